@@ -25,18 +25,15 @@ func hegyiPass(self contract.Table[stem], other contract.Table[stem], radius flo
 	return contract.Pass{Rule: compiled.Rule_hegyi, Source: wealdSource, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
 }
 
-var _ = hegyi // for linters, which cannot see that it runs
-
 // overlapPass returns the pass that runs overlap.
 func overlapPass(self contract.Table[stem], other contract.Table[stem]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_overlap, Source: wealdSource, Args: []any{self, other}}
 }
-
-var _ = overlap // for linters, which cannot see that it runs
 
 // sunlightPass returns the pass that runs sunlight.
 func sunlightPass(self contract.Table[sphere], lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sunlight, Source: wealdSource, Args: []any{self, lattice}}
 }
 
-var _ = sunlight // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{hegyi, overlap, sunlight}

@@ -10,36 +10,21 @@ import (
 var _ = Flush
 
 func hegyi_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func hegyi_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -57,87 +42,69 @@ func hegyi_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v9 := other != index+u[0]
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
-					v15 := v9 && (v14 <= Float(u[2]))
-					if !v15 {
+					v10 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
+					v11 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v12 := Flush(Multiply(v10, v10) + Multiply(v11, v11))
+					v13 := v9 && (v12 <= Float(u[2]))
+					if !v13 {
 						continue
 					}
-					var v16 float32
-					v17 := var0
-					v18 := 0 < v14
-					if v18 {
-						v19 := b4[other]
-						v16 = Divide(Multiply(Float(v19), v4), Sqrt(v14))
+					var v14 float32
+					v15 := var0
+					v16 := 0 < v12
+					if v16 {
+						v14 = Divide(Multiply(Float(b4[other]), v4), Sqrt(v12))
 					}
-					v20 := Pick(v18, v16, 0)
-					v21 := Flush(v20 + 3.145728e+06)
-					var0 = (v17 + Bits(Flush(v20+Flush(3.1457288e+06-v21))))
-					v22 := var1
-					v23 := Bits(v21)
-					var1 = (v22 + v23)
-					v24 := var3
-					var3 = (v24 | (v23 ^ 1245708288))
+					v17 := Pick(v16, v14, 0)
+					v18 := Flush(v17 + 3.145728e+06)
+					var0 = (v15 + Bits(Flush(v17+Flush(3.1457288e+06-v18))))
+					v19 := var1
+					v20 := Bits(v18)
+					var1 = (v19 + v20)
+					v21 := var3
+					var3 = (v21 | (v20 ^ 1245708288))
 					visits++
 				}
 			}
-			v25 := var0
-			v26 := visits
-			v27 := v25 - (v26 * 1061158912)
-			var0 = (v27 & 4194303)
-			v28 := var1
-			v29 := (v28 - (v26 * 1245708288)) + uint32(int32(v27)>>22)
-			var1 = (v29 & 4194303)
-			v30 := var2
-			var2 = (v30 + uint32(int32(v29)>>22))
+			v22 := var0
+			v23 := visits
+			v24 := v22 - (v23 * 1061158912)
+			var0 = (v24 & 4194303)
+			v25 := var1
+			v26 := (v25 - (v23 * 1245708288)) + uint32(int32(v24)>>22)
+			var1 = (v26 & 4194303)
+			v27 := var2
+			var2 = (v27 + uint32(int32(v26)>>22))
 			c.Found += uint64(visits)
 		}
-		v31 := var2
-		v32 := var1
-		v33 := var0
-		v34 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v31)), 4.194304e+06)+float32(int32(v32))), 4.194304e+06)+float32(int32(v33))), 5.9604645e-08)
-		b6[index] = Bits(v34)
-		v35 := var3
-		v36 := (v35 >> 23) == 0
-		if !v36 {
-			c.Fail(index, (65536 - Pick(v36, 0, uint32(65535))))
+		v28 := var2
+		v29 := var1
+		v30 := var0
+		v31 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v28)), 4.194304e+06)+float32(int32(v29))), 4.194304e+06)+float32(int32(v30))), 5.9604645e-08)
+		b6[index] = Bits(v31)
+		v32 := var3
+		v33 := (v32 >> 23) == 0
+		if !v33 {
+			c.Fail(index, (65536 - Pick(v33, 0, uint32(65535))))
 		}
 	}
 }
 
 func overlap_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
 
 func overlap_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -157,159 +124,85 @@ func overlap_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v10 bool
 					v11 := other != index+u[0]
-					v12 := b0[other]
-					v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
-					v14 := b2[other]
-					v15 := Multiply(float32(int32((v14 - v9))), Float(u[1]))
-					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
-					v17 := b4[other]
-					v18 := Float(v17)
+					v12 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
+					v13 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
+					v15 := Float(b4[other])
 					if v11 {
-						v19 := Flush(Greater(0, v18) + v5)
-						v10 = v16 <= Multiply(Multiply(v19, v19), 1.000001)
+						v16 := Flush(Greater(0, v15) + v5)
+						v10 = v14 <= Multiply(Multiply(v16, v16), 1.000001)
 					}
-					v20 := v11 && v10
-					if !v20 {
+					v17 := v11 && v10
+					if !v17 {
 						continue
 					}
-					var v21 float32
-					v22 := var0
-					v23 := 0 < v16
-					if v23 {
-						v21 = Greater(0, Flush(Flush(v4+v18)-Sqrt(v16)))
+					var v18 float32
+					v19 := var0
+					v20 := 0 < v14
+					if v20 {
+						v18 = Greater(0, Flush(Flush(v4+v15)-Sqrt(v14)))
 					}
-					v24 := Pick(v23, v21, 0)
-					v25 := Flush(v24 + 3.145728e+06)
-					var0 = (v22 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
-					v26 := var1
-					v27 := Bits(v25)
-					var1 = (v26 + v27)
-					v28 := var3
-					var3 = (v28 | (v27 ^ 1245708288))
+					v21 := Pick(v20, v18, 0)
+					v22 := Flush(v21 + 3.145728e+06)
+					var0 = (v19 + Bits(Flush(v21+Flush(3.1457288e+06-v22))))
+					v23 := var1
+					v24 := Bits(v22)
+					var1 = (v23 + v24)
+					v25 := var3
+					var3 = (v25 | (v24 ^ 1245708288))
 					visits++
 				}
 			}
-			v29 := var0
-			v30 := visits
-			v31 := v29 - (v30 * 1061158912)
-			var0 = (v31 & 4194303)
-			v32 := var1
-			v33 := (v32 - (v30 * 1245708288)) + uint32(int32(v31)>>22)
-			var1 = (v33 & 4194303)
-			v34 := var2
-			var2 = (v34 + uint32(int32(v33)>>22))
+			v26 := var0
+			v27 := visits
+			v28 := v26 - (v27 * 1061158912)
+			var0 = (v28 & 4194303)
+			v29 := var1
+			v30 := (v29 - (v27 * 1245708288)) + uint32(int32(v28)>>22)
+			var1 = (v30 & 4194303)
+			v31 := var2
+			var2 = (v31 + uint32(int32(v30)>>22))
 			c.Found += uint64(visits)
 		}
-		v35 := var2
-		v36 := var1
-		v37 := var0
-		v38 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v35)), 4.194304e+06)+float32(int32(v36))), 4.194304e+06)+float32(int32(v37))), 5.9604645e-08)
-		b6[index] = Bits(v38)
-		v39 := var3
-		v40 := (v39 >> 23) == 0
-		if !v40 {
-			c.Fail(index, (65536 - Pick(v40, 0, uint32(65535))))
+		v32 := var2
+		v33 := var1
+		v34 := var0
+		v35 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v32)), 4.194304e+06)+float32(int32(v33))), 4.194304e+06)+float32(int32(v34))), 5.9604645e-08)
+		b6[index] = Bits(v35)
+		v36 := var3
+		v37 := (v36 >> 23) == 0
+		if !v37 {
+			c.Fail(index, (65536 - Pick(v37, 0, uint32(65535))))
 		}
 	}
 }
 
 func sunlightPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Multiply(Divide(1, v8), 0)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Multiply(Divide(1, v19), 0)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
 }
 
 func sunlightPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v55 := b0[index]
 		v56 := Float(v55)
 		v57 := v56 <= 0
@@ -449,100 +342,78 @@ func sunlightPlace_portable(c *contract.Call) {
 }
 
 func sunlightBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
 }
 
 func sunlightBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := b6[other]
-		v17 := Float(v16)
-		v18 := Multiply(v17, v17)
-		v19 := uint32(job[contract.DiscJobNumber])
-		v20 := v19 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := Float(b6[other])
+		v11 := Multiply(v10, v10)
+		v12 := uint32(job[contract.DiscJobNumber])
+		v13 := v12 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
-			v23 := Multiply(v22, v22)
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v24 := uint32(c.Left + x)
-				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
-				v26 := Flush(Multiply(v25, v25) + v23)
-				v27 := v26 <= v13
-				if !v27 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18) + v16)
+				v20 := v19 <= v8
+				if !v20 {
 					continue
 				}
-				var v28 uint32
-				var v29 uint32
-				var v30 uint32
-				var v31 uint32
-				var v32 bool
-				var v33 bool
-				var v34 bool
-				v35 := point[1*contract.TileWords]
-				v36 := Float(v35)
-				v37 := Flush(v15 + Sqrt(Greater(0, Flush(v18-v26))))
-				v38 := point[0*contract.TileWords]
-				v39 := v38 == 0
-				v40 := (v36 == v37) && !v39
-				if v40 {
-					v28 = c.Order[c.Discs[v19]]
-					v29 = b7[v28]
-					v30 = c.Order[c.Discs[(max(v38, 1)-1)]]
-					v31 = b7[v30]
-					v41 := v29 < v31
-					if !v41 {
-						v42 := v29 == v31
-						if v42 {
-							v43 := b8[v28]
-							v44 := b8[v30]
-							v32 = v43 < v44
+				var v21, v22, v23, v24 uint32
+				var v25, v26, v27 bool
+				v28 := point[1*contract.TileWords]
+				v29 := Float(v28)
+				v30 := Flush(v9 + Sqrt(Greater(0, Flush(v11-v19))))
+				v31 := point[0*contract.TileWords]
+				v32 := v31 == 0
+				v33 := (v29 == v30) && !v32
+				if v33 {
+					v21 = c.Order[c.Discs[v12]]
+					v22 = b7[v21]
+					v23 = c.Order[c.Discs[(max(v31, 1)-1)]]
+					v24 = b7[v23]
+					v34 := v22 < v24
+					if !v34 {
+						v35 := v22 == v24
+						if v35 {
+							v36 := b8[v21]
+							v37 := b8[v23]
+							v25 = v36 < v37
 						}
-						v33 = v42 && v32
+						v26 = v35 && v25
 					}
-					v34 = v41 || v33
+					v27 = v34 || v26
 				}
-				v45 := v40 && v34
-				v46 := (v37 <= v36) && !v39
-				v47 := v45 || (!v46)
-				point[0*contract.TileWords] = Pick(v47, v20, v38)
-				v48 := Bits(v37)
-				point[1*contract.TileWords] = Pick(v47, v48, v35)
-				if (v48 & 2139095040) == 2139095040 {
+				v38 := v33 && v27
+				v39 := (v30 <= v29) && !v32
+				v40 := v38 || (!v39)
+				point[0*contract.TileWords] = Pick(v40, v13, v31)
+				v41 := Bits(v30)
+				point[1*contract.TileWords] = Pick(v40, v41, v28)
+				if (v41 & 2139095040) == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}

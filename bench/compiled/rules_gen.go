@@ -13,75 +13,82 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "bench.hegyi", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}},
-	Uses:    []contract.Declaration{{Name: "hegyi", Hash: 0x9a78048fad115d69}, {Name: "stem", Hash: 0x57c64e9982f7bf2}},
+	Uses:    []contract.Declaration{use0, use1},
 	Kernels: []*contract.Kernel{kernel_hegyi},
 }
 
 var kernel_hegyi = &contract.Kernel{
-	Name: "hegyi", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
+	Name: "hegyi", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "hegyi-3f9aefeca0ca7693", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	SPIRV: shaders, Shader: "hegyi-9090b78087844557", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800000, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14, 0x800000},
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "bench.overlap", Kind: "near",
-	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "bench.overlap", Kind: "near",
+	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{{Name: "overlap", Hash: 0x493e94fece4f19f5}, {Name: "Size", Hash: 0x57c64e9982f7bf2}},
+	Uses:    []contract.Declaration{use2, use3},
 	Kernels: []*contract.Kernel{kernel_overlap},
 }
 
 var kernel_overlap = &contract.Kernel{
-	Name: "overlap", Shape: "near", Vars: 4, Tallies: 0, Scratch: 30, CandidateWords: 13584,
+	Name: "overlap", Shape: "near", Vars: 4, Scratch: 30, CandidateWords: 13584,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "overlap-3f537f975e55fd71", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	SPIRV: shaders, Shader: "overlap-3250b46438900386", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "bench.sunlight", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "sunlight", Hash: 0x1d43d40459a7fda3}, {Name: "Radius", Hash: 0x3daa377411062b0a}},
+	Uses:    []contract.Declaration{use4, use5},
 	Kernels: []*contract.Kernel{kernel_sunlightPlace, kernel_sunlightBid},
 }
 
 var kernel_sunlightPlace = &contract.Kernel{
-	Name: "sunlightPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "sunlightPlace", Shape: "map", Scratch: 13,
 	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
-	SPIRV: shaders, Shader: "sunlightPlace-3b63067cd9e5c0a7", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "sunlightPlace-c8f596964ae40bc2", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_sunlightBid = &contract.Kernel{
-	Name: "sunlightBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 19, CandidateWords: 0,
+	Name: "sunlightBid", Shape: "cover", Vars: 2, Scratch: 19,
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	SPIRV: shaders, Shader: "sunlightBid-457ab50d74e4b720", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	SPIRV: shaders, Shader: "sunlightBid-c738861d0de72f62", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
+
+var (
+	use0 = contract.Declaration{Name: "hegyi", Hash: 0x9a78048fad115d69}
+	use1 = contract.Declaration{Name: "stem", Hash: 0x57c64e9982f7bf2}
+	use2 = contract.Declaration{Name: "overlap", Hash: 0x493e94fece4f19f5}
+	use3 = contract.Declaration{Name: "Size", Hash: 0x57c64e9982f7bf2}
+	use4 = contract.Declaration{Name: "sunlight", Hash: 0x1d43d40459a7fda3}
+	use5 = contract.Declaration{Name: "Radius", Hash: 0x3daa377411062b0a}
+)

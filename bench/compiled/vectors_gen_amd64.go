@@ -19,41 +19,16 @@ func init() {
 	kernel_sunlightBid.Code[contract.AVX512] = sunlightBid_avx512
 }
 
-//go:noescape
 func hegyi_avx2(call *contract.Call)
-
-//go:noescape
 func hegyi_avx2_lists(call *contract.Call)
-
-//go:noescape
 func hegyi_avx512(call *contract.Call)
-
-//go:noescape
 func hegyi_avx512_lists(call *contract.Call)
-
-//go:noescape
 func hegyi_avx512_multiplying(call *contract.Call)
-
-//go:noescape
 func overlap_avx2(call *contract.Call)
-
-//go:noescape
 func overlap_avx2_lists(call *contract.Call)
-
-//go:noescape
 func overlap_avx512(call *contract.Call)
-
-//go:noescape
 func overlap_avx512_lists(call *contract.Call)
-
-//go:noescape
 func sunlightPlace_avx2(call *contract.Call)
-
-//go:noescape
 func sunlightPlace_avx512(call *contract.Call)
-
-//go:noescape
 func sunlightBid_avx2(call *contract.Call)
-
-//go:noescape
 func sunlightBid_avx512(call *contract.Call)

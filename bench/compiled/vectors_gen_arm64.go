@@ -11,14 +11,7 @@ func init() {
 	kernel_sunlightBid.Code[contract.NEON] = sunlightBid_neon
 }
 
-//go:noescape
 func hegyi_neon(call *contract.Call)
-
-//go:noescape
 func overlap_neon(call *contract.Call)
-
-//go:noescape
 func sunlightPlace_neon(call *contract.Call)
-
-//go:noescape
 func sunlightBid_neon(call *contract.Call)

@@ -26,25 +26,20 @@ func plantPass(t contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_plant, Source: wealdSource, Args: []any{t}}
 }
 
-var _ = plant // for linters, which cannot see that it runs
-
 // crowdPass returns the pass that runs crowd.
 func crowdPass(self contract.Table[Tree], other contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 6 }}
 }
-
-var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(t contract.Table[Tree]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{t}}
 }
 
-var _ = grow // for linters, which cannot see that it runs
-
 // measurePass returns the pass that runs measure.
 func measurePass(t contract.Table[Tree], stand *Stand) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_measure, Source: wealdSource, Args: []any{t, stand}}
 }
 
-var _ = measure // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{plant, crowd, grow, measure}

@@ -26,25 +26,20 @@ func hatchPass(b contract.Table[Bird]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_hatch, Source: wealdSource, Args: []any{b}}
 }
 
-var _ = hatch // for linters, which cannot see that it runs
-
 // watchPass returns the pass that runs watch.
 func watchPass(b contract.Table[Bird], other contract.Table[Bird], h *Habits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_watch, Source: wealdSource, Args: []any{b, other, h}, Reach: func() float32 { return float32(h.Sight) }}
 }
-
-var _ = watch // for linters, which cannot see that it runs
 
 // flyPass returns the pass that runs fly.
 func flyPass(b contract.Table[Bird], h *Habits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_fly, Source: wealdSource, Args: []any{b, h}}
 }
 
-var _ = fly // for linters, which cannot see that it runs
-
 // measurePass returns the pass that runs measure.
 func measurePass(b contract.Table[Bird], f *Flock) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_measure, Source: wealdSource, Args: []any{b, f}}
 }
 
-var _ = measure // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{hatch, watch, fly, measure}

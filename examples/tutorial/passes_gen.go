@@ -25,4 +25,5 @@ func burnPass(p contract.Table[woodland.Plant], species []woodland.Traits, heat 
 	return contract.Pass{Rule: compiled.Rule_burn, Source: wealdSource, Args: []any{p, species, heat, fire}}
 }
 
-var _ = burn // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{burn}

@@ -36,95 +36,70 @@ func CountPass(self contract.Table[Stem], other contract.Table[Stem], c Circle) 
 	return contract.Pass{Rule: compiled.Rule_Count, Source: wealdSource, Args: []any{self, other, &c}, Reach: func() float32 { return float32(c.Radius) }}
 }
 
-var _ = Count // for linters, which cannot see that it runs
-
 // HegyiPass returns the pass that runs Hegyi.
 func HegyiPass(self contract.Table[Stem], other contract.Table[Stem], c Circle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Hegyi, Source: wealdSource, Args: []any{self, other, &c}, Reach: func() float32 { return float32(c.Radius) }}
 }
-
-var _ = Hegyi // for linters, which cannot see that it runs
 
 // RK1Pass returns the pass that runs RK1.
 func RK1Pass(self contract.Table[Stem], other contract.Table[Stem], c Circle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_RK1, Source: wealdSource, Args: []any{self, other, &c}, Reach: func() float32 { return float32(c.Radius) }}
 }
 
-var _ = RK1 // for linters, which cannot see that it runs
-
 // RK2Pass returns the pass that runs RK2.
 func RK2Pass(self contract.Table[Stem], other contract.Table[Stem], c Circle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_RK2, Source: wealdSource, Args: []any{self, other, &c}, Reach: func() float32 { return float32(c.Radius) }}
 }
-
-var _ = RK2 // for linters, which cannot see that it runs
 
 // BALPass returns the pass that runs BAL.
 func BALPass(self contract.Table[Stem], other contract.Table[Stem], c Circle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_BAL, Source: wealdSource, Args: []any{self, other, &c}, Reach: func() float32 { return float32(c.Radius) }}
 }
 
-var _ = BAL // for linters, which cannot see that it runs
-
 // SumSizesPass returns the pass that runs SumSizes.
 func SumSizesPass(s contract.Table[Stem], m *Moments, mean float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_SumSizes, Source: wealdSource, Args: []any{s, m, &mean}}
 }
-
-var _ = SumSizes // for linters, which cannot see that it runs
 
 // StrongestRivalPass returns the pass that runs StrongestRival.
 func StrongestRivalPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, lambda []float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_StrongestRival, Source: wealdSource, Args: []any{self, other, &p, lambda}, Reach: func() float32 { return float32(p.Radius) }}
 }
 
-var _ = StrongestRival // for linters, which cannot see that it runs
-
 // NCIPass returns the pass that runs NCI.
 func NCIPass(self contract.Table[Rival], other contract.Table[Rival], p Rivalry, lambda []float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NCI, Source: wealdSource, Args: []any{self, other, &p, lambda}, Reach: func() float32 { return float32(p.Radius) }}
 }
-
-var _ = NCI // for linters, which cannot see that it runs
 
 // NCIInUnitsPass returns the pass that runs NCIInUnits.
 func NCIInUnitsPass(self contract.Table[Rival], other contract.Table[Rival], p Circle, targets []Target, lambda []float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NCIInUnits, Source: wealdSource, Args: []any{self, other, &p, targets, lambda}, Reach: func() float32 { return float32(p.Radius) }}
 }
 
-var _ = NCIInUnits // for linters, which cannot see that it runs
-
 // TakeExponentsPass returns the pass that runs TakeExponents.
 func TakeExponentsPass(r contract.Table[Rival], targets []Target) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_TakeExponents, Source: wealdSource, Args: []any{r, targets}}
 }
-
-var _ = TakeExponents // for linters, which cannot see that it runs
 
 // SeekPass returns the pass that runs Seek.
 func SeekPass(self contract.Table[Seeker], other contract.Table[Seeker]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Seek, Source: wealdSource, Args: []any{self, other}}
 }
 
-var _ = Seek // for linters, which cannot see that it runs
-
 // WidenPass returns the pass that runs Widen.
 func WidenPass(s contract.Table[Seeker]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Widen, Source: wealdSource, Args: []any{s}}
 }
-
-var _ = Widen // for linters, which cannot see that it runs
 
 // CountSeekingPass returns the pass that runs CountSeeking.
 func CountSeekingPass(s contract.Table[Seeker], search *Search) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_CountSeeking, Source: wealdSource, Args: []any{s, search}}
 }
 
-var _ = CountSeeking // for linters, which cannot see that it runs
-
 // OverlapPass returns the pass that runs Overlap.
 func OverlapPass(self contract.Table[Disc], other contract.Table[Disc]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Overlap, Source: wealdSource, Args: []any{self, other}}
 }
 
-var _ = Overlap // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{Count, Hegyi, RK1, RK2, BAL, SumSizes, StrongestRival, NCI, NCIInUnits, TakeExponents, Seek, Widen, CountSeeking, Overlap}

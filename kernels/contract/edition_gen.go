@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "62382c38aacad574"
+const Edition = "ee8ee7f877c32ad7"

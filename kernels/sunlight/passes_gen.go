@@ -26,25 +26,20 @@ func InterceptPass(c contract.Table[Crown], b Beam, lattice contract.Lattice) co
 	return contract.Pass{Rule: compiled.Rule_Intercept, Source: wealdSource, Args: []any{c, &b, lattice}}
 }
 
-var _ = Intercept // for linters, which cannot see that it runs
-
 // FilterPass returns the pass that runs Filter.
 func FilterPass(c contract.Table[Crown], b Beam, opacity float32, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Filter, Source: wealdSource, Args: []any{c, &b, &opacity, lattice}}
 }
-
-var _ = Filter // for linters, which cannot see that it runs
 
 // CollectPass returns the pass that runs Collect.
 func CollectPass(c contract.Table[Crown], b Beam, photonArea float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Collect, Source: wealdSource, Args: []any{c, &b, &photonArea}}
 }
 
-var _ = Collect // for linters, which cannot see that it runs
-
 // LightGroundPass returns the pass that runs LightGround.
 func LightGroundPass(ground contract.Field, left contract.Field, b Beam) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_LightGround, Source: wealdSource, Args: []any{ground, left, &b}}
 }
 
-var _ = LightGround // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{Intercept, Filter, Collect, LightGround}

@@ -43,137 +43,100 @@ func countPlantsPass(p contract.Table[Plant], c *count, kinds []kind) contract.P
 	return contract.Pass{Rule: compiled.Rule_countPlants, Source: wealdSource, Args: []any{p, c, kinds}}
 }
 
-var _ = countPlants // for linters, which cannot see that it runs
-
 // lookAroundPass returns the pass that runs lookAround.
 func lookAroundPass(p contract.Table[Plant], kinds []kind, start float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lookAround, Source: wealdSource, Args: []any{p, kinds, &start}}
 }
-
-var _ = lookAround // for linters, which cannot see that it runs
 
 // findNearestPass returns the pass that runs findNearest.
 func findNearestPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_findNearest, Source: wealdSource, Args: []any{self, other}}
 }
 
-var _ = findNearest // for linters, which cannot see that it runs
-
 // sumUpPass returns the pass that runs sumUp.
 func sumUpPass(p contract.Table[Plant], s []sums, kinds []kind, u *units) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sumUp, Source: wealdSource, Args: []any{p, s, kinds, u}}
 }
-
-var _ = sumUp // for linters, which cannot see that it runs
 
 // sproutPass returns the pass that runs sprout.
 func sproutPass(p contract.Table[Plant], leaves contract.Table[Leaf], kinds []kind, shapes []shape, tips []tip, joints []joint, lone []float32, l *laws) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sprout, Source: wealdSource, Args: []any{p, leaves, kinds, shapes, tips, joints, lone, l}}
 }
 
-var _ = sprout // for linters, which cannot see that it runs
-
 // unfoldPass returns the pass that runs unfold.
 func unfoldPass(leaf contract.Table[Leaf], p contract.Table[Plant], kinds []kind, joints []joint) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_unfold, Source: wealdSource, Args: []any{leaf, p, kinds, joints}}
 }
-
-var _ = unfold // for linters, which cannot see that it runs
 
 // measureCrownPass returns the pass that runs measureCrown.
 func measureCrownPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_measureCrown, Source: wealdSource, Args: []any{leaf, p}}
 }
 
-var _ = measureCrown // for linters, which cannot see that it runs
-
 // followPass returns the pass that runs follow.
 func followPass(leaf contract.Table[Leaf], p contract.Table[Plant], kinds []kind) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_follow, Source: wealdSource, Args: []any{leaf, p, kinds}}
 }
-
-var _ = follow // for linters, which cannot see that it runs
 
 // catchPass returns the pass that runs catch.
 func catchPass(leaf contract.Table[Leaf], b *beam, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_catch, Source: wealdSource, Args: []any{leaf, b, lattice}}
 }
 
-var _ = catch // for linters, which cannot see that it runs
-
 // catchFromAbovePass returns the pass that runs catchFromAbove.
 func catchFromAbovePass(leaf contract.Table[Leaf], b *beam, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_catchFromAbove, Source: wealdSource, Args: []any{leaf, b, lattice}}
 }
-
-var _ = catchFromAbove // for linters, which cannot see that it runs
 
 // absorbPass returns the pass that runs absorb.
 func absorbPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_absorb, Source: wealdSource, Args: []any{leaf, p}}
 }
 
-var _ = absorb // for linters, which cannot see that it runs
-
 // compareLightPass returns the pass that runs compareLight.
 func compareLightPass(p contract.Table[Plant], l *laws, sun *beam) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_compareLight, Source: wealdSource, Args: []any{p, l, sun}}
 }
-
-var _ = compareLight // for linters, which cannot see that it runs
 
 // lightGroundPass returns the pass that runs lightGround.
 func lightGroundPass(ground contract.Field, uncaught contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightGround, Source: wealdSource, Args: []any{ground, uncaught}}
 }
 
-var _ = lightGround // for linters, which cannot see that it runs
-
 // foundPass returns the pass that runs found.
 func foundPass(p contract.Table[Plant], kinds []kind, l *laws) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_found, Source: wealdSource, Args: []any{p, kinds, l}}
 }
-
-var _ = found // for linters, which cannot see that it runs
 
 // duskPass returns the pass that runs dusk.
 func duskPass(p contract.Table[Plant], kinds []kind, l *laws, sun *beam) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_dusk, Source: wealdSource, Args: []any{p, kinds, l, sun}}
 }
 
-var _ = dusk // for linters, which cannot see that it runs
-
 // sowPass returns the pass that runs sow.
 func sowPass(parent contract.Table[Plant], saplings contract.Table[Plant], kinds []kind, l *laws) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sow, Source: wealdSource, Args: []any{parent, saplings, kinds, l}}
 }
-
-var _ = sow // for linters, which cannot see that it runs
 
 // burdenPass returns the pass that runs burden.
 func burdenPass(leaf contract.Table[Leaf], p contract.Table[Plant], storm *load, l *laws) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_burden, Source: wealdSource, Args: []any{leaf, p, storm, l}}
 }
 
-var _ = burden // for linters, which cannot see that it runs
-
 // yieldPass returns the pass that runs yield.
 func yieldPass(p contract.Table[Plant], storm *load) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_yield, Source: wealdSource, Args: []any{p, storm}}
 }
-
-var _ = yield // for linters, which cannot see that it runs
 
 // yieldToWindPass returns the pass that runs yieldToWind.
 func yieldToWindPass(p contract.Table[Plant], storm *load) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_yieldToWind, Source: wealdSource, Args: []any{p, storm}}
 }
 
-var _ = yieldToWind // for linters, which cannot see that it runs
-
 // breakOffPass returns the pass that runs breakOff.
 func breakOffPass(leaf contract.Table[Leaf], p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_breakOff, Source: wealdSource, Args: []any{leaf, p}}
 }
 
-var _ = breakOff // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{countPlants, lookAround, findNearest, sumUp, sprout, unfold, measureCrown, follow, catch, catchFromAbove, absorb, compareLight, lightGround, found, dusk, sow, burden, yield, yieldToWind, breakOff}

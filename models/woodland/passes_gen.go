@@ -74,354 +74,255 @@ func divideCrownPass(p contract.Table[Plant], parts contract.Table[crownPart], s
 	return contract.Pass{Rule: compiled.Rule_divideCrown, Source: wealdSource, Args: []any{p, parts, species, g}}
 }
 
-var _ = divideCrown // for linters, which cannot see that it runs
-
 // sumFoliagePass returns the pass that runs sumFoliage.
 func sumFoliagePass(part contract.Table[crownPart], sum []foliage) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sumFoliage, Source: wealdSource, Args: []any{part, sum}}
 }
-
-var _ = sumFoliage // for linters, which cannot see that it runs
 
 // countPass returns the pass that runs count.
 func countPass(p contract.Table[Plant], t []tally, species []Traits, rules *censusRules) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_count, Source: wealdSource, Args: []any{p, t, species, rules}}
 }
 
-var _ = count // for linters, which cannot see that it runs
-
 // setOutPass returns the pass that runs setOut.
 func setOutPass(p contract.Table[Plant], species []Traits, groundLight contract.Field, added *idRange) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_setOut, Source: wealdSource, Args: []any{p, species, groundLight, added}}
 }
-
-var _ = setOut // for linters, which cannot see that it runs
 
 // tryPhotonsPass returns the pass that runs tryPhotons.
 func tryPhotonsPass(p contract.Table[Plant], species []Traits, s *sky, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_tryPhotons, Source: wealdSource, Args: []any{p, species, s, lattice}}
 }
 
-var _ = tryPhotons // for linters, which cannot see that it runs
-
 // lightAddedPass returns the pass that runs lightAdded.
 func lightAddedPass(p contract.Table[Plant], species []Traits, s *sky, added *idRange) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightAdded, Source: wealdSource, Args: []any{p, species, s, added}}
 }
-
-var _ = lightAdded // for linters, which cannot see that it runs
 
 // arrivePass returns the pass that runs arrive.
 func arrivePass(p contract.Table[Plant], species []Traits, groundLight contract.Field, arrivals []arrival) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_arrive, Source: wealdSource, Args: []any{p, species, groundLight, arrivals}}
 }
 
-var _ = arrive // for linters, which cannot see that it runs
-
 // forgetArrivalPass returns the pass that runs forgetArrival.
 func forgetArrivalPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_forgetArrival, Source: wealdSource, Args: []any{p}}
 }
-
-var _ = forgetArrival // for linters, which cannot see that it runs
 
 // markPass returns the pass that runs mark.
 func markPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_mark, Source: wealdSource, Args: []any{p, c}}
 }
 
-var _ = mark // for linters, which cannot see that it runs
-
 // blowDownPass returns the pass that runs blowDown.
 func blowDownPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_blowDown, Source: wealdSource, Args: []any{p, c}}
 }
-
-var _ = blowDown // for linters, which cannot see that it runs
 
 // fellPass returns the pass that runs fell.
 func fellPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_fell, Source: wealdSource, Args: []any{p}}
 }
 
-var _ = fell // for linters, which cannot see that it runs
-
 // walkAmongBarriersPass returns the pass that runs walkAmongBarriers.
 func walkAmongBarriersPass(g contract.Table[Grazer], how *gait, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_walkAmongBarriers, Source: wealdSource, Args: []any{g, how, elevation, temperature, moisture, soil, barrier}}
 }
-
-var _ = walkAmongBarriers // for linters, which cannot see that it runs
 
 // keepOffBarriersPass returns the pass that runs keepOffBarriers.
 func keepOffBarriersPass(g contract.Table[Grazer], elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_keepOffBarriers, Source: wealdSource, Args: []any{g, elevation, temperature, moisture, soil, barrier}}
 }
 
-var _ = keepOffBarriers // for linters, which cannot see that it runs
-
 // approachPlantsPass returns the pass that runs approachPlants.
 func approachPlantsPass(p contract.Table[Plant], table1 contract.Table[Grazer], reach float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_approachPlants, Source: wealdSource, Args: []any{p, table1, &reach}, Reach: func() float32 { return float32(reach) }}
 }
-
-var _ = approachPlants // for linters, which cannot see that it runs
 
 // approachSeedsPass returns the pass that runs approachSeeds.
 func approachSeedsPass(s contract.Table[Seed], table1 contract.Table[Grazer], reach float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_approachSeeds, Source: wealdSource, Args: []any{s, table1, &reach}, Reach: func() float32 { return float32(reach) }}
 }
 
-var _ = approachSeeds // for linters, which cannot see that it runs
-
 // biteSeedlingsPass returns the pass that runs biteSeedlings.
 func biteSeedlingsPass(p contract.Table[Plant], bites contract.Table[Bite], menu []dish) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_biteSeedlings, Source: wealdSource, Args: []any{p, bites, menu}}
 }
-
-var _ = biteSeedlings // for linters, which cannot see that it runs
 
 // biteSeedsPass returns the pass that runs biteSeeds.
 func biteSeedsPass(s contract.Table[Seed], bites contract.Table[Bite], menu []dish) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_biteSeeds, Source: wealdSource, Args: []any{s, bites, menu}}
 }
 
-var _ = biteSeeds // for linters, which cannot see that it runs
-
 // contendPass returns the pass that runs contend.
 func contendPass(b contract.Table[Bite], g contract.Table[Grazer], reach float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_contend, Source: wealdSource, Args: []any{b, g, &reach}, Reach: func() float32 { return float32(reach) }}
 }
-
-var _ = contend // for linters, which cannot see that it runs
 
 // swallowPass returns the pass that runs swallow.
 func swallowPass(b contract.Table[Bite], g contract.Table[Grazer]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_swallow, Source: wealdSource, Args: []any{b, g}}
 }
 
-var _ = swallow // for linters, which cannot see that it runs
-
 // forgetBitesPass returns the pass that runs forgetBites.
 func forgetBitesPass(table0 contract.Table[Bite]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_forgetBites, Source: wealdSource, Args: []any{table0}}
 }
-
-var _ = forgetBites // for linters, which cannot see that it runs
 
 // releasePass returns the pass that runs release.
 func releasePass(g contract.Table[Grazer], life *lifeCycle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_release, Source: wealdSource, Args: []any{g, life}}
 }
 
-var _ = release // for linters, which cannot see that it runs
-
 // starveOrAgePass returns the pass that runs starveOrAge.
 func starveOrAgePass(g contract.Table[Grazer], life *lifeCycle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_starveOrAge, Source: wealdSource, Args: []any{g, life}}
 }
-
-var _ = starveOrAge // for linters, which cannot see that it runs
 
 // digestPass returns the pass that runs digest.
 func digestPass(g contract.Table[Grazer], life *lifeCycle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_digest, Source: wealdSource, Args: []any{g, life}}
 }
 
-var _ = digest // for linters, which cannot see that it runs
-
 // breedPass returns the pass that runs breed.
 func breedPass(mother contract.Table[Grazer], young contract.Table[Grazer], life *lifeCycle) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_breed, Source: wealdSource, Args: []any{mother, young, life}}
 }
-
-var _ = breed // for linters, which cannot see that it runs
 
 // seeSeedlingsPass returns the pass that runs seeSeedlings.
 func seeSeedlingsPass(g contract.Table[Grazer], p contract.Table[Plant], s *senses, menu []dish) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_seeSeedlings, Source: wealdSource, Args: []any{g, p, s, menu}, Reach: func() float32 { return float32(s.Sight) }}
 }
 
-var _ = seeSeedlings // for linters, which cannot see that it runs
-
 // seeGrazersPass returns the pass that runs seeGrazers.
 func seeGrazersPass(g contract.Table[Grazer], table1 contract.Table[Grazer], s *senses) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_seeGrazers, Source: wealdSource, Args: []any{g, table1, s}, Reach: func() float32 { return float32(s.Sight) }}
 }
-
-var _ = seeGrazers // for linters, which cannot see that it runs
 
 // steerPass returns the pass that runs steer.
 func steerPass(g contract.Table[Grazer], s *senses) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_steer, Source: wealdSource, Args: []any{g, s}}
 }
 
-var _ = steer // for linters, which cannot see that it runs
-
 // walkPass returns the pass that runs walk.
 func walkPass(g contract.Table[Grazer], how *gait) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_walk, Source: wealdSource, Args: []any{g, how}}
 }
-
-var _ = walk // for linters, which cannot see that it runs
 
 // countBitesPass returns the pass that runs countBites.
 func countBitesPass(b contract.Table[Bite], m []meal) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_countBites, Source: wealdSource, Args: []any{b, m}}
 }
 
-var _ = countBites // for linters, which cannot see that it runs
-
 // varyPlantsPass returns the pass that runs varyPlants.
 func varyPlantsPass(p contract.Table[Plant], h *heredity, order *geneOrder) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_varyPlants, Source: wealdSource, Args: []any{p, h, order}}
 }
-
-var _ = varyPlants // for linters, which cannot see that it runs
 
 // varySeedsPass returns the pass that runs varySeeds.
 func varySeedsPass(s contract.Table[Seed], h *heredity, order *geneOrder) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_varySeeds, Source: wealdSource, Args: []any{s, h, order}}
 }
 
-var _ = varySeeds // for linters, which cannot see that it runs
-
 // poolGenesPass returns the pass that runs poolGenes.
 func poolGenesPass(p contract.Table[Plant], pool []genePool) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_poolGenes, Source: wealdSource, Args: []any{p, pool}}
 }
-
-var _ = poolGenes // for linters, which cannot see that it runs
 
 // catchPhotonsPass returns the pass that runs catchPhotons.
 func catchPhotonsPass(p contract.Table[Plant], species []Traits, s *sky, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_catchPhotons, Source: wealdSource, Args: []any{p, species, s, lattice}}
 }
 
-var _ = catchPhotons // for linters, which cannot see that it runs
-
 // lightGroundPass returns the pass that runs lightGround.
 func lightGroundPass(ground contract.Field, uncaught contract.Field, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightGround, Source: wealdSource, Args: []any{ground, uncaught, s}}
 }
-
-var _ = lightGround // for linters, which cannot see that it runs
 
 // lightPlantsPass returns the pass that runs lightPlants.
 func lightPlantsPass(p contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightPlants, Source: wealdSource, Args: []any{p, species, groundLight, s}}
 }
 
-var _ = lightPlants // for linters, which cannot see that it runs
-
 // poolLightPass returns the pass that runs poolLight.
 func poolLightPass(ground contract.Field, uncaught contract.Field, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_poolLight, Source: wealdSource, Args: []any{ground, uncaught, s}}
 }
-
-var _ = poolLight // for linters, which cannot see that it runs
 
 // suitPass returns the pass that runs suit.
 func suitPass(p contract.Table[Plant], niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_suit, Source: wealdSource, Args: []any{p, niches, elevation, temperature, moisture, soil, barrier, year, h}}
 }
 
-var _ = suit // for linters, which cannot see that it runs
-
 // surveyPass returns the pass that runs survey.
 func surveyPass(p contract.Table[Plant], a []altitude, elevation contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_survey, Source: wealdSource, Args: []any{p, a, elevation}}
 }
-
-var _ = survey // for linters, which cannot see that it runs
 
 // germinatePass returns the pass that runs germinate.
 func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_germinate, Source: wealdSource, Args: []any{seed, seedlings, species, groundLight, h}}
 }
 
-var _ = germinate // for linters, which cannot see that it runs
-
 // crowdPass returns the pass that runs crowd.
 func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other, c}, Reach: func() float32 { return float32(c.RootGap) }}
 }
-
-var _ = crowd // for linters, which cannot see that it runs
 
 // growPass returns the pass that runs grow.
 func growPass(p contract.Table[Plant], species []Traits, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p, species, h}}
 }
 
-var _ = grow // for linters, which cannot see that it runs
-
 // scatterPass returns the pass that runs scatter.
 func scatterPass(p contract.Table[Plant], seeds contract.Table[Seed], species []Traits, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_scatter, Source: wealdSource, Args: []any{p, seeds, species, h}}
 }
-
-var _ = scatter // for linters, which cannot see that it runs
 
 // diePass returns the pass that runs die.
 func diePass(p contract.Table[Plant], species []Traits, c *Competition, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_die, Source: wealdSource, Args: []any{p, species, c, h}}
 }
 
-var _ = die // for linters, which cannot see that it runs
-
 // castShadowPass returns the pass that runs castShadow.
 func castShadowPass(p contract.Table[Plant], species []Traits, s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_castShadow, Source: wealdSource, Args: []any{p, species, s}}
 }
-
-var _ = castShadow // for linters, which cannot see that it runs
 
 // shadePlantsPass returns the pass that runs shadePlants.
 func shadePlantsPass(self contract.Table[Plant], other contract.Table[Plant], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_shadePlants, Source: wealdSource, Args: []any{self, other, species}}
 }
 
-var _ = shadePlants // for linters, which cannot see that it runs
-
 // shadeSeedsPass returns the pass that runs shadeSeeds.
 func shadeSeedsPass(self contract.Table[Seed], other contract.Table[Plant], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_shadeSeeds, Source: wealdSource, Args: []any{self, other, species}}
 }
-
-var _ = shadeSeeds // for linters, which cannot see that it runs
 
 // lightSmallPlantsPass returns the pass that runs lightSmallPlants.
 func lightSmallPlantsPass(p contract.Table[Plant], s *sky) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightSmallPlants, Source: wealdSource, Args: []any{p, s}}
 }
 
-var _ = lightSmallPlants // for linters, which cannot see that it runs
-
 // lightSeedsPass returns the pass that runs lightSeeds.
 func lightSeedsPass(seed contract.Table[Seed]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_lightSeeds, Source: wealdSource, Args: []any{seed}}
 }
-
-var _ = lightSeeds // for linters, which cannot see that it runs
 
 // foundPass returns the pass that runs found.
 func foundPass(p contract.Table[Plant], species []Traits, before []int32, start *founding) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_found, Source: wealdSource, Args: []any{p, species, before, start}}
 }
 
-var _ = found // for linters, which cannot see that it runs
-
 // inferFromDBHPass returns the pass that runs inferFromDBH.
 func inferFromDBHPass(p contract.Table[Plant], species []Traits) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_inferFromDBH, Source: wealdSource, Args: []any{p, species}}
 }
-
-var _ = inferFromDBH // for linters, which cannot see that it runs
 
 // barPass returns the pass that runs bar.
 func barPass(ground contract.Field, a *area) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_bar, Source: wealdSource, Args: []any{ground, a}}
 }
 
-var _ = bar // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{divideCrown, sumFoliage, count, setOut, tryPhotons, lightAdded, arrive, forgetArrival, mark, blowDown, fell, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, catchPhotons, lightGround, lightPlants, poolLight, suit, survey, germinate, crowd, grow, scatter, die, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, found, inferFromDBH, bar}

@@ -28,39 +28,30 @@ func competePass(p contract.Table[Plant], asymmetry float32, lattice contract.La
 	return contract.Pass{Rule: compiled.Rule_compete, Source: wealdSource, Args: []any{p, &asymmetry, lattice}}
 }
 
-var _ = compete // for linters, which cannot see that it runs
-
 // growPass returns the pass that runs grow.
 func growPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p}}
 }
-
-var _ = grow // for linters, which cannot see that it runs
 
 // sowPass returns the pass that runs sow.
 func sowPass(p contract.Table[Plant], mass *Normal, rate *Normal, maxMass *Normal) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_sow, Source: wealdSource, Args: []any{p, mass, rate, maxMass}}
 }
 
-var _ = sow // for linters, which cannot see that it runs
-
 // scatterPass returns the pass that runs scatter.
 func scatterPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_scatter, Source: wealdSource, Args: []any{p}}
 }
-
-var _ = scatter // for linters, which cannot see that it runs
 
 // weighPass returns the pass that runs weigh.
 func weighPass(p contract.Table[Plant], all *masses) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_weigh, Source: wealdSource, Args: []any{p, all}}
 }
 
-var _ = weigh // for linters, which cannot see that it runs
-
 // deviatePass returns the pass that runs deviate.
 func deviatePass(p contract.Table[Plant], all *spread, mean float32, largest float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_deviate, Source: wealdSource, Args: []any{p, all, &mean, &largest}}
 }
 
-var _ = deviate // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{compete, grow, sow, scatter, weigh, deviate}

@@ -6,29 +6,13 @@ import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
 	routines[contract.AVX2] = assembly{compress_avx2, gather_avx2, extremes_avx2, zeros_avx2}
-	routines[contract.AVX512] = assembly{compress_avx512, gather_avx512, extremes_avx512, zeros_avx512}
+	routines[contract.AVX512] = assembly{compress_avx512, gather_avx2, extremes_avx512, zeros_avx512}
 }
 
-//go:noescape
 func compress_avx2(call *contract.Chore)
-
-//go:noescape
 func gather_avx2(call *contract.Chore)
-
-//go:noescape
 func extremes_avx2(call *contract.Chore)
-
-//go:noescape
 func zeros_avx2(call *contract.Chore)
-
-//go:noescape
 func compress_avx512(call *contract.Chore)
-
-//go:noescape
-func gather_avx512(call *contract.Chore)
-
-//go:noescape
 func extremes_avx512(call *contract.Chore)
-
-//go:noescape
 func zeros_avx512(call *contract.Chore)

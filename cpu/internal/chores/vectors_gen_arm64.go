@@ -8,14 +8,7 @@ func init() {
 	routines[contract.NEON] = assembly{compress_neon, gather_neon, extremes_neon, zeros_neon}
 }
 
-//go:noescape
 func compress_neon(call *contract.Chore)
-
-//go:noescape
 func gather_neon(call *contract.Chore)
-
-//go:noescape
 func extremes_neon(call *contract.Chore)
-
-//go:noescape
 func zeros_neon(call *contract.Chore)

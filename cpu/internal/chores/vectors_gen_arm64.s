@@ -2,35 +2,32 @@
 
 #include "textflag.h"
 
-#define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
-#define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
-#define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define W1(a) WORD $a
-#define W2(a, b) W1(a); W1(b)
-#define W3(a, b, c) W2(a, b); W1(c)
-#define W4(a, b, c, d) W3(a, b, c); W1(d)
-#define W5(a, b, c, d, e) W4(a, b, c, d); W1(e)
-#define W6(a, b, c, d, e, f) W5(a, b, c, d, e); W1(f)
+#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
+#define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
+#define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
+#define W3(a, b, c) WORD $a; WORD $b; WORD $c
+#define W(a) WORD $a
 #define Q FMOVQ
+#define D MOVD
 
 TEXT ·compress_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD 72(R0),R3
-MOVD 64(R0),R4
+D call+0(FP),R0
+D 72(R0),R3
+D 64(R0),R4
 Q (R4),F0
-MOVD $4,R4
+D $4,R4
 VDUP R4,V1.S4
-W1(0x6ea04421)
-MOVD $64,R4
+W(0x6ea04421)
+D $64,R4
 VDUP R4,V0.S4
-W1(0x4ea08421)
-MOVD (R0),R4
-MOVD 8(R0),R5
-MOVD 16(R0),R6
-MOVD $0,R7
-MOVD $0,R8
+W(0x4ea08421)
+D (R0),R4
+D 8(R0),R5
+D 16(R0),R6
+D $0,R7
+D $0,R8
 VDUP R8,V0.S4
-MOVD $0,R8
+D $0,R8
 MOVWU 32(R0),R9
 l1:
 ADD R8<<2,R6,R10
@@ -43,7 +40,7 @@ Q (R11),F2
 LSR $6,R10,R10
 ADD R8<<2,R5,R11
 Q (R11),F3
-W1(0x4e020063)
+W(0x4e020063)
 ADD R7<<2,R4,R11
 Q F3,(R11)
 ADD R10,R7,R7
@@ -54,11 +51,11 @@ MOVW R7,80(R0)
 RET
 
 TEXT ·gather_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD (R0),R3
-MOVD 8(R0),R4
-MOVD 16(R0),R5
-MOVD $0,R6
+D call+0(FP),R0
+D (R0),R3
+D 8(R0),R4
+D 16(R0),R5
+D $0,R6
 MOVWU 32(R0),R7
 l1:
 ADD R6<<2,R5,R8
@@ -125,13 +122,12 @@ BHI l1
 RET
 
 TEXT ·extremes_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD 64(R0),R3
+D call+0(FP),R0
+D 64(R0),R3
 Q (R3),F0
-ADD $32,R0,R3
-VLD1R (R3),[V1.S4]
-W1(0x4ea03421)
-MOVD 8(R0),R3
+DUP(32,R0,R3,V1)
+W(0x4ea03421)
+D 8(R0),R3
 Q (R3),F0
 VLD1R (R3),[V2.S4]
 W5(0x6ea11c02,0x6e024040,0x4ea06c40,0x4ea00803,0x4ea36c00)
@@ -140,7 +136,7 @@ MOVW R3,36(R0)
 W4(0x6e024040,0x4ea06442,0x4ea00840,0x4ea06442)
 FMOVS F2,R3
 MOVW R3,40(R0)
-MOVD 16(R0),R3
+D 16(R0),R3
 Q (R3),F0
 VLD1R (R3),[V2.S4]
 W5(0x6ea11c02,0x6e024040,0x4ea06c40,0x4ea00803,0x4ea36c00)
@@ -149,7 +145,7 @@ MOVW R3,44(R0)
 W4(0x6e024040,0x4ea06442,0x4ea00840,0x4ea06442)
 FMOVS F2,R3
 MOVW R3,48(R0)
-MOVD 24(R0),R3
+D 24(R0),R3
 Q (R3),F0
 VLD1R (R3),[V2.S4]
 W5(0x6ea11c02,0x6e024040,0x4ea06c40,0x4ea00801,0x4ea16c00)
@@ -161,21 +157,21 @@ MOVW R3,56(R0)
 RET
 
 TEXT ·zeros_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD 64(R0),R3
+D call+0(FP),R0
+D 64(R0),R3
 Q (R3),F0
-MOVD $4,R3
+D $4,R3
 VDUP R3,V1.S4
-W1(0x6ea04421)
-MOVD $64,R3
+W(0x6ea04421)
+D $64,R3
 VDUP R3,V0.S4
-W1(0x4ea08421)
-MOVD (R0),R3
-MOVD 8(R0),R4
-MOVD $0,R5
+W(0x4ea08421)
+D (R0),R3
+D 8(R0),R4
+D $0,R5
 VDUP R5,V0.S4
-MOVD $0,R5
-MOVD $0,R6
+D $0,R5
+D $0,R6
 MOVWU 32(R0),R7
 l1:
 ADD R6<<2,R4,R8

@@ -25,18 +25,15 @@ func ScatterPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Scatter, Source: wealdSource, Args: []any{p}}
 }
 
-var _ = Scatter // for linters, which cannot see that it runs
-
 // CrowdPass returns the pass that runs Crowd.
 func CrowdPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Crowd, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 3 }}
 }
-
-var _ = Crowd // for linters, which cannot see that it runs
 
 // WanderPass returns the pass that runs Wander.
 func WanderPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Wander, Source: wealdSource, Args: []any{p}}
 }
 
-var _ = Wander // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{Scatter, Crowd, Wander}

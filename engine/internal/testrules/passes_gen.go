@@ -51,200 +51,145 @@ func ClaimPass(p contract.Table[Plant], dome Dome, lattice contract.Lattice) con
 	return contract.Pass{Rule: compiled.Rule_Claim, Source: wealdSource, Args: []any{p, &dome, lattice}}
 }
 
-var _ = Claim // for linters, which cannot see that it runs
-
 // SharePass returns the pass that runs Share.
 func SharePass(p contract.Table[Plant], dome *Dome, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Share, Source: wealdSource, Args: []any{p, dome, lattice}}
 }
-
-var _ = Share // for linters, which cannot see that it runs
 
 // InterceptPass returns the pass that runs Intercept.
 func InterceptPass(p contract.Table[Plant], opacity float32, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Intercept, Source: wealdSource, Args: []any{p, &opacity, lattice}}
 }
 
-var _ = Intercept // for linters, which cannot see that it runs
-
 // FeedPass returns the pass that runs Feed.
 func FeedPass(row contract.Table[Plant], owner contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Feed, Source: wealdSource, Args: []any{row, owner}}
 }
-
-var _ = Feed // for linters, which cannot see that it runs
 
 // ClashPass returns the pass that runs Clash.
 func ClashPass(row contract.Table[Plant], owner contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Clash, Source: wealdSource, Args: []any{row, owner}}
 }
 
-var _ = Clash // for linters, which cannot see that it runs
-
 // DrinkPass returns the pass that runs Drink.
 func DrinkPass(row contract.Table[Plant], cell contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Drink, Source: wealdSource, Args: []any{row, cell}}
 }
-
-var _ = Drink // for linters, which cannot see that it runs
 
 // ScatterPass returns the pass that runs Scatter.
 func ScatterPass(parent contract.Table[Plant], brood contract.Table[Seed], factor int32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Scatter, Source: wealdSource, Args: []any{parent, brood, &factor}}
 }
 
-var _ = Scatter // for linters, which cannot see that it runs
-
 // SplitPass returns the pass that runs Split.
 func SplitPass(parent contract.Table[Plant], brood contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Split, Source: wealdSource, Args: []any{parent, brood}}
 }
-
-var _ = Split // for linters, which cannot see that it runs
 
 // FailPass returns the pass that runs Fail.
 func FailPass(p contract.Table[Plant], fault Fault, list []int32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Fail, Source: wealdSource, Args: []any{p, &fault, list}}
 }
 
-var _ = Fail // for linters, which cannot see that it runs
-
 // FailNearPass returns the pass that runs FailNear.
 func FailNearPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailNear, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 1 }}
 }
-
-var _ = FailNear // for linters, which cannot see that it runs
 
 // FailScorePass returns the pass that runs FailScore.
 func FailScorePass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailScore, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 1 }}
 }
 
-var _ = FailScore // for linters, which cannot see that it runs
-
 // FailBidPass returns the pass that runs FailBid.
 func FailBidPass(p contract.Table[Plant], lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailBid, Source: wealdSource, Args: []any{p, lattice}}
 }
-
-var _ = FailBid // for linters, which cannot see that it runs
 
 // FailChildPass returns the pass that runs FailChild.
 func FailChildPass(parent contract.Table[Plant], brood contract.Table[Seed], drop bool) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailChild, Source: wealdSource, Args: []any{parent, brood, &drop}}
 }
 
-var _ = FailChild // for linters, which cannot see that it runs
-
 // FailTotalPass returns the pass that runs FailTotal.
 func FailTotalPass(p contract.Table[Plant], s []Summary) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailTotal, Source: wealdSource, Args: []any{p, s}}
 }
-
-var _ = FailTotal // for linters, which cannot see that it runs
 
 // FailCellPass returns the pass that runs FailCell.
 func FailCellPass(c contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_FailCell, Source: wealdSource, Args: []any{c}}
 }
 
-var _ = FailCell // for linters, which cannot see that it runs
-
 // SortPass returns the pass that runs Sort.
 func SortPass(self contract.Table[Plant], table1 contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Sort, Source: wealdSource, Args: []any{self, table1}, Reach: func() float32 { return 1 }}
 }
-
-var _ = Sort // for linters, which cannot see that it runs
 
 // NearSharedPass returns the pass that runs NearShared.
 func NearSharedPass(self contract.Table[Plant], other contract.Table[Plant], radius float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NearShared, Source: wealdSource, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
 }
 
-var _ = NearShared // for linters, which cannot see that it runs
-
 // NearOwnPass returns the pass that runs NearOwn.
 func NearOwnPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NearOwn, Source: wealdSource, Args: []any{self, other}}
 }
-
-var _ = NearOwn // for linters, which cannot see that it runs
 
 // NearOtherPass returns the pass that runs NearOther.
 func NearOtherPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NearOther, Source: wealdSource, Args: []any{self, other}}
 }
 
-var _ = NearOther // for linters, which cannot see that it runs
-
 // NearBothPass returns the pass that runs NearBoth.
 func NearBothPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NearBoth, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 0.25 }}
 }
-
-var _ = NearBoth // for linters, which cannot see that it runs
 
 // LargestPass returns the pass that runs Largest.
 func LargestPass(self contract.Table[Plant], other contract.Table[Plant], radius float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Largest, Source: wealdSource, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
 }
 
-var _ = Largest // for linters, which cannot see that it runs
-
 // GossipPass returns the pass that runs Gossip.
 func GossipPass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Gossip, Source: wealdSource, Args: []any{self, other}}
 }
-
-var _ = Gossip // for linters, which cannot see that it runs
 
 // DriftPass returns the pass that runs Drift.
 func DriftPass(p contract.Table[Plant], growth float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Drift, Source: wealdSource, Args: []any{p, &growth}}
 }
 
-var _ = Drift // for linters, which cannot see that it runs
-
 // SamplePass returns the pass that runs Sample.
 func SamplePass(p contract.Table[Plant], f contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Sample, Source: wealdSource, Args: []any{p, f}}
 }
-
-var _ = Sample // for linters, which cannot see that it runs
 
 // SlidePass returns the pass that runs Slide.
 func SlidePass(c contract.Field, f contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Slide, Source: wealdSource, Args: []any{c, f}}
 }
 
-var _ = Slide // for linters, which cannot see that it runs
-
 // DrawPass returns the pass that runs Draw.
 func DrawPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Draw, Source: wealdSource, Args: []any{p}}
 }
-
-var _ = Draw // for linters, which cannot see that it runs
 
 // IdlePass returns the pass that runs Idle.
 func IdlePass(table0 contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Idle, Source: wealdSource, Args: []any{table0}}
 }
 
-var _ = Idle // for linters, which cannot see that it runs
-
 // SummarisePass returns the pass that runs Summarise.
 func SummarisePass(p contract.Table[Plant], s []Summary, keys int32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Summarise, Source: wealdSource, Args: []any{p, s, &keys}}
 }
-
-var _ = Summarise // for linters, which cannot see that it runs
 
 // SummariseCellsPass returns the pass that runs SummariseCells.
 func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_SummariseCells, Source: wealdSource, Args: []any{c, s}}
 }
 
-var _ = SummariseCells // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, Largest, Gossip, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}

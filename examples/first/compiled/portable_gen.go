@@ -10,47 +10,37 @@ import (
 var _ = Flush
 
 func plant_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := (v4 ^ v5) ^ 466688986
-	v7 := v6 + 1
-	v8 := v4 + 2
-	v9 := v5 + 3
-	v10 := v6 + 4
-	v11 := v4 + 5
-	v12 := (v5 ^ v8) ^ 466688986
-	v13 := v12 + 1
-	v14 := v8 + 2
-	v15 := v12 + 4
-	v16 := u[3]
-	v17 := v16 == 0
-	v18 := u[4]
-	if !v17 {
-		v1 = v3 - 1
-		v2 = v18 - 1
+	var v1, v2 uint32
+	v3 := (u[1] ^ u[2]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[1] + 2
+	v6 := u[2] + 3
+	v7 := v3 + 4
+	v8 := u[1] + 5
+	v9 := (u[2] ^ v5) ^ 466688986
+	v10 := v9 + 1
+	v11 := v5 + 2
+	v12 := v9 + 4
+	v13 := u[3] == 0
+	if !v13 {
+		v1 = u[0] - 1
+		v2 = u[4] - 1
 	}
-	v19 := Pick(v17, v3, v1)
-	v20 := Pick(v17, v18, v2)
-	v21 := v4 + 1
-	v22 := (v5 ^ v21) ^ 466688986
-	v23 := v22 + 1
-	v24 := v21 + 2
-	v25 := v22 + 4
-	v26 := v21 + 5
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v19, v20, v18, v22, v21, v23, v24, v25, v26}
+	v14 := Pick(v13, u[0], v1)
+	v15 := Pick(v13, u[4], v2)
+	v16 := u[1] + 1
+	v17 := (u[2] ^ v16) ^ 466688986
+	v18 := v17 + 1
+	v19 := v16 + 2
+	v20 := v17 + 4
+	v21 := v16 + 5
+	return []uint32{u[0], v3, u[2], u[1], v4, v5, v6, v7, v8, v9, v10, v11, v12, v14, v15, u[4], v17, v16, v18, v19, v20, v21}
 }
 
 func plant_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -199,36 +189,21 @@ func plant_portable(c *contract.Call) {
 }
 
 func crowd_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func crowd_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -246,74 +221,64 @@ func crowd_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v9 := other != index+u[0]
-					v10 := b0[other]
-					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
-					v12 := b2[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := Flush(Multiply(v11, v11) + Multiply(v13, v13))
-					v15 := v9 && (v14 <= Float(u[2]))
-					if !v15 {
+					v10 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
+					v11 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v12 := Flush(Multiply(v10, v10) + Multiply(v11, v11))
+					v13 := v9 && (v12 <= Float(u[2]))
+					if !v13 {
 						continue
 					}
-					v16 := var0
-					v17 := b4[other]
-					v18 := Divide(Divide(Float(v17), v4), Greater(0.1, Sqrt(v14)))
-					v19 := Flush(v18 + 3.145728e+06)
-					var0 = (v16 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
-					v20 := var1
-					v21 := Bits(v19)
-					var1 = (v20 + v21)
-					v22 := var3
-					var3 = (v22 | (v21 ^ 1245708288))
+					v14 := var0
+					v15 := Divide(Divide(Float(b4[other]), v4), Greater(0.1, Sqrt(v12)))
+					v16 := Flush(v15 + 3.145728e+06)
+					var0 = (v14 + Bits(Flush(v15+Flush(3.1457288e+06-v16))))
+					v17 := var1
+					v18 := Bits(v16)
+					var1 = (v17 + v18)
+					v19 := var3
+					var3 = (v19 | (v18 ^ 1245708288))
 					visits++
 				}
 			}
-			v23 := var0
-			v24 := visits
-			v25 := v23 - (v24 * 1061158912)
-			var0 = (v25 & 4194303)
-			v26 := var1
-			v27 := (v26 - (v24 * 1245708288)) + uint32(int32(v25)>>22)
-			var1 = (v27 & 4194303)
-			v28 := var2
-			var2 = (v28 + uint32(int32(v27)>>22))
+			v20 := var0
+			v21 := visits
+			v22 := v20 - (v21 * 1061158912)
+			var0 = (v22 & 4194303)
+			v23 := var1
+			v24 := (v23 - (v21 * 1245708288)) + uint32(int32(v22)>>22)
+			var1 = (v24 & 4194303)
+			v25 := var2
+			var2 = (v25 + uint32(int32(v24)>>22))
 			c.Found += uint64(visits)
 		}
-		v29 := var2
-		v30 := var1
-		v31 := var0
-		v32 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v29)), 4.194304e+06)+float32(int32(v30))), 4.194304e+06)+float32(int32(v31))), 5.9604645e-08)
-		b6[index] = Bits(v32)
-		v33 := var3
-		v34 := (v33 >> 23) == 0
-		if !v34 {
-			c.Fail(index, (65536 - Pick(v34, 0, uint32(65535))))
+		v26 := var2
+		v27 := var1
+		v28 := var0
+		v29 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v26)), 4.194304e+06)+float32(int32(v27))), 4.194304e+06)+float32(int32(v28))), 5.9604645e-08)
+		b6[index] = Bits(v29)
+		v30 := var3
+		v31 := (v30 >> 23) == 0
+		if !v31 {
+			c.Fail(index, (65536 - Pick(v31, 0, uint32(65535))))
 		}
 	}
 }
 
 func grow_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	return []uint32{v3, v2, v1, v4, v5, v6, v7}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5}
 }
 
 func grow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
+		var v1, v2 float32
 		v3 := b0[index]
 		v4 := Float(v3)
 		v5 := b1[index]
@@ -388,11 +353,9 @@ func measure_share(u []uint32) []uint32 {
 }
 
 func measure_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]

@@ -13,84 +13,90 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.plant", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "plant", Hash: 0xdbe36ab52ad26f9e}, {Name: "Tree", Hash: 0x8845694748db0a51}},
+	Uses:    []contract.Declaration{use0, use1},
 	Kernels: []*contract.Kernel{kernel_plant},
 }
 
 var kernel_plant = &contract.Kernel{
-	Name: "plant", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "plant", Shape: "map", Scratch: 4,
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
 	SPIRV: shaders, Shader: "plant-f73c9171ecd0dc8a", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.crowd", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{{Name: "crowd", Hash: 0x82e018e04f80d9c7}, {Name: "Tree", Hash: 0x8845694748db0a51}},
+	Uses:    []contract.Declaration{use2, use1},
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
+	Name: "crowd", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-06ec8f864c66407e", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	SPIRV: shaders, Shader: "crowd-3f6e12ecc20d06a4", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.grow", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.grow", Kind: "each",
+	Ends:    true,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x8e5bfb50e28f2cc0}, {Name: "Tree", Hash: 0x8845694748db0a51}},
+	Uses:    []contract.Declaration{use3, use1},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "grow", Shape: "map", Scratch: 4,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-6228f38fc5ec0e80", Demands: contract.Demands{Access: "rrrww", VisitCost: 0, RowCost: 205},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 4}},
+	Buffers:   contract.Bind("column", 0, 5, 0, 1).And("dead", 0, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0x3ba3d70a, 0xbe4ccccd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3efffee3, 0x0, 0x1, 0xffffffff, 0x3f7ffffb, 0x3f800000, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.measure", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{{Name: "measure", Hash: 0x25ab7a8cdec53bf9}, {Name: "Tree", Hash: 0x8845694748db0a51}, {Name: "Stand", Hash: 0x5972af599d76eea8}},
+	Uses:    []contract.Declaration{use4, use1, use5},
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
 var kernel_measure = &contract.Kernel{
-	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "measure", Shape: "map", Scratch: 3,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
 	SPIRV: shaders, Shader: "measure-a908648b4edebbe1", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 56},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
+
+var (
+	use0 = contract.Declaration{Name: "plant", Hash: 0xdbe36ab52ad26f9e}
+	use1 = contract.Declaration{Name: "Tree", Hash: 0x8845694748db0a51}
+	use2 = contract.Declaration{Name: "crowd", Hash: 0x82e018e04f80d9c7}
+	use3 = contract.Declaration{Name: "grow", Hash: 0x8e5bfb50e28f2cc0}
+	use4 = contract.Declaration{Name: "measure", Hash: 0x25ab7a8cdec53bf9}
+	use5 = contract.Declaration{Name: "Stand", Hash: 0x5972af599d76eea8}
+)

@@ -17,35 +17,14 @@ func init() {
 	kernel_measure.Code[contract.AVX512] = measure_avx512
 }
 
-//go:noescape
 func plant_avx2(call *contract.Call)
-
-//go:noescape
 func plant_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx2(call *contract.Call)
-
-//go:noescape
 func crowd_avx2_lists(call *contract.Call)
-
-//go:noescape
 func crowd_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx512_lists(call *contract.Call)
-
-//go:noescape
 func crowd_avx512_multiplying(call *contract.Call)
-
-//go:noescape
 func grow_avx2(call *contract.Call)
-
-//go:noescape
 func grow_avx512(call *contract.Call)
-
-//go:noescape
 func measure_avx2(call *contract.Call)
-
-//go:noescape
 func measure_avx512(call *contract.Call)

@@ -11,14 +11,7 @@ func init() {
 	kernel_measure.Code[contract.NEON] = measure_neon
 }
 
-//go:noescape
 func plant_neon(call *contract.Call)
-
-//go:noescape
 func crowd_neon_lists(call *contract.Call)
-
-//go:noescape
 func grow_neon(call *contract.Call)
-
-//go:noescape
 func measure_neon(call *contract.Call)

@@ -10,48 +10,37 @@ import (
 var _ = Flush
 
 func hatch_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := (v4 ^ v5) ^ 466688986
-	v7 := v6 + 1
-	v8 := v4 + 2
-	v9 := v5 + 3
-	v10 := v6 + 4
-	v11 := v4 + 5
-	v12 := (v5 ^ v8) ^ 466688986
-	v13 := v12 + 1
-	v14 := v8 + 2
-	v15 := v12 + 4
-	v16 := u[3]
-	v17 := v16 == 0
-	v18 := u[4]
-	if !v17 {
-		v1 = v3 - 1
-		v2 = v18 - 1
+	var v1, v2 uint32
+	v3 := (u[1] ^ u[2]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[1] + 2
+	v6 := u[2] + 3
+	v7 := v3 + 4
+	v8 := u[1] + 5
+	v9 := (u[2] ^ v5) ^ 466688986
+	v10 := v9 + 1
+	v11 := v5 + 2
+	v12 := v9 + 4
+	v13 := u[3] == 0
+	if !v13 {
+		v1 = u[0] - 1
+		v2 = u[4] - 1
 	}
-	v19 := Pick(v17, v3, v1)
-	v20 := Pick(v17, v18, v2)
-	v21 := v4 + 1
-	v22 := (v5 ^ v21) ^ 466688986
-	v23 := v22 + 1
-	v24 := v21 + 2
-	v25 := v22 + 4
-	v26 := v21 + 5
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v19, v20, v18, v22, v21, v23, v24, v25, v26}
+	v14 := Pick(v13, u[0], v1)
+	v15 := Pick(v13, u[4], v2)
+	v16 := u[1] + 1
+	v17 := (u[2] ^ v16) ^ 466688986
+	v18 := v17 + 1
+	v19 := v16 + 2
+	v20 := v17 + 4
+	v21 := v16 + 5
+	return []uint32{u[0], v3, u[2], u[1], v4, v5, v6, v7, v8, v9, v10, v11, v12, v14, v15, u[4], v17, v16, v18, v19, v20, v21}
 }
 
 func hatch_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		v2 := b0[index]
@@ -222,71 +211,24 @@ func hatch_portable(c *contract.Call) {
 }
 
 func watch_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := u[4]
-	v10 := Float(v9)
-	v11 := u[5]
-	v12 := Float(v11)
-	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8), Bits(v10), Bits(v12)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := Float(u[3])
+	v5 := Float(u[4])
+	v6 := Float(u[5])
+	return []uint32{u[0], Bits(v1), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
 }
 
 func watch_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		var var14 uint32
-		_ = var14
-		var var15 uint32
-		_ = var15
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -306,183 +248,146 @@ func watch_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := b0[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := b2[other]
-					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
-					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
-					v17 := v11 && (v16 <= Float(u[2]))
-					if !v17 {
+					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
+					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
+					v15 := v11 && (v14 <= Float(u[2]))
+					if !v15 {
 						continue
 					}
-					v18 := var0
-					v19 := b4[other]
-					v20 := Float(v19)
-					v21 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(0.01, v16)))
-					v22 := Flush(Multiply(v20, Float(u[3])) + Multiply(v13, v21))
-					v23 := Flush(v22 + 3.145728e+06)
-					var0 = (v18 + Bits(Flush(v22+Flush(3.1457288e+06-v23))))
-					v24 := var1
-					v25 := Bits(v23)
-					var1 = (v24 + v25)
-					v26 := var3
-					var3 = (v26 | (v25 ^ 1245708288))
-					v27 := var4
-					v28 := b5[other]
-					v29 := Float(v28)
-					v30 := Flush(Multiply(v29, Float(u[3])) + Multiply(v15, v21))
-					v31 := Flush(v30 + 3.145728e+06)
-					var4 = (v27 + Bits(Flush(v30+Flush(3.1457288e+06-v31))))
-					v32 := var5
-					v33 := Bits(v31)
-					var5 = (v32 + v33)
-					v34 := var7
-					var7 = (v34 | (v33 ^ 1245708288))
-					v35 := var8
-					v36 := Flush(Multiply(v4, v20) + Multiply(v6, v29))
-					v37 := Flush(v36 + 3.145728e+06)
-					var8 = (v35 + Bits(Flush(v36+Flush(3.1457288e+06-v37))))
-					v38 := var9
-					v39 := Bits(v37)
-					var9 = (v38 + v39)
-					v40 := var11
-					var11 = (v40 | (v39 ^ 1245708288))
-					v41 := var12
-					var12 = (v41 + 1)
+					v16 := var0
+					v17 := Float(b4[other])
+					v18 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(0.01, v14)))
+					v19 := Flush(Multiply(v17, Float(u[3])) + Multiply(v12, v18))
+					v20 := Flush(v19 + 3.145728e+06)
+					var0 = (v16 + Bits(Flush(v19+Flush(3.1457288e+06-v20))))
+					v21 := var1
+					v22 := Bits(v20)
+					var1 = (v21 + v22)
+					v23 := var3
+					var3 = (v23 | (v22 ^ 1245708288))
+					v24 := var4
+					v25 := Float(b5[other])
+					v26 := Flush(Multiply(v25, Float(u[3])) + Multiply(v13, v18))
+					v27 := Flush(v26 + 3.145728e+06)
+					var4 = (v24 + Bits(Flush(v26+Flush(3.1457288e+06-v27))))
+					v28 := var5
+					v29 := Bits(v27)
+					var5 = (v28 + v29)
+					v30 := var7
+					var7 = (v30 | (v29 ^ 1245708288))
+					v31 := var8
+					v32 := Flush(Multiply(v4, v17) + Multiply(v6, v25))
+					v33 := Flush(v32 + 3.145728e+06)
+					var8 = (v31 + Bits(Flush(v32+Flush(3.1457288e+06-v33))))
+					v34 := var9
+					v35 := Bits(v33)
+					var9 = (v34 + v35)
+					v36 := var11
+					var11 = (v36 | (v35 ^ 1245708288))
+					v37 := var12
+					var12 = (v37 + 1)
 					visits++
 				}
 			}
-			v42 := var0
-			v43 := visits
-			v44 := v43 * 1061158912
-			v45 := v42 - v44
-			var0 = (v45 & 4194303)
-			v46 := var1
-			v47 := v43 * 1245708288
-			v48 := (v46 - v47) + uint32(int32(v45)>>22)
-			var1 = (v48 & 4194303)
-			v49 := var2
-			var2 = (v49 + uint32(int32(v48)>>22))
-			v50 := var4
-			v51 := v50 - v44
-			var4 = (v51 & 4194303)
-			v52 := var5
-			v53 := (v52 - v47) + uint32(int32(v51)>>22)
-			var5 = (v53 & 4194303)
-			v54 := var6
-			var6 = (v54 + uint32(int32(v53)>>22))
-			v55 := var8
-			v56 := v55 - v44
-			var8 = (v56 & 4194303)
-			v57 := var9
-			v58 := (v57 - v47) + uint32(int32(v56)>>22)
-			var9 = (v58 & 4194303)
-			v59 := var10
-			var10 = (v59 + uint32(int32(v58)>>22))
-			v60 := var12
-			var12 = (v60 & 4194303)
-			v61 := var13
-			v62 := v61 + uint32(int32(v60)>>22)
-			var13 = (v62 & 4194303)
-			v63 := var14
-			var14 = (v63 + uint32(int32(v62)>>22))
+			v38 := var0
+			v39 := visits
+			v40 := v39 * 1061158912
+			v41 := v38 - v40
+			var0 = (v41 & 4194303)
+			v42 := var1
+			v43 := v39 * 1245708288
+			v44 := (v42 - v43) + uint32(int32(v41)>>22)
+			var1 = (v44 & 4194303)
+			v45 := var2
+			var2 = (v45 + uint32(int32(v44)>>22))
+			v46 := var4
+			v47 := v46 - v40
+			var4 = (v47 & 4194303)
+			v48 := var5
+			v49 := (v48 - v43) + uint32(int32(v47)>>22)
+			var5 = (v49 & 4194303)
+			v50 := var6
+			var6 = (v50 + uint32(int32(v49)>>22))
+			v51 := var8
+			v52 := v51 - v40
+			var8 = (v52 & 4194303)
+			v53 := var9
+			v54 := (v53 - v43) + uint32(int32(v52)>>22)
+			var9 = (v54 & 4194303)
+			v55 := var10
+			var10 = (v55 + uint32(int32(v54)>>22))
+			v56 := var12
+			var12 = (v56 & 4194303)
+			v57 := var13
+			v58 := v57 + uint32(int32(v56)>>22)
+			var13 = (v58 & 4194303)
+			v59 := var14
+			var14 = (v59 + uint32(int32(v58)>>22))
 			c.Found += uint64(visits)
 		}
-		v64 := var2
-		v65 := var1
-		v66 := var0
+		v60 := var2
+		v61 := var1
+		v62 := var0
+		v63 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v60)), 4.194304e+06)+float32(int32(v61))), 4.194304e+06)+float32(int32(v62))), 5.9604645e-08)
+		b8[index] = Bits(v63)
+		v64 := var6
+		v65 := var5
+		v66 := var4
 		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
-		b8[index] = Bits(v67)
-		v68 := var6
-		v69 := var5
-		v70 := var4
+		b9[index] = Bits(v67)
+		v68 := var10
+		v69 := var9
+		v70 := var8
 		v71 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v68)), 4.194304e+06)+float32(int32(v69))), 4.194304e+06)+float32(int32(v70))), 5.9604645e-08)
-		b9[index] = Bits(v71)
-		v72 := var10
-		v73 := var9
-		v74 := var8
-		v75 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v72)), 4.194304e+06)+float32(int32(v73))), 4.194304e+06)+float32(int32(v74))), 5.9604645e-08)
-		b10[index] = Bits(v75)
-		v76 := var12
-		v77 := var13
-		v78 := v76 | (v77 << 22)
-		b11[index] = v78
-		v79 := var3
-		v80 := var7
-		v81 := var11
-		v82 := max(max(Pick(((v79>>23) == 0), 0, uint32(65535)), Pick(((v80>>23) == 0), 0, uint32(65534))), Pick(((v81>>23) == 0), 0, uint32(65533)))
-		v83 := var14
-		v84 := (v83 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
-		v85 := max(v82, Pick(v84, 0, uint32(65532)))
-		if !(v85 == 0) {
-			c.Fail(index, (65536 - v85))
+		b10[index] = Bits(v71)
+		v72 := var12
+		v73 := var13
+		v74 := v72 | (v73 << 22)
+		b11[index] = v74
+		v75 := var3
+		v76 := var7
+		v77 := var11
+		v78 := max(max(Pick(((v75>>23) == 0), 0, uint32(65535)), Pick(((v76>>23) == 0), 0, uint32(65534))), Pick(((v77>>23) == 0), 0, uint32(65533)))
+		v79 := var14
+		v80 := (v79 == uint32(int32(v74)>>31)) && (v73 == (uint32(int32(v74)>>22) & 4194303))
+		v81 := max(v78, Pick(v80, 0, uint32(65532)))
+		if !(v81 == 0) {
+			c.Fail(index, (65536 - v81))
 		}
 	}
 }
 
 func fly_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := Float(v5)
-	v7 := u[2]
-	v8 := Float(v7)
-	v9 := u[3]
-	v10 := float32(int32(v9))
-	v11 := Divide(1, v10)
-	v12 := Pick(v4, 0, v9)
-	v13 := Divide(1, float32(int32(v12)))
-	v14 := u[4]
-	if !v4 {
-		v1 = v9 - 1
-		v2 = v14 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	v4 := Float(u[1])
+	v5 := Float(u[2])
+	v6 := float32(int32(u[3]))
+	v7 := Divide(1, v6)
+	v8 := Pick(v3, 0, u[3])
+	v9 := Divide(1, float32(int32(v8)))
+	if !v3 {
+		v1 = u[3] - 1
+		v2 = u[4] - 1
 	}
-	v15 := Pick(v4, v9, v1)
-	v16 := Pick(v4, v14, v2)
-	v17 := float32(int32(v14))
-	v18 := Divide(1, v17)
-	v19 := Pick(v4, 0, v14)
-	v20 := Divide(1, float32(int32(v19)))
-	return []uint32{Mask(v4), Bits(v6), Bits(v8), Bits(v10), Bits(v11), v12, Bits(v13), v15, v16, Bits(v17), Bits(v18), v19, Bits(v20)}
+	v10 := Pick(v3, u[3], v1)
+	v11 := Pick(v3, u[4], v2)
+	v12 := float32(int32(u[4]))
+	v13 := Divide(1, v12)
+	v14 := Pick(v3, 0, u[4])
+	v15 := Divide(1, float32(int32(v14)))
+	return []uint32{Mask(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7), v8, Bits(v9), v10, v11, Bits(v12), Bits(v13), v14, Bits(v15)}
 }
 
 func fly_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 bool
-		var v6 bool
-		var v7 float32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 float32
-		var v18 bool
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 uint32
-		var v23 uint32
-		var v24 uint32
+		var v12, v13, v14, v22, v23, v24 uint32
+		var v1, v2, v3, v4, v7, v17 float32
+		var v5, v6, v8, v9, v10, v11, v15, v16, v18, v19, v20, v21 bool
 		v25 := b0[index]
 		v26 := float32(int32(v25))
 		v27 := Float((Bits(v26) & 2147483647)) < 2.1e+09
@@ -610,13 +515,9 @@ func measure_share(u []uint32) []uint32 {
 }
 
 func measure_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]

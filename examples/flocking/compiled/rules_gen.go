@@ -13,84 +13,91 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.hatch", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "hatch", Hash: 0x7d24924771e66289}, {Name: "Bird", Hash: 0x6a80c870489ea792}},
+	Uses:    []contract.Declaration{use0, use1},
 	Kernels: []*contract.Kernel{kernel_hatch},
 }
 
 var kernel_hatch = &contract.Kernel{
-	Name: "hatch", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
+	Name: "hatch", Shape: "map", Scratch: 7,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
 	SPIRV: shaders, Shader: "hatch-d861d442ee6ed820", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 402},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.watch", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 38}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 80}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{{Name: "watch", Hash: 0x963bb60bede2451}, {Name: "Sight", Hash: 0x26a2310955d9c9e2}, {Name: "Bird", Hash: 0x6a80c870489ea792}},
+	Uses:    []contract.Declaration{use2, use3, use1},
 	Kernels: []*contract.Kernel{kernel_watch},
 }
 
 var kernel_watch = &contract.Kernel{
-	Name: "watch", Shape: "near", Vars: 16, Tallies: 0, Scratch: 41, CandidateWords: 15696,
+	Name: "watch", Shape: "near", Vars: 16, Scratch: 41, CandidateWords: 15696,
 	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
-	SPIRV: shaders, Shader: "watch-d82080f1632ae8f9", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}},
+	SPIRV: shaders, Shader: "watch-fe03d6128bee3fb3", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 5).And("column", 0, 4, 5).And("fresh", 0, 6, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 4),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3c23d70a, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.fly", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 77}}, {{Use: 0, Token: 77}}, {{Use: 0, Token: 97}, {Use: 0, Token: 97}}},
-	Uses:    []contract.Declaration{{Name: "fly", Hash: 0xb3c4c83781885b29}, {Name: "Bird", Hash: 0x6a80c870489ea792}, {Name: "Habits", Hash: 0x26a2310955d9c9e2}},
+	Uses:    []contract.Declaration{use4, use1, use5},
 	Kernels: []*contract.Kernel{kernel_fly},
 }
 
 var kernel_fly = &contract.Kernel{
-	Name: "fly", Shape: "map", Vars: 0, Tallies: 0, Scratch: 159, CandidateWords: 0,
+	Name: "fly", Shape: "map", Scratch: 159,
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	SPIRV: shaders, Shader: "fly-5c9709e65bc4641f", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "column", Word: 9}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 3}},
+	SPIRV: shaders, Shader: "fly-5b186ca80941b43c", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
+	Buffers:   contract.Bind("column", 0, 2, 4, 6, 9, 5, 7, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 1, Word: 1}, {From: "env"}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 2, 4).And("params", 1, 1).And("env", 0, 0, 1),
 	Constants: []uint32{0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x0, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7fc00000, 0x8, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "main.measure", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "measure", Hash: 0x48707fb4189a9f07}, {Name: "Bird", Hash: 0x6a80c870489ea792}, {Name: "Flock", Hash: 0xcb26937475a761af}},
+	Uses:    []contract.Declaration{use6, use1, use7},
 	Kernels: []*contract.Kernel{kernel_measure},
 }
 
 var kernel_measure = &contract.Kernel{
-	Name: "measure", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "measure", Shape: "map", Scratch: 3,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
 	SPIRV: shaders, Shader: "measure-3f0c3662fa55204e", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 8}, {From: "term"}, {From: "column", Word: 9}, {From: "term", Word: 1}},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 8).And("term", 0, 0).And("column", 0, 9).And("term", 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
+
+var (
+	use0 = contract.Declaration{Name: "hatch", Hash: 0x7d24924771e66289}
+	use1 = contract.Declaration{Name: "Bird", Hash: 0x6a80c870489ea792}
+	use2 = contract.Declaration{Name: "watch", Hash: 0x963bb60bede2451}
+	use3 = contract.Declaration{Name: "Sight", Hash: 0x26a2310955d9c9e2}
+	use4 = contract.Declaration{Name: "fly", Hash: 0xb3c4c83781885b29}
+	use5 = contract.Declaration{Name: "Habits", Hash: 0x26a2310955d9c9e2}
+	use6 = contract.Declaration{Name: "measure", Hash: 0x48707fb4189a9f07}
+	use7 = contract.Declaration{Name: "Flock", Hash: 0xcb26937475a761af}
+)

@@ -17,32 +17,13 @@ func init() {
 	kernel_measure.Code[contract.AVX512] = measure_avx512
 }
 
-//go:noescape
 func hatch_avx2(call *contract.Call)
-
-//go:noescape
 func hatch_avx512(call *contract.Call)
-
-//go:noescape
 func watch_avx2(call *contract.Call)
-
-//go:noescape
 func watch_avx2_lists(call *contract.Call)
-
-//go:noescape
 func watch_avx512(call *contract.Call)
-
-//go:noescape
 func watch_avx512_lists(call *contract.Call)
-
-//go:noescape
 func fly_avx2(call *contract.Call)
-
-//go:noescape
 func fly_avx512(call *contract.Call)
-
-//go:noescape
 func measure_avx2(call *contract.Call)
-
-//go:noescape
 func measure_avx512(call *contract.Call)

@@ -11,14 +11,7 @@ func init() {
 	kernel_measure.Code[contract.NEON] = measure_neon
 }
 
-//go:noescape
 func hatch_neon(call *contract.Call)
-
-//go:noescape
 func watch_neon_lists(call *contract.Call)
-
-//go:noescape
 func fly_neon(call *contract.Call)
-
-//go:noescape
 func measure_neon(call *contract.Call)

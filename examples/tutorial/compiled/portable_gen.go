@@ -10,66 +10,30 @@ import (
 var _ = Flush
 
 func burn_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
-	v18 := u[12]
-	v19 := Float(v18)
-	v20 := u[13]
-	v21 := u[14]
-	v22 := (v20 ^ v21) ^ 466688986
-	v23 := v22 + 1
-	v24 := v20 + 2
-	v25 := v21 + 3
-	v26 := v22 + 4
-	v27 := u[15]
-	v28 := Flush(1 - Float(v27))
-	v29 := u[16]
-	v30 := uint32(max(int32((v29 - 1)), int32(0)))
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, Bits(v19), v22, v21, v20, v23, v24, v25, v26, Bits(v28), v29, v30}
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v6 := Float(u[12])
+	v7 := (u[13] ^ u[14]) ^ 466688986
+	v8 := v7 + 1
+	v9 := u[13] + 2
+	v10 := u[14] + 3
+	v11 := v7 + 4
+	v12 := Flush(1 - Float(u[15]))
+	v13 := uint32(max(int32((u[16] - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, Bits(v6), v7, u[14], u[13], v8, v9, v10, v11, Bits(v12), u[16], v13}
 }
 
 func burn_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		var v3 float32
 		var v4 uint32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 bool
-		var v13 bool
+		var v1, v3, v5, v6, v7, v8, v9, v10, v11 float32
+		var v2, v12, v13 bool
 		v14 := b0[index]
 		v15 := v14 ^ 2147483648
 		v16 := MulHigh(v15, u[3])
@@ -140,60 +104,58 @@ func burn_portable(c *contract.Call) {
 			v2 = v77 < u[25]
 			v78 := min(v77, u[26])
 			v79 := v78 + ((v78 & 4294967280) * 19)
-			v80 := b8[v79+6*contract.ArrayPage]
-			v81 := b8[v79+3*contract.ArrayPage]
-			v3 = Lesser(1, Divide(v1, Float(v81)))
-			v82 := v3 == 1
-			if !v82 {
-				v83 := v3 < 0
+			v3 = Lesser(1, Divide(v1, Float(b8[v79+3*16])))
+			v80 := v3 == 1
+			if !v80 {
+				v81 := v3 < 0
 				v4 = Bits(v3) - 1060439283
-				if !v83 {
-					v84 := v3 == 0
-					if !v84 {
+				if !v81 {
+					v82 := v3 == 0
+					if !v82 {
 						v5 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v3)
 					}
-					v6 = Pick(v84, Float(0xff800000), v5)
+					v6 = Pick(v82, Float(0xff800000), v5)
 				}
-				v85 := Float(((v4 & 8388607) + 1060439283))
-				v86 := Divide(Flush(v85-1), Flush(v85+1))
-				v87 := Multiply(v86, v86)
-				v88 := Flush(Pick(v83, Float(0x7fc00000), v6) + Multiply(v86, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v7 = Multiply(v88, 0.6666667)
-				v89 := v7 <= 127.99999
-				if v89 {
-					v90 := v7 < -126
-					if !v90 {
-						v91 := Flush(v7 + 1.2582912e+07)
-						v92 := Flush(v7 - Flush(v91-1.2582912e+07))
-						v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v8 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v91) << 23)))
+				v83 := Float(((v4 & 8388607) + 1060439283))
+				v84 := Divide(Flush(v83-1), Flush(v83+1))
+				v85 := Multiply(v84, v84)
+				v86 := Flush(Pick(v81, Float(0x7fc00000), v6) + Multiply(v84, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v7 = Multiply(v86, 0.6666667)
+				v87 := v7 <= 127.99999
+				if v87 {
+					v88 := v7 < -126
+					if !v88 {
+						v89 := Flush(v7 + 1.2582912e+07)
+						v90 := Flush(v7 - Flush(v89-1.2582912e+07))
+						v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v8 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v89) << 23)))
 					}
-					v9 = Pick(v90, 0, v8)
+					v9 = Pick(v88, 0, v8)
 				}
-				v10 = Pick(v89, v9, Flush(v7+Float(0x7f800000)))
+				v10 = Pick(v87, v9, Flush(v7+Float(0x7f800000)))
 			}
-			v11 = Multiply(Float(v80), Pick(v82, 1, v10))
+			v11 = Multiply(Float(b8[v79+6*16]), Pick(v80, 1, v10))
 		}
-		v94 := Pick(v76, v1, v34)
-		v95 := v76 && !v2
-		v96 := b9[index]
-		v97 := Pick(v76, v11, Float(v96))
+		v92 := Pick(v76, v1, v34)
+		v93 := v76 && !v2
+		v94 := b9[index]
+		v95 := Pick(v76, v11, Float(v94))
 		if v75 {
-			v12 = (Bits(v94) & 2139095040) == 2139095040
-			v13 = (Bits(v97) & 2139095040) == 2139095040
+			v12 = (Bits(v92) & 2139095040) == 2139095040
+			v13 = (Bits(v95) & 2139095040) == 2139095040
 		}
-		v98 := v75 && v12
-		v99 := v75 && v13
-		v100 := max(max(Pick(v95, 65535, uint32(0)), Pick(v98, 65534, uint32(0))), Pick(v99, 65533, uint32(0)))
-		v101 := v100 == 0
-		if v101 {
-			b3[index] = Bits(Flush(v94))
+		v96 := v75 && v12
+		v97 := v75 && v13
+		v98 := max(max(Pick(v93, 65535, uint32(0)), Pick(v96, 65534, uint32(0))), Pick(v97, 65533, uint32(0)))
+		v99 := v98 == 0
+		if v99 {
+			b3[index] = Bits(Flush(v92))
 		}
-		if v101 {
-			b9[index] = Bits(Flush(v97))
+		if v99 {
+			b9[index] = Bits(Flush(v95))
 		}
-		if !v101 {
-			c.Fail(index, (65536 - v100))
+		if !v99 {
+			c.Fail(index, (65536 - v98))
 		}
 	}
 }

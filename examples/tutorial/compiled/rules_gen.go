@@ -13,22 +13,27 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "tutorial.burn", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "tutorial.burn", Kind: "each",
+	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}},
-	Uses:    []contract.Declaration{{Name: "burn", Hash: 0x47cc126274f09618}, {Name: "Fire", Hash: 0x11f18d920c490d7c}},
+	Uses:    []contract.Declaration{use0, use1},
 	Kernels: []*contract.Kernel{kernel_burn},
 }
 
 var kernel_burn = &contract.Kernel{
-	Name: "burn", Shape: "map", Vars: 0, Tallies: 0, Scratch: 225, CandidateWords: 0,
+	Name: "burn", Shape: "map", Scratch: 225,
 	Share: burn_share, Code: [contract.ISAs]func(*contract.Call){burn_portable},
-	SPIRV: shaders, Shader: "burn-7d05c70adea457d3", Demands: contract.Demands{Access: "rrrwrrwrrw", VisitCost: 0, RowCost: 460},
-	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "column", Word: 6}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 7}},
+	SPIRV: shaders, Shader: "burn-f341f43140a3a3ed", Demands: contract.Demands{Access: "rrrwrrwrrw", VisitCost: 0, RowCost: 460},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 2, 0).And("column", 0, 6, 0, 1).And("dead", 0, 0).And("column", 0, 4).And("array", 1, 0).And("column", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0).And("env", 0, 6, 7).And("params", 3, 1).And("length", 1, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x3f800000, 0x0, 0x4b400000, 0x8, 0x33800000, 0xfffffff0, 0x13, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
+
+var (
+	use0 = contract.Declaration{Name: "burn", Hash: 0x47cc126274f09618}
+	use1 = contract.Declaration{Name: "Fire", Hash: 0x11f18d920c490d7c}
+)

@@ -9,8 +9,5 @@ func init() {
 	kernel_burn.Code[contract.AVX512] = burn_avx512
 }
 
-//go:noescape
 func burn_avx2(call *contract.Call)
-
-//go:noescape
 func burn_avx512(call *contract.Call)

@@ -8,5 +8,4 @@ func init() {
 	kernel_burn.Code[contract.NEON] = burn_neon
 }
 
-//go:noescape
 func burn_neon(call *contract.Call)

@@ -24,11 +24,10 @@ func rotatePass(self contract.Table[row]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_rotate, Source: wealdSource, Args: []any{self}}
 }
 
-var _ = rotate // for linters, which cannot see that it runs
-
 // addUpPass returns the pass that runs addUp.
 func addUpPass(self contract.Table[row], terms []int32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_addUp, Source: wealdSource, Args: []any{self, terms}}
 }
 
-var _ = addUp // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{rotate, addUp}

@@ -10,36 +10,21 @@ import (
 var _ = Flush
 
 func count_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func count_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -58,97 +43,59 @@ func count_portable(c *contract.Call) {
 					var v8 bool
 					v9 := other != index+u[0]
 					if v9 {
-						v10 := b0[other]
-						v11 := Multiply(float32(int32((v10 - v5))), Float(u[1]))
-						v12 := b2[other]
-						v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
-						v8 = Flush(Multiply(v11, v11)+Multiply(v13, v13)) <= Float(u[2])
+						v10 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
+						v11 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+						v8 = Flush(Multiply(v10, v10)+Multiply(v11, v11)) <= Float(u[2])
 					}
-					v14 := v9 && v8
-					if !v14 {
+					v12 := v9 && v8
+					if !v12 {
 						continue
 					}
-					v15 := b5[other]
-					v16 := var0
-					var0 = (Pick((v3 == v15), 0, uint32(1)) + v16)
-					v17 := var1
-					var1 = v17
+					v13 := var0
+					var0 = (Pick((v3 == b5[other]), 0, uint32(1)) + v13)
+					v14 := var1
+					var1 = v14
 					visits++
 				}
 			}
-			v18 := var0
-			var0 = (v18 & 4194303)
-			v19 := var1
-			v20 := v19 + uint32(int32(v18)>>22)
-			var1 = (v20 & 4194303)
-			v21 := var2
-			var2 = (v21 + uint32(int32(v20)>>22))
+			v15 := var0
+			var0 = (v15 & 4194303)
+			v16 := var1
+			v17 := v16 + uint32(int32(v15)>>22)
+			var1 = (v17 & 4194303)
+			v18 := var2
+			var2 = (v18 + uint32(int32(v17)>>22))
 			c.Found += uint64(visits)
 		}
-		v22 := var0
-		v23 := var1
-		v24 := v22 | (v23 << 22)
-		b6[index] = v24
-		v25 := var2
-		v26 := (v25 == uint32(int32(v24)>>31)) && (v23 == (uint32(int32(v24)>>22) & 4194303))
-		if !v26 {
-			c.Fail(index, (65536 - Pick(v26, 0, uint32(65535))))
+		v19 := var0
+		v20 := var1
+		v21 := v19 | (v20 << 22)
+		b6[index] = v21
+		v22 := var2
+		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
+		if !v23 {
+			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
 		}
 	}
 }
 
 func hegyi_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := Float(v7)
-	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := Float(u[3])
+	return []uint32{u[0], Bits(v1), Bits(v3), Bits(v4)}
 }
 
 func hegyi_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -165,163 +112,114 @@ func hegyi_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := v8 && (v13 <= Float(u[2]))
-					if !v14 {
+					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
+					v12 := v8 && (v11 <= Float(u[2]))
+					if !v12 {
 						continue
 					}
-					var v15 float32
-					var v16 bool
-					var v17 float32
-					var v18 bool
-					v19 := var0
-					v20 := b5[other]
-					v21 := v3 == v20
-					v22 := !v21
-					if !v21 {
-						v15 = Greater(Sqrt(v13), Float(u[3]))
-						v16 = 5e-07 <= v15
+					var v13, v15 float32
+					var v14, v16 bool
+					v17 := var0
+					v18 := v3 == b5[other]
+					v19 := !v18
+					if !v18 {
+						v13 = Greater(Sqrt(v11), Float(u[3]))
+						v14 = 5e-07 <= v13
 					}
-					v23 := v22 && v16
-					if !v21 {
-						if v23 {
-							v24 := b6[other]
-							v17 = Divide(Float(v24), v15)
-							v18 = v17 < 1
+					v20 := v19 && v14
+					if !v18 {
+						if v20 {
+							v15 = Divide(Float(b6[other]), v13)
+							v16 = v15 < 1
 						}
 					}
-					v25 := v23 && v18
-					v26 := Pick(v25, v17, 0)
-					v27 := Flush(v26 + 6)
-					var0 = (v19 + Bits(Flush(v26+Flush(6.0000014-v27))))
-					v28 := var1
-					v29 := Bits(v27)
-					var1 = (v28 + v29)
-					v30 := var3
-					var3 = (v30 | (v29 ^ 1086324736))
-					v31 := var4
-					v32 := v23 && !v18
-					v33 := Pick(v32, v17, 0)
-					v34 := Flush(v33 + 5.033165e+07)
-					var4 = (v31 + Bits(Flush(v33+Flush(5.033166e+07-v34))))
-					v35 := var5
-					v36 := Bits(v34)
-					var5 = (v35 + v36)
-					v37 := var7
-					var7 = (v37 | (v36 ^ 1279262720))
-					v38 := var8
-					v39 := v22 && !v16
-					var8 = (v38 + Pick(v39, 1, uint32(0)))
+					v21 := v20 && v16
+					v22 := Pick(v21, v15, 0)
+					v23 := Flush(v22 + 6)
+					var0 = (v17 + Bits(Flush(v22+Flush(6.0000014-v23))))
+					v24 := var1
+					v25 := Bits(v23)
+					var1 = (v24 + v25)
+					v26 := var3
+					var3 = (v26 | (v25 ^ 1086324736))
+					v27 := var4
+					v28 := v20 && !v16
+					v29 := Pick(v28, v15, 0)
+					v30 := Flush(v29 + 5.033165e+07)
+					var4 = (v27 + Bits(Flush(v29+Flush(5.033166e+07-v30))))
+					v31 := var5
+					v32 := Bits(v30)
+					var5 = (v31 + v32)
+					v33 := var7
+					var7 = (v33 | (v32 ^ 1279262720))
+					v34 := var8
+					v35 := v19 && !v14
+					var8 = (v34 + Pick(v35, 1, uint32(0)))
 					visits++
 				}
 			}
-			v40 := var0
-			v41 := visits
-			v42 := v40 - (v41 * 901775360)
-			var0 = (v42 & 4194303)
-			v43 := var1
-			v44 := (v43 - (v41 * 1086324736)) + uint32(int32(v42)>>22)
-			var1 = (v44 & 4194303)
-			v45 := var2
-			var2 = (v45 + uint32(int32(v44)>>22))
-			v46 := var4
-			v47 := v46 - (v41 * 1094713344)
-			var4 = (v47 & 4194303)
-			v48 := var5
-			v49 := (v48 - (v41 * 1279262720)) + uint32(int32(v47)>>22)
-			var5 = (v49 & 4194303)
-			v50 := var6
-			var6 = (v50 + uint32(int32(v49)>>22))
-			v51 := var8
-			var8 = (v51 & 4194303)
-			v52 := var9
-			v53 := v52 + uint32(int32(v51)>>22)
-			var9 = (v53 & 4194303)
-			v54 := var10
-			var10 = (v54 + uint32(int32(v53)>>22))
+			v36 := var0
+			v37 := visits
+			v38 := v36 - (v37 * 901775360)
+			var0 = (v38 & 4194303)
+			v39 := var1
+			v40 := (v39 - (v37 * 1086324736)) + uint32(int32(v38)>>22)
+			var1 = (v40 & 4194303)
+			v41 := var2
+			var2 = (v41 + uint32(int32(v40)>>22))
+			v42 := var4
+			v43 := v42 - (v37 * 1094713344)
+			var4 = (v43 & 4194303)
+			v44 := var5
+			v45 := (v44 - (v37 * 1279262720)) + uint32(int32(v43)>>22)
+			var5 = (v45 & 4194303)
+			v46 := var6
+			var6 = (v46 + uint32(int32(v45)>>22))
+			v47 := var8
+			var8 = (v47 & 4194303)
+			v48 := var9
+			v49 := v48 + uint32(int32(v47)>>22)
+			var9 = (v49 & 4194303)
+			v50 := var10
+			var10 = (v50 + uint32(int32(v49)>>22))
 			c.Found += uint64(visits)
 		}
-		v55 := var2
-		v56 := var1
-		v57 := var0
-		v58 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v55)), 4.194304e+06)+float32(int32(v56))), 4.194304e+06)+float32(int32(v57))), 1.1368684e-13)
-		b7[index] = Bits(v58)
-		v59 := var6
-		v60 := var5
-		v61 := var4
-		v62 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v59)), 4.194304e+06)+float32(int32(v60))), 4.194304e+06)+float32(int32(v61))), 9.536743e-07)
-		b8[index] = Bits(v62)
-		v63 := var8
-		v64 := var9
-		v65 := v63 | (v64 << 22)
-		b9[index] = v65
-		v66 := var3
-		v67 := var7
-		v68 := var10
-		v69 := (v68 == uint32(int32(v65)>>31)) && (v64 == (uint32(int32(v65)>>22) & 4194303))
-		v70 := max(max(Pick(((v66>>23) == 0), 0, uint32(65535)), Pick(((v67>>23) == 0), 0, uint32(65534))), Pick(v69, 0, uint32(65533)))
-		if !(v70 == 0) {
-			c.Fail(index, (65536 - v70))
+		v51 := var2
+		v52 := var1
+		v53 := var0
+		v54 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v51)), 4.194304e+06)+float32(int32(v52))), 4.194304e+06)+float32(int32(v53))), 1.1368684e-13)
+		b7[index] = Bits(v54)
+		v55 := var6
+		v56 := var5
+		v57 := var4
+		v58 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v55)), 4.194304e+06)+float32(int32(v56))), 4.194304e+06)+float32(int32(v57))), 9.536743e-07)
+		b8[index] = Bits(v58)
+		v59 := var8
+		v60 := var9
+		v61 := v59 | (v60 << 22)
+		b9[index] = v61
+		v62 := var3
+		v63 := var7
+		v64 := var10
+		v65 := (v64 == uint32(int32(v61)>>31)) && (v60 == (uint32(int32(v61)>>22) & 4194303))
+		v66 := max(max(Pick(((v62>>23) == 0), 0, uint32(65535)), Pick(((v63>>23) == 0), 0, uint32(65534))), Pick(v65, 0, uint32(65533)))
+		if !(v66 == 0) {
+			c.Fail(index, (65536 - v66))
 		}
 	}
-}
-
-func rK1_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := Float(v7)
-	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func rK1_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -338,192 +236,138 @@ func rK1_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := v8 && (v13 <= Float(u[2]))
-					if !v14 {
+					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
+					v12 := v8 && (v11 <= Float(u[2]))
+					if !v12 {
 						continue
 					}
-					var v15 float32
-					var v16 bool
-					var v17 float32
-					var v18 float32
-					var v19 bool
-					var v20 float32
-					var v21 float32
-					var v22 float32
-					var v23 bool
-					v24 := var0
-					v25 := b5[other]
-					v26 := v3 == v25
-					v27 := !v26
-					if !v26 {
-						v15 = Greater(Sqrt(v13), Float(u[3]))
-						v16 = 5e-07 <= v15
+					var v13, v15, v16, v18, v19, v20 float32
+					var v14, v17, v21 bool
+					v22 := var0
+					v23 := v3 == b5[other]
+					v24 := !v23
+					if !v23 {
+						v13 = Greater(Sqrt(v11), Float(u[3]))
+						v14 = 5e-07 <= v13
 					}
-					v28 := v27 && v16
-					if !v26 {
-						if v28 {
-							v29 := b6[other]
-							v30 := Multiply(Float(v29), 0.01)
-							v31 := Float((Bits(v30) & 2147483647))
-							v32 := Float((Bits(v15) & 2147483647))
-							v33 := Pick((Pick(IsNumber(v32), Greater(v32, v31), v32) < 1e+30), 1.6777216e+07, float32(0.5))
-							v34 := Multiply(v31, v33)
-							v35 := Multiply(v32, v33)
-							v36 := (v34 == 0) && (v35 == 0)
-							v37 := !v36
-							v38 := Pick(v36, 1, v35)
-							v39 := v38 < Multiply(v34, 0.41421357)
-							v40 := v37 && !v39
-							v41 := v37 && v39
-							v17 = Pick(v41, v34, v38)
-							v18 = Pick(v41, Float((Bits(v38) ^ 2147483648)), v34)
-							if v40 {
-								v19 = Multiply(v17, 0.41421357) < v18
-								v20 = Flush(v18 - v17)
-								v21 = Flush(v17 + v18)
+					v25 := v24 && v14
+					if !v23 {
+						if v25 {
+							v26 := Multiply(Float(b6[other]), 0.01)
+							v27 := Float((Bits(v26) & 2147483647))
+							v28 := Float((Bits(v13) & 2147483647))
+							v29 := Pick((Pick(IsNumber(v28), Greater(v28, v27), v28) < 1e+30), 1.6777216e+07, float32(0.5))
+							v30 := Multiply(v27, v29)
+							v31 := Multiply(v28, v29)
+							v32 := (v30 == 0) && (v31 == 0)
+							v33 := !v32
+							v34 := Pick(v32, 1, v31)
+							v35 := v34 < Multiply(v30, 0.41421357)
+							v36 := v33 && !v35
+							v37 := v33 && v35
+							v15 = Pick(v37, v30, v34)
+							v16 = Pick(v37, Float((Bits(v34) ^ 2147483648)), v30)
+							if v36 {
+								v17 = Multiply(v15, 0.41421357) < v16
+								v18 = Flush(v16 - v15)
+								v19 = Flush(v15 + v16)
 							}
-							v42 := v40 && v19
-							v43 := Divide(Pick(v42, v20, v18), Flush(Pick(v42, v21, v17)))
-							v44 := Multiply(v43, v43)
-							v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-							v46 := Flush(Pick(v42, 0.7853982, Pick(v41, 1.5707964, float32(0))) + Flush(v43+Multiply(Multiply(v43, v44), v45)))
-							v22 = Pick((v30 < 0), Float((Bits(v46) ^ 2147483648)), v46)
-							v23 = v22 < 1
+							v38 := v36 && v17
+							v39 := Divide(Pick(v38, v18, v16), Flush(Pick(v38, v19, v15)))
+							v40 := Multiply(v39, v39)
+							v41 := Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+							v42 := Flush(Pick(v38, 0.7853982, Pick(v37, 1.5707964, float32(0))) + Flush(v39+Multiply(Multiply(v39, v40), v41)))
+							v20 = Pick((v26 < 0), Float((Bits(v42) ^ 2147483648)), v42)
+							v21 = v20 < 1
 						}
 					}
-					v47 := v28 && v23
-					v48 := Pick(v47, v22, 0)
-					v49 := Flush(v48 + 6)
-					var0 = (v24 + Bits(Flush(v48+Flush(6.0000014-v49))))
-					v50 := var1
-					v51 := Bits(v49)
-					var1 = (v50 + v51)
-					v52 := var3
-					var3 = (v52 | (v51 ^ 1086324736))
-					v53 := var4
-					v54 := v28 && !v23
-					v55 := Pick(v54, v22, 0)
-					v56 := Flush(v55 + 5.033165e+07)
-					var4 = (v53 + Bits(Flush(v55+Flush(5.033166e+07-v56))))
-					v57 := var5
-					v58 := Bits(v56)
-					var5 = (v57 + v58)
-					v59 := var7
-					var7 = (v59 | (v58 ^ 1279262720))
-					v60 := var8
-					v61 := v27 && !v16
-					var8 = (v60 + Pick(v61, 1, uint32(0)))
+					v43 := v25 && v21
+					v44 := Pick(v43, v20, 0)
+					v45 := Flush(v44 + 6)
+					var0 = (v22 + Bits(Flush(v44+Flush(6.0000014-v45))))
+					v46 := var1
+					v47 := Bits(v45)
+					var1 = (v46 + v47)
+					v48 := var3
+					var3 = (v48 | (v47 ^ 1086324736))
+					v49 := var4
+					v50 := v25 && !v21
+					v51 := Pick(v50, v20, 0)
+					v52 := Flush(v51 + 5.033165e+07)
+					var4 = (v49 + Bits(Flush(v51+Flush(5.033166e+07-v52))))
+					v53 := var5
+					v54 := Bits(v52)
+					var5 = (v53 + v54)
+					v55 := var7
+					var7 = (v55 | (v54 ^ 1279262720))
+					v56 := var8
+					v57 := v24 && !v14
+					var8 = (v56 + Pick(v57, 1, uint32(0)))
 					visits++
 				}
 			}
-			v62 := var0
-			v63 := visits
-			v64 := v62 - (v63 * 901775360)
-			var0 = (v64 & 4194303)
-			v65 := var1
-			v66 := (v65 - (v63 * 1086324736)) + uint32(int32(v64)>>22)
-			var1 = (v66 & 4194303)
-			v67 := var2
-			var2 = (v67 + uint32(int32(v66)>>22))
-			v68 := var4
-			v69 := v68 - (v63 * 1094713344)
-			var4 = (v69 & 4194303)
-			v70 := var5
-			v71 := (v70 - (v63 * 1279262720)) + uint32(int32(v69)>>22)
-			var5 = (v71 & 4194303)
-			v72 := var6
-			var6 = (v72 + uint32(int32(v71)>>22))
-			v73 := var8
-			var8 = (v73 & 4194303)
-			v74 := var9
-			v75 := v74 + uint32(int32(v73)>>22)
-			var9 = (v75 & 4194303)
-			v76 := var10
-			var10 = (v76 + uint32(int32(v75)>>22))
+			v58 := var0
+			v59 := visits
+			v60 := v58 - (v59 * 901775360)
+			var0 = (v60 & 4194303)
+			v61 := var1
+			v62 := (v61 - (v59 * 1086324736)) + uint32(int32(v60)>>22)
+			var1 = (v62 & 4194303)
+			v63 := var2
+			var2 = (v63 + uint32(int32(v62)>>22))
+			v64 := var4
+			v65 := v64 - (v59 * 1094713344)
+			var4 = (v65 & 4194303)
+			v66 := var5
+			v67 := (v66 - (v59 * 1279262720)) + uint32(int32(v65)>>22)
+			var5 = (v67 & 4194303)
+			v68 := var6
+			var6 = (v68 + uint32(int32(v67)>>22))
+			v69 := var8
+			var8 = (v69 & 4194303)
+			v70 := var9
+			v71 := v70 + uint32(int32(v69)>>22)
+			var9 = (v71 & 4194303)
+			v72 := var10
+			var10 = (v72 + uint32(int32(v71)>>22))
 			c.Found += uint64(visits)
 		}
-		v77 := var2
-		v78 := var1
-		v79 := var0
-		v80 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v77)), 4.194304e+06)+float32(int32(v78))), 4.194304e+06)+float32(int32(v79))), 1.1368684e-13)
-		b7[index] = Bits(v80)
-		v81 := var6
-		v82 := var5
-		v83 := var4
-		v84 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v81)), 4.194304e+06)+float32(int32(v82))), 4.194304e+06)+float32(int32(v83))), 9.536743e-07)
-		b8[index] = Bits(v84)
-		v85 := var8
-		v86 := var9
-		v87 := v85 | (v86 << 22)
-		b9[index] = v87
-		v88 := var3
-		v89 := var7
-		v90 := var10
-		v91 := (v90 == uint32(int32(v87)>>31)) && (v86 == (uint32(int32(v87)>>22) & 4194303))
-		v92 := max(max(Pick(((v88>>23) == 0), 0, uint32(65535)), Pick(((v89>>23) == 0), 0, uint32(65534))), Pick(v91, 0, uint32(65533)))
-		if !(v92 == 0) {
-			c.Fail(index, (65536 - v92))
+		v73 := var2
+		v74 := var1
+		v75 := var0
+		v76 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v73)), 4.194304e+06)+float32(int32(v74))), 4.194304e+06)+float32(int32(v75))), 1.1368684e-13)
+		b7[index] = Bits(v76)
+		v77 := var6
+		v78 := var5
+		v79 := var4
+		v80 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v77)), 4.194304e+06)+float32(int32(v78))), 4.194304e+06)+float32(int32(v79))), 9.536743e-07)
+		b8[index] = Bits(v80)
+		v81 := var8
+		v82 := var9
+		v83 := v81 | (v82 << 22)
+		b9[index] = v83
+		v84 := var3
+		v85 := var7
+		v86 := var10
+		v87 := (v86 == uint32(int32(v83)>>31)) && (v82 == (uint32(int32(v83)>>22) & 4194303))
+		v88 := max(max(Pick(((v84>>23) == 0), 0, uint32(65535)), Pick(((v85>>23) == 0), 0, uint32(65534))), Pick(v87, 0, uint32(65533)))
+		if !(v88 == 0) {
+			c.Fail(index, (65536 - v88))
 		}
 	}
-}
-
-func rK2_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := Float(v7)
-	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
 }
 
 func rK2_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -540,183 +384,139 @@ func rK2_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v5))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := v8 && (v13 <= Float(u[2]))
-					if !v14 {
+					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
+					v12 := v8 && (v11 <= Float(u[2]))
+					if !v12 {
 						continue
 					}
-					var v15 float32
-					var v16 bool
-					var v17 float32
-					var v18 float32
-					var v19 bool
-					var v20 float32
-					var v21 float32
-					var v22 float32
-					var v23 bool
-					v24 := var0
-					v25 := b5[other]
-					v26 := v3 == v25
-					v27 := !v26
-					if !v26 {
-						v15 = Greater(Sqrt(v13), Float(u[3]))
-						v16 = 5e-07 <= v15
+					var v13, v15, v16, v18, v19, v20 float32
+					var v14, v17, v21 bool
+					v22 := var0
+					v23 := v3 == b5[other]
+					v24 := !v23
+					if !v23 {
+						v13 = Greater(Sqrt(v11), Float(u[3]))
+						v14 = 5e-07 <= v13
 					}
-					v28 := v27 && v16
-					if !v26 {
-						if v28 {
-							v29 := b6[other]
-							v30 := Float(v29)
-							v31 := Multiply(v30, 0.01)
-							v32 := Float((Bits(v31) & 2147483647))
-							v33 := Float((Bits(v15) & 2147483647))
-							v34 := Pick((Pick(IsNumber(v33), Greater(v33, v32), v33) < 1e+30), 1.6777216e+07, float32(0.5))
-							v35 := Multiply(v32, v34)
-							v36 := Multiply(v33, v34)
-							v37 := (v35 == 0) && (v36 == 0)
-							v38 := !v37
-							v39 := Pick(v37, 1, v36)
-							v40 := v39 < Multiply(v35, 0.41421357)
-							v41 := v38 && !v40
-							v42 := v38 && v40
-							v17 = Pick(v42, v35, v39)
-							v18 = Pick(v42, Float((Bits(v39) ^ 2147483648)), v35)
-							if v41 {
-								v19 = Multiply(v17, 0.41421357) < v18
-								v20 = Flush(v18 - v17)
-								v21 = Flush(v17 + v18)
+					v25 := v24 && v14
+					if !v23 {
+						if v25 {
+							v26 := Float(b6[other])
+							v27 := Multiply(v26, 0.01)
+							v28 := Float((Bits(v27) & 2147483647))
+							v29 := Float((Bits(v13) & 2147483647))
+							v30 := Pick((Pick(IsNumber(v29), Greater(v29, v28), v29) < 1e+30), 1.6777216e+07, float32(0.5))
+							v31 := Multiply(v28, v30)
+							v32 := Multiply(v29, v30)
+							v33 := (v31 == 0) && (v32 == 0)
+							v34 := !v33
+							v35 := Pick(v33, 1, v32)
+							v36 := v35 < Multiply(v31, 0.41421357)
+							v37 := v34 && !v36
+							v38 := v34 && v36
+							v15 = Pick(v38, v31, v35)
+							v16 = Pick(v38, Float((Bits(v35) ^ 2147483648)), v31)
+							if v37 {
+								v17 = Multiply(v15, 0.41421357) < v16
+								v18 = Flush(v16 - v15)
+								v19 = Flush(v15 + v16)
 							}
-							v43 := v41 && v19
-							v44 := Divide(Pick(v43, v20, v18), Flush(Pick(v43, v21, v17)))
-							v45 := Multiply(v44, v44)
-							v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-							v47 := Flush(Pick(v43, 0.7853982, Pick(v42, 1.5707964, float32(0))) + Flush(v44+Multiply(Multiply(v44, v45), v46)))
-							v22 = Multiply(v30, Pick((v31 < 0), Float((Bits(v47)^2147483648)), v47))
-							v23 = v22 < 1
+							v39 := v37 && v17
+							v40 := Divide(Pick(v39, v18, v16), Flush(Pick(v39, v19, v15)))
+							v41 := Multiply(v40, v40)
+							v42 := Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+							v43 := Flush(Pick(v39, 0.7853982, Pick(v38, 1.5707964, float32(0))) + Flush(v40+Multiply(Multiply(v40, v41), v42)))
+							v20 = Multiply(v26, Pick((v27 < 0), Float((Bits(v43)^2147483648)), v43))
+							v21 = v20 < 1
 						}
 					}
-					v48 := v28 && v23
-					v49 := Pick(v48, v22, 0)
-					v50 := Flush(v49 + 6)
-					var0 = (v24 + Bits(Flush(v49+Flush(6.0000014-v50))))
-					v51 := var1
-					v52 := Bits(v50)
-					var1 = (v51 + v52)
-					v53 := var3
-					var3 = (v53 | (v52 ^ 1086324736))
-					v54 := var4
-					v55 := v28 && !v23
-					v56 := Pick(v55, v22, 0)
-					v57 := Flush(v56 + 5.033165e+07)
-					var4 = (v54 + Bits(Flush(v56+Flush(5.033166e+07-v57))))
-					v58 := var5
-					v59 := Bits(v57)
-					var5 = (v58 + v59)
-					v60 := var7
-					var7 = (v60 | (v59 ^ 1279262720))
-					v61 := var8
-					v62 := v27 && !v16
-					var8 = (v61 + Pick(v62, 1, uint32(0)))
+					v44 := v25 && v21
+					v45 := Pick(v44, v20, 0)
+					v46 := Flush(v45 + 6)
+					var0 = (v22 + Bits(Flush(v45+Flush(6.0000014-v46))))
+					v47 := var1
+					v48 := Bits(v46)
+					var1 = (v47 + v48)
+					v49 := var3
+					var3 = (v49 | (v48 ^ 1086324736))
+					v50 := var4
+					v51 := v25 && !v21
+					v52 := Pick(v51, v20, 0)
+					v53 := Flush(v52 + 5.033165e+07)
+					var4 = (v50 + Bits(Flush(v52+Flush(5.033166e+07-v53))))
+					v54 := var5
+					v55 := Bits(v53)
+					var5 = (v54 + v55)
+					v56 := var7
+					var7 = (v56 | (v55 ^ 1279262720))
+					v57 := var8
+					v58 := v24 && !v14
+					var8 = (v57 + Pick(v58, 1, uint32(0)))
 					visits++
 				}
 			}
-			v63 := var0
-			v64 := visits
-			v65 := v63 - (v64 * 901775360)
-			var0 = (v65 & 4194303)
-			v66 := var1
-			v67 := (v66 - (v64 * 1086324736)) + uint32(int32(v65)>>22)
-			var1 = (v67 & 4194303)
-			v68 := var2
-			var2 = (v68 + uint32(int32(v67)>>22))
-			v69 := var4
-			v70 := v69 - (v64 * 1094713344)
-			var4 = (v70 & 4194303)
-			v71 := var5
-			v72 := (v71 - (v64 * 1279262720)) + uint32(int32(v70)>>22)
-			var5 = (v72 & 4194303)
-			v73 := var6
-			var6 = (v73 + uint32(int32(v72)>>22))
-			v74 := var8
-			var8 = (v74 & 4194303)
-			v75 := var9
-			v76 := v75 + uint32(int32(v74)>>22)
-			var9 = (v76 & 4194303)
-			v77 := var10
-			var10 = (v77 + uint32(int32(v76)>>22))
+			v59 := var0
+			v60 := visits
+			v61 := v59 - (v60 * 901775360)
+			var0 = (v61 & 4194303)
+			v62 := var1
+			v63 := (v62 - (v60 * 1086324736)) + uint32(int32(v61)>>22)
+			var1 = (v63 & 4194303)
+			v64 := var2
+			var2 = (v64 + uint32(int32(v63)>>22))
+			v65 := var4
+			v66 := v65 - (v60 * 1094713344)
+			var4 = (v66 & 4194303)
+			v67 := var5
+			v68 := (v67 - (v60 * 1279262720)) + uint32(int32(v66)>>22)
+			var5 = (v68 & 4194303)
+			v69 := var6
+			var6 = (v69 + uint32(int32(v68)>>22))
+			v70 := var8
+			var8 = (v70 & 4194303)
+			v71 := var9
+			v72 := v71 + uint32(int32(v70)>>22)
+			var9 = (v72 & 4194303)
+			v73 := var10
+			var10 = (v73 + uint32(int32(v72)>>22))
 			c.Found += uint64(visits)
 		}
-		v78 := var2
-		v79 := var1
-		v80 := var0
-		v81 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v78)), 4.194304e+06)+float32(int32(v79))), 4.194304e+06)+float32(int32(v80))), 1.1368684e-13)
-		b7[index] = Bits(v81)
-		v82 := var6
-		v83 := var5
-		v84 := var4
-		v85 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v82)), 4.194304e+06)+float32(int32(v83))), 4.194304e+06)+float32(int32(v84))), 9.536743e-07)
-		b8[index] = Bits(v85)
-		v86 := var8
-		v87 := var9
-		v88 := v86 | (v87 << 22)
-		b9[index] = v88
-		v89 := var3
-		v90 := var7
-		v91 := var10
-		v92 := (v91 == uint32(int32(v88)>>31)) && (v87 == (uint32(int32(v88)>>22) & 4194303))
-		v93 := max(max(Pick(((v89>>23) == 0), 0, uint32(65535)), Pick(((v90>>23) == 0), 0, uint32(65534))), Pick(v92, 0, uint32(65533)))
-		if !(v93 == 0) {
-			c.Fail(index, (65536 - v93))
+		v74 := var2
+		v75 := var1
+		v76 := var0
+		v77 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v74)), 4.194304e+06)+float32(int32(v75))), 4.194304e+06)+float32(int32(v76))), 1.1368684e-13)
+		b7[index] = Bits(v77)
+		v78 := var6
+		v79 := var5
+		v80 := var4
+		v81 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v78)), 4.194304e+06)+float32(int32(v79))), 4.194304e+06)+float32(int32(v80))), 9.536743e-07)
+		b8[index] = Bits(v81)
+		v82 := var8
+		v83 := var9
+		v84 := v82 | (v83 << 22)
+		b9[index] = v84
+		v85 := var3
+		v86 := var7
+		v87 := var10
+		v88 := (v87 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
+		v89 := max(max(Pick(((v85>>23) == 0), 0, uint32(65535)), Pick(((v86>>23) == 0), 0, uint32(65534))), Pick(v88, 0, uint32(65533)))
+		if !(v89 == 0) {
+			c.Fail(index, (65536 - v89))
 		}
 	}
 }
 
-func bAL_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
 func bAL_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
+		var var0, var1, var2, var3, var4, var5, var6, var7 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -737,107 +537,94 @@ func bAL_portable(c *contract.Call) {
 					var v10 bool
 					v11 := other != index+u[0]
 					if v11 {
-						v12 := b0[other]
-						v13 := Multiply(float32(int32((v12 - v7))), Float(u[1]))
-						v14 := b2[other]
-						v15 := Multiply(float32(int32((v14 - v9))), Float(u[1]))
-						v10 = Flush(Multiply(v13, v13)+Multiply(v15, v15)) <= Float(u[2])
+						v12 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
+						v13 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+						v10 = Flush(Multiply(v12, v12)+Multiply(v13, v13)) <= Float(u[2])
 					}
-					v16 := v11 && v10
-					if !v16 {
+					v14 := v11 && v10
+					if !v14 {
 						continue
 					}
-					var v17 bool
-					var v18 float32
-					var v19 bool
-					v20 := var0
-					v21 := b5[other]
-					v22 := v3 == v21
-					if !v22 {
-						v23 := b7[other]
-						v24 := Float(v23)
-						v17 = v5 < v24
-						v18 = Multiply(v24, v24)
-						v19 = v18 < 1
+					var v16 float32
+					var v15, v17 bool
+					v18 := var0
+					v19 := v3 == b5[other]
+					if !v19 {
+						v20 := Float(b7[other])
+						v15 = v5 < v20
+						v16 = Multiply(v20, v20)
+						v17 = v16 < 1
 					}
-					v25 := (!v22) && v17
-					v26 := v25 && v19
-					v27 := Pick(v26, v18, 0)
-					v28 := Flush(v27 + 6)
-					var0 = (v20 + Bits(Flush(v27+Flush(6.0000014-v28))))
-					v29 := var1
-					v30 := Bits(v28)
-					var1 = (v29 + v30)
-					v31 := var3
-					var3 = (v31 | (v30 ^ 1086324736))
-					v32 := var4
-					v33 := v25 && !v19
-					v34 := Pick(v33, v18, 0)
-					v35 := Flush(v34 + 5.033165e+07)
-					var4 = (v32 + Bits(Flush(v34+Flush(5.033166e+07-v35))))
-					v36 := var5
-					v37 := Bits(v35)
-					var5 = (v36 + v37)
-					v38 := var7
-					var7 = (v38 | (v37 ^ 1279262720))
+					v21 := (!v19) && v15
+					v22 := v21 && v17
+					v23 := Pick(v22, v16, 0)
+					v24 := Flush(v23 + 6)
+					var0 = (v18 + Bits(Flush(v23+Flush(6.0000014-v24))))
+					v25 := var1
+					v26 := Bits(v24)
+					var1 = (v25 + v26)
+					v27 := var3
+					var3 = (v27 | (v26 ^ 1086324736))
+					v28 := var4
+					v29 := v21 && !v17
+					v30 := Pick(v29, v16, 0)
+					v31 := Flush(v30 + 5.033165e+07)
+					var4 = (v28 + Bits(Flush(v30+Flush(5.033166e+07-v31))))
+					v32 := var5
+					v33 := Bits(v31)
+					var5 = (v32 + v33)
+					v34 := var7
+					var7 = (v34 | (v33 ^ 1279262720))
 					visits++
 				}
 			}
-			v39 := var0
-			v40 := visits
-			v41 := v39 - (v40 * 901775360)
-			var0 = (v41 & 4194303)
-			v42 := var1
-			v43 := (v42 - (v40 * 1086324736)) + uint32(int32(v41)>>22)
-			var1 = (v43 & 4194303)
-			v44 := var2
-			var2 = (v44 + uint32(int32(v43)>>22))
-			v45 := var4
-			v46 := v45 - (v40 * 1094713344)
-			var4 = (v46 & 4194303)
-			v47 := var5
-			v48 := (v47 - (v40 * 1279262720)) + uint32(int32(v46)>>22)
-			var5 = (v48 & 4194303)
-			v49 := var6
-			var6 = (v49 + uint32(int32(v48)>>22))
+			v35 := var0
+			v36 := visits
+			v37 := v35 - (v36 * 901775360)
+			var0 = (v37 & 4194303)
+			v38 := var1
+			v39 := (v38 - (v36 * 1086324736)) + uint32(int32(v37)>>22)
+			var1 = (v39 & 4194303)
+			v40 := var2
+			var2 = (v40 + uint32(int32(v39)>>22))
+			v41 := var4
+			v42 := v41 - (v36 * 1094713344)
+			var4 = (v42 & 4194303)
+			v43 := var5
+			v44 := (v43 - (v36 * 1279262720)) + uint32(int32(v42)>>22)
+			var5 = (v44 & 4194303)
+			v45 := var6
+			var6 = (v45 + uint32(int32(v44)>>22))
 			c.Found += uint64(visits)
 		}
-		v50 := var2
-		v51 := var1
-		v52 := var0
-		v53 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v50)), 4.194304e+06)+float32(int32(v51))), 4.194304e+06)+float32(int32(v52))), 1.1368684e-13)
-		b8[index] = Bits(v53)
-		v54 := var6
-		v55 := var5
-		v56 := var4
-		v57 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v54)), 4.194304e+06)+float32(int32(v55))), 4.194304e+06)+float32(int32(v56))), 9.536743e-07)
-		b9[index] = Bits(v57)
-		v58 := var3
-		v59 := var7
-		v60 := max(Pick(((v58>>23) == 0), 0, uint32(65535)), Pick(((v59>>23) == 0), 0, uint32(65534)))
-		if !(v60 == 0) {
-			c.Fail(index, (65536 - v60))
+		v46 := var2
+		v47 := var1
+		v48 := var0
+		v49 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v46)), 4.194304e+06)+float32(int32(v47))), 4.194304e+06)+float32(int32(v48))), 1.1368684e-13)
+		b8[index] = Bits(v49)
+		v50 := var6
+		v51 := var5
+		v52 := var4
+		v53 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v50)), 4.194304e+06)+float32(int32(v51))), 4.194304e+06)+float32(int32(v52))), 9.536743e-07)
+		b9[index] = Bits(v53)
+		v54 := var3
+		v55 := var7
+		v56 := max(Pick(((v54>>23) == 0), 0, uint32(65535)), Pick(((v55>>23) == 0), 0, uint32(65534)))
+		if !(v56 == 0) {
+			c.Fail(index, (65536 - v56))
 		}
 	}
 }
 
 func sumSizes_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	return []uint32{Bits(v2)}
+	v1 := Float(u[0])
+	return []uint32{Bits(v1)}
 }
 
 func sumSizes_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
@@ -870,52 +657,23 @@ func sumSizes_portable(c *contract.Call) {
 }
 
 func strongestRival_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := uint32(max(int32((v8 - 1)), int32(0)))
-	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10), v11}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := Float(u[5])
+	v5 := uint32(max(int32((u[4] - 1)), int32(0)))
+	return []uint32{u[0], Bits(v1), Bits(v3), u[3], u[4], Bits(v4), v5}
 }
 
 func strongestRival_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
+		var var0, var1, var2, var3, var4, var5 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -939,153 +697,104 @@ func strongestRival_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v15 := other != index+u[0]
-					v16 := b0[other]
-					v17 := Multiply(float32(int32((v16 - v12))), Float(u[1]))
-					v18 := b2[other]
-					v19 := Multiply(float32(int32((v18 - v14))), Float(u[1]))
-					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
-					v21 := v15 && (v20 <= Float(u[2]))
-					if !v21 {
+					v16 := Multiply(float32(int32((b0[other] - v12))), Float(u[1]))
+					v17 := Multiply(float32(int32((b2[other] - v14))), Float(u[1]))
+					v18 := Flush(Multiply(v16, v16) + Multiply(v17, v17))
+					v19 := v15 && (v18 <= Float(u[2]))
+					if !v19 {
 						continue
 					}
-					var v22 float32
-					var v23 bool
-					var v24 float32
-					var v25 uint32
-					var v26 float32
-					var v27 float32
-					var v28 float32
-					var v29 float32
-					var v30 bool
-					var v31 uint32
-					v32 := var0
-					v33 := b4[other]
-					v34 := v33 + v4
-					v35 := b7[other]
-					v36 := v5 == v35
-					v37 := !v36
-					if !v36 {
-						v22 = Greater(Sqrt(v20), Float(u[5]))
-						v23 = (5e-07 <= v22) || v8
+					var v23, v29 uint32
+					var v20, v22, v24, v25, v26, v27 float32
+					var v21, v28 bool
+					v30 := var0
+					v31 := b4[other] + v4
+					v32 := v5 == b7[other]
+					v33 := !v32
+					if !v32 {
+						v20 = Greater(Sqrt(v18), Float(u[5]))
+						v21 = (5e-07 <= v20) || v8
 					}
-					v38 := v37 && v23
-					if !v36 {
-						if v38 {
-							v39 := b10[other]
-							v24 = Greater(5e-07, v22)
-							v25 = Bits(v24) - 1060439283
-							v40 := Float(((v25 & 8388607) + 1060439283))
-							v41 := Divide(Flush(v40-1), Flush(v40+1))
-							v42 := Multiply(v41, v41)
-							v43 := v24 == 0
-							if !v43 {
-								v26 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v25)>>23))), v24)
+					v34 := v33 && v21
+					if !v32 {
+						if v34 {
+							v22 = Greater(5e-07, v20)
+							v23 = Bits(v22) - 1060439283
+							v35 := Float(((v23 & 8388607) + 1060439283))
+							v36 := Divide(Flush(v35-1), Flush(v35+1))
+							v37 := Multiply(v36, v36)
+							v38 := v22 == 0
+							if !v38 {
+								v24 = Pick((v22 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v22)
 							}
-							v44 := Flush(Flush(Flush(v41+v41)+Multiply(Multiply(v41, v42), Flush(Multiply(v42, Flush(Multiply(v42, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v43, Float(0xff800000), v26), 0.6931472))
-							v27 = Flush(Multiply(v10, Float(v39)) - Multiply(v7, v44))
-							v45 := v27 <= 88.72283
-							if v45 {
-								v46 := v27 < -87.3
-								if !v46 {
-									v47 := Flush(Multiply(v27, 1.442695) + 1.2582912e+07)
-									v48 := Flush(v47 - 1.2582912e+07)
-									v49 := Flush(Flush(v27-Multiply(v48, 0.6933594)) - Multiply(v48, -0.00021219444))
-									v50 := Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-									v28 = Float((Bits(Flush(Multiply(v49, v50)+1)) + (Bits(v47) << 23)))
+							v39 := Flush(Flush(Flush(v36+v36)+Multiply(Multiply(v36, v37), Flush(Multiply(v37, Flush(Multiply(v37, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v38, Float(0xff800000), v24), 0.6931472))
+							v25 = Flush(Multiply(v10, Float(b10[other])) - Multiply(v7, v39))
+							v40 := v25 <= 88.72283
+							if v40 {
+								v41 := v25 < -87.3
+								if !v41 {
+									v42 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
+									v43 := Flush(v42 - 1.2582912e+07)
+									v44 := Flush(Flush(v25-Multiply(v43, 0.6933594)) - Multiply(v43, -0.00021219444))
+									v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+									v26 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v42) << 23)))
 								}
-								v29 = Pick(v46, 0, v28)
+								v27 = Pick(v41, 0, v26)
 							}
-							v51 := b11[min(u[6], v34)+0*contract.ArrayPage]
-							v52 := Bits(Flush(Float((Bits(Multiply(Pick(v45, v29, Flush(v27+Float(0x7f800000))), Float(v51))) & 2147483647))))
-							v30 = (v52 & 2139095040) == 2139095040
-							v31 = v52 ^ (uint32(int32(v52)>>31) | 2147483648)
+							v46 := Bits(Flush(Float((Bits(Multiply(Pick(v40, v27, Flush(v25+Float(0x7f800000))), Float(b11[min(u[6], v31)+0*16]))) & 2147483647))))
+							v28 = (v46 & 2139095040) == 2139095040
+							v29 = v46 ^ (uint32(int32(v46)>>31) | 2147483648)
 						}
 					}
-					v53 := v38 && v30
-					var0 = max(v32, max(Pick((v34 < u[4]), 0, uint32(65535)), Pick(v53, 65534, uint32(0))))
-					v54 := var1
-					var1 = max(v54, Pick(v38, v31, 0))
-					v55 := var2
-					v56 := v37 && !v23
-					var2 = (v55 + Pick(v56, 1, uint32(0)))
+					v47 := v34 && v28
+					var0 = max(v30, max(Pick((v31 < u[4]), 0, uint32(65535)), Pick(v47, 65534, uint32(0))))
+					v48 := var1
+					var1 = max(v48, Pick(v34, v29, 0))
+					v49 := var2
+					v50 := v33 && !v21
+					var2 = (v49 + Pick(v50, 1, uint32(0)))
 					visits++
 				}
 			}
-			v57 := var2
-			var2 = (v57 & 4194303)
-			v58 := var3
-			v59 := v58 + uint32(int32(v57)>>22)
-			var3 = (v59 & 4194303)
-			v60 := var4
-			var4 = (v60 + uint32(int32(v59)>>22))
+			v51 := var2
+			var2 = (v51 & 4194303)
+			v52 := var3
+			v53 := v52 + uint32(int32(v51)>>22)
+			var3 = (v53 & 4194303)
+			v54 := var4
+			var4 = (v54 + uint32(int32(v53)>>22))
 			c.Found += uint64(visits)
 		}
-		var v61 uint32
-		v62 := var1
-		v63 := v62 == 0
-		if !v63 {
-			v61 = v62 ^ (uint32(int32((v62^4294967295))>>31) | 2147483648)
+		var v55 uint32
+		v56 := var1
+		v57 := v56 == 0
+		if !v57 {
+			v55 = v56 ^ (uint32(int32((v56^4294967295))>>31) | 2147483648)
 		}
-		b12[index] = Pick(v63, 0, v61)
-		v64 := var2
-		v65 := var3
-		v66 := v64 | (v65 << 22)
-		b13[index] = v66
-		v67 := var0
-		v68 := var4
-		v69 := (v68 == uint32(int32(v66)>>31)) && (v65 == (uint32(int32(v66)>>22) & 4194303))
-		v70 := max(v67, Pick(v69, 0, uint32(65533)))
-		if !(v70 == 0) {
-			c.Fail(index, (65536 - v70))
+		b12[index] = Pick(v57, 0, v55)
+		v58 := var2
+		v59 := var3
+		v60 := v58 | (v59 << 22)
+		b13[index] = v60
+		v61 := var0
+		v62 := var4
+		v63 := (v62 == uint32(int32(v60)>>31)) && (v59 == (uint32(int32(v60)>>22) & 4194303))
+		v64 := max(v61, Pick(v63, 0, uint32(65533)))
+		if !(v64 == 0) {
+			c.Fail(index, (65536 - v64))
 		}
 	}
 }
 
-func nCI_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := uint32(max(int32((v8 - 1)), int32(0)))
-	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10), v11}
-}
-
 func nCI_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
+		var var0, var1, var2, var3, var4 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -1111,161 +820,115 @@ func nCI_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v17 := other != index+u[0]
-					v18 := b0[other]
-					v19 := Multiply(float32(int32((v18 - v14))), Float(u[1]))
-					v20 := b2[other]
-					v21 := Multiply(float32(int32((v20 - v16))), Float(u[1]))
-					v22 := Flush(Multiply(v19, v19) + Multiply(v21, v21))
-					v23 := v17 && (v22 <= Float(u[2]))
-					if !v23 {
+					v18 := Multiply(float32(int32((b0[other] - v14))), Float(u[1]))
+					v19 := Multiply(float32(int32((b2[other] - v16))), Float(u[1]))
+					v20 := Flush(Multiply(v18, v18) + Multiply(v19, v19))
+					v21 := v17 && (v20 <= Float(u[2]))
+					if !v21 {
 						continue
 					}
-					var v24 float32
-					var v25 uint32
-					var v26 float32
-					var v27 float32
-					var v28 float32
-					var v29 float32
-					var v30 float32
-					var v31 bool
-					var v32 float32
-					v33 := var0
-					v34 := b4[other]
-					v35 := v34 + v4
-					var0 = max(v33, Pick((v35 < u[4]), 0, uint32(65535)))
-					v36 := var1
-					v37 := Greater(Sqrt(v22), Float(u[5]))
-					v38 := (5e-07 <= v37) || v7
-					v39 := b8[other]
-					v40 := v38 && !(v8 == v39)
-					if v40 {
-						v41 := b10[other]
-						v24 = Greater(5e-07, v37)
-						v25 = Bits(v24) - 1060439283
-						v42 := Float(((v25 & 8388607) + 1060439283))
-						v43 := Divide(Flush(v42-1), Flush(v42+1))
-						v44 := Multiply(v43, v43)
-						v45 := v24 == 0
-						if !v45 {
-							v26 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v25)>>23))), v24)
+					var v23 uint32
+					var v22, v24, v25, v26, v27, v28, v30 float32
+					var v29 bool
+					v31 := var0
+					v32 := b4[other] + v4
+					var0 = max(v31, Pick((v32 < u[4]), 0, uint32(65535)))
+					v33 := var1
+					v34 := Greater(Sqrt(v20), Float(u[5]))
+					v35 := (5e-07 <= v34) || v7
+					v36 := v35 && !(v8 == b8[other])
+					if v36 {
+						v22 = Greater(5e-07, v34)
+						v23 = Bits(v22) - 1060439283
+						v37 := Float(((v23 & 8388607) + 1060439283))
+						v38 := Divide(Flush(v37-1), Flush(v37+1))
+						v39 := Multiply(v38, v38)
+						v40 := v22 == 0
+						if !v40 {
+							v24 = Pick((v22 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v22)
 						}
-						v46 := Flush(Flush(Flush(v43+v43)+Multiply(Multiply(v43, v44), Flush(Multiply(v44, Flush(Multiply(v44, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v45, Float(0xff800000), v26), 0.6931472))
-						v27 = Flush(Multiply(v10, Float(v41)) - Multiply(v6, v46))
-						v47 := v27 <= 88.72283
-						if v47 {
-							v48 := v27 < -87.3
-							if !v48 {
-								v49 := Flush(Multiply(v27, 1.442695) + 1.2582912e+07)
-								v50 := Flush(v49 - 1.2582912e+07)
-								v51 := Flush(Flush(v27-Multiply(v50, 0.6933594)) - Multiply(v50, -0.00021219444))
-								v52 := Flush(Multiply(v51, Flush(Multiply(v51, Flush(Multiply(v51, Flush(Multiply(v51, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-								v28 = Float((Bits(Flush(Multiply(v51, v52)+1)) + (Bits(v49) << 23)))
+						v41 := Flush(Flush(Flush(v38+v38)+Multiply(Multiply(v38, v39), Flush(Multiply(v39, Flush(Multiply(v39, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v40, Float(0xff800000), v24), 0.6931472))
+						v25 = Flush(Multiply(v10, Float(b10[other])) - Multiply(v6, v41))
+						v42 := v25 <= 88.72283
+						if v42 {
+							v43 := v25 < -87.3
+							if !v43 {
+								v44 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
+								v45 := Flush(v44 - 1.2582912e+07)
+								v46 := Flush(Flush(v25-Multiply(v45, 0.6933594)) - Multiply(v45, -0.00021219444))
+								v47 := Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+								v26 = Float((Bits(Flush(Multiply(v46, v47)+1)) + (Bits(v44) << 23)))
 							}
-							v29 = Pick(v48, 0, v28)
+							v27 = Pick(v43, 0, v26)
 						}
-						v53 := b11[min(u[6], v35)+0*contract.ArrayPage]
-						v30 = Multiply(Pick(v47, v29, Flush(v27+Float(0x7f800000))), Float(v53))
-						v31 = v30 == 0
+						v28 = Multiply(Pick(v42, v27, Flush(v25+Float(0x7f800000))), Float(b11[min(u[6], v32)+0*16]))
+						v29 = v28 == 0
 					}
-					v54 := v40 && !v31
-					if v40 {
-						if v54 {
-							v32 = Divide(v30, v12)
+					v48 := v36 && !v29
+					if v36 {
+						if v48 {
+							v30 = Divide(v28, v12)
 						}
 					}
-					v55 := Pick(v54, v32, 0)
-					v56 := Flush(v55 + 12)
-					var1 = (v36 + Bits(Flush(v55+Flush(12.000003-v56))))
-					v57 := var2
-					v58 := Bits(v56)
-					var2 = (v57 + v58)
-					v59 := var4
-					var4 = (v59 | (v58 ^ 1094713344))
+					v49 := Pick(v48, v30, 0)
+					v50 := Flush(v49 + 12)
+					var1 = (v33 + Bits(Flush(v49+Flush(12.000003-v50))))
+					v51 := var2
+					v52 := Bits(v50)
+					var2 = (v51 + v52)
+					v53 := var4
+					var4 = (v53 | (v52 ^ 1094713344))
 					visits++
 				}
 			}
-			v60 := var1
-			v61 := visits
-			v62 := v60 - (v61 * 910163968)
-			var1 = (v62 & 4194303)
-			v63 := var2
-			v64 := (v63 - (v61 * 1094713344)) + uint32(int32(v62)>>22)
-			var2 = (v64 & 4194303)
-			v65 := var3
-			var3 = (v65 + uint32(int32(v64)>>22))
+			v54 := var1
+			v55 := visits
+			v56 := v54 - (v55 * 910163968)
+			var1 = (v56 & 4194303)
+			v57 := var2
+			v58 := (v57 - (v55 * 1094713344)) + uint32(int32(v56)>>22)
+			var2 = (v58 & 4194303)
+			v59 := var3
+			var3 = (v59 + uint32(int32(v58)>>22))
 			c.Found += uint64(visits)
 		}
-		v66 := var3
-		v67 := var2
-		v68 := var1
-		v69 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v66)), 4.194304e+06)+float32(int32(v67))), 4.194304e+06)+float32(int32(v68))), 2.2737368e-13)
-		b13[index] = Bits(v69)
-		v70 := var0
-		v71 := var4
-		v72 := max(v70, Pick(((v71>>23) == 0), 0, uint32(65534)))
-		if !(v72 == 0) {
-			c.Fail(index, (65536 - v72))
+		v60 := var3
+		v61 := var2
+		v62 := var1
+		v63 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v60)), 4.194304e+06)+float32(int32(v61))), 4.194304e+06)+float32(int32(v62))), 2.2737368e-13)
+		b13[index] = Bits(v63)
+		v64 := var0
+		v65 := var4
+		v66 := max(v64, Pick(((v65>>23) == 0), 0, uint32(65534)))
+		if !(v66 == 0) {
+			c.Fail(index, (65536 - v66))
 		}
 	}
 }
 
 func nCIInUnits_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := int32(0) < int32(v7)
-	v9 := u[4]
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := v11 < 5e-07
-	v13 := uint32(max(int32((v9 - 1)), int32(0)))
-	v14 := Greater(5e-07, v11)
-	v15 := Multiply(v14, v14)
-	v16 := uint32(max(int32((v7 - 1)), int32(0)))
-	return []uint32{v1, Bits(v3), Bits(v6), Mask(v8), v9, v7, Mask(v12), v13, Bits(v15), v16}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := int32(0) < int32(u[3])
+	v5 := Float(u[5])
+	v6 := v5 < 5e-07
+	v7 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v8 := Greater(5e-07, v5)
+	v9 := Multiply(v8, v8)
+	v10 := uint32(max(int32((u[3] - 1)), int32(0)))
+	return []uint32{u[0], Bits(v1), Bits(v3), Mask(v4), u[4], u[3], Mask(v6), v7, Bits(v9), v10}
 }
 
 func nCIInUnits_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -1275,164 +938,143 @@ func nCIInUnits_portable(c *contract.Call) {
 		v7 := b6[index]
 		v8 := min(u[7], v4)
 		v9 := v8 + ((v8 & 4294967280) << 1)
-		v10 := b8[v9+1*contract.ArrayPage]
-		v11 := Float(v10)
-		v12 := (u[6] != 0) && (0 < v11)
-		v13 := Pick(v12, 2.5e-13, float32(0))
-		v14 := b8[v9+0*contract.ArrayPage]
-		v15 := Multiply(Float(v14), 1.442695)
-		v16 := Multiply(v11, 0.5)
-		v17 := b8[v9+2*contract.ArrayPage]
-		v18 := Divide(1, Float(v17))
+		v10 := Float(b8[v9+1*16])
+		v11 := (u[6] != 0) && (0 < v10)
+		v12 := Pick(v11, 2.5e-13, float32(0))
+		v13 := Multiply(Float(b8[v9+0*16]), 1.442695)
+		v14 := Multiply(v10, 0.5)
+		v15 := Divide(1, Float(b8[v9+2*16]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v19 := uint32(shift[0])
-				v20 := v1 - v19
-				v21 := uint32(shift[1])
-				v22 := v2 - v21
+				v16 := uint32(shift[0])
+				v17 := v1 - v16
+				v18 := uint32(shift[1])
+				v19 := v2 - v18
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v23 := other != index+u[0]
-					v24 := b0[other]
-					v25 := Multiply(float32(int32((v24 - v20))), Float(u[1]))
-					v26 := b2[other]
-					v27 := Multiply(float32(int32((v26 - v22))), Float(u[1]))
-					v28 := Flush(Multiply(v25, v25) + Multiply(v27, v27))
-					v29 := v23 && (v28 <= Float(u[2]))
-					if !v29 {
+					v20 := other != index+u[0]
+					v21 := Multiply(float32(int32((b0[other] - v17))), Float(u[1]))
+					v22 := Multiply(float32(int32((b2[other] - v19))), Float(u[1]))
+					v23 := Flush(Multiply(v21, v21) + Multiply(v22, v22))
+					v24 := v20 && (v23 <= Float(u[2]))
+					if !v24 {
 						continue
 					}
-					var v30 uint32
-					var v31 bool
-					var v32 float32
-					var v33 uint32
-					var v34 float32
-					var v35 float32
-					var v36 float32
-					var v37 float32
-					var v38 float32
-					var v39 float32
-					var v40 float32
-					v41 := var0
+					var v25, v28 uint32
+					var v27, v29, v30, v31, v32, v33, v34, v35 float32
+					var v26 bool
+					v36 := var0
 					if u[3] != 0 {
-						v42 := b5[other]
-						v30 = v42 + v6
-						v31 = v30 < u[5]
+						v25 = b5[other] + v6
+						v26 = v25 < u[5]
 					}
-					v43 := (u[3] != 0) && !v31
-					var0 = max(v41, max(v5, Pick(v43, 65534, uint32(0))))
-					v44 := var1
-					v45 := b7[other]
-					v46 := !(v7 == v45)
-					v47 := v13 <= v28
-					v48 := v46 && !v47
-					var1 = (v44 + Pick(v48, 1, uint32(0)))
-					v49 := var5
-					v50 := v46 && v47
-					if v50 {
-						v51 := b9[other]
-						v32 = Greater(v28, Float(u[8]))
-						v52 := v32 == 0
-						v33 = Bits(v32) - 1060439283
-						if !v52 {
-							v34 = Pick((v32 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v32)
+					v37 := (u[3] != 0) && !v26
+					var0 = max(v36, max(v5, Pick(v37, 65534, uint32(0))))
+					v38 := var1
+					v39 := !(v7 == b7[other])
+					v40 := v12 <= v23
+					v41 := v39 && !v40
+					var1 = (v38 + Pick(v41, 1, uint32(0)))
+					v42 := var5
+					v43 := v39 && v40
+					if v43 {
+						v27 = Greater(v23, Float(u[8]))
+						v44 := v27 == 0
+						v28 = Bits(v27) - 1060439283
+						if !v44 {
+							v29 = Pick((v27 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v27)
 						}
-						v53 := Float(((v33 & 8388607) + 1060439283))
-						v54 := Divide(Flush(v53-1), Flush(v53+1))
-						v55 := Multiply(v54, v54)
-						v56 := Flush(Pick(v52, Float(0xff800000), v34) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-						v35 = Flush(Multiply(Float(v51), v15) - Multiply(v16, v56))
-						v57 := v35 <= 127.99999
-						if v57 {
-							v58 := v35 < -126
-							if !v58 {
-								v59 := Flush(v35 + 1.2582912e+07)
-								v60 := Flush(v35 - Flush(v59-1.2582912e+07))
-								v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v36 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
+						v45 := Float(((v28 & 8388607) + 1060439283))
+						v46 := Divide(Flush(v45-1), Flush(v45+1))
+						v47 := Multiply(v46, v46)
+						v48 := Flush(Pick(v44, Float(0xff800000), v29) + Multiply(v46, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v30 = Flush(Multiply(Float(b9[other]), v13) - Multiply(v14, v48))
+						v49 := v30 <= 127.99999
+						if v49 {
+							v50 := v30 < -126
+							if !v50 {
+								v51 := Flush(v30 + 1.2582912e+07)
+								v52 := Flush(v30 - Flush(v51-1.2582912e+07))
+								v53 := Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v31 = Float((Bits(Flush(Multiply(v52, v53)+1)) + (Bits(v51) << 23)))
 							}
-							v37 = Pick(v58, 0, v36)
+							v32 = Pick(v50, 0, v31)
 						}
-						v38 = Pick(v57, v37, Flush(v35+Float(0x7f800000)))
+						v33 = Pick(v49, v32, Flush(v30+Float(0x7f800000)))
 						if u[3] != 0 {
-							v62 := b10[min(u[9], v30)+0*contract.ArrayPage]
-							v39 = Multiply(v38, Float(v62))
+							v34 = Multiply(v33, Float(b10[min(u[9], v25)+0*16]))
 						}
-						v40 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v39, v38), v18))
+						v35 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v34, v33), v15))
 					}
-					v63 := Pick(v50, v40, 0)
-					v64 := Flush(v63 + 2.013266e+08)
-					var5 = (v49 + Bits(Flush(v63+Flush(2.0132664e+08-v64))))
-					v65 := var6
-					v66 := Bits(v64)
-					var6 = (v65 + v66)
-					v67 := var8
-					var8 = (v67 | (v66 ^ 1296039936))
+					v54 := Pick(v43, v35, 0)
+					v55 := Flush(v54 + 2.013266e+08)
+					var5 = (v42 + Bits(Flush(v54+Flush(2.0132664e+08-v55))))
+					v56 := var6
+					v57 := Bits(v55)
+					var6 = (v56 + v57)
+					v58 := var8
+					var8 = (v58 | (v57 ^ 1296039936))
 					visits++
 				}
 			}
-			v68 := var1
-			var1 = (v68 & 4194303)
-			v69 := var2
-			v70 := v69 + uint32(int32(v68)>>22)
-			var2 = (v70 & 4194303)
-			v71 := var3
-			var3 = (v71 + uint32(int32(v70)>>22))
-			v72 := var5
-			v73 := visits
-			v74 := v72 - (v73 * 1111490560)
-			var5 = (v74 & 4194303)
-			v75 := var6
-			v76 := (v75 - (v73 * 1296039936)) + uint32(int32(v74)>>22)
-			var6 = (v76 & 4194303)
-			v77 := var7
-			var7 = (v77 + uint32(int32(v76)>>22))
+			v59 := var1
+			var1 = (v59 & 4194303)
+			v60 := var2
+			v61 := v60 + uint32(int32(v59)>>22)
+			var2 = (v61 & 4194303)
+			v62 := var3
+			var3 = (v62 + uint32(int32(v61)>>22))
+			v63 := var5
+			v64 := visits
+			v65 := v63 - (v64 * 1111490560)
+			var5 = (v65 & 4194303)
+			v66 := var6
+			v67 := (v66 - (v64 * 1296039936)) + uint32(int32(v65)>>22)
+			var6 = (v67 & 4194303)
+			v68 := var7
+			var7 = (v68 + uint32(int32(v67)>>22))
 			c.Found += uint64(visits)
 		}
-		v78 := var1
-		v79 := var2
-		v80 := v78 | (v79 << 22)
-		b11[index] = v80
-		v81 := var7
-		v82 := var6
-		v83 := var5
-		v84 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v81)), 4.194304e+06)+float32(int32(v82))), 4.194304e+06)+float32(int32(v83))), 3.8146973e-06)
-		b12[index] = Bits(v84)
-		v85 := var0
-		v86 := var3
-		v87 := (v86 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
-		v88 := var8
-		v89 := max(max(v85, Pick(v87, 0, uint32(65533))), Pick(((v88>>23) == 0), 0, uint32(65532)))
-		if !(v89 == 0) {
-			c.Fail(index, (65536 - v89))
+		v69 := var1
+		v70 := var2
+		v71 := v69 | (v70 << 22)
+		b11[index] = v71
+		v72 := var7
+		v73 := var6
+		v74 := var5
+		v75 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v72)), 4.194304e+06)+float32(int32(v73))), 4.194304e+06)+float32(int32(v74))), 3.8146973e-06)
+		b12[index] = Bits(v75)
+		v76 := var0
+		v77 := var3
+		v78 := (v77 == uint32(int32(v71)>>31)) && (v70 == (uint32(int32(v71)>>22) & 4194303))
+		v79 := var8
+		v80 := max(max(v76, Pick(v78, 0, uint32(65533))), Pick(((v79>>23) == 0), 0, uint32(65532)))
+		if !(v80 == 0) {
+			c.Fail(index, (65536 - v80))
 		}
 	}
 }
 
 func takeExponents_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v2, v1}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	return []uint32{v1, u[0]}
 }
 
 func takeExponents_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := min(v1, u[0])
 		v3 := v2 + ((v2 & 4294967280) << 1)
-		v4 := b1[v3+0*contract.ArrayPage]
+		v4 := b1[v3+0*16]
 		v5 := Pick((v1 < u[1]), 0, uint32(65535))
-		v6 := b1[v3+1*contract.ArrayPage]
+		v6 := b1[v3+1*16]
 		v7 := max(max(max(v5, v5), Pick(((v4&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v6&2139095040) == 2139095040), 65533, uint32(0)))
 		v8 := v7 == 0
 		if v8 {
@@ -1448,41 +1090,20 @@ func takeExponents_portable(c *contract.Call) {
 }
 
 func seek_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
 
 func seek_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
+		var var0, var1, var2, var3, var4, var5 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -1502,63 +1123,60 @@ func seek_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := b0[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := b2[other]
-					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
-					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
-					v17 := v11 && (v16 <= v5)
-					if !v17 {
+					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
+					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
+					v15 := v11 && (v14 <= v5)
+					if !v15 {
 						continue
 					}
-					var v18 bool
-					var v19 uint32
-					v20 := var0
-					v21 := b6[other]
-					v22 := v6 == v21
-					if !v22 {
-						v23 := Bits(v16)
-						v18 = (v23 & 2139095040) == 2139095040
-						v19 = (v23 ^ (uint32(int32(v23)>>31) | 2147483648)) ^ 4294967295
+					var v17 uint32
+					var v16 bool
+					v18 := var0
+					v19 := v6 == b6[other]
+					if !v19 {
+						v20 := Bits(v14)
+						v16 = (v20 & 2139095040) == 2139095040
+						v17 = (v20 ^ (uint32(int32(v20)>>31) | 2147483648)) ^ 4294967295
 					}
-					v24 := (!v22) && v18
-					var0 = max(v20, Pick(v24, 65535, uint32(0)))
-					v25 := var1
-					var1 = (Pick(v22, 0, uint32(1)) + v25)
-					v26 := var2
-					var2 = v26
-					v27 := var5
-					var5 = max(v27, Pick(v22, 0, v19))
+					v21 := (!v19) && v16
+					var0 = max(v18, Pick(v21, 65535, uint32(0)))
+					v22 := var1
+					var1 = (Pick(v19, 0, uint32(1)) + v22)
+					v23 := var2
+					var2 = v23
+					v24 := var5
+					var5 = max(v24, Pick(v19, 0, v17))
 					visits++
 				}
 			}
-			v28 := var1
-			var1 = (v28 & 4194303)
-			v29 := var2
-			v30 := v29 + uint32(int32(v28)>>22)
-			var2 = (v30 & 4194303)
-			v31 := var3
-			var3 = (v31 + uint32(int32(v30)>>22))
+			v25 := var1
+			var1 = (v25 & 4194303)
+			v26 := var2
+			v27 := v26 + uint32(int32(v25)>>22)
+			var2 = (v27 & 4194303)
+			v28 := var3
+			var3 = (v28 + uint32(int32(v27)>>22))
 			c.Found += uint64(visits)
 		}
-		var v32 uint32
-		v33 := var1
-		v34 := var2
-		v35 := v33 | (v34 << 22)
-		b7[index] = v35
-		v36 := var5
-		v37 := v36 == 0
-		if !v37 {
-			v38 := Pick(v37, v36, (v36 ^ 4294967295))
-			v32 = v38 ^ (uint32(int32((v38^4294967295))>>31) | 2147483648)
+		var v29 uint32
+		v30 := var1
+		v31 := var2
+		v32 := v30 | (v31 << 22)
+		b7[index] = v32
+		v33 := var5
+		v34 := v33 == 0
+		if !v34 {
+			v35 := Pick(v34, v33, (v33 ^ 4294967295))
+			v29 = v35 ^ (uint32(int32((v35^4294967295))>>31) | 2147483648)
 		}
-		b8[index] = Pick(v37, 0, v32)
-		v39 := var0
-		v40 := var3
-		v41 := (v40 == uint32(int32(v35)>>31)) && (v34 == (uint32(int32(v35)>>22) & 4194303))
-		v42 := max(v39, Pick(v41, 0, uint32(65534)))
-		if !(v42 == 0) {
-			c.Fail(index, (65536 - v42))
+		b8[index] = Pick(v34, 0, v29)
+		v36 := var0
+		v37 := var3
+		v38 := (v37 == uint32(int32(v32)>>31)) && (v31 == (uint32(int32(v32)>>22) & 4194303))
+		v39 := max(v36, Pick(v38, 0, uint32(65534)))
+		if !(v39 == 0) {
+			c.Fail(index, (65536 - v39))
 		}
 	}
 }
@@ -1568,12 +1186,9 @@ func widen_share(u []uint32) []uint32 {
 }
 
 func widen_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		v2 := b0[index]
@@ -1601,16 +1216,10 @@ func widen_portable(c *contract.Call) {
 	}
 }
 
-func countSeeking_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func countSeeking_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
@@ -1619,54 +1228,21 @@ func countSeeking_portable(c *contract.Call) {
 }
 
 func overlap_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := v6 == 0
-	v8 := u[4]
-	v9 := u[5]
-	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, v9}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := u[3] == 0
+	return []uint32{u[0], Bits(v1), Bits(v2), Mask(v3), u[4], u[5]}
 }
 
 func overlap_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
+		var var0, var1, var2, var3, var4, var5, var6, var7 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -1697,262 +1273,219 @@ func overlap_portable(c *contract.Call) {
 					v20 := b2[other]
 					v21 := Multiply(float32(int32((v20 - v15))), Float(u[1]))
 					v22 := Flush(Multiply(v19, v19) + Multiply(v21, v21))
-					v23 := b4[other]
-					v24 := Float(v23)
+					v23 := Float(b4[other])
 					if v17 {
-						v25 := Flush(Greater(0, v24) + v5)
-						v16 = v22 <= Multiply(Multiply(v25, v25), 1.000001)
+						v24 := Flush(Greater(0, v23) + v5)
+						v16 = v22 <= Multiply(Multiply(v24, v24), 1.000001)
 					}
-					v26 := v17 && v16
-					if !v26 {
+					v25 := v17 && v16
+					if !v25 {
 						continue
 					}
-					var v27 uint32
-					var v28 uint32
-					var v29 uint32
-					var v30 uint32
-					var v31 float32
-					var v32 float32
-					var v33 bool
-					var v34 float32
-					var v35 float32
-					var v36 float32
-					var v37 float32
-					var v38 bool
-					var v39 float32
-					var v40 float32
-					var v41 float32
-					var v42 float32
-					var v43 float32
-					var v44 float32
-					var v45 float32
-					var v46 float32
-					var v47 float32
-					var v48 float32
-					var v49 float32
-					var v50 float32
-					var v51 float32
-					var v52 float32
-					var v53 bool
-					var v54 float32
-					var v55 float32
-					var v56 float32
-					var v57 float32
-					var v58 float32
-					var v59 float32
-					var v60 float32
-					var v61 float32
-					var v62 float32
-					var v63 float32
-					var v64 float32
-					var v65 float32
-					var v66 float32
-					var v67 float32
-					var v68 bool
-					v69 := var0
-					v70 := b7[other]
-					v71 := v6 == v70
-					if !v71 {
-						v72 := b9[other]
-						v73 := Flush(v8 + Float(v72))
-						v74 := b11[other]
-						v75 := v9 + v74
-						v76 := v75 >> 16
-						v77 := v75 & 65535
-						v78 := v75 * v75
-						v27 = uint32(max(int32((v1 - v18)), int32((v18 - v1))))
-						v28 = uint32(max(int32((v2 - v20)), int32((v20 - v2))))
+					var v26, v27, v28, v29 uint32
+					var v30, v31, v33, v34, v35, v36, v38, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v53, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66 float32
+					var v32, v37, v52, v67 bool
+					v68 := var0
+					v69 := v6 == b7[other]
+					if !v69 {
+						v70 := Flush(v8 + Float(b9[other]))
+						v71 := v9 + b11[other]
+						v72 := v71 >> 16
+						v73 := v71 & 65535
+						v74 := v71 * v71
+						v26 = uint32(max(int32((v1 - v18)), int32((v18 - v1))))
+						v27 = uint32(max(int32((v2 - v20)), int32((v20 - v2))))
 						if !(u[3] != 0) {
-							v29 = uint32(min(int32(v27), int32((u[4] - v27))))
-							v30 = uint32(min(int32(v28), int32((u[5] - v28))))
+							v28 = uint32(min(int32(v26), int32((u[4] - v26))))
+							v29 = uint32(min(int32(v27), int32((u[5] - v27))))
 						}
-						v79 := Pick((u[3] != 0), v27, v29)
-						v80 := v79 * v79
-						v81 := v79 >> 16
-						v82 := v79 & 65535
-						v83 := (v81 * v81) + (((v81 * (v82 << 1)) + ((v82 * v82) >> 16)) >> 16)
-						v84 := v78 - v80
-						v85 := Pick((u[3] != 0), v28, v30)
-						v86 := v85 * v85
-						v87 := v85 >> 16
-						v88 := v85 & 65535
-						v89 := (v87 * v87) + (((v87 * (v88 << 1)) + ((v88 * v88) >> 16)) >> 16)
-						v90 := (((v76 * v76) + (((v76 * (v77 << 1)) + ((v77 * v77) >> 16)) >> 16)) - Pick((v78 < v80), (v83+1), v83)) - Pick((v84 < v86), (v89+1), v89)
-						v91 := v84 - v86
-						v92 := Flush(Multiply(v73, Flush(v73+Multiply(Flush(Multiply(float32(int32(v76)), 65536)+float32(int32(v77))), 2))) + Flush(Multiply(float32(int32((v90+(v91>>31)))), 4.2949673e+09)+float32(int32(v91))))
-						v31 = Sqrt(v22)
-						v32 = Divide(Multiply(Float(u[1]), Multiply(Float(u[1]), v92)), Flush(Flush(Flush(v4+v24)+v31)))
-						v33 = 0 < v32
+						v75 := Pick((u[3] != 0), v26, v28)
+						v76 := v75 * v75
+						v77 := v75 >> 16
+						v78 := v75 & 65535
+						v79 := (v77 * v77) + (((v77 * (v78 << 1)) + ((v78 * v78) >> 16)) >> 16)
+						v80 := v74 - v76
+						v81 := Pick((u[3] != 0), v27, v29)
+						v82 := v81 * v81
+						v83 := v81 >> 16
+						v84 := v81 & 65535
+						v85 := (v83 * v83) + (((v83 * (v84 << 1)) + ((v84 * v84) >> 16)) >> 16)
+						v86 := (((v72 * v72) + (((v72 * (v73 << 1)) + ((v73 * v73) >> 16)) >> 16)) - Pick((v74 < v76), (v79+1), v79)) - Pick((v80 < v82), (v85+1), v85)
+						v87 := v80 - v82
+						v88 := Flush(Multiply(v70, Flush(v70+Multiply(Flush(Multiply(float32(int32(v72)), 65536)+float32(int32(v73))), 2))) + Flush(Multiply(float32(int32((v86+(v87>>31)))), 4.2949673e+09)+float32(int32(v87))))
+						v30 = Sqrt(v22)
+						v31 = Divide(Multiply(Float(u[1]), Multiply(Float(u[1]), v88)), Flush(Flush(Flush(v4+v23)+v30)))
+						v32 = 0 < v31
 					}
-					v93 := (!v71) && v33
-					if !v71 {
-						if v93 {
-							v34 = Flush(Flush(v24+v24) - v32)
-							v35 = Flush(v10 - v32)
-							v94 := (v34 <= 0) || (v35 <= 0)
-							v95 := Lesser(v4, v24)
-							if !v94 {
-								v96 := Float((Bits(Sqrt(Multiply(v32, v34))) & 2147483647))
-								v97 := Flush(v24 + Flush(v4+v31))
-								v98 := Float((Bits(Sqrt(Multiply(v35, v97))) & 2147483647))
-								v99 := Pick((Pick(IsNumber(v98), Greater(v98, v96), v98) < 1e+30), 1.6777216e+07, float32(0.5))
-								v100 := Multiply(v96, v99)
-								v101 := Multiply(v98, v99)
-								v102 := (v100 == 0) && (v101 == 0)
-								v103 := !v102
-								v104 := Pick(v102, 1, v101)
-								v105 := v104 < Multiply(v100, 0.41421357)
-								v106 := v103 && !v105
-								v107 := v103 && v105
-								v36 = Pick(v107, v100, v104)
-								v37 = Pick(v107, Float((Bits(v104) ^ 2147483648)), v100)
-								if v106 {
-									v38 = Multiply(v36, 0.41421357) < v37
-									v39 = Flush(v37 - v36)
-									v40 = Flush(v36 + v37)
+					v89 := (!v69) && v32
+					if !v69 {
+						if v89 {
+							v33 = Flush(Flush(v23+v23) - v31)
+							v34 = Flush(v10 - v31)
+							v90 := (v33 <= 0) || (v34 <= 0)
+							v91 := Lesser(v4, v23)
+							if !v90 {
+								v92 := Float((Bits(Sqrt(Multiply(v31, v33))) & 2147483647))
+								v93 := Flush(v23 + Flush(v4+v30))
+								v94 := Float((Bits(Sqrt(Multiply(v34, v93))) & 2147483647))
+								v95 := Pick((Pick(IsNumber(v94), Greater(v94, v92), v94) < 1e+30), 1.6777216e+07, float32(0.5))
+								v96 := Multiply(v92, v95)
+								v97 := Multiply(v94, v95)
+								v98 := (v96 == 0) && (v97 == 0)
+								v99 := !v98
+								v100 := Pick(v98, 1, v97)
+								v101 := v100 < Multiply(v96, 0.41421357)
+								v102 := v99 && !v101
+								v103 := v99 && v101
+								v35 = Pick(v103, v96, v100)
+								v36 = Pick(v103, Float((Bits(v100) ^ 2147483648)), v96)
+								if v102 {
+									v37 = Multiply(v35, 0.41421357) < v36
+									v38 = Flush(v36 - v35)
+									v39 = Flush(v35 + v36)
 								}
-								v108 := v106 && v38
-								v109 := Divide(Pick(v108, v39, v37), Flush(Pick(v108, v40, v36)))
-								v110 := Multiply(v109, v109)
-								v111 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-								v41 = Multiply(Flush(Pick(v108, 0.7853982, Pick(v107, 1.5707964, float32(0)))+Flush(v109+Multiply(Multiply(v109, v110), v111))), 4)
-								v42 = Multiply(v41, v41)
-								v112 := v42 < 1
-								if v112 {
-									v43 = Multiply(Multiply(v41, v42), Flush(0.16666667-Multiply(v42, Flush(0.008333334-Multiply(v42, Flush(0.0001984127-Multiply(v42, 2.7557319e-06)))))))
+								v104 := v102 && v37
+								v105 := Divide(Pick(v104, v38, v36), Flush(Pick(v104, v39, v35)))
+								v106 := Multiply(v105, v105)
+								v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+								v40 = Multiply(Flush(Pick(v104, 0.7853982, Pick(v103, 1.5707964, float32(0)))+Flush(v105+Multiply(Multiply(v105, v106), v107))), 4)
+								v41 = Multiply(v40, v40)
+								v108 := v41 < 1
+								if v108 {
+									v42 = Multiply(Multiply(v40, v41), Flush(0.16666667-Multiply(v41, Flush(0.008333334-Multiply(v41, Flush(0.0001984127-Multiply(v41, 2.7557319e-06)))))))
 								}
-								if !v112 {
-									v44 = Flush(Multiply(v41, 0.63661975) + 1.2582912e+07)
-									v113 := Bits(v44) - 1262485504
-									v114 := (v113 & 1) == 0
-									v115 := Float((Bits(v41) & 2147483647)) <= 10000
-									if v115 {
-										v116 := Flush(v44 - 1.2582912e+07)
-										v45 = Flush(Flush(Flush(v41-Multiply(v116, 1.5703125))-Multiply(v116, 0.0004837513)) - Multiply(v116, 7.54979e-08))
+								if !v108 {
+									v43 = Flush(Multiply(v40, 0.63661975) + 1.2582912e+07)
+									v109 := Bits(v43) - 1262485504
+									v110 := (v109 & 1) == 0
+									v111 := Float((Bits(v40) & 2147483647)) <= 10000
+									if v111 {
+										v112 := Flush(v43 - 1.2582912e+07)
+										v44 = Flush(Flush(Flush(v40-Multiply(v112, 1.5703125))-Multiply(v112, 0.0004837513)) - Multiply(v112, 7.54979e-08))
 									}
-									v46 = Pick(v115, v45, Float(0x7fc00000))
-									v47 = Multiply(v46, v46)
-									if v114 {
-										v117 := Multiply(Multiply(v46, v47), Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-										v48 = Flush(v46 + v117)
+									v45 = Pick(v111, v44, Float(0x7fc00000))
+									v46 = Multiply(v45, v45)
+									if v110 {
+										v113 := Multiply(Multiply(v45, v46), Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+										v47 = Flush(v45 + v113)
 									}
-									if !v114 {
-										v49 = Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+									if !v110 {
+										v48 = Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
-									v118 := Pick(v114, v48, v49)
-									v50 = Flush(v41 - Pick(((v113&2) == 0), v118, Float((Bits(v118)^2147483648))))
+									v114 := Pick(v110, v47, v48)
+									v49 = Flush(v40 - Pick(((v109&2) == 0), v114, Float((Bits(v114)^2147483648))))
 								}
-								v119 := Float((Bits(Sqrt(Multiply(v32, v35))) & 2147483647))
-								v120 := Float((Bits(Sqrt(Multiply(v34, v97))) & 2147483647))
-								v121 := Pick((Pick(IsNumber(v120), Greater(v120, v119), v120) < 1e+30), 1.6777216e+07, float32(0.5))
-								v122 := Multiply(v119, v121)
-								v123 := Multiply(v120, v121)
-								v124 := (v122 == 0) && (v123 == 0)
-								v125 := !v124
-								v126 := Pick(v124, 1, v123)
-								v127 := v126 < Multiply(v122, 0.41421357)
-								v128 := v125 && !v127
-								v129 := v125 && v127
-								v51 = Pick(v129, v122, v126)
-								v52 = Pick(v129, Float((Bits(v126) ^ 2147483648)), v122)
-								if v128 {
-									v53 = Multiply(v51, 0.41421357) < v52
-									v54 = Flush(v52 - v51)
-									v55 = Flush(v51 + v52)
+								v115 := Float((Bits(Sqrt(Multiply(v31, v34))) & 2147483647))
+								v116 := Float((Bits(Sqrt(Multiply(v33, v93))) & 2147483647))
+								v117 := Pick((Pick(IsNumber(v116), Greater(v116, v115), v116) < 1e+30), 1.6777216e+07, float32(0.5))
+								v118 := Multiply(v115, v117)
+								v119 := Multiply(v116, v117)
+								v120 := (v118 == 0) && (v119 == 0)
+								v121 := !v120
+								v122 := Pick(v120, 1, v119)
+								v123 := v122 < Multiply(v118, 0.41421357)
+								v124 := v121 && !v123
+								v125 := v121 && v123
+								v50 = Pick(v125, v118, v122)
+								v51 = Pick(v125, Float((Bits(v122) ^ 2147483648)), v118)
+								if v124 {
+									v52 = Multiply(v50, 0.41421357) < v51
+									v53 = Flush(v51 - v50)
+									v54 = Flush(v50 + v51)
 								}
-								v130 := v128 && v53
-								v131 := Divide(Pick(v130, v54, v52), Flush(Pick(v130, v55, v51)))
-								v132 := Multiply(v131, v131)
-								v133 := Flush(Multiply(v132, Flush(Multiply(v132, Flush(Multiply(v132, Flush(Multiply(v132, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-								v56 = Multiply(Flush(Pick(v130, 0.7853982, Pick(v129, 1.5707964, float32(0)))+Flush(v131+Multiply(Multiply(v131, v132), v133))), 4)
-								v57 = Multiply(v56, v56)
-								v134 := v57 < 1
-								if v134 {
-									v58 = Multiply(Multiply(v56, v57), Flush(0.16666667-Multiply(v57, Flush(0.008333334-Multiply(v57, Flush(0.0001984127-Multiply(v57, 2.7557319e-06)))))))
+								v126 := v124 && v52
+								v127 := Divide(Pick(v126, v53, v51), Flush(Pick(v126, v54, v50)))
+								v128 := Multiply(v127, v127)
+								v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+								v55 = Multiply(Flush(Pick(v126, 0.7853982, Pick(v125, 1.5707964, float32(0)))+Flush(v127+Multiply(Multiply(v127, v128), v129))), 4)
+								v56 = Multiply(v55, v55)
+								v130 := v56 < 1
+								if v130 {
+									v57 = Multiply(Multiply(v55, v56), Flush(0.16666667-Multiply(v56, Flush(0.008333334-Multiply(v56, Flush(0.0001984127-Multiply(v56, 2.7557319e-06)))))))
 								}
-								if !v134 {
-									v59 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
-									v135 := Bits(v59) - 1262485504
-									v136 := (v135 & 1) == 0
-									v137 := Float((Bits(v56) & 2147483647)) <= 10000
-									if v137 {
-										v138 := Flush(v59 - 1.2582912e+07)
-										v60 = Flush(Flush(Flush(v56-Multiply(v138, 1.5703125))-Multiply(v138, 0.0004837513)) - Multiply(v138, 7.54979e-08))
+								if !v130 {
+									v58 = Flush(Multiply(v55, 0.63661975) + 1.2582912e+07)
+									v131 := Bits(v58) - 1262485504
+									v132 := (v131 & 1) == 0
+									v133 := Float((Bits(v55) & 2147483647)) <= 10000
+									if v133 {
+										v134 := Flush(v58 - 1.2582912e+07)
+										v59 = Flush(Flush(Flush(v55-Multiply(v134, 1.5703125))-Multiply(v134, 0.0004837513)) - Multiply(v134, 7.54979e-08))
 									}
-									v61 = Pick(v137, v60, Float(0x7fc00000))
-									v62 = Multiply(v61, v61)
-									if v136 {
-										v139 := Multiply(Multiply(v61, v62), Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-										v63 = Flush(v61 + v139)
+									v60 = Pick(v133, v59, Float(0x7fc00000))
+									v61 = Multiply(v60, v60)
+									if v132 {
+										v135 := Multiply(Multiply(v60, v61), Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+										v62 = Flush(v60 + v135)
 									}
-									if !v136 {
-										v64 = Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+									if !v132 {
+										v63 = Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
-									v140 := Pick(v136, v63, v64)
-									v65 = Flush(v56 - Pick(((v135&2) == 0), v140, Float((Bits(v140)^2147483648))))
+									v136 := Pick(v132, v62, v63)
+									v64 = Flush(v55 - Pick(((v131&2) == 0), v136, Float((Bits(v136)^2147483648))))
 								}
-								v66 = Flush(Multiply(v11, Pick(v112, v43, v50)) + Multiply(Multiply(v24, Multiply(v24, 0.5)), Pick(v134, v58, v65)))
+								v65 = Flush(Multiply(v11, Pick(v108, v42, v49)) + Multiply(Multiply(v23, Multiply(v23, 0.5)), Pick(v130, v57, v64)))
 							}
-							v67 = Multiply(Pick(v94, Multiply(v95, Multiply(v95, 3.1415927)), v66), 256)
-							v68 = v67 < 1
+							v66 = Multiply(Pick(v90, Multiply(v91, Multiply(v91, 3.1415927)), v65), 256)
+							v67 = v66 < 1
 						}
 					}
-					v141 := v93 && v68
-					v142 := Pick(v141, v67, 0)
-					v143 := Flush(v142 + 6)
-					var0 = (v69 + Bits(Flush(v142+Flush(6.0000014-v143))))
-					v144 := var1
-					v145 := Bits(v143)
-					var1 = (v144 + v145)
-					v146 := var3
-					var3 = (v146 | (v145 ^ 1086324736))
-					v147 := var4
-					v148 := v93 && !v68
-					v149 := Pick(v148, v67, 0)
-					v150 := Flush(v149 + 5.033165e+07)
-					var4 = (v147 + Bits(Flush(v149+Flush(5.033166e+07-v150))))
-					v151 := var5
-					v152 := Bits(v150)
-					var5 = (v151 + v152)
-					v153 := var7
-					var7 = (v153 | (v152 ^ 1279262720))
+					v137 := v89 && v67
+					v138 := Pick(v137, v66, 0)
+					v139 := Flush(v138 + 6)
+					var0 = (v68 + Bits(Flush(v138+Flush(6.0000014-v139))))
+					v140 := var1
+					v141 := Bits(v139)
+					var1 = (v140 + v141)
+					v142 := var3
+					var3 = (v142 | (v141 ^ 1086324736))
+					v143 := var4
+					v144 := v89 && !v67
+					v145 := Pick(v144, v66, 0)
+					v146 := Flush(v145 + 5.033165e+07)
+					var4 = (v143 + Bits(Flush(v145+Flush(5.033166e+07-v146))))
+					v147 := var5
+					v148 := Bits(v146)
+					var5 = (v147 + v148)
+					v149 := var7
+					var7 = (v149 | (v148 ^ 1279262720))
 					visits++
 				}
 			}
-			v154 := var0
-			v155 := visits
-			v156 := v154 - (v155 * 901775360)
-			var0 = (v156 & 4194303)
-			v157 := var1
-			v158 := (v157 - (v155 * 1086324736)) + uint32(int32(v156)>>22)
-			var1 = (v158 & 4194303)
-			v159 := var2
-			var2 = (v159 + uint32(int32(v158)>>22))
-			v160 := var4
-			v161 := v160 - (v155 * 1094713344)
-			var4 = (v161 & 4194303)
-			v162 := var5
-			v163 := (v162 - (v155 * 1279262720)) + uint32(int32(v161)>>22)
-			var5 = (v163 & 4194303)
-			v164 := var6
-			var6 = (v164 + uint32(int32(v163)>>22))
+			v150 := var0
+			v151 := visits
+			v152 := v150 - (v151 * 901775360)
+			var0 = (v152 & 4194303)
+			v153 := var1
+			v154 := (v153 - (v151 * 1086324736)) + uint32(int32(v152)>>22)
+			var1 = (v154 & 4194303)
+			v155 := var2
+			var2 = (v155 + uint32(int32(v154)>>22))
+			v156 := var4
+			v157 := v156 - (v151 * 1094713344)
+			var4 = (v157 & 4194303)
+			v158 := var5
+			v159 := (v158 - (v151 * 1279262720)) + uint32(int32(v157)>>22)
+			var5 = (v159 & 4194303)
+			v160 := var6
+			var6 = (v160 + uint32(int32(v159)>>22))
 			c.Found += uint64(visits)
 		}
-		v165 := var2
-		v166 := var1
-		v167 := var0
-		v168 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v165)), 4.194304e+06)+float32(int32(v166))), 4.194304e+06)+float32(int32(v167))), 1.1368684e-13)
-		b12[index] = Bits(v168)
-		v169 := var6
-		v170 := var5
-		v171 := var4
-		v172 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v169)), 4.194304e+06)+float32(int32(v170))), 4.194304e+06)+float32(int32(v171))), 9.536743e-07)
-		b13[index] = Bits(v172)
-		v173 := var3
-		v174 := var7
-		v175 := max(Pick(((v173>>23) == 0), 0, uint32(65535)), Pick(((v174>>23) == 0), 0, uint32(65534)))
-		if !(v175 == 0) {
-			c.Fail(index, (65536 - v175))
+		v161 := var2
+		v162 := var1
+		v163 := var0
+		v164 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v161)), 4.194304e+06)+float32(int32(v162))), 4.194304e+06)+float32(int32(v163))), 1.1368684e-13)
+		b12[index] = Bits(v164)
+		v165 := var6
+		v166 := var5
+		v167 := var4
+		v168 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v165)), 4.194304e+06)+float32(int32(v166))), 4.194304e+06)+float32(int32(v167))), 9.536743e-07)
+		b13[index] = Bits(v168)
+		v169 := var3
+		v170 := var7
+		v171 := max(Pick(((v169>>23) == 0), 0, uint32(65535)), Pick(((v170>>23) == 0), 0, uint32(65534)))
+		if !(v171 == 0) {
+			c.Fail(index, (65536 - v171))
 		}
 	}
 }

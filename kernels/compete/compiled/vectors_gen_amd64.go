@@ -43,110 +43,39 @@ func init() {
 	kernel_Overlap.Code[contract.AVX512] = overlap_avx512_lists
 }
 
-//go:noescape
 func count_avx2(call *contract.Call)
-
-//go:noescape
 func count_avx2_lists(call *contract.Call)
-
-//go:noescape
 func count_avx512(call *contract.Call)
-
-//go:noescape
 func count_avx512_lists(call *contract.Call)
-
-//go:noescape
 func hegyi_avx2(call *contract.Call)
-
-//go:noescape
 func hegyi_avx2_lists(call *contract.Call)
-
-//go:noescape
 func hegyi_avx512(call *contract.Call)
-
-//go:noescape
 func hegyi_avx512_lists(call *contract.Call)
-
-//go:noescape
 func rK1_avx2_lists(call *contract.Call)
-
-//go:noescape
 func rK1_avx512_lists(call *contract.Call)
-
-//go:noescape
 func rK2_avx2_lists(call *contract.Call)
-
-//go:noescape
 func rK2_avx512_lists(call *contract.Call)
-
-//go:noescape
 func bAL_avx2(call *contract.Call)
-
-//go:noescape
 func bAL_avx2_lists(call *contract.Call)
-
-//go:noescape
 func bAL_avx512(call *contract.Call)
-
-//go:noescape
 func bAL_avx512_lists(call *contract.Call)
-
-//go:noescape
 func sumSizes_avx2(call *contract.Call)
-
-//go:noescape
 func sumSizes_avx512(call *contract.Call)
-
-//go:noescape
 func strongestRival_avx2_lists(call *contract.Call)
-
-//go:noescape
 func strongestRival_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nCI_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nCI_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nCIInUnits_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nCIInUnits_avx512_lists(call *contract.Call)
-
-//go:noescape
 func takeExponents_avx2(call *contract.Call)
-
-//go:noescape
 func takeExponents_avx512(call *contract.Call)
-
-//go:noescape
 func seek_avx2(call *contract.Call)
-
-//go:noescape
 func seek_avx2_lists(call *contract.Call)
-
-//go:noescape
 func seek_avx512(call *contract.Call)
-
-//go:noescape
 func seek_avx512_lists(call *contract.Call)
-
-//go:noescape
 func widen_avx2(call *contract.Call)
-
-//go:noescape
 func widen_avx512(call *contract.Call)
-
-//go:noescape
 func countSeeking_avx2(call *contract.Call)
-
-//go:noescape
 func countSeeking_avx512(call *contract.Call)
-
-//go:noescape
 func overlap_avx2_lists(call *contract.Call)
-
-//go:noescape
 func overlap_avx512_lists(call *contract.Call)

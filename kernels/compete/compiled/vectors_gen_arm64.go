@@ -21,44 +21,17 @@ func init() {
 	kernel_Overlap.Code[contract.NEON] = overlap_neon_lists
 }
 
-//go:noescape
 func count_neon(call *contract.Call)
-
-//go:noescape
 func hegyi_neon_lists(call *contract.Call)
-
-//go:noescape
 func rK1_neon_lists(call *contract.Call)
-
-//go:noescape
 func rK2_neon_lists(call *contract.Call)
-
-//go:noescape
 func bAL_neon(call *contract.Call)
-
-//go:noescape
 func sumSizes_neon(call *contract.Call)
-
-//go:noescape
 func strongestRival_neon_lists(call *contract.Call)
-
-//go:noescape
 func nCI_neon_lists(call *contract.Call)
-
-//go:noescape
 func nCIInUnits_neon_lists(call *contract.Call)
-
-//go:noescape
 func takeExponents_neon(call *contract.Call)
-
-//go:noescape
 func seek_neon(call *contract.Call)
-
-//go:noescape
 func widen_neon(call *contract.Call)
-
-//go:noescape
 func countSeeking_neon(call *contract.Call)
-
-//go:noescape
 func overlap_neon_lists(call *contract.Call)

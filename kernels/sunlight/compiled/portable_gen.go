@@ -10,113 +10,34 @@ import (
 var _ = Flush
 
 func interceptPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Flush(Multiply(v2, v2) + Multiply(v4, v4))
-	v6 := u[2]
-	v7 := v6 == 0
-	v8 := u[3]
-	v9 := u[4]
-	v10 := u[5]
-	v11 := u[6]
-	v12 := u[7]
-	v13 := Float(v12)
-	v14 := Divide(1, v13)
-	v15 := u[8]
-	v16 := float32(int32(v15))
-	v17 := Divide(1, v16)
-	v18 := v15 - 1
-	v19 := u[9]
-	v20 := u[10]
-	v21 := u[11]
-	v22 := u[12]
-	v23 := u[13]
-	v24 := Float(v23)
-	v25 := Divide(1, v24)
-	v26 := u[14]
-	v27 := float32(int32(v26))
-	v28 := Divide(1, v27)
-	v29 := v26 - 1
-	v30 := Divide(1.0000005, Lesser(v13, v24))
-	v31 := 2.1474836e+09 <= Multiply(v16, v27)
-	v32 := Multiply(float32(int32(uint32(min(int32(v15), int32(v26))))), 4)
-	return []uint32{Bits(v5), Mask(v7), v8, v9, v10, v11, Bits(v2), Bits(v14), v15, Bits(v17), v18, v19, v20, v21, v22, Bits(v4), Bits(v25), v26, Bits(v28), v29, Bits(v30), Mask(v31), Bits(v32)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Flush(Multiply(v1, v1) + Multiply(v2, v2))
+	v4 := u[2] == 0
+	v5 := Float(u[7])
+	v6 := Divide(1, v5)
+	v7 := float32(int32(u[8]))
+	v8 := Divide(1, v7)
+	v9 := u[8] - 1
+	v10 := Float(u[13])
+	v11 := Divide(1, v10)
+	v12 := float32(int32(u[14]))
+	v13 := Divide(1, v12)
+	v14 := u[14] - 1
+	v15 := Divide(1.0000005, Lesser(v5, v10))
+	v16 := 2.1474836e+09 <= Multiply(v7, v12)
+	v17 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[14]))))), 4)
+	return []uint32{Bits(v3), Mask(v4), u[3], u[4], u[5], u[6], Bits(v1), Bits(v6), u[8], Bits(v8), v9, u[9], u[10], u[11], u[12], Bits(v2), Bits(v11), u[14], Bits(v13), v14, Bits(v15), Mask(v16), Bits(v17)}
 }
 
 func interceptPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v57 := b0[index]
 		v58 := Float(v57)
 		v59 := b1[index]
@@ -271,127 +192,96 @@ func interceptPlace_portable(c *contract.Call) {
 }
 
 func interceptBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := u[3]
-	v9 := Float(v8)
-	v10 := Flush(Multiply(v7, v7) + Multiply(v9, v9))
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v10), Bits(v9), Bits(v7)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := Flush(Multiply(v4, v4) + Multiply(v5, v5))
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v6), Bits(v5), Bits(v4)}
 }
 
 func interceptBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := b6[other]
-		v17 := Float(v16)
-		v18 := Multiply(v15, Multiply(v15, Flush(v17+Float(u[3]))))
-		v19 := b7[other]
-		v20 := Float(v19)
-		v21 := b8[other]
-		v22 := Float(v21)
-		v23 := uint32(job[contract.DiscJobNumber])
-		v24 := v23 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := Float(b6[other])
+		v11 := Multiply(v9, Multiply(v9, Flush(v10+Float(u[3]))))
+		v12 := Float(b7[other])
+		v13 := Float(b8[other])
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := v14 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v25 := uint32(c.Bottom + y)
-			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
-			v27 := Multiply(v26, v26)
-			v28 := Multiply(Float(u[5]), v26)
-			v29 := Multiply(Float(u[4]), v26)
+			v16 := uint32(c.Bottom + y)
+			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v18 := Multiply(v17, v17)
+			v19 := Multiply(Float(u[5]), v17)
+			v20 := Multiply(Float(u[4]), v17)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v30 := uint32(c.Left + x)
-				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
-				v32 := Flush(Multiply(v31, v31) + v27)
-				v33 := v32 <= v13
-				if !v33 {
+				v21 := uint32(c.Left + x)
+				v22 := Multiply(Flush(float32(int32((v21-v2)))-v3), Float(u[0]))
+				v23 := Flush(Multiply(v22, v22) + v18)
+				v24 := v23 <= v8
+				if !v24 {
 					continue
 				}
-				var v34 bool
-				var v35 bool
-				var v36 bool
-				var v37 uint32
-				var v38 uint32
-				var v39 uint32
-				var v40 uint32
-				var v41 bool
-				var v42 bool
-				var v43 bool
-				v44 := Flush(Multiply(Float(u[4]), v31) - v28)
-				v45 := Flush(Flush(v18-Multiply(v44, v44)) - Multiply(v17, v32))
-				v46 := 0 <= v45
-				v47 := point[1*contract.TileWords]
-				v48 := Flush(v20 + Multiply(v22, Flush(Sqrt(Greater(0, v45))-Flush(Multiply(Float(u[5]), v31)+v29))))
-				v49 := point[0*contract.TileWords]
-				v50 := Bits(v48)
-				if v46 {
-					v51 := Float(v47)
-					v52 := v49 == 0
-					v34 = (v51 == v48) && !v52
-					v35 = (v48 <= v51) && !v52
-					v36 = (v50 & 2139095040) == 2139095040
+				var v28, v29, v30, v31 uint32
+				var v25, v26, v27, v32, v33, v34 bool
+				v35 := Flush(Multiply(Float(u[4]), v22) - v19)
+				v36 := Flush(Flush(v11-Multiply(v35, v35)) - Multiply(v10, v23))
+				v37 := 0 <= v36
+				v38 := point[1*contract.TileWords]
+				v39 := Flush(v12 + Multiply(v13, Flush(Sqrt(Greater(0, v36))-Flush(Multiply(Float(u[5]), v22)+v20))))
+				v40 := point[0*contract.TileWords]
+				v41 := Bits(v39)
+				if v37 {
+					v42 := Float(v38)
+					v43 := v40 == 0
+					v25 = (v42 == v39) && !v43
+					v26 = (v39 <= v42) && !v43
+					v27 = (v41 & 2139095040) == 2139095040
 				}
-				v53 := v46 && v34
-				if v46 {
-					if v53 {
-						v37 = c.Order[c.Discs[v23]]
-						v38 = b9[v37]
-						v39 = c.Order[c.Discs[(max(v49, 1)-1)]]
-						v40 = b9[v39]
-						v54 := v38 < v40
-						if !v54 {
-							v55 := v38 == v40
-							if v55 {
-								v56 := b10[v37]
-								v57 := b10[v39]
-								v41 = v56 < v57
+				v44 := v37 && v25
+				if v37 {
+					if v44 {
+						v28 = c.Order[c.Discs[v14]]
+						v29 = b9[v28]
+						v30 = c.Order[c.Discs[(max(v40, 1)-1)]]
+						v31 = b9[v30]
+						v45 := v29 < v31
+						if !v45 {
+							v46 := v29 == v31
+							if v46 {
+								v47 := b10[v28]
+								v48 := b10[v30]
+								v32 = v47 < v48
 							}
-							v42 = v55 && v41
+							v33 = v46 && v32
 						}
-						v43 = v54 || v42
+						v34 = v45 || v33
 					}
 				}
-				v58 := v53 && v43
-				v59 := v46 && !v35
-				v60 := v58 || v59
-				point[0*contract.TileWords] = Pick(v60, v24, v49)
-				point[1*contract.TileWords] = Pick(v60, v50, v47)
-				v61 := v46 && v36
-				if v61 {
+				v49 := v44 && v34
+				v50 := v37 && !v26
+				v51 := v49 || v50
+				point[0*contract.TileWords] = Pick(v51, v15, v40)
+				point[1*contract.TileWords] = Pick(v51, v41, v38)
+				v52 := v37 && v27
+				if v52 {
 					c.Fail(other, 3)
 				}
 			}
@@ -400,127 +290,40 @@ func interceptBid_portable(c *contract.Call) {
 }
 
 func filterPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Flush(Multiply(v2, v2) + Multiply(v4, v4))
-	v6 := u[2]
-	v7 := v6 == 0
-	v8 := u[3]
-	v9 := u[4]
-	v10 := u[5]
-	v11 := u[6]
-	v12 := u[7]
-	v13 := Float(v12)
-	v14 := Divide(1, v13)
-	v15 := u[8]
-	v16 := float32(int32(v15))
-	v17 := Divide(1, v16)
-	v18 := v15 - 1
-	v19 := u[9]
-	v20 := u[10]
-	v21 := u[11]
-	v22 := u[12]
-	v23 := u[13]
-	v24 := Float(v23)
-	v25 := Divide(1, v24)
-	v26 := u[14]
-	v27 := float32(int32(v26))
-	v28 := Divide(1, v27)
-	v29 := v26 - 1
-	v30 := Divide(1.0000005, Lesser(v13, v24))
-	v31 := 2.1474836e+09 <= Multiply(v16, v27)
-	v32 := Multiply(float32(int32(uint32(min(int32(v15), int32(v26))))), 4)
-	v33 := u[15]
-	v34 := u[16]
-	v35 := (v33 ^ v34) ^ 466688986
-	v36 := v35 + 1
-	v37 := v33 + 2
-	v38 := v34 + 3
-	v39 := v35 + 4
-	v40 := v33 + 5
-	return []uint32{Bits(v5), Mask(v7), v8, v9, v10, v11, Bits(v2), Bits(v14), v15, Bits(v17), v18, v19, v20, v21, v22, Bits(v4), Bits(v25), v26, Bits(v28), v29, Bits(v30), Mask(v31), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Flush(Multiply(v1, v1) + Multiply(v2, v2))
+	v4 := u[2] == 0
+	v5 := Float(u[7])
+	v6 := Divide(1, v5)
+	v7 := float32(int32(u[8]))
+	v8 := Divide(1, v7)
+	v9 := u[8] - 1
+	v10 := Float(u[13])
+	v11 := Divide(1, v10)
+	v12 := float32(int32(u[14]))
+	v13 := Divide(1, v12)
+	v14 := u[14] - 1
+	v15 := Divide(1.0000005, Lesser(v5, v10))
+	v16 := 2.1474836e+09 <= Multiply(v7, v12)
+	v17 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[14]))))), 4)
+	v18 := (u[15] ^ u[16]) ^ 466688986
+	v19 := v18 + 1
+	v20 := u[15] + 2
+	v21 := u[16] + 3
+	v22 := v18 + 4
+	v23 := u[15] + 5
+	return []uint32{Bits(v3), Mask(v4), u[3], u[4], u[5], u[6], Bits(v1), Bits(v6), u[8], Bits(v8), v9, u[9], u[10], u[11], u[12], Bits(v2), Bits(v11), u[14], Bits(v13), v14, Bits(v15), Mask(v16), Bits(v17), v18, u[16], u[15], v19, v20, v21, v22, v23}
 }
 
 func filterPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
-		var v57 uint32
-		var v58 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56, v57, v58 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v59 := b0[index]
 		v60 := Float(v59)
 		v61 := b1[index]
@@ -721,138 +524,104 @@ func filterPlace_portable(c *contract.Call) {
 }
 
 func filterBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := u[3]
-	v9 := Float(v8)
-	v10 := u[4]
-	v11 := Float(v10)
-	v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Bits(v12), Bits(v11), Bits(v9)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := Float(u[4])
+	v7 := Flush(Multiply(v5, v5) + Multiply(v6, v6))
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v7), Bits(v6), Bits(v5)}
 }
 
 func filterBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := b6[other]
-		v16 := b7[other]
-		v17 := Float(v16)
-		v18 := b8[other]
-		v19 := Float(v18)
-		v20 := Multiply(v17, Multiply(v17, Flush(v19+Float(u[4]))))
-		v21 := b9[other]
-		v22 := Float(v21)
-		v23 := b10[other]
-		v24 := Float(v23)
-		v25 := uint32(job[contract.DiscJobNumber])
-		v26 := v25 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
+		v10 := b6[other]
+		v11 := Float(b7[other])
+		v12 := Float(b8[other])
+		v13 := Multiply(v11, Multiply(v11, Flush(v12+Float(u[4]))))
+		v14 := Float(b9[other])
+		v15 := Float(b10[other])
+		v16 := uint32(job[contract.DiscJobNumber])
+		v17 := v16 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v27 := uint32(c.Bottom + y)
-			v28 := Multiply(Flush(float32(int32((v27-v8)))-v10), Float(u[1]))
-			v29 := Multiply(v28, v28)
-			v30 := v27 * 2447445413
-			v31 := (v27 * 625341585) + v15
-			v32 := Multiply(Float(u[6]), v28)
-			v33 := Multiply(Float(u[5]), v28)
+			v18 := uint32(c.Bottom + y)
+			v19 := Multiply(Flush(float32(int32((v18-v5)))-v6), Float(u[1]))
+			v20 := Multiply(v19, v19)
+			v21 := v18 * 2447445413
+			v22 := (v18 * 625341585) + v10
+			v23 := Multiply(Float(u[6]), v19)
+			v24 := Multiply(Float(u[5]), v19)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v34 := uint32(c.Left + x)
-				v35 := Multiply(Flush(float32(int32((v34-v3)))-v5), Float(u[0]))
-				v36 := Flush(Multiply(v35, v35) + v29)
-				v37 := v36 <= v13
-				if !v37 {
+				v25 := uint32(c.Left + x)
+				v26 := Multiply(Flush(float32(int32((v25-v2)))-v3), Float(u[0]))
+				v27 := Flush(Multiply(v26, v26) + v20)
+				v28 := v27 <= v8
+				if !v28 {
 					continue
 				}
-				var v38 bool
-				var v39 bool
-				var v40 bool
-				var v41 uint32
-				var v42 uint32
-				var v43 uint32
-				var v44 uint32
-				var v45 bool
-				var v46 bool
-				var v47 bool
-				v48 := ((v34 * 3242174889) + v30) + v14
-				v49 := (v48 ^ (v48 >> 16)) * 2146121005
-				v50 := ((v49 ^ (v49 >> 15)) + v31) * 2221713035
-				v51 := Flush(Multiply(Float(u[5]), v35) - v32)
-				v52 := Flush(Flush(v20-Multiply(v51, v51)) - Multiply(v19, v36))
-				v53 := (Multiply(float32(int32(((v50^(v50>>16))>>8))), 5.9604645e-08) < Float(u[3])) && (0 <= v52)
-				v54 := point[1*contract.TileWords]
-				v55 := Flush(v22 + Multiply(v24, Flush(Sqrt(Greater(0, v52))-Flush(Multiply(Float(u[6]), v35)+v33))))
-				v56 := point[0*contract.TileWords]
-				v57 := Bits(v55)
-				if v53 {
-					v58 := Float(v54)
-					v59 := v56 == 0
-					v38 = (v58 == v55) && !v59
-					v39 = (v55 <= v58) && !v59
-					v40 = (v57 & 2139095040) == 2139095040
+				var v32, v33, v34, v35 uint32
+				var v29, v30, v31, v36, v37, v38 bool
+				v39 := ((v25 * 3242174889) + v21) + v9
+				v40 := (v39 ^ (v39 >> 16)) * 2146121005
+				v41 := ((v40 ^ (v40 >> 15)) + v22) * 2221713035
+				v42 := Flush(Multiply(Float(u[5]), v26) - v23)
+				v43 := Flush(Flush(v13-Multiply(v42, v42)) - Multiply(v12, v27))
+				v44 := (Multiply(float32(int32(((v41^(v41>>16))>>8))), 5.9604645e-08) < Float(u[3])) && (0 <= v43)
+				v45 := point[1*contract.TileWords]
+				v46 := Flush(v14 + Multiply(v15, Flush(Sqrt(Greater(0, v43))-Flush(Multiply(Float(u[6]), v26)+v24))))
+				v47 := point[0*contract.TileWords]
+				v48 := Bits(v46)
+				if v44 {
+					v49 := Float(v45)
+					v50 := v47 == 0
+					v29 = (v49 == v46) && !v50
+					v30 = (v46 <= v49) && !v50
+					v31 = (v48 & 2139095040) == 2139095040
 				}
-				v60 := v53 && v38
-				if v53 {
-					if v60 {
-						v41 = c.Order[c.Discs[v25]]
-						v42 = b11[v41]
-						v43 = c.Order[c.Discs[(max(v56, 1)-1)]]
-						v44 = b11[v43]
-						v61 := v42 < v44
-						if !v61 {
-							v62 := v42 == v44
-							if v62 {
-								v63 := b12[v41]
-								v64 := b12[v43]
-								v45 = v63 < v64
+				v51 := v44 && v29
+				if v44 {
+					if v51 {
+						v32 = c.Order[c.Discs[v16]]
+						v33 = b11[v32]
+						v34 = c.Order[c.Discs[(max(v47, 1)-1)]]
+						v35 = b11[v34]
+						v52 := v33 < v35
+						if !v52 {
+							v53 := v33 == v35
+							if v53 {
+								v54 := b12[v32]
+								v55 := b12[v34]
+								v36 = v54 < v55
 							}
-							v46 = v62 && v45
+							v37 = v53 && v36
 						}
-						v47 = v61 || v46
+						v38 = v52 || v37
 					}
 				}
-				v65 := v60 && v47
-				v66 := v53 && !v39
-				v67 := v65 || v66
-				point[0*contract.TileWords] = Pick(v67, v26, v56)
-				point[1*contract.TileWords] = Pick(v67, v57, v54)
-				v68 := v53 && v40
-				if v68 {
+				v56 := v51 && v38
+				v57 := v44 && !v30
+				v58 := v56 || v57
+				point[0*contract.TileWords] = Pick(v58, v17, v47)
+				point[1*contract.TileWords] = Pick(v58, v48, v45)
+				v59 := v44 && v31
+				if v59 {
 					c.Fail(other, 3)
 				}
 			}
@@ -861,26 +630,18 @@ func filterBid_portable(c *contract.Call) {
 }
 
 func collect_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Multiply(v2, Float(v3))
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := Flush(Multiply(v6, v6) + Multiply(v8, v8))
-	return []uint32{Bits(v4), Bits(v2), Bits(v9)}
+	v1 := Float(u[0])
+	v2 := Multiply(v1, Float(u[1]))
+	v3 := Float(u[2])
+	v4 := Float(u[3])
+	v5 := Flush(Multiply(v3, v3) + Multiply(v4, v4))
+	return []uint32{Bits(v2), Bits(v1), Bits(v5)}
 }
 
 func collect_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -906,69 +667,25 @@ func collect_portable(c *contract.Call) {
 }
 
 func lightGround_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535))))))
-	v8 := u[5]
-	v9 := Divide(1, float32(int32(v8)))
-	v10 := u[6]
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := u[10]
-	v15 := u[11]
-	v16 := u[12]
-	v17 := u[13]
-	v18 := u[14]
-	v19 := Divide(1, float32(int32(v18)))
-	v20 := u[15]
-	v21 := v20 - 1
-	v22 := u[16]
-	v23 := u[17]
-	v24 := u[18]
-	v25 := Divide(1, float32(int32(v24)))
-	v26 := u[19]
-	v27 := u[20]
-	v28 := u[21]
-	v29 := u[22]
-	v30 := u[23]
-	v31 := u[24]
-	v32 := u[25]
-	v33 := u[26]
-	v34 := u[27]
-	v35 := Divide(1, float32(int32(v34)))
-	v36 := v3 - 1
-	v37 := uint32(max(int32(((v3 * v20) - 1)), int32(0)))
-	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v7), v8, Bits(v9), v10, v11, v12, v13, v14, v15, v16, v17, v18, Bits(v19), v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, v37}
+	v1 := Float(u[0])
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[4]>>16))), 65536)+float32(int32((u[4]&65535))))))
+	v3 := Divide(1, float32(int32(u[5])))
+	v4 := Divide(1, float32(int32(u[14])))
+	v5 := u[15] - 1
+	v6 := Divide(1, float32(int32(u[18])))
+	v7 := Divide(1, float32(int32(u[27])))
+	v8 := u[1] - 1
+	v9 := uint32(max(int32(((u[1] * u[15]) - 1)), int32(0)))
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], Bits(v2), u[5], Bits(v3), u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], u[14], Bits(v4), v5, u[16], u[17], u[18], Bits(v6), u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], u[27], Bits(v7), v8, v9}
 }
 
 func lightGround_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v17 := b0[index]
 		v18 := index
 		v19 := Multiply(Flush(Multiply(float32(int32((v18>>16))), 65536)+float32(int32((v18&65535)))), Float(u[5]))

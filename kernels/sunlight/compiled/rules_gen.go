@@ -13,107 +13,116 @@ import (
 var shaders string
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "sunlight.Intercept", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 137}}, {{Use: 0, Token: 137}}},
-	Uses:    []contract.Declaration{{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}, {Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, {Name: "Photons", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Name: "InterceptPlace", Shape: "map", Scratch: 15,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-81819fa606678d1e", Demands: contract.Demands{Access: "rrrrwrwwwwww", VisitCost: 0, RowCost: 438},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}},
+	SPIRV: shaders, Shader: "InterceptPlace-1d94b8ada492b85f", Demands: contract.Demands{Access: "rrrrwrwwwwww", VisitCost: 0, RowCost: 438},
+	Buffers:   contract.Bind("column", 0, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_InterceptBid = &contract.Kernel{
-	Name: "InterceptBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 24, CandidateWords: 0,
+	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-a16a4d6734b91d44", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}, {From: "derived"}, {From: "column", Word: 6}, {From: "derived", Word: 1}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	SPIRV: shaders, Shader: "InterceptBid-9563acdc916a9c3b", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("derived", 0, 0).And("column", 0, 6).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "sunlight.Filter", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
-	Uses:    []contract.Declaration{{Name: "Filter", Hash: 0xb933e493e563f475}, {Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, {Name: "Photons", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, {Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}},
+	Uses:    []contract.Declaration{use5, use1, use2, use3, use4, use0},
 	Kernels: []*contract.Kernel{kernel_FilterPlace, kernel_FilterBid},
 }
 
 var kernel_FilterPlace = &contract.Kernel{
-	Name: "FilterPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Name: "FilterPlace", Shape: "map", Scratch: 15,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	SPIRV: shaders, Shader: "FilterPlace-efb6837df3288000", Demands: contract.Demands{Access: "rrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 576},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	SPIRV: shaders, Shader: "FilterPlace-7a68e9f30a13920d", Demands: contract.Demands{Access: "rrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 576},
+	Buffers:   contract.Bind("column", 0, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_FilterBid = &contract.Kernel{
-	Name: "FilterBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 28, CandidateWords: 0,
+	Name: "FilterBid", Shape: "cover", Vars: 2, Scratch: 28,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-a947e0ef99410935", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "column", Word: 4}, {From: "derived", Word: 2}, {From: "column", Word: 6}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	SPIRV: shaders, Shader: "FilterBid-c190424d91471710", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 4).And("derived", 0, 2).And("column", 0, 6).And("derived", 0, 3).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 2, 0).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x91e10da5, 0x2545f491, 0x0, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "sunlight.Collect", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{{Name: "Collect", Hash: 0xf9af699265d76afd}, {Name: "Crown", Hash: 0x727cd979a0f47cca}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, {Name: "ShadowArea", Hash: 0xbd11a130f0a74d15}, {Name: "ShadowReach", Hash: 0xc048ed2fe5875924}},
+	Uses:    []contract.Declaration{use6, use7, use4, use8, use2},
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
 var kernel_Collect = &contract.Kernel{
-	Name: "Collect", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "Collect", Shape: "map", Scratch: 3,
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
 	SPIRV: shaders, Shader: "Collect-22f310f1773b401e", Demands: contract.Demands{Access: "wrwrr", VisitCost: 0, RowCost: 146},
-	Buffers:   []contract.Binding{{From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	Buffers:   contract.Bind("column", 0, 8, 7, 9, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("params", 1, 2).And("params", 2, 0).And("params", 1, 0, 1),
 	Constants: []uint32{0x40490fdb, 0x0, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "sunlight.LightGround", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}, {Name: "Beam", Hash: 0x8be413f4b4e8ed9b}},
+	Uses:    []contract.Declaration{use9, use4},
 	Kernels: []*contract.Kernel{kernel_LightGround},
 }
 
 var kernel_LightGround = &contract.Kernel{
-	Name: "LightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 73, CandidateWords: 0,
+	Name: "LightGround", Shape: "map", Scratch: 73,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "LightGround-56e1717c9dcb04cc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 257},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
+
+var (
+	use0 = contract.Declaration{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}
+	use1 = contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}
+	use2 = contract.Declaration{Name: "ShadowReach", Hash: 0xc048ed2fe5875924}
+	use3 = contract.Declaration{Name: "Photons", Hash: 0x727cd979a0f47cca}
+	use4 = contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}
+	use5 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
+	use6 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
+	use7 = contract.Declaration{Name: "Crown", Hash: 0x727cd979a0f47cca}
+	use8 = contract.Declaration{Name: "ShadowArea", Hash: 0xbd11a130f0a74d15}
+	use9 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
+)

@@ -19,38 +19,15 @@ func init() {
 	kernel_LightGround.Code[contract.AVX512] = lightGround_avx512
 }
 
-//go:noescape
 func interceptPlace_avx2(call *contract.Call)
-
-//go:noescape
 func interceptPlace_avx512(call *contract.Call)
-
-//go:noescape
 func interceptBid_avx2(call *contract.Call)
-
-//go:noescape
 func interceptBid_avx512(call *contract.Call)
-
-//go:noescape
 func filterPlace_avx2(call *contract.Call)
-
-//go:noescape
 func filterPlace_avx512(call *contract.Call)
-
-//go:noescape
 func filterBid_avx2(call *contract.Call)
-
-//go:noescape
 func filterBid_avx512(call *contract.Call)
-
-//go:noescape
 func collect_avx2(call *contract.Call)
-
-//go:noescape
 func collect_avx512(call *contract.Call)
-
-//go:noescape
 func lightGround_avx2(call *contract.Call)
-
-//go:noescape
 func lightGround_avx512(call *contract.Call)

@@ -13,20 +13,9 @@ func init() {
 	kernel_LightGround.Code[contract.NEON] = lightGround_neon
 }
 
-//go:noescape
 func interceptPlace_neon(call *contract.Call)
-
-//go:noescape
 func interceptBid_neon(call *contract.Call)
-
-//go:noescape
 func filterPlace_neon(call *contract.Call)
-
-//go:noescape
 func filterBid_neon(call *contract.Call)
-
-//go:noescape
 func collect_neon(call *contract.Call)
-
-//go:noescape
 func lightGround_neon(call *contract.Call)

@@ -10,24 +10,14 @@ import (
 var _ = Flush
 
 func countPlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v2, v1}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	return []uint32{v1, u[0]}
 }
 
 func countPlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
@@ -35,103 +25,76 @@ func countPlants_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := min(v2, u[0])
 		v4 := v3 + ((v3 & 4294967280) * 22)
-		v5 := b4[v4+11*contract.ArrayPage]
-		v6 := Bits(Flush(Multiply(Float(v1), Float(v5))))
-		v7 := v6 ^ (uint32(int32(v6)>>31) | 2147483648)
-		b5[index] = v7
-		b6[index] = (v7 ^ 4294967295)
-		v8 := b4[v4+0*contract.ArrayPage]
-		b7[index] = Pick((v8 == 0), 0, uint32(1))
-		v9 := b8[index]
-		b9[index] = Pick((v9 == 0), 0, uint32(1))
-		v10 := (v6 & 2139095040) == 2139095040
-		v11 := max(max(max(Pick(((v1&2139095040) == 2139095040), 65534, uint32(0)), Pick((v2 < u[1]), 0, uint32(65535))), Pick(v10, 65533, uint32(0))), Pick(v10, 65532, uint32(0)))
-		if !(v11 == 0) {
-			c.Fail(index, (65536 - v11))
+		v5 := Bits(Flush(Multiply(Float(v1), Float(b4[v4+11*16]))))
+		v6 := v5 ^ (uint32(int32(v5)>>31) | 2147483648)
+		b5[index] = v6
+		b6[index] = (v6 ^ 4294967295)
+		b7[index] = Pick((b4[v4+0*16] == 0), 0, uint32(1))
+		v7 := b8[index]
+		b9[index] = Pick((v7 == 0), 0, uint32(1))
+		v8 := (v5 & 2139095040) == 2139095040
+		v9 := max(max(max(Pick(((v1&2139095040) == 2139095040), 65534, uint32(0)), Pick((v2 < u[1]), 0, uint32(65535))), Pick(v8, 65533, uint32(0))), Pick(v8, 65532, uint32(0)))
+		if !(v9 == 0) {
+			c.Fail(index, (65536 - v9))
 		}
 	}
 }
 
 func lookAround_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := 0 < v2
-	v4 := u[1]
-	v5 := uint32(max(int32((v4 - 1)), int32(0)))
-	v6 := !v3
-	return []uint32{Mask(v3), v5, v4, Bits(v2), Mask(v6)}
+	v1 := Float(u[0])
+	v2 := 0 < v1
+	v3 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v4 := !v2
+	return []uint32{Mask(v2), v3, u[1], Bits(v1), Mask(v4)}
 }
 
 func lookAround_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
 		var v2 float32
+		var v1 bool
 		v3 := b0[index]
 		v4 := min(v3, u[1])
-		v5 := b1[(v4+((v4&4294967280)*22))+0*contract.ArrayPage]
-		v6 := v5 == 0
-		v7 := (!(u[0] != 0)) && !v6
-		v8 := (u[0] != 0) && !v6
-		v9 := b3[index]
-		v10 := Pick(v8, Float(u[3]), Float(v9))
+		v5 := b1[(v4+((v4&4294967280)*22))+0*16] == 0
+		v6 := (!(u[0] != 0)) && !v5
+		v7 := (u[0] != 0) && !v5
+		v8 := b3[index]
+		v9 := Pick(v7, Float(u[3]), Float(v8))
 		if !(u[0] != 0) {
-			v11 := b2[index]
-			v1 = Float(v11) == 0
-			v2 = Multiply(v10, 3)
+			v10 := b2[index]
+			v1 = Float(v10) == 0
+			v2 = Multiply(v9, 3)
 		}
-		v12 := v7 && v1
-		v13 := Pick(v12, v2, v10)
-		v14 := max(Pick((v3 < u[2]), 0, uint32(65535)), Pick(((Bits(v13)&2139095040) == 2139095040), 65534, uint32(0)))
-		v15 := v14 == 0
-		if v15 {
-			b3[index] = Bits(Flush(v13))
+		v11 := v6 && v1
+		v12 := Pick(v11, v2, v9)
+		v13 := max(Pick((v3 < u[2]), 0, uint32(65535)), Pick(((Bits(v12)&2139095040) == 2139095040), 65534, uint32(0)))
+		v14 := v13 == 0
+		if v14 {
+			b3[index] = Bits(Flush(v12))
 		}
-		if !v15 {
-			c.Fail(index, (65536 - v14))
+		if !v14 {
+			c.Fail(index, (65536 - v13))
 		}
 	}
 }
 
 func findNearest_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
 
 func findNearest_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
+		var var0, var1, var2, var3, var4 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -150,117 +113,81 @@ func findNearest_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v10 := other != index+u[0]
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v9))), Float(u[1]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := v10 && (v15 <= v5)
-					if !v16 {
+					v11 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
+					v12 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
+					v14 := v10 && (v13 <= v5)
+					if !v14 {
 						continue
 					}
-					var v17 bool
-					var v18 uint32
-					var v19 uint32
-					var v20 uint32
-					var v21 bool
-					var v22 bool
-					var v23 bool
-					var v24 uint32
-					v25 := var0
-					v26 := b5[other]
-					v27 := 0 < Float(v26)
-					v28 := var1
-					v29 := var3
-					v30 := var2
-					if v27 {
-						v31 := Bits(Flush(Float((Bits(v15) ^ 2147483648))))
-						v17 = (v31 & 2139095040) == 2139095040
-						v18 = v31 ^ (uint32(int32(v31)>>31) | 2147483648)
-						v32 := v28 < v18
-						v19 = b6[other]
-						v20 = b7[other]
-						if !v32 {
-							v33 := v28 == v18
-							if v33 {
-								v34 := (v19 == v29) && (v20 < v30)
-								v21 = (v19 < v29) || v34
+					var v16, v17, v18, v22 uint32
+					var v15, v19, v20, v21 bool
+					v23 := var0
+					v24 := 0 < Float(b5[other])
+					v25 := var1
+					v26 := var3
+					v27 := var2
+					if v24 {
+						v28 := Bits(Flush(Float((Bits(v13) ^ 2147483648))))
+						v15 = (v28 & 2139095040) == 2139095040
+						v16 = v28 ^ (uint32(int32(v28)>>31) | 2147483648)
+						v29 := v25 < v16
+						v17 = b6[other]
+						v18 = b7[other]
+						if !v29 {
+							v30 := v25 == v16
+							if v30 {
+								v31 := (v17 == v26) && (v18 < v27)
+								v19 = (v17 < v26) || v31
 							}
-							v22 = v33 && v21
+							v20 = v30 && v19
 						}
-						v23 = v32 || v22
+						v21 = v29 || v20
 					}
-					v35 := v27 && v17
-					var0 = max(v25, Pick(v35, 65535, uint32(0)))
-					v36 := v27 && v23
-					var1 = Pick(v36, v18, v28)
-					var2 = Pick(v36, v20, v30)
-					var3 = Pick(v36, v19, v29)
-					if v27 {
-						if v36 {
-							v24 = Bits(Greater(1e-12, Sqrt(v15)))
+					v32 := v24 && v15
+					var0 = max(v23, Pick(v32, 65535, uint32(0)))
+					v33 := v24 && v21
+					var1 = Pick(v33, v16, v25)
+					var2 = Pick(v33, v18, v27)
+					var3 = Pick(v33, v17, v26)
+					if v24 {
+						if v33 {
+							v22 = Bits(Greater(1e-12, Sqrt(v13)))
 						}
 					}
-					v37 := var4
-					var4 = Pick(v36, v24, v37)
+					v34 := var4
+					var4 = Pick(v33, v22, v34)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v38 := var4
-		b8[index] = v38
-		v39 := var0
-		v40 := max(v39, Pick(((v38&2139095040) == 2139095040), 65534, uint32(0)))
-		if !(v40 == 0) {
-			c.Fail(index, (65536 - v40))
+		v35 := var4
+		b8[index] = v35
+		v36 := var0
+		v37 := max(v36, Pick(((v35&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v37 == 0) {
+			c.Fail(index, (65536 - v37))
 		}
 	}
 }
 
 func sumUp_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := uint32(max(int32((v5 - 1)), int32(0)))
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := u[4]
-	return []uint32{Bits(v2), Bits(v4), v6, v5, Bits(v8), v9}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := Float(u[3])
+	return []uint32{Bits(v1), Bits(v2), v3, u[2], Bits(v4), u[4]}
 }
 
 func sumUp_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 float32
-		var v3 float32
-		var v4 float32
 		var v5 uint32
-		var v6 float32
-		var v7 bool
+		var v2, v3, v4, v6 float32
+		var v1, v7 bool
 		v8 := b0[index]
 		b1[index] = v8
 		b2[index] = 1
@@ -293,184 +220,111 @@ func sumUp_portable(c *contract.Call) {
 		b12[index] = Bits(Flush(v21))
 		b14[index] = Pick(v11, v5, 0)
 		v22 := min(v8, u[2])
-		v23 := b15[(v22+((v22&4294967280)*22))+22*contract.ArrayPage]
-		v24 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(v23))))
-		b16[index] = Bits(Flush(v24))
-		v25 := Pick(v11, v6, 0)
-		b18[index] = Bits(Flush(v25))
-		v26 := v11 && v7
-		v27 := max(Pick((((Bits(Flush(v19+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65528)), max(max(Pick(v26, 65534, uint32(0)), Pick((v8 < u[3]), 0, uint32(65535))), Pick((v8 < u[5]), 0, uint32(65533))))
-		v28 := max(max(Pick((((Bits(Flush(v20+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65526)), v27), Pick((((Bits(Flush(v21+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65524)))
-		v29 := max(max(v28, Pick((((Bits(Flush(v24+12))^1094713344)>>23) == 0), 0, uint32(65522))), Pick((((Bits(Flush(v25+12))^1094713344)>>23) == 0), 0, uint32(65520)))
-		if !(v29 == 0) {
-			c.Fail(index, (65536 - v29))
+		v23 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(b15[(v22+((v22&4294967280)*22))+22*16]))))
+		b16[index] = Bits(Flush(v23))
+		v24 := Pick(v11, v6, 0)
+		b18[index] = Bits(Flush(v24))
+		v25 := v11 && v7
+		v26 := max(Pick((((Bits(Flush(v19+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65528)), max(max(Pick(v25, 65534, uint32(0)), Pick((v8 < u[3]), 0, uint32(65535))), Pick((v8 < u[5]), 0, uint32(65533))))
+		v27 := max(max(Pick((((Bits(Flush(v20+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65526)), v26), Pick((((Bits(Flush(v21+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65524)))
+		v28 := max(max(v27, Pick((((Bits(Flush(v23+12))^1094713344)>>23) == 0), 0, uint32(65522))), Pick((((Bits(Flush(v24+12))^1094713344)>>23) == 0), 0, uint32(65520)))
+		if !(v28 == 0) {
+			c.Fail(index, (65536 - v28))
 		}
 	}
 }
 
 func sproutCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	v3 := u[1]
-	v4 := uint32(max(int32((v3 - 1)), int32(0)))
-	v5 := u[2]
-	return []uint32{v2, v1, v4, v3, v5}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	return []uint32{v1, u[0], v2, u[1], u[2]}
 }
 
 func sproutCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 float32
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 bool
-		var v13 uint32
-		var v14 bool
-		var v15 bool
-		var v16 bool
-		var v17 bool
+		var v1, v7, v13 uint32
+		var v2, v8 float32
+		var v3, v4, v5, v6, v9, v10, v11, v12, v14, v15, v16, v17 bool
 		v18 := b0[index]
 		v19 := v18 == 0
 		v20 := b1[index]
 		v21 := b2[index]
 		v22 := min(v21, u[0])
 		v23 := v22 + ((v22 & 4294967280) * 22)
-		v24 := b3[v23+18*contract.ArrayPage]
-		v25 := b4[index]
-		v26 := b3[v23+6*contract.ArrayPage]
-		v27 := b3[v23+5*contract.ArrayPage]
-		v28 := (v20 + (v24 + (v25 * ((v26 - v27) + 1)))) - v27
+		v24 := b4[index]
+		v25 := b3[v23+5*16]
+		v26 := (v20 + (b3[v23+18*16] + (v24 * ((b3[v23+6*16] - v25) + 1)))) - v25
 		if !v19 {
-			v29 := min(u[2], v28)
-			v1 = b5[(v29+((v29&4294967280)*65))+1*contract.ArrayPage]
-			v30 := b7[index]
-			v31 := b3[v23+3*contract.ArrayPage]
-			v32 := Float(v31)
-			v33 := b3[v23+4*contract.ArrayPage]
-			v2 = Multiply(Divide(Flush(Float(v30)-v32), Flush(Greater(1e-09, Flush(Float(v33)-v32)))), 3)
+			v27 := min(u[2], v26)
+			v1 = b5[(v27+((v27&4294967280)*65))+1*16]
+			v28 := b7[index]
+			v29 := Float(b3[v23+3*16])
+			v2 = Multiply(Divide(Flush(Float(v28)-v29), Flush(Greater(1e-09, Flush(Float(b3[v23+4*16])-v29)))), 3)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
 			v6 = v2 < 0
-			v34 := v5 && !v6
-			if !v34 {
-				v35 := v5 && v6
-				v36 := v3 && v4
-				v7 = Pick(v35, 2147483648, Pick(v36, uint32(int32(v2)), 2147483647))
+			v30 := v5 && !v6
+			if !v30 {
+				v31 := v5 && v6
+				v32 := v3 && v4
+				v7 = Pick(v31, 2147483648, Pick(v32, uint32(int32(v2)), 2147483647))
 			}
-			v37 := b8[index]
-			v38 := b3[v23+1*contract.ArrayPage]
-			v39 := Float(v38)
-			v40 := b3[v23+2*contract.ArrayPage]
-			v8 = Multiply(Divide(Flush(Float(v37)-v39), Flush(Greater(1e-09, Flush(Float(v40)-v39)))), 16)
+			v33 := b8[index]
+			v34 := Float(b3[v23+1*16])
+			v8 = Multiply(Divide(Flush(Float(v33)-v34), Flush(Greater(1e-09, Flush(Float(b3[v23+2*16])-v34)))), 16)
 			v9 = !(2.1474836e+09 <= v8)
 			v10 = -2.1474836e+09 <= v8
 			v11 = v9 && !v10
 			v12 = v8 < 0
-			v41 := v11 && !v12
-			if !v41 {
-				v42 := v11 && v12
-				v43 := v9 && v10
-				v13 = Pick(v42, 2147483648, Pick(v43, uint32(int32(v8)), 2147483647))
+			v35 := v11 && !v12
+			if !v35 {
+				v36 := v11 && v12
+				v37 := v9 && v10
+				v13 = Pick(v36, 2147483648, Pick(v37, uint32(int32(v8)), 2147483647))
 			}
-			v44 := uint32(max(int32(uint32(min(int32(Pick(v34, 0, v7)), int32(2)))), int32(0))) + ((uint32(max(int32(uint32(min(int32(Pick(v41, 0, v13)), int32(15)))), int32(0))) + (v28 * 17)) << 2)
-			v14 = v44 < u[4]
-			v15 = (v44 + 1) < u[4]
-			v45 := v44 + 4
-			v16 = v45 < u[4]
-			v17 = (v45 + 1) < u[4]
+			v38 := uint32(max(int32(uint32(min(int32(Pick(v30, 0, v7)), int32(2)))), int32(0))) + ((uint32(max(int32(uint32(min(int32(Pick(v35, 0, v13)), int32(15)))), int32(0))) + (v26 * 17)) << 2)
+			v14 = v38 < u[4]
+			v15 = (v38 + 1) < u[4]
+			v39 := v38 + 4
+			v16 = v39 < u[4]
+			v17 = (v39 + 1) < u[4]
 		}
-		v46 := Pick(v19, 0, v1)
-		b6[index] = v46
-		v47 := !v19
-		v48 := v47 && !v14
-		v49 := v47 && !v15
-		v50 := max(max(max(Pick((v21 < u[1]), 0, uint32(65535)), Pick((v28 < u[3]), 0, uint32(65534))), Pick(v48, 65530, uint32(0))), Pick(v49, 65530, uint32(0)))
-		v51 := v47 && !v16
-		v52 := v47 && !v17
-		v53 := max(max(max(v50, Pick(v51, 65530, uint32(0))), Pick(v52, 65530, uint32(0))), Pick((v46 < 536870913), 0, uint32(65529)))
-		if !(v53 == 0) {
-			c.Fail(index, (65536 - v53))
+		v40 := Pick(v19, 0, v1)
+		b6[index] = v40
+		v41 := !v19
+		v42 := v41 && !v14
+		v43 := v41 && !v15
+		v44 := max(max(max(Pick((v21 < u[1]), 0, uint32(65535)), Pick((v26 < u[3]), 0, uint32(65534))), Pick(v42, 65530, uint32(0))), Pick(v43, 65530, uint32(0)))
+		v45 := v41 && !v16
+		v46 := v41 && !v17
+		v47 := max(max(max(v44, Pick(v45, 65530, uint32(0))), Pick(v46, 65530, uint32(0))), Pick((v40 < 536870913), 0, uint32(65529)))
+		if !(v47 == 0) {
+			c.Fail(index, (65536 - v47))
 		}
 	}
 }
 
 func sproutFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	v6 := u[2]
-	v7 := uint32(max(int32((v6 - 1)), int32(0)))
-	v8 := u[3]
-	v9 := uint32(max(int32((v8 - 1)), int32(0)))
-	v10 := u[4]
-	v11 := uint32(max(int32((v10 - 1)), int32(0)))
-	v12 := u[5]
-	v13 := uint32(max(int32((v12 - 1)), int32(0)))
-	return []uint32{v1, v3, v4, v5, v7, v9, v8, v6, v11, v10, v12, v13, Mask(false)}
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v5 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v6 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v7 := uint32(max(int32((u[5] - 1)), int32(0)))
+	return []uint32{u[0], v1, v2, v3, v4, v5, u[3], u[2], v6, u[4], u[5], v7, Mask(false)}
 }
 
 func sproutFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
-	b24 := c.Buffers[24]
-	b25 := c.Buffers[25]
-	b26 := c.Buffers[26]
-	b27 := c.Buffers[27]
-	b28 := c.Buffers[28]
-	b29 := c.Buffers[29]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
+		var v1, v2, v3, v4, v5, v6, v7 float32
 		v8 := b0[index]
 		v9 := v8 + u[1]
 		v10 := (u[0] ^ v9) ^ 466688986
@@ -529,208 +383,156 @@ func sproutFill_portable(c *contract.Call) {
 		v57 := b13[v11]
 		v58 := min(u[5], v57)
 		v59 := v58 + ((v58 & 4294967280) * 22)
-		v60 := b14[v59+18*contract.ArrayPage]
-		v61 := b15[v11]
-		v62 := b14[v59+6*contract.ArrayPage]
-		v63 := b14[v59+5*contract.ArrayPage]
-		v64 := min(u[4], ((v56 + (v60 + (v61 * ((v62 - v63) + 1)))) - v63))
-		v65 := b16[(v64+((v64&4294967280)*65))+0*contract.ArrayPage]
-		v66 := v8 + v65
-		v67 := min(u[8], v66)
-		v68 := v67 + (v67 & 4294967280)
-		v69 := b17[v68+0*contract.ArrayPage]
-		v70 := b18[v11]
-		v71 := Float(v70)
-		v72 := b19[v11]
-		v73 := Multiply(Float(v72), 0.017453292)
-		v74 := Flush(Multiply(v73, 0.63661975) + 1.2582912e+07)
-		v75 := Bits(v74) - 1262485504
-		v76 := (v75 & 2) == 0
-		v77 := (v75 & 1) == 0
-		v78 := Float((Bits(v73) & 2147483647)) <= 10000
-		if v78 {
-			v79 := Flush(v74 - 1.2582912e+07)
-			v1 = Flush(Flush(Flush(v73-Multiply(v79, 1.5703125))-Multiply(v79, 0.0004837513)) - Multiply(v79, 7.54979e-08))
+		v60 := b15[v11]
+		v61 := b14[v59+5*16]
+		v62 := min(u[4], ((v56 + (b14[v59+18*16] + (v60 * ((b14[v59+6*16] - v61) + 1)))) - v61))
+		v63 := v8 + b16[(v62+((v62&4294967280)*65))+0*16]
+		v64 := min(u[8], v63)
+		v65 := v64 + (v64 & 4294967280)
+		v66 := b17[v65+0*16]
+		v67 := b18[v11]
+		v68 := Float(v67)
+		v69 := b19[v11]
+		v70 := Multiply(Float(v69), 0.017453292)
+		v71 := Flush(Multiply(v70, 0.63661975) + 1.2582912e+07)
+		v72 := Bits(v71) - 1262485504
+		v73 := (v72 & 2) == 0
+		v74 := (v72 & 1) == 0
+		v75 := Float((Bits(v70) & 2147483647)) <= 10000
+		if v75 {
+			v76 := Flush(v71 - 1.2582912e+07)
+			v1 = Flush(Flush(Flush(v70-Multiply(v76, 1.5703125))-Multiply(v76, 0.0004837513)) - Multiply(v76, 7.54979e-08))
 		}
-		v80 := Pick(v78, v1, Float(0x7fc00000))
-		v81 := Multiply(v80, v80)
-		v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v83 := Multiply(Multiply(v80, v81), Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v84 := Flush(v80 + v83)
-		v85 := Pick(v77, v82, Float((Bits(v84) ^ 2147483648)))
-		v86 := Pick(v76, v85, Float((Bits(v85) ^ 2147483648)))
-		v87 := Pick(v77, v84, v82)
-		v88 := Pick(v76, v87, Float((Bits(v87) ^ 2147483648)))
-		v89 := Float((Bits(v88) ^ 2147483648))
-		var v90 uint32
-		var v91 float32
-		var v92 float32
-		var v93 float32
-		var v94 uint32
-		var v95 uint32
-		var v96 uint32
-		v90 = uint32(0)
-		v91 = float32(0)
-		v92 = float32(0)
-		v93 = float32(0)
-		v94 = v69
-		v95 = uint32(0)
-		v96 = uint32(0)
+		v77 := Pick(v75, v1, Float(0x7fc00000))
+		v78 := Multiply(v77, v77)
+		v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v80 := Multiply(Multiply(v77, v78), Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v81 := Flush(v77 + v80)
+		v82 := Pick(v74, v79, Float((Bits(v81) ^ 2147483648)))
+		v83 := Pick(v73, v82, Float((Bits(v82) ^ 2147483648)))
+		v84 := Pick(v74, v81, v79)
+		v85 := Pick(v73, v84, Float((Bits(v84) ^ 2147483648)))
+		v86 := Float((Bits(v85) ^ 2147483648))
+		var v87, v91, v92, v93 uint32
+		var v88, v89, v90 float32
+		v87 = uint32(0)
+		v88 = float32(0)
+		v89 = float32(0)
+		v90 = float32(0)
+		v91 = v66
+		v92 = uint32(0)
+		v93 = uint32(0)
 		for again := true; again; {
-			var v97 float32
-			var v98 float32
-			v99 := v95 + 1
-			v100 := v96 + 1
-			v101 := (int32(v99) < int32(7)) && (v100 < 60001)
-			v102 := min(u[11], v94)
-			v103 := v102 + ((v102 & 4294967280) * 5)
-			v104 := b20[v103+4*contract.ArrayPage]
-			v105 := v104 == 0
-			v106 := b20[v103+5*contract.ArrayPage]
-			v107 := Flush(v91 + Float(v106))
-			v108 := Pick(v105, v107, Multiply(v107, v71))
-			v109 := b20[v103+3*contract.ArrayPage]
-			v110 := !(v109 == 1)
-			v111 := v109 == 2
-			v112 := v110 && !v111
-			v113 := v109 == 3
-			v114 := v112 && !v113
-			if !v114 {
-				v115 := v112 && v113
-				v97 = Pick(v115, -1, v86)
-				v116 := v110 && v111
-				v98 = Pick(v115, 0, Pick(v116, v88, v89))
+			var v94, v95 float32
+			v96 := v92 + 1
+			v97 := v93 + 1
+			v98 := (int32(v96) < int32(7)) && (v97 < 60001)
+			v99 := min(u[11], v91)
+			v100 := v99 + ((v99 & 4294967280) * 5)
+			v101 := b20[v100+4*16] == 0
+			v102 := Flush(v88 + Float(b20[v100+5*16]))
+			v103 := Pick(v101, v102, Multiply(v102, v68))
+			v104 := b20[v100+3*16]
+			v105 := !(v104 == 1)
+			v106 := v104 == 2
+			v107 := v105 && !v106
+			v108 := v104 == 3
+			v109 := v107 && !v108
+			if !v109 {
+				v110 := v107 && v108
+				v94 = Pick(v110, -1, v83)
+				v111 := v105 && v106
+				v95 = Pick(v110, 0, Pick(v111, v85, v86))
 			}
-			v117 := Pick(v114, 1, v97)
-			v118 := Pick(v105, v92, Multiply(v92, v71))
-			v119 := Pick(v114, 0, v98)
-			v120 := b20[v103+1*contract.ArrayPage]
-			v121 := Float(v120)
-			v122 := Flush(Multiply(v108, v119) + Multiply(v117, v118))
-			v123 := b20[v103+2*contract.ArrayPage]
-			v124 := Float(v123)
-			v125 := Pick(v105, v93, Multiply(v93, v71))
-			v126 := b20[v103+0*contract.ArrayPage]
-			v127 := v101
-			v128 := max(v90, Pick((v94 < u[10]), 0, uint32(65527)))
-			v129 := Flush(Multiply(v108, v117) - Multiply(v118, v119))
-			v130 := Flush(Multiply(v121, v122) - Multiply(v124, v125))
-			v131 := Flush(Multiply(v122, v124) + Multiply(v121, v125))
-			v132 := v126
-			v133 := v99
-			v134 := v100
-			v90 = v128
-			v91 = v129
-			v92 = v130
-			v93 = v131
-			v94 = v132
-			v95 = v133
-			v96 = v134
-			again = v127
+			v112 := Pick(v109, 1, v94)
+			v113 := Pick(v101, v89, Multiply(v89, v68))
+			v114 := Pick(v109, 0, v95)
+			v115 := Float(b20[v100+1*16])
+			v116 := Flush(Multiply(v103, v114) + Multiply(v112, v113))
+			v117 := Float(b20[v100+2*16])
+			v118 := Pick(v101, v90, Multiply(v90, v68))
+			v119 := v98
+			v120 := max(v87, Pick((v91 < u[10]), 0, uint32(65527)))
+			v121 := Flush(Multiply(v103, v112) - Multiply(v113, v114))
+			v122 := Flush(Multiply(v115, v116) - Multiply(v117, v118))
+			v123 := Flush(Multiply(v116, v117) + Multiply(v115, v118))
+			v124 := b20[v100+0*16]
+			v125 := v96
+			v126 := v97
+			v87 = v120
+			v88 = v121
+			v89 = v122
+			v90 = v123
+			v91 = v124
+			v92 = v125
+			v93 = v126
+			again = v119
 		}
-		v135 := v94 == 0
-		v136 := b14[v59+11*contract.ArrayPage]
-		v137 := Float(v136)
-		if v135 {
-			v138 := Divide(1, v137)
-			v139 := b21[v11]
-			v2 = Multiply(Float(v139), 0.017453292)
+		v127 := v91 == 0
+		v128 := Float(b14[v59+11*16])
+		if v127 {
+			v129 := Divide(1, v128)
+			v130 := b21[v11]
+			v2 = Multiply(Float(v130), 0.017453292)
 			v3 = Flush(Multiply(v2, 0.63661975) + 1.2582912e+07)
-			v140 := Bits(v3) - 1262485504
-			v141 := (v140 & 2) == 0
-			v142 := (v140 & 1) == 0
-			v143 := Float((Bits(v2) & 2147483647)) <= 10000
-			if v143 {
-				v144 := Flush(v3 - 1.2582912e+07)
-				v4 = Flush(Flush(Flush(v2-Multiply(v144, 1.5703125))-Multiply(v144, 0.0004837513)) - Multiply(v144, 7.54979e-08))
+			v131 := Bits(v3) - 1262485504
+			v132 := (v131 & 2) == 0
+			v133 := (v131 & 1) == 0
+			v134 := Float((Bits(v2) & 2147483647)) <= 10000
+			if v134 {
+				v135 := Flush(v3 - 1.2582912e+07)
+				v4 = Flush(Flush(Flush(v2-Multiply(v135, 1.5703125))-Multiply(v135, 0.0004837513)) - Multiply(v135, 7.54979e-08))
 			}
-			v145 := Pick(v143, v4, Float(0x7fc00000))
-			v146 := Multiply(v145, v145)
-			v147 := Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-			v148 := Multiply(Multiply(v145, v146), Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v149 := Flush(v145 + v148)
-			v150 := Pick(v142, v147, Float((Bits(v149) ^ 2147483648)))
-			v151 := Pick(v141, v150, Float((Bits(v150) ^ 2147483648)))
-			v152 := Pick(v142, v149, v147)
-			v153 := Pick(v141, v152, Float((Bits(v152) ^ 2147483648)))
-			v5 = Multiply(v138, Pick(v135, Flush(Multiply(v151, v92)-Multiply(v153, v93)), v92))
-			v6 = Multiply(v138, Pick(v135, Flush(Multiply(v92, v153)+Multiply(v151, v93)), v93))
-			v7 = Multiply(v138, Greater(0, v91))
+			v136 := Pick(v134, v4, Float(0x7fc00000))
+			v137 := Multiply(v136, v136)
+			v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v139 := Multiply(Multiply(v136, v137), Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v140 := Flush(v136 + v139)
+			v141 := Pick(v133, v138, Float((Bits(v140) ^ 2147483648)))
+			v142 := Pick(v132, v141, Float((Bits(v141) ^ 2147483648)))
+			v143 := Pick(v133, v140, v138)
+			v144 := Pick(v132, v143, Float((Bits(v143) ^ 2147483648)))
+			v5 = Multiply(v129, Pick(v127, Flush(Multiply(v142, v89)-Multiply(v144, v90)), v89))
+			v6 = Multiply(v129, Pick(v127, Flush(Multiply(v89, v144)+Multiply(v142, v90)), v90))
+			v7 = Multiply(v129, Greater(0, v88))
 		}
-		v154 := Pick(v135, v5, v92)
-		b22[index] = Bits(Flush(v154))
-		v155 := Pick(v135, v6, v93)
-		b23[index] = Bits(Flush(v155))
-		v156 := Pick(v135, v7, v91)
-		b24[index] = Bits(Flush(v156))
-		v157 := b25[v11]
-		v158 := Multiply(v137, Float(v157))
-		b26[index] = Bits(Flush(v158))
+		v145 := Pick(v127, v5, v89)
+		b22[index] = Bits(Flush(v145))
+		v146 := Pick(v127, v6, v90)
+		b23[index] = Bits(Flush(v146))
+		v147 := Pick(v127, v7, v88)
+		b24[index] = Bits(Flush(v147))
+		v148 := b25[v11]
+		v149 := Multiply(v128, Float(v148))
+		b26[index] = Bits(Flush(v149))
 		b27[index] = 0
-		v159 := b17[v68+1*contract.ArrayPage]
-		b28[index] = v159
-		b29[index] = Pick(v135, 4294967295, v94)
-		v160 := max(max(max(Pick((v66 < u[9]), 0, uint32(65528)), v90), Pick((v96 < 60001), 0, uint32(65526))), Pick(((Bits(v154)&2139095040) == 2139095040), 65525, uint32(0)))
-		v161 := max(max(v160, Pick(((Bits(v155)&2139095040) == 2139095040), 65524, uint32(0))), Pick(((Bits(v156)&2139095040) == 2139095040), 65523, uint32(0)))
-		v162 := max(Pick(((Bits(v158)&2139095040) == 2139095040), 65522, uint32(0)), v161)
-		if !(v162 == 0) {
-			c.Fail(index, (65536 - v162))
+		b28[index] = b17[v65+1*16]
+		b29[index] = Pick(v127, 4294967295, v91)
+		v150 := max(max(max(Pick((v63 < u[9]), 0, uint32(65528)), v87), Pick((v93 < 60001), 0, uint32(65526))), Pick(((Bits(v145)&2139095040) == 2139095040), 65525, uint32(0)))
+		v151 := max(max(v150, Pick(((Bits(v146)&2139095040) == 2139095040), 65524, uint32(0))), Pick(((Bits(v147)&2139095040) == 2139095040), 65523, uint32(0)))
+		v152 := max(Pick(((Bits(v149)&2139095040) == 2139095040), 65522, uint32(0)), v151)
+		if !(v152 == 0) {
+			c.Fail(index, (65536 - v152))
 		}
 	}
 }
 
 func sproutUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	v3 := u[1]
-	v4 := uint32(max(int32((v3 - 1)), int32(0)))
-	v5 := u[2]
-	v6 := v5 == 0
-	v7 := u[3]
-	v8 := uint32(max(int32((v7 - 1)), int32(0)))
-	return []uint32{v2, v1, v4, v3, Mask(v6), v8, v7}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v3 := u[2] == 0
+	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
+	return []uint32{v1, u[0], v2, u[1], Mask(v3), v4, u[3]}
 }
 
 func sproutUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 bool
-		var v13 uint32
-		var v14 float32
-		var v15 bool
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 float32
-		var v21 float32
+		var v13, v19 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v14, v20, v21 float32
+		var v9, v10, v11, v12, v15, v16, v17, v18 bool
 		v22 := b0[index]
 		v23 := v22 == 0
 		if v23 {
@@ -749,233 +551,120 @@ func sproutUpdate_portable(c *contract.Call) {
 			v29 := b3[index]
 			v30 := min(v29, u[0])
 			v31 := v30 + ((v30 & 4294967280) * 22)
-			v32 := b4[v31+12*contract.ArrayPage]
-			v33 := b5[index]
-			v34 := b4[v31+18*contract.ArrayPage]
-			v35 := b6[index]
-			v36 := b4[v31+6*contract.ArrayPage]
-			v37 := b4[v31+5*contract.ArrayPage]
-			v38 := (v33 + (v34 + (v35 * ((v36 - v37) + 1)))) - v37
-			v39 := min(u[2], v38)
-			v40 := v39 + ((v39 & 4294967280) * 65)
-			v41 := b7[v40+2*contract.ArrayPage]
-			v42 := b8[index]
-			v43 := Float(v42)
-			v44 := b7[v40+3*contract.ArrayPage]
-			v45 := b7[v40+4*contract.ArrayPage]
-			v46 := b7[v40+5*contract.ArrayPage]
-			v47 := b7[v40+6*contract.ArrayPage]
-			v48 := b7[v40+7*contract.ArrayPage]
-			v49 := b7[v40+8*contract.ArrayPage]
-			v50 := b7[v40+9*contract.ArrayPage]
-			v51 := b7[v40+10*contract.ArrayPage]
-			v52 := b7[v40+11*contract.ArrayPage]
-			v53 := b7[v40+12*contract.ArrayPage]
-			v54 := b7[v40+13*contract.ArrayPage]
-			v55 := b7[v40+14*contract.ArrayPage]
-			v56 := b7[v40+15*contract.ArrayPage]
-			v57 := b7[v40+16*contract.ArrayPage]
-			v58 := b7[v40+17*contract.ArrayPage]
-			v59 := b7[v40+18*contract.ArrayPage]
-			v60 := b7[v40+19*contract.ArrayPage]
-			v61 := b7[v40+20*contract.ArrayPage]
-			v62 := b7[v40+21*contract.ArrayPage]
-			v63 := b7[v40+22*contract.ArrayPage]
-			v64 := b7[v40+23*contract.ArrayPage]
-			v65 := b7[v40+24*contract.ArrayPage]
-			v66 := b7[v40+25*contract.ArrayPage]
-			v67 := b7[v40+26*contract.ArrayPage]
-			v68 := b7[v40+27*contract.ArrayPage]
-			v69 := b7[v40+28*contract.ArrayPage]
-			v70 := b7[v40+29*contract.ArrayPage]
-			v71 := b7[v40+30*contract.ArrayPage]
-			v72 := b7[v40+31*contract.ArrayPage]
-			v73 := b7[v40+32*contract.ArrayPage]
-			v74 := b7[v40+33*contract.ArrayPage]
-			v75 := b7[v40+34*contract.ArrayPage]
-			v76 := b7[v40+35*contract.ArrayPage]
-			v77 := b7[v40+36*contract.ArrayPage]
-			v78 := b7[v40+37*contract.ArrayPage]
-			v79 := b7[v40+38*contract.ArrayPage]
-			v80 := b7[v40+39*contract.ArrayPage]
-			v81 := b7[v40+40*contract.ArrayPage]
-			v82 := b7[v40+41*contract.ArrayPage]
-			v83 := b7[v40+42*contract.ArrayPage]
-			v84 := b7[v40+43*contract.ArrayPage]
-			v85 := b7[v40+44*contract.ArrayPage]
-			v86 := b7[v40+45*contract.ArrayPage]
-			v87 := b7[v40+46*contract.ArrayPage]
-			v88 := b7[v40+47*contract.ArrayPage]
-			v89 := b7[v40+48*contract.ArrayPage]
-			v90 := b7[v40+49*contract.ArrayPage]
-			v91 := b7[v40+50*contract.ArrayPage]
-			v92 := b7[v40+51*contract.ArrayPage]
-			v93 := b7[v40+52*contract.ArrayPage]
-			v94 := b7[v40+53*contract.ArrayPage]
-			v95 := b7[v40+54*contract.ArrayPage]
-			v96 := b7[v40+55*contract.ArrayPage]
-			v97 := b7[v40+56*contract.ArrayPage]
-			v98 := b7[v40+57*contract.ArrayPage]
-			v99 := b7[v40+58*contract.ArrayPage]
-			v100 := b7[v40+59*contract.ArrayPage]
-			v101 := b7[v40+60*contract.ArrayPage]
-			v102 := b7[v40+61*contract.ArrayPage]
-			v103 := b7[v40+62*contract.ArrayPage]
-			v104 := b7[v40+63*contract.ArrayPage]
-			v105 := b7[v40+64*contract.ArrayPage]
-			v106 := b7[v40+65*contract.ArrayPage]
-			v107 := Flush(Float(v103) + Multiply(v43, Flush(Float(v104)+Multiply(v43, Flush(Float(v105)+Multiply(v43, Flush(Multiply(v43, 0)+Float(v106))))))))
-			v108 := Flush(Float(v99) + Multiply(v43, Flush(Float(v100)+Multiply(v43, Flush(Float(v101)+Multiply(v43, Flush(Float(v102)+Multiply(v43, v107))))))))
-			v109 := Flush(Float(v95) + Multiply(v43, Flush(Float(v96)+Multiply(v43, Flush(Float(v97)+Multiply(v43, Flush(Float(v98)+Multiply(v43, v108))))))))
-			v110 := Flush(Float(v91) + Multiply(v43, Flush(Float(v92)+Multiply(v43, Flush(Float(v93)+Multiply(v43, Flush(Float(v94)+Multiply(v43, v109))))))))
-			v111 := Flush(Float(v87) + Multiply(v43, Flush(Float(v88)+Multiply(v43, Flush(Float(v89)+Multiply(v43, Flush(Float(v90)+Multiply(v43, v110))))))))
-			v112 := Flush(Float(v83) + Multiply(v43, Flush(Float(v84)+Multiply(v43, Flush(Float(v85)+Multiply(v43, Flush(Float(v86)+Multiply(v43, v111))))))))
-			v113 := Flush(Float(v79) + Multiply(v43, Flush(Float(v80)+Multiply(v43, Flush(Float(v81)+Multiply(v43, Flush(Float(v82)+Multiply(v43, v112))))))))
-			v114 := Flush(Float(v75) + Multiply(v43, Flush(Float(v76)+Multiply(v43, Flush(Float(v77)+Multiply(v43, Flush(Float(v78)+Multiply(v43, v113))))))))
-			v115 := Flush(Float(v71) + Multiply(v43, Flush(Float(v72)+Multiply(v43, Flush(Float(v73)+Multiply(v43, Flush(Float(v74)+Multiply(v43, v114))))))))
-			v116 := Flush(Float(v67) + Multiply(v43, Flush(Float(v68)+Multiply(v43, Flush(Float(v69)+Multiply(v43, Flush(Float(v70)+Multiply(v43, v115))))))))
-			v117 := Flush(Float(v63) + Multiply(v43, Flush(Float(v64)+Multiply(v43, Flush(Float(v65)+Multiply(v43, Flush(Float(v66)+Multiply(v43, v116))))))))
-			v118 := Flush(Float(v59) + Multiply(v43, Flush(Float(v60)+Multiply(v43, Flush(Float(v61)+Multiply(v43, Flush(Float(v62)+Multiply(v43, v117))))))))
-			v119 := Flush(Float(v55) + Multiply(v43, Flush(Float(v56)+Multiply(v43, Flush(Float(v57)+Multiply(v43, Flush(Float(v58)+Multiply(v43, v118))))))))
-			v120 := Flush(Float(v51) + Multiply(v43, Flush(Float(v52)+Multiply(v43, Flush(Float(v53)+Multiply(v43, Flush(Float(v54)+Multiply(v43, v119))))))))
-			v121 := Flush(Float(v47) + Multiply(v43, Flush(Float(v48)+Multiply(v43, Flush(Float(v49)+Multiply(v43, Flush(Float(v50)+Multiply(v43, v120))))))))
-			v122 := Flush(Float(v41) + Multiply(v43, Flush(Float(v44)+Multiply(v43, Flush(Float(v45)+Multiply(v43, Flush(Float(v46)+Multiply(v43, v121))))))))
-			v6 = Multiply(Float(v32), v122)
-			v123 := b9[index]
-			v124 := Float(v123)
-			v7 = Pick((u[4] != 0), Multiply(v124, v124), v124)
-			v125 := b4[v31+3*contract.ArrayPage]
-			v126 := Float(v125)
-			v127 := b4[v31+4*contract.ArrayPage]
-			v8 = Multiply(Divide(Flush(v43-v126), Flush(Greater(1e-09, Flush(Float(v127)-v126)))), 3)
+			v32 := b5[index]
+			v33 := b6[index]
+			v34 := b4[v31+5*16]
+			v35 := (v32 + (b4[v31+18*16] + (v33 * ((b4[v31+6*16] - v34) + 1)))) - v34
+			v36 := min(u[2], v35)
+			v37 := v36 + ((v36 & 4294967280) * 65)
+			v38 := b8[index]
+			v39 := Float(v38)
+			v40 := Multiply(v39, Flush(Float(b7[v37+63*16])+Multiply(v39, Flush(Float(b7[v37+64*16])+Multiply(v39, Flush(Multiply(v39, 0)+Float(b7[v37+65*16])))))))
+			v41 := Flush(Float(b7[v37+59*16]) + Multiply(v39, Flush(Float(b7[v37+60*16])+Multiply(v39, Flush(Float(b7[v37+61*16])+Multiply(v39, Flush(Float(b7[v37+62*16])+v40)))))))
+			v42 := Multiply(v39, Flush(Float(b7[v37+56*16])+Multiply(v39, Flush(Float(b7[v37+57*16])+Multiply(v39, Flush(Float(b7[v37+58*16])+Multiply(v39, v41)))))))
+			v43 := Flush(Float(b7[v37+52*16]) + Multiply(v39, Flush(Float(b7[v37+53*16])+Multiply(v39, Flush(Float(b7[v37+54*16])+Multiply(v39, Flush(Float(b7[v37+55*16])+v42)))))))
+			v44 := Multiply(v39, Flush(Float(b7[v37+49*16])+Multiply(v39, Flush(Float(b7[v37+50*16])+Multiply(v39, Flush(Float(b7[v37+51*16])+Multiply(v39, v43)))))))
+			v45 := Flush(Float(b7[v37+45*16]) + Multiply(v39, Flush(Float(b7[v37+46*16])+Multiply(v39, Flush(Float(b7[v37+47*16])+Multiply(v39, Flush(Float(b7[v37+48*16])+v44)))))))
+			v46 := Multiply(v39, Flush(Float(b7[v37+42*16])+Multiply(v39, Flush(Float(b7[v37+43*16])+Multiply(v39, Flush(Float(b7[v37+44*16])+Multiply(v39, v45)))))))
+			v47 := Flush(Float(b7[v37+38*16]) + Multiply(v39, Flush(Float(b7[v37+39*16])+Multiply(v39, Flush(Float(b7[v37+40*16])+Multiply(v39, Flush(Float(b7[v37+41*16])+v46)))))))
+			v48 := Multiply(v39, Flush(Float(b7[v37+35*16])+Multiply(v39, Flush(Float(b7[v37+36*16])+Multiply(v39, Flush(Float(b7[v37+37*16])+Multiply(v39, v47)))))))
+			v49 := Flush(Float(b7[v37+31*16]) + Multiply(v39, Flush(Float(b7[v37+32*16])+Multiply(v39, Flush(Float(b7[v37+33*16])+Multiply(v39, Flush(Float(b7[v37+34*16])+v48)))))))
+			v50 := Multiply(v39, Flush(Float(b7[v37+28*16])+Multiply(v39, Flush(Float(b7[v37+29*16])+Multiply(v39, Flush(Float(b7[v37+30*16])+Multiply(v39, v49)))))))
+			v51 := Flush(Float(b7[v37+24*16]) + Multiply(v39, Flush(Float(b7[v37+25*16])+Multiply(v39, Flush(Float(b7[v37+26*16])+Multiply(v39, Flush(Float(b7[v37+27*16])+v50)))))))
+			v52 := Multiply(v39, Flush(Float(b7[v37+21*16])+Multiply(v39, Flush(Float(b7[v37+22*16])+Multiply(v39, Flush(Float(b7[v37+23*16])+Multiply(v39, v51)))))))
+			v53 := Flush(Float(b7[v37+17*16]) + Multiply(v39, Flush(Float(b7[v37+18*16])+Multiply(v39, Flush(Float(b7[v37+19*16])+Multiply(v39, Flush(Float(b7[v37+20*16])+v52)))))))
+			v54 := Multiply(v39, Flush(Float(b7[v37+14*16])+Multiply(v39, Flush(Float(b7[v37+15*16])+Multiply(v39, Flush(Float(b7[v37+16*16])+Multiply(v39, v53)))))))
+			v55 := Flush(Float(b7[v37+10*16]) + Multiply(v39, Flush(Float(b7[v37+11*16])+Multiply(v39, Flush(Float(b7[v37+12*16])+Multiply(v39, Flush(Float(b7[v37+13*16])+v54)))))))
+			v56 := Multiply(v39, Flush(Float(b7[v37+7*16])+Multiply(v39, Flush(Float(b7[v37+8*16])+Multiply(v39, Flush(Float(b7[v37+9*16])+Multiply(v39, v55)))))))
+			v57 := Flush(Float(b7[v37+3*16]) + Multiply(v39, Flush(Float(b7[v37+4*16])+Multiply(v39, Flush(Float(b7[v37+5*16])+Multiply(v39, Flush(Float(b7[v37+6*16])+v56)))))))
+			v6 = Multiply(Float(b4[v31+12*16]), Flush(Float(b7[v37+2*16])+Multiply(v39, v57)))
+			v58 := b9[index]
+			v59 := Float(v58)
+			v7 = Pick((u[4] != 0), Multiply(v59, v59), v59)
+			v60 := Float(b4[v31+3*16])
+			v8 = Multiply(Divide(Flush(v39-v60), Flush(Greater(1e-09, Flush(Float(b4[v31+4*16])-v60)))), 3)
 			v9 = !(2.1474836e+09 <= v8)
 			v10 = -2.1474836e+09 <= v8
 			v11 = v9 && !v10
 			v12 = v8 < 0
-			v128 := v11 && !v12
-			if !v128 {
-				v129 := v11 && v12
-				v130 := v9 && v10
-				v13 = Pick(v129, 2147483648, Pick(v130, uint32(int32(v8)), 2147483647))
+			v61 := v11 && !v12
+			if !v61 {
+				v62 := v11 && v12
+				v63 := v9 && v10
+				v13 = Pick(v62, 2147483648, Pick(v63, uint32(int32(v8)), 2147483647))
 			}
-			v131 := uint32(max(int32(uint32(min(int32(Pick(v128, 0, v13)), int32(2)))), int32(0)))
-			v132 := b13[index]
-			v133 := b4[v31+1*contract.ArrayPage]
-			v134 := Float(v133)
-			v135 := b4[v31+2*contract.ArrayPage]
-			v14 = Multiply(Divide(Flush(Float(v132)-v134), Flush(Greater(1e-09, Flush(Float(v135)-v134)))), 16)
+			v64 := uint32(max(int32(uint32(min(int32(Pick(v61, 0, v13)), int32(2)))), int32(0)))
+			v65 := b13[index]
+			v66 := Float(b4[v31+1*16])
+			v14 = Multiply(Divide(Flush(Float(v65)-v66), Flush(Greater(1e-09, Flush(Float(b4[v31+2*16])-v66)))), 16)
 			v15 = !(2.1474836e+09 <= v14)
 			v16 = -2.1474836e+09 <= v14
 			v17 = v15 && !v16
 			v18 = v14 < 0
-			v136 := v17 && !v18
-			if !v136 {
-				v137 := v17 && v18
-				v138 := v15 && v16
-				v19 = Pick(v137, 2147483648, Pick(v138, uint32(int32(v14)), 2147483647))
+			v67 := v17 && !v18
+			if !v67 {
+				v68 := v17 && v18
+				v69 := v15 && v16
+				v19 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v14)), 2147483647))
 			}
-			v139 := uint32(max(int32(uint32(min(int32(Pick(v136, 0, v19)), int32(15)))), int32(0)))
-			v140 := v131 + ((v139 + (v38 * 17)) << 2)
-			v141 := b14[min(v140, u[5])+0*contract.ArrayPage]
-			v142 := Float(v141)
-			v143 := Flush(v8 - float32(int32(v131)))
-			v144 := b14[min((v140+1), u[5])+0*contract.ArrayPage]
-			v145 := Flush(v142 + Multiply(v143, Flush(Float(v144)-v142)))
-			v146 := v140 + 4
-			v147 := b14[min(v146, u[5])+0*contract.ArrayPage]
-			v148 := Float(v147)
-			v149 := b14[min((v146+1), u[5])+0*contract.ArrayPage]
-			v20 = Flush(v145 + Multiply(Flush(v14-float32(int32(v139))), Flush(Flush(v148+Multiply(v143, Flush(Float(v149)-v148)))-v145)))
+			v70 := uint32(max(int32(uint32(min(int32(Pick(v67, 0, v19)), int32(15)))), int32(0)))
+			v71 := v64 + ((v70 + (v35 * 17)) << 2)
+			v72 := Float(b14[min(v71, u[5])+0*16])
+			v73 := Flush(v8 - float32(int32(v64)))
+			v74 := Flush(v72 + Multiply(v73, Flush(Float(b14[min((v71+1), u[5])+0*16])-v72)))
+			v75 := v71 + 4
+			v76 := Float(b14[min(v75, u[5])+0*16])
+			v20 = Flush(v74 + Multiply(Flush(v14-float32(int32(v70))), Flush(Flush(v76+Multiply(v73, Flush(Float(b14[min((v75+1), u[5])+0*16])-v76)))-v74)))
 		}
-		v150 := Pick(v23, v2, v6)
+		v77 := Pick(v23, v2, v6)
 		if !v23 {
-			v21 = Multiply(v150, v7)
+			v21 = Multiply(v77, v7)
 		}
-		v151 := Pick(v23, v1, v21)
-		v152 := Bits(Pick(v23, v3, 1e+09))
-		v153 := Bits(Pick(v23, v4, 1e+09))
-		v154 := Pick(v23, v5, v20)
-		v155 := max(max(Pick(((Bits(v151)&2139095040) == 2139095040), 65521, uint32(0)), Pick(((Bits(v150)&2139095040) == 2139095040), 65520, uint32(0))), Pick(((Bits(v154)&2139095040) == 2139095040), 65519, uint32(0)))
-		v156 := max(Pick(((v152&2139095040) == 2139095040), 65517, uint32(0)), max(Pick(((v153&2139095040) == 2139095040), 65518, uint32(0)), v155))
-		v157 := v156 == 0
-		if v157 {
-			b1[index] = Bits(Flush(v151))
+		v78 := Pick(v23, v1, v21)
+		v79 := Bits(Pick(v23, v3, 1e+09))
+		v80 := Bits(Pick(v23, v4, 1e+09))
+		v81 := Pick(v23, v5, v20)
+		v82 := max(max(Pick(((Bits(v78)&2139095040) == 2139095040), 65521, uint32(0)), Pick(((Bits(v77)&2139095040) == 2139095040), 65520, uint32(0))), Pick(((Bits(v81)&2139095040) == 2139095040), 65519, uint32(0)))
+		v83 := max(Pick(((v79&2139095040) == 2139095040), 65517, uint32(0)), max(Pick(((v80&2139095040) == 2139095040), 65518, uint32(0)), v82))
+		v84 := v83 == 0
+		if v84 {
+			b1[index] = Bits(Flush(v78))
 		}
-		if v157 {
-			b2[index] = Bits(Flush(v150))
+		if v84 {
+			b2[index] = Bits(Flush(v77))
 		}
-		if v157 {
-			b12[index] = Bits(Flush(v154))
+		if v84 {
+			b12[index] = Bits(Flush(v81))
 		}
-		if v157 {
+		if v84 {
 			b0[index] = 0
 		}
-		if v157 {
-			b11[index] = v153
+		if v84 {
+			b11[index] = v80
 		}
-		if v157 {
-			b10[index] = v152
+		if v84 {
+			b10[index] = v79
 		}
-		if !v157 {
-			c.Fail(index, (65536 - v156))
+		if !v84 {
+			c.Fail(index, (65536 - v83))
 		}
 	}
 }
 
 func unfold_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	v3 := u[1]
-	v4 := uint32(max(int32((v3 - 1)), int32(0)))
-	return []uint32{v1, v2, v4, v3}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	return []uint32{u[0], v1, v2, u[1]}
 }
 
 func unfold_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 bool
-		var v3 uint32
-		var v4 float32
-		var v5 float32
-		var v6 uint32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 uint32
-		var v15 bool
-		var v16 bool
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 bool
+		var v1, v3, v6, v14 uint32
+		var v4, v5, v7, v8, v9, v10, v11, v12, v13, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26 float32
+		var v2, v15, v16, v27 bool
 		v28 := b0[index]
 		v29 := v28 == 4294967295
 		v30 := b1[index]
@@ -1020,13 +709,8 @@ func unfold_portable(c *contract.Call) {
 			v14 = Pick(v2, 0, v6)
 			v15 = v14 < u[3]
 		}
-		var v51 uint32
-		var v52 float32
-		var v53 float32
-		var v54 float32
-		var v55 uint32
-		var v56 uint32
-		var v57 uint32
+		var v51, v55, v56, v57 uint32
+		var v52, v53, v54 float32
 		v51 = uint32(0)
 		v52 = v34
 		v53 = v31
@@ -1035,109 +719,102 @@ func unfold_portable(c *contract.Call) {
 		v56 = uint32(0)
 		v57 = uint32(0)
 		for again := v32; again; {
-			var v58 float32
-			var v59 float32
+			var v58, v59 float32
 			v60 := v56 + 1
 			v61 := v57 + 1
 			v62 := (int32(v60) < int32(7)) && (v61 < 60001)
 			v63 := min(u[1], v55)
 			v64 := v63 + ((v63 & 4294967280) * 5)
-			v65 := b7[v64+4*contract.ArrayPage]
-			v66 := v65 == 0
-			v67 := b7[v64+5*contract.ArrayPage]
-			v68 := Flush(v52 + Float(v67))
-			v69 := Pick(v66, v68, Multiply(v68, v7))
-			v70 := b7[v64+3*contract.ArrayPage]
-			v71 := !(v70 == 1)
-			v72 := v70 == 2
+			v65 := b7[v64+4*16] == 0
+			v66 := Flush(v52 + Float(b7[v64+5*16]))
+			v67 := Pick(v65, v66, Multiply(v66, v7))
+			v68 := b7[v64+3*16]
+			v69 := !(v68 == 1)
+			v70 := v68 == 2
+			v71 := v69 && !v70
+			v72 := v68 == 3
 			v73 := v71 && !v72
-			v74 := v70 == 3
-			v75 := v73 && !v74
-			if !v75 {
-				v76 := v73 && v74
-				v58 = Pick(v76, -1, v11)
-				v77 := v71 && v72
-				v59 = Pick(v76, 0, Pick(v77, v12, v13))
+			if !v73 {
+				v74 := v71 && v72
+				v58 = Pick(v74, -1, v11)
+				v75 := v69 && v70
+				v59 = Pick(v74, 0, Pick(v75, v12, v13))
 			}
-			v78 := Pick(v75, 1, v58)
-			v79 := Pick(v66, v53, Multiply(v53, v7))
-			v80 := Pick(v75, 0, v59)
-			v81 := b7[v64+1*contract.ArrayPage]
-			v82 := Float(v81)
-			v83 := Flush(Multiply(v69, v80) + Multiply(v78, v79))
-			v84 := b7[v64+2*contract.ArrayPage]
-			v85 := Float(v84)
-			v86 := Pick(v66, v54, Multiply(v54, v7))
-			v87 := b7[v64+0*contract.ArrayPage]
-			v88 := v62
-			v89 := max(v51, Pick((v55 < u[0]), 0, uint32(65534)))
-			v90 := Flush(Multiply(v69, v78) - Multiply(v79, v80))
-			v91 := Flush(Multiply(v82, v83) - Multiply(v85, v86))
-			v92 := Flush(Multiply(v83, v85) + Multiply(v82, v86))
-			v93 := v87
-			v94 := v60
-			v95 := v61
-			v51 = v89
-			v52 = v90
-			v53 = v91
-			v54 = v92
-			v55 = v93
-			v56 = v94
-			v57 = v95
-			again = v88
+			v76 := Pick(v73, 1, v58)
+			v77 := Pick(v65, v53, Multiply(v53, v7))
+			v78 := Pick(v73, 0, v59)
+			v79 := Float(b7[v64+1*16])
+			v80 := Flush(Multiply(v67, v78) + Multiply(v76, v77))
+			v81 := Float(b7[v64+2*16])
+			v82 := Pick(v65, v54, Multiply(v54, v7))
+			v83 := v62
+			v84 := max(v51, Pick((v55 < u[0]), 0, uint32(65534)))
+			v85 := Flush(Multiply(v67, v76) - Multiply(v77, v78))
+			v86 := Flush(Multiply(v79, v80) - Multiply(v81, v82))
+			v87 := Flush(Multiply(v80, v81) + Multiply(v79, v82))
+			v88 := b7[v64+0*16]
+			v89 := v60
+			v90 := v61
+			v51 = v84
+			v52 = v85
+			v53 = v86
+			v54 = v87
+			v55 = v88
+			v56 = v89
+			v57 = v90
+			again = v83
 		}
 		if !v29 {
 			v16 = v55 == 0
 			if v16 {
-				v96 := min(u[2], v14)
-				v97 := b9[(v96+((v96&4294967280)*22))+11*contract.ArrayPage]
-				v98 := Divide(1, Float(v97))
+				v91 := min(u[2], v14)
+				v92 := Divide(1, Float(b9[(v91+((v91&4294967280)*22))+11*16]))
 				if !v2 {
-					v99 := b10[v3]
-					v17 = Float(v99)
+					v93 := b10[v3]
+					v17 = Float(v93)
 				}
 				v18 = Multiply(Pick(v2, 0, v17), 0.017453292)
 				v19 = Flush(Multiply(v18, 0.63661975) + 1.2582912e+07)
-				v100 := Bits(v19) - 1262485504
-				v101 := (v100 & 2) == 0
-				v102 := (v100 & 1) == 0
-				v103 := Float((Bits(v18) & 2147483647)) <= 10000
-				if v103 {
-					v104 := Flush(v19 - 1.2582912e+07)
-					v20 = Flush(Flush(Flush(v18-Multiply(v104, 1.5703125))-Multiply(v104, 0.0004837513)) - Multiply(v104, 7.54979e-08))
+				v94 := Bits(v19) - 1262485504
+				v95 := (v94 & 2) == 0
+				v96 := (v94 & 1) == 0
+				v97 := Float((Bits(v18) & 2147483647)) <= 10000
+				if v97 {
+					v98 := Flush(v19 - 1.2582912e+07)
+					v20 = Flush(Flush(Flush(v18-Multiply(v98, 1.5703125))-Multiply(v98, 0.0004837513)) - Multiply(v98, 7.54979e-08))
 				}
-				v105 := Pick(v103, v20, Float(0x7fc00000))
-				v106 := Multiply(v105, v105)
-				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-				v108 := Multiply(Multiply(v105, v106), Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v109 := Flush(v105 + v108)
-				v110 := Pick(v102, v107, Float((Bits(v109) ^ 2147483648)))
-				v111 := Pick(v101, v110, Float((Bits(v110) ^ 2147483648)))
-				v112 := Pick(v102, v109, v107)
-				v113 := Pick(v101, v112, Float((Bits(v112) ^ 2147483648)))
-				v21 = Multiply(v98, Pick(v16, Flush(Multiply(v111, v53)-Multiply(v113, v54)), v53))
-				v22 = Multiply(v98, Pick(v16, Flush(Multiply(v53, v113)+Multiply(v111, v54)), v54))
-				v23 = Multiply(v98, Greater(0, v52))
+				v99 := Pick(v97, v20, Float(0x7fc00000))
+				v100 := Multiply(v99, v99)
+				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v102 := Multiply(Multiply(v99, v100), Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v103 := Flush(v99 + v102)
+				v104 := Pick(v96, v101, Float((Bits(v103) ^ 2147483648)))
+				v105 := Pick(v95, v104, Float((Bits(v104) ^ 2147483648)))
+				v106 := Pick(v96, v103, v101)
+				v107 := Pick(v95, v106, Float((Bits(v106) ^ 2147483648)))
+				v21 = Multiply(v92, Pick(v16, Flush(Multiply(v105, v53)-Multiply(v107, v54)), v53))
+				v22 = Multiply(v92, Pick(v16, Flush(Multiply(v53, v107)+Multiply(v105, v54)), v54))
+				v23 = Multiply(v92, Greater(0, v52))
 			}
 			v24 = Pick(v16, v21, v53)
 			v25 = Pick(v16, v22, v54)
 			v26 = Pick(v16, v23, v52)
 			v27 = v57 < 60001
 		}
-		v114 := Pick(v29, v31, v24)
-		b11[index] = Bits(Flush(v114))
-		v115 := Pick(v29, v36, v25)
-		b12[index] = Bits(Flush(v115))
-		v116 := Pick(v29, v34, v26)
-		b13[index] = Bits(Flush(v116))
-		v117 := v32 && v16
-		b14[index] = Pick(v117, 4294967295, v55)
-		v118 := v32 && !v15
-		v119 := v32 && !v27
-		v120 := max(max(max(Pick(v118, 65535, uint32(0)), v51), Pick(v119, 65533, uint32(0))), Pick(((Bits(v114)&2139095040) == 2139095040), 65532, uint32(0)))
-		v121 := max(max(v120, Pick(((Bits(v115)&2139095040) == 2139095040), 65531, uint32(0))), Pick(((Bits(v116)&2139095040) == 2139095040), 65530, uint32(0)))
-		if !(v121 == 0) {
-			c.Fail(index, (65536 - v121))
+		v108 := Pick(v29, v31, v24)
+		b11[index] = Bits(Flush(v108))
+		v109 := Pick(v29, v36, v25)
+		b12[index] = Bits(Flush(v109))
+		v110 := Pick(v29, v34, v26)
+		b13[index] = Bits(Flush(v110))
+		v111 := v32 && v16
+		b14[index] = Pick(v111, 4294967295, v55)
+		v112 := v32 && !v15
+		v113 := v32 && !v27
+		v114 := max(max(max(Pick(v112, 65535, uint32(0)), v51), Pick(v113, 65533, uint32(0))), Pick(((Bits(v108)&2139095040) == 2139095040), 65532, uint32(0)))
+		v115 := max(max(v114, Pick(((Bits(v109)&2139095040) == 2139095040), 65531, uint32(0))), Pick(((Bits(v110)&2139095040) == 2139095040), 65530, uint32(0)))
+		if !(v115 == 0) {
+			c.Fail(index, (65536 - v115))
 		}
 	}
 }
@@ -1147,15 +824,9 @@ func measureCrown_share(u []uint32) []uint32 {
 }
 
 func measureCrown_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -1174,27 +845,14 @@ func measureCrown_portable(c *contract.Call) {
 	}
 }
 
-func follow_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v2, v1}
-}
-
 func follow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 float32
 		var v3 uint32
-		var v4 bool
+		var v2 float32
+		var v1, v4 bool
 		v5 := b0[index]
 		v6 := v5 == 4294967295
 		v7 := !v6
@@ -1210,135 +868,51 @@ func follow_portable(c *contract.Call) {
 		b2[index] = Pick(v11, 0, uint32(1))
 		v12 := Pick(v6, 0, v3)
 		v13 := min(u[0], v12)
-		v14 := b5[(v13+((v13&4294967280)*22))+11*contract.ArrayPage]
-		v15 := Multiply(Pick(v6, 0, v2), Float(v14))
-		b6[index] = Bits(Flush(v15))
+		v14 := Multiply(Pick(v6, 0, v2), Float(b5[(v13+((v13&4294967280)*22))+11*16]))
+		b6[index] = Bits(Flush(v14))
 		if !v6 {
-			v4 = (Bits(v15) & 2139095040) == 2139095040
+			v4 = (Bits(v14) & 2139095040) == 2139095040
 		}
-		v16 := v11 && v4
-		v17 := max(Pick((v12 < u[1]), 0, uint32(65535)), Pick(v16, 65534, uint32(0)))
-		if !(v17 == 0) {
-			c.Fail(index, (65536 - v17))
+		v15 := v11 && v4
+		v16 := max(Pick((v12 < u[1]), 0, uint32(65535)), Pick(v15, 65534, uint32(0)))
+		if !(v16 == 0) {
+			c.Fail(index, (65536 - v16))
 		}
 	}
 }
 
 func catchPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := Flush(Multiply(v4, v4) + Multiply(v6, v6))
-	v8 := u[3]
-	v9 := v8 == 0
-	v10 := u[4]
-	v11 := u[5]
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := Float(v14)
-	v16 := u[9]
-	v17 := Float(v16)
-	v18 := Divide(1, v17)
-	v19 := u[10]
-	v20 := float32(int32(v19))
-	v21 := Divide(1, v20)
-	v22 := v19 - 1
-	v23 := u[11]
-	v24 := u[12]
-	v25 := u[13]
-	v26 := u[14]
-	v27 := u[15]
-	v28 := Float(v27)
-	v29 := u[16]
-	v30 := Float(v29)
-	v31 := Divide(1, v30)
-	v32 := u[17]
-	v33 := float32(int32(v32))
-	v34 := Divide(1, v33)
-	v35 := v32 - 1
-	v36 := Divide(1.0000005, Lesser(v17, v30))
-	v37 := 2.1474836e+09 <= Multiply(v20, v33)
-	v38 := Multiply(float32(int32(uint32(min(int32(v19), int32(v32))))), 4)
-	return []uint32{Bits(v2), Bits(v7), Mask(v9), v10, v11, v12, v13, Bits(v4), Bits(v15), Bits(v18), v19, Bits(v21), v22, v23, v24, v25, v26, Bits(v6), Bits(v28), Bits(v31), v32, Bits(v34), v35, Bits(v36), Mask(v37), Bits(v38)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Float(u[2])
+	v4 := Flush(Multiply(v2, v2) + Multiply(v3, v3))
+	v5 := u[3] == 0
+	v6 := Float(u[8])
+	v7 := Float(u[9])
+	v8 := Divide(1, v7)
+	v9 := float32(int32(u[10]))
+	v10 := Divide(1, v9)
+	v11 := u[10] - 1
+	v12 := Float(u[15])
+	v13 := Float(u[16])
+	v14 := Divide(1, v13)
+	v15 := float32(int32(u[17]))
+	v16 := Divide(1, v15)
+	v17 := u[17] - 1
+	v18 := Divide(1.0000005, Lesser(v7, v13))
+	v19 := 2.1474836e+09 <= Multiply(v9, v15)
+	v20 := Multiply(float32(int32(uint32(min(int32(u[10]), int32(u[17]))))), 4)
+	return []uint32{Bits(v1), Bits(v4), Mask(v5), u[4], u[5], u[6], u[7], Bits(v2), Bits(v6), Bits(v8), u[10], Bits(v10), v11, u[11], u[12], u[13], u[14], Bits(v3), Bits(v12), Bits(v14), u[17], Bits(v16), v17, Bits(v18), Mask(v19), Bits(v20)}
 }
 
 func catchPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v57 := b0[index]
 		v58 := Float(v57)
 		v59 := Multiply(v58, v58)
@@ -1494,131 +1068,99 @@ func catchPlace_portable(c *contract.Call) {
 }
 
 func catchBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := u[3]
-	v9 := Float(v8)
-	v10 := Flush(Multiply(v7, v7) + Multiply(v9, v9))
-	v11 := u[4]
-	v12 := 0 < Float(v11)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v10), Bits(v9), Bits(v7), Mask(v12)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := Flush(Multiply(v4, v4) + Multiply(v5, v5))
+	v7 := 0 < Float(u[4])
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v6), Bits(v5), Bits(v4), Mask(v7)}
 }
 
 func catchBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := b6[other]
-		v17 := Float(v16)
-		v18 := Multiply(v15, Multiply(v15, Flush(v17+Float(u[3]))))
-		v19 := b7[other]
-		v20 := Multiply(Float(v19), v15)
-		v21 := b8[other]
-		v22 := Float(v21)
-		v23 := uint32(job[contract.DiscJobNumber])
-		v24 := v23 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := Float(b6[other])
+		v11 := Multiply(v9, Multiply(v9, Flush(v10+Float(u[3]))))
+		v12 := Multiply(Float(b7[other]), v9)
+		v13 := Float(b8[other])
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := v14 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v25 := uint32(c.Bottom + y)
-			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
-			v27 := Multiply(v26, v26)
-			v28 := Pick((u[6] != 0), 0, v26)
-			v29 := Multiply(Float(u[5]), v28)
-			v30 := Multiply(v28, v28)
-			v31 := Multiply(Float(u[4]), v28)
+			v16 := uint32(c.Bottom + y)
+			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v18 := Multiply(v17, v17)
+			v19 := Pick((u[6] != 0), 0, v17)
+			v20 := Multiply(Float(u[5]), v19)
+			v21 := Multiply(v19, v19)
+			v22 := Multiply(Float(u[4]), v19)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v32 := uint32(c.Left + x)
-				v33 := Multiply(Flush(float32(int32((v32-v3)))-v5), Float(u[0]))
-				v34 := Multiply(v33, v33)
-				v35 := Flush(v34+v27) <= v13
-				if !v35 {
+				v23 := uint32(c.Left + x)
+				v24 := Multiply(Flush(float32(int32((v23-v2)))-v3), Float(u[0]))
+				v25 := Multiply(v24, v24)
+				v26 := Flush(v25+v18) <= v8
+				if !v26 {
 					continue
 				}
-				var v36 bool
-				var v37 bool
-				var v38 bool
-				var v39 uint32
-				var v40 uint32
-				var v41 uint32
-				var v42 uint32
-				var v43 bool
-				var v44 bool
-				var v45 bool
-				v46 := Flush(Multiply(Float(u[4]), v33) - v29)
-				v47 := Flush(Flush(v18-Multiply(v46, v46)) - Multiply(v17, Flush(v34+v30)))
-				v48 := 0 <= v47
-				v49 := point[1*contract.TileWords]
-				v50 := Flush(v20 + Multiply(v22, Flush(Sqrt(Greater(0, v47))-Flush(Multiply(Float(u[5]), v33)+v31))))
-				v51 := point[0*contract.TileWords]
-				v52 := Bits(v50)
-				if v48 {
-					v53 := Float(v49)
-					v54 := v51 == 0
-					v36 = (v53 == v50) && !v54
-					v37 = (v50 <= v53) && !v54
-					v38 = (v52 & 2139095040) == 2139095040
+				var v30, v31, v32, v33 uint32
+				var v27, v28, v29, v34, v35, v36 bool
+				v37 := Flush(Multiply(Float(u[4]), v24) - v20)
+				v38 := Flush(Flush(v11-Multiply(v37, v37)) - Multiply(v10, Flush(v25+v21)))
+				v39 := 0 <= v38
+				v40 := point[1*contract.TileWords]
+				v41 := Flush(v12 + Multiply(v13, Flush(Sqrt(Greater(0, v38))-Flush(Multiply(Float(u[5]), v24)+v22))))
+				v42 := point[0*contract.TileWords]
+				v43 := Bits(v41)
+				if v39 {
+					v44 := Float(v40)
+					v45 := v42 == 0
+					v27 = (v44 == v41) && !v45
+					v28 = (v41 <= v44) && !v45
+					v29 = (v43 & 2139095040) == 2139095040
 				}
-				v55 := v48 && v36
-				if v48 {
-					if v55 {
-						v39 = c.Order[c.Discs[v23]]
-						v40 = b9[v39]
-						v41 = c.Order[c.Discs[(max(v51, 1)-1)]]
-						v42 = b9[v41]
-						v56 := v40 < v42
-						if !v56 {
-							v57 := v40 == v42
-							if v57 {
-								v58 := b10[v39]
-								v59 := b10[v41]
-								v43 = v58 < v59
+				v46 := v39 && v27
+				if v39 {
+					if v46 {
+						v30 = c.Order[c.Discs[v14]]
+						v31 = b9[v30]
+						v32 = c.Order[c.Discs[(max(v42, 1)-1)]]
+						v33 = b9[v32]
+						v47 := v31 < v33
+						if !v47 {
+							v48 := v31 == v33
+							if v48 {
+								v49 := b10[v30]
+								v50 := b10[v32]
+								v34 = v49 < v50
 							}
-							v44 = v57 && v43
+							v35 = v48 && v34
 						}
-						v45 = v56 || v44
+						v36 = v47 || v35
 					}
 				}
-				v60 := v55 && v45
-				v61 := v48 && !v37
-				v62 := v60 || v61
-				point[0*contract.TileWords] = Pick(v62, v24, v51)
-				point[1*contract.TileWords] = Pick(v62, v52, v49)
-				v63 := v48 && v38
-				if v63 {
+				v51 := v46 && v36
+				v52 := v39 && !v28
+				v53 := v51 || v52
+				point[0*contract.TileWords] = Pick(v53, v15, v42)
+				point[1*contract.TileWords] = Pick(v53, v43, v40)
+				v54 := v39 && v29
+				if v54 {
 					c.Fail(other, 3)
 				}
 			}
@@ -1627,113 +1169,35 @@ func catchBid_portable(c *contract.Call) {
 }
 
 func catchFromAbovePlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := u[6]
-	v10 := Float(v9)
-	v11 := u[7]
-	v12 := Float(v11)
-	v13 := Divide(1, v12)
-	v14 := u[8]
-	v15 := float32(int32(v14))
-	v16 := Divide(1, v15)
-	v17 := v14 - 1
-	v18 := u[9]
-	v19 := u[10]
-	v20 := u[11]
-	v21 := u[12]
-	v22 := u[13]
-	v23 := Float(v22)
-	v24 := u[14]
-	v25 := Float(v24)
-	v26 := u[15]
-	v27 := Float(v26)
-	v28 := Divide(1, v27)
-	v29 := u[16]
-	v30 := float32(int32(v29))
-	v31 := Divide(1, v30)
-	v32 := v29 - 1
-	v33 := Divide(1.0000005, Lesser(v12, v27))
-	v34 := 2.1474836e+09 <= Multiply(v15, v30)
-	v35 := Multiply(float32(int32(uint32(min(int32(v14), int32(v29))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v8), Bits(v10), Bits(v13), v14, Bits(v16), v17, v18, v19, v20, v21, Bits(v23), Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35)}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Float(u[6])
+	v4 := Float(u[7])
+	v5 := Divide(1, v4)
+	v6 := float32(int32(u[8]))
+	v7 := Divide(1, v6)
+	v8 := u[8] - 1
+	v9 := Float(u[13])
+	v10 := Float(u[14])
+	v11 := Float(u[15])
+	v12 := Divide(1, v11)
+	v13 := float32(int32(u[16]))
+	v14 := Divide(1, v13)
+	v15 := u[16] - 1
+	v16 := Divide(1.0000005, Lesser(v4, v11))
+	v17 := 2.1474836e+09 <= Multiply(v6, v13)
+	v18 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[16]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v2), Bits(v3), Bits(v5), u[8], Bits(v7), v8, u[9], u[10], u[11], u[12], Bits(v9), Bits(v10), Bits(v12), u[16], Bits(v14), v15, Bits(v16), Mask(v17), Bits(v18)}
 }
 
 func catchFromAbovePlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v55 := b0[index]
 		v56 := Float(v55)
 		v57 := v56 <= 0
@@ -1877,100 +1341,78 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 }
 
 func catchFromAboveBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
 }
 
 func catchFromAboveBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := b6[other]
-		v16 := Float(v15)
-		v17 := Multiply(Float(v14), v16)
-		v18 := Multiply(v16, v16)
-		v19 := uint32(job[contract.DiscJobNumber])
-		v20 := v19 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b6[other])
+		v10 := Multiply(Float(b5[other]), v9)
+		v11 := Multiply(v9, v9)
+		v12 := uint32(job[contract.DiscJobNumber])
+		v13 := v12 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
-			v23 := Multiply(v22, v22)
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v24 := uint32(c.Left + x)
-				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
-				v26 := Flush(Multiply(v25, v25) + v23)
-				v27 := v26 <= v13
-				if !v27 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18) + v16)
+				v20 := v19 <= v8
+				if !v20 {
 					continue
 				}
-				var v28 uint32
-				var v29 uint32
-				var v30 uint32
-				var v31 uint32
-				var v32 bool
-				var v33 bool
-				var v34 bool
-				v35 := point[1*contract.TileWords]
-				v36 := Float(v35)
-				v37 := Flush(v17 + Sqrt(Greater(0, Flush(v18-v26))))
-				v38 := point[0*contract.TileWords]
-				v39 := v38 == 0
-				v40 := (v36 == v37) && !v39
-				if v40 {
-					v28 = c.Order[c.Discs[v19]]
-					v29 = b7[v28]
-					v30 = c.Order[c.Discs[(max(v38, 1)-1)]]
-					v31 = b7[v30]
-					v41 := v29 < v31
-					if !v41 {
-						v42 := v29 == v31
-						if v42 {
-							v43 := b8[v28]
-							v44 := b8[v30]
-							v32 = v43 < v44
+				var v21, v22, v23, v24 uint32
+				var v25, v26, v27 bool
+				v28 := point[1*contract.TileWords]
+				v29 := Float(v28)
+				v30 := Flush(v10 + Sqrt(Greater(0, Flush(v11-v19))))
+				v31 := point[0*contract.TileWords]
+				v32 := v31 == 0
+				v33 := (v29 == v30) && !v32
+				if v33 {
+					v21 = c.Order[c.Discs[v12]]
+					v22 = b7[v21]
+					v23 = c.Order[c.Discs[(max(v31, 1)-1)]]
+					v24 = b7[v23]
+					v34 := v22 < v24
+					if !v34 {
+						v35 := v22 == v24
+						if v35 {
+							v36 := b8[v21]
+							v37 := b8[v23]
+							v25 = v36 < v37
 						}
-						v33 = v42 && v32
+						v26 = v35 && v25
 					}
-					v34 = v41 || v33
+					v27 = v34 || v26
 				}
-				v45 := v40 && v34
-				v46 := (v37 <= v36) && !v39
-				v47 := v45 || (!v46)
-				point[0*contract.TileWords] = Pick(v47, v20, v38)
-				v48 := Bits(v37)
-				point[1*contract.TileWords] = Pick(v47, v48, v35)
-				if (v48 & 2139095040) == 2139095040 {
+				v38 := v33 && v27
+				v39 := (v30 <= v29) && !v32
+				v40 := v38 || (!v39)
+				point[0*contract.TileWords] = Pick(v40, v13, v31)
+				v41 := Bits(v30)
+				point[1*contract.TileWords] = Pick(v40, v41, v28)
+				if (v41 & 2139095040) == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}
@@ -1978,15 +1420,10 @@ func catchFromAboveBid_portable(c *contract.Call) {
 	}
 }
 
-func absorb_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func absorb_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -1994,20 +1431,15 @@ func absorb_portable(c *contract.Call) {
 }
 
 func compareLight_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := v3 == 0
-	return []uint32{Bits(v2), Mask(v4)}
+	v1 := Float(u[0])
+	v2 := u[1] == 0
+	return []uint32{Bits(v1), Mask(v2)}
 }
 
 func compareLight_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -2025,66 +1457,24 @@ func compareLight_portable(c *contract.Call) {
 }
 
 func lightGround_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v3>>16))), 65536)+float32(int32((v3&65535))))))
-	v5 := u[3]
-	v6 := Divide(1, float32(int32(v5)))
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := u[12]
-	v16 := Divide(1, float32(int32(v15)))
-	v17 := u[13]
-	v18 := v17 - 1
-	v19 := u[14]
-	v20 := u[15]
-	v21 := u[16]
-	v22 := Divide(1, float32(int32(v21)))
-	v23 := u[17]
-	v24 := u[18]
-	v25 := u[19]
-	v26 := u[20]
-	v27 := u[21]
-	v28 := u[22]
-	v29 := u[23]
-	v30 := u[24]
-	v31 := u[25]
-	v32 := Divide(1, float32(int32(v31)))
-	v33 := u[26]
-	v34 := v33 - 1
-	v35 := uint32(max(int32(((v17 * v33) - 1)), int32(0)))
-	return []uint32{v1, v2, v3, Bits(v4), v5, Bits(v6), v7, v8, v9, v10, v11, v12, v13, v14, v15, Bits(v16), v18, v17, v19, v20, v21, Bits(v22), v23, v24, v25, v26, v27, v28, v29, v30, v31, Bits(v32), v34, v35}
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[2]>>16))), 65536)+float32(int32((u[2]&65535))))))
+	v2 := Divide(1, float32(int32(u[3])))
+	v3 := Divide(1, float32(int32(u[12])))
+	v4 := u[13] - 1
+	v5 := Divide(1, float32(int32(u[16])))
+	v6 := Divide(1, float32(int32(u[25])))
+	v7 := u[26] - 1
+	v8 := uint32(max(int32(((u[13] * u[26]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], Bits(v1), u[3], Bits(v2), u[4], u[5], u[6], u[7], u[8], u[9], u[10], u[11], u[12], Bits(v3), v4, u[13], u[14], u[15], u[16], Bits(v5), u[17], u[18], u[19], u[20], u[21], u[22], u[23], u[24], u[25], Bits(v6), v7, v8}
 }
 
 func lightGround_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v17 := index
 		v18 := Multiply(Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535)))), Float(u[3]))
 		v19 := 4.2949673e+09 <= v18
@@ -2218,136 +1608,106 @@ func lightGround_portable(c *contract.Call) {
 }
 
 func found_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	var v3 bool
-	var v4 uint32
-	var v5 uint32
-	var v6 uint32
-	var v7 uint32
-	var v8 bool
-	var v9 uint32
-	var v10 uint32
-	var v11 uint32
-	var v12 uint32
-	v13 := u[0]
-	v14 := u[1]
-	v15 := u[2]
-	v16 := (v14 ^ v15) ^ 466688986
-	v17 := v16 + 1
-	v18 := v14 + 2
-	v19 := v15 + 3
-	v20 := v16 + 4
-	v21 := v14 + 5
-	v22 := u[3]
-	v23 := v22 == 0
-	v24 := u[4]
-	if !v23 {
-		v1 = v13 - 1
-		v2 = v24 - 1
+	var v1, v2, v4, v5, v6, v7, v9, v10, v11, v12 uint32
+	var v3, v8 bool
+	v13 := (u[1] ^ u[2]) ^ 466688986
+	v14 := v13 + 1
+	v15 := u[1] + 2
+	v16 := u[2] + 3
+	v17 := v13 + 4
+	v18 := u[1] + 5
+	v19 := u[3] == 0
+	if !v19 {
+		v1 = u[0] - 1
+		v2 = u[4] - 1
 	}
-	v25 := Pick(v23, v13, v1)
-	v26 := Pick(v23, v24, v2)
-	v27 := u[5]
-	v28 := v27 == 0
-	v29 := v14 + 1
-	v30 := (v15 ^ v29) ^ 466688986
-	v31 := v30 + 1
-	v32 := v29 + 2
-	v33 := v30 + 4
-	v34 := v29 + 5
-	v35 := uint32(max(int32(v24), int32((0 - v24))))
-	v36 := Multiply(Flush(Multiply(float32(int32((v35>>16))), 65536)+float32(int32((v35&65535)))), 0.49999952)
-	v37 := !(4.2949673e+09 <= v36)
-	v38 := 2.1474836e+09 <= v36
-	v39 := v37 && !v38
-	if v39 {
-		v3 = 0 < v36
+	v20 := Pick(v19, u[0], v1)
+	v21 := Pick(v19, u[4], v2)
+	v22 := u[5] == 0
+	v23 := u[1] + 1
+	v24 := (u[2] ^ v23) ^ 466688986
+	v25 := v24 + 1
+	v26 := v23 + 2
+	v27 := v24 + 4
+	v28 := v23 + 5
+	v29 := uint32(max(int32(u[4]), int32((0 - u[4]))))
+	v30 := Multiply(Flush(Multiply(float32(int32((v29>>16))), 65536)+float32(int32((v29&65535)))), 0.49999952)
+	v31 := !(4.2949673e+09 <= v30)
+	v32 := 2.1474836e+09 <= v30
+	v33 := v31 && !v32
+	if v33 {
+		v3 = 0 < v30
 	}
-	v40 := v39 && !v3
-	if !v40 {
-		v41 := v39 && v3
-		if v39 {
-			v4 = uint32(int32(v36))
+	v34 := v33 && !v3
+	if !v34 {
+		v35 := v33 && v3
+		if v33 {
+			v4 = uint32(int32(v30))
 		}
-		if !v41 {
-			v42 := v37 && v38
-			if v42 {
-				v5 = uint32(int32(Flush(v36-2.1474836e+09))) | 2147483648
+		if !v35 {
+			v36 := v31 && v32
+			if v36 {
+				v5 = uint32(int32(Flush(v30-2.1474836e+09))) | 2147483648
 			}
-			v6 = Pick(v42, v5, 4294967295)
+			v6 = Pick(v36, v5, 4294967295)
 		}
-		v7 = Pick(v41, v4, v6)
+		v7 = Pick(v35, v4, v6)
 	}
-	v43 := Pick(v40, 0, v7)
-	v44 := v35 - (v43 << 1)
-	v45 := Multiply(Flush(Multiply(float32(int32((v44>>16))), 65536)+float32(int32((v44&65535)))), 0.49999952)
-	v46 := !(4.2949673e+09 <= v45)
-	v47 := 2.1474836e+09 <= v45
-	v48 := v46 && !v47
-	if v48 {
-		v8 = 0 < v45
+	v37 := Pick(v34, 0, v7)
+	v38 := v29 - (v37 << 1)
+	v39 := Multiply(Flush(Multiply(float32(int32((v38>>16))), 65536)+float32(int32((v38&65535)))), 0.49999952)
+	v40 := !(4.2949673e+09 <= v39)
+	v41 := 2.1474836e+09 <= v39
+	v42 := v40 && !v41
+	if v42 {
+		v8 = 0 < v39
 	}
-	v49 := v48 && !v8
-	if !v49 {
-		v50 := v48 && v8
-		if v48 {
-			v9 = uint32(int32(v45))
+	v43 := v42 && !v8
+	if !v43 {
+		v44 := v42 && v8
+		if v42 {
+			v9 = uint32(int32(v39))
 		}
-		if !v50 {
-			v51 := v46 && v47
-			if v51 {
-				v10 = uint32(int32(Flush(v45-2.1474836e+09))) | 2147483648
+		if !v44 {
+			v45 := v40 && v41
+			if v45 {
+				v10 = uint32(int32(Flush(v39-2.1474836e+09))) | 2147483648
 			}
-			v11 = Pick(v51, v10, 4294967295)
+			v11 = Pick(v45, v10, 4294967295)
 		}
-		v12 = Pick(v50, v9, v11)
+		v12 = Pick(v44, v9, v11)
 	}
-	v52 := Pick(v49, 0, v12)
-	v53 := v43 + v52
-	v54 := Pick(((v44 - (v52 << 1)) < 2), v53, (v53 + 1))
-	v55 := Pick((int32((v24 ^ 2)) < int32(0)), (0 - v54), v54)
-	v56 := v14 + 4
-	v57 := (v15 ^ v56) ^ 466688986
-	v58 := v57 + 1
-	v59 := v56 + 2
-	v60 := v57 + 4
-	v61 := u[6]
-	v62 := uint32(max(int32((v61 - 1)), int32(0)))
-	v63 := (v15 ^ v18) ^ 466688986
-	v64 := v63 + 1
-	v65 := v18 + 2
-	v66 := v63 + 4
-	v67 := v18 + 5
-	v68 := v14 + 3
-	v69 := (v15 ^ v68) ^ 466688986
-	v70 := v69 + 1
-	v71 := v68 + 2
-	v72 := v69 + 4
-	v73 := v68 + 5
-	return []uint32{v13, v16, v15, v14, v17, v18, v19, v20, v21, v25, v26, Mask(v28), v24, v30, v29, v31, v32, v33, v34, v55, v57, v56, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v69, v68, v70, v71, v72, v73}
+	v46 := Pick(v43, 0, v12)
+	v47 := v37 + v46
+	v48 := Pick(((v38 - (v46 << 1)) < 2), v47, (v47 + 1))
+	v49 := Pick((int32((u[4] ^ 2)) < int32(0)), (0 - v48), v48)
+	v50 := u[1] + 4
+	v51 := (u[2] ^ v50) ^ 466688986
+	v52 := v51 + 1
+	v53 := v50 + 2
+	v54 := v51 + 4
+	v55 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v56 := (u[2] ^ v15) ^ 466688986
+	v57 := v56 + 1
+	v58 := v15 + 2
+	v59 := v56 + 4
+	v60 := v15 + 5
+	v61 := u[1] + 3
+	v62 := (u[2] ^ v61) ^ 466688986
+	v63 := v62 + 1
+	v64 := v61 + 2
+	v65 := v62 + 4
+	v66 := v61 + 5
+	return []uint32{u[0], v13, u[2], u[1], v14, v15, v16, v17, v18, v20, v21, Mask(v22), u[4], v24, v23, v25, v26, v27, v28, v49, v51, v50, v52, v53, v54, u[6], v55, v56, v57, v58, v59, v60, v62, v61, v63, v64, v65, v66}
 }
 
 func found_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
+		var v1, v3 uint32
 		var v2 bool
-		var v3 uint32
 		v4 := b0[index]
 		v5 := b1[index]
 		v6 := v5 + u[2]
@@ -2485,10 +1845,7 @@ func found_portable(c *contract.Call) {
 		v133 := (!(u[9] < v50)) && !(u[10] < v132)
 		v134 := (u[11] != 0) && v2
 		v135 := b3[index]
-		var v136 uint32
-		var v137 uint32
-		var v138 uint32
-		var v139 uint32
+		var v136, v137, v138, v139 uint32
 		v136 = uint32(0)
 		v137 = v135
 		v138 = uint32(0)
@@ -2498,204 +1855,164 @@ func found_portable(c *contract.Call) {
 			v141 := v139 + 1
 			v142 := (int32(v140) < int32(63)) && (v141 < 60001)
 			v143 := min(u[26], v137)
-			v144 := b4[(v143+((v143&4294967280)*22))+21*contract.ArrayPage]
-			v145 := v142
-			v146 := max(v136, Pick((v137 < u[25]), 0, uint32(65535)))
-			v147 := Pick((int32(v144) < int32(v4)), (v137 + 1), v137)
-			v148 := v140
-			v149 := v141
-			v136 = v146
-			v137 = v147
-			v138 = v148
-			v139 = v149
-			again = v145
+			v144 := v142
+			v145 := max(v136, Pick((v137 < u[25]), 0, uint32(65535)))
+			v146 := Pick((int32(b4[(v143+((v143&4294967280)*22))+21*16]) < int32(v4)), (v137 + 1), v137)
+			v147 := v140
+			v148 := v141
+			v136 = v145
+			v137 = v146
+			v138 = v147
+			v139 = v148
+			again = v144
 		}
-		v150 := min(u[26], v137)
-		v151 := v150 + ((v150 & 4294967280) * 22)
-		v152 := b4[v151+1*contract.ArrayPage]
-		v153 := Float(v152)
-		v154 := v6 + (v4 + u[5])
-		v155 := v8 ^ v154
+		v149 := min(u[26], v137)
+		v150 := v149 + ((v149 & 4294967280) * 22)
+		v151 := Float(b4[v150+1*16])
+		v152 := v6 + (v4 + u[5])
+		v153 := v8 ^ v152
+		v154 := v152 + v153
+		v155 := v154 ^ Rotate(v153, 15)
 		v156 := v154 + v155
-		v157 := v156 ^ Rotate(v155, 15)
+		v157 := v156 ^ Rotate(v155, 26)
 		v158 := v156 + v157
-		v159 := v158 ^ Rotate(v157, 26)
-		v160 := v158 + v159
-		v161 := u[28] + (v160 ^ Rotate(v159, 6))
-		v162 := (u[2] + v160) + v161
-		v163 := v162 ^ Rotate(v161, 17)
+		v159 := u[28] + (v158 ^ Rotate(v157, 6))
+		v160 := (u[2] + v158) + v159
+		v161 := v160 ^ Rotate(v159, 17)
+		v162 := v160 + v161
+		v163 := v162 ^ Rotate(v161, 29)
 		v164 := v162 + v163
-		v165 := v164 ^ Rotate(v163, 29)
+		v165 := v164 ^ Rotate(v163, 16)
 		v166 := v164 + v165
-		v167 := v166 ^ Rotate(v165, 16)
-		v168 := v166 + v167
-		v169 := u[29] + (v168 ^ Rotate(v167, 24))
-		v170 := (u[27] + v168) + v169
-		v171 := v170 ^ Rotate(v169, 13)
+		v167 := u[29] + (v166 ^ Rotate(v165, 24))
+		v168 := (u[27] + v166) + v167
+		v169 := v168 ^ Rotate(v167, 13)
+		v170 := v168 + v169
+		v171 := v170 ^ Rotate(v169, 15)
 		v172 := v170 + v171
-		v173 := v172 ^ Rotate(v171, 15)
+		v173 := v172 ^ Rotate(v171, 26)
 		v174 := v172 + v173
-		v175 := v174 ^ Rotate(v173, 26)
-		v176 := v174 + v175
-		v177 := u[6] + (v176 ^ Rotate(v175, 6))
-		v178 := (u[5] + v176) + v177
-		v179 := v178 ^ Rotate(v177, 17)
+		v175 := u[6] + (v174 ^ Rotate(v173, 6))
+		v176 := (u[5] + v174) + v175
+		v177 := v176 ^ Rotate(v175, 17)
+		v178 := v176 + v177
+		v179 := v178 ^ Rotate(v177, 29)
 		v180 := v178 + v179
-		v181 := v180 ^ Rotate(v179, 29)
+		v181 := v180 ^ Rotate(v179, 16)
 		v182 := v180 + v181
-		v183 := v182 ^ Rotate(v181, 16)
-		v184 := v182 + v183
-		v185 := u[30] + (v184 ^ Rotate(v183, 24))
-		v186 := (u[2] + v184) + v185
-		v187 := v186 ^ Rotate(v185, 13)
+		v183 := u[30] + (v182 ^ Rotate(v181, 24))
+		v184 := (u[2] + v182) + v183
+		v185 := v184 ^ Rotate(v183, 13)
+		v186 := v184 + v185
+		v187 := v186 ^ Rotate(v185, 15)
 		v188 := v186 + v187
-		v189 := v188 ^ Rotate(v187, 15)
+		v189 := v188 ^ Rotate(v187, 26)
 		v190 := v188 + v189
-		v191 := v190 ^ Rotate(v189, 26)
-		v192 := v190 + v191
-		v193 := b4[v151+2*contract.ArrayPage]
-		v194 := Flush(v153 + Multiply(Multiply(float32(int32(((u[27]+v192)>>8))), 5.9604645e-08), Flush(Float(v193)-v153)))
-		v195 := max(max(max(v136, Pick((v139 < 60001), 0, uint32(65534))), Pick((v137 < u[25]), 0, uint32(65533))), Pick(((Bits(v194)&2139095040) == 2139095040), 65532, uint32(0)))
-		v196 := b4[v151+3*contract.ArrayPage]
-		v197 := Float(v196)
-		v198 := b4[v151+4*contract.ArrayPage]
-		v199 := Flush(v197 + Multiply(Multiply(float32(int32(((u[31]+(v192^Rotate(v191, 6)))>>8))), 5.9604645e-08), Flush(Float(v198)-v197)))
-		v200 := b4[v151+8*contract.ArrayPage]
-		v201 := max(max(Pick(v134, 65530, uint32(0)), max(v195, Pick(((Bits(v199)&2139095040) == 2139095040), 65531, uint32(0)))), Pick(((v200&2139095040) == 2139095040), 65529, uint32(0)))
-		v202 := max(Pick(v133, 0, uint32(65528)), v201)
-		v203 := v202 == 0
-		if v203 {
+		v191 := Flush(v151 + Multiply(Multiply(float32(int32(((u[27]+v190)>>8))), 5.9604645e-08), Flush(Float(b4[v150+2*16])-v151)))
+		v192 := max(max(max(v136, Pick((v139 < 60001), 0, uint32(65534))), Pick((v137 < u[25]), 0, uint32(65533))), Pick(((Bits(v191)&2139095040) == 2139095040), 65532, uint32(0)))
+		v193 := Float(b4[v150+3*16])
+		v194 := Flush(v193 + Multiply(Multiply(float32(int32(((u[31]+(v190^Rotate(v189, 6)))>>8))), 5.9604645e-08), Flush(Float(b4[v150+4*16])-v193)))
+		v195 := b4[v150+8*16]
+		v196 := max(max(Pick(v134, 65530, uint32(0)), max(v192, Pick(((Bits(v194)&2139095040) == 2139095040), 65531, uint32(0)))), Pick(((v195&2139095040) == 2139095040), 65529, uint32(0)))
+		v197 := max(Pick(v133, 0, uint32(65528)), v196)
+		v198 := v197 == 0
+		if v198 {
 			b5[index] = v50
 		}
-		if v203 {
+		if v198 {
 			b6[index] = v132
 		}
-		if v203 {
-			b7[index] = Bits(Flush(v194))
+		if v198 {
+			b7[index] = Bits(Flush(v191))
 		}
-		if v203 {
-			b8[index] = Bits(Flush(v199))
+		if v198 {
+			b8[index] = Bits(Flush(v194))
 		}
 		if u[11] != 0 {
-			if v203 {
+			if v198 {
 				b2[index] = v3
 			}
 		}
-		if v203 {
+		if v198 {
 			b3[index] = v137
 		}
-		v204 := v6 + (v4 + u[33])
-		v205 := v8 ^ v204
-		v206 := v204 + v205
-		v207 := v206 ^ Rotate(v205, 15)
-		v208 := v206 + v207
-		v209 := v208 ^ Rotate(v207, 26)
-		v210 := v208 + v209
-		v211 := u[34] + (v210 ^ Rotate(v209, 6))
-		v212 := (u[2] + v210) + v211
-		v213 := v212 ^ Rotate(v211, 17)
-		v214 := v212 + v213
-		v215 := v214 ^ Rotate(v213, 29)
-		v216 := v214 + v215
-		v217 := v216 ^ Rotate(v215, 16)
-		v218 := v216 + v217
-		v219 := u[35] + (v218 ^ Rotate(v217, 24))
-		v220 := (u[32] + v218) + v219
-		v221 := v220 ^ Rotate(v219, 13)
-		v222 := v220 + v221
-		v223 := v222 ^ Rotate(v221, 15)
-		v224 := v222 + v223
-		v225 := v224 ^ Rotate(v223, 26)
-		v226 := v224 + v225
-		v227 := u[6] + (v226 ^ Rotate(v225, 6))
-		v228 := (u[33] + v226) + v227
-		v229 := v228 ^ Rotate(v227, 17)
-		v230 := v228 + v229
-		v231 := v230 ^ Rotate(v229, 29)
-		v232 := v230 + v231
-		v233 := v232 ^ Rotate(v231, 16)
-		v234 := v232 + v233
-		v235 := u[36] + (v234 ^ Rotate(v233, 24))
-		v236 := (u[2] + v234) + v235
-		v237 := v236 ^ Rotate(v235, 13)
-		v238 := v236 + v237
-		v239 := v238 ^ Rotate(v237, 15)
-		v240 := v238 + v239
-		v241 := v240 ^ Rotate(v239, 26)
-		v242 := v240 + v241
-		v243 := u[32] + v242
-		v244 := b4[v151+7*contract.ArrayPage]
-		v245 := MulHigh((u[37] + (v242 ^ Rotate(v241, 6))), v244)
-		v246 := MulHigh(v243, v244)
-		if v203 {
-			b9[index] = Pick((((v243 * v244) + v245) < v245), (v246 + 1), v246)
+		v199 := v6 + (v4 + u[33])
+		v200 := v8 ^ v199
+		v201 := v199 + v200
+		v202 := v201 ^ Rotate(v200, 15)
+		v203 := v201 + v202
+		v204 := v203 ^ Rotate(v202, 26)
+		v205 := v203 + v204
+		v206 := u[34] + (v205 ^ Rotate(v204, 6))
+		v207 := (u[2] + v205) + v206
+		v208 := v207 ^ Rotate(v206, 17)
+		v209 := v207 + v208
+		v210 := v209 ^ Rotate(v208, 29)
+		v211 := v209 + v210
+		v212 := v211 ^ Rotate(v210, 16)
+		v213 := v211 + v212
+		v214 := u[35] + (v213 ^ Rotate(v212, 24))
+		v215 := (u[32] + v213) + v214
+		v216 := v215 ^ Rotate(v214, 13)
+		v217 := v215 + v216
+		v218 := v217 ^ Rotate(v216, 15)
+		v219 := v217 + v218
+		v220 := v219 ^ Rotate(v218, 26)
+		v221 := v219 + v220
+		v222 := u[6] + (v221 ^ Rotate(v220, 6))
+		v223 := (u[33] + v221) + v222
+		v224 := v223 ^ Rotate(v222, 17)
+		v225 := v223 + v224
+		v226 := v225 ^ Rotate(v224, 29)
+		v227 := v225 + v226
+		v228 := v227 ^ Rotate(v226, 16)
+		v229 := v227 + v228
+		v230 := u[36] + (v229 ^ Rotate(v228, 24))
+		v231 := (u[2] + v229) + v230
+		v232 := v231 ^ Rotate(v230, 13)
+		v233 := v231 + v232
+		v234 := v233 ^ Rotate(v232, 15)
+		v235 := v233 + v234
+		v236 := v235 ^ Rotate(v234, 26)
+		v237 := v235 + v236
+		v238 := u[32] + v237
+		v239 := b4[v150+7*16]
+		v240 := MulHigh((u[37] + (v237 ^ Rotate(v236, 6))), v239)
+		v241 := MulHigh(v238, v239)
+		if v198 {
+			b9[index] = Pick((((v238 * v239) + v240) < v240), (v241 + 1), v241)
 		}
-		v247 := b4[v151+5*contract.ArrayPage]
-		if v203 {
-			b10[index] = v247
+		if v198 {
+			b10[index] = b4[v150+5*16]
 		}
-		if v203 {
-			b11[index] = v200
+		if v198 {
+			b11[index] = v195
 		}
-		if v203 {
+		if v198 {
 			b12[index] = 1
 		}
-		if !v203 {
-			c.Fail(index, (65536 - v202))
+		if !v198 {
+			c.Fail(index, (65536 - v197))
 		}
 	}
 }
 
 func dusk_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := uint32(max(int32((v5 - 1)), int32(0)))
-	v7 := u[3]
-	v8 := v7 == 0
-	return []uint32{Bits(v2), Bits(v4), v6, v5, Mask(v8)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := u[3] == 0
+	return []uint32{Bits(v1), Bits(v2), v3, u[2], Mask(v4)}
 }
 
 func dusk_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 bool
-		var v17 bool
-		var v18 float32
-		var v19 float32
-		var v20 bool
-		var v21 bool
-		var v22 bool
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15 uint32
+		var v18, v19 float32
+		var v1, v2, v3, v8, v9, v10, v16, v17, v20, v21, v22 bool
 		v23 := b0[index]
 		v24 := b1[index]
 		v25 := Multiply(Float(v23), Float(u[0])) <= Multiply(float32(int32(v24)), Float(u[1]))
@@ -2705,7 +2022,7 @@ func dusk_portable(c *contract.Call) {
 		v28 := b4[index]
 		v29 := min(v28, u[2])
 		v30 := v29 + ((v29 & 4294967280) * 22)
-		v31 := b5[v30+10*contract.ArrayPage]
+		v31 := b5[v30+10*16]
 		v32 := uint32(max(int32(v27), int32((0 - v27))))
 		v33 := uint32(max(int32(v31), int32((0 - v31))))
 		v34 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v33>>16))), 65536)+float32(int32((v33&65535))))))
@@ -2763,7 +2080,7 @@ func dusk_portable(c *contract.Call) {
 		v52 := (v27 - (v31 * Pick((int32((v27^v31)) < int32(0)), (0-v51), v51))) == 0
 		v53 := b6[index]
 		if v52 {
-			v54 := b5[v30+6*contract.ArrayPage]
+			v54 := b5[v30+6*16]
 			v15 = uint32(min(int32((v53 + 1)), int32(v54)))
 			v55 := int32(v53) < int32(v54)
 			if !v55 {
@@ -2773,84 +2090,74 @@ func dusk_portable(c *contract.Call) {
 			}
 			v17 = v55 || v16
 		}
-		v58 := b5[v30+9*contract.ArrayPage]
-		v59 := Float(v58)
-		v60 := b5[v30+8*contract.ArrayPage]
-		v61 := Lesser(40, Divide(Multiply(float32(int32(v27)), 0.6931472), float32(int32(v31))))
-		v62 := v61 <= 88.72283
-		if v62 {
-			v63 := v61 < -87.3
-			if !v63 {
-				v64 := Flush(Multiply(v61, 1.442695) + 1.2582912e+07)
-				v65 := Flush(v64 - 1.2582912e+07)
-				v66 := Flush(Flush(v61-Multiply(v65, 0.6933594)) - Multiply(v65, -0.00021219444))
-				v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v64) << 23)))
+		v58 := Float(b5[v30+9*16])
+		v59 := Lesser(40, Divide(Multiply(float32(int32(v27)), 0.6931472), float32(int32(v31))))
+		v60 := v59 <= 88.72283
+		if v60 {
+			v61 := v59 < -87.3
+			if !v61 {
+				v62 := Flush(Multiply(v59, 1.442695) + 1.2582912e+07)
+				v63 := Flush(v62 - 1.2582912e+07)
+				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
+				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
 			}
-			v19 = Pick(v63, 0, v18)
+			v19 = Pick(v61, 0, v18)
 		}
-		v68 := Multiply(Float(v60), Pick(v62, v19, Flush(v61+Float(0x7f800000))))
-		v69 := (0 < v59) && IsNumber(v68)
-		v70 := Pick(v69, Lesser(v68, v59), v68)
-		v71 := b7[index]
-		v72 := Multiply(Float(v71), Pick((u[4] != 0), Multiply(v70, v70), v70))
+		v66 := Multiply(Float(b5[v30+8*16]), Pick(v60, v19, Flush(v59+Float(0x7f800000))))
+		v67 := (0 < v58) && IsNumber(v66)
+		v68 := Pick(v67, Lesser(v66, v58), v66)
+		v69 := b7[index]
+		v70 := Multiply(Float(v69), Pick((u[4] != 0), Multiply(v68, v68), v68))
 		if v25 {
-			v20 = (Bits(v70) & 2139095040) == 2139095040
-			v21 = (Bits(v72) & 2139095040) == 2139095040
+			v20 = (Bits(v68) & 2139095040) == 2139095040
+			v21 = (Bits(v70) & 2139095040) == 2139095040
 		}
-		v73 := v25 && v20
-		v74 := v25 && v21
-		v75 := max(max(max(Pick((v28 < u[3]), 0, uint32(65535)), Pick((v31 == 0), 65534, uint32(0))), Pick(v73, 65533, uint32(0))), Pick(v74, 65532, uint32(0)))
-		v76 := v75 == 0
-		if v76 {
+		v71 := v25 && v20
+		v72 := v25 && v21
+		v73 := max(max(max(Pick((v28 < u[3]), 0, uint32(65535)), Pick((v31 == 0), 65534, uint32(0))), Pick(v71, 65533, uint32(0))), Pick(v72, 65532, uint32(0)))
+		v74 := v73 == 0
+		if v74 {
 			b6[index] = Pick(v52, v15, v53)
 		}
-		if v76 {
+		if v74 {
 			b3[index] = v27
 		}
-		if v76 {
-			b8[index] = Bits(Flush(v70))
+		if v74 {
+			b8[index] = Bits(Flush(v68))
 		}
-		if v76 {
-			b0[index] = Bits(Flush(v72))
+		if v74 {
+			b0[index] = Bits(Flush(v70))
 		}
-		v77 := v52 && v17
-		if !v77 {
-			v78 := b11[index]
-			v22 = (!(v78 == 0)) && !v52
+		v75 := v52 && v17
+		if !v75 {
+			v76 := b11[index]
+			v22 = (!(v76 == 0)) && !v52
 		}
-		v79 := v77 || v22
-		if v76 {
-			b11[index] = Pick(v79, 1, uint32(0))
+		v77 := v75 || v22
+		if v74 {
+			b11[index] = Pick(v77, 1, uint32(0))
 		}
-		if !v76 {
-			c.Fail(index, (65536 - v75))
+		if !v74 {
+			c.Fail(index, (65536 - v73))
 		}
 	}
 }
 
 func sowCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := uint32(max(int32((v8 - 1)), int32(0)))
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2]}
 }
 
 func sowCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
 		v2 := b0[index]
@@ -2897,195 +2204,89 @@ func sowCount_portable(c *contract.Call) {
 		v43 := b3[index]
 		v44 := min(v43, u[7])
 		v45 := v44 + ((v44 & 4294967280) * 22)
-		v46 := b4[v45+15*contract.ArrayPage]
-		v47 := b4[v45+14*contract.ArrayPage]
-		v48 := Pick((int32(v42) < int32(v46)), 0, Float(v47))
-		v49 := Floor(v48)
-		v50 := Pick((Multiply(float32(int32(((u[0]+(v41+(v41^Rotate(v40, 26))))>>8))), 5.9604645e-08) < Flush(v48-v49)), Flush(v49+1), v49)
-		v51 := !(2.1474836e+09 <= v50)
-		v52 := -2.1474836e+09 <= v50
+		v46 := Pick((int32(v42) < int32(b4[v45+15*16])), 0, Float(b4[v45+14*16]))
+		v47 := Floor(v46)
+		v48 := Pick((Multiply(float32(int32(((u[0]+(v41+(v41^Rotate(v40, 26))))>>8))), 5.9604645e-08) < Flush(v46-v47)), Flush(v47+1), v47)
+		v49 := !(2.1474836e+09 <= v48)
+		v50 := -2.1474836e+09 <= v48
+		v51 := v49 && !v50
+		v52 := v48 < 0
 		v53 := v51 && !v52
-		v54 := v50 < 0
-		v55 := v53 && !v54
-		if !v55 {
-			v56 := v53 && v54
-			v57 := v51 && v52
-			v1 = Pick(v56, 2147483648, Pick(v57, uint32(int32(v50)), 2147483647))
+		if !v53 {
+			v54 := v51 && v52
+			v55 := v49 && v50
+			v1 = Pick(v54, 2147483648, Pick(v55, uint32(int32(v48)), 2147483647))
 		}
-		v58 := Pick(v55, 0, v1)
-		b5[index] = v58
-		v59 := max(Pick((v43 < u[8]), 0, uint32(65535)), Pick((v58 < 536870913), 0, uint32(65534)))
-		if !(v59 == 0) {
-			c.Fail(index, (65536 - v59))
+		v56 := Pick(v53, 0, v1)
+		b5[index] = v56
+		v57 := max(Pick((v43 < u[8]), 0, uint32(65535)), Pick((v56 < 536870913), 0, uint32(65534)))
+		if !(v57 == 0) {
+			c.Fail(index, (65536 - v57))
 		}
 	}
 }
 
 func sowFill_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := u[7]
-	if !v4 {
-		v1 = v5 - 1
-		v2 = v6 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[7] - 1
 	}
-	v7 := Pick(v4, v5, v1)
-	v8 := u[2]
-	v9 := Float(v8)
-	v10 := u[3]
-	v11 := v10 == 0
-	v12 := u[4]
-	v13 := u[5]
-	v14 := (v12 ^ v13) ^ 466688986
-	v15 := v13 + 1
-	v16 := v12 + 2
-	v17 := v12 + 5
-	v18 := v14 + 1
-	v19 := v13 + 3
-	v20 := v14 + 4
-	v21 := v12 + Pick(v11, 0, uint32(1))
-	v22 := (v13 ^ v21) ^ 466688986
-	v23 := v22 + 1
-	v24 := v21 + 2
-	v25 := v22 + 4
-	v26 := v21 + 5
-	v27 := u[6]
-	v28 := uint32(max(int32((v27 - 1)), int32(0)))
-	v29 := float32(int32(v5))
-	v30 := Divide(1, v29)
-	v31 := Pick(v4, 0, v5)
-	v32 := Divide(1, float32(int32(v31)))
-	v33 := Pick(v4, v6, v2)
-	v34 := float32(int32(v6))
-	v35 := Divide(1, v34)
-	v36 := Pick(v4, 0, v6)
-	v37 := Divide(1, float32(int32(v36)))
-	v38 := v12 + Pick(v11, 1, uint32(2))
-	v39 := (v13 ^ v38) ^ 466688986
-	v40 := v39 + 1
-	v41 := v38 + 2
-	v42 := v39 + 4
-	v43 := v38 + 5
-	v44 := v12 + Pick(v11, 2, uint32(3))
-	v45 := (v13 ^ v44) ^ 466688986
-	v46 := v45 + 1
-	v47 := v44 + 2
-	v48 := v45 + 4
-	v49 := v44 + 5
-	v50 := v12 + Pick(v11, 3, uint32(4))
-	v51 := (v13 ^ v50) ^ 466688986
-	v52 := v51 + 1
-	v53 := v50 + 2
-	v54 := v51 + 4
-	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v14, v13, v12, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v28, v27, Bits(v29), Bits(v30), v31, Bits(v32), v33, Bits(v34), Bits(v35), v36, Bits(v37), v39, v38, v40, v41, v42, v43, v45, v44, v46, v47, v48, v49, v51, v50, v52, v53, v54, Mask(false)}
+	v4 := Pick(v3, u[1], v1)
+	v5 := Float(u[2])
+	v6 := u[3] == 0
+	v7 := (u[4] ^ u[5]) ^ 466688986
+	v8 := u[5] + 1
+	v9 := u[4] + 2
+	v10 := u[4] + 5
+	v11 := v7 + 1
+	v12 := u[5] + 3
+	v13 := v7 + 4
+	v14 := u[4] + Pick(v6, 0, uint32(1))
+	v15 := (u[5] ^ v14) ^ 466688986
+	v16 := v15 + 1
+	v17 := v14 + 2
+	v18 := v15 + 4
+	v19 := v14 + 5
+	v20 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v21 := float32(int32(u[1]))
+	v22 := Divide(1, v21)
+	v23 := Pick(v3, 0, u[1])
+	v24 := Divide(1, float32(int32(v23)))
+	v25 := Pick(v3, u[7], v2)
+	v26 := float32(int32(u[7]))
+	v27 := Divide(1, v26)
+	v28 := Pick(v3, 0, u[7])
+	v29 := Divide(1, float32(int32(v28)))
+	v30 := u[4] + Pick(v6, 1, uint32(2))
+	v31 := (u[5] ^ v30) ^ 466688986
+	v32 := v31 + 1
+	v33 := v30 + 2
+	v34 := v31 + 4
+	v35 := v30 + 5
+	v36 := u[4] + Pick(v6, 2, uint32(3))
+	v37 := (u[5] ^ v36) ^ 466688986
+	v38 := v37 + 1
+	v39 := v36 + 2
+	v40 := v37 + 4
+	v41 := v36 + 5
+	v42 := u[4] + Pick(v6, 3, uint32(4))
+	v43 := (u[5] ^ v42) ^ 466688986
+	v44 := v43 + 1
+	v45 := v42 + 2
+	v46 := v43 + 4
+	return []uint32{v4, Mask(v3), Bits(v5), Mask(v6), v7, u[5], u[4], v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, u[6], Bits(v21), Bits(v22), v23, Bits(v24), v25, Bits(v26), Bits(v27), v28, Bits(v29), v31, v30, v32, v33, v34, v35, v37, v36, v38, v39, v40, v41, v43, v42, v44, v45, v46, Mask(false)}
 }
 
 func sowFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
-	b24 := c.Buffers[24]
-	b25 := c.Buffers[25]
-	b26 := c.Buffers[26]
-	b27 := c.Buffers[27]
-	b28 := c.Buffers[28]
-	b29 := c.Buffers[29]
-	b30 := c.Buffers[30]
-	b31 := c.Buffers[31]
-	b32 := c.Buffers[32]
-	b33 := c.Buffers[33]
-	b34 := c.Buffers[34]
-	b35 := c.Buffers[35]
-	b36 := c.Buffers[36]
-	b37 := c.Buffers[37]
-	b38 := c.Buffers[38]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 bool
-		var v13 bool
-		var v14 float32
-		var v15 bool
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 uint32
-		var v21 uint32
-		var v22 bool
-		var v23 bool
-		var v24 float32
-		var v25 bool
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 uint32
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 float32
-		var v35 float32
-		var v36 float32
-		var v37 float32
-		var v38 float32
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 float32
-		var v43 float32
-		var v44 float32
-		var v45 uint32
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 float32
-		var v52 float32
-		var v53 float32
-		var v54 float32
-		var v55 float32
-		var v56 bool
-		var v57 bool
-		var v58 bool
-		var v59 bool
-		var v60 bool
+		var v19, v20, v21, v29, v30, v31, v33, v45 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v14, v24, v32, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v46, v47, v48, v49, v50, v51, v52, v53, v54, v55 float32
+		var v12, v13, v15, v16, v17, v18, v22, v23, v25, v26, v27, v28, v56, v57, v58, v59, v60 bool
 		v61 := b0[index]
 		v62 := b1[v61]
 		v63 := float32(int32(v62))
@@ -3287,291 +2488,284 @@ func sowFill_portable(c *contract.Call) {
 		v246 := b6[v61]
 		v247 := min(u[19], v246)
 		v248 := v247 + ((v247 & 4294967280) * 22)
-		v249 := b7[v248+16*contract.ArrayPage]
-		v250 := Flush(1 - Multiply(float32(int32((v241>>8))), 5.9604645e-08))
-		v251 := Bits(v250) - 1060439283
-		v252 := Float(((v251 & 8388607) + 1060439283))
-		v253 := Divide(Flush(v252-1), Flush(v252+1))
-		v254 := Multiply(v253, v253)
-		v255 := Flush(Flush(v253+v253) + Multiply(Multiply(v253, v254), Flush(Multiply(v254, Flush(Multiply(v254, 0.29871103)+0.39977568))+0.66666776)))
-		v256 := v250 < 0
-		if !v256 {
-			v257 := v250 == 0
-			if !v257 {
-				v8 = Pick((v250 <= 3.4028235e+38), float32(int32(uint32(int32(v251)>>23))), v250)
+		v249 := Flush(1 - Multiply(float32(int32((v241>>8))), 5.9604645e-08))
+		v250 := Bits(v249) - 1060439283
+		v251 := Float(((v250 & 8388607) + 1060439283))
+		v252 := Divide(Flush(v251-1), Flush(v251+1))
+		v253 := Multiply(v252, v252)
+		v254 := Flush(Flush(v252+v252) + Multiply(Multiply(v252, v253), Flush(Multiply(v253, Flush(Multiply(v253, 0.29871103)+0.39977568))+0.66666776)))
+		v255 := v249 < 0
+		if !v255 {
+			v256 := v249 == 0
+			if !v256 {
+				v8 = Pick((v249 <= 3.4028235e+38), float32(int32(uint32(int32(v250)>>23))), v249)
 			}
-			v9 = Pick(v257, Float(0xff800000), v8)
+			v9 = Pick(v256, Float(0xff800000), v8)
 		}
-		v258 := Multiply(Multiply(Float(v245), Float((v249^2147483648))), Flush(v255+Multiply(Pick(v256, Float(0x7fc00000), v9), 0.6931472)))
-		v259 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v258))
-		v260 := Multiply(Float(u[2]), Multiply(v258, Pick((u[3] != 0), v5, 0)))
+		v257 := Multiply(Multiply(Float(v245), Float((b7[v248+16*16]^2147483648))), Flush(v254+Multiply(Pick(v255, Float(0x7fc00000), v9), 0.6931472)))
+		v258 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v257))
+		v259 := Multiply(Float(u[2]), Multiply(v257, Pick((u[3] != 0), v5, 0)))
 		if !(u[1] != 0) {
-			v261 := Multiply(Float(u[22]), v259)
-			v262 := Floor(v261)
-			v10 = Flush(v259 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v261-v262)), Flush(v262+1), v262)))
-			v263 := Multiply(Float(u[27]), v260)
-			v264 := Floor(v263)
-			v11 = Flush(v260 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v263-v264)), Flush(v264+1), v264)))
+			v260 := Multiply(Float(u[22]), v258)
+			v261 := Floor(v260)
+			v10 = Flush(v258 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v260-v261)), Flush(v261+1), v261)))
+			v262 := Multiply(Float(u[27]), v259)
+			v263 := Floor(v262)
+			v11 = Flush(v259 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v262-v263)), Flush(v263+1), v263)))
 		}
-		v265 := Pick((u[1] != 0), v259, v10)
-		v266 := Flush(v63 + v265)
+		v264 := Pick((u[1] != 0), v258, v10)
+		v265 := Flush(v63 + v264)
 		if v64 {
-			v12 = Float((Bits(v265) & 2147483647)) < 2.1e+09
-			v13 = Float((Bits(v266) & 2147483647)) < 2.1e+09
+			v12 = Float((Bits(v264) & 2147483647)) < 2.1e+09
+			v13 = Float((Bits(v265) & 2147483647)) < 2.1e+09
 		}
-		v267 := v64 && v12
-		v268 := v267 && v13
+		v266 := v64 && v12
+		v267 := v266 && v13
 		if v64 {
-			if v268 {
-				v269 := Floor(v265)
-				v14 = Pick((0.5 <= Flush(v265-v269)), Flush(v269+1), v269)
+			if v267 {
+				v268 := Floor(v264)
+				v14 = Pick((0.5 <= Flush(v264-v268)), Flush(v268+1), v268)
 				v15 = !(2.1474836e+09 <= v14)
 				v16 = -2.1474836e+09 <= v14
 				v17 = v15 && !v16
 				v18 = v14 < 0
-				v270 := v17 && !v18
-				if !v270 {
-					v271 := v17 && v18
-					v272 := v15 && v16
-					v19 = Pick(v271, 2147483648, Pick(v272, uint32(int32(v14)), 2147483647))
+				v269 := v17 && !v18
+				if !v269 {
+					v270 := v17 && v18
+					v271 := v15 && v16
+					v19 = Pick(v270, 2147483648, Pick(v271, uint32(int32(v14)), 2147483647))
 				}
-				v273 := v62 + Pick(v270, 0, v19)
-				v274 := v273 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v273)))+1.2582912e+07)) - 1262485504))
-				v20 = min(v274, (u[23] + v274))
+				v272 := v62 + Pick(v269, 0, v19)
+				v273 := v272 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v272)))+1.2582912e+07)) - 1262485504))
+				v20 = min(v273, (u[23] + v273))
 			}
 		}
-		if !v268 {
-			v275 := (!v268) && !(0 < v266)
-			v21 = Pick(v275, 2147483648, uint32(2147483647))
+		if !v267 {
+			v274 := (!v267) && !(0 < v265)
+			v21 = Pick(v274, 2147483648, uint32(2147483647))
 		}
-		v276 := Pick(v268, v20, v21)
-		v277 := b8[v61]
-		v278 := float32(int32(v277))
-		v279 := Float((Bits(v278) & 2147483647)) < 2.1e+09
-		v280 := Pick((u[1] != 0), v260, v11)
-		v281 := Flush(v278 + v280)
-		if v279 {
-			v22 = Float((Bits(v280) & 2147483647)) < 2.1e+09
-			v23 = Float((Bits(v281) & 2147483647)) < 2.1e+09
+		v275 := Pick(v267, v20, v21)
+		v276 := b8[v61]
+		v277 := float32(int32(v276))
+		v278 := Float((Bits(v277) & 2147483647)) < 2.1e+09
+		v279 := Pick((u[1] != 0), v259, v11)
+		v280 := Flush(v277 + v279)
+		if v278 {
+			v22 = Float((Bits(v279) & 2147483647)) < 2.1e+09
+			v23 = Float((Bits(v280) & 2147483647)) < 2.1e+09
 		}
-		v282 := v279 && v22
-		v283 := v282 && v23
-		if v279 {
-			if v283 {
-				v284 := Floor(v280)
-				v24 = Pick((0.5 <= Flush(v280-v284)), Flush(v284+1), v284)
+		v281 := v278 && v22
+		v282 := v281 && v23
+		if v278 {
+			if v282 {
+				v283 := Floor(v279)
+				v24 = Pick((0.5 <= Flush(v279-v283)), Flush(v283+1), v283)
 				v25 = !(2.1474836e+09 <= v24)
 				v26 = -2.1474836e+09 <= v24
 				v27 = v25 && !v26
 				v28 = v24 < 0
-				v285 := v27 && !v28
-				if !v285 {
-					v286 := v27 && v28
-					v287 := v25 && v26
-					v29 = Pick(v286, 2147483648, Pick(v287, uint32(int32(v24)), 2147483647))
+				v284 := v27 && !v28
+				if !v284 {
+					v285 := v27 && v28
+					v286 := v25 && v26
+					v29 = Pick(v285, 2147483648, Pick(v286, uint32(int32(v24)), 2147483647))
 				}
-				v288 := v277 + Pick(v285, 0, v29)
-				v289 := v288 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v288)))+1.2582912e+07)) - 1262485504))
-				v30 = min(v289, (u[28] + v289))
+				v287 := v276 + Pick(v284, 0, v29)
+				v288 := v287 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v287)))+1.2582912e+07)) - 1262485504))
+				v30 = min(v288, (u[28] + v288))
 			}
 		}
-		if !v283 {
-			v290 := (!v283) && !(0 < v281)
-			v31 = Pick(v290, 2147483648, uint32(2147483647))
+		if !v282 {
+			v289 := (!v282) && !(0 < v280)
+			v31 = Pick(v289, 2147483648, uint32(2147483647))
 		}
-		v291 := Pick(v283, v30, v31)
-		v292 := (!(u[0] < v276)) && !(u[25] < v291)
-		b9[index] = Pick(v292, 0, uint32(1))
+		v290 := Pick(v282, v30, v31)
+		v291 := (!(u[0] < v275)) && !(u[25] < v290)
+		b9[index] = Pick(v291, 0, uint32(1))
 		b10[index] = v110
 		b11[index] = v111
-		b12[index] = v276
-		b13[index] = v291
-		v293 := b7[v248+1*contract.ArrayPage]
-		v294 := Float(v293)
-		v295 := IsNumber(v294)
-		v296 := b7[v248+17*contract.ArrayPage]
-		v297 := Float(v296)
-		if v295 {
-			v298 := b14[v61]
-			v299 := v112 + (u[31] + v110)
-			v300 := v114 ^ v299
-			v301 := v299 + v300
-			v302 := v301 ^ Rotate(v300, 15)
-			v303 := v301 + v302
-			v304 := v303 ^ Rotate(v302, 26)
-			v305 := v303 + v304
-			v306 := u[32] + (v305 ^ Rotate(v304, 6))
-			v307 := (u[5] + v305) + v306
-			v308 := v307 ^ Rotate(v306, 17)
-			v309 := v307 + v308
-			v310 := v309 ^ Rotate(v308, 29)
-			v311 := v309 + v310
-			v312 := v311 ^ Rotate(v310, 16)
-			v313 := v311 + v312
-			v314 := u[33] + (v313 ^ Rotate(v312, 24))
-			v315 := (u[30] + v313) + v314
-			v316 := v315 ^ Rotate(v314, 13)
-			v317 := v315 + v316
-			v318 := v317 ^ Rotate(v316, 15)
-			v319 := v317 + v318
-			v320 := v319 ^ Rotate(v318, 26)
-			v321 := v319 + v320
-			v322 := u[11] + (v321 ^ Rotate(v320, 6))
-			v323 := (u[31] + v321) + v322
-			v324 := v323 ^ Rotate(v322, 17)
-			v325 := v323 + v324
-			v326 := v325 ^ Rotate(v324, 29)
-			v327 := v325 + v326
-			v328 := v327 ^ Rotate(v326, 16)
-			v329 := v327 + v328
-			v330 := u[34] + (v329 ^ Rotate(v328, 24))
-			v331 := (u[5] + v329) + v330
-			v332 := v331 ^ Rotate(v330, 13)
-			v333 := v331 + v332
-			v334 := v333 ^ Rotate(v332, 15)
-			v335 := v333 + v334
-			v336 := v335 ^ Rotate(v334, 26)
-			v337 := v335 + v336
-			v32 = Flush(1 - Multiply(float32(int32(((u[30]+v337)>>8))), 5.9604645e-08))
+		b12[index] = v275
+		b13[index] = v290
+		v292 := Float(b7[v248+1*16])
+		v293 := IsNumber(v292)
+		v294 := Float(b7[v248+17*16])
+		if v293 {
+			v295 := b14[v61]
+			v296 := v112 + (u[31] + v110)
+			v297 := v114 ^ v296
+			v298 := v296 + v297
+			v299 := v298 ^ Rotate(v297, 15)
+			v300 := v298 + v299
+			v301 := v300 ^ Rotate(v299, 26)
+			v302 := v300 + v301
+			v303 := u[32] + (v302 ^ Rotate(v301, 6))
+			v304 := (u[5] + v302) + v303
+			v305 := v304 ^ Rotate(v303, 17)
+			v306 := v304 + v305
+			v307 := v306 ^ Rotate(v305, 29)
+			v308 := v306 + v307
+			v309 := v308 ^ Rotate(v307, 16)
+			v310 := v308 + v309
+			v311 := u[33] + (v310 ^ Rotate(v309, 24))
+			v312 := (u[30] + v310) + v311
+			v313 := v312 ^ Rotate(v311, 13)
+			v314 := v312 + v313
+			v315 := v314 ^ Rotate(v313, 15)
+			v316 := v314 + v315
+			v317 := v316 ^ Rotate(v315, 26)
+			v318 := v316 + v317
+			v319 := u[11] + (v318 ^ Rotate(v317, 6))
+			v320 := (u[31] + v318) + v319
+			v321 := v320 ^ Rotate(v319, 17)
+			v322 := v320 + v321
+			v323 := v322 ^ Rotate(v321, 29)
+			v324 := v322 + v323
+			v325 := v324 ^ Rotate(v323, 16)
+			v326 := v324 + v325
+			v327 := u[34] + (v326 ^ Rotate(v325, 24))
+			v328 := (u[5] + v326) + v327
+			v329 := v328 ^ Rotate(v327, 13)
+			v330 := v328 + v329
+			v331 := v330 ^ Rotate(v329, 15)
+			v332 := v330 + v331
+			v333 := v332 ^ Rotate(v331, 26)
+			v334 := v332 + v333
+			v32 = Flush(1 - Multiply(float32(int32(((u[30]+v334)>>8))), 5.9604645e-08))
 			v33 = Bits(v32) - 1060439283
-			v338 := Float(((v33 & 8388607) + 1060439283))
-			v339 := Divide(Flush(v338-1), Flush(v338+1))
-			v340 := Multiply(v339, v339)
-			v341 := Flush(Flush(v339+v339) + Multiply(Multiply(v339, v340), Flush(Multiply(v340, Flush(Multiply(v340, 0.29871103)+0.39977568))+0.66666776)))
-			v342 := v32 < 0
-			if !v342 {
-				v343 := v32 == 0
-				if !v343 {
+			v335 := Float(((v33 & 8388607) + 1060439283))
+			v336 := Divide(Flush(v335-1), Flush(v335+1))
+			v337 := Multiply(v336, v336)
+			v338 := Flush(Flush(v336+v336) + Multiply(Multiply(v336, v337), Flush(Multiply(v337, Flush(Multiply(v337, 0.29871103)+0.39977568))+0.66666776)))
+			v339 := v32 < 0
+			if !v339 {
+				v340 := v32 == 0
+				if !v340 {
 					v34 = Pick((v32 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v32)
 				}
-				v35 = Pick(v343, Float(0xff800000), v34)
+				v35 = Pick(v340, Float(0xff800000), v34)
 			}
-			v36 = Multiply(Multiply(float32(int32(((u[35]+(v337^Rotate(v336, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v36 = Multiply(Multiply(float32(int32(((u[35]+(v334^Rotate(v333, 6)))>>8))), 5.9604645e-08), 6.2831855)
 			v37 = Flush(Multiply(v36, 0.63661975) + 1.2582912e+07)
-			v344 := Bits(v37) - 1262485504
-			v345 := (v344 & 1) == 0
-			v346 := Float((Bits(v36) & 2147483647)) <= 10000
-			if v346 {
-				v347 := Flush(v37 - 1.2582912e+07)
-				v38 = Flush(Flush(Flush(v36-Multiply(v347, 1.5703125))-Multiply(v347, 0.0004837513)) - Multiply(v347, 7.54979e-08))
+			v341 := Bits(v37) - 1262485504
+			v342 := (v341 & 1) == 0
+			v343 := Float((Bits(v36) & 2147483647)) <= 10000
+			if v343 {
+				v344 := Flush(v37 - 1.2582912e+07)
+				v38 = Flush(Flush(Flush(v36-Multiply(v344, 1.5703125))-Multiply(v344, 0.0004837513)) - Multiply(v344, 7.54979e-08))
 			}
-			v39 = Pick(v346, v38, Float(0x7fc00000))
+			v39 = Pick(v343, v38, Float(0x7fc00000))
 			v40 = Multiply(v39, v39)
-			if v345 {
+			if v342 {
 				v41 = Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			if !v345 {
-				v348 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v42 = Float((Bits(Flush(v39+v348)) ^ 2147483648))
+			if !v342 {
+				v345 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v42 = Float((Bits(Flush(v39+v345)) ^ 2147483648))
 			}
-			v349 := Pick(v345, v41, v42)
-			v350 := Multiply(Sqrt(Multiply(Flush(v341+Multiply(Pick(v342, Float(0x7fc00000), v35), 0.6931472)), -2)), Pick(((v344&2) == 0), v349, Float((Bits(v349)^2147483648))))
-			v351 := b7[v248+2*contract.ArrayPage]
-			v352 := Float(v351)
-			v353 := Flush(Float(v298) + Multiply(Multiply(v297, v350), Flush(v352-v294)))
-			v354 := Pick(IsNumber(v353), Greater(v353, Flush(Multiply(v294, 2)-v353)), v353)
-			v355 := Pick(IsNumber(v354), Lesser(v354, Flush(Multiply(v352, 2)-v353)), v354)
-			v43 = Greater(v294, Pick(IsNumber(v355), Lesser(v355, v352), v355))
+			v346 := Pick(v342, v41, v42)
+			v347 := Multiply(Sqrt(Multiply(Flush(v338+Multiply(Pick(v339, Float(0x7fc00000), v35), 0.6931472)), -2)), Pick(((v341&2) == 0), v346, Float((Bits(v346)^2147483648))))
+			v348 := Float(b7[v248+2*16])
+			v349 := Flush(Float(v295) + Multiply(Multiply(v294, v347), Flush(v348-v292)))
+			v350 := Pick(IsNumber(v349), Greater(v349, Flush(Multiply(v292, 2)-v349)), v349)
+			v351 := Pick(IsNumber(v350), Lesser(v350, Flush(Multiply(v348, 2)-v349)), v350)
+			v43 = Greater(v292, Pick(IsNumber(v351), Lesser(v351, v348), v351))
 		}
-		v356 := Pick(v295, v43, v294)
-		b15[index] = Bits(Flush(v356))
-		v357 := b7[v248+3*contract.ArrayPage]
-		v358 := Float(v357)
-		v359 := IsNumber(v358)
-		if v359 {
-			v360 := b16[v61]
-			v361 := v112 + (u[37] + v110)
-			v362 := v114 ^ v361
-			v363 := v361 + v362
-			v364 := v363 ^ Rotate(v362, 15)
-			v365 := v363 + v364
-			v366 := v365 ^ Rotate(v364, 26)
-			v367 := v365 + v366
-			v368 := u[38] + (v367 ^ Rotate(v366, 6))
-			v369 := (u[5] + v367) + v368
-			v370 := v369 ^ Rotate(v368, 17)
-			v371 := v369 + v370
-			v372 := v371 ^ Rotate(v370, 29)
-			v373 := v371 + v372
-			v374 := v373 ^ Rotate(v372, 16)
-			v375 := v373 + v374
-			v376 := u[39] + (v375 ^ Rotate(v374, 24))
-			v377 := (u[36] + v375) + v376
-			v378 := v377 ^ Rotate(v376, 13)
-			v379 := v377 + v378
-			v380 := v379 ^ Rotate(v378, 15)
-			v381 := v379 + v380
-			v382 := v381 ^ Rotate(v380, 26)
-			v383 := v381 + v382
-			v384 := u[11] + (v383 ^ Rotate(v382, 6))
-			v385 := (u[37] + v383) + v384
-			v386 := v385 ^ Rotate(v384, 17)
-			v387 := v385 + v386
-			v388 := v387 ^ Rotate(v386, 29)
-			v389 := v387 + v388
-			v390 := v389 ^ Rotate(v388, 16)
-			v391 := v389 + v390
-			v392 := u[40] + (v391 ^ Rotate(v390, 24))
-			v393 := (u[5] + v391) + v392
-			v394 := v393 ^ Rotate(v392, 13)
-			v395 := v393 + v394
-			v396 := v395 ^ Rotate(v394, 15)
-			v397 := v395 + v396
-			v398 := v397 ^ Rotate(v396, 26)
-			v399 := v397 + v398
-			v44 = Flush(1 - Multiply(float32(int32(((u[36]+v399)>>8))), 5.9604645e-08))
+		v352 := Pick(v293, v43, v292)
+		b15[index] = Bits(Flush(v352))
+		v353 := Float(b7[v248+3*16])
+		v354 := IsNumber(v353)
+		if v354 {
+			v355 := b16[v61]
+			v356 := v112 + (u[37] + v110)
+			v357 := v114 ^ v356
+			v358 := v356 + v357
+			v359 := v358 ^ Rotate(v357, 15)
+			v360 := v358 + v359
+			v361 := v360 ^ Rotate(v359, 26)
+			v362 := v360 + v361
+			v363 := u[38] + (v362 ^ Rotate(v361, 6))
+			v364 := (u[5] + v362) + v363
+			v365 := v364 ^ Rotate(v363, 17)
+			v366 := v364 + v365
+			v367 := v366 ^ Rotate(v365, 29)
+			v368 := v366 + v367
+			v369 := v368 ^ Rotate(v367, 16)
+			v370 := v368 + v369
+			v371 := u[39] + (v370 ^ Rotate(v369, 24))
+			v372 := (u[36] + v370) + v371
+			v373 := v372 ^ Rotate(v371, 13)
+			v374 := v372 + v373
+			v375 := v374 ^ Rotate(v373, 15)
+			v376 := v374 + v375
+			v377 := v376 ^ Rotate(v375, 26)
+			v378 := v376 + v377
+			v379 := u[11] + (v378 ^ Rotate(v377, 6))
+			v380 := (u[37] + v378) + v379
+			v381 := v380 ^ Rotate(v379, 17)
+			v382 := v380 + v381
+			v383 := v382 ^ Rotate(v381, 29)
+			v384 := v382 + v383
+			v385 := v384 ^ Rotate(v383, 16)
+			v386 := v384 + v385
+			v387 := u[40] + (v386 ^ Rotate(v385, 24))
+			v388 := (u[5] + v386) + v387
+			v389 := v388 ^ Rotate(v387, 13)
+			v390 := v388 + v389
+			v391 := v390 ^ Rotate(v389, 15)
+			v392 := v390 + v391
+			v393 := v392 ^ Rotate(v391, 26)
+			v394 := v392 + v393
+			v44 = Flush(1 - Multiply(float32(int32(((u[36]+v394)>>8))), 5.9604645e-08))
 			v45 = Bits(v44) - 1060439283
-			v400 := Float(((v45 & 8388607) + 1060439283))
-			v401 := Divide(Flush(v400-1), Flush(v400+1))
-			v402 := Multiply(v401, v401)
-			v403 := Flush(Flush(v401+v401) + Multiply(Multiply(v401, v402), Flush(Multiply(v402, Flush(Multiply(v402, 0.29871103)+0.39977568))+0.66666776)))
-			v404 := v44 < 0
-			if !v404 {
-				v405 := v44 == 0
-				if !v405 {
+			v395 := Float(((v45 & 8388607) + 1060439283))
+			v396 := Divide(Flush(v395-1), Flush(v395+1))
+			v397 := Multiply(v396, v396)
+			v398 := Flush(Flush(v396+v396) + Multiply(Multiply(v396, v397), Flush(Multiply(v397, Flush(Multiply(v397, 0.29871103)+0.39977568))+0.66666776)))
+			v399 := v44 < 0
+			if !v399 {
+				v400 := v44 == 0
+				if !v400 {
 					v46 = Pick((v44 <= 3.4028235e+38), float32(int32(uint32(int32(v45)>>23))), v44)
 				}
-				v47 = Pick(v405, Float(0xff800000), v46)
+				v47 = Pick(v400, Float(0xff800000), v46)
 			}
-			v48 = Multiply(Multiply(float32(int32(((u[41]+(v399^Rotate(v398, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v48 = Multiply(Multiply(float32(int32(((u[41]+(v394^Rotate(v393, 6)))>>8))), 5.9604645e-08), 6.2831855)
 			v49 = Flush(Multiply(v48, 0.63661975) + 1.2582912e+07)
-			v406 := Bits(v49) - 1262485504
-			v407 := (v406 & 1) == 0
-			v408 := Float((Bits(v48) & 2147483647)) <= 10000
-			if v408 {
-				v409 := Flush(v49 - 1.2582912e+07)
-				v50 = Flush(Flush(Flush(v48-Multiply(v409, 1.5703125))-Multiply(v409, 0.0004837513)) - Multiply(v409, 7.54979e-08))
+			v401 := Bits(v49) - 1262485504
+			v402 := (v401 & 1) == 0
+			v403 := Float((Bits(v48) & 2147483647)) <= 10000
+			if v403 {
+				v404 := Flush(v49 - 1.2582912e+07)
+				v50 = Flush(Flush(Flush(v48-Multiply(v404, 1.5703125))-Multiply(v404, 0.0004837513)) - Multiply(v404, 7.54979e-08))
 			}
-			v51 = Pick(v408, v50, Float(0x7fc00000))
+			v51 = Pick(v403, v50, Float(0x7fc00000))
 			v52 = Multiply(v51, v51)
-			if v407 {
+			if v402 {
 				v53 = Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			if !v407 {
-				v410 := Multiply(Multiply(v51, v52), Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v54 = Float((Bits(Flush(v51+v410)) ^ 2147483648))
+			if !v402 {
+				v405 := Multiply(Multiply(v51, v52), Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v54 = Float((Bits(Flush(v51+v405)) ^ 2147483648))
 			}
-			v411 := Pick(v407, v53, v54)
-			v412 := Multiply(Sqrt(Multiply(Flush(v403+Multiply(Pick(v404, Float(0x7fc00000), v47), 0.6931472)), -2)), Pick(((v406&2) == 0), v411, Float((Bits(v411)^2147483648))))
-			v413 := b7[v248+4*contract.ArrayPage]
-			v414 := Float(v413)
-			v415 := Flush(Float(v360) + Multiply(Multiply(v297, v412), Flush(v414-v358)))
-			v416 := Pick(IsNumber(v415), Greater(v415, Flush(Multiply(v358, 2)-v415)), v415)
-			v417 := Pick(IsNumber(v416), Lesser(v416, Flush(Multiply(v414, 2)-v415)), v416)
-			v55 = Greater(v358, Pick(IsNumber(v417), Lesser(v417, v414), v417))
+			v406 := Pick(v402, v53, v54)
+			v407 := Multiply(Sqrt(Multiply(Flush(v398+Multiply(Pick(v399, Float(0x7fc00000), v47), 0.6931472)), -2)), Pick(((v401&2) == 0), v406, Float((Bits(v406)^2147483648))))
+			v408 := Float(b7[v248+4*16])
+			v409 := Flush(Float(v355) + Multiply(Multiply(v294, v407), Flush(v408-v353)))
+			v410 := Pick(IsNumber(v409), Greater(v409, Flush(Multiply(v353, 2)-v409)), v409)
+			v411 := Pick(IsNumber(v410), Lesser(v410, Flush(Multiply(v408, 2)-v409)), v410)
+			v55 = Greater(v353, Pick(IsNumber(v411), Lesser(v411, v408), v411))
 		}
-		v418 := Pick(v359, v55, v358)
-		b17[index] = Bits(Flush(v418))
-		v419 := Pick((u[3] != 0), v6, 0)
-		b18[index] = Bits(Flush(v419))
+		v412 := Pick(v354, v55, v353)
+		b17[index] = Bits(Flush(v412))
+		v413 := Pick((u[3] != 0), v6, 0)
+		b18[index] = Bits(Flush(v413))
 		b19[index] = v246
-		v420 := b20[v61]
-		b21[index] = v420
-		v421 := b7[v248+5*contract.ArrayPage]
-		b22[index] = v421
+		v414 := b20[v61]
+		b21[index] = v414
+		b22[index] = b7[v248+5*16]
 		b23[index] = 0
-		v422 := b7[v248+8*contract.ArrayPage]
-		b24[index] = v422
+		v415 := b7[v248+8*16]
+		b24[index] = v415
 		b25[index] = 0
 		b26[index] = 0
 		b27[index] = 0
@@ -3586,75 +2780,54 @@ func sowFill_portable(c *contract.Call) {
 		b36[index] = 0
 		b37[index] = 0
 		b38[index] = 0
-		if v292 {
-			v56 = (Bits(v356) & 2139095040) == 2139095040
-			v57 = (Bits(v418) & 2139095040) == 2139095040
-			v58 = (v422 & 2139095040) == 2139095040
+		if v291 {
+			v56 = (Bits(v352) & 2139095040) == 2139095040
+			v57 = (Bits(v412) & 2139095040) == 2139095040
+			v58 = (v415 & 2139095040) == 2139095040
 		}
-		v423 := v292 && v56
-		v424 := v292 && v57
+		v416 := v291 && v56
+		v417 := v291 && v57
 		if u[3] != 0 {
-			if v292 {
-				v59 = (Bits(v419) & 2139095040) == 2139095040
+			if v291 {
+				v59 = (Bits(v413) & 2139095040) == 2139095040
 			}
-			v60 = v292 && v59
+			v60 = v291 && v59
 		}
-		v425 := (u[3] != 0) && v60
-		v426 := v292 && v58
-		v427 := max(max(max(Pick(v423, 65533, uint32(0)), Pick(v424, 65532, uint32(0))), Pick(v425, 65531, uint32(0))), Pick(v426, 65530, uint32(0)))
-		if !(v427 == 0) {
-			c.Fail(index, (65536 - v427))
+		v418 := (u[3] != 0) && v60
+		v419 := v291 && v58
+		v420 := max(max(max(Pick(v416, 65533, uint32(0)), Pick(v417, 65532, uint32(0))), Pick(v418, 65531, uint32(0))), Pick(v419, 65530, uint32(0)))
+		if !(v420 == 0) {
+			c.Fail(index, (65536 - v420))
 		}
 	}
 }
 
-func sowUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v2, v1}
-}
-
 func sowUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := min(v2, u[0])
-		v4 := b2[(v3+((v3&4294967280)*22))+13*contract.ArrayPage]
-		b3[index] = Pick((v1 == v4), 1, uint32(0))
+		b3[index] = Pick((v1 == b2[(v3+((v3&4294967280)*22))+13*16]), 1, uint32(0))
 	}
 }
 
 func burden_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := v3 == 0
-	v5 := u[2]
-	v6 := v5 == 0
-	v7 := !v6
-	return []uint32{Bits(v2), Mask(v4), Mask(v6), Mask(v7)}
+	v1 := Float(u[0])
+	v2 := u[1] == 0
+	v3 := u[2] == 0
+	v4 := !v3
+	return []uint32{Bits(v1), Mask(v2), Mask(v3), Mask(v4)}
 }
 
 func burden_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
+		var v1, v2 float32
 		v3 := b0[index]
 		v4 := b1[index]
 		v5 := v4 == 4294967295
@@ -3682,40 +2855,25 @@ func burden_portable(c *contract.Call) {
 }
 
 func yield_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := (v3 ^ v4) ^ 466688986
-	v6 := v5 + 1
-	v7 := v3 + 2
-	v8 := v4 + 3
-	v9 := v5 + 4
-	v10 := u[3]
-	v11 := v10 == 0
-	v12 := !v11
-	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
+	v1 := Float(u[0])
+	v2 := (u[1] ^ u[2]) ^ 466688986
+	v3 := v2 + 1
+	v4 := u[1] + 2
+	v5 := u[2] + 3
+	v6 := v2 + 4
+	v7 := u[3] == 0
+	v8 := !v7
+	return []uint32{Bits(v1), v2, u[2], u[1], v3, v4, v5, v6, Mask(v7), Mask(v8)}
 }
 
 func yield_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		var v3 float32
-		var v4 float32
-		var v5 bool
-		var v6 bool
 		var v7 uint32
+		var v1, v3, v4 float32
+		var v2, v5, v6 bool
 		v8 := b0[index]
 		v9 := b1[index]
 		v10 := b2[index]
@@ -3803,150 +2961,15 @@ func yield_portable(c *contract.Call) {
 			c.Fail(index, (65536 - v63))
 		}
 	}
-}
-
-func yieldToWind_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := (v3 ^ v4) ^ 466688986
-	v6 := v5 + 1
-	v7 := v3 + 2
-	v8 := v4 + 3
-	v9 := v5 + 4
-	v10 := u[3]
-	v11 := v10 == 0
-	v12 := !v11
-	return []uint32{Bits(v2), v5, v4, v3, v6, v7, v8, v9, Mask(v11), Mask(v12)}
-}
-
-func yieldToWind_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		var v3 float32
-		var v4 float32
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		v8 := b0[index]
-		v9 := b1[index]
-		v10 := b2[index]
-		v11 := v10 + u[2]
-		v12 := (v9 + u[3]) + v11
-		v13 := v12 ^ Rotate(v11, 13)
-		v14 := v12 + v13
-		v15 := v14 ^ Rotate(v13, 15)
-		v16 := v14 + v15
-		v17 := v16 ^ Rotate(v15, 26)
-		v18 := v16 + v17
-		v19 := u[4] + (v18 ^ Rotate(v17, 6))
-		v20 := (u[2] + v18) + v19
-		v21 := v20 ^ Rotate(v19, 17)
-		v22 := v20 + v21
-		v23 := v22 ^ Rotate(v21, 29)
-		v24 := v22 + v23
-		v25 := v24 ^ Rotate(v23, 16)
-		v26 := v24 + v25
-		v27 := u[5] + (v26 ^ Rotate(v25, 24))
-		v28 := (u[1] + v26) + v27
-		v29 := v28 ^ Rotate(v27, 13)
-		v30 := v28 + v29
-		v31 := v30 ^ Rotate(v29, 15)
-		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 26)
-		v34 := v32 + v33
-		v35 := u[6] + (v34 ^ Rotate(v33, 6))
-		v36 := (u[3] + v34) + v35
-		v37 := v36 ^ Rotate(v35, 17)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 29)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 16)
-		v42 := v40 + v41
-		v43 := u[7] + (v42 ^ Rotate(v41, 24))
-		v44 := (u[2] + v42) + v43
-		v45 := v44 ^ Rotate(v43, 13)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 15)
-		v48 := v46 + v47
-		v49 := Divide(Multiply(Float(v8), Float(u[0])), Flush(Multiply(float32(int32(((u[1]+(v48+(v48^Rotate(v47, 26))))>>8))), 5.9604645e-08)+0.5))
-		v50 := v49 < 2
-		b3[index] = Pick(v50, 0, uint32(1))
-		v51 := !(u[8] != 0)
-		v52 := 1 < v49
-		v53 := v51 && v52
-		v54 := (!v53) && v52
-		v55 := Flush(v49)
-		if v54 {
-			v56 := b4[index]
-			v1 = Divide(Float(v56), v55)
-		}
-		v57 := b5[index]
-		v58 := Pick(v54, v1, Float(v57))
-		if v50 {
-			v2 = (Bits(v58) & 2139095040) == 2139095040
-		}
-		v59 := v50 && v2
-		if !(u[8] != 0) {
-			if v53 {
-				v60 := b6[index]
-				v3 = Divide(Float(v60), v55)
-			}
-			v61 := b7[index]
-			v4 = Pick(v53, v3, Float(v61))
-			if v50 {
-				v5 = (Bits(v4) & 2139095040) == 2139095040
-			}
-			v6 = v50 && v5
-			v7 = Bits(Flush(v4))
-		}
-		v62 := v51 && v6
-		v63 := max(Pick(v59, 65535, uint32(0)), Pick(v62, 65534, uint32(0)))
-		v64 := v63 == 0
-		if v64 {
-			b5[index] = Bits(Flush(v58))
-		}
-		if !(u[8] != 0) {
-			if v64 {
-				b7[index] = v7
-			}
-		}
-		if !v64 {
-			c.Fail(index, (65536 - v63))
-		}
-	}
-}
-
-func breakOff_share(u []uint32) []uint32 {
-	return []uint32{}
 }
 
 func breakOff_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		var v2 bool
-		var v3 bool
+		var v2, v3 bool
 		v4 := b0[index]
 		v5 := v4 == 4294967295
 		if !v5 {

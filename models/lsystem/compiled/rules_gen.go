@@ -13,478 +13,559 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.countPlants", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.countPlants", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest"}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "int sum", Overflow: 0x5}, {Column: 4, Reduction: "int sum", Overflow: 0x6}},
 	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 85}}},
-	Uses:    []contract.Declaration{{Name: "countPlants", Hash: 0x5697e391d1e14cd4}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "count", Hash: 0x552756365d914b77}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "LargestSize", Hash: 0x5274da7981c54c1b}, {Name: "LeafRadius", Hash: 0x2d5ab32e2bd427b7}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7},
 	Kernels: []*contract.Kernel{kernel_countPlants},
 }
 
 var kernel_countPlants = &contract.Kernel{
-	Name: "countPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "countPlants", Shape: "map", Scratch: 3,
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
-	SPIRV: shaders, Shader: "countPlants-5e5c46e2edcdf4a9", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "term", Word: 3}, {From: "column", Word: 17}, {From: "term", Word: 4}},
+	SPIRV: shaders, Shader: "countPlants-d8a17d8de076afd8", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 11).And("term", 0, 0).And("column", 0, 7).And("array", 2, 0).And("term", 0, 1, 2, 3).And("column", 0, 17).And("term", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x1, 0x7f800000, 0xfffe, 0xffff, 0xfffd, 0xfffc, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.lookAround", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.lookAround", Kind: "each",
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 33}, {Use: 0, Token: 45}}},
-	Uses:    []contract.Declaration{{Name: "lookAround", Hash: 0x6eb92ab06cd73851}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "Tree", Hash: 0x2d5ab32e2bd427b7}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use8, use1, use3, use9, use6, use7},
 	Kernels: []*contract.Kernel{kernel_lookAround},
 }
 
 var kernel_lookAround = &contract.Kernel{
-	Name: "lookAround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "lookAround", Shape: "map", Scratch: 3,
 	Share: lookAround_share, Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
-	SPIRV: shaders, Shader: "lookAround-4e0ba108b1876676", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 24}, {From: "column", Word: 25}},
+	SPIRV: shaders, Shader: "lookAround-609e359987f1fd8a", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
+	Buffers:   contract.Bind("column", 0, 7).And("array", 1, 0).And("column", 0, 24, 25),
 	Needs:     []int{0, 0, 5, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0xfffffff0, 0x16, 0x0, 0x40400000, 0x80000000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.findNearest", Kind: "near",
-	OwnReach: 25, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{24},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
-	Faults:  []string{"a score is NaN or infinite", "Nearest became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{{Name: "findNearest", Hash: 0xc2af238cf1b094be}, {Name: "Search", Hash: 0x706b45ff5d7b5ebb}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
-	Kernels: []*contract.Kernel{kernel_findNearest},
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.findNearest", Kind: "near",
+	OwnReach: 25,
+	Writes:   []int{24},
+	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
+	Faults:   []string{"a score is NaN or infinite", "Nearest became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 22}}},
+	Uses:     []contract.Declaration{use10, use11, use6, use7},
+	Kernels:  []*contract.Kernel{kernel_findNearest},
 }
 
 var kernel_findNearest = &contract.Kernel{
-	Name: "findNearest", Shape: "near", Vars: 5, Tallies: 0, Scratch: 30, CandidateWords: 15696,
+	Name: "findNearest", Shape: "near", Vars: 5, Scratch: 30, CandidateWords: 15696,
 	Share: findNearest_share, Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
-	SPIRV: shaders, Shader: "findNearest-368da2bbe66a132a", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 25}, {From: "column", Arg: 1, Word: 25}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 24}},
+	SPIRV: shaders, Shader: "findNearest-5eada6e4002f4b74", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 25).And("column", 1, 25, 1, 0).And("fresh", 0, 24),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0x1f, 0xffff, 0x2b8cbccc, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.sumUp", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.sumUp", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x4}, {Column: 1, Reduction: "int sum", Overflow: 0x5}, {Column: 2, Reduction: "int sum", Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest"}, {Column: 7, Reduction: "float sum", Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Quantum: -42, Overflow: 0xf}},
 	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 33}}, {{Use: 0, Token: 62}}, {{Use: 0, Token: 124}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 100}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 33}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 75}}},
-	Uses:    []contract.Declaration{{Name: "sumUp", Hash: 0x5623889c1c90761c}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "sums", Hash: 0x8f212bbbc08cccfe}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "units", Hash: 0x5beff467dff30b43}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "Traits", Hash: 0x2d5ab32e2bd427b7}},
+	Uses:    []contract.Declaration{use12, use1, use13, use3, use14, use15, use7, use16},
 	Kernels: []*contract.Kernel{kernel_sumUp},
 }
 
 var kernel_sumUp = &contract.Kernel{
-	Name: "sumUp", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Name: "sumUp", Shape: "map", Scratch: 5,
 	Share: sumUp_share, Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
-	SPIRV: shaders, Shader: "sumUp-81174caeae4e4388", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "owner"}, {From: "term"}, {From: "column", Word: 18}, {From: "term", Word: 1}, {From: "column", Word: 25}, {From: "column", Word: 24}, {From: "term", Word: 2}, {From: "column", Word: 4}, {From: "term", Word: 3}, {From: "column", Word: 5}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "column", Word: 12}, {From: "term", Word: 6}, {From: "array", Arg: 2}, {From: "term", Word: 7}, {From: "column", Word: 11}, {From: "term", Word: 8}},
+	SPIRV: shaders, Shader: "sumUp-e63b940ef3a04c15", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
+	Buffers:   contract.Bind("column", 0, 7).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1).And("column", 0, 25, 24).And("term", 0, 2).And("column", 0, 4).And("term", 0, 3).And("column", 0, 5).And("term", 0, 4, 5).And("column", 0, 12).And("term", 0, 6).And("array", 2, 0).And("term", 0, 7).And("column", 0, 11).And("term", 0, 8),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 3, 2, 0).And("length", 2, 0).And("params", 3, 1).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x4a400000, 0x7f800000, 0xffff, 0x17, 0xfff6, 0xfffe, 0xfffd, 0xfff8, 0xfff4, 0x41400000, 0xfff0, 0xfff2, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.sprout", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.sprout", Kind: "spawn",
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:   []string{"an index of kinds is out of range", "an index of shapes is out of range", "an int does not fit in 32 bits", "an index of s.Wood is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of lone is out of range", "its number of children is negative, or more than a table holds", "an index of tips is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite", "Radius became NaN or infinite", "Mass became NaN or infinite", "Wood became NaN or infinite", "Lone became NaN or infinite", "Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 53}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 23}}, {{Use: 12, Token: 15}}, {{Use: 14, Token: 66}}, {{Use: 0, Token: 131}}, {{Use: 0, Token: 143}}, {{Use: 16, Token: 34}}, {{Use: 16, Token: 30}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 16, Token: 169}}, {{Use: 0, Token: 155}}, {{Use: 0, Token: 114}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 87}}, {{Use: 0, Token: 70}}, {{Use: 0, Token: 70}}},
-	Uses:     []contract.Declaration{{Name: "sprout", Hash: 0xc04f3af7fa6a914d}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "Leaf", Hash: 0x2b79370391d43ab1}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "shape", Hash: 0x4338dfd6d34d4f84}, {Name: "tip", Hash: 0x85e3a17c7c01032a}, {Name: "joint", Hash: 0x4628d35e79d88479}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "shapeOf", Hash: 0xe1dd1039bf5f2acb}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "unbroken", Hash: 0xd20e91408e91d5df}, {Name: "Weight", Hash: 0x2d5ab32e2bd427b7}, {Name: "woodAt", Hash: 0xa24ce95dbce5486a}, {Name: "Ratio", Hash: 0xd58753b110286176}, {Name: "loneLight", Hash: 0x705c00a5ef139899}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "descend", Hash: 0x7ca90dc5b97ce933}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "mostShrinks", Hash: 0x16100c10bf27abf0}, {Name: "rotation", Hash: 0xf1e9764c1fbc0b83}, {Name: "bend", Hash: 0x96e556f0bdf4d6ac}, {Name: "generations", Hash: 0x4c439ae1c77bd747}, {Name: "straddle", Hash: 0x89cc567aedbcc0f4}, {Name: "loneAngles", Hash: 0x1921635752e0fd20}, {Name: "between", Hash: 0xc5c6845c3685888f}, {Name: "rotationBy", Hash: 0x13054acf59d2c9c2}, {Name: "jointsPerPass", Hash: 0x966898eec689a1ce}, {Name: "times", Hash: 0xfd84ab343740edb}, {Name: "rotation", Hash: 0xaa5728a9cebda0d2}, {Name: "of", Hash: 0xb136da66340d5c77}, {Name: "aboveGround", Hash: 0x71424f3404801db0}, {Name: "left", Hash: 0x99c60e667199e12}},
+	Uses:     []contract.Declaration{use17, use1, use18, use3, use19, use20, use21, use22, use23, use7, use24, use25, use26, use27, use28, use29, use30, use31, use32, use33, use34, use35, use36, use37, use38, use39, use40, use41, use42, use43, use44, use45},
 	Kernels:  []*contract.Kernel{kernel_sproutCount, kernel_sproutFill, kernel_sproutUpdate},
 }
 
 var kernel_sproutCount = &contract.Kernel{
-	Name: "sproutCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
+	Name: "sproutCount", Shape: "map", Scratch: 7,
 	Share: sproutCount_share, Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
-	SPIRV: shaders, Shader: "sproutCount-04298837ffbbb76b", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
-	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "count"}, {From: "column", Word: 5}, {From: "column", Word: 4}},
+	SPIRV: shaders, Shader: "sproutCount-2780da6235c40856", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
+	Buffers:   contract.Bind("column", 0, 17, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("count", 0, 0).And("column", 0, 5, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "length", Arg: 6}},
+	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("length", 6, 0),
 	Constants: []uint32{0x0, 0xfffffff0, 0x16, 0x1, 0xffffffff, 0x41, 0x11, 0x3089705f, 0x40400000, 0x41800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x2, 0xf, 0x4, 0xffff, 0xfffe, 0x20000001, 0xa0000001, 0xfffa, 0xfff9, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100},
 }
 
 var kernel_sproutFill = &contract.Kernel{
-	Name: "sproutFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
+	Name: "sproutFill", Shape: "map", Scratch: 29,
 	Share: sproutFill_share, Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
-	SPIRV: shaders, Shader: "sproutFill-dc708fe073e282ce", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "array", Arg: 4}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 5}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Word: 11}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}},
+	SPIRV: shaders, Shader: "sproutFill-81472c15ff83b530", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("array", 4, 0).And("column", 0, 5, 4).And("array", 5, 0).And("column", 0, 6).And("column", 1, 6, 7, 8).And("column", 0, 11).And("column", 1, 9, 10, 11, 12),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 4}, {From: "length", Arg: 5}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 3, 0).And("length", 2, 0).And("length", 4, 0).And("length", 5, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xffffffff, 0xfffffff0, 0x16, 0x3c8efa35, 0x3f22f983, 0x4b400000, 0x7fffffff, 0x2, 0x461c4000, 0x41, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7, 0xea61, 0x8000ea61, 0xfff7, 0x5, 0xbf800000, 0xfff8, 0xfff6, 0x7f800000, 0xfff5, 0xfff4, 0xfff3, 0xfff2, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_sproutUpdate = &contract.Kernel{
-	Name: "sproutUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 1092, CandidateWords: 0,
+	Name: "sproutUpdate", Shape: "map", Scratch: 1092,
 	Share: sproutUpdate_share, Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
-	SPIRV: shaders, Shader: "sproutUpdate-0b9f8b9cad8bed38", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
-	Buffers:   []contract.Binding{{From: "column", Word: 17}, {From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "array", Arg: 3}, {From: "column", Word: 5}, {From: "column", Word: 11}, {From: "column", Word: 22}, {From: "column", Word: 21}, {From: "column", Word: 14}, {From: "column", Word: 4}, {From: "array", Arg: 6}},
+	SPIRV: shaders, Shader: "sproutUpdate-885f51823b95eea3", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
+	Buffers:   contract.Bind("column", 0, 17, 12, 13, 7).And("array", 2, 0).And("column", 0, 9, 8).And("array", 3, 0).And("column", 0, 5, 11, 22, 21, 14, 4).And("array", 6, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "length", Arg: 3}, {From: "params", Arg: 7}, {From: "length", Arg: 6}},
+	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("params", 7, 0).And("length", 6, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0xfffffff0, 0x16, 0x1, 0x41, 0x8, 0x3089705f, 0x40400000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x11, 0x2, 0x41800000, 0xf, 0x4, 0x4e6e6b28, 0x7f800000, 0xffed, 0xffee, 0xfff1, 0xfff0, 0xffef, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.unfold", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.unfold", Kind: "link",
+	Owner:   4,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
 	Faults:  []string{"an index of kinds is out of range", "an index of joints is out of range", "its loops took over 60000 turns, so one of them may never end", "At.X became NaN or infinite", "At.Y became NaN or infinite", "At.Z became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}, {{Use: 6, Token: 34}}, {{Use: 6, Token: 30}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}, {{Use: 6, Token: 169}}},
-	Uses:    []contract.Declaration{{Name: "unfold", Hash: 0xd33e2c4fcfec4419}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "joint", Hash: 0x4628d35e79d88479}, {Name: "placed", Hash: 0x966898eec689a1ce}, {Name: "descend", Hash: 0x7ca90dc5b97ce933}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "Traits", Hash: 0x2d5ab32e2bd427b7}, {Name: "rotation", Hash: 0xf1e9764c1fbc0b83}, {Name: "bend", Hash: 0x96e556f0bdf4d6ac}, {Name: "rotationBy", Hash: 0x13054acf59d2c9c2}, {Name: "times", Hash: 0xfd84ab343740edb}, {Name: "rotation", Hash: 0xaa5728a9cebda0d2}, {Name: "of", Hash: 0xb136da66340d5c77}, {Name: "aboveGround", Hash: 0x71424f3404801db0}, {Name: "degree", Hash: 0x16100c10bf27abf0}, {Name: "left", Hash: 0x99c60e667199e12}},
+	Uses:    []contract.Declaration{use46, use47, use1, use3, use21, use48, use30, use31, use6, use7, use16, use33, use34, use39, use41, use42, use43, use44, use49, use45},
 	Kernels: []*contract.Kernel{kernel_unfold},
 }
 
 var kernel_unfold = &contract.Kernel{
-	Name: "unfold", Shape: "map", Vars: 0, Tallies: 0, Scratch: 34, CandidateWords: 0,
+	Name: "unfold", Shape: "map", Scratch: 34,
 	Share: unfold_share, Code: [contract.ISAs]func(*contract.Call){unfold_portable},
-	SPIRV: shaders, Shader: "unfold-b58f1bad2132ddaf", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
-	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "owner"}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 3}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 12}},
+	SPIRV: shaders, Shader: "unfold-1eeb6f6fdd67a097", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
+	Buffers:   contract.Bind("column", 0, 12, 6, 8, 7).And("owner", 0, 0).And("column", 1, 5, 4).And("array", 3, 0).And("column", 1, 7).And("array", 2, 0).And("column", 1, 6).And("fresh", 0, 6, 7, 8, 12),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 3}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("length", 3, 0).And("length", 2, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x3c8efa35, 0x80000000, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7, 0xea61, 0x8000ea61, 0xfffe, 0xfffffff0, 0x5, 0x3, 0xbf800000, 0x16, 0xffff, 0xfffd, 0x7f800000, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.measureCrown", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.measureCrown", Kind: "link",
+	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Start: 1}, {Column: 20, Reduction: "float highest", Start: 1}},
 	Faults:  []string{"a term of Crown.Spread is NaN, infinite or out of range", "a term of Crown.Top is NaN, infinite or out of range", "the sum Leaves overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 55}}},
-	Uses:    []contract.Declaration{{Name: "measureCrown", Hash: 0xa89eb73ada0b1340}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Crown", Hash: 0x706b45ff5d7b5ebb}, {Name: "Spread", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}, {Name: "Z", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}},
+	Uses:    []contract.Declaration{use50, use47, use51, use52, use53, use54, use6},
 	Kernels: []*contract.Kernel{kernel_measureCrown},
 }
 
 var kernel_measureCrown = &contract.Kernel{
-	Name: "measureCrown", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "measureCrown", Shape: "map", Scratch: 3,
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
 	SPIRV: shaders, Shader: "measureCrown-917a60ae3df6904b", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
-	Buffers:   []contract.Binding{{From: "column", Word: 11}, {From: "term"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "term", Word: 1}, {From: "column", Word: 8}, {From: "term", Word: 2}},
+	Buffers:   contract.Bind("column", 0, 11).And("term", 0, 0).And("column", 0, 6, 7).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x7f800000, 0xfffe, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.follow", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.follow", Kind: "link",
+	Owner: 4, Ends: true,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Faults:  []string{"an index of kinds is out of range", "Radius became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{{Name: "follow", Hash: 0x962977cdec43f052}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "LeafRadius", Hash: 0x2d5ab32e2bd427b7}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use55, use47, use1, use3, use5, use31, use6, use7},
 	Kernels: []*contract.Kernel{kernel_follow},
 }
 
 var kernel_follow = &contract.Kernel{
-	Name: "follow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: follow_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
-	SPIRV: shaders, Shader: "follow-51248977a1e919aa", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Arg: 1, Word: 17}, {From: "dead"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 7}, {From: "array", Arg: 2}, {From: "fresh", Word: 9}},
+	Name: "follow", Shape: "map", Scratch: 3,
+	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
+	SPIRV: shaders, Shader: "follow-c16c263badeead4d", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 1, 17).And("dead", 0, 0).And("column", 1, 11, 7).And("array", 2, 0).And("fresh", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0xfffffff0, 0x80000000, 0x16, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.catch", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.catch", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{{Name: "catch", Hash: 0x5487b0911b52b8fa}, {Name: "shadowCentre", Hash: 0x9a2189646fff1157}, {Name: "shadowReach", Hash: 0x307716261f34f946}, {Name: "Photons", Hash: 0x2b79370391d43ab1}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "sphere", Hash: 0xaa94079b3ef5314b}, {Name: "X", Hash: 0x5a8e27a241e4491f}},
+	Uses:    []contract.Declaration{use56, use57, use58, use59, use60, use61, use62},
 	Kernels: []*contract.Kernel{kernel_catchPlace, kernel_catchBid},
 }
 
 var kernel_catchPlace = &contract.Kernel{
-	Name: "catchPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 13, CandidateWords: 0,
+	Name: "catchPlace", Shape: "map", Scratch: 13,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	SPIRV: shaders, Shader: "catchPlace-3e398c5acc22e741", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
-	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}},
+	SPIRV: shaders, Shader: "catchPlace-bc3f6e3e0ce33a1c", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
+	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  contract.Bind("params", 1, 5, 0, 1).And("env", 0, 2, 16, 15, 14, 17).And("params", 1, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 3).And("env", 0, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchBid = &contract.Kernel{
-	Name: "catchBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 25, CandidateWords: 0,
+	Name: "catchBid", Shape: "cover", Vars: 2, Scratch: 25,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "catchBid-bd72ba9b64af330e", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 9}, {From: "derived"}, {From: "column", Word: 8}, {From: "derived", Word: 1}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	SPIRV: shaders, Shader: "catchBid-976cdfb63ad8a1bc", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 9).And("derived", 0, 0).And("column", 0, 8).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 5}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1, 5),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.catchFromAbove", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.catchFromAbove", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{{Name: "catchFromAbove", Hash: 0xa0a32e1449b82a74}, {Name: "shadowCentre", Hash: 0x9a2189646fff1157}, {Name: "Radius", Hash: 0x2b79370391d43ab1}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "Z", Hash: 0x5a8e27a241e4491f}},
+	Uses:    []contract.Declaration{use63, use57, use64, use60, use54},
 	Kernels: []*contract.Kernel{kernel_catchFromAbovePlace, kernel_catchFromAboveBid},
 }
 
 var kernel_catchFromAbovePlace = &contract.Kernel{
-	Name: "catchFromAbovePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 12, CandidateWords: 0,
+	Name: "catchFromAbovePlace", Shape: "map", Scratch: 12,
 	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
-	SPIRV: shaders, Shader: "catchFromAbovePlace-5f2f77e19368cee1", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
-	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 6}, {From: "column", Word: 8}, {From: "disc"}, {From: "column", Word: 3}, {From: "column", Word: 7}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "catchFromAbovePlace-344a6463b1a2f610", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
+	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17).And("params", 1, 0, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 1, 3).And("env", 0, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchFromAboveBid = &contract.Kernel{
-	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 19, CandidateWords: 0,
+	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Scratch: 19,
 	Share: catchFromAboveBid_share, Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
-	SPIRV: shaders, Shader: "catchFromAboveBid-a8b2c5efc39b6976", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "unsorted", Word: 1}, {From: "unsorted"}},
+	SPIRV: shaders, Shader: "catchFromAboveBid-3013a50d8f73a28c", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 9).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.absorb", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.absorb", Kind: "link",
+	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Photons overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "absorb", Hash: 0xb6f8162ac61f5c25}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Photons", Hash: 0x706b45ff5d7b5ebb}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use65, use47, use66, use31, use6, use7},
 	Kernels: []*contract.Kernel{kernel_absorb},
 }
 
 var kernel_absorb = &contract.Kernel{
-	Name: "absorb", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: absorb_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
+	Name: "absorb", Shape: "map", Scratch: 3,
+	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
 	SPIRV: shaders, Shader: "absorb-c8b0fbfc25a6382e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
-	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "term"}},
+	Buffers:   contract.Bind("column", 0, 10).And("term", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.compareLight", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.compareLight", Kind: "each",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{{Name: "compareLight", Hash: 0x9616210e3a61ca10}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use67, use1, use22, use60, use29, use6, use7},
 	Kernels: []*contract.Kernel{kernel_compareLight},
 }
 
 var kernel_compareLight = &contract.Kernel{
-	Name: "compareLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "compareLight", Shape: "map", Scratch: 3,
 	Share: compareLight_share, Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
 	SPIRV: shaders, Shader: "compareLight-b18c6d1eb37b2695", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
-	Buffers:   []contract.Binding{{From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 11}, {From: "column", Word: 16}},
+	Buffers:   contract.Bind("column", 0, 15, 14, 11, 16),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 1}},
+	Uniforms:  contract.Bind("params", 2, 4).And("params", 1, 0),
 	Constants: []uint32{0x0, 0x7f800000, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.lightGround", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{{Name: "lightGround", Hash: 0xc5101e2e3b096c02}},
+	Uses:    []contract.Declaration{use68},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 124, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Scratch: 124,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "lightGround-f3ced5859bedec6b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 332},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "fresh"}},
+	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("params", 1, 6, 5).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14, 0, 17, 16).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.found", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 95}}, {{Use: 0, Token: 95}}, {{Use: 8, Token: 43}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 65}, {Use: 0, Token: 65}, {Use: 0, Token: 79}}},
-	Uses:    []contract.Declaration{{Name: "found", Hash: 0x23b811b19bac533b}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "mostSpecies", Hash: 0x9468947be5466217}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "between", Hash: 0xc5c6845c3685888f}, {Name: "MinAngle", Hash: 0x2d5ab32e2bd427b7}, {Name: "germinate", Hash: 0x549b2c27cf688c6b}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use69, use1, use3, use22, use70, use15, use38, use71, use72, use7},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 17, CandidateWords: 0,
+	Name: "found", Shape: "map", Scratch: 17,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-713cd058112fc47e", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 11}, {From: "column", Word: 17}},
+	SPIRV: shaders, Shader: "found-412be9ef85329732", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
+	Buffers:   contract.Bind("column", 0, 0, 1, 6, 7).And("array", 1, 0).And("column", 0, 2, 3, 4, 5, 8, 9, 11, 17),
 	Needs:     []int{0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 2}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1).And("params", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x43b40000, 0x7f800000, 0x0, 0xfffa, 0xfff8, 0x3f, 0xea61, 0x8000ea61, 0xffff, 0xfffffff0, 0x16, 0xfffe, 0xfffd, 0xfff9, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.dusk", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.dusk", Kind: "each",
+	Ends:    true,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"an index of kinds is out of range", "a whole number is divided by zero", "Size became NaN or infinite", "Mass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 126}}, {{Use: 0, Token: 55}, {Use: 0, Token: 96}}, {{Use: 0, Token: 110}}},
-	Uses:    []contract.Declaration{{Name: "dusk", Hash: 0xea2713caecd4d16a}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "beam", Hash: 0xf5fe4478a7d06272}, {Name: "StartSize", Hash: 0x2d5ab32e2bd427b7}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Spread", Hash: 0xb172654d036b868f}, {Name: "unbroken", Hash: 0xd20e91408e91d5df}, {Name: "Form", Hash: 0xd58753b110286176}},
+	Uses:    []contract.Declaration{use73, use1, use3, use22, use60, use74, use29, use52, use24, use6},
 	Kernels: []*contract.Kernel{kernel_dusk},
 }
 
 var kernel_dusk = &contract.Kernel{
-	Name: "dusk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 361, CandidateWords: 0,
+	Name: "dusk", Shape: "map", Scratch: 361,
 	Share: dusk_share, Code: [contract.ISAs]func(*contract.Call){dusk_portable},
-	SPIRV: shaders, Shader: "dusk-28798599214b5a22", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
-	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 15}, {From: "dead"}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Word: 13}, {From: "column", Word: 11}, {From: "column", Word: 21}, {From: "column", Word: 22}, {From: "column", Word: 17}},
+	SPIRV: shaders, Shader: "dusk-39fb7adbe32b24d4", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
+	Buffers:   contract.Bind("column", 0, 12, 15).And("dead", 0, 0).And("column", 0, 10, 7).And("array", 1, 0).And("column", 0, 9, 13, 11, 21, 22, 17),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 4}, {From: "length", Arg: 1}, {From: "params", Arg: 2}},
+	Uniforms:  contract.Bind("params", 2, 1).And("params", 3, 4).And("length", 1, 0).And("params", 2, 0),
 	Constants: []uint32{0x1, 0xfffffff0, 0x0, 0x16, 0x10, 0xffff, 0x80000000, 0x47800000, 0x3f317218, 0xfffe, 0xffffffff, 0x4e6e6b28, 0x3f7ffff0, 0x42200000, 0x8, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x4f800000, 0x4f000000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xfffd, 0xfffc, 0x10000, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.sow", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: true,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.sow", Kind: "spawn",
+	Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:   []string{"an index of kinds is out of range", "its number of children is negative, or more than a table holds", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 64}}, {{Use: 0, Token: 167}}, {{Use: 0, Token: 192}}, {{Use: 7, Token: 43}}, {{Use: 7, Token: 20}}},
-	Uses:     []contract.Declaration{{Name: "sow", Hash: 0xb4e3b3d3e78b4f01}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "kind", Hash: 0x406bf489c9744ed}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "Maturity", Hash: 0x2d5ab32e2bd427b7}, {Name: "Angle", Hash: 0xd58753b110286176}, {Name: "mutate", Hash: 0x18810b11cea504d5}, {Name: "germinate", Hash: 0x549b2c27cf688c6b}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:     []contract.Declaration{use75, use1, use3, use22, use76, use15, use77, use72, use7},
 	Kernels:  []*contract.Kernel{kernel_sowCount, kernel_sowFill, kernel_sowUpdate},
 }
 
 var kernel_sowCount = &contract.Kernel{
-	Name: "sowCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "sowCount", Shape: "map", Scratch: 3,
 	Share: sowCount_share, Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
-	SPIRV: shaders, Shader: "sowCount-1f3145903d6a7c5a", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "count"}},
+	SPIRV: shaders, Shader: "sowCount-0243fd95b9592da6", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
+	Buffers:   contract.Bind("column", 0, 0, 1, 10, 7).And("array", 2, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0xfffffff0, 0x16, 0x0, 0xffff, 0x3f800000, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var kernel_sowFill = &contract.Kernel{
-	Name: "sowFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 185, CandidateWords: 0,
+	Name: "sowFill", Shape: "map", Scratch: 185,
 	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
-	SPIRV: shaders, Shader: "sowFill-f7075e3c68e8539e", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1649},
-	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 5}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "column", Arg: 1, Word: 23}, {From: "column", Arg: 1, Word: 24}, {From: "column", Arg: 1, Word: 25}},
+	SPIRV: shaders, Shader: "sowFill-38c1e2160907fa69", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1649},
+	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2).And("rank", 1, 0).And("column", 0, 0, 1, 11, 7).And("array", 2, 0).And("column", 0, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7).And("column", 0, 8).And("column", 1, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 48, 0, 48, 48, 48, 48, 48, 0, 48, 48, 48, 48, 48, 48, 48, 48},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("env", 0, 6, 7).And("length", 2, 0).And("env", 0, 1),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0x43b40000, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0xfffffff0, 0x16, 0x3eccaf66, 0x3f2aaabd, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x40000000, 0xc0000000, 0x7f800000, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_sowUpdate = &contract.Kernel{
-	Name: "sowUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: sowUpdate_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
-	SPIRV: shaders, Shader: "sowUpdate-7df53e193d05e937", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
-	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "column", Word: 7}, {From: "array", Arg: 2}, {From: "dead"}},
+	Name: "sowUpdate", Shape: "map", Scratch: 3,
+	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
+	SPIRV: shaders, Shader: "sowUpdate-ff53ba04ad3d60ff", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
+	Buffers:   contract.Bind("column", 0, 10, 7).And("array", 2, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x16, 0x1, 0x0, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.burden", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.burden", Kind: "link",
+	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Moment became infinite", "a term of Moment is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{{Name: "burden", Hash: 0x5fd7cbc12d21d87c}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Moment", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "laws", Hash: 0x5e2b009c66823a2e}, {Name: "spread", Hash: 0x4b0643549f9b8801}, {Name: "Z", Hash: 0x5a8e27a241e4491f}, {Name: "scale", Hash: 0xbc066aef8546aa78}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}},
+	Uses:    []contract.Declaration{use78, use47, use79, use80, use22, use53, use54, use29, use6, use7},
 	Kernels: []*contract.Kernel{kernel_burden},
 }
 
 var kernel_burden = &contract.Kernel{
-	Name: "burden", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "burden", Shape: "map", Scratch: 3,
 	Share: burden_share, Code: [contract.ISAs]func(*contract.Call){burden_portable},
 	SPIRV: shaders, Shader: "burden-9620193cc2ac5e79", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
-	Buffers:   []contract.Binding{{From: "column", Word: 10}, {From: "owner"}, {From: "column", Arg: 1, Word: 11}, {From: "column", Word: 9}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "term"}},
+	Buffers:   contract.Bind("column", 0, 10).And("owner", 0, 0).And("column", 1, 11).And("column", 0, 9, 6, 7, 8).And("term", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 3, 3, 4, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("params", 2, 2).And("params", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0xffffffff, 0x0, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.yield", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.yield", Kind: "each",
+	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
 	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 69}}, {{Use: 0, Token: 51}}},
-	Uses:    []contract.Declaration{{Name: "yield", Hash: 0xfdcfbb9bdae1e87e}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "Top", Hash: 0xb172654d036b868f}, {Name: "fellingStress", Hash: 0xec1c7cee65278192}, {Name: "Form", Hash: 0xd58753b110286176}},
+	Uses:    []contract.Declaration{use81, use1, use80, use82, use83, use6},
 	Kernels: []*contract.Kernel{kernel_yield},
 }
 
 var kernel_yield = &contract.Kernel{
-	Name: "yield", Shape: "map", Vars: 0, Tallies: 0, Scratch: 38, CandidateWords: 0,
+	Name: "yield", Shape: "map", Scratch: 38,
 	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
-	SPIRV: shaders, Shader: "yield-63759b273e85d8a4", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
-	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
+	SPIRV: shaders, Shader: "yield-839c86ab396f2dde", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
+	Buffers:   contract.Bind("column", 0, 23, 0, 1).And("dead", 0, 0).And("column", 0, 19, 21, 20, 22),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 6, 7).And("params", 1, 1),
 	Constants: []uint32{0xffffffff, 0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.yieldToWind", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.yieldToWind", Kind: "each",
+	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
 	Faults:  []string{"Kept.Spread became NaN or infinite", "Kept.Top became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 69}}, {{Use: 3, Token: 51}}},
-	Uses:    []contract.Declaration{{Name: "yieldToWind", Hash: 0xc0cdf2fc8872ecac}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "load", Hash: 0x100fa86dd6c3acdc}, {Name: "yield", Hash: 0xfdcfbb9bdae1e87e}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "fellingStress", Hash: 0xec1c7cee65278192}},
+	Uses:    []contract.Declaration{use84, use1, use80, use81, use6, use7, use83},
 	Kernels: []*contract.Kernel{kernel_yieldToWind},
 }
 
 var kernel_yieldToWind = &contract.Kernel{
-	Name: "yieldToWind", Shape: "map", Vars: 0, Tallies: 0, Scratch: 38, CandidateWords: 0,
-	Share: yieldToWind_share, Code: [contract.ISAs]func(*contract.Call){yieldToWind_portable},
-	SPIRV: shaders, Shader: "yieldToWind-63759b273e85d8a4", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
-	Buffers:   []contract.Binding{{From: "column", Word: 23}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 19}, {From: "column", Word: 21}, {From: "column", Word: 20}, {From: "column", Word: 22}},
+	Name: "yieldToWind", Shape: "map", Scratch: 38,
+	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
+	SPIRV: shaders, Shader: "yield-839c86ab396f2dde", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
+	Buffers:   contract.Bind("column", 0, 23, 0, 1).And("dead", 0, 0).And("column", 0, 19, 21, 20, 22),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 1}},
+	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 6, 7).And("params", 1, 1),
 	Constants: []uint32{0xffffffff, 0x8, 0x33800000, 0x3f000000, 0x40000000, 0x3f800000, 0x0, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "lsystem.breakOff", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 4, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "lsystem.breakOff", Kind: "link",
+	Owner: 4, Ends: true,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
-	Uses:    []contract.Declaration{{Name: "breakOff", Hash: 0xad4826fd97fceac6}, {Name: "Plant", Hash: 0x2b79370391d43ab1}, {Name: "Plant", Hash: 0x706b45ff5d7b5ebb}, {Name: "holds", Hash: 0x6304dee21b6d2a8c}, {Name: "Point", Hash: 0x5a8e27a241e4491f}, {Name: "Form", Hash: 0xd58753b110286176}, {Name: "Bounds", Hash: 0xb172654d036b868f}, {Name: "spread", Hash: 0x4b0643549f9b8801}},
+	Uses:    []contract.Declaration{use85, use47, use1, use86, use31, use6, use7, use53},
 	Kernels: []*contract.Kernel{kernel_breakOff},
 }
 
 var kernel_breakOff = &contract.Kernel{
-	Name: "breakOff", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: breakOff_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
+	Name: "breakOff", Shape: "map", Scratch: 3,
+	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
 	SPIRV: shaders, Shader: "breakOff-92f40a96a4862848", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 135},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 21}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 22}, {From: "dead"}},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 6, 7).And("column", 1, 21).And("column", 0, 8).And("column", 1, 22).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},
 }
+
+var (
+	use0  = contract.Declaration{Name: "countPlants", Hash: 0x5697e391d1e14cd4}
+	use1  = contract.Declaration{Name: "Plant", Hash: 0x706b45ff5d7b5ebb}
+	use2  = contract.Declaration{Name: "count", Hash: 0x552756365d914b77}
+	use3  = contract.Declaration{Name: "kind", Hash: 0x406bf489c9744ed}
+	use4  = contract.Declaration{Name: "LargestSize", Hash: 0x5274da7981c54c1b}
+	use5  = contract.Declaration{Name: "LeafRadius", Hash: 0x2d5ab32e2bd427b7}
+	use6  = contract.Declaration{Name: "Form", Hash: 0xd58753b110286176}
+	use7  = contract.Declaration{Name: "Bounds", Hash: 0xb172654d036b868f}
+	use8  = contract.Declaration{Name: "lookAround", Hash: 0x6eb92ab06cd73851}
+	use9  = contract.Declaration{Name: "Tree", Hash: 0x2d5ab32e2bd427b7}
+	use10 = contract.Declaration{Name: "findNearest", Hash: 0xc2af238cf1b094be}
+	use11 = contract.Declaration{Name: "Search", Hash: 0x706b45ff5d7b5ebb}
+	use12 = contract.Declaration{Name: "sumUp", Hash: 0x5623889c1c90761c}
+	use13 = contract.Declaration{Name: "sums", Hash: 0x8f212bbbc08cccfe}
+	use14 = contract.Declaration{Name: "units", Hash: 0x5beff467dff30b43}
+	use15 = contract.Declaration{Name: "Angle", Hash: 0xd58753b110286176}
+	use16 = contract.Declaration{Name: "Traits", Hash: 0x2d5ab32e2bd427b7}
+	use17 = contract.Declaration{Name: "sprout", Hash: 0xc04f3af7fa6a914d}
+	use18 = contract.Declaration{Name: "Leaf", Hash: 0x2b79370391d43ab1}
+	use19 = contract.Declaration{Name: "shape", Hash: 0x4338dfd6d34d4f84}
+	use20 = contract.Declaration{Name: "tip", Hash: 0x85e3a17c7c01032a}
+	use21 = contract.Declaration{Name: "joint", Hash: 0x4628d35e79d88479}
+	use22 = contract.Declaration{Name: "laws", Hash: 0x5e2b009c66823a2e}
+	use23 = contract.Declaration{Name: "shapeOf", Hash: 0xe1dd1039bf5f2acb}
+	use24 = contract.Declaration{Name: "unbroken", Hash: 0xd20e91408e91d5df}
+	use25 = contract.Declaration{Name: "Weight", Hash: 0x2d5ab32e2bd427b7}
+	use26 = contract.Declaration{Name: "woodAt", Hash: 0xa24ce95dbce5486a}
+	use27 = contract.Declaration{Name: "Ratio", Hash: 0xd58753b110286176}
+	use28 = contract.Declaration{Name: "loneLight", Hash: 0x705c00a5ef139899}
+	use29 = contract.Declaration{Name: "scale", Hash: 0xbc066aef8546aa78}
+	use30 = contract.Declaration{Name: "descend", Hash: 0x7ca90dc5b97ce933}
+	use31 = contract.Declaration{Name: "Point", Hash: 0x5a8e27a241e4491f}
+	use32 = contract.Declaration{Name: "mostShrinks", Hash: 0x16100c10bf27abf0}
+	use33 = contract.Declaration{Name: "rotation", Hash: 0xf1e9764c1fbc0b83}
+	use34 = contract.Declaration{Name: "bend", Hash: 0x96e556f0bdf4d6ac}
+	use35 = contract.Declaration{Name: "generations", Hash: 0x4c439ae1c77bd747}
+	use36 = contract.Declaration{Name: "straddle", Hash: 0x89cc567aedbcc0f4}
+	use37 = contract.Declaration{Name: "loneAngles", Hash: 0x1921635752e0fd20}
+	use38 = contract.Declaration{Name: "between", Hash: 0xc5c6845c3685888f}
+	use39 = contract.Declaration{Name: "rotationBy", Hash: 0x13054acf59d2c9c2}
+	use40 = contract.Declaration{Name: "jointsPerPass", Hash: 0x966898eec689a1ce}
+	use41 = contract.Declaration{Name: "times", Hash: 0xfd84ab343740edb}
+	use42 = contract.Declaration{Name: "rotation", Hash: 0xaa5728a9cebda0d2}
+	use43 = contract.Declaration{Name: "of", Hash: 0xb136da66340d5c77}
+	use44 = contract.Declaration{Name: "aboveGround", Hash: 0x71424f3404801db0}
+	use45 = contract.Declaration{Name: "left", Hash: 0x99c60e667199e12}
+	use46 = contract.Declaration{Name: "unfold", Hash: 0xd33e2c4fcfec4419}
+	use47 = contract.Declaration{Name: "Plant", Hash: 0x2b79370391d43ab1}
+	use48 = contract.Declaration{Name: "placed", Hash: 0x966898eec689a1ce}
+	use49 = contract.Declaration{Name: "degree", Hash: 0x16100c10bf27abf0}
+	use50 = contract.Declaration{Name: "measureCrown", Hash: 0xa89eb73ada0b1340}
+	use51 = contract.Declaration{Name: "Crown", Hash: 0x706b45ff5d7b5ebb}
+	use52 = contract.Declaration{Name: "Spread", Hash: 0xb172654d036b868f}
+	use53 = contract.Declaration{Name: "spread", Hash: 0x4b0643549f9b8801}
+	use54 = contract.Declaration{Name: "Z", Hash: 0x5a8e27a241e4491f}
+	use55 = contract.Declaration{Name: "follow", Hash: 0x962977cdec43f052}
+	use56 = contract.Declaration{Name: "catch", Hash: 0x5487b0911b52b8fa}
+	use57 = contract.Declaration{Name: "shadowCentre", Hash: 0x9a2189646fff1157}
+	use58 = contract.Declaration{Name: "shadowReach", Hash: 0x307716261f34f946}
+	use59 = contract.Declaration{Name: "Photons", Hash: 0x2b79370391d43ab1}
+	use60 = contract.Declaration{Name: "beam", Hash: 0xf5fe4478a7d06272}
+	use61 = contract.Declaration{Name: "sphere", Hash: 0xaa94079b3ef5314b}
+	use62 = contract.Declaration{Name: "X", Hash: 0x5a8e27a241e4491f}
+	use63 = contract.Declaration{Name: "catchFromAbove", Hash: 0xa0a32e1449b82a74}
+	use64 = contract.Declaration{Name: "Radius", Hash: 0x2b79370391d43ab1}
+	use65 = contract.Declaration{Name: "absorb", Hash: 0xb6f8162ac61f5c25}
+	use66 = contract.Declaration{Name: "Photons", Hash: 0x706b45ff5d7b5ebb}
+	use67 = contract.Declaration{Name: "compareLight", Hash: 0x9616210e3a61ca10}
+	use68 = contract.Declaration{Name: "lightGround", Hash: 0xc5101e2e3b096c02}
+	use69 = contract.Declaration{Name: "found", Hash: 0x23b811b19bac533b}
+	use70 = contract.Declaration{Name: "mostSpecies", Hash: 0x9468947be5466217}
+	use71 = contract.Declaration{Name: "MinAngle", Hash: 0x2d5ab32e2bd427b7}
+	use72 = contract.Declaration{Name: "germinate", Hash: 0x549b2c27cf688c6b}
+	use73 = contract.Declaration{Name: "dusk", Hash: 0xea2713caecd4d16a}
+	use74 = contract.Declaration{Name: "StartSize", Hash: 0x2d5ab32e2bd427b7}
+	use75 = contract.Declaration{Name: "sow", Hash: 0xb4e3b3d3e78b4f01}
+	use76 = contract.Declaration{Name: "Maturity", Hash: 0x2d5ab32e2bd427b7}
+	use77 = contract.Declaration{Name: "mutate", Hash: 0x18810b11cea504d5}
+	use78 = contract.Declaration{Name: "burden", Hash: 0x5fd7cbc12d21d87c}
+	use79 = contract.Declaration{Name: "Moment", Hash: 0x706b45ff5d7b5ebb}
+	use80 = contract.Declaration{Name: "load", Hash: 0x100fa86dd6c3acdc}
+	use81 = contract.Declaration{Name: "yield", Hash: 0xfdcfbb9bdae1e87e}
+	use82 = contract.Declaration{Name: "Top", Hash: 0xb172654d036b868f}
+	use83 = contract.Declaration{Name: "fellingStress", Hash: 0xec1c7cee65278192}
+	use84 = contract.Declaration{Name: "yieldToWind", Hash: 0xc0cdf2fc8872ecac}
+	use85 = contract.Declaration{Name: "breakOff", Hash: 0xad4826fd97fceac6}
+	use86 = contract.Declaration{Name: "holds", Hash: 0x6304dee21b6d2a8c}
+)

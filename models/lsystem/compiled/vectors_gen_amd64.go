@@ -55,170 +55,61 @@ func init() {
 	kernel_burden.Code[contract.AVX512] = burden_avx512
 	kernel_yield.Code[contract.AVX2] = yield_avx2
 	kernel_yield.Code[contract.AVX512] = yield_avx512
-	kernel_yieldToWind.Code[contract.AVX2] = yieldToWind_avx2
-	kernel_yieldToWind.Code[contract.AVX512] = yieldToWind_avx512
+	kernel_yieldToWind.Code[contract.AVX2] = yield_avx2
+	kernel_yieldToWind.Code[contract.AVX512] = yield_avx512
 	kernel_breakOff.Code[contract.AVX2] = breakOff_avx2
 	kernel_breakOff.Code[contract.AVX512] = breakOff_avx512
 }
 
-//go:noescape
 func countPlants_avx2(call *contract.Call)
-
-//go:noescape
 func countPlants_avx512(call *contract.Call)
-
-//go:noescape
 func lookAround_avx2(call *contract.Call)
-
-//go:noescape
 func lookAround_avx512(call *contract.Call)
-
-//go:noescape
 func findNearest_avx2(call *contract.Call)
-
-//go:noescape
 func findNearest_avx2_lists(call *contract.Call)
-
-//go:noescape
 func findNearest_avx512(call *contract.Call)
-
-//go:noescape
 func findNearest_avx512_lists(call *contract.Call)
-
-//go:noescape
 func sumUp_avx2(call *contract.Call)
-
-//go:noescape
 func sumUp_avx512(call *contract.Call)
-
-//go:noescape
 func sproutCount_avx2(call *contract.Call)
-
-//go:noescape
 func sproutCount_avx512(call *contract.Call)
-
-//go:noescape
 func sproutFill_avx2(call *contract.Call)
-
-//go:noescape
 func sproutFill_avx512(call *contract.Call)
-
-//go:noescape
 func sproutUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func sproutUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func unfold_avx2(call *contract.Call)
-
-//go:noescape
 func unfold_avx512(call *contract.Call)
-
-//go:noescape
 func measureCrown_avx2(call *contract.Call)
-
-//go:noescape
 func measureCrown_avx512(call *contract.Call)
-
-//go:noescape
 func follow_avx2(call *contract.Call)
-
-//go:noescape
 func follow_avx512(call *contract.Call)
-
-//go:noescape
 func catchPlace_avx2(call *contract.Call)
-
-//go:noescape
 func catchPlace_avx512(call *contract.Call)
-
-//go:noescape
 func catchBid_avx2(call *contract.Call)
-
-//go:noescape
 func catchBid_avx512(call *contract.Call)
-
-//go:noescape
 func catchFromAbovePlace_avx2(call *contract.Call)
-
-//go:noescape
 func catchFromAbovePlace_avx512(call *contract.Call)
-
-//go:noescape
 func catchFromAboveBid_avx2(call *contract.Call)
-
-//go:noescape
 func catchFromAboveBid_avx512(call *contract.Call)
-
-//go:noescape
 func absorb_avx2(call *contract.Call)
-
-//go:noescape
 func absorb_avx512(call *contract.Call)
-
-//go:noescape
 func compareLight_avx2(call *contract.Call)
-
-//go:noescape
 func compareLight_avx512(call *contract.Call)
-
-//go:noescape
 func lightGround_avx2(call *contract.Call)
-
-//go:noescape
 func lightGround_avx512(call *contract.Call)
-
-//go:noescape
 func found_avx2(call *contract.Call)
-
-//go:noescape
 func found_avx512(call *contract.Call)
-
-//go:noescape
 func dusk_avx2(call *contract.Call)
-
-//go:noescape
 func dusk_avx512(call *contract.Call)
-
-//go:noescape
 func sowCount_avx2(call *contract.Call)
-
-//go:noescape
 func sowCount_avx512(call *contract.Call)
-
-//go:noescape
 func sowFill_avx2(call *contract.Call)
-
-//go:noescape
 func sowFill_avx512(call *contract.Call)
-
-//go:noescape
 func sowUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func sowUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func burden_avx2(call *contract.Call)
-
-//go:noescape
 func burden_avx512(call *contract.Call)
-
-//go:noescape
 func yield_avx2(call *contract.Call)
-
-//go:noescape
 func yield_avx512(call *contract.Call)
-
-//go:noescape
-func yieldToWind_avx2(call *contract.Call)
-
-//go:noescape
-func yieldToWind_avx512(call *contract.Call)
-
-//go:noescape
 func breakOff_avx2(call *contract.Call)
-
-//go:noescape
 func breakOff_avx512(call *contract.Call)

@@ -29,84 +29,32 @@ func init() {
 	kernel_sowUpdate.Code[contract.NEON] = sowUpdate_neon
 	kernel_burden.Code[contract.NEON] = burden_neon
 	kernel_yield.Code[contract.NEON] = yield_neon
-	kernel_yieldToWind.Code[contract.NEON] = yieldToWind_neon
+	kernel_yieldToWind.Code[contract.NEON] = yield_neon
 	kernel_breakOff.Code[contract.NEON] = breakOff_neon
 }
 
-//go:noescape
 func countPlants_neon(call *contract.Call)
-
-//go:noescape
 func lookAround_neon(call *contract.Call)
-
-//go:noescape
 func findNearest_neon_lists(call *contract.Call)
-
-//go:noescape
 func sumUp_neon(call *contract.Call)
-
-//go:noescape
 func sproutCount_neon(call *contract.Call)
-
-//go:noescape
 func sproutFill_neon(call *contract.Call)
-
-//go:noescape
 func sproutUpdate_neon(call *contract.Call)
-
-//go:noescape
 func unfold_neon(call *contract.Call)
-
-//go:noescape
 func measureCrown_neon(call *contract.Call)
-
-//go:noescape
 func follow_neon(call *contract.Call)
-
-//go:noescape
 func catchPlace_neon(call *contract.Call)
-
-//go:noescape
 func catchBid_neon(call *contract.Call)
-
-//go:noescape
 func catchFromAbovePlace_neon(call *contract.Call)
-
-//go:noescape
 func catchFromAboveBid_neon(call *contract.Call)
-
-//go:noescape
 func absorb_neon(call *contract.Call)
-
-//go:noescape
 func compareLight_neon(call *contract.Call)
-
-//go:noescape
 func lightGround_neon(call *contract.Call)
-
-//go:noescape
 func found_neon(call *contract.Call)
-
-//go:noescape
 func dusk_neon(call *contract.Call)
-
-//go:noescape
 func sowCount_neon(call *contract.Call)
-
-//go:noescape
 func sowFill_neon(call *contract.Call)
-
-//go:noescape
 func sowUpdate_neon(call *contract.Call)
-
-//go:noescape
 func burden_neon(call *contract.Call)
-
-//go:noescape
 func yield_neon(call *contract.Call)
-
-//go:noescape
-func yieldToWind_neon(call *contract.Call)
-
-//go:noescape
 func breakOff_neon(call *contract.Call)

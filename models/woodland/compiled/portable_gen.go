@@ -10,45 +10,20 @@ import (
 var _ = Flush
 
 func divideCrownCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := u[6]
-	v10 := v9 - 1
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := u[10]
-	v15 := u[11]
-	v16 := Float(v15)
-	v17 := u[12]
-	v18 := v17 - 1
-	v19 := u[13]
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v8), v10, v11, v12, v13, v14, Bits(v16), v18, v19}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := u[6] - 1
+	v4 := Float(u[11])
+	v5 := u[12] - 1
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v2), v3, u[7], u[8], u[9], u[10], Bits(v4), v5, u[13]}
 }
 
 func divideCrownCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 uint32
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8 uint32
 		v9 := b0[index]
 		v10 := v9 ^ 2147483648
 		v11 := MulHigh(v10, u[3])
@@ -136,115 +111,27 @@ func divideCrownCount_portable(c *contract.Call) {
 }
 
 func divideCrownFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := v3 - 1
-	v5 := u[2]
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := Float(v9)
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := u[10]
-	v15 := u[11]
-	v16 := Float(v15)
-	v17 := u[12]
-	v18 := u[13]
-	v19 := v18 + 1
-	v20 := v17 + 2
-	v21 := v17 + 5
-	v22 := float32(int32(v3))
-	v23 := u[14]
-	v24 := float32(int32(v23))
-	v25 := u[15]
-	v26 := uint32(max(int32((v25 - 1)), int32(0)))
-	return []uint32{Mask(v2), v4, v5, v6, v7, v8, Bits(v10), v11, v12, v13, v14, Bits(v16), v17, v19, v20, v21, v3, Bits(v22), v23, Bits(v24), v26, v25}
+	v1 := u[0] == 0
+	v2 := u[1] - 1
+	v3 := Float(u[6])
+	v4 := Float(u[11])
+	v5 := u[13] + 1
+	v6 := u[12] + 2
+	v7 := u[12] + 5
+	v8 := float32(int32(u[1]))
+	v9 := float32(int32(u[14]))
+	v10 := uint32(max(int32((u[15] - 1)), int32(0)))
+	return []uint32{Mask(v1), v2, u[2], u[3], u[4], u[5], Bits(v3), u[7], u[8], u[9], u[10], Bits(v4), u[12], v5, v6, v7, u[1], Bits(v8), u[14], Bits(v9), v10, u[15]}
 }
 
 func divideCrownFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 uint32
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 bool
-		var v8 bool
-		var v9 bool
-		var v10 uint32
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 bool
-		var v15 bool
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 uint32
-		var v20 uint32
-		var v21 uint32
-		var v22 uint32
-		var v23 float32
-		var v24 float32
-		var v25 bool
-		var v26 float32
-		var v27 float32
-		var v28 bool
-		var v29 float32
-		var v30 float32
-		var v31 bool
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 bool
-		var v36 float32
-		var v37 float32
-		var v38 bool
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 bool
-		var v43 float32
-		var v44 float32
-		var v45 bool
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 bool
-		var v50 float32
-		var v51 float32
-		var v52 float32
-		var v53 bool
-		var v54 bool
-		var v55 bool
+		var v1, v2, v3, v4, v5, v6, v10, v11, v12, v13, v17, v18, v19, v20, v21, v22 uint32
+		var v23, v24, v26, v27, v29, v30, v32, v33, v34, v36, v37, v39, v40, v41, v43, v44, v46, v47, v48, v50, v51, v52 float32
+		var v7, v8, v9, v14, v15, v16, v25, v28, v31, v35, v38, v42, v45, v49, v53, v54, v55 bool
 		v56 := b0[index]
 		v57 := b1[index]
 		v58 := b2[v57]
@@ -460,259 +347,247 @@ func divideCrownFill_portable(c *contract.Call) {
 		v208 := b13[v57]
 		v209 := min(u[20], v208)
 		v210 := v209 + ((v209 & 4294967280) * 19)
-		v211 := b14[v210+7*contract.ArrayPage]
-		v212 := Float(v211)
-		v213 := Flush(1 - Lesser(0.99, v212))
-		v214 := Bits(v213) - 1060439283
-		v215 := Float(((v214 & 8388607) + 1060439283))
-		v216 := Divide(Flush(v215-1), Flush(v215+1))
-		v217 := Multiply(v216, v216)
-		v218 := Flush(Flush(v216+v216) + Multiply(Multiply(v216, v217), Flush(Multiply(v217, Flush(Multiply(v217, 0.29871103)+0.39977568))+0.66666776)))
-		v219 := v213 < 0
-		if !v219 {
-			v220 := v213 == 0
-			if !v220 {
-				v23 = Pick((v213 <= 3.4028235e+38), float32(int32(uint32(int32(v214)>>23))), v213)
+		v211 := Float(b14[v210+7*16])
+		v212 := Flush(1 - Lesser(0.99, v211))
+		v213 := Bits(v212) - 1060439283
+		v214 := Float(((v213 & 8388607) + 1060439283))
+		v215 := Divide(Flush(v214-1), Flush(v214+1))
+		v216 := Multiply(v215, v215)
+		v217 := Flush(Flush(v215+v215) + Multiply(Multiply(v215, v216), Flush(Multiply(v216, Flush(Multiply(v216, 0.29871103)+0.39977568))+0.66666776)))
+		v218 := v212 < 0
+		if !v218 {
+			v219 := v212 == 0
+			if !v219 {
+				v23 = Pick((v212 <= 3.4028235e+38), float32(int32(uint32(int32(v213)>>23))), v212)
 			}
-			v24 = Pick(v220, Float(0xff800000), v23)
+			v24 = Pick(v219, Float(0xff800000), v23)
 		}
-		v221 := Multiply(v134, v134)
-		v222 := Multiply(v141, v141)
-		v223 := Flush(v221+v222) <= 1
-		v224 := !v223
-		v225 := v134 < 0
-		v226 := v141 < 0
-		v227 := !v226
-		v228 := v135 & 2147483647
-		v229 := Float(v228)
-		v230 := Sqrt(Multiply(Flush(1-v229), Flush(v229+1)))
-		v231 := Float((v228 & 2147483647))
-		v232 := Float((Bits(v230) & 2147483647))
-		v233 := Pick((Pick(IsNumber(v232), Greater(v232, v231), v232) < 1e+30), 1.6777216e+07, float32(0.5))
-		v234 := Multiply(v231, v233)
-		v235 := Multiply(v232, v233)
-		v236 := (v234 == 0) && (v235 == 0)
-		v237 := !v236
-		v238 := Pick(v236, 1, v235)
-		v239 := v238 < Multiply(v234, 0.41421357)
-		v240 := v237 && !v239
-		v241 := v237 && v239
-		v242 := Pick(v241, v234, v238)
-		v243 := Pick(v241, Float((Bits(v238) ^ 2147483648)), v234)
-		if v240 {
-			v25 = Multiply(v242, 0.41421357) < v243
-			v26 = Flush(v243 - v242)
-			v27 = Flush(v242 + v243)
+		v220 := Multiply(v134, v134)
+		v221 := Multiply(v141, v141)
+		v222 := Flush(v220+v221) <= 1
+		v223 := !v222
+		v224 := v134 < 0
+		v225 := v141 < 0
+		v226 := !v225
+		v227 := v135 & 2147483647
+		v228 := Float(v227)
+		v229 := Sqrt(Multiply(Flush(1-v228), Flush(v228+1)))
+		v230 := Float((v227 & 2147483647))
+		v231 := Float((Bits(v229) & 2147483647))
+		v232 := Pick((Pick(IsNumber(v231), Greater(v231, v230), v231) < 1e+30), 1.6777216e+07, float32(0.5))
+		v233 := Multiply(v230, v232)
+		v234 := Multiply(v231, v232)
+		v235 := (v233 == 0) && (v234 == 0)
+		v236 := !v235
+		v237 := Pick(v235, 1, v234)
+		v238 := v237 < Multiply(v233, 0.41421357)
+		v239 := v236 && !v238
+		v240 := v236 && v238
+		v241 := Pick(v240, v233, v237)
+		v242 := Pick(v240, Float((Bits(v237) ^ 2147483648)), v233)
+		if v239 {
+			v25 = Multiply(v241, 0.41421357) < v242
+			v26 = Flush(v242 - v241)
+			v27 = Flush(v241 + v242)
 		}
-		v244 := v240 && v25
-		v245 := Divide(Pick(v244, v26, v243), Flush(Pick(v244, v27, v242)))
-		v246 := Multiply(v245, v245)
-		v247 := Flush(Multiply(v246, Flush(Multiply(v246, Flush(Multiply(v246, Flush(Multiply(v246, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v248 := Flush(Multiply(v229, v230) + Flush(Pick(v244, 0.7853982, Pick(v241, 1.5707964, float32(0)))+Flush(v245+Multiply(Multiply(v245, v246), v247))))
-		v249 := Multiply(v248, 0.5)
-		v250 := v142 & 2147483647
-		v251 := Float(v250)
-		v252 := Sqrt(Multiply(Flush(1-v251), Flush(v251+1)))
-		v253 := Float((v250 & 2147483647))
-		v254 := Float((Bits(v252) & 2147483647))
-		v255 := Pick((Pick(IsNumber(v254), Greater(v254, v253), v254) < 1e+30), 1.6777216e+07, float32(0.5))
-		v256 := Multiply(v253, v255)
-		v257 := Multiply(v254, v255)
-		v258 := (v256 == 0) && (v257 == 0)
-		v259 := !v258
-		v260 := Pick(v258, 1, v257)
-		v261 := v260 < Multiply(v256, 0.41421357)
-		v262 := v259 && !v261
-		v263 := v259 && v261
-		v264 := Pick(v263, v256, v260)
-		v265 := Pick(v263, Float((Bits(v260) ^ 2147483648)), v256)
-		if v262 {
-			v28 = Multiply(v264, 0.41421357) < v265
-			v29 = Flush(v265 - v264)
-			v30 = Flush(v264 + v265)
+		v243 := v239 && v25
+		v244 := Divide(Pick(v243, v26, v242), Flush(Pick(v243, v27, v241)))
+		v245 := Multiply(v244, v244)
+		v246 := Flush(Multiply(v245, Flush(Multiply(v245, Flush(Multiply(v245, Flush(Multiply(v245, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v247 := Flush(Multiply(v228, v229) + Flush(Pick(v243, 0.7853982, Pick(v240, 1.5707964, float32(0)))+Flush(v244+Multiply(Multiply(v244, v245), v246))))
+		v248 := Multiply(v247, 0.5)
+		v249 := v142 & 2147483647
+		v250 := Float(v249)
+		v251 := Sqrt(Multiply(Flush(1-v250), Flush(v250+1)))
+		v252 := Float((v249 & 2147483647))
+		v253 := Float((Bits(v251) & 2147483647))
+		v254 := Pick((Pick(IsNumber(v253), Greater(v253, v252), v253) < 1e+30), 1.6777216e+07, float32(0.5))
+		v255 := Multiply(v252, v254)
+		v256 := Multiply(v253, v254)
+		v257 := (v255 == 0) && (v256 == 0)
+		v258 := !v257
+		v259 := Pick(v257, 1, v256)
+		v260 := v259 < Multiply(v255, 0.41421357)
+		v261 := v258 && !v260
+		v262 := v258 && v260
+		v263 := Pick(v262, v255, v259)
+		v264 := Pick(v262, Float((Bits(v259) ^ 2147483648)), v255)
+		if v261 {
+			v28 = Multiply(v263, 0.41421357) < v264
+			v29 = Flush(v264 - v263)
+			v30 = Flush(v263 + v264)
 		}
-		v266 := v262 && v28
-		v267 := Divide(Pick(v266, v29, v265), Flush(Pick(v266, v30, v264)))
-		v268 := Multiply(v267, v267)
-		v269 := Flush(Multiply(v268, Flush(Multiply(v268, Flush(Multiply(v268, Flush(Multiply(v268, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v270 := Flush(Multiply(v251, v252) + Flush(Pick(v266, 0.7853982, Pick(v263, 1.5707964, float32(0)))+Flush(v267+Multiply(Multiply(v267, v268), v269))))
-		v271 := Multiply(v270, 0.5)
-		if !v223 {
-			v272 := v225 && v226
-			v273 := v227 && !v225
-			v31 = v272 || v273
-			v32 = Flush(Flush(v249+v271) - 0.7853982)
+		v265 := v261 && v28
+		v266 := Divide(Pick(v265, v29, v264), Flush(Pick(v265, v30, v263)))
+		v267 := Multiply(v266, v266)
+		v268 := Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v269 := Flush(Multiply(v250, v251) + Flush(Pick(v265, 0.7853982, Pick(v262, 1.5707964, float32(0)))+Flush(v266+Multiply(Multiply(v266, v267), v268))))
+		v270 := Multiply(v269, 0.5)
+		if !v222 {
+			v271 := v224 && v225
+			v272 := v226 && !v224
+			v31 = v271 || v272
+			v32 = Flush(Flush(v248+v270) - 0.7853982)
 		}
-		v274 := v224 && v31
-		if !v223 {
-			if !v274 {
+		v273 := v223 && v31
+		if !v222 {
+			if !v273 {
 				v33 = Float((Bits(v32) ^ 2147483648))
 			}
 		}
-		if !v274 {
-			v275 := v224 && !v31
-			v34 = Pick(v275, v33, Multiply(v134, v141))
+		if !v273 {
+			v274 := v223 && !v31
+			v34 = Pick(v274, v33, Multiply(v134, v141))
 		}
-		v276 := Multiply(v133, v133)
-		v277 := Flush(v222+v276) <= 1
-		v278 := !v277
-		v279 := v133 < 0
-		v280 := Bits(v133) & 2147483647
-		v281 := Float(v280)
-		v282 := Sqrt(Multiply(Flush(1-v281), Flush(v281+1)))
-		v283 := Float((v280 & 2147483647))
-		v284 := Float((Bits(v282) & 2147483647))
-		v285 := Pick((Pick(IsNumber(v284), Greater(v284, v283), v284) < 1e+30), 1.6777216e+07, float32(0.5))
-		v286 := Multiply(v283, v285)
-		v287 := Multiply(v284, v285)
-		v288 := (v286 == 0) && (v287 == 0)
-		v289 := !v288
-		v290 := Pick(v288, 1, v287)
-		v291 := v290 < Multiply(v286, 0.41421357)
-		v292 := v289 && !v291
-		v293 := v289 && v291
-		v294 := Pick(v293, v286, v290)
-		v295 := Pick(v293, Float((Bits(v290) ^ 2147483648)), v286)
-		if v292 {
-			v35 = Multiply(v294, 0.41421357) < v295
-			v36 = Flush(v295 - v294)
-			v37 = Flush(v294 + v295)
+		v275 := Multiply(v133, v133)
+		v276 := Flush(v221+v275) <= 1
+		v277 := !v276
+		v278 := v133 < 0
+		v279 := Bits(v133) & 2147483647
+		v280 := Float(v279)
+		v281 := Sqrt(Multiply(Flush(1-v280), Flush(v280+1)))
+		v282 := Float((v279 & 2147483647))
+		v283 := Float((Bits(v281) & 2147483647))
+		v284 := Pick((Pick(IsNumber(v283), Greater(v283, v282), v283) < 1e+30), 1.6777216e+07, float32(0.5))
+		v285 := Multiply(v282, v284)
+		v286 := Multiply(v283, v284)
+		v287 := (v285 == 0) && (v286 == 0)
+		v288 := !v287
+		v289 := Pick(v287, 1, v286)
+		v290 := v289 < Multiply(v285, 0.41421357)
+		v291 := v288 && !v290
+		v292 := v288 && v290
+		v293 := Pick(v292, v285, v289)
+		v294 := Pick(v292, Float((Bits(v289) ^ 2147483648)), v285)
+		if v291 {
+			v35 = Multiply(v293, 0.41421357) < v294
+			v36 = Flush(v294 - v293)
+			v37 = Flush(v293 + v294)
 		}
-		v296 := v292 && v35
-		v297 := Divide(Pick(v296, v36, v295), Flush(Pick(v296, v37, v294)))
-		v298 := Multiply(v297, v297)
-		v299 := Flush(Multiply(v298, Flush(Multiply(v298, Flush(Multiply(v298, Flush(Multiply(v298, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v300 := Flush(Multiply(v281, v282) + Flush(Pick(v296, 0.7853982, Pick(v293, 1.5707964, float32(0)))+Flush(v297+Multiply(Multiply(v297, v298), v299))))
-		v301 := Multiply(v300, 0.5)
-		if !v277 {
-			v302 := v279 && v226
-			v303 := v227 && !v279
-			v38 = v302 || v303
-			v39 = Flush(Flush(v271+v301) - 0.7853982)
+		v295 := v291 && v35
+		v296 := Divide(Pick(v295, v36, v294), Flush(Pick(v295, v37, v293)))
+		v297 := Multiply(v296, v296)
+		v298 := Flush(Multiply(v297, Flush(Multiply(v297, Flush(Multiply(v297, Flush(Multiply(v297, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v299 := Flush(Multiply(v280, v281) + Flush(Pick(v295, 0.7853982, Pick(v292, 1.5707964, float32(0)))+Flush(v296+Multiply(Multiply(v296, v297), v298))))
+		v300 := Multiply(v299, 0.5)
+		if !v276 {
+			v301 := v278 && v225
+			v302 := v226 && !v278
+			v38 = v301 || v302
+			v39 = Flush(Flush(v270+v300) - 0.7853982)
 		}
-		v304 := v278 && v38
-		if !v277 {
-			if !v304 {
+		v303 := v277 && v38
+		if !v276 {
+			if !v303 {
 				v40 = Float((Bits(v39) ^ 2147483648))
 			}
 		}
-		if !v304 {
-			v305 := v278 && !v38
-			v41 = Pick(v305, v40, Multiply(v133, v141))
+		if !v303 {
+			v304 := v277 && !v38
+			v41 = Pick(v304, v40, Multiply(v133, v141))
 		}
-		v306 := Multiply(v140, v140)
-		v307 := Flush(v221+v306) <= 1
-		v308 := !v307
-		v309 := v140 < 0
-		v310 := !v309
-		v311 := Bits(v140) & 2147483647
-		v312 := Float(v311)
-		v313 := Sqrt(Multiply(Flush(1-v312), Flush(v312+1)))
-		v314 := Float((v311 & 2147483647))
-		v315 := Float((Bits(v313) & 2147483647))
-		v316 := Pick((Pick(IsNumber(v315), Greater(v315, v314), v315) < 1e+30), 1.6777216e+07, float32(0.5))
-		v317 := Multiply(v314, v316)
-		v318 := Multiply(v315, v316)
-		v319 := (v317 == 0) && (v318 == 0)
-		v320 := !v319
-		v321 := Pick(v319, 1, v318)
-		v322 := v321 < Multiply(v317, 0.41421357)
-		v323 := v320 && !v322
-		v324 := v320 && v322
-		v325 := Pick(v324, v317, v321)
-		v326 := Pick(v324, Float((Bits(v321) ^ 2147483648)), v317)
-		if v323 {
-			v42 = Multiply(v325, 0.41421357) < v326
-			v43 = Flush(v326 - v325)
-			v44 = Flush(v325 + v326)
+		v305 := Multiply(v140, v140)
+		v306 := Flush(v220+v305) <= 1
+		v307 := !v306
+		v308 := v140 < 0
+		v309 := !v308
+		v310 := Bits(v140) & 2147483647
+		v311 := Float(v310)
+		v312 := Sqrt(Multiply(Flush(1-v311), Flush(v311+1)))
+		v313 := Float((v310 & 2147483647))
+		v314 := Float((Bits(v312) & 2147483647))
+		v315 := Pick((Pick(IsNumber(v314), Greater(v314, v313), v314) < 1e+30), 1.6777216e+07, float32(0.5))
+		v316 := Multiply(v313, v315)
+		v317 := Multiply(v314, v315)
+		v318 := (v316 == 0) && (v317 == 0)
+		v319 := !v318
+		v320 := Pick(v318, 1, v317)
+		v321 := v320 < Multiply(v316, 0.41421357)
+		v322 := v319 && !v321
+		v323 := v319 && v321
+		v324 := Pick(v323, v316, v320)
+		v325 := Pick(v323, Float((Bits(v320) ^ 2147483648)), v316)
+		if v322 {
+			v42 = Multiply(v324, 0.41421357) < v325
+			v43 = Flush(v325 - v324)
+			v44 = Flush(v324 + v325)
 		}
-		v327 := v323 && v42
-		v328 := Divide(Pick(v327, v43, v326), Flush(Pick(v327, v44, v325)))
-		v329 := Multiply(v328, v328)
-		v330 := Flush(Multiply(v329, Flush(Multiply(v329, Flush(Multiply(v329, Flush(Multiply(v329, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v331 := Flush(Multiply(v312, v313) + Flush(Pick(v327, 0.7853982, Pick(v324, 1.5707964, float32(0)))+Flush(v328+Multiply(Multiply(v328, v329), v330))))
-		v332 := Multiply(v331, 0.5)
-		if !v307 {
-			v333 := v225 && v309
-			v334 := v310 && !v225
-			v45 = v333 || v334
-			v46 = Flush(Flush(v249+v332) - 0.7853982)
+		v326 := v322 && v42
+		v327 := Divide(Pick(v326, v43, v325), Flush(Pick(v326, v44, v324)))
+		v328 := Multiply(v327, v327)
+		v329 := Flush(Multiply(v328, Flush(Multiply(v328, Flush(Multiply(v328, Flush(Multiply(v328, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v330 := Flush(Multiply(v311, v312) + Flush(Pick(v326, 0.7853982, Pick(v323, 1.5707964, float32(0)))+Flush(v327+Multiply(Multiply(v327, v328), v329))))
+		v331 := Multiply(v330, 0.5)
+		if !v306 {
+			v332 := v224 && v308
+			v333 := v309 && !v224
+			v45 = v332 || v333
+			v46 = Flush(Flush(v248+v331) - 0.7853982)
 		}
-		v335 := v308 && v45
-		if !v307 {
-			if !v335 {
+		v334 := v307 && v45
+		if !v306 {
+			if !v334 {
 				v47 = Float((Bits(v46) ^ 2147483648))
 			}
 		}
-		if !v335 {
-			v336 := v308 && !v45
-			v48 = Pick(v336, v47, Multiply(v134, v140))
+		if !v334 {
+			v335 := v307 && !v45
+			v48 = Pick(v335, v47, Multiply(v134, v140))
 		}
-		v337 := Flush(v276+v306) <= 1
-		v338 := !v337
-		if !v337 {
-			v339 := v279 && v309
-			v340 := v310 && !v279
-			v49 = v339 || v340
-			v50 = Flush(Flush(v301+v332) - 0.7853982)
+		v336 := Flush(v275+v305) <= 1
+		v337 := !v336
+		if !v336 {
+			v338 := v278 && v308
+			v339 := v309 && !v278
+			v49 = v338 || v339
+			v50 = Flush(Flush(v300+v331) - 0.7853982)
 		}
-		v341 := v338 && v49
-		if !v337 {
-			if !v341 {
+		v340 := v337 && v49
+		if !v336 {
+			if !v340 {
 				v51 = Float((Bits(v50) ^ 2147483648))
 			}
 		}
-		if !v341 {
-			v342 := v338 && !v49
-			v52 = Pick(v342, v51, Multiply(v133, v140))
+		if !v340 {
+			v341 := v337 && !v49
+			v52 = Pick(v341, v51, Multiply(v133, v140))
 		}
-		v343 := Divide(Greater(0, Flush(Flush(Flush(Pick(v274, v32, v34)-Pick(v304, v39, v41))-Pick(v335, v46, v48))+Pick(v341, v50, v52))), 3.1415927)
-		v344 := Multiply(Multiply(Multiply(v207, Float((Bits(Flush(v218+Multiply(Pick(v219, Float(0x7fc00000), v24), 0.6931472)))^2147483648))), 2), v343)
-		b15[index] = Bits(Flush(v344))
-		v345 := b16[v57]
-		v346 := b17[v57]
-		v347 := Multiply(v343, Multiply(Flush(1-Float(v345)), Multiply(Float(v346), Multiply(v207, v212))))
-		b18[index] = Bits(Flush(v347))
-		v348 := b14[v210+4*contract.ArrayPage]
-		v349 := Float(v348)
-		v350 := b14[v210+5*contract.ArrayPage]
-		v351 := b19[v57]
-		v352 := b14[v210+3*contract.ArrayPage]
-		v353 := Lesser(1, Divide(Float(v351), Float(v352)))
-		v354 := Flush(v349 + Multiply(Flush(Float(v350)-v349), Multiply(v353, Flush(2-v353))))
-		b20[index] = Bits(Flush(v354))
-		v355 := !v144
+		v342 := Divide(Greater(0, Flush(Flush(Flush(Pick(v273, v32, v34)-Pick(v303, v39, v41))-Pick(v334, v46, v48))+Pick(v340, v50, v52))), 3.1415927)
+		v343 := Multiply(Multiply(Multiply(v207, Float((Bits(Flush(v217+Multiply(Pick(v218, Float(0x7fc00000), v24), 0.6931472)))^2147483648))), 2), v342)
+		b15[index] = Bits(Flush(v343))
+		v344 := b16[v57]
+		v345 := b17[v57]
+		v346 := Multiply(v342, Multiply(Flush(1-Float(v344)), Multiply(Float(v345), Multiply(v207, v211))))
+		b18[index] = Bits(Flush(v346))
+		v347 := Float(b14[v210+4*16])
+		v348 := b19[v57]
+		v349 := Lesser(1, Divide(Float(v348), Float(b14[v210+3*16])))
+		v350 := Flush(v347 + Multiply(Flush(Float(b14[v210+5*16])-v347), Multiply(v349, Flush(2-v349))))
+		b20[index] = Bits(Flush(v350))
+		v351 := !v144
 		if !v144 {
-			v53 = (Bits(v344) & 2139095040) == 2139095040
-			v54 = (Bits(v347) & 2139095040) == 2139095040
-			v55 = (Bits(v354) & 2139095040) == 2139095040
+			v53 = (Bits(v343) & 2139095040) == 2139095040
+			v54 = (Bits(v346) & 2139095040) == 2139095040
+			v55 = (Bits(v350) & 2139095040) == 2139095040
 		}
-		v356 := v355 && v53
-		v357 := v355 && v54
-		v358 := v355 && v55
-		v359 := max(max(max(Pick((v108 == 0), 65533, uint32(0)), Pick(v356, 65532, uint32(0))), Pick(v357, 65531, uint32(0))), Pick(v358, 65530, uint32(0)))
-		if !(v359 == 0) {
-			c.Fail(index, (65536 - v359))
+		v352 := v351 && v53
+		v353 := v351 && v54
+		v354 := v351 && v55
+		v355 := max(max(max(Pick((v108 == 0), 65533, uint32(0)), Pick(v352, 65532, uint32(0))), Pick(v353, 65531, uint32(0))), Pick(v354, 65530, uint32(0)))
+		if !(v355 == 0) {
+			c.Fail(index, (65536 - v355))
 		}
 	}
 }
 
 func sumFoliage_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
+	return []uint32{u[0]}
 }
 
 func sumFoliage_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -731,25 +606,15 @@ func sumFoliage_portable(c *contract.Call) {
 }
 
 func count_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := uint32(max(int32((v3 - 1)), int32(0)))
-	v5 := u[2]
-	return []uint32{Bits(v2), v4, v3, v5}
+	v1 := Float(u[0])
+	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	return []uint32{Bits(v1), v2, u[1], u[2]}
 }
 
 func count_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -763,88 +628,36 @@ func count_portable(c *contract.Call) {
 		b5[index] = Bits(Flush(v6))
 		v7 := min(v1, u[1])
 		v8 := v7 + ((v7 & 4294967280) * 19)
-		v9 := b6[v8+4*contract.ArrayPage]
-		v10 := Float(v9)
-		v11 := b6[v8+5*contract.ArrayPage]
-		v12 := b6[v8+3*contract.ArrayPage]
-		v13 := Lesser(1, Divide(v3, Float(v12)))
-		v14 := Multiply(Multiply(v5, 300), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v13, Flush(2-v13)))))
-		b7[index] = Bits(Flush(v14))
-		v15 := max(max(Pick((v1 < u[2]), 0, uint32(65535)), Pick((v1 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
-		v16 := max(v15, Pick((((Bits(Flush(v14+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
-		if !(v16 == 0) {
-			c.Fail(index, (65536 - v16))
+		v9 := Float(b6[v8+4*16])
+		v10 := Lesser(1, Divide(v3, Float(b6[v8+3*16])))
+		v11 := Multiply(Multiply(v5, 300), Flush(v9+Multiply(Flush(Float(b6[v8+5*16])-v9), Multiply(v10, Flush(2-v10)))))
+		b7[index] = Bits(Flush(v11))
+		v12 := max(max(Pick((v1 < u[2]), 0, uint32(65535)), Pick((v1 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
+		v13 := max(v12, Pick((((Bits(Flush(v11+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
+		if !(v13 == 0) {
+			c.Fail(index, (65536 - v13))
 		}
 	}
 }
 
 func setOut_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := uint32(max(int32((v5 - 1)), int32(0)))
-	v7 := u[5]
-	v8 := u[6]
-	v9 := u[7]
-	v10 := u[8]
-	v11 := u[9]
-	v12 := Divide(1, float32(int32(v11)))
-	v13 := u[10]
-	v14 := v13 - 1
-	v15 := u[11]
-	v16 := u[12]
-	v17 := u[13]
-	v18 := u[14]
-	v19 := u[15]
-	v20 := Divide(1, float32(int32(v19)))
-	v21 := u[16]
-	v22 := v21 - 1
-	v23 := uint32(max(int32(((v13 * v21) - 1)), int32(0)))
-	return []uint32{v1, v2, v3, v4, v6, v5, v7, v8, v9, v10, v11, Bits(v12), v14, v13, v15, v16, v17, v18, v19, Bits(v20), v22, v23}
+	v1 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v2 := Divide(1, float32(int32(u[9])))
+	v3 := u[10] - 1
+	v4 := Divide(1, float32(int32(u[15])))
+	v5 := u[16] - 1
+	v6 := uint32(max(int32(((u[10] * u[16]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], v1, u[4], u[5], u[6], u[7], u[8], u[9], Bits(v2), v3, u[10], u[11], u[12], u[13], u[14], u[15], Bits(v4), v5, v6}
 }
 
 func setOut_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 bool
-		var v3 bool
-		var v4 bool
-		var v5 uint32
-		var v6 float32
-		var v7 float32
-		var v8 bool
-		var v9 float32
-		var v10 uint32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 bool
-		var v24 uint32
-		var v25 uint32
+		var v1, v5, v10, v24, v25 uint32
+		var v6, v7, v9, v11, v12, v13, v14, v15, v16, v17, v18, v19 float32
+		var v2, v3, v4, v8, v20, v21, v22, v23 bool
 		v26 := b0[index]
 		v27 := v26 < u[0]
 		if !v27 {
@@ -869,256 +682,162 @@ func setOut_portable(c *contract.Call) {
 					v5 = v33 + ((v33 & 4294967280) * 19)
 					v34 := b5[index]
 					v6 = Float(v34)
-					v35 := b4[v5+3*contract.ArrayPage]
-					v7 = Float(v35)
+					v7 = Float(b4[v5+3*16])
 					v8 = v32 < u[5]
-					v36 := b4[v5+6*contract.ArrayPage]
 					v9 = Lesser(1, Divide(v6, v7))
-					v37 := v9 == 1
-					if !v37 {
-						v38 := v9 < 0
+					v35 := v9 == 1
+					if !v35 {
+						v36 := v9 < 0
 						v10 = Bits(v9) - 1060439283
-						if !v38 {
-							v39 := v9 == 0
-							if !v39 {
+						if !v36 {
+							v37 := v9 == 0
+							if !v37 {
 								v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
 							}
-							v12 = Pick(v39, Float(0xff800000), v11)
+							v12 = Pick(v37, Float(0xff800000), v11)
 						}
-						v40 := Float(((v10 & 8388607) + 1060439283))
-						v41 := Divide(Flush(v40-1), Flush(v40+1))
-						v42 := Multiply(v41, v41)
-						v43 := Flush(Pick(v38, Float(0x7fc00000), v12) + Multiply(v41, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-						v13 = Multiply(v43, 0.6666667)
-						v44 := v13 <= 127.99999
-						if v44 {
-							v45 := v13 < -126
-							if !v45 {
-								v46 := Flush(v13 + 1.2582912e+07)
-								v47 := Flush(v13 - Flush(v46-1.2582912e+07))
-								v48 := Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v14 = Float((Bits(Flush(Multiply(v47, v48)+1)) + (Bits(v46) << 23)))
+						v38 := Float(((v10 & 8388607) + 1060439283))
+						v39 := Divide(Flush(v38-1), Flush(v38+1))
+						v40 := Multiply(v39, v39)
+						v41 := Flush(Pick(v36, Float(0x7fc00000), v12) + Multiply(v39, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v13 = Multiply(v41, 0.6666667)
+						v42 := v13 <= 127.99999
+						if v42 {
+							v43 := v13 < -126
+							if !v43 {
+								v44 := Flush(v13 + 1.2582912e+07)
+								v45 := Flush(v13 - Flush(v44-1.2582912e+07))
+								v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v14 = Float((Bits(Flush(Multiply(v45, v46)+1)) + (Bits(v44) << 23)))
 							}
-							v15 = Pick(v45, 0, v14)
+							v15 = Pick(v43, 0, v14)
 						}
-						v16 = Pick(v44, v15, Flush(v13+Float(0x7f800000)))
+						v16 = Pick(v42, v15, Flush(v13+Float(0x7f800000)))
 					}
-					v17 = Multiply(Float(v36), Pick(v37, 1, v16))
-					v49 := b7[index]
-					v50 := v49 ^ 2147483648
-					v51 := MulHigh(v50, u[8])
-					v52 := (v50 * u[7]) + v51
-					v53 := u[6] + v52
-					v54 := Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08) - 0.5)
-					v55 := v54 < 0
-					v56 := MulHigh(v50, u[7])
-					v57 := u[9] + Pick((v52 < v51), (v56+1), v56)
-					v58 := Pick((v53 < u[6]), (v57 + 1), v57)
-					v59 := Pick(v55, (v58 - 1), v58)
-					v60 := v59 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
-					v61 := min(v60, (u[10] + v60))
-					v62 := uint32(max(int32(uint32(min(int32(u[12]), int32(v61)))), int32(0)))
-					v63 := b8[index]
-					v64 := v63 ^ 2147483648
-					v65 := MulHigh(v64, u[16])
-					v66 := (v64 * u[15]) + v65
-					v67 := u[14] + v66
-					v68 := Flush(Multiply(float32(int32((v67>>8))), 5.9604645e-08) - 0.5)
-					v69 := v68 < 0
-					v70 := MulHigh(v64, u[15])
-					v71 := u[17] + Pick((v66 < v65), (v70+1), v70)
-					v72 := Pick((v67 < u[14]), (v71 + 1), v71)
-					v73 := Pick(v69, (v72 - 1), v72)
-					v74 := v73 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
-					v75 := min(v74, (u[18] + v74))
-					v76 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v75)))), int32(0)))
-					v77 := b9[min(u[21], (v62+v76))]
-					v78 := Float(v77)
-					v79 := Pick(v55, Flush(v54+1), v54)
-					v80 := v61 + 1
-					v81 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v80, (v80-u[10])))))), int32(0)))
-					v82 := b9[min(u[21], (v76+v81))]
-					v83 := Flush(v78 + Multiply(v79, Flush(Float(v82)-v78)))
-					v84 := v75 + 1
-					v85 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v84, (v84-u[18])))))), int32(0)))
-					v86 := b9[min(u[21], (v62+v85))]
-					v87 := Float(v86)
-					v88 := b9[min(u[21], (v81+v85))]
-					v18 = Flush(v83 + Multiply(Pick(v69, Flush(v68+1), v68), Flush(Flush(v87+Multiply(v79, Flush(Float(v88)-v87)))-v83)))
+					v17 = Multiply(Float(b4[v5+6*16]), Pick(v35, 1, v16))
+					v47 := b7[index]
+					v48 := v47 ^ 2147483648
+					v49 := MulHigh(v48, u[8])
+					v50 := (v48 * u[7]) + v49
+					v51 := u[6] + v50
+					v52 := Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08) - 0.5)
+					v53 := v52 < 0
+					v54 := MulHigh(v48, u[7])
+					v55 := u[9] + Pick((v50 < v49), (v54+1), v54)
+					v56 := Pick((v51 < u[6]), (v55 + 1), v55)
+					v57 := Pick(v53, (v56 - 1), v56)
+					v58 := v57 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
+					v59 := min(v58, (u[10] + v58))
+					v60 := uint32(max(int32(uint32(min(int32(u[12]), int32(v59)))), int32(0)))
+					v61 := b8[index]
+					v62 := v61 ^ 2147483648
+					v63 := MulHigh(v62, u[16])
+					v64 := (v62 * u[15]) + v63
+					v65 := u[14] + v64
+					v66 := Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08) - 0.5)
+					v67 := v66 < 0
+					v68 := MulHigh(v62, u[15])
+					v69 := u[17] + Pick((v64 < v63), (v68+1), v68)
+					v70 := Pick((v65 < u[14]), (v69 + 1), v69)
+					v71 := Pick(v67, (v70 - 1), v70)
+					v72 := v71 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v71)))+1.2582912e+07)) - 1262485504))
+					v73 := min(v72, (u[18] + v72))
+					v74 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v73)))), int32(0)))
+					v75 := b9[min(u[21], (v60+v74))]
+					v76 := Float(v75)
+					v77 := Pick(v53, Flush(v52+1), v52)
+					v78 := v59 + 1
+					v79 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v78, (v78-u[10])))))), int32(0)))
+					v80 := b9[min(u[21], (v74+v79))]
+					v81 := Flush(v76 + Multiply(v77, Flush(Float(v80)-v76)))
+					v82 := v73 + 1
+					v83 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v82, (v82-u[18])))))), int32(0)))
+					v84 := b9[min(u[21], (v60+v83))]
+					v85 := Float(v84)
+					v86 := b9[min(u[21], (v79+v83))]
+					v18 = Flush(v81 + Multiply(Pick(v67, Flush(v66+1), v66), Flush(Flush(v85+Multiply(v77, Flush(Float(v86)-v85)))-v81)))
 				}
 			}
 		}
-		v89 := v30 && v4
+		v87 := v30 && v4
 		if !v27 {
 			if !v28 {
 				if v30 {
-					if v89 {
-						v90 := b4[v5+12*contract.ArrayPage]
-						v91 := b4[v5+2*contract.ArrayPage]
-						v19 = Multiply(Multiply(Float(v90), 0.5), Lesser(1, Divide(Greater(0, Flush(v6-Float(v91))), v7)))
+					if v87 {
+						v19 = Multiply(Multiply(Float(b4[v5+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v6-Float(b4[v5+2*16]))), v7)))
 						v20 = !(2.1474836e+09 <= v19)
 						v21 = -2.1474836e+09 <= v19
 						v22 = v20 && !v21
 						v23 = v19 < 0
-						v92 := v22 && !v23
-						if !v92 {
-							v93 := v22 && v23
-							v94 := v20 && v21
-							v24 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v19)), 2147483647))
+						v88 := v22 && !v23
+						if !v88 {
+							v89 := v22 && v23
+							v90 := v20 && v21
+							v24 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v19)), 2147483647))
 						}
-						v25 = Pick(v92, 0, v24)
+						v25 = Pick(v88, 0, v24)
 					}
 				}
 			}
 		}
-		v95 := v30 && !v8
-		v96 := b6[index]
-		v97 := Pick(v30, v17, Float(v96))
-		v98 := b10[index]
-		v99 := Pick(v30, v18, Float(v98))
-		v100 := max(max(Pick(v95, 65535, uint32(0)), Pick(((Bits(v97)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v99)&2139095040) == 2139095040), 65533, uint32(0)))
-		v101 := v100 == 0
-		if v101 {
-			b2[index] = Pick(v89, v25, v31)
+		v91 := v30 && !v8
+		v92 := b6[index]
+		v93 := Pick(v30, v17, Float(v92))
+		v94 := b10[index]
+		v95 := Pick(v30, v18, Float(v94))
+		v96 := max(max(Pick(v91, 65535, uint32(0)), Pick(((Bits(v93)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v95)&2139095040) == 2139095040), 65533, uint32(0)))
+		v97 := v96 == 0
+		if v97 {
+			b2[index] = Pick(v87, v25, v31)
 		}
-		if v101 {
-			b6[index] = Bits(Flush(v97))
+		if v97 {
+			b6[index] = Bits(Flush(v93))
 		}
-		if v101 {
-			b10[index] = Bits(Flush(v99))
+		if v97 {
+			b10[index] = Bits(Flush(v95))
 		}
-		if !v101 {
-			c.Fail(index, (65536 - v100))
+		if !v97 {
+			c.Fail(index, (65536 - v96))
 		}
 	}
 }
 
 func tryPhotonsPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := v3 == 0
-	v5 := u[2]
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := Float(v9)
-	v11 := u[7]
-	v12 := uint32(max(int32((v11 - 1)), int32(0)))
-	v13 := u[8]
-	v14 := Float(v13)
-	v15 := Divide(1, v14)
-	v16 := u[9]
-	v17 := float32(int32(v16))
-	v18 := Divide(1, v17)
-	v19 := v16 - 1
-	v20 := u[10]
-	v21 := u[11]
-	v22 := u[12]
-	v23 := u[13]
-	v24 := u[14]
-	v25 := Float(v24)
-	v26 := u[15]
-	v27 := Float(v26)
-	v28 := Divide(1, v27)
-	v29 := u[16]
-	v30 := float32(int32(v29))
-	v31 := Divide(1, v30)
-	v32 := v29 - 1
-	v33 := Divide(1.0000005, Lesser(v14, v27))
-	v34 := 2.1474836e+09 <= Multiply(v17, v30)
-	v35 := Multiply(float32(int32(uint32(min(int32(v16), int32(v29))))), 4)
-	v36 := u[17]
-	v37 := u[18]
-	v38 := (v36 ^ v37) ^ 466688986
-	v39 := v38 + 1
-	v40 := v36 + 2
-	v41 := v37 + 3
-	v42 := v38 + 4
-	v43 := v36 + 5
-	return []uint32{Bits(v2), Mask(v4), v5, v6, v7, v8, Bits(v10), v12, v11, Bits(v15), v16, Bits(v18), v19, v20, v21, v22, v23, Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35), v38, v37, v36, v39, v40, v41, v42, v43}
+	v1 := Float(u[0])
+	v2 := u[1] == 0
+	v3 := Float(u[6])
+	v4 := uint32(max(int32((u[7] - 1)), int32(0)))
+	v5 := Float(u[8])
+	v6 := Divide(1, v5)
+	v7 := float32(int32(u[9]))
+	v8 := Divide(1, v7)
+	v9 := u[9] - 1
+	v10 := Float(u[14])
+	v11 := Float(u[15])
+	v12 := Divide(1, v11)
+	v13 := float32(int32(u[16]))
+	v14 := Divide(1, v13)
+	v15 := u[16] - 1
+	v16 := Divide(1.0000005, Lesser(v5, v11))
+	v17 := 2.1474836e+09 <= Multiply(v7, v13)
+	v18 := Multiply(float32(int32(uint32(min(int32(u[9]), int32(u[16]))))), 4)
+	v19 := (u[17] ^ u[18]) ^ 466688986
+	v20 := v19 + 1
+	v21 := u[17] + 2
+	v22 := u[18] + 3
+	v23 := v19 + 4
+	v24 := u[17] + 5
+	return []uint32{Bits(v1), Mask(v2), u[2], u[3], u[4], u[5], Bits(v3), v4, u[7], Bits(v6), u[9], Bits(v8), v9, u[10], u[11], u[12], u[13], Bits(v10), Bits(v12), u[16], Bits(v14), v15, Bits(v16), Mask(v17), Bits(v18), v19, u[18], u[17], v20, v21, v22, v23, v24}
 }
 
 func tryPhotonsPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
-		var v57 uint32
-		var v58 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56, v57, v58 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v59 := b0[index]
 		v60 := Float(v59)
 		v61 := Pick((v60 < Float(u[0])), 0, v60)
@@ -1126,85 +845,82 @@ func tryPhotonsPlace_portable(c *contract.Call) {
 		v63 := b2[index]
 		v64 := min(v63, u[7])
 		v65 := v64 + ((v64 & 4294967280) * 19)
-		v66 := b3[v65+4*contract.ArrayPage]
-		v67 := Float(v66)
-		v68 := b3[v65+5*contract.ArrayPage]
-		v69 := b4[index]
-		v70 := b3[v65+3*contract.ArrayPage]
-		v71 := Lesser(1, Divide(Float(v69), Float(v70)))
-		v72 := Flush(v67 + Multiply(Flush(Float(v68)-v67), Multiply(v71, Flush(2-v71))))
+		v66 := Float(b3[v65+4*16])
+		v67 := b4[index]
+		v68 := Lesser(1, Divide(Float(v67), Float(b3[v65+3*16])))
+		v69 := Flush(v66 + Multiply(Flush(Float(b3[v65+5*16])-v66), Multiply(v68, Flush(2-v68))))
 		if !v62 {
-			v73 := !(u[1] != 0)
-			v74 := b1[index]
-			v75 := v74 ^ 2147483648
-			v76 := MulHigh(v75, u[4])
-			v77 := (v75 * u[3]) + v76
-			v78 := u[2] + v77
-			v79 := MulHigh(v75, u[3])
-			v80 := u[5] + Pick((v77 < v76), (v79+1), v79)
-			v1 = Flush(Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v72)))
-			v81 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v81)), Flush(v81+1), v81)
+			v70 := !(u[1] != 0)
+			v71 := b1[index]
+			v72 := v71 ^ 2147483648
+			v73 := MulHigh(v72, u[4])
+			v74 := (v72 * u[3]) + v73
+			v75 := u[2] + v74
+			v76 := MulHigh(v72, u[3])
+			v77 := u[5] + Pick((v74 < v73), (v76+1), v76)
+			v1 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v69)))
+			v78 := Floor(v1)
+			v2 = Pick((0.5 <= Flush(v1-v78)), Flush(v78+1), v78)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
 			v6 = v2 < 0
-			v82 := v5 && !v6
-			if !v82 {
-				v83 := v5 && v6
-				v84 := v3 && v4
-				v7 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v2)), 2147483647))
+			v79 := v5 && !v6
+			if !v79 {
+				v80 := v5 && v6
+				v81 := v3 && v4
+				v7 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v2)), 2147483647))
 			}
-			v8 = Pick((v78 < u[2]), (v80+1), v80) + Pick(v82, 0, v7)
-			v85 := b6[index]
-			v86 := v85 ^ 2147483648
-			v87 := MulHigh(v86, u[15])
-			v88 := (v86 * u[14]) + v87
-			v89 := u[13] + v88
-			v90 := MulHigh(v86, u[14])
-			v91 := u[16] + Pick((v88 < v87), (v90+1), v90)
-			v9 = Flush(Flush(Multiply(float32(int32((v89>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v72)))
-			v92 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v92)), Flush(v92+1), v92)
+			v8 = Pick((v75 < u[2]), (v77+1), v77) + Pick(v79, 0, v7)
+			v82 := b6[index]
+			v83 := v82 ^ 2147483648
+			v84 := MulHigh(v83, u[15])
+			v85 := (v83 * u[14]) + v84
+			v86 := u[13] + v85
+			v87 := MulHigh(v83, u[14])
+			v88 := u[16] + Pick((v85 < v84), (v87+1), v87)
+			v9 = Flush(Flush(Multiply(float32(int32((v86>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v69)))
+			v89 := Floor(v9)
+			v10 = Pick((0.5 <= Flush(v9-v89)), Flush(v89+1), v89)
 			v11 = !(2.1474836e+09 <= v10)
 			v12 = -2.1474836e+09 <= v10
 			v13 = v11 && !v12
 			v14 = v10 < 0
-			v93 := v13 && !v14
-			if !v93 {
-				v94 := v13 && v14
-				v95 := v11 && v12
-				v15 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v10)), 2147483647))
+			v90 := v13 && !v14
+			if !v90 {
+				v91 := v13 && v14
+				v92 := v11 && v12
+				v15 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v10)), 2147483647))
 			}
-			v16 = Pick((v89 < u[13]), (v91+1), v91) + Pick(v93, 0, v15)
-			v96 := v73 || (u[23] != 0)
-			v97 := v96 && !v62
-			v17 = Pick(v97, 16384, float32(4.194304e+06))
+			v16 = Pick((v86 < u[13]), (v88+1), v88) + Pick(v90, 0, v15)
+			v93 := v70 || (u[23] != 0)
+			v94 := v93 && !v62
+			v17 = Pick(v94, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
 				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
 				v19 = !(2.1474836e+09 <= v18)
 				v20 = -2.1474836e+09 <= v18
 				v21 = v19 && !v20
 				v22 = v18 < 0
-				v98 := v21 && !v22
-				if !v98 {
-					v99 := v21 && v22
-					v100 := v19 && v20
-					v23 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v18)), 2147483647))
+				v95 := v21 && !v22
+				if !v95 {
+					v96 := v21 && v22
+					v97 := v19 && v20
+					v23 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v18)), 2147483647))
 				}
-				v24 = v8 - (u[10] * Pick(v98, 0, v23))
+				v24 = v8 - (u[10] * Pick(v95, 0, v23))
 				v25 = Floor(Multiply(Float(u[20]), float32(int32(v16))))
 				v26 = !(2.1474836e+09 <= v25)
 				v27 = -2.1474836e+09 <= v25
 				v28 = v26 && !v27
 				v29 = v25 < 0
-				v101 := v28 && !v29
-				if !v101 {
-					v102 := v28 && v29
-					v103 := v26 && v27
-					v30 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v25)), 2147483647))
+				v98 := v28 && !v29
+				if !v98 {
+					v99 := v28 && v29
+					v100 := v26 && v27
+					v30 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v25)), 2147483647))
 				}
-				v31 = v16 - (u[19] * Pick(v101, 0, v30))
+				v31 = v16 - (u[19] * Pick(v98, 0, v30))
 				v32 = Lesser(v17, Float(u[24]))
 			}
 			v33 = Pick((u[1] != 0), v8, v24)
@@ -1215,230 +931,202 @@ func tryPhotonsPlace_portable(c *contract.Call) {
 				v37 = int32(v34) < int32(0)
 				v38 = u[19] + v34
 			}
-			v104 := v73 && !v35
-			v105 := v73 && v35
-			v39 = Pick(v105, v36, v33)
-			v106 := v73 && v37
-			v40 = Pick(v106, v38, v34)
+			v101 := v70 && !v35
+			v102 := v70 && v35
+			v39 = Pick(v102, v36, v33)
+			v103 := v70 && v37
+			v40 = Pick(v103, v38, v34)
 			if !(u[1] != 0) {
 				v41 = int32(v39) < int32(u[10])
 				v42 = v39 - u[10]
 				v43 = int32(v40) < int32(u[19])
 				v44 = v40 - u[19]
 			}
-			v107 := v104 && !v41
-			v108 := Pick(v107, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v108)))), int32(0)))
-			v109 := v73 && !v37
-			v110 := v109 && !v43
-			v111 := Pick(v110, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v111)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v108 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v111 - v46))))
+			v104 := v101 && !v41
+			v105 := Pick(v104, v42, v39)
+			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v105)))), int32(0)))
+			v106 := v70 && !v37
+			v107 := v106 && !v43
+			v108 := Pick(v107, v44, v40)
+			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v108)))), int32(0)))
+			v47 = Flush(Flush(v1-v2) + float32(int32((v105 - v45))))
+			v48 = Flush(Flush(v9-v10) + float32(int32((v108 - v46))))
 			v49 = Multiply(Float(u[22]), v61)
-			v112 := v73 && !v62
-			v50 = Pick(v112, v32, v17)
+			v109 := v70 && !v62
+			v50 = Pick(v109, v32, v17)
 		}
 		b5[index] = Pick(v62, 0, v45)
 		b7[index] = Pick(v62, 0, v46)
-		v113 := Pick(v62, 0, v47)
-		b8[index] = Bits(Flush(v113))
-		v114 := Pick(v62, 0, v48)
-		b9[index] = Bits(Flush(v114))
-		v115 := !v62
-		v116 := Pick(v62, -1, v49)
+		v110 := Pick(v62, 0, v47)
+		b8[index] = Bits(Flush(v110))
+		v111 := Pick(v62, 0, v48)
+		b9[index] = Bits(Flush(v111))
+		v112 := !v62
+		v113 := Pick(v62, -1, v49)
 		if !v62 {
-			v117 := Float((Bits(v113) & 2147483647))
-			v51 = Pick(IsNumber(v117), Greater(v117, Float((Bits(v114)&2147483647))), v117) <= Multiply(v116, 1.0000076)
-			v118 := v116 <= v50
-			if v118 {
+			v114 := Float((Bits(v110) & 2147483647))
+			v51 = Pick(IsNumber(v114), Greater(v114, Float((Bits(v111)&2147483647))), v114) <= Multiply(v113, 1.0000076)
+			v115 := v113 <= v50
+			if v115 {
 				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
 				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
 			}
-			v119 := v118 && v52
-			v54 = v119 && v53
+			v116 := v115 && v52
+			v54 = v116 && v53
 		}
-		v120 := v115 && !v51
-		v121 := Pick(v120, -1, v116)
-		b10[index] = Bits(Flush(v121))
-		v122 := v115 && v54
-		v123 := v122 || v62
-		v124 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v123, 0, uint32(65534)))
-		if !(v124 == 0) {
-			c.Fail(index, (65536 - v124))
+		v117 := v112 && !v51
+		v118 := Pick(v117, -1, v113)
+		b10[index] = Bits(Flush(v118))
+		v119 := v112 && v54
+		v120 := v119 || v62
+		v121 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v120, 0, uint32(65534)))
+		if !(v121 == 0) {
+			c.Fail(index, (65536 - v121))
 		}
-		v125 := 0 <= v121
-		if v125 {
-			v126 := b11[index]
-			v127 := b12[index]
-			v128 := v127 + u[26]
-			v129 := (v126 + u[27]) + v128
-			v130 := v129 ^ Rotate(v128, 13)
-			v131 := v129 + v130
-			v132 := v131 ^ Rotate(v130, 15)
-			v133 := v131 + v132
-			v134 := v133 ^ Rotate(v132, 26)
-			v135 := v133 + v134
-			v136 := u[28] + (v135 ^ Rotate(v134, 6))
-			v137 := (u[26] + v135) + v136
-			v138 := v137 ^ Rotate(v136, 17)
-			v139 := v137 + v138
-			v140 := v139 ^ Rotate(v138, 29)
-			v141 := v139 + v140
-			v142 := v141 ^ Rotate(v140, 16)
-			v143 := v141 + v142
-			v144 := u[29] + (v143 ^ Rotate(v142, 24))
-			v145 := (u[25] + v143) + v144
-			v146 := v145 ^ Rotate(v144, 13)
-			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 15)
-			v149 := v147 + v148
-			v150 := v149 ^ Rotate(v148, 26)
-			v151 := v149 + v150
-			v152 := u[30] + (v151 ^ Rotate(v150, 6))
-			v153 := (u[27] + v151) + v152
-			v154 := v153 ^ Rotate(v152, 17)
-			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 29)
-			v157 := v155 + v156
-			v158 := v157 ^ Rotate(v156, 16)
-			v159 := v157 + v158
-			v160 := u[31] + (v159 ^ Rotate(v158, 24))
-			v161 := (u[26] + v159) + v160
-			v162 := v161 ^ Rotate(v160, 13)
-			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 15)
-			v165 := v163 + v164
-			v166 := v165 ^ Rotate(v164, 26)
-			v167 := v165 + v166
-			v55 = u[25] + v167
-			v56 = u[32] + (v167 ^ Rotate(v166, 6))
-			v57 = b3[v65+7*contract.ArrayPage]
-			v58 = Bits(v72)
+		v122 := 0 <= v118
+		if v122 {
+			v123 := b11[index]
+			v124 := b12[index]
+			v125 := v124 + u[26]
+			v126 := (v123 + u[27]) + v125
+			v127 := v126 ^ Rotate(v125, 13)
+			v128 := v126 + v127
+			v129 := v128 ^ Rotate(v127, 15)
+			v130 := v128 + v129
+			v131 := v130 ^ Rotate(v129, 26)
+			v132 := v130 + v131
+			v133 := u[28] + (v132 ^ Rotate(v131, 6))
+			v134 := (u[26] + v132) + v133
+			v135 := v134 ^ Rotate(v133, 17)
+			v136 := v134 + v135
+			v137 := v136 ^ Rotate(v135, 29)
+			v138 := v136 + v137
+			v139 := v138 ^ Rotate(v137, 16)
+			v140 := v138 + v139
+			v141 := u[29] + (v140 ^ Rotate(v139, 24))
+			v142 := (u[25] + v140) + v141
+			v143 := v142 ^ Rotate(v141, 13)
+			v144 := v142 + v143
+			v145 := v144 ^ Rotate(v143, 15)
+			v146 := v144 + v145
+			v147 := v146 ^ Rotate(v145, 26)
+			v148 := v146 + v147
+			v149 := u[30] + (v148 ^ Rotate(v147, 6))
+			v150 := (u[27] + v148) + v149
+			v151 := v150 ^ Rotate(v149, 17)
+			v152 := v150 + v151
+			v153 := v152 ^ Rotate(v151, 29)
+			v154 := v152 + v153
+			v155 := v154 ^ Rotate(v153, 16)
+			v156 := v154 + v155
+			v157 := u[31] + (v156 ^ Rotate(v155, 24))
+			v158 := (u[26] + v156) + v157
+			v159 := v158 ^ Rotate(v157, 13)
+			v160 := v158 + v159
+			v161 := v160 ^ Rotate(v159, 15)
+			v162 := v160 + v161
+			v163 := v162 ^ Rotate(v161, 26)
+			v164 := v162 + v163
+			v55 = u[25] + v164
+			v56 = u[32] + (v164 ^ Rotate(v163, 6))
+			v57 = b3[v65+7*16]
+			v58 = Bits(v69)
 		}
-		b13[index] = Pick(v125, v55, 0)
-		b14[index] = Pick(v125, v56, 0)
-		b15[index] = Pick(v125, v57, 0)
-		b16[index] = Pick(v125, v58, 0)
+		b13[index] = Pick(v122, v55, 0)
+		b14[index] = Pick(v122, v56, 0)
+		b15[index] = Pick(v122, v57, 0)
+		b16[index] = Pick(v122, v58, 0)
 	}
 }
 
 func tryPhotonsBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), v6}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), u[2]}
 }
 
 func tryPhotonsBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := b6[other]
-		v16 := b7[other]
-		v17 := Float(v16)
-		v18 := b8[other]
-		v19 := Float(v18)
-		v20 := uint32(job[contract.DiscJobNumber])
-		v21 := v20 + 1
-		v22 := b11[other]
-		v23 := !(v22 < u[3])
-		v24 := (v18 & 2139095040) == 2139095040
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
+		v10 := b6[other]
+		v11 := Float(b7[other])
+		v12 := b8[other]
+		v13 := Float(v12)
+		v14 := uint32(job[contract.DiscJobNumber])
+		v15 := v14 + 1
+		v16 := !(b11[other] < u[3])
+		v17 := (v12 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v25 := uint32(c.Bottom + y)
-			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
-			v27 := Multiply(v26, v26)
-			v28 := v25 * 2447445413
-			v29 := (v25 * 625341585) + v15
+			v18 := uint32(c.Bottom + y)
+			v19 := Multiply(Flush(float32(int32((v18-v5)))-v6), Float(u[1]))
+			v20 := Multiply(v19, v19)
+			v21 := v18 * 2447445413
+			v22 := (v18 * 625341585) + v10
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v30 := uint32(c.Left + x)
-				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
-				v32 := Flush(Multiply(v31, v31)+v27) <= v13
-				if !v32 {
+				v23 := uint32(c.Left + x)
+				v24 := Multiply(Flush(float32(int32((v23-v2)))-v3), Float(u[0]))
+				v25 := Flush(Multiply(v24, v24)+v20) <= v8
+				if !v25 {
 					continue
 				}
-				var v33 bool
-				var v34 bool
-				var v35 uint32
-				var v36 uint32
-				var v37 uint32
-				var v38 uint32
-				var v39 bool
-				var v40 bool
-				var v41 bool
-				v42 := ((v30 * 3242174889) + v28) + v14
-				v43 := (v42 ^ (v42 >> 16)) * 2146121005
-				v44 := ((v43 ^ (v43 >> 15)) + v29) * 2221713035
-				v45 := Multiply(float32(int32(((v44^(v44>>16))>>8))), 5.9604645e-08) < v17
-				v46 := point[1*contract.TileWords]
-				v47 := point[0*contract.TileWords]
-				if v45 {
-					v48 := Float(v46)
-					v49 := v47 == 0
-					v33 = (v48 == v19) && !v49
-					v34 = (v19 <= v48) && !v49
+				var v28, v29, v30, v31 uint32
+				var v26, v27, v32, v33, v34 bool
+				v35 := ((v23 * 3242174889) + v21) + v9
+				v36 := (v35 ^ (v35 >> 16)) * 2146121005
+				v37 := ((v36 ^ (v36 >> 15)) + v22) * 2221713035
+				v38 := Multiply(float32(int32(((v37^(v37>>16))>>8))), 5.9604645e-08) < v11
+				v39 := point[1*contract.TileWords]
+				v40 := point[0*contract.TileWords]
+				if v38 {
+					v41 := Float(v39)
+					v42 := v40 == 0
+					v26 = (v41 == v13) && !v42
+					v27 = (v13 <= v41) && !v42
 				}
-				v50 := v45 && v33
-				if v45 {
-					if v50 {
-						v35 = c.Order[c.Discs[v20]]
-						v36 = b9[v35]
-						v37 = c.Order[c.Discs[(max(v47, 1)-1)]]
-						v38 = b9[v37]
-						v51 := v36 < v38
-						if !v51 {
-							v52 := v36 == v38
-							if v52 {
-								v53 := b10[v35]
-								v54 := b10[v37]
-								v39 = v53 < v54
+				v43 := v38 && v26
+				if v38 {
+					if v43 {
+						v28 = c.Order[c.Discs[v14]]
+						v29 = b9[v28]
+						v30 = c.Order[c.Discs[(max(v40, 1)-1)]]
+						v31 = b9[v30]
+						v44 := v29 < v31
+						if !v44 {
+							v45 := v29 == v31
+							if v45 {
+								v46 := b10[v28]
+								v47 := b10[v30]
+								v32 = v46 < v47
 							}
-							v40 = v52 && v39
+							v33 = v45 && v32
 						}
-						v41 = v51 || v40
+						v34 = v44 || v33
 					}
 				}
-				v55 := v50 && v41
-				v56 := v45 && !v34
-				v57 := v55 || v56
-				point[0*contract.TileWords] = Pick(v57, v21, v47)
-				point[1*contract.TileWords] = Pick(v57, v18, v46)
-				v58 := v45 && v24
-				v59 := v23 || v58
-				if v59 {
+				v48 := v43 && v34
+				v49 := v38 && !v27
+				v50 := v48 || v49
+				point[0*contract.TileWords] = Pick(v50, v15, v40)
+				point[1*contract.TileWords] = Pick(v50, v12, v39)
+				v51 := v38 && v17
+				v52 := v16 || v51
+				if v52 {
 					c.Fail(other, 5)
 				}
 			}
@@ -1447,41 +1135,21 @@ func tryPhotonsBid_portable(c *contract.Call) {
 }
 
 func lightAdded_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := Float(v5)
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := u[6]
-	v10 := uint32(max(int32((v9 - 1)), int32(0)))
-	v11 := u[7]
-	v12 := Float(v11)
-	return []uint32{v1, v2, v3, v4, Bits(v6), Bits(v8), v10, v9, Bits(v12)}
+	v1 := Float(u[4])
+	v2 := Float(u[5])
+	v3 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v4 := Float(u[7])
+	return []uint32{u[0], u[1], u[2], u[3], Bits(v1), Bits(v2), v3, u[6], Bits(v4)}
 }
 
 func lightAdded_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		var v2 bool
-		var v3 bool
-		var v4 bool
-		var v5 float32
-		var v6 bool
-		var v7 bool
-		var v8 float32
-		var v9 bool
+		var v5, v8 float32
+		var v2, v3, v4, v6, v7, v9 bool
 		v10 := b0[index]
 		v11 := v10 < u[0]
 		if !v11 {
@@ -1512,213 +1180,68 @@ func lightAdded_portable(c *contract.Call) {
 						v18 := b4[index]
 						v19 := b5[index]
 						v20 := min(v19, u[6])
-						v21 := b6[(v20+((v20&4294967280)*19))+7*contract.ArrayPage]
-						v22 := Multiply(Float(u[5]), Flush(Divide(float32(int32(v18)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(v21), 3.1415927))), Float(u[8]))))-v17))
-						v8 = Flush(v17 + v22)
+						v21 := Divide(float32(int32(v18)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(b6[(v20+((v20&4294967280)*19))+7*16]), 3.1415927))), Float(u[8]))))
+						v8 = Flush(v17 + Multiply(Float(u[5]), Flush(v21-v17)))
 						v9 = v19 < u[7]
 					}
 				}
 			}
 		}
-		v23 := Pick(v15, v8, v17)
-		v24 := v15 && !v9
-		v25 := max(Pick(v24, 65535, uint32(0)), Pick(((Bits(v23)&2139095040) == 2139095040), 65534, uint32(0)))
-		v26 := v25 == 0
-		if v26 {
-			b3[index] = Bits(Flush(v23))
+		v22 := Pick(v15, v8, v17)
+		v23 := v15 && !v9
+		v24 := max(Pick(v23, 65535, uint32(0)), Pick(((Bits(v22)&2139095040) == 2139095040), 65534, uint32(0)))
+		v25 := v24 == 0
+		if v25 {
+			b3[index] = Bits(Flush(v22))
 		}
-		if !v26 {
-			c.Fail(index, (65536 - v25))
+		if !v25 {
+			c.Fail(index, (65536 - v24))
 		}
 	}
 }
 
 func arrive_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := u[6]
-	if !v4 {
-		v1 = v5 - 1
-		v2 = v6 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[6] - 1
 	}
-	v7 := Pick(v4, v5, v1)
-	v8 := u[2]
-	v9 := uint32(max(int32((v8 - 1)), int32(0)))
-	v10 := u[3]
-	v11 := Float(v10)
-	v12 := u[4]
-	v13 := u[5]
-	v14 := (v12 ^ v13) ^ 466688986
-	v15 := v14 + 1
-	v16 := v12 + 2
-	v17 := v13 + 3
-	v18 := v14 + 4
-	v19 := float32(int32(v5))
-	v20 := Divide(1, v19)
-	v21 := Pick(v4, 0, v5)
-	v22 := Divide(1, float32(int32(v21)))
-	v23 := v12 + 5
-	v24 := Pick(v4, v6, v2)
-	v25 := float32(int32(v6))
-	v26 := Divide(1, v25)
-	v27 := Pick(v4, 0, v6)
-	v28 := Divide(1, float32(int32(v27)))
-	v29 := u[7]
-	v30 := uint32(max(int32((v29 - 1)), int32(0)))
-	v31 := u[8]
-	v32 := u[9]
-	v33 := u[10]
-	v34 := u[11]
-	v35 := u[12]
-	v36 := Divide(1, float32(int32(v35)))
-	v37 := u[13]
-	v38 := v37 - 1
-	v39 := u[14]
-	v40 := u[15]
-	v41 := u[16]
-	v42 := u[17]
-	v43 := u[18]
-	v44 := Divide(1, float32(int32(v43)))
-	v45 := u[19]
-	v46 := v45 - 1
-	v47 := uint32(max(int32(((v37 * v45) - 1)), int32(0)))
-	return []uint32{v7, v9, v8, Mask(v4), Bits(v11), v14, v13, v12, v15, v16, v17, v18, Bits(v19), Bits(v20), v21, Bits(v22), v23, v24, Bits(v25), Bits(v26), v27, Bits(v28), v29, v30, v31, v32, v33, v34, v35, Bits(v36), v38, v37, v39, v40, v41, v42, v43, Bits(v44), v46, v47}
+	v4 := Pick(v3, u[1], v1)
+	v5 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v6 := Float(u[3])
+	v7 := (u[4] ^ u[5]) ^ 466688986
+	v8 := v7 + 1
+	v9 := u[4] + 2
+	v10 := u[5] + 3
+	v11 := v7 + 4
+	v12 := float32(int32(u[1]))
+	v13 := Divide(1, v12)
+	v14 := Pick(v3, 0, u[1])
+	v15 := Divide(1, float32(int32(v14)))
+	v16 := u[4] + 5
+	v17 := Pick(v3, u[6], v2)
+	v18 := float32(int32(u[6]))
+	v19 := Divide(1, v18)
+	v20 := Pick(v3, 0, u[6])
+	v21 := Divide(1, float32(int32(v20)))
+	v22 := uint32(max(int32((u[7] - 1)), int32(0)))
+	v23 := Divide(1, float32(int32(u[12])))
+	v24 := u[13] - 1
+	v25 := Divide(1, float32(int32(u[18])))
+	v26 := u[19] - 1
+	v27 := uint32(max(int32(((u[13] * u[19]) - 1)), int32(0)))
+	return []uint32{v4, v5, u[2], Mask(v3), Bits(v6), v7, u[5], u[4], v8, v9, v10, v11, Bits(v12), Bits(v13), v14, Bits(v15), v16, v17, Bits(v18), Bits(v19), v20, Bits(v21), u[7], v22, u[8], u[9], u[10], u[11], u[12], Bits(v23), v24, u[13], u[14], u[15], u[16], u[17], u[18], Bits(v25), v26, v27}
 }
 
 func arrive_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 uint32
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 bool
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 uint32
-		var v15 float32
-		var v16 bool
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 bool
-		var v24 bool
-		var v25 bool
-		var v26 float32
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 bool
-		var v31 uint32
-		var v32 uint32
-		var v33 uint32
-		var v34 uint32
-		var v35 float32
-		var v36 float32
-		var v37 bool
-		var v38 bool
-		var v39 bool
-		var v40 float32
-		var v41 bool
-		var v42 bool
-		var v43 bool
-		var v44 bool
-		var v45 uint32
-		var v46 uint32
-		var v47 uint32
-		var v48 uint32
-		var v49 float32
-		var v50 float32
-		var v51 float32
-		var v52 float32
-		var v53 float32
-		var v54 float32
-		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 bool
-		var v59 bool
-		var v60 bool
-		var v61 float32
-		var v62 bool
-		var v63 bool
-		var v64 bool
-		var v65 bool
-		var v66 uint32
-		var v67 uint32
-		var v68 uint32
-		var v69 uint32
-		var v70 float32
-		var v71 float32
-		var v72 bool
-		var v73 bool
-		var v74 bool
-		var v75 float32
-		var v76 bool
-		var v77 bool
-		var v78 bool
-		var v79 bool
-		var v80 uint32
-		var v81 uint32
-		var v82 uint32
-		var v83 uint32
-		var v84 uint32
-		var v85 uint32
-		var v86 bool
-		var v87 uint32
-		var v88 bool
-		var v89 float32
-		var v90 uint32
-		var v91 float32
-		var v92 float32
-		var v93 bool
-		var v94 float32
-		var v95 uint32
-		var v96 float32
-		var v97 float32
-		var v98 float32
-		var v99 float32
-		var v100 float32
-		var v101 float32
-		var v102 float32
-		var v103 float32
-		var v104 float32
-		var v105 bool
-		var v106 bool
-		var v107 bool
-		var v108 bool
-		var v109 uint32
-		var v110 uint32
-		var v111 bool
-		var v112 bool
-		var v113 bool
+		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v66, v67, v68, v69, v80, v81, v82, v83, v84, v85, v87, v90, v95, v109, v110 uint32
+		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v55, v56, v57, v61, v70, v71, v75, v89, v91, v92, v94, v96, v97, v98, v99, v100, v101, v102, v103, v104 float32
+		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v58, v59, v60, v62, v63, v64, v65, v72, v73, v74, v76, v77, v78, v79, v86, v88, v93, v105, v106, v107, v108, v111, v112, v113 bool
 		v114 := b0[index]
 		v115 := v114 == 0
 		v116 := !v115
@@ -1738,72 +1261,69 @@ func arrive_portable(c *contract.Call) {
 			v121 := v114 - 1
 			v122 := min(v121, u[1])
 			v7 = v122 + ((v122 & 4294967280) * 6)
-			v123 := b2[v7+4*contract.ArrayPage]
-			v124 := v123 == 0
-			v8 = b2[v7+0*contract.ArrayPage]
+			v123 := b2[v7+4*16] == 0
+			v8 = b2[v7+0*16]
 			v9 = float32(int32(v8))
 			v10 = Float((Bits(v9) & 2147483647)) < 2.1e+09
-			v125 := b2[v7+2*contract.ArrayPage]
-			v11 = Float(v125)
-			v126 := b3[index]
-			v127 := b4[index]
-			v128 := v127 + u[6]
-			v129 := (v126 + u[7]) + v128
-			v130 := v129 ^ Rotate(v128, 13)
+			v11 = Float(b2[v7+2*16])
+			v124 := b3[index]
+			v125 := b4[index]
+			v126 := v125 + u[6]
+			v127 := (v124 + u[7]) + v126
+			v128 := v127 ^ Rotate(v126, 13)
+			v129 := v127 + v128
+			v130 := v129 ^ Rotate(v128, 15)
 			v131 := v129 + v130
-			v132 := v131 ^ Rotate(v130, 15)
+			v132 := v131 ^ Rotate(v130, 26)
 			v133 := v131 + v132
-			v134 := v133 ^ Rotate(v132, 26)
-			v135 := v133 + v134
-			v136 := u[8] + (v135 ^ Rotate(v134, 6))
-			v137 := (u[6] + v135) + v136
-			v138 := v137 ^ Rotate(v136, 17)
+			v134 := u[8] + (v133 ^ Rotate(v132, 6))
+			v135 := (u[6] + v133) + v134
+			v136 := v135 ^ Rotate(v134, 17)
+			v137 := v135 + v136
+			v138 := v137 ^ Rotate(v136, 29)
 			v139 := v137 + v138
-			v140 := v139 ^ Rotate(v138, 29)
+			v140 := v139 ^ Rotate(v138, 16)
 			v141 := v139 + v140
-			v142 := v141 ^ Rotate(v140, 16)
-			v143 := v141 + v142
-			v144 := u[9] + (v143 ^ Rotate(v142, 24))
-			v145 := (u[5] + v143) + v144
-			v146 := v145 ^ Rotate(v144, 13)
+			v142 := u[9] + (v141 ^ Rotate(v140, 24))
+			v143 := (u[5] + v141) + v142
+			v144 := v143 ^ Rotate(v142, 13)
+			v145 := v143 + v144
+			v146 := v145 ^ Rotate(v144, 15)
 			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 15)
+			v148 := v147 ^ Rotate(v146, 26)
 			v149 := v147 + v148
-			v150 := v149 ^ Rotate(v148, 26)
-			v151 := v149 + v150
-			v152 := u[10] + (v151 ^ Rotate(v150, 6))
-			v153 := (u[7] + v151) + v152
-			v154 := v153 ^ Rotate(v152, 17)
+			v150 := u[10] + (v149 ^ Rotate(v148, 6))
+			v151 := (u[7] + v149) + v150
+			v152 := v151 ^ Rotate(v150, 17)
+			v153 := v151 + v152
+			v154 := v153 ^ Rotate(v152, 29)
 			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 29)
+			v156 := v155 ^ Rotate(v154, 16)
 			v157 := v155 + v156
-			v158 := v157 ^ Rotate(v156, 16)
-			v159 := v157 + v158
-			v160 := u[11] + (v159 ^ Rotate(v158, 24))
-			v161 := (u[6] + v159) + v160
-			v162 := v161 ^ Rotate(v160, 13)
+			v158 := u[11] + (v157 ^ Rotate(v156, 24))
+			v159 := (u[6] + v157) + v158
+			v160 := v159 ^ Rotate(v158, 13)
+			v161 := v159 + v160
+			v162 := v161 ^ Rotate(v160, 15)
 			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 15)
+			v164 := v163 ^ Rotate(v162, 26)
 			v165 := v163 + v164
-			v166 := v165 ^ Rotate(v164, 26)
-			v167 := v165 + v166
-			v168 := u[5] + v167
-			v12 = Multiply(float32(int32((v168 >> 8))), 5.9604645e-08)
-			v13 = Multiply(float32(int32((Pick(v115, v168, (u[16]+(v167^Rotate(v166, 6)))) >> 8))), 5.9604645e-08)
-			v14 = b2[v7+1*contract.ArrayPage]
+			v166 := u[5] + v165
+			v12 = Multiply(float32(int32((v166 >> 8))), 5.9604645e-08)
+			v13 = Multiply(float32(int32((Pick(v115, v166, (u[16]+(v165^Rotate(v164, 6)))) >> 8))), 5.9604645e-08)
+			v14 = b2[v7+1*16]
 			v15 = float32(int32(v14))
 			v16 = Float((Bits(v15) & 2147483647)) < 2.1e+09
-			if v124 {
+			if v123 {
 				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, 2)-1)))
-				v169 := b2[v7+3*contract.ArrayPage]
-				v18 = Multiply(Float(u[4]), Multiply(Float(v169), Flush(Multiply(v13, 2)-1)))
+				v18 = Multiply(Float(u[4]), Multiply(Float(b2[v7+3*16]), Flush(Multiply(v13, 2)-1)))
 				if !(u[3] != 0) {
-					v170 := Multiply(Float(u[13]), v17)
-					v171 := Floor(v170)
-					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v170-v171)), Flush(v171+1), v171)))
-					v172 := Multiply(Float(u[19]), v18)
-					v173 := Floor(v172)
-					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v172-v173)), Flush(v173+1), v173)))
+					v167 := Multiply(Float(u[13]), v17)
+					v168 := Floor(v167)
+					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v167-v168)), Flush(v168+1), v168)))
+					v169 := Multiply(Float(u[19]), v18)
+					v170 := Floor(v169)
+					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v169-v170)), Flush(v170+1), v170)))
 				}
 				v21 = Pick((u[3] != 0), v17, v19)
 				v22 = Flush(v9 + v21)
@@ -1811,30 +1331,30 @@ func arrive_portable(c *contract.Call) {
 					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
 					v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
 				}
-				v174 := v10 && v23
-				v25 = v174 && v24
+				v171 := v10 && v23
+				v25 = v171 && v24
 				if v10 {
 					if v25 {
-						v175 := Floor(v21)
-						v26 = Pick((0.5 <= Flush(v21-v175)), Flush(v175+1), v175)
+						v172 := Floor(v21)
+						v26 = Pick((0.5 <= Flush(v21-v172)), Flush(v172+1), v172)
 						v27 = !(2.1474836e+09 <= v26)
 						v28 = -2.1474836e+09 <= v26
 						v29 = v27 && !v28
 						v30 = v26 < 0
-						v176 := v29 && !v30
-						if !v176 {
-							v177 := v29 && v30
-							v178 := v27 && v28
-							v31 = Pick(v177, 2147483648, Pick(v178, uint32(int32(v26)), 2147483647))
+						v173 := v29 && !v30
+						if !v173 {
+							v174 := v29 && v30
+							v175 := v27 && v28
+							v31 = Pick(v174, 2147483648, Pick(v175, uint32(int32(v26)), 2147483647))
 						}
-						v179 := v8 + Pick(v176, 0, v31)
-						v180 := v179 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v179)))+1.2582912e+07)) - 1262485504))
-						v32 = min(v180, (u[14] + v180))
+						v176 := v8 + Pick(v173, 0, v31)
+						v177 := v176 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v176)))+1.2582912e+07)) - 1262485504))
+						v32 = min(v177, (u[14] + v177))
 					}
 				}
 				if !v25 {
-					v181 := (!v25) && !(0 < v22)
-					v33 = Pick(v181, 2147483648, uint32(2147483647))
+					v178 := (!v25) && !(0 < v22)
+					v33 = Pick(v178, 2147483648, uint32(2147483647))
 				}
 				v34 = Pick(v25, v32, v33)
 				v35 = Pick((u[3] != 0), v18, v20)
@@ -1843,61 +1363,61 @@ func arrive_portable(c *contract.Call) {
 					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
 					v38 = Float((Bits(v36) & 2147483647)) < 2.1e+09
 				}
-				v182 := v16 && v37
-				v39 = v182 && v38
+				v179 := v16 && v37
+				v39 = v179 && v38
 				if v16 {
 					if v39 {
-						v183 := Floor(v35)
-						v40 = Pick((0.5 <= Flush(v35-v183)), Flush(v183+1), v183)
+						v180 := Floor(v35)
+						v40 = Pick((0.5 <= Flush(v35-v180)), Flush(v180+1), v180)
 						v41 = !(2.1474836e+09 <= v40)
 						v42 = -2.1474836e+09 <= v40
 						v43 = v41 && !v42
 						v44 = v40 < 0
-						v184 := v43 && !v44
-						if !v184 {
-							v185 := v43 && v44
-							v186 := v41 && v42
-							v45 = Pick(v185, 2147483648, Pick(v186, uint32(int32(v40)), 2147483647))
+						v181 := v43 && !v44
+						if !v181 {
+							v182 := v43 && v44
+							v183 := v41 && v42
+							v45 = Pick(v182, 2147483648, Pick(v183, uint32(int32(v40)), 2147483647))
 						}
-						v187 := v14 + Pick(v184, 0, v45)
-						v188 := v187 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v187)))+1.2582912e+07)) - 1262485504))
-						v46 = min(v188, (u[20] + v188))
+						v184 := v14 + Pick(v181, 0, v45)
+						v185 := v184 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v184)))+1.2582912e+07)) - 1262485504))
+						v46 = min(v185, (u[20] + v185))
 					}
 				}
 				if !v39 {
-					v189 := (!v39) && !(0 < v36)
-					v47 = Pick(v189, 2147483648, uint32(2147483647))
+					v186 := (!v39) && !(0 < v36)
+					v47 = Pick(v186, 2147483648, uint32(2147483647))
 				}
 				v48 = Pick(v39, v46, v47)
 			}
-			if !v124 {
+			if !v123 {
 				v49 = Multiply(v13, 6.2831855)
 				v50 = Flush(Multiply(v49, 0.63661975) + 1.2582912e+07)
-				v190 := Bits(v50) - 1262485504
-				v191 := (v190 & 2) == 0
-				v192 := (v190 & 1) == 0
-				v193 := Float((Bits(v49) & 2147483647)) <= 10000
-				if v193 {
-					v194 := Flush(v50 - 1.2582912e+07)
-					v51 = Flush(Flush(Flush(v49-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
+				v187 := Bits(v50) - 1262485504
+				v188 := (v187 & 2) == 0
+				v189 := (v187 & 1) == 0
+				v190 := Float((Bits(v49) & 2147483647)) <= 10000
+				if v190 {
+					v191 := Flush(v50 - 1.2582912e+07)
+					v51 = Flush(Flush(Flush(v49-Multiply(v191, 1.5703125))-Multiply(v191, 0.0004837513)) - Multiply(v191, 7.54979e-08))
 				}
-				v195 := Pick(v193, v51, Float(0x7fc00000))
-				v196 := Multiply(v195, v195)
-				v197 := Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-				v198 := Multiply(Multiply(v195, v196), Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v199 := Flush(v195 + v198)
-				v200 := Pick(v192, v197, Float((Bits(v199) ^ 2147483648)))
-				v201 := Multiply(v11, Sqrt(v12))
-				v52 = Multiply(Float(u[4]), Multiply(Pick(v191, v200, Float((Bits(v200)^2147483648))), v201))
-				v202 := Pick(v192, v199, v197)
-				v53 = Multiply(Float(u[4]), Multiply(v201, Pick(v191, v202, Float((Bits(v202)^2147483648)))))
+				v192 := Pick(v190, v51, Float(0x7fc00000))
+				v193 := Multiply(v192, v192)
+				v194 := Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v195 := Multiply(Multiply(v192, v193), Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v196 := Flush(v192 + v195)
+				v197 := Pick(v189, v194, Float((Bits(v196) ^ 2147483648)))
+				v198 := Multiply(v11, Sqrt(v12))
+				v52 = Multiply(Float(u[4]), Multiply(Pick(v188, v197, Float((Bits(v197)^2147483648))), v198))
+				v199 := Pick(v189, v196, v194)
+				v53 = Multiply(Float(u[4]), Multiply(v198, Pick(v188, v199, Float((Bits(v199)^2147483648)))))
 				if !(u[3] != 0) {
-					v203 := Multiply(Float(u[13]), v52)
-					v204 := Floor(v203)
-					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v203-v204)), Flush(v204+1), v204)))
-					v205 := Multiply(Float(u[19]), v53)
-					v206 := Floor(v205)
-					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v205-v206)), Flush(v206+1), v206)))
+					v200 := Multiply(Float(u[13]), v52)
+					v201 := Floor(v200)
+					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v200-v201)), Flush(v201+1), v201)))
+					v202 := Multiply(Float(u[19]), v53)
+					v203 := Floor(v202)
+					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v202-v203)), Flush(v203+1), v203)))
 				}
 				v56 = Pick((u[3] != 0), v52, v54)
 				v57 = Flush(v9 + v56)
@@ -1905,30 +1425,30 @@ func arrive_portable(c *contract.Call) {
 					v58 = Float((Bits(v56) & 2147483647)) < 2.1e+09
 					v59 = Float((Bits(v57) & 2147483647)) < 2.1e+09
 				}
-				v207 := v10 && v58
-				v60 = v207 && v59
+				v204 := v10 && v58
+				v60 = v204 && v59
 				if v10 {
 					if v60 {
-						v208 := Floor(v56)
-						v61 = Pick((0.5 <= Flush(v56-v208)), Flush(v208+1), v208)
+						v205 := Floor(v56)
+						v61 = Pick((0.5 <= Flush(v56-v205)), Flush(v205+1), v205)
 						v62 = !(2.1474836e+09 <= v61)
 						v63 = -2.1474836e+09 <= v61
 						v64 = v62 && !v63
 						v65 = v61 < 0
-						v209 := v64 && !v65
-						if !v209 {
-							v210 := v64 && v65
-							v211 := v62 && v63
-							v66 = Pick(v210, 2147483648, Pick(v211, uint32(int32(v61)), 2147483647))
+						v206 := v64 && !v65
+						if !v206 {
+							v207 := v64 && v65
+							v208 := v62 && v63
+							v66 = Pick(v207, 2147483648, Pick(v208, uint32(int32(v61)), 2147483647))
 						}
-						v212 := v8 + Pick(v209, 0, v66)
-						v213 := v212 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v212)))+1.2582912e+07)) - 1262485504))
-						v67 = min(v213, (u[14] + v213))
+						v209 := v8 + Pick(v206, 0, v66)
+						v210 := v209 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v209)))+1.2582912e+07)) - 1262485504))
+						v67 = min(v210, (u[14] + v210))
 					}
 				}
 				if !v60 {
-					v214 := (!v60) && !(0 < v57)
-					v68 = Pick(v214, 2147483648, uint32(2147483647))
+					v211 := (!v60) && !(0 < v57)
+					v68 = Pick(v211, 2147483648, uint32(2147483647))
 				}
 				v69 = Pick(v60, v67, v68)
 				v70 = Pick((u[3] != 0), v53, v55)
@@ -1937,184 +1457,179 @@ func arrive_portable(c *contract.Call) {
 					v72 = Float((Bits(v70) & 2147483647)) < 2.1e+09
 					v73 = Float((Bits(v71) & 2147483647)) < 2.1e+09
 				}
-				v215 := v16 && v72
-				v74 = v215 && v73
+				v212 := v16 && v72
+				v74 = v212 && v73
 				if v16 {
 					if v74 {
-						v216 := Floor(v70)
-						v75 = Pick((0.5 <= Flush(v70-v216)), Flush(v216+1), v216)
+						v213 := Floor(v70)
+						v75 = Pick((0.5 <= Flush(v70-v213)), Flush(v213+1), v213)
 						v76 = !(2.1474836e+09 <= v75)
 						v77 = -2.1474836e+09 <= v75
 						v78 = v76 && !v77
 						v79 = v75 < 0
-						v217 := v78 && !v79
-						if !v217 {
-							v218 := v78 && v79
-							v219 := v76 && v77
-							v80 = Pick(v218, 2147483648, Pick(v219, uint32(int32(v75)), 2147483647))
+						v214 := v78 && !v79
+						if !v214 {
+							v215 := v78 && v79
+							v216 := v76 && v77
+							v80 = Pick(v215, 2147483648, Pick(v216, uint32(int32(v75)), 2147483647))
 						}
-						v220 := v14 + Pick(v217, 0, v80)
-						v221 := v220 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v220)))+1.2582912e+07)) - 1262485504))
-						v81 = min(v221, (u[20] + v221))
+						v217 := v14 + Pick(v214, 0, v80)
+						v218 := v217 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v217)))+1.2582912e+07)) - 1262485504))
+						v81 = min(v218, (u[20] + v218))
 					}
 				}
 				if !v74 {
-					v222 := (!v74) && !(0 < v71)
-					v82 = Pick(v222, 2147483648, uint32(2147483647))
+					v219 := (!v74) && !(0 < v71)
+					v82 = Pick(v219, 2147483648, uint32(2147483647))
 				}
 				v83 = Pick(v74, v81, v82)
 			}
-			v84 = Pick(v124, v34, v69)
-			v85 = Pick(v124, v48, v83)
+			v84 = Pick(v123, v34, v69)
+			v85 = Pick(v123, v48, v83)
 			v86 = v121 < u[2]
-			v87 = b2[v7+5*contract.ArrayPage]
+			v87 = b2[v7+5*16]
 			v88 = v87 < u[22]
-			v223 := b2[v7+6*contract.ArrayPage]
-			v89 = Float(v223)
-			v224 := min(u[23], v87)
-			v90 = v224 + ((v224 & 4294967280) * 19)
-			v225 := b9[v90+6*contract.ArrayPage]
-			v91 = Float(v225)
-			v226 := b9[v90+3*contract.ArrayPage]
-			v92 = Float(v226)
+			v89 = Float(b2[v7+6*16])
+			v220 := min(u[23], v87)
+			v90 = v220 + ((v220 & 4294967280) * 19)
+			v91 = Float(b9[v90+6*16])
+			v92 = Float(b9[v90+3*16])
 			v93 = v120 == 4294967295
 		}
-		v227 := Pick(v115, v1, v84)
-		v228 := Pick(v115, v2, v85)
-		v229 := (!(u[0] < v227)) && !(u[17] < v228)
-		v230 := v116 && v229
-		v231 := v230 || v115
-		b6[index] = Pick(v231, 0, uint32(1))
-		v232 := v116 && !v86
-		v233 := v116 && !v88
-		v234 := Pick(v115, v3, v89)
-		v235 := Bits(v234)
-		v236 := v116 && v93
+		v221 := Pick(v115, v1, v84)
+		v222 := Pick(v115, v2, v85)
+		v223 := (!(u[0] < v221)) && !(u[17] < v222)
+		v224 := v116 && v223
+		v225 := v224 || v115
+		b6[index] = Pick(v225, 0, uint32(1))
+		v226 := v116 && !v86
+		v227 := v116 && !v88
+		v228 := Pick(v115, v3, v89)
+		v229 := Bits(v228)
+		v230 := v116 && v93
 		if !v115 {
-			v94 = Lesser(1, Divide(v234, v92))
-			v237 := v94 == 1
-			if !v237 {
-				v238 := v94 < 0
+			v94 = Lesser(1, Divide(v228, v92))
+			v231 := v94 == 1
+			if !v231 {
+				v232 := v94 < 0
 				v95 = Bits(v94) - 1060439283
-				if !v238 {
-					v239 := v94 == 0
-					if !v239 {
+				if !v232 {
+					v233 := v94 == 0
+					if !v233 {
 						v96 = Pick((v94 <= 3.4028235e+38), float32(int32(uint32(int32(v95)>>23))), v94)
 					}
-					v97 = Pick(v239, Float(0xff800000), v96)
+					v97 = Pick(v233, Float(0xff800000), v96)
 				}
-				v240 := Float(((v95 & 8388607) + 1060439283))
-				v241 := Divide(Flush(v240-1), Flush(v240+1))
-				v242 := Multiply(v241, v241)
-				v243 := Flush(Pick(v238, Float(0x7fc00000), v97) + Multiply(v241, Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v98 = Multiply(v243, 0.6666667)
-				v244 := v98 <= 127.99999
-				if v244 {
-					v245 := v98 < -126
-					if !v245 {
-						v246 := Flush(v98 + 1.2582912e+07)
-						v247 := Flush(v98 - Flush(v246-1.2582912e+07))
-						v248 := Flush(Multiply(v247, Flush(Multiply(v247, Flush(Multiply(v247, Flush(Multiply(v247, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v99 = Float((Bits(Flush(Multiply(v247, v248)+1)) + (Bits(v246) << 23)))
+				v234 := Float(((v95 & 8388607) + 1060439283))
+				v235 := Divide(Flush(v234-1), Flush(v234+1))
+				v236 := Multiply(v235, v235)
+				v237 := Flush(Pick(v232, Float(0x7fc00000), v97) + Multiply(v235, Flush(Multiply(v236, Flush(Multiply(v236, Flush(Multiply(v236, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v98 = Multiply(v237, 0.6666667)
+				v238 := v98 <= 127.99999
+				if v238 {
+					v239 := v98 < -126
+					if !v239 {
+						v240 := Flush(v98 + 1.2582912e+07)
+						v241 := Flush(v98 - Flush(v240-1.2582912e+07))
+						v242 := Flush(Multiply(v241, Flush(Multiply(v241, Flush(Multiply(v241, Flush(Multiply(v241, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v99 = Float((Bits(Flush(Multiply(v241, v242)+1)) + (Bits(v240) << 23)))
 					}
-					v100 = Pick(v245, 0, v99)
+					v100 = Pick(v239, 0, v99)
 				}
-				v101 = Pick(v244, v100, Flush(v98+Float(0x7f800000)))
+				v101 = Pick(v238, v100, Flush(v98+Float(0x7f800000)))
 			}
-			v102 = Multiply(v91, Pick(v237, 1, v101))
-			v249 := v227 ^ 2147483648
-			v250 := MulHigh(u[26], v249)
-			v251 := (u[25] * v249) + v250
-			v252 := u[24] + v251
-			v253 := Flush(Multiply(float32(int32((v252>>8))), 5.9604645e-08) - 0.5)
-			v254 := v253 < 0
-			v255 := MulHigh(u[25], v249)
-			v256 := u[27] + Pick((v251 < v250), (v255+1), v255)
-			v257 := Pick((v252 < u[24]), (v256 + 1), v256)
-			v258 := Pick(v254, (v257 - 1), v257)
-			v259 := v258 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v258)))+1.2582912e+07)) - 1262485504))
-			v260 := min(v259, (u[28] + v259))
-			v261 := uint32(max(int32(uint32(min(int32(u[30]), int32(v260)))), int32(0)))
-			v262 := v228 ^ 2147483648
-			v263 := MulHigh(u[34], v262)
-			v264 := (u[33] * v262) + v263
-			v265 := u[32] + v264
-			v266 := Flush(Multiply(float32(int32((v265>>8))), 5.9604645e-08) - 0.5)
-			v267 := v266 < 0
-			v268 := MulHigh(u[33], v262)
-			v269 := u[35] + Pick((v264 < v263), (v268+1), v268)
-			v270 := Pick((v265 < u[32]), (v269 + 1), v269)
-			v271 := Pick(v267, (v270 - 1), v270)
-			v272 := v271 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v271)))+1.2582912e+07)) - 1262485504))
-			v273 := min(v272, (u[36] + v272))
-			v274 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v273)))), int32(0)))
-			v275 := b11[min(u[39], (v261+v274))]
-			v276 := Float(v275)
-			v277 := Pick(v254, Flush(v253+1), v253)
-			v278 := v260 + 1
-			v279 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v278, (v278-u[28])))))), int32(0)))
-			v280 := b11[min(u[39], (v274+v279))]
-			v281 := Flush(v276 + Multiply(v277, Flush(Float(v280)-v276)))
-			v282 := v273 + 1
-			v283 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v282, (v282-u[36])))))), int32(0)))
-			v284 := b11[min(u[39], (v261+v283))]
-			v285 := Float(v284)
-			v286 := b11[min(u[39], (v279+v283))]
-			v103 = Flush(v281 + Multiply(Pick(v267, Flush(v266+1), v266), Flush(Flush(v285+Multiply(v277, Flush(Float(v286)-v285)))-v281)))
-			if v236 {
-				v287 := b9[v90+12*contract.ArrayPage]
-				v288 := b9[v90+2*contract.ArrayPage]
-				v104 = Multiply(Multiply(Float(v287), 0.5), Lesser(1, Divide(Greater(0, Flush(v234-Float(v288))), v92)))
+			v102 = Multiply(v91, Pick(v231, 1, v101))
+			v243 := v221 ^ 2147483648
+			v244 := MulHigh(u[26], v243)
+			v245 := (u[25] * v243) + v244
+			v246 := u[24] + v245
+			v247 := Flush(Multiply(float32(int32((v246>>8))), 5.9604645e-08) - 0.5)
+			v248 := v247 < 0
+			v249 := MulHigh(u[25], v243)
+			v250 := u[27] + Pick((v245 < v244), (v249+1), v249)
+			v251 := Pick((v246 < u[24]), (v250 + 1), v250)
+			v252 := Pick(v248, (v251 - 1), v251)
+			v253 := v252 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v252)))+1.2582912e+07)) - 1262485504))
+			v254 := min(v253, (u[28] + v253))
+			v255 := uint32(max(int32(uint32(min(int32(u[30]), int32(v254)))), int32(0)))
+			v256 := v222 ^ 2147483648
+			v257 := MulHigh(u[34], v256)
+			v258 := (u[33] * v256) + v257
+			v259 := u[32] + v258
+			v260 := Flush(Multiply(float32(int32((v259>>8))), 5.9604645e-08) - 0.5)
+			v261 := v260 < 0
+			v262 := MulHigh(u[33], v256)
+			v263 := u[35] + Pick((v258 < v257), (v262+1), v262)
+			v264 := Pick((v259 < u[32]), (v263 + 1), v263)
+			v265 := Pick(v261, (v264 - 1), v264)
+			v266 := v265 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v265)))+1.2582912e+07)) - 1262485504))
+			v267 := min(v266, (u[36] + v266))
+			v268 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v267)))), int32(0)))
+			v269 := b11[min(u[39], (v255+v268))]
+			v270 := Float(v269)
+			v271 := Pick(v248, Flush(v247+1), v247)
+			v272 := v254 + 1
+			v273 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v272, (v272-u[28])))))), int32(0)))
+			v274 := b11[min(u[39], (v268+v273))]
+			v275 := Flush(v270 + Multiply(v271, Flush(Float(v274)-v270)))
+			v276 := v267 + 1
+			v277 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v276, (v276-u[36])))))), int32(0)))
+			v278 := b11[min(u[39], (v255+v277))]
+			v279 := Float(v278)
+			v280 := b11[min(u[39], (v273+v277))]
+			v103 = Flush(v275 + Multiply(Pick(v261, Flush(v260+1), v260), Flush(Flush(v279+Multiply(v271, Flush(Float(v280)-v279)))-v275)))
+			if v230 {
+				v104 = Multiply(Multiply(Float(b9[v90+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v228-Float(b9[v90+2*16]))), v92)))
 				v105 = !(2.1474836e+09 <= v104)
 				v106 = -2.1474836e+09 <= v104
 				v107 = v105 && !v106
 				v108 = v104 < 0
-				v289 := v107 && !v108
-				if !v289 {
-					v290 := v107 && v108
-					v291 := v105 && v106
-					v109 = Pick(v290, 2147483648, Pick(v291, uint32(int32(v104)), 2147483647))
+				v281 := v107 && !v108
+				if !v281 {
+					v282 := v107 && v108
+					v283 := v105 && v106
+					v109 = Pick(v282, 2147483648, Pick(v283, uint32(int32(v104)), 2147483647))
 				}
-				v110 = Pick(v289, 0, v109)
+				v110 = Pick(v281, 0, v109)
 			}
 		}
-		v292 := Pick(v115, v4, v102)
-		v293 := Pick(v115, v5, v103)
-		if v231 {
-			v111 = (v235 & 2139095040) == 2139095040
-			v112 = (Bits(v292) & 2139095040) == 2139095040
-			v113 = (Bits(v293) & 2139095040) == 2139095040
+		v284 := Pick(v115, v4, v102)
+		v285 := Pick(v115, v5, v103)
+		if v225 {
+			v111 = (v229 & 2139095040) == 2139095040
+			v112 = (Bits(v284) & 2139095040) == 2139095040
+			v113 = (Bits(v285) & 2139095040) == 2139095040
 		}
-		v294 := v231 && v111
-		v295 := v231 && v112
-		v296 := v231 && v113
-		v297 := max(max(max(max(Pick(v232, 65535, uint32(0)), Pick(v233, 65534, uint32(0))), Pick(v294, 65533, uint32(0))), Pick(v295, 65532, uint32(0))), Pick(v296, 65531, uint32(0)))
-		v298 := v231 && !v229
-		v299 := max(v297, Pick(v298, 65530, uint32(0)))
-		v300 := v299 == 0
-		if v300 {
-			b1[index] = v227
+		v286 := v225 && v111
+		v287 := v225 && v112
+		v288 := v225 && v113
+		v289 := max(max(max(max(Pick(v226, 65535, uint32(0)), Pick(v227, 65534, uint32(0))), Pick(v286, 65533, uint32(0))), Pick(v287, 65532, uint32(0))), Pick(v288, 65531, uint32(0)))
+		v290 := v225 && !v223
+		v291 := max(v289, Pick(v290, 65530, uint32(0)))
+		v292 := v291 == 0
+		if v292 {
+			b1[index] = v221
 		}
-		if v300 {
-			b5[index] = v228
+		if v292 {
+			b5[index] = v222
 		}
-		if v300 {
+		if v292 {
 			b12[index] = Pick(v115, v6, v87)
 		}
-		if v300 {
-			b13[index] = Pick(v236, v110, v120)
+		if v292 {
+			b13[index] = Pick(v230, v110, v120)
 		}
-		if v300 {
-			b7[index] = v235
+		if v292 {
+			b7[index] = v229
 		}
-		if v300 {
-			b8[index] = Bits(Flush(v292))
+		if v292 {
+			b8[index] = Bits(Flush(v284))
 		}
-		if v300 {
-			b10[index] = Bits(Flush(v293))
+		if v292 {
+			b10[index] = Bits(Flush(v285))
 		}
-		if !v300 {
-			c.Fail(index, (65536 - v299))
+		if !v292 {
+			c.Fail(index, (65536 - v291))
 		}
 	}
 }
@@ -2124,68 +1639,34 @@ func forgetArrival_share(u []uint32) []uint32 {
 }
 
 func forgetArrival_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 	}
 }
 
 func mark_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := v6 == 0
-	v8 := u[4]
-	v9 := Divide(1, float32(int32(v8)))
-	v10 := uint32(int32(v8) >> 1)
-	v11 := u[5]
-	v12 := Divide(1, float32(int32(v11)))
-	v13 := uint32(int32(v11) >> 1)
-	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := u[3] == 0
+	v4 := Divide(1, float32(int32(u[4])))
+	v5 := uint32(int32(u[4]) >> 1)
+	v6 := Divide(1, float32(int32(u[5])))
+	v7 := uint32(int32(u[5]) >> 1)
+	return []uint32{u[0], Bits(v1), Bits(v2), Mask(v3), u[4], Bits(v4), v5, u[5], Bits(v6), v7}
 }
 
 func mark_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -2215,295 +1696,203 @@ func mark_portable(c *contract.Call) {
 					var v19 bool
 					v20 := other != index+u[0]
 					if v20 {
-						v21 := b0[other]
-						v22 := Multiply(float32(int32((v21 - v16))), Float(u[1]))
-						v23 := b2[other]
-						v24 := Multiply(float32(int32((v23 - v18))), Float(u[1]))
-						v25 := b4[other]
-						v26 := Flush(Greater(0, Float(v25)) + Float(u[2]))
-						v19 = Flush(Multiply(v22, v22)+Multiply(v24, v24)) <= Multiply(Multiply(v26, v26), 1.000001)
+						v21 := Multiply(float32(int32((b0[other] - v16))), Float(u[1]))
+						v22 := Multiply(float32(int32((b2[other] - v18))), Float(u[1]))
+						v23 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v19 = Flush(Multiply(v21, v21)+Multiply(v22, v22)) <= Multiply(Multiply(v23, v23), 1.000001)
 					}
-					v27 := v20 && v19
-					if !v27 {
+					v24 := v20 && v19
+					if !v24 {
 						continue
 					}
-					var v28 bool
-					var v29 bool
-					var v30 bool
-					var v31 uint32
-					var v32 float32
-					var v33 uint32
-					var v34 float32
-					var v35 uint32
-					var v36 bool
-					var v37 float32
-					var v38 uint32
-					var v39 bool
-					var v40 float32
-					var v41 bool
-					var v42 bool
-					var v43 float32
-					var v44 float32
-					var v45 float32
-					var v46 float32
-					var v47 float32
-					var v48 float32
-					var v49 bool
-					var v50 float32
-					var v51 bool
-					var v52 bool
-					var v53 float32
-					var v54 float32
-					var v55 float32
-					var v56 float32
-					var v57 float32
-					var v58 bool
-					var v59 bool
-					var v60 bool
-					var v61 bool
-					var v62 bool
-					v63 := var0
-					v64 := b5[other]
-					v65 := (int32(v64) < int32(0)) || (v3 == v64)
-					v66 := b7[other]
-					v67 := v65 && (Float(v66) <= v5)
-					if v67 {
-						v68 := b9[other]
-						v28 = v5 <= Float(v68)
-						v69 := b10[other]
-						v29 = int32(v69) < int32(v6)
+					var v28, v30, v32, v35 uint32
+					var v29, v31, v34, v37, v40, v41, v42, v43, v44, v45, v47, v50, v51, v52, v53, v54 float32
+					var v25, v26, v27, v33, v36, v38, v39, v46, v48, v49, v55, v56, v57, v58, v59 bool
+					v60 := var0
+					v61 := b5[other]
+					v62 := (int32(v61) < int32(0)) || (v3 == v61)
+					v63 := v62 && (Float(b7[other]) <= v5)
+					if v63 {
+						v25 = v5 <= Float(b9[other])
+						v26 = int32(b10[other]) < int32(v6)
 					}
-					v70 := v67 && v28
-					v71 := v70 && !v29
-					if v67 {
-						if v71 {
-							v72 := b12[other]
-							v30 = v72 == 0
-							v31 = b13[other]
-							v32 = float32(int32(v31))
-							v33 = b15[other]
-							v34 = float32(int32(v33))
+					v64 := v63 && v25
+					v65 := v64 && !v26
+					if v63 {
+						if v65 {
+							v27 = b12[other] == 0
+							v28 = b13[other]
+							v29 = float32(int32(v28))
+							v30 = b15[other]
+							v31 = float32(int32(v30))
 							if u[3] != 0 {
-								v35 = v1 - v31
-								v73 := int32(v35) < int32(0)
-								v74 := int32(v1) < int32(v31)
-								v75 := v73 && v74
-								v76 := (!v74) && !v73
-								v36 = v75 || v76
-								v37 = Flush(v7 - v32)
-								v38 = v2 - v33
-								v77 := int32(v38) < int32(0)
-								v78 := int32(v2) < int32(v33)
-								v79 := v77 && v78
-								v80 := (!v78) && !v77
-								v39 = v79 || v80
-								v40 = Flush(v10 - v34)
+								v32 = v1 - v28
+								v66 := int32(v32) < int32(0)
+								v67 := int32(v1) < int32(v28)
+								v68 := v66 && v67
+								v69 := (!v67) && !v66
+								v33 = v68 || v69
+								v34 = Flush(v7 - v29)
+								v35 = v2 - v30
+								v70 := int32(v35) < int32(0)
+								v71 := int32(v2) < int32(v30)
+								v72 := v70 && v71
+								v73 := (!v71) && !v70
+								v36 = v72 || v73
+								v37 = Flush(v10 - v31)
 							}
-							v41 = (u[3] != 0) && !v36
-							if !v41 {
-								v42 = (u[3] != 0) && v36
+							v38 = (u[3] != 0) && !v33
+							if !v38 {
+								v39 = (u[3] != 0) && v33
 								if u[3] != 0 {
-									v43 = float32(int32(v35))
+									v40 = float32(int32(v32))
 								}
 							}
 							if !(u[3] != 0) {
-								if !v41 {
-									if !v42 {
-										v81 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+1.2582912e+07)) - 1262485504))
-										v82 := u[6] + (v9 - min(v81, (u[4]+v81)))
-										v83 := v82 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v82)))+1.2582912e+07)) - 1262485504))
-										v44 = float32(int32((min(v83, (u[4]+v83)) - u[6])))
+								if !v38 {
+									if !v39 {
+										v74 := v28 - (u[4] * (Bits(Flush(Multiply(v29, Float(u[5]))+1.2582912e+07)) - 1262485504))
+										v75 := u[6] + (v9 - min(v74, (u[4]+v74)))
+										v76 := v75 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
+										v41 = float32(int32((min(v76, (u[4]+v76)) - u[6])))
 									}
 								}
 							}
-							if !v41 {
-								if !v42 {
-									v45 = Pick((u[3] != 0), 0, v44)
+							if !v38 {
+								if !v39 {
+									v42 = Pick((u[3] != 0), 0, v41)
 								}
-								v46 = Pick(v42, v43, v45)
+								v43 = Pick(v39, v40, v42)
 							}
-							v47 = Multiply(Float(u[1]), Pick(v41, v37, v46))
-							v84 := b14[other]
-							v48 = Multiply(Float(v84), 1.000001)
-							if v30 {
-								v49 = Float((Bits(v47) & 2147483647)) <= v48
-								if v49 {
-									v85 := b16[other]
-									v50 = Multiply(Float(v85), 1.000001)
+							v44 = Multiply(Float(u[1]), Pick(v38, v34, v43))
+							v45 = Multiply(Float(b14[other]), 1.000001)
+							if v27 {
+								v46 = Float((Bits(v44) & 2147483647)) <= v45
+								if v46 {
+									v47 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v51 = (u[3] != 0) && !v39
-							if !v51 {
-								v52 = (u[3] != 0) && v39
+							v48 = (u[3] != 0) && !v36
+							if !v48 {
+								v49 = (u[3] != 0) && v36
 								if u[3] != 0 {
-									v53 = float32(int32(v38))
+									v50 = float32(int32(v35))
 								}
 							}
 							if !(u[3] != 0) {
-								if !v51 {
-									if !v52 {
-										v86 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+1.2582912e+07)) - 1262485504))
-										v87 := u[9] + (v12 - min(v86, (u[7]+v86)))
-										v88 := v87 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v87)))+1.2582912e+07)) - 1262485504))
-										v54 = float32(int32((min(v88, (u[7]+v88)) - u[9])))
+								if !v48 {
+									if !v49 {
+										v77 := v30 - (u[7] * (Bits(Flush(Multiply(v31, Float(u[8]))+1.2582912e+07)) - 1262485504))
+										v78 := u[9] + (v12 - min(v77, (u[7]+v77)))
+										v79 := v78 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v78)))+1.2582912e+07)) - 1262485504))
+										v51 = float32(int32((min(v79, (u[7]+v79)) - u[9])))
 									}
 								}
 							}
-							if !v51 {
-								if !v52 {
-									v55 = Pick((u[3] != 0), 0, v54)
+							if !v48 {
+								if !v49 {
+									v52 = Pick((u[3] != 0), 0, v51)
 								}
-								v56 = Pick(v52, v53, v55)
+								v53 = Pick(v49, v50, v52)
 							}
-							v57 = Multiply(Float(u[1]), Pick(v51, v40, v56))
-							if v30 {
-								if v49 {
-									v58 = Float((Bits(v57) & 2147483647)) <= v50
+							v54 = Multiply(Float(u[1]), Pick(v48, v37, v53))
+							if v27 {
+								if v46 {
+									v55 = Float((Bits(v54) & 2147483647)) <= v47
 								}
-								v59 = v49 && v58
+								v56 = v46 && v55
 							}
-							v89 := v30 && v59
-							if !v89 {
-								v60 = (Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48) && !v30
+							v80 := v27 && v56
+							if !v80 {
+								v57 = (Sqrt(Flush(Multiply(v44, v44)+Multiply(v54, v54))) <= v45) && !v27
 							}
-							v61 = v89 || v60
+							v58 = v80 || v57
 						}
 					}
-					v90 := v71 && v61
-					if v67 {
-						if v71 {
-							if v90 {
-								v91 := b17[other]
-								v92 := b18[other]
-								v93 := (v91 ^ v92) ^ 466688986
-								v94 := v14 + v92
-								v95 := (v13 + v91) + v94
-								v96 := v95 ^ Rotate(v94, 13)
-								v97 := v95 + v96
-								v98 := v97 ^ Rotate(v96, 15)
-								v99 := v97 + v98
-								v100 := v99 ^ Rotate(v98, 26)
-								v101 := v99 + v100
-								v102 := (v101 ^ Rotate(v100, 6)) + (v93 + 1)
-								v103 := (v92 + v101) + v102
-								v104 := v103 ^ Rotate(v102, 17)
-								v105 := v103 + v104
-								v106 := v105 ^ Rotate(v104, 29)
-								v107 := v105 + v106
-								v108 := v107 ^ Rotate(v106, 16)
-								v109 := v107 + v108
-								v110 := (v109 ^ Rotate(v108, 24)) + (v91 + 2)
-								v111 := (v93 + v109) + v110
-								v112 := v111 ^ Rotate(v110, 13)
-								v113 := v111 + v112
-								v114 := v113 ^ Rotate(v112, 15)
-								v115 := v113 + v114
-								v116 := v115 ^ Rotate(v114, 26)
-								v117 := v115 + v116
-								v118 := (v117 ^ Rotate(v116, 6)) + (v92 + 3)
-								v119 := (v91 + v117) + v118
-								v120 := v119 ^ Rotate(v118, 17)
-								v121 := v119 + v120
-								v122 := v121 ^ Rotate(v120, 29)
-								v123 := v121 + v122
-								v124 := v123 ^ Rotate(v122, 16)
-								v125 := v123 + v124
-								v126 := (v125 ^ Rotate(v124, 24)) + (v93 + 4)
-								v127 := (v92 + v125) + v126
-								v128 := v127 ^ Rotate(v126, 13)
-								v129 := v127 + v128
-								v130 := v129 ^ Rotate(v128, 15)
-								v131 := v129 + v130
-								v132 := b21[other]
-								v62 = Multiply(float32(int32(((v93+(v131+(v131^Rotate(v130, 26))))>>8))), 5.9604645e-08) < Float(v132)
+					v81 := v65 && v58
+					if v63 {
+						if v65 {
+							if v81 {
+								v82 := b17[other]
+								v83 := b18[other]
+								v84 := (v82 ^ v83) ^ 466688986
+								v85 := v14 + v83
+								v86 := (v13 + v82) + v85
+								v87 := v86 ^ Rotate(v85, 13)
+								v88 := v86 + v87
+								v89 := v88 ^ Rotate(v87, 15)
+								v90 := v88 + v89
+								v91 := v90 ^ Rotate(v89, 26)
+								v92 := v90 + v91
+								v93 := (v92 ^ Rotate(v91, 6)) + (v84 + 1)
+								v94 := (v83 + v92) + v93
+								v95 := v94 ^ Rotate(v93, 17)
+								v96 := v94 + v95
+								v97 := v96 ^ Rotate(v95, 29)
+								v98 := v96 + v97
+								v99 := v98 ^ Rotate(v97, 16)
+								v100 := v98 + v99
+								v101 := (v100 ^ Rotate(v99, 24)) + (v82 + 2)
+								v102 := (v84 + v100) + v101
+								v103 := v102 ^ Rotate(v101, 13)
+								v104 := v102 + v103
+								v105 := v104 ^ Rotate(v103, 15)
+								v106 := v104 + v105
+								v107 := v106 ^ Rotate(v105, 26)
+								v108 := v106 + v107
+								v109 := (v108 ^ Rotate(v107, 6)) + (v83 + 3)
+								v110 := (v82 + v108) + v109
+								v111 := v110 ^ Rotate(v109, 17)
+								v112 := v110 + v111
+								v113 := v112 ^ Rotate(v111, 29)
+								v114 := v112 + v113
+								v115 := v114 ^ Rotate(v113, 16)
+								v116 := v114 + v115
+								v117 := (v116 ^ Rotate(v115, 24)) + (v84 + 4)
+								v118 := (v83 + v116) + v117
+								v119 := v118 ^ Rotate(v117, 13)
+								v120 := v118 + v119
+								v121 := v120 ^ Rotate(v119, 15)
+								v122 := v120 + v121
+								v59 = Multiply(float32(int32(((v84+(v122+(v122^Rotate(v121, 26))))>>8))), 5.9604645e-08) < Float(b21[other])
 							}
 						}
 					}
-					v133 := v90 && v62
-					var0 = (v63 + Pick(v133, 1, uint32(0)))
+					v123 := v81 && v59
+					var0 = (v60 + Pick(v123, 1, uint32(0)))
 					visits++
 				}
 			}
-			v134 := var0
-			var0 = (v134 & 4194303)
-			v135 := var1
-			v136 := v135 + uint32(int32(v134)>>22)
-			var1 = (v136 & 4194303)
-			v137 := var2
-			var2 = (v137 + uint32(int32(v136)>>22))
+			v124 := var0
+			var0 = (v124 & 4194303)
+			v125 := var1
+			v126 := v125 + uint32(int32(v124)>>22)
+			var1 = (v126 & 4194303)
+			v127 := var2
+			var2 = (v127 + uint32(int32(v126)>>22))
 			c.Found += uint64(visits)
 		}
-		v138 := var0
-		v139 := var1
-		v140 := v138 | (v139 << 22)
-		b22[index] = v140
-		v141 := var2
-		v142 := (v141 == uint32(int32(v140)>>31)) && (v139 == (uint32(int32(v140)>>22) & 4194303))
-		if !v142 {
-			c.Fail(index, (65536 - Pick(v142, 0, uint32(65535))))
+		v128 := var0
+		v129 := var1
+		v130 := v128 | (v129 << 22)
+		b22[index] = v130
+		v131 := var2
+		v132 := (v131 == uint32(int32(v130)>>31)) && (v129 == (uint32(int32(v130)>>22) & 4194303))
+		if !v132 {
+			c.Fail(index, (65536 - Pick(v132, 0, uint32(65535))))
 		}
 	}
 }
 
-func blowDown_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := v6 == 0
-	v8 := u[4]
-	v9 := Divide(1, float32(int32(v8)))
-	v10 := uint32(int32(v8) >> 1)
-	v11 := u[5]
-	v12 := Divide(1, float32(int32(v11)))
-	v13 := uint32(int32(v11) >> 1)
-	return []uint32{v1, Bits(v3), Bits(v5), Mask(v7), v8, Bits(v9), v10, v11, Bits(v12), v13}
-}
-
 func blowDown_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
-	b24 := c.Buffers[24]
-	b25 := c.Buffers[25]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
+		var var0, var1, var2, var3, var4 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -2533,430 +1922,338 @@ func blowDown_portable(c *contract.Call) {
 					var v19 bool
 					v20 := other != index+u[0]
 					if v20 {
-						v21 := b0[other]
-						v22 := Multiply(float32(int32((v21 - v16))), Float(u[1]))
-						v23 := b2[other]
-						v24 := Multiply(float32(int32((v23 - v18))), Float(u[1]))
-						v25 := b4[other]
-						v26 := Flush(Greater(0, Float(v25)) + Float(u[2]))
-						v19 = Flush(Multiply(v22, v22)+Multiply(v24, v24)) <= Multiply(Multiply(v26, v26), 1.000001)
+						v21 := Multiply(float32(int32((b0[other] - v16))), Float(u[1]))
+						v22 := Multiply(float32(int32((b2[other] - v18))), Float(u[1]))
+						v23 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v19 = Flush(Multiply(v21, v21)+Multiply(v22, v22)) <= Multiply(Multiply(v23, v23), 1.000001)
 					}
-					v27 := v20 && v19
-					if !v27 {
+					v24 := v20 && v19
+					if !v24 {
 						continue
 					}
-					var v28 bool
-					var v29 bool
-					var v30 bool
-					var v31 uint32
-					var v32 float32
-					var v33 uint32
-					var v34 float32
-					var v35 uint32
-					var v36 bool
-					var v37 float32
-					var v38 uint32
-					var v39 bool
-					var v40 float32
-					var v41 bool
-					var v42 bool
-					var v43 float32
-					var v44 float32
-					var v45 float32
-					var v46 float32
-					var v47 float32
-					var v48 float32
-					var v49 bool
-					var v50 float32
-					var v51 bool
-					var v52 bool
-					var v53 float32
-					var v54 float32
-					var v55 float32
-					var v56 float32
-					var v57 float32
-					var v58 bool
-					var v59 bool
-					var v60 bool
-					var v61 bool
-					var v62 float32
-					var v63 bool
-					var v64 bool
-					var v65 bool
-					var v66 bool
-					var v67 uint32
-					var v68 float32
-					var v69 bool
-					var v70 bool
-					var v71 bool
-					var v72 bool
-					var v73 uint32
-					var v74 bool
-					var v75 uint32
-					var v76 uint32
-					var v77 bool
-					v78 := var0
-					v79 := b5[other]
-					v80 := (int32(v79) < int32(0)) || (v3 == v79)
-					v81 := b7[other]
-					v82 := v80 && (Float(v81) <= v5)
-					if v82 {
-						v83 := b9[other]
-						v28 = v5 <= Float(v83)
-						v84 := b10[other]
-						v29 = int32(v84) < int32(v6)
+					var v28, v30, v32, v35, v64, v70, v72, v73 uint32
+					var v29, v31, v34, v37, v40, v41, v42, v43, v44, v45, v47, v50, v51, v52, v53, v54, v59, v65 float32
+					var v25, v26, v27, v33, v36, v38, v39, v46, v48, v49, v55, v56, v57, v58, v60, v61, v62, v63, v66, v67, v68, v69, v71, v74 bool
+					v75 := var0
+					v76 := b5[other]
+					v77 := (int32(v76) < int32(0)) || (v3 == v76)
+					v78 := v77 && (Float(b7[other]) <= v5)
+					if v78 {
+						v25 = v5 <= Float(b9[other])
+						v26 = int32(b10[other]) < int32(v6)
 					}
-					v85 := v82 && v28
-					v86 := v85 && !v29
-					if v82 {
-						if v86 {
-							v87 := b12[other]
-							v30 = v87 == 0
-							v31 = b13[other]
-							v32 = float32(int32(v31))
-							v33 = b15[other]
-							v34 = float32(int32(v33))
+					v79 := v78 && v25
+					v80 := v79 && !v26
+					if v78 {
+						if v80 {
+							v27 = b12[other] == 0
+							v28 = b13[other]
+							v29 = float32(int32(v28))
+							v30 = b15[other]
+							v31 = float32(int32(v30))
 							if u[3] != 0 {
-								v35 = v1 - v31
-								v88 := int32(v35) < int32(0)
-								v89 := int32(v1) < int32(v31)
-								v90 := v88 && v89
-								v91 := (!v89) && !v88
-								v36 = v90 || v91
-								v37 = Flush(v7 - v32)
-								v38 = v2 - v33
-								v92 := int32(v38) < int32(0)
-								v93 := int32(v2) < int32(v33)
-								v94 := v92 && v93
-								v95 := (!v93) && !v92
-								v39 = v94 || v95
-								v40 = Flush(v10 - v34)
+								v32 = v1 - v28
+								v81 := int32(v32) < int32(0)
+								v82 := int32(v1) < int32(v28)
+								v83 := v81 && v82
+								v84 := (!v82) && !v81
+								v33 = v83 || v84
+								v34 = Flush(v7 - v29)
+								v35 = v2 - v30
+								v85 := int32(v35) < int32(0)
+								v86 := int32(v2) < int32(v30)
+								v87 := v85 && v86
+								v88 := (!v86) && !v85
+								v36 = v87 || v88
+								v37 = Flush(v10 - v31)
 							}
-							v41 = (u[3] != 0) && !v36
-							if !v41 {
-								v42 = (u[3] != 0) && v36
+							v38 = (u[3] != 0) && !v33
+							if !v38 {
+								v39 = (u[3] != 0) && v33
 								if u[3] != 0 {
-									v43 = float32(int32(v35))
+									v40 = float32(int32(v32))
 								}
 							}
 							if !(u[3] != 0) {
-								if !v41 {
-									if !v42 {
-										v96 := v31 - (u[4] * (Bits(Flush(Multiply(v32, Float(u[5]))+1.2582912e+07)) - 1262485504))
-										v97 := u[6] + (v9 - min(v96, (u[4]+v96)))
-										v98 := v97 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v97)))+1.2582912e+07)) - 1262485504))
-										v44 = float32(int32((min(v98, (u[4]+v98)) - u[6])))
+								if !v38 {
+									if !v39 {
+										v89 := v28 - (u[4] * (Bits(Flush(Multiply(v29, Float(u[5]))+1.2582912e+07)) - 1262485504))
+										v90 := u[6] + (v9 - min(v89, (u[4]+v89)))
+										v91 := v90 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v90)))+1.2582912e+07)) - 1262485504))
+										v41 = float32(int32((min(v91, (u[4]+v91)) - u[6])))
 									}
 								}
 							}
-							if !v41 {
-								if !v42 {
-									v45 = Pick((u[3] != 0), 0, v44)
+							if !v38 {
+								if !v39 {
+									v42 = Pick((u[3] != 0), 0, v41)
 								}
-								v46 = Pick(v42, v43, v45)
+								v43 = Pick(v39, v40, v42)
 							}
-							v47 = Multiply(Float(u[1]), Pick(v41, v37, v46))
-							v99 := b14[other]
-							v48 = Multiply(Float(v99), 1.000001)
-							if v30 {
-								v49 = Float((Bits(v47) & 2147483647)) <= v48
-								if v49 {
-									v100 := b16[other]
-									v50 = Multiply(Float(v100), 1.000001)
+							v44 = Multiply(Float(u[1]), Pick(v38, v34, v43))
+							v45 = Multiply(Float(b14[other]), 1.000001)
+							if v27 {
+								v46 = Float((Bits(v44) & 2147483647)) <= v45
+								if v46 {
+									v47 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v51 = (u[3] != 0) && !v39
-							if !v51 {
-								v52 = (u[3] != 0) && v39
+							v48 = (u[3] != 0) && !v36
+							if !v48 {
+								v49 = (u[3] != 0) && v36
 								if u[3] != 0 {
-									v53 = float32(int32(v38))
+									v50 = float32(int32(v35))
 								}
 							}
 							if !(u[3] != 0) {
-								if !v51 {
-									if !v52 {
-										v101 := v33 - (u[7] * (Bits(Flush(Multiply(v34, Float(u[8]))+1.2582912e+07)) - 1262485504))
-										v102 := u[9] + (v12 - min(v101, (u[7]+v101)))
-										v103 := v102 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
-										v54 = float32(int32((min(v103, (u[7]+v103)) - u[9])))
+								if !v48 {
+									if !v49 {
+										v92 := v30 - (u[7] * (Bits(Flush(Multiply(v31, Float(u[8]))+1.2582912e+07)) - 1262485504))
+										v93 := u[9] + (v12 - min(v92, (u[7]+v92)))
+										v94 := v93 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
+										v51 = float32(int32((min(v94, (u[7]+v94)) - u[9])))
 									}
 								}
 							}
-							if !v51 {
-								if !v52 {
-									v55 = Pick((u[3] != 0), 0, v54)
+							if !v48 {
+								if !v49 {
+									v52 = Pick((u[3] != 0), 0, v51)
 								}
-								v56 = Pick(v52, v53, v55)
+								v53 = Pick(v49, v50, v52)
 							}
-							v57 = Multiply(Float(u[1]), Pick(v51, v40, v56))
-							if v30 {
-								if v49 {
-									v58 = Float((Bits(v57) & 2147483647)) <= v50
+							v54 = Multiply(Float(u[1]), Pick(v48, v37, v53))
+							if v27 {
+								if v46 {
+									v55 = Float((Bits(v54) & 2147483647)) <= v47
 								}
-								v59 = v49 && v58
+								v56 = v46 && v55
 							}
-							v104 := v30 && v59
-							if !v104 {
-								v60 = (Sqrt(Flush(Multiply(v47, v47)+Multiply(v57, v57))) <= v48) && !v30
+							v95 := v27 && v56
+							if !v95 {
+								v57 = (Sqrt(Flush(Multiply(v44, v44)+Multiply(v54, v54))) <= v45) && !v27
 							}
-							v61 = v104 || v60
+							v58 = v95 || v57
 						}
 					}
-					v105 := v86 && v61
-					if v82 {
-						if v86 {
-							if v105 {
-								v106 := b17[other]
-								v107 := b18[other]
-								v108 := (v106 ^ v107) ^ 466688986
-								v109 := b19[other]
-								v110 := Float(v109)
-								v62 = Divide(v13, v110)
-								v63 = !(2.1474836e+09 <= v62)
-								v64 = -2.1474836e+09 <= v62
-								v65 = v63 && !v64
-								v66 = v62 < 0
-								v111 := v65 && !v66
-								if !v111 {
-									v112 := v65 && v66
-									v113 := v63 && v64
-									v67 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v62)), 2147483647))
+					v96 := v80 && v58
+					if v78 {
+						if v80 {
+							if v96 {
+								v97 := b17[other]
+								v98 := b18[other]
+								v99 := (v97 ^ v98) ^ 466688986
+								v100 := Float(b19[other])
+								v59 = Divide(v13, v100)
+								v60 = !(2.1474836e+09 <= v59)
+								v61 = -2.1474836e+09 <= v59
+								v62 = v60 && !v61
+								v63 = v59 < 0
+								v101 := v62 && !v63
+								if !v101 {
+									v102 := v62 && v63
+									v103 := v60 && v61
+									v64 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v59)), 2147483647))
 								}
-								v114 := Pick(v111, 0, v67)
-								v115 := b20[other]
-								v116 := b21[other]
-								v117 := Float(v116)
-								v68 = Divide(v14, v117)
-								v69 = !(2.1474836e+09 <= v68)
-								v70 = -2.1474836e+09 <= v68
-								v71 = v69 && !v70
-								v72 = v68 < 0
-								v118 := v71 && !v72
-								if !v118 {
-									v119 := v71 && v72
-									v120 := v69 && v70
-									v73 = Pick(v119, 2147483648, Pick(v120, uint32(int32(v68)), 2147483647))
+								v104 := Pick(v101, 0, v64)
+								v105 := b20[other]
+								v106 := Float(b21[other])
+								v65 = Divide(v14, v106)
+								v66 = !(2.1474836e+09 <= v65)
+								v67 = -2.1474836e+09 <= v65
+								v68 = v66 && !v67
+								v69 = v65 < 0
+								v107 := v68 && !v69
+								if !v107 {
+									v108 := v68 && v69
+									v109 := v66 && v67
+									v70 = Pick(v108, 2147483648, Pick(v109, uint32(int32(v65)), 2147483647))
 								}
-								v121 := Pick(v118, 0, v73)
-								v122 := b22[other]
-								v123 := v108 + 1
-								v124 := v106 + 2
-								v125 := v107 + 3
-								v126 := v108 + 4
-								v127 := b23[other]
-								v128 := Float(v127)
-								v129 := v106 + 5
-								v130 := b24[other]
-								v131 := Float(v130)
-								v74 = false
-								v75 = uint32(0)
-								v76 = uint32(0)
-								for again := v105; again; {
-									var v132 float32
-									var v133 bool
-									var v134 bool
-									var v135 bool
-									var v136 bool
-									var v137 bool
-									var v138 bool
-									var v139 uint32
-									var v140 uint32
-									var v141 uint32
-									var v142 uint32
-									var v143 float32
-									var v144 bool
-									var v145 bool
-									var v146 bool
-									var v147 bool
-									var v148 bool
-									var v149 bool
-									var v150 uint32
-									var v151 uint32
-									var v152 uint32
-									var v153 uint32
-									var v154 uint32
-									var v155 uint32
-									var v156 uint32
-									var v157 uint32
-									var v158 uint32
-									var v159 uint32
-									var v160 bool
-									var v161 bool
-									v162 := v75 + 1
-									v163 := v76 + 1
-									v164 := (int32(v162) < int32(9)) && (v163 < 60001)
-									if !v74 {
-										v165 := uint32(max(int32(v75), int32((0 - v75))))
-										v132 = Multiply(Flush(Multiply(float32(int32((v165>>16))), 65536)+float32(int32((v165&65535)))), 0.33333302)
-										v133 = 4.2949673e+09 <= v132
-										v134 = !v133
-										if !v133 {
-											v135 = 2.1474836e+09 <= v132
-											v136 = 0 < v132
+								v110 := Pick(v107, 0, v70)
+								v111 := b22[other]
+								v112 := v99 + 1
+								v113 := v97 + 2
+								v114 := v98 + 3
+								v115 := v99 + 4
+								v116 := Float(b23[other])
+								v117 := v97 + 5
+								v118 := Float(b24[other])
+								v71 = false
+								v72 = uint32(0)
+								v73 = uint32(0)
+								for again := v96; again; {
+									var v126, v127, v128, v129, v137, v138, v139, v140, v141, v142, v143, v144, v145, v146 uint32
+									var v119, v130 float32
+									var v120, v121, v122, v123, v124, v125, v131, v132, v133, v134, v135, v136, v147, v148 bool
+									v149 := v72 + 1
+									v150 := v73 + 1
+									v151 := (int32(v149) < int32(9)) && (v150 < 60001)
+									if !v71 {
+										v152 := uint32(max(int32(v72), int32((0 - v72))))
+										v119 = Multiply(Flush(Multiply(float32(int32((v152>>16))), 65536)+float32(int32((v152&65535)))), 0.33333302)
+										v120 = 4.2949673e+09 <= v119
+										v121 = !v120
+										if !v120 {
+											v122 = 2.1474836e+09 <= v119
+											v123 = 0 < v119
 										}
-										v137 = v134 && !v135
-										v166 := v137 && !v136
-										if !v166 {
-											v138 = v137 && v136
-											if !v133 {
-												v139 = uint32(int32(v132))
-												if !v138 {
-													v140 = uint32(int32(Flush(v132-2.1474836e+09))) | 2147483648
+										v124 = v121 && !v122
+										v153 := v124 && !v123
+										if !v153 {
+											v125 = v124 && v123
+											if !v120 {
+												v126 = uint32(int32(v119))
+												if !v125 {
+													v127 = uint32(int32(Flush(v119-2.1474836e+09))) | 2147483648
 												}
 											}
-											if !v138 {
-												v167 := v134 && v135
-												v141 = Pick(v167, v140, 4294967295)
+											if !v125 {
+												v154 := v121 && v122
+												v128 = Pick(v154, v127, 4294967295)
 											}
-											v142 = Pick(v138, v139, v141)
+											v129 = Pick(v125, v126, v128)
 										}
-										v168 := Pick(v166, 0, v142)
-										v169 := v165 - (v168 * 3)
-										v143 = Multiply(Flush(Multiply(float32(int32((v169>>16))), 65536)+float32(int32((v169&65535)))), 0.33333302)
-										v144 = 4.2949673e+09 <= v143
-										v145 = !v144
-										if !v144 {
-											v146 = 2.1474836e+09 <= v143
-											v147 = 0 < v143
+										v155 := Pick(v153, 0, v129)
+										v156 := v152 - (v155 * 3)
+										v130 = Multiply(Flush(Multiply(float32(int32((v156>>16))), 65536)+float32(int32((v156&65535)))), 0.33333302)
+										v131 = 4.2949673e+09 <= v130
+										v132 = !v131
+										if !v131 {
+											v133 = 2.1474836e+09 <= v130
+											v134 = 0 < v130
 										}
-										v148 = v145 && !v146
-										v170 := v148 && !v147
-										if !v170 {
-											v149 = v148 && v147
-											if !v144 {
-												v150 = uint32(int32(v143))
-												if !v149 {
-													v151 = uint32(int32(Flush(v143-2.1474836e+09))) | 2147483648
+										v135 = v132 && !v133
+										v157 := v135 && !v134
+										if !v157 {
+											v136 = v135 && v134
+											if !v131 {
+												v137 = uint32(int32(v130))
+												if !v136 {
+													v138 = uint32(int32(Flush(v130-2.1474836e+09))) | 2147483648
 												}
 											}
-											if !v149 {
-												v171 := v145 && v146
-												v152 = Pick(v171, v151, 4294967295)
+											if !v136 {
+												v158 := v132 && v133
+												v139 = Pick(v158, v138, 4294967295)
 											}
-											v153 = Pick(v149, v150, v152)
+											v140 = Pick(v136, v137, v139)
 										}
-										v172 := Pick(v170, 0, v153)
-										v173 := v168 + v172
-										v174 := Pick(((v169 - (v172 * 3)) < 3), v173, (v173 + 1))
-										v175 := Pick((int32((v75 ^ 3)) < int32(0)), (0 - v174), v174)
-										v154 = (v114 + (v75 - (v175 * 3))) - 1
-										v155 = (v121 + v175) - 1
+										v159 := Pick(v157, 0, v140)
+										v160 := v155 + v159
+										v161 := Pick(((v156 - (v159 * 3)) < 3), v160, (v160 + 1))
+										v162 := Pick((int32((v72 ^ 3)) < int32(0)), (0 - v161), v161)
+										v141 = (v104 + (v72 - (v162 * 3))) - 1
+										v142 = (v110 + v162) - 1
 										if !(u[3] != 0) {
-											v176 := Pick((int32(v154) < int32(0)), (v115 + v154), v154)
-											v177 := Pick((int32(v176) < int32(v115)), v176, (v176 - v115))
-											v156 = Pick((int32(v177) < int32(v115)), v177, (v177 - v115))
-											v178 := Pick((int32(v155) < int32(0)), (v122 + v155), v155)
-											v179 := Pick((int32(v178) < int32(v122)), v178, (v178 - v122))
-											v157 = Pick((int32(v179) < int32(v122)), v179, (v179 - v122))
+											v163 := Pick((int32(v141) < int32(0)), (v105 + v141), v141)
+											v164 := Pick((int32(v163) < int32(v105)), v163, (v163 - v105))
+											v143 = Pick((int32(v164) < int32(v105)), v164, (v164 - v105))
+											v165 := Pick((int32(v142) < int32(0)), (v111 + v142), v142)
+											v166 := Pick((int32(v165) < int32(v111)), v165, (v165 - v111))
+											v144 = Pick((int32(v166) < int32(v111)), v166, (v166 - v111))
 										}
-										v180 := v107 + Pick((u[3] != 0), v155, v157)
-										v181 := (v106 + Pick((u[3] != 0), v154, v156)) + v180
-										v182 := v181 ^ Rotate(v180, 13)
-										v183 := v181 + v182
-										v184 := v183 ^ Rotate(v182, 15)
-										v185 := v183 + v184
-										v186 := v185 ^ Rotate(v184, 26)
-										v187 := v185 + v186
-										v188 := v123 + (v187 ^ Rotate(v186, 6))
-										v189 := (v107 + v187) + v188
-										v190 := v189 ^ Rotate(v188, 17)
-										v191 := v189 + v190
-										v192 := v191 ^ Rotate(v190, 29)
-										v193 := v191 + v192
-										v194 := v193 ^ Rotate(v192, 16)
-										v195 := v193 + v194
-										v196 := v124 + (v195 ^ Rotate(v194, 24))
-										v197 := (v108 + v195) + v196
-										v198 := v197 ^ Rotate(v196, 13)
-										v199 := v197 + v198
-										v200 := v199 ^ Rotate(v198, 15)
-										v201 := v199 + v200
-										v202 := v201 ^ Rotate(v200, 26)
-										v203 := v201 + v202
-										v204 := v125 + (v203 ^ Rotate(v202, 6))
-										v205 := (v106 + v203) + v204
-										v206 := v205 ^ Rotate(v204, 17)
-										v207 := v205 + v206
-										v208 := v207 ^ Rotate(v206, 29)
-										v209 := v207 + v208
-										v210 := v209 ^ Rotate(v208, 16)
-										v211 := v209 + v210
-										v212 := v126 + (v211 ^ Rotate(v210, 24))
-										v213 := (v107 + v211) + v212
-										v214 := v213 ^ Rotate(v212, 13)
-										v215 := v213 + v214
-										v216 := v215 ^ Rotate(v214, 15)
-										v217 := v215 + v216
-										v158 = v217 ^ Rotate(v216, 26)
-										v159 = v217 + v158
-										v218 := (v108 + v159) >> 8
-										v219 := Multiply(Flush(Multiply(float32(int32((v218>>16))), 65536)+float32(int32((v218&65535)))), 5.9604645e-08) < v128
-										if v219 {
-											v220 := v129 + (v159 ^ Rotate(v158, 6))
-											v221 := v220 & 65535
-											v222 := Flush(Multiply(Flush(Multiply(float32(int32((v221>>16))), 65536)+float32(int32((v221&65535)))), 1.5258789e-05) + float32(int32(v154)))
-											v223 := Flush(Multiply(v110, v222) - v13)
-											v224 := v220 >> 16
-											v225 := Flush(Multiply(Flush(Multiply(float32(int32((v224>>16))), 65536)+float32(int32((v224&65535)))), 1.5258789e-05) + float32(int32(v155)))
-											v226 := Flush(Multiply(v117, v225) - v14)
-											v160 = Sqrt(Flush(Multiply(v223, v223)+Multiply(v226, v226))) <= v131
+										v167 := v98 + Pick((u[3] != 0), v142, v144)
+										v168 := (v97 + Pick((u[3] != 0), v141, v143)) + v167
+										v169 := v168 ^ Rotate(v167, 13)
+										v170 := v168 + v169
+										v171 := v170 ^ Rotate(v169, 15)
+										v172 := v170 + v171
+										v173 := v172 ^ Rotate(v171, 26)
+										v174 := v172 + v173
+										v175 := v112 + (v174 ^ Rotate(v173, 6))
+										v176 := (v98 + v174) + v175
+										v177 := v176 ^ Rotate(v175, 17)
+										v178 := v176 + v177
+										v179 := v178 ^ Rotate(v177, 29)
+										v180 := v178 + v179
+										v181 := v180 ^ Rotate(v179, 16)
+										v182 := v180 + v181
+										v183 := v113 + (v182 ^ Rotate(v181, 24))
+										v184 := (v99 + v182) + v183
+										v185 := v184 ^ Rotate(v183, 13)
+										v186 := v184 + v185
+										v187 := v186 ^ Rotate(v185, 15)
+										v188 := v186 + v187
+										v189 := v188 ^ Rotate(v187, 26)
+										v190 := v188 + v189
+										v191 := v114 + (v190 ^ Rotate(v189, 6))
+										v192 := (v97 + v190) + v191
+										v193 := v192 ^ Rotate(v191, 17)
+										v194 := v192 + v193
+										v195 := v194 ^ Rotate(v193, 29)
+										v196 := v194 + v195
+										v197 := v196 ^ Rotate(v195, 16)
+										v198 := v196 + v197
+										v199 := v115 + (v198 ^ Rotate(v197, 24))
+										v200 := (v98 + v198) + v199
+										v201 := v200 ^ Rotate(v199, 13)
+										v202 := v200 + v201
+										v203 := v202 ^ Rotate(v201, 15)
+										v204 := v202 + v203
+										v145 = v204 ^ Rotate(v203, 26)
+										v146 = v204 + v145
+										v205 := (v99 + v146) >> 8
+										v206 := Multiply(Flush(Multiply(float32(int32((v205>>16))), 65536)+float32(int32((v205&65535)))), 5.9604645e-08) < v116
+										if v206 {
+											v207 := v117 + (v146 ^ Rotate(v145, 6))
+											v208 := v207 & 65535
+											v209 := Flush(Multiply(Flush(Multiply(float32(int32((v208>>16))), 65536)+float32(int32((v208&65535)))), 1.5258789e-05) + float32(int32(v141)))
+											v210 := Flush(Multiply(v100, v209) - v13)
+											v211 := v207 >> 16
+											v212 := Flush(Multiply(Flush(Multiply(float32(int32((v211>>16))), 65536)+float32(int32((v211&65535)))), 1.5258789e-05) + float32(int32(v142)))
+											v213 := Flush(Multiply(v106, v212) - v14)
+											v147 = Sqrt(Flush(Multiply(v210, v210)+Multiply(v213, v213))) <= v118
 										}
-										v161 = v219 && v160
+										v148 = v206 && v147
 									}
-									v227 := v74 || v161
-									v228 := v164
-									v229 := v227
-									v230 := v162
-									v231 := v163
-									v74 = v229
-									v75 = v230
-									v76 = v231
-									again = v228
+									v214 := v71 || v148
+									v215 := v151
+									v216 := v214
+									v217 := v149
+									v218 := v150
+									v71 = v216
+									v72 = v217
+									v73 = v218
+									again = v215
 								}
-								v77 = v76 < 60001
+								v74 = v73 < 60001
 							}
 						}
 					}
-					v232 := v105 && !v77
-					var0 = max(v78, Pick(v232, 65535, uint32(0)))
-					v233 := var1
-					v234 := v105 && v74
-					var1 = (v233 + Pick(v234, 1, uint32(0)))
+					v219 := v96 && !v74
+					var0 = max(v75, Pick(v219, 65535, uint32(0)))
+					v220 := var1
+					v221 := v96 && v71
+					var1 = (v220 + Pick(v221, 1, uint32(0)))
 					visits++
 				}
 			}
-			v235 := var1
-			var1 = (v235 & 4194303)
-			v236 := var2
-			v237 := v236 + uint32(int32(v235)>>22)
-			var2 = (v237 & 4194303)
-			v238 := var3
-			var3 = (v238 + uint32(int32(v237)>>22))
+			v222 := var1
+			var1 = (v222 & 4194303)
+			v223 := var2
+			v224 := v223 + uint32(int32(v222)>>22)
+			var2 = (v224 & 4194303)
+			v225 := var3
+			var3 = (v225 + uint32(int32(v224)>>22))
 			c.Found += uint64(visits)
 		}
-		v239 := var1
-		v240 := var2
-		v241 := v239 | (v240 << 22)
-		b25[index] = v241
-		v242 := var0
-		v243 := var3
-		v244 := (v243 == uint32(int32(v241)>>31)) && (v240 == (uint32(int32(v241)>>22) & 4194303))
-		v245 := max(v242, Pick(v244, 0, uint32(65534)))
-		if !(v245 == 0) {
-			c.Fail(index, (65536 - v245))
+		v226 := var1
+		v227 := var2
+		v228 := v226 | (v227 << 22)
+		b25[index] = v228
+		v229 := var0
+		v230 := var3
+		v231 := (v230 == uint32(int32(v228)>>31)) && (v227 == (uint32(int32(v228)>>22) & 4194303))
+		v232 := max(v229, Pick(v231, 0, uint32(65534)))
+		if !(v232 == 0) {
+			c.Fail(index, (65536 - v232))
 		}
 	}
 }
 
-func fell_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func fell_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = Pick((v1 == 0), 0, uint32(1))
@@ -2964,186 +2261,52 @@ func fell_portable(c *contract.Call) {
 }
 
 func walkAmongBarriers_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := uint32(max(int32(((v1 * v2) - 1)), int32(0)))
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := v6 - 1
-	v8 := u[5]
-	v9 := v8 == 0
-	v10 := u[6]
-	v11 := v10 == 0
-	v12 := u[7]
-	v13 := Float(v12)
-	v14 := IsNumber(v13)
-	v15 := u[8]
-	v16 := Float(v15)
-	v17 := u[9]
-	v18 := v17 - 1
-	v19 := u[10]
-	v20 := u[11]
-	v21 := u[12]
-	v22 := Divide(1, float32(int32(v21)))
-	v23 := v1 - 1
-	v24 := v2 - 1
-	v25 := u[13]
-	v26 := u[14]
-	v27 := u[15]
-	v28 := u[16]
-	v29 := u[17]
-	v30 := Divide(1, float32(int32(v29)))
-	v31 := u[18]
-	v32 := u[19]
-	v33 := uint32(max(int32(((v31 * v32) - 1)), int32(0)))
-	v34 := u[20]
-	v35 := u[21]
-	v36 := u[22]
-	v37 := u[23]
-	v38 := u[24]
-	v39 := Divide(1, float32(int32(v38)))
-	v40 := v31 - 1
-	v41 := v32 - 1
-	v42 := u[25]
-	v43 := u[26]
-	v44 := u[27]
-	v45 := u[28]
-	v46 := u[29]
-	v47 := Divide(1, float32(int32(v46)))
-	v48 := u[30]
-	v49 := u[31]
-	v50 := uint32(max(int32(((v48 * v49) - 1)), int32(0)))
-	v51 := u[32]
-	v52 := u[33]
-	v53 := u[34]
-	v54 := u[35]
-	v55 := u[36]
-	v56 := Divide(1, float32(int32(v55)))
-	v57 := v48 - 1
-	v58 := v49 - 1
-	v59 := u[37]
-	v60 := u[38]
-	v61 := u[39]
-	v62 := u[40]
-	v63 := u[41]
-	v64 := Divide(1, float32(int32(v63)))
-	v65 := u[42]
-	v66 := u[43]
-	v67 := uint32(max(int32(((v65 * v66) - 1)), int32(0)))
-	v68 := u[44]
-	v69 := u[45]
-	v70 := u[46]
-	v71 := u[47]
-	v72 := u[48]
-	v73 := Divide(1, float32(int32(v72)))
-	v74 := v65 - 1
-	v75 := v66 - 1
-	v76 := u[49]
-	v77 := u[50]
-	v78 := u[51]
-	v79 := u[52]
-	v80 := u[53]
-	v81 := Divide(1, float32(int32(v80)))
-	v82 := u[54]
-	v83 := u[55]
-	v84 := uint32(max(int32(((v82 * v83) - 1)), int32(0)))
-	v85 := u[56]
-	v86 := u[57]
-	v87 := u[58]
-	v88 := u[59]
-	v89 := u[60]
-	v90 := Divide(1, float32(int32(v89)))
-	v91 := v82 - 1
-	v92 := v83 - 1
-	v93 := u[61]
-	v94 := u[62]
-	v95 := u[63]
-	v96 := u[64]
-	v97 := u[65]
-	v98 := Divide(1, float32(int32(v97)))
-	v99 := u[66]
-	v100 := v99 == 0
-	v101 := Pick(v100, v6, v7)
-	v102 := Pick(v100, v17, v18)
-	return []uint32{v3, v4, v5, v7, Mask(v9), Mask(v11), Bits(v13), Mask(v14), Bits(v16), v18, v6, v19, v20, v21, Bits(v22), v23, v1, v24, v25, v26, v17, v27, v28, v29, Bits(v30), v33, v34, v35, v36, v37, v38, Bits(v39), v40, v31, v41, v42, v43, v44, v45, v46, Bits(v47), v50, v51, v52, v53, v54, v55, Bits(v56), v57, v48, v58, v59, v60, v61, v62, v63, Bits(v64), v67, v68, v69, v70, v71, v72, Bits(v73), v74, v65, v75, v76, v77, v78, v79, v80, Bits(v81), v84, v85, v86, v87, v88, v89, Bits(v90), v91, v82, v92, v93, v94, v95, v96, v97, Bits(v98), v101, v102}
+	v1 := uint32(max(int32(((u[0] * u[1]) - 1)), int32(0)))
+	v2 := u[4] - 1
+	v3 := u[5] == 0
+	v4 := u[6] == 0
+	v5 := Float(u[7])
+	v6 := IsNumber(v5)
+	v7 := Float(u[8])
+	v8 := u[9] - 1
+	v9 := Divide(1, float32(int32(u[12])))
+	v10 := u[0] - 1
+	v11 := u[1] - 1
+	v12 := Divide(1, float32(int32(u[17])))
+	v13 := uint32(max(int32(((u[18] * u[19]) - 1)), int32(0)))
+	v14 := Divide(1, float32(int32(u[24])))
+	v15 := u[18] - 1
+	v16 := u[19] - 1
+	v17 := Divide(1, float32(int32(u[29])))
+	v18 := uint32(max(int32(((u[30] * u[31]) - 1)), int32(0)))
+	v19 := Divide(1, float32(int32(u[36])))
+	v20 := u[30] - 1
+	v21 := u[31] - 1
+	v22 := Divide(1, float32(int32(u[41])))
+	v23 := uint32(max(int32(((u[42] * u[43]) - 1)), int32(0)))
+	v24 := Divide(1, float32(int32(u[48])))
+	v25 := u[42] - 1
+	v26 := u[43] - 1
+	v27 := Divide(1, float32(int32(u[53])))
+	v28 := uint32(max(int32(((u[54] * u[55]) - 1)), int32(0)))
+	v29 := Divide(1, float32(int32(u[60])))
+	v30 := u[54] - 1
+	v31 := u[55] - 1
+	v32 := Divide(1, float32(int32(u[65])))
+	v33 := u[66] == 0
+	v34 := Pick(v33, u[4], v2)
+	v35 := Pick(v33, u[9], v8)
+	return []uint32{v1, u[2], u[3], v2, Mask(v3), Mask(v4), Bits(v5), Mask(v6), Bits(v7), v8, u[4], u[10], u[11], u[12], Bits(v9), v10, u[0], v11, u[13], u[14], u[9], u[15], u[16], u[17], Bits(v12), v13, u[20], u[21], u[22], u[23], u[24], Bits(v14), v15, u[18], v16, u[25], u[26], u[27], u[28], u[29], Bits(v17), v18, u[32], u[33], u[34], u[35], u[36], Bits(v19), v20, u[30], v21, u[37], u[38], u[39], u[40], u[41], Bits(v22), v23, u[44], u[45], u[46], u[47], u[48], Bits(v24), v25, u[42], v26, u[49], u[50], u[51], u[52], u[53], Bits(v27), v28, u[56], u[57], u[58], u[59], u[60], Bits(v29), v30, u[54], v31, u[61], u[62], u[63], u[64], u[65], Bits(v32), v34, v35}
 }
 
 func walkAmongBarriers_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 float32
-		var v3 float32
-		var v4 bool
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 uint32
-		var v10 uint32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 bool
-		var v21 bool
-		var v22 uint32
-		var v23 bool
-		var v24 bool
-		var v25 uint32
-		var v26 bool
-		var v27 uint32
-		var v28 bool
-		var v29 uint32
-		var v30 bool
-		var v31 uint32
-		var v32 bool
-		var v33 bool
-		var v34 bool
-		var v35 bool
-		var v36 bool
-		var v37 bool
-		var v38 bool
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 float32
-		var v43 float32
-		var v44 float32
-		var v45 float32
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 bool
-		var v50 bool
-		var v51 float32
-		var v52 float32
-		var v53 bool
-		var v54 float32
-		var v55 bool
-		var v56 float32
-		var v57 float32
-		var v58 float32
-		var v59 bool
-		var v60 bool
-		var v61 uint32
-		var v62 uint32
+		var v9, v10, v15, v16, v19, v22, v25, v27, v29, v31, v61, v62 uint32
+		var v2, v3, v5, v6, v7, v8, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v51, v52, v54, v56, v57, v58 float32
+		var v1, v4, v11, v12, v13, v14, v17, v18, v20, v21, v23, v24, v26, v28, v30, v32, v33, v34, v35, v36, v37, v38, v49, v50, v53, v55, v59, v60 bool
 		v63 := b0[index]
 		v64 := b1[index]
 		v65 := Float(v64)
@@ -3600,105 +2763,38 @@ func walkAmongBarriers_portable(c *contract.Call) {
 }
 
 func keepOffBarriers_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
-	v18 := u[12]
-	v19 := u[13]
-	v20 := u[14]
-	v21 := u[15]
-	v22 := u[16]
-	v23 := u[17]
-	v24 := Divide(1, float32(int32(v23)))
-	v25 := u[18]
-	v26 := v25 - 1
-	v27 := u[19]
-	v28 := u[20]
-	v29 := u[21]
-	v30 := u[22]
-	v31 := u[23]
-	v32 := Divide(1, float32(int32(v31)))
-	v33 := v18 - 1
-	v34 := uint32(max(int32(((v18 * v25) - 1)), int32(0)))
-	v35 := u[24]
-	v36 := u[25]
-	v37 := u[26]
-	v38 := u[27]
-	v39 := u[28]
-	v40 := u[29]
-	v41 := Divide(1, float32(int32(v40)))
-	v42 := u[30]
-	v43 := v42 - 1
-	v44 := u[31]
-	v45 := u[32]
-	v46 := u[33]
-	v47 := u[34]
-	v48 := u[35]
-	v49 := Divide(1, float32(int32(v48)))
-	v50 := v35 - 1
-	v51 := uint32(max(int32(((v35 * v42) - 1)), int32(0)))
-	v52 := u[36]
-	v53 := u[37]
-	v54 := u[38]
-	v55 := u[39]
-	v56 := u[40]
-	v57 := u[41]
-	v58 := Divide(1, float32(int32(v57)))
-	v59 := u[42]
-	v60 := v59 - 1
-	v61 := u[43]
-	v62 := u[44]
-	v63 := u[45]
-	v64 := u[46]
-	v65 := u[47]
-	v66 := Divide(1, float32(int32(v65)))
-	v67 := v52 - 1
-	v68 := uint32(max(int32(((v52 * v59) - 1)), int32(0)))
-	v69 := u[48]
-	v70 := u[49]
-	v71 := u[50]
-	v72 := u[51]
-	v73 := u[52]
-	v74 := u[53]
-	v75 := Divide(1, float32(int32(v74)))
-	v76 := u[54]
-	v77 := v76 - 1
-	v78 := u[55]
-	v79 := u[56]
-	v80 := u[57]
-	v81 := u[58]
-	v82 := u[59]
-	v83 := Divide(1, float32(int32(v82)))
-	v84 := v69 - 1
-	v85 := uint32(max(int32(((v69 * v76) - 1)), int32(0)))
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, Bits(v41), v43, v44, v45, v46, v47, v48, Bits(v49), v50, v51, v52, v53, v54, v55, v56, v57, Bits(v58), v60, v61, v62, v63, v64, v65, Bits(v66), v67, v68, v69, v70, v71, v72, v73, v74, Bits(v75), v77, v78, v79, v80, v81, v82, Bits(v83), v84, v85}
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v6 := Divide(1, float32(int32(u[17])))
+	v7 := u[18] - 1
+	v8 := Divide(1, float32(int32(u[23])))
+	v9 := u[12] - 1
+	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v11 := Divide(1, float32(int32(u[29])))
+	v12 := u[30] - 1
+	v13 := Divide(1, float32(int32(u[35])))
+	v14 := u[24] - 1
+	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v16 := Divide(1, float32(int32(u[41])))
+	v17 := u[42] - 1
+	v18 := Divide(1, float32(int32(u[47])))
+	v19 := u[36] - 1
+	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v21 := Divide(1, float32(int32(u[53])))
+	v22 := u[54] - 1
+	v23 := Divide(1, float32(int32(u[59])))
+	v24 := u[48] - 1
+	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25}
 }
 
 func keepOffBarriers_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 bool
 		v2 := b0[index]
@@ -3785,34 +2881,21 @@ func keepOffBarriers_portable(c *contract.Call) {
 }
 
 func approachPlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func approachPlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -3830,285 +2913,165 @@ func approachPlants_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					v14 := var0
-					var0 = (v14 + 1)
+					v12 := var0
+					var0 = (v12 + 1)
 					visits++
 				}
 			}
-			v15 := var0
-			var0 = (v15 & 4194303)
-			v16 := var1
-			v17 := v16 + uint32(int32(v15)>>22)
-			var1 = (v17 & 4194303)
-			v18 := var2
-			var2 = (v18 + uint32(int32(v17)>>22))
+			v13 := var0
+			var0 = (v13 & 4194303)
+			v14 := var1
+			v15 := v14 + uint32(int32(v13)>>22)
+			var1 = (v15 & 4194303)
+			v16 := var2
+			var2 = (v16 + uint32(int32(v15)>>22))
 			c.Found += uint64(visits)
 		}
-		v19 := var0
-		v20 := var1
-		v21 := v19 | (v20 << 22)
-		b4[index] = v21
-		v22 := var2
-		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
-		if !v23 {
-			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
-		}
-	}
-}
-
-func approachSeeds_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
-func approachSeeds_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		v1 := b1[index]
-		v2 := b3[index]
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v3 := uint32(shift[0])
-				v4 := v1 - v3
-				v5 := uint32(shift[1])
-				v6 := v2 - v5
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v7 bool
-					v8 := other != index+u[0]
-					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
-					}
-					v13 := v8 && v7
-					if !v13 {
-						continue
-					}
-					v14 := var0
-					var0 = (v14 + 1)
-					visits++
-				}
-			}
-			v15 := var0
-			var0 = (v15 & 4194303)
-			v16 := var1
-			v17 := v16 + uint32(int32(v15)>>22)
-			var1 = (v17 & 4194303)
-			v18 := var2
-			var2 = (v18 + uint32(int32(v17)>>22))
-			c.Found += uint64(visits)
-		}
-		v19 := var0
-		v20 := var1
-		v21 := v19 | (v20 << 22)
-		b4[index] = v21
-		v22 := var2
-		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
-		if !v23 {
-			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
+		v17 := var0
+		v18 := var1
+		v19 := v17 | (v18 << 22)
+		b4[index] = v19
+		v20 := var2
+		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		if !v21 {
+			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
 		}
 	}
 }
 
 func biteSeedlingsCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	v3 := u[1]
-	v4 := u[2]
-	v5 := (v3 ^ v4) ^ 466688986
-	v6 := v5 + 1
-	v7 := v3 + 2
-	v8 := v4 + 3
-	v9 := v5 + 4
-	return []uint32{v2, v1, v5, v4, v3, v6, v7, v8, v9}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := (u[1] ^ u[2]) ^ 466688986
+	v3 := v2 + 1
+	v4 := u[1] + 2
+	v5 := u[2] + 3
+	v6 := v2 + 4
+	return []uint32{v1, u[0], v2, u[2], u[1], v3, v4, v5, v6}
 }
 
 func biteSeedlingsCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 uint32
-		var v3 float32
-		var v4 bool
-		var v5 bool
-		var v6 uint32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 uint32
+		var v2, v6, v13 uint32
+		var v1, v3, v7, v8, v9, v10, v11, v12 float32
+		var v4, v5 bool
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
 		v17 := v16 + ((v16 & 4294967280) * 3)
-		v18 := b2[v17+0*contract.ArrayPage]
-		v19 := Float(v14) < Float(v18)
-		if v19 {
-			v20 := b3[index]
-			v21 := b4[index]
-			v22 := v21 + u[3]
-			v23 := (v20 + u[4]) + v22
-			v24 := v23 ^ Rotate(v22, 13)
-			v25 := v23 + v24
-			v26 := v25 ^ Rotate(v24, 15)
-			v27 := v25 + v26
-			v28 := v27 ^ Rotate(v26, 26)
-			v29 := v27 + v28
-			v30 := u[5] + (v29 ^ Rotate(v28, 6))
-			v31 := (u[3] + v29) + v30
-			v32 := v31 ^ Rotate(v30, 17)
-			v33 := v31 + v32
-			v34 := v33 ^ Rotate(v32, 29)
-			v35 := v33 + v34
-			v36 := v35 ^ Rotate(v34, 16)
-			v37 := v35 + v36
-			v38 := u[6] + (v37 ^ Rotate(v36, 24))
-			v39 := (u[2] + v37) + v38
-			v40 := v39 ^ Rotate(v38, 13)
-			v41 := v39 + v40
-			v42 := v41 ^ Rotate(v40, 15)
-			v43 := v41 + v42
-			v44 := v43 ^ Rotate(v42, 26)
-			v45 := v43 + v44
-			v46 := u[7] + (v45 ^ Rotate(v44, 6))
-			v47 := (u[4] + v45) + v46
-			v48 := v47 ^ Rotate(v46, 17)
-			v49 := v47 + v48
-			v50 := v49 ^ Rotate(v48, 29)
-			v51 := v49 + v50
-			v52 := v51 ^ Rotate(v50, 16)
-			v53 := v51 + v52
-			v54 := u[8] + (v53 ^ Rotate(v52, 24))
-			v55 := (u[3] + v53) + v54
-			v56 := v55 ^ Rotate(v54, 13)
-			v57 := v55 + v56
-			v58 := v57 ^ Rotate(v56, 15)
-			v59 := v57 + v58
-			v60 := b5[index]
-			v1 = float32(int32(v60))
-			v61 := v1 == 0
-			if !v61 {
-				v2 = b2[v17+2*contract.ArrayPage]
+		v18 := Float(v14) < Float(b2[v17+0*16])
+		if v18 {
+			v19 := b3[index]
+			v20 := b4[index]
+			v21 := v20 + u[3]
+			v22 := (v19 + u[4]) + v21
+			v23 := v22 ^ Rotate(v21, 13)
+			v24 := v22 + v23
+			v25 := v24 ^ Rotate(v23, 15)
+			v26 := v24 + v25
+			v27 := v26 ^ Rotate(v25, 26)
+			v28 := v26 + v27
+			v29 := u[5] + (v28 ^ Rotate(v27, 6))
+			v30 := (u[3] + v28) + v29
+			v31 := v30 ^ Rotate(v29, 17)
+			v32 := v30 + v31
+			v33 := v32 ^ Rotate(v31, 29)
+			v34 := v32 + v33
+			v35 := v34 ^ Rotate(v33, 16)
+			v36 := v34 + v35
+			v37 := u[6] + (v36 ^ Rotate(v35, 24))
+			v38 := (u[2] + v36) + v37
+			v39 := v38 ^ Rotate(v37, 13)
+			v40 := v38 + v39
+			v41 := v40 ^ Rotate(v39, 15)
+			v42 := v40 + v41
+			v43 := v42 ^ Rotate(v41, 26)
+			v44 := v42 + v43
+			v45 := u[7] + (v44 ^ Rotate(v43, 6))
+			v46 := (u[4] + v44) + v45
+			v47 := v46 ^ Rotate(v45, 17)
+			v48 := v46 + v47
+			v49 := v48 ^ Rotate(v47, 29)
+			v50 := v48 + v49
+			v51 := v50 ^ Rotate(v49, 16)
+			v52 := v50 + v51
+			v53 := u[8] + (v52 ^ Rotate(v51, 24))
+			v54 := (u[3] + v52) + v53
+			v55 := v54 ^ Rotate(v53, 13)
+			v56 := v54 + v55
+			v57 := v56 ^ Rotate(v55, 15)
+			v58 := v56 + v57
+			v59 := b5[index]
+			v1 = float32(int32(v59))
+			v60 := v1 == 0
+			if !v60 {
+				v2 = b2[v17+2*16]
 				v3 = Float(v2)
 				v4 = v3 == 1
 			}
-			v5 = v61 || v4
-			if !v61 {
+			v5 = v60 || v4
+			if !v60 {
 				if !v5 {
-					v62 := v3 < 0
+					v61 := v3 < 0
 					v6 = v2 - 1060439283
-					if !v62 {
-						v63 := v3 == 0
-						if !v63 {
+					if !v61 {
+						v62 := v3 == 0
+						if !v62 {
 							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
 						}
-						v8 = Pick(v63, Float(0xff800000), v7)
+						v8 = Pick(v62, Float(0xff800000), v7)
 					}
-					v64 := Float(((v6 & 8388607) + 1060439283))
-					v65 := Divide(Flush(v64-1), Flush(v64+1))
-					v66 := Multiply(v65, v65)
-					v67 := Flush(Pick(v62, Float(0x7fc00000), v8) + Multiply(v65, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-					v9 = Multiply(v1, v67)
-					v68 := v9 <= 127.99999
-					if v68 {
-						v69 := v9 < -126
-						if !v69 {
-							v70 := Flush(v9 + 1.2582912e+07)
-							v71 := Flush(v9 - Flush(v70-1.2582912e+07))
-							v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-							v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v70) << 23)))
+					v63 := Float(((v6 & 8388607) + 1060439283))
+					v64 := Divide(Flush(v63-1), Flush(v63+1))
+					v65 := Multiply(v64, v64)
+					v66 := Flush(Pick(v61, Float(0x7fc00000), v8) + Multiply(v64, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+					v9 = Multiply(v1, v66)
+					v67 := v9 <= 127.99999
+					if v67 {
+						v68 := v9 < -126
+						if !v68 {
+							v69 := Flush(v9 + 1.2582912e+07)
+							v70 := Flush(v9 - Flush(v69-1.2582912e+07))
+							v71 := Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+							v10 = Float((Bits(Flush(Multiply(v70, v71)+1)) + (Bits(v69) << 23)))
 						}
-						v11 = Pick(v69, 0, v10)
+						v11 = Pick(v68, 0, v10)
 					}
-					v12 = Pick(v68, v11, Flush(v9+Float(0x7f800000)))
+					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((Multiply(float32(int32(((u[2]+(v59+(v59^Rotate(v58, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
+			v13 = Pick((Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
 		}
-		v73 := Pick(v19, v13, 0)
-		b6[index] = v73
-		v74 := max(Pick((v15 < u[1]), 0, uint32(65535)), Pick((v73 < 536870913), 0, uint32(65534)))
-		if !(v74 == 0) {
-			c.Fail(index, (65536 - v74))
+		v72 := Pick(v18, v13, 0)
+		b6[index] = v72
+		v73 := max(Pick((v15 < u[1]), 0, uint32(65535)), Pick((v72 < 536870913), 0, uint32(65534)))
+		if !(v73 == 0) {
+			c.Fail(index, (65536 - v73))
 		}
 	}
 }
 
 func biteSeedlingsFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	return []uint32{v1, v3, v4, v5, Mask(false)}
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	return []uint32{u[0], v1, v2, v3, Mask(false)}
 }
 
 func biteSeedlingsFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
@@ -4170,168 +3133,123 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 	}
 }
 
-func biteSeedlingsUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	v3 := u[1]
-	v4 := u[2]
-	v5 := (v3 ^ v4) ^ 466688986
-	v6 := v5 + 1
-	v7 := v3 + 2
-	v8 := v4 + 3
-	v9 := v5 + 4
-	return []uint32{v2, v1, v5, v4, v3, v6, v7, v8, v9}
-}
-
 func biteSeedlingsUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 uint32
-		var v3 float32
-		var v4 bool
-		var v5 bool
-		var v6 uint32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 uint32
+		var v2, v6, v13 uint32
+		var v1, v3, v7, v8, v9, v10, v11, v12 float32
+		var v4, v5 bool
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
 		v17 := v16 + ((v16 & 4294967280) * 3)
-		v18 := b2[v17+0*contract.ArrayPage]
-		v19 := Float(v14) < Float(v18)
-		if v19 {
-			v20 := b3[index]
-			v21 := b4[index]
-			v22 := v21 + u[3]
-			v23 := (v20 + u[4]) + v22
-			v24 := v23 ^ Rotate(v22, 13)
-			v25 := v23 + v24
-			v26 := v25 ^ Rotate(v24, 15)
-			v27 := v25 + v26
-			v28 := v27 ^ Rotate(v26, 26)
-			v29 := v27 + v28
-			v30 := u[5] + (v29 ^ Rotate(v28, 6))
-			v31 := (u[3] + v29) + v30
-			v32 := v31 ^ Rotate(v30, 17)
-			v33 := v31 + v32
-			v34 := v33 ^ Rotate(v32, 29)
-			v35 := v33 + v34
-			v36 := v35 ^ Rotate(v34, 16)
-			v37 := v35 + v36
-			v38 := u[6] + (v37 ^ Rotate(v36, 24))
-			v39 := (u[2] + v37) + v38
-			v40 := v39 ^ Rotate(v38, 13)
-			v41 := v39 + v40
-			v42 := v41 ^ Rotate(v40, 15)
-			v43 := v41 + v42
-			v44 := v43 ^ Rotate(v42, 26)
-			v45 := v43 + v44
-			v46 := u[7] + (v45 ^ Rotate(v44, 6))
-			v47 := (u[4] + v45) + v46
-			v48 := v47 ^ Rotate(v46, 17)
-			v49 := v47 + v48
-			v50 := v49 ^ Rotate(v48, 29)
-			v51 := v49 + v50
-			v52 := v51 ^ Rotate(v50, 16)
-			v53 := v51 + v52
-			v54 := u[8] + (v53 ^ Rotate(v52, 24))
-			v55 := (u[3] + v53) + v54
-			v56 := v55 ^ Rotate(v54, 13)
-			v57 := v55 + v56
-			v58 := v57 ^ Rotate(v56, 15)
-			v59 := v57 + v58
-			v60 := b5[index]
-			v1 = float32(int32(v60))
-			v61 := v1 == 0
-			if !v61 {
-				v2 = b2[v17+2*contract.ArrayPage]
+		v18 := Float(v14) < Float(b2[v17+0*16])
+		if v18 {
+			v19 := b3[index]
+			v20 := b4[index]
+			v21 := v20 + u[3]
+			v22 := (v19 + u[4]) + v21
+			v23 := v22 ^ Rotate(v21, 13)
+			v24 := v22 + v23
+			v25 := v24 ^ Rotate(v23, 15)
+			v26 := v24 + v25
+			v27 := v26 ^ Rotate(v25, 26)
+			v28 := v26 + v27
+			v29 := u[5] + (v28 ^ Rotate(v27, 6))
+			v30 := (u[3] + v28) + v29
+			v31 := v30 ^ Rotate(v29, 17)
+			v32 := v30 + v31
+			v33 := v32 ^ Rotate(v31, 29)
+			v34 := v32 + v33
+			v35 := v34 ^ Rotate(v33, 16)
+			v36 := v34 + v35
+			v37 := u[6] + (v36 ^ Rotate(v35, 24))
+			v38 := (u[2] + v36) + v37
+			v39 := v38 ^ Rotate(v37, 13)
+			v40 := v38 + v39
+			v41 := v40 ^ Rotate(v39, 15)
+			v42 := v40 + v41
+			v43 := v42 ^ Rotate(v41, 26)
+			v44 := v42 + v43
+			v45 := u[7] + (v44 ^ Rotate(v43, 6))
+			v46 := (u[4] + v44) + v45
+			v47 := v46 ^ Rotate(v45, 17)
+			v48 := v46 + v47
+			v49 := v48 ^ Rotate(v47, 29)
+			v50 := v48 + v49
+			v51 := v50 ^ Rotate(v49, 16)
+			v52 := v50 + v51
+			v53 := u[8] + (v52 ^ Rotate(v51, 24))
+			v54 := (u[3] + v52) + v53
+			v55 := v54 ^ Rotate(v53, 13)
+			v56 := v54 + v55
+			v57 := v56 ^ Rotate(v55, 15)
+			v58 := v56 + v57
+			v59 := b5[index]
+			v1 = float32(int32(v59))
+			v60 := v1 == 0
+			if !v60 {
+				v2 = b2[v17+2*16]
 				v3 = Float(v2)
 				v4 = v3 == 1
 			}
-			v5 = v61 || v4
-			if !v61 {
+			v5 = v60 || v4
+			if !v60 {
 				if !v5 {
-					v62 := v3 < 0
+					v61 := v3 < 0
 					v6 = v2 - 1060439283
-					if !v62 {
-						v63 := v3 == 0
-						if !v63 {
+					if !v61 {
+						v62 := v3 == 0
+						if !v62 {
 							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
 						}
-						v8 = Pick(v63, Float(0xff800000), v7)
+						v8 = Pick(v62, Float(0xff800000), v7)
 					}
-					v64 := Float(((v6 & 8388607) + 1060439283))
-					v65 := Divide(Flush(v64-1), Flush(v64+1))
-					v66 := Multiply(v65, v65)
-					v67 := Flush(Pick(v62, Float(0x7fc00000), v8) + Multiply(v65, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-					v9 = Multiply(v1, v67)
-					v68 := v9 <= 127.99999
-					if v68 {
-						v69 := v9 < -126
-						if !v69 {
-							v70 := Flush(v9 + 1.2582912e+07)
-							v71 := Flush(v9 - Flush(v70-1.2582912e+07))
-							v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-							v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v70) << 23)))
+					v63 := Float(((v6 & 8388607) + 1060439283))
+					v64 := Divide(Flush(v63-1), Flush(v63+1))
+					v65 := Multiply(v64, v64)
+					v66 := Flush(Pick(v61, Float(0x7fc00000), v8) + Multiply(v64, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+					v9 = Multiply(v1, v66)
+					v67 := v9 <= 127.99999
+					if v67 {
+						v68 := v9 < -126
+						if !v68 {
+							v69 := Flush(v9 + 1.2582912e+07)
+							v70 := Flush(v9 - Flush(v69-1.2582912e+07))
+							v71 := Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+							v10 = Float((Bits(Flush(Multiply(v70, v71)+1)) + (Bits(v69) << 23)))
 						}
-						v11 = Pick(v69, 0, v10)
+						v11 = Pick(v68, 0, v10)
 					}
-					v12 = Pick(v68, v11, Flush(v9+Float(0x7f800000)))
+					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((Multiply(float32(int32(((u[2]+(v59+(v59^Rotate(v58, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
+			v13 = Pick((Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
 		}
-		b6[index] = Pick((Pick(v19, v13, 0) == 0), 0, uint32(1))
+		b6[index] = Pick((Pick(v18, v13, 0) == 0), 0, uint32(1))
 	}
 }
 
 func biteSeedsCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := uint32(max(int32((v8 - 1)), int32(0)))
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2]}
 }
 
 func biteSeedsCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 float32
+		var v1, v4 uint32
+		var v2, v5, v6, v7, v8, v9, v10 float32
 		var v3 bool
-		var v4 uint32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
 		v11 := b0[index]
 		v12 := b1[index]
 		v13 := v12 + u[1]
@@ -4378,7 +3296,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v54 := b3[index]
 		if !v53 {
 			v55 := min(v54, u[7])
-			v1 = b4[(v55+((v55&4294967280)*3))+3*contract.ArrayPage]
+			v1 = b4[(v55+((v55&4294967280)*3))+3*16]
 			v2 = Float(v1)
 			v3 = v2 == 1
 		}
@@ -4421,33 +3339,10 @@ func biteSeedsCount_portable(c *contract.Call) {
 	}
 }
 
-func biteSeedsFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	return []uint32{v1, v3, v4, v5, Mask(false)}
-}
-
 func biteSeedsFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
@@ -4509,39 +3404,14 @@ func biteSeedsFill_portable(c *contract.Call) {
 	}
 }
 
-func biteSeedsUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := uint32(max(int32((v8 - 1)), int32(0)))
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, v9, v8}
-}
-
 func biteSeedsUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 float32
+		var v1, v4 uint32
+		var v2, v5, v6, v7, v8, v9, v10 float32
 		var v3 bool
-		var v4 uint32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
 		v11 := b0[index]
 		v12 := b1[index]
 		v13 := v12 + u[1]
@@ -4588,7 +3458,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		if !v53 {
 			v54 := b3[index]
 			v55 := min(v54, u[7])
-			v1 = b4[(v55+((v55&4294967280)*3))+3*contract.ArrayPage]
+			v1 = b4[(v55+((v55&4294967280)*3))+3*16]
 			v2 = Float(v1)
 			v3 = v2 == 1
 		}
@@ -4628,53 +3498,27 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 }
 
 func contend_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := (v7 ^ v8) ^ 466688986
-	v10 := v9 + 1
-	v11 := v7 + 2
-	v12 := v8 + 3
-	v13 := v9 + 4
-	v14 := v7 + 5
-	return []uint32{v1, Bits(v3), Bits(v6), v9, v8, v7, v10, v11, v12, v13, v14}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := (u[3] ^ u[4]) ^ 466688986
+	v5 := v4 + 1
+	v6 := u[3] + 2
+	v7 := u[4] + 3
+	v8 := v4 + 4
+	v9 := u[3] + 5
+	return []uint32{u[0], Bits(v1), Bits(v3), v4, u[4], u[3], v5, v6, v7, v8, v9}
 }
 
 func contend_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
+		var var0, var1, var2, var3, var4, var5 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -4736,89 +3580,76 @@ func contend_portable(c *contract.Call) {
 					var v51 bool
 					v52 := other != index+u[0]
 					if v52 {
-						v53 := b0[other]
-						v54 := Multiply(float32(int32((v53 - v48))), Float(u[1]))
-						v55 := b2[other]
-						v56 := Multiply(float32(int32((v55 - v50))), Float(u[1]))
-						v51 = Flush(Multiply(v54, v54)+Multiply(v56, v56)) <= Float(u[2])
+						v53 := Multiply(float32(int32((b0[other] - v48))), Float(u[1]))
+						v54 := Multiply(float32(int32((b2[other] - v50))), Float(u[1]))
+						v51 = Flush(Multiply(v53, v53)+Multiply(v54, v54)) <= Float(u[2])
 					}
-					v57 := v52 && v51
-					if !v57 {
+					v55 := v52 && v51
+					if !v55 {
 						continue
 					}
-					var v58 uint32
-					var v59 uint32
-					var v60 bool
-					var v61 bool
-					var v62 uint32
-					var v63 uint32
-					v64 := var0
-					v65 := b4[other]
-					v66 := v65 + v45
-					v67 := (v66 ^ (v66 >> 16)) * 2146121005
-					v68 := b7[other]
-					v69 := ((v67 ^ (v67 >> 15)) + (v68 + v46)) * 2221713035
-					v70 := Bits(Flush(Multiply(float32(int32(((v69 ^ (v69 >> 16)) >> 8))), 5.9604645e-08)))
-					var0 = max(v64, Pick(((v70&2139095040) == 2139095040), 65535, uint32(0)))
-					v71 := var1
-					v72 := v70 ^ (uint32(int32(v70)>>31) | 2147483648)
-					v73 := v71 < v72
-					v74 := b8[other]
-					v75 := b9[other]
-					if !v73 {
-						v76 := v71 == v72
-						v58 = var3
-						v59 = var2
-						if v76 {
-							v77 := (v74 == v58) && (v75 < v59)
-							v60 = (v74 < v58) || v77
+					var v56, v57, v60, v61 uint32
+					var v58, v59 bool
+					v62 := var0
+					v63 := b4[other] + v45
+					v64 := (v63 ^ (v63 >> 16)) * 2146121005
+					v65 := ((v64 ^ (v64 >> 15)) + (b7[other] + v46)) * 2221713035
+					v66 := Bits(Flush(Multiply(float32(int32(((v65 ^ (v65 >> 16)) >> 8))), 5.9604645e-08)))
+					var0 = max(v62, Pick(((v66&2139095040) == 2139095040), 65535, uint32(0)))
+					v67 := var1
+					v68 := v66 ^ (uint32(int32(v66)>>31) | 2147483648)
+					v69 := v67 < v68
+					v70 := b8[other]
+					v71 := b9[other]
+					if !v69 {
+						v72 := v67 == v68
+						v56 = var3
+						v57 = var2
+						if v72 {
+							v73 := (v70 == v56) && (v71 < v57)
+							v58 = (v70 < v56) || v73
 						}
-						v61 = v76 && v60
-						v62 = var4
-						v63 = var5
+						v59 = v72 && v58
+						v60 = var4
+						v61 = var5
 					}
-					v78 := v73 || v61
-					var1 = Pick(v78, v72, v71)
-					var2 = Pick(v78, v75, v59)
-					var3 = Pick(v78, v74, v58)
-					var4 = Pick(v78, v75, v62)
-					var5 = Pick(v78, v74, v63)
+					v74 := v69 || v59
+					var1 = Pick(v74, v68, v67)
+					var2 = Pick(v74, v71, v57)
+					var3 = Pick(v74, v70, v56)
+					var4 = Pick(v74, v71, v60)
+					var5 = Pick(v74, v70, v61)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v79 := var4
-		b10[index] = v79
-		v80 := var5
-		b11[index] = v80
-		v81 := var0
-		if !(v81 == 0) {
-			c.Fail(index, (65536 - v81))
+		v75 := var4
+		b10[index] = v75
+		v76 := var5
+		b11[index] = v76
+		v77 := var0
+		if !(v77 == 0) {
+			c.Fail(index, (65536 - v77))
 		}
 	}
 }
 
 func contendPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 ^ 4294967295
-	v4 := (v1 ^ v3) ^ 466688986
-	v5 := v4 + 1
-	v6 := v1 + 2
-	v7 := v3 + 3
-	v8 := v4 + 4
-	v9 := v1 + 5
-	return []uint32{v4, v3, v1, v5, v6, v7, v8, v9}
+	v1 := u[1] ^ 4294967295
+	v2 := (u[0] ^ v1) ^ 466688986
+	v3 := v2 + 1
+	v4 := u[0] + 2
+	v5 := v1 + 3
+	v6 := v2 + 4
+	v7 := u[0] + 5
+	return []uint32{v2, v1, u[0], v3, v4, v5, v6, v7}
 }
 
 func contendPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -4867,16 +3698,10 @@ func contendPrepare_portable(c *contract.Call) {
 	}
 }
 
-func swallow_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func swallow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 == 0
@@ -4885,76 +3710,56 @@ func swallow_portable(c *contract.Call) {
 	}
 }
 
-func forgetBites_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func forgetBites_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 1
 	}
 }
 
 func release_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := (v4 ^ v5) ^ 466688986
-	v7 := v6 + 1
-	v8 := v4 + 2
-	v9 := v5 + 3
-	v10 := v6 + 4
-	v11 := v4 + 5
-	v12 := (v5 ^ v8) ^ 466688986
-	v13 := v12 + 1
-	v14 := v8 + 2
-	v15 := v12 + 4
-	v16 := u[3]
-	v17 := Float(v16)
-	v18 := u[4]
-	v19 := Bits(Pick(IsNumber(v17), Lesser(v17, Float(v18)), v17))
-	v20 := Pick(((v19 & 2139095040) == 2139095040), 65533, uint32(0))
-	v21 := u[5]
-	v22 := v21 == 0
-	v23 := u[6]
-	if !v22 {
-		v1 = v3 - 1
-		v2 = v23 - 1
+	var v1, v2 uint32
+	v3 := (u[1] ^ u[2]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[1] + 2
+	v6 := u[2] + 3
+	v7 := v3 + 4
+	v8 := u[1] + 5
+	v9 := (u[2] ^ v5) ^ 466688986
+	v10 := v9 + 1
+	v11 := v5 + 2
+	v12 := v9 + 4
+	v13 := Float(u[3])
+	v14 := Bits(Pick(IsNumber(v13), Lesser(v13, Float(u[4])), v13))
+	v15 := Pick(((v14 & 2139095040) == 2139095040), 65533, uint32(0))
+	v16 := u[5] == 0
+	if !v16 {
+		v1 = u[0] - 1
+		v2 = u[6] - 1
 	}
-	v24 := Pick(v22, v3, v1)
-	v25 := Pick(v22, v23, v2)
-	v26 := v4 + 1
-	v27 := (v5 ^ v26) ^ 466688986
+	v17 := Pick(v16, u[0], v1)
+	v18 := Pick(v16, u[6], v2)
+	v19 := u[1] + 1
+	v20 := (u[2] ^ v19) ^ 466688986
+	v21 := v20 + 1
+	v22 := v19 + 2
+	v23 := v20 + 4
+	v24 := v19 + 5
+	v25 := v5 + 5
+	v26 := u[1] + 3
+	v27 := (u[2] ^ v26) ^ 466688986
 	v28 := v27 + 1
 	v29 := v26 + 2
 	v30 := v27 + 4
-	v31 := v26 + 5
-	v32 := u[7]
-	v33 := v8 + 5
-	v34 := v4 + 3
-	v35 := (v5 ^ v34) ^ 466688986
-	v36 := v35 + 1
-	v37 := v34 + 2
-	v38 := v35 + 4
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, v15, v20, v24, v25, v23, v27, v26, v28, v29, v30, v31, v32, v33, v35, v34, v36, v37, v38, v19}
+	return []uint32{u[0], v3, u[2], u[1], v4, v5, v6, v7, v8, v9, v10, v11, v12, v15, v17, v18, u[6], v20, v19, v21, v22, v23, v24, u[7], v25, v27, v26, v28, v29, v30, v14}
 }
 
 func release_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		v2 := b0[index]
@@ -5173,17 +3978,10 @@ func release_portable(c *contract.Call) {
 	}
 }
 
-func starveOrAge_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
-}
-
 func starveOrAge_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -5195,22 +3993,17 @@ func starveOrAge_portable(c *contract.Call) {
 }
 
 func digest_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := IsNumber(v2)
-	v4 := u[1]
-	v5 := Float(v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	return []uint32{Mask(v3), Bits(v2), Bits(v5), Bits(v7)}
+	v1 := Float(u[0])
+	v2 := IsNumber(v1)
+	v3 := Float(u[1])
+	v4 := Float(u[2])
+	return []uint32{Mask(v2), Bits(v1), Bits(v3), Bits(v4)}
 }
 
 func digest_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		if u[0] != 0 {
@@ -5231,17 +4024,14 @@ func digest_portable(c *contract.Call) {
 }
 
 func breedCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	return []uint32{v1, Bits(v3)}
+	v1 := Float(u[1])
+	return []uint32{u[0], Bits(v1)}
 }
 
 func breedCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
 		v2 := b0[index]
@@ -5266,45 +4056,21 @@ func breedCount_portable(c *contract.Call) {
 }
 
 func breedFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	v6 := (v1 ^ v2) ^ 466688986
-	v7 := v6 + 1
-	v8 := v2 + 3
-	v9 := v6 + 4
-	v10 := u[2]
-	v11 := Pick(((v10 & 2139095040) == 2139095040), 65532, uint32(0))
-	return []uint32{v1, v3, v4, v5, v6, v2, v7, v8, v9, v10, v11, Mask(false)}
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := (u[0] ^ u[1]) ^ 466688986
+	v5 := v4 + 1
+	v6 := u[1] + 3
+	v7 := v4 + 4
+	v8 := Pick(((u[2] & 2139095040) == 2139095040), 65532, uint32(0))
+	return []uint32{u[0], v1, v2, v3, v4, u[1], v5, v6, v7, u[2], v8, Mask(false)}
 }
 
 func breedFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		v2 := b0[index]
@@ -5438,16 +4204,14 @@ func breedFill_portable(c *contract.Call) {
 }
 
 func breedUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	return []uint32{Bits(v2), v3}
+	v1 := Float(u[0])
+	return []uint32{Bits(v1), u[1]}
 }
 
 func breedUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
 		v2 := b0[index]
@@ -5475,63 +4239,23 @@ func breedUpdate_portable(c *contract.Call) {
 }
 
 func seeSeedlings_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := uint32(max(int32((v7 - 1)), int32(0)))
-	v9 := u[4]
-	v10 := Multiply(Float(v9), Float((v9 & 2147483647)))
-	return []uint32{v1, Bits(v3), Bits(v6), v7, v8, Bits(v10)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v5 := Multiply(Float(u[4]), Float((u[4] & 2147483647)))
+	return []uint32{u[0], Bits(v1), Bits(v3), u[3], v4, Bits(v5)}
 }
 
 func seeSeedlings_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b7[index]
@@ -5551,167 +4275,127 @@ func seeSeedlings_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := b0[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := b2[other]
-					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
-					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
-					v17 := v11 && (v16 <= Float(u[2]))
-					if !v17 {
+					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
+					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
+					v15 := v11 && (v14 <= Float(u[2]))
+					if !v15 {
 						continue
 					}
-					var v18 bool
-					var v19 float32
-					var v20 float32
-					v21 := var0
-					v22 := b4[other]
-					var0 = max(v21, Pick((v22 < u[3]), 0, uint32(65535)))
-					v23 := var1
-					v24 := b5[other]
-					v25 := min(v22, u[4])
-					v26 := v25 + ((v25 & 4294967280) * 3)
-					v27 := b6[v26+0*contract.ArrayPage]
-					v28 := Float(v24) < Float(v27)
-					if v28 {
-						v29 := Flush(Multiply(v4, v13) + Multiply(v6, v15))
-						v18 = Multiply(Float(u[5]), v16) <= Multiply(v29, Float((Bits(v29)&2147483647)))
+					var v17, v18 float32
+					var v16 bool
+					v19 := var0
+					v20 := b4[other]
+					var0 = max(v19, Pick((v20 < u[3]), 0, uint32(65535)))
+					v21 := var1
+					v22 := min(v20, u[4])
+					v23 := v22 + ((v22 & 4294967280) * 3)
+					v24 := Float(b5[other]) < Float(b6[v23+0*16])
+					if v24 {
+						v25 := Flush(Multiply(v4, v12) + Multiply(v6, v13))
+						v16 = Multiply(Float(u[5]), v14) <= Multiply(v25, Float((Bits(v25)&2147483647)))
 					}
-					v30 := v28 && v18
-					var1 = (v23 + Pick(v30, 1, uint32(0)))
-					v31 := var5
-					if v28 {
-						if v30 {
-							v32 := b6[v26+1*contract.ArrayPage]
-							v33 := Float(v32)
-							v19 = Multiply(v13, v33)
-							v20 = Multiply(v15, v33)
+					v26 := v24 && v16
+					var1 = (v21 + Pick(v26, 1, uint32(0)))
+					v27 := var5
+					if v24 {
+						if v26 {
+							v28 := Float(b6[v23+1*16])
+							v17 = Multiply(v12, v28)
+							v18 = Multiply(v13, v28)
 						}
 					}
-					v34 := Pick(v30, v19, 0)
-					v35 := Flush(v34 + 3.145728e+06)
-					var5 = (v31 + Bits(Flush(v34+Flush(3.1457288e+06-v35))))
-					v36 := var6
-					v37 := Bits(v35)
-					var6 = (v36 + v37)
-					v38 := var8
-					var8 = (v38 | (v37 ^ 1245708288))
-					v39 := var9
-					v40 := Pick(v30, v20, 0)
-					v41 := Flush(v40 + 3.145728e+06)
-					var9 = (v39 + Bits(Flush(v40+Flush(3.1457288e+06-v41))))
-					v42 := var10
-					v43 := Bits(v41)
-					var10 = (v42 + v43)
-					v44 := var12
-					var12 = (v44 | (v43 ^ 1245708288))
+					v29 := Pick(v26, v17, 0)
+					v30 := Flush(v29 + 3.145728e+06)
+					var5 = (v27 + Bits(Flush(v29+Flush(3.1457288e+06-v30))))
+					v31 := var6
+					v32 := Bits(v30)
+					var6 = (v31 + v32)
+					v33 := var8
+					var8 = (v33 | (v32 ^ 1245708288))
+					v34 := var9
+					v35 := Pick(v26, v18, 0)
+					v36 := Flush(v35 + 3.145728e+06)
+					var9 = (v34 + Bits(Flush(v35+Flush(3.1457288e+06-v36))))
+					v37 := var10
+					v38 := Bits(v36)
+					var10 = (v37 + v38)
+					v39 := var12
+					var12 = (v39 | (v38 ^ 1245708288))
 					visits++
 				}
 			}
-			v45 := var1
-			var1 = (v45 & 4194303)
-			v46 := var2
-			v47 := v46 + uint32(int32(v45)>>22)
-			var2 = (v47 & 4194303)
-			v48 := var3
-			var3 = (v48 + uint32(int32(v47)>>22))
-			v49 := var5
-			v50 := visits
-			v51 := v50 * 1061158912
-			v52 := v49 - v51
-			var5 = (v52 & 4194303)
-			v53 := var6
-			v54 := v50 * 1245708288
-			v55 := (v53 - v54) + uint32(int32(v52)>>22)
-			var6 = (v55 & 4194303)
-			v56 := var7
-			var7 = (v56 + uint32(int32(v55)>>22))
-			v57 := var9
-			v58 := v57 - v51
-			var9 = (v58 & 4194303)
-			v59 := var10
-			v60 := (v59 - v54) + uint32(int32(v58)>>22)
-			var10 = (v60 & 4194303)
-			v61 := var11
-			var11 = (v61 + uint32(int32(v60)>>22))
+			v40 := var1
+			var1 = (v40 & 4194303)
+			v41 := var2
+			v42 := v41 + uint32(int32(v40)>>22)
+			var2 = (v42 & 4194303)
+			v43 := var3
+			var3 = (v43 + uint32(int32(v42)>>22))
+			v44 := var5
+			v45 := visits
+			v46 := v45 * 1061158912
+			v47 := v44 - v46
+			var5 = (v47 & 4194303)
+			v48 := var6
+			v49 := v45 * 1245708288
+			v50 := (v48 - v49) + uint32(int32(v47)>>22)
+			var6 = (v50 & 4194303)
+			v51 := var7
+			var7 = (v51 + uint32(int32(v50)>>22))
+			v52 := var9
+			v53 := v52 - v46
+			var9 = (v53 & 4194303)
+			v54 := var10
+			v55 := (v54 - v49) + uint32(int32(v53)>>22)
+			var10 = (v55 & 4194303)
+			v56 := var11
+			var11 = (v56 + uint32(int32(v55)>>22))
 			c.Found += uint64(visits)
 		}
-		v62 := var1
-		v63 := var2
-		v64 := v62 | (v63 << 22)
-		b9[index] = v64
-		v65 := var7
-		v66 := var6
-		v67 := var5
-		v68 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v65)), 4.194304e+06)+float32(int32(v66))), 4.194304e+06)+float32(int32(v67))), 5.9604645e-08)
-		b10[index] = Bits(v68)
-		v69 := var11
-		v70 := var10
-		v71 := var9
-		v72 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v69)), 4.194304e+06)+float32(int32(v70))), 4.194304e+06)+float32(int32(v71))), 5.9604645e-08)
-		b11[index] = Bits(v72)
-		v73 := var0
-		v74 := var3
-		v75 := (v74 == uint32(int32(v64)>>31)) && (v63 == (uint32(int32(v64)>>22) & 4194303))
-		v76 := var8
-		v77 := var12
-		v78 := max(max(max(v73, Pick(v75, 0, uint32(65534))), Pick(((v76>>23) == 0), 0, uint32(65533))), Pick(((v77>>23) == 0), 0, uint32(65532)))
-		if !(v78 == 0) {
-			c.Fail(index, (65536 - v78))
+		v57 := var1
+		v58 := var2
+		v59 := v57 | (v58 << 22)
+		b9[index] = v59
+		v60 := var7
+		v61 := var6
+		v62 := var5
+		v63 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v60)), 4.194304e+06)+float32(int32(v61))), 4.194304e+06)+float32(int32(v62))), 5.9604645e-08)
+		b10[index] = Bits(v63)
+		v64 := var11
+		v65 := var10
+		v66 := var9
+		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
+		b11[index] = Bits(v67)
+		v68 := var0
+		v69 := var3
+		v70 := (v69 == uint32(int32(v59)>>31)) && (v58 == (uint32(int32(v59)>>22) & 4194303))
+		v71 := var8
+		v72 := var12
+		v73 := max(max(max(v68, Pick(v70, 0, uint32(65534))), Pick(((v71>>23) == 0), 0, uint32(65533))), Pick(((v72>>23) == 0), 0, uint32(65532)))
+		if !(v73 == 0) {
+			c.Fail(index, (65536 - v73))
 		}
 	}
 }
 
 func seeGrazers_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	v7 := u[3]
-	v8 := Multiply(Float(v7), Float((v7 & 2147483647)))
-	return []uint32{v1, Bits(v3), Bits(v6), Bits(v8)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := Multiply(Float(u[3]), Float((u[3] & 2147483647)))
+	return []uint32{u[0], Bits(v1), Bits(v3), Bits(v4)}
 }
 
 func seeGrazers_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -5731,135 +4415,110 @@ func seeGrazers_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := b0[other]
-					v13 := Multiply(float32(int32((v12 - v8))), Float(u[1]))
-					v14 := b2[other]
-					v15 := Multiply(float32(int32((v14 - v10))), Float(u[1]))
-					v16 := Flush(Multiply(v13, v13) + Multiply(v15, v15))
-					v17 := v11 && (v16 <= Float(u[2]))
-					if !v17 {
+					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
+					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
+					v15 := v11 && (v14 <= Float(u[2]))
+					if !v15 {
 						continue
 					}
-					v18 := var0
-					v19 := Flush(Multiply(v4, v13) + Multiply(v6, v15))
-					v20 := Multiply(Float(u[3]), v16) <= Multiply(v19, Float((Bits(v19)&2147483647)))
-					var0 = (v18 + Pick(v20, 1, uint32(0)))
-					v21 := var4
-					v22 := Pick(v20, v13, 0)
-					v23 := Flush(v22 + 3.145728e+06)
-					var4 = (v21 + Bits(Flush(v22+Flush(3.1457288e+06-v23))))
-					v24 := var5
-					v25 := Bits(v23)
-					var5 = (v24 + v25)
-					v26 := var7
-					var7 = (v26 | (v25 ^ 1245708288))
-					v27 := var8
-					v28 := Pick(v20, v15, 0)
-					v29 := Flush(v28 + 3.145728e+06)
-					var8 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
-					v30 := var9
-					v31 := Bits(v29)
-					var9 = (v30 + v31)
-					v32 := var11
-					var11 = (v32 | (v31 ^ 1245708288))
+					v16 := var0
+					v17 := Flush(Multiply(v4, v12) + Multiply(v6, v13))
+					v18 := Multiply(Float(u[3]), v14) <= Multiply(v17, Float((Bits(v17)&2147483647)))
+					var0 = (v16 + Pick(v18, 1, uint32(0)))
+					v19 := var4
+					v20 := Pick(v18, v12, 0)
+					v21 := Flush(v20 + 3.145728e+06)
+					var4 = (v19 + Bits(Flush(v20+Flush(3.1457288e+06-v21))))
+					v22 := var5
+					v23 := Bits(v21)
+					var5 = (v22 + v23)
+					v24 := var7
+					var7 = (v24 | (v23 ^ 1245708288))
+					v25 := var8
+					v26 := Pick(v18, v13, 0)
+					v27 := Flush(v26 + 3.145728e+06)
+					var8 = (v25 + Bits(Flush(v26+Flush(3.1457288e+06-v27))))
+					v28 := var9
+					v29 := Bits(v27)
+					var9 = (v28 + v29)
+					v30 := var11
+					var11 = (v30 | (v29 ^ 1245708288))
 					visits++
 				}
 			}
-			v33 := var0
-			var0 = (v33 & 4194303)
-			v34 := var1
-			v35 := v34 + uint32(int32(v33)>>22)
-			var1 = (v35 & 4194303)
-			v36 := var2
-			var2 = (v36 + uint32(int32(v35)>>22))
-			v37 := var4
-			v38 := visits
-			v39 := v38 * 1061158912
-			v40 := v37 - v39
-			var4 = (v40 & 4194303)
-			v41 := var5
-			v42 := v38 * 1245708288
-			v43 := (v41 - v42) + uint32(int32(v40)>>22)
-			var5 = (v43 & 4194303)
-			v44 := var6
-			var6 = (v44 + uint32(int32(v43)>>22))
-			v45 := var8
-			v46 := v45 - v39
-			var8 = (v46 & 4194303)
-			v47 := var9
-			v48 := (v47 - v42) + uint32(int32(v46)>>22)
-			var9 = (v48 & 4194303)
-			v49 := var10
-			var10 = (v49 + uint32(int32(v48)>>22))
+			v31 := var0
+			var0 = (v31 & 4194303)
+			v32 := var1
+			v33 := v32 + uint32(int32(v31)>>22)
+			var1 = (v33 & 4194303)
+			v34 := var2
+			var2 = (v34 + uint32(int32(v33)>>22))
+			v35 := var4
+			v36 := visits
+			v37 := v36 * 1061158912
+			v38 := v35 - v37
+			var4 = (v38 & 4194303)
+			v39 := var5
+			v40 := v36 * 1245708288
+			v41 := (v39 - v40) + uint32(int32(v38)>>22)
+			var5 = (v41 & 4194303)
+			v42 := var6
+			var6 = (v42 + uint32(int32(v41)>>22))
+			v43 := var8
+			v44 := v43 - v37
+			var8 = (v44 & 4194303)
+			v45 := var9
+			v46 := (v45 - v40) + uint32(int32(v44)>>22)
+			var9 = (v46 & 4194303)
+			v47 := var10
+			var10 = (v47 + uint32(int32(v46)>>22))
 			c.Found += uint64(visits)
 		}
-		v50 := var0
-		v51 := var1
-		v52 := v50 | (v51 << 22)
-		b6[index] = v52
-		v53 := var6
-		v54 := var5
-		v55 := var4
-		v56 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v53)), 4.194304e+06)+float32(int32(v54))), 4.194304e+06)+float32(int32(v55))), 5.9604645e-08)
-		b7[index] = Bits(v56)
-		v57 := var10
-		v58 := var9
-		v59 := var8
-		v60 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v57)), 4.194304e+06)+float32(int32(v58))), 4.194304e+06)+float32(int32(v59))), 5.9604645e-08)
-		b8[index] = Bits(v60)
-		v61 := var2
-		v62 := (v61 == uint32(int32(v52)>>31)) && (v51 == (uint32(int32(v52)>>22) & 4194303))
-		v63 := var7
-		v64 := var11
-		v65 := max(max(Pick(v62, 0, uint32(65535)), Pick(((v63>>23) == 0), 0, uint32(65534))), Pick(((v64>>23) == 0), 0, uint32(65533)))
-		if !(v65 == 0) {
-			c.Fail(index, (65536 - v65))
+		v48 := var0
+		v49 := var1
+		v50 := v48 | (v49 << 22)
+		b6[index] = v50
+		v51 := var6
+		v52 := var5
+		v53 := var4
+		v54 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v51)), 4.194304e+06)+float32(int32(v52))), 4.194304e+06)+float32(int32(v53))), 5.9604645e-08)
+		b7[index] = Bits(v54)
+		v55 := var10
+		v56 := var9
+		v57 := var8
+		v58 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v55)), 4.194304e+06)+float32(int32(v56))), 4.194304e+06)+float32(int32(v57))), 5.9604645e-08)
+		b8[index] = Bits(v58)
+		v59 := var2
+		v60 := (v59 == uint32(int32(v50)>>31)) && (v49 == (uint32(int32(v50)>>22) & 4194303))
+		v61 := var7
+		v62 := var11
+		v63 := max(max(Pick(v60, 0, uint32(65535)), Pick(((v61>>23) == 0), 0, uint32(65534))), Pick(((v62>>23) == 0), 0, uint32(65533)))
+		if !(v63 == 0) {
+			c.Fail(index, (65536 - v63))
 		}
 	}
 }
 
 func steer_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := u[3]
-	v7 := (v5 ^ v6) ^ 466688986
-	v8 := v7 + 1
-	v9 := v5 + 2
-	v10 := v6 + 3
-	v11 := v7 + 4
-	v12 := v5 + 5
-	v13 := u[4]
-	v14 := Float(v13)
-	return []uint32{Bits(v2), Bits(v4), v7, v6, v5, v8, v9, v10, v11, v12, Bits(v14)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := (u[2] ^ u[3]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[2] + 2
+	v6 := u[3] + 3
+	v7 := v3 + 4
+	v8 := u[2] + 5
+	v9 := Float(u[4])
+	return []uint32{Bits(v1), Bits(v2), v3, u[3], u[2], v4, v5, v6, v7, v8, Bits(v9)}
 }
 
 func steer_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12 float32
 		v13 := b0[index]
 		v14 := Float(v13)
 		v15 := b1[index]
@@ -6008,75 +4667,27 @@ func steer_portable(c *contract.Call) {
 }
 
 func walk_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 - 1
-	v3 := u[1]
-	v4 := v3 == 0
-	v5 := u[2]
-	v6 := v5 == 0
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := IsNumber(v8)
-	v10 := u[4]
-	v11 := Float(v10)
-	v12 := u[5]
-	v13 := v12 - 1
-	v14 := u[6]
-	v15 := v14 == 0
-	v16 := Pick(v15, v1, v2)
-	v17 := Pick(v15, v12, v13)
-	return []uint32{v2, Mask(v4), Mask(v6), Bits(v8), Mask(v9), Bits(v11), v13, v1, v12, v16, v17}
+	v1 := u[0] - 1
+	v2 := u[1] == 0
+	v3 := u[2] == 0
+	v4 := Float(u[3])
+	v5 := IsNumber(v4)
+	v6 := Float(u[4])
+	v7 := u[5] - 1
+	v8 := u[6] == 0
+	v9 := Pick(v8, u[0], v1)
+	v10 := Pick(v8, u[5], v7)
+	return []uint32{v1, Mask(v2), Mask(v3), Bits(v4), Mask(v5), Bits(v6), v7, u[0], u[5], v9, v10}
 }
 
 func walk_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 float32
-		var v3 float32
-		var v4 bool
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 uint32
-		var v10 uint32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 bool
-		var v19 uint32
-		var v20 bool
-		var v21 float32
-		var v22 bool
-		var v23 uint32
-		var v24 bool
-		var v25 float32
-		var v26 bool
-		var v27 uint32
-		var v28 bool
-		var v29 uint32
-		var v30 float32
-		var v31 bool
-		var v32 uint32
-		var v33 float32
-		var v34 float32
-		var v35 bool
-		var v36 float32
-		var v37 uint32
-		var v38 bool
-		var v39 bool
-		var v40 uint32
-		var v41 uint32
+		var v9, v10, v15, v16, v19, v23, v27, v29, v32, v37, v40, v41 uint32
+		var v2, v3, v5, v6, v7, v8, v21, v25, v30, v33, v34, v36 float32
+		var v1, v4, v11, v12, v13, v14, v17, v18, v20, v22, v24, v26, v28, v31, v35, v38, v39 bool
 		v42 := b0[index]
 		v43 := b1[index]
 		v44 := Float(v43)
@@ -6258,19 +4869,10 @@ func walk_portable(c *contract.Call) {
 	}
 }
 
-func countBites_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
-}
-
 func countBites_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -6286,167 +4888,76 @@ func countBites_portable(c *contract.Call) {
 }
 
 func varyPlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 3
-	v3 := v1 == 2
-	v4 := v1 == 1
-	v5 := v1 == 0
-	v6 := u[1]
-	v7 := Float((v6 ^ 2147483648))
+	v1 := u[0] == 3
+	v2 := u[0] == 2
+	v3 := u[0] == 1
+	v4 := u[0] == 0
+	v5 := Float((u[1] ^ 2147483648))
+	v6 := IsNumber(v5)
+	v7 := Float(u[1])
 	v8 := IsNumber(v7)
-	v9 := Float(v6)
-	v10 := IsNumber(v9)
-	v11 := u[2]
-	v12 := Float(v11)
-	v13 := u[3]
-	v14 := u[4]
-	v15 := (v13 ^ v14) ^ 466688986
-	v16 := v15 + 1
-	v17 := v13 + 2
-	v18 := v14 + 3
-	v19 := v15 + 4
-	v20 := v13 + 5
-	v21 := u[5]
-	v22 := v21 == 3
-	v23 := v21 == 2
-	v24 := v21 == 1
-	v25 := v21 == 0
-	v26 := u[6]
-	v27 := Float((v26 ^ 2147483648))
-	v28 := IsNumber(v27)
-	v29 := Float(v26)
-	v30 := IsNumber(v29)
-	v31 := u[7]
-	v32 := Float(v31)
-	v33 := u[8]
-	v34 := u[9]
-	v35 := (v33 ^ v34) ^ 466688986
-	v36 := v35 + 1
-	v37 := v33 + 2
-	v38 := v34 + 3
-	v39 := v35 + 4
-	v40 := v33 + 5
-	v41 := u[10]
-	v42 := v41 == 3
-	v43 := v41 == 2
-	v44 := v41 == 1
-	v45 := v41 == 0
-	v46 := u[11]
-	v47 := Float((v46 ^ 2147483648))
-	v48 := IsNumber(v47)
-	v49 := Float(v46)
-	v50 := IsNumber(v49)
-	v51 := u[12]
-	v52 := Float(v51)
-	v53 := u[13]
-	v54 := u[14]
-	v55 := (v53 ^ v54) ^ 466688986
+	v9 := Float(u[2])
+	v10 := (u[3] ^ u[4]) ^ 466688986
+	v11 := v10 + 1
+	v12 := u[3] + 2
+	v13 := u[4] + 3
+	v14 := v10 + 4
+	v15 := u[3] + 5
+	v16 := u[5] == 3
+	v17 := u[5] == 2
+	v18 := u[5] == 1
+	v19 := u[5] == 0
+	v20 := Float((u[6] ^ 2147483648))
+	v21 := IsNumber(v20)
+	v22 := Float(u[6])
+	v23 := IsNumber(v22)
+	v24 := Float(u[7])
+	v25 := (u[8] ^ u[9]) ^ 466688986
+	v26 := v25 + 1
+	v27 := u[8] + 2
+	v28 := u[9] + 3
+	v29 := v25 + 4
+	v30 := u[8] + 5
+	v31 := u[10] == 3
+	v32 := u[10] == 2
+	v33 := u[10] == 1
+	v34 := u[10] == 0
+	v35 := Float((u[11] ^ 2147483648))
+	v36 := IsNumber(v35)
+	v37 := Float(u[11])
+	v38 := IsNumber(v37)
+	v39 := Float(u[12])
+	v40 := (u[13] ^ u[14]) ^ 466688986
+	v41 := v40 + 1
+	v42 := u[13] + 2
+	v43 := u[14] + 3
+	v44 := v40 + 4
+	v45 := u[13] + 5
+	v46 := u[15] == 3
+	v47 := u[15] == 2
+	v48 := u[15] == 1
+	v49 := u[15] == 0
+	v50 := Float((u[16] ^ 2147483648))
+	v51 := IsNumber(v50)
+	v52 := Float(u[16])
+	v53 := IsNumber(v52)
+	v54 := Float(u[17])
+	v55 := (u[18] ^ u[19]) ^ 466688986
 	v56 := v55 + 1
-	v57 := v53 + 2
-	v58 := v54 + 3
+	v57 := u[18] + 2
+	v58 := u[19] + 3
 	v59 := v55 + 4
-	v60 := v53 + 5
-	v61 := u[15]
-	v62 := v61 == 3
-	v63 := v61 == 2
-	v64 := v61 == 1
-	v65 := v61 == 0
-	v66 := u[16]
-	v67 := Float((v66 ^ 2147483648))
-	v68 := IsNumber(v67)
-	v69 := Float(v66)
-	v70 := IsNumber(v69)
-	v71 := u[17]
-	v72 := Float(v71)
-	v73 := u[18]
-	v74 := u[19]
-	v75 := (v73 ^ v74) ^ 466688986
-	v76 := v75 + 1
-	v77 := v73 + 2
-	v78 := v74 + 3
-	v79 := v75 + 4
-	v80 := v73 + 5
-	return []uint32{Mask(v2), Mask(v3), Mask(v4), Mask(v5), Mask(v8), Bits(v7), Mask(v10), Bits(v9), Bits(v12), v15, v14, v13, v16, v17, v18, v19, v20, Mask(v22), Mask(v23), Mask(v24), Mask(v25), Mask(v28), Bits(v27), Mask(v30), Bits(v29), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40, Mask(v42), Mask(v43), Mask(v44), Mask(v45), Mask(v48), Bits(v47), Mask(v50), Bits(v49), Bits(v52), v55, v54, v53, v56, v57, v58, v59, v60, Mask(v62), Mask(v63), Mask(v64), Mask(v65), Mask(v68), Bits(v67), Mask(v70), Bits(v69), Bits(v72), v75, v74, v73, v76, v77, v78, v79, v80}
+	v60 := u[18] + 5
+	return []uint32{Mask(v1), Mask(v2), Mask(v3), Mask(v4), Mask(v6), Bits(v5), Mask(v8), Bits(v7), Bits(v9), v10, u[4], u[3], v11, v12, v13, v14, v15, Mask(v16), Mask(v17), Mask(v18), Mask(v19), Mask(v21), Bits(v20), Mask(v23), Bits(v22), Bits(v24), v25, u[9], u[8], v26, v27, v28, v29, v30, Mask(v31), Mask(v32), Mask(v33), Mask(v34), Mask(v36), Bits(v35), Mask(v38), Bits(v37), Bits(v39), v40, u[14], u[13], v41, v42, v43, v44, v45, Mask(v46), Mask(v47), Mask(v48), Mask(v49), Mask(v51), Bits(v50), Mask(v53), Bits(v52), Bits(v54), v55, u[19], u[18], v56, v57, v58, v59, v60}
 }
 
 func varyPlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 uint32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 uint32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 float32
-		var v36 uint32
-		var v37 float32
-		var v38 float32
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 float32
-		var v43 float32
-		var v44 float32
-		var v45 float32
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 float32
-		var v52 float32
-		var v53 uint32
-		var v54 float32
-		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
-		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 float32
-		var v65 float32
-		var v66 float32
-		var v67 float32
-		var v68 float32
+		var v2, v19, v36, v53 uint32
+		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v37, v38, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v52, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v68 float32
 		v69 := b0[index]
 		v70 := Float(v69)
 		v71 := v70 == -3.4028235e+38
@@ -6868,615 +5379,12 @@ func varyPlants_portable(c *contract.Call) {
 			c.Fail(index, (65536 - v316))
 		}
 	}
-}
-
-func varySeeds_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 3
-	v3 := v1 == 2
-	v4 := v1 == 1
-	v5 := v1 == 0
-	v6 := u[1]
-	v7 := Float((v6 ^ 2147483648))
-	v8 := IsNumber(v7)
-	v9 := Float(v6)
-	v10 := IsNumber(v9)
-	v11 := u[2]
-	v12 := Float(v11)
-	v13 := u[3]
-	v14 := u[4]
-	v15 := (v13 ^ v14) ^ 466688986
-	v16 := v15 + 1
-	v17 := v13 + 2
-	v18 := v14 + 3
-	v19 := v15 + 4
-	v20 := v13 + 5
-	v21 := u[5]
-	v22 := v21 == 3
-	v23 := v21 == 2
-	v24 := v21 == 1
-	v25 := v21 == 0
-	v26 := u[6]
-	v27 := Float((v26 ^ 2147483648))
-	v28 := IsNumber(v27)
-	v29 := Float(v26)
-	v30 := IsNumber(v29)
-	v31 := u[7]
-	v32 := Float(v31)
-	v33 := u[8]
-	v34 := u[9]
-	v35 := (v33 ^ v34) ^ 466688986
-	v36 := v35 + 1
-	v37 := v33 + 2
-	v38 := v34 + 3
-	v39 := v35 + 4
-	v40 := v33 + 5
-	v41 := u[10]
-	v42 := v41 == 3
-	v43 := v41 == 2
-	v44 := v41 == 1
-	v45 := v41 == 0
-	v46 := u[11]
-	v47 := Float((v46 ^ 2147483648))
-	v48 := IsNumber(v47)
-	v49 := Float(v46)
-	v50 := IsNumber(v49)
-	v51 := u[12]
-	v52 := Float(v51)
-	v53 := u[13]
-	v54 := u[14]
-	v55 := (v53 ^ v54) ^ 466688986
-	v56 := v55 + 1
-	v57 := v53 + 2
-	v58 := v54 + 3
-	v59 := v55 + 4
-	v60 := v53 + 5
-	v61 := u[15]
-	v62 := v61 == 3
-	v63 := v61 == 2
-	v64 := v61 == 1
-	v65 := v61 == 0
-	v66 := u[16]
-	v67 := Float((v66 ^ 2147483648))
-	v68 := IsNumber(v67)
-	v69 := Float(v66)
-	v70 := IsNumber(v69)
-	v71 := u[17]
-	v72 := Float(v71)
-	v73 := u[18]
-	v74 := u[19]
-	v75 := (v73 ^ v74) ^ 466688986
-	v76 := v75 + 1
-	v77 := v73 + 2
-	v78 := v74 + 3
-	v79 := v75 + 4
-	v80 := v73 + 5
-	return []uint32{Mask(v2), Mask(v3), Mask(v4), Mask(v5), Mask(v8), Bits(v7), Mask(v10), Bits(v9), Bits(v12), v15, v14, v13, v16, v17, v18, v19, v20, Mask(v22), Mask(v23), Mask(v24), Mask(v25), Mask(v28), Bits(v27), Mask(v30), Bits(v29), Bits(v32), v35, v34, v33, v36, v37, v38, v39, v40, Mask(v42), Mask(v43), Mask(v44), Mask(v45), Mask(v48), Bits(v47), Mask(v50), Bits(v49), Bits(v52), v55, v54, v53, v56, v57, v58, v59, v60, Mask(v62), Mask(v63), Mask(v64), Mask(v65), Mask(v68), Bits(v67), Mask(v70), Bits(v69), Bits(v72), v75, v74, v73, v76, v77, v78, v79, v80}
-}
-
-func varySeeds_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 uint32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 uint32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 float32
-		var v36 uint32
-		var v37 float32
-		var v38 float32
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 float32
-		var v43 float32
-		var v44 float32
-		var v45 float32
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 float32
-		var v52 float32
-		var v53 uint32
-		var v54 float32
-		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
-		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 float32
-		var v65 float32
-		var v66 float32
-		var v67 float32
-		var v68 float32
-		v69 := b0[index]
-		v70 := Float(v69)
-		v71 := v70 == -3.4028235e+38
-		v72 := (u[0] != 0) && !v71
-		v73 := b1[index]
-		v74 := Float(v73)
-		v75 := v74 == -3.4028235e+38
-		v76 := b2[index]
-		v77 := Float(v76)
-		v78 := v77 == -3.4028235e+38
-		v79 := b3[index]
-		v80 := Float(v79)
-		v81 := v80 == -3.4028235e+38
-		v82 := b4[index]
-		v83 := b5[index]
-		if !v72 {
-			v84 := (u[1] != 0) && !v75
-			if !v84 {
-				v85 := (u[2] != 0) && !v78
-				if !v85 {
-					v86 := (u[3] != 0) && !v81
-					if !v86 {
-						if u[4] != 0 {
-							if u[6] != 0 {
-								v87 := v83 + u[10]
-								v88 := (v82 + u[11]) + v87
-								v89 := v88 ^ Rotate(v87, 13)
-								v90 := v88 + v89
-								v91 := v90 ^ Rotate(v89, 15)
-								v92 := v90 + v91
-								v93 := v92 ^ Rotate(v91, 26)
-								v94 := v92 + v93
-								v95 := u[12] + (v94 ^ Rotate(v93, 6))
-								v96 := (u[10] + v94) + v95
-								v97 := v96 ^ Rotate(v95, 17)
-								v98 := v96 + v97
-								v99 := v98 ^ Rotate(v97, 29)
-								v100 := v98 + v99
-								v101 := v100 ^ Rotate(v99, 16)
-								v102 := v100 + v101
-								v103 := u[13] + (v102 ^ Rotate(v101, 24))
-								v104 := (u[9] + v102) + v103
-								v105 := v104 ^ Rotate(v103, 13)
-								v106 := v104 + v105
-								v107 := v106 ^ Rotate(v105, 15)
-								v108 := v106 + v107
-								v109 := v108 ^ Rotate(v107, 26)
-								v110 := v108 + v109
-								v111 := u[14] + (v110 ^ Rotate(v109, 6))
-								v112 := (u[11] + v110) + v111
-								v113 := v112 ^ Rotate(v111, 17)
-								v114 := v112 + v113
-								v115 := v114 ^ Rotate(v113, 29)
-								v116 := v114 + v115
-								v117 := v116 ^ Rotate(v115, 16)
-								v118 := v116 + v117
-								v119 := u[15] + (v118 ^ Rotate(v117, 24))
-								v120 := (u[10] + v118) + v119
-								v121 := v120 ^ Rotate(v119, 13)
-								v122 := v120 + v121
-								v123 := v122 ^ Rotate(v121, 15)
-								v124 := v122 + v123
-								v125 := v124 ^ Rotate(v123, 26)
-								v126 := v124 + v125
-								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v126)>>8))), 5.9604645e-08))
-								v2 = Bits(v1) - 1060439283
-								v127 := Float(((v2 & 8388607) + 1060439283))
-								v128 := Divide(Flush(v127-1), Flush(v127+1))
-								v129 := Multiply(v128, v128)
-								v130 := Flush(Flush(v128+v128) + Multiply(Multiply(v128, v129), Flush(Multiply(v129, Flush(Multiply(v129, 0.29871103)+0.39977568))+0.66666776)))
-								v131 := v1 < 0
-								if !v131 {
-									v132 := v1 == 0
-									if !v132 {
-										v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
-									}
-									v4 = Pick(v132, Float(0xff800000), v3)
-								}
-								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
-								v133 := Bits(v6) - 1262485504
-								v134 := (v133 & 1) == 0
-								v135 := Float((Bits(v5) & 2147483647)) <= 10000
-								if v135 {
-									v136 := Flush(v6 - 1.2582912e+07)
-									v7 = Flush(Flush(Flush(v5-Multiply(v136, 1.5703125))-Multiply(v136, 0.0004837513)) - Multiply(v136, 7.54979e-08))
-								}
-								v8 = Pick(v135, v7, Float(0x7fc00000))
-								v9 = Multiply(v8, v8)
-								if v134 {
-									v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-								}
-								if !v134 {
-									v137 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v11 = Float((Bits(Flush(v8+v137)) ^ 2147483648))
-								}
-								v138 := Pick(v134, v10, v11)
-								v139 := Multiply(Sqrt(Multiply(Flush(v130+Multiply(Pick(v131, Float(0x7fc00000), v4), 0.6931472)), -2)), Pick(((v133&2) == 0), v138, Float((Bits(v138)^2147483648))))
-								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v139))
-							}
-							v13 = Greater(Float(u[5]), Pick((u[6] != 0), v12, Float(u[7])))
-						}
-						v14 = Pick((u[4] != 0), v13, Float(u[5]))
-					}
-					v15 = Pick(v86, v80, v14)
-				}
-				v16 = Pick(v85, v77, v15)
-			}
-			v17 = Pick(v84, v74, v16)
-		}
-		v140 := Pick(v72, v70, v17)
-		v141 := (u[17] != 0) && !v71
-		if !v141 {
-			v142 := (u[18] != 0) && !v75
-			if !v142 {
-				v143 := (u[19] != 0) && !v78
-				if !v143 {
-					v144 := (u[20] != 0) && !v81
-					if !v144 {
-						if u[21] != 0 {
-							if u[23] != 0 {
-								v145 := v83 + u[27]
-								v146 := (v82 + u[28]) + v145
-								v147 := v146 ^ Rotate(v145, 13)
-								v148 := v146 + v147
-								v149 := v148 ^ Rotate(v147, 15)
-								v150 := v148 + v149
-								v151 := v150 ^ Rotate(v149, 26)
-								v152 := v150 + v151
-								v153 := u[29] + (v152 ^ Rotate(v151, 6))
-								v154 := (u[27] + v152) + v153
-								v155 := v154 ^ Rotate(v153, 17)
-								v156 := v154 + v155
-								v157 := v156 ^ Rotate(v155, 29)
-								v158 := v156 + v157
-								v159 := v158 ^ Rotate(v157, 16)
-								v160 := v158 + v159
-								v161 := u[30] + (v160 ^ Rotate(v159, 24))
-								v162 := (u[26] + v160) + v161
-								v163 := v162 ^ Rotate(v161, 13)
-								v164 := v162 + v163
-								v165 := v164 ^ Rotate(v163, 15)
-								v166 := v164 + v165
-								v167 := v166 ^ Rotate(v165, 26)
-								v168 := v166 + v167
-								v169 := u[31] + (v168 ^ Rotate(v167, 6))
-								v170 := (u[28] + v168) + v169
-								v171 := v170 ^ Rotate(v169, 17)
-								v172 := v170 + v171
-								v173 := v172 ^ Rotate(v171, 29)
-								v174 := v172 + v173
-								v175 := v174 ^ Rotate(v173, 16)
-								v176 := v174 + v175
-								v177 := u[32] + (v176 ^ Rotate(v175, 24))
-								v178 := (u[27] + v176) + v177
-								v179 := v178 ^ Rotate(v177, 13)
-								v180 := v178 + v179
-								v181 := v180 ^ Rotate(v179, 15)
-								v182 := v180 + v181
-								v183 := v182 ^ Rotate(v181, 26)
-								v184 := v182 + v183
-								v18 = Flush(1 - Multiply(float32(int32(((u[26]+v184)>>8))), 5.9604645e-08))
-								v19 = Bits(v18) - 1060439283
-								v185 := Float(((v19 & 8388607) + 1060439283))
-								v186 := Divide(Flush(v185-1), Flush(v185+1))
-								v187 := Multiply(v186, v186)
-								v188 := Flush(Flush(v186+v186) + Multiply(Multiply(v186, v187), Flush(Multiply(v187, Flush(Multiply(v187, 0.29871103)+0.39977568))+0.66666776)))
-								v189 := v18 < 0
-								if !v189 {
-									v190 := v18 == 0
-									if !v190 {
-										v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
-									}
-									v21 = Pick(v190, Float(0xff800000), v20)
-								}
-								v22 = Multiply(Multiply(float32(int32(((u[33]+(v184^Rotate(v183, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v23 = Flush(Multiply(v22, 0.63661975) + 1.2582912e+07)
-								v191 := Bits(v23) - 1262485504
-								v192 := (v191 & 1) == 0
-								v193 := Float((Bits(v22) & 2147483647)) <= 10000
-								if v193 {
-									v194 := Flush(v23 - 1.2582912e+07)
-									v24 = Flush(Flush(Flush(v22-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
-								}
-								v25 = Pick(v193, v24, Float(0x7fc00000))
-								v26 = Multiply(v25, v25)
-								if v192 {
-									v27 = Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-								}
-								if !v192 {
-									v195 := Multiply(Multiply(v25, v26), Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v28 = Float((Bits(Flush(v25+v195)) ^ 2147483648))
-								}
-								v196 := Pick(v192, v27, v28)
-								v197 := Multiply(Sqrt(Multiply(Flush(v188+Multiply(Pick(v189, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v191&2) == 0), v196, Float((Bits(v196)^2147483648))))
-								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v197))
-							}
-							v30 = Greater(Float(u[22]), Pick((u[23] != 0), v29, Float(u[24])))
-						}
-						v31 = Pick((u[21] != 0), v30, Float(u[22]))
-					}
-					v32 = Pick(v144, v80, v31)
-				}
-				v33 = Pick(v143, v77, v32)
-			}
-			v34 = Pick(v142, v74, v33)
-		}
-		v198 := Pick(v141, v70, v34)
-		v199 := (u[34] != 0) && !v71
-		if !v199 {
-			v200 := (u[35] != 0) && !v75
-			if !v200 {
-				v201 := (u[36] != 0) && !v78
-				if !v201 {
-					v202 := (u[37] != 0) && !v81
-					if !v202 {
-						if u[38] != 0 {
-							if u[40] != 0 {
-								v203 := v83 + u[44]
-								v204 := (v82 + u[45]) + v203
-								v205 := v204 ^ Rotate(v203, 13)
-								v206 := v204 + v205
-								v207 := v206 ^ Rotate(v205, 15)
-								v208 := v206 + v207
-								v209 := v208 ^ Rotate(v207, 26)
-								v210 := v208 + v209
-								v211 := u[46] + (v210 ^ Rotate(v209, 6))
-								v212 := (u[44] + v210) + v211
-								v213 := v212 ^ Rotate(v211, 17)
-								v214 := v212 + v213
-								v215 := v214 ^ Rotate(v213, 29)
-								v216 := v214 + v215
-								v217 := v216 ^ Rotate(v215, 16)
-								v218 := v216 + v217
-								v219 := u[47] + (v218 ^ Rotate(v217, 24))
-								v220 := (u[43] + v218) + v219
-								v221 := v220 ^ Rotate(v219, 13)
-								v222 := v220 + v221
-								v223 := v222 ^ Rotate(v221, 15)
-								v224 := v222 + v223
-								v225 := v224 ^ Rotate(v223, 26)
-								v226 := v224 + v225
-								v227 := u[48] + (v226 ^ Rotate(v225, 6))
-								v228 := (u[45] + v226) + v227
-								v229 := v228 ^ Rotate(v227, 17)
-								v230 := v228 + v229
-								v231 := v230 ^ Rotate(v229, 29)
-								v232 := v230 + v231
-								v233 := v232 ^ Rotate(v231, 16)
-								v234 := v232 + v233
-								v235 := u[49] + (v234 ^ Rotate(v233, 24))
-								v236 := (u[44] + v234) + v235
-								v237 := v236 ^ Rotate(v235, 13)
-								v238 := v236 + v237
-								v239 := v238 ^ Rotate(v237, 15)
-								v240 := v238 + v239
-								v241 := v240 ^ Rotate(v239, 26)
-								v242 := v240 + v241
-								v35 = Flush(1 - Multiply(float32(int32(((u[43]+v242)>>8))), 5.9604645e-08))
-								v36 = Bits(v35) - 1060439283
-								v243 := Float(((v36 & 8388607) + 1060439283))
-								v244 := Divide(Flush(v243-1), Flush(v243+1))
-								v245 := Multiply(v244, v244)
-								v246 := Flush(Flush(v244+v244) + Multiply(Multiply(v244, v245), Flush(Multiply(v245, Flush(Multiply(v245, 0.29871103)+0.39977568))+0.66666776)))
-								v247 := v35 < 0
-								if !v247 {
-									v248 := v35 == 0
-									if !v248 {
-										v37 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35)
-									}
-									v38 = Pick(v248, Float(0xff800000), v37)
-								}
-								v39 = Multiply(Multiply(float32(int32(((u[50]+(v242^Rotate(v241, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v40 = Flush(Multiply(v39, 0.63661975) + 1.2582912e+07)
-								v249 := Bits(v40) - 1262485504
-								v250 := (v249 & 1) == 0
-								v251 := Float((Bits(v39) & 2147483647)) <= 10000
-								if v251 {
-									v252 := Flush(v40 - 1.2582912e+07)
-									v41 = Flush(Flush(Flush(v39-Multiply(v252, 1.5703125))-Multiply(v252, 0.0004837513)) - Multiply(v252, 7.54979e-08))
-								}
-								v42 = Pick(v251, v41, Float(0x7fc00000))
-								v43 = Multiply(v42, v42)
-								if v250 {
-									v44 = Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-								}
-								if !v250 {
-									v253 := Multiply(Multiply(v42, v43), Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v45 = Float((Bits(Flush(v42+v253)) ^ 2147483648))
-								}
-								v254 := Pick(v250, v44, v45)
-								v255 := Multiply(Sqrt(Multiply(Flush(v246+Multiply(Pick(v247, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v249&2) == 0), v254, Float((Bits(v254)^2147483648))))
-								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v255))
-							}
-							v47 = Greater(Float(u[39]), Pick((u[40] != 0), v46, Float(u[41])))
-						}
-						v48 = Pick((u[38] != 0), v47, Float(u[39]))
-					}
-					v49 = Pick(v202, v80, v48)
-				}
-				v50 = Pick(v201, v77, v49)
-			}
-			v51 = Pick(v200, v74, v50)
-		}
-		v256 := Pick(v199, v70, v51)
-		v257 := max(max(Pick(((Bits(v140)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v198)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v256)&2139095040) == 2139095040), 65529, uint32(0)))
-		v258 := (u[51] != 0) && !v71
-		if !v258 {
-			v259 := (u[52] != 0) && !v75
-			if !v259 {
-				v260 := (u[53] != 0) && !v78
-				if !v260 {
-					v261 := (u[54] != 0) && !v81
-					if !v261 {
-						if u[55] != 0 {
-							if u[57] != 0 {
-								v262 := v83 + u[61]
-								v263 := (v82 + u[62]) + v262
-								v264 := v263 ^ Rotate(v262, 13)
-								v265 := v263 + v264
-								v266 := v265 ^ Rotate(v264, 15)
-								v267 := v265 + v266
-								v268 := v267 ^ Rotate(v266, 26)
-								v269 := v267 + v268
-								v270 := u[63] + (v269 ^ Rotate(v268, 6))
-								v271 := (u[61] + v269) + v270
-								v272 := v271 ^ Rotate(v270, 17)
-								v273 := v271 + v272
-								v274 := v273 ^ Rotate(v272, 29)
-								v275 := v273 + v274
-								v276 := v275 ^ Rotate(v274, 16)
-								v277 := v275 + v276
-								v278 := u[64] + (v277 ^ Rotate(v276, 24))
-								v279 := (u[60] + v277) + v278
-								v280 := v279 ^ Rotate(v278, 13)
-								v281 := v279 + v280
-								v282 := v281 ^ Rotate(v280, 15)
-								v283 := v281 + v282
-								v284 := v283 ^ Rotate(v282, 26)
-								v285 := v283 + v284
-								v286 := u[65] + (v285 ^ Rotate(v284, 6))
-								v287 := (u[62] + v285) + v286
-								v288 := v287 ^ Rotate(v286, 17)
-								v289 := v287 + v288
-								v290 := v289 ^ Rotate(v288, 29)
-								v291 := v289 + v290
-								v292 := v291 ^ Rotate(v290, 16)
-								v293 := v291 + v292
-								v294 := u[66] + (v293 ^ Rotate(v292, 24))
-								v295 := (u[61] + v293) + v294
-								v296 := v295 ^ Rotate(v294, 13)
-								v297 := v295 + v296
-								v298 := v297 ^ Rotate(v296, 15)
-								v299 := v297 + v298
-								v300 := v299 ^ Rotate(v298, 26)
-								v301 := v299 + v300
-								v52 = Flush(1 - Multiply(float32(int32(((u[60]+v301)>>8))), 5.9604645e-08))
-								v53 = Bits(v52) - 1060439283
-								v302 := Float(((v53 & 8388607) + 1060439283))
-								v303 := Divide(Flush(v302-1), Flush(v302+1))
-								v304 := Multiply(v303, v303)
-								v305 := Flush(Flush(v303+v303) + Multiply(Multiply(v303, v304), Flush(Multiply(v304, Flush(Multiply(v304, 0.29871103)+0.39977568))+0.66666776)))
-								v306 := v52 < 0
-								if !v306 {
-									v307 := v52 == 0
-									if !v307 {
-										v54 = Pick((v52 <= 3.4028235e+38), float32(int32(uint32(int32(v53)>>23))), v52)
-									}
-									v55 = Pick(v307, Float(0xff800000), v54)
-								}
-								v56 = Multiply(Multiply(float32(int32(((u[67]+(v301^Rotate(v300, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v57 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
-								v308 := Bits(v57) - 1262485504
-								v309 := (v308 & 1) == 0
-								v310 := Float((Bits(v56) & 2147483647)) <= 10000
-								if v310 {
-									v311 := Flush(v57 - 1.2582912e+07)
-									v58 = Flush(Flush(Flush(v56-Multiply(v311, 1.5703125))-Multiply(v311, 0.0004837513)) - Multiply(v311, 7.54979e-08))
-								}
-								v59 = Pick(v310, v58, Float(0x7fc00000))
-								v60 = Multiply(v59, v59)
-								if v309 {
-									v61 = Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-								}
-								if !v309 {
-									v312 := Multiply(Multiply(v59, v60), Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v62 = Float((Bits(Flush(v59+v312)) ^ 2147483648))
-								}
-								v313 := Pick(v309, v61, v62)
-								v314 := Multiply(Sqrt(Multiply(Flush(v305+Multiply(Pick(v306, Float(0x7fc00000), v55), 0.6931472)), -2)), Pick(((v308&2) == 0), v313, Float((Bits(v313)^2147483648))))
-								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v314))
-							}
-							v64 = Greater(Float(u[56]), Pick((u[57] != 0), v63, Float(u[58])))
-						}
-						v65 = Pick((u[55] != 0), v64, Float(u[56]))
-					}
-					v66 = Pick(v261, v80, v65)
-				}
-				v67 = Pick(v260, v77, v66)
-			}
-			v68 = Pick(v259, v74, v67)
-		}
-		v315 := Pick(v258, v70, v68)
-		v316 := max(v257, Pick(((Bits(v315)&2139095040) == 2139095040), 65528, uint32(0)))
-		v317 := v316 == 0
-		if v317 {
-			b3[index] = Bits(Flush(v140))
-		}
-		if v317 {
-			b2[index] = Bits(Flush(v198))
-		}
-		if v317 {
-			b1[index] = Bits(Flush(v256))
-		}
-		if v317 {
-			b0[index] = Bits(Flush(v315))
-		}
-		if !v317 {
-			c.Fail(index, (65536 - v316))
-		}
-	}
-}
-
-func poolGenes_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
 }
 
 func poolGenes_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -7510,523 +5418,26 @@ func poolGenes_portable(c *contract.Call) {
 	}
 }
 
-func catchPhotonsPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := v3 == 0
-	v5 := u[2]
-	v6 := u[3]
-	v7 := u[4]
-	v8 := u[5]
-	v9 := u[6]
-	v10 := Float(v9)
-	v11 := u[7]
-	v12 := uint32(max(int32((v11 - 1)), int32(0)))
-	v13 := u[8]
-	v14 := Float(v13)
-	v15 := Divide(1, v14)
-	v16 := u[9]
-	v17 := float32(int32(v16))
-	v18 := Divide(1, v17)
-	v19 := v16 - 1
-	v20 := u[10]
-	v21 := u[11]
-	v22 := u[12]
-	v23 := u[13]
-	v24 := u[14]
-	v25 := Float(v24)
-	v26 := u[15]
-	v27 := Float(v26)
-	v28 := Divide(1, v27)
-	v29 := u[16]
-	v30 := float32(int32(v29))
-	v31 := Divide(1, v30)
-	v32 := v29 - 1
-	v33 := Divide(1.0000005, Lesser(v14, v27))
-	v34 := 2.1474836e+09 <= Multiply(v17, v30)
-	v35 := Multiply(float32(int32(uint32(min(int32(v16), int32(v29))))), 4)
-	v36 := u[17]
-	v37 := u[18]
-	v38 := (v36 ^ v37) ^ 466688986
-	v39 := v38 + 1
-	v40 := v36 + 2
-	v41 := v37 + 3
-	v42 := v38 + 4
-	v43 := v36 + 5
-	return []uint32{Bits(v2), Mask(v4), v5, v6, v7, v8, Bits(v10), v12, v11, Bits(v15), v16, Bits(v18), v19, v20, v21, v22, v23, Bits(v25), Bits(v28), v29, Bits(v31), v32, Bits(v33), Mask(v34), Bits(v35), v38, v37, v36, v39, v40, v41, v42, v43}
-}
-
-func catchPhotonsPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
-		var v57 uint32
-		var v58 uint32
-		v59 := b0[index]
-		v60 := Float(v59)
-		v61 := Pick((v60 < Float(u[0])), 0, v60)
-		v62 := v61 <= 0
-		v63 := b2[index]
-		v64 := min(v63, u[7])
-		v65 := v64 + ((v64 & 4294967280) * 19)
-		v66 := b3[v65+4*contract.ArrayPage]
-		v67 := Float(v66)
-		v68 := b3[v65+5*contract.ArrayPage]
-		v69 := b4[index]
-		v70 := b3[v65+3*contract.ArrayPage]
-		v71 := Lesser(1, Divide(Float(v69), Float(v70)))
-		v72 := Flush(v67 + Multiply(Flush(Float(v68)-v67), Multiply(v71, Flush(2-v71))))
-		if !v62 {
-			v73 := !(u[1] != 0)
-			v74 := b1[index]
-			v75 := v74 ^ 2147483648
-			v76 := MulHigh(v75, u[4])
-			v77 := (v75 * u[3]) + v76
-			v78 := u[2] + v77
-			v79 := MulHigh(v75, u[3])
-			v80 := u[5] + Pick((v77 < v76), (v79+1), v79)
-			v1 = Flush(Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v72)))
-			v81 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v81)), Flush(v81+1), v81)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v82 := v5 && !v6
-			if !v82 {
-				v83 := v5 && v6
-				v84 := v3 && v4
-				v7 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v78 < u[2]), (v80+1), v80) + Pick(v82, 0, v7)
-			v85 := b6[index]
-			v86 := v85 ^ 2147483648
-			v87 := MulHigh(v86, u[15])
-			v88 := (v86 * u[14]) + v87
-			v89 := u[13] + v88
-			v90 := MulHigh(v86, u[14])
-			v91 := u[16] + Pick((v88 < v87), (v90+1), v90)
-			v9 = Flush(Flush(Multiply(float32(int32((v89>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v72)))
-			v92 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v92)), Flush(v92+1), v92)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v93 := v13 && !v14
-			if !v93 {
-				v94 := v13 && v14
-				v95 := v11 && v12
-				v15 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v89 < u[13]), (v91+1), v91) + Pick(v93, 0, v15)
-			v96 := v73 || (u[23] != 0)
-			v97 := v96 && !v62
-			v17 = Pick(v97, 16384, float32(4.194304e+06))
-			if !(u[1] != 0) {
-				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v98 := v21 && !v22
-				if !v98 {
-					v99 := v21 && v22
-					v100 := v19 && v20
-					v23 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v18)), 2147483647))
-				}
-				v24 = v8 - (u[10] * Pick(v98, 0, v23))
-				v25 = Floor(Multiply(Float(u[20]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v101 := v28 && !v29
-				if !v101 {
-					v102 := v28 && v29
-					v103 := v26 && v27
-					v30 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v25)), 2147483647))
-				}
-				v31 = v16 - (u[19] * Pick(v101, 0, v30))
-				v32 = Lesser(v17, Float(u[24]))
-			}
-			v33 = Pick((u[1] != 0), v8, v24)
-			v34 = Pick((u[1] != 0), v16, v31)
-			if !(u[1] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[10] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[19] + v34
-			}
-			v104 := v73 && !v35
-			v105 := v73 && v35
-			v39 = Pick(v105, v36, v33)
-			v106 := v73 && v37
-			v40 = Pick(v106, v38, v34)
-			if !(u[1] != 0) {
-				v41 = int32(v39) < int32(u[10])
-				v42 = v39 - u[10]
-				v43 = int32(v40) < int32(u[19])
-				v44 = v40 - u[19]
-			}
-			v107 := v104 && !v41
-			v108 := Pick(v107, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v108)))), int32(0)))
-			v109 := v73 && !v37
-			v110 := v109 && !v43
-			v111 := Pick(v110, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v111)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v108 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v111 - v46))))
-			v49 = Multiply(Float(u[22]), v61)
-			v112 := v73 && !v62
-			v50 = Pick(v112, v32, v17)
-		}
-		b5[index] = Pick(v62, 0, v45)
-		b7[index] = Pick(v62, 0, v46)
-		v113 := Pick(v62, 0, v47)
-		b8[index] = Bits(Flush(v113))
-		v114 := Pick(v62, 0, v48)
-		b9[index] = Bits(Flush(v114))
-		v115 := !v62
-		v116 := Pick(v62, -1, v49)
-		if !v62 {
-			v117 := Float((Bits(v113) & 2147483647))
-			v51 = Pick(IsNumber(v117), Greater(v117, Float((Bits(v114)&2147483647))), v117) <= Multiply(v116, 1.0000076)
-			v118 := v116 <= v50
-			if v118 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
-			}
-			v119 := v118 && v52
-			v54 = v119 && v53
-		}
-		v120 := v115 && !v51
-		v121 := Pick(v120, -1, v116)
-		b10[index] = Bits(Flush(v121))
-		v122 := v115 && v54
-		v123 := v122 || v62
-		v124 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v123, 0, uint32(65534)))
-		if !(v124 == 0) {
-			c.Fail(index, (65536 - v124))
-		}
-		v125 := 0 <= v121
-		if v125 {
-			v126 := b11[index]
-			v127 := b12[index]
-			v128 := v127 + u[26]
-			v129 := (v126 + u[27]) + v128
-			v130 := v129 ^ Rotate(v128, 13)
-			v131 := v129 + v130
-			v132 := v131 ^ Rotate(v130, 15)
-			v133 := v131 + v132
-			v134 := v133 ^ Rotate(v132, 26)
-			v135 := v133 + v134
-			v136 := u[28] + (v135 ^ Rotate(v134, 6))
-			v137 := (u[26] + v135) + v136
-			v138 := v137 ^ Rotate(v136, 17)
-			v139 := v137 + v138
-			v140 := v139 ^ Rotate(v138, 29)
-			v141 := v139 + v140
-			v142 := v141 ^ Rotate(v140, 16)
-			v143 := v141 + v142
-			v144 := u[29] + (v143 ^ Rotate(v142, 24))
-			v145 := (u[25] + v143) + v144
-			v146 := v145 ^ Rotate(v144, 13)
-			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 15)
-			v149 := v147 + v148
-			v150 := v149 ^ Rotate(v148, 26)
-			v151 := v149 + v150
-			v152 := u[30] + (v151 ^ Rotate(v150, 6))
-			v153 := (u[27] + v151) + v152
-			v154 := v153 ^ Rotate(v152, 17)
-			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 29)
-			v157 := v155 + v156
-			v158 := v157 ^ Rotate(v156, 16)
-			v159 := v157 + v158
-			v160 := u[31] + (v159 ^ Rotate(v158, 24))
-			v161 := (u[26] + v159) + v160
-			v162 := v161 ^ Rotate(v160, 13)
-			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 15)
-			v165 := v163 + v164
-			v166 := v165 ^ Rotate(v164, 26)
-			v167 := v165 + v166
-			v55 = u[25] + v167
-			v56 = u[32] + (v167 ^ Rotate(v166, 6))
-			v57 = b3[v65+7*contract.ArrayPage]
-			v58 = Bits(v72)
-		}
-		b13[index] = Pick(v125, v55, 0)
-		b14[index] = Pick(v125, v56, 0)
-		b15[index] = Pick(v125, v57, 0)
-		b16[index] = Pick(v125, v58, 0)
-	}
-}
-
-func catchPhotonsBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), v6}
-}
-
-func catchPhotonsBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	for i := range len(c.Jobs) / contract.DiscJobWords {
-		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := b6[other]
-		v16 := b7[other]
-		v17 := Float(v16)
-		v18 := b8[other]
-		v19 := Float(v18)
-		v20 := uint32(job[contract.DiscJobNumber])
-		v21 := v20 + 1
-		v22 := b11[other]
-		v23 := !(v22 < u[3])
-		v24 := (v18 & 2139095040) == 2139095040
-		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v25 := uint32(c.Bottom + y)
-			v26 := Multiply(Flush(float32(int32((v25-v8)))-v10), Float(u[1]))
-			v27 := Multiply(v26, v26)
-			v28 := v25 * 2447445413
-			v29 := (v25 * 625341585) + v15
-			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
-				point := c.Tile[y*contract.TileSide+x:]
-				_ = point
-				v30 := uint32(c.Left + x)
-				v31 := Multiply(Flush(float32(int32((v30-v3)))-v5), Float(u[0]))
-				v32 := Flush(Multiply(v31, v31)+v27) <= v13
-				if !v32 {
-					continue
-				}
-				var v33 bool
-				var v34 bool
-				var v35 uint32
-				var v36 uint32
-				var v37 uint32
-				var v38 uint32
-				var v39 bool
-				var v40 bool
-				var v41 bool
-				v42 := ((v30 * 3242174889) + v28) + v14
-				v43 := (v42 ^ (v42 >> 16)) * 2146121005
-				v44 := ((v43 ^ (v43 >> 15)) + v29) * 2221713035
-				v45 := Multiply(float32(int32(((v44^(v44>>16))>>8))), 5.9604645e-08) < v17
-				v46 := point[1*contract.TileWords]
-				v47 := point[0*contract.TileWords]
-				if v45 {
-					v48 := Float(v46)
-					v49 := v47 == 0
-					v33 = (v48 == v19) && !v49
-					v34 = (v19 <= v48) && !v49
-				}
-				v50 := v45 && v33
-				if v45 {
-					if v50 {
-						v35 = c.Order[c.Discs[v20]]
-						v36 = b9[v35]
-						v37 = c.Order[c.Discs[(max(v47, 1)-1)]]
-						v38 = b9[v37]
-						v51 := v36 < v38
-						if !v51 {
-							v52 := v36 == v38
-							if v52 {
-								v53 := b10[v35]
-								v54 := b10[v37]
-								v39 = v53 < v54
-							}
-							v40 = v52 && v39
-						}
-						v41 = v51 || v40
-					}
-				}
-				v55 := v50 && v41
-				v56 := v45 && !v34
-				v57 := v55 || v56
-				point[0*contract.TileWords] = Pick(v57, v21, v47)
-				point[1*contract.TileWords] = Pick(v57, v18, v46)
-				v58 := v45 && v24
-				v59 := v23 || v58
-				if v59 {
-					c.Fail(other, 5)
-				}
-			}
-		}
-	}
-}
-
 func lightGround_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535))))))
-	v8 := u[5]
-	v9 := Divide(1, float32(int32(v8)))
-	v10 := u[6]
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := u[10]
-	v15 := u[11]
-	v16 := u[12]
-	v17 := u[13]
-	v18 := u[14]
-	v19 := Divide(1, float32(int32(v18)))
-	v20 := u[15]
-	v21 := v20 - 1
-	v22 := u[16]
-	v23 := u[17]
-	v24 := u[18]
-	v25 := Divide(1, float32(int32(v24)))
-	v26 := u[19]
-	v27 := u[20]
-	v28 := u[21]
-	v29 := u[22]
-	v30 := u[23]
-	v31 := u[24]
-	v32 := u[25]
-	v33 := u[26]
-	v34 := u[27]
-	v35 := Divide(1, float32(int32(v34)))
-	v36 := v3 - 1
-	v37 := uint32(max(int32(((v3 * v20) - 1)), int32(0)))
-	return []uint32{Bits(v2), v3, v4, v5, v6, Bits(v7), v8, Bits(v9), v10, v11, v12, v13, v14, v15, v16, v17, v18, Bits(v19), v21, v22, v23, v24, Bits(v25), v26, v27, v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, v37}
+	v1 := Float(u[0])
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[4]>>16))), 65536)+float32(int32((u[4]&65535))))))
+	v3 := Divide(1, float32(int32(u[5])))
+	v4 := Divide(1, float32(int32(u[14])))
+	v5 := u[15] - 1
+	v6 := Divide(1, float32(int32(u[18])))
+	v7 := Divide(1, float32(int32(u[27])))
+	v8 := u[1] - 1
+	v9 := uint32(max(int32(((u[1] * u[15]) - 1)), int32(0)))
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], Bits(v2), u[5], Bits(v3), u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], u[14], Bits(v4), v5, u[16], u[17], u[18], Bits(v6), u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], u[27], Bits(v7), v8, v9}
 }
 
 func lightGround_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
@@ -8140,53 +5551,25 @@ func lightGround_portable(c *contract.Call) {
 }
 
 func lightPlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Divide(1, float32(int32(v7)))
-	v9 := u[6]
-	v10 := v9 - 1
-	v11 := u[7]
-	v12 := u[8]
-	v13 := u[9]
-	v14 := u[10]
-	v15 := u[11]
-	v16 := Divide(1, float32(int32(v15)))
-	v17 := u[12]
-	v18 := v17 - 1
-	v19 := uint32(max(int32(((v9 * v17) - 1)), int32(0)))
-	v20 := u[13]
-	v21 := Float(v20)
-	v22 := u[14]
-	v23 := uint32(max(int32((v22 - 1)), int32(0)))
-	v24 := u[15]
-	v25 := Float(v24)
-	return []uint32{Bits(v2), v3, v4, v5, v6, v7, Bits(v8), v10, v9, v11, v12, v13, v14, v15, Bits(v16), v18, v19, Bits(v21), v23, v22, Bits(v25)}
+	v1 := Float(u[0])
+	v2 := Divide(1, float32(int32(u[5])))
+	v3 := u[6] - 1
+	v4 := Divide(1, float32(int32(u[11])))
+	v5 := u[12] - 1
+	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
+	v7 := Float(u[13])
+	v8 := uint32(max(int32((u[14] - 1)), int32(0)))
+	v9 := Float(u[15])
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7), v8, u[14], Bits(v9)}
 }
 
 func lightPlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		var v3 float32
-		var v4 bool
-		var v5 float32
-		var v6 float32
+		var v1, v3, v5, v6 float32
+		var v2, v4 bool
 		v7 := b0[index]
 		v8 := Float(v7)
 		v9 := v8 < Float(u[0])
@@ -8198,153 +5581,102 @@ func lightPlants_portable(c *contract.Call) {
 			v12 := b6[index]
 			v13 := b7[index]
 			v14 := min(v13, u[18])
-			v15 := b8[(v14+((v14&4294967280)*19))+7*contract.ArrayPage]
-			v3 = Divide(float32(int32(v12)), Flush(Divide(Multiply(v8, Multiply(v8, Multiply(Float(v15), 3.1415927))), Float(u[20]))))
+			v3 = Divide(float32(int32(v12)), Flush(Divide(Multiply(v8, Multiply(v8, Multiply(Float(b8[(v14+((v14&4294967280)*19))+7*16]), 3.1415927))), Float(u[20]))))
 			v4 = v13 < u[19]
 		}
-		v16 := v9 || v2
-		if v16 {
-			v17 := b3[index]
-			v18 := v17 ^ 2147483648
-			v19 := MulHigh(v18, u[3])
-			v20 := (v18 * u[2]) + v19
-			v21 := u[1] + v20
-			v22 := Flush(Multiply(float32(int32((v21>>8))), 5.9604645e-08) - 0.5)
-			v23 := v22 < 0
-			v24 := MulHigh(v18, u[2])
-			v25 := u[4] + Pick((v20 < v19), (v24+1), v24)
-			v26 := Pick((v21 < u[1]), (v25 + 1), v25)
-			v27 := Pick(v23, (v26 - 1), v26)
-			v28 := v27 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v27)))+1.2582912e+07)) - 1262485504))
-			v29 := min(v28, (u[5] + v28))
-			v30 := uint32(max(int32(uint32(min(int32(u[7]), int32(v29)))), int32(0)))
-			v31 := b4[index]
-			v32 := v31 ^ 2147483648
-			v33 := MulHigh(v32, u[11])
-			v34 := (v32 * u[10]) + v33
-			v35 := u[9] + v34
-			v36 := Flush(Multiply(float32(int32((v35>>8))), 5.9604645e-08) - 0.5)
-			v37 := v36 < 0
-			v38 := MulHigh(v32, u[10])
-			v39 := u[12] + Pick((v34 < v33), (v38+1), v38)
-			v40 := Pick((v35 < u[9]), (v39 + 1), v39)
-			v41 := Pick(v37, (v40 - 1), v40)
-			v42 := v41 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v41)))+1.2582912e+07)) - 1262485504))
-			v43 := min(v42, (u[13] + v42))
-			v44 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v43)))), int32(0)))
-			v45 := b5[min(u[16], (v30+v44))]
-			v46 := Float(v45)
-			v47 := Pick(v23, Flush(v22+1), v22)
-			v48 := v29 + 1
-			v49 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v48, (v48-u[5])))))), int32(0)))
-			v50 := b5[min(u[16], (v44+v49))]
-			v51 := Flush(v46 + Multiply(v47, Flush(Float(v50)-v46)))
-			v52 := v43 + 1
-			v53 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v52, (v52-u[13])))))), int32(0)))
-			v54 := b5[min(u[16], (v30+v53))]
-			v55 := Float(v54)
-			v56 := b5[min(u[16], (v49+v53))]
-			v5 = Flush(v51 + Multiply(Pick(v37, Flush(v36+1), v36), Flush(Flush(v55+Multiply(v47, Flush(Float(v56)-v55)))-v51)))
+		v15 := v9 || v2
+		if v15 {
+			v16 := b3[index]
+			v17 := v16 ^ 2147483648
+			v18 := MulHigh(v17, u[3])
+			v19 := (v17 * u[2]) + v18
+			v20 := u[1] + v19
+			v21 := Flush(Multiply(float32(int32((v20>>8))), 5.9604645e-08) - 0.5)
+			v22 := v21 < 0
+			v23 := MulHigh(v17, u[2])
+			v24 := u[4] + Pick((v19 < v18), (v23+1), v23)
+			v25 := Pick((v20 < u[1]), (v24 + 1), v24)
+			v26 := Pick(v22, (v25 - 1), v25)
+			v27 := v26 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v26)))+1.2582912e+07)) - 1262485504))
+			v28 := min(v27, (u[5] + v27))
+			v29 := uint32(max(int32(uint32(min(int32(u[7]), int32(v28)))), int32(0)))
+			v30 := b4[index]
+			v31 := v30 ^ 2147483648
+			v32 := MulHigh(v31, u[11])
+			v33 := (v31 * u[10]) + v32
+			v34 := u[9] + v33
+			v35 := Flush(Multiply(float32(int32((v34>>8))), 5.9604645e-08) - 0.5)
+			v36 := v35 < 0
+			v37 := MulHigh(v31, u[10])
+			v38 := u[12] + Pick((v33 < v32), (v37+1), v37)
+			v39 := Pick((v34 < u[9]), (v38 + 1), v38)
+			v40 := Pick(v36, (v39 - 1), v39)
+			v41 := v40 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v40)))+1.2582912e+07)) - 1262485504))
+			v42 := min(v41, (u[13] + v41))
+			v43 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v42)))), int32(0)))
+			v44 := b5[min(u[16], (v29+v43))]
+			v45 := Float(v44)
+			v46 := Pick(v22, Flush(v21+1), v21)
+			v47 := v28 + 1
+			v48 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v47, (v47-u[5])))))), int32(0)))
+			v49 := b5[min(u[16], (v43+v48))]
+			v50 := Flush(v45 + Multiply(v46, Flush(Float(v49)-v45)))
+			v51 := v42 + 1
+			v52 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v51, (v51-u[13])))))), int32(0)))
+			v53 := b5[min(u[16], (v29+v52))]
+			v54 := Float(v53)
+			v55 := b5[min(u[16], (v48+v52))]
+			v5 = Flush(v50 + Multiply(Pick(v36, Flush(v35+1), v35), Flush(Flush(v54+Multiply(v46, Flush(Float(v55)-v54)))-v50)))
 		}
-		v57 := Pick(v16, v5, v1)
+		v56 := Pick(v15, v5, v1)
 		if !v9 {
-			v6 = Flush(v57 + Multiply(Float(u[17]), Flush(v3-v57)))
+			v6 = Flush(v56 + Multiply(Float(u[17]), Flush(v3-v56)))
 		}
-		v58 := Pick(v9, v57, v6)
-		v59 := (!v9) && !v4
-		v60 := max(Pick(v59, 65535, uint32(0)), Pick(((Bits(v58)&2139095040) == 2139095040), 65534, uint32(0)))
-		v61 := v60 == 0
-		if v61 {
-			b2[index] = Bits(Flush(v58))
+		v57 := Pick(v9, v56, v6)
+		v58 := (!v9) && !v4
+		v59 := max(Pick(v58, 65535, uint32(0)), Pick(((Bits(v57)&2139095040) == 2139095040), 65534, uint32(0)))
+		v60 := v59 == 0
+		if v60 {
+			b2[index] = Bits(Flush(v57))
 		}
-		if !v61 {
-			c.Fail(index, (65536 - v60))
+		if !v60 {
+			c.Fail(index, (65536 - v59))
 		}
 	}
 }
 
 func poolLight_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := u[2]
-	v5 := uint32(max(int32(((v3 * v4) - 1)), int32(0)))
-	v6 := v4 - 1
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v9>>16))), 65536)+float32(int32((v9&65535))))))
-	v11 := u[6]
+	v1 := Float(u[0])
+	v2 := uint32(max(int32(((u[1] * u[2]) - 1)), int32(0)))
+	v3 := u[2] - 1
+	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[5]>>16))), 65536)+float32(int32((u[5]&65535))))))
+	v5 := Divide(1, float32(int32(u[6])))
+	v6 := u[13] == 0
+	v7 := Float(u[14])
+	v8 := Float(u[15])
+	v9 := float32(int32(u[16]))
+	v10 := Divide(1, v9)
+	v11 := Pick(v6, 0, u[16])
 	v12 := Divide(1, float32(int32(v11)))
-	v13 := u[7]
-	v14 := u[8]
-	v15 := u[9]
-	v16 := u[10]
-	v17 := u[11]
-	v18 := u[12]
-	v19 := u[13]
-	v20 := v19 == 0
-	v21 := u[14]
-	v22 := Float(v21)
-	v23 := u[15]
-	v24 := Float(v23)
-	v25 := u[16]
-	v26 := float32(int32(v25))
-	v27 := Divide(1, v26)
-	v28 := Pick(v20, 0, v25)
-	v29 := Divide(1, float32(int32(v28)))
-	v30 := u[17]
-	v31 := u[18]
-	v32 := u[19]
-	v33 := Divide(1, float32(int32(v32)))
-	v34 := v3 - 1
-	v35 := u[20]
-	v36 := u[21]
-	v37 := u[22]
-	v38 := Divide(1, float32(int32(v37)))
-	v39 := u[23]
-	v40 := u[24]
-	v41 := u[25]
-	v42 := u[26]
-	v43 := u[27]
-	v44 := u[28]
-	v45 := u[29]
-	v46 := Float(v45)
-	v47 := u[30]
-	v48 := float32(int32(v47))
-	v49 := Divide(1, v48)
-	v50 := Pick(v20, 0, v47)
-	v51 := Divide(1, float32(int32(v50)))
-	v52 := u[31]
-	v53 := u[32]
-	v54 := u[33]
-	v55 := Divide(1, float32(int32(v54)))
-	return []uint32{Bits(v2), v5, v3, v6, v7, v8, v9, Bits(v10), v11, Bits(v12), v13, v14, v15, v16, v17, v18, Mask(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v27), v28, Bits(v29), v30, v31, v32, Bits(v33), v34, v35, v36, v37, Bits(v38), v39, v40, v41, v42, v43, v44, Bits(v46), Bits(v48), Bits(v49), v50, Bits(v51), v52, v53, v54, Bits(v55)}
+	v13 := Divide(1, float32(int32(u[19])))
+	v14 := u[1] - 1
+	v15 := Divide(1, float32(int32(u[22])))
+	v16 := Float(u[29])
+	v17 := float32(int32(u[30]))
+	v18 := Divide(1, v17)
+	v19 := Pick(v6, 0, u[30])
+	v20 := Divide(1, float32(int32(v19)))
+	v21 := Divide(1, float32(int32(u[33])))
+	return []uint32{Bits(v1), v2, u[1], v3, u[3], u[4], u[5], Bits(v4), u[6], Bits(v5), u[7], u[8], u[9], u[10], u[11], u[12], Mask(v6), Bits(v7), Bits(v8), Bits(v9), Bits(v10), v11, Bits(v12), u[17], u[18], u[19], Bits(v13), v14, u[20], u[21], u[22], Bits(v15), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v16), Bits(v17), Bits(v18), v19, Bits(v20), u[31], u[32], u[33], Bits(v21)}
 }
 
 func poolLight_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
@@ -8438,49 +5770,15 @@ func poolLight_portable(c *contract.Call) {
 		v67 := Pick(v59, v16, Pick(v66, 2147483647, uint32(2147483648)))
 		v68 := float32(int32(v67))
 		v69 := Float((Bits(v68) & 2147483647)) < 2.1e+09
+		var v71, v72 uint32
 		var v70 float32
-		var v71 uint32
-		var v72 uint32
 		v70 = float32(0)
 		v71 = uint32(0)
 		v72 = uint32(0)
 		for again := true; again; {
-			var v73 bool
-			var v74 bool
-			var v75 bool
-			var v76 uint32
-			var v77 uint32
-			var v78 uint32
-			var v79 uint32
-			var v80 bool
-			var v81 bool
-			var v82 bool
-			var v83 uint32
-			var v84 uint32
-			var v85 uint32
-			var v86 uint32
-			var v87 float32
-			var v88 float32
-			var v89 bool
-			var v90 bool
-			var v91 float32
-			var v92 bool
-			var v93 bool
-			var v94 bool
-			var v95 bool
-			var v96 uint32
-			var v97 uint32
-			var v98 uint32
-			var v99 bool
-			var v100 bool
-			var v101 float32
-			var v102 bool
-			var v103 bool
-			var v104 bool
-			var v105 bool
-			var v106 uint32
-			var v107 uint32
-			var v108 uint32
+			var v76, v77, v78, v79, v83, v84, v85, v86, v96, v97, v98, v106, v107, v108 uint32
+			var v87, v88, v91, v101 float32
+			var v73, v74, v75, v80, v81, v82, v89, v90, v92, v93, v94, v95, v99, v100, v102, v103, v104, v105 bool
 			v109 := v71 + 1
 			v110 := v72 + 1
 			v111 := (int32(v109) < int32(16)) && (v110 < 60001)
@@ -8644,189 +5942,62 @@ func poolLight_portable(c *contract.Call) {
 }
 
 func suit_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
-	v18 := u[12]
-	v19 := u[13]
-	v20 := u[14]
-	v21 := u[15]
-	v22 := u[16]
-	v23 := u[17]
-	v24 := Divide(1, float32(int32(v23)))
-	v25 := u[18]
-	v26 := v25 - 1
-	v27 := u[19]
-	v28 := u[20]
-	v29 := u[21]
-	v30 := u[22]
-	v31 := u[23]
-	v32 := Divide(1, float32(int32(v31)))
-	v33 := v18 - 1
-	v34 := uint32(max(int32(((v18 * v25) - 1)), int32(0)))
-	v35 := u[24]
-	v36 := u[25]
-	v37 := u[26]
-	v38 := u[27]
-	v39 := u[28]
-	v40 := u[29]
-	v41 := Divide(1, float32(int32(v40)))
-	v42 := u[30]
-	v43 := v42 - 1
-	v44 := u[31]
-	v45 := u[32]
-	v46 := u[33]
-	v47 := u[34]
-	v48 := u[35]
-	v49 := Divide(1, float32(int32(v48)))
-	v50 := v35 - 1
-	v51 := uint32(max(int32(((v35 * v42) - 1)), int32(0)))
-	v52 := u[36]
-	v53 := u[37]
-	v54 := u[38]
-	v55 := u[39]
-	v56 := u[40]
-	v57 := u[41]
-	v58 := Divide(1, float32(int32(v57)))
-	v59 := u[42]
-	v60 := v59 - 1
-	v61 := u[43]
-	v62 := u[44]
-	v63 := u[45]
-	v64 := u[46]
-	v65 := u[47]
-	v66 := Divide(1, float32(int32(v65)))
-	v67 := v52 - 1
-	v68 := uint32(max(int32(((v52 * v59) - 1)), int32(0)))
-	v69 := u[48]
-	v70 := u[49]
-	v71 := u[50]
-	v72 := u[51]
-	v73 := u[52]
-	v74 := u[53]
-	v75 := Divide(1, float32(int32(v74)))
-	v76 := u[54]
-	v77 := v76 - 1
-	v78 := u[55]
-	v79 := u[56]
-	v80 := u[57]
-	v81 := u[58]
-	v82 := u[59]
-	v83 := Divide(1, float32(int32(v82)))
-	v84 := v69 - 1
-	v85 := uint32(max(int32(((v69 * v76) - 1)), int32(0)))
-	v86 := u[60]
-	v87 := v86 == 0
-	v88 := u[61]
-	v89 := uint32(max(int32((v88 - 1)), int32(0)))
-	v90 := u[62]
-	v91 := Float(v90)
-	v92 := u[63]
-	v93 := v92 == 0
-	v94 := u[64]
-	v95 := Float(v94)
-	v96 := u[65]
-	v97 := Float(v96)
-	v98 := u[66]
-	v99 := Float(v98)
-	v100 := u[67]
-	v101 := Float(v100)
-	v102 := u[68]
-	v103 := Float(v102)
-	v104 := u[69]
-	v105 := Float(v104)
-	v106 := u[70]
-	v107 := Float(v106)
-	v108 := u[71]
-	v109 := Float(v108)
-	v110 := u[72]
-	v111 := Float(v110)
-	v112 := u[73]
-	v113 := u[74]
-	v114 := (v112 ^ v113) ^ 466688986
-	v115 := v114 + 1
-	v116 := v112 + 2
-	v117 := v113 + 3
-	v118 := v114 + 4
-	v119 := !v87
-	v120 := !v93
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18, v19, v20, v21, v22, v23, Bits(v24), v26, v27, v28, v29, v30, v31, Bits(v32), v33, v34, v35, v36, v37, v38, v39, v40, Bits(v41), v43, v44, v45, v46, v47, v48, Bits(v49), v50, v51, v52, v53, v54, v55, v56, v57, Bits(v58), v60, v61, v62, v63, v64, v65, Bits(v66), v67, v68, v69, v70, v71, v72, v73, v74, Bits(v75), v77, v78, v79, v80, v81, v82, Bits(v83), v84, v85, Mask(v87), v89, v88, Bits(v91), Mask(v93), Bits(v95), Bits(v97), Bits(v99), Bits(v101), Bits(v103), Bits(v105), Bits(v107), Bits(v109), Bits(v111), v114, v113, v112, v115, v116, v117, v118, Mask(v119), Mask(v120)}
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v6 := Divide(1, float32(int32(u[17])))
+	v7 := u[18] - 1
+	v8 := Divide(1, float32(int32(u[23])))
+	v9 := u[12] - 1
+	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v11 := Divide(1, float32(int32(u[29])))
+	v12 := u[30] - 1
+	v13 := Divide(1, float32(int32(u[35])))
+	v14 := u[24] - 1
+	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v16 := Divide(1, float32(int32(u[41])))
+	v17 := u[42] - 1
+	v18 := Divide(1, float32(int32(u[47])))
+	v19 := u[36] - 1
+	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v21 := Divide(1, float32(int32(u[53])))
+	v22 := u[54] - 1
+	v23 := Divide(1, float32(int32(u[59])))
+	v24 := u[48] - 1
+	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	v26 := u[60] == 0
+	v27 := uint32(max(int32((u[61] - 1)), int32(0)))
+	v28 := Float(u[62])
+	v29 := u[63] == 0
+	v30 := Float(u[64])
+	v31 := Float(u[65])
+	v32 := Float(u[66])
+	v33 := Float(u[67])
+	v34 := Float(u[68])
+	v35 := Float(u[69])
+	v36 := Float(u[70])
+	v37 := Float(u[71])
+	v38 := Float(u[72])
+	v39 := (u[73] ^ u[74]) ^ 466688986
+	v40 := v39 + 1
+	v41 := u[73] + 2
+	v42 := u[74] + 3
+	v43 := v39 + 4
+	v44 := !v26
+	v45 := !v29
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25, Mask(v26), v27, u[61], Bits(v28), Mask(v29), Bits(v30), Bits(v31), Bits(v32), Bits(v33), Bits(v34), Bits(v35), Bits(v36), Bits(v37), Bits(v38), v39, u[74], u[73], v40, v41, v42, v43, Mask(v44), Mask(v45)}
 }
 
 func suit_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 bool
-		var v6 bool
-		var v7 bool
 		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 bool
-		var v36 bool
-		var v37 bool
+		var v1, v2, v3, v4, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34 float32
+		var v5, v6, v7, v35, v36, v37 bool
 		v38 := b0[index]
 		v39 := v38 ^ 2147483648
 		v40 := MulHigh(v39, u[3])
@@ -8922,181 +6093,151 @@ func suit_portable(c *contract.Call) {
 				v7 = (u[80] != 0) || v6
 				v118 := min(v114, u[81])
 				v8 = v118 + ((v118 & 4294967280) * 11)
-				v119 := b11[v8+1*contract.ArrayPage]
-				v120 := b11[v8+0*contract.ArrayPage]
-				v9 = Float(v120)
+				v9 = Float(b11[v8+0*16])
 				v10 = Flush(Float(u[83]) + v1)
-				v11 = Multiply(Float(v119), Flush(v9-v10))
-				v121 := IsNumber(v11)
-				if v121 {
-					v122 := b11[v8+2*contract.ArrayPage]
-					v12 = Greater(v11, Multiply(Float(v122), Flush(v10-v9)))
+				v11 = Multiply(Float(b11[v8+1*16]), Flush(v9-v10))
+				v119 := IsNumber(v11)
+				if v119 {
+					v12 = Greater(v11, Multiply(Float(b11[v8+2*16]), Flush(v10-v9)))
 				}
-				v123 := Lesser(1, Pick(v121, v12, v11))
-				v13 = Multiply(v123, v123)
-				v124 := IsNumber(v13)
-				if v124 {
-					v125 := b11[v8+4*contract.ArrayPage]
-					v126 := b11[v8+3*contract.ArrayPage]
-					v14 = Float(v126)
+				v120 := Lesser(1, Pick(v119, v12, v11))
+				v13 = Multiply(v120, v120)
+				v121 := IsNumber(v13)
+				if v121 {
+					v14 = Float(b11[v8+3*16])
 					if !(u[84] != 0) {
-						v127 := b12[index]
-						v128 := b13[index]
-						v129 := b14[index]
-						v130 := b15[index]
-						v131 := Flush(Flush(Flush(Multiply(Float(v127), Float(u[85]))+Multiply(Float(v128), Float(u[86])))+Multiply(Float(v129), Float(u[87]))) + Multiply(Float(v130), Float(u[88])))
-						v15 = Flush(v14 + v131)
+						v122 := b12[index]
+						v123 := b13[index]
+						v124 := b14[index]
+						v125 := b15[index]
+						v126 := Flush(Flush(Flush(Multiply(Float(v122), Float(u[85]))+Multiply(Float(v123), Float(u[86])))+Multiply(Float(v124), Float(u[87]))) + Multiply(Float(v125), Float(u[88])))
+						v15 = Flush(v14 + v126)
 					}
 					v16 = Pick((u[84] != 0), v14, v15)
 					v17 = Flush(Flush(Float(u[89])+v2) - Multiply(Float(u[90]), Flush(v10-Float(u[91]))))
-					v18 = Multiply(Float(v125), Flush(v16-v17))
-					v132 := IsNumber(v18)
-					if v132 {
-						v133 := b11[v8+5*contract.ArrayPage]
-						v19 = Greater(v18, Multiply(Float(v133), Flush(v17-v16)))
+					v18 = Multiply(Float(b11[v8+4*16]), Flush(v16-v17))
+					v127 := IsNumber(v18)
+					if v127 {
+						v19 = Greater(v18, Multiply(Float(b11[v8+5*16]), Flush(v17-v16)))
 					}
-					v134 := Lesser(1, Pick(v132, v19, v18))
-					v20 = Greater(v13, Multiply(v134, v134))
+					v128 := Lesser(1, Pick(v127, v19, v18))
+					v20 = Greater(v13, Multiply(v128, v128))
 				}
-				v21 = Pick(v124, v20, v13)
-				v135 := IsNumber(v21)
-				if v135 {
-					v136 := b11[v8+7*contract.ArrayPage]
-					v137 := b11[v8+6*contract.ArrayPage]
-					v22 = Float(v137)
+				v21 = Pick(v121, v20, v13)
+				v129 := IsNumber(v21)
+				if v129 {
+					v22 = Float(b11[v8+6*16])
 					v23 = Flush(Float(u[92]) + v3)
-					v24 = Multiply(Float(v136), Flush(v22-v23))
-					v138 := IsNumber(v24)
-					if v138 {
-						v139 := b11[v8+8*contract.ArrayPage]
-						v25 = Greater(v24, Multiply(Float(v139), Flush(v23-v22)))
+					v24 = Multiply(Float(b11[v8+7*16]), Flush(v22-v23))
+					v130 := IsNumber(v24)
+					if v130 {
+						v25 = Greater(v24, Multiply(Float(b11[v8+8*16]), Flush(v23-v22)))
 					}
-					v140 := Lesser(1, Pick(v138, v25, v24))
-					v26 = Greater(v21, Multiply(v140, v140))
+					v131 := Lesser(1, Pick(v130, v25, v24))
+					v26 = Greater(v21, Multiply(v131, v131))
 				}
-				v27 = Pick(v135, v26, v21)
-				v141 := IsNumber(v27)
-				if v141 {
-					v142 := b11[v8+10*contract.ArrayPage]
-					v143 := b11[v8+9*contract.ArrayPage]
-					v28 = Float(v143)
+				v27 = Pick(v129, v26, v21)
+				v132 := IsNumber(v27)
+				if v132 {
+					v28 = Float(b11[v8+9*16])
 					v29 = Flush(Float(u[93]) + v4)
-					v30 = Multiply(Float(v142), Flush(v28-v29))
-					v144 := IsNumber(v30)
-					if v144 {
-						v145 := b11[v8+11*contract.ArrayPage]
-						v31 = Greater(v30, Multiply(Float(v145), Flush(v29-v28)))
+					v30 = Multiply(Float(b11[v8+10*16]), Flush(v28-v29))
+					v133 := IsNumber(v30)
+					if v133 {
+						v31 = Greater(v30, Multiply(Float(b11[v8+11*16]), Flush(v29-v28)))
 					}
-					v146 := Lesser(1, Pick(v144, v31, v30))
-					v32 = Greater(v27, Multiply(v146, v146))
+					v134 := Lesser(1, Pick(v133, v31, v30))
+					v32 = Greater(v27, Multiply(v134, v134))
 				}
-				v33 = Pick(v141, v32, v27)
+				v33 = Pick(v132, v32, v27)
 				if !(u[80] != 0) {
 					if !v7 {
-						v147 := b16[index]
-						v148 := b17[index]
-						v149 := v148 + u[95]
-						v150 := (v147 + u[96]) + v149
-						v151 := v150 ^ Rotate(v149, 13)
+						v135 := b16[index]
+						v136 := b17[index]
+						v137 := v136 + u[95]
+						v138 := (v135 + u[96]) + v137
+						v139 := v138 ^ Rotate(v137, 13)
+						v140 := v138 + v139
+						v141 := v140 ^ Rotate(v139, 15)
+						v142 := v140 + v141
+						v143 := v142 ^ Rotate(v141, 26)
+						v144 := v142 + v143
+						v145 := u[97] + (v144 ^ Rotate(v143, 6))
+						v146 := (u[95] + v144) + v145
+						v147 := v146 ^ Rotate(v145, 17)
+						v148 := v146 + v147
+						v149 := v148 ^ Rotate(v147, 29)
+						v150 := v148 + v149
+						v151 := v150 ^ Rotate(v149, 16)
 						v152 := v150 + v151
-						v153 := v152 ^ Rotate(v151, 15)
-						v154 := v152 + v153
-						v155 := v154 ^ Rotate(v153, 26)
+						v153 := u[98] + (v152 ^ Rotate(v151, 24))
+						v154 := (u[94] + v152) + v153
+						v155 := v154 ^ Rotate(v153, 13)
 						v156 := v154 + v155
-						v157 := u[97] + (v156 ^ Rotate(v155, 6))
-						v158 := (u[95] + v156) + v157
-						v159 := v158 ^ Rotate(v157, 17)
+						v157 := v156 ^ Rotate(v155, 15)
+						v158 := v156 + v157
+						v159 := v158 ^ Rotate(v157, 26)
 						v160 := v158 + v159
-						v161 := v160 ^ Rotate(v159, 29)
-						v162 := v160 + v161
-						v163 := v162 ^ Rotate(v161, 16)
+						v161 := u[99] + (v160 ^ Rotate(v159, 6))
+						v162 := (u[96] + v160) + v161
+						v163 := v162 ^ Rotate(v161, 17)
 						v164 := v162 + v163
-						v165 := u[98] + (v164 ^ Rotate(v163, 24))
-						v166 := (u[94] + v164) + v165
-						v167 := v166 ^ Rotate(v165, 13)
+						v165 := v164 ^ Rotate(v163, 29)
+						v166 := v164 + v165
+						v167 := v166 ^ Rotate(v165, 16)
 						v168 := v166 + v167
-						v169 := v168 ^ Rotate(v167, 15)
-						v170 := v168 + v169
-						v171 := v170 ^ Rotate(v169, 26)
+						v169 := u[100] + (v168 ^ Rotate(v167, 24))
+						v170 := (u[95] + v168) + v169
+						v171 := v170 ^ Rotate(v169, 13)
 						v172 := v170 + v171
-						v173 := u[99] + (v172 ^ Rotate(v171, 6))
-						v174 := (u[96] + v172) + v173
-						v175 := v174 ^ Rotate(v173, 17)
-						v176 := v174 + v175
-						v177 := v176 ^ Rotate(v175, 29)
-						v178 := v176 + v177
-						v179 := v178 ^ Rotate(v177, 16)
-						v180 := v178 + v179
-						v181 := u[100] + (v180 ^ Rotate(v179, 24))
-						v182 := (u[95] + v180) + v181
-						v183 := v182 ^ Rotate(v181, 13)
-						v184 := v182 + v183
-						v185 := v184 ^ Rotate(v183, 15)
-						v186 := v184 + v185
-						v34 = Multiply(float32(int32(((u[94] + (v186 + (v186 ^ Rotate(v185, 26)))) >> 8))), 5.9604645e-08)
+						v173 := v172 ^ Rotate(v171, 15)
+						v174 := v172 + v173
+						v34 = Multiply(float32(int32(((u[94] + (v174 + (v174 ^ Rotate(v173, 26)))) >> 8))), 5.9604645e-08)
 					}
 				}
 			}
 		}
-		v187 := b9[index]
-		v188 := Pick(v113, Float(v187), v33)
-		v189 := Bits(v188)
+		v175 := b9[index]
+		v176 := Pick(v113, Float(v175), v33)
+		v177 := Bits(v176)
 		if v56 {
 			if !v113 {
 				if !(u[80] != 0) {
 					if !v7 {
-						v35 = v188 <= v34
+						v35 = v176 <= v34
 					}
 				}
 				v36 = v7 || v35
-				v37 = (v189 & 2139095040) == 2139095040
+				v37 = (v177 & 2139095040) == 2139095040
 			}
 		}
-		v190 := (!v113) && v36
-		b18[index] = Pick(v190, 0, uint32(1))
-		v191 := v190 && v37
-		v192 := max(Pick((v114 < u[82]), 0, uint32(65535)), Pick(v191, 65534, uint32(0)))
-		v193 := v192 == 0
-		if v193 {
-			b9[index] = v189
+		v178 := (!v113) && v36
+		b18[index] = Pick(v178, 0, uint32(1))
+		v179 := v178 && v37
+		v180 := max(Pick((v114 < u[82]), 0, uint32(65535)), Pick(v179, 65534, uint32(0)))
+		v181 := v180 == 0
+		if v181 {
+			b9[index] = v177
 		}
-		if !v193 {
-			c.Fail(index, (65536 - v192))
+		if !v181 {
+			c.Fail(index, (65536 - v180))
 		}
 	}
 }
 
 func survey_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
-	v18 := u[12]
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, v18}
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12]}
 }
 
 func survey_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -9129,95 +6270,40 @@ func survey_portable(c *contract.Call) {
 }
 
 func germinateCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := v8 == 0
-	v10 := u[3]
-	v11 := uint32(max(int32((v10 - 1)), int32(0)))
-	v12 := u[4]
-	v13 := Float(v12)
-	v14 := u[5]
-	v15 := Float(v14)
-	v16 := u[6]
-	v17 := Float(v16)
-	v18 := u[7]
-	v19 := Float(v18)
-	v20 := u[8]
-	v21 := Float(v20)
-	v22 := u[9]
-	v23 := Float(v22)
-	v24 := u[10]
-	v25 := Float(v24)
-	v26 := u[11]
-	v27 := Float(v26)
-	v28 := u[12]
-	v29 := u[13]
-	v30 := u[14]
-	v31 := u[15]
-	v32 := u[16]
-	v33 := u[17]
-	v34 := Divide(1, float32(int32(v33)))
-	v35 := u[18]
-	v36 := v35 - 1
-	v37 := u[19]
-	v38 := u[20]
-	v39 := u[21]
-	v40 := u[22]
-	v41 := u[23]
-	v42 := Divide(1, float32(int32(v41)))
-	v43 := v28 - 1
-	v44 := uint32(max(int32(((v28 * v35) - 1)), int32(0)))
-	v45 := u[24]
-	v46 := Float(v45)
-	v47 := u[25]
-	v48 := Float(v47)
-	v49 := u[26]
-	v50 := Float(v49)
-	v51 := u[27]
-	v52 := Float(v51)
-	v53 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v31, v32, v33, Bits(v34), v36, v37, v38, v39, v40, v41, Bits(v42), v43, v44, Bits(v46), Bits(v48), Bits(v50), Bits(v52), Mask(v53)}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := u[2] == 0
+	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v8 := Float(u[4])
+	v9 := Float(u[5])
+	v10 := Float(u[6])
+	v11 := Float(u[7])
+	v12 := Float(u[8])
+	v13 := Float(u[9])
+	v14 := Float(u[10])
+	v15 := Float(u[11])
+	v16 := Divide(1, float32(int32(u[17])))
+	v17 := u[18] - 1
+	v18 := Divide(1, float32(int32(u[23])))
+	v19 := u[12] - 1
+	v20 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v21 := Float(u[24])
+	v22 := Float(u[25])
+	v23 := Float(u[26])
+	v24 := Float(u[27])
+	v25 := !v6
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), u[12], u[13], u[14], u[15], u[16], u[17], Bits(v16), v17, u[19], u[20], u[21], u[22], u[23], Bits(v18), v19, v20, Bits(v21), Bits(v22), Bits(v23), Bits(v24), Mask(v25)}
 }
 
 func germinateCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 float32
 		v17 := b0[index]
 		v18 := b1[index]
 		v19 := v18 + u[1]
@@ -9261,190 +6347,139 @@ func germinateCount_portable(c *contract.Call) {
 		v57 := b2[index]
 		v58 := min(v57, u[8])
 		v59 := v58 + ((v58 & 4294967280) * 19)
-		v60 := b3[v59+18*contract.ArrayPage]
-		v61 := Float(v60)
-		v62 := b3[v59+10*contract.ArrayPage]
-		v63 := Float(v62)
-		v64 := b3[v59+9*contract.ArrayPage]
-		v65 := Float(v64)
+		v60 := Float(b3[v59+18*16])
+		v61 := Float(b3[v59+10*16])
+		v62 := Float(b3[v59+9*16])
 		if !(u[7] != 0) {
-			v66 := b4[index]
-			v67 := Float(v66)
-			v68 := b5[index]
-			v69 := Float(v68)
-			v70 := b6[index]
-			v71 := Float(v70)
-			v72 := b7[index]
-			v73 := Float(v72)
-			v74 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[10]))+Multiply(v69, Float(u[11])))+Multiply(v71, Float(u[12])))+Multiply(v73, Float(u[13]))))
-			v1 = Greater(-3, v74)
-			v75 := v1 <= 88.72283
-			if v75 {
-				v76 := v1 < -87.3
-				if !v76 {
-					v77 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v78 := Flush(v77 - 1.2582912e+07)
-					v79 := Flush(Flush(v1-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
-					v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
+			v63 := b4[index]
+			v64 := Float(v63)
+			v65 := b5[index]
+			v66 := Float(v65)
+			v67 := b6[index]
+			v68 := Float(v67)
+			v69 := b7[index]
+			v70 := Float(v69)
+			v71 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[10]))+Multiply(v66, Float(u[11])))+Multiply(v68, Float(u[12])))+Multiply(v70, Float(u[13]))))
+			v1 = Greater(-3, v71)
+			v72 := v1 <= 88.72283
+			if v72 {
+				v73 := v1 < -87.3
+				if !v73 {
+					v74 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v75 := Flush(v74 - 1.2582912e+07)
+					v76 := Flush(Flush(v1-Multiply(v75, 0.6933594)) - Multiply(v75, -0.00021219444))
+					v77 := Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v76, v77)+1)) + (Bits(v74) << 23)))
 				}
-				v3 = Pick(v76, 0, v2)
+				v3 = Pick(v73, 0, v2)
 			}
-			v4 = Lesser(1, Multiply(v61, Pick(v75, v3, Flush(v1+Float(0x7f800000)))))
-			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[14]))+Multiply(v69, Float(u[15])))+Multiply(v71, Float(u[16])))+Multiply(v73, Float(u[17]))))
-			v5 = Greater(-3, v81)
-			v82 := v5 <= 88.72283
-			if v82 {
-				v83 := v5 < -87.3
-				if !v83 {
-					v84 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v85 := Flush(v84 - 1.2582912e+07)
-					v86 := Flush(Flush(v5-Multiply(v85, 0.6933594)) - Multiply(v85, -0.00021219444))
-					v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v86, v87)+1)) + (Bits(v84) << 23)))
+			v4 = Lesser(1, Multiply(v60, Pick(v72, v3, Flush(v1+Float(0x7f800000)))))
+			v78 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[14]))+Multiply(v66, Float(u[15])))+Multiply(v68, Float(u[16])))+Multiply(v70, Float(u[17]))))
+			v5 = Greater(-3, v78)
+			v79 := v5 <= 88.72283
+			if v79 {
+				v80 := v5 < -87.3
+				if !v80 {
+					v81 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v82 := Flush(v81 - 1.2582912e+07)
+					v83 := Flush(Flush(v5-Multiply(v82, 0.6933594)) - Multiply(v82, -0.00021219444))
+					v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v83, v84)+1)) + (Bits(v81) << 23)))
 				}
-				v7 = Pick(v83, 0, v6)
+				v7 = Pick(v80, 0, v6)
 			}
-			v8 = Greater(0.01, Multiply(v63, Pick(v82, v7, Flush(v5+Float(0x7f800000)))))
-			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v67, Float(u[34]))+Multiply(v69, Float(u[35])))+Multiply(v71, Float(u[36])))+Multiply(v73, Float(u[37]))))
-			v9 = Greater(-3, v88)
-			v89 := v9 <= 88.72283
-			if v89 {
-				v90 := v9 < -87.3
-				if !v90 {
-					v91 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v92 := Flush(v91 - 1.2582912e+07)
-					v93 := Flush(Flush(v9-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
-					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
+			v8 = Greater(0.01, Multiply(v61, Pick(v79, v7, Flush(v5+Float(0x7f800000)))))
+			v85 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[34]))+Multiply(v66, Float(u[35])))+Multiply(v68, Float(u[36])))+Multiply(v70, Float(u[37]))))
+			v9 = Greater(-3, v85)
+			v86 := v9 <= 88.72283
+			if v86 {
+				v87 := v9 < -87.3
+				if !v87 {
+					v88 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v89 := Flush(v88 - 1.2582912e+07)
+					v90 := Flush(Flush(v9-Multiply(v89, 0.6933594)) - Multiply(v89, -0.00021219444))
+					v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v88) << 23)))
 				}
-				v11 = Pick(v90, 0, v10)
+				v11 = Pick(v87, 0, v10)
 			}
-			v12 = Lesser(0.99, Multiply(v65, Pick(v89, v11, Flush(v9+Float(0x7f800000)))))
+			v12 = Lesser(0.99, Multiply(v62, Pick(v86, v11, Flush(v9+Float(0x7f800000)))))
 		}
-		v95 := Float((Bits(Pick((u[7] != 0), v63, v8)) ^ 2147483648))
-		v96 := b8[index]
-		v97 := b9[index]
-		v98 := v97 ^ 2147483648
-		v99 := MulHigh(v98, u[21])
-		v100 := (v98 * u[20]) + v99
-		v101 := MulHigh(v98, u[20])
-		v102 := u[22] + Pick((v100 < v99), (v101+1), v101)
-		v103 := Pick(((u[19] + v100) < u[19]), (v102 + 1), v102)
-		v104 := v103 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
-		v105 := b10[index]
-		v106 := v105 ^ 2147483648
-		v107 := MulHigh(v106, u[28])
-		v108 := (v106 * u[27]) + v107
-		v109 := MulHigh(v106, u[27])
-		v110 := u[29] + Pick((v108 < v107), (v109+1), v109)
-		v111 := Pick(((u[26] + v108) < u[26]), (v110 + 1), v110)
-		v112 := v111 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
-		v113 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v104, (u[23]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v112, (u[30]+v112)))))), int32(0)))
-		v114 := b11[min(u[33], v113)]
-		v115 := Pick((u[7] != 0), v65, v12)
-		v116 := Multiply(v95, Flush(Flush(Float(v96)+Float(v114))-v115))
-		v117 := v116 <= 88.72283
-		if v117 {
-			v118 := v116 < -87.3
-			if !v118 {
-				v119 := Flush(Multiply(v116, 1.442695) + 1.2582912e+07)
-				v120 := Flush(v119 - 1.2582912e+07)
-				v121 := Flush(Flush(v116-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
-				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v13 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
+		v92 := Float((Bits(Pick((u[7] != 0), v61, v8)) ^ 2147483648))
+		v93 := b8[index]
+		v94 := b9[index]
+		v95 := v94 ^ 2147483648
+		v96 := MulHigh(v95, u[21])
+		v97 := (v95 * u[20]) + v96
+		v98 := MulHigh(v95, u[20])
+		v99 := u[22] + Pick((v97 < v96), (v98+1), v98)
+		v100 := Pick(((u[19] + v97) < u[19]), (v99 + 1), v99)
+		v101 := v100 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v100)))+1.2582912e+07)) - 1262485504))
+		v102 := b10[index]
+		v103 := v102 ^ 2147483648
+		v104 := MulHigh(v103, u[28])
+		v105 := (v103 * u[27]) + v104
+		v106 := MulHigh(v103, u[27])
+		v107 := u[29] + Pick((v105 < v104), (v106+1), v106)
+		v108 := Pick(((u[26] + v105) < u[26]), (v107 + 1), v107)
+		v109 := v108 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v108)))+1.2582912e+07)) - 1262485504))
+		v110 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v101, (u[23]+v101)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v109, (u[30]+v109)))))), int32(0)))
+		v111 := b11[min(u[33], v110)]
+		v112 := Pick((u[7] != 0), v62, v12)
+		v113 := Multiply(v92, Flush(Flush(Float(v93)+Float(v111))-v112))
+		v114 := v113 <= 88.72283
+		if v114 {
+			v115 := v113 < -87.3
+			if !v115 {
+				v116 := Flush(Multiply(v113, 1.442695) + 1.2582912e+07)
+				v117 := Flush(v116 - 1.2582912e+07)
+				v118 := Flush(Flush(v113-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
+				v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v13 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
 			}
-			v14 = Pick(v118, 0, v13)
+			v14 = Pick(v115, 0, v13)
 		}
-		v123 := Multiply(v95, Flush(1-v115))
-		v124 := v123 <= 88.72283
-		if v124 {
-			v125 := v123 < -87.3
-			if !v125 {
-				v126 := Flush(Multiply(v123, 1.442695) + 1.2582912e+07)
-				v127 := Flush(v126 - 1.2582912e+07)
-				v128 := Flush(Flush(v123-Multiply(v127, 0.6933594)) - Multiply(v127, -0.00021219444))
-				v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
+		v120 := Multiply(v92, Flush(1-v112))
+		v121 := v120 <= 88.72283
+		if v121 {
+			v122 := v120 < -87.3
+			if !v122 {
+				v123 := Flush(Multiply(v120, 1.442695) + 1.2582912e+07)
+				v124 := Flush(v123 - 1.2582912e+07)
+				v125 := Flush(Flush(v120-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
+				v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
 			}
-			v16 = Pick(v125, 0, v15)
+			v16 = Pick(v122, 0, v15)
 		}
-		v130 := Lesser(1, Divide(Flush(1-Pick(v117, v14, Flush(v116+Float(0x7f800000)))), Flush(Flush(1-Pick(v124, v16, Flush(v123+Float(0x7f800000)))))))
-		v131 := Multiply(float32(int32(((u[0]+(v56+(v56^Rotate(v55, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v61, v4), Greater(0, v130))
-		b12[index] = Pick(v131, 1, uint32(0))
-		v132 := v57 < u[9]
-		if !v132 {
-			c.Fail(index, (65536 - Pick(v132, 0, uint32(65535))))
+		v127 := Lesser(1, Divide(Flush(1-Pick(v114, v14, Flush(v113+Float(0x7f800000)))), Flush(Flush(1-Pick(v121, v16, Flush(v120+Float(0x7f800000)))))))
+		v128 := Multiply(float32(int32(((u[0]+(v56+(v56^Rotate(v55, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v60, v4), Greater(0, v127))
+		b12[index] = Pick(v128, 1, uint32(0))
+		v129 := v57 < u[9]
+		if !v129 {
+			c.Fail(index, (65536 - Pick(v129, 0, uint32(65535))))
 		}
 	}
 }
 
 func germinateFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	v6 := u[2]
-	v7 := uint32(max(int32((v6 - 1)), int32(0)))
-	v8 := u[3]
-	v9 := v8 == 0
-	v10 := !v9
-	return []uint32{v1, v3, v4, v5, v7, v6, Mask(v9), Mask(false), Mask(v10)}
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v5 := u[3] == 0
+	v6 := !v5
+	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Mask(false), Mask(v6)}
 }
 
 func germinateFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
-	b24 := c.Buffers[24]
-	b25 := c.Buffers[25]
-	b26 := c.Buffers[26]
-	b27 := c.Buffers[27]
-	b28 := c.Buffers[28]
-	b29 := c.Buffers[29]
-	b30 := c.Buffers[30]
-	b31 := c.Buffers[31]
-	b32 := c.Buffers[32]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 bool
+		var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11 float32
+		var v12, v13, v14, v15 bool
 		v16 := b0[index]
 		v17 := v16 + u[1]
 		v18 := (u[0] ^ v17) ^ 466688986
@@ -9502,198 +6537,126 @@ func germinateFill_portable(c *contract.Call) {
 		b12[index] = 0
 		v65 := min(u[4], v64)
 		v66 := v65 + ((v65 & 4294967280) * 19)
-		v67 := b13[v66+2*contract.ArrayPage]
+		v67 := b13[v66+2*16]
 		b14[index] = v67
-		v68 := b13[v66+6*contract.ArrayPage]
-		v69 := b13[v66+3*contract.ArrayPage]
-		v70 := Lesser(1, Divide(Float(v67), Float(v69)))
-		v71 := v70 == 1
-		if !v71 {
-			v72 := v70 < 0
-			v1 = Bits(v70) - 1060439283
-			if !v72 {
-				v73 := v70 == 0
-				if !v73 {
-					v2 = Pick((v70 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v70)
+		v68 := Lesser(1, Divide(Float(v67), Float(b13[v66+3*16])))
+		v69 := v68 == 1
+		if !v69 {
+			v70 := v68 < 0
+			v1 = Bits(v68) - 1060439283
+			if !v70 {
+				v71 := v68 == 0
+				if !v71 {
+					v2 = Pick((v68 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v68)
 				}
-				v3 = Pick(v73, Float(0xff800000), v2)
+				v3 = Pick(v71, Float(0xff800000), v2)
 			}
-			v74 := Float(((v1 & 8388607) + 1060439283))
-			v75 := Divide(Flush(v74-1), Flush(v74+1))
-			v76 := Multiply(v75, v75)
-			v77 := Flush(Pick(v72, Float(0x7fc00000), v3) + Multiply(v75, Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v4 = Multiply(v77, 0.6666667)
-			v78 := v4 <= 127.99999
-			if v78 {
-				v79 := v4 < -126
-				if !v79 {
-					v80 := Flush(v4 + 1.2582912e+07)
-					v81 := Flush(v4 - Flush(v80-1.2582912e+07))
-					v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v5 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v80) << 23)))
+			v72 := Float(((v1 & 8388607) + 1060439283))
+			v73 := Divide(Flush(v72-1), Flush(v72+1))
+			v74 := Multiply(v73, v73)
+			v75 := Flush(Pick(v70, Float(0x7fc00000), v3) + Multiply(v73, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v4 = Multiply(v75, 0.6666667)
+			v76 := v4 <= 127.99999
+			if v76 {
+				v77 := v4 < -126
+				if !v77 {
+					v78 := Flush(v4 + 1.2582912e+07)
+					v79 := Flush(v4 - Flush(v78-1.2582912e+07))
+					v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v5 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v78) << 23)))
 				}
-				v6 = Pick(v79, 0, v5)
+				v6 = Pick(v77, 0, v5)
 			}
-			v7 = Pick(v78, v6, Flush(v4+Float(0x7f800000)))
+			v7 = Pick(v76, v6, Flush(v4+Float(0x7f800000)))
 		}
-		v83 := Multiply(Float(v68), Pick(v71, 1, v7))
-		b15[index] = Bits(Flush(v83))
+		v81 := Multiply(Float(b13[v66+6*16]), Pick(v69, 1, v7))
+		b15[index] = Bits(Flush(v81))
 		b16[index] = 0
 		b17[index] = 0
 		b18[index] = 0
 		b19[index] = 0
 		b20[index] = 0
 		if !(u[6] != 0) {
-			v84 := b21[v19]
-			v8 = Float(v84)
-			v85 := b23[v19]
-			v9 = Float(v85)
-			v86 := b25[v19]
-			v10 = Float(v86)
-			v87 := b27[v19]
-			v11 = Float(v87)
+			v82 := b21[v19]
+			v8 = Float(v82)
+			v83 := b23[v19]
+			v9 = Float(v83)
+			v84 := b25[v19]
+			v10 = Float(v84)
+			v85 := b27[v19]
+			v11 = Float(v85)
 		}
-		v88 := Bits(Pick((u[6] != 0), 0, v8))
-		b22[index] = v88
-		v89 := Bits(Pick((u[6] != 0), 0, v9))
-		b24[index] = v89
-		v90 := Bits(Pick((u[6] != 0), 0, v10))
-		b26[index] = v90
-		v91 := Bits(Pick((u[6] != 0), 0, v11))
-		b28[index] = v91
+		v86 := Bits(Pick((u[6] != 0), 0, v8))
+		b22[index] = v86
+		v87 := Bits(Pick((u[6] != 0), 0, v9))
+		b24[index] = v87
+		v88 := Bits(Pick((u[6] != 0), 0, v10))
+		b26[index] = v88
+		v89 := Bits(Pick((u[6] != 0), 0, v11))
+		b28[index] = v89
 		b29[index] = 0
 		b30[index] = 0
 		b31[index] = 0
 		b32[index] = 0
-		v92 := !(u[6] != 0)
+		v90 := !(u[6] != 0)
 		if !(u[6] != 0) {
-			v12 = (v88 & 2139095040) == 2139095040
-			v13 = (v89 & 2139095040) == 2139095040
-			v14 = (v90 & 2139095040) == 2139095040
-			v15 = (v91 & 2139095040) == 2139095040
+			v12 = (v86 & 2139095040) == 2139095040
+			v13 = (v87 & 2139095040) == 2139095040
+			v14 = (v88 & 2139095040) == 2139095040
+			v15 = (v89 & 2139095040) == 2139095040
 		}
-		v93 := v92 && v12
-		v94 := max(max(Pick(((v67&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v83)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v93, 65532, uint32(0)))
-		v95 := v92 && v13
-		v96 := v92 && v14
-		v97 := v92 && v15
-		v98 := max(max(max(v94, Pick(v95, 65531, uint32(0))), Pick(v96, 65530, uint32(0))), Pick(v97, 65529, uint32(0)))
-		if !(v98 == 0) {
-			c.Fail(index, (65536 - v98))
+		v91 := v90 && v12
+		v92 := max(max(Pick(((v67&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v81)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v91, 65532, uint32(0)))
+		v93 := v90 && v13
+		v94 := v90 && v14
+		v95 := v90 && v15
+		v96 := max(max(max(v92, Pick(v93, 65531, uint32(0))), Pick(v94, 65530, uint32(0))), Pick(v95, 65529, uint32(0)))
+		if !(v96 == 0) {
+			c.Fail(index, (65536 - v96))
 		}
 	}
 }
 
 func germinateUpdate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := v8 == 0
-	v10 := u[3]
-	v11 := uint32(max(int32((v10 - 1)), int32(0)))
-	v12 := u[4]
-	v13 := Float(v12)
-	v14 := u[5]
-	v15 := Float(v14)
-	v16 := u[6]
-	v17 := Float(v16)
-	v18 := u[7]
-	v19 := Float(v18)
-	v20 := u[8]
-	v21 := Float(v20)
-	v22 := u[9]
-	v23 := Float(v22)
-	v24 := u[10]
-	v25 := Float(v24)
-	v26 := u[11]
-	v27 := Float(v26)
-	v28 := u[12]
-	v29 := u[13]
-	v30 := u[14]
-	v31 := u[15]
-	v32 := u[16]
-	v33 := u[17]
-	v34 := Divide(1, float32(int32(v33)))
-	v35 := u[18]
-	v36 := v35 - 1
-	v37 := u[19]
-	v38 := u[20]
-	v39 := u[21]
-	v40 := u[22]
-	v41 := u[23]
-	v42 := Divide(1, float32(int32(v41)))
-	v43 := v28 - 1
-	v44 := uint32(max(int32(((v28 * v35) - 1)), int32(0)))
-	v45 := u[24]
-	v46 := Float(v45)
-	v47 := u[25]
-	v48 := Float(v47)
-	v49 := u[26]
-	v50 := Float(v49)
-	v51 := u[27]
-	v52 := Float(v51)
-	v53 := v1 + 5
-	v54 := u[28]
-	v55 := Float(v54)
-	v56 := u[29]
-	v57 := Float(v56)
-	v58 := u[30]
-	v59 := Float(v58)
-	v60 := u[31]
-	v61 := Float(v60)
-	v62 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), v28, v29, v30, v31, v32, v33, Bits(v34), v36, v37, v38, v39, v40, v41, Bits(v42), v43, v44, Bits(v46), Bits(v48), Bits(v50), Bits(v52), v53, Bits(v55), Bits(v57), Bits(v59), Bits(v61), Mask(v62)}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := u[2] == 0
+	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v8 := Float(u[4])
+	v9 := Float(u[5])
+	v10 := Float(u[6])
+	v11 := Float(u[7])
+	v12 := Float(u[8])
+	v13 := Float(u[9])
+	v14 := Float(u[10])
+	v15 := Float(u[11])
+	v16 := Divide(1, float32(int32(u[17])))
+	v17 := u[18] - 1
+	v18 := Divide(1, float32(int32(u[23])))
+	v19 := u[12] - 1
+	v20 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v21 := Float(u[24])
+	v22 := Float(u[25])
+	v23 := Float(u[26])
+	v24 := Float(u[27])
+	v25 := u[0] + 5
+	v26 := Float(u[28])
+	v27 := Float(u[29])
+	v28 := Float(u[30])
+	v29 := Float(u[31])
+	v30 := !v6
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), u[12], u[13], u[14], u[15], u[16], u[17], Bits(v16), v17, u[19], u[20], u[21], u[22], u[23], Bits(v18), v19, v20, Bits(v21), Bits(v22), Bits(v23), Bits(v24), v25, Bits(v26), Bits(v27), Bits(v28), Bits(v29), Mask(v30)}
 }
 
 func germinateUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27 float32
 		var v28 bool
 		v29 := b0[index]
 		v30 := b1[index]
@@ -9740,193 +6703,168 @@ func germinateUpdate_portable(c *contract.Call) {
 		v71 := b2[index]
 		v72 := min(v71, u[8])
 		v73 := v72 + ((v72 & 4294967280) * 19)
-		v74 := b3[v73+18*contract.ArrayPage]
-		v75 := Float(v74)
-		v76 := b3[v73+10*contract.ArrayPage]
-		v77 := Float(v76)
-		v78 := b3[v73+9*contract.ArrayPage]
-		v79 := Float(v78)
+		v74 := Float(b3[v73+18*16])
+		v75 := Float(b3[v73+10*16])
+		v76 := Float(b3[v73+9*16])
 		if !(u[7] != 0) {
-			v80 := b4[index]
-			v1 = Float(v80)
-			v81 := b5[index]
-			v2 = Float(v81)
-			v82 := b6[index]
-			v3 = Float(v82)
-			v83 := b7[index]
-			v4 = Float(v83)
-			v84 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
-			v5 = Greater(-3, v84)
-			v85 := v5 <= 88.72283
-			if v85 {
-				v86 := v5 < -87.3
-				if !v86 {
-					v87 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v88 := Flush(v87 - 1.2582912e+07)
-					v89 := Flush(Flush(v5-Multiply(v88, 0.6933594)) - Multiply(v88, -0.00021219444))
-					v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v89, v90)+1)) + (Bits(v87) << 23)))
+			v77 := b4[index]
+			v1 = Float(v77)
+			v78 := b5[index]
+			v2 = Float(v78)
+			v79 := b6[index]
+			v3 = Float(v79)
+			v80 := b7[index]
+			v4 = Float(v80)
+			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v81)
+			v82 := v5 <= 88.72283
+			if v82 {
+				v83 := v5 < -87.3
+				if !v83 {
+					v84 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v85 := Flush(v84 - 1.2582912e+07)
+					v86 := Flush(Flush(v5-Multiply(v85, 0.6933594)) - Multiply(v85, -0.00021219444))
+					v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v86, v87)+1)) + (Bits(v84) << 23)))
 				}
-				v7 = Pick(v86, 0, v6)
+				v7 = Pick(v83, 0, v6)
 			}
-			v8 = Lesser(1, Multiply(v75, Pick(v85, v7, Flush(v5+Float(0x7f800000)))))
-			v91 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
-			v9 = Greater(-3, v91)
-			v92 := v9 <= 88.72283
-			if v92 {
-				v93 := v9 < -87.3
-				if !v93 {
-					v94 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v95 := Flush(v94 - 1.2582912e+07)
-					v96 := Flush(Flush(v9-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
-					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
+			v8 = Lesser(1, Multiply(v74, Pick(v82, v7, Flush(v5+Float(0x7f800000)))))
+			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+			v9 = Greater(-3, v88)
+			v89 := v9 <= 88.72283
+			if v89 {
+				v90 := v9 < -87.3
+				if !v90 {
+					v91 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v92 := Flush(v91 - 1.2582912e+07)
+					v93 := Flush(Flush(v9-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
 				}
-				v11 = Pick(v93, 0, v10)
+				v11 = Pick(v90, 0, v10)
 			}
-			v12 = Greater(0.01, Multiply(v77, Pick(v92, v11, Flush(v9+Float(0x7f800000)))))
-			v98 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
-			v13 = Greater(-3, v98)
-			v99 := v13 <= 88.72283
-			if v99 {
-				v100 := v13 < -87.3
-				if !v100 {
-					v101 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v102 := Flush(v101 - 1.2582912e+07)
-					v103 := Flush(Flush(v13-Multiply(v102, 0.6933594)) - Multiply(v102, -0.00021219444))
-					v104 := Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v103, v104)+1)) + (Bits(v101) << 23)))
+			v12 = Greater(0.01, Multiply(v75, Pick(v89, v11, Flush(v9+Float(0x7f800000)))))
+			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
+			v13 = Greater(-3, v95)
+			v96 := v13 <= 88.72283
+			if v96 {
+				v97 := v13 < -87.3
+				if !v97 {
+					v98 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v99 := Flush(v98 - 1.2582912e+07)
+					v100 := Flush(Flush(v13-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
+					v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
 				}
-				v15 = Pick(v100, 0, v14)
+				v15 = Pick(v97, 0, v14)
 			}
-			v16 = Lesser(0.99, Multiply(v79, Pick(v99, v15, Flush(v13+Float(0x7f800000)))))
+			v16 = Lesser(0.99, Multiply(v76, Pick(v96, v15, Flush(v13+Float(0x7f800000)))))
 		}
-		v105 := Float((Bits(Pick((u[7] != 0), v77, v12)) ^ 2147483648))
-		v106 := b8[index]
-		v107 := b9[index]
-		v108 := v107 ^ 2147483648
-		v109 := MulHigh(v108, u[21])
-		v110 := (v108 * u[20]) + v109
-		v111 := MulHigh(v108, u[20])
-		v112 := u[22] + Pick((v110 < v109), (v111+1), v111)
-		v113 := Pick(((u[19] + v110) < u[19]), (v112 + 1), v112)
-		v114 := v113 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v113)))+1.2582912e+07)) - 1262485504))
-		v115 := b10[index]
-		v116 := v115 ^ 2147483648
-		v117 := MulHigh(v116, u[28])
-		v118 := (v116 * u[27]) + v117
-		v119 := MulHigh(v116, u[27])
-		v120 := u[29] + Pick((v118 < v117), (v119+1), v119)
-		v121 := Pick(((u[26] + v118) < u[26]), (v120 + 1), v120)
-		v122 := v121 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
-		v123 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v114, (u[23]+v114)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v122, (u[30]+v122)))))), int32(0)))
-		v124 := b11[min(u[33], v123)]
-		v125 := Pick((u[7] != 0), v79, v16)
-		v126 := Multiply(v105, Flush(Flush(Float(v106)+Float(v124))-v125))
-		v127 := v126 <= 88.72283
-		if v127 {
-			v128 := v126 < -87.3
-			if !v128 {
-				v129 := Flush(Multiply(v126, 1.442695) + 1.2582912e+07)
-				v130 := Flush(v129 - 1.2582912e+07)
-				v131 := Flush(Flush(v126-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
-				v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
+		v102 := Float((Bits(Pick((u[7] != 0), v75, v12)) ^ 2147483648))
+		v103 := b8[index]
+		v104 := b9[index]
+		v105 := v104 ^ 2147483648
+		v106 := MulHigh(v105, u[21])
+		v107 := (v105 * u[20]) + v106
+		v108 := MulHigh(v105, u[20])
+		v109 := u[22] + Pick((v107 < v106), (v108+1), v108)
+		v110 := Pick(((u[19] + v107) < u[19]), (v109 + 1), v109)
+		v111 := v110 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v110)))+1.2582912e+07)) - 1262485504))
+		v112 := b10[index]
+		v113 := v112 ^ 2147483648
+		v114 := MulHigh(v113, u[28])
+		v115 := (v113 * u[27]) + v114
+		v116 := MulHigh(v113, u[27])
+		v117 := u[29] + Pick((v115 < v114), (v116+1), v116)
+		v118 := Pick(((u[26] + v115) < u[26]), (v117 + 1), v117)
+		v119 := v118 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v118)))+1.2582912e+07)) - 1262485504))
+		v120 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v111, (u[23]+v111)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v119, (u[30]+v119)))))), int32(0)))
+		v121 := b11[min(u[33], v120)]
+		v122 := Pick((u[7] != 0), v76, v16)
+		v123 := Multiply(v102, Flush(Flush(Float(v103)+Float(v121))-v122))
+		v124 := v123 <= 88.72283
+		if v124 {
+			v125 := v123 < -87.3
+			if !v125 {
+				v126 := Flush(Multiply(v123, 1.442695) + 1.2582912e+07)
+				v127 := Flush(v126 - 1.2582912e+07)
+				v128 := Flush(Flush(v123-Multiply(v127, 0.6933594)) - Multiply(v127, -0.00021219444))
+				v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
 			}
-			v18 = Pick(v128, 0, v17)
+			v18 = Pick(v125, 0, v17)
 		}
-		v133 := Multiply(v105, Flush(1-v125))
-		v134 := v133 <= 88.72283
-		if v134 {
-			v135 := v133 < -87.3
-			if !v135 {
-				v136 := Flush(Multiply(v133, 1.442695) + 1.2582912e+07)
-				v137 := Flush(v136 - 1.2582912e+07)
-				v138 := Flush(Flush(v133-Multiply(v137, 0.6933594)) - Multiply(v137, -0.00021219444))
-				v139 := Flush(Multiply(v138, Flush(Multiply(v138, Flush(Multiply(v138, Flush(Multiply(v138, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v19 = Float((Bits(Flush(Multiply(v138, v139)+1)) + (Bits(v136) << 23)))
+		v130 := Multiply(v102, Flush(1-v122))
+		v131 := v130 <= 88.72283
+		if v131 {
+			v132 := v130 < -87.3
+			if !v132 {
+				v133 := Flush(Multiply(v130, 1.442695) + 1.2582912e+07)
+				v134 := Flush(v133 - 1.2582912e+07)
+				v135 := Flush(Flush(v130-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
+				v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v19 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
 			}
-			v20 = Pick(v135, 0, v19)
+			v20 = Pick(v132, 0, v19)
 		}
-		v140 := Lesser(1, Divide(Flush(1-Pick(v127, v18, Flush(v126+Float(0x7f800000)))), Flush(Flush(1-Pick(v134, v20, Flush(v133+Float(0x7f800000)))))))
-		v141 := Multiply(float32(int32(((u[0]+v70)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v75, v8), Greater(0, v140))
-		if !v141 {
+		v137 := Lesser(1, Divide(Flush(1-Pick(v124, v18, Flush(v123+Float(0x7f800000)))), Flush(Flush(1-Pick(v131, v20, Flush(v130+Float(0x7f800000)))))))
+		v138 := Multiply(float32(int32(((u[0]+v70)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v74, v8), Greater(0, v137))
+		if !v138 {
 			v21 = Multiply(float32(int32(((u[38] + (v70 ^ Rotate(v69, 6))) >> 8))), 5.9604645e-08)
-			v142 := b3[v73+19*contract.ArrayPage]
-			v22 = Float(v142)
+			v22 = Float(b3[v73+19*16])
 		}
 		if !(u[7] != 0) {
-			if !v141 {
-				v143 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
-				v23 = Greater(-3, v143)
-				v144 := v23 <= 88.72283
-				if v144 {
-					v145 := v23 < -87.3
-					if !v145 {
-						v146 := Flush(Multiply(v23, 1.442695) + 1.2582912e+07)
-						v147 := Flush(v146 - 1.2582912e+07)
-						v148 := Flush(Flush(v23-Multiply(v147, 0.6933594)) - Multiply(v147, -0.00021219444))
-						v149 := Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v24 = Float((Bits(Flush(Multiply(v148, v149)+1)) + (Bits(v146) << 23)))
+			if !v138 {
+				v139 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
+				v23 = Greater(-3, v139)
+				v140 := v23 <= 88.72283
+				if v140 {
+					v141 := v23 < -87.3
+					if !v141 {
+						v142 := Flush(Multiply(v23, 1.442695) + 1.2582912e+07)
+						v143 := Flush(v142 - 1.2582912e+07)
+						v144 := Flush(Flush(v23-Multiply(v143, 0.6933594)) - Multiply(v143, -0.00021219444))
+						v145 := Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v24 = Float((Bits(Flush(Multiply(v144, v145)+1)) + (Bits(v142) << 23)))
 					}
-					v25 = Pick(v145, 0, v24)
+					v25 = Pick(v141, 0, v24)
 				}
-				v26 = Pick(v144, v25, Flush(v23+Float(0x7f800000)))
+				v26 = Pick(v140, v25, Flush(v23+Float(0x7f800000)))
 			}
 		}
 		if !(u[7] != 0) {
-			if !v141 {
+			if !v138 {
 				v27 = Multiply(v22, v26)
 			}
 		}
-		if !v141 {
+		if !v138 {
 			v28 = v21 < Pick((u[7] != 0), v22, v27)
 		}
-		v150 := (!v141) && v28
-		b12[index] = Pick(v150, 0, uint32(1))
+		v146 := (!v138) && v28
+		b12[index] = Pick(v146, 0, uint32(1))
 	}
 }
 
 func crowd_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := Multiply(Float(v6), 0.5)
-	v8 := u[4]
-	v9 := Float(v8)
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := u[6]
-	v13 := Float(v12)
-	return []uint32{v1, Bits(v3), Bits(v5), Bits(v7), Bits(v9), Bits(v11), Bits(v13)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Float(u[3]), 0.5)
+	v4 := Float(u[4])
+	v5 := Float(u[5])
+	v6 := Float(u[6])
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
 }
 
 func crowd_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b5[index]
@@ -9950,248 +6888,194 @@ func crowd_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v14 bool
 					v15 := other != index+u[0]
-					v16 := b0[other]
-					v17 := Multiply(float32(int32((v16 - v11))), Float(u[1]))
-					v18 := b2[other]
-					v19 := Multiply(float32(int32((v18 - v13))), Float(u[1]))
-					v20 := Flush(Multiply(v17, v17) + Multiply(v19, v19))
-					v21 := b4[other]
-					v22 := Float(v21)
+					v16 := Multiply(float32(int32((b0[other] - v11))), Float(u[1]))
+					v17 := Multiply(float32(int32((b2[other] - v13))), Float(u[1]))
+					v18 := Flush(Multiply(v16, v16) + Multiply(v17, v17))
+					v19 := Float(b4[other])
 					if v15 {
-						v23 := Flush(Greater(0, v22) + v5)
-						v14 = v20 <= Multiply(Multiply(v23, v23), 1.000001)
+						v20 := Flush(Greater(0, v19) + v5)
+						v14 = v18 <= Multiply(Multiply(v20, v20), 1.000001)
 					}
-					v24 := v15 && v14
-					if !v24 {
+					v21 := v15 && v14
+					if !v21 {
 						continue
 					}
-					v25 := var0
-					v26 := b7[other]
-					v27 := Flush(v22 + Float(u[3]))
-					v28 := Pick(v8, Lesser(v7, v27), v7)
-					v29 := Flush(Flush(v7+v27) - Sqrt(v20))
-					v30 := Multiply(Multiply(v28, Greater(0, Pick(IsNumber(v29), Lesser(v29, Multiply(v28, 2)), v29))), v9)
-					v31 := Divide(v28, Flush(Pick(v8, Greater(v7, v27), v7)))
-					v32 := Multiply(Pick((v6 == v26), v30, Multiply(Float(u[4]), v30)), Flush(Float(u[5])+Multiply(v31, Multiply(Float(u[6]), v31))))
-					v33 := Flush(v32 + 3.145728e+06)
-					var0 = (v25 + Bits(Flush(v32+Flush(3.1457288e+06-v33))))
-					v34 := var1
-					v35 := Bits(v33)
-					var1 = (v34 + v35)
-					v36 := var3
-					var3 = (v36 | (v35 ^ 1245708288))
+					v22 := var0
+					v23 := Flush(v19 + Float(u[3]))
+					v24 := Pick(v8, Lesser(v7, v23), v7)
+					v25 := Flush(Flush(v7+v23) - Sqrt(v18))
+					v26 := Multiply(Multiply(v24, Greater(0, Pick(IsNumber(v25), Lesser(v25, Multiply(v24, 2)), v25))), v9)
+					v27 := Divide(v24, Flush(Pick(v8, Greater(v7, v23), v7)))
+					v28 := Multiply(Pick((v6 == b7[other]), v26, Multiply(Float(u[4]), v26)), Flush(Float(u[5])+Multiply(v27, Multiply(Float(u[6]), v27))))
+					v29 := Flush(v28 + 3.145728e+06)
+					var0 = (v22 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
+					v30 := var1
+					v31 := Bits(v29)
+					var1 = (v30 + v31)
+					v32 := var3
+					var3 = (v32 | (v31 ^ 1245708288))
 					visits++
 				}
 			}
-			v37 := var0
-			v38 := visits
-			v39 := v37 - (v38 * 1061158912)
-			var0 = (v39 & 4194303)
-			v40 := var1
-			v41 := (v40 - (v38 * 1245708288)) + uint32(int32(v39)>>22)
-			var1 = (v41 & 4194303)
-			v42 := var2
-			var2 = (v42 + uint32(int32(v41)>>22))
+			v33 := var0
+			v34 := visits
+			v35 := v33 - (v34 * 1061158912)
+			var0 = (v35 & 4194303)
+			v36 := var1
+			v37 := (v36 - (v34 * 1245708288)) + uint32(int32(v35)>>22)
+			var1 = (v37 & 4194303)
+			v38 := var2
+			var2 = (v38 + uint32(int32(v37)>>22))
 			c.Found += uint64(visits)
 		}
-		v43 := var2
-		v44 := var1
-		v45 := var0
-		v46 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v43)), 4.194304e+06)+float32(int32(v44))), 4.194304e+06)+float32(int32(v45))), 5.9604645e-08)
-		b8[index] = Bits(v46)
-		v47 := var3
-		v48 := (v47 >> 23) == 0
-		if !v48 {
-			c.Fail(index, (65536 - Pick(v48, 0, uint32(65535))))
+		v39 := var2
+		v40 := var1
+		v41 := var0
+		v42 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v39)), 4.194304e+06)+float32(int32(v40))), 4.194304e+06)+float32(int32(v41))), 5.9604645e-08)
+		b8[index] = Bits(v42)
+		v43 := var3
+		v44 := (v43 >> 23) == 0
+		if !v44 {
+			c.Fail(index, (65536 - Pick(v44, 0, uint32(65535))))
 		}
 	}
 }
 
 func grow_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 == 0
-	v4 := uint32(max(int32((v1 - 1)), int32(0)))
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := Float(v7)
-	v9 := u[4]
-	v10 := Float(v9)
-	v11 := u[5]
-	v12 := Float(v11)
-	v13 := u[6]
-	v14 := Float(v13)
-	v15 := u[7]
-	v16 := Float(v15)
-	v17 := u[8]
-	v18 := Float(v17)
-	v19 := u[9]
-	v20 := Float(v19)
-	v21 := u[10]
-	v22 := Float(v21)
-	v23 := u[11]
-	v24 := Float(v23)
-	v25 := u[12]
-	v26 := Float(v25)
-	v27 := u[13]
-	v28 := Float(v27)
-	v29 := u[14]
-	v30 := Float(v29)
-	v31 := u[15]
-	v32 := Float(v31)
-	v33 := u[16]
-	v34 := Float(v33)
-	v35 := u[17]
-	v36 := Float(v35)
-	v37 := !v3
-	return []uint32{v1, Mask(v3), v4, Bits(v6), Bits(v8), Bits(v10), Bits(v12), Bits(v14), Bits(v16), Bits(v18), Bits(v20), Bits(v22), Bits(v24), Bits(v26), Bits(v28), Bits(v30), Bits(v32), Bits(v34), Bits(v36), Mask(v37)}
+	v1 := u[1] == 0
+	v2 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v3 := Float(u[2])
+	v4 := Float(u[3])
+	v5 := Float(u[4])
+	v6 := Float(u[5])
+	v7 := Float(u[6])
+	v8 := Float(u[7])
+	v9 := Float(u[8])
+	v10 := Float(u[9])
+	v11 := Float(u[10])
+	v12 := Float(u[11])
+	v13 := Float(u[12])
+	v14 := Float(u[13])
+	v15 := Float(u[14])
+	v16 := Float(u[15])
+	v17 := Float(u[16])
+	v18 := Float(u[17])
+	v19 := !v1
+	return []uint32{u[0], Mask(v1), v2, Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7), Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Mask(v19)}
 }
 
 func grow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
 		var v23 uint32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v24, v25, v26, v27, v28, v29 float32
 		v30 := b0[index]
 		v31 := b1[index]
 		v32 := b2[index]
 		v33 := Float(v32)
 		v34 := min(v31, u[2])
 		v35 := v34 + ((v34 & 4294967280) * 19)
-		v36 := b3[v35+8*contract.ArrayPage]
-		v37 := Float(v36)
-		v38 := b3[v35+10*contract.ArrayPage]
-		v39 := Float(v38)
-		v40 := b3[v35+9*contract.ArrayPage]
-		v41 := Float(v40)
-		v42 := b3[v35+11*contract.ArrayPage]
-		v43 := Float(v42)
+		v36 := Float(b3[v35+8*16])
+		v37 := Float(b3[v35+10*16])
+		v38 := Float(b3[v35+9*16])
+		v39 := Float(b3[v35+11*16])
 		if !(u[1] != 0) {
-			v44 := b4[index]
+			v40 := b4[index]
+			v41 := Float(v40)
+			v42 := b5[index]
+			v43 := Float(v42)
+			v44 := b6[index]
 			v45 := Float(v44)
-			v46 := b5[index]
+			v46 := b7[index]
 			v47 := Float(v46)
-			v48 := b6[index]
-			v49 := Float(v48)
-			v50 := b7[index]
-			v51 := Float(v50)
-			v52 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[3]))+Multiply(v47, Float(u[4])))+Multiply(v49, Float(u[5])))+Multiply(v51, Float(u[6]))))
-			v1 = Greater(-3, v52)
-			v53 := v1 <= 88.72283
-			if v53 {
-				v54 := v1 < -87.3
-				if !v54 {
-					v55 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v56 := Flush(v55 - 1.2582912e+07)
-					v57 := Flush(Flush(v1-Multiply(v56, 0.6933594)) - Multiply(v56, -0.00021219444))
-					v58 := Flush(Multiply(v57, Flush(Multiply(v57, Flush(Multiply(v57, Flush(Multiply(v57, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v57, v58)+1)) + (Bits(v55) << 23)))
+			v48 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[3]))+Multiply(v43, Float(u[4])))+Multiply(v45, Float(u[5])))+Multiply(v47, Float(u[6]))))
+			v1 = Greater(-3, v48)
+			v49 := v1 <= 88.72283
+			if v49 {
+				v50 := v1 < -87.3
+				if !v50 {
+					v51 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v52 := Flush(v51 - 1.2582912e+07)
+					v53 := Flush(Flush(v1-Multiply(v52, 0.6933594)) - Multiply(v52, -0.00021219444))
+					v54 := Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v53, v54)+1)) + (Bits(v51) << 23)))
 				}
-				v3 = Pick(v54, 0, v2)
+				v3 = Pick(v50, 0, v2)
 			}
-			v4 = Multiply(v37, Pick(v53, v3, Flush(v1+Float(0x7f800000))))
-			v59 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[7]))+Multiply(v47, Float(u[8])))+Multiply(v49, Float(u[9])))+Multiply(v51, Float(u[10]))))
-			v5 = Greater(-3, v59)
-			v60 := v5 <= 88.72283
-			if v60 {
-				v61 := v5 < -87.3
-				if !v61 {
-					v62 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v63 := Flush(v62 - 1.2582912e+07)
-					v64 := Flush(Flush(v5-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
-					v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+			v4 = Multiply(v36, Pick(v49, v3, Flush(v1+Float(0x7f800000))))
+			v55 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[7]))+Multiply(v43, Float(u[8])))+Multiply(v45, Float(u[9])))+Multiply(v47, Float(u[10]))))
+			v5 = Greater(-3, v55)
+			v56 := v5 <= 88.72283
+			if v56 {
+				v57 := v5 < -87.3
+				if !v57 {
+					v58 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v59 := Flush(v58 - 1.2582912e+07)
+					v60 := Flush(Flush(v5-Multiply(v59, 0.6933594)) - Multiply(v59, -0.00021219444))
+					v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v58) << 23)))
 				}
-				v7 = Pick(v61, 0, v6)
+				v7 = Pick(v57, 0, v6)
 			}
-			v8 = Greater(0.01, Multiply(v39, Pick(v60, v7, Flush(v5+Float(0x7f800000)))))
-			v66 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[11]))+Multiply(v47, Float(u[12])))+Multiply(v49, Float(u[13])))+Multiply(v51, Float(u[14]))))
-			v9 = Greater(-3, v66)
-			v67 := v9 <= 88.72283
-			if v67 {
-				v68 := v9 < -87.3
-				if !v68 {
-					v69 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v70 := Flush(v69 - 1.2582912e+07)
-					v71 := Flush(Flush(v9-Multiply(v70, 0.6933594)) - Multiply(v70, -0.00021219444))
-					v72 := Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, Flush(Multiply(v71, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v71, v72)+1)) + (Bits(v69) << 23)))
+			v8 = Greater(0.01, Multiply(v37, Pick(v56, v7, Flush(v5+Float(0x7f800000)))))
+			v62 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[11]))+Multiply(v43, Float(u[12])))+Multiply(v45, Float(u[13])))+Multiply(v47, Float(u[14]))))
+			v9 = Greater(-3, v62)
+			v63 := v9 <= 88.72283
+			if v63 {
+				v64 := v9 < -87.3
+				if !v64 {
+					v65 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v66 := Flush(v65 - 1.2582912e+07)
+					v67 := Flush(Flush(v9-Multiply(v66, 0.6933594)) - Multiply(v66, -0.00021219444))
+					v68 := Flush(Multiply(v67, Flush(Multiply(v67, Flush(Multiply(v67, Flush(Multiply(v67, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v67, v68)+1)) + (Bits(v65) << 23)))
 				}
-				v11 = Pick(v68, 0, v10)
+				v11 = Pick(v64, 0, v10)
 			}
-			v12 = Lesser(0.99, Multiply(v41, Pick(v67, v11, Flush(v9+Float(0x7f800000)))))
-			v73 := Lesser(3, Flush(Flush(Flush(Multiply(v45, Float(u[15]))+Multiply(v47, Float(u[16])))+Multiply(v49, Float(u[17])))+Multiply(v51, Float(u[18]))))
-			v13 = Greater(-3, v73)
-			v74 := v13 <= 88.72283
-			if v74 {
-				v75 := v13 < -87.3
-				if !v75 {
-					v76 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v77 := Flush(v76 - 1.2582912e+07)
-					v78 := Flush(Flush(v13-Multiply(v77, 0.6933594)) - Multiply(v77, -0.00021219444))
-					v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v78, v79)+1)) + (Bits(v76) << 23)))
+			v12 = Lesser(0.99, Multiply(v38, Pick(v63, v11, Flush(v9+Float(0x7f800000)))))
+			v69 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[15]))+Multiply(v43, Float(u[16])))+Multiply(v45, Float(u[17])))+Multiply(v47, Float(u[18]))))
+			v13 = Greater(-3, v69)
+			v70 := v13 <= 88.72283
+			if v70 {
+				v71 := v13 < -87.3
+				if !v71 {
+					v72 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v73 := Flush(v72 - 1.2582912e+07)
+					v74 := Flush(Flush(v13-Multiply(v73, 0.6933594)) - Multiply(v73, -0.00021219444))
+					v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v72) << 23)))
 				}
-				v15 = Pick(v75, 0, v14)
+				v15 = Pick(v71, 0, v14)
 			}
-			v16 = Multiply(v43, Pick(v74, v15, Flush(v13+Float(0x7f800000))))
+			v16 = Multiply(v39, Pick(v70, v15, Flush(v13+Float(0x7f800000))))
 		}
-		v80 := b3[v35+3*contract.ArrayPage]
-		v81 := Float(v80)
-		v82 := Lesser(1, Divide(v33, v81))
-		v83 := b3[v35+4*contract.ArrayPage]
-		v84 := Float(v83)
-		v85 := b3[v35+5*contract.ArrayPage]
-		v86 := Float(v85)
-		v87 := Flush(v86 - v84)
-		v88 := Flush(v84 + Multiply(v87, Multiply(v82, Flush(2-v82))))
-		v89 := Divide(Multiply(Multiply(v33, Pick((u[1] != 0), v37, v4)), Flush(1-Divide(Multiply(v82, v88), v86))), Flush(Flush(Multiply(Multiply(v82, Multiply(v87, 2)), Flush(1-v82))+Multiply(v88, 2))))
-		v90 := b8[index]
-		v91 := Float((Bits(Pick((u[1] != 0), v39, v8)) ^ 2147483648))
-		v92 := b9[index]
-		v93 := Pick((u[1] != 0), v41, v12)
-		v94 := Multiply(v91, Flush(Float(v92)-v93))
+		v76 := Float(b3[v35+3*16])
+		v77 := Lesser(1, Divide(v33, v76))
+		v78 := Float(b3[v35+4*16])
+		v79 := Float(b3[v35+5*16])
+		v80 := Flush(v79 - v78)
+		v81 := Flush(v78 + Multiply(v80, Multiply(v77, Flush(2-v77))))
+		v82 := Divide(Multiply(Multiply(v33, Pick((u[1] != 0), v36, v4)), Flush(1-Divide(Multiply(v77, v81), v79))), Flush(Flush(Multiply(Multiply(v77, Multiply(v80, 2)), Flush(1-v77))+Multiply(v81, 2))))
+		v83 := b8[index]
+		v84 := Float((Bits(Pick((u[1] != 0), v37, v8)) ^ 2147483648))
+		v85 := b9[index]
+		v86 := Pick((u[1] != 0), v38, v12)
+		v87 := Multiply(v84, Flush(Float(v85)-v86))
+		v88 := v87 <= 88.72283
+		if v88 {
+			v89 := v87 < -87.3
+			if !v89 {
+				v90 := Flush(Multiply(v87, 1.442695) + 1.2582912e+07)
+				v91 := Flush(v90 - 1.2582912e+07)
+				v92 := Flush(Flush(v87-Multiply(v91, 0.6933594)) - Multiply(v91, -0.00021219444))
+				v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v90) << 23)))
+			}
+			v18 = Pick(v89, 0, v17)
+		}
+		v94 := Multiply(v84, Flush(1-v86))
 		v95 := v94 <= 88.72283
 		if v95 {
 			v96 := v94 < -87.3
@@ -10200,201 +7084,114 @@ func grow_portable(c *contract.Call) {
 				v98 := Flush(v97 - 1.2582912e+07)
 				v99 := Flush(Flush(v94-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
 				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
+				v19 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
 			}
-			v18 = Pick(v96, 0, v17)
+			v20 = Pick(v96, 0, v19)
 		}
-		v101 := Multiply(v91, Flush(1-v93))
-		v102 := v101 <= 88.72283
-		if v102 {
-			v103 := v101 < -87.3
-			if !v103 {
-				v104 := Flush(Multiply(v101, 1.442695) + 1.2582912e+07)
-				v105 := Flush(v104 - 1.2582912e+07)
-				v106 := Flush(Flush(v101-Multiply(v105, 0.6933594)) - Multiply(v105, -0.00021219444))
-				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v19 = Float((Bits(Flush(Multiply(v106, v107)+1)) + (Bits(v104) << 23)))
+		v101 := Lesser(1, Divide(Flush(1-Pick(v88, v18, Flush(v87+Float(0x7f800000)))), Flush(Flush(1-Pick(v95, v20, Flush(v94+Float(0x7f800000)))))))
+		v102 := b10[index]
+		v103 := Multiply(Float(v102), Float((Bits(Pick((u[1] != 0), v39, v16)) ^ 2147483648)))
+		v104 := v103 <= 88.72283
+		if v104 {
+			v105 := v103 < -87.3
+			if !v105 {
+				v106 := Flush(Multiply(v103, 1.442695) + 1.2582912e+07)
+				v107 := Flush(v106 - 1.2582912e+07)
+				v108 := Flush(Flush(v103-Multiply(v107, 0.6933594)) - Multiply(v107, -0.00021219444))
+				v109 := Flush(Multiply(v108, Flush(Multiply(v108, Flush(Multiply(v108, Flush(Multiply(v108, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v21 = Float((Bits(Flush(Multiply(v108, v109)+1)) + (Bits(v106) << 23)))
 			}
-			v20 = Pick(v103, 0, v19)
+			v22 = Pick(v105, 0, v21)
 		}
-		v108 := Lesser(1, Divide(Flush(1-Pick(v95, v18, Flush(v94+Float(0x7f800000)))), Flush(Flush(1-Pick(v102, v20, Flush(v101+Float(0x7f800000)))))))
-		v109 := b10[index]
-		v110 := Multiply(Float(v109), Float((Bits(Pick((u[1] != 0), v43, v16)) ^ 2147483648)))
-		v111 := v110 <= 88.72283
-		if v111 {
-			v112 := v110 < -87.3
-			if !v112 {
-				v113 := Flush(Multiply(v110, 1.442695) + 1.2582912e+07)
-				v114 := Flush(v113 - 1.2582912e+07)
-				v115 := Flush(Flush(v110-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
-				v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v21 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
-			}
-			v22 = Pick(v112, 0, v21)
-		}
-		v117 := Flush(v33 + Multiply(v89, Multiply(Flush(1-Float(v90)), Multiply(Greater(0, v108), Pick(v111, v22, Flush(v110+Float(0x7f800000)))))))
-		v118 := Greater(v33, Pick(IsNumber(v117), Lesser(v117, v81), v117))
-		v119 := b3[v35+6*contract.ArrayPage]
-		v120 := Lesser(1, Divide(v118, v81))
-		v121 := v120 == 1
-		if !v121 {
-			v122 := v120 < 0
-			v23 = Bits(v120) - 1060439283
-			if !v122 {
-				v123 := v120 == 0
-				if !v123 {
-					v24 = Pick((v120 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v120)
+		v110 := Flush(v33 + Multiply(v82, Multiply(Flush(1-Float(v83)), Multiply(Greater(0, v101), Pick(v104, v22, Flush(v103+Float(0x7f800000)))))))
+		v111 := Greater(v33, Pick(IsNumber(v110), Lesser(v110, v76), v110))
+		v112 := Lesser(1, Divide(v111, v76))
+		v113 := v112 == 1
+		if !v113 {
+			v114 := v112 < 0
+			v23 = Bits(v112) - 1060439283
+			if !v114 {
+				v115 := v112 == 0
+				if !v115 {
+					v24 = Pick((v112 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v112)
 				}
-				v25 = Pick(v123, Float(0xff800000), v24)
+				v25 = Pick(v115, Float(0xff800000), v24)
 			}
-			v124 := Float(((v23 & 8388607) + 1060439283))
-			v125 := Divide(Flush(v124-1), Flush(v124+1))
-			v126 := Multiply(v125, v125)
-			v127 := Flush(Pick(v122, Float(0x7fc00000), v25) + Multiply(v125, Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v26 = Multiply(v127, 0.6666667)
-			v128 := v26 <= 127.99999
-			if v128 {
-				v129 := v26 < -126
-				if !v129 {
-					v130 := Flush(v26 + 1.2582912e+07)
-					v131 := Flush(v26 - Flush(v130-1.2582912e+07))
-					v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v27 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v130) << 23)))
+			v116 := Float(((v23 & 8388607) + 1060439283))
+			v117 := Divide(Flush(v116-1), Flush(v116+1))
+			v118 := Multiply(v117, v117)
+			v119 := Flush(Pick(v114, Float(0x7fc00000), v25) + Multiply(v117, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v26 = Multiply(v119, 0.6666667)
+			v120 := v26 <= 127.99999
+			if v120 {
+				v121 := v26 < -126
+				if !v121 {
+					v122 := Flush(v26 + 1.2582912e+07)
+					v123 := Flush(v26 - Flush(v122-1.2582912e+07))
+					v124 := Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v27 = Float((Bits(Flush(Multiply(v123, v124)+1)) + (Bits(v122) << 23)))
 				}
-				v28 = Pick(v129, 0, v27)
+				v28 = Pick(v121, 0, v27)
 			}
-			v29 = Pick(v128, v28, Flush(v26+Float(0x7f800000)))
+			v29 = Pick(v120, v28, Flush(v26+Float(0x7f800000)))
 		}
-		v133 := Multiply(Float(v119), Pick(v121, 1, v29))
-		v134 := max(max(Pick((v31 < u[0]), 0, uint32(65535)), Pick(((Bits(v118)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v133)&2139095040) == 2139095040), 65533, uint32(0)))
-		v135 := v134 == 0
-		if v135 {
+		v125 := Multiply(Float(b3[v35+6*16]), Pick(v113, 1, v29))
+		v126 := max(max(Pick((v31 < u[0]), 0, uint32(65535)), Pick(((Bits(v111)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v125)&2139095040) == 2139095040), 65533, uint32(0)))
+		v127 := v126 == 0
+		if v127 {
 			b0[index] = (v30 + 1)
 		}
-		if v135 {
-			b2[index] = Bits(Flush(v118))
+		if v127 {
+			b2[index] = Bits(Flush(v111))
 		}
-		if v135 {
-			b11[index] = Bits(Flush(v133))
+		if v127 {
+			b11[index] = Bits(Flush(v125))
 		}
-		if !v135 {
-			c.Fail(index, (65536 - v134))
+		if !v127 {
+			c.Fail(index, (65536 - v126))
 		}
 	}
 }
 
 func scatterCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := v8 == 0
-	v10 := u[3]
-	v11 := uint32(max(int32((v10 - 1)), int32(0)))
-	v12 := u[4]
-	v13 := Float(v12)
-	v14 := u[5]
-	v15 := Float(v14)
-	v16 := u[6]
-	v17 := Float(v16)
-	v18 := u[7]
-	v19 := Float(v18)
-	v20 := u[8]
-	v21 := Float(v20)
-	v22 := u[9]
-	v23 := Float(v22)
-	v24 := u[10]
-	v25 := Float(v24)
-	v26 := u[11]
-	v27 := Float(v26)
-	v28 := u[12]
-	v29 := Float(v28)
-	v30 := u[13]
-	v31 := Float(v30)
-	v32 := u[14]
-	v33 := Float(v32)
-	v34 := u[15]
-	v35 := Float(v34)
-	v36 := u[16]
-	v37 := Float(v36)
-	v38 := u[17]
-	v39 := Float(v38)
-	v40 := u[18]
-	v41 := Float(v40)
-	v42 := u[19]
-	v43 := Float(v42)
-	v44 := u[20]
-	v45 := Float(v44)
-	v46 := u[21]
-	v47 := Float(v46)
-	v48 := u[22]
-	v49 := Float(v48)
-	v50 := u[23]
-	v51 := Float(v50)
-	v52 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), Bits(v29), Bits(v31), Bits(v33), Bits(v35), Bits(v37), Bits(v39), Bits(v41), Bits(v43), Bits(v45), Bits(v47), Bits(v49), Bits(v51), Mask(v52)}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := u[2] == 0
+	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v8 := Float(u[4])
+	v9 := Float(u[5])
+	v10 := Float(u[6])
+	v11 := Float(u[7])
+	v12 := Float(u[8])
+	v13 := Float(u[9])
+	v14 := Float(u[10])
+	v15 := Float(u[11])
+	v16 := Float(u[12])
+	v17 := Float(u[13])
+	v18 := Float(u[14])
+	v19 := Float(u[15])
+	v20 := Float(u[16])
+	v21 := Float(u[17])
+	v22 := Float(u[18])
+	v23 := Float(u[19])
+	v24 := Float(u[20])
+	v25 := Float(u[21])
+	v26 := Float(u[22])
+	v27 := Float(u[23])
+	v28 := !v6
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Mask(v28)}
 }
 
 func scatterCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 float32
-		var v36 float32
-		var v37 float32
-		var v38 float32
 		var v39 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38 float32
 		v40 := b0[index]
 		v41 := b1[index]
 		v42 := v41 + u[1]
@@ -10440,416 +7237,261 @@ func scatterCount_portable(c *contract.Call) {
 		v82 := b3[index]
 		v83 := min(v82, u[8])
 		v84 := v83 + ((v83 & 4294967280) * 19)
-		v85 := b4[v84+14*contract.ArrayPage]
-		v86 := Float(v85)
+		v85 := Float(b4[v84+14*16])
 		if !(u[7] != 0) {
-			v87 := b5[index]
-			v1 = Float(v87)
-			v88 := b6[index]
-			v2 = Float(v88)
-			v89 := b7[index]
-			v3 = Float(v89)
-			v90 := b8[index]
-			v4 = Float(v90)
-			v91 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
-			v5 = Greater(-3, v91)
-			v92 := v5 <= 88.72283
-			if v92 {
-				v93 := v5 < -87.3
-				if !v93 {
-					v94 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v95 := Flush(v94 - 1.2582912e+07)
-					v96 := Flush(Flush(v5-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
-					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
+			v86 := b5[index]
+			v1 = Float(v86)
+			v87 := b6[index]
+			v2 = Float(v87)
+			v88 := b7[index]
+			v3 = Float(v88)
+			v89 := b8[index]
+			v4 = Float(v89)
+			v90 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v90)
+			v91 := v5 <= 88.72283
+			if v91 {
+				v92 := v5 < -87.3
+				if !v92 {
+					v93 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v94 := Flush(v93 - 1.2582912e+07)
+					v95 := Flush(Flush(v5-Multiply(v94, 0.6933594)) - Multiply(v94, -0.00021219444))
+					v96 := Flush(Multiply(v95, Flush(Multiply(v95, Flush(Multiply(v95, Flush(Multiply(v95, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v95, v96)+1)) + (Bits(v93) << 23)))
 				}
-				v7 = Pick(v93, 0, v6)
+				v7 = Pick(v92, 0, v6)
 			}
-			v8 = Multiply(v86, Pick(v92, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Multiply(v85, Pick(v91, v7, Flush(v5+Float(0x7f800000))))
 		}
-		v98 := v81 < Pick((u[7] != 0), v86, v8)
-		if !v98 {
-			v99 := b4[v84+3*contract.ArrayPage]
-			v100 := Lesser(1, Divide(v81, Float(v99)))
-			v101 := b4[v84+15*contract.ArrayPage]
-			v9 = Float(v101)
-			v102 := b4[v84+10*contract.ArrayPage]
-			v10 = Float(v102)
-			v103 := b4[v84+9*contract.ArrayPage]
-			v11 = Float(v103)
-			v104 := b4[v84+11*contract.ArrayPage]
-			v12 = Float(v104)
+		v97 := v81 < Pick((u[7] != 0), v85, v8)
+		if !v97 {
+			v98 := Lesser(1, Divide(v81, Float(b4[v84+3*16])))
+			v9 = Float(b4[v84+15*16])
+			v10 = Float(b4[v84+10*16])
+			v11 = Float(b4[v84+9*16])
+			v12 = Float(b4[v84+11*16])
 			if !(u[7] != 0) {
-				v105 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
-				v13 = Greater(-3, v105)
-				v106 := v13 <= 88.72283
-				if v106 {
-					v107 := v13 < -87.3
-					if !v107 {
-						v108 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-						v109 := Flush(v108 - 1.2582912e+07)
-						v110 := Flush(Flush(v13-Multiply(v109, 0.6933594)) - Multiply(v109, -0.00021219444))
-						v111 := Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v14 = Float((Bits(Flush(Multiply(v110, v111)+1)) + (Bits(v108) << 23)))
+				v99 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+				v13 = Greater(-3, v99)
+				v100 := v13 <= 88.72283
+				if v100 {
+					v101 := v13 < -87.3
+					if !v101 {
+						v102 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+						v103 := Flush(v102 - 1.2582912e+07)
+						v104 := Flush(Flush(v13-Multiply(v103, 0.6933594)) - Multiply(v103, -0.00021219444))
+						v105 := Flush(Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v14 = Float((Bits(Flush(Multiply(v104, v105)+1)) + (Bits(v102) << 23)))
 					}
-					v15 = Pick(v107, 0, v14)
+					v15 = Pick(v101, 0, v14)
 				}
-				v16 = Multiply(v9, Pick(v106, v15, Flush(v13+Float(0x7f800000))))
-				v112 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
-				v17 = Greater(-3, v112)
-				v113 := v17 <= 88.72283
-				if v113 {
-					v114 := v17 < -87.3
-					if !v114 {
-						v115 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-						v116 := Flush(v115 - 1.2582912e+07)
-						v117 := Flush(Flush(v17-Multiply(v116, 0.6933594)) - Multiply(v116, -0.00021219444))
-						v118 := Flush(Multiply(v117, Flush(Multiply(v117, Flush(Multiply(v117, Flush(Multiply(v117, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v18 = Float((Bits(Flush(Multiply(v117, v118)+1)) + (Bits(v115) << 23)))
+				v16 = Multiply(v9, Pick(v100, v15, Flush(v13+Float(0x7f800000))))
+				v106 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
+				v17 = Greater(-3, v106)
+				v107 := v17 <= 88.72283
+				if v107 {
+					v108 := v17 < -87.3
+					if !v108 {
+						v109 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+						v110 := Flush(v109 - 1.2582912e+07)
+						v111 := Flush(Flush(v17-Multiply(v110, 0.6933594)) - Multiply(v110, -0.00021219444))
+						v112 := Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v18 = Float((Bits(Flush(Multiply(v111, v112)+1)) + (Bits(v109) << 23)))
 					}
-					v19 = Pick(v114, 0, v18)
+					v19 = Pick(v108, 0, v18)
 				}
-				v20 = Greater(0.01, Multiply(v10, Pick(v113, v19, Flush(v17+Float(0x7f800000)))))
-				v119 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
-				v21 = Greater(-3, v119)
-				v120 := v21 <= 88.72283
-				if v120 {
-					v121 := v21 < -87.3
-					if !v121 {
-						v122 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
-						v123 := Flush(v122 - 1.2582912e+07)
-						v124 := Flush(Flush(v21-Multiply(v123, 0.6933594)) - Multiply(v123, -0.00021219444))
-						v125 := Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v22 = Float((Bits(Flush(Multiply(v124, v125)+1)) + (Bits(v122) << 23)))
+				v20 = Greater(0.01, Multiply(v10, Pick(v107, v19, Flush(v17+Float(0x7f800000)))))
+				v113 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
+				v21 = Greater(-3, v113)
+				v114 := v21 <= 88.72283
+				if v114 {
+					v115 := v21 < -87.3
+					if !v115 {
+						v116 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
+						v117 := Flush(v116 - 1.2582912e+07)
+						v118 := Flush(Flush(v21-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
+						v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v22 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
 					}
-					v23 = Pick(v121, 0, v22)
+					v23 = Pick(v115, 0, v22)
 				}
-				v24 = Lesser(0.99, Multiply(v11, Pick(v120, v23, Flush(v21+Float(0x7f800000)))))
-				v126 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
-				v25 = Greater(-3, v126)
-				v127 := v25 <= 88.72283
-				if v127 {
-					v128 := v25 < -87.3
-					if !v128 {
-						v129 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
-						v130 := Flush(v129 - 1.2582912e+07)
-						v131 := Flush(Flush(v25-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
-						v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v26 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
+				v24 = Lesser(0.99, Multiply(v11, Pick(v114, v23, Flush(v21+Float(0x7f800000)))))
+				v120 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
+				v25 = Greater(-3, v120)
+				v121 := v25 <= 88.72283
+				if v121 {
+					v122 := v25 < -87.3
+					if !v122 {
+						v123 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
+						v124 := Flush(v123 - 1.2582912e+07)
+						v125 := Flush(Flush(v25-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
+						v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v26 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
 					}
-					v27 = Pick(v128, 0, v26)
+					v27 = Pick(v122, 0, v26)
 				}
-				v28 = Multiply(v12, Pick(v127, v27, Flush(v25+Float(0x7f800000))))
+				v28 = Multiply(v12, Pick(v121, v27, Flush(v25+Float(0x7f800000))))
 			}
-			v133 := b9[index]
-			v134 := Float((Bits(Pick((u[7] != 0), v10, v20)) ^ 2147483648))
-			v135 := b10[index]
-			v136 := Pick((u[7] != 0), v11, v24)
-			v29 = Multiply(v134, Flush(Float(v135)-v136))
-			v137 := v29 <= 88.72283
+			v127 := b9[index]
+			v128 := Float((Bits(Pick((u[7] != 0), v10, v20)) ^ 2147483648))
+			v129 := b10[index]
+			v130 := Pick((u[7] != 0), v11, v24)
+			v29 = Multiply(v128, Flush(Float(v129)-v130))
+			v131 := v29 <= 88.72283
+			if v131 {
+				v132 := v29 < -87.3
+				if !v132 {
+					v133 := Flush(Multiply(v29, 1.442695) + 1.2582912e+07)
+					v134 := Flush(v133 - 1.2582912e+07)
+					v135 := Flush(Flush(v29-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
+					v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v30 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
+				}
+				v31 = Pick(v132, 0, v30)
+			}
+			v32 = Multiply(v128, Flush(1-v130))
+			v137 := v32 <= 88.72283
 			if v137 {
-				v138 := v29 < -87.3
+				v138 := v32 < -87.3
 				if !v138 {
-					v139 := Flush(Multiply(v29, 1.442695) + 1.2582912e+07)
+					v139 := Flush(Multiply(v32, 1.442695) + 1.2582912e+07)
 					v140 := Flush(v139 - 1.2582912e+07)
-					v141 := Flush(Flush(v29-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
+					v141 := Flush(Flush(v32-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
 					v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v30 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
+					v33 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
 				}
-				v31 = Pick(v138, 0, v30)
+				v34 = Pick(v138, 0, v33)
 			}
-			v32 = Multiply(v134, Flush(1-v136))
-			v143 := v32 <= 88.72283
-			if v143 {
-				v144 := v32 < -87.3
-				if !v144 {
-					v145 := Flush(Multiply(v32, 1.442695) + 1.2582912e+07)
-					v146 := Flush(v145 - 1.2582912e+07)
-					v147 := Flush(Flush(v32-Multiply(v146, 0.6933594)) - Multiply(v146, -0.00021219444))
-					v148 := Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v33 = Float((Bits(Flush(Multiply(v147, v148)+1)) + (Bits(v145) << 23)))
+			v143 := Lesser(1, Divide(Flush(1-Pick(v131, v31, Flush(v29+Float(0x7f800000)))), Flush(Flush(1-Pick(v137, v34, Flush(v32+Float(0x7f800000)))))))
+			v144 := b11[index]
+			v35 = Multiply(Float(v144), Float((Bits(Pick((u[7] != 0), v12, v28)) ^ 2147483648)))
+			v145 := v35 <= 88.72283
+			if v145 {
+				v146 := v35 < -87.3
+				if !v146 {
+					v147 := Flush(Multiply(v35, 1.442695) + 1.2582912e+07)
+					v148 := Flush(v147 - 1.2582912e+07)
+					v149 := Flush(Flush(v35-Multiply(v148, 0.6933594)) - Multiply(v148, -0.00021219444))
+					v150 := Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v36 = Float((Bits(Flush(Multiply(v149, v150)+1)) + (Bits(v147) << 23)))
 				}
-				v34 = Pick(v144, 0, v33)
+				v37 = Pick(v146, 0, v36)
 			}
-			v149 := Lesser(1, Divide(Flush(1-Pick(v137, v31, Flush(v29+Float(0x7f800000)))), Flush(Flush(1-Pick(v143, v34, Flush(v32+Float(0x7f800000)))))))
-			v150 := b11[index]
-			v35 = Multiply(Float(v150), Float((Bits(Pick((u[7] != 0), v12, v28)) ^ 2147483648)))
-			v151 := v35 <= 88.72283
-			if v151 {
-				v152 := v35 < -87.3
-				if !v152 {
-					v153 := Flush(Multiply(v35, 1.442695) + 1.2582912e+07)
-					v154 := Flush(v153 - 1.2582912e+07)
-					v155 := Flush(Flush(v35-Multiply(v154, 0.6933594)) - Multiply(v154, -0.00021219444))
-					v156 := Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v36 = Float((Bits(Flush(Multiply(v155, v156)+1)) + (Bits(v153) << 23)))
-				}
-				v37 = Pick(v152, 0, v36)
-			}
-			v38 = Multiply(Multiply(v100, Multiply(v100, Pick((u[7] != 0), v9, v16))), Multiply(Flush(1-Float(v133)), Multiply(Greater(0, v149), Pick(v151, v37, Flush(v35+Float(0x7f800000))))))
+			v38 = Multiply(Multiply(v98, Multiply(v98, Pick((u[7] != 0), v9, v16))), Multiply(Flush(1-Float(v127)), Multiply(Greater(0, v143), Pick(v145, v37, Flush(v35+Float(0x7f800000))))))
 		}
-		v157 := Pick(v98, 0, v38)
-		v158 := Floor(v157)
-		v159 := Pick((Multiply(float32(int32(((u[0]+(v79+(v79^Rotate(v78, 26))))>>8))), 5.9604645e-08) < Flush(v157-v158)), Flush(v158+1), v158)
-		v160 := !(2.1474836e+09 <= v159)
-		v161 := -2.1474836e+09 <= v159
-		v162 := v160 && !v161
-		v163 := v159 < 0
-		v164 := v162 && !v163
-		if !v164 {
-			v165 := v162 && v163
-			v166 := v160 && v161
-			v39 = Pick(v165, 2147483648, Pick(v166, uint32(int32(v159)), 2147483647))
+		v151 := Pick(v97, 0, v38)
+		v152 := Floor(v151)
+		v153 := Pick((Multiply(float32(int32(((u[0]+(v79+(v79^Rotate(v78, 26))))>>8))), 5.9604645e-08) < Flush(v151-v152)), Flush(v152+1), v152)
+		v154 := !(2.1474836e+09 <= v153)
+		v155 := -2.1474836e+09 <= v153
+		v156 := v154 && !v155
+		v157 := v153 < 0
+		v158 := v156 && !v157
+		if !v158 {
+			v159 := v156 && v157
+			v160 := v154 && v155
+			v39 = Pick(v159, 2147483648, Pick(v160, uint32(int32(v153)), 2147483647))
 		}
-		v167 := Pick(v164, 0, v39)
-		b12[index] = v167
-		v168 := max(Pick((v82 < u[9]), 0, uint32(65535)), Pick((v167 < 536870913), 0, uint32(65534)))
-		if !(v168 == 0) {
-			c.Fail(index, (65536 - v168))
+		v161 := Pick(v158, 0, v39)
+		b12[index] = v161
+		v162 := max(Pick((v82 < u[9]), 0, uint32(65535)), Pick((v161 < 536870913), 0, uint32(65534)))
+		if !(v162 == 0) {
+			c.Fail(index, (65536 - v162))
 		}
 	}
 }
 
 func scatterFill_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := u[11]
-	if !v4 {
-		v1 = v5 - 1
-		v2 = v6 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[11] - 1
 	}
-	v7 := Pick(v4, v5, v1)
-	v8 := u[2]
-	v9 := Float(v8)
-	v10 := u[3]
-	v11 := v10 == 0
-	v12 := u[4]
-	v13 := uint32(max(int32((v12 - 1)), int32(0)))
-	v14 := u[5]
-	v15 := Float(v14)
-	v16 := u[6]
-	v17 := Float(v16)
-	v18 := u[7]
-	v19 := Float(v18)
-	v20 := u[8]
-	v21 := Float(v20)
-	v22 := u[9]
-	v23 := u[10]
-	v24 := (v22 ^ v23) ^ 466688986
-	v25 := v23 + 1
-	v26 := v22 + 2
-	v27 := v22 + 5
-	v28 := v24 + 1
-	v29 := v23 + 3
-	v30 := v24 + 4
-	v31 := float32(int32(v5))
-	v32 := Divide(1, v31)
-	v33 := Pick(v4, 0, v5)
-	v34 := Divide(1, float32(int32(v33)))
-	v35 := Pick(v4, v6, v2)
-	v36 := float32(int32(v6))
-	v37 := Divide(1, v36)
-	v38 := Pick(v4, 0, v6)
-	v39 := Divide(1, float32(int32(v38)))
-	v40 := u[12]
-	v41 := Float((v40 ^ 2147483648))
-	v42 := IsNumber(v41)
-	v43 := Float(v40)
-	v44 := IsNumber(v43)
-	v45 := u[13]
-	v46 := Float(v45)
-	v47 := u[14]
-	v48 := Float(v47)
-	v49 := u[15]
-	v50 := u[16]
-	v51 := (v49 ^ v50) ^ 466688986
-	v52 := v51 + 1
-	v53 := v49 + 2
-	v54 := v50 + 3
-	v55 := v51 + 4
-	v56 := v49 + 5
-	v57 := u[17]
-	v58 := Float((v57 ^ 2147483648))
-	v59 := IsNumber(v58)
-	v60 := Float(v57)
-	v61 := IsNumber(v60)
-	v62 := u[18]
-	v63 := Float(v62)
-	v64 := u[19]
-	v65 := Float(v64)
-	v66 := u[20]
-	v67 := u[21]
-	v68 := (v66 ^ v67) ^ 466688986
-	v69 := v68 + 1
-	v70 := v66 + 2
-	v71 := v67 + 3
-	v72 := v68 + 4
-	v73 := v66 + 5
-	v74 := u[22]
-	v75 := Float((v74 ^ 2147483648))
-	v76 := IsNumber(v75)
-	v77 := Float(v74)
-	v78 := IsNumber(v77)
-	v79 := u[23]
-	v80 := Float(v79)
-	v81 := u[24]
-	v82 := Float(v81)
-	v83 := u[25]
-	v84 := u[26]
-	v85 := (v83 ^ v84) ^ 466688986
-	v86 := v85 + 1
-	v87 := v83 + 2
-	v88 := v84 + 3
-	v89 := v85 + 4
-	v90 := v83 + 5
-	v91 := u[27]
-	v92 := Float((v91 ^ 2147483648))
-	v93 := IsNumber(v92)
-	v94 := Float(v91)
-	v95 := IsNumber(v94)
-	v96 := u[28]
-	v97 := Float(v96)
-	v98 := u[29]
-	v99 := Float(v98)
-	v100 := u[30]
-	v101 := u[31]
-	v102 := (v100 ^ v101) ^ 466688986
-	v103 := v102 + 1
-	v104 := v100 + 2
-	v105 := v101 + 3
-	v106 := v102 + 4
-	v107 := v100 + 5
-	v108 := !v11
-	return []uint32{v7, Mask(v4), Bits(v9), Mask(v11), v13, v12, Bits(v15), Bits(v17), Bits(v19), Bits(v21), v24, v23, v22, v25, v26, v27, v28, v29, v30, Bits(v31), Bits(v32), v33, Bits(v34), v35, Bits(v36), Bits(v37), v38, Bits(v39), Mask(v42), Bits(v41), Mask(v44), Bits(v43), Bits(v46), Bits(v48), v51, v50, v49, v52, v53, v54, v55, v56, Mask(v59), Bits(v58), Mask(v61), Bits(v60), Bits(v63), Bits(v65), v68, v67, v66, v69, v70, v71, v72, v73, Mask(v76), Bits(v75), Mask(v78), Bits(v77), Bits(v80), Bits(v82), v85, v84, v83, v86, v87, v88, v89, v90, Mask(v93), Bits(v92), Mask(v95), Bits(v94), Bits(v97), Bits(v99), v102, v101, v100, v103, v104, v105, v106, v107, Mask(v108), Mask(false)}
+	v4 := Pick(v3, u[1], v1)
+	v5 := Float(u[2])
+	v6 := u[3] == 0
+	v7 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v8 := Float(u[5])
+	v9 := Float(u[6])
+	v10 := Float(u[7])
+	v11 := Float(u[8])
+	v12 := (u[9] ^ u[10]) ^ 466688986
+	v13 := u[10] + 1
+	v14 := u[9] + 2
+	v15 := u[9] + 5
+	v16 := v12 + 1
+	v17 := u[10] + 3
+	v18 := v12 + 4
+	v19 := float32(int32(u[1]))
+	v20 := Divide(1, v19)
+	v21 := Pick(v3, 0, u[1])
+	v22 := Divide(1, float32(int32(v21)))
+	v23 := Pick(v3, u[11], v2)
+	v24 := float32(int32(u[11]))
+	v25 := Divide(1, v24)
+	v26 := Pick(v3, 0, u[11])
+	v27 := Divide(1, float32(int32(v26)))
+	v28 := Float((u[12] ^ 2147483648))
+	v29 := IsNumber(v28)
+	v30 := Float(u[12])
+	v31 := IsNumber(v30)
+	v32 := Float(u[13])
+	v33 := Float(u[14])
+	v34 := (u[15] ^ u[16]) ^ 466688986
+	v35 := v34 + 1
+	v36 := u[15] + 2
+	v37 := u[16] + 3
+	v38 := v34 + 4
+	v39 := u[15] + 5
+	v40 := Float((u[17] ^ 2147483648))
+	v41 := IsNumber(v40)
+	v42 := Float(u[17])
+	v43 := IsNumber(v42)
+	v44 := Float(u[18])
+	v45 := Float(u[19])
+	v46 := (u[20] ^ u[21]) ^ 466688986
+	v47 := v46 + 1
+	v48 := u[20] + 2
+	v49 := u[21] + 3
+	v50 := v46 + 4
+	v51 := u[20] + 5
+	v52 := Float((u[22] ^ 2147483648))
+	v53 := IsNumber(v52)
+	v54 := Float(u[22])
+	v55 := IsNumber(v54)
+	v56 := Float(u[23])
+	v57 := Float(u[24])
+	v58 := (u[25] ^ u[26]) ^ 466688986
+	v59 := v58 + 1
+	v60 := u[25] + 2
+	v61 := u[26] + 3
+	v62 := v58 + 4
+	v63 := u[25] + 5
+	v64 := Float((u[27] ^ 2147483648))
+	v65 := IsNumber(v64)
+	v66 := Float(u[27])
+	v67 := IsNumber(v66)
+	v68 := Float(u[28])
+	v69 := Float(u[29])
+	v70 := (u[30] ^ u[31]) ^ 466688986
+	v71 := v70 + 1
+	v72 := u[30] + 2
+	v73 := u[31] + 3
+	v74 := v70 + 4
+	v75 := u[30] + 5
+	v76 := !v6
+	return []uint32{v4, Mask(v3), Bits(v5), Mask(v6), v7, u[4], Bits(v8), Bits(v9), Bits(v10), Bits(v11), v12, u[10], u[9], v13, v14, v15, v16, v17, v18, Bits(v19), Bits(v20), v21, Bits(v22), v23, Bits(v24), Bits(v25), v26, Bits(v27), Mask(v29), Bits(v28), Mask(v31), Bits(v30), Bits(v32), Bits(v33), v34, u[16], u[15], v35, v36, v37, v38, v39, Mask(v41), Bits(v40), Mask(v43), Bits(v42), Bits(v44), Bits(v45), v46, u[21], u[20], v47, v48, v49, v50, v51, Mask(v53), Bits(v52), Mask(v55), Bits(v54), Bits(v56), Bits(v57), v58, u[26], u[25], v59, v60, v61, v62, v63, Mask(v65), Bits(v64), Mask(v67), Bits(v66), Bits(v68), Bits(v69), v70, u[31], u[30], v71, v72, v73, v74, v75, Mask(v76), Mask(false)}
 }
 
 func scatterFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 uint32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 uint32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 float32
-		var v36 float32
-		var v37 float32
-		var v38 uint32
-		var v39 float32
-		var v40 float32
-		var v41 float32
-		var v42 float32
-		var v43 float32
-		var v44 float32
-		var v45 float32
-		var v46 float32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 float32
-		var v52 uint32
-		var v53 float32
-		var v54 float32
-		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 float32
-		var v59 float32
-		var v60 float32
-		var v61 float32
-		var v62 float32
-		var v63 float32
-		var v64 float32
-		var v65 float32
-		var v66 float32
-		var v67 float32
-		var v68 float32
-		var v69 bool
-		var v70 bool
-		var v71 float32
-		var v72 bool
-		var v73 bool
-		var v74 bool
-		var v75 bool
-		var v76 uint32
-		var v77 uint32
-		var v78 uint32
-		var v79 bool
-		var v80 bool
-		var v81 float32
-		var v82 bool
-		var v83 bool
-		var v84 bool
-		var v85 bool
-		var v86 uint32
-		var v87 uint32
-		var v88 uint32
-		var v89 bool
-		var v90 bool
-		var v91 bool
-		var v92 bool
-		var v93 bool
-		var v94 bool
-		var v95 bool
-		var v96 bool
+		var v10, v24, v38, v52, v76, v77, v78, v86, v87, v88 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v53, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v68, v71, v81 float32
+		var v69, v70, v72, v73, v74, v75, v79, v80, v82, v83, v84, v85, v89, v90, v91, v92, v93, v94, v95, v96 bool
 		v97 := b0[index]
 		v98 := b1[v97]
 		v99 := float32(int32(v98))
@@ -10857,695 +7499,627 @@ func scatterFill_portable(c *contract.Call) {
 		v101 := b2[v97]
 		v102 := min(u[4], v101)
 		v103 := v102 + ((v102 & 4294967280) * 19)
-		v104 := b3[v103+16*contract.ArrayPage]
-		v105 := Float(v104)
-		v106 := b8[index]
-		v107 := v106 + u[13]
-		v108 := (u[12] ^ v107) ^ 466688986
-		v109 := b9[v97]
-		v110 := b10[v97]
-		v111 := v107 + v110
-		v112 := (u[12] + v109) + v111
-		v113 := v112 ^ Rotate(v111, 13)
-		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 15)
-		v116 := v114 + v115
-		v117 := v116 ^ Rotate(v115, 26)
-		v118 := v116 + v117
-		v119 := (v108 + 1) + (v118 ^ Rotate(v117, 6))
-		v120 := (v107 + v118) + v119
-		v121 := v120 ^ Rotate(v119, 17)
-		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 29)
-		v124 := v122 + v123
-		v125 := v124 ^ Rotate(v123, 16)
-		v126 := v124 + v125
-		v127 := u[14] + (v126 ^ Rotate(v125, 24))
-		v128 := (v108 + v126) + v127
-		v129 := v128 ^ Rotate(v127, 13)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 15)
-		v132 := v130 + v131
-		v133 := v132 ^ Rotate(v131, 26)
-		v134 := v132 + v133
-		v135 := (v107 + 3) + (v134 ^ Rotate(v133, 6))
-		v136 := (u[12] + v134) + v135
-		v137 := v136 ^ Rotate(v135, 17)
-		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 29)
-		v140 := v138 + v139
-		v141 := v140 ^ Rotate(v139, 16)
-		v142 := v140 + v141
-		v143 := (v108 + 4) + (v142 ^ Rotate(v141, 24))
-		v144 := (v107 + v142) + v143
-		v145 := v144 ^ Rotate(v143, 13)
-		v146 := v144 + v145
-		v147 := v146 ^ Rotate(v145, 15)
-		v148 := v146 + v147
-		v149 := v148 ^ Rotate(v147, 26)
-		v150 := v148 + v149
-		v151 := v108 + v150
-		v152 := u[15] + (v150 ^ Rotate(v149, 6))
+		v104 := Float(b3[v103+16*16])
+		v105 := b8[index]
+		v106 := v105 + u[13]
+		v107 := (u[12] ^ v106) ^ 466688986
+		v108 := b9[v97]
+		v109 := b10[v97]
+		v110 := v106 + v109
+		v111 := (u[12] + v108) + v110
+		v112 := v111 ^ Rotate(v110, 13)
+		v113 := v111 + v112
+		v114 := v113 ^ Rotate(v112, 15)
+		v115 := v113 + v114
+		v116 := v115 ^ Rotate(v114, 26)
+		v117 := v115 + v116
+		v118 := (v107 + 1) + (v117 ^ Rotate(v116, 6))
+		v119 := (v106 + v117) + v118
+		v120 := v119 ^ Rotate(v118, 17)
+		v121 := v119 + v120
+		v122 := v121 ^ Rotate(v120, 29)
+		v123 := v121 + v122
+		v124 := v123 ^ Rotate(v122, 16)
+		v125 := v123 + v124
+		v126 := u[14] + (v125 ^ Rotate(v124, 24))
+		v127 := (v107 + v125) + v126
+		v128 := v127 ^ Rotate(v126, 13)
+		v129 := v127 + v128
+		v130 := v129 ^ Rotate(v128, 15)
+		v131 := v129 + v130
+		v132 := v131 ^ Rotate(v130, 26)
+		v133 := v131 + v132
+		v134 := (v106 + 3) + (v133 ^ Rotate(v132, 6))
+		v135 := (u[12] + v133) + v134
+		v136 := v135 ^ Rotate(v134, 17)
+		v137 := v135 + v136
+		v138 := v137 ^ Rotate(v136, 29)
+		v139 := v137 + v138
+		v140 := v139 ^ Rotate(v138, 16)
+		v141 := v139 + v140
+		v142 := (v107 + 4) + (v141 ^ Rotate(v140, 24))
+		v143 := (v106 + v141) + v142
+		v144 := v143 ^ Rotate(v142, 13)
+		v145 := v143 + v144
+		v146 := v145 ^ Rotate(v144, 15)
+		v147 := v145 + v146
+		v148 := v147 ^ Rotate(v146, 26)
+		v149 := v147 + v148
+		v150 := v107 + v149
+		v151 := u[15] + (v149 ^ Rotate(v148, 6))
 		if !(u[3] != 0) {
-			v153 := b4[v97]
-			v1 = Float(v153)
-			v154 := b5[v97]
-			v2 = Float(v154)
-			v155 := b6[v97]
-			v3 = Float(v155)
-			v156 := b7[v97]
-			v4 = Float(v156)
-			v157 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
-			v5 = Greater(-3, v157)
-			v158 := v5 <= 88.72283
-			if v158 {
-				v159 := v5 < -87.3
-				if !v159 {
-					v160 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v161 := Flush(v160 - 1.2582912e+07)
-					v162 := Flush(Flush(v5-Multiply(v161, 0.6933594)) - Multiply(v161, -0.00021219444))
-					v163 := Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v162, v163)+1)) + (Bits(v160) << 23)))
+			v152 := b4[v97]
+			v1 = Float(v152)
+			v153 := b5[v97]
+			v2 = Float(v153)
+			v154 := b6[v97]
+			v3 = Float(v154)
+			v155 := b7[v97]
+			v4 = Float(v155)
+			v156 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
+			v5 = Greater(-3, v156)
+			v157 := v5 <= 88.72283
+			if v157 {
+				v158 := v5 < -87.3
+				if !v158 {
+					v159 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v160 := Flush(v159 - 1.2582912e+07)
+					v161 := Flush(Flush(v5-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
+					v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
 				}
-				v7 = Pick(v159, 0, v6)
+				v7 = Pick(v158, 0, v6)
 			}
-			v8 = Multiply(v105, Pick(v158, v7, Flush(v5+Float(0x7f800000))))
+			v8 = Multiply(v104, Pick(v157, v7, Flush(v5+Float(0x7f800000))))
 			if u[28] != 0 {
 				if u[30] != 0 {
-					v164 := u[35] + v152
-					v165 := (u[36] + v151) + v164
-					v166 := v165 ^ Rotate(v164, 13)
-					v167 := v165 + v166
-					v168 := v167 ^ Rotate(v166, 15)
-					v169 := v167 + v168
-					v170 := v169 ^ Rotate(v168, 26)
-					v171 := v169 + v170
-					v172 := u[37] + (v171 ^ Rotate(v170, 6))
-					v173 := (u[35] + v171) + v172
-					v174 := v173 ^ Rotate(v172, 17)
-					v175 := v173 + v174
-					v176 := v175 ^ Rotate(v174, 29)
-					v177 := v175 + v176
-					v178 := v177 ^ Rotate(v176, 16)
-					v179 := v177 + v178
-					v180 := u[38] + (v179 ^ Rotate(v178, 24))
-					v181 := (u[34] + v179) + v180
-					v182 := v181 ^ Rotate(v180, 13)
-					v183 := v181 + v182
-					v184 := v183 ^ Rotate(v182, 15)
-					v185 := v183 + v184
-					v186 := v185 ^ Rotate(v184, 26)
-					v187 := v185 + v186
-					v188 := u[39] + (v187 ^ Rotate(v186, 6))
-					v189 := (u[36] + v187) + v188
-					v190 := v189 ^ Rotate(v188, 17)
-					v191 := v189 + v190
-					v192 := v191 ^ Rotate(v190, 29)
-					v193 := v191 + v192
-					v194 := v193 ^ Rotate(v192, 16)
-					v195 := v193 + v194
-					v196 := u[40] + (v195 ^ Rotate(v194, 24))
-					v197 := (u[35] + v195) + v196
-					v198 := v197 ^ Rotate(v196, 13)
-					v199 := v197 + v198
-					v200 := v199 ^ Rotate(v198, 15)
-					v201 := v199 + v200
-					v202 := v201 ^ Rotate(v200, 26)
-					v203 := v201 + v202
-					v9 = Flush(1 - Multiply(float32(int32(((u[34]+v203)>>8))), 5.9604645e-08))
+					v163 := u[35] + v151
+					v164 := (u[36] + v150) + v163
+					v165 := v164 ^ Rotate(v163, 13)
+					v166 := v164 + v165
+					v167 := v166 ^ Rotate(v165, 15)
+					v168 := v166 + v167
+					v169 := v168 ^ Rotate(v167, 26)
+					v170 := v168 + v169
+					v171 := u[37] + (v170 ^ Rotate(v169, 6))
+					v172 := (u[35] + v170) + v171
+					v173 := v172 ^ Rotate(v171, 17)
+					v174 := v172 + v173
+					v175 := v174 ^ Rotate(v173, 29)
+					v176 := v174 + v175
+					v177 := v176 ^ Rotate(v175, 16)
+					v178 := v176 + v177
+					v179 := u[38] + (v178 ^ Rotate(v177, 24))
+					v180 := (u[34] + v178) + v179
+					v181 := v180 ^ Rotate(v179, 13)
+					v182 := v180 + v181
+					v183 := v182 ^ Rotate(v181, 15)
+					v184 := v182 + v183
+					v185 := v184 ^ Rotate(v183, 26)
+					v186 := v184 + v185
+					v187 := u[39] + (v186 ^ Rotate(v185, 6))
+					v188 := (u[36] + v186) + v187
+					v189 := v188 ^ Rotate(v187, 17)
+					v190 := v188 + v189
+					v191 := v190 ^ Rotate(v189, 29)
+					v192 := v190 + v191
+					v193 := v192 ^ Rotate(v191, 16)
+					v194 := v192 + v193
+					v195 := u[40] + (v194 ^ Rotate(v193, 24))
+					v196 := (u[35] + v194) + v195
+					v197 := v196 ^ Rotate(v195, 13)
+					v198 := v196 + v197
+					v199 := v198 ^ Rotate(v197, 15)
+					v200 := v198 + v199
+					v201 := v200 ^ Rotate(v199, 26)
+					v202 := v200 + v201
+					v9 = Flush(1 - Multiply(float32(int32(((u[34]+v202)>>8))), 5.9604645e-08))
 					v10 = Bits(v9) - 1060439283
-					v204 := Float(((v10 & 8388607) + 1060439283))
-					v205 := Divide(Flush(v204-1), Flush(v204+1))
-					v206 := Multiply(v205, v205)
-					v207 := Flush(Flush(v205+v205) + Multiply(Multiply(v205, v206), Flush(Multiply(v206, Flush(Multiply(v206, 0.29871103)+0.39977568))+0.66666776)))
-					v208 := v9 < 0
-					if !v208 {
-						v209 := v9 == 0
-						if !v209 {
+					v203 := Float(((v10 & 8388607) + 1060439283))
+					v204 := Divide(Flush(v203-1), Flush(v203+1))
+					v205 := Multiply(v204, v204)
+					v206 := Flush(Flush(v204+v204) + Multiply(Multiply(v204, v205), Flush(Multiply(v205, Flush(Multiply(v205, 0.29871103)+0.39977568))+0.66666776)))
+					v207 := v9 < 0
+					if !v207 {
+						v208 := v9 == 0
+						if !v208 {
 							v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
 						}
-						v12 = Pick(v209, Float(0xff800000), v11)
+						v12 = Pick(v208, Float(0xff800000), v11)
 					}
-					v13 = Multiply(Multiply(float32(int32(((u[41]+(v203^Rotate(v202, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v13 = Multiply(Multiply(float32(int32(((u[41]+(v202^Rotate(v201, 6)))>>8))), 5.9604645e-08), 6.2831855)
 					v14 = Flush(Multiply(v13, 0.63661975) + 1.2582912e+07)
-					v210 := Bits(v14) - 1262485504
-					v211 := (v210 & 1) == 0
-					v212 := Float((Bits(v13) & 2147483647)) <= 10000
-					if v212 {
-						v213 := Flush(v14 - 1.2582912e+07)
-						v15 = Flush(Flush(Flush(v13-Multiply(v213, 1.5703125))-Multiply(v213, 0.0004837513)) - Multiply(v213, 7.54979e-08))
-					}
-					v16 = Pick(v212, v15, Float(0x7fc00000))
-					v17 = Multiply(v16, v16)
+					v209 := Bits(v14) - 1262485504
+					v210 := (v209 & 1) == 0
+					v211 := Float((Bits(v13) & 2147483647)) <= 10000
 					if v211 {
+						v212 := Flush(v14 - 1.2582912e+07)
+						v15 = Flush(Flush(Flush(v13-Multiply(v212, 1.5703125))-Multiply(v212, 0.0004837513)) - Multiply(v212, 7.54979e-08))
+					}
+					v16 = Pick(v211, v15, Float(0x7fc00000))
+					v17 = Multiply(v16, v16)
+					if v210 {
 						v18 = Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v211 {
-						v214 := Multiply(Multiply(v16, v17), Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v19 = Float((Bits(Flush(v16+v214)) ^ 2147483648))
+					if !v210 {
+						v213 := Multiply(Multiply(v16, v17), Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v19 = Float((Bits(Flush(v16+v213)) ^ 2147483648))
 					}
-					v215 := Pick(v211, v18, v19)
-					v216 := Multiply(Sqrt(Multiply(Flush(v207+Multiply(Pick(v208, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v210&2) == 0), v215, Float((Bits(v215)^2147483648))))
-					v20 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v216)))
+					v214 := Pick(v210, v18, v19)
+					v215 := Multiply(Sqrt(Multiply(Flush(v206+Multiply(Pick(v207, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v209&2) == 0), v214, Float((Bits(v214)^2147483648))))
+					v20 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v215)))
 				}
 				v21 = Greater(Float(u[29]), Pick((u[30] != 0), v20, Float(u[31])))
 			}
 			v22 = Pick((u[28] != 0), v21, Float(u[29]))
 			if u[42] != 0 {
 				if u[44] != 0 {
-					v217 := u[49] + v152
-					v218 := (u[50] + v151) + v217
-					v219 := v218 ^ Rotate(v217, 13)
-					v220 := v218 + v219
-					v221 := v220 ^ Rotate(v219, 15)
-					v222 := v220 + v221
-					v223 := v222 ^ Rotate(v221, 26)
-					v224 := v222 + v223
-					v225 := u[51] + (v224 ^ Rotate(v223, 6))
-					v226 := (u[49] + v224) + v225
-					v227 := v226 ^ Rotate(v225, 17)
-					v228 := v226 + v227
-					v229 := v228 ^ Rotate(v227, 29)
-					v230 := v228 + v229
-					v231 := v230 ^ Rotate(v229, 16)
-					v232 := v230 + v231
-					v233 := u[52] + (v232 ^ Rotate(v231, 24))
-					v234 := (u[48] + v232) + v233
-					v235 := v234 ^ Rotate(v233, 13)
-					v236 := v234 + v235
-					v237 := v236 ^ Rotate(v235, 15)
-					v238 := v236 + v237
-					v239 := v238 ^ Rotate(v237, 26)
-					v240 := v238 + v239
-					v241 := u[53] + (v240 ^ Rotate(v239, 6))
-					v242 := (u[50] + v240) + v241
-					v243 := v242 ^ Rotate(v241, 17)
-					v244 := v242 + v243
-					v245 := v244 ^ Rotate(v243, 29)
-					v246 := v244 + v245
-					v247 := v246 ^ Rotate(v245, 16)
-					v248 := v246 + v247
-					v249 := u[54] + (v248 ^ Rotate(v247, 24))
-					v250 := (u[49] + v248) + v249
-					v251 := v250 ^ Rotate(v249, 13)
-					v252 := v250 + v251
-					v253 := v252 ^ Rotate(v251, 15)
-					v254 := v252 + v253
-					v255 := v254 ^ Rotate(v253, 26)
-					v256 := v254 + v255
-					v23 = Flush(1 - Multiply(float32(int32(((u[48]+v256)>>8))), 5.9604645e-08))
+					v216 := u[49] + v151
+					v217 := (u[50] + v150) + v216
+					v218 := v217 ^ Rotate(v216, 13)
+					v219 := v217 + v218
+					v220 := v219 ^ Rotate(v218, 15)
+					v221 := v219 + v220
+					v222 := v221 ^ Rotate(v220, 26)
+					v223 := v221 + v222
+					v224 := u[51] + (v223 ^ Rotate(v222, 6))
+					v225 := (u[49] + v223) + v224
+					v226 := v225 ^ Rotate(v224, 17)
+					v227 := v225 + v226
+					v228 := v227 ^ Rotate(v226, 29)
+					v229 := v227 + v228
+					v230 := v229 ^ Rotate(v228, 16)
+					v231 := v229 + v230
+					v232 := u[52] + (v231 ^ Rotate(v230, 24))
+					v233 := (u[48] + v231) + v232
+					v234 := v233 ^ Rotate(v232, 13)
+					v235 := v233 + v234
+					v236 := v235 ^ Rotate(v234, 15)
+					v237 := v235 + v236
+					v238 := v237 ^ Rotate(v236, 26)
+					v239 := v237 + v238
+					v240 := u[53] + (v239 ^ Rotate(v238, 6))
+					v241 := (u[50] + v239) + v240
+					v242 := v241 ^ Rotate(v240, 17)
+					v243 := v241 + v242
+					v244 := v243 ^ Rotate(v242, 29)
+					v245 := v243 + v244
+					v246 := v245 ^ Rotate(v244, 16)
+					v247 := v245 + v246
+					v248 := u[54] + (v247 ^ Rotate(v246, 24))
+					v249 := (u[49] + v247) + v248
+					v250 := v249 ^ Rotate(v248, 13)
+					v251 := v249 + v250
+					v252 := v251 ^ Rotate(v250, 15)
+					v253 := v251 + v252
+					v254 := v253 ^ Rotate(v252, 26)
+					v255 := v253 + v254
+					v23 = Flush(1 - Multiply(float32(int32(((u[48]+v255)>>8))), 5.9604645e-08))
 					v24 = Bits(v23) - 1060439283
-					v257 := Float(((v24 & 8388607) + 1060439283))
-					v258 := Divide(Flush(v257-1), Flush(v257+1))
-					v259 := Multiply(v258, v258)
-					v260 := Flush(Flush(v258+v258) + Multiply(Multiply(v258, v259), Flush(Multiply(v259, Flush(Multiply(v259, 0.29871103)+0.39977568))+0.66666776)))
-					v261 := v23 < 0
-					if !v261 {
-						v262 := v23 == 0
-						if !v262 {
+					v256 := Float(((v24 & 8388607) + 1060439283))
+					v257 := Divide(Flush(v256-1), Flush(v256+1))
+					v258 := Multiply(v257, v257)
+					v259 := Flush(Flush(v257+v257) + Multiply(Multiply(v257, v258), Flush(Multiply(v258, Flush(Multiply(v258, 0.29871103)+0.39977568))+0.66666776)))
+					v260 := v23 < 0
+					if !v260 {
+						v261 := v23 == 0
+						if !v261 {
 							v25 = Pick((v23 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v23)
 						}
-						v26 = Pick(v262, Float(0xff800000), v25)
+						v26 = Pick(v261, Float(0xff800000), v25)
 					}
-					v27 = Multiply(Multiply(float32(int32(((u[55]+(v256^Rotate(v255, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v27 = Multiply(Multiply(float32(int32(((u[55]+(v255^Rotate(v254, 6)))>>8))), 5.9604645e-08), 6.2831855)
 					v28 = Flush(Multiply(v27, 0.63661975) + 1.2582912e+07)
-					v263 := Bits(v28) - 1262485504
-					v264 := (v263 & 1) == 0
-					v265 := Float((Bits(v27) & 2147483647)) <= 10000
-					if v265 {
-						v266 := Flush(v28 - 1.2582912e+07)
-						v29 = Flush(Flush(Flush(v27-Multiply(v266, 1.5703125))-Multiply(v266, 0.0004837513)) - Multiply(v266, 7.54979e-08))
-					}
-					v30 = Pick(v265, v29, Float(0x7fc00000))
-					v31 = Multiply(v30, v30)
+					v262 := Bits(v28) - 1262485504
+					v263 := (v262 & 1) == 0
+					v264 := Float((Bits(v27) & 2147483647)) <= 10000
 					if v264 {
+						v265 := Flush(v28 - 1.2582912e+07)
+						v29 = Flush(Flush(Flush(v27-Multiply(v265, 1.5703125))-Multiply(v265, 0.0004837513)) - Multiply(v265, 7.54979e-08))
+					}
+					v30 = Pick(v264, v29, Float(0x7fc00000))
+					v31 = Multiply(v30, v30)
+					if v263 {
 						v32 = Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v264 {
-						v267 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v33 = Float((Bits(Flush(v30+v267)) ^ 2147483648))
+					if !v263 {
+						v266 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v33 = Float((Bits(Flush(v30+v266)) ^ 2147483648))
 					}
-					v268 := Pick(v264, v32, v33)
-					v269 := Multiply(Sqrt(Multiply(Flush(v260+Multiply(Pick(v261, Float(0x7fc00000), v26), 0.6931472)), -2)), Pick(((v263&2) == 0), v268, Float((Bits(v268)^2147483648))))
-					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v269)))
+					v267 := Pick(v263, v32, v33)
+					v268 := Multiply(Sqrt(Multiply(Flush(v259+Multiply(Pick(v260, Float(0x7fc00000), v26), 0.6931472)), -2)), Pick(((v262&2) == 0), v267, Float((Bits(v267)^2147483648))))
+					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v268)))
 				}
 				v35 = Greater(Float(u[43]), Pick((u[44] != 0), v34, Float(u[45])))
 			}
 			v36 = Pick((u[42] != 0), v35, Float(u[43]))
 			if u[56] != 0 {
 				if u[58] != 0 {
-					v270 := u[63] + v152
-					v271 := (u[64] + v151) + v270
-					v272 := v271 ^ Rotate(v270, 13)
-					v273 := v271 + v272
-					v274 := v273 ^ Rotate(v272, 15)
-					v275 := v273 + v274
-					v276 := v275 ^ Rotate(v274, 26)
-					v277 := v275 + v276
-					v278 := u[65] + (v277 ^ Rotate(v276, 6))
-					v279 := (u[63] + v277) + v278
-					v280 := v279 ^ Rotate(v278, 17)
-					v281 := v279 + v280
-					v282 := v281 ^ Rotate(v280, 29)
-					v283 := v281 + v282
-					v284 := v283 ^ Rotate(v282, 16)
-					v285 := v283 + v284
-					v286 := u[66] + (v285 ^ Rotate(v284, 24))
-					v287 := (u[62] + v285) + v286
-					v288 := v287 ^ Rotate(v286, 13)
-					v289 := v287 + v288
-					v290 := v289 ^ Rotate(v288, 15)
-					v291 := v289 + v290
-					v292 := v291 ^ Rotate(v290, 26)
-					v293 := v291 + v292
-					v294 := u[67] + (v293 ^ Rotate(v292, 6))
-					v295 := (u[64] + v293) + v294
-					v296 := v295 ^ Rotate(v294, 17)
-					v297 := v295 + v296
-					v298 := v297 ^ Rotate(v296, 29)
-					v299 := v297 + v298
-					v300 := v299 ^ Rotate(v298, 16)
-					v301 := v299 + v300
-					v302 := u[68] + (v301 ^ Rotate(v300, 24))
-					v303 := (u[63] + v301) + v302
-					v304 := v303 ^ Rotate(v302, 13)
-					v305 := v303 + v304
-					v306 := v305 ^ Rotate(v304, 15)
-					v307 := v305 + v306
-					v308 := v307 ^ Rotate(v306, 26)
-					v309 := v307 + v308
-					v37 = Flush(1 - Multiply(float32(int32(((u[62]+v309)>>8))), 5.9604645e-08))
+					v269 := u[63] + v151
+					v270 := (u[64] + v150) + v269
+					v271 := v270 ^ Rotate(v269, 13)
+					v272 := v270 + v271
+					v273 := v272 ^ Rotate(v271, 15)
+					v274 := v272 + v273
+					v275 := v274 ^ Rotate(v273, 26)
+					v276 := v274 + v275
+					v277 := u[65] + (v276 ^ Rotate(v275, 6))
+					v278 := (u[63] + v276) + v277
+					v279 := v278 ^ Rotate(v277, 17)
+					v280 := v278 + v279
+					v281 := v280 ^ Rotate(v279, 29)
+					v282 := v280 + v281
+					v283 := v282 ^ Rotate(v281, 16)
+					v284 := v282 + v283
+					v285 := u[66] + (v284 ^ Rotate(v283, 24))
+					v286 := (u[62] + v284) + v285
+					v287 := v286 ^ Rotate(v285, 13)
+					v288 := v286 + v287
+					v289 := v288 ^ Rotate(v287, 15)
+					v290 := v288 + v289
+					v291 := v290 ^ Rotate(v289, 26)
+					v292 := v290 + v291
+					v293 := u[67] + (v292 ^ Rotate(v291, 6))
+					v294 := (u[64] + v292) + v293
+					v295 := v294 ^ Rotate(v293, 17)
+					v296 := v294 + v295
+					v297 := v296 ^ Rotate(v295, 29)
+					v298 := v296 + v297
+					v299 := v298 ^ Rotate(v297, 16)
+					v300 := v298 + v299
+					v301 := u[68] + (v300 ^ Rotate(v299, 24))
+					v302 := (u[63] + v300) + v301
+					v303 := v302 ^ Rotate(v301, 13)
+					v304 := v302 + v303
+					v305 := v304 ^ Rotate(v303, 15)
+					v306 := v304 + v305
+					v307 := v306 ^ Rotate(v305, 26)
+					v308 := v306 + v307
+					v37 = Flush(1 - Multiply(float32(int32(((u[62]+v308)>>8))), 5.9604645e-08))
 					v38 = Bits(v37) - 1060439283
-					v310 := Float(((v38 & 8388607) + 1060439283))
-					v311 := Divide(Flush(v310-1), Flush(v310+1))
-					v312 := Multiply(v311, v311)
-					v313 := Flush(Flush(v311+v311) + Multiply(Multiply(v311, v312), Flush(Multiply(v312, Flush(Multiply(v312, 0.29871103)+0.39977568))+0.66666776)))
-					v314 := v37 < 0
-					if !v314 {
-						v315 := v37 == 0
-						if !v315 {
+					v309 := Float(((v38 & 8388607) + 1060439283))
+					v310 := Divide(Flush(v309-1), Flush(v309+1))
+					v311 := Multiply(v310, v310)
+					v312 := Flush(Flush(v310+v310) + Multiply(Multiply(v310, v311), Flush(Multiply(v311, Flush(Multiply(v311, 0.29871103)+0.39977568))+0.66666776)))
+					v313 := v37 < 0
+					if !v313 {
+						v314 := v37 == 0
+						if !v314 {
 							v39 = Pick((v37 <= 3.4028235e+38), float32(int32(uint32(int32(v38)>>23))), v37)
 						}
-						v40 = Pick(v315, Float(0xff800000), v39)
+						v40 = Pick(v314, Float(0xff800000), v39)
 					}
-					v41 = Multiply(Multiply(float32(int32(((u[69]+(v309^Rotate(v308, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v41 = Multiply(Multiply(float32(int32(((u[69]+(v308^Rotate(v307, 6)))>>8))), 5.9604645e-08), 6.2831855)
 					v42 = Flush(Multiply(v41, 0.63661975) + 1.2582912e+07)
-					v316 := Bits(v42) - 1262485504
-					v317 := (v316 & 1) == 0
-					v318 := Float((Bits(v41) & 2147483647)) <= 10000
-					if v318 {
-						v319 := Flush(v42 - 1.2582912e+07)
-						v43 = Flush(Flush(Flush(v41-Multiply(v319, 1.5703125))-Multiply(v319, 0.0004837513)) - Multiply(v319, 7.54979e-08))
-					}
-					v44 = Pick(v318, v43, Float(0x7fc00000))
-					v45 = Multiply(v44, v44)
+					v315 := Bits(v42) - 1262485504
+					v316 := (v315 & 1) == 0
+					v317 := Float((Bits(v41) & 2147483647)) <= 10000
 					if v317 {
+						v318 := Flush(v42 - 1.2582912e+07)
+						v43 = Flush(Flush(Flush(v41-Multiply(v318, 1.5703125))-Multiply(v318, 0.0004837513)) - Multiply(v318, 7.54979e-08))
+					}
+					v44 = Pick(v317, v43, Float(0x7fc00000))
+					v45 = Multiply(v44, v44)
+					if v316 {
 						v46 = Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v317 {
-						v320 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v47 = Float((Bits(Flush(v44+v320)) ^ 2147483648))
+					if !v316 {
+						v319 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v47 = Float((Bits(Flush(v44+v319)) ^ 2147483648))
 					}
-					v321 := Pick(v317, v46, v47)
-					v322 := Multiply(Sqrt(Multiply(Flush(v313+Multiply(Pick(v314, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v316&2) == 0), v321, Float((Bits(v321)^2147483648))))
-					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v322)))
+					v320 := Pick(v316, v46, v47)
+					v321 := Multiply(Sqrt(Multiply(Flush(v312+Multiply(Pick(v313, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v315&2) == 0), v320, Float((Bits(v320)^2147483648))))
+					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v321)))
 				}
 				v49 = Greater(Float(u[57]), Pick((u[58] != 0), v48, Float(u[59])))
 			}
 			v50 = Pick((u[56] != 0), v49, Float(u[57]))
 			if u[70] != 0 {
 				if u[72] != 0 {
-					v323 := u[77] + v152
-					v324 := (u[78] + v151) + v323
-					v325 := v324 ^ Rotate(v323, 13)
-					v326 := v324 + v325
-					v327 := v326 ^ Rotate(v325, 15)
-					v328 := v326 + v327
-					v329 := v328 ^ Rotate(v327, 26)
-					v330 := v328 + v329
-					v331 := u[79] + (v330 ^ Rotate(v329, 6))
-					v332 := (u[77] + v330) + v331
-					v333 := v332 ^ Rotate(v331, 17)
-					v334 := v332 + v333
-					v335 := v334 ^ Rotate(v333, 29)
-					v336 := v334 + v335
-					v337 := v336 ^ Rotate(v335, 16)
-					v338 := v336 + v337
-					v339 := u[80] + (v338 ^ Rotate(v337, 24))
-					v340 := (u[76] + v338) + v339
-					v341 := v340 ^ Rotate(v339, 13)
-					v342 := v340 + v341
-					v343 := v342 ^ Rotate(v341, 15)
-					v344 := v342 + v343
-					v345 := v344 ^ Rotate(v343, 26)
-					v346 := v344 + v345
-					v347 := u[81] + (v346 ^ Rotate(v345, 6))
-					v348 := (u[78] + v346) + v347
-					v349 := v348 ^ Rotate(v347, 17)
-					v350 := v348 + v349
-					v351 := v350 ^ Rotate(v349, 29)
-					v352 := v350 + v351
-					v353 := v352 ^ Rotate(v351, 16)
-					v354 := v352 + v353
-					v355 := u[82] + (v354 ^ Rotate(v353, 24))
-					v356 := (u[77] + v354) + v355
-					v357 := v356 ^ Rotate(v355, 13)
-					v358 := v356 + v357
-					v359 := v358 ^ Rotate(v357, 15)
-					v360 := v358 + v359
-					v361 := v360 ^ Rotate(v359, 26)
-					v362 := v360 + v361
-					v51 = Flush(1 - Multiply(float32(int32(((u[76]+v362)>>8))), 5.9604645e-08))
+					v322 := u[77] + v151
+					v323 := (u[78] + v150) + v322
+					v324 := v323 ^ Rotate(v322, 13)
+					v325 := v323 + v324
+					v326 := v325 ^ Rotate(v324, 15)
+					v327 := v325 + v326
+					v328 := v327 ^ Rotate(v326, 26)
+					v329 := v327 + v328
+					v330 := u[79] + (v329 ^ Rotate(v328, 6))
+					v331 := (u[77] + v329) + v330
+					v332 := v331 ^ Rotate(v330, 17)
+					v333 := v331 + v332
+					v334 := v333 ^ Rotate(v332, 29)
+					v335 := v333 + v334
+					v336 := v335 ^ Rotate(v334, 16)
+					v337 := v335 + v336
+					v338 := u[80] + (v337 ^ Rotate(v336, 24))
+					v339 := (u[76] + v337) + v338
+					v340 := v339 ^ Rotate(v338, 13)
+					v341 := v339 + v340
+					v342 := v341 ^ Rotate(v340, 15)
+					v343 := v341 + v342
+					v344 := v343 ^ Rotate(v342, 26)
+					v345 := v343 + v344
+					v346 := u[81] + (v345 ^ Rotate(v344, 6))
+					v347 := (u[78] + v345) + v346
+					v348 := v347 ^ Rotate(v346, 17)
+					v349 := v347 + v348
+					v350 := v349 ^ Rotate(v348, 29)
+					v351 := v349 + v350
+					v352 := v351 ^ Rotate(v350, 16)
+					v353 := v351 + v352
+					v354 := u[82] + (v353 ^ Rotate(v352, 24))
+					v355 := (u[77] + v353) + v354
+					v356 := v355 ^ Rotate(v354, 13)
+					v357 := v355 + v356
+					v358 := v357 ^ Rotate(v356, 15)
+					v359 := v357 + v358
+					v360 := v359 ^ Rotate(v358, 26)
+					v361 := v359 + v360
+					v51 = Flush(1 - Multiply(float32(int32(((u[76]+v361)>>8))), 5.9604645e-08))
 					v52 = Bits(v51) - 1060439283
-					v363 := Float(((v52 & 8388607) + 1060439283))
-					v364 := Divide(Flush(v363-1), Flush(v363+1))
-					v365 := Multiply(v364, v364)
-					v366 := Flush(Flush(v364+v364) + Multiply(Multiply(v364, v365), Flush(Multiply(v365, Flush(Multiply(v365, 0.29871103)+0.39977568))+0.66666776)))
-					v367 := v51 < 0
-					if !v367 {
-						v368 := v51 == 0
-						if !v368 {
+					v362 := Float(((v52 & 8388607) + 1060439283))
+					v363 := Divide(Flush(v362-1), Flush(v362+1))
+					v364 := Multiply(v363, v363)
+					v365 := Flush(Flush(v363+v363) + Multiply(Multiply(v363, v364), Flush(Multiply(v364, Flush(Multiply(v364, 0.29871103)+0.39977568))+0.66666776)))
+					v366 := v51 < 0
+					if !v366 {
+						v367 := v51 == 0
+						if !v367 {
 							v53 = Pick((v51 <= 3.4028235e+38), float32(int32(uint32(int32(v52)>>23))), v51)
 						}
-						v54 = Pick(v368, Float(0xff800000), v53)
+						v54 = Pick(v367, Float(0xff800000), v53)
 					}
-					v55 = Multiply(Multiply(float32(int32(((u[83]+(v362^Rotate(v361, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v55 = Multiply(Multiply(float32(int32(((u[83]+(v361^Rotate(v360, 6)))>>8))), 5.9604645e-08), 6.2831855)
 					v56 = Flush(Multiply(v55, 0.63661975) + 1.2582912e+07)
-					v369 := Bits(v56) - 1262485504
-					v370 := (v369 & 1) == 0
-					v371 := Float((Bits(v55) & 2147483647)) <= 10000
-					if v371 {
-						v372 := Flush(v56 - 1.2582912e+07)
-						v57 = Flush(Flush(Flush(v55-Multiply(v372, 1.5703125))-Multiply(v372, 0.0004837513)) - Multiply(v372, 7.54979e-08))
-					}
-					v58 = Pick(v371, v57, Float(0x7fc00000))
-					v59 = Multiply(v58, v58)
+					v368 := Bits(v56) - 1262485504
+					v369 := (v368 & 1) == 0
+					v370 := Float((Bits(v55) & 2147483647)) <= 10000
 					if v370 {
+						v371 := Flush(v56 - 1.2582912e+07)
+						v57 = Flush(Flush(Flush(v55-Multiply(v371, 1.5703125))-Multiply(v371, 0.0004837513)) - Multiply(v371, 7.54979e-08))
+					}
+					v58 = Pick(v370, v57, Float(0x7fc00000))
+					v59 = Multiply(v58, v58)
+					if v369 {
 						v60 = Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					if !v370 {
-						v373 := Multiply(Multiply(v58, v59), Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v61 = Float((Bits(Flush(v58+v373)) ^ 2147483648))
+					if !v369 {
+						v372 := Multiply(Multiply(v58, v59), Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v61 = Float((Bits(Flush(v58+v372)) ^ 2147483648))
 					}
-					v374 := Pick(v370, v60, v61)
-					v375 := Multiply(Sqrt(Multiply(Flush(v366+Multiply(Pick(v367, Float(0x7fc00000), v54), 0.6931472)), -2)), Pick(((v369&2) == 0), v374, Float((Bits(v374)^2147483648))))
-					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v375)))
+					v373 := Pick(v369, v60, v61)
+					v374 := Multiply(Sqrt(Multiply(Flush(v365+Multiply(Pick(v366, Float(0x7fc00000), v54), 0.6931472)), -2)), Pick(((v368&2) == 0), v373, Float((Bits(v373)^2147483648))))
+					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v374)))
 				}
 				v63 = Greater(Float(u[71]), Pick((u[72] != 0), v62, Float(u[73])))
 			}
 			v64 = Pick((u[70] != 0), v63, Float(u[71]))
 		}
-		v376 := Pick((u[3] != 0), v105, v8)
-		v377 := b3[v103+17*contract.ArrayPage]
-		v378 := Float(v377)
-		v379 := 0 < v378
-		v380 := u[11] + v152
-		v381 := (u[12] + v151) + v380
-		v382 := v381 ^ Rotate(v380, 13)
+		v375 := Pick((u[3] != 0), v104, v8)
+		v376 := Float(b3[v103+17*16])
+		v377 := 0 < v376
+		v378 := u[11] + v151
+		v379 := (u[12] + v150) + v378
+		v380 := v379 ^ Rotate(v378, 13)
+		v381 := v379 + v380
+		v382 := v381 ^ Rotate(v380, 15)
 		v383 := v381 + v382
-		v384 := v383 ^ Rotate(v382, 15)
+		v384 := v383 ^ Rotate(v382, 26)
 		v385 := v383 + v384
-		v386 := v385 ^ Rotate(v384, 26)
-		v387 := v385 + v386
-		v388 := u[16] + (v387 ^ Rotate(v386, 6))
-		v389 := (u[11] + v387) + v388
-		v390 := v389 ^ Rotate(v388, 17)
+		v386 := u[16] + (v385 ^ Rotate(v384, 6))
+		v387 := (u[11] + v385) + v386
+		v388 := v387 ^ Rotate(v386, 17)
+		v389 := v387 + v388
+		v390 := v389 ^ Rotate(v388, 29)
 		v391 := v389 + v390
-		v392 := v391 ^ Rotate(v390, 29)
+		v392 := v391 ^ Rotate(v390, 16)
 		v393 := v391 + v392
-		v394 := v393 ^ Rotate(v392, 16)
-		v395 := v393 + v394
-		v396 := u[14] + (v395 ^ Rotate(v394, 24))
-		v397 := (u[10] + v395) + v396
-		v398 := v397 ^ Rotate(v396, 13)
+		v394 := u[14] + (v393 ^ Rotate(v392, 24))
+		v395 := (u[10] + v393) + v394
+		v396 := v395 ^ Rotate(v394, 13)
+		v397 := v395 + v396
+		v398 := v397 ^ Rotate(v396, 15)
 		v399 := v397 + v398
-		v400 := v399 ^ Rotate(v398, 15)
+		v400 := v399 ^ Rotate(v398, 26)
 		v401 := v399 + v400
-		v402 := v401 ^ Rotate(v400, 26)
-		v403 := v401 + v402
-		v404 := u[17] + (v403 ^ Rotate(v402, 6))
-		v405 := (u[12] + v403) + v404
-		v406 := v405 ^ Rotate(v404, 17)
+		v402 := u[17] + (v401 ^ Rotate(v400, 6))
+		v403 := (u[12] + v401) + v402
+		v404 := v403 ^ Rotate(v402, 17)
+		v405 := v403 + v404
+		v406 := v405 ^ Rotate(v404, 29)
 		v407 := v405 + v406
-		v408 := v407 ^ Rotate(v406, 29)
+		v408 := v407 ^ Rotate(v406, 16)
 		v409 := v407 + v408
-		v410 := v409 ^ Rotate(v408, 16)
-		v411 := v409 + v410
-		v412 := u[18] + (v411 ^ Rotate(v410, 24))
-		v413 := (u[11] + v411) + v412
-		v414 := v413 ^ Rotate(v412, 13)
+		v410 := u[18] + (v409 ^ Rotate(v408, 24))
+		v411 := (u[11] + v409) + v410
+		v412 := v411 ^ Rotate(v410, 13)
+		v413 := v411 + v412
+		v414 := v413 ^ Rotate(v412, 15)
 		v415 := v413 + v414
-		v416 := v415 ^ Rotate(v414, 15)
+		v416 := v415 ^ Rotate(v414, 26)
 		v417 := v415 + v416
-		v418 := v417 ^ Rotate(v416, 26)
-		v419 := v417 + v418
-		v420 := Multiply(float32(int32(((u[10] + v419) >> 8))), 5.9604645e-08)
-		if v379 {
-			v421 := Divide(v376, v378)
-			v65 = Divide(v420, Flush(Multiply(v421, v421)+1))
+		v418 := Multiply(float32(int32(((u[10] + v417) >> 8))), 5.9604645e-08)
+		if v377 {
+			v419 := Divide(v375, v376)
+			v65 = Divide(v418, Flush(Multiply(v419, v419)+1))
 		}
-		v422 := Pick(v379, v65, v420)
-		v423 := Multiply(v376, Sqrt(Divide(v422, Flush(Flush(1-v422)))))
-		v424 := Multiply(Multiply(float32(int32(((u[15]+(v419^Rotate(v418, 6)))>>8))), 5.9604645e-08), 6.2831855)
-		v425 := Flush(Multiply(v424, 0.63661975) + 1.2582912e+07)
-		v426 := Bits(v425) - 1262485504
-		v427 := (v426 & 2) == 0
-		v428 := (v426 & 1) == 0
-		v429 := Float((Bits(v424) & 2147483647)) <= 10000
-		if v429 {
-			v430 := Flush(v425 - 1.2582912e+07)
-			v66 = Flush(Flush(Flush(v424-Multiply(v430, 1.5703125))-Multiply(v430, 0.0004837513)) - Multiply(v430, 7.54979e-08))
+		v420 := Pick(v377, v65, v418)
+		v421 := Multiply(v375, Sqrt(Divide(v420, Flush(Flush(1-v420)))))
+		v422 := Multiply(Multiply(float32(int32(((u[15]+(v417^Rotate(v416, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v423 := Flush(Multiply(v422, 0.63661975) + 1.2582912e+07)
+		v424 := Bits(v423) - 1262485504
+		v425 := (v424 & 2) == 0
+		v426 := (v424 & 1) == 0
+		v427 := Float((Bits(v422) & 2147483647)) <= 10000
+		if v427 {
+			v428 := Flush(v423 - 1.2582912e+07)
+			v66 = Flush(Flush(Flush(v422-Multiply(v428, 1.5703125))-Multiply(v428, 0.0004837513)) - Multiply(v428, 7.54979e-08))
 		}
-		v431 := Pick(v429, v66, Float(0x7fc00000))
-		v432 := Multiply(v431, v431)
-		v433 := Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v434 := Multiply(Multiply(v431, v432), Flush(Multiply(v432, Flush(Multiply(v432, Flush(Multiply(v432, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v435 := Flush(v431 + v434)
-		v436 := Pick(v428, v433, Float((Bits(v435) ^ 2147483648)))
-		v437 := Multiply(Float(u[2]), Multiply(v423, Pick(v427, v436, Float((Bits(v436)^2147483648)))))
-		v438 := Pick(v428, v435, v433)
-		v439 := Multiply(Float(u[2]), Multiply(v423, Pick(v427, v438, Float((Bits(v438)^2147483648)))))
+		v429 := Pick(v427, v66, Float(0x7fc00000))
+		v430 := Multiply(v429, v429)
+		v431 := Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v432 := Multiply(Multiply(v429, v430), Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v433 := Flush(v429 + v432)
+		v434 := Pick(v426, v431, Float((Bits(v433) ^ 2147483648)))
+		v435 := Multiply(Float(u[2]), Multiply(v421, Pick(v425, v434, Float((Bits(v434)^2147483648)))))
+		v436 := Pick(v426, v433, v431)
+		v437 := Multiply(Float(u[2]), Multiply(v421, Pick(v425, v436, Float((Bits(v436)^2147483648)))))
 		if !(u[1] != 0) {
-			v440 := Multiply(Float(u[20]), v437)
+			v438 := Multiply(Float(u[20]), v435)
+			v439 := Floor(v438)
+			v67 = Flush(v435 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v438-v439)), Flush(v439+1), v439)))
+			v440 := Multiply(Float(u[25]), v437)
 			v441 := Floor(v440)
-			v67 = Flush(v437 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v440-v441)), Flush(v441+1), v441)))
-			v442 := Multiply(Float(u[25]), v439)
-			v443 := Floor(v442)
-			v68 = Flush(v439 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v442-v443)), Flush(v443+1), v443)))
+			v68 = Flush(v437 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v440-v441)), Flush(v441+1), v441)))
 		}
-		v444 := Pick((u[1] != 0), v437, v67)
-		v445 := Flush(v99 + v444)
+		v442 := Pick((u[1] != 0), v435, v67)
+		v443 := Flush(v99 + v442)
 		if v100 {
-			v69 = Float((Bits(v444) & 2147483647)) < 2.1e+09
-			v70 = Float((Bits(v445) & 2147483647)) < 2.1e+09
+			v69 = Float((Bits(v442) & 2147483647)) < 2.1e+09
+			v70 = Float((Bits(v443) & 2147483647)) < 2.1e+09
 		}
-		v446 := v100 && v69
-		v447 := v446 && v70
+		v444 := v100 && v69
+		v445 := v444 && v70
 		if v100 {
-			if v447 {
-				v448 := Floor(v444)
-				v71 = Pick((0.5 <= Flush(v444-v448)), Flush(v448+1), v448)
+			if v445 {
+				v446 := Floor(v442)
+				v71 = Pick((0.5 <= Flush(v442-v446)), Flush(v446+1), v446)
 				v72 = !(2.1474836e+09 <= v71)
 				v73 = -2.1474836e+09 <= v71
 				v74 = v72 && !v73
 				v75 = v71 < 0
-				v449 := v74 && !v75
-				if !v449 {
-					v450 := v74 && v75
-					v451 := v72 && v73
-					v76 = Pick(v450, 2147483648, Pick(v451, uint32(int32(v71)), 2147483647))
+				v447 := v74 && !v75
+				if !v447 {
+					v448 := v74 && v75
+					v449 := v72 && v73
+					v76 = Pick(v448, 2147483648, Pick(v449, uint32(int32(v71)), 2147483647))
 				}
-				v452 := v98 + Pick(v449, 0, v76)
-				v453 := v452 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v452)))+1.2582912e+07)) - 1262485504))
-				v77 = min(v453, (u[21] + v453))
+				v450 := v98 + Pick(v447, 0, v76)
+				v451 := v450 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v450)))+1.2582912e+07)) - 1262485504))
+				v77 = min(v451, (u[21] + v451))
 			}
 		}
-		if !v447 {
-			v454 := (!v447) && !(0 < v445)
-			v78 = Pick(v454, 2147483648, uint32(2147483647))
+		if !v445 {
+			v452 := (!v445) && !(0 < v443)
+			v78 = Pick(v452, 2147483648, uint32(2147483647))
 		}
-		v455 := Pick(v447, v77, v78)
-		v456 := b11[v97]
-		v457 := float32(int32(v456))
-		v458 := Float((Bits(v457) & 2147483647)) < 2.1e+09
-		v459 := Pick((u[1] != 0), v439, v68)
-		v460 := Flush(v457 + v459)
-		if v458 {
-			v79 = Float((Bits(v459) & 2147483647)) < 2.1e+09
-			v80 = Float((Bits(v460) & 2147483647)) < 2.1e+09
+		v453 := Pick(v445, v77, v78)
+		v454 := b11[v97]
+		v455 := float32(int32(v454))
+		v456 := Float((Bits(v455) & 2147483647)) < 2.1e+09
+		v457 := Pick((u[1] != 0), v437, v68)
+		v458 := Flush(v455 + v457)
+		if v456 {
+			v79 = Float((Bits(v457) & 2147483647)) < 2.1e+09
+			v80 = Float((Bits(v458) & 2147483647)) < 2.1e+09
 		}
-		v461 := v458 && v79
-		v462 := v461 && v80
-		if v458 {
-			if v462 {
-				v463 := Floor(v459)
-				v81 = Pick((0.5 <= Flush(v459-v463)), Flush(v463+1), v463)
+		v459 := v456 && v79
+		v460 := v459 && v80
+		if v456 {
+			if v460 {
+				v461 := Floor(v457)
+				v81 = Pick((0.5 <= Flush(v457-v461)), Flush(v461+1), v461)
 				v82 = !(2.1474836e+09 <= v81)
 				v83 = -2.1474836e+09 <= v81
 				v84 = v82 && !v83
 				v85 = v81 < 0
-				v464 := v84 && !v85
-				if !v464 {
-					v465 := v84 && v85
-					v466 := v82 && v83
-					v86 = Pick(v465, 2147483648, Pick(v466, uint32(int32(v81)), 2147483647))
+				v462 := v84 && !v85
+				if !v462 {
+					v463 := v84 && v85
+					v464 := v82 && v83
+					v86 = Pick(v463, 2147483648, Pick(v464, uint32(int32(v81)), 2147483647))
 				}
-				v467 := v456 + Pick(v464, 0, v86)
-				v468 := v467 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v467)))+1.2582912e+07)) - 1262485504))
-				v87 = min(v468, (u[26] + v468))
+				v465 := v454 + Pick(v462, 0, v86)
+				v466 := v465 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v465)))+1.2582912e+07)) - 1262485504))
+				v87 = min(v466, (u[26] + v466))
 			}
 		}
-		if !v462 {
-			v469 := (!v462) && !(0 < v460)
-			v88 = Pick(v469, 2147483648, uint32(2147483647))
+		if !v460 {
+			v467 := (!v460) && !(0 < v458)
+			v88 = Pick(v467, 2147483648, uint32(2147483647))
 		}
-		v470 := Pick(v462, v87, v88)
-		v471 := (!(u[0] < v455)) && !(u[23] < v470)
-		b12[index] = Pick(v471, 0, uint32(1))
-		b13[index] = v151
-		b14[index] = v152
-		b15[index] = v455
-		b16[index] = v470
+		v468 := Pick(v460, v87, v88)
+		v469 := (!(u[0] < v453)) && !(u[23] < v468)
+		b12[index] = Pick(v469, 0, uint32(1))
+		b13[index] = v150
+		b14[index] = v151
+		b15[index] = v453
+		b16[index] = v468
 		b17[index] = v101
 		b18[index] = 0
-		v472 := Pick((u[3] != 0), 0, v22)
-		b19[index] = Bits(Flush(v472))
-		v473 := Pick((u[3] != 0), 0, v36)
-		b20[index] = Bits(Flush(v473))
-		v474 := Pick((u[3] != 0), 0, v50)
-		b21[index] = Bits(Flush(v474))
-		v475 := Pick((u[3] != 0), 0, v64)
-		b22[index] = Bits(Flush(v475))
+		v470 := Pick((u[3] != 0), 0, v22)
+		b19[index] = Bits(Flush(v470))
+		v471 := Pick((u[3] != 0), 0, v36)
+		b20[index] = Bits(Flush(v471))
+		v472 := Pick((u[3] != 0), 0, v50)
+		b21[index] = Bits(Flush(v472))
+		v473 := Pick((u[3] != 0), 0, v64)
+		b22[index] = Bits(Flush(v473))
 		b23[index] = 0
-		v476 := !(u[3] != 0)
+		v474 := !(u[3] != 0)
 		if !(u[3] != 0) {
-			if v471 {
-				v89 = (Bits(v472) & 2139095040) == 2139095040
-				v90 = (Bits(v473) & 2139095040) == 2139095040
-				v91 = (Bits(v474) & 2139095040) == 2139095040
-				v92 = (Bits(v475) & 2139095040) == 2139095040
+			if v469 {
+				v89 = (Bits(v470) & 2139095040) == 2139095040
+				v90 = (Bits(v471) & 2139095040) == 2139095040
+				v91 = (Bits(v472) & 2139095040) == 2139095040
+				v92 = (Bits(v473) & 2139095040) == 2139095040
 			}
-			v93 = v471 && v89
-			v94 = v471 && v90
-			v95 = v471 && v91
-			v96 = v471 && v92
+			v93 = v469 && v89
+			v94 = v469 && v90
+			v95 = v469 && v91
+			v96 = v469 && v92
 		}
-		v477 := v476 && v93
-		v478 := v476 && v94
-		v479 := v476 && v95
-		v480 := v476 && v96
-		v481 := max(max(max(Pick(v477, 65530, uint32(0)), Pick(v478, 65529, uint32(0))), Pick(v479, 65528, uint32(0))), Pick(v480, 65527, uint32(0)))
-		if !(v481 == 0) {
-			c.Fail(index, (65536 - v481))
+		v475 := v474 && v93
+		v476 := v474 && v94
+		v477 := v474 && v95
+		v478 := v474 && v96
+		v479 := max(max(max(Pick(v475, 65530, uint32(0)), Pick(v476, 65529, uint32(0))), Pick(v477, 65528, uint32(0))), Pick(v478, 65527, uint32(0)))
+		if !(v479 == 0) {
+			c.Fail(index, (65536 - v479))
 		}
 	}
 }
 
 func die_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	v8 := u[2]
-	v9 := v8 == 0
-	v10 := u[3]
-	v11 := uint32(max(int32((v10 - 1)), int32(0)))
-	v12 := u[4]
-	v13 := Float(v12)
-	v14 := u[5]
-	v15 := Float(v14)
-	v16 := u[6]
-	v17 := Float(v16)
-	v18 := u[7]
-	v19 := Float(v18)
-	v20 := u[8]
-	v21 := Float(v20)
-	v22 := u[9]
-	v23 := Float(v22)
-	v24 := u[10]
-	v25 := Float(v24)
-	v26 := u[11]
-	v27 := Float(v26)
-	v28 := u[12]
-	v29 := Float(v28)
-	v30 := u[13]
-	v31 := Float(v30)
-	v32 := u[14]
-	v33 := Float(v32)
-	v34 := u[15]
-	v35 := Float(v34)
-	v36 := u[16]
-	v37 := Float(v36)
-	v38 := u[17]
-	v39 := Float(v38)
-	v40 := u[18]
-	v41 := Float(v40)
-	v42 := u[19]
-	v43 := Float(v42)
-	v44 := u[20]
-	v45 := Float(v44)
-	v46 := u[21]
-	v47 := Float(v46)
-	v48 := u[22]
-	v49 := Float(v48)
-	v50 := u[23]
-	v51 := Float(v50)
-	v52 := u[24]
-	v53 := Float(v52)
-	v54 := !v9
-	return []uint32{v3, v2, v1, v4, v5, v6, v7, Mask(v9), v11, v10, Bits(v13), Bits(v15), Bits(v17), Bits(v19), Bits(v21), Bits(v23), Bits(v25), Bits(v27), Bits(v29), Bits(v31), Bits(v33), Bits(v35), Bits(v37), Bits(v39), Bits(v41), Bits(v43), Bits(v45), Bits(v47), Bits(v49), Bits(v51), Bits(v53), Mask(v54)}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	v6 := u[2] == 0
+	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v8 := Float(u[4])
+	v9 := Float(u[5])
+	v10 := Float(u[6])
+	v11 := Float(u[7])
+	v12 := Float(u[8])
+	v13 := Float(u[9])
+	v14 := Float(u[10])
+	v15 := Float(u[11])
+	v16 := Float(u[12])
+	v17 := Float(u[13])
+	v18 := Float(u[14])
+	v19 := Float(u[15])
+	v20 := Float(u[16])
+	v21 := Float(u[17])
+	v22 := Float(u[18])
+	v23 := Float(u[19])
+	v24 := Float(u[20])
+	v25 := Float(u[21])
+	v26 := Float(u[22])
+	v27 := Float(u[23])
+	v28 := Float(u[24])
+	v29 := !v6
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Mask(v29)}
 }
 
 func die_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 float32
 		v31 := b0[index]
 		v32 := b1[index]
 		v33 := v32 + u[1]
@@ -11590,200 +8164,188 @@ func die_portable(c *contract.Call) {
 		v72 := b3[index]
 		v73 := min(v72, u[8])
 		v74 := v73 + ((v73 & 4294967280) * 19)
-		v75 := b4[v74+12*contract.ArrayPage]
-		v76 := Float(v75)
-		v77 := b4[v74+13*contract.ArrayPage]
-		v78 := Float(v77)
-		v79 := b4[v74+10*contract.ArrayPage]
-		v80 := Float(v79)
-		v81 := b4[v74+9*contract.ArrayPage]
-		v82 := Float(v81)
-		v83 := b4[v74+11*contract.ArrayPage]
-		v84 := Float(v83)
+		v75 := Float(b4[v74+12*16])
+		v76 := Float(b4[v74+13*16])
+		v77 := Float(b4[v74+10*16])
+		v78 := Float(b4[v74+9*16])
+		v79 := Float(b4[v74+11*16])
 		if !(u[7] != 0) {
-			v85 := b5[index]
-			v86 := Float(v85)
-			v87 := b6[index]
-			v88 := Float(v87)
-			v89 := b7[index]
-			v90 := Float(v89)
-			v91 := b8[index]
-			v92 := Float(v91)
-			v93 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[10]))+Multiply(v88, Float(u[11])))+Multiply(v90, Float(u[12])))+Multiply(v92, Float(u[13]))))
-			v1 = Greater(-3, v93)
-			v94 := v1 <= 88.72283
-			if v94 {
-				v95 := v1 < -87.3
-				if !v95 {
-					v96 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v97 := Flush(v96 - 1.2582912e+07)
-					v98 := Flush(Flush(v1-Multiply(v97, 0.6933594)) - Multiply(v97, -0.00021219444))
-					v99 := Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v98, v99)+1)) + (Bits(v96) << 23)))
+			v80 := b5[index]
+			v81 := Float(v80)
+			v82 := b6[index]
+			v83 := Float(v82)
+			v84 := b7[index]
+			v85 := Float(v84)
+			v86 := b8[index]
+			v87 := Float(v86)
+			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[10]))+Multiply(v83, Float(u[11])))+Multiply(v85, Float(u[12])))+Multiply(v87, Float(u[13]))))
+			v1 = Greater(-3, v88)
+			v89 := v1 <= 88.72283
+			if v89 {
+				v90 := v1 < -87.3
+				if !v90 {
+					v91 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v92 := Flush(v91 - 1.2582912e+07)
+					v93 := Flush(Flush(v1-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
 				}
-				v3 = Pick(v95, 0, v2)
+				v3 = Pick(v90, 0, v2)
 			}
-			v4 = Multiply(v76, Pick(v94, v3, Flush(v1+Float(0x7f800000))))
-			v100 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[14]))+Multiply(v88, Float(u[15])))+Multiply(v90, Float(u[16])))+Multiply(v92, Float(u[17]))))
-			v5 = Greater(-3, v100)
-			v101 := v5 <= 88.72283
-			if v101 {
-				v102 := v5 < -87.3
-				if !v102 {
-					v103 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v104 := Flush(v103 - 1.2582912e+07)
-					v105 := Flush(Flush(v5-Multiply(v104, 0.6933594)) - Multiply(v104, -0.00021219444))
-					v106 := Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v105, v106)+1)) + (Bits(v103) << 23)))
+			v4 = Multiply(v75, Pick(v89, v3, Flush(v1+Float(0x7f800000))))
+			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[14]))+Multiply(v83, Float(u[15])))+Multiply(v85, Float(u[16])))+Multiply(v87, Float(u[17]))))
+			v5 = Greater(-3, v95)
+			v96 := v5 <= 88.72283
+			if v96 {
+				v97 := v5 < -87.3
+				if !v97 {
+					v98 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+					v99 := Flush(v98 - 1.2582912e+07)
+					v100 := Flush(Flush(v5-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
+					v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v6 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
 				}
-				v7 = Pick(v102, 0, v6)
+				v7 = Pick(v97, 0, v6)
 			}
-			v8 = Multiply(v78, Pick(v101, v7, Flush(v5+Float(0x7f800000))))
-			v107 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[18]))+Multiply(v88, Float(u[19])))+Multiply(v90, Float(u[20])))+Multiply(v92, Float(u[21]))))
-			v9 = Greater(-3, v107)
-			v108 := v9 <= 88.72283
-			if v108 {
-				v109 := v9 < -87.3
-				if !v109 {
-					v110 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v111 := Flush(v110 - 1.2582912e+07)
-					v112 := Flush(Flush(v9-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
-					v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
+			v8 = Multiply(v76, Pick(v96, v7, Flush(v5+Float(0x7f800000))))
+			v102 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[18]))+Multiply(v83, Float(u[19])))+Multiply(v85, Float(u[20])))+Multiply(v87, Float(u[21]))))
+			v9 = Greater(-3, v102)
+			v103 := v9 <= 88.72283
+			if v103 {
+				v104 := v9 < -87.3
+				if !v104 {
+					v105 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
+					v106 := Flush(v105 - 1.2582912e+07)
+					v107 := Flush(Flush(v9-Multiply(v106, 0.6933594)) - Multiply(v106, -0.00021219444))
+					v108 := Flush(Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v10 = Float((Bits(Flush(Multiply(v107, v108)+1)) + (Bits(v105) << 23)))
 				}
-				v11 = Pick(v109, 0, v10)
+				v11 = Pick(v104, 0, v10)
 			}
-			v12 = Greater(0.01, Multiply(v80, Pick(v108, v11, Flush(v9+Float(0x7f800000)))))
-			v114 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[22]))+Multiply(v88, Float(u[23])))+Multiply(v90, Float(u[24])))+Multiply(v92, Float(u[25]))))
-			v13 = Greater(-3, v114)
-			v115 := v13 <= 88.72283
-			if v115 {
-				v116 := v13 < -87.3
-				if !v116 {
-					v117 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v118 := Flush(v117 - 1.2582912e+07)
-					v119 := Flush(Flush(v13-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
-					v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
+			v12 = Greater(0.01, Multiply(v77, Pick(v103, v11, Flush(v9+Float(0x7f800000)))))
+			v109 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[22]))+Multiply(v83, Float(u[23])))+Multiply(v85, Float(u[24])))+Multiply(v87, Float(u[25]))))
+			v13 = Greater(-3, v109)
+			v110 := v13 <= 88.72283
+			if v110 {
+				v111 := v13 < -87.3
+				if !v111 {
+					v112 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+					v113 := Flush(v112 - 1.2582912e+07)
+					v114 := Flush(Flush(v13-Multiply(v113, 0.6933594)) - Multiply(v113, -0.00021219444))
+					v115 := Flush(Multiply(v114, Flush(Multiply(v114, Flush(Multiply(v114, Flush(Multiply(v114, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v14 = Float((Bits(Flush(Multiply(v114, v115)+1)) + (Bits(v112) << 23)))
 				}
-				v15 = Pick(v116, 0, v14)
+				v15 = Pick(v111, 0, v14)
 			}
-			v16 = Lesser(0.99, Multiply(v82, Pick(v115, v15, Flush(v13+Float(0x7f800000)))))
-			v121 := Lesser(3, Flush(Flush(Flush(Multiply(v86, Float(u[26]))+Multiply(v88, Float(u[27])))+Multiply(v90, Float(u[28])))+Multiply(v92, Float(u[29]))))
-			v17 = Greater(-3, v121)
-			v122 := v17 <= 88.72283
-			if v122 {
-				v123 := v17 < -87.3
-				if !v123 {
-					v124 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-					v125 := Flush(v124 - 1.2582912e+07)
-					v126 := Flush(Flush(v17-Multiply(v125, 0.6933594)) - Multiply(v125, -0.00021219444))
-					v127 := Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, Flush(Multiply(v126, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v18 = Float((Bits(Flush(Multiply(v126, v127)+1)) + (Bits(v124) << 23)))
+			v16 = Lesser(0.99, Multiply(v78, Pick(v110, v15, Flush(v13+Float(0x7f800000)))))
+			v116 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[26]))+Multiply(v83, Float(u[27])))+Multiply(v85, Float(u[28])))+Multiply(v87, Float(u[29]))))
+			v17 = Greater(-3, v116)
+			v117 := v17 <= 88.72283
+			if v117 {
+				v118 := v17 < -87.3
+				if !v118 {
+					v119 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+					v120 := Flush(v119 - 1.2582912e+07)
+					v121 := Flush(Flush(v17-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
+					v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v18 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
 				}
-				v19 = Pick(v123, 0, v18)
+				v19 = Pick(v118, 0, v18)
 			}
-			v20 = Multiply(v84, Pick(v122, v19, Flush(v17+Float(0x7f800000))))
+			v20 = Multiply(v79, Pick(v117, v19, Flush(v17+Float(0x7f800000))))
 		}
-		v128 := Pick((u[7] != 0), v76, v4)
-		v129 := Float((Bits(Divide(Multiply(float32(int32(((v71<<1)-1))), 4), Multiply(v128, v128))) ^ 2147483648))
-		v130 := v129 <= 88.72283
-		if v130 {
-			v131 := v129 < -87.3
-			if !v131 {
-				v132 := Flush(Multiply(v129, 1.442695) + 1.2582912e+07)
-				v133 := Flush(v132 - 1.2582912e+07)
-				v134 := Flush(Flush(v129-Multiply(v133, 0.6933594)) - Multiply(v133, -0.00021219444))
-				v135 := Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v21 = Float((Bits(Flush(Multiply(v134, v135)+1)) + (Bits(v132) << 23)))
+		v123 := Pick((u[7] != 0), v75, v4)
+		v124 := Float((Bits(Divide(Multiply(float32(int32(((v71<<1)-1))), 4), Multiply(v123, v123))) ^ 2147483648))
+		v125 := v124 <= 88.72283
+		if v125 {
+			v126 := v124 < -87.3
+			if !v126 {
+				v127 := Flush(Multiply(v124, 1.442695) + 1.2582912e+07)
+				v128 := Flush(v127 - 1.2582912e+07)
+				v129 := Flush(Flush(v124-Multiply(v128, 0.6933594)) - Multiply(v128, -0.00021219444))
+				v130 := Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v21 = Float((Bits(Flush(Multiply(v129, v130)+1)) + (Bits(v127) << 23)))
 			}
-			v22 = Pick(v131, 0, v21)
+			v22 = Pick(v126, 0, v21)
 		}
-		v136 := b9[index]
-		v137 := Float((Bits(Pick((u[7] != 0), v80, v12)) ^ 2147483648))
-		v138 := b10[index]
-		v139 := Pick((u[7] != 0), v82, v16)
-		v140 := Multiply(v137, Flush(Float(v138)-v139))
-		v141 := v140 <= 88.72283
-		if v141 {
-			v142 := v140 < -87.3
-			if !v142 {
-				v143 := Flush(Multiply(v140, 1.442695) + 1.2582912e+07)
-				v144 := Flush(v143 - 1.2582912e+07)
-				v145 := Flush(Flush(v140-Multiply(v144, 0.6933594)) - Multiply(v144, -0.00021219444))
-				v146 := Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v23 = Float((Bits(Flush(Multiply(v145, v146)+1)) + (Bits(v143) << 23)))
+		v131 := b9[index]
+		v132 := Float((Bits(Pick((u[7] != 0), v77, v12)) ^ 2147483648))
+		v133 := b10[index]
+		v134 := Pick((u[7] != 0), v78, v16)
+		v135 := Multiply(v132, Flush(Float(v133)-v134))
+		v136 := v135 <= 88.72283
+		if v136 {
+			v137 := v135 < -87.3
+			if !v137 {
+				v138 := Flush(Multiply(v135, 1.442695) + 1.2582912e+07)
+				v139 := Flush(v138 - 1.2582912e+07)
+				v140 := Flush(Flush(v135-Multiply(v139, 0.6933594)) - Multiply(v139, -0.00021219444))
+				v141 := Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v23 = Float((Bits(Flush(Multiply(v140, v141)+1)) + (Bits(v138) << 23)))
 			}
-			v24 = Pick(v142, 0, v23)
+			v24 = Pick(v137, 0, v23)
 		}
-		v147 := Multiply(v137, Flush(1-v139))
-		v148 := v147 <= 88.72283
-		if v148 {
-			v149 := v147 < -87.3
-			if !v149 {
-				v150 := Flush(Multiply(v147, 1.442695) + 1.2582912e+07)
-				v151 := Flush(v150 - 1.2582912e+07)
-				v152 := Flush(Flush(v147-Multiply(v151, 0.6933594)) - Multiply(v151, -0.00021219444))
-				v153 := Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v25 = Float((Bits(Flush(Multiply(v152, v153)+1)) + (Bits(v150) << 23)))
+		v142 := Multiply(v132, Flush(1-v134))
+		v143 := v142 <= 88.72283
+		if v143 {
+			v144 := v142 < -87.3
+			if !v144 {
+				v145 := Flush(Multiply(v142, 1.442695) + 1.2582912e+07)
+				v146 := Flush(v145 - 1.2582912e+07)
+				v147 := Flush(Flush(v142-Multiply(v146, 0.6933594)) - Multiply(v146, -0.00021219444))
+				v148 := Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v25 = Float((Bits(Flush(Multiply(v147, v148)+1)) + (Bits(v145) << 23)))
 			}
-			v26 = Pick(v149, 0, v25)
+			v26 = Pick(v144, 0, v25)
 		}
-		v154 := Lesser(1, Divide(Flush(1-Pick(v141, v24, Flush(v140+Float(0x7f800000)))), Flush(Flush(1-Pick(v148, v26, Flush(v147+Float(0x7f800000)))))))
-		v155 := b11[index]
-		v156 := Multiply(Float(v155), Float((Bits(Pick((u[7] != 0), v84, v20)) ^ 2147483648)))
-		v157 := v156 <= 88.72283
-		if v157 {
-			v158 := v156 < -87.3
-			if !v158 {
-				v159 := Flush(Multiply(v156, 1.442695) + 1.2582912e+07)
-				v160 := Flush(v159 - 1.2582912e+07)
-				v161 := Flush(Flush(v156-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
-				v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v27 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
+		v149 := Lesser(1, Divide(Flush(1-Pick(v136, v24, Flush(v135+Float(0x7f800000)))), Flush(Flush(1-Pick(v143, v26, Flush(v142+Float(0x7f800000)))))))
+		v150 := b11[index]
+		v151 := Multiply(Float(v150), Float((Bits(Pick((u[7] != 0), v79, v20)) ^ 2147483648)))
+		v152 := v151 <= 88.72283
+		if v152 {
+			v153 := v151 < -87.3
+			if !v153 {
+				v154 := Flush(Multiply(v151, 1.442695) + 1.2582912e+07)
+				v155 := Flush(v154 - 1.2582912e+07)
+				v156 := Flush(Flush(v151-Multiply(v155, 0.6933594)) - Multiply(v155, -0.00021219444))
+				v157 := Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v27 = Float((Bits(Flush(Multiply(v156, v157)+1)) + (Bits(v154) << 23)))
 			}
-			v28 = Pick(v158, 0, v27)
+			v28 = Pick(v153, 0, v27)
 		}
-		v163 := Divide(Float((Bits(Multiply(Flush(1-Float(v136)), Multiply(Greater(0, v154), Pick(v157, v28, Flush(v156+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
-		v164 := v163 <= 88.72283
-		if v164 {
-			v165 := v163 < -87.3
-			if !v165 {
-				v166 := Flush(Multiply(v163, 1.442695) + 1.2582912e+07)
-				v167 := Flush(v166 - 1.2582912e+07)
-				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
-				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v29 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
+		v158 := Divide(Float((Bits(Multiply(Flush(1-Float(v131)), Multiply(Greater(0, v149), Pick(v152, v28, Flush(v151+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
+		v159 := v158 <= 88.72283
+		if v159 {
+			v160 := v158 < -87.3
+			if !v160 {
+				v161 := Flush(Multiply(v158, 1.442695) + 1.2582912e+07)
+				v162 := Flush(v161 - 1.2582912e+07)
+				v163 := Flush(Flush(v158-Multiply(v162, 0.6933594)) - Multiply(v162, -0.00021219444))
+				v164 := Flush(Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v29 = Float((Bits(Flush(Multiply(v163, v164)+1)) + (Bits(v161) << 23)))
 			}
-			v30 = Pick(v165, 0, v29)
+			v30 = Pick(v160, 0, v29)
 		}
-		v170 := Multiply(Pick(v130, v22, Flush(v129+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v78, v8), Pick(v164, v30, Flush(v163+Float(0x7f800000))))))
-		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v170), 0, uint32(1))
-		v171 := v72 < u[9]
-		if !v171 {
-			c.Fail(index, (65536 - Pick(v171, 0, uint32(65535))))
+		v165 := Multiply(Pick(v125, v22, Flush(v124+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v76, v8), Pick(v159, v30, Flush(v158+Float(0x7f800000))))))
+		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v165), 0, uint32(1))
+		v166 := v72 < u[9]
+		if !v166 {
+			c.Fail(index, (65536 - Pick(v166, 0, uint32(65535))))
 		}
 	}
 }
 
 func castShadow_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := uint32(max(int32((v5 - 1)), int32(0)))
-	return []uint32{Bits(v2), Bits(v4), v6, v5}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
+	return []uint32{Bits(v1), Bits(v2), v3, u[2]}
 }
 
 func castShadow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 float32
 		var v2 bool
@@ -11794,65 +8356,41 @@ func castShadow_portable(c *contract.Call) {
 			v6 := b1[index]
 			v7 := min(v6, u[2])
 			v8 := v7 + ((v7 & 4294967280) * 19)
-			v9 := b2[v8+4*contract.ArrayPage]
-			v10 := Float(v9)
-			v11 := b2[v8+5*contract.ArrayPage]
-			v12 := b3[index]
-			v13 := b2[v8+3*contract.ArrayPage]
-			v14 := Lesser(1, Divide(Float(v12), Float(v13)))
-			v1 = Flush(v4 + Multiply(Float(u[1]), Flush(v10+Multiply(Flush(Float(v11)-v10), Multiply(v14, Flush(2-v14))))))
+			v9 := Float(b2[v8+4*16])
+			v10 := b3[index]
+			v11 := Lesser(1, Divide(Float(v10), Float(b2[v8+3*16])))
+			v1 = Flush(v4 + Multiply(Float(u[1]), Flush(v9+Multiply(Flush(Float(b2[v8+5*16])-v9), Multiply(v11, Flush(2-v11))))))
 			v2 = v6 < u[3]
 		}
-		v15 := Pick(v5, v1, 0)
-		v16 := v5 && !v2
-		v17 := max(Pick(v16, 65535, uint32(0)), Pick(((Bits(v15)&2139095040) == 2139095040), 65534, uint32(0)))
-		v18 := v17 == 0
-		if v18 {
-			b4[index] = Bits(Flush(v15))
+		v12 := Pick(v5, v1, 0)
+		v13 := v5 && !v2
+		v14 := max(Pick(v13, 65535, uint32(0)), Pick(((Bits(v12)&2139095040) == 2139095040), 65534, uint32(0)))
+		v15 := v14 == 0
+		if v15 {
+			b4[index] = Bits(Flush(v12))
 		}
-		if !v18 {
-			c.Fail(index, (65536 - v17))
+		if !v15 {
+			c.Fail(index, (65536 - v14))
 		}
 	}
 }
 
 func shadePlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := uint32(max(int32((v6 - 1)), int32(0)))
-	return []uint32{v1, Bits(v3), Bits(v5), v6, v7}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := uint32(max(int32((u[3] - 1)), int32(0)))
+	return []uint32{u[0], Bits(v1), Bits(v2), u[3], v3}
 }
 
 func shadePlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
+		var var0, var1, var2, var3, var4 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -11869,248 +8407,81 @@ func shadePlants_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v7 bool
 					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := b4[other]
-					v15 := Float(v14)
+					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
+					v12 := Float(b4[other])
 					if v8 {
-						v16 := Flush(Greater(0, v15) + Float(u[2]))
-						v7 = v13 <= Multiply(Multiply(v16, v16), 1.000001)
+						v13 := Flush(Greater(0, v12) + Float(u[2]))
+						v7 = v11 <= Multiply(Multiply(v13, v13), 1.000001)
 					}
-					v17 := v8 && v7
-					if !v17 {
+					v14 := v8 && v7
+					if !v14 {
 						continue
 					}
-					var v18 float32
-					var v19 uint32
-					var v20 float32
-					var v21 float32
-					v22 := var0
-					v23 := b5[other]
-					var0 = max(v22, Pick((v23 < u[3]), 0, uint32(65535)))
-					v24 := var1
-					v25 := v15 == 0
-					if !v25 {
-						v26 := min(v23, u[4])
-						v27 := b6[(v26+((v26&4294967280)*19))+7*contract.ArrayPage]
-						v28 := b7[other]
-						v29 := Float(v28)
-						v30 := Multiply(v29, Multiply(v29, Greater(0, Lesser(1, Divide(Flush(v15-Sqrt(v13)), Flush(Greater(1e-06, Multiply(Lesser(v29, Flush(v15-v29)), 2))))))))
-						v31 := b8[other]
-						v18 = Greater(1e-06, Flush(1-Multiply(Float(v27), Divide(v30, Float(v31)))))
-						v19 = Bits(v18) - 1060439283
-						v32 := Float(((v19 & 8388607) + 1060439283))
-						v33 := Divide(Flush(v32-1), Flush(v32+1))
-						v34 := Multiply(v33, v33)
-						v35 := v18 == 0
-						if !v35 {
-							v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
+					var v16 uint32
+					var v15, v17, v18 float32
+					v19 := var0
+					v20 := b5[other]
+					var0 = max(v19, Pick((v20 < u[3]), 0, uint32(65535)))
+					v21 := var1
+					v22 := v12 == 0
+					if !v22 {
+						v23 := min(v20, u[4])
+						v24 := Float(b7[other])
+						v25 := Multiply(v24, Multiply(v24, Greater(0, Lesser(1, Divide(Flush(v12-Sqrt(v11)), Flush(Greater(1e-06, Multiply(Lesser(v24, Flush(v12-v24)), 2))))))))
+						v15 = Greater(1e-06, Flush(1-Multiply(Float(b6[(v23+((v23&4294967280)*19))+7*16]), Divide(v25, Float(b8[other])))))
+						v16 = Bits(v15) - 1060439283
+						v26 := Float(((v16 & 8388607) + 1060439283))
+						v27 := Divide(Flush(v26-1), Flush(v26+1))
+						v28 := Multiply(v27, v27)
+						v29 := v15 == 0
+						if !v29 {
+							v17 = Pick((v15 <= 3.4028235e+38), float32(int32(uint32(int32(v16)>>23))), v15)
 						}
-						v36 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), Flush(Multiply(v34, Flush(Multiply(v34, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v35, Float(0xff800000), v20), 0.6931472))
-						v21 = Float((Bits(v36) ^ 2147483648))
+						v30 := Flush(Flush(Flush(v27+v27)+Multiply(Multiply(v27, v28), Flush(Multiply(v28, Flush(Multiply(v28, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v29, Float(0xff800000), v17), 0.6931472))
+						v18 = Float((Bits(v30) ^ 2147483648))
 					}
-					v37 := Pick(v25, 0, v21)
-					v38 := Flush(v37 + 3.145728e+06)
-					var1 = (v24 + Bits(Flush(v37+Flush(3.1457288e+06-v38))))
-					v39 := var2
-					v40 := Bits(v38)
-					var2 = (v39 + v40)
-					v41 := var4
-					var4 = (v41 | (v40 ^ 1245708288))
+					v31 := Pick(v22, 0, v18)
+					v32 := Flush(v31 + 3.145728e+06)
+					var1 = (v21 + Bits(Flush(v31+Flush(3.1457288e+06-v32))))
+					v33 := var2
+					v34 := Bits(v32)
+					var2 = (v33 + v34)
+					v35 := var4
+					var4 = (v35 | (v34 ^ 1245708288))
 					visits++
 				}
 			}
-			v42 := var1
-			v43 := visits
-			v44 := v42 - (v43 * 1061158912)
-			var1 = (v44 & 4194303)
-			v45 := var2
-			v46 := (v45 - (v43 * 1245708288)) + uint32(int32(v44)>>22)
-			var2 = (v46 & 4194303)
-			v47 := var3
-			var3 = (v47 + uint32(int32(v46)>>22))
+			v36 := var1
+			v37 := visits
+			v38 := v36 - (v37 * 1061158912)
+			var1 = (v38 & 4194303)
+			v39 := var2
+			v40 := (v39 - (v37 * 1245708288)) + uint32(int32(v38)>>22)
+			var2 = (v40 & 4194303)
+			v41 := var3
+			var3 = (v41 + uint32(int32(v40)>>22))
 			c.Found += uint64(visits)
 		}
-		v48 := var3
-		v49 := var2
-		v50 := var1
-		v51 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v48)), 4.194304e+06)+float32(int32(v49))), 4.194304e+06)+float32(int32(v50))), 5.9604645e-08)
-		b9[index] = Bits(v51)
-		v52 := var0
-		v53 := var4
-		v54 := max(v52, Pick(((v53>>23) == 0), 0, uint32(65534)))
-		if !(v54 == 0) {
-			c.Fail(index, (65536 - v54))
+		v42 := var3
+		v43 := var2
+		v44 := var1
+		v45 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v42)), 4.194304e+06)+float32(int32(v43))), 4.194304e+06)+float32(int32(v44))), 5.9604645e-08)
+		b9[index] = Bits(v45)
+		v46 := var0
+		v47 := var4
+		v48 := max(v46, Pick(((v47>>23) == 0), 0, uint32(65534)))
+		if !(v48 == 0) {
+			c.Fail(index, (65536 - v48))
 		}
 	}
-}
-
-func shadePlantsPrepare_share(u []uint32) []uint32 {
-	return []uint32{}
 }
 
 func shadePlantsPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := Float(v1)
-		v3 := b1[index]
-		v4 := Flush(Float(v3) - v2)
-		v5 := Greater(v2, v4)
-		v6 := Lesser(v2, v4)
-		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), 3))))
-	}
-}
-
-func shadeSeeds_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := uint32(max(int32((v6 - 1)), int32(0)))
-	return []uint32{v1, Bits(v3), Bits(v5), v6, v7}
-}
-
-func shadeSeeds_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		v1 := b1[index]
-		v2 := b3[index]
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v3 := uint32(shift[0])
-				v4 := v1 - v3
-				v5 := uint32(shift[1])
-				v6 := v2 - v5
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v7 bool
-					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					v14 := b4[other]
-					v15 := Float(v14)
-					if v8 {
-						v16 := Flush(Greater(0, v15) + Float(u[2]))
-						v7 = v13 <= Multiply(Multiply(v16, v16), 1.000001)
-					}
-					v17 := v8 && v7
-					if !v17 {
-						continue
-					}
-					var v18 float32
-					var v19 uint32
-					var v20 float32
-					var v21 float32
-					v22 := var0
-					v23 := b5[other]
-					var0 = max(v22, Pick((v23 < u[3]), 0, uint32(65535)))
-					v24 := var1
-					v25 := v15 == 0
-					if !v25 {
-						v26 := min(v23, u[4])
-						v27 := b6[(v26+((v26&4294967280)*19))+7*contract.ArrayPage]
-						v28 := b7[other]
-						v29 := Float(v28)
-						v30 := Multiply(v29, Multiply(v29, Greater(0, Lesser(1, Divide(Flush(v15-Sqrt(v13)), Flush(Greater(1e-06, Multiply(Lesser(v29, Flush(v15-v29)), 2))))))))
-						v31 := b8[other]
-						v18 = Greater(1e-06, Flush(1-Multiply(Float(v27), Divide(v30, Float(v31)))))
-						v19 = Bits(v18) - 1060439283
-						v32 := Float(((v19 & 8388607) + 1060439283))
-						v33 := Divide(Flush(v32-1), Flush(v32+1))
-						v34 := Multiply(v33, v33)
-						v35 := v18 == 0
-						if !v35 {
-							v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
-						}
-						v36 := Flush(Flush(Flush(v33+v33)+Multiply(Multiply(v33, v34), Flush(Multiply(v34, Flush(Multiply(v34, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v35, Float(0xff800000), v20), 0.6931472))
-						v21 = Float((Bits(v36) ^ 2147483648))
-					}
-					v37 := Pick(v25, 0, v21)
-					v38 := Flush(v37 + 3.145728e+06)
-					var1 = (v24 + Bits(Flush(v37+Flush(3.1457288e+06-v38))))
-					v39 := var2
-					v40 := Bits(v38)
-					var2 = (v39 + v40)
-					v41 := var4
-					var4 = (v41 | (v40 ^ 1245708288))
-					visits++
-				}
-			}
-			v42 := var1
-			v43 := visits
-			v44 := v42 - (v43 * 1061158912)
-			var1 = (v44 & 4194303)
-			v45 := var2
-			v46 := (v45 - (v43 * 1245708288)) + uint32(int32(v44)>>22)
-			var2 = (v46 & 4194303)
-			v47 := var3
-			var3 = (v47 + uint32(int32(v46)>>22))
-			c.Found += uint64(visits)
-		}
-		v48 := var3
-		v49 := var2
-		v50 := var1
-		v51 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v48)), 4.194304e+06)+float32(int32(v49))), 4.194304e+06)+float32(int32(v50))), 5.9604645e-08)
-		b9[index] = Bits(v51)
-		v52 := var0
-		v53 := var4
-		v54 := max(v52, Pick(((v53>>23) == 0), 0, uint32(65534)))
-		if !(v54 == 0) {
-			c.Fail(index, (65536 - v54))
-		}
-	}
-}
-
-func shadeSeedsPrepare_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
-func shadeSeedsPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := Float(v1)
@@ -12123,22 +8494,16 @@ func shadeSeedsPrepare_portable(c *contract.Call) {
 }
 
 func lightSmallPlants_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	return []uint32{Bits(v2)}
+	v1 := Float(u[0])
+	return []uint32{Bits(v1)}
 }
 
 func lightSmallPlants_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
+		var v1, v2, v3, v4 float32
 		v5 := b0[index]
 		v6 := Float(v5) < Float(u[0])
 		if v6 {
@@ -12170,17 +8535,12 @@ func lightSmallPlants_portable(c *contract.Call) {
 	}
 }
 
-func lightSeeds_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func lightSeeds_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
+		var v1, v2 float32
 		v3 := b0[index]
 		v4 := Float((v3 ^ 2147483648))
 		v5 := v4 <= 88.72283
@@ -12207,104 +8567,46 @@ func lightSeeds_portable(c *contract.Call) {
 }
 
 func found_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := (v4 ^ v5) ^ 466688986
-	v7 := v6 + 1
-	v8 := v4 + 2
-	v9 := v5 + 3
-	v10 := v6 + 4
-	v11 := v4 + 5
-	v12 := u[3]
-	v13 := uint32(max(int32((v12 - 1)), int32(0)))
-	v14 := u[4]
-	v15 := u[5]
-	v16 := v15 == 0
-	v17 := uint32(max(int32((v14 - 1)), int32(0)))
-	v18 := (v5 ^ v8) ^ 466688986
-	v19 := v18 + 1
-	v20 := v8 + 2
-	v21 := v18 + 4
-	v22 := u[6]
-	v23 := v22 == 0
-	v24 := u[7]
-	v25 := v24 == 0
-	v26 := u[8]
-	if !v25 {
-		v1 = v3 - 1
-		v2 = v26 - 1
+	var v1, v2 uint32
+	v3 := (u[1] ^ u[2]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[1] + 2
+	v6 := u[2] + 3
+	v7 := v3 + 4
+	v8 := u[1] + 5
+	v9 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v10 := u[5] == 0
+	v11 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v12 := (u[2] ^ v5) ^ 466688986
+	v13 := v12 + 1
+	v14 := v5 + 2
+	v15 := v12 + 4
+	v16 := u[6] == 0
+	v17 := u[7] == 0
+	if !v17 {
+		v1 = u[0] - 1
+		v2 = u[8] - 1
 	}
-	v27 := Pick(v25, v3, v1)
-	v28 := Pick(v25, v26, v2)
-	v29 := v4 + 1
-	v30 := (v5 ^ v29) ^ 466688986
-	v31 := v30 + 1
-	v32 := v29 + 2
-	v33 := v30 + 4
-	v34 := v29 + 5
-	v35 := !v23
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v12, v13, v14, Mask(v16), v17, v18, v19, v20, v21, Mask(v23), v27, v28, v26, v30, v29, v31, v32, v33, v34, Mask(v35)}
+	v18 := Pick(v17, u[0], v1)
+	v19 := Pick(v17, u[8], v2)
+	v20 := u[1] + 1
+	v21 := (u[2] ^ v20) ^ 466688986
+	v22 := v21 + 1
+	v23 := v20 + 2
+	v24 := v21 + 4
+	v25 := v20 + 5
+	v26 := !v16
+	return []uint32{u[0], v3, u[2], u[1], v4, v5, v6, v7, v8, u[3], v9, u[4], Mask(v10), v11, v12, v13, v14, v15, Mask(v16), v18, v19, u[8], v21, v20, v22, v23, v24, v25, Mask(v26)}
 }
 
 func found_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 bool
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 bool
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 bool
-		var v20 bool
-		var v21 float32
-		var v22 uint32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 uint32
-		var v33 bool
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 bool
+		var v22, v32, v34, v36, v38 uint32
+		var v21, v23, v24, v25, v26, v27, v28, v29, v30, v31 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v33, v35, v37, v39 bool
 		v40 := b0[index]
 		v41 := b1[index]
 		v42 := v41 + u[2]
@@ -12357,182 +8659,169 @@ func found_portable(c *contract.Call) {
 		v89 := int32(v88) < int32(u[9])
 		if v89 {
 			v1 = v88 < u[9]
-			v90 := b3[min(v88, u[10])+0*contract.ArrayPage]
-			v2 = int32(v90) < int32(v40)
+			v2 = int32(b3[min(v88, u[10])+0*16]) < int32(v40)
 		}
-		v91 := v89 && !v1
-		v92 := v89 && v2
-		v93 := Pick(v92, v88, v87)
-		v94 := v93 + 256
-		v95 := int32(v94) < int32(u[9])
-		if v95 {
-			v3 = v94 < u[9]
-			v96 := b3[min(u[10], v94)+0*contract.ArrayPage]
-			v4 = int32(v96) < int32(v40)
+		v90 := v89 && !v1
+		v91 := v89 && v2
+		v92 := Pick(v91, v88, v87)
+		v93 := v92 + 256
+		v94 := int32(v93) < int32(u[9])
+		if v94 {
+			v3 = v93 < u[9]
+			v4 = int32(b3[min(u[10], v93)+0*16]) < int32(v40)
 		}
-		v97 := v95 && !v3
-		v98 := v95 && v4
-		v99 := Pick(v98, v94, v93)
-		v100 := v99 + 128
-		v101 := int32(v100) < int32(u[9])
-		if v101 {
-			v5 = v100 < u[9]
-			v102 := b3[min(u[10], v100)+0*contract.ArrayPage]
-			v6 = int32(v102) < int32(v40)
+		v95 := v94 && !v3
+		v96 := v94 && v4
+		v97 := Pick(v96, v93, v92)
+		v98 := v97 + 128
+		v99 := int32(v98) < int32(u[9])
+		if v99 {
+			v5 = v98 < u[9]
+			v6 = int32(b3[min(u[10], v98)+0*16]) < int32(v40)
 		}
-		v103 := v101 && !v5
-		v104 := v101 && v6
-		v105 := Pick(v104, v100, v99)
-		v106 := v105 + 64
-		v107 := int32(v106) < int32(u[9])
-		if v107 {
-			v7 = v106 < u[9]
-			v108 := b3[min(u[10], v106)+0*contract.ArrayPage]
-			v8 = int32(v108) < int32(v40)
+		v100 := v99 && !v5
+		v101 := v99 && v6
+		v102 := Pick(v101, v98, v97)
+		v103 := v102 + 64
+		v104 := int32(v103) < int32(u[9])
+		if v104 {
+			v7 = v103 < u[9]
+			v8 = int32(b3[min(u[10], v103)+0*16]) < int32(v40)
 		}
-		v109 := v107 && !v7
-		v110 := v107 && v8
-		v111 := Pick(v110, v106, v105)
-		v112 := v111 + 32
-		v113 := int32(v112) < int32(u[9])
-		if v113 {
-			v9 = v112 < u[9]
-			v114 := b3[min(u[10], v112)+0*contract.ArrayPage]
-			v10 = int32(v114) < int32(v40)
+		v105 := v104 && !v7
+		v106 := v104 && v8
+		v107 := Pick(v106, v103, v102)
+		v108 := v107 + 32
+		v109 := int32(v108) < int32(u[9])
+		if v109 {
+			v9 = v108 < u[9]
+			v10 = int32(b3[min(u[10], v108)+0*16]) < int32(v40)
 		}
-		v115 := v113 && !v9
-		v116 := max(max(max(max(Pick(v91, 65535, uint32(0)), Pick(v97, 65535, uint32(0))), Pick(v103, 65535, uint32(0))), Pick(v109, 65535, uint32(0))), Pick(v115, 65535, uint32(0)))
-		v117 := v113 && v10
-		v118 := Pick(v117, v112, v111)
-		v119 := v118 + 16
+		v110 := v109 && !v9
+		v111 := max(max(max(max(Pick(v90, 65535, uint32(0)), Pick(v95, 65535, uint32(0))), Pick(v100, 65535, uint32(0))), Pick(v105, 65535, uint32(0))), Pick(v110, 65535, uint32(0)))
+		v112 := v109 && v10
+		v113 := Pick(v112, v108, v107)
+		v114 := v113 + 16
+		v115 := int32(v114) < int32(u[9])
+		if v115 {
+			v11 = v114 < u[9]
+			v12 = int32(b3[min(u[10], v114)+0*16]) < int32(v40)
+		}
+		v116 := v115 && !v11
+		v117 := v115 && v12
+		v118 := Pick(v117, v114, v113)
+		v119 := v118 + 8
 		v120 := int32(v119) < int32(u[9])
 		if v120 {
-			v11 = v119 < u[9]
-			v121 := b3[min(u[10], v119)+0*contract.ArrayPage]
-			v12 = int32(v121) < int32(v40)
+			v13 = v119 < u[9]
+			v14 = int32(b3[min(u[10], v119)+0*16]) < int32(v40)
 		}
-		v122 := v120 && !v11
-		v123 := v120 && v12
-		v124 := Pick(v123, v119, v118)
-		v125 := v124 + 8
-		v126 := int32(v125) < int32(u[9])
-		if v126 {
-			v13 = v125 < u[9]
-			v127 := b3[min(u[10], v125)+0*contract.ArrayPage]
-			v14 = int32(v127) < int32(v40)
+		v121 := v120 && !v13
+		v122 := v120 && v14
+		v123 := Pick(v122, v119, v118)
+		v124 := v123 + 4
+		v125 := int32(v124) < int32(u[9])
+		if v125 {
+			v15 = v124 < u[9]
+			v16 = int32(b3[min(u[10], v124)+0*16]) < int32(v40)
 		}
-		v128 := v126 && !v13
-		v129 := v126 && v14
-		v130 := Pick(v129, v125, v124)
-		v131 := v130 + 4
-		v132 := int32(v131) < int32(u[9])
-		if v132 {
-			v15 = v131 < u[9]
-			v133 := b3[min(u[10], v131)+0*contract.ArrayPage]
-			v16 = int32(v133) < int32(v40)
+		v126 := v125 && !v15
+		v127 := v125 && v16
+		v128 := Pick(v127, v124, v123)
+		v129 := v128 + 2
+		v130 := int32(v129) < int32(u[9])
+		if v130 {
+			v17 = v129 < u[9]
+			v18 = int32(b3[min(u[10], v129)+0*16]) < int32(v40)
 		}
-		v134 := v132 && !v15
-		v135 := v132 && v16
-		v136 := Pick(v135, v131, v130)
-		v137 := v136 + 2
-		v138 := int32(v137) < int32(u[9])
-		if v138 {
-			v17 = v137 < u[9]
-			v139 := b3[min(u[10], v137)+0*contract.ArrayPage]
-			v18 = int32(v139) < int32(v40)
+		v131 := v130 && !v17
+		v132 := max(max(max(max(v111, Pick(v116, 65535, uint32(0))), Pick(v121, 65535, uint32(0))), Pick(v126, 65535, uint32(0))), Pick(v131, 65535, uint32(0)))
+		v133 := v130 && v18
+		v134 := Pick(v133, v129, v128)
+		v135 := v134 + 1
+		v136 := int32(v135) < int32(u[9])
+		if v136 {
+			v19 = v135 < u[9]
+			v20 = int32(b3[min(u[10], v135)+0*16]) < int32(v40)
 		}
-		v140 := v138 && !v17
-		v141 := max(max(max(max(v116, Pick(v122, 65535, uint32(0))), Pick(v128, 65535, uint32(0))), Pick(v134, 65535, uint32(0))), Pick(v140, 65535, uint32(0)))
-		v142 := v138 && v18
-		v143 := Pick(v142, v137, v136)
-		v144 := v143 + 1
-		v145 := int32(v144) < int32(u[9])
-		if v145 {
-			v19 = v144 < u[9]
-			v146 := b3[min(u[10], v144)+0*contract.ArrayPage]
-			v20 = int32(v146) < int32(v40)
-		}
-		v147 := v145 && !v19
-		v148 := v145 && v20
-		v149 := Pick(v148, v144, v143)
-		v150 := min(u[13], v149)
-		v151 := v150 + ((v150 & 4294967280) * 19)
-		v152 := b4[v151+2*contract.ArrayPage]
-		v153 := Float(v152)
+		v137 := v136 && !v19
+		v138 := v136 && v20
+		v139 := Pick(v138, v135, v134)
+		v140 := min(u[13], v139)
+		v141 := v140 + ((v140 & 4294967280) * 19)
+		v142 := Float(b4[v141+2*16])
 		if !(u[12] != 0) {
-			v154 := b4[v151+1*contract.ArrayPage]
-			v155 := v42 + (v40 + u[5])
-			v156 := v44 ^ v155
+			v143 := v42 + (v40 + u[5])
+			v144 := v44 ^ v143
+			v145 := v143 + v144
+			v146 := v145 ^ Rotate(v144, 15)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 26)
+			v149 := v147 + v148
+			v150 := u[15] + (v149 ^ Rotate(v148, 6))
+			v151 := (u[2] + v149) + v150
+			v152 := v151 ^ Rotate(v150, 17)
+			v153 := v151 + v152
+			v154 := v153 ^ Rotate(v152, 29)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 16)
 			v157 := v155 + v156
-			v158 := v157 ^ Rotate(v156, 15)
-			v159 := v157 + v158
-			v160 := v159 ^ Rotate(v158, 26)
+			v158 := u[16] + (v157 ^ Rotate(v156, 24))
+			v159 := (u[14] + v157) + v158
+			v160 := v159 ^ Rotate(v158, 13)
 			v161 := v159 + v160
-			v162 := u[15] + (v161 ^ Rotate(v160, 6))
-			v163 := (u[2] + v161) + v162
-			v164 := v163 ^ Rotate(v162, 17)
+			v162 := v161 ^ Rotate(v160, 15)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 26)
 			v165 := v163 + v164
-			v166 := v165 ^ Rotate(v164, 29)
-			v167 := v165 + v166
-			v168 := v167 ^ Rotate(v166, 16)
+			v166 := u[6] + (v165 ^ Rotate(v164, 6))
+			v167 := (u[5] + v165) + v166
+			v168 := v167 ^ Rotate(v166, 17)
 			v169 := v167 + v168
-			v170 := u[16] + (v169 ^ Rotate(v168, 24))
-			v171 := (u[14] + v169) + v170
-			v172 := v171 ^ Rotate(v170, 13)
+			v170 := v169 ^ Rotate(v168, 29)
+			v171 := v169 + v170
+			v172 := v171 ^ Rotate(v170, 16)
 			v173 := v171 + v172
-			v174 := v173 ^ Rotate(v172, 15)
-			v175 := v173 + v174
-			v176 := v175 ^ Rotate(v174, 26)
+			v174 := u[17] + (v173 ^ Rotate(v172, 24))
+			v175 := (u[2] + v173) + v174
+			v176 := v175 ^ Rotate(v174, 13)
 			v177 := v175 + v176
-			v178 := u[6] + (v177 ^ Rotate(v176, 6))
-			v179 := (u[5] + v177) + v178
-			v180 := v179 ^ Rotate(v178, 17)
-			v181 := v179 + v180
-			v182 := v181 ^ Rotate(v180, 29)
-			v183 := v181 + v182
-			v184 := v183 ^ Rotate(v182, 16)
-			v185 := v183 + v184
-			v186 := u[17] + (v185 ^ Rotate(v184, 24))
-			v187 := (u[2] + v185) + v186
-			v188 := v187 ^ Rotate(v186, 13)
-			v189 := v187 + v188
-			v190 := v189 ^ Rotate(v188, 15)
-			v191 := v189 + v190
-			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v191+(v191^Rotate(v190, 26))))>>8))), 5.9604645e-08))
+			v178 := v177 ^ Rotate(v176, 15)
+			v179 := v177 + v178
+			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v179+(v179^Rotate(v178, 26))))>>8))), 5.9604645e-08))
 			v22 = Bits(v21) - 1060439283
-			v192 := Float(((v22 & 8388607) + 1060439283))
-			v193 := Divide(Flush(v192-1), Flush(v192+1))
-			v194 := Multiply(v193, v193)
-			v195 := Flush(Flush(v193+v193) + Multiply(Multiply(v193, v194), Flush(Multiply(v194, Flush(Multiply(v194, 0.29871103)+0.39977568))+0.66666776)))
-			v196 := v21 < 0
-			if !v196 {
-				v197 := v21 == 0
-				if !v197 {
+			v180 := Float(((v22 & 8388607) + 1060439283))
+			v181 := Divide(Flush(v180-1), Flush(v180+1))
+			v182 := Multiply(v181, v181)
+			v183 := Flush(Flush(v181+v181) + Multiply(Multiply(v181, v182), Flush(Multiply(v182, Flush(Multiply(v182, 0.29871103)+0.39977568))+0.66666776)))
+			v184 := v21 < 0
+			if !v184 {
+				v185 := v21 == 0
+				if !v185 {
 					v23 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v22)>>23))), v21)
 				}
-				v24 = Pick(v197, Float(0xff800000), v23)
+				v24 = Pick(v185, Float(0xff800000), v23)
 			}
-			v25 = Flush(v153 - Multiply(Greater(0, Flush(Float(v154)-v153)), Flush(v195+Multiply(Pick(v196, Float(0x7fc00000), v24), 0.6931472))))
-			v198 := IsNumber(v25)
-			if v198 {
-				v199 := b4[v151+3*contract.ArrayPage]
-				v26 = Lesser(v25, Float(v199))
+			v25 = Flush(v142 - Multiply(Greater(0, Flush(Float(b4[v141+1*16])-v142)), Flush(v183+Multiply(Pick(v184, Float(0x7fc00000), v24), 0.6931472))))
+			v186 := IsNumber(v25)
+			if v186 {
+				v26 = Lesser(v25, Float(b4[v141+3*16]))
 			}
-			v27 = Pick(v198, v26, v25)
+			v27 = Pick(v186, v26, v25)
 		}
-		v200 := Pick((u[12] != 0), v153, v27)
-		v201 := max(max(max(v141, Pick(v147, 65535, uint32(0))), Pick((v149 < u[11]), 0, uint32(65534))), Pick(((Bits(v200)&2139095040) == 2139095040), 65533, uint32(0)))
-		v202 := !(u[18] != 0)
+		v187 := Pick((u[12] != 0), v142, v27)
+		v188 := max(max(max(v132, Pick(v137, 65535, uint32(0))), Pick((v139 < u[11]), 0, uint32(65534))), Pick(((Bits(v187)&2139095040) == 2139095040), 65533, uint32(0)))
+		v189 := !(u[18] != 0)
 		if !(u[18] != 0) {
 			if u[18] != 0 {
-				v203 := b5[index]
-				v28 = Float(v203)
-				v204 := b6[index]
-				v29 = Float(v204)
-				v205 := b7[index]
-				v30 = Float(v205)
-				v206 := b8[index]
-				v31 = Float(v206)
+				v190 := b5[index]
+				v28 = Float(v190)
+				v191 := b6[index]
+				v29 = Float(v191)
+				v192 := b7[index]
+				v30 = Float(v192)
+				v193 := b8[index]
+				v31 = Float(v193)
 			}
 			v32 = Bits(Pick((u[18] != 0), v28, -3.4028235e+38))
 			v33 = (v32 & 2139095040) == 2139095040
@@ -12543,121 +8832,105 @@ func found_portable(c *contract.Call) {
 			v38 = Bits(Pick((u[18] != 0), v31, -3.4028235e+38))
 			v39 = (v38 & 2139095040) == 2139095040
 		}
-		v207 := v202 && v33
-		v208 := v202 && v35
-		v209 := v202 && v37
-		v210 := v202 && v39
-		v211 := max(max(max(max(v201, Pick(v207, 65532, uint32(0))), Pick(v208, 65531, uint32(0))), Pick(v209, 65530, uint32(0))), Pick(v210, 65529, uint32(0)))
-		v212 := v42 + (v40 + u[23])
-		v213 := v44 ^ v212
-		v214 := v212 + v213
-		v215 := v214 ^ Rotate(v213, 15)
-		v216 := v214 + v215
-		v217 := v216 ^ Rotate(v215, 26)
-		v218 := v216 + v217
-		v219 := u[24] + (v218 ^ Rotate(v217, 6))
-		v220 := (u[2] + v218) + v219
-		v221 := v220 ^ Rotate(v219, 17)
-		v222 := v220 + v221
-		v223 := v222 ^ Rotate(v221, 29)
-		v224 := v222 + v223
-		v225 := v224 ^ Rotate(v223, 16)
-		v226 := v224 + v225
-		v227 := u[25] + (v226 ^ Rotate(v225, 24))
-		v228 := (u[22] + v226) + v227
-		v229 := v228 ^ Rotate(v227, 13)
-		v230 := v228 + v229
-		v231 := v230 ^ Rotate(v229, 15)
-		v232 := v230 + v231
-		v233 := v232 ^ Rotate(v231, 26)
-		v234 := v232 + v233
-		v235 := u[6] + (v234 ^ Rotate(v233, 6))
-		v236 := (u[23] + v234) + v235
-		v237 := v236 ^ Rotate(v235, 17)
-		v238 := v236 + v237
-		v239 := v238 ^ Rotate(v237, 29)
-		v240 := v238 + v239
-		v241 := v240 ^ Rotate(v239, 16)
-		v242 := v240 + v241
-		v243 := u[26] + (v242 ^ Rotate(v241, 24))
-		v244 := (u[2] + v242) + v243
-		v245 := v244 ^ Rotate(v243, 13)
-		v246 := v244 + v245
-		v247 := v246 ^ Rotate(v245, 15)
-		v248 := v246 + v247
-		v249 := v248 ^ Rotate(v247, 26)
-		v250 := v248 + v249
-		v251 := u[22] + v250
-		v252 := MulHigh(u[21], (u[27] + (v250 ^ Rotate(v249, 6))))
-		v253 := MulHigh(u[21], v251)
-		v254 := Pick((((u[21] * v251) + v252) < v252), (v253 + 1), v253)
-		v255 := (!(u[19] < v86)) && !(u[20] < v254)
-		v256 := max(v211, Pick(v255, 0, uint32(65528)))
-		v257 := v256 == 0
-		if v257 {
+		v194 := v189 && v33
+		v195 := v189 && v35
+		v196 := v189 && v37
+		v197 := v189 && v39
+		v198 := max(max(max(max(v188, Pick(v194, 65532, uint32(0))), Pick(v195, 65531, uint32(0))), Pick(v196, 65530, uint32(0))), Pick(v197, 65529, uint32(0)))
+		v199 := v42 + (v40 + u[23])
+		v200 := v44 ^ v199
+		v201 := v199 + v200
+		v202 := v201 ^ Rotate(v200, 15)
+		v203 := v201 + v202
+		v204 := v203 ^ Rotate(v202, 26)
+		v205 := v203 + v204
+		v206 := u[24] + (v205 ^ Rotate(v204, 6))
+		v207 := (u[2] + v205) + v206
+		v208 := v207 ^ Rotate(v206, 17)
+		v209 := v207 + v208
+		v210 := v209 ^ Rotate(v208, 29)
+		v211 := v209 + v210
+		v212 := v211 ^ Rotate(v210, 16)
+		v213 := v211 + v212
+		v214 := u[25] + (v213 ^ Rotate(v212, 24))
+		v215 := (u[22] + v213) + v214
+		v216 := v215 ^ Rotate(v214, 13)
+		v217 := v215 + v216
+		v218 := v217 ^ Rotate(v216, 15)
+		v219 := v217 + v218
+		v220 := v219 ^ Rotate(v218, 26)
+		v221 := v219 + v220
+		v222 := u[6] + (v221 ^ Rotate(v220, 6))
+		v223 := (u[23] + v221) + v222
+		v224 := v223 ^ Rotate(v222, 17)
+		v225 := v223 + v224
+		v226 := v225 ^ Rotate(v224, 29)
+		v227 := v225 + v226
+		v228 := v227 ^ Rotate(v226, 16)
+		v229 := v227 + v228
+		v230 := u[26] + (v229 ^ Rotate(v228, 24))
+		v231 := (u[2] + v229) + v230
+		v232 := v231 ^ Rotate(v230, 13)
+		v233 := v231 + v232
+		v234 := v233 ^ Rotate(v232, 15)
+		v235 := v233 + v234
+		v236 := v235 ^ Rotate(v234, 26)
+		v237 := v235 + v236
+		v238 := u[22] + v237
+		v239 := MulHigh(u[21], (u[27] + (v237 ^ Rotate(v236, 6))))
+		v240 := MulHigh(u[21], v238)
+		v241 := Pick((((u[21] * v238) + v239) < v239), (v240 + 1), v240)
+		v242 := (!(u[19] < v86)) && !(u[20] < v241)
+		v243 := max(v198, Pick(v242, 0, uint32(65528)))
+		v244 := v243 == 0
+		if v244 {
 			b9[index] = v86
 		}
-		if v257 {
-			b10[index] = v254
+		if v244 {
+			b10[index] = v241
 		}
-		if v257 {
-			b2[index] = v149
+		if v244 {
+			b2[index] = v139
 		}
-		if v257 {
+		if v244 {
 			b11[index] = 4294967295
 		}
-		if v257 {
-			b12[index] = Bits(Flush(v200))
+		if v244 {
+			b12[index] = Bits(Flush(v187))
 		}
 		if !(u[18] != 0) {
-			if v257 {
+			if v244 {
 				b5[index] = v32
 			}
-			if v257 {
+			if v244 {
 				b6[index] = v34
 			}
-			if v257 {
+			if v244 {
 				b7[index] = v36
 			}
-			if v257 {
+			if v244 {
 				b8[index] = v38
 			}
 		}
-		if !v257 {
-			c.Fail(index, (65536 - v256))
+		if !v244 {
+			c.Fail(index, (65536 - v243))
 		}
 	}
 }
 
 func inferFromDBH_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v2, v1}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	return []uint32{v1, u[0]}
 }
 
 func inferFromDBH_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 uint32
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
+		var v6, v7, v8 uint32
+		var v1, v9, v10, v11, v12, v13, v14 float32
+		var v2, v3, v4, v5 bool
 		v15 := b0[index]
 		v16 := v15 == 4294967295
 		v17 := b1[index]
@@ -12665,159 +8938,96 @@ func inferFromDBH_portable(c *contract.Call) {
 		v19 := v18 + ((v18 & 4294967280) * 19)
 		v20 := b3[index]
 		v21 := Float(v20)
-		v22 := b2[v19+3*contract.ArrayPage]
-		v23 := Float(v22)
+		v22 := Float(b2[v19+3*16])
 		if v16 {
-			v24 := b2[v19+12*contract.ArrayPage]
-			v25 := b2[v19+2*contract.ArrayPage]
-			v1 = Multiply(Multiply(Float(v24), 0.5), Lesser(1, Divide(Greater(0, Flush(v21-Float(v25))), v23)))
+			v1 = Multiply(Multiply(Float(b2[v19+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v21-Float(b2[v19+2*16]))), v22)))
 			v2 = !(2.1474836e+09 <= v1)
 			v3 = -2.1474836e+09 <= v1
 			v4 = v2 && !v3
 			v5 = v1 < 0
-			v26 := v4 && !v5
-			if !v26 {
-				v27 := v4 && v5
-				v28 := v2 && v3
-				v6 = Pick(v27, 2147483648, Pick(v28, uint32(int32(v1)), 2147483647))
+			v23 := v4 && !v5
+			if !v23 {
+				v24 := v4 && v5
+				v25 := v2 && v3
+				v6 = Pick(v24, 2147483648, Pick(v25, uint32(int32(v1)), 2147483647))
 			}
-			v7 = Pick(v26, 0, v6)
+			v7 = Pick(v23, 0, v6)
 		}
-		v29 := b2[v19+6*contract.ArrayPage]
-		v30 := Lesser(1, Divide(v21, v23))
-		v31 := v30 == 1
-		if !v31 {
-			v32 := v30 < 0
-			v8 = Bits(v30) - 1060439283
-			if !v32 {
-				v33 := v30 == 0
-				if !v33 {
-					v9 = Pick((v30 <= 3.4028235e+38), float32(int32(uint32(int32(v8)>>23))), v30)
+		v26 := Lesser(1, Divide(v21, v22))
+		v27 := v26 == 1
+		if !v27 {
+			v28 := v26 < 0
+			v8 = Bits(v26) - 1060439283
+			if !v28 {
+				v29 := v26 == 0
+				if !v29 {
+					v9 = Pick((v26 <= 3.4028235e+38), float32(int32(uint32(int32(v8)>>23))), v26)
 				}
-				v10 = Pick(v33, Float(0xff800000), v9)
+				v10 = Pick(v29, Float(0xff800000), v9)
 			}
-			v34 := Float(((v8 & 8388607) + 1060439283))
-			v35 := Divide(Flush(v34-1), Flush(v34+1))
-			v36 := Multiply(v35, v35)
-			v37 := Flush(Pick(v32, Float(0x7fc00000), v10) + Multiply(v35, Flush(Multiply(v36, Flush(Multiply(v36, Flush(Multiply(v36, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v11 = Multiply(v37, 0.6666667)
-			v38 := v11 <= 127.99999
-			if v38 {
-				v39 := v11 < -126
-				if !v39 {
-					v40 := Flush(v11 + 1.2582912e+07)
-					v41 := Flush(v11 - Flush(v40-1.2582912e+07))
-					v42 := Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v12 = Float((Bits(Flush(Multiply(v41, v42)+1)) + (Bits(v40) << 23)))
+			v30 := Float(((v8 & 8388607) + 1060439283))
+			v31 := Divide(Flush(v30-1), Flush(v30+1))
+			v32 := Multiply(v31, v31)
+			v33 := Flush(Pick(v28, Float(0x7fc00000), v10) + Multiply(v31, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v11 = Multiply(v33, 0.6666667)
+			v34 := v11 <= 127.99999
+			if v34 {
+				v35 := v11 < -126
+				if !v35 {
+					v36 := Flush(v11 + 1.2582912e+07)
+					v37 := Flush(v11 - Flush(v36-1.2582912e+07))
+					v38 := Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v12 = Float((Bits(Flush(Multiply(v37, v38)+1)) + (Bits(v36) << 23)))
 				}
-				v13 = Pick(v39, 0, v12)
+				v13 = Pick(v35, 0, v12)
 			}
-			v14 = Pick(v38, v13, Flush(v11+Float(0x7f800000)))
+			v14 = Pick(v34, v13, Flush(v11+Float(0x7f800000)))
 		}
-		v43 := Multiply(Float(v29), Pick(v31, 1, v14))
-		v44 := max(Pick((v17 < u[1]), 0, uint32(65535)), Pick(((Bits(v43)&2139095040) == 2139095040), 65534, uint32(0)))
-		v45 := v44 == 0
-		if v45 {
+		v39 := Multiply(Float(b2[v19+6*16]), Pick(v27, 1, v14))
+		v40 := max(Pick((v17 < u[1]), 0, uint32(65535)), Pick(((Bits(v39)&2139095040) == 2139095040), 65534, uint32(0)))
+		v41 := v40 == 0
+		if v41 {
 			b0[index] = Pick(v16, v7, v15)
 		}
-		if v45 {
-			b4[index] = Bits(Flush(v43))
+		if v41 {
+			b4[index] = Bits(Flush(v39))
 		}
-		if !v45 {
-			c.Fail(index, (65536 - v44))
+		if !v41 {
+			c.Fail(index, (65536 - v40))
 		}
 	}
 }
 
 func bar_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := u[2]
-	v6 := v5 == 0
-	v7 := u[3]
-	v8 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v7>>16))), 65536)+float32(int32((v7&65535))))))
-	v9 := u[4]
-	v10 := Divide(1, float32(int32(v9)))
-	v11 := u[5]
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := u[9]
-	v16 := u[10]
-	v17 := u[11]
-	v18 := float32(int32(v17))
-	v19 := u[12]
-	v20 := Divide(1, float32(int32(v19)))
-	v21 := v17 - (v19 * (Bits(Flush(Multiply(v20, v18)+1.2582912e+07)) - 1262485504))
-	v22 := min(v21, (v19 + v21))
-	v23 := uint32(int32(v19) >> 1)
-	v24 := u[13]
-	v25 := Multiply(Float(v24), 1.000001)
-	v26 := u[14]
-	v27 := Divide(1, float32(int32(v26)))
-	v28 := u[15]
-	v29 := u[16]
-	v30 := u[17]
-	v31 := u[18]
-	v32 := u[19]
-	v33 := u[20]
-	v34 := u[21]
-	v35 := float32(int32(v34))
-	v36 := u[22]
-	v37 := Divide(1, float32(int32(v36)))
-	v38 := v34 - (v36 * (Bits(Flush(Multiply(v37, v35)+1.2582912e+07)) - 1262485504))
-	v39 := min(v38, (v36 + v38))
-	v40 := uint32(int32(v36) >> 1)
-	v41 := u[23]
-	v42 := Multiply(Float(v41), 1.000001)
-	return []uint32{Mask(v2), Bits(v4), Mask(v6), v7, Bits(v8), v9, Bits(v10), v11, v12, v13, v14, v15, v16, v17, Bits(v18), v19, Bits(v20), v22, v23, Bits(v25), v26, Bits(v27), v28, v29, v30, v31, v32, v33, v34, Bits(v35), v36, Bits(v37), v39, v40, Bits(v42)}
+	v1 := u[0] == 0
+	v2 := Float(u[1])
+	v3 := u[2] == 0
+	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[3]>>16))), 65536)+float32(int32((u[3]&65535))))))
+	v5 := Divide(1, float32(int32(u[4])))
+	v6 := float32(int32(u[11]))
+	v7 := Divide(1, float32(int32(u[12])))
+	v8 := u[11] - (u[12] * (Bits(Flush(Multiply(v7, v6)+1.2582912e+07)) - 1262485504))
+	v9 := min(v8, (u[12] + v8))
+	v10 := uint32(int32(u[12]) >> 1)
+	v11 := Multiply(Float(u[13]), 1.000001)
+	v12 := Divide(1, float32(int32(u[14])))
+	v13 := float32(int32(u[21]))
+	v14 := Divide(1, float32(int32(u[22])))
+	v15 := u[21] - (u[22] * (Bits(Flush(Multiply(v14, v13)+1.2582912e+07)) - 1262485504))
+	v16 := min(v15, (u[22] + v15))
+	v17 := uint32(int32(u[22]) >> 1)
+	v18 := Multiply(Float(u[23]), 1.000001)
+	return []uint32{Mask(v1), Bits(v2), Mask(v3), u[3], Bits(v4), u[4], Bits(v5), u[5], u[6], u[7], u[8], u[9], u[10], u[11], Bits(v6), u[12], Bits(v7), v9, v10, Bits(v11), u[14], Bits(v12), u[15], u[16], u[17], u[18], u[19], u[20], u[21], Bits(v13), u[22], Bits(v14), v16, v17, Bits(v18)}
 }
 
 func bar_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
-		var v17 uint32
-		var v18 bool
-		var v19 float32
-		var v20 uint32
-		var v21 bool
-		var v22 float32
-		var v23 bool
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 bool
-		var v29 bool
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 bool
-		var v35 bool
-		var v36 bool
-		var v37 float32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16, v17, v20 uint32
+		var v19, v22, v24, v25, v26, v27, v30, v31, v32, v33, v37 float32
+		var v1, v2, v3, v8, v9, v10, v18, v21, v23, v28, v29, v34, v35, v36 bool
 		v38 := index
 		v39 := Multiply(Flush(Multiply(float32(int32((v38>>16))), 65536)+float32(int32((v38&65535)))), Float(u[4]))
 		v40 := 4.2949673e+09 <= v39

@@ -13,1204 +13,1325 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.divideCrown", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.divideCrown", Kind: "spawn",
+	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}},
-	Uses:    []contract.Declaration{{Name: "divideCrown", Hash: 0xabeea8ff30e2afe}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "crownPart", Hash: 0xb0feab7da74c344}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "hostGrid", Hash: 0x5e8843024f857d3d}, {Name: "foliage", Hash: 0x51e99d09cae670fb}, {Name: "span", Hash: 0xba12e90da5d06096}, {Name: "count", Hash: 0xb8dd6747ebdfa7e3}, {Name: "cell", Hash: 0x89e303f0ab238d17}, {Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}, {Name: "foliage", Hash: 0xf6ac7c75cd7eea93}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14},
 	Kernels: []*contract.Kernel{kernel_divideCrownCount, kernel_divideCrownFill},
 }
 
 var kernel_divideCrownCount = &contract.Kernel{
-	Name: "divideCrownCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Name: "divideCrownCount", Shape: "map", Scratch: 5,
 	Share: divideCrownCount_share, Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
 	SPIRV: shaders, Shader: "divideCrownCount-8bc53ab153536b7e", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 239},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "count"}, {From: "column", Word: 4}},
+	Buffers:   contract.Bind("column", 0, 2, 7, 3).And("count", 0, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("params", 3, 26, 6, 5, 4, 7, 2, 0, 17, 16, 15, 18, 3, 1).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 156, CandidateWords: 0,
+	Name: "divideCrownFill", Shape: "map", Scratch: 156,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-950c76705581ebab", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 7}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 6}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	SPIRV: shaders, Shader: "divideCrownFill-f84e5beb591dbed0", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 4).And("array", 2, 0).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 26}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 3}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3, Word: 1}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.sumFoliage", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest"}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 42}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{{Name: "sumFoliage", Hash: 0x66215763a6c18f2}, {Name: "crownPart", Hash: 0xb0feab7da74c344}, {Name: "foliage", Hash: 0xf6ac7c75cd7eea93}},
+	Uses:    []contract.Declaration{use15, use2, use10},
 	Kernels: []*contract.Kernel{kernel_sumFoliage},
 }
 
 var kernel_sumFoliage = &contract.Kernel{
-	Name: "sumFoliage", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "sumFoliage", Shape: "map", Scratch: 3,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
 	SPIRV: shaders, Shader: "sumFoliage-4732dc6cdc593d16", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "column", Word: 7}, {From: "term", Word: 2}},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1).And("column", 0, 7).And("term", 0, 2),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x4a400000, 0x7f800000, 0xffff, 0x0, 0x17, 0xfffa, 0xfffc, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.count", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x3}, {Column: 1, Reduction: "int sum", Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{{Name: "count", Hash: 0xc8e7eddfc09bb7e0}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "tally", Hash: 0x7cd6f71d2c4fb04}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "censusRules", Hash: 0xd37d80c163a15944}, {Name: "Mass", Hash: 0x8213883eaa424aa3}, {Name: "basalArea", Hash: 0xab27f3866b4609e}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "mass", Hash: 0x5180430cdc0d7373}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:    []contract.Declaration{use16, use1, use17, use3, use18, use19, use20, use11, use21, use12, use14},
 	Kernels: []*contract.Kernel{kernel_count},
 }
 
 var kernel_count = &contract.Kernel{
-	Name: "count", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "count", Shape: "map", Scratch: 4,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-f024222c8db0d036", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "term"}, {From: "column", Word: 6}, {From: "term", Word: 1}, {From: "term", Word: 2}, {From: "array", Arg: 2}, {From: "term", Word: 3}},
+	SPIRV: shaders, Shader: "count-7126b5430a066c1d", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("term", 0, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x1, 0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x13, 0xfffe, 0x43960000, 0x4a400000, 0x17, 0xfffa, 0x3f800000, 0x40000000, 0x4c400000, 0xfff8, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.setOut", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{{Name: "setOut", Hash: 0x7bebf115059fce1d}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "idRange", Hash: 0xcf20d85b4afff6da}, {Name: "has", Hash: 0x6a1b56b1f528aa29}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
+	Uses:    []contract.Declaration{use22, use1, use3, use23, use24, use25, use11, use26, use27, use14, use28},
 	Kernels: []*contract.Kernel{kernel_setOut},
 }
 
 var kernel_setOut = &contract.Kernel{
-	Name: "setOut", Shape: "map", Vars: 0, Tallies: 0, Scratch: 293, CandidateWords: 0,
+	Name: "setOut", Shape: "map", Scratch: 293,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-243daa4bf0ad852c", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
-	Buffers:   []contract.Binding{{From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 9}},
+	SPIRV: shaders, Shader: "setOut-a3e9c007457f6cd9", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
+	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x3f800000, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x8, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.tryPhotons", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.tryPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
 	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 6, Token: 29}}, {{Use: 0, Token: 29}}, {{Use: 6, Token: 29}, {Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{{Name: "tryPhotons", Hash: 0x7d28249d3a57a86d}, {Name: "shadeRadius", Hash: 0x9527f84492c52efb}, {Name: "Slant", Hash: 0xb59d6a0d4f67ead8}, {Name: "Species", Hash: 0x444e1ebfe9db8cd4}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "catchPhotons", Hash: 0x86ff117660228701}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:    []contract.Declaration{use29, use30, use31, use32, use12, use3, use33, use11, use14},
 	Kernels: []*contract.Kernel{kernel_tryPhotonsPlace, kernel_tryPhotonsBid},
 }
 
 var kernel_tryPhotonsPlace = &contract.Kernel{
-	Name: "tryPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 97, CandidateWords: 0,
+	Name: "tryPhotonsPlace", Shape: "map", Scratch: 97,
 	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "tryPhotonsPlace-7ab0fa92473b3d7e", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	SPIRV: shaders, Shader: "tryPhotonsPlace-d4961adbe63fcade", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_tryPhotonsBid = &contract.Kernel{
-	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 26, CandidateWords: 0,
+	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
 	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "tryPhotonsBid-47069b3b5a6547f3", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}, {From: "column", Word: 4}},
+	SPIRV: shaders, Shader: "tryPhotonsBid-9e3031f767fe9895", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
 	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.lightAdded", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.lightAdded", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}}, {{Use: 6, Token: 36}}},
-	Uses:    []contract.Declaration{{Name: "lightAdded", Hash: 0xc276cea0b99a734e}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "idRange", Hash: 0xcf20d85b4afff6da}, {Name: "has", Hash: 0x6a1b56b1f528aa29}, {Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use34, use1, use3, use35, use23, use24, use36, use11},
 	Kernels: []*contract.Kernel{kernel_lightAdded},
 }
 
 var kernel_lightAdded = &contract.Kernel{
-	Name: "lightAdded", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "lightAdded", Shape: "map", Scratch: 4,
 	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
-	SPIRV: shaders, Shader: "lightAdded-49428199c6e310b5", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
-	Buffers:   []contract.Binding{{From: "column", Word: 1}, {From: "column"}, {From: "column", Word: 7}, {From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
+	SPIRV: shaders, Shader: "lightAdded-f25f1989c674e01b", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
+	Buffers:   contract.Bind("column", 0, 1, 0, 7, 9, 8, 4).And("array", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 3}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 5}},
+	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("params", 2, 4, 3).And("length", 1, 0).And("params", 2, 5),
 	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x40490fdb, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.arrive", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.arrive", Kind: "each",
+	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 8, Token: 14}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
-	Uses:    []contract.Declaration{{Name: "arrive", Hash: 0xb797c5239be8a8c4}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "arrival", Hash: 0xd5775dc0ce6fcd69}, {Name: "anywhere", Hash: 0x1d88d06a6ae16112}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
+	Uses:    []contract.Declaration{use37, use1, use3, use38, use39, use25, use11, use40, use26, use27, use14, use28},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Vars: 0, Tallies: 0, Scratch: 336, CandidateWords: 0,
+	Name: "arrive", Shape: "map", Scratch: 336,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-d0e373702431ce8e", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
-	Buffers:   []contract.Binding{{From: "column", Word: 19}, {From: "column", Word: 2}, {From: "array", Arg: 3}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead"}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "array", Arg: 1}, {From: "column", Word: 9}, {From: "column", Arg: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}},
+	SPIRV: shaders, Shader: "arrive-adb36b6e80cffe5b", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
+	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "length", Arg: 3}, {From: "env", Word: 4}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "length", Arg: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.forgetArrival", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
-	Uses:     []contract.Declaration{{Name: "forgetArrival", Hash: 0x6244ba00d1283187}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:     []contract.Declaration{use41, use1, use11},
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
 var kernel_forgetArrival = &contract.Kernel{
-	Name: "forgetArrival", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "forgetArrival", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
 	SPIRV: shaders, Shader: "forgetArrival-991ee13aedb7f0f6", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
-	Buffers:   []contract.Binding{{From: "column", Word: 19}},
+	Buffers:   contract.Bind("column", 0, 19),
 	Needs:     []int{0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.mark", Kind: "near",
-	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{20},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
-	Faults:  []string{"the sum struck overflows an int32"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}},
-	Uses:    []contract.Declaration{{Name: "mark", Hash: 0xa1a803132e9f0b39}, {Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "chooses", Hash: 0x119cb23910cbb86c}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "storm", Hash: 0x763adb487aae1eb}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "contains", Hash: 0x95922013fb1147c2}},
-	Kernels: []*contract.Kernel{kernel_mark},
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.mark", Kind: "near",
+	OtherReach: 4,
+	Writes:     []int{20},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Faults:     []string{"the sum struck overflows an int32"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 49}}},
+	Uses:       []contract.Declaration{use42, use43, use1, use44, use40, use45, use11, use46},
+	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
 var kernel_mark = &contract.Kernel{
-	Name: "mark", Shape: "near", Vars: 4, Tallies: 0, Scratch: 44, CandidateWords: 19920,
+	Name: "mark", Shape: "near", Vars: 4, Scratch: 44, CandidateWords: 19920,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-195922b586418812", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1, Word: 16}, {From: "fresh", Word: 20}},
+	SPIRV: shaders, Shader: "mark-e25b8abfede4722e", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7).And("column", 0, 0, 1).And("column", 1, 16).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
 	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x33800000, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.blowDown", Kind: "near",
-	OwnReach: 0, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{20},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
-	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "the sum struck overflows an int32"},
-	Sites:   [][]contract.Site{{{Use: 4, Token: 33}}, {{Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}, {Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "chooses", Hash: 0x119cb23910cbb86c}, {Name: "hits", Hash: 0x102718c66ed4a29c}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "storm", Hash: 0x763adb487aae1eb}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "contains", Hash: 0x95922013fb1147c2}, {Name: "gapIn", Hash: 0xa22d924132efb306}, {Name: "wrapped", Hash: 0x22c0faf974a0c8e9}},
-	Kernels: []*contract.Kernel{kernel_blowDown},
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.blowDown", Kind: "near",
+	OtherReach: 4,
+	Writes:     []int{20},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Faults:     []string{"its loops took over 60000 turns, so one of them may never end", "the sum struck overflows an int32"},
+	Sites:      [][]contract.Site{{{Use: 4, Token: 33}}, {{Use: 0, Token: 41}}},
+	Uses:       []contract.Declaration{use47, use43, use1, use44, use48, use40, use45, use11, use46, use49, use50},
+	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Tallies: 0, Scratch: 51, CandidateWords: 22032,
-	Share: blowDown_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-d11416c082b5256a", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 15}, {From: "column", Arg: 1, Word: 5}, {From: "column", Word: 19}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 20}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 21}, {From: "column", Arg: 1, Word: 22}, {From: "fresh", Word: 20}},
+	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 51, CandidateWords: 22032,
+	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
+	SPIRV: shaders, Shader: "blowDown-374d6197bf9b8db2", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
 	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.fell", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.fell", Kind: "each",
+	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
-	Uses:    []contract.Declaration{{Name: "fell", Hash: 0x8e4da47044ced2a8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use51, use1, use11},
 	Kernels: []*contract.Kernel{kernel_fell},
 }
 
 var kernel_fell = &contract.Kernel{
-	Name: "fell", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: fell_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
+	Name: "fell", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
 	SPIRV: shaders, Shader: "fell-4c5522699920d5e3", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Word: 20}, {From: "dead"}},
+	Buffers:   contract.Bind("column", 0, 20).And("dead", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.walkAmongBarriers", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 154}}, {{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 168}}, {{Use: 0, Token: 119}, {Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "gait", Hash: 0x6d6a7e54f083bacd}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "next", Hash: 0xae8202151c4047d4}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "roomAhead", Hash: 0x80254959734f2155}, {Name: "along", Hash: 0xfa123cad071b8c8d}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
+	Uses:    []contract.Declaration{use52, use53, use54, use55, use56, use57, use58, use59, use60, use61, use62},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
 var kernel_walkAmongBarriers = &contract.Kernel{
-	Name: "walkAmongBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 200, CandidateWords: 0,
+	Name: "walkAmongBarriers", Shape: "map", Scratch: 200,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-6d53fc101e2ac7a9", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}},
+	SPIRV: shaders, Shader: "walkAmongBarriers-174fec80041b5a7f", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
+	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "env", Word: 2}},
+	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2),
 	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x1, 0x4b400000, 0xff7fffff, 0xbf800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.keepOffBarriers", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.keepOffBarriers", Kind: "each",
+	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
-	Uses:    []contract.Declaration{{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "ground", Hash: 0xb5de976035217125}, {Name: "bars", Hash: 0xdecc69e05db8dd19}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}},
+	Uses:    []contract.Declaration{use63, use53, use55, use57, use58, use61, use62},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
 var kernel_keepOffBarriers = &contract.Kernel{
-	Name: "keepOffBarriers", Shape: "map", Vars: 0, Tallies: 0, Scratch: 66, CandidateWords: 0,
+	Name: "keepOffBarriers", Shape: "map", Scratch: 66,
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
 	SPIRV: shaders, Shader: "keepOffBarriers-56473182f8e1f0ac", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
-	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 5}, {From: "column", Arg: 1}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "dead"}},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 5, 0).And("column", 1, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}},
+	Uniforms:  contract.Bind("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0x10, 0x4},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.approachPlants", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "approachPlants", Hash: 0xa817d319c953fc29}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use64, use1, use53, use11, use58},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
 var kernel_approachPlants = &contract.Kernel{
-	Name: "approachPlants", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
+	Name: "approachPlants", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-715f7d4319976319", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 11}},
+	SPIRV: shaders, Shader: "approachPlants-703461da35368867", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 11),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.approachSeeds", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use65, use66, use53, use11, use58},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
 var kernel_approachSeeds = &contract.Kernel{
-	Name: "approachSeeds", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
-	Share: approachSeeds_share, Code: [contract.ISAs]func(*contract.Call){approachSeeds_portable},
-	SPIRV: shaders, Shader: "approachSeeds-e8b0f7fe2b3e037a", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 5}},
+	Name: "approachSeeds", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
+	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
+	SPIRV: shaders, Shader: "approachSeeds-6e334576faae29ee", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.biteSeedlings", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range", "its number of children is negative, or more than a table holds"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 63}}},
-	Uses:     []contract.Declaration{{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "offers", Hash: 0x2c4fa84fc891d360}, {Name: "finds", Hash: 0xdbbdc3adb99ba55c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:     []contract.Declaration{use67, use1, use68, use69, use70, use71, use11},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
 var kernel_biteSeedlingsCount = &contract.Kernel{
-	Name: "biteSeedlingsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 89, CandidateWords: 0,
+	Name: "biteSeedlingsCount", Shape: "map", Scratch: 89,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsCount-d8da18c7e09b6b10", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
-	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "count"}},
+	SPIRV: shaders, Shader: "biteSeedlingsCount-f07dd7a5435cba1c", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
+	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x80000000, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_biteSeedlingsFill = &contract.Kernel{
-	Name: "biteSeedlingsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 190, CandidateWords: 0,
+	Name: "biteSeedlingsFill", Shape: "map", Scratch: 190,
 	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
 	SPIRV: shaders, Shader: "biteSeedlingsFill-e47dc515b7862639", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
 }
 
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
-	Name: "biteSeedlingsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
-	Share: biteSeedlingsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsUpdate-1e4f7cbddabac8c8", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
-	Buffers:   []contract.Binding{{From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 11}, {From: "dead"}},
+	Name: "biteSeedlingsUpdate", Shape: "map", Scratch: 72,
+	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
+	SPIRV: shaders, Shader: "biteSeedlingsUpdate-5eef2b4c00500c3e", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
+	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.biteSeeds", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.biteSeeds", Kind: "spawn",
+	Ends:     true,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{{Name: "biteSeeds", Hash: 0xc8972b5c7151116}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "finds", Hash: 0xdbbdc3adb99ba55c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:     []contract.Declaration{use72, use66, use68, use69, use71, use11},
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
 var kernel_biteSeedsCount = &contract.Kernel{
-	Name: "biteSeedsCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Name: "biteSeedsCount", Shape: "map", Scratch: 72,
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
 	SPIRV: shaders, Shader: "biteSeedsCount-a2bc0ededf0dd799", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "count"}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x80000000, 0xffff, 0x10000, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_biteSeedsFill = &contract.Kernel{
-	Name: "biteSeedsFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 190, CandidateWords: 0,
-	Share: biteSeedsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
+	Name: "biteSeedsFill", Shape: "map", Scratch: 190,
+	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
 	SPIRV: shaders, Shader: "biteSeedsFill-e96b6bde9fc10e5c", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
 }
 
 var kernel_biteSeedsUpdate = &contract.Kernel{
-	Name: "biteSeedsUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 55, CandidateWords: 0,
-	Share: biteSeedsUpdate_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
+	Name: "biteSeedsUpdate", Shape: "map", Scratch: 55,
+	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
 	SPIRV: shaders, Shader: "biteSeedsUpdate-d4e61810ba0bab2d", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "dead"}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.contend", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{{Name: "contend", Hash: 0xb621b952c1271945}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use73, use68, use53, use58},
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
 var kernel_contend = &contract.Kernel{
-	Name: "contend", Shape: "near", Vars: 6, Tallies: 0, Scratch: 32, CandidateWords: 15696,
+	Name: "contend", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	SPIRV: shaders, Shader: "contend-d19b7c673bc79967", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1}, {From: "fresh", Word: 6}, {From: "fresh", Word: 7}},
+	SPIRV: shaders, Shader: "contend-42662efc3543fb4d", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("column", 1, 1, 0).And("fresh", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_contendPrepare = &contract.Kernel{
-	Name: "contendPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "contendPrepare", Shape: "map", Scratch: 3,
 	Share: contendPrepare_share, Code: [contract.ISAs]func(*contract.Call){contendPrepare_portable},
 	SPIRV: shaders, Shader: "contendPrepare-11a88e9d7ce20b3c", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}},
+	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.swallow", Kind: "link",
-	OwnReach: 0, OtherReach: 0, Owner: 6, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.swallow", Kind: "link",
+	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{{Name: "swallow", Hash: 0x7eb74fdc68daca0a}, {Name: "Eater", Hash: 0x7789725b6d2ca9c7}, {Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use74, use75, use76, use58},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
 var kernel_swallow = &contract.Kernel{
-	Name: "swallow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: swallow_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
+	Name: "swallow", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
 	SPIRV: shaders, Shader: "swallow-2217a36ca3f90c44", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
+	Buffers:   contract.Bind("column", 0, 5).And("term", 0, 0, 1),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.forgetBites", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.forgetBites", Kind: "each",
+	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
-	Uses:    []contract.Declaration{{Name: "forgetBites", Hash: 0x1b748b5860add4eb}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}},
+	Uses:    []contract.Declaration{use77, use68},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
 var kernel_forgetBites = &contract.Kernel{
-	Name: "forgetBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: forgetBites_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
+	Name: "forgetBites", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
 	SPIRV: shaders, Shader: "forgetBites-ab0ce2e4e90936c3", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
-	Buffers:   []contract.Binding{{From: "dead"}},
+	Buffers:   contract.Bind("dead", 0, 0),
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.release", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{{Name: "release", Hash: 0x894af71bd68dd491}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use78, use53, use79, use58},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
 var kernel_release = &contract.Kernel{
-	Name: "release", Shape: "map", Vars: 0, Tallies: 0, Scratch: 10, CandidateWords: 0,
+	Name: "release", Shape: "map", Scratch: 10,
 	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
 	SPIRV: shaders, Shader: "release-9eb28f041a091891", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 521},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}, {From: "column", Word: 7}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "env", Word: 2}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 5}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("params", 1, 2, 3).And("env", 0, 2, 1).And("params", 1, 5),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffc, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.starveOrAge", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.starveOrAge", Kind: "each",
+	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use80, use53, use79, use58},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
 var kernel_starveOrAge = &contract.Kernel{
-	Name: "starveOrAge", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: starveOrAge_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
+	Name: "starveOrAge", Shape: "map", Scratch: 3,
+	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
 	SPIRV: shaders, Shader: "starveOrAge-ab762dfae365bfdf", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 6}, {From: "dead"}},
+	Buffers:   contract.Bind("column", 0, 7, 6).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 5}},
+	Uniforms:  contract.Bind("params", 1, 5),
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.digest", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{{Name: "digest", Hash: 0x50a5a25e144801ac}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use81, use53, use79, use58},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
 var kernel_digest = &contract.Kernel{
-	Name: "digest", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "digest", Shape: "map", Scratch: 3,
 	Share: digest_share, Code: [contract.ISAs]func(*contract.Call){digest_portable},
 	SPIRV: shaders, Shader: "digest-798ee43517afb777", Demands: contract.Demands{Access: "wrr", VisitCost: 0, RowCost: 88},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 14}, {From: "column", Word: 15}},
+	Buffers:   contract.Bind("column", 0, 7, 14, 15),
 	Needs:     []int{0, 1, 1},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}},
+	Uniforms:  contract.Bind("params", 1, 2, 1, 0),
 	Constants: []uint32{0x3f800000, 0x7f800000, 0xffff, 0x0, 0xffffffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.breed", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "lifeCycle", Hash: 0x98d9751955c02d08}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:     []contract.Declaration{use82, use53, use79, use58},
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
 var kernel_breedCount = &contract.Kernel{
-	Name: "breedCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "breedCount", Shape: "map", Scratch: 3,
 	Share: breedCount_share, Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
 	SPIRV: shaders, Shader: "breedCount-df8e584ae42d550e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "count"}},
+	Buffers:   contract.Bind("column", 0, 7).And("count", 0, 0),
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 3}},
+	Uniforms:  contract.Bind("params", 2, 4, 3),
 	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x20000001, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var kernel_breedFill = &contract.Kernel{
-	Name: "breedFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 157, CandidateWords: 0,
+	Name: "breedFill", Shape: "map", Scratch: 157,
 	Share: breedFill_share, Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
 	SPIRV: shaders, Shader: "breedFill-904ad7b73ff83e54", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Arg: 1, Word: 13}, {From: "column", Arg: 1, Word: 14}, {From: "column", Arg: 1, Word: 15}},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 12, 12, 12, 12, 12, 12, 12, 12},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2, Word: 3}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 3),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0xffffffff, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x3f000000, 0x800000},
 }
 
 var kernel_breedUpdate = &contract.Kernel{
-	Name: "breedUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "breedUpdate", Shape: "map", Scratch: 3,
 	Share: breedUpdate_share, Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
 	SPIRV: shaders, Shader: "breedUpdate-34f1420430418c7d", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}},
+	Buffers:   contract.Bind("column", 0, 7),
 	Needs:     []int{0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 4}},
+	Uniforms:  contract.Bind("params", 2, 3, 4),
 	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x7f800000, 0xfffb, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.seeSeedlings", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}, {Name: "Sight", Hash: 0xd72f325784efe75f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "dish", Hash: 0xb0c53d69419b8ee5}, {Name: "offers", Hash: 0x2c4fa84fc891d360}, {Name: "inView", Hash: 0x106021cb903629d5}, {Name: "add", Hash: 0xab0b54db624f6404}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use83, use84, use53, use1, use69, use70, use85, use86, use58, use11},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
 var kernel_seeSeedlings = &contract.Kernel{
-	Name: "seeSeedlings", Shape: "near", Vars: 13, Tallies: 0, Scratch: 38, CandidateWords: 15696,
+	Name: "seeSeedlings", Shape: "near", Vars: 13, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-fc6fb7ca02e27756", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 6}, {From: "array", Arg: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	SPIRV: shaders, Shader: "seeSeedlings-0c62e6fc26d5fc8d", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 3}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xffff, 0xfffffff0, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x4040404, 0x3020100, 0x14, 0x3f000000, 0x800000},
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.seeGrazers", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}, {Name: "Sight", Hash: 0xd72f325784efe75f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "inView", Hash: 0x106021cb903629d5}, {Name: "add", Hash: 0xab0b54db624f6404}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use87, use84, use53, use85, use86, use58},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
 var kernel_seeGrazers = &contract.Kernel{
-	Name: "seeGrazers", Shape: "near", Vars: 12, Tallies: 0, Scratch: 37, CandidateWords: 13584,
+	Name: "seeGrazers", Shape: "near", Vars: 12, Scratch: 37, CandidateWords: 13584,
 	Share: seeGrazers_share, Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
-	SPIRV: shaders, Shader: "seeGrazers-532ff71900fde261", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "fresh", Word: 11}, {From: "fresh", Word: 12}, {From: "fresh", Word: 13}},
+	SPIRV: shaders, Shader: "seeGrazers-2aecd36efeaa1306", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("fresh", 0, 11, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14, 0x3f000000, 0x800000},
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.steer", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{{Name: "steer", Hash: 0x840b50197909011d}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "senses", Hash: 0xd72f325784efe75f}, {Name: "unitOr", Hash: 0x5f865446a87b3ba0}, {Name: "Toward", Hash: 0xa522f64955cb4ce}},
+	Uses:    []contract.Declaration{use88, use53, use89, use90, use91},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
 var kernel_steer = &contract.Kernel{
-	Name: "steer", Shape: "map", Vars: 0, Tallies: 0, Scratch: 158, CandidateWords: 0,
+	Name: "steer", Shape: "map", Scratch: 158,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
 	SPIRV: shaders, Shader: "steer-42e9b4f60c077e17", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
-	Buffers:   []contract.Binding{{From: "column", Word: 12}, {From: "column", Word: 13}, {From: "column", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 10}},
+	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 2}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 1, Word: 3}},
+	Uniforms:  contract.Bind("params", 1, 4, 2).And("env", 0, 6, 7).And("params", 1, 3),
 	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.walk", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{{Name: "walk", Hash: 0xdff6ff5c484c369f}, {Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}, {Name: "gait", Hash: 0x6d6a7e54f083bacd}, {Name: "next", Hash: 0xae8202151c4047d4}, {Name: "Sighting", Hash: 0xa522f64955cb4ce}, {Name: "roomAhead", Hash: 0x80254959734f2155}, {Name: "along", Hash: 0xfa123cad071b8c8d}},
+	Uses:    []contract.Declaration{use92, use53, use54, use56, use58, use59, use60},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
 var kernel_walk = &contract.Kernel{
-	Name: "walk", Shape: "map", Vars: 0, Tallies: 0, Scratch: 176, CandidateWords: 0,
+	Name: "walk", Shape: "map", Scratch: 176,
 	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
-	SPIRV: shaders, Shader: "walk-d62475a5e6e8d139", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
-	Buffers:   []contract.Binding{{From: "column", Word: 2}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 3}},
+	SPIRV: shaders, Shader: "walk-2dc3af9214555943", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
+	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1}, {From: "env", Word: 1}, {From: "env", Word: 2}},
+	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1, 2),
 	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.countBites", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Overflow: 0x2}, {Column: 1, Reduction: "int sum", Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{{Name: "countBites", Hash: 0x28698d2d49a84455}, {Name: "Bite", Hash: 0x7789725b6d2ca9c7}, {Name: "meal", Hash: 0x2c28e954f13790fc}},
+	Uses:    []contract.Declaration{use93, use68, use94},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
 var kernel_countBites = &contract.Kernel{
-	Name: "countBites", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: countBites_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
+	Name: "countBites", Shape: "map", Scratch: 3,
+	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
 	SPIRV: shaders, Shader: "countBites-3ae9b5b67fc0dd7f", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 5}, {From: "term"}, {From: "term", Word: 1}},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x1, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.varyPlants", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "geneOrder", Hash: 0xce80d83a74541ec4}, {Name: "vary", Hash: 0xf2f3189af0f7141}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
+	Uses:    []contract.Declaration{use95, use1, use96, use97, use98, use11, use99, use100, use101, use102},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
 var kernel_varyPlants = &contract.Kernel{
-	Name: "varyPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
+	Name: "varyPlants", Shape: "map", Scratch: 448,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-d5568d759b55a4cf", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
-	Buffers:   []contract.Binding{{From: "column", Word: 16}, {From: "column", Word: 15}, {From: "column", Word: 14}, {From: "column", Word: 13}, {From: "column"}, {From: "column", Word: 1}},
+	SPIRV: shaders, Shader: "varyPlants-780b1051d016de36", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	Buffers:   contract.Bind("column", 0, 16, 15, 14, 13, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
+	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
 	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.varySeeds", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "geneOrder", Hash: 0xce80d83a74541ec4}, {Name: "vary", Hash: 0xf2f3189af0f7141}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
+	Uses:    []contract.Declaration{use103, use66, use96, use97, use98, use11, use99, use100, use101, use102},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
 var kernel_varySeeds = &contract.Kernel{
-	Name: "varySeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 448, CandidateWords: 0,
-	Share: varySeeds_share, Code: [contract.ISAs]func(*contract.Call){varySeeds_portable},
-	SPIRV: shaders, Shader: "varySeeds-d5568d759b55a4cf", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
-	Buffers:   []contract.Binding{{From: "column", Word: 9}, {From: "column", Word: 8}, {From: "column", Word: 7}, {From: "column", Word: 6}, {From: "column"}, {From: "column", Word: 1}},
+	Name: "varySeeds", Shape: "map", Scratch: 448,
+	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
+	SPIRV: shaders, Shader: "varyPlants-780b1051d016de36", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	Buffers:   contract.Bind("column", 0, 9, 8, 7, 6, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 9}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 8}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 21}, {From: "params", Arg: 1, Word: 19}, {From: "params", Arg: 1, Word: 20}},
+	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
 	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.poolGenes", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "genePool", Hash: 0xdafa022789651875}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use104, use1, use105, use11},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
 var kernel_poolGenes = &contract.Kernel{
-	Name: "poolGenes", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
-	Share: poolGenes_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
+	Name: "poolGenes", Shape: "map", Scratch: 4,
+	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
 	SPIRV: shaders, Shader: "poolGenes-813dbc013381d956", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 13}, {From: "term"}, {From: "column", Word: 14}, {From: "term", Word: 1}, {From: "column", Word: 15}, {From: "term", Word: 2}, {From: "column", Word: 16}, {From: "term", Word: 3}, {From: "term", Word: 4}, {From: "term", Word: 5}, {From: "term", Word: 6}, {From: "term", Word: 7}},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 13).And("term", 0, 0).And("column", 0, 14).And("term", 0, 1).And("column", 0, 15).And("term", 0, 2).And("column", 0, 16).And("term", 0, 3, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x4a400000, 0x17, 0x0, 0xffef, 0xfff1, 0xfff5, 0xfff3, 0xfff7, 0xfff9, 0xfffb, 0x80000000, 0xffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.catchPhotons", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
 	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 29}, {Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{{Name: "catchPhotons", Hash: 0x86ff117660228701}, {Name: "shadeRadius", Hash: 0x9527f84492c52efb}, {Name: "Slant", Hash: 0xb59d6a0d4f67ead8}, {Name: "Species", Hash: 0x444e1ebfe9db8cd4}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:    []contract.Declaration{use33, use30, use31, use32, use12, use3, use11, use14},
 	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
 }
 
 var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 97, CandidateWords: 0,
-	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "catchPhotonsPlace-7ab0fa92473b3d7e", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column"}, {From: "column", Word: 1}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}},
+	Name: "catchPhotonsPlace", Shape: "map", Scratch: 97,
+	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
+	SPIRV: shaders, Shader: "tryPhotonsPlace-d4961adbe63fcade", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "params", Arg: 2}, {From: "length", Arg: 1}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 13}, {From: "env", Word: 11}, {From: "env", Word: 6}, {From: "env", Word: 7}},
+	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Tallies: 0, Scratch: 26, CandidateWords: 0,
-	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
-	SPIRV: shaders, Shader: "catchPhotonsBid-47069b3b5a6547f3", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "derived"}, {From: "derived", Word: 1}, {From: "derived", Word: 2}, {From: "derived", Word: 3}, {From: "unsorted", Word: 1}, {From: "unsorted"}, {From: "column", Word: 4}},
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
+	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
+	SPIRV: shaders, Shader: "tryPhotonsBid-9e3031f767fe9895", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
 	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.lightGround", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "lightGround", Hash: 0x899697fb89e2ddc1}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}},
+	Uses:    []contract.Declaration{use106, use35},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Vars: 0, Tallies: 0, Scratch: 73, CandidateWords: 0,
+	Name: "lightGround", Shape: "map", Scratch: 73,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "lightGround-039ff20d35875ad5", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 258},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.lightPlants", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.lightPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 55}}, {{Use: 0, Token: 38}, {Use: 5, Token: 36}}},
-	Uses:    []contract.Declaration{{Name: "lightPlants", Hash: 0xe35a64308350cc83}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "isNew", Hash: 0xb911b99b9d88fd4e}, {Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use107, use1, use3, use35, use108, use36, use11},
 	Kernels: []*contract.Kernel{kernel_lightPlants},
 }
 
 var kernel_lightPlants = &contract.Kernel{
-	Name: "lightPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 208, CandidateWords: 0,
+	Name: "lightPlants", Shape: "map", Scratch: 208,
 	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	SPIRV: shaders, Shader: "lightPlants-7f44af78ccff8583", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 2}, {From: "column", Word: 8}, {From: "column", Word: 4}, {From: "array", Arg: 1}},
+	SPIRV: shaders, Shader: "lightPlants-678d691c8b9f8269", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
+	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 8, 4).And("array", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3, Word: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 5}},
+	Uniforms:  contract.Bind("params", 3, 4).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 3, 3).And("length", 1, 0).And("params", 3, 5),
 	Constants: []uint32{0xffffffff, 0x0, 0xfffffff0, 0x13, 0x80000000, 0x40490fdb, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4b400000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.poolLight", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.poolLight", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 110}}},
-	Uses:    []contract.Declaration{{Name: "poolLight", Hash: 0x4d45be454eb8e275}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}},
+	Uses:    []contract.Declaration{use109, use35},
 	Kernels: []*contract.Kernel{kernel_poolLight},
 }
 
 var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Vars: 0, Tallies: 0, Scratch: 23, CandidateWords: 0,
+	Name: "poolLight", Shape: "map", Scratch: 23,
 	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-77d7d8a20831b3b3", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Arg: 1}, {From: "fresh"}},
+	SPIRV: shaders, Shader: "poolLight-d003d90027f2219d", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
+	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 17}, {From: "params", Arg: 1, Word: 16}, {From: "params"}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 18}, {From: "params", Arg: 1, Word: 25}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 5}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 2, Word: 6}, {From: "env"}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 7}, {From: "params", Arg: 1, Word: 14}},
+	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 1, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("env", 0, 2, 4).And("params", 2, 7).And("env", 0, 1).And("params", 1, 15, 18, 25, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 2, 6).And("env", 0, 0).And("params", 1, 4, 7, 14),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0xea61, 0x8000ea61, 0x4, 0x3e7ffff0, 0x2, 0x80000004, 0x3f000000, 0x3e800000, 0x3f800000, 0xcf000000, 0x3d800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x800000},
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.suit", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.suit", Kind: "each",
+	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of niches is out of range", "Hardship became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 43}}},
-	Uses:    []contract.Declaration{{Name: "suit", Hash: 0xe14d1b1c7216eedf}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "curves", Hash: 0xbc0cafc8b2ce1af2}, {Name: "weather", Hash: 0x9b56c62c4e90cf7a}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "site", Hash: 0xde5fa7edcf9e3ee6}, {Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "endure", Hash: 0x77c205472fedbce3}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "layerCount", Hash: 0xba201961cc0f0b26}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "isBarred", Hash: 0x5c5c7496291a0ec8}, {Name: "hardship", Hash: 0xcfb73f44faeb4a01}, {Name: "isNew", Hash: 0xb911b99b9d88fd4e}},
+	Uses:    []contract.Declaration{use110, use1, use111, use112, use96, use61, use113, use114, use115, use11, use116, use99, use100, use62, use117, use108},
 	Kernels: []*contract.Kernel{kernel_suit},
 }
 
 var kernel_suit = &contract.Kernel{
-	Name: "suit", Shape: "map", Vars: 0, Tallies: 0, Scratch: 67, CandidateWords: 0,
+	Name: "suit", Shape: "map", Scratch: 67,
 	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	SPIRV: shaders, Shader: "suit-b60de3ab545c243f", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
-	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 6}, {From: "column", Arg: 2}, {From: "column", Arg: 3}, {From: "column", Arg: 4}, {From: "column", Arg: 5}, {From: "column", Word: 5}, {From: "column", Word: 9}, {From: "column", Word: 12}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column"}, {From: "column", Word: 1}, {From: "dead"}},
+	SPIRV: shaders, Shader: "suit-34c17bdf46152ff2", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0).And("column", 0, 5, 9, 12, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 6}, {From: "params", Arg: 6, Word: 17}, {From: "params", Arg: 6, Word: 16}, {From: "params", Arg: 6, Word: 15}, {From: "params", Arg: 6, Word: 18}, {From: "params", Arg: 6, Word: 25}, {From: "params", Arg: 6, Word: 1}, {From: "params", Arg: 6, Word: 6}, {From: "params", Arg: 6, Word: 5}, {From: "params", Arg: 6, Word: 4}, {From: "params", Arg: 6, Word: 7}, {From: "params", Arg: 6, Word: 14}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4}, {From: "params", Arg: 4, Word: 17}, {From: "params", Arg: 4, Word: 16}, {From: "params", Arg: 4, Word: 15}, {From: "params", Arg: 4, Word: 18}, {From: "params", Arg: 4, Word: 25}, {From: "params", Arg: 4, Word: 1}, {From: "params", Arg: 4, Word: 6}, {From: "params", Arg: 4, Word: 5}, {From: "params", Arg: 4, Word: 4}, {From: "params", Arg: 4, Word: 7}, {From: "params", Arg: 4, Word: 14}, {From: "params", Arg: 5}, {From: "params", Arg: 5, Word: 17}, {From: "params", Arg: 5, Word: 16}, {From: "params", Arg: 5, Word: 15}, {From: "params", Arg: 5, Word: 18}, {From: "params", Arg: 5, Word: 25}, {From: "params", Arg: 5, Word: 1}, {From: "params", Arg: 5, Word: 6}, {From: "params", Arg: 5, Word: 5}, {From: "params", Arg: 5, Word: 4}, {From: "params", Arg: 5, Word: 7}, {From: "params", Arg: 5, Word: 14}, {From: "params", Arg: 7, Word: 6}, {From: "length", Arg: 1}, {From: "params", Arg: 7}, {From: "params", Arg: 8}, {From: "params", Arg: 8, Word: 69}, {From: "params", Arg: 8, Word: 70}, {From: "params", Arg: 8, Word: 71}, {From: "params", Arg: 8, Word: 72}, {From: "params", Arg: 7, Word: 1}, {From: "params", Arg: 7, Word: 4}, {From: "params", Arg: 7, Word: 5}, {From: "params", Arg: 7, Word: 2}, {From: "params", Arg: 7, Word: 3}, {From: "params", Arg: 7, Word: 7}, {From: "params", Arg: 7, Word: 8}},
+	Uniforms:  contract.Bind("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 6).And("length", 1, 0).And("params", 7, 0).And("params", 8, 0, 69, 70, 71, 72).And("params", 7, 1, 4, 5, 2, 3, 7, 8),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.survey", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{{Name: "survey", Hash: 0x957e248d270a8d25}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "altitude", Hash: 0x238af5ea76fca64d}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use118, use1, use119, use11},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
 var kernel_survey = &contract.Kernel{
-	Name: "survey", Shape: "map", Vars: 0, Tallies: 0, Scratch: 72, CandidateWords: 0,
+	Name: "survey", Shape: "map", Scratch: 72,
 	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
 	SPIRV: shaders, Shader: "survey-821784801305c032", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 180},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "owner"}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 2}, {From: "term"}},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 3, 2).And("column", 2, 0).And("term", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 17}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 18}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 14}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 1, 0),
 	Constants: []uint32{0x80000000, 0x0, 0xffff, 0x1, 0x4b400000, 0x8, 0xffffffff, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x10, 0x4},
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.germinate", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.germinate", Kind: "spawn",
+	Ends:     true,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}},
-	Uses:     []contract.Declaration{{Name: "germinate", Hash: 0xe5d606562c5ec1f4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "sprout", Hash: 0xeb7630c2d5d2b969}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:     []contract.Declaration{use120, use66, use1, use3, use96, use121, use122, use26, use11, use99, use100, use123, use124, use28, use114, use125, use14},
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 15, CandidateWords: 0,
+	Name: "germinateCount", Shape: "map", Scratch: 15,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-46469b3e0951b399", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "count"}},
+	SPIRV: shaders, Shader: "germinateCount-af0798ef248c945a", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 39, 39, 39, 39, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32),
 	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
-	Name: "germinateFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 242, CandidateWords: 0,
+	Name: "germinateFill", Shape: "map", Scratch: 242,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-d1c529ca485bcd78", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
-	Buffers:   []contract.Binding{{From: "rank", Arg: 1}, {From: "parent", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 2}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}, {From: "column", Arg: 1, Word: 11}, {From: "column", Arg: 1, Word: 12}, {From: "column", Word: 6}, {From: "column", Arg: 1, Word: 13}, {From: "column", Word: 7}, {From: "column", Arg: 1, Word: 14}, {From: "column", Word: 8}, {From: "column", Arg: 1, Word: 15}, {From: "column", Word: 9}, {From: "column", Arg: 1, Word: 16}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 18}, {From: "column", Arg: 1, Word: 19}, {From: "column", Arg: 1, Word: 20}},
+	SPIRV: shaders, Shader: "germinateFill-ead32e71c828475b", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 8, 8, 8, 8},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "params", Arg: 4}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x13, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 21, CandidateWords: 0,
+	Name: "germinateUpdate", Shape: "map", Scratch: 21,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-d42acad98ade83bc", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 6}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Arg: 3}, {From: "dead"}},
+	SPIRV: shaders, Shader: "germinateUpdate-fc6eae07d6d02ffc", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 4}, {From: "length", Arg: 2}, {From: "params", Arg: 4, Word: 61}, {From: "params", Arg: 4, Word: 62}, {From: "params", Arg: 4, Word: 63}, {From: "params", Arg: 4, Word: 64}, {From: "params", Arg: 4, Word: 33}, {From: "params", Arg: 4, Word: 34}, {From: "params", Arg: 4, Word: 35}, {From: "params", Arg: 4, Word: 36}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 15}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 25}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 4, Word: 29}, {From: "params", Arg: 4, Word: 30}, {From: "params", Arg: 4, Word: 31}, {From: "params", Arg: 4, Word: 32}, {From: "params", Arg: 4, Word: 65}, {From: "params", Arg: 4, Word: 66}, {From: "params", Arg: 4, Word: 67}, {From: "params", Arg: 4, Word: 68}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32, 65, 66, 67, 68),
 	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.crowd", Kind: "near",
-	OwnReach: 7, OtherReach: 7, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.crowd", Kind: "near",
+	OwnReach: 7, OtherReach: 7,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 106}}},
-	Uses:    []contract.Declaration{{Name: "crowd", Hash: 0x6ca46fbedfb17659}, {Name: "Crown", Hash: 0x444e1ebfe9db8cd4}, {Name: "RootGap", Hash: 0x1149b3e98e606391}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use126, use127, use128, use11},
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 67, CandidateWords: 15696,
+	Name: "crowd", Shape: "near", Vars: 4, Scratch: 67, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-77dba5f9a3de4243", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 7}, {From: "column", Word: 7}, {From: "column", Word: 4}, {From: "column", Arg: 1, Word: 4}, {From: "fresh", Word: 10}},
+	SPIRV: shaders, Shader: "crowd-b4e270f528dab3ff", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 7).And("column", 0, 7, 4).And("column", 1, 4).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 2}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 2),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.grow", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x2966a02fcd66f1fe}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "increment", Hash: 0x8e8c6f46aa3ba7e7}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}},
+	Uses:    []contract.Declaration{use129, use1, use3, use96, use121, use130, use131, use26, use11, use99, use100, use123, use14, use12, use124, use28, use114, use125},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 174, CandidateWords: 0,
+	Name: "grow", Shape: "map", Scratch: 174,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-ec87c2c7f24097e7", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "column", Word: 6}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "column", Word: 7}},
+	SPIRV: shaders, Shader: "grow-5c81ac660174ddd7", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
+	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10, 7),
 	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 25}, {From: "params", Arg: 2, Word: 26}, {From: "params", Arg: 2, Word: 27}, {From: "params", Arg: 2, Word: 28}, {From: "params", Arg: 2, Word: 33}, {From: "params", Arg: 2, Word: 34}, {From: "params", Arg: 2, Word: 35}, {From: "params", Arg: 2, Word: 36}, {From: "params", Arg: 2, Word: 29}, {From: "params", Arg: 2, Word: 30}, {From: "params", Arg: 2, Word: 31}, {From: "params", Arg: 2, Word: 32}, {From: "params", Arg: 2, Word: 37}, {From: "params", Arg: 2, Word: 38}, {From: "params", Arg: 2, Word: 39}, {From: "params", Arg: 2, Word: 40}},
+	Uniforms:  contract.Bind("length", 1, 0).And("params", 2, 0, 25, 26, 27, 28, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
 	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x13, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x40000000, 0xfffe, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.scatter", Kind: "spawn",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: true,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.scatter", Kind: "spawn",
+	Drops:    true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{{Name: "scatter", Hash: 0xf57675bc5162306c}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "crop", Hash: 0x8c5e2816ffc2b361}, {Name: "disperse", Hash: 0x46380fbbb6616c7f}, {Name: "inherit", Hash: 0x17ac6d1e7638c5}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "draw", Hash: 0x28c96476f92ce50b}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}},
+	Uses:     []contract.Declaration{use132, use1, use66, use3, use96, use121, use133, use134, use135, use11, use99, use100, use123, use14, use131, use101, use114, use125, use124},
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
 var kernel_scatterCount = &contract.Kernel{
-	Name: "scatterCount", Shape: "map", Vars: 0, Tallies: 0, Scratch: 24, CandidateWords: 0,
+	Name: "scatterCount", Shape: "map", Scratch: 24,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-1724650c3712affa", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 6}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "count"}},
+	SPIRV: shaders, Shader: "scatterCount-ec9be5c3f5b1a1a9", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
+	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 49}, {From: "params", Arg: 3, Word: 50}, {From: "params", Arg: 3, Word: 51}, {From: "params", Arg: 3, Word: 52}, {From: "params", Arg: 3, Word: 53}, {From: "params", Arg: 3, Word: 54}, {From: "params", Arg: 3, Word: 55}, {From: "params", Arg: 3, Word: 56}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
 	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_scatterFill = &contract.Kernel{
-	Name: "scatterFill", Shape: "map", Vars: 0, Tallies: 0, Scratch: 297, CandidateWords: 0,
+	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-afe02fdc1bb819a7", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
-	Buffers:   []contract.Binding{{From: "parent", Arg: 1}, {From: "column", Word: 2}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "rank", Arg: 1}, {From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 3}, {From: "dead", Arg: 1}, {From: "column", Arg: 1}, {From: "column", Arg: 1, Word: 1}, {From: "column", Arg: 1, Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Arg: 1, Word: 5}, {From: "column", Arg: 1, Word: 6}, {From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 8}, {From: "column", Arg: 1, Word: 9}, {From: "column", Arg: 1, Word: 10}},
+	SPIRV: shaders, Shader: "scatterFill-1843f94750e0d1a0", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
+	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 4}, {From: "params", Arg: 3}, {From: "length", Arg: 2}, {From: "params", Arg: 3, Word: 57}, {From: "params", Arg: 3, Word: 58}, {From: "params", Arg: 3, Word: 59}, {From: "params", Arg: 3, Word: 60}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 1}, {From: "params", Arg: 3, Word: 6}, {From: "params", Arg: 3, Word: 4}, {From: "params", Arg: 3, Word: 5}, {From: "params", Arg: 3, Word: 1}, {From: "params", Arg: 3, Word: 2}, {From: "params", Arg: 3, Word: 12}, {From: "params", Arg: 3, Word: 10}, {From: "params", Arg: 3, Word: 11}, {From: "params", Arg: 3, Word: 7}, {From: "params", Arg: 3, Word: 8}, {From: "params", Arg: 3, Word: 18}, {From: "params", Arg: 3, Word: 16}, {From: "params", Arg: 3, Word: 17}, {From: "params", Arg: 3, Word: 13}, {From: "params", Arg: 3, Word: 14}, {From: "params", Arg: 3, Word: 24}, {From: "params", Arg: 3, Word: 22}, {From: "params", Arg: 3, Word: 23}, {From: "params", Arg: 3, Word: 19}, {From: "params", Arg: 3, Word: 20}},
+	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
 	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.die", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.die", Kind: "each",
+	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}},
-	Uses:    []contract.Declaration{{Name: "die", Hash: 0x41103394be48c9e8}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "Competition", Hash: 0x1149b3e98e606391}, {Name: "heredity", Hash: 0x8b13a3eb4e793528}, {Name: "express", Hash: 0x4723058a9ef953fd}, {Name: "survival", Hash: 0x5c1fb33d87382b5e}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}, {Name: "effect", Hash: 0xaa48f89542495844}, {Name: "factor", Hash: 0xc081390597b34b85}, {Name: "vigour", Hash: 0x289c83c325196652}, {Name: "of", Hash: 0x419c92854ca0652e}, {Name: "widestFactor", Hash: 0x56d247699ce1a24b}, {Name: "lightFactor", Hash: 0x9dd783eacc77610a}},
+	Uses:    []contract.Declaration{use136, use1, use3, use137, use96, use121, use138, use11, use99, use100, use123, use131, use114, use125, use124},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
 var kernel_die = &contract.Kernel{
-	Name: "die", Shape: "map", Vars: 0, Tallies: 0, Scratch: 29, CandidateWords: 0,
+	Name: "die", Shape: "map", Scratch: 29,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-98a8d839892ce8d4", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 12}, {From: "column", Word: 9}, {From: "column", Word: 10}, {From: "dead"}},
+	SPIRV: shaders, Shader: "die-cc957ee3fcb3c9c1", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
+	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 3}, {From: "length", Arg: 1}, {From: "params", Arg: 3, Word: 41}, {From: "params", Arg: 3, Word: 42}, {From: "params", Arg: 3, Word: 43}, {From: "params", Arg: 3, Word: 44}, {From: "params", Arg: 3, Word: 45}, {From: "params", Arg: 3, Word: 46}, {From: "params", Arg: 3, Word: 47}, {From: "params", Arg: 3, Word: 48}, {From: "params", Arg: 3, Word: 33}, {From: "params", Arg: 3, Word: 34}, {From: "params", Arg: 3, Word: 35}, {From: "params", Arg: 3, Word: 36}, {From: "params", Arg: 3, Word: 29}, {From: "params", Arg: 3, Word: 30}, {From: "params", Arg: 3, Word: 31}, {From: "params", Arg: 3, Word: 32}, {From: "params", Arg: 3, Word: 37}, {From: "params", Arg: 3, Word: 38}, {From: "params", Arg: 3, Word: 39}, {From: "params", Arg: 3, Word: 40}, {From: "params", Arg: 2, Word: 4}},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 1, 0).And("params", 3, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 4),
 	Constants: []uint32{0x1, 0xfffffff0, 0x40800000, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.castShadow", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 0, Token: 16}, {Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{{Name: "castShadow", Hash: 0xc33e0fc17be96248}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "Height", Hash: 0xc5a8a9ed43008f1d}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "size", Hash: 0x2951769625aa347}},
+	Uses:    []contract.Declaration{use139, use1, use3, use35, use12, use11, use14},
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
 var kernel_castShadow = &contract.Kernel{
-	Name: "castShadow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 5, CandidateWords: 0,
+	Name: "castShadow", Shape: "map", Scratch: 5,
 	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
-	SPIRV: shaders, Shader: "castShadow-c035501ed0669a6e", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 17}},
+	SPIRV: shaders, Shader: "castShadow-3ff21ec4bec60144", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
+	Buffers:   contract.Bind("column", 0, 7, 4).And("array", 1, 0).And("column", 0, 6, 17),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("params", 2, 4, 2).And("length", 1, 0),
 	Constants: []uint32{0x80000000, 0xfffffff0, 0x13, 0x3f800000, 0x40000000, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.shadePlants", Kind: "near",
-	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{18},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
-	Faults:  []string{"an index of species is out of range", "a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{{Name: "shadePlants", Hash: 0x8c0e8bf72bb23d18}, {Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "shade", Hash: 0x7d508db25b3e85ea}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
-	Kernels: []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.shadePlants", Kind: "near",
+	OtherReach: 17,
+	Writes:     []int{18},
+	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Faults:     []string{"an index of species is out of range", "a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
+	Uses:       []contract.Declaration{use140, use141, use3, use142, use11},
+	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
 var kernel_shadePlants = &contract.Kernel{
-	Name: "shadePlants", Shape: "near", Vars: 5, Tallies: 0, Scratch: 166, CandidateWords: 15696,
+	Name: "shadePlants", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-b4cd88565c9be244", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 18}},
+	SPIRV: shaders, Shader: "shadePlants-3fd8bbcda2d9a7ec", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_shadePlantsPrepare = &contract.Kernel{
-	Name: "shadePlantsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
+	Name: "shadePlantsPrepare", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
 	SPIRV: shaders, Shader: "shadePlantsPrepare-abd809c2f47bdece", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
+	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.shadeSeeds", Kind: "near",
-	OwnReach: 0, OtherReach: 17, Owner: 0, Ends: false, Drops: false,
-	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
-	Faults:  []string{"an index of species is out of range", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{{Name: "shadeSeeds", Hash: 0x43d1200dc8d5505d}, {Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "shade", Hash: 0x7d508db25b3e85ea}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
-	Kernels: []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.shadeSeeds", Kind: "near",
+	OtherReach: 17,
+	Writes:     []int{10},
+	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Faults:     []string{"an index of species is out of range", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
+	Uses:       []contract.Declaration{use143, use141, use66, use3, use142, use11},
+	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
 var kernel_shadeSeeds = &contract.Kernel{
-	Name: "shadeSeeds", Shape: "near", Vars: 5, Tallies: 0, Scratch: 166, CandidateWords: 15696,
-	Share: shadeSeeds_share, Code: [contract.ISAs]func(*contract.Call){shadeSeeds_portable},
-	SPIRV: shaders, Shader: "shadeSeeds-f19ac5f8e8f7a2e2", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 17}, {From: "column", Arg: 1, Word: 4}, {From: "array", Arg: 2}, {From: "column", Arg: 1, Word: 7}, {From: "derived", Arg: 1}, {From: "fresh", Word: 10}},
+	Name: "shadeSeeds", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
+	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
+	SPIRV: shaders, Shader: "shadeSeeds-e0b8d6003a43f65e", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}, {From: "length", Arg: 2}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var kernel_shadeSeedsPrepare = &contract.Kernel{
-	Name: "shadeSeedsPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: shadeSeedsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadeSeedsPrepare_portable},
-	SPIRV: shaders, Shader: "shadeSeedsPrepare-abd809c2f47bdece", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 7}, {From: "column", Arg: 1, Word: 17}, {From: "derived", Arg: 1}},
+	Name: "shadeSeedsPrepare", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
+	SPIRV: shaders, Shader: "shadePlantsPrepare-abd809c2f47bdece", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
+	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.lightSmallPlants", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{{Name: "lightSmallPlants", Hash: 0x6ab4b7075c061c00}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "sky", Hash: 0xb59d6a0d4f67ead8}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use144, use1, use35, use11},
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
 var kernel_lightSmallPlants = &contract.Kernel{
-	Name: "lightSmallPlants", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "lightSmallPlants", Shape: "map", Scratch: 3,
 	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
 	SPIRV: shaders, Shader: "lightSmallPlants-0681db519a3cf0e6", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
-	Buffers:   []contract.Binding{{From: "column", Word: 7}, {From: "column", Word: 18}, {From: "column", Word: 9}},
+	Buffers:   contract.Bind("column", 0, 7, 18, 9),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}},
+	Uniforms:  contract.Bind("params", 1, 4),
 	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.lightSeeds", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 9}}},
-	Uses:    []contract.Declaration{{Name: "lightSeeds", Hash: 0xa6231820b862b5f7}, {Name: "Seed", Hash: 0xb90b2fcfdc06fefd}, {Name: "Genes", Hash: 0xcbfed39b2c263143}},
+	Uses:    []contract.Declaration{use145, use66, use11},
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
 var kernel_lightSeeds = &contract.Kernel{
-	Name: "lightSeeds", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: lightSeeds_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
+	Name: "lightSeeds", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
 	SPIRV: shaders, Shader: "lightSeeds-8d9104c752783571", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
-	Buffers:   []contract.Binding{{From: "column", Word: 10}},
+	Buffers:   contract.Bind("column", 0, 10),
 	Needs:     []int{0},
 	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.found", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{{Name: "found", Hash: 0x497d9217f5eac4b6}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "founding", Hash: 0x4f575c5ad09cbcfd}, {Name: "speciesBits", Hash: 0x790462230274dee8}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}},
+	Uses:    []contract.Declaration{use146, use1, use3, use147, use148, use27, use11, use102},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Vars: 0, Tallies: 0, Scratch: 8, CandidateWords: 0,
+	Name: "found", Shape: "map", Scratch: 8,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-2d354629294eb9a2", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "array", Arg: 2}, {From: "array", Arg: 1}, {From: "column", Word: 13}, {From: "column", Word: 14}, {From: "column", Word: 15}, {From: "column", Word: 16}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	SPIRV: shaders, Shader: "found-42ea8907a60411a5", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "length", Arg: 2}, {From: "length", Arg: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
 	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.inferFromDBH", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 5, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}, {Name: "Plant", Hash: 0x444e1ebfe9db8cd4}, {Name: "Traits", Hash: 0xc884df560d48a9e4}, {Name: "inferFromDBH", Hash: 0xed9506639bee0976}, {Name: "Genes", Hash: 0xcbfed39b2c263143}, {Name: "setDBH", Hash: 0x7af77e64138c9408}, {Name: "unknownAge", Hash: 0x90a64dcc34527f2c}, {Name: "size", Hash: 0x2951769625aa347}, {Name: "crownRadius", Hash: 0x67c547cfa61af034}},
+	Uses:    []contract.Declaration{use149, use1, use3, use25, use11, use26, use27, use14, use28},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
 var kernel_inferFromDBH = &contract.Kernel{
-	Name: "inferFromDBH", Shape: "map", Vars: 0, Tallies: 0, Scratch: 140, CandidateWords: 0,
+	Name: "inferFromDBH", Shape: "map", Scratch: 140,
 	Share: inferFromDBH_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	SPIRV: shaders, Shader: "inferFromDBH-c344c559d2671223", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "column", Word: 4}, {From: "array", Arg: 1}, {From: "column", Word: 6}, {From: "column", Word: 7}},
+	SPIRV: shaders, Shader: "inferFromDBH-b139b74c6604affc", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
+	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0xffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "woodland.bar", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{{Name: "bar", Hash: 0x1bb476c292ec7c8e}, {Name: "area", Hash: 0xea5a553cb863c50d}, {Name: "contains", Hash: 0x95922013fb1147c2}},
+	Uses:    []contract.Declaration{use150, use40, use46},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
 var kernel_bar = &contract.Kernel{
-	Name: "bar", Shape: "map", Vars: 0, Tallies: 0, Scratch: 74, CandidateWords: 0,
+	Name: "bar", Shape: "map", Scratch: 74,
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
-	SPIRV: shaders, Shader: "bar-a70e2073778bd779", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "fresh"}},
+	SPIRV: shaders, Shader: "bar-6f3c9163f37f6b38", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
+	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1, Word: 4}, {From: "env", Word: 3}, {From: "env", Word: 2}, {From: "params"}, {From: "params", Word: 14}, {From: "params", Word: 12}, {From: "params", Word: 13}, {From: "params", Word: 10}, {From: "params", Word: 8}, {From: "params", Word: 11}, {From: "params", Word: 9}, {From: "params", Arg: 1}, {From: "env"}, {From: "params", Arg: 1, Word: 2}, {From: "params", Word: 25}, {From: "params", Word: 23}, {From: "params", Word: 24}, {From: "params", Word: 21}, {From: "params", Word: 19}, {From: "params", Word: 22}, {From: "params", Word: 20}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 3}},
+	Uniforms:  contract.Bind("params", 1, 4).And("env", 0, 3, 2).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 0).And("env", 0, 0).And("params", 1, 2).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 1).And("env", 0, 1).And("params", 1, 3),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
+
+var (
+	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xabeea8ff30e2afe}
+	use1   = contract.Declaration{Name: "Plant", Hash: 0x444e1ebfe9db8cd4}
+	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
+	use3   = contract.Declaration{Name: "Traits", Hash: 0xc884df560d48a9e4}
+	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x5e8843024f857d3d}
+	use5   = contract.Declaration{Name: "foliage", Hash: 0x51e99d09cae670fb}
+	use6   = contract.Declaration{Name: "span", Hash: 0xba12e90da5d06096}
+	use7   = contract.Declaration{Name: "count", Hash: 0xb8dd6747ebdfa7e3}
+	use8   = contract.Declaration{Name: "cell", Hash: 0x89e303f0ab238d17}
+	use9   = contract.Declaration{Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}
+	use10  = contract.Declaration{Name: "foliage", Hash: 0xf6ac7c75cd7eea93}
+	use11  = contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}
+	use12  = contract.Declaration{Name: "Height", Hash: 0xc5a8a9ed43008f1d}
+	use13  = contract.Declaration{Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}
+	use14  = contract.Declaration{Name: "size", Hash: 0x2951769625aa347}
+	use15  = contract.Declaration{Name: "sumFoliage", Hash: 0x66215763a6c18f2}
+	use16  = contract.Declaration{Name: "count", Hash: 0xc8e7eddfc09bb7e0}
+	use17  = contract.Declaration{Name: "tally", Hash: 0x7cd6f71d2c4fb04}
+	use18  = contract.Declaration{Name: "censusRules", Hash: 0xd37d80c163a15944}
+	use19  = contract.Declaration{Name: "Mass", Hash: 0x8213883eaa424aa3}
+	use20  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
+	use21  = contract.Declaration{Name: "mass", Hash: 0x5180430cdc0d7373}
+	use22  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
+	use23  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
+	use24  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
+	use25  = contract.Declaration{Name: "inferFromDBH", Hash: 0xed9506639bee0976}
+	use26  = contract.Declaration{Name: "setDBH", Hash: 0x7af77e64138c9408}
+	use27  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
+	use28  = contract.Declaration{Name: "crownRadius", Hash: 0x67c547cfa61af034}
+	use29  = contract.Declaration{Name: "tryPhotons", Hash: 0x7d28249d3a57a86d}
+	use30  = contract.Declaration{Name: "shadeRadius", Hash: 0x9527f84492c52efb}
+	use31  = contract.Declaration{Name: "Slant", Hash: 0xb59d6a0d4f67ead8}
+	use32  = contract.Declaration{Name: "Species", Hash: 0x444e1ebfe9db8cd4}
+	use33  = contract.Declaration{Name: "catchPhotons", Hash: 0x86ff117660228701}
+	use34  = contract.Declaration{Name: "lightAdded", Hash: 0xc276cea0b99a734e}
+	use35  = contract.Declaration{Name: "sky", Hash: 0xb59d6a0d4f67ead8}
+	use36  = contract.Declaration{Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}
+	use37  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
+	use38  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
+	use39  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
+	use40  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
+	use41  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
+	use42  = contract.Declaration{Name: "mark", Hash: 0xa1a803132e9f0b39}
+	use43  = contract.Declaration{Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}
+	use44  = contract.Declaration{Name: "chooses", Hash: 0x119cb23910cbb86c}
+	use45  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
+	use46  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
+	use47  = contract.Declaration{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}
+	use48  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
+	use49  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
+	use50  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
+	use51  = contract.Declaration{Name: "fell", Hash: 0x8e4da47044ced2a8}
+	use52  = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
+	use53  = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
+	use54  = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
+	use55  = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
+	use56  = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
+	use57  = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
+	use58  = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
+	use59  = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
+	use60  = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
+	use61  = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
+	use62  = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
+	use63  = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
+	use64  = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
+	use65  = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
+	use66  = contract.Declaration{Name: "Seed", Hash: 0xb90b2fcfdc06fefd}
+	use67  = contract.Declaration{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}
+	use68  = contract.Declaration{Name: "Bite", Hash: 0x7789725b6d2ca9c7}
+	use69  = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
+	use70  = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
+	use71  = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
+	use72  = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
+	use73  = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
+	use74  = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
+	use75  = contract.Declaration{Name: "Eater", Hash: 0x7789725b6d2ca9c7}
+	use76  = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
+	use77  = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
+	use78  = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
+	use79  = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
+	use80  = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
+	use81  = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
+	use82  = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
+	use83  = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
+	use84  = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
+	use85  = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
+	use86  = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
+	use87  = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
+	use88  = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
+	use89  = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
+	use90  = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
+	use91  = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
+	use92  = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
+	use93  = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
+	use94  = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
+	use95  = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
+	use96  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
+	use97  = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
+	use98  = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
+	use99  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
+	use100 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
+	use101 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
+	use102 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
+	use103 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
+	use104 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
+	use105 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
+	use106 = contract.Declaration{Name: "lightGround", Hash: 0x899697fb89e2ddc1}
+	use107 = contract.Declaration{Name: "lightPlants", Hash: 0xe35a64308350cc83}
+	use108 = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
+	use109 = contract.Declaration{Name: "poolLight", Hash: 0x4d45be454eb8e275}
+	use110 = contract.Declaration{Name: "suit", Hash: 0xe14d1b1c7216eedf}
+	use111 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
+	use112 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
+	use113 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
+	use114 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
+	use115 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
+	use116 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
+	use117 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
+	use118 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
+	use119 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
+	use120 = contract.Declaration{Name: "germinate", Hash: 0xe5d606562c5ec1f4}
+	use121 = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
+	use122 = contract.Declaration{Name: "sprout", Hash: 0xeb7630c2d5d2b969}
+	use123 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
+	use124 = contract.Declaration{Name: "lightFactor", Hash: 0x9dd783eacc77610a}
+	use125 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
+	use126 = contract.Declaration{Name: "crowd", Hash: 0x6ca46fbedfb17659}
+	use127 = contract.Declaration{Name: "Crown", Hash: 0x444e1ebfe9db8cd4}
+	use128 = contract.Declaration{Name: "RootGap", Hash: 0x1149b3e98e606391}
+	use129 = contract.Declaration{Name: "grow", Hash: 0x2966a02fcd66f1fe}
+	use130 = contract.Declaration{Name: "increment", Hash: 0x8e8c6f46aa3ba7e7}
+	use131 = contract.Declaration{Name: "vigour", Hash: 0x289c83c325196652}
+	use132 = contract.Declaration{Name: "scatter", Hash: 0xf57675bc5162306c}
+	use133 = contract.Declaration{Name: "crop", Hash: 0x8c5e2816ffc2b361}
+	use134 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
+	use135 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
+	use136 = contract.Declaration{Name: "die", Hash: 0x41103394be48c9e8}
+	use137 = contract.Declaration{Name: "Competition", Hash: 0x1149b3e98e606391}
+	use138 = contract.Declaration{Name: "survival", Hash: 0x5c1fb33d87382b5e}
+	use139 = contract.Declaration{Name: "castShadow", Hash: 0xc33e0fc17be96248}
+	use140 = contract.Declaration{Name: "shadePlants", Hash: 0x8c0e8bf72bb23d18}
+	use141 = contract.Declaration{Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}
+	use142 = contract.Declaration{Name: "shade", Hash: 0x7d508db25b3e85ea}
+	use143 = contract.Declaration{Name: "shadeSeeds", Hash: 0x43d1200dc8d5505d}
+	use144 = contract.Declaration{Name: "lightSmallPlants", Hash: 0x6ab4b7075c061c00}
+	use145 = contract.Declaration{Name: "lightSeeds", Hash: 0xa6231820b862b5f7}
+	use146 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
+	use147 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
+	use148 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
+	use149 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
+	use150 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
+)

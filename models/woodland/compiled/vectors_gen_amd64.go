@@ -39,10 +39,10 @@ func init() {
 	kernel_approachPlants.Rivals[contract.AVX2] = []func(*contract.Call){approachPlants_avx2_lists}
 	kernel_approachPlants.Code[contract.AVX512] = approachPlants_avx512
 	kernel_approachPlants.Rivals[contract.AVX512] = []func(*contract.Call){approachPlants_avx512_lists}
-	kernel_approachSeeds.Code[contract.AVX2] = approachSeeds_avx2
-	kernel_approachSeeds.Rivals[contract.AVX2] = []func(*contract.Call){approachSeeds_avx2_lists}
-	kernel_approachSeeds.Code[contract.AVX512] = approachSeeds_avx512
-	kernel_approachSeeds.Rivals[contract.AVX512] = []func(*contract.Call){approachSeeds_avx512_lists}
+	kernel_approachSeeds.Code[contract.AVX2] = approachPlants_avx2
+	kernel_approachSeeds.Rivals[contract.AVX2] = []func(*contract.Call){approachPlants_avx2_lists}
+	kernel_approachSeeds.Code[contract.AVX512] = approachPlants_avx512
+	kernel_approachSeeds.Rivals[contract.AVX512] = []func(*contract.Call){approachPlants_avx512_lists}
 	kernel_biteSeedlingsCount.Code[contract.AVX2] = biteSeedlingsCount_avx2
 	kernel_biteSeedlingsCount.Code[contract.AVX512] = biteSeedlingsCount_avx512
 	kernel_biteSeedlingsFill.Code[contract.AVX2] = biteSeedlingsFill_avx2
@@ -63,8 +63,8 @@ func init() {
 	kernel_contendPrepare.Code[contract.AVX512] = contendPrepare_avx512
 	kernel_swallow.Code[contract.AVX2] = swallow_avx2
 	kernel_swallow.Code[contract.AVX512] = swallow_avx512
-	kernel_forgetBites.Code[contract.AVX2] = forgetBites_avx2
-	kernel_forgetBites.Code[contract.AVX512] = forgetBites_avx512
+	kernel_forgetBites.Code[contract.AVX2] = forgetArrival_avx2
+	kernel_forgetBites.Code[contract.AVX512] = forgetArrival_avx512
 	kernel_release.Code[contract.AVX2] = release_avx2
 	kernel_release.Code[contract.AVX512] = release_avx512
 	kernel_starveOrAge.Code[contract.AVX2] = starveOrAge_avx2
@@ -93,14 +93,14 @@ func init() {
 	kernel_countBites.Code[contract.AVX512] = countBites_avx512
 	kernel_varyPlants.Code[contract.AVX2] = varyPlants_avx2
 	kernel_varyPlants.Code[contract.AVX512] = varyPlants_avx512
-	kernel_varySeeds.Code[contract.AVX2] = varySeeds_avx2
-	kernel_varySeeds.Code[contract.AVX512] = varySeeds_avx512
+	kernel_varySeeds.Code[contract.AVX2] = varyPlants_avx2
+	kernel_varySeeds.Code[contract.AVX512] = varyPlants_avx512
 	kernel_poolGenes.Code[contract.AVX2] = poolGenes_avx2
 	kernel_poolGenes.Code[contract.AVX512] = poolGenes_avx512
-	kernel_catchPhotonsPlace.Code[contract.AVX2] = catchPhotonsPlace_avx2
-	kernel_catchPhotonsPlace.Code[contract.AVX512] = catchPhotonsPlace_avx512
-	kernel_catchPhotonsBid.Code[contract.AVX2] = catchPhotonsBid_avx2
-	kernel_catchPhotonsBid.Code[contract.AVX512] = catchPhotonsBid_avx512
+	kernel_catchPhotonsPlace.Code[contract.AVX2] = tryPhotonsPlace_avx2
+	kernel_catchPhotonsPlace.Code[contract.AVX512] = tryPhotonsPlace_avx512
+	kernel_catchPhotonsBid.Code[contract.AVX2] = tryPhotonsBid_avx2
+	kernel_catchPhotonsBid.Code[contract.AVX512] = tryPhotonsBid_avx512
 	kernel_lightGround.Code[contract.AVX2] = lightGround_avx2
 	kernel_lightGround.Code[contract.AVX512] = lightGround_avx512
 	kernel_lightPlants.Code[contract.AVX2] = lightPlants_avx2
@@ -135,10 +135,10 @@ func init() {
 	kernel_shadePlants.Code[contract.AVX512] = shadePlants_avx512_lists
 	kernel_shadePlantsPrepare.Code[contract.AVX2] = shadePlantsPrepare_avx2
 	kernel_shadePlantsPrepare.Code[contract.AVX512] = shadePlantsPrepare_avx512
-	kernel_shadeSeeds.Code[contract.AVX2] = shadeSeeds_avx2_lists
-	kernel_shadeSeeds.Code[contract.AVX512] = shadeSeeds_avx512_lists
-	kernel_shadeSeedsPrepare.Code[contract.AVX2] = shadeSeedsPrepare_avx2
-	kernel_shadeSeedsPrepare.Code[contract.AVX512] = shadeSeedsPrepare_avx512
+	kernel_shadeSeeds.Code[contract.AVX2] = shadePlants_avx2_lists
+	kernel_shadeSeeds.Code[contract.AVX512] = shadePlants_avx512_lists
+	kernel_shadeSeedsPrepare.Code[contract.AVX2] = shadePlantsPrepare_avx2
+	kernel_shadeSeedsPrepare.Code[contract.AVX512] = shadePlantsPrepare_avx512
 	kernel_lightSmallPlants.Code[contract.AVX2] = lightSmallPlants_avx2
 	kernel_lightSmallPlants.Code[contract.AVX512] = lightSmallPlants_avx512
 	kernel_lightSeeds.Code[contract.AVX2] = lightSeeds_avx2
@@ -151,434 +151,131 @@ func init() {
 	kernel_bar.Code[contract.AVX512] = bar_avx512
 }
 
-//go:noescape
 func divideCrownCount_avx2(call *contract.Call)
-
-//go:noescape
 func divideCrownCount_avx512(call *contract.Call)
-
-//go:noescape
 func divideCrownFill_avx2(call *contract.Call)
-
-//go:noescape
 func divideCrownFill_avx512(call *contract.Call)
-
-//go:noescape
 func sumFoliage_avx2(call *contract.Call)
-
-//go:noescape
 func sumFoliage_avx512(call *contract.Call)
-
-//go:noescape
 func count_avx2(call *contract.Call)
-
-//go:noescape
 func count_avx512(call *contract.Call)
-
-//go:noescape
 func setOut_avx2(call *contract.Call)
-
-//go:noescape
 func setOut_avx512(call *contract.Call)
-
-//go:noescape
 func tryPhotonsPlace_avx2(call *contract.Call)
-
-//go:noescape
 func tryPhotonsPlace_avx512(call *contract.Call)
-
-//go:noescape
 func tryPhotonsBid_avx2(call *contract.Call)
-
-//go:noescape
 func tryPhotonsBid_avx512(call *contract.Call)
-
-//go:noescape
 func lightAdded_avx2(call *contract.Call)
-
-//go:noescape
 func lightAdded_avx512(call *contract.Call)
-
-//go:noescape
 func arrive_avx2(call *contract.Call)
-
-//go:noescape
 func arrive_avx512(call *contract.Call)
-
-//go:noescape
 func forgetArrival_avx2(call *contract.Call)
-
-//go:noescape
 func forgetArrival_avx512(call *contract.Call)
-
-//go:noescape
 func mark_avx2_lists(call *contract.Call)
-
-//go:noescape
 func mark_avx512_lists(call *contract.Call)
-
-//go:noescape
 func blowDown_avx2_lists(call *contract.Call)
-
-//go:noescape
 func blowDown_avx512_lists(call *contract.Call)
-
-//go:noescape
 func fell_avx2(call *contract.Call)
-
-//go:noescape
 func fell_avx512(call *contract.Call)
-
-//go:noescape
 func walkAmongBarriers_avx2(call *contract.Call)
-
-//go:noescape
 func walkAmongBarriers_avx512(call *contract.Call)
-
-//go:noescape
 func keepOffBarriers_avx2(call *contract.Call)
-
-//go:noescape
 func keepOffBarriers_avx512(call *contract.Call)
-
-//go:noescape
 func approachPlants_avx2(call *contract.Call)
-
-//go:noescape
 func approachPlants_avx2_lists(call *contract.Call)
-
-//go:noescape
 func approachPlants_avx512(call *contract.Call)
-
-//go:noescape
 func approachPlants_avx512_lists(call *contract.Call)
-
-//go:noescape
-func approachSeeds_avx2(call *contract.Call)
-
-//go:noescape
-func approachSeeds_avx2_lists(call *contract.Call)
-
-//go:noescape
-func approachSeeds_avx512(call *contract.Call)
-
-//go:noescape
-func approachSeeds_avx512_lists(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsCount_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsCount_avx512(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsFill_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsFill_avx512(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func biteSeedsCount_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedsCount_avx512(call *contract.Call)
-
-//go:noescape
 func biteSeedsFill_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedsFill_avx512(call *contract.Call)
-
-//go:noescape
 func biteSeedsUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func biteSeedsUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func contend_avx2(call *contract.Call)
-
-//go:noescape
 func contend_avx2_lists(call *contract.Call)
-
-//go:noescape
 func contend_avx512(call *contract.Call)
-
-//go:noescape
 func contend_avx512_lists(call *contract.Call)
-
-//go:noescape
 func contendPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func contendPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func swallow_avx2(call *contract.Call)
-
-//go:noescape
 func swallow_avx512(call *contract.Call)
-
-//go:noescape
-func forgetBites_avx2(call *contract.Call)
-
-//go:noescape
-func forgetBites_avx512(call *contract.Call)
-
-//go:noescape
 func release_avx2(call *contract.Call)
-
-//go:noescape
 func release_avx512(call *contract.Call)
-
-//go:noescape
 func starveOrAge_avx2(call *contract.Call)
-
-//go:noescape
 func starveOrAge_avx512(call *contract.Call)
-
-//go:noescape
 func digest_avx2(call *contract.Call)
-
-//go:noescape
 func digest_avx512(call *contract.Call)
-
-//go:noescape
 func breedCount_avx2(call *contract.Call)
-
-//go:noescape
 func breedCount_avx512(call *contract.Call)
-
-//go:noescape
 func breedFill_avx2(call *contract.Call)
-
-//go:noescape
 func breedFill_avx512(call *contract.Call)
-
-//go:noescape
 func breedUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func breedUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func seeSeedlings_avx2(call *contract.Call)
-
-//go:noescape
 func seeSeedlings_avx2_lists(call *contract.Call)
-
-//go:noescape
 func seeSeedlings_avx512(call *contract.Call)
-
-//go:noescape
 func seeSeedlings_avx512_lists(call *contract.Call)
-
-//go:noescape
 func seeGrazers_avx2(call *contract.Call)
-
-//go:noescape
 func seeGrazers_avx2_lists(call *contract.Call)
-
-//go:noescape
 func seeGrazers_avx512(call *contract.Call)
-
-//go:noescape
 func seeGrazers_avx512_lists(call *contract.Call)
-
-//go:noescape
 func steer_avx2(call *contract.Call)
-
-//go:noescape
 func steer_avx512(call *contract.Call)
-
-//go:noescape
 func walk_avx2(call *contract.Call)
-
-//go:noescape
 func walk_avx512(call *contract.Call)
-
-//go:noescape
 func countBites_avx2(call *contract.Call)
-
-//go:noescape
 func countBites_avx512(call *contract.Call)
-
-//go:noescape
 func varyPlants_avx2(call *contract.Call)
-
-//go:noescape
 func varyPlants_avx512(call *contract.Call)
-
-//go:noescape
-func varySeeds_avx2(call *contract.Call)
-
-//go:noescape
-func varySeeds_avx512(call *contract.Call)
-
-//go:noescape
 func poolGenes_avx2(call *contract.Call)
-
-//go:noescape
 func poolGenes_avx512(call *contract.Call)
-
-//go:noescape
-func catchPhotonsPlace_avx2(call *contract.Call)
-
-//go:noescape
-func catchPhotonsPlace_avx512(call *contract.Call)
-
-//go:noescape
-func catchPhotonsBid_avx2(call *contract.Call)
-
-//go:noescape
-func catchPhotonsBid_avx512(call *contract.Call)
-
-//go:noescape
 func lightGround_avx2(call *contract.Call)
-
-//go:noescape
 func lightGround_avx512(call *contract.Call)
-
-//go:noescape
 func lightPlants_avx2(call *contract.Call)
-
-//go:noescape
 func lightPlants_avx512(call *contract.Call)
-
-//go:noescape
 func poolLight_avx2(call *contract.Call)
-
-//go:noescape
 func poolLight_avx512(call *contract.Call)
-
-//go:noescape
 func suit_avx2(call *contract.Call)
-
-//go:noescape
 func suit_avx512(call *contract.Call)
-
-//go:noescape
 func survey_avx2(call *contract.Call)
-
-//go:noescape
 func survey_avx512(call *contract.Call)
-
-//go:noescape
 func germinateCount_avx2(call *contract.Call)
-
-//go:noescape
 func germinateCount_avx512(call *contract.Call)
-
-//go:noescape
 func germinateFill_avx2(call *contract.Call)
-
-//go:noescape
 func germinateFill_avx512(call *contract.Call)
-
-//go:noescape
 func germinateUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func germinateUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx2(call *contract.Call)
-
-//go:noescape
 func crowd_avx2_lists(call *contract.Call)
-
-//go:noescape
 func crowd_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx512_lists(call *contract.Call)
-
-//go:noescape
 func grow_avx2(call *contract.Call)
-
-//go:noescape
 func grow_avx512(call *contract.Call)
-
-//go:noescape
 func scatterCount_avx2(call *contract.Call)
-
-//go:noescape
 func scatterCount_avx512(call *contract.Call)
-
-//go:noescape
 func scatterFill_avx2(call *contract.Call)
-
-//go:noescape
 func scatterFill_avx512(call *contract.Call)
-
-//go:noescape
 func die_avx2(call *contract.Call)
-
-//go:noescape
 func die_avx512(call *contract.Call)
-
-//go:noescape
 func castShadow_avx2(call *contract.Call)
-
-//go:noescape
 func castShadow_avx512(call *contract.Call)
-
-//go:noescape
 func shadePlants_avx2_lists(call *contract.Call)
-
-//go:noescape
 func shadePlants_avx512_lists(call *contract.Call)
-
-//go:noescape
 func shadePlantsPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func shadePlantsPrepare_avx512(call *contract.Call)
-
-//go:noescape
-func shadeSeeds_avx2_lists(call *contract.Call)
-
-//go:noescape
-func shadeSeeds_avx512_lists(call *contract.Call)
-
-//go:noescape
-func shadeSeedsPrepare_avx2(call *contract.Call)
-
-//go:noescape
-func shadeSeedsPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func lightSmallPlants_avx2(call *contract.Call)
-
-//go:noescape
 func lightSmallPlants_avx512(call *contract.Call)
-
-//go:noescape
 func lightSeeds_avx2(call *contract.Call)
-
-//go:noescape
 func lightSeeds_avx512(call *contract.Call)
-
-//go:noescape
 func found_avx2(call *contract.Call)
-
-//go:noescape
 func found_avx512(call *contract.Call)
-
-//go:noescape
 func inferFromDBH_avx2(call *contract.Call)
-
-//go:noescape
 func inferFromDBH_avx512(call *contract.Call)
-
-//go:noescape
 func bar_avx2(call *contract.Call)
-
-//go:noescape
 func bar_avx512(call *contract.Call)

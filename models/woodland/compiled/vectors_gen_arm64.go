@@ -21,7 +21,7 @@ func init() {
 	kernel_walkAmongBarriers.Code[contract.NEON] = walkAmongBarriers_neon
 	kernel_keepOffBarriers.Code[contract.NEON] = keepOffBarriers_neon
 	kernel_approachPlants.Code[contract.NEON] = approachPlants_neon
-	kernel_approachSeeds.Code[contract.NEON] = approachSeeds_neon
+	kernel_approachSeeds.Code[contract.NEON] = approachPlants_neon
 	kernel_biteSeedlingsCount.Code[contract.NEON] = biteSeedlingsCount_neon
 	kernel_biteSeedlingsFill.Code[contract.NEON] = biteSeedlingsFill_neon
 	kernel_biteSeedlingsUpdate.Code[contract.NEON] = biteSeedlingsUpdate_neon
@@ -44,10 +44,10 @@ func init() {
 	kernel_walk.Code[contract.NEON] = walk_neon
 	kernel_countBites.Code[contract.NEON] = countBites_neon
 	kernel_varyPlants.Code[contract.NEON] = varyPlants_neon
-	kernel_varySeeds.Code[contract.NEON] = varySeeds_neon
+	kernel_varySeeds.Code[contract.NEON] = varyPlants_neon
 	kernel_poolGenes.Code[contract.NEON] = poolGenes_neon
-	kernel_catchPhotonsPlace.Code[contract.NEON] = catchPhotonsPlace_neon
-	kernel_catchPhotonsBid.Code[contract.NEON] = catchPhotonsBid_neon
+	kernel_catchPhotonsPlace.Code[contract.NEON] = tryPhotonsPlace_neon
+	kernel_catchPhotonsBid.Code[contract.NEON] = tryPhotonsBid_neon
 	kernel_lightGround.Code[contract.NEON] = lightGround_neon
 	kernel_lightPlants.Code[contract.NEON] = lightPlants_neon
 	kernel_poolLight.Code[contract.NEON] = poolLight_neon
@@ -64,8 +64,8 @@ func init() {
 	kernel_castShadow.Code[contract.NEON] = castShadow_neon
 	kernel_shadePlants.Code[contract.NEON] = shadePlants_neon_lists
 	kernel_shadePlantsPrepare.Code[contract.NEON] = shadePlantsPrepare_neon
-	kernel_shadeSeeds.Code[contract.NEON] = shadeSeeds_neon_lists
-	kernel_shadeSeedsPrepare.Code[contract.NEON] = shadeSeedsPrepare_neon
+	kernel_shadeSeeds.Code[contract.NEON] = shadePlants_neon_lists
+	kernel_shadeSeedsPrepare.Code[contract.NEON] = shadePlantsPrepare_neon
 	kernel_lightSmallPlants.Code[contract.NEON] = lightSmallPlants_neon
 	kernel_lightSeeds.Code[contract.NEON] = lightSeeds_neon
 	kernel_found.Code[contract.NEON] = found_neon
@@ -73,200 +73,63 @@ func init() {
 	kernel_bar.Code[contract.NEON] = bar_neon
 }
 
-//go:noescape
 func divideCrownCount_neon(call *contract.Call)
-
-//go:noescape
 func divideCrownFill_neon(call *contract.Call)
-
-//go:noescape
 func sumFoliage_neon(call *contract.Call)
-
-//go:noescape
 func count_neon(call *contract.Call)
-
-//go:noescape
 func setOut_neon(call *contract.Call)
-
-//go:noescape
 func tryPhotonsPlace_neon(call *contract.Call)
-
-//go:noescape
 func tryPhotonsBid_neon(call *contract.Call)
-
-//go:noescape
 func lightAdded_neon(call *contract.Call)
-
-//go:noescape
 func arrive_neon(call *contract.Call)
-
-//go:noescape
 func forgetArrival_neon(call *contract.Call)
-
-//go:noescape
 func mark_neon_lists(call *contract.Call)
-
-//go:noescape
 func blowDown_neon_lists(call *contract.Call)
-
-//go:noescape
 func fell_neon(call *contract.Call)
-
-//go:noescape
 func walkAmongBarriers_neon(call *contract.Call)
-
-//go:noescape
 func keepOffBarriers_neon(call *contract.Call)
-
-//go:noescape
 func approachPlants_neon(call *contract.Call)
-
-//go:noescape
-func approachSeeds_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsCount_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsFill_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedlingsUpdate_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedsCount_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedsFill_neon(call *contract.Call)
-
-//go:noescape
 func biteSeedsUpdate_neon(call *contract.Call)
-
-//go:noescape
 func contend_neon_lists(call *contract.Call)
-
-//go:noescape
 func contendPrepare_neon(call *contract.Call)
-
-//go:noescape
 func swallow_neon(call *contract.Call)
-
-//go:noescape
 func forgetBites_neon(call *contract.Call)
-
-//go:noescape
 func release_neon(call *contract.Call)
-
-//go:noescape
 func starveOrAge_neon(call *contract.Call)
-
-//go:noescape
 func digest_neon(call *contract.Call)
-
-//go:noescape
 func breedCount_neon(call *contract.Call)
-
-//go:noescape
 func breedFill_neon(call *contract.Call)
-
-//go:noescape
 func breedUpdate_neon(call *contract.Call)
-
-//go:noescape
 func seeSeedlings_neon(call *contract.Call)
-
-//go:noescape
 func seeGrazers_neon(call *contract.Call)
-
-//go:noescape
 func steer_neon(call *contract.Call)
-
-//go:noescape
 func walk_neon(call *contract.Call)
-
-//go:noescape
 func countBites_neon(call *contract.Call)
-
-//go:noescape
 func varyPlants_neon(call *contract.Call)
-
-//go:noescape
-func varySeeds_neon(call *contract.Call)
-
-//go:noescape
 func poolGenes_neon(call *contract.Call)
-
-//go:noescape
-func catchPhotonsPlace_neon(call *contract.Call)
-
-//go:noescape
-func catchPhotonsBid_neon(call *contract.Call)
-
-//go:noescape
 func lightGround_neon(call *contract.Call)
-
-//go:noescape
 func lightPlants_neon(call *contract.Call)
-
-//go:noescape
 func poolLight_neon(call *contract.Call)
-
-//go:noescape
 func suit_neon(call *contract.Call)
-
-//go:noescape
 func survey_neon(call *contract.Call)
-
-//go:noescape
 func germinateCount_neon(call *contract.Call)
-
-//go:noescape
 func germinateFill_neon(call *contract.Call)
-
-//go:noescape
 func germinateUpdate_neon(call *contract.Call)
-
-//go:noescape
 func crowd_neon_lists(call *contract.Call)
-
-//go:noescape
 func grow_neon(call *contract.Call)
-
-//go:noescape
 func scatterCount_neon(call *contract.Call)
-
-//go:noescape
 func scatterFill_neon(call *contract.Call)
-
-//go:noescape
 func die_neon(call *contract.Call)
-
-//go:noescape
 func castShadow_neon(call *contract.Call)
-
-//go:noescape
 func shadePlants_neon_lists(call *contract.Call)
-
-//go:noescape
 func shadePlantsPrepare_neon(call *contract.Call)
-
-//go:noescape
-func shadeSeeds_neon_lists(call *contract.Call)
-
-//go:noescape
-func shadeSeedsPrepare_neon(call *contract.Call)
-
-//go:noescape
 func lightSmallPlants_neon(call *contract.Call)
-
-//go:noescape
 func lightSeeds_neon(call *contract.Call)
-
-//go:noescape
 func found_neon(call *contract.Call)
-
-//go:noescape
 func inferFromDBH_neon(call *contract.Call)
-
-//go:noescape
 func bar_neon(call *contract.Call)

@@ -10,109 +10,31 @@ import (
 var _ = Flush
 
 func competePlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Multiply(Divide(1, v8), 0)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Multiply(Divide(1, v19), 0)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
 }
 
 func competePlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 bool
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 uint32
-		var v15 uint32
-		var v16 float32
-		var v17 float32
-		var v18 bool
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 uint32
-		var v23 uint32
-		var v24 float32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 bool
-		var v34 bool
-		var v35 bool
-		var v36 bool
-		var v37 uint32
-		var v38 uint32
-		var v39 float32
-		var v40 uint32
-		var v41 uint32
-		var v42 bool
-		var v43 uint32
-		var v44 bool
-		var v45 uint32
-		var v46 uint32
-		var v47 uint32
-		var v48 bool
-		var v49 uint32
-		var v50 bool
-		var v51 uint32
-		var v52 uint32
-		var v53 uint32
-		var v54 float32
-		var v55 float32
-		var v56 float32
-		var v57 float32
-		var v58 bool
-		var v59 bool
-		var v60 bool
-		var v61 bool
+		var v1, v14, v15, v22, v23, v30, v31, v37, v38, v40, v41, v43, v45, v46, v47, v49, v51, v52, v53 uint32
+		var v2, v3, v4, v5, v6, v7, v8, v9, v16, v17, v24, v25, v32, v39, v54, v55, v56, v57 float32
+		var v10, v11, v12, v13, v18, v19, v20, v21, v26, v27, v28, v29, v33, v34, v35, v36, v42, v44, v48, v50, v58, v59, v60, v61 bool
 		v62 := b0[index]
 		v63 := Float(v62)
 		v64 := v63 == 1
@@ -282,63 +204,51 @@ func competePlace_portable(c *contract.Call) {
 }
 
 func competeHighest_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
 }
 
 func competeHighest_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
 		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := uint32(job[contract.DiscJobNumber])
-		v17 := v16 + 1
-		v18 := (v14 & 2139095040) == 2139095040
+		v11 := uint32(job[contract.DiscJobNumber])
+		v12 := v11 + 1
+		v13 := (v9 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v19 := uint32(c.Bottom + y)
-			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
-			v21 := Multiply(v20, v20)
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v22 := uint32(c.Left + x)
-				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
-				v24 := Flush(Multiply(v23, v23)+v21) <= v13
-				if !v24 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18)+v16) <= v8
+				if !v19 {
 					continue
 				}
-				v25 := point[1*contract.TileWords]
-				v26 := Float(v25) < v15
-				v27 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = Pick(v26, v17, v27)
-				point[1*contract.TileWords] = Pick(v26, v14, v25)
-				if v18 {
+				v20 := point[1*contract.TileWords]
+				v21 := Float(v20) < v10
+				v22 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = Pick(v21, v12, v22)
+				point[1*contract.TileWords] = Pick(v21, v9, v20)
+				if v13 {
 					c.Fail(other, 3)
 				}
 			}
@@ -347,155 +257,123 @@ func competeHighest_portable(c *contract.Call) {
 }
 
 func competeWeigh_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := v7 == 0
-	v9 := 0 <= v7
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7), Mask(v9)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := v4 == 0
+	v6 := 0 <= v4
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Mask(v5), Bits(v4), Mask(v6)}
 }
 
 func competeWeigh_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
 		var v1 bool
-		v2 := b0[other]
-		v3 := uint32(shift[0])
-		v4 := v2 + v3
-		v5 := b1[other]
-		v6 := Float(v5)
-		v7 := b2[other]
-		v8 := uint32(shift[1])
-		v9 := v7 + v8
-		v10 := b3[other]
+		v2 := uint32(shift[0])
+		v3 := b0[other] + v2
+		v4 := Float(b1[other])
+		v5 := uint32(shift[1])
+		v6 := b2[other] + v5
+		v7 := Float(b3[other])
+		v8 := Multiply(Float(b4[other]), Float(u[2]))
+		v9 := Multiply(v8, v8)
+		v10 := b5[other]
 		v11 := Float(v10)
-		v12 := b4[other]
-		v13 := Multiply(Float(v12), Float(u[2]))
-		v14 := Multiply(v13, v13)
-		v15 := b5[other]
-		v16 := Float(v15)
-		v17 := 0 < v16
+		v12 := 0 < v11
 		if u[5] != 0 {
-			v1 = (v15 & 2139095040) == 2139095040
+			v1 = (v10 & 2139095040) == 2139095040
 		}
-		v18 := (!(u[5] != 0)) || v1
+		v13 := (!(u[5] != 0)) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v19 := uint32(c.Bottom + y)
-			v20 := Multiply(Flush(float32(int32((v19-v9)))-v11), Float(u[1]))
-			v21 := Multiply(v20, v20)
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v6)))-v7), Float(u[1]))
+			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v22 := uint32(c.Left + x)
-				v23 := Multiply(Flush(float32(int32((v22-v4)))-v6), Float(u[0]))
-				v24 := Flush(Multiply(v23, v23)+v21) <= v14
-				if !v24 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v3)))-v4), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18)+v16) <= v9
+				if !v19 {
 					continue
 				}
-				var v25 float32
-				var v26 bool
-				var v27 bool
-				var v28 uint32
-				var v29 float32
-				var v30 float32
-				var v31 float32
-				var v32 float32
-				var v33 float32
-				var v34 float32
-				var v35 float32
-				var v36 bool
-				var v37 bool
-				var v38 bool
-				var v39 bool
-				var v40 bool
-				var v41 bool
-				var v42 uint32
-				var v43 uint32
-				var v44 uint32
-				var v45 uint32
-				var v46 uint32
-				v47 := point[2*contract.TileWords]
-				if v17 {
+				var v23, v37, v38, v39, v40, v41 uint32
+				var v20, v24, v25, v26, v27, v28, v29, v30 float32
+				var v21, v22, v31, v32, v33, v34, v35, v36 bool
+				v42 := point[2*contract.TileWords]
+				if v12 {
 					if !(u[3] != 0) {
-						v48 := point[1*contract.TileWords]
-						v25 = Divide(v16, Flush(Float(v48)))
-						v26 = v25 == 1
+						v43 := point[1*contract.TileWords]
+						v20 = Divide(v11, Flush(Float(v43)))
+						v21 = v20 == 1
 					}
-					v27 = (u[3] != 0) || v26
+					v22 = (u[3] != 0) || v21
 					if !(u[3] != 0) {
-						if !v27 {
-							v49 := v25 < 0
-							v28 = Bits(v25) - 1060439283
-							if !v49 {
-								v50 := v25 == 0
-								if !v50 {
-									v29 = Pick((v25 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v25)
+						if !v22 {
+							v44 := v20 < 0
+							v23 = Bits(v20) - 1060439283
+							if !v44 {
+								v45 := v20 == 0
+								if !v45 {
+									v24 = Pick((v20 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v20)
 								}
-								v30 = Pick(v50, Float(0xff800000), v29)
+								v25 = Pick(v45, Float(0xff800000), v24)
 							}
-							v51 := Float(((v28 & 8388607) + 1060439283))
-							v52 := Divide(Flush(v51-1), Flush(v51+1))
-							v53 := Multiply(v52, v52)
-							v54 := Flush(Pick(v49, Float(0x7fc00000), v30) + Multiply(v52, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v31 = Multiply(v54, Float(u[4]))
-							v55 := v31 <= 127.99999
-							if v55 {
-								v56 := v31 < -126
-								if !v56 {
-									v57 := Flush(v31 + 1.2582912e+07)
-									v58 := Flush(v31 - Flush(v57-1.2582912e+07))
-									v59 := Flush(Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, Flush(Multiply(v58, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v32 = Float((Bits(Flush(Multiply(v58, v59)+1)) + (Bits(v57) << 23)))
+							v46 := Float(((v23 & 8388607) + 1060439283))
+							v47 := Divide(Flush(v46-1), Flush(v46+1))
+							v48 := Multiply(v47, v47)
+							v49 := Flush(Pick(v44, Float(0x7fc00000), v25) + Multiply(v47, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v26 = Multiply(v49, Float(u[4]))
+							v50 := v26 <= 127.99999
+							if v50 {
+								v51 := v26 < -126
+								if !v51 {
+									v52 := Flush(v26 + 1.2582912e+07)
+									v53 := Flush(v26 - Flush(v52-1.2582912e+07))
+									v54 := Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v27 = Float((Bits(Flush(Multiply(v53, v54)+1)) + (Bits(v52) << 23)))
 								}
-								v33 = Pick(v56, 0, v32)
+								v28 = Pick(v51, 0, v27)
 							}
-							v34 = Pick(v55, v33, Flush(v31+Float(0x7f800000)))
+							v29 = Pick(v50, v28, Flush(v26+Float(0x7f800000)))
 						}
 					}
-					v35 = Flush(Multiply(Lesser(1, Pick(v27, 1, v34)), 1.6777216e+07) + 0.5)
-					v36 = 4.2949673e+09 <= v35
-					v37 = !v36
-					if !v36 {
-						v38 = 2.1474836e+09 <= v35
-						v39 = 0 < v35
+					v30 = Flush(Multiply(Lesser(1, Pick(v22, 1, v29)), 1.6777216e+07) + 0.5)
+					v31 = 4.2949673e+09 <= v30
+					v32 = !v31
+					if !v31 {
+						v33 = 2.1474836e+09 <= v30
+						v34 = 0 < v30
 					}
-					v40 = v37 && !v38
-					v60 := v40 && !v39
-					if !v60 {
-						v41 = v40 && v39
+					v35 = v32 && !v33
+					v55 := v35 && !v34
+					if !v55 {
+						v36 = v35 && v34
+						if !v31 {
+							v37 = uint32(int32(v30))
+							if !v36 {
+								v38 = uint32(int32(Flush(v30-2.1474836e+09))) | 2147483648
+							}
+						}
 						if !v36 {
-							v42 = uint32(int32(v35))
-							if !v41 {
-								v43 = uint32(int32(Flush(v35-2.1474836e+09))) | 2147483648
-							}
+							v56 := v32 && v33
+							v39 = Pick(v56, v38, 4294967295)
 						}
-						if !v41 {
-							v61 := v37 && v38
-							v44 = Pick(v61, v43, 4294967295)
-						}
-						v45 = Pick(v41, v42, v44)
+						v40 = Pick(v36, v37, v39)
 					}
-					v46 = Pick(v60, 0, v45)
+					v41 = Pick(v55, 0, v40)
 				}
-				v62 := Pick(v17, v46, 0)
-				v63 := v47 + v62
-				point[2*contract.TileWords] = v63
-				v64 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v63 < v62), (v64 + 1), v64)
-				if v18 {
+				v57 := Pick(v12, v41, 0)
+				v58 := v42 + v57
+				point[2*contract.TileWords] = v58
+				v59 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v58 < v57), (v59 + 1), v59)
+				if v13 {
 					c.Fail(other, 5)
 				}
 			}
@@ -503,176 +381,128 @@ func competeWeigh_portable(c *contract.Call) {
 	}
 }
 
-func competeShare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := v7 == 0
-	v9 := 0 <= v7
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Mask(v8), Bits(v7), Mask(v9)}
-}
-
 func competeShare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
 		tallies := c.Tallies[i*2:][:2]
 		clear(tallies)
 		var v1 bool
-		v2 := b0[other]
-		v3 := uint32(shift[0])
-		v4 := v2 + v3
-		v5 := b1[other]
-		v6 := Float(v5)
-		v7 := b2[other]
-		v8 := uint32(shift[1])
-		v9 := v7 + v8
-		v10 := b3[other]
+		v2 := uint32(shift[0])
+		v3 := b0[other] + v2
+		v4 := Float(b1[other])
+		v5 := uint32(shift[1])
+		v6 := b2[other] + v5
+		v7 := Float(b3[other])
+		v8 := Multiply(Float(b4[other]), Float(u[2]))
+		v9 := Multiply(v8, v8)
+		v10 := b5[other]
 		v11 := Float(v10)
-		v12 := b4[other]
-		v13 := Multiply(Float(v12), Float(u[2]))
-		v14 := Multiply(v13, v13)
-		v15 := b5[other]
-		v16 := Float(v15)
-		v17 := 0 < v16
-		v18 := Pick(v17, 1, uint32(0))
+		v12 := 0 < v11
+		v13 := Pick(v12, 1, uint32(0))
 		if u[5] != 0 {
-			v1 = (v15 & 2139095040) == 2139095040
+			v1 = (v10 & 2139095040) == 2139095040
 		}
-		v19 := (!(u[5] != 0)) || v1
+		v14 := (!(u[5] != 0)) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v20 := uint32(c.Bottom + y)
-			v21 := Multiply(Flush(float32(int32((v20-v9)))-v11), Float(u[1]))
-			v22 := Multiply(v21, v21)
+			v15 := uint32(c.Bottom + y)
+			v16 := Multiply(Flush(float32(int32((v15-v6)))-v7), Float(u[1]))
+			v17 := Multiply(v16, v16)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v23 := uint32(c.Left + x)
-				v24 := Multiply(Flush(float32(int32((v23-v4)))-v6), Float(u[0]))
-				v25 := Flush(Multiply(v24, v24)+v22) <= v14
-				if !v25 {
+				v18 := uint32(c.Left + x)
+				v19 := Multiply(Flush(float32(int32((v18-v3)))-v4), Float(u[0]))
+				v20 := Flush(Multiply(v19, v19)+v17) <= v9
+				if !v20 {
 					continue
 				}
-				var v26 float32
-				var v27 bool
-				var v28 bool
-				var v29 uint32
-				var v30 float32
-				var v31 float32
-				var v32 float32
-				var v33 float32
-				var v34 float32
-				var v35 float32
-				var v36 float32
-				var v37 bool
-				var v38 bool
-				var v39 bool
-				var v40 bool
-				var v41 bool
-				var v42 bool
-				var v43 uint32
-				var v44 uint32
-				var v45 uint32
-				var v46 uint32
-				var v47 float32
-				var v48 bool
-				var v49 bool
-				var v50 bool
-				var v51 bool
-				var v52 uint32
-				var v53 uint32
-				if v17 {
+				var v24, v38, v39, v40, v41, v47, v48 uint32
+				var v21, v25, v26, v27, v28, v29, v30, v31, v42 float32
+				var v22, v23, v32, v33, v34, v35, v36, v37, v43, v44, v45, v46 bool
+				if v12 {
 					if !(u[3] != 0) {
-						v54 := point[1*contract.TileWords]
-						v26 = Divide(v16, Flush(Float(v54)))
-						v27 = v26 == 1
+						v49 := point[1*contract.TileWords]
+						v21 = Divide(v11, Flush(Float(v49)))
+						v22 = v21 == 1
 					}
-					v28 = (u[3] != 0) || v27
+					v23 = (u[3] != 0) || v22
 					if !(u[3] != 0) {
-						if !v28 {
-							v55 := v26 < 0
-							v29 = Bits(v26) - 1060439283
-							if !v55 {
-								v56 := v26 == 0
-								if !v56 {
-									v30 = Pick((v26 <= 3.4028235e+38), float32(int32(uint32(int32(v29)>>23))), v26)
+						if !v23 {
+							v50 := v21 < 0
+							v24 = Bits(v21) - 1060439283
+							if !v50 {
+								v51 := v21 == 0
+								if !v51 {
+									v25 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v21)
 								}
-								v31 = Pick(v56, Float(0xff800000), v30)
+								v26 = Pick(v51, Float(0xff800000), v25)
 							}
-							v57 := Float(((v29 & 8388607) + 1060439283))
-							v58 := Divide(Flush(v57-1), Flush(v57+1))
-							v59 := Multiply(v58, v58)
-							v60 := Flush(Pick(v55, Float(0x7fc00000), v31) + Multiply(v58, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v32 = Multiply(v60, Float(u[4]))
-							v61 := v32 <= 127.99999
-							if v61 {
-								v62 := v32 < -126
-								if !v62 {
-									v63 := Flush(v32 + 1.2582912e+07)
-									v64 := Flush(v32 - Flush(v63-1.2582912e+07))
-									v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v33 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v63) << 23)))
+							v52 := Float(((v24 & 8388607) + 1060439283))
+							v53 := Divide(Flush(v52-1), Flush(v52+1))
+							v54 := Multiply(v53, v53)
+							v55 := Flush(Pick(v50, Float(0x7fc00000), v26) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v27 = Multiply(v55, Float(u[4]))
+							v56 := v27 <= 127.99999
+							if v56 {
+								v57 := v27 < -126
+								if !v57 {
+									v58 := Flush(v27 + 1.2582912e+07)
+									v59 := Flush(v27 - Flush(v58-1.2582912e+07))
+									v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v28 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
 								}
-								v34 = Pick(v62, 0, v33)
+								v29 = Pick(v57, 0, v28)
 							}
-							v35 = Pick(v61, v34, Flush(v32+Float(0x7f800000)))
+							v30 = Pick(v56, v29, Flush(v27+Float(0x7f800000)))
 						}
 					}
-					v36 = Flush(Multiply(Lesser(1, Pick(v28, 1, v35)), 1.6777216e+07) + 0.5)
-					v37 = 4.2949673e+09 <= v36
-					v38 = !v37
-					if !v37 {
-						v39 = 2.1474836e+09 <= v36
-						v40 = 0 < v36
+					v31 = Flush(Multiply(Lesser(1, Pick(v23, 1, v30)), 1.6777216e+07) + 0.5)
+					v32 = 4.2949673e+09 <= v31
+					v33 = !v32
+					if !v32 {
+						v34 = 2.1474836e+09 <= v31
+						v35 = 0 < v31
 					}
-					v41 = v38 && !v39
-					v66 := v41 && !v40
-					if !v66 {
-						v42 = v41 && v40
+					v36 = v33 && !v34
+					v61 := v36 && !v35
+					if !v61 {
+						v37 = v36 && v35
+						if !v32 {
+							v38 = uint32(int32(v31))
+							if !v37 {
+								v39 = uint32(int32(Flush(v31-2.1474836e+09))) | 2147483648
+							}
+						}
 						if !v37 {
-							v43 = uint32(int32(v36))
-							if !v42 {
-								v44 = uint32(int32(Flush(v36-2.1474836e+09))) | 2147483648
-							}
+							v62 := v33 && v34
+							v40 = Pick(v62, v39, 4294967295)
 						}
-						if !v42 {
-							v67 := v38 && v39
-							v45 = Pick(v67, v44, 4294967295)
-						}
-						v46 = Pick(v42, v43, v45)
+						v41 = Pick(v37, v38, v40)
 					}
-					v68 := Pick(v17, Pick(v66, 0, v46), 0)
-					v69 := point[3*contract.TileWords]
-					v70 := point[2*contract.TileWords]
-					v71 := Flush(Multiply(Flush(Multiply(float32(int32((v69>>16))), 65536)+float32(int32((v69&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v70>>16))), 65536)+float32(int32((v70&65535)))))
-					v47 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v68>>16))), 65536)+float32(int32((v68&65535)))), Flush(v71)), 524288) + 0.5)
-					v48 = !(2.1474836e+09 <= v47)
-					v49 = -2.1474836e+09 <= v47
-					v50 = v48 && !v49
-					v51 = v47 < 0
-					v72 := v50 && !v51
-					if !v72 {
-						v73 := v50 && v51
-						v74 := v48 && v49
-						v52 = Pick(v73, 2147483648, Pick(v74, uint32(int32(v47)), 2147483647))
+					v63 := Pick(v12, Pick(v61, 0, v41), 0)
+					v64 := point[3*contract.TileWords]
+					v65 := point[2*contract.TileWords]
+					v66 := Flush(Multiply(Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v65>>16))), 65536)+float32(int32((v65&65535)))))
+					v42 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v63>>16))), 65536)+float32(int32((v63&65535)))), Flush(v66)), 524288) + 0.5)
+					v43 = !(2.1474836e+09 <= v42)
+					v44 = -2.1474836e+09 <= v42
+					v45 = v43 && !v44
+					v46 = v42 < 0
+					v67 := v45 && !v46
+					if !v67 {
+						v68 := v45 && v46
+						v69 := v43 && v44
+						v47 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v42)), 2147483647))
 					}
-					v53 = Pick(v72, 0, v52)
+					v48 = Pick(v67, 0, v47)
 				}
-				tallies[0] += Pick(v17, v53, 0)
-				tallies[1] += v18
-				if v19 {
+				tallies[0] += Pick(v12, v48, 0)
+				tallies[1] += v13
+				if v14 {
 					c.Fail(other, 5)
 				}
 			}
@@ -685,29 +515,12 @@ func grow_share(u []uint32) []uint32 {
 }
 
 func grow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 uint32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 float32
+		var v1, v9 uint32
+		var v2, v3, v4, v5, v6, v7, v8, v10, v11, v12, v13, v14, v15 float32
 		v16 := b0[index]
 		v17 := Float(v16)
 		v18 := b1[index]
@@ -790,100 +603,51 @@ func grow_portable(c *contract.Call) {
 }
 
 func sow_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := Divide(v2, 100)
-	v4 := IsNumber(v3)
-	v5 := u[1]
-	v6 := Float(v5)
-	v7 := Flush(v2 + Multiply(v6, 6))
-	v8 := IsNumber(v7)
-	v9 := u[2]
-	v10 := u[3]
-	v11 := (v9 ^ v10) ^ 466688986
-	v12 := v11 + 1
-	v13 := v9 + 2
-	v14 := v10 + 3
-	v15 := v11 + 4
-	v16 := v9 + 5
-	v17 := u[4]
-	v18 := Float(v17)
-	v19 := Divide(v18, 100)
-	v20 := IsNumber(v19)
-	v21 := u[5]
-	v22 := Float(v21)
-	v23 := Flush(v18 + Multiply(v22, 6))
-	v24 := IsNumber(v23)
-	v25 := v9 + 1
-	v26 := (v10 ^ v25) ^ 466688986
-	v27 := v26 + 1
-	v28 := v25 + 2
-	v29 := v26 + 4
-	v30 := v25 + 5
-	v31 := u[6]
-	v32 := Float(v31)
-	v33 := Divide(v32, 100)
-	v34 := IsNumber(v33)
-	v35 := u[7]
-	v36 := Float(v35)
-	v37 := Flush(v32 + Multiply(v36, 6))
-	v38 := IsNumber(v37)
-	v39 := (v10 ^ v13) ^ 466688986
-	v40 := v39 + 1
-	v41 := v13 + 2
-	v42 := v39 + 4
-	v43 := v13 + 5
-	return []uint32{Mask(v4), Bits(v3), Mask(v8), Bits(v7), Bits(v2), Bits(v6), v11, v10, v9, v12, v13, v14, v15, v16, Mask(v20), Bits(v19), Mask(v24), Bits(v23), Bits(v18), Bits(v22), v26, v25, v27, v28, v29, v30, Mask(v34), Bits(v33), Mask(v38), Bits(v37), Bits(v32), Bits(v36), v39, v40, v41, v42, v43}
+	v1 := Float(u[0])
+	v2 := Divide(v1, 100)
+	v3 := IsNumber(v2)
+	v4 := Float(u[1])
+	v5 := Flush(v1 + Multiply(v4, 6))
+	v6 := IsNumber(v5)
+	v7 := (u[2] ^ u[3]) ^ 466688986
+	v8 := v7 + 1
+	v9 := u[2] + 2
+	v10 := u[3] + 3
+	v11 := v7 + 4
+	v12 := u[2] + 5
+	v13 := Float(u[4])
+	v14 := Divide(v13, 100)
+	v15 := IsNumber(v14)
+	v16 := Float(u[5])
+	v17 := Flush(v13 + Multiply(v16, 6))
+	v18 := IsNumber(v17)
+	v19 := u[2] + 1
+	v20 := (u[3] ^ v19) ^ 466688986
+	v21 := v20 + 1
+	v22 := v19 + 2
+	v23 := v20 + 4
+	v24 := v19 + 5
+	v25 := Float(u[6])
+	v26 := Divide(v25, 100)
+	v27 := IsNumber(v26)
+	v28 := Float(u[7])
+	v29 := Flush(v25 + Multiply(v28, 6))
+	v30 := IsNumber(v29)
+	v31 := (u[3] ^ v9) ^ 466688986
+	v32 := v31 + 1
+	v33 := v9 + 2
+	v34 := v31 + 4
+	v35 := v9 + 5
+	return []uint32{Mask(v3), Bits(v2), Mask(v6), Bits(v5), Bits(v1), Bits(v4), v7, u[3], u[2], v8, v9, v10, v11, v12, Mask(v15), Bits(v14), Mask(v18), Bits(v17), Bits(v13), Bits(v16), v20, v19, v21, v22, v23, v24, Mask(v27), Bits(v26), Mask(v30), Bits(v29), Bits(v25), Bits(v28), v31, v32, v33, v34, v35}
 }
 
 func sow_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 uint32
-		var v3 float32
-		var v4 float32
-		var v5 float32
-		var v6 float32
-		var v7 float32
-		var v8 float32
-		var v9 float32
-		var v10 float32
-		var v11 float32
-		var v12 float32
-		var v13 float32
-		var v14 float32
-		var v15 uint32
-		var v16 float32
-		var v17 float32
-		var v18 float32
-		var v19 float32
-		var v20 float32
-		var v21 float32
-		var v22 float32
-		var v23 float32
-		var v24 float32
-		var v25 float32
-		var v26 float32
-		var v27 float32
-		var v28 uint32
-		var v29 float32
-		var v30 float32
-		var v31 float32
-		var v32 float32
-		var v33 float32
-		var v34 float32
-		var v35 float32
-		var v36 float32
-		var v37 float32
-		var v38 float32
-		var v39 float32
+		var v2, v15, v28 uint32
+		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39 float32
 		v40 := b0[index]
 		v41 := b1[index]
 		v42 := v41 + u[7]
@@ -1145,42 +909,33 @@ func sow_portable(c *contract.Call) {
 }
 
 func scatter_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := u[1]
-	v5 := u[2]
-	v6 := (v4 ^ v5) ^ 466688986
-	v7 := v6 + 1
-	v8 := v4 + 2
-	v9 := v5 + 3
-	v10 := v6 + 4
-	v11 := v4 + 5
-	v12 := u[3]
-	v13 := v12 == 0
-	v14 := u[4]
-	if !v13 {
-		v1 = v3 - 1
-		v2 = v14 - 1
+	var v1, v2 uint32
+	v3 := (u[1] ^ u[2]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[1] + 2
+	v6 := u[2] + 3
+	v7 := v3 + 4
+	v8 := u[1] + 5
+	v9 := u[3] == 0
+	if !v9 {
+		v1 = u[0] - 1
+		v2 = u[4] - 1
 	}
-	v15 := Pick(v13, v3, v1)
-	v16 := Pick(v13, v14, v2)
-	v17 := v4 + 1
-	v18 := (v5 ^ v17) ^ 466688986
-	v19 := v18 + 1
-	v20 := v17 + 2
-	v21 := v18 + 4
-	v22 := v17 + 5
-	return []uint32{v3, v6, v5, v4, v7, v8, v9, v10, v11, v15, v16, v14, v18, v17, v19, v20, v21, v22}
+	v10 := Pick(v9, u[0], v1)
+	v11 := Pick(v9, u[4], v2)
+	v12 := u[1] + 1
+	v13 := (u[2] ^ v12) ^ 466688986
+	v14 := v13 + 1
+	v15 := v12 + 2
+	v16 := v13 + 4
+	v17 := v12 + 5
+	return []uint32{u[0], v3, u[2], u[1], v4, v5, v6, v7, v8, v10, v11, u[4], v13, v12, v14, v15, v16, v17}
 }
 
 func scatter_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -1285,17 +1040,10 @@ func scatter_portable(c *contract.Call) {
 	}
 }
 
-func weigh_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func weigh_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
@@ -1309,19 +1057,15 @@ func weigh_portable(c *contract.Call) {
 }
 
 func deviate_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	return []uint32{Bits(v2), Bits(v4)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	return []uint32{Bits(v1), Bits(v2)}
 }
 
 func deviate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]

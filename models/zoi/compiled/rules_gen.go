@@ -13,156 +13,170 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.compete", Kind: "cover",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum"}, {Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 18}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{{Name: "compete", Hash: 0xae67c8f23409ea80}, {Name: "Radius", Hash: 0xfa48d81bc6a12536}, {Name: "Taken", Hash: 0x4ec4e3255d9f3b3}, {Name: "zoneRadius", Hash: 0x22c624b85ed646d7}, {Name: "zoneArea", Hash: 0xe07cc52212cfc807}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4},
 	Kernels: []*contract.Kernel{kernel_competePlace, kernel_competeHighest, kernel_competeWeigh, kernel_competeShare},
 }
 
 var kernel_competePlace = &contract.Kernel{
-	Name: "competePlace", Shape: "map", Vars: 0, Tallies: 0, Scratch: 64, CandidateWords: 0,
+	Name: "competePlace", Shape: "map", Scratch: 64,
 	Share: competePlace_share, Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
-	SPIRV: shaders, Shader: "competePlace-21a0f38241d6cf14", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 405},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 2}, {From: "disc"}, {From: "column", Word: 3}, {From: "disc", Word: 1}, {From: "disc", Word: 2}, {From: "disc", Word: 3}, {From: "disc", Word: 4}},
+	SPIRV: shaders, Shader: "competePlace-0e41a0e2ecb6e0f0", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 405},
+	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 2}, {From: "env", Word: 16}, {From: "env", Word: 15}, {From: "env", Word: 14}, {From: "env", Word: 17}, {From: "env", Word: 12}, {From: "env", Word: 10}, {From: "env", Word: 27}, {From: "env", Word: 26}, {From: "env", Word: 25}, {From: "env", Word: 28}, {From: "env", Word: 13}, {From: "env", Word: 11}},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_competeHighest = &contract.Kernel{
-	Name: "competeHighest", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 16, CandidateWords: 0,
+	Name: "competeHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
-	SPIRV: shaders, Shader: "competeHighest-ed2d9bf9f4dddfa1", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	SPIRV: shaders, Shader: "competeHighest-6b159901c19fe5ca", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
 }
 
 var kernel_competeWeigh = &contract.Kernel{
-	Name: "competeWeigh", Shape: "cover", Vars: 4, Tallies: 0, Scratch: 18, CandidateWords: 0,
+	Name: "competeWeigh", Shape: "cover", Vars: 4, Scratch: 18,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
-	SPIRV: shaders, Shader: "competeWeigh-53c274f942323b7d", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 212, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	SPIRV: shaders, Shader: "competeWeigh-043591df82cfc9cc", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 212, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var kernel_competeShare = &contract.Kernel{
-	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20, CandidateWords: 0,
-	Share: competeShare_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
-	SPIRV: shaders, Shader: "competeShare-0289ec80b1a13e0e", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 257, RowCost: 0},
-	Buffers:   []contract.Binding{{From: "disc"}, {From: "disc", Word: 2}, {From: "disc", Word: 1}, {From: "disc", Word: 3}, {From: "disc", Word: 4}, {From: "column", Word: 4}},
+	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20,
+	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
+	SPIRV: shaders, Shader: "competeShare-4a2c470786db7e75", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 257, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 12}, {From: "env", Word: 13}, {From: "params", Arg: 1}},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.grow", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{{Name: "grow", Hash: 0x9abb010bec8abd7b}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "zoneArea", Hash: 0xe07cc52212cfc807}, {Name: "Share", Hash: 0x7f69ee5a12159294}},
+	Uses:    []contract.Declaration{use5, use6, use4, use7},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 123, CandidateWords: 0,
+	Name: "grow", Shape: "map", Scratch: 123,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-988a5dbcb49bdc23", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 243},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 7}, {From: "column", Word: 8}, {From: "column", Word: 6}},
+	SPIRV: shaders, Shader: "grow-4c7eecfbf06b69e4", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 243},
+	Buffers:   contract.Bind("column", 0, 4, 5, 7, 8, 6),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.sow", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{{Name: "sow", Hash: 0xd7d54dccb09805dd}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "Normal", Hash: 0x587f69e753070b38}, {Name: "draw", Hash: 0xad2656a0a5981874}, {Name: "highest", Hash: 0xd939cfdeb111dc7d}},
+	Uses:    []contract.Declaration{use8, use6, use9, use10, use11},
 	Kernels: []*contract.Kernel{kernel_sow},
 }
 
 var kernel_sow = &contract.Kernel{
-	Name: "sow", Shape: "map", Vars: 0, Tallies: 0, Scratch: 191, CandidateWords: 0,
+	Name: "sow", Shape: "map", Scratch: 191,
 	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
-	SPIRV: shaders, Shader: "sow-6c5e09309f20cf78", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 607},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	SPIRV: shaders, Shader: "sow-332906edf9da434d", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 607},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 1}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 3}, {From: "params", Arg: 3, Word: 1}},
+	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 6, 7).And("params", 2, 0, 1).And("params", 3, 0, 1),
 	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.scatter", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "scatter", Hash: 0x486654d12eaf9fc2}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}},
+	Uses:    []contract.Declaration{use12, use6},
 	Kernels: []*contract.Kernel{kernel_scatter},
 }
 
 var kernel_scatter = &contract.Kernel{
-	Name: "scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "scatter", Shape: "map", Scratch: 4,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
 	SPIRV: shaders, Shader: "scatter-cd7f95337dd56414", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 246},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.weigh", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest"}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 11}}, {{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{{Name: "weigh", Hash: 0x425efca83976f5c7}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "masses", Hash: 0xc3a3e9adc3006a00}},
+	Uses:    []contract.Declaration{use13, use6, use14},
 	Kernels: []*contract.Kernel{kernel_weigh},
 }
 
 var kernel_weigh = &contract.Kernel{
-	Name: "weigh", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
-	Share: weigh_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
+	Name: "weigh", Shape: "map", Scratch: 3,
+	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
 	SPIRV: shaders, Shader: "weigh-d0b7feb2453a0f62", Demands: contract.Demands{Access: "wrww", VisitCost: 0, RowCost: 80},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}, {From: "term", Word: 1}},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x7f800000, 0x80000000, 0xffff, 0x4b400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "zoi.deviate", Kind: "total",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{{Name: "deviate", Hash: 0xd11bee25c0771ddd}, {Name: "Plant", Hash: 0x4ec4e3255d9f3b3}, {Name: "spread", Hash: 0xd097514208cc36d9}},
+	Uses:    []contract.Declaration{use15, use6, use16},
 	Kernels: []*contract.Kernel{kernel_deviate},
 }
 
 var kernel_deviate = &contract.Kernel{
-	Name: "deviate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "deviate", Shape: "map", Scratch: 3,
 	Share: deviate_share, Code: [contract.ISAs]func(*contract.Call){deviate_portable},
 	SPIRV: shaders, Shader: "deviate-f6124cf4a1e72e7d", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 68},
-	Buffers:   []contract.Binding{{From: "owner"}, {From: "column", Word: 4}, {From: "term"}},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 3}},
+	Uniforms:  contract.Bind("params", 2, 0).And("params", 3, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x44400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
+
+var (
+	use0  = contract.Declaration{Name: "compete", Hash: 0xae67c8f23409ea80}
+	use1  = contract.Declaration{Name: "Radius", Hash: 0xfa48d81bc6a12536}
+	use2  = contract.Declaration{Name: "Taken", Hash: 0x4ec4e3255d9f3b3}
+	use3  = contract.Declaration{Name: "zoneRadius", Hash: 0x22c624b85ed646d7}
+	use4  = contract.Declaration{Name: "zoneArea", Hash: 0xe07cc52212cfc807}
+	use5  = contract.Declaration{Name: "grow", Hash: 0x9abb010bec8abd7b}
+	use6  = contract.Declaration{Name: "Plant", Hash: 0x4ec4e3255d9f3b3}
+	use7  = contract.Declaration{Name: "Share", Hash: 0x7f69ee5a12159294}
+	use8  = contract.Declaration{Name: "sow", Hash: 0xd7d54dccb09805dd}
+	use9  = contract.Declaration{Name: "Normal", Hash: 0x587f69e753070b38}
+	use10 = contract.Declaration{Name: "draw", Hash: 0xad2656a0a5981874}
+	use11 = contract.Declaration{Name: "highest", Hash: 0xd939cfdeb111dc7d}
+	use12 = contract.Declaration{Name: "scatter", Hash: 0x486654d12eaf9fc2}
+	use13 = contract.Declaration{Name: "weigh", Hash: 0x425efca83976f5c7}
+	use14 = contract.Declaration{Name: "masses", Hash: 0xc3a3e9adc3006a00}
+	use15 = contract.Declaration{Name: "deviate", Hash: 0xd11bee25c0771ddd}
+	use16 = contract.Declaration{Name: "spread", Hash: 0xd097514208cc36d9}
+)

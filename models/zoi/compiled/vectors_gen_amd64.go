@@ -25,56 +25,21 @@ func init() {
 	kernel_deviate.Code[contract.AVX512] = deviate_avx512
 }
 
-//go:noescape
 func competePlace_avx2(call *contract.Call)
-
-//go:noescape
 func competePlace_avx512(call *contract.Call)
-
-//go:noescape
 func competeHighest_avx2(call *contract.Call)
-
-//go:noescape
 func competeHighest_avx512(call *contract.Call)
-
-//go:noescape
 func competeWeigh_avx2(call *contract.Call)
-
-//go:noescape
 func competeWeigh_avx512(call *contract.Call)
-
-//go:noescape
 func competeShare_avx2(call *contract.Call)
-
-//go:noescape
 func competeShare_avx512(call *contract.Call)
-
-//go:noescape
 func grow_avx2(call *contract.Call)
-
-//go:noescape
 func grow_avx512(call *contract.Call)
-
-//go:noescape
 func sow_avx2(call *contract.Call)
-
-//go:noescape
 func sow_avx512(call *contract.Call)
-
-//go:noescape
 func scatter_avx2(call *contract.Call)
-
-//go:noescape
 func scatter_avx512(call *contract.Call)
-
-//go:noescape
 func weigh_avx2(call *contract.Call)
-
-//go:noescape
 func weigh_avx512(call *contract.Call)
-
-//go:noescape
 func deviate_avx2(call *contract.Call)
-
-//go:noescape
 func deviate_avx512(call *contract.Call)

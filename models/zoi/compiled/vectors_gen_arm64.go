@@ -16,29 +16,12 @@ func init() {
 	kernel_deviate.Code[contract.NEON] = deviate_neon
 }
 
-//go:noescape
 func competePlace_neon(call *contract.Call)
-
-//go:noescape
 func competeHighest_neon(call *contract.Call)
-
-//go:noescape
 func competeWeigh_neon(call *contract.Call)
-
-//go:noescape
 func competeShare_neon(call *contract.Call)
-
-//go:noescape
 func grow_neon(call *contract.Call)
-
-//go:noescape
 func sow_neon(call *contract.Call)
-
-//go:noescape
 func scatter_neon(call *contract.Call)
-
-//go:noescape
 func weigh_neon(call *contract.Call)
-
-//go:noescape
 func deviate_neon(call *contract.Call)

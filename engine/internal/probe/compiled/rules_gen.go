@@ -13,64 +13,69 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "probe.Scatter", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "probe.Scatter", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 18}, {Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{{Name: "Scatter", Hash: 0xea760db41cddb0}, {Name: "Plant", Hash: 0xc655ea62be39975a}},
+	Uses:    []contract.Declaration{use0, use1},
 	Kernels: []*contract.Kernel{kernel_Scatter},
 }
 
 var kernel_Scatter = &contract.Kernel{
-	Name: "Scatter", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "Scatter", Shape: "map", Scratch: 4,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
 	SPIRV: shaders, Shader: "Scatter-f73c9171ecd0dc8a", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "column", Word: 2}, {From: "column", Word: 3}, {From: "column", Word: 4}},
+	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env"}, {From: "env", Word: 6}, {From: "env", Word: 7}, {From: "env", Word: 2}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "probe.Crowd", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "probe.Crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{{Name: "Crowd", Hash: 0xcb1e427b5bbfd9b5}, {Name: "Plant", Hash: 0xc655ea62be39975a}},
+	Uses:    []contract.Declaration{use2, use1},
 	Kernels: []*contract.Kernel{kernel_Crowd},
 }
 
 var kernel_Crowd = &contract.Kernel{
-	Name: "Crowd", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
+	Name: "Crowd", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "Crowd-7186844e27206231", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "fresh", Word: 5}},
+	SPIRV: shaders, Shader: "Crowd-00cad4b3bb501acf", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14},
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "probe.Wander", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: true, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "probe.Wander", Kind: "each",
+	Ends:    true,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 22}, {Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{{Name: "Wander", Hash: 0x160ba6f22fb4a4b7}, {Name: "Plant", Hash: 0xc655ea62be39975a}},
+	Uses:    []contract.Declaration{use3, use1},
 	Kernels: []*contract.Kernel{kernel_Wander},
 }
 
 var kernel_Wander = &contract.Kernel{
-	Name: "Wander", Shape: "map", Vars: 0, Tallies: 0, Scratch: 226, CandidateWords: 0,
+	Name: "Wander", Shape: "map", Scratch: 226,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
-	SPIRV: shaders, Shader: "Wander-cce08fbef139c06a", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
-	Buffers:   []contract.Binding{{From: "column"}, {From: "column", Word: 1}, {From: "dead"}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 3}},
+	SPIRV: shaders, Shader: "Wander-33b5b75f2838362d", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
+	Buffers:   contract.Bind("column", 0, 0, 1).And("dead", 0, 0).And("column", 0, 2, 5, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 7}, {From: "env", Word: 6}, {From: "env", Word: 2}, {From: "env", Word: 4}, {From: "env"}, {From: "env", Word: 1}},
+	Uniforms:  contract.Bind("env", 0, 7, 6, 2, 4, 0, 1),
 	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x461c4000, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
+
+var (
+	use0 = contract.Declaration{Name: "Scatter", Hash: 0xea760db41cddb0}
+	use1 = contract.Declaration{Name: "Plant", Hash: 0xc655ea62be39975a}
+	use2 = contract.Declaration{Name: "Crowd", Hash: 0xcb1e427b5bbfd9b5}
+	use3 = contract.Declaration{Name: "Wander", Hash: 0x160ba6f22fb4a4b7}
+)

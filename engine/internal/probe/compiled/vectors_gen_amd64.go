@@ -15,29 +15,12 @@ func init() {
 	kernel_Wander.Code[contract.AVX512] = wander_avx512
 }
 
-//go:noescape
 func scatter_avx2(call *contract.Call)
-
-//go:noescape
 func scatter_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx2(call *contract.Call)
-
-//go:noescape
 func crowd_avx2_lists(call *contract.Call)
-
-//go:noescape
 func crowd_avx512(call *contract.Call)
-
-//go:noescape
 func crowd_avx512_lists(call *contract.Call)
-
-//go:noescape
 func crowd_avx512_multiplying(call *contract.Call)
-
-//go:noescape
 func wander_avx2(call *contract.Call)
-
-//go:noescape
 func wander_avx512(call *contract.Call)

@@ -10,11 +10,6 @@ func init() {
 	kernel_Wander.Code[contract.NEON] = wander_neon
 }
 
-//go:noescape
 func scatter_neon(call *contract.Call)
-
-//go:noescape
 func crowd_neon(call *contract.Call)
-
-//go:noescape
 func wander_neon(call *contract.Call)

@@ -10,104 +10,31 @@ import (
 var _ = Flush
 
 func claimPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Divide(1, v8)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Divide(1, v19)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Divide(1, v2)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Divide(1, v7)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
 }
 
 func claimPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v55 := b0[index]
 		v56 := Float(v55)
 		v57 := v56 <= 0
@@ -249,104 +176,81 @@ func claimPlace_portable(c *contract.Call) {
 }
 
 func claimBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4)}
 }
 
 func claimBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := !(v14 == 0)
-		v16 := b6[other]
-		v17 := Float(v16)
-		v18 := uint32(job[contract.DiscJobNumber])
-		v19 := v18 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := !(b5[other] == 0)
+		v10 := Float(b6[other])
+		v11 := uint32(job[contract.DiscJobNumber])
+		v12 := v11 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v20 := uint32(c.Bottom + y)
-			v21 := Multiply(Flush(float32(int32((v20-v8)))-v10), Float(u[1]))
-			v22 := Multiply(v21, v21)
-			v23 := Multiply(v21, 2)
+			v13 := uint32(c.Bottom + y)
+			v14 := Multiply(Flush(float32(int32((v13-v5)))-v6), Float(u[1]))
+			v15 := Multiply(v14, v14)
+			v16 := Multiply(v14, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v24 := uint32(c.Left + x)
-				v25 := Multiply(Flush(float32(int32((v24-v3)))-v5), Float(u[0]))
-				v26 := Flush(Multiply(v25, v25)+v22) <= v13
-				if !v26 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18)+v15) <= v8
+				if !v19 {
 					continue
 				}
-				var v27 uint32
-				var v28 uint32
-				var v29 uint32
-				var v30 uint32
-				var v31 bool
-				var v32 bool
-				var v33 bool
-				v34 := point[1*contract.TileWords]
-				v35 := Float(v34)
-				v36 := Flush(v17 - Multiply(Float(u[3]), Flush(v25+v23)))
-				v37 := point[0*contract.TileWords]
-				v38 := v37 == 0
-				v39 := (v35 == v36) && !v38
-				v40 := v15 && v39
-				if v40 {
-					v27 = c.Order[c.Discs[v18]]
-					v28 = b7[v27]
-					v29 = c.Order[c.Discs[(max(v37, 1)-1)]]
-					v30 = b7[v29]
-					v41 := v28 < v30
-					if !v41 {
-						v42 := v28 == v30
-						if v42 {
-							v43 := b8[v27]
-							v44 := b8[v29]
-							v31 = v43 < v44
+				var v20, v21, v22, v23 uint32
+				var v24, v25, v26 bool
+				v27 := point[1*contract.TileWords]
+				v28 := Float(v27)
+				v29 := Flush(v10 - Multiply(Float(u[3]), Flush(v18+v16)))
+				v30 := point[0*contract.TileWords]
+				v31 := v30 == 0
+				v32 := (v28 == v29) && !v31
+				v33 := v9 && v32
+				if v33 {
+					v20 = c.Order[c.Discs[v11]]
+					v21 = b7[v20]
+					v22 = c.Order[c.Discs[(max(v30, 1)-1)]]
+					v23 = b7[v22]
+					v34 := v21 < v23
+					if !v34 {
+						v35 := v21 == v23
+						if v35 {
+							v36 := b8[v20]
+							v37 := b8[v22]
+							v24 = v36 < v37
 						}
-						v32 = v42 && v31
+						v25 = v35 && v24
 					}
-					v33 = v41 || v32
+					v26 = v34 || v25
 				}
-				v45 := v40 && v33
-				v46 := (v36 <= v35) && !v38
-				v47 := v15 && !v46
-				v48 := v45 || v47
-				point[0*contract.TileWords] = Pick(v48, v19, v37)
-				v49 := Bits(v36)
-				point[1*contract.TileWords] = Pick(v48, v49, v34)
-				v50 := v15 && ((v49 & 2139095040) == 2139095040)
-				if v50 {
+				v38 := v33 && v26
+				v39 := (v29 <= v28) && !v31
+				v40 := v9 && !v39
+				v41 := v38 || v40
+				point[0*contract.TileWords] = Pick(v41, v12, v30)
+				v42 := Bits(v29)
+				point[1*contract.TileWords] = Pick(v41, v42, v27)
+				v43 := v9 && ((v42 & 2139095040) == 2139095040)
+				if v43 {
 					c.Fail(other, 3)
 				}
 			}
@@ -355,102 +259,31 @@ func claimBid_portable(c *contract.Call) {
 }
 
 func sharePlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Multiply(Divide(1, v8), 0)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Multiply(Divide(1, v19), 0)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
 }
 
 func sharePlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v55 := b0[index]
 		v56 := Float(v55)
 		v57 := v56 <= 0
@@ -589,68 +422,46 @@ func sharePlace_portable(c *contract.Call) {
 	}
 }
 
-func shareHighest_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
-}
-
 func shareHighest_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := uint32(job[contract.DiscJobNumber])
-		v17 := v16 + 1
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := uint32(job[contract.DiscJobNumber])
+		v11 := v10 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v18 := uint32(c.Bottom + y)
-			v19 := Multiply(Flush(float32(int32((v18-v8)))-v10), Float(u[1]))
-			v20 := Multiply(v19, v19)
-			v21 := Multiply(v19, 2)
+			v12 := uint32(c.Bottom + y)
+			v13 := Multiply(Flush(float32(int32((v12-v5)))-v6), Float(u[1]))
+			v14 := Multiply(v13, v13)
+			v15 := Multiply(v13, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v22 := uint32(c.Left + x)
-				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
-				v24 := Flush(Multiply(v23, v23)+v20) <= v13
-				if !v24 {
+				v16 := uint32(c.Left + x)
+				v17 := Multiply(Flush(float32(int32((v16-v2)))-v3), Float(u[0]))
+				v18 := Flush(Multiply(v17, v17)+v14) <= v8
+				if !v18 {
 					continue
 				}
-				v25 := point[1*contract.TileWords]
-				v26 := Flush(v15 - Multiply(Float(u[3]), Flush(v23+v21)))
-				v27 := Float(v25) < v26
-				v28 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = Pick(v27, v17, v28)
-				v29 := Bits(v26)
-				point[1*contract.TileWords] = Pick(v27, v29, v25)
-				if (v29 & 2139095040) == 2139095040 {
+				v19 := point[1*contract.TileWords]
+				v20 := Flush(v9 - Multiply(Float(u[3]), Flush(v17+v15)))
+				v21 := Float(v19) < v20
+				v22 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = Pick(v21, v11, v22)
+				v23 := Bits(v20)
+				point[1*contract.TileWords] = Pick(v21, v23, v19)
+				if (v23 & 2139095040) == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}
@@ -659,160 +470,125 @@ func shareHighest_portable(c *contract.Call) {
 }
 
 func shareWeigh_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := u[3]
-	v9 := Float(v8)
-	v10 := v9 == 0
-	v11 := 0 <= v9
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), Mask(v11)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := v5 == 0
+	v7 := 0 <= v5
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Mask(v6), Bits(v5), Mask(v7)}
 }
 
 func shareWeigh_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := !(u[6] != 0)
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v17 := uint32(c.Bottom + y)
-			v18 := Multiply(Flush(float32(int32((v17-v8)))-v10), Float(u[1]))
-			v19 := Multiply(v18, v18)
-			v20 := Multiply(v18, 2)
+			v11 := uint32(c.Bottom + y)
+			v12 := Multiply(Flush(float32(int32((v11-v5)))-v6), Float(u[1]))
+			v13 := Multiply(v12, v12)
+			v14 := Multiply(v12, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v21 := uint32(c.Left + x)
-				v22 := Multiply(Flush(float32(int32((v21-v3)))-v5), Float(u[0]))
-				v23 := Flush(Multiply(v22, v22)+v19) <= v13
-				if !v23 {
+				v15 := uint32(c.Left + x)
+				v16 := Multiply(Flush(float32(int32((v15-v2)))-v3), Float(u[0]))
+				v17 := Flush(Multiply(v16, v16)+v13) <= v8
+				if !v17 {
 					continue
 				}
-				var v24 float32
-				var v25 bool
-				var v26 bool
-				var v27 uint32
-				var v28 float32
-				var v29 float32
-				var v30 float32
-				var v31 float32
-				var v32 float32
-				var v33 float32
-				var v34 float32
-				var v35 bool
-				var v36 bool
-				var v37 bool
-				var v38 bool
-				var v39 bool
-				var v40 bool
-				var v41 uint32
-				var v42 uint32
-				var v43 uint32
-				var v44 uint32
-				var v45 uint32
-				var v46 bool
-				v47 := point[2*contract.TileWords]
-				v48 := Flush(v15 - Multiply(Float(u[3]), Flush(v22+v20)))
-				v49 := 0 < v48
-				if v49 {
+				var v21, v35, v36, v37, v38, v39 uint32
+				var v18, v22, v23, v24, v25, v26, v27, v28 float32
+				var v19, v20, v29, v30, v31, v32, v33, v34, v40 bool
+				v41 := point[2*contract.TileWords]
+				v42 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
+				v43 := 0 < v42
+				if v43 {
 					if !(u[4] != 0) {
-						v50 := point[1*contract.TileWords]
-						v24 = Divide(v48, Flush(Float(v50)))
-						v25 = v24 == 1
+						v44 := point[1*contract.TileWords]
+						v18 = Divide(v42, Flush(Float(v44)))
+						v19 = v18 == 1
 					}
-					v26 = (u[4] != 0) || v25
+					v20 = (u[4] != 0) || v19
 					if !(u[4] != 0) {
-						if !v26 {
-							v51 := v24 < 0
-							v27 = Bits(v24) - 1060439283
-							if !v51 {
-								v52 := v24 == 0
+						if !v20 {
+							v45 := v18 < 0
+							v21 = Bits(v18) - 1060439283
+							if !v45 {
+								v46 := v18 == 0
+								if !v46 {
+									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
+								}
+								v23 = Pick(v46, Float(0xff800000), v22)
+							}
+							v47 := Float(((v21 & 8388607) + 1060439283))
+							v48 := Divide(Flush(v47-1), Flush(v47+1))
+							v49 := Multiply(v48, v48)
+							v50 := Flush(Pick(v45, Float(0x7fc00000), v23) + Multiply(v48, Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v24 = Multiply(Float(u[5]), v50)
+							v51 := v24 <= 127.99999
+							if v51 {
+								v52 := v24 < -126
 								if !v52 {
-									v28 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v27)>>23))), v24)
+									v53 := Flush(v24 + 1.2582912e+07)
+									v54 := Flush(v24 - Flush(v53-1.2582912e+07))
+									v55 := Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v25 = Float((Bits(Flush(Multiply(v54, v55)+1)) + (Bits(v53) << 23)))
 								}
-								v29 = Pick(v52, Float(0xff800000), v28)
+								v26 = Pick(v52, 0, v25)
 							}
-							v53 := Float(((v27 & 8388607) + 1060439283))
-							v54 := Divide(Flush(v53-1), Flush(v53+1))
-							v55 := Multiply(v54, v54)
-							v56 := Flush(Pick(v51, Float(0x7fc00000), v29) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v30 = Multiply(Float(u[5]), v56)
-							v57 := v30 <= 127.99999
-							if v57 {
-								v58 := v30 < -126
-								if !v58 {
-									v59 := Flush(v30 + 1.2582912e+07)
-									v60 := Flush(v30 - Flush(v59-1.2582912e+07))
-									v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v31 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
-								}
-								v32 = Pick(v58, 0, v31)
-							}
-							v33 = Pick(v57, v32, Flush(v30+Float(0x7f800000)))
+							v27 = Pick(v51, v26, Flush(v24+Float(0x7f800000)))
 						}
 					}
-					v34 = Flush(Multiply(Lesser(1, Pick(v26, 1, v33)), 1.6777216e+07) + 0.5)
-					v35 = 4.2949673e+09 <= v34
-					v36 = !v35
-					if !v35 {
-						v37 = 2.1474836e+09 <= v34
-						v38 = 0 < v34
+					v28 = Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
+					v29 = 4.2949673e+09 <= v28
+					v30 = !v29
+					if !v29 {
+						v31 = 2.1474836e+09 <= v28
+						v32 = 0 < v28
 					}
-					v39 = v36 && !v37
-					v62 := v39 && !v38
-					if !v62 {
-						v40 = v39 && v38
-						if !v35 {
-							v41 = uint32(int32(v34))
-							if !v40 {
-								v42 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
+					v33 = v30 && !v31
+					v56 := v33 && !v32
+					if !v56 {
+						v34 = v33 && v32
+						if !v29 {
+							v35 = uint32(int32(v28))
+							if !v34 {
+								v36 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
 							}
 						}
-						if !v40 {
-							v63 := v36 && v37
-							v43 = Pick(v63, v42, 4294967295)
+						if !v34 {
+							v57 := v30 && v31
+							v37 = Pick(v57, v36, 4294967295)
 						}
-						v44 = Pick(v40, v41, v43)
+						v38 = Pick(v34, v35, v37)
 					}
-					v45 = Pick(v62, 0, v44)
+					v39 = Pick(v56, 0, v38)
 				}
-				v64 := Pick(v49, v45, 0)
-				v65 := v47 + v64
-				point[2*contract.TileWords] = v65
-				v66 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v65 < v64), (v66 + 1), v66)
+				v58 := Pick(v43, v39, 0)
+				v59 := v41 + v58
+				point[2*contract.TileWords] = v59
+				v60 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v59 < v58), (v60 + 1), v60)
 				if u[6] != 0 {
-					v46 = (Bits(v48) & 2139095040) == 2139095040
+					v40 = (Bits(v42) & 2139095040) == 2139095040
 				}
-				v67 := v16 || v46
-				if v67 {
+				v61 := v10 || v40
+				if v61 {
 					c.Fail(other, 5)
 				}
 			}
@@ -820,180 +596,128 @@ func shareWeigh_portable(c *contract.Call) {
 	}
 }
 
-func shareShare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	v8 := u[3]
-	v9 := Float(v8)
-	v10 := v9 == 0
-	v11 := 0 <= v9
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7), Mask(v10), Bits(v9), Mask(v11)}
-}
-
 func shareShare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
 		tallies := c.Tallies[i*2:][:2]
 		clear(tallies)
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := !(u[6] != 0)
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := Float(b5[other])
+		v10 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v17 := uint32(c.Bottom + y)
-			v18 := Multiply(Flush(float32(int32((v17-v8)))-v10), Float(u[1]))
-			v19 := Multiply(v18, v18)
-			v20 := Multiply(v18, 2)
+			v11 := uint32(c.Bottom + y)
+			v12 := Multiply(Flush(float32(int32((v11-v5)))-v6), Float(u[1]))
+			v13 := Multiply(v12, v12)
+			v14 := Multiply(v12, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v21 := uint32(c.Left + x)
-				v22 := Multiply(Flush(float32(int32((v21-v3)))-v5), Float(u[0]))
-				v23 := Flush(Multiply(v22, v22)+v19) <= v13
-				if !v23 {
+				v15 := uint32(c.Left + x)
+				v16 := Multiply(Flush(float32(int32((v15-v2)))-v3), Float(u[0]))
+				v17 := Flush(Multiply(v16, v16)+v13) <= v8
+				if !v17 {
 					continue
 				}
-				var v24 float32
-				var v25 bool
-				var v26 bool
-				var v27 uint32
-				var v28 float32
-				var v29 float32
-				var v30 float32
-				var v31 float32
-				var v32 float32
-				var v33 float32
-				var v34 float32
-				var v35 bool
-				var v36 bool
-				var v37 bool
-				var v38 bool
-				var v39 bool
-				var v40 bool
-				var v41 uint32
-				var v42 uint32
-				var v43 uint32
-				var v44 uint32
-				var v45 float32
-				var v46 bool
-				var v47 bool
-				var v48 bool
-				var v49 bool
-				var v50 uint32
-				var v51 uint32
-				var v52 bool
-				v53 := Flush(v15 - Multiply(Float(u[3]), Flush(v22+v20)))
-				v54 := 0 < v53
-				if v54 {
+				var v21, v35, v36, v37, v38, v44, v45 uint32
+				var v18, v22, v23, v24, v25, v26, v27, v28, v39 float32
+				var v19, v20, v29, v30, v31, v32, v33, v34, v40, v41, v42, v43, v46 bool
+				v47 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
+				v48 := 0 < v47
+				if v48 {
 					if !(u[4] != 0) {
-						v55 := point[1*contract.TileWords]
-						v24 = Divide(v53, Flush(Float(v55)))
-						v25 = v24 == 1
+						v49 := point[1*contract.TileWords]
+						v18 = Divide(v47, Flush(Float(v49)))
+						v19 = v18 == 1
 					}
-					v26 = (u[4] != 0) || v25
+					v20 = (u[4] != 0) || v19
 					if !(u[4] != 0) {
-						if !v26 {
-							v56 := v24 < 0
-							v27 = Bits(v24) - 1060439283
-							if !v56 {
-								v57 := v24 == 0
+						if !v20 {
+							v50 := v18 < 0
+							v21 = Bits(v18) - 1060439283
+							if !v50 {
+								v51 := v18 == 0
+								if !v51 {
+									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
+								}
+								v23 = Pick(v51, Float(0xff800000), v22)
+							}
+							v52 := Float(((v21 & 8388607) + 1060439283))
+							v53 := Divide(Flush(v52-1), Flush(v52+1))
+							v54 := Multiply(v53, v53)
+							v55 := Flush(Pick(v50, Float(0x7fc00000), v23) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v24 = Multiply(Float(u[5]), v55)
+							v56 := v24 <= 127.99999
+							if v56 {
+								v57 := v24 < -126
 								if !v57 {
-									v28 = Pick((v24 <= 3.4028235e+38), float32(int32(uint32(int32(v27)>>23))), v24)
+									v58 := Flush(v24 + 1.2582912e+07)
+									v59 := Flush(v24 - Flush(v58-1.2582912e+07))
+									v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v25 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
 								}
-								v29 = Pick(v57, Float(0xff800000), v28)
+								v26 = Pick(v57, 0, v25)
 							}
-							v58 := Float(((v27 & 8388607) + 1060439283))
-							v59 := Divide(Flush(v58-1), Flush(v58+1))
-							v60 := Multiply(v59, v59)
-							v61 := Flush(Pick(v56, Float(0x7fc00000), v29) + Multiply(v59, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v30 = Multiply(Float(u[5]), v61)
-							v62 := v30 <= 127.99999
-							if v62 {
-								v63 := v30 < -126
-								if !v63 {
-									v64 := Flush(v30 + 1.2582912e+07)
-									v65 := Flush(v30 - Flush(v64-1.2582912e+07))
-									v66 := Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v31 = Float((Bits(Flush(Multiply(v65, v66)+1)) + (Bits(v64) << 23)))
-								}
-								v32 = Pick(v63, 0, v31)
-							}
-							v33 = Pick(v62, v32, Flush(v30+Float(0x7f800000)))
+							v27 = Pick(v56, v26, Flush(v24+Float(0x7f800000)))
 						}
 					}
-					v34 = Flush(Multiply(Lesser(1, Pick(v26, 1, v33)), 1.6777216e+07) + 0.5)
-					v35 = 4.2949673e+09 <= v34
-					v36 = !v35
-					if !v35 {
-						v37 = 2.1474836e+09 <= v34
-						v38 = 0 < v34
+					v28 = Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
+					v29 = 4.2949673e+09 <= v28
+					v30 = !v29
+					if !v29 {
+						v31 = 2.1474836e+09 <= v28
+						v32 = 0 < v28
 					}
-					v39 = v36 && !v37
-					v67 := v39 && !v38
+					v33 = v30 && !v31
+					v61 := v33 && !v32
+					if !v61 {
+						v34 = v33 && v32
+						if !v29 {
+							v35 = uint32(int32(v28))
+							if !v34 {
+								v36 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
+							}
+						}
+						if !v34 {
+							v62 := v30 && v31
+							v37 = Pick(v62, v36, 4294967295)
+						}
+						v38 = Pick(v34, v35, v37)
+					}
+					v63 := Pick(v48, Pick(v61, 0, v38), 0)
+					v64 := point[3*contract.TileWords]
+					v65 := point[2*contract.TileWords]
+					v66 := Flush(Multiply(Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v65>>16))), 65536)+float32(int32((v65&65535)))))
+					v39 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v63>>16))), 65536)+float32(int32((v63&65535)))), Flush(v66)), 524288) + 0.5)
+					v40 = !(2.1474836e+09 <= v39)
+					v41 = -2.1474836e+09 <= v39
+					v42 = v40 && !v41
+					v43 = v39 < 0
+					v67 := v42 && !v43
 					if !v67 {
-						v40 = v39 && v38
-						if !v35 {
-							v41 = uint32(int32(v34))
-							if !v40 {
-								v42 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
-							}
-						}
-						if !v40 {
-							v68 := v36 && v37
-							v43 = Pick(v68, v42, 4294967295)
-						}
-						v44 = Pick(v40, v41, v43)
+						v68 := v42 && v43
+						v69 := v40 && v41
+						v44 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v39)), 2147483647))
 					}
-					v69 := Pick(v54, Pick(v67, 0, v44), 0)
-					v70 := point[3*contract.TileWords]
-					v71 := point[2*contract.TileWords]
-					v72 := Flush(Multiply(Flush(Multiply(float32(int32((v70>>16))), 65536)+float32(int32((v70&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v71>>16))), 65536)+float32(int32((v71&65535)))))
-					v45 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v69>>16))), 65536)+float32(int32((v69&65535)))), Flush(v72)), 524288) + 0.5)
-					v46 = !(2.1474836e+09 <= v45)
-					v47 = -2.1474836e+09 <= v45
-					v48 = v46 && !v47
-					v49 = v45 < 0
-					v73 := v48 && !v49
-					if !v73 {
-						v74 := v48 && v49
-						v75 := v46 && v47
-						v50 = Pick(v74, 2147483648, Pick(v75, uint32(int32(v45)), 2147483647))
-					}
-					v51 = Pick(v73, 0, v50)
+					v45 = Pick(v67, 0, v44)
 				}
-				tallies[0] += Pick(v54, v51, 0)
-				tallies[1] += Pick(v54, 1, uint32(0))
+				tallies[0] += Pick(v48, v45, 0)
+				tallies[1] += Pick(v48, 1, uint32(0))
 				if u[6] != 0 {
-					v52 = (Bits(v53) & 2139095040) == 2139095040
+					v46 = (Bits(v47) & 2139095040) == 2139095040
 				}
-				v76 := v16 || v52
-				if v76 {
+				v70 := v10 || v46
+				if v70 {
 					c.Fail(other, 5)
 				}
 			}
@@ -1002,116 +726,37 @@ func shareShare_portable(c *contract.Call) {
 }
 
 func interceptPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Multiply(Divide(1, v8), 0)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Multiply(Divide(1, v19), 0)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	v28 := u[13]
-	v29 := u[14]
-	v30 := (v28 ^ v29) ^ 466688986
-	v31 := v30 + 1
-	v32 := v28 + 2
-	v33 := v29 + 3
-	v34 := v30 + 4
-	v35 := v28 + 5
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27), v30, v29, v28, v31, v32, v33, v34, v35}
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	v15 := (u[13] ^ u[14]) ^ 466688986
+	v16 := v15 + 1
+	v17 := u[13] + 2
+	v18 := u[14] + 3
+	v19 := v15 + 4
+	v20 := u[13] + 5
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14), v15, u[14], u[13], v16, v17, v18, v19, v20}
 }
 
 func interceptPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
-		var v56 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v57 := b0[index]
 		v58 := Float(v57)
 		v59 := v58 <= 0
@@ -1300,116 +945,84 @@ func interceptPlace_portable(c *contract.Call) {
 	}
 }
 
-func interceptBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	v6 := u[2]
-	v7 := Float(v6)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5), Bits(v7)}
-}
-
 func interceptBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
-		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := b6[other]
-		v16 := b7[other]
-		v17 := Float(v16)
-		v18 := uint32(job[contract.DiscJobNumber])
-		v19 := v18 + 1
-		v20 := (v16 & 2139095040) == 2139095040
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
+		v10 := b6[other]
+		v11 := b7[other]
+		v12 := Float(v11)
+		v13 := uint32(job[contract.DiscJobNumber])
+		v14 := v13 + 1
+		v15 := (v11 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v8)))-v10), Float(u[1]))
-			v23 := Multiply(v22, v22)
-			v24 := v21 * 2447445413
-			v25 := (v21 * 625341585) + v15
+			v16 := uint32(c.Bottom + y)
+			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v18 := Multiply(v17, v17)
+			v19 := v16 * 2447445413
+			v20 := (v16 * 625341585) + v10
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v26 := uint32(c.Left + x)
-				v27 := Multiply(Flush(float32(int32((v26-v3)))-v5), Float(u[0]))
-				v28 := Flush(Multiply(v27, v27)+v23) <= v13
-				if !v28 {
+				v21 := uint32(c.Left + x)
+				v22 := Multiply(Flush(float32(int32((v21-v2)))-v3), Float(u[0]))
+				v23 := Flush(Multiply(v22, v22)+v18) <= v8
+				if !v23 {
 					continue
 				}
-				var v29 bool
-				var v30 bool
-				var v31 uint32
-				var v32 uint32
-				var v33 uint32
-				var v34 uint32
-				var v35 bool
-				var v36 bool
-				var v37 bool
-				v38 := ((v26 * 3242174889) + v24) + v14
-				v39 := (v38 ^ (v38 >> 16)) * 2146121005
-				v40 := ((v39 ^ (v39 >> 15)) + v25) * 2221713035
-				v41 := Multiply(float32(int32(((v40^(v40>>16))>>8))), 5.9604645e-08) < Float(u[3])
-				v42 := point[1*contract.TileWords]
-				v43 := point[0*contract.TileWords]
-				if v41 {
-					v44 := Float(v42)
-					v45 := v43 == 0
-					v29 = (v17 == v44) && !v45
-					v30 = (v17 <= v44) && !v45
+				var v26, v27, v28, v29 uint32
+				var v24, v25, v30, v31, v32 bool
+				v33 := ((v21 * 3242174889) + v19) + v9
+				v34 := (v33 ^ (v33 >> 16)) * 2146121005
+				v35 := ((v34 ^ (v34 >> 15)) + v20) * 2221713035
+				v36 := Multiply(float32(int32(((v35^(v35>>16))>>8))), 5.9604645e-08) < Float(u[3])
+				v37 := point[1*contract.TileWords]
+				v38 := point[0*contract.TileWords]
+				if v36 {
+					v39 := Float(v37)
+					v40 := v38 == 0
+					v24 = (v12 == v39) && !v40
+					v25 = (v12 <= v39) && !v40
 				}
-				v46 := v41 && v29
-				if v41 {
-					if v46 {
-						v31 = c.Order[c.Discs[v18]]
-						v32 = b8[v31]
-						v33 = c.Order[c.Discs[(max(v43, 1)-1)]]
-						v34 = b8[v33]
-						v47 := v32 < v34
-						if !v47 {
-							v48 := v32 == v34
-							if v48 {
-								v49 := b9[v31]
-								v50 := b9[v33]
-								v35 = v49 < v50
+				v41 := v36 && v24
+				if v36 {
+					if v41 {
+						v26 = c.Order[c.Discs[v13]]
+						v27 = b8[v26]
+						v28 = c.Order[c.Discs[(max(v38, 1)-1)]]
+						v29 = b8[v28]
+						v42 := v27 < v29
+						if !v42 {
+							v43 := v27 == v29
+							if v43 {
+								v44 := b9[v26]
+								v45 := b9[v28]
+								v30 = v44 < v45
 							}
-							v36 = v48 && v35
+							v31 = v43 && v30
 						}
-						v37 = v47 || v36
+						v32 = v42 || v31
 					}
 				}
-				v51 := v46 && v37
-				v52 := v41 && !v30
-				v53 := v51 || v52
-				point[0*contract.TileWords] = Pick(v53, v19, v43)
-				point[1*contract.TileWords] = Pick(v53, v16, v42)
-				v54 := v41 && v20
-				if v54 {
+				v46 := v41 && v32
+				v47 := v36 && !v25
+				v48 := v46 || v47
+				point[0*contract.TileWords] = Pick(v48, v14, v38)
+				point[1*contract.TileWords] = Pick(v48, v11, v37)
+				v49 := v36 && v15
+				if v49 {
 					c.Fail(other, 3)
 				}
 			}
@@ -1422,27 +1035,12 @@ func feed_share(u []uint32) []uint32 {
 }
 
 func feed_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
+		var v1, v2 float32
+		var v3, v4 bool
 		v5 := b0[index]
 		b1[index] = v5
 		v6 := b2[index]
@@ -1481,16 +1079,10 @@ func feed_portable(c *contract.Call) {
 	}
 }
 
-func clash_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func clash_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -1499,53 +1091,21 @@ func clash_portable(c *contract.Call) {
 }
 
 func drink_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
-	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, Bits(v17)}
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, Bits(v5)}
 }
 
 func drink_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v15 := b0[index]
 		v16 := v15 ^ 2147483648
 		v17 := MulHigh(v16, u[3])
@@ -1630,15 +1190,13 @@ func drink_portable(c *contract.Call) {
 }
 
 func scatterCount_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
+	return []uint32{u[0]}
 }
 
 func scatterCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 * u[0]
@@ -1651,58 +1209,24 @@ func scatterCount_portable(c *contract.Call) {
 }
 
 func scatterFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 + 1
-	v4 := v1 + 2
-	v5 := v1 + 5
-	v6 := (v1 ^ v2) ^ 466688986
-	v7 := v6 + 1
-	v8 := v2 + 3
-	v9 := v6 + 4
-	return []uint32{v1, v3, v4, v5, v6, v2, v7, v8, v9, Mask(false)}
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := (u[0] ^ u[1]) ^ 466688986
+	v5 := v4 + 1
+	v6 := u[1] + 3
+	v7 := v4 + 4
+	return []uint32{u[0], v1, v2, v3, v4, u[1], v5, v6, v7, Mask(false)}
 }
 
 func scatterFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 float32
-		var v16 float32
-		var v17 bool
-		var v18 bool
+		var v4, v5, v6, v7, v11, v12, v13, v14 uint32
+		var v15, v16 float32
+		var v1, v2, v3, v8, v9, v10, v17, v18 bool
 		v19 := b0[index]
 		v20 := uint32(max(int32(v19), int32((0 - v19))))
 		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), 0.33333302)
@@ -1876,16 +1400,10 @@ func scatterFill_portable(c *contract.Call) {
 	}
 }
 
-func splitCount_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func splitCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -1899,96 +1417,37 @@ func splitCount_portable(c *contract.Call) {
 }
 
 func splitFill_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := u[3]
-	if !v4 {
-		v1 = v5 - 1
-		v2 = v6 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[3] - 1
 	}
-	v7 := Pick(v4, v5, v1)
-	v8 := u[2]
-	v9 := Float(v8)
-	v10 := float32(int32(v5))
-	v11 := Divide(1, v10)
-	v12 := Pick(v4, 0, v5)
-	v13 := Divide(1, float32(int32(v12)))
-	v14 := Pick(v4, v6, v2)
-	v15 := float32(int32(v6))
-	v16 := Divide(1, v15)
-	v17 := Pick(v4, 0, v6)
-	v18 := Divide(1, float32(int32(v17)))
-	v19 := u[4]
-	v20 := u[5]
-	v21 := v20 + 1
-	v22 := v19 + 2
-	v23 := v19 + 5
-	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), v19, v21, v22, v23, Mask(false)}
+	v4 := Pick(v3, u[1], v1)
+	v5 := Float(u[2])
+	v6 := float32(int32(u[1]))
+	v7 := Divide(1, v6)
+	v8 := Pick(v3, 0, u[1])
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := Pick(v3, u[3], v2)
+	v11 := float32(int32(u[3]))
+	v12 := Divide(1, v11)
+	v13 := Pick(v3, 0, u[3])
+	v14 := Divide(1, float32(int32(v13)))
+	v15 := u[5] + 1
+	v16 := u[4] + 2
+	v17 := u[4] + 5
+	return []uint32{v4, Mask(v3), Bits(v5), Bits(v6), Bits(v7), v8, Bits(v9), v10, Bits(v11), Bits(v12), v13, Bits(v14), u[4], v15, v16, v17, Mask(false)}
 }
 
 func splitFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
-	b18 := c.Buffers[18]
-	b19 := c.Buffers[19]
-	b20 := c.Buffers[20]
-	b21 := c.Buffers[21]
-	b22 := c.Buffers[22]
-	b23 := c.Buffers[23]
-	b24 := c.Buffers[24]
-	b25 := c.Buffers[25]
-	b26 := c.Buffers[26]
-	b27 := c.Buffers[27]
-	b28 := c.Buffers[28]
-	b29 := c.Buffers[29]
-	b30 := c.Buffers[30]
-	b31 := c.Buffers[31]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 float32
-		var v6 bool
-		var v7 bool
-		var v8 bool
-		var v9 bool
-		var v10 uint32
-		var v11 uint32
-		var v12 uint32
-		var v13 bool
-		var v14 bool
-		var v15 float32
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 bool
-		var v20 uint32
-		var v21 uint32
-		var v22 uint32
-		var v23 bool
-		var v24 bool
+		var v10, v11, v12, v20, v21, v22 uint32
+		var v1, v2, v5, v15 float32
+		var v3, v4, v6, v7, v8, v9, v13, v14, v16, v17, v18, v19, v23, v24 bool
 		v25 := b0[index]
 		v26 := b1[v25]
 		v27 := float32(int32(v26))
@@ -2156,16 +1615,10 @@ func splitFill_portable(c *contract.Call) {
 	}
 }
 
-func splitUpdate_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func splitUpdate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 == 3
@@ -2183,153 +1636,74 @@ func splitUpdate_portable(c *contract.Call) {
 }
 
 func fail_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
+	var v1, v2, v7, v8, v9 uint32
 	var v3 float32
-	var v4 bool
-	var v5 bool
-	var v6 bool
-	var v7 uint32
-	var v8 uint32
-	var v9 uint32
-	v10 := u[0]
-	v11 := v10 == 8
-	v12 := v10 == 6
-	v13 := v10 == 7
-	v14 := u[1]
-	v15 := v14 == 0
-	v16 := u[2]
-	v17 := Float(v16)
-	v18 := u[3]
-	v19 := float32(int32(v18))
-	v20 := Divide(1, v19)
-	v21 := Pick(v15, 0, v18)
-	v22 := Divide(1, float32(int32(v21)))
-	v23 := v10 == 3
-	v24 := v10 == 4
-	v25 := v10 == 5
-	v26 := u[4]
-	v27 := v10 == 1
-	v28 := v10 == 2
-	v29 := u[5]
-	v30 := Multiply(v17, 0)
-	if !v15 {
-		v1 = v18 - 1
-		v2 = v29 - 1
-		v31 := float32(int32(v29))
-		v32 := Multiply(v30, Divide(1, v31))
-		v33 := Floor(v32)
-		v3 = Flush(v30 - Multiply(v31, Pick((0.5 <= Flush(v32-v33)), Flush(v33+1), v33)))
+	var v4, v5, v6 bool
+	v10 := u[0] == 8
+	v11 := u[0] == 6
+	v12 := u[0] == 7
+	v13 := u[1] == 0
+	v14 := Float(u[2])
+	v15 := float32(int32(u[3]))
+	v16 := Divide(1, v15)
+	v17 := Pick(v13, 0, u[3])
+	v18 := Divide(1, float32(int32(v17)))
+	v19 := u[0] == 3
+	v20 := u[0] == 4
+	v21 := u[0] == 5
+	v22 := u[0] == 1
+	v23 := u[0] == 2
+	v24 := Multiply(v14, 0)
+	if !v13 {
+		v1 = u[3] - 1
+		v2 = u[5] - 1
+		v25 := float32(int32(u[5]))
+		v26 := Multiply(v24, Divide(1, v25))
+		v27 := Floor(v26)
+		v3 = Flush(v24 - Multiply(v25, Pick((0.5 <= Flush(v26-v27)), Flush(v27+1), v27)))
 	}
-	v34 := Pick(v15, v18, v1)
-	v35 := Pick(v15, v29, v2)
-	v36 := Pick(v15, v30, v3)
-	v37 := Float((Bits(v36) & 2147483647)) < 2.1e+09
-	v38 := Floor(v36)
-	v39 := Pick((0.5 <= Flush(v36-v38)), Flush(v38+1), v38)
-	v40 := 2.1474836e+09 <= v39
-	v41 := !v40
-	if !v40 {
-		v4 = -2.1474836e+09 <= v39
-		v5 = v39 < 0
+	v28 := Pick(v13, u[3], v1)
+	v29 := Pick(v13, u[5], v2)
+	v30 := Pick(v13, v24, v3)
+	v31 := Float((Bits(v30) & 2147483647)) < 2.1e+09
+	v32 := Floor(v30)
+	v33 := Pick((0.5 <= Flush(v30-v32)), Flush(v32+1), v32)
+	v34 := 2.1474836e+09 <= v33
+	v35 := !v34
+	if !v34 {
+		v4 = -2.1474836e+09 <= v33
+		v5 = v33 < 0
 	}
-	v42 := v41 && !v4
-	v43 := v42 && !v5
-	if !v43 {
-		v6 = v42 && v5
-		if !v40 {
+	v36 := v35 && !v4
+	v37 := v36 && !v5
+	if !v37 {
+		v6 = v36 && v5
+		if !v34 {
 			if !v6 {
-				v7 = uint32(int32(v39))
+				v7 = uint32(int32(v33))
 			}
 		}
 		if !v6 {
-			v44 := v41 && v4
-			v8 = Pick(v44, v7, 2147483647)
+			v38 := v35 && v4
+			v8 = Pick(v38, v7, 2147483647)
 		}
 		v9 = Pick(v6, 2147483648, v8)
 	}
-	v45 := Pick(v43, 0, v9)
-	v46 := Pick(v15, 0, v29)
-	v47 := Divide(1, float32(int32(v46)))
-	v48 := uint32(max(int32((v26 - 1)), int32(0)))
-	return []uint32{Mask(v11), Mask(v12), Mask(v13), Mask(v15), Bits(v17), Bits(v19), Bits(v20), v21, Bits(v22), Mask(v23), Mask(v24), Mask(v25), v26, Mask(v27), Mask(v28), v34, v35, Mask(v37), Bits(v36), v45, v46, Bits(v47), v48}
+	v39 := Pick(v37, 0, v9)
+	v40 := Pick(v13, 0, u[5])
+	v41 := Divide(1, float32(int32(v40)))
+	v42 := uint32(max(int32((u[4] - 1)), int32(0)))
+	return []uint32{Mask(v10), Mask(v11), Mask(v12), Mask(v13), Bits(v14), Bits(v15), Bits(v16), v17, Bits(v18), Mask(v19), Mask(v20), Mask(v21), u[4], Mask(v22), Mask(v23), v28, v29, Mask(v31), Bits(v30), v39, v40, Bits(v41), v42}
 }
 
 func fail_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 float32
-		var v4 float32
-		var v5 bool
-		var v6 bool
-		var v7 bool
-		var v8 float32
-		var v9 bool
-		var v10 bool
-		var v11 bool
-		var v12 bool
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 uint32
-		var v22 uint32
-		var v23 uint32
-		var v24 bool
-		var v25 uint32
-		var v26 bool
-		var v27 uint32
-		var v28 float32
-		var v29 float32
-		var v30 float32
-		var v31 uint32
-		var v32 uint32
-		var v33 uint32
-		var v34 float32
-		var v35 bool
-		var v36 bool
-		var v37 bool
-		var v38 float32
-		var v39 bool
-		var v40 bool
-		var v41 bool
-		var v42 bool
-		var v43 bool
-		var v44 bool
-		var v45 uint32
-		var v46 uint32
-		var v47 uint32
-		var v48 uint32
-		var v49 float32
-		var v50 bool
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 bool
-		var v56 uint32
-		var v57 uint32
-		var v58 uint32
-		var v59 uint32
-		var v60 uint32
+		var v13, v14, v15, v16, v21, v22, v23, v25, v27, v31, v32, v33, v45, v46, v47, v48, v56, v57, v58, v59, v60 uint32
+		var v1, v2, v3, v4, v8, v17, v18, v28, v29, v30, v34, v38, v49 float32
+		var v5, v6, v7, v9, v10, v11, v12, v19, v20, v24, v26, v35, v36, v37, v39, v40, v41, v42, v43, v44, v50, v51, v52, v53, v54, v55 bool
 		v61 := b0[index]
 		v62 := v61 == 0
 		v63 := (!(u[0] != 0)) || (!v62)
@@ -2413,7 +1787,7 @@ func fail_portable(c *contract.Call) {
 		v91 := (u[11] != 0) || v64
 		if v91 {
 			v26 = v89 < u[12]
-			v27 = b9[min(v89, u[22])+0*contract.ArrayPage]
+			v27 = b9[min(v89, u[22])+0*16]
 		}
 		v92 := v91 && !v26
 		v93 := (u[13] != 0) || (u[0] != 0)
@@ -2532,48 +1906,21 @@ func fail_portable(c *contract.Call) {
 }
 
 func failNear_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func failNear_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -2591,100 +1938,78 @@ func failNear_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					v14 := b4[other]
-					v15 := var0
-					var0 = max(Pick((v14 == 0), 65535, uint32(0)), v15)
-					v16 := var1
-					v17 := b5[other]
-					v18 := Divide(1, Float(v17))
-					v19 := Flush(v18 + 3.145728e+06)
-					var1 = (v16 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
-					v20 := var2
-					v21 := Bits(v19)
-					var2 = (v20 + v21)
-					v22 := var4
-					var4 = (v22 | (v21 ^ 1245708288))
-					v23 := var5
-					v24 := b6[other]
-					var5 = (v23 + (v24 & 4194303))
-					v25 := var6
-					var6 = (v25 + uint32(int32(v24)>>22))
+					v12 := var0
+					var0 = max(Pick((b4[other] == 0), 65535, uint32(0)), v12)
+					v13 := var1
+					v14 := Divide(1, Float(b5[other]))
+					v15 := Flush(v14 + 3.145728e+06)
+					var1 = (v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15))))
+					v16 := var2
+					v17 := Bits(v15)
+					var2 = (v16 + v17)
+					v18 := var4
+					var4 = (v18 | (v17 ^ 1245708288))
+					v19 := var5
+					v20 := b6[other]
+					var5 = (v19 + (v20 & 4194303))
+					v21 := var6
+					var6 = (v21 + uint32(int32(v20)>>22))
 					visits++
 				}
 			}
-			v26 := var1
-			v27 := visits
-			v28 := v26 - (v27 * 1061158912)
-			var1 = (v28 & 4194303)
-			v29 := var2
-			v30 := (v29 - (v27 * 1245708288)) + uint32(int32(v28)>>22)
-			var2 = (v30 & 4194303)
-			v31 := var3
-			var3 = (v31 + uint32(int32(v30)>>22))
-			v32 := var5
-			var5 = (v32 & 4194303)
-			v33 := var6
-			v34 := v33 + uint32(int32(v32)>>22)
-			var6 = (v34 & 4194303)
-			v35 := var7
-			var7 = (v35 + uint32(int32(v34)>>22))
+			v22 := var1
+			v23 := visits
+			v24 := v22 - (v23 * 1061158912)
+			var1 = (v24 & 4194303)
+			v25 := var2
+			v26 := (v25 - (v23 * 1245708288)) + uint32(int32(v24)>>22)
+			var2 = (v26 & 4194303)
+			v27 := var3
+			var3 = (v27 + uint32(int32(v26)>>22))
+			v28 := var5
+			var5 = (v28 & 4194303)
+			v29 := var6
+			v30 := v29 + uint32(int32(v28)>>22)
+			var6 = (v30 & 4194303)
+			v31 := var7
+			var7 = (v31 + uint32(int32(v30)>>22))
 			c.Found += uint64(visits)
 		}
-		v36 := var3
-		v37 := var2
-		v38 := var1
-		v39 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v36)), 4.194304e+06)+float32(int32(v37))), 4.194304e+06)+float32(int32(v38))), 5.9604645e-08)
-		b7[index] = Bits(v39)
-		v40 := var5
-		v41 := var6
-		v42 := v40 | (v41 << 22)
-		b8[index] = v42
-		v43 := var0
-		v44 := var4
-		v45 := var7
-		v46 := (v45 == uint32(int32(v42)>>31)) && (v41 == (uint32(int32(v42)>>22) & 4194303))
-		v47 := max(max(v43, Pick(((v44>>23) == 0), 0, uint32(65534))), Pick(v46, 0, uint32(65533)))
-		if !(v47 == 0) {
-			c.Fail(index, (65536 - v47))
+		v32 := var3
+		v33 := var2
+		v34 := var1
+		v35 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v32)), 4.194304e+06)+float32(int32(v33))), 4.194304e+06)+float32(int32(v34))), 5.9604645e-08)
+		b7[index] = Bits(v35)
+		v36 := var5
+		v37 := var6
+		v38 := v36 | (v37 << 22)
+		b8[index] = v38
+		v39 := var0
+		v40 := var4
+		v41 := var7
+		v42 := (v41 == uint32(int32(v38)>>31)) && (v37 == (uint32(int32(v38)>>22) & 4194303))
+		v43 := max(max(v39, Pick(((v40>>23) == 0), 0, uint32(65534))), Pick(v42, 0, uint32(65533)))
+		if !(v43 == 0) {
+			c.Fail(index, (65536 - v43))
 		}
 	}
 }
 
-func failNearPrepare_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func failNearPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		v15 := b0[index]
 		v16 := b1[index]
 		v17 := uint32(max(int32(v16), int32((0 - v16))))
@@ -2745,43 +2070,15 @@ func failNearPrepare_portable(c *contract.Call) {
 	}
 }
 
-func failScore_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
 func failScore_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
+		var var0, var1, var2, var3, var4, var5 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -2799,165 +2096,66 @@ func failScore_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					var v14 uint32
-					var v15 uint32
-					var v16 bool
-					var v17 bool
-					var v18 uint32
-					var v19 uint32
-					v20 := b4[other]
-					v21 := Bits(Flush(Divide(1, Float(v20))))
-					v22 := var0
-					var0 = max(Pick(((v21&2139095040) == 2139095040), 65535, uint32(0)), v22)
-					v23 := var1
-					v24 := v21 ^ (uint32(int32(v21)>>31) | 2147483648)
-					v25 := v23 < v24
-					v26 := b5[other]
-					v27 := b6[other]
-					if !v25 {
-						v28 := v24 == v23
-						v14 = var3
-						v15 = var2
-						if v28 {
-							v29 := (v26 == v14) && (v27 < v15)
-							v16 = (v26 < v14) || v29
+					var v12, v13, v16, v17 uint32
+					var v14, v15 bool
+					v18 := Bits(Flush(Divide(1, Float(b4[other]))))
+					v19 := var0
+					var0 = max(Pick(((v18&2139095040) == 2139095040), 65535, uint32(0)), v19)
+					v20 := var1
+					v21 := v18 ^ (uint32(int32(v18)>>31) | 2147483648)
+					v22 := v20 < v21
+					v23 := b5[other]
+					v24 := b6[other]
+					if !v22 {
+						v25 := v21 == v20
+						v12 = var3
+						v13 = var2
+						if v25 {
+							v26 := (v23 == v12) && (v24 < v13)
+							v14 = (v23 < v12) || v26
 						}
-						v17 = v28 && v16
-						v18 = var4
-						v19 = var5
+						v15 = v25 && v14
+						v16 = var4
+						v17 = var5
 					}
-					v30 := v25 || v17
-					var1 = Pick(v30, v24, v23)
-					var2 = Pick(v30, v27, v15)
-					var3 = Pick(v30, v26, v14)
-					var4 = Pick(v30, v27, v18)
-					var5 = Pick(v30, v26, v19)
+					v27 := v22 || v15
+					var1 = Pick(v27, v21, v20)
+					var2 = Pick(v27, v24, v13)
+					var3 = Pick(v27, v23, v12)
+					var4 = Pick(v27, v24, v16)
+					var5 = Pick(v27, v23, v17)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v31 := var4
-		b7[index] = v31
-		v32 := var5
-		b8[index] = v32
-		v33 := var0
-		if !(v33 == 0) {
-			c.Fail(index, (65536 - v33))
+		v28 := var4
+		b7[index] = v28
+		v29 := var5
+		b8[index] = v29
+		v30 := var0
+		if !(v30 == 0) {
+			c.Fail(index, (65536 - v30))
 		}
 	}
 }
 
-func failBidPlace_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := u[3]
-	v6 := u[4]
-	v7 := u[5]
-	v8 := Float(v7)
-	v9 := Multiply(Divide(1, v8), 0)
-	v10 := u[6]
-	v11 := float32(int32(v10))
-	v12 := Divide(1, v11)
-	v13 := v10 - 1
-	v14 := u[7]
-	v15 := u[8]
-	v16 := u[9]
-	v17 := u[10]
-	v18 := u[11]
-	v19 := Float(v18)
-	v20 := Multiply(Divide(1, v19), 0)
-	v21 := u[12]
-	v22 := float32(int32(v21))
-	v23 := Divide(1, v22)
-	v24 := v21 - 1
-	v25 := Divide(1.0000005, Lesser(v8, v19))
-	v26 := 2.1474836e+09 <= Multiply(v11, v22)
-	v27 := Multiply(float32(int32(uint32(min(int32(v10), int32(v21))))), 4)
-	return []uint32{Mask(v2), v3, v4, v5, v6, Bits(v9), v10, Bits(v12), v13, v14, v15, v16, v17, Bits(v20), v21, Bits(v23), v24, Bits(v25), Mask(v26), Bits(v27)}
-}
-
 func failBidPlace_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 bool
-		var v6 bool
-		var v7 uint32
-		var v8 uint32
-		var v9 float32
-		var v10 float32
-		var v11 bool
-		var v12 bool
-		var v13 bool
-		var v14 bool
-		var v15 uint32
-		var v16 uint32
-		var v17 float32
-		var v18 float32
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 bool
-		var v23 uint32
-		var v24 uint32
-		var v25 float32
-		var v26 bool
-		var v27 bool
-		var v28 bool
-		var v29 bool
-		var v30 uint32
-		var v31 uint32
-		var v32 float32
-		var v33 uint32
-		var v34 uint32
-		var v35 bool
-		var v36 uint32
-		var v37 bool
-		var v38 uint32
-		var v39 uint32
-		var v40 uint32
-		var v41 bool
-		var v42 uint32
-		var v43 bool
-		var v44 uint32
-		var v45 uint32
-		var v46 uint32
-		var v47 float32
-		var v48 float32
-		var v49 float32
-		var v50 float32
-		var v51 bool
-		var v52 bool
-		var v53 bool
-		var v54 bool
-		var v55 uint32
+		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55 uint32
+		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
+		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
 		v56 := b0[index]
 		v57 := Float(v56)
 		v58 := v57 <= 0
@@ -3104,94 +2302,75 @@ func failBidPlace_portable(c *contract.Call) {
 }
 
 func failBidBid_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Float(v1)
-	v3 := u[1]
-	v4 := Float(v3)
-	v5 := Lesser(v2, v4)
-	return []uint32{Bits(v2), Bits(v4), Bits(v5)}
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
 }
 
 func failBidBid_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := b0[other]
-		v2 := uint32(shift[0])
-		v3 := v1 + v2
-		v4 := b1[other]
-		v5 := Float(v4)
-		v6 := b2[other]
-		v7 := uint32(shift[1])
-		v8 := v6 + v7
-		v9 := b3[other]
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
 		v10 := Float(v9)
-		v11 := b4[other]
-		v12 := Multiply(Float(v11), Float(u[2]))
-		v13 := Multiply(v12, v12)
-		v14 := b5[other]
-		v15 := Float(v14)
-		v16 := uint32(job[contract.DiscJobNumber])
-		v17 := v16 + 1
-		v18 := (v14 & 2139095040) == 2139095040
+		v11 := uint32(job[contract.DiscJobNumber])
+		v12 := v11 + 1
+		v13 := (v9 & 2139095040) == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v19 := uint32(c.Bottom + y)
-			v20 := Multiply(Flush(float32(int32((v19-v8)))-v10), Float(u[1]))
-			v21 := Multiply(v20, v20)
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v22 := uint32(c.Left + x)
-				v23 := Multiply(Flush(float32(int32((v22-v3)))-v5), Float(u[0]))
-				v24 := Flush(Multiply(v23, v23)+v21) <= v13
-				if !v24 {
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18)+v16) <= v8
+				if !v19 {
 					continue
 				}
-				var v25 uint32
-				var v26 uint32
-				var v27 uint32
-				var v28 uint32
-				var v29 bool
-				var v30 bool
-				var v31 bool
-				v32 := point[1*contract.TileWords]
-				v33 := Float(v32)
-				v34 := point[0*contract.TileWords]
-				v35 := v34 == 0
-				v36 := (v33 == v15) && !v35
-				if v36 {
-					v25 = c.Order[c.Discs[v16]]
-					v26 = b6[v25]
-					v27 = c.Order[c.Discs[(max(v34, 1)-1)]]
-					v28 = b6[v27]
-					v37 := v26 < v28
-					if !v37 {
-						v38 := v26 == v28
-						if v38 {
-							v39 := b7[v25]
-							v40 := b7[v27]
-							v29 = v39 < v40
+				var v20, v21, v22, v23 uint32
+				var v24, v25, v26 bool
+				v27 := point[1*contract.TileWords]
+				v28 := Float(v27)
+				v29 := point[0*contract.TileWords]
+				v30 := v29 == 0
+				v31 := (v28 == v10) && !v30
+				if v31 {
+					v20 = c.Order[c.Discs[v11]]
+					v21 = b6[v20]
+					v22 = c.Order[c.Discs[(max(v29, 1)-1)]]
+					v23 = b6[v22]
+					v32 := v21 < v23
+					if !v32 {
+						v33 := v21 == v23
+						if v33 {
+							v34 := b7[v20]
+							v35 := b7[v22]
+							v24 = v34 < v35
 						}
-						v30 = v38 && v29
+						v25 = v33 && v24
 					}
-					v31 = v37 || v30
+					v26 = v32 || v25
 				}
-				v41 := v36 && v31
-				v42 := (v15 <= v33) && !v35
-				v43 := v41 || (!v42)
-				point[0*contract.TileWords] = Pick(v43, v17, v34)
-				point[1*contract.TileWords] = Pick(v43, v14, v32)
-				if v18 {
+				v36 := v31 && v26
+				v37 := (v10 <= v28) && !v30
+				v38 := v36 || (!v37)
+				point[0*contract.TileWords] = Pick(v38, v12, v29)
+				point[1*contract.TileWords] = Pick(v38, v9, v27)
+				if v13 {
 					c.Fail(other, 3)
 				}
 			}
@@ -3199,51 +2378,27 @@ func failBidBid_portable(c *contract.Call) {
 	}
 }
 
-func failChildCount_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func failChildCount_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 1
 	}
 }
 
 func failChildFill_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := v1 == 0
-	v3 := u[1]
-	v4 := u[2]
-	v5 := v4 + 1
-	v6 := v3 + 2
-	v7 := v3 + 5
-	return []uint32{Mask(v2), v3, v5, v6, v7, Mask(false)}
+	v1 := u[0] == 0
+	v2 := u[2] + 1
+	v3 := u[1] + 2
+	v4 := u[1] + 5
+	return []uint32{Mask(v1), u[1], v2, v3, v4, Mask(false)}
 }
 
 func failChildFill_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[v1]
@@ -3315,20 +2470,10 @@ func failChildFill_portable(c *contract.Call) {
 	}
 }
 
-func failTotal_share(u []uint32) []uint32 {
-	v1 := u[0]
-	return []uint32{v1}
-}
-
 func failTotal_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = v1
@@ -3344,15 +2489,10 @@ func failTotal_portable(c *contract.Call) {
 	}
 }
 
-func failCell_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func failCell_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := Divide(1, Float(v1))
@@ -3364,35 +2504,15 @@ func failCell_portable(c *contract.Call) {
 	}
 }
 
-func sort_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
 func sort_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -3410,112 +2530,49 @@ func sort_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					v14 := var0
-					var0 = (v14 + 1)
+					v12 := var0
+					var0 = (v12 + 1)
 					visits++
 				}
 			}
-			v15 := var0
-			var0 = (v15 & 4194303)
-			v16 := var1
-			v17 := v16 + uint32(int32(v15)>>22)
-			var1 = (v17 & 4194303)
-			v18 := var2
-			var2 = (v18 + uint32(int32(v17)>>22))
+			v13 := var0
+			var0 = (v13 & 4194303)
+			v14 := var1
+			v15 := v14 + uint32(int32(v13)>>22)
+			var1 = (v15 & 4194303)
+			v16 := var2
+			var2 = (v16 + uint32(int32(v15)>>22))
 			c.Found += uint64(visits)
 		}
-		v19 := var0
-		v20 := var1
-		v21 := v19 | (v20 << 22)
-		b4[index] = v21
-		v22 := var2
-		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
-		if !v23 {
-			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
+		v17 := var0
+		v18 := var1
+		v19 := v17 | (v18 << 22)
+		b4[index] = v19
+		v20 := var2
+		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		if !v21 {
+			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
 		}
 	}
 }
 
-func nearShared_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
 func nearShared_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		var var14 uint32
-		_ = var14
-		var var15 uint32
-		_ = var15
-		var var16 uint32
-		_ = var16
-		var var17 uint32
-		_ = var17
-		var var18 uint32
-		_ = var18
-		var var19 uint32
-		_ = var19
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -3531,28 +2588,510 @@ func nearShared_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v7 := other != index+u[0]
-					v8 := b0[other]
-					v9 := Multiply(float32(int32((v8 - v4))), Float(u[1]))
-					v10 := b2[other]
-					v11 := Multiply(float32(int32((v10 - v6))), Float(u[1]))
-					v12 := Flush(Multiply(v9, v9) + Multiply(v11, v11))
-					v13 := v7 && (v12 <= Float(u[2]))
+					v8 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+					v9 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v10 := Flush(Multiply(v8, v8) + Multiply(v9, v9))
+					v11 := v7 && (v10 <= Float(u[2]))
+					if !v11 {
+						continue
+					}
+					v12 := var0
+					v13 := b4[other] == 0
+					v14 := 0 - b5[other]
+					v15 := v14 ^ 2147483648
+					v16 := (!v13) && (v15 == 0)
+					v17 := b6[other]
+					v18 := Bits(Flush(v9))
+					v19 := max(Pick(v16, 65533, uint32(0)), max(Pick(((v17&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v18&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v12, v19)
+					v20 := var1
+					v21 := Divide(Float(v17), Flush(Sqrt(v10)+1))
+					v22 := Flush(v21 + 3.145728e+06)
+					var1 = (v20 + Bits(Flush(v21+Flush(3.1457288e+06-v22))))
+					v23 := var2
+					v24 := Bits(v22)
+					var2 = (v23 + v24)
+					v25 := var4
+					var4 = (v25 | (v24 ^ 1245708288))
+					v26 := var5
+					v27 := Flush(v8 + 3.145728e+06)
+					var5 = (v26 + Bits(Flush(v8+Flush(3.1457288e+06-v27))))
+					v28 := var6
+					v29 := Bits(v27)
+					var6 = (v28 + v29)
+					v30 := var8
+					var8 = (v30 | (v29 ^ 1245708288))
+					v31 := var9
+					var9 = max(v31, (v18 ^ (uint32(int32(v18)>>31) | 2147483648)))
+					v32 := var10
+					var10 = max(((v17 ^ (uint32(int32(v17)>>31) | 2147483648)) ^ 4294967295), v32)
+					v33 := var11
+					var11 = (v33 + 1)
+					v34 := var15
+					var15 = (v34 + (v14 & 4194303))
+					v35 := var16
+					var16 = (v35 + uint32(int32(v14)>>22))
+					v36 := var19
+					var19 = max(Pick(v13, 0, v15), v36)
+					visits++
+				}
+			}
+			v37 := var1
+			v38 := visits
+			v39 := v38 * 1061158912
+			v40 := v37 - v39
+			var1 = (v40 & 4194303)
+			v41 := var2
+			v42 := v38 * 1245708288
+			v43 := (v41 - v42) + uint32(int32(v40)>>22)
+			var2 = (v43 & 4194303)
+			v44 := var3
+			var3 = (v44 + uint32(int32(v43)>>22))
+			v45 := var5
+			v46 := v45 - v39
+			var5 = (v46 & 4194303)
+			v47 := var6
+			v48 := (v47 - v42) + uint32(int32(v46)>>22)
+			var6 = (v48 & 4194303)
+			v49 := var7
+			var7 = (v49 + uint32(int32(v48)>>22))
+			v50 := var11
+			var11 = (v50 & 4194303)
+			v51 := var12
+			v52 := v51 + uint32(int32(v50)>>22)
+			var12 = (v52 & 4194303)
+			v53 := var13
+			var13 = (v53 + uint32(int32(v52)>>22))
+			v54 := var15
+			var15 = (v54 & 4194303)
+			v55 := var16
+			v56 := v55 + uint32(int32(v54)>>22)
+			var16 = (v56 & 4194303)
+			v57 := var17
+			var17 = (v57 + uint32(int32(v56)>>22))
+			c.Found += uint64(visits)
+		}
+		var v58, v59 uint32
+		v60 := var3
+		v61 := var2
+		v62 := var1
+		v63 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v60)), 4.194304e+06)+float32(int32(v61))), 4.194304e+06)+float32(int32(v62))), 5.9604645e-08)
+		b7[index] = Bits(v63)
+		v64 := var7
+		v65 := var6
+		v66 := var5
+		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
+		b8[index] = Bits(v67)
+		v68 := var9
+		v69 := v68 == 0
+		if !v69 {
+			v58 = v68 ^ (uint32(int32((v68^4294967295))>>31) | 2147483648)
+		}
+		b9[index] = Pick(v69, 0, v58)
+		v70 := var10
+		v71 := v70 == 0
+		if !v71 {
+			v72 := Pick(v71, v70, (v70 ^ 4294967295))
+			v59 = v72 ^ (uint32(int32((v72^4294967295))>>31) | 2147483648)
+		}
+		b10[index] = Pick(v71, 0, v59)
+		v73 := var11
+		v74 := var12
+		v75 := v73 | (v74 << 22)
+		b11[index] = v75
+		v76 := var15
+		v77 := var16
+		v78 := v76 | (v77 << 22)
+		b12[index] = v78
+		v79 := var19
+		b13[index] = Pick((v79 == 0), 0, (v79 ^ 2147483648))
+		v80 := var0
+		v81 := var4
+		v82 := var8
+		v83 := var13
+		v84 := (v83 == uint32(int32(v75)>>31)) && (v74 == (uint32(int32(v75)>>22) & 4194303))
+		v85 := var17
+		v86 := (v85 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v87 := max(max(max(max(v80, Pick(((v81>>23) == 0), 0, uint32(65532))), Pick(((v82>>23) == 0), 0, uint32(65531))), Pick(v84, 0, uint32(65530))), Pick(v86, 0, uint32(65529)))
+		if !(v87 == 0) {
+			c.Fail(index, (65536 - v87))
+		}
+	}
+}
+
+func nearOwn_share(u []uint32) []uint32 {
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	return []uint32{u[0], Bits(v1), Bits(v2)}
+}
+
+func nearOwn_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v6 := uint32(shift[0])
+				v7 := v1 - v6
+				v8 := uint32(shift[1])
+				v9 := v2 - v8
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					v10 := other != index+u[0]
+					v11 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
+					v12 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
+					v14 := v10 && (v13 <= v5)
+					if !v14 {
+						continue
+					}
+					v15 := var0
+					v16 := b5[other] == 0
+					v17 := 0 - b6[other]
+					v18 := v17 ^ 2147483648
+					v19 := (!v16) && (v18 == 0)
+					v20 := b7[other]
+					v21 := Bits(Flush(v12))
+					v22 := max(Pick(v19, 65533, uint32(0)), max(Pick(((v20&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v21&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v15, v22)
+					v23 := var1
+					v24 := Divide(Float(v20), Flush(Sqrt(v13)+1))
+					v25 := Flush(v24 + 3.145728e+06)
+					var1 = (v23 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
+					v26 := var2
+					v27 := Bits(v25)
+					var2 = (v26 + v27)
+					v28 := var4
+					var4 = (v28 | (v27 ^ 1245708288))
+					v29 := var5
+					v30 := Flush(v11 + 3.145728e+06)
+					var5 = (v29 + Bits(Flush(v11+Flush(3.1457288e+06-v30))))
+					v31 := var6
+					v32 := Bits(v30)
+					var6 = (v31 + v32)
+					v33 := var8
+					var8 = (v33 | (v32 ^ 1245708288))
+					v34 := var9
+					var9 = max(v34, (v21 ^ (uint32(int32(v21)>>31) | 2147483648)))
+					v35 := var10
+					var10 = max(((v20 ^ (uint32(int32(v20)>>31) | 2147483648)) ^ 4294967295), v35)
+					v36 := var11
+					var11 = (v36 + 1)
+					v37 := var15
+					var15 = (v37 + (v17 & 4194303))
+					v38 := var16
+					var16 = (v38 + uint32(int32(v17)>>22))
+					v39 := var19
+					var19 = max(Pick(v16, 0, v18), v39)
+					visits++
+				}
+			}
+			v40 := var1
+			v41 := visits
+			v42 := v41 * 1061158912
+			v43 := v40 - v42
+			var1 = (v43 & 4194303)
+			v44 := var2
+			v45 := v41 * 1245708288
+			v46 := (v44 - v45) + uint32(int32(v43)>>22)
+			var2 = (v46 & 4194303)
+			v47 := var3
+			var3 = (v47 + uint32(int32(v46)>>22))
+			v48 := var5
+			v49 := v48 - v42
+			var5 = (v49 & 4194303)
+			v50 := var6
+			v51 := (v50 - v45) + uint32(int32(v49)>>22)
+			var6 = (v51 & 4194303)
+			v52 := var7
+			var7 = (v52 + uint32(int32(v51)>>22))
+			v53 := var11
+			var11 = (v53 & 4194303)
+			v54 := var12
+			v55 := v54 + uint32(int32(v53)>>22)
+			var12 = (v55 & 4194303)
+			v56 := var13
+			var13 = (v56 + uint32(int32(v55)>>22))
+			v57 := var15
+			var15 = (v57 & 4194303)
+			v58 := var16
+			v59 := v58 + uint32(int32(v57)>>22)
+			var16 = (v59 & 4194303)
+			v60 := var17
+			var17 = (v60 + uint32(int32(v59)>>22))
+			c.Found += uint64(visits)
+		}
+		var v61, v62 uint32
+		v63 := var3
+		v64 := var2
+		v65 := var1
+		v66 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v63)), 4.194304e+06)+float32(int32(v64))), 4.194304e+06)+float32(int32(v65))), 5.9604645e-08)
+		b8[index] = Bits(v66)
+		v67 := var7
+		v68 := var6
+		v69 := var5
+		v70 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v67)), 4.194304e+06)+float32(int32(v68))), 4.194304e+06)+float32(int32(v69))), 5.9604645e-08)
+		b9[index] = Bits(v70)
+		v71 := var9
+		v72 := v71 == 0
+		if !v72 {
+			v61 = v71 ^ (uint32(int32((v71^4294967295))>>31) | 2147483648)
+		}
+		b10[index] = Pick(v72, 0, v61)
+		v73 := var10
+		v74 := v73 == 0
+		if !v74 {
+			v75 := Pick(v74, v73, (v73 ^ 4294967295))
+			v62 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
+		}
+		b11[index] = Pick(v74, 0, v62)
+		v76 := var11
+		v77 := var12
+		v78 := v76 | (v77 << 22)
+		b12[index] = v78
+		v79 := var15
+		v80 := var16
+		v81 := v79 | (v80 << 22)
+		b13[index] = v81
+		v82 := var19
+		b14[index] = Pick((v82 == 0), 0, (v82 ^ 2147483648))
+		v83 := var0
+		v84 := var4
+		v85 := var8
+		v86 := var13
+		v87 := (v86 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v88 := var17
+		v89 := (v88 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
+		v90 := max(max(max(max(v83, Pick(((v84>>23) == 0), 0, uint32(65532))), Pick(((v85>>23) == 0), 0, uint32(65531))), Pick(v87, 0, uint32(65530))), Pick(v89, 0, uint32(65529)))
+		if !(v90 == 0) {
+			c.Fail(index, (65536 - v90))
+		}
+	}
+}
+
+func nearOther_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19}
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v7 bool
+					v8 := other != index+u[0]
+					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
+					if v8 {
+						v12 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v7 = v11 <= Multiply(Multiply(v12, v12), 1.000001)
+					}
+					v13 := v8 && v7
 					if !v13 {
 						continue
 					}
 					v14 := var0
-					v15 := b4[other]
-					v16 := v15 == 0
-					v17 := b5[other]
-					v18 := 0 - v17
+					v15 := b5[other] == 0
+					v16 := 0 - b6[other]
+					v17 := v16 ^ 2147483648
+					v18 := (!v15) && (v17 == 0)
+					v19 := b7[other]
+					v20 := Bits(Flush(v10))
+					v21 := max(Pick(v18, 65533, uint32(0)), max(Pick(((v19&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v20&2139095040) == 2139095040), 65535, uint32(0))))
+					var0 = max(v14, v21)
+					v22 := var1
+					v23 := Divide(Float(v19), Flush(Sqrt(v11)+1))
+					v24 := Flush(v23 + 3.145728e+06)
+					var1 = (v22 + Bits(Flush(v23+Flush(3.1457288e+06-v24))))
+					v25 := var2
+					v26 := Bits(v24)
+					var2 = (v25 + v26)
+					v27 := var4
+					var4 = (v27 | (v26 ^ 1245708288))
+					v28 := var5
+					v29 := Flush(v9 + 3.145728e+06)
+					var5 = (v28 + Bits(Flush(v9+Flush(3.1457288e+06-v29))))
+					v30 := var6
+					v31 := Bits(v29)
+					var6 = (v30 + v31)
+					v32 := var8
+					var8 = (v32 | (v31 ^ 1245708288))
+					v33 := var9
+					var9 = max(v33, (v20 ^ (uint32(int32(v20)>>31) | 2147483648)))
+					v34 := var10
+					var10 = max(((v19 ^ (uint32(int32(v19)>>31) | 2147483648)) ^ 4294967295), v34)
+					v35 := var11
+					var11 = (v35 + 1)
+					v36 := var15
+					var15 = (v36 + (v16 & 4194303))
+					v37 := var16
+					var16 = (v37 + uint32(int32(v16)>>22))
+					v38 := var19
+					var19 = max(Pick(v15, 0, v17), v38)
+					visits++
+				}
+			}
+			v39 := var1
+			v40 := visits
+			v41 := v40 * 1061158912
+			v42 := v39 - v41
+			var1 = (v42 & 4194303)
+			v43 := var2
+			v44 := v40 * 1245708288
+			v45 := (v43 - v44) + uint32(int32(v42)>>22)
+			var2 = (v45 & 4194303)
+			v46 := var3
+			var3 = (v46 + uint32(int32(v45)>>22))
+			v47 := var5
+			v48 := v47 - v41
+			var5 = (v48 & 4194303)
+			v49 := var6
+			v50 := (v49 - v44) + uint32(int32(v48)>>22)
+			var6 = (v50 & 4194303)
+			v51 := var7
+			var7 = (v51 + uint32(int32(v50)>>22))
+			v52 := var11
+			var11 = (v52 & 4194303)
+			v53 := var12
+			v54 := v53 + uint32(int32(v52)>>22)
+			var12 = (v54 & 4194303)
+			v55 := var13
+			var13 = (v55 + uint32(int32(v54)>>22))
+			v56 := var15
+			var15 = (v56 & 4194303)
+			v57 := var16
+			v58 := v57 + uint32(int32(v56)>>22)
+			var16 = (v58 & 4194303)
+			v59 := var17
+			var17 = (v59 + uint32(int32(v58)>>22))
+			c.Found += uint64(visits)
+		}
+		var v60, v61 uint32
+		v62 := var3
+		v63 := var2
+		v64 := var1
+		v65 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v62)), 4.194304e+06)+float32(int32(v63))), 4.194304e+06)+float32(int32(v64))), 5.9604645e-08)
+		b8[index] = Bits(v65)
+		v66 := var7
+		v67 := var6
+		v68 := var5
+		v69 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v66)), 4.194304e+06)+float32(int32(v67))), 4.194304e+06)+float32(int32(v68))), 5.9604645e-08)
+		b9[index] = Bits(v69)
+		v70 := var9
+		v71 := v70 == 0
+		if !v71 {
+			v60 = v70 ^ (uint32(int32((v70^4294967295))>>31) | 2147483648)
+		}
+		b10[index] = Pick(v71, 0, v60)
+		v72 := var10
+		v73 := v72 == 0
+		if !v73 {
+			v74 := Pick(v73, v72, (v72 ^ 4294967295))
+			v61 = v74 ^ (uint32(int32((v74^4294967295))>>31) | 2147483648)
+		}
+		b11[index] = Pick(v73, 0, v61)
+		v75 := var11
+		v76 := var12
+		v77 := v75 | (v76 << 22)
+		b12[index] = v77
+		v78 := var15
+		v79 := var16
+		v80 := v78 | (v79 << 22)
+		b13[index] = v80
+		v81 := var19
+		b14[index] = Pick((v81 == 0), 0, (v81 ^ 2147483648))
+		v82 := var0
+		v83 := var4
+		v84 := var8
+		v85 := var13
+		v86 := (v85 == uint32(int32(v77)>>31)) && (v76 == (uint32(int32(v77)>>22) & 4194303))
+		v87 := var17
+		v88 := (v87 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
+		v89 := max(max(max(max(v82, Pick(((v83>>23) == 0), 0, uint32(65532))), Pick(((v84>>23) == 0), 0, uint32(65531))), Pick(v86, 0, uint32(65530))), Pick(v88, 0, uint32(65529)))
+		if !(v89 == 0) {
+			c.Fail(index, (65536 - v89))
+		}
+	}
+}
+
+func nearBoth_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13, var14, var15, var16, var17, var18, var19}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v9 bool
+					v10 := other != index+u[0]
+					v11 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
+					v12 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
+					if v10 {
+						v14 := Flush(Greater(0, Float(b4[other])) + v4)
+						v9 = v13 <= Multiply(Multiply(v14, v14), 1.000001)
+					}
+					v15 := v10 && v9
+					if !v15 {
+						continue
+					}
+					v16 := var0
+					v17 := b6[other] == 0
+					v18 := 0 - b7[other]
 					v19 := v18 ^ 2147483648
-					v20 := (!v16) && (v19 == 0)
-					v21 := b6[other]
-					v22 := Bits(Flush(v11))
+					v20 := (!v17) && (v19 == 0)
+					v21 := b8[other]
+					v22 := Bits(Flush(v12))
 					v23 := max(Pick(v20, 65533, uint32(0)), max(Pick(((v21&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v22&2139095040) == 2139095040), 65535, uint32(0))))
-					var0 = max(v14, v23)
+					var0 = max(v16, v23)
 					v24 := var1
-					v25 := Divide(Float(v21), Flush(Sqrt(v12)+1))
+					v25 := Divide(Float(v21), Flush(Sqrt(v13)+1))
 					v26 := Flush(v25 + 3.145728e+06)
 					var1 = (v24 + Bits(Flush(v25+Flush(3.1457288e+06-v26))))
 					v27 := var2
@@ -3561,8 +3100,8 @@ func nearShared_portable(c *contract.Call) {
 					v29 := var4
 					var4 = (v29 | (v28 ^ 1245708288))
 					v30 := var5
-					v31 := Flush(v9 + 3.145728e+06)
-					var5 = (v30 + Bits(Flush(v9+Flush(3.1457288e+06-v31))))
+					v31 := Flush(v11 + 3.145728e+06)
+					var5 = (v30 + Bits(Flush(v11+Flush(3.1457288e+06-v31))))
 					v32 := var6
 					v33 := Bits(v31)
 					var6 = (v32 + v33)
@@ -3579,7 +3118,7 @@ func nearShared_portable(c *contract.Call) {
 					v39 := var16
 					var16 = (v39 + uint32(int32(v18)>>22))
 					v40 := var19
-					var19 = max(Pick(v16, 0, v19), v40)
+					var19 = max(Pick(v17, 0, v19), v40)
 					visits++
 				}
 			}
@@ -3618,41 +3157,40 @@ func nearShared_portable(c *contract.Call) {
 			var17 = (v61 + uint32(int32(v60)>>22))
 			c.Found += uint64(visits)
 		}
-		var v62 uint32
-		var v63 uint32
+		var v62, v63 uint32
 		v64 := var3
 		v65 := var2
 		v66 := var1
 		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
-		b7[index] = Bits(v67)
+		b9[index] = Bits(v67)
 		v68 := var7
 		v69 := var6
 		v70 := var5
 		v71 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v68)), 4.194304e+06)+float32(int32(v69))), 4.194304e+06)+float32(int32(v70))), 5.9604645e-08)
-		b8[index] = Bits(v71)
+		b10[index] = Bits(v71)
 		v72 := var9
 		v73 := v72 == 0
 		if !v73 {
 			v62 = v72 ^ (uint32(int32((v72^4294967295))>>31) | 2147483648)
 		}
-		b9[index] = Pick(v73, 0, v62)
+		b11[index] = Pick(v73, 0, v62)
 		v74 := var10
 		v75 := v74 == 0
 		if !v75 {
 			v76 := Pick(v75, v74, (v74 ^ 4294967295))
 			v63 = v76 ^ (uint32(int32((v76^4294967295))>>31) | 2147483648)
 		}
-		b10[index] = Pick(v75, 0, v63)
+		b12[index] = Pick(v75, 0, v63)
 		v77 := var11
 		v78 := var12
 		v79 := v77 | (v78 << 22)
-		b11[index] = v79
+		b13[index] = v79
 		v80 := var15
 		v81 := var16
 		v82 := v80 | (v81 << 22)
-		b12[index] = v82
+		b14[index] = v82
 		v83 := var19
-		b13[index] = Pick((v83 == 0), 0, (v83 ^ 2147483648))
+		b15[index] = Pick((v83 == 0), 0, (v83 ^ 2147483648))
 		v84 := var0
 		v85 := var4
 		v86 := var8
@@ -3667,731 +3205,15 @@ func nearShared_portable(c *contract.Call) {
 	}
 }
 
-func nearOwn_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
-}
-
-func nearOwn_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		var var14 uint32
-		_ = var14
-		var var15 uint32
-		_ = var15
-		var var16 uint32
-		_ = var16
-		var var17 uint32
-		_ = var17
-		var var18 uint32
-		_ = var18
-		var var19 uint32
-		_ = var19
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := b4[index]
-		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
-		v5 := Multiply(Multiply(v4, v4), 1.000001)
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v6 := uint32(shift[0])
-				v7 := v1 - v6
-				v8 := uint32(shift[1])
-				v9 := v2 - v8
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v10 := other != index+u[0]
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v7))), Float(u[1]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v9))), Float(u[1]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					v16 := v10 && (v15 <= v5)
-					if !v16 {
-						continue
-					}
-					v17 := var0
-					v18 := b5[other]
-					v19 := v18 == 0
-					v20 := b6[other]
-					v21 := 0 - v20
-					v22 := v21 ^ 2147483648
-					v23 := (!v19) && (v22 == 0)
-					v24 := b7[other]
-					v25 := Bits(Flush(v14))
-					v26 := max(Pick(v23, 65533, uint32(0)), max(Pick(((v24&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v25&2139095040) == 2139095040), 65535, uint32(0))))
-					var0 = max(v17, v26)
-					v27 := var1
-					v28 := Divide(Float(v24), Flush(Sqrt(v15)+1))
-					v29 := Flush(v28 + 3.145728e+06)
-					var1 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
-					v30 := var2
-					v31 := Bits(v29)
-					var2 = (v30 + v31)
-					v32 := var4
-					var4 = (v32 | (v31 ^ 1245708288))
-					v33 := var5
-					v34 := Flush(v12 + 3.145728e+06)
-					var5 = (v33 + Bits(Flush(v12+Flush(3.1457288e+06-v34))))
-					v35 := var6
-					v36 := Bits(v34)
-					var6 = (v35 + v36)
-					v37 := var8
-					var8 = (v37 | (v36 ^ 1245708288))
-					v38 := var9
-					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>31) | 2147483648)))
-					v39 := var10
-					var10 = max(((v24 ^ (uint32(int32(v24)>>31) | 2147483648)) ^ 4294967295), v39)
-					v40 := var11
-					var11 = (v40 + 1)
-					v41 := var15
-					var15 = (v41 + (v21 & 4194303))
-					v42 := var16
-					var16 = (v42 + uint32(int32(v21)>>22))
-					v43 := var19
-					var19 = max(Pick(v19, 0, v22), v43)
-					visits++
-				}
-			}
-			v44 := var1
-			v45 := visits
-			v46 := v45 * 1061158912
-			v47 := v44 - v46
-			var1 = (v47 & 4194303)
-			v48 := var2
-			v49 := v45 * 1245708288
-			v50 := (v48 - v49) + uint32(int32(v47)>>22)
-			var2 = (v50 & 4194303)
-			v51 := var3
-			var3 = (v51 + uint32(int32(v50)>>22))
-			v52 := var5
-			v53 := v52 - v46
-			var5 = (v53 & 4194303)
-			v54 := var6
-			v55 := (v54 - v49) + uint32(int32(v53)>>22)
-			var6 = (v55 & 4194303)
-			v56 := var7
-			var7 = (v56 + uint32(int32(v55)>>22))
-			v57 := var11
-			var11 = (v57 & 4194303)
-			v58 := var12
-			v59 := v58 + uint32(int32(v57)>>22)
-			var12 = (v59 & 4194303)
-			v60 := var13
-			var13 = (v60 + uint32(int32(v59)>>22))
-			v61 := var15
-			var15 = (v61 & 4194303)
-			v62 := var16
-			v63 := v62 + uint32(int32(v61)>>22)
-			var16 = (v63 & 4194303)
-			v64 := var17
-			var17 = (v64 + uint32(int32(v63)>>22))
-			c.Found += uint64(visits)
-		}
-		var v65 uint32
-		var v66 uint32
-		v67 := var3
-		v68 := var2
-		v69 := var1
-		v70 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v67)), 4.194304e+06)+float32(int32(v68))), 4.194304e+06)+float32(int32(v69))), 5.9604645e-08)
-		b8[index] = Bits(v70)
-		v71 := var7
-		v72 := var6
-		v73 := var5
-		v74 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v71)), 4.194304e+06)+float32(int32(v72))), 4.194304e+06)+float32(int32(v73))), 5.9604645e-08)
-		b9[index] = Bits(v74)
-		v75 := var9
-		v76 := v75 == 0
-		if !v76 {
-			v65 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
-		}
-		b10[index] = Pick(v76, 0, v65)
-		v77 := var10
-		v78 := v77 == 0
-		if !v78 {
-			v79 := Pick(v78, v77, (v77 ^ 4294967295))
-			v66 = v79 ^ (uint32(int32((v79^4294967295))>>31) | 2147483648)
-		}
-		b11[index] = Pick(v78, 0, v66)
-		v80 := var11
-		v81 := var12
-		v82 := v80 | (v81 << 22)
-		b12[index] = v82
-		v83 := var15
-		v84 := var16
-		v85 := v83 | (v84 << 22)
-		b13[index] = v85
-		v86 := var19
-		b14[index] = Pick((v86 == 0), 0, (v86 ^ 2147483648))
-		v87 := var0
-		v88 := var4
-		v89 := var8
-		v90 := var13
-		v91 := (v90 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
-		v92 := var17
-		v93 := (v92 == uint32(int32(v85)>>31)) && (v84 == (uint32(int32(v85)>>22) & 4194303))
-		v94 := max(max(max(max(v87, Pick(((v88>>23) == 0), 0, uint32(65532))), Pick(((v89>>23) == 0), 0, uint32(65531))), Pick(v91, 0, uint32(65530))), Pick(v93, 0, uint32(65529)))
-		if !(v94 == 0) {
-			c.Fail(index, (65536 - v94))
-		}
-	}
-}
-
-func nearOther_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
-}
-
-func nearOther_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		var var14 uint32
-		_ = var14
-		var var15 uint32
-		_ = var15
-		var var16 uint32
-		_ = var16
-		var var17 uint32
-		_ = var17
-		var var18 uint32
-		_ = var18
-		var var19 uint32
-		_ = var19
-		v1 := b1[index]
-		v2 := b3[index]
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v3 := uint32(shift[0])
-				v4 := v1 - v3
-				v5 := uint32(shift[1])
-				v6 := v2 - v5
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v7 bool
-					v8 := other != index+u[0]
-					v9 := b0[other]
-					v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-					v11 := b2[other]
-					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-					v13 := Flush(Multiply(v10, v10) + Multiply(v12, v12))
-					if v8 {
-						v14 := b4[other]
-						v15 := Flush(Greater(0, Float(v14)) + Float(u[2]))
-						v7 = v13 <= Multiply(Multiply(v15, v15), 1.000001)
-					}
-					v16 := v8 && v7
-					if !v16 {
-						continue
-					}
-					v17 := var0
-					v18 := b5[other]
-					v19 := v18 == 0
-					v20 := b6[other]
-					v21 := 0 - v20
-					v22 := v21 ^ 2147483648
-					v23 := (!v19) && (v22 == 0)
-					v24 := b7[other]
-					v25 := Bits(Flush(v12))
-					v26 := max(Pick(v23, 65533, uint32(0)), max(Pick(((v24&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v25&2139095040) == 2139095040), 65535, uint32(0))))
-					var0 = max(v17, v26)
-					v27 := var1
-					v28 := Divide(Float(v24), Flush(Sqrt(v13)+1))
-					v29 := Flush(v28 + 3.145728e+06)
-					var1 = (v27 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
-					v30 := var2
-					v31 := Bits(v29)
-					var2 = (v30 + v31)
-					v32 := var4
-					var4 = (v32 | (v31 ^ 1245708288))
-					v33 := var5
-					v34 := Flush(v10 + 3.145728e+06)
-					var5 = (v33 + Bits(Flush(v10+Flush(3.1457288e+06-v34))))
-					v35 := var6
-					v36 := Bits(v34)
-					var6 = (v35 + v36)
-					v37 := var8
-					var8 = (v37 | (v36 ^ 1245708288))
-					v38 := var9
-					var9 = max(v38, (v25 ^ (uint32(int32(v25)>>31) | 2147483648)))
-					v39 := var10
-					var10 = max(((v24 ^ (uint32(int32(v24)>>31) | 2147483648)) ^ 4294967295), v39)
-					v40 := var11
-					var11 = (v40 + 1)
-					v41 := var15
-					var15 = (v41 + (v21 & 4194303))
-					v42 := var16
-					var16 = (v42 + uint32(int32(v21)>>22))
-					v43 := var19
-					var19 = max(Pick(v19, 0, v22), v43)
-					visits++
-				}
-			}
-			v44 := var1
-			v45 := visits
-			v46 := v45 * 1061158912
-			v47 := v44 - v46
-			var1 = (v47 & 4194303)
-			v48 := var2
-			v49 := v45 * 1245708288
-			v50 := (v48 - v49) + uint32(int32(v47)>>22)
-			var2 = (v50 & 4194303)
-			v51 := var3
-			var3 = (v51 + uint32(int32(v50)>>22))
-			v52 := var5
-			v53 := v52 - v46
-			var5 = (v53 & 4194303)
-			v54 := var6
-			v55 := (v54 - v49) + uint32(int32(v53)>>22)
-			var6 = (v55 & 4194303)
-			v56 := var7
-			var7 = (v56 + uint32(int32(v55)>>22))
-			v57 := var11
-			var11 = (v57 & 4194303)
-			v58 := var12
-			v59 := v58 + uint32(int32(v57)>>22)
-			var12 = (v59 & 4194303)
-			v60 := var13
-			var13 = (v60 + uint32(int32(v59)>>22))
-			v61 := var15
-			var15 = (v61 & 4194303)
-			v62 := var16
-			v63 := v62 + uint32(int32(v61)>>22)
-			var16 = (v63 & 4194303)
-			v64 := var17
-			var17 = (v64 + uint32(int32(v63)>>22))
-			c.Found += uint64(visits)
-		}
-		var v65 uint32
-		var v66 uint32
-		v67 := var3
-		v68 := var2
-		v69 := var1
-		v70 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v67)), 4.194304e+06)+float32(int32(v68))), 4.194304e+06)+float32(int32(v69))), 5.9604645e-08)
-		b8[index] = Bits(v70)
-		v71 := var7
-		v72 := var6
-		v73 := var5
-		v74 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v71)), 4.194304e+06)+float32(int32(v72))), 4.194304e+06)+float32(int32(v73))), 5.9604645e-08)
-		b9[index] = Bits(v74)
-		v75 := var9
-		v76 := v75 == 0
-		if !v76 {
-			v65 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
-		}
-		b10[index] = Pick(v76, 0, v65)
-		v77 := var10
-		v78 := v77 == 0
-		if !v78 {
-			v79 := Pick(v78, v77, (v77 ^ 4294967295))
-			v66 = v79 ^ (uint32(int32((v79^4294967295))>>31) | 2147483648)
-		}
-		b11[index] = Pick(v78, 0, v66)
-		v80 := var11
-		v81 := var12
-		v82 := v80 | (v81 << 22)
-		b12[index] = v82
-		v83 := var15
-		v84 := var16
-		v85 := v83 | (v84 << 22)
-		b13[index] = v85
-		v86 := var19
-		b14[index] = Pick((v86 == 0), 0, (v86 ^ 2147483648))
-		v87 := var0
-		v88 := var4
-		v89 := var8
-		v90 := var13
-		v91 := (v90 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
-		v92 := var17
-		v93 := (v92 == uint32(int32(v85)>>31)) && (v84 == (uint32(int32(v85)>>22) & 4194303))
-		v94 := max(max(max(max(v87, Pick(((v88>>23) == 0), 0, uint32(65532))), Pick(((v89>>23) == 0), 0, uint32(65531))), Pick(v91, 0, uint32(65530))), Pick(v93, 0, uint32(65529)))
-		if !(v94 == 0) {
-			c.Fail(index, (65536 - v94))
-		}
-	}
-}
-
-func nearBoth_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	return []uint32{v1, Bits(v3), Bits(v5)}
-}
-
-func nearBoth_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
-		var var14 uint32
-		_ = var14
-		var var15 uint32
-		_ = var15
-		var var16 uint32
-		_ = var16
-		var var17 uint32
-		_ = var17
-		var var18 uint32
-		_ = var18
-		var var19 uint32
-		_ = var19
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := b5[index]
-		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v5 := uint32(shift[0])
-				v6 := v1 - v5
-				v7 := uint32(shift[1])
-				v8 := v2 - v7
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v9 bool
-					v10 := other != index+u[0]
-					v11 := b0[other]
-					v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-					v13 := b2[other]
-					v14 := Multiply(float32(int32((v13 - v8))), Float(u[1]))
-					v15 := Flush(Multiply(v12, v12) + Multiply(v14, v14))
-					if v10 {
-						v16 := b4[other]
-						v17 := Flush(Greater(0, Float(v16)) + v4)
-						v9 = v15 <= Multiply(Multiply(v17, v17), 1.000001)
-					}
-					v18 := v10 && v9
-					if !v18 {
-						continue
-					}
-					v19 := var0
-					v20 := b6[other]
-					v21 := v20 == 0
-					v22 := b7[other]
-					v23 := 0 - v22
-					v24 := v23 ^ 2147483648
-					v25 := (!v21) && (v24 == 0)
-					v26 := b8[other]
-					v27 := Bits(Flush(v14))
-					v28 := max(Pick(v25, 65533, uint32(0)), max(Pick(((v26&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v27&2139095040) == 2139095040), 65535, uint32(0))))
-					var0 = max(v19, v28)
-					v29 := var1
-					v30 := Divide(Float(v26), Flush(Sqrt(v15)+1))
-					v31 := Flush(v30 + 3.145728e+06)
-					var1 = (v29 + Bits(Flush(v30+Flush(3.1457288e+06-v31))))
-					v32 := var2
-					v33 := Bits(v31)
-					var2 = (v32 + v33)
-					v34 := var4
-					var4 = (v34 | (v33 ^ 1245708288))
-					v35 := var5
-					v36 := Flush(v12 + 3.145728e+06)
-					var5 = (v35 + Bits(Flush(v12+Flush(3.1457288e+06-v36))))
-					v37 := var6
-					v38 := Bits(v36)
-					var6 = (v37 + v38)
-					v39 := var8
-					var8 = (v39 | (v38 ^ 1245708288))
-					v40 := var9
-					var9 = max(v40, (v27 ^ (uint32(int32(v27)>>31) | 2147483648)))
-					v41 := var10
-					var10 = max(((v26 ^ (uint32(int32(v26)>>31) | 2147483648)) ^ 4294967295), v41)
-					v42 := var11
-					var11 = (v42 + 1)
-					v43 := var15
-					var15 = (v43 + (v23 & 4194303))
-					v44 := var16
-					var16 = (v44 + uint32(int32(v23)>>22))
-					v45 := var19
-					var19 = max(Pick(v21, 0, v24), v45)
-					visits++
-				}
-			}
-			v46 := var1
-			v47 := visits
-			v48 := v47 * 1061158912
-			v49 := v46 - v48
-			var1 = (v49 & 4194303)
-			v50 := var2
-			v51 := v47 * 1245708288
-			v52 := (v50 - v51) + uint32(int32(v49)>>22)
-			var2 = (v52 & 4194303)
-			v53 := var3
-			var3 = (v53 + uint32(int32(v52)>>22))
-			v54 := var5
-			v55 := v54 - v48
-			var5 = (v55 & 4194303)
-			v56 := var6
-			v57 := (v56 - v51) + uint32(int32(v55)>>22)
-			var6 = (v57 & 4194303)
-			v58 := var7
-			var7 = (v58 + uint32(int32(v57)>>22))
-			v59 := var11
-			var11 = (v59 & 4194303)
-			v60 := var12
-			v61 := v60 + uint32(int32(v59)>>22)
-			var12 = (v61 & 4194303)
-			v62 := var13
-			var13 = (v62 + uint32(int32(v61)>>22))
-			v63 := var15
-			var15 = (v63 & 4194303)
-			v64 := var16
-			v65 := v64 + uint32(int32(v63)>>22)
-			var16 = (v65 & 4194303)
-			v66 := var17
-			var17 = (v66 + uint32(int32(v65)>>22))
-			c.Found += uint64(visits)
-		}
-		var v67 uint32
-		var v68 uint32
-		v69 := var3
-		v70 := var2
-		v71 := var1
-		v72 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v69)), 4.194304e+06)+float32(int32(v70))), 4.194304e+06)+float32(int32(v71))), 5.9604645e-08)
-		b9[index] = Bits(v72)
-		v73 := var7
-		v74 := var6
-		v75 := var5
-		v76 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v73)), 4.194304e+06)+float32(int32(v74))), 4.194304e+06)+float32(int32(v75))), 5.9604645e-08)
-		b10[index] = Bits(v76)
-		v77 := var9
-		v78 := v77 == 0
-		if !v78 {
-			v67 = v77 ^ (uint32(int32((v77^4294967295))>>31) | 2147483648)
-		}
-		b11[index] = Pick(v78, 0, v67)
-		v79 := var10
-		v80 := v79 == 0
-		if !v80 {
-			v81 := Pick(v80, v79, (v79 ^ 4294967295))
-			v68 = v81 ^ (uint32(int32((v81^4294967295))>>31) | 2147483648)
-		}
-		b12[index] = Pick(v80, 0, v68)
-		v82 := var11
-		v83 := var12
-		v84 := v82 | (v83 << 22)
-		b13[index] = v84
-		v85 := var15
-		v86 := var16
-		v87 := v85 | (v86 << 22)
-		b14[index] = v87
-		v88 := var19
-		b15[index] = Pick((v88 == 0), 0, (v88 ^ 2147483648))
-		v89 := var0
-		v90 := var4
-		v91 := var8
-		v92 := var13
-		v93 := (v92 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
-		v94 := var17
-		v95 := (v94 == uint32(int32(v87)>>31)) && (v86 == (uint32(int32(v87)>>22) & 4194303))
-		v96 := max(max(max(max(v89, Pick(((v90>>23) == 0), 0, uint32(65532))), Pick(((v91>>23) == 0), 0, uint32(65531))), Pick(v93, 0, uint32(65530))), Pick(v95, 0, uint32(65529)))
-		if !(v96 == 0) {
-			c.Fail(index, (65536 - v96))
-		}
-	}
-}
-
-func largest_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
-}
-
 func largest_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
+		var var0, var1, var2, var3, var4, var5, var6, var7 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -4408,132 +3230,97 @@ func largest_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v7 bool
 					v8 := other != index+u[0]
-					v9 := b2[other]
-					v10 := Multiply(float32(int32((v9 - v6))), Float(u[1]))
+					v9 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
 					if v8 {
-						v11 := b0[other]
-						v12 := Multiply(float32(int32((v11 - v4))), Float(u[1]))
-						v7 = Flush(Multiply(v12, v12)+Multiply(v10, v10)) <= Float(u[2])
+						v10 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v7 = Flush(Multiply(v10, v10)+Multiply(v9, v9)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					var v14 bool
-					var v15 uint32
-					var v16 uint32
-					var v17 uint32
-					var v18 bool
-					var v19 bool
-					var v20 bool
-					var v21 uint32
-					v22 := b4[other]
-					v23 := v22 == 0
-					v24 := !v23
-					v25 := var1
-					v26 := var3
-					v27 := var2
-					if !v23 {
-						v28 := b5[other]
-						v29 := Bits(Flush(Float(v28) - 4))
-						v14 = (v29 & 2139095040) == 2139095040
-						v15 = v29 ^ (uint32(int32(v29)>>31) | 2147483648)
-						v30 := v25 < v15
-						v16 = b6[other]
-						v17 = b7[other]
-						if !v30 {
-							v31 := v15 == v25
-							if v31 {
-								v32 := (v16 == v26) && (v17 < v27)
-								v18 = (v16 < v26) || v32
+					var v13, v14, v15, v19 uint32
+					var v12, v16, v17, v18 bool
+					v20 := b4[other] == 0
+					v21 := !v20
+					v22 := var1
+					v23 := var3
+					v24 := var2
+					if !v20 {
+						v25 := Bits(Flush(Float(b5[other]) - 4))
+						v12 = (v25 & 2139095040) == 2139095040
+						v13 = v25 ^ (uint32(int32(v25)>>31) | 2147483648)
+						v26 := v22 < v13
+						v14 = b6[other]
+						v15 = b7[other]
+						if !v26 {
+							v27 := v13 == v22
+							if v27 {
+								v28 := (v14 == v23) && (v15 < v24)
+								v16 = (v14 < v23) || v28
 							}
-							v19 = v31 && v18
+							v17 = v27 && v16
 						}
-						v20 = v30 || v19
-						v21 = Bits(Flush(v10))
+						v18 = v26 || v17
+						v19 = Bits(Flush(v9))
 					}
-					v33 := v24 && v14
-					v34 := var0
-					var0 = max(Pick(v33, 65535, uint32(0)), v34)
-					v35 := v24 && v20
-					var1 = Pick(v35, v15, v25)
-					var2 = Pick(v35, v17, v27)
-					var3 = Pick(v35, v16, v26)
-					v36 := var4
-					var4 = Pick(v35, v17, v36)
-					v37 := var5
-					var5 = Pick(v35, v16, v37)
-					v38 := var6
-					var6 = Pick(v35, v21, v38)
-					v39 := var7
-					var7 = Pick(v35, 1, v39)
+					v29 := v21 && v12
+					v30 := var0
+					var0 = max(Pick(v29, 65535, uint32(0)), v30)
+					v31 := v21 && v18
+					var1 = Pick(v31, v13, v22)
+					var2 = Pick(v31, v15, v24)
+					var3 = Pick(v31, v14, v23)
+					v32 := var4
+					var4 = Pick(v31, v15, v32)
+					v33 := var5
+					var5 = Pick(v31, v14, v33)
+					v34 := var6
+					var6 = Pick(v31, v19, v34)
+					v35 := var7
+					var7 = Pick(v31, 1, v35)
 					visits++
 				}
 			}
 			c.Found += uint64(visits)
 		}
-		v40 := var4
-		b8[index] = v40
-		v41 := var5
-		b9[index] = v41
-		v42 := var6
-		b10[index] = v42
-		v43 := var7
-		b11[index] = v43
-		v44 := var0
-		v45 := max(v44, Pick(((v42&2139095040) == 2139095040), 65534, uint32(0)))
-		if !(v45 == 0) {
-			c.Fail(index, (65536 - v45))
+		v36 := var4
+		b8[index] = v36
+		v37 := var5
+		b9[index] = v37
+		v38 := var6
+		b10[index] = v38
+		v39 := var7
+		b11[index] = v39
+		v40 := var0
+		v41 := max(v40, Pick(((v38&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v41 == 0) {
+			c.Fail(index, (65536 - v41))
 		}
 	}
 }
 
 func gossip_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := u[3]
-	v7 := u[4]
-	v8 := (v6 ^ v7) ^ 466688986
-	v9 := v8 + 1
-	v10 := v6 + 2
-	v11 := v7 + 3
-	v12 := v8 + 4
-	v13 := v6 + 5
-	return []uint32{v1, Bits(v3), Bits(v5), v8, v7, v6, v9, v10, v11, v12, v13}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := (u[3] ^ u[4]) ^ 466688986
+	v4 := v3 + 1
+	v5 := u[3] + 2
+	v6 := u[4] + 3
+	v7 := v3 + 4
+	v8 := u[3] + 5
+	return []uint32{u[0], Bits(v1), Bits(v2), v3, u[4], u[3], v4, v5, v6, v7, v8}
 }
 
 func gossip_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
+		var var0, var1, var2, var3, var4, var5 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -4596,85 +3383,76 @@ func gossip_portable(c *contract.Call) {
 					v52 := other != index+u[0]
 					v53 := b4[other]
 					if v52 {
-						v54 := b0[other]
-						v55 := Multiply(float32(int32((v54 - v48))), Float(u[1]))
-						v56 := b2[other]
-						v57 := Multiply(float32(int32((v56 - v50))), Float(u[1]))
-						v58 := Flush(Greater(0, Float(v53)) + Float(u[2]))
-						v51 = Flush(Multiply(v55, v55)+Multiply(v57, v57)) <= Multiply(Multiply(v58, v58), 1.000001)
+						v54 := Multiply(float32(int32((b0[other] - v48))), Float(u[1]))
+						v55 := Multiply(float32(int32((b2[other] - v50))), Float(u[1]))
+						v56 := Flush(Greater(0, Float(v53)) + Float(u[2]))
+						v51 = Flush(Multiply(v54, v54)+Multiply(v55, v55)) <= Multiply(Multiply(v56, v56), 1.000001)
 					}
-					v59 := v52 && v51
-					if !v59 {
+					v57 := v52 && v51
+					if !v57 {
 						continue
 					}
-					v60 := var0
-					var0 = max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), v60)
-					v61 := var1
-					var1 = max(((v53 ^ (uint32(int32(v53)>>31) | 2147483648)) ^ 4294967295), v61)
-					v62 := var2
-					v63 := b5[other]
-					v64 := v63 + v45
-					v65 := (v64 ^ (v64 >> 16)) * 2146121005
-					v66 := b8[other]
-					v67 := ((v65 ^ (v65 >> 15)) + (v66 + v46)) * 2221713035
-					v68 := (v67 ^ (v67 >> 16)) >> 24
-					var2 = (v62 + (v68 & 4194303))
-					v69 := var3
-					var3 = (v69 + uint32(int32(v68)>>22))
+					v58 := var0
+					var0 = max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), v58)
+					v59 := var1
+					var1 = max(((v53 ^ (uint32(int32(v53)>>31) | 2147483648)) ^ 4294967295), v59)
+					v60 := var2
+					v61 := b5[other] + v45
+					v62 := (v61 ^ (v61 >> 16)) * 2146121005
+					v63 := ((v62 ^ (v62 >> 15)) + (b8[other] + v46)) * 2221713035
+					v64 := (v63 ^ (v63 >> 16)) >> 24
+					var2 = (v60 + (v64 & 4194303))
+					v65 := var3
+					var3 = (v65 + uint32(int32(v64)>>22))
 					visits++
 				}
 			}
-			v70 := var2
-			var2 = (v70 & 4194303)
-			v71 := var3
-			v72 := v71 + uint32(int32(v70)>>22)
-			var3 = (v72 & 4194303)
-			v73 := var4
-			var4 = (v73 + uint32(int32(v72)>>22))
+			v66 := var2
+			var2 = (v66 & 4194303)
+			v67 := var3
+			v68 := v67 + uint32(int32(v66)>>22)
+			var3 = (v68 & 4194303)
+			v69 := var4
+			var4 = (v69 + uint32(int32(v68)>>22))
 			c.Found += uint64(visits)
 		}
-		var v74 uint32
-		v75 := var1
-		v76 := v75 == 0
-		if !v76 {
-			v77 := Pick(v76, v75, (v75 ^ 4294967295))
-			v74 = v77 ^ (uint32(int32((v77^4294967295))>>31) | 2147483648)
+		var v70 uint32
+		v71 := var1
+		v72 := v71 == 0
+		if !v72 {
+			v73 := Pick(v72, v71, (v71 ^ 4294967295))
+			v70 = v73 ^ (uint32(int32((v73^4294967295))>>31) | 2147483648)
 		}
-		b9[index] = Pick(v76, 0, v74)
-		v78 := var2
-		v79 := var3
-		v80 := v78 | (v79 << 22)
-		b10[index] = v80
-		v81 := var0
-		v82 := var4
-		v83 := (v82 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
-		v84 := max(v81, Pick(v83, 0, uint32(65534)))
-		if !(v84 == 0) {
-			c.Fail(index, (65536 - v84))
+		b9[index] = Pick(v72, 0, v70)
+		v74 := var2
+		v75 := var3
+		v76 := v74 | (v75 << 22)
+		b10[index] = v76
+		v77 := var0
+		v78 := var4
+		v79 := (v78 == uint32(int32(v76)>>31)) && (v75 == (uint32(int32(v76)>>22) & 4194303))
+		v80 := max(v77, Pick(v79, 0, uint32(65534)))
+		if !(v80 == 0) {
+			c.Fail(index, (65536 - v80))
 		}
 	}
 }
 
 func gossipPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 ^ 4294967295
-	v4 := (v1 ^ v3) ^ 466688986
-	v5 := v4 + 1
-	v6 := v1 + 2
-	v7 := v3 + 3
-	v8 := v4 + 4
-	v9 := v1 + 5
-	return []uint32{v4, v3, v1, v5, v6, v7, v8, v9}
+	v1 := u[1] ^ 4294967295
+	v2 := (u[0] ^ v1) ^ 466688986
+	v3 := v2 + 1
+	v4 := u[0] + 2
+	v5 := v1 + 3
+	v6 := v2 + 4
+	v7 := u[0] + 5
+	return []uint32{v2, v1, u[0], v3, v4, v5, v6, v7}
 }
 
 func gossipPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -4724,70 +3502,35 @@ func gossipPrepare_portable(c *contract.Call) {
 }
 
 func drift_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 0
-	v5 := u[1]
-	v6 := u[3]
-	if !v4 {
-		v1 = v5 - 1
-		v2 = v6 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[3] - 1
 	}
-	v7 := Pick(v4, v5, v1)
-	v8 := u[2]
-	v9 := Float(v8)
-	v10 := float32(int32(v5))
-	v11 := Divide(1, v10)
-	v12 := Pick(v4, 0, v5)
-	v13 := Divide(1, float32(int32(v12)))
-	v14 := Pick(v4, v6, v2)
-	v15 := float32(int32(v6))
-	v16 := Divide(1, v15)
-	v17 := Pick(v4, 0, v6)
-	v18 := Divide(1, float32(int32(v17)))
-	v19 := u[4]
-	v20 := Float(v19)
-	return []uint32{v7, Mask(v4), Bits(v9), Bits(v10), Bits(v11), v12, Bits(v13), v14, Bits(v15), Bits(v16), v17, Bits(v18), Bits(v20)}
+	v4 := Pick(v3, u[1], v1)
+	v5 := Float(u[2])
+	v6 := float32(int32(u[1]))
+	v7 := Divide(1, v6)
+	v8 := Pick(v3, 0, u[1])
+	v9 := Divide(1, float32(int32(v8)))
+	v10 := Pick(v3, u[3], v2)
+	v11 := float32(int32(u[3]))
+	v12 := Divide(1, v11)
+	v13 := Pick(v3, 0, u[3])
+	v14 := Divide(1, float32(int32(v13)))
+	v15 := Float(u[4])
+	return []uint32{v4, Mask(v3), Bits(v5), Bits(v6), Bits(v7), v8, Bits(v9), v10, Bits(v11), Bits(v12), v13, Bits(v14), Bits(v15)}
 }
 
 func drift_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 float32
-		var v6 bool
-		var v7 bool
-		var v8 bool
-		var v9 bool
-		var v10 uint32
-		var v11 uint32
-		var v12 uint32
-		var v13 bool
-		var v14 bool
-		var v15 bool
-		var v16 bool
-		var v17 float32
-		var v18 bool
-		var v19 bool
-		var v20 bool
-		var v21 bool
-		var v22 uint32
-		var v23 uint32
-		var v24 uint32
-		var v25 bool
+		var v10, v11, v12, v22, v23, v24 uint32
+		var v1, v2, v5, v17 float32
+		var v3, v4, v6, v7, v8, v9, v13, v14, v15, v16, v18, v19, v20, v21, v25 bool
 		v26 := b0[index]
 		v27 := v26 == 0
 		v28 := b1[index]
@@ -4907,74 +3650,32 @@ func drift_portable(c *contract.Call) {
 }
 
 func sample_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := u[2]
-	v4 := u[3]
-	v5 := u[4]
-	v6 := u[5]
-	v7 := Divide(1, float32(int32(v6)))
-	v8 := u[6]
-	v9 := v8 - 1
-	v10 := u[7]
-	v11 := u[8]
-	v12 := u[9]
-	v13 := u[10]
-	v14 := u[11]
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v6 := u[12] == 0
+	v7 := Float(u[13])
+	v8 := float32(int32(u[14]))
+	v9 := Divide(1, v8)
+	v10 := Pick(v6, 0, u[14])
+	v11 := Divide(1, float32(int32(v10)))
+	v12 := float32(int32(u[15]))
+	v13 := Divide(1, v12)
+	v14 := Pick(v6, 0, u[15])
 	v15 := Divide(1, float32(int32(v14)))
-	v16 := v1 - 1
-	v17 := uint32(max(int32(((v1 * v8) - 1)), int32(0)))
-	v18 := u[12]
-	v19 := v18 == 0
-	v20 := u[13]
-	v21 := Float(v20)
-	v22 := u[14]
-	v23 := float32(int32(v22))
-	v24 := Divide(1, v23)
-	v25 := Pick(v19, 0, v22)
-	v26 := Divide(1, float32(int32(v25)))
-	v27 := u[15]
-	v28 := float32(int32(v27))
-	v29 := Divide(1, v28)
-	v30 := Pick(v19, 0, v27)
-	v31 := Divide(1, float32(int32(v30)))
-	return []uint32{v1, v2, v3, v4, v5, v6, Bits(v7), v9, v10, v11, v12, v13, v14, Bits(v15), v16, v17, Mask(v19), Bits(v21), Bits(v23), Bits(v24), v25, Bits(v26), Bits(v28), Bits(v29), v30, Bits(v31)}
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, Mask(v6), Bits(v7), Bits(v8), Bits(v9), v10, Bits(v11), Bits(v12), Bits(v13), v14, Bits(v15)}
 }
 
 func sample_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 float32
-		var v3 bool
-		var v4 bool
-		var v5 float32
-		var v6 bool
-		var v7 bool
-		var v8 bool
-		var v9 bool
-		var v10 uint32
-		var v11 uint32
-		var v12 uint32
-		var v13 bool
-		var v14 bool
-		var v15 float32
-		var v16 bool
-		var v17 bool
-		var v18 bool
-		var v19 bool
-		var v20 uint32
-		var v21 uint32
-		var v22 uint32
+		var v10, v11, v12, v20, v21, v22 uint32
+		var v1, v2, v5, v15 float32
+		var v3, v4, v6, v7, v8, v9, v13, v14, v16, v17, v18, v19 bool
 		v23 := b0[index]
 		v24 := v23 ^ 2147483648
 		v25 := MulHigh(v24, u[3])
@@ -5132,163 +3833,99 @@ func sample_portable(c *contract.Call) {
 }
 
 func slide_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 float32
-	var v3 uint32
-	var v4 float32
-	var v5 bool
-	var v6 bool
-	var v7 bool
-	var v8 uint32
-	var v9 uint32
-	var v10 uint32
-	var v11 bool
-	var v12 bool
-	var v13 bool
-	var v14 uint32
-	var v15 uint32
-	var v16 uint32
-	v17 := u[0]
-	v18 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535))))))
-	v19 := u[1]
-	v20 := u[2]
-	v21 := u[3]
-	v22 := u[4]
-	v23 := v22 == 0
-	v24 := u[5]
-	v25 := Float(v24)
-	v26 := Multiply(v25, 0)
-	v27 := u[20]
-	v28 := Multiply(v25, Float((v27 ^ 2147483648)))
-	if !v23 {
+	var v1, v3, v8, v9, v10, v14, v15, v16 uint32
+	var v2, v4 float32
+	var v5, v6, v7, v11, v12, v13 bool
+	v17 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v18 := u[4] == 0
+	v19 := Float(u[5])
+	v20 := Multiply(v19, 0)
+	v21 := Multiply(v19, Float((u[20] ^ 2147483648)))
+	if !v18 {
 		v1 = u[6]
-		v29 := float32(int32(v1))
-		v30 := Multiply(v26, Divide(1, v29))
-		v31 := Floor(v30)
-		v2 = Flush(v26 - Multiply(v29, Pick((0.5 <= Flush(v30-v31)), Flush(v31+1), v31)))
+		v22 := float32(int32(v1))
+		v23 := Multiply(v20, Divide(1, v22))
+		v24 := Floor(v23)
+		v2 = Flush(v20 - Multiply(v22, Pick((0.5 <= Flush(v23-v24)), Flush(v24+1), v24)))
 		v3 = u[21]
-		v32 := float32(int32(v3))
-		v33 := Multiply(v28, Divide(1, v32))
-		v34 := Floor(v33)
-		v4 = Flush(v28 - Multiply(v32, Pick((0.5 <= Flush(v33-v34)), Flush(v34+1), v34)))
+		v25 := float32(int32(v3))
+		v26 := Multiply(v21, Divide(1, v25))
+		v27 := Floor(v26)
+		v4 = Flush(v21 - Multiply(v25, Pick((0.5 <= Flush(v26-v27)), Flush(v27+1), v27)))
 	}
-	v35 := Pick(v23, v26, v2)
-	v36 := Float((Bits(v35) & 2147483647)) < 2.1e+09
-	v37 := u[7]
-	v38 := Divide(1, float32(int32(v37)))
-	v39 := u[8]
-	v40 := u[9]
-	v41 := u[10]
-	v42 := u[11]
-	v43 := u[12]
-	v44 := u[13]
-	v45 := Floor(v35)
-	v46 := Pick((0.5 <= Flush(v35-v45)), Flush(v45+1), v45)
-	v47 := 2.1474836e+09 <= v46
-	v48 := !v47
-	if !v47 {
-		v5 = -2.1474836e+09 <= v46
-		v6 = v46 < 0
+	v28 := Pick(v18, v20, v2)
+	v29 := Float((Bits(v28) & 2147483647)) < 2.1e+09
+	v30 := Divide(1, float32(int32(u[7])))
+	v31 := Floor(v28)
+	v32 := Pick((0.5 <= Flush(v28-v31)), Flush(v31+1), v31)
+	v33 := 2.1474836e+09 <= v32
+	v34 := !v33
+	if !v33 {
+		v5 = -2.1474836e+09 <= v32
+		v6 = v32 < 0
 	}
-	v49 := v48 && !v5
-	v50 := v49 && !v6
-	if !v50 {
-		v7 = v49 && v6
-		if !v47 {
+	v35 := v34 && !v5
+	v36 := v35 && !v6
+	if !v36 {
+		v7 = v35 && v6
+		if !v33 {
 			if !v7 {
-				v8 = uint32(int32(v46))
+				v8 = uint32(int32(v32))
 			}
 		}
 		if !v7 {
-			v51 := v48 && v5
-			v9 = Pick(v51, v8, 2147483647)
+			v37 := v34 && v5
+			v9 = Pick(v37, v8, 2147483647)
 		}
 		v10 = Pick(v7, 2147483648, v9)
 	}
-	v52 := Pick(v50, 0, v10)
-	v53 := Pick(v23, 0, v1)
-	v54 := Divide(1, float32(int32(v53)))
-	v55 := u[14]
-	v56 := u[15]
-	v57 := u[16]
-	v58 := Divide(1, float32(int32(v57)))
-	v59 := u[17]
-	v60 := v59 - 1
-	v61 := u[18]
-	v62 := u[19]
-	v63 := Pick(v23, v28, v4)
-	v64 := Float((Bits(v63) & 2147483647)) < 2.1e+09
-	v65 := u[22]
-	v66 := Divide(1, float32(int32(v65)))
-	v67 := u[23]
-	v68 := u[24]
-	v69 := u[25]
-	v70 := u[26]
-	v71 := u[27]
-	v72 := u[28]
-	v73 := Floor(v63)
-	v74 := Pick((0.5 <= Flush(v63-v73)), Flush(v73+1), v73)
-	v75 := 2.1474836e+09 <= v74
-	v76 := !v75
-	if !v75 {
-		v11 = -2.1474836e+09 <= v74
-		v12 = v74 < 0
+	v38 := Pick(v36, 0, v10)
+	v39 := Pick(v18, 0, v1)
+	v40 := Divide(1, float32(int32(v39)))
+	v41 := Divide(1, float32(int32(u[16])))
+	v42 := u[17] - 1
+	v43 := Pick(v18, v21, v4)
+	v44 := Float((Bits(v43) & 2147483647)) < 2.1e+09
+	v45 := Divide(1, float32(int32(u[22])))
+	v46 := Floor(v43)
+	v47 := Pick((0.5 <= Flush(v43-v46)), Flush(v46+1), v46)
+	v48 := 2.1474836e+09 <= v47
+	v49 := !v48
+	if !v48 {
+		v11 = -2.1474836e+09 <= v47
+		v12 = v47 < 0
 	}
-	v77 := v76 && !v11
-	v78 := v77 && !v12
-	if !v78 {
-		v13 = v77 && v12
-		if !v75 {
+	v50 := v49 && !v11
+	v51 := v50 && !v12
+	if !v51 {
+		v13 = v50 && v12
+		if !v48 {
 			if !v13 {
-				v14 = uint32(int32(v74))
+				v14 = uint32(int32(v47))
 			}
 		}
 		if !v13 {
-			v79 := v76 && v11
-			v15 = Pick(v79, v14, 2147483647)
+			v52 := v49 && v11
+			v15 = Pick(v52, v14, 2147483647)
 		}
 		v16 = Pick(v13, 2147483648, v15)
 	}
-	v80 := Pick(v78, 0, v16)
-	v81 := Pick(v23, 0, v3)
-	v82 := Divide(1, float32(int32(v81)))
-	v83 := u[29]
-	v84 := u[30]
-	v85 := u[31]
-	v86 := Divide(1, float32(int32(v85)))
-	v87 := v19 - 1
-	v88 := uint32(max(int32(((v19 * v59) - 1)), int32(0)))
-	return []uint32{v17, Bits(v18), v19, v20, v21, Mask(v36), v37, Bits(v38), v39, v40, v41, v42, v43, v44, Bits(v35), v52, v53, Bits(v54), v55, v56, v57, Bits(v58), v60, v61, v62, Mask(v64), v65, Bits(v66), v67, v68, v69, v70, v71, v72, Bits(v63), v80, v81, Bits(v82), v83, v84, v85, Bits(v86), v87, v88}
+	v53 := Pick(v51, 0, v16)
+	v54 := Pick(v18, 0, v3)
+	v55 := Divide(1, float32(int32(v54)))
+	v56 := Divide(1, float32(int32(u[31])))
+	v57 := u[1] - 1
+	v58 := uint32(max(int32(((u[1] * u[17]) - 1)), int32(0)))
+	return []uint32{u[0], Bits(v17), u[1], u[2], u[3], Mask(v29), u[7], Bits(v30), u[8], u[9], u[10], u[11], u[12], u[13], Bits(v28), v38, v39, Bits(v40), u[14], u[15], u[16], Bits(v41), v42, u[18], u[19], Mask(v44), u[22], Bits(v45), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v43), v53, v54, Bits(v55), u[29], u[30], u[31], Bits(v56), v57, v58}
 }
 
 func slide_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 bool
-		var v17 uint32
-		var v18 uint32
-		var v19 uint32
-		var v20 bool
-		var v21 uint32
-		var v22 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v17, v18, v19, v21, v22 uint32
+		var v1, v2, v3, v8, v9, v10, v16, v20 bool
 		v23 := index
 		v24 := Multiply(Flush(Multiply(float32(int32((v23>>16))), 65536)+float32(int32((v23&65535)))), Float(u[1]))
 		v25 := 4.2949673e+09 <= v24
@@ -5436,23 +4073,18 @@ func slide_portable(c *contract.Call) {
 }
 
 func draw_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := (v1 ^ v2) ^ 466688986
-	v4 := v3 + 1
-	v5 := v1 + 2
-	v6 := v2 + 3
-	v7 := v3 + 4
-	return []uint32{v3, v2, v1, v4, v5, v6, v7}
+	v1 := (u[0] ^ u[1]) ^ 466688986
+	v2 := v1 + 1
+	v3 := u[0] + 2
+	v4 := u[1] + 3
+	v5 := v1 + 4
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5}
 }
 
 func draw_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
@@ -5500,66 +4132,28 @@ func draw_portable(c *contract.Call) {
 	}
 }
 
-func idle_share(u []uint32) []uint32 {
-	return []uint32{}
-}
-
 func idle_portable(c *contract.Call) {
+	b := c.Buffers
 	u := c.Uniforms
-	_ = u
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 	}
 }
 
 func summarise_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32(v1), int32((0 - v1))))
-	v3 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v2>>16))), 65536)+float32(int32((v2&65535))))))
-	v4 := Pick((v1 == 0), 65530, uint32(0))
-	v5 := u[1]
-	return []uint32{v1, v2, Bits(v3), v4, v5}
+	v1 := uint32(max(int32(u[0]), int32((0 - u[0]))))
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
+	v3 := Pick((u[0] == 0), 65530, uint32(0))
+	return []uint32{u[0], v1, Bits(v2), v3, u[1]}
 }
 
 func summarise_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
-	b14 := c.Buffers[14]
-	b15 := c.Buffers[15]
-	b16 := c.Buffers[16]
-	b17 := c.Buffers[17]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
-		var v15 uint32
-		var v16 uint32
-		var v17 bool
-		var v18 bool
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10, v17, v18 bool
 		v19 := b0[index]
 		v20 := uint32(max(int32(v19), int32((0 - v19))))
 		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), Float(u[2]))
@@ -5654,35 +4248,17 @@ func summarise_portable(c *contract.Call) {
 }
 
 func summariseCells_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
-	return []uint32{v1, Bits(v2)}
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	return []uint32{u[0], Bits(v1)}
 }
 
 func summariseCells_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 bool
-		var v2 bool
-		var v3 bool
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
-		var v7 uint32
-		var v8 bool
-		var v9 bool
-		var v10 bool
-		var v11 uint32
-		var v12 uint32
-		var v13 uint32
-		var v14 uint32
+		var v4, v5, v6, v7, v11, v12, v13, v14 uint32
+		var v1, v2, v3, v8, v9, v10 bool
 		b0[index] = 0
 		v15 := b1[index]
 		b2[index] = v15

@@ -92,285 +92,101 @@ func init() {
 	kernel_Draw.Code[contract.AVX2] = draw_avx2
 	kernel_Draw.Code[contract.AVX512] = draw_avx512
 	kernel_Idle.Code[contract.AVX2] = idle_avx2
-	kernel_Idle.Code[contract.AVX512] = idle_avx512
+	kernel_Idle.Code[contract.AVX512] = idle_avx2
 	kernel_Summarise.Code[contract.AVX2] = summarise_avx2
 	kernel_Summarise.Code[contract.AVX512] = summarise_avx512
 	kernel_SummariseCells.Code[contract.AVX2] = summariseCells_avx2
 	kernel_SummariseCells.Code[contract.AVX512] = summariseCells_avx512
 }
 
-//go:noescape
 func claimPlace_avx2(call *contract.Call)
-
-//go:noescape
 func claimPlace_avx512(call *contract.Call)
-
-//go:noescape
 func claimBid_avx2(call *contract.Call)
-
-//go:noescape
 func claimBid_avx512(call *contract.Call)
-
-//go:noescape
 func sharePlace_avx2(call *contract.Call)
-
-//go:noescape
 func sharePlace_avx512(call *contract.Call)
-
-//go:noescape
 func shareHighest_avx2(call *contract.Call)
-
-//go:noescape
 func shareHighest_avx512(call *contract.Call)
-
-//go:noescape
 func shareWeigh_avx2(call *contract.Call)
-
-//go:noescape
 func shareWeigh_avx512(call *contract.Call)
-
-//go:noescape
 func shareShare_avx2(call *contract.Call)
-
-//go:noescape
 func shareShare_avx512(call *contract.Call)
-
-//go:noescape
 func interceptPlace_avx2(call *contract.Call)
-
-//go:noescape
 func interceptPlace_avx512(call *contract.Call)
-
-//go:noescape
 func interceptBid_avx2(call *contract.Call)
-
-//go:noescape
 func interceptBid_avx512(call *contract.Call)
-
-//go:noescape
 func feed_avx2(call *contract.Call)
-
-//go:noescape
 func feed_avx512(call *contract.Call)
-
-//go:noescape
 func clash_avx2(call *contract.Call)
-
-//go:noescape
 func clash_avx512(call *contract.Call)
-
-//go:noescape
 func drink_avx2(call *contract.Call)
-
-//go:noescape
 func drink_avx512(call *contract.Call)
-
-//go:noescape
 func scatterCount_avx2(call *contract.Call)
-
-//go:noescape
 func scatterCount_avx512(call *contract.Call)
-
-//go:noescape
 func scatterFill_avx2(call *contract.Call)
-
-//go:noescape
 func scatterFill_avx512(call *contract.Call)
-
-//go:noescape
 func splitCount_avx2(call *contract.Call)
-
-//go:noescape
 func splitCount_avx512(call *contract.Call)
-
-//go:noescape
 func splitFill_avx2(call *contract.Call)
-
-//go:noescape
 func splitFill_avx512(call *contract.Call)
-
-//go:noescape
 func splitUpdate_avx2(call *contract.Call)
-
-//go:noescape
 func splitUpdate_avx512(call *contract.Call)
-
-//go:noescape
 func fail_avx2(call *contract.Call)
-
-//go:noescape
 func fail_avx512(call *contract.Call)
-
-//go:noescape
 func failNear_avx2(call *contract.Call)
-
-//go:noescape
 func failNear_avx2_lists(call *contract.Call)
-
-//go:noescape
 func failNear_avx512(call *contract.Call)
-
-//go:noescape
 func failNear_avx512_lists(call *contract.Call)
-
-//go:noescape
 func failNearPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func failNearPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func failScore_avx2(call *contract.Call)
-
-//go:noescape
 func failScore_avx2_lists(call *contract.Call)
-
-//go:noescape
 func failScore_avx512(call *contract.Call)
-
-//go:noescape
 func failScore_avx512_lists(call *contract.Call)
-
-//go:noescape
 func failBidPlace_avx2(call *contract.Call)
-
-//go:noescape
 func failBidPlace_avx512(call *contract.Call)
-
-//go:noescape
 func failBidBid_avx2(call *contract.Call)
-
-//go:noescape
 func failBidBid_avx512(call *contract.Call)
-
-//go:noescape
 func failChildCount_avx2(call *contract.Call)
-
-//go:noescape
 func failChildCount_avx512(call *contract.Call)
-
-//go:noescape
 func failChildFill_avx2(call *contract.Call)
-
-//go:noescape
 func failChildFill_avx512(call *contract.Call)
-
-//go:noescape
 func failTotal_avx2(call *contract.Call)
-
-//go:noescape
 func failTotal_avx512(call *contract.Call)
-
-//go:noescape
 func failCell_avx2(call *contract.Call)
-
-//go:noescape
 func failCell_avx512(call *contract.Call)
-
-//go:noescape
 func sort_avx2(call *contract.Call)
-
-//go:noescape
 func sort_avx2_lists(call *contract.Call)
-
-//go:noescape
 func sort_avx512(call *contract.Call)
-
-//go:noescape
 func sort_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nearShared_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nearShared_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nearOwn_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nearOwn_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nearOther_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nearOther_avx512_lists(call *contract.Call)
-
-//go:noescape
 func nearBoth_avx2_lists(call *contract.Call)
-
-//go:noescape
 func nearBoth_avx512_lists(call *contract.Call)
-
-//go:noescape
 func largest_avx2(call *contract.Call)
-
-//go:noescape
 func largest_avx2_lists(call *contract.Call)
-
-//go:noescape
 func largest_avx512(call *contract.Call)
-
-//go:noescape
 func largest_avx512_lists(call *contract.Call)
-
-//go:noescape
 func gossip_avx2(call *contract.Call)
-
-//go:noescape
 func gossip_avx2_lists(call *contract.Call)
-
-//go:noescape
 func gossip_avx512(call *contract.Call)
-
-//go:noescape
 func gossip_avx512_lists(call *contract.Call)
-
-//go:noescape
 func gossipPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func gossipPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func drift_avx2(call *contract.Call)
-
-//go:noescape
 func drift_avx512(call *contract.Call)
-
-//go:noescape
 func sample_avx2(call *contract.Call)
-
-//go:noescape
 func sample_avx512(call *contract.Call)
-
-//go:noescape
 func slide_avx2(call *contract.Call)
-
-//go:noescape
 func slide_avx512(call *contract.Call)
-
-//go:noescape
 func draw_avx2(call *contract.Call)
-
-//go:noescape
 func draw_avx512(call *contract.Call)
-
-//go:noescape
 func idle_avx2(call *contract.Call)
-
-//go:noescape
-func idle_avx512(call *contract.Call)
-
-//go:noescape
 func summarise_avx2(call *contract.Call)
-
-//go:noescape
 func summarise_avx512(call *contract.Call)
-
-//go:noescape
 func summariseCells_avx2(call *contract.Call)
-
-//go:noescape
 func summariseCells_avx512(call *contract.Call)

@@ -48,125 +48,44 @@ func init() {
 	kernel_SummariseCells.Code[contract.NEON] = summariseCells_neon
 }
 
-//go:noescape
 func claimPlace_neon(call *contract.Call)
-
-//go:noescape
 func claimBid_neon(call *contract.Call)
-
-//go:noescape
 func sharePlace_neon(call *contract.Call)
-
-//go:noescape
 func shareHighest_neon(call *contract.Call)
-
-//go:noescape
 func shareWeigh_neon(call *contract.Call)
-
-//go:noescape
 func shareShare_neon(call *contract.Call)
-
-//go:noescape
 func interceptPlace_neon(call *contract.Call)
-
-//go:noescape
 func interceptBid_neon(call *contract.Call)
-
-//go:noescape
 func feed_neon(call *contract.Call)
-
-//go:noescape
 func clash_neon(call *contract.Call)
-
-//go:noescape
 func drink_neon(call *contract.Call)
-
-//go:noescape
 func scatterCount_neon(call *contract.Call)
-
-//go:noescape
 func scatterFill_neon(call *contract.Call)
-
-//go:noescape
 func splitCount_neon(call *contract.Call)
-
-//go:noescape
 func splitFill_neon(call *contract.Call)
-
-//go:noescape
 func splitUpdate_neon(call *contract.Call)
-
-//go:noescape
 func fail_neon(call *contract.Call)
-
-//go:noescape
 func failNear_neon(call *contract.Call)
-
-//go:noescape
 func failNearPrepare_neon(call *contract.Call)
-
-//go:noescape
 func failScore_neon(call *contract.Call)
-
-//go:noescape
 func failBidPlace_neon(call *contract.Call)
-
-//go:noescape
 func failBidBid_neon(call *contract.Call)
-
-//go:noescape
 func failChildCount_neon(call *contract.Call)
-
-//go:noescape
 func failChildFill_neon(call *contract.Call)
-
-//go:noescape
 func failTotal_neon(call *contract.Call)
-
-//go:noescape
 func failCell_neon(call *contract.Call)
-
-//go:noescape
 func sort_neon(call *contract.Call)
-
-//go:noescape
 func nearShared_neon_lists(call *contract.Call)
-
-//go:noescape
 func nearOwn_neon_lists(call *contract.Call)
-
-//go:noescape
 func nearOther_neon_lists(call *contract.Call)
-
-//go:noescape
 func nearBoth_neon_lists(call *contract.Call)
-
-//go:noescape
 func largest_neon(call *contract.Call)
-
-//go:noescape
 func gossip_neon(call *contract.Call)
-
-//go:noescape
 func gossipPrepare_neon(call *contract.Call)
-
-//go:noescape
 func drift_neon(call *contract.Call)
-
-//go:noescape
 func sample_neon(call *contract.Call)
-
-//go:noescape
 func slide_neon(call *contract.Call)
-
-//go:noescape
 func draw_neon(call *contract.Call)
-
-//go:noescape
 func idle_neon(call *contract.Call)
-
-//go:noescape
 func summarise_neon(call *contract.Call)
-
-//go:noescape
 func summariseCells_neon(call *contract.Call)

@@ -28,32 +28,25 @@ func SettlePass(p contract.Table[Plant], grid kernels.Tiling) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Settle, Source: wealdSource, Args: []any{p, &grid}}
 }
 
-var _ = Settle // for linters, which cannot see that it runs
-
 // WithinPass returns the pass that runs Within.
 func WithinPass(self contract.Table[Plant], other contract.Table[Plant], grid kernels.Tiling, steps float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Within, Source: wealdSource, Args: []any{self, other, &grid, &steps}, Reach: func() float32 { return float32(steps) }, Tiling: func() contract.Tiling { return grid }}
 }
-
-var _ = Within // for linters, which cannot see that it runs
 
 // TouchingPass returns the pass that runs Touching.
 func TouchingPass(self contract.Table[Plant], other contract.Table[Plant], p *Params) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Touching, Source: wealdSource, Args: []any{self, other, p}, Reach: func() float32 { return float32(p.Gap) }, Tiling: func() contract.Tiling { return p.Grid }}
 }
 
-var _ = Touching // for linters, which cannot see that it runs
-
 // AdjacentPass returns the pass that runs Adjacent.
 func AdjacentPass(self contract.Table[Plant], table1 contract.Table[Plant], grid kernels.Tiling) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Adjacent, Source: wealdSource, Args: []any{self, table1, &grid}, Reach: func() float32 { return 1 }, Tiling: func() contract.Tiling { return grid }}
 }
-
-var _ = Adjacent // for linters, which cannot see that it runs
 
 // WithinMetresPass returns the pass that runs WithinMetres.
 func WithinMetresPass(self contract.Table[Plant], table1 contract.Table[Plant], metres float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_WithinMetres, Source: wealdSource, Args: []any{self, table1, &metres}, Reach: func() float32 { return float32(metres) }}
 }
 
-var _ = WithinMetres // for linters, which cannot see that it runs
+// For linters, which cannot see that the rules run.
+var _ = []any{Settle, Within, Touching, Adjacent, WithinMetres}

@@ -14,11 +14,9 @@ func rotate_share(u []uint32) []uint32 {
 }
 
 func rotate_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b0[index] = 0
@@ -29,24 +27,18 @@ func rotate_portable(c *contract.Call) {
 }
 
 func addUp_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := uint32(max(int32((v1 - 1)), int32(0)))
-	return []uint32{v1, v2}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	return []uint32{u[0], v1}
 }
 
 func addUp_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := int32(0) < int32(v1)
-		var v3 uint32
-		var v4 uint32
-		var v5 uint32
-		var v6 uint32
+		var v3, v4, v5, v6 uint32
 		v3 = uint32(0)
 		v4 = uint32(0)
 		v5 = uint32(0)
@@ -55,25 +47,24 @@ func addUp_portable(c *contract.Call) {
 			v7 := v5 + 1
 			v8 := v6 + 1
 			v9 := (int32(v7) < int32(v1)) && (v8 < 60001)
-			v10 := b1[min(u[1], v5)+0*contract.ArrayPage]
-			v11 := v9
-			v12 := max(v3, Pick((v5 < u[0]), 0, uint32(65535)))
-			v13 := (v4 + v10)
-			v14 := v7
-			v15 := v8
-			v3 = v12
-			v4 = v13
-			v5 = v14
-			v6 = v15
-			again = v11
+			v10 := v9
+			v11 := max(v3, Pick((v5 < u[0]), 0, uint32(65535)))
+			v12 := (v4 + b1[min(u[1], v5)+0*16])
+			v13 := v7
+			v14 := v8
+			v3 = v11
+			v4 = v12
+			v5 = v13
+			v6 = v14
+			again = v10
 		}
-		v16 := max(v3, Pick((v6 < 60001), 0, uint32(65534)))
-		v17 := v16 == 0
-		if v17 {
+		v15 := max(v3, Pick((v6 < 60001), 0, uint32(65534)))
+		v16 := v15 == 0
+		if v16 {
 			b2[index] = v4
 		}
-		if !v17 {
-			c.Fail(index, (65536 - v16))
+		if !v16 {
+			c.Fail(index, (65536 - v15))
 		}
 	}
 }

@@ -13,41 +13,45 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "pitfalls.rotate", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "pitfalls.rotate", Kind: "each",
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}},
-	Uses:     []contract.Declaration{{Name: "rotate", Hash: 0x587e1d16cf8b0693}, {Name: "row", Hash: 0x998b6db0576912f2}},
+	Uses:     []contract.Declaration{use0, use1},
 	Kernels:  []*contract.Kernel{kernel_rotate},
 }
 
 var kernel_rotate = &contract.Kernel{
-	Name: "rotate", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "rotate", Shape: "map", Scratch: 3,
 	Share: rotate_share, Code: [contract.ISAs]func(*contract.Call){rotate_portable},
 	SPIRV: shaders, Shader: "rotate-ac600fef8b4f7890", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
-	Buffers:   []contract.Binding{{From: "column", Word: 4}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	Buffers:   contract.Bind("column", 0, 4, 5, 6),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "pitfalls.addUp", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "pitfalls.addUp", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{{Name: "addUp", Hash: 0xf2b6c8612a56b8ef}, {Name: "row", Hash: 0x998b6db0576912f2}},
+	Uses:    []contract.Declaration{use2, use1},
 	Kernels: []*contract.Kernel{kernel_addUp},
 }
 
 var kernel_addUp = &contract.Kernel{
-	Name: "addUp", Shape: "map", Vars: 0, Tallies: 0, Scratch: 7, CandidateWords: 0,
+	Name: "addUp", Shape: "map", Scratch: 7,
 	Share: addUp_share, Code: [contract.ISAs]func(*contract.Call){addUp_portable},
-	SPIRV: shaders, Shader: "addUp-8e90d3d0e352a30c", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
-	Buffers:   []contract.Binding{{From: "column", Word: 5}, {From: "array", Arg: 1}, {From: "column", Word: 4}},
+	SPIRV: shaders, Shader: "addUp-0f8f0b65a112117d", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
+	Buffers:   contract.Bind("column", 0, 5).And("array", 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "length", Arg: 1}},
+	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0x0, 0x1, 0xea61, 0x80000000, 0x8000ea61, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
+
+var (
+	use0 = contract.Declaration{Name: "rotate", Hash: 0x587e1d16cf8b0693}
+	use1 = contract.Declaration{Name: "row", Hash: 0x998b6db0576912f2}
+	use2 = contract.Declaration{Name: "addUp", Hash: 0xf2b6c8612a56b8ef}
+)

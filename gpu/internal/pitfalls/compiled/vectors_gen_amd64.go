@@ -11,14 +11,7 @@ func init() {
 	kernel_addUp.Code[contract.AVX512] = addUp_avx512
 }
 
-//go:noescape
 func rotate_avx2(call *contract.Call)
-
-//go:noescape
 func rotate_avx512(call *contract.Call)
-
-//go:noescape
 func addUp_avx2(call *contract.Call)
-
-//go:noescape
 func addUp_avx512(call *contract.Call)

@@ -2,147 +2,116 @@
 
 #include "textflag.h"
 
-#define MULHIGH(x, y, s, t, to) VPSRLQ $32, x, s; VPSRLQ $32, y, t; VPMULUDQ s, t, s; VPMULUDQ x, y, to; VSHUFPS $0xdd, s, to, to; VPSHUFD $0xd8, to, to
-#define ROTATE(by, x, t, to) VPSRLD $(32-by), x, t; VPSLLD $by, x, to; VPOR t, to, to
-#define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
-#define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
-#define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
+#define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
+#define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
+#define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
+#define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
+#define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
+#define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
+#define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
+#define inc(by, x) LEAQ by(x), x
+#define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
+#define U(uniform, to) VMOVUPS uniform(BX), to
+#define G(spilled, to) VMOVUPS spilled(CX), to
+#define P(x, spilled) VMOVUPS x, spilled(CX)
+#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
 #define pickm VBLENDMPS
-#define itof VCVTDQ2PS
 #define add VPADDD
 #define sub VPSUBD
-#define mul VPMULLD
-#define shr VPSRLD
-#define shl VPSLLD
-#define fadd VADDPS
-#define fsub VSUBPS
-#define fmul VMULPS
-#define fcmp VCMPPS
+#define umin VPMINUD
+#define umax VPMAXUD
+#define eq VPCMPEQD
+#define gt VPCMPGTD
+#define cmp VPCMPD
+#define ucmp VPCMPUD
 #define and VANDPS
-#define or VORPS
+#define andn VANDNPS
 #define xor VXORPS
+#define mq MOVQ
+#define ml MOVL
+#define kand KANDW
+#define kandn KANDNW
+#define imul IMUL3Q
 
 TEXT ·rotate_avx2(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-MOVQ 48(AX),BX
-MOVQ 72(AX),CX
-MOVQ (AX),DX
-VSTMXCSR (CX)
-MOVL $0x9fc0,4(CX)
-VLDMXCSR 4(CX)
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
 dup 152(AX),Y0
-MOVL 156(AX),SI
-MOVL $0,DI
-MOVL 148(AX),R8
-IMUL3Q $8,DI,DI
+ml 156(AX),SI
+ml $0,DI
+ml 148(AX),R8
+imul $8,DI,DI
 ADDQ DI,R8
-VMOVD R8,X1
-VPBROADCASTD X1,Y1
+SPLAT(R8,X1,Y1)
 add 0(BX),Y1,Y1
-MOVL $0,DI
-mv 32(BX),Y2
-mv 96(BX),Y3
+ml $0,DI
+U(32,Y2)
+U(96,Y3)
 l1:
-VPCMPGTD Y1,Y0,Y4
-MOVQ (DX),R9
-mv (R9)(R8*4),Y5
-MOVQ (DX),R9
-mv (R9)(R8*4),Y6
-pick Y4,Y2,Y6,Y6
-mv Y6,(R9)(R8*4)
-MOVQ 24(DX),R9
-mv (R9)(R8*4),Y6
-MOVQ 24(DX),R9
-mv (R9)(R8*4),Y7
-pick Y4,Y5,Y7,Y5
-mv Y5,(R9)(R8*4)
-MOVQ 48(DX),R9
-mv (R9)(R8*4),Y5
-pick Y4,Y6,Y5,Y4
-mv Y4,(R9)(R8*4)
+gt Y1,Y0,Y4
+LOAD((DX),R9,R8,Y5)
+STORE8((DX),R9,R8,Y6,Y4,Y2,Y6)
+LOAD(24(DX),R9,R8,Y6)
+STORE8(24(DX),R9,R8,Y7,Y4,Y5,Y5)
+STORE8(48(DX),R9,R8,Y5,Y4,Y6,Y4)
 add Y3,Y1,Y1
-LEAQ 8(R8),R8
-LEAQ 1(DI),DI
-CMPQ DI,SI
-JCS l1
-VLDMXCSR (CX)
-VZEROUPPER
-RET
+inc(8,R8)
+NEXT(1,DI,SI,l1)
+LEAVE((CX))
 
 TEXT ·rotate_avx512(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-MOVQ 48(AX),BX
-MOVQ 72(AX),CX
-MOVQ (AX),DX
-VSTMXCSR (CX)
-MOVL $0x9fc0,4(CX)
-VLDMXCSR 4(CX)
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
 dup 152(AX),Z0
-MOVL 156(AX),SI
-MOVL $0,DI
-MOVL 148(AX),R8
-IMUL3Q $16,DI,DI
+ml 156(AX),SI
+ml $0,DI
+ml 148(AX),R8
+imul $16,DI,DI
 ADDQ DI,R8
-VMOVD R8,X1
-VPBROADCASTD X1,Z1
+SPLAT(R8,X1,Z1)
 add 0(BX),Z1,Z1
-MOVL $0,DI
-mv 64(BX),Z2
-mv 256(BX),Z3
+ml $0,DI
+U(64,Z2)
+U(256,Z3)
 l1:
-VPCMPD $1,Z0,Z1,K1
-MOVQ (DX),R9
-mv (R9)(R8*4),Z4
-MOVQ (DX),R9
-mv Z2,K1,(R9)(R8*4)
-MOVQ 24(DX),R9
-mv (R9)(R8*4),Z5
-MOVQ 24(DX),R9
-mv Z4,K1,(R9)(R8*4)
-MOVQ 48(DX),R9
-mv Z5,K1,(R9)(R8*4)
+cmp $1,Z0,Z1,K1
+LOAD((DX),R9,R8,Z4)
+STORE16((DX),R9,R8,K1,Z2)
+LOAD(24(DX),R9,R8,Z5)
+STORE16(24(DX),R9,R8,K1,Z4)
+STORE16(48(DX),R9,R8,K1,Z5)
 add Z3,Z1,Z1
-LEAQ 16(R8),R8
-LEAQ 1(DI),DI
-CMPQ DI,SI
-JCS l1
-VLDMXCSR (CX)
-VZEROUPPER
-RET
+inc(16,R8)
+NEXT(1,DI,SI,l1)
+LEAVE((CX))
 
 TEXT ·addUp_avx2(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-MOVQ 48(AX),BX
-MOVQ 72(AX),CX
-MOVQ (AX),DX
-VSTMXCSR (CX)
-MOVL $0x9fc0,4(CX)
-VLDMXCSR 4(CX)
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
 dup 152(AX),Y0
-mv Y0,96(CX)
-MOVL 156(AX),SI
-MOVL $0,DI
-MOVL 148(AX),R8
-IMUL3Q $8,DI,DI
+P(Y0,96)
+ml 156(AX),SI
+ml $0,DI
+ml 148(AX),R8
+imul $8,DI,DI
 ADDQ DI,R8
-VMOVD R8,X1
-VPBROADCASTD X1,Y1
+SPLAT(R8,X1,Y1)
 add 0(BX),Y1,Y1
-MOVL $0,DI
-mv 96(BX),Y0
-mv 192(BX),Y2
-mv 224(BX),Y3
+ml $0,DI
+U3(96,Y0,192,Y2,224,Y3)
 l1:
-mv 96(CX),Y4
-VPCMPGTD Y1,Y4,Y5
-mv Y5,160(CX)
-MOVQ (DX),R9
-mv (R9)(R8*4),Y6
-mv Y6,192(CX)
-VPCMPGTD Y0,Y6,Y7
+G(96,Y4)
+gt Y1,Y4,Y5
+P(Y5,160)
+LOAD((DX),R9,R8,Y6)
+P(Y6,192)
+gt Y0,Y6,Y7
 and Y5,Y7,Y7
 mv Y0,Y8
 mv Y0,Y9
@@ -153,25 +122,25 @@ mv Y0,Y13
 mv Y0,Y14
 VTESTPS Y7,Y7
 JEQ l2
-mv Y1,128(CX)
+P(Y1,128)
 l3:
 add 128(BX),Y12,Y0
 add 128(BX),Y13,Y1
-mv 192(CX),Y3
-VPCMPGTD Y0,Y3,Y4
+G(192,Y3)
+gt Y0,Y3,Y4
 xor Y2,Y1,Y5
-mv 224(BX),Y6
-VPCMPGTD Y5,Y6,Y5
+U(224,Y6)
+gt Y5,Y6,Y5
 and Y5,Y4,Y4
 xor Y2,Y12,Y5
 xor 32(BX),Y2,Y15
-VPCMPGTD Y5,Y15,Y15
-VANDNPS 256(BX),Y15,Y15
-VPMINUD 64(BX),Y12,Y5
-MOVQ 24(DX),R9
+gt Y5,Y15,Y15
+andn 256(BX),Y15,Y15
+umin 64(BX),Y12,Y5
+mq 24(DX),R9
 VMOVD X5,R10
 dup (R9)(R10*4),Y5
-VPMAXUD Y15,Y8,Y15
+umax Y15,Y8,Y15
 add Y5,Y10,Y5
 pick Y7,Y15,Y9,Y9
 pick Y7,Y5,Y11,Y11
@@ -183,76 +152,54 @@ mv Y0,Y12
 mv Y1,Y13
 VTESTPS Y7,Y7
 JNE l3
-mv 96(BX),Y0
-mv 128(CX),Y1
-mv 224(BX),Y3
-mv 96(CX),Y4
-mv 160(CX),Y5
+U(96,Y0)
+G(128,Y1)
+U(224,Y3)
+G(96,Y4)
+G(160,Y5)
 l2:
 xor Y2,Y14,Y14
-VPCMPGTD Y14,Y3,Y14
-VANDNPS 288(BX),Y14,Y14
-VPMAXUD Y14,Y9,Y9
-VPCMPEQD Y0,Y9,Y6
-mv 320(BX),Y7
+gt Y14,Y3,Y14
+andn 288(BX),Y14,Y14
+umax Y14,Y9,Y9
+eq Y0,Y9,Y6
+U(320,Y7)
 sub Y9,Y7,Y9
 and Y6,Y5,Y8
-VANDNPS Y5,Y6,Y6
-MOVQ 48(DX),R9
-mv (R9)(R8*4),Y5
-pick Y8,Y11,Y5,Y8
-mv Y8,(R9)(R8*4)
+andn Y5,Y6,Y6
+STORE8(48(DX),R9,R8,Y5,Y8,Y11,Y8)
 VTESTPS Y6,Y6
 JEQ l4
-MOVQ 120(AX),R9
-mv (R9)(R8*4),Y5
-pick Y6,Y9,Y5,Y6
-mv Y6,(R9)(R8*4)
-MOVL $1,R9
-MOVL R9,144(AX)
+STORE8(120(AX),R9,R8,Y5,Y6,Y9,Y6)
+ml $1,R9
+ml R9,144(AX)
 l4:
 add 384(BX),Y1,Y1
-LEAQ 8(R8),R8
-LEAQ 1(DI),DI
-CMPQ DI,SI
-JCS l1
-VLDMXCSR (CX)
-VZEROUPPER
-RET
+inc(8,R8)
+NEXT(1,DI,SI,l1)
+LEAVE((CX))
 
 TEXT ·addUp_avx512(SB), NOSPLIT, $0-8
-MOVQ call+0(FP),AX
-MOVQ 48(AX),BX
-MOVQ 72(AX),CX
-MOVQ (AX),DX
-VSTMXCSR (CX)
-MOVL $0x9fc0,4(CX)
-VLDMXCSR 4(CX)
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
 dup 152(AX),Z0
-MOVL 156(AX),SI
-MOVL $0,DI
-MOVL 148(AX),R8
-IMUL3Q $16,DI,DI
+ml 156(AX),SI
+ml $0,DI
+ml 148(AX),R8
+imul $16,DI,DI
 ADDQ DI,R8
-VMOVD R8,X1
-VPBROADCASTD X1,Z1
+SPLAT(R8,X1,Z1)
 add 0(BX),Z1,Z1
-MOVL $0,DI
-mv 192(BX),Z2
-mv 256(BX),Z3
-mv 320(BX),Z4
-mv 512(BX),Z5
-mv 576(BX),Z6
-mv 640(BX),Z7
-mv 64(BX),Z8
-mv 128(BX),Z9
-mv 832(BX),Z10
+ml $0,DI
+U3(192,Z2,256,Z3,320,Z4)
+U3(512,Z5,576,Z6,640,Z7)
+U3(64,Z8,128,Z9,832,Z10)
 l1:
-VPCMPD $1,Z0,Z1,K1
-MOVQ (DX),R9
-mv (R9)(R8*4),Z11
-VPCMPD $1,Z11,Z2,K2
-KANDW K2,K1,K2
+cmp $1,Z0,Z1,K1
+LOAD((DX),R9,R8,Z11)
+cmp $1,Z11,Z2,K2
+kand K2,K1,K2
 mv Z2,Z12
 mv Z2,Z13
 mv Z2,Z14
@@ -265,20 +212,20 @@ JEQ l2
 l3:
 add Z3,Z16,Z19
 add Z3,Z17,Z20
-VPCMPD $1,Z11,Z19,K3
-VPCMPUD $1,Z4,Z20,K3,K3
-VPCMPUD $1,Z8,Z16,K4
+cmp $1,Z11,Z19,K3
+ucmp $1,Z4,Z20,K3,K3
+ucmp $1,Z8,Z16,K4
 pickm Z2,Z5,K4,Z21
-VPMINUD Z16,Z9,Z22
-MOVQ 24(DX),R9
+umin Z16,Z9,Z22
+mq 24(DX),R9
 VMOVD X22,R10
 dup (R9)(R10*4),Z22
-VPMAXUD Z21,Z12,Z21
+umax Z21,Z12,Z21
 add Z22,Z14,Z22
 pickm Z21,Z13,K2,Z13
 pickm Z22,Z15,K2,Z15
 pickm Z20,Z18,K2,Z18
-KANDW K2,K3,K2
+kand K2,K3,K2
 mv Z21,Z12
 mv Z22,Z14
 mv Z19,Z16
@@ -286,27 +233,21 @@ mv Z20,Z17
 KORTESTW K2,K2
 JNE l3
 l2:
-VPCMPUD $1,Z4,Z18,K2
+ucmp $1,Z4,Z18,K2
 pickm Z2,Z6,K2,Z11
-VPMAXUD Z11,Z13,Z13
-VPCMPD $0,Z2,Z13,K2
+umax Z11,Z13,Z13
+cmp $0,Z2,Z13,K2
 sub Z13,Z7,Z13
-KANDW K1,K2,K3
-KANDNW K1,K2,K1
-MOVQ 48(DX),R9
-mv Z15,K3,(R9)(R8*4)
+kand K1,K2,K3
+kandn K1,K2,K1
+STORE16(48(DX),R9,R8,K3,Z15)
 KORTESTW K1,K1
 JEQ l4
-MOVQ 120(AX),R9
-mv Z13,K1,(R9)(R8*4)
-MOVL $1,R9
-MOVL R9,144(AX)
+STORE16(120(AX),R9,R8,K1,Z13)
+ml $1,R9
+ml R9,144(AX)
 l4:
 add Z10,Z1,Z1
-LEAQ 16(R8),R8
-LEAQ 1(DI),DI
-CMPQ DI,SI
-JCS l1
-VLDMXCSR (CX)
-VZEROUPPER
-RET
+inc(16,R8)
+NEXT(1,DI,SI,l1)
+LEAVE((CX))

@@ -9,8 +9,5 @@ func init() {
 	kernel_addUp.Code[contract.NEON] = addUp_neon
 }
 
-//go:noescape
 func rotate_neon(call *contract.Call)
-
-//go:noescape
 func addUp_neon(call *contract.Call)

@@ -2,148 +2,101 @@
 
 #include "textflag.h"
 
-#define LANE(i, to, indices, base) VMOV indices.S[i], R27; ADD R27<<2, base, R27; VLD1 (R27), to.S[i]
-#define GATHER(to, indices, base) LANE(0, to, indices, base); LANE(1, to, indices, base); LANE(2, to, indices, base); LANE(3, to, indices, base)
-#define PAGE(base) VLD1 (base), [V28.B16, V29.B16, V30.B16, V31.B16]
-#define W1(a) WORD $a
-#define W2(a, b) W1(a); W1(b)
-#define W3(a, b, c) W2(a, b); W1(c)
-#define W4(a, b, c, d) W3(a, b, c); W1(d)
-#define W5(a, b, c, d, e) W4(a, b, c, d); W1(e)
-#define W6(a, b, c, d, e, f) W5(a, b, c, d, e); W1(f)
-#define Q FMOVQ
+#define ENTER(vectors, scratch) MOVD call+0(FP), R0; MOVD vectors(R0), R1; MOVD scratch(R0), R2
+#define FLUSHING(t) MRS FPCR, t; MOVD t, (R2); ORR $(1<<24), t; MSR t, FPCR
+#define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
+#define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
+#define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
+#define ANY(x) FMOVD x, R27; CMP ZR, R27
+#define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
+#define U(uniform, to) FMOVQ uniform(R1), to
+#define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
+#define W8(a, b, c, d, e, f, h, i) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f; WORD $h; WORD $i
+#define W6(a, b, c, d, e, f) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e; WORD $f
+#define W3(a, b, c) WORD $a; WORD $b; WORD $c
+#define W2(a, b) WORD $a; WORD $b
+#define W(a) WORD $a
+#define D MOVD
 
 TEXT ·rotate_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD 48(R0),R1
-MOVD 72(R0),R2
-MOVD (R0),R3
-MRS FPCR,R4
-MOVD R4,(R2)
-ORR $(1<<24),R4
-MSR R4,FPCR
-ADD $152,R0,R4
-VLD1R (R4),[V0.S4]
+ENTER(48,72)
+D (R0),R3
+FLUSHING(R4)
+DUP(152,R0,R4,V0)
 MOVWU 156(R0),R4
-MOVD $0,R5
+D $0,R5
 MOVWU 148(R0),R6
-MOVD $4,R7
+D $4,R7
 MUL R7,R5,R5
 ADD R5,R6,R6
 VDUP R6,V1.S4
-Q 0(R1),F2
-W1(0x4ea28421)
-MOVD $0,R5
-Q 80(R1),F2
+U(0,F2)
+W(0x4ea28421)
+D $0,R5
+U(80,F2)
 l1:
-W1(0x4ea13403)
-MOVD (R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F4
-MOVD (R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F5
-W1(0x4e631ca5)
-Q F5,(R7)
-MOVD 24(R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F5
-MOVD 24(R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F6
-W1(0x6ea31c86)
-Q F6,(R7)
-MOVD 48(R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F4
-W1(0x6ea31ca4)
-Q F4,(R7)
-W1(0x4ea28421)
+W(0x4ea13403)
+LOAD((R3),R7,R6,F4)
+STORE((R3),R7,R6,F5,0x4e631ca5)
+LOAD(24(R3),R7,R6,F5)
+STORE(24(R3),R7,R6,F6,0x6ea31c86)
+STORE(48(R3),R7,R6,F4,0x6ea31ca4)
+W(0x4ea28421)
 ADD $4,R6,R6
 ADD $1,R5,R5
 CMP R5,R4
 BHI l1
-MOVD (R2),R3
-MSR R3,FPCR
-RET
+LEAVE(R3)
 
 TEXT ·addUp_neon(SB), NOSPLIT, $0-8
-MOVD call+0(FP),R0
-MOVD 48(R0),R1
-MOVD 72(R0),R2
-MOVD (R0),R3
-MRS FPCR,R4
-MOVD R4,(R2)
-ORR $(1<<24),R4
-MSR R4,FPCR
-ADD $152,R0,R4
-VLD1R (R4),[V0.S4]
+ENTER(48,72)
+D (R0),R3
+FLUSHING(R4)
+DUP(152,R0,R4,V0)
 MOVWU 156(R0),R4
-MOVD $0,R5
+D $0,R5
 MOVWU 148(R0),R6
-MOVD $4,R7
+D $4,R7
 MUL R7,R5,R5
 ADD R5,R6,R6
 VDUP R6,V1.S4
-Q 0(R1),F2
-W1(0x4ea28421)
-MOVD $0,R5
-Q 48(R1),F2
-Q 64(R1),F3
-Q 80(R1),F4
-Q 16(R1),F5
-Q 128(R1),F6
-Q 32(R1),F7
-Q 144(R1),F8
-Q 160(R1),F9
-Q 224(R1),F10
+U(0,F2)
+W(0x4ea28421)
+D $0,R5
+U3(48,F2,64,F3,80,F4)
+U3(16,F5,128,F6,32,F7)
+U3(144,F8,160,F9,224,F10)
 l1:
-W1(0x4ea1340b)
-MOVD (R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F12
-W6(0x4ea2358d,0x4e2b1dad,0x4ea21c4e,0x4ea21c4f,0x4ea21c50,0x4ea21c51)
-W4(0x4ea21c52,0x4ea21c53,0x4ea21c54,0x6eada5b5)
-FMOVD F21,R27
-CMP ZR,R27
+W(0x4ea1340b)
+LOAD((R3),R7,R6,F12)
+W8(0x4ea2358d,0x4e2b1dad,0x4ea21c4e,0x4ea21c4f,0x4ea21c50,0x4ea21c51,0x4ea21c52,0x4ea21c53)
+W2(0x4ea21c54,0x6eada5b5)
+ANY(F21)
 BEQ l2
 l3:
-W6(0x4ea38655,0x4ea38676,0x4eb53597,0x6eb63498,0x4e381ef7,0x6eb234b8)
-W2(0x4e781cd8,0x6eb26cf9)
-MOVD 24(R3),R7
+W8(0x4ea38655,0x4ea38676,0x4eb53597,0x6eb63498,0x4e381ef7,0x6eb234b8,0x4e781cd8,0x6eb26cf9)
+D 24(R3),R7
 FMOVS F25,R8
 ADD R8<<2,R7,R7
 VLD1R (R7),[V25.S4]
-W6(0x6eb865d8,0x4eb98619,0x6ead1f0f,0x6ead1f31,0x6ead1ed4,0x4e371dad)
-W5(0x4eb81f0e,0x4eb91f30,0x4eb51eb2,0x4eb61ed3,0x6eada5b5)
-FMOVD F21,R27
-CMP ZR,R27
+W8(0x6eb865d8,0x4eb98619,0x6ead1f0f,0x6ead1f31,0x6ead1ed4,0x4e371dad,0x4eb81f0e,0x4eb91f30)
+W3(0x4eb51eb2,0x4eb61ed3,0x6eada5b5)
+ANY(F21)
 BNE l3
 l2:
 W6(0x6eb43494,0x4e741d14,0x6eb465ef,0x6ea28dec,0x6eaf852f,0x4e2c1d6d)
-W1(0x4e6c1d6b)
-MOVD 48(R3),R7
-ADD R6<<2,R7,R7
-Q (R7),F12
-W1(0x6ead1e2c)
-Q F12,(R7)
-W1(0x6eaba56c)
-FMOVD F12,R27
-CMP ZR,R27
+W(0x4e6c1d6b)
+STORE(48(R3),R7,R6,F12,0x6ead1e2c)
+W(0x6eaba56c)
+ANY(F12)
 BEQ l4
-MOVD 120(R0),R7
-ADD R6<<2,R7,R7
-Q (R7),F12
-W1(0x6eab1dec)
-Q F12,(R7)
-MOVD $1,R7
+STORE(120(R0),R7,R6,F12,0x6eab1dec)
+D $1,R7
 MOVW R7,144(R0)
 l4:
-W1(0x4eaa8421)
+W(0x4eaa8421)
 ADD $4,R6,R6
 ADD $1,R5,R5
 CMP R5,R4
 BHI l1
-MOVD (R2),R3
-MSR R3,FPCR
-RET
+LEAVE(R3)

@@ -10,75 +10,39 @@ import (
 var _ = Flush
 
 func settle_share(u []uint32) []uint32 {
-	var v1 uint32
-	var v2 uint32
-	v3 := u[0]
-	v4 := v3 == 2
-	v5 := u[1]
-	v6 := Float(v5)
-	v7 := u[2]
-	v8 := u[3]
-	v9 := v8 == 0
-	v10 := Pick(v9, 0, v7)
-	v11 := Divide(1, float32(int32(v10)))
-	v12 := u[4]
-	v13 := u[5]
-	v14 := u[6]
-	v15 := v14 - 1
-	v16 := Pick(v4, 1, uint32(0))
-	v17 := u[7]
-	v18 := Float(v17)
-	v19 := u[8]
-	v20 := Pick(v9, 0, v19)
-	v21 := Divide(1, float32(int32(v20)))
-	v22 := u[9]
-	v23 := u[10]
-	v24 := u[11]
-	v25 := v24 == 0
-	v26 := u[12]
-	v27 := v26 - 1
-	v28 := Pick(v25, 0, v27)
-	v29 := Pick(v25, v27, 0)
-	v30 := u[13]
-	v31 := Divide(1, float32(int32(v30)))
-	v32 := u[14]
-	v33 := u[15]
-	v34 := u[16]
-	v35 := u[17]
-	v36 := u[18]
-	v37 := u[19]
-	v38 := u[20]
-	v39 := v38 == 0
-	v40 := u[21]
-	v41 := u[22]
-	if !v39 {
-		v1 = v40 - 1
-		v2 = v41 - 1
+	var v1, v2 uint32
+	v3 := u[0] == 2
+	v4 := Float(u[1])
+	v5 := u[3] == 0
+	v6 := Pick(v5, 0, u[2])
+	v7 := Divide(1, float32(int32(v6)))
+	v8 := u[6] - 1
+	v9 := Pick(v3, 1, uint32(0))
+	v10 := Float(u[7])
+	v11 := Pick(v5, 0, u[8])
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := u[11] == 0
+	v14 := u[12] - 1
+	v15 := Pick(v13, 0, v14)
+	v16 := Pick(v13, v14, 0)
+	v17 := Divide(1, float32(int32(u[13])))
+	v18 := u[20] == 0
+	if !v18 {
+		v1 = u[21] - 1
+		v2 = u[22] - 1
 	}
-	v42 := Pick(v39, v40, v1)
-	v43 := Pick(v39, v41, v2)
-	v44 := u[23]
-	v45 := Divide(1, float32(int32(v44)))
-	v46 := u[24]
-	v47 := u[25]
-	v48 := u[26]
-	v49 := u[27]
-	v50 := u[28]
-	v51 := u[29]
-	return []uint32{Mask(v4), Bits(v6), v7, v10, Bits(v11), v12, v13, v15, v16, Bits(v18), v19, v20, Bits(v21), v22, v23, v28, v26, v29, v30, Bits(v31), v32, v33, v34, v35, v36, v37, v42, v43, v44, Bits(v45), v46, v47, v48, v49, v50, v51}
+	v19 := Pick(v18, u[21], v1)
+	v20 := Pick(v18, u[22], v2)
+	v21 := Divide(1, float32(int32(u[23])))
+	return []uint32{Mask(v3), Bits(v4), u[2], v6, Bits(v7), u[4], u[5], v8, v9, Bits(v10), u[8], v11, Bits(v12), u[9], u[10], v15, u[12], v16, u[13], Bits(v17), u[14], u[15], u[16], u[17], u[18], u[19], v19, v20, u[23], Bits(v21), u[24], u[25], u[26], u[27], u[28], u[29]}
 }
 
 func settle_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v2 uint32
-		var v3 uint32
+		var v1, v2, v3 uint32
 		v4 := b0[index]
 		v5 := v4 - (u[3] * (Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+1.2582912e+07)) - 1262485504))
 		v6 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v5, (u[3]+v5)))))), int32(0)))
@@ -148,97 +112,41 @@ func settle_portable(c *contract.Call) {
 }
 
 func within_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 == 0
-	v4 := u[2]
-	v5 := uint32(int32(v4) >> 1)
-	v6 := u[3]
-	v7 := uint32(int32(v6) >> 1)
-	v8 := u[4]
-	v9 := v8 - 1
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := v14 == 0
-	v16 := Pick(v15, 2147483647, v8)
-	v17 := u[9]
-	v18 := v17 == 2
-	v19 := (!v18) && (v17 == 1)
-	v20 := Pick(v18, 1, uint32(0))
-	v21 := Pick(v19, 2, v20)
-	v22 := u[10]
-	v23 := Float(v22)
-	v24 := u[11]
-	v25 := u[12]
-	v26 := u[13]
-	v27 := v26 - 1
-	v28 := Pick(v15, 0, v27)
-	v29 := Pick(v15, v27, 0)
-	v30 := Pick(v15, 2147483647, (v26 << 1))
-	v31 := u[14]
-	v32 := Multiply(Float(v31), 1.000001)
-	v33 := u[15]
-	v34 := Float(v33)
-	v35 := u[16]
-	v36 := u[17]
-	v37 := v36 == 0
-	v38 := Pick(v37, 0, v35)
-	v39 := Divide(1, float32(int32(v38)))
-	v40 := u[18]
-	v41 := Pick(v37, 0, v40)
-	v42 := Divide(1, float32(int32(v41)))
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Bits(v34), v35, v38, Bits(v39), v40, v41, Bits(v42)}
+	v1 := u[1] == 0
+	v2 := uint32(int32(u[2]) >> 1)
+	v3 := uint32(int32(u[3]) >> 1)
+	v4 := u[4] - 1
+	v5 := Float(u[5])
+	v6 := u[8] == 0
+	v7 := Pick(v6, 2147483647, u[4])
+	v8 := u[9] == 2
+	v9 := (!v8) && (u[9] == 1)
+	v10 := Pick(v8, 1, uint32(0))
+	v11 := Pick(v9, 2, v10)
+	v12 := Float(u[10])
+	v13 := u[13] - 1
+	v14 := Pick(v6, 0, v13)
+	v15 := Pick(v6, v13, 0)
+	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v17 := Multiply(Float(u[14]), 1.000001)
+	v18 := Float(u[15])
+	v19 := u[17] == 0
+	v20 := Pick(v19, 0, u[16])
+	v21 := Divide(1, float32(int32(v20)))
+	v22 := Pick(v19, 0, u[18])
+	v23 := Divide(1, float32(int32(v22)))
+	return []uint32{u[0], Mask(v1), v2, u[2], v3, u[3], v4, Bits(v5), u[6], u[7], v7, v11, v10, Bits(v12), u[11], u[12], v14, u[13], v15, v16, Bits(v17), Bits(v18), u[16], v20, Bits(v21), u[18], v22, Bits(v23)}
 }
 
 func within_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := float32(int32(v2))
@@ -274,155 +182,132 @@ func within_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v27 uint32
-					var v28 bool
-					var v29 bool
-					var v30 bool
+					var v28, v29, v30 bool
 					v31 := other != index+u[0]
-					v32 := b0[other]
-					v33 := v32 - v24
+					v32 := b0[other] - v24
 					if v31 {
 						v27 = b2[other]
 						if !(u[1] != 0) {
-							v28 = ((v33 + u[2]) < u[3]) && (((v27 - v26) + u[4]) < u[5])
+							v28 = ((v32 + u[2]) < u[3]) && (((v27 - v26) + u[4]) < u[5])
 						}
-						v34 := (u[1] != 0) || v28
-						if v34 {
-							v35 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v36 := uint32(min(int32(u[6]), int32((v35+uint32(int32(((v27*u[8])-(u[9]*v35)))>>31))))) - v5
-							v37 := uint32(max(int32(v36), int32((0 - v36))))
-							v38 := uint32(min(int32(v37), int32((u[10] - v37))))
-							v39 := b4[other]
-							v40 := v39 - v11
-							v41 := uint32(max(int32(v40), int32((0 - v40))))
-							v29 = float32(int32(uint32(max(int32(v38), int32(uint32(int32(((u[11]*v38)+uint32(min(int32(v41), int32((u[19]-v41))))))>>1)))))) <= Float(u[20])
+						v33 := (u[1] != 0) || v28
+						if v33 {
+							v34 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v35 := uint32(min(int32(u[6]), int32((v34+uint32(int32(((v27*u[8])-(u[9]*v34)))>>31))))) - v5
+							v36 := uint32(max(int32(v35), int32((0 - v35))))
+							v37 := uint32(min(int32(v36), int32((u[10] - v36))))
+							v38 := b4[other] - v11
+							v39 := uint32(max(int32(v38), int32((0 - v38))))
+							v29 = float32(int32(uint32(max(int32(v37), int32(uint32(int32(((u[11]*v37)+uint32(min(int32(v39), int32((u[19]-v39))))))>>1)))))) <= Float(u[20])
 						}
-						v30 = v34 && v29
+						v30 = v33 && v29
 					}
-					v42 := v31 && v30
-					if !v42 {
+					v40 := v31 && v30
+					if !v40 {
 						continue
 					}
-					v43 := var0
-					v44 := Bits(Flush(Multiply(float32(int32(v33)), Float(u[21]))))
-					var0 = max(v43, Pick(((v44&2139095040) == 2139095040), 65535, uint32(0)))
-					v45 := var1
-					var1 = (v45 + 1)
-					v46 := var5
-					v47 := b5[other]
-					var5 = (v46 + (v47 & 4194303))
-					v48 := var6
-					var6 = (v48 + uint32(int32(v47)>>22))
-					v49 := var9
-					v50 := b6[other]
-					v51 := v50 - v15
+					v41 := var0
+					v42 := Bits(Flush(Multiply(float32(int32(v32)), Float(u[21]))))
+					var0 = max(v41, Pick(((v42&2139095040) == 2139095040), 65535, uint32(0)))
+					v43 := var1
+					var1 = (v43 + 1)
+					v44 := var5
+					v45 := b5[other]
+					var5 = (v44 + (v45 & 4194303))
+					v46 := var6
+					var6 = (v46 + uint32(int32(v45)>>22))
+					v47 := var9
+					v48 := b6[other] - v15
+					v49 := uint32(max(int32(v48), int32((0 - v48))))
+					v50 := uint32(min(int32(v49), int32((u[10] - v49))))
+					v51 := b7[other] - v22
 					v52 := uint32(max(int32(v51), int32((0 - v51))))
-					v53 := uint32(min(int32(v52), int32((u[10] - v52))))
-					v54 := b7[other]
-					v55 := v54 - v22
-					v56 := uint32(max(int32(v55), int32((0 - v55))))
-					v57 := uint32(max(int32(v53), int32(uint32(int32((uint32(min(int32(v56), int32((u[19]-v56))))+(u[11]*v53)))>>1))))
-					var9 = (v49 + (v57 & 4194303))
-					v58 := var10
-					var10 = (v58 + uint32(int32(v57)>>22))
-					v59 := var13
-					var13 = max(v59, (v44 ^ (uint32(int32(v44)>>31) | 2147483648)))
+					v53 := uint32(max(int32(v50), int32(uint32(int32((uint32(min(int32(v52), int32((u[19]-v52))))+(u[11]*v50)))>>1))))
+					var9 = (v47 + (v53 & 4194303))
+					v54 := var10
+					var10 = (v54 + uint32(int32(v53)>>22))
+					v55 := var13
+					var13 = max(v55, (v42 ^ (uint32(int32(v42)>>31) | 2147483648)))
 					visits++
 				}
 			}
-			v60 := var1
-			var1 = (v60 & 4194303)
-			v61 := var2
+			v56 := var1
+			var1 = (v56 & 4194303)
+			v57 := var2
+			v58 := v57 + uint32(int32(v56)>>22)
+			var2 = (v58 & 4194303)
+			v59 := var3
+			var3 = (v59 + uint32(int32(v58)>>22))
+			v60 := var5
+			var5 = (v60 & 4194303)
+			v61 := var6
 			v62 := v61 + uint32(int32(v60)>>22)
-			var2 = (v62 & 4194303)
-			v63 := var3
-			var3 = (v63 + uint32(int32(v62)>>22))
-			v64 := var5
-			var5 = (v64 & 4194303)
-			v65 := var6
+			var6 = (v62 & 4194303)
+			v63 := var7
+			var7 = (v63 + uint32(int32(v62)>>22))
+			v64 := var9
+			var9 = (v64 & 4194303)
+			v65 := var10
 			v66 := v65 + uint32(int32(v64)>>22)
-			var6 = (v66 & 4194303)
-			v67 := var7
-			var7 = (v67 + uint32(int32(v66)>>22))
-			v68 := var9
-			var9 = (v68 & 4194303)
-			v69 := var10
-			v70 := v69 + uint32(int32(v68)>>22)
-			var10 = (v70 & 4194303)
-			v71 := var11
-			var11 = (v71 + uint32(int32(v70)>>22))
+			var10 = (v66 & 4194303)
+			v67 := var11
+			var11 = (v67 + uint32(int32(v66)>>22))
 			c.Found += uint64(visits)
 		}
-		var v72 uint32
-		v73 := var1
-		v74 := var2
-		v75 := v73 | (v74 << 22)
-		b8[index] = v75
-		v76 := var5
-		v77 := var6
-		v78 := v76 | (v77 << 22)
-		b9[index] = v78
-		v79 := var9
-		v80 := var10
-		v81 := v79 | (v80 << 22)
-		b10[index] = v81
-		v82 := var13
-		v83 := v82 == 0
-		if !v83 {
-			v72 = v82 ^ (uint32(int32((v82^4294967295))>>31) | 2147483648)
+		var v68 uint32
+		v69 := var1
+		v70 := var2
+		v71 := v69 | (v70 << 22)
+		b8[index] = v71
+		v72 := var5
+		v73 := var6
+		v74 := v72 | (v73 << 22)
+		b9[index] = v74
+		v75 := var9
+		v76 := var10
+		v77 := v75 | (v76 << 22)
+		b10[index] = v77
+		v78 := var13
+		v79 := v78 == 0
+		if !v79 {
+			v68 = v78 ^ (uint32(int32((v78^4294967295))>>31) | 2147483648)
 		}
-		b11[index] = Pick(v83, 0, v72)
-		v84 := var0
-		v85 := var3
-		v86 := (v85 == uint32(int32(v75)>>31)) && (v74 == (uint32(int32(v75)>>22) & 4194303))
-		v87 := var7
-		v88 := (v87 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
-		v89 := var11
-		v90 := (v89 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
-		v91 := max(max(max(v84, Pick(v86, 0, uint32(65534))), Pick(v88, 0, uint32(65533))), Pick(v90, 0, uint32(65532)))
-		if !(v91 == 0) {
-			c.Fail(index, (65536 - v91))
+		b11[index] = Pick(v79, 0, v68)
+		v80 := var0
+		v81 := var3
+		v82 := (v81 == uint32(int32(v71)>>31)) && (v70 == (uint32(int32(v71)>>22) & 4194303))
+		v83 := var7
+		v84 := (v83 == uint32(int32(v74)>>31)) && (v73 == (uint32(int32(v74)>>22) & 4194303))
+		v85 := var11
+		v86 := (v85 == uint32(int32(v77)>>31)) && (v76 == (uint32(int32(v77)>>22) & 4194303))
+		v87 := max(max(max(v80, Pick(v82, 0, uint32(65534))), Pick(v84, 0, uint32(65533))), Pick(v86, 0, uint32(65532)))
+		if !(v87 == 0) {
+			c.Fail(index, (65536 - v87))
 		}
 	}
 }
 
 func withinPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Pick((v1 == 2), 1, uint32(0))
-	v3 := u[1]
-	v4 := v3 - 1
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := v13 == 0
-	v15 := u[9]
-	v16 := v15 - 1
-	v17 := Pick(v14, 0, v16)
-	v18 := Pick(v14, v16, 0)
-	v19 := u[10]
-	v20 := u[11]
-	v21 := v20 == 0
-	v22 := Pick(v21, 0, v19)
-	v23 := Divide(1, float32(int32(v22)))
-	v24 := u[12]
-	v25 := Pick(v21, 0, v24)
-	v26 := Divide(1, float32(int32(v25)))
-	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
+	v1 := Pick((u[0] == 2), 1, uint32(0))
+	v2 := u[1] - 1
+	v3 := Float(u[2])
+	v4 := Float(u[5])
+	v5 := u[8] == 0
+	v6 := u[9] - 1
+	v7 := Pick(v5, 0, v6)
+	v8 := Pick(v5, v6, 0)
+	v9 := u[11] == 0
+	v10 := Pick(v9, 0, u[10])
+	v11 := Divide(1, float32(int32(v10)))
+	v12 := Pick(v9, 0, u[12])
+	v13 := Divide(1, float32(int32(v12)))
+	return []uint32{v1, v2, Bits(v3), u[3], u[4], Bits(v4), u[6], u[7], v7, u[9], v8, u[10], v10, Bits(v11), u[12], v12, Bits(v13)}
 }
 
 func withinPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := float32(int32(v1))
@@ -450,99 +335,41 @@ func withinPrepare_portable(c *contract.Call) {
 }
 
 func touching_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 == 0
-	v4 := u[2]
-	v5 := uint32(int32(v4) >> 1)
-	v6 := u[3]
-	v7 := uint32(int32(v6) >> 1)
-	v8 := u[4]
-	v9 := v8 - 1
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := v14 == 0
-	v16 := Pick(v15, 2147483647, v8)
-	v17 := u[9]
-	v18 := v17 == 2
-	v19 := (!v18) && (v17 == 1)
-	v20 := Pick(v18, 1, uint32(0))
-	v21 := Pick(v19, 2, v20)
-	v22 := u[10]
-	v23 := Float(v22)
-	v24 := u[11]
-	v25 := u[12]
-	v26 := u[13]
-	v27 := v26 - 1
-	v28 := Pick(v15, 0, v27)
-	v29 := Pick(v15, v27, 0)
-	v30 := Pick(v15, 2147483647, (v26 << 1))
-	v31 := u[14]
-	v32 := Float(v31)
-	v33 := u[15]
-	v34 := Float(v33)
-	v35 := u[16]
-	v36 := u[17]
-	v37 := v36 == 0
-	v38 := Pick(v37, 0, v35)
-	v39 := Divide(1, float32(int32(v38)))
-	v40 := u[18]
-	v41 := Pick(v37, 0, v40)
-	v42 := Divide(1, float32(int32(v41)))
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Bits(v34), v35, v38, Bits(v39), v40, v41, Bits(v42)}
+	v1 := u[1] == 0
+	v2 := uint32(int32(u[2]) >> 1)
+	v3 := uint32(int32(u[3]) >> 1)
+	v4 := u[4] - 1
+	v5 := Float(u[5])
+	v6 := u[8] == 0
+	v7 := Pick(v6, 2147483647, u[4])
+	v8 := u[9] == 2
+	v9 := (!v8) && (u[9] == 1)
+	v10 := Pick(v8, 1, uint32(0))
+	v11 := Pick(v9, 2, v10)
+	v12 := Float(u[10])
+	v13 := u[13] - 1
+	v14 := Pick(v6, 0, v13)
+	v15 := Pick(v6, v13, 0)
+	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v17 := Float(u[14])
+	v18 := Float(u[15])
+	v19 := u[17] == 0
+	v20 := Pick(v19, 0, u[16])
+	v21 := Divide(1, float32(int32(v20)))
+	v22 := Pick(v19, 0, u[18])
+	v23 := Divide(1, float32(int32(v22)))
+	return []uint32{u[0], Mask(v1), v2, u[2], v3, u[3], v4, Bits(v5), u[6], u[7], v7, v11, v10, Bits(v12), u[11], u[12], v14, u[13], v15, v16, Bits(v17), Bits(v18), u[16], v20, Bits(v21), u[18], v22, Bits(v23)}
 }
 
 func touching_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
-	b6 := c.Buffers[6]
-	b7 := c.Buffers[7]
-	b8 := c.Buffers[8]
-	b9 := c.Buffers[9]
-	b10 := c.Buffers[10]
-	b11 := c.Buffers[11]
-	b12 := c.Buffers[12]
-	b13 := c.Buffers[13]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
-		var var4 uint32
-		_ = var4
-		var var5 uint32
-		_ = var5
-		var var6 uint32
-		_ = var6
-		var var7 uint32
-		_ = var7
-		var var8 uint32
-		_ = var8
-		var var9 uint32
-		_ = var9
-		var var10 uint32
-		_ = var10
-		var var11 uint32
-		_ = var11
-		var var12 uint32
-		_ = var12
-		var var13 uint32
-		_ = var13
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11, var12, var13}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := float32(int32(v2))
@@ -580,239 +407,142 @@ func touching_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v29 uint32
-					var v30 bool
-					var v31 bool
-					var v32 bool
+					var v30, v31, v32 bool
 					v33 := other != index+u[0]
-					v34 := b0[other]
-					v35 := v34 - v26
+					v34 := b0[other] - v26
 					if v33 {
 						v29 = b2[other]
 						if !(u[1] != 0) {
-							v30 = ((v35 + u[2]) < u[3]) && (((v29 - v28) + u[4]) < u[5])
+							v30 = ((v34 + u[2]) < u[3]) && (((v29 - v28) + u[4]) < u[5])
 						}
-						v36 := (u[1] != 0) || v30
-						if v36 {
-							v37 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v38 := uint32(min(int32(u[6]), int32((v37+uint32(int32(((v29*u[8])-(u[9]*v37)))>>31))))) - v5
-							v39 := uint32(max(int32(v38), int32((0 - v38))))
-							v40 := uint32(min(int32(v39), int32((u[10] - v39))))
-							v41 := b4[other]
-							v42 := v41 - v11
-							v43 := uint32(max(int32(v42), int32((0 - v42))))
-							v44 := b5[other]
-							v31 = float32(int32(uint32(max(int32(v40), int32(uint32(int32(((u[11]*v40)+uint32(min(int32(v43), int32((u[19]-v43))))))>>1)))))) <= Multiply(Flush(Greater(0, Float(v44))+v13), 1.000001)
+						v35 := (u[1] != 0) || v30
+						if v35 {
+							v36 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v37 := uint32(min(int32(u[6]), int32((v36+uint32(int32(((v29*u[8])-(u[9]*v36)))>>31))))) - v5
+							v38 := uint32(max(int32(v37), int32((0 - v37))))
+							v39 := uint32(min(int32(v38), int32((u[10] - v38))))
+							v40 := b4[other] - v11
+							v41 := uint32(max(int32(v40), int32((0 - v40))))
+							v31 = float32(int32(uint32(max(int32(v39), int32(uint32(int32(((u[11]*v39)+uint32(min(int32(v41), int32((u[19]-v41))))))>>1)))))) <= Multiply(Flush(Greater(0, Float(b5[other]))+v13), 1.000001)
 						}
-						v32 = v36 && v31
+						v32 = v35 && v31
 					}
-					v45 := v33 && v32
-					if !v45 {
+					v42 := v33 && v32
+					if !v42 {
 						continue
 					}
-					v46 := var0
-					v47 := Bits(Flush(Multiply(float32(int32(v35)), Float(u[21]))))
-					var0 = max(v46, Pick(((v47&2139095040) == 2139095040), 65535, uint32(0)))
-					v48 := var1
-					var1 = (v48 + 1)
-					v49 := var5
-					v50 := b7[other]
-					var5 = (v49 + (v50 & 4194303))
-					v51 := var6
-					var6 = (v51 + uint32(int32(v50)>>22))
-					v52 := var9
-					v53 := b8[other]
-					v54 := v53 - v17
-					v55 := uint32(max(int32(v54), int32((0 - v54))))
-					v56 := uint32(min(int32(v55), int32((u[10] - v55))))
-					v57 := b9[other]
-					v58 := v57 - v24
-					v59 := uint32(max(int32(v58), int32((0 - v58))))
-					v60 := uint32(max(int32(v56), int32(uint32(int32((uint32(min(int32(v59), int32((u[19]-v59))))+(u[11]*v56)))>>1))))
-					var9 = (v52 + (v60 & 4194303))
-					v61 := var10
-					var10 = (v61 + uint32(int32(v60)>>22))
-					v62 := var13
-					var13 = max(v62, (v47 ^ (uint32(int32(v47)>>31) | 2147483648)))
+					v43 := var0
+					v44 := Bits(Flush(Multiply(float32(int32(v34)), Float(u[21]))))
+					var0 = max(v43, Pick(((v44&2139095040) == 2139095040), 65535, uint32(0)))
+					v45 := var1
+					var1 = (v45 + 1)
+					v46 := var5
+					v47 := b7[other]
+					var5 = (v46 + (v47 & 4194303))
+					v48 := var6
+					var6 = (v48 + uint32(int32(v47)>>22))
+					v49 := var9
+					v50 := b8[other] - v17
+					v51 := uint32(max(int32(v50), int32((0 - v50))))
+					v52 := uint32(min(int32(v51), int32((u[10] - v51))))
+					v53 := b9[other] - v24
+					v54 := uint32(max(int32(v53), int32((0 - v53))))
+					v55 := uint32(max(int32(v52), int32(uint32(int32((uint32(min(int32(v54), int32((u[19]-v54))))+(u[11]*v52)))>>1))))
+					var9 = (v49 + (v55 & 4194303))
+					v56 := var10
+					var10 = (v56 + uint32(int32(v55)>>22))
+					v57 := var13
+					var13 = max(v57, (v44 ^ (uint32(int32(v44)>>31) | 2147483648)))
 					visits++
 				}
 			}
-			v63 := var1
-			var1 = (v63 & 4194303)
-			v64 := var2
-			v65 := v64 + uint32(int32(v63)>>22)
-			var2 = (v65 & 4194303)
-			v66 := var3
-			var3 = (v66 + uint32(int32(v65)>>22))
-			v67 := var5
-			var5 = (v67 & 4194303)
-			v68 := var6
-			v69 := v68 + uint32(int32(v67)>>22)
-			var6 = (v69 & 4194303)
-			v70 := var7
-			var7 = (v70 + uint32(int32(v69)>>22))
-			v71 := var9
-			var9 = (v71 & 4194303)
-			v72 := var10
-			v73 := v72 + uint32(int32(v71)>>22)
-			var10 = (v73 & 4194303)
-			v74 := var11
-			var11 = (v74 + uint32(int32(v73)>>22))
+			v58 := var1
+			var1 = (v58 & 4194303)
+			v59 := var2
+			v60 := v59 + uint32(int32(v58)>>22)
+			var2 = (v60 & 4194303)
+			v61 := var3
+			var3 = (v61 + uint32(int32(v60)>>22))
+			v62 := var5
+			var5 = (v62 & 4194303)
+			v63 := var6
+			v64 := v63 + uint32(int32(v62)>>22)
+			var6 = (v64 & 4194303)
+			v65 := var7
+			var7 = (v65 + uint32(int32(v64)>>22))
+			v66 := var9
+			var9 = (v66 & 4194303)
+			v67 := var10
+			v68 := v67 + uint32(int32(v66)>>22)
+			var10 = (v68 & 4194303)
+			v69 := var11
+			var11 = (v69 + uint32(int32(v68)>>22))
 			c.Found += uint64(visits)
 		}
-		var v75 uint32
-		v76 := var1
-		v77 := var2
-		v78 := v76 | (v77 << 22)
-		b10[index] = v78
-		v79 := var5
-		v80 := var6
-		v81 := v79 | (v80 << 22)
-		b11[index] = v81
-		v82 := var9
-		v83 := var10
-		v84 := v82 | (v83 << 22)
-		b12[index] = v84
-		v85 := var13
-		v86 := v85 == 0
-		if !v86 {
-			v75 = v85 ^ (uint32(int32((v85^4294967295))>>31) | 2147483648)
+		var v70 uint32
+		v71 := var1
+		v72 := var2
+		v73 := v71 | (v72 << 22)
+		b10[index] = v73
+		v74 := var5
+		v75 := var6
+		v76 := v74 | (v75 << 22)
+		b11[index] = v76
+		v77 := var9
+		v78 := var10
+		v79 := v77 | (v78 << 22)
+		b12[index] = v79
+		v80 := var13
+		v81 := v80 == 0
+		if !v81 {
+			v70 = v80 ^ (uint32(int32((v80^4294967295))>>31) | 2147483648)
 		}
-		b13[index] = Pick(v86, 0, v75)
-		v87 := var0
-		v88 := var3
-		v89 := (v88 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
-		v90 := var7
-		v91 := (v90 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
-		v92 := var11
-		v93 := (v92 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
-		v94 := max(max(max(v87, Pick(v89, 0, uint32(65534))), Pick(v91, 0, uint32(65533))), Pick(v93, 0, uint32(65532)))
-		if !(v94 == 0) {
-			c.Fail(index, (65536 - v94))
+		b13[index] = Pick(v81, 0, v70)
+		v82 := var0
+		v83 := var3
+		v84 := (v83 == uint32(int32(v73)>>31)) && (v72 == (uint32(int32(v73)>>22) & 4194303))
+		v85 := var7
+		v86 := (v85 == uint32(int32(v76)>>31)) && (v75 == (uint32(int32(v76)>>22) & 4194303))
+		v87 := var11
+		v88 := (v87 == uint32(int32(v79)>>31)) && (v78 == (uint32(int32(v79)>>22) & 4194303))
+		v89 := max(max(max(v82, Pick(v84, 0, uint32(65534))), Pick(v86, 0, uint32(65533))), Pick(v88, 0, uint32(65532)))
+		if !(v89 == 0) {
+			c.Fail(index, (65536 - v89))
 		}
-	}
-}
-
-func touchingPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Pick((v1 == 2), 1, uint32(0))
-	v3 := u[1]
-	v4 := v3 - 1
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := v13 == 0
-	v15 := u[9]
-	v16 := v15 - 1
-	v17 := Pick(v14, 0, v16)
-	v18 := Pick(v14, v16, 0)
-	v19 := u[10]
-	v20 := u[11]
-	v21 := v20 == 0
-	v22 := Pick(v21, 0, v19)
-	v23 := Divide(1, float32(int32(v22)))
-	v24 := u[12]
-	v25 := Pick(v21, 0, v24)
-	v26 := Divide(1, float32(int32(v25)))
-	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18, v19, v22, Bits(v23), v24, v25, Bits(v26)}
-}
-
-func touchingPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := float32(int32(v1))
-		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+1.2582912e+07)) - 1262485504
-		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>31)))))
-		v5 := b1[index]
-		v6 := float32(int32(v5))
-		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+1.2582912e+07)) - 1262485504
-		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>31))) - (v4 << 1))) >> 2)
-		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
-		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << 1))
-		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+1.2582912e+07)) - 1262485504))
-		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
-		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+1.2582912e+07)) - 1262485504
-		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>31)))))
-		b3[index] = v13
-		v14 := u[0] & v13
-		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+1.2582912e+07)) - 1262485504))
-		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
-		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+1.2582912e+07)) - 1262485504
-		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>31))) - (v14 << 1))) >> 2)
-		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
-		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << 1))
 	}
 }
 
 func adjacent_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := v2 == 0
-	v4 := u[2]
-	v5 := uint32(int32(v4) >> 1)
-	v6 := u[3]
-	v7 := uint32(int32(v6) >> 1)
-	v8 := u[4]
-	v9 := v8 - 1
-	v10 := u[5]
-	v11 := Float(v10)
-	v12 := u[6]
-	v13 := u[7]
-	v14 := u[8]
-	v15 := v14 == 0
-	v16 := Pick(v15, 2147483647, v8)
-	v17 := u[9]
-	v18 := v17 == 2
-	v19 := (!v18) && (v17 == 1)
-	v20 := Pick(v18, 1, uint32(0))
-	v21 := Pick(v19, 2, v20)
-	v22 := u[10]
-	v23 := Float(v22)
-	v24 := u[11]
-	v25 := u[12]
-	v26 := u[13]
-	v27 := v26 - 1
-	v28 := Pick(v15, 0, v27)
-	v29 := Pick(v15, v27, 0)
-	v30 := Pick(v15, 2147483647, (v26 << 1))
-	v31 := u[14]
-	v32 := Multiply(Float(v31), 1.000001)
-	v33 := !v3
-	return []uint32{v1, Mask(v3), v5, v4, v7, v6, v9, Bits(v11), v12, v13, v16, v21, v20, Bits(v23), v24, v25, v28, v26, v29, v30, Bits(v32), Mask(v33)}
+	v1 := u[1] == 0
+	v2 := uint32(int32(u[2]) >> 1)
+	v3 := uint32(int32(u[3]) >> 1)
+	v4 := u[4] - 1
+	v5 := Float(u[5])
+	v6 := u[8] == 0
+	v7 := Pick(v6, 2147483647, u[4])
+	v8 := u[9] == 2
+	v9 := (!v8) && (u[9] == 1)
+	v10 := Pick(v8, 1, uint32(0))
+	v11 := Pick(v9, 2, v10)
+	v12 := Float(u[10])
+	v13 := u[13] - 1
+	v14 := Pick(v6, 0, v13)
+	v15 := Pick(v6, v13, 0)
+	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v17 := Multiply(Float(u[14]), 1.000001)
+	v18 := !v1
+	return []uint32{u[0], Mask(v1), v2, u[2], v3, u[3], v4, Bits(v5), u[6], u[7], v7, v11, v10, Bits(v12), u[11], u[12], v14, u[13], v15, v16, Bits(v17), Mask(v18)}
 }
 
 func adjacent_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
-	b5 := c.Buffers[5]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+1.2582912e+07)) - 1262485504
@@ -835,87 +565,71 @@ func adjacent_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v14 uint32
-					var v15 bool
-					var v16 bool
-					var v17 bool
+					var v15, v16, v17 bool
 					v18 := other != index+u[0]
 					if v18 {
 						v14 = b2[other]
 						if !(u[1] != 0) {
-							v19 := b0[other]
-							v15 = (((v19 - v11) + u[2]) < u[3]) && (((v14 - v13) + u[4]) < u[5])
+							v15 = (((b0[other] - v11) + u[2]) < u[3]) && (((v14 - v13) + u[4]) < u[5])
 						}
-						v20 := (u[1] != 0) || v15
-						if v20 {
-							v21 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v22 := uint32(min(int32(u[6]), int32((v21+uint32(int32(((v14*u[8])-(u[9]*v21)))>>31))))) - v4
-							v23 := uint32(max(int32(v22), int32((0 - v22))))
-							v24 := uint32(min(int32(v23), int32((u[10] - v23))))
-							v25 := b4[other]
-							v26 := v25 - v9
-							v27 := uint32(max(int32(v26), int32((0 - v26))))
-							v16 = float32(int32(uint32(max(int32(v24), int32(uint32(int32(((u[11]*v24)+uint32(min(int32(v27), int32((u[19]-v27))))))>>1)))))) <= Float(u[20])
+						v19 := (u[1] != 0) || v15
+						if v19 {
+							v20 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+1.2582912e+07)) - 1262485504
+							v21 := uint32(min(int32(u[6]), int32((v20+uint32(int32(((v14*u[8])-(u[9]*v20)))>>31))))) - v4
+							v22 := uint32(max(int32(v21), int32((0 - v21))))
+							v23 := uint32(min(int32(v22), int32((u[10] - v22))))
+							v24 := b4[other] - v9
+							v25 := uint32(max(int32(v24), int32((0 - v24))))
+							v16 = float32(int32(uint32(max(int32(v23), int32(uint32(int32(((u[11]*v23)+uint32(min(int32(v25), int32((u[19]-v25))))))>>1)))))) <= Float(u[20])
 						}
-						v17 = v20 && v16
+						v17 = v19 && v16
 					}
-					v28 := v18 && v17
-					if !v28 {
+					v26 := v18 && v17
+					if !v26 {
 						continue
 					}
-					v29 := var0
-					var0 = (v29 + 1)
+					v27 := var0
+					var0 = (v27 + 1)
 					visits++
 				}
 			}
-			v30 := var0
-			var0 = (v30 & 4194303)
-			v31 := var1
-			v32 := v31 + uint32(int32(v30)>>22)
-			var1 = (v32 & 4194303)
-			v33 := var2
-			var2 = (v33 + uint32(int32(v32)>>22))
+			v28 := var0
+			var0 = (v28 & 4194303)
+			v29 := var1
+			v30 := v29 + uint32(int32(v28)>>22)
+			var1 = (v30 & 4194303)
+			v31 := var2
+			var2 = (v31 + uint32(int32(v30)>>22))
 			c.Found += uint64(visits)
 		}
-		v34 := var0
-		v35 := var1
-		v36 := v34 | (v35 << 22)
-		b5[index] = v36
-		v37 := var2
-		v38 := (v37 == uint32(int32(v36)>>31)) && (v35 == (uint32(int32(v36)>>22) & 4194303))
-		if !v38 {
-			c.Fail(index, (65536 - Pick(v38, 0, uint32(65535))))
+		v32 := var0
+		v33 := var1
+		v34 := v32 | (v33 << 22)
+		b5[index] = v34
+		v35 := var2
+		v36 := (v35 == uint32(int32(v34)>>31)) && (v33 == (uint32(int32(v34)>>22) & 4194303))
+		if !v36 {
+			c.Fail(index, (65536 - Pick(v36, 0, uint32(65535))))
 		}
 	}
 }
 
 func adjacentPrepare_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := Pick((v1 == 2), 1, uint32(0))
-	v3 := u[1]
-	v4 := v3 - 1
-	v5 := u[2]
-	v6 := Float(v5)
-	v7 := u[3]
-	v8 := u[4]
-	v9 := u[5]
-	v10 := Float(v9)
-	v11 := u[6]
-	v12 := u[7]
-	v13 := u[8]
-	v14 := v13 == 0
-	v15 := u[9]
-	v16 := v15 - 1
-	v17 := Pick(v14, 0, v16)
-	v18 := Pick(v14, v16, 0)
-	return []uint32{v2, v4, Bits(v6), v7, v8, Bits(v10), v11, v12, v17, v15, v18}
+	v1 := Pick((u[0] == 2), 1, uint32(0))
+	v2 := u[1] - 1
+	v3 := Float(u[2])
+	v4 := Float(u[5])
+	v5 := u[8] == 0
+	v6 := u[9] - 1
+	v7 := Pick(v5, 0, v6)
+	v8 := Pick(v5, v6, 0)
+	return []uint32{v1, v2, Bits(v3), u[3], u[4], Bits(v4), u[6], u[7], v7, u[9], v8}
 }
 
 func adjacentPrepare_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+1.2582912e+07)) - 1262485504
@@ -929,34 +643,21 @@ func adjacentPrepare_portable(c *contract.Call) {
 }
 
 func withinMetres_share(u []uint32) []uint32 {
-	v1 := u[0]
-	v2 := u[1]
-	v3 := Float(v2)
-	v4 := u[2]
-	v5 := Float(v4)
-	v6 := Multiply(Multiply(v5, v5), 1.000001)
-	return []uint32{v1, Bits(v3), Bits(v6)}
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	return []uint32{u[0], Bits(v1), Bits(v3)}
 }
 
 func withinMetres_portable(c *contract.Call) {
-	u := c.Uniforms
-	_ = u
-	b0 := c.Buffers[0]
-	b1 := c.Buffers[1]
-	b2 := c.Buffers[2]
-	b3 := c.Buffers[3]
-	b4 := c.Buffers[4]
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0 uint32
-		_ = var0
-		var var1 uint32
-		_ = var1
-		var var2 uint32
-		_ = var2
-		var var3 uint32
-		_ = var3
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
 		v1 := b1[index]
 		v2 := b3[index]
 		for range batches {
@@ -974,38 +675,36 @@ func withinMetres_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := b0[other]
-						v10 := Multiply(float32(int32((v9 - v4))), Float(u[1]))
-						v11 := b2[other]
-						v12 := Multiply(float32(int32((v11 - v6))), Float(u[1]))
-						v7 = Flush(Multiply(v10, v10)+Multiply(v12, v12)) <= Float(u[2])
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
-					v13 := v8 && v7
-					if !v13 {
+					v11 := v8 && v7
+					if !v11 {
 						continue
 					}
-					v14 := var0
-					var0 = (v14 + 1)
+					v12 := var0
+					var0 = (v12 + 1)
 					visits++
 				}
 			}
-			v15 := var0
-			var0 = (v15 & 4194303)
-			v16 := var1
-			v17 := v16 + uint32(int32(v15)>>22)
-			var1 = (v17 & 4194303)
-			v18 := var2
-			var2 = (v18 + uint32(int32(v17)>>22))
+			v13 := var0
+			var0 = (v13 & 4194303)
+			v14 := var1
+			v15 := v14 + uint32(int32(v13)>>22)
+			var1 = (v15 & 4194303)
+			v16 := var2
+			var2 = (v16 + uint32(int32(v15)>>22))
 			c.Found += uint64(visits)
 		}
-		v19 := var0
-		v20 := var1
-		v21 := v19 | (v20 << 22)
-		b4[index] = v21
-		v22 := var2
-		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
-		if !v23 {
-			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
+		v17 := var0
+		v18 := var1
+		v19 := v17 | (v18 << 22)
+		b4[index] = v19
+		v20 := var2
+		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		if !v21 {
+			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
 		}
 	}
 }

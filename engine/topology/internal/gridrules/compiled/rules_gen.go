@@ -13,136 +13,146 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "gridrules.Settle", Kind: "each",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}, {Use: 0, Token: 25}}},
-	Uses:    []contract.Declaration{{Name: "Settle", Hash: 0x9b0a84488131bdc1}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
+	Uses:    []contract.Declaration{use0, use1, use2},
 	Kernels: []*contract.Kernel{kernel_Settle},
 }
 
 var kernel_Settle = &contract.Kernel{
-	Name: "Settle", Shape: "map", Vars: 0, Tallies: 0, Scratch: 42, CandidateWords: 0,
+	Name: "Settle", Shape: "map", Scratch: 42,
 	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
 	SPIRV: shaders, Shader: "Settle-a32b46ba06907f5b", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 235},
-	Buffers:   []contract.Binding{{From: "column", Word: 3}, {From: "column", Word: 2}, {From: "column", Word: 5}, {From: "column", Word: 6}},
+	Buffers:   contract.Bind("column", 0, 3, 2, 5, 6),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 1}, {From: "params", Arg: 1, Word: 15}, {From: "params", Arg: 1, Word: 5}, {From: "params", Arg: 1, Word: 6}, {From: "params", Arg: 1, Word: 14}, {From: "params", Arg: 1, Word: 13}, {From: "params", Arg: 1, Word: 2}, {From: "params", Arg: 1, Word: 12}, {From: "params", Arg: 1, Word: 4}, {From: "params", Arg: 1, Word: 11}, {From: "params", Arg: 1, Word: 10}, {From: "params", Arg: 1, Word: 3}, {From: "params", Arg: 1, Word: 1}, {From: "params", Arg: 1, Word: 30}, {From: "params", Arg: 1, Word: 28}, {From: "params", Arg: 1, Word: 29}, {From: "params", Arg: 1, Word: 26}, {From: "params", Arg: 1, Word: 24}, {From: "params", Arg: 1, Word: 27}, {From: "params", Arg: 1, Word: 25}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 1, Word: 41}, {From: "params", Arg: 1, Word: 39}, {From: "params", Arg: 1, Word: 40}, {From: "params", Arg: 1, Word: 37}, {From: "params", Arg: 1, Word: 35}, {From: "params", Arg: 1, Word: 38}, {From: "params", Arg: 1, Word: 36}},
+	Uniforms:  contract.Bind("params", 1, 0, 15, 5, 6, 14, 13, 2, 12, 4, 11, 10, 3, 1, 30, 28, 29, 26, 24, 27, 25).And("env", 0, 2, 0, 1).And("params", 1, 41, 39, 40, 37, 35, 38, 36),
 	Constants: []uint32{0x4b400000, 0x0, 0x1f, 0x8, 0x1, 0x2, 0xffffffff, 0x7fffffff, 0x80000000, 0xffff, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "gridrules.Within", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 18}}, {{Use: 2, Token: 22}}, {{Use: 2, Token: 34}}},
-	Uses:    []contract.Declaration{{Name: "Within", Hash: 0xf6097014176b6725}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
+	Uses:    []contract.Declaration{use3, use1, use4, use2},
 	Kernels: []*contract.Kernel{kernel_Within, kernel_WithinPrepare},
 }
 
 var kernel_Within = &contract.Kernel{
-	Name: "Within", Shape: "near", Vars: 14, Tallies: 0, Scratch: 40, CandidateWords: 15696,
+	Name: "Within", Shape: "near", Vars: 14, Scratch: 40, CandidateWords: 15696,
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
-	SPIRV: shaders, Shader: "Within-a22b57226380c4a4", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	SPIRV: shaders, Shader: "Within-fbf4bcbdac6a0a41", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
+	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8, 3).And("params", 2, 5, 6, 4),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_WithinPrepare = &contract.Kernel{
-	Name: "WithinPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
+	Name: "WithinPrepare", Shape: "map", Scratch: 4,
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
 	SPIRV: shaders, Shader: "WithinPrepare-2cfa49d56923d0f7", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
+	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 5}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 4}},
+	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1, 5, 6, 4),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "gridrules.Touching", Kind: "near",
-	OwnReach: 4, OtherReach: 4, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "gridrules.Touching", Kind: "near",
+	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 3, Token: 49}}, {{Use: 3, Token: 18}}, {{Use: 3, Token: 22}}, {{Use: 3, Token: 34}}},
-	Uses:    []contract.Declaration{{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf}, {Name: "Grid", Hash: 0x78b75daae6fc0d92}, {Name: "Reach", Hash: 0x155c1399d4fe13}, {Name: "meet", Hash: 0x886577ac86c13ef2}, {Name: "Outcome", Hash: 0x9c57209f0e254d0c}},
+	Uses:    []contract.Declaration{use5, use6, use7, use4, use2},
 	Kernels: []*contract.Kernel{kernel_Touching, kernel_TouchingPrepare},
 }
 
 var kernel_Touching = &contract.Kernel{
-	Name: "Touching", Shape: "near", Vars: 14, Tallies: 0, Scratch: 41, CandidateWords: 15696,
+	Name: "Touching", Shape: "near", Vars: 14, Scratch: 41, CandidateWords: 15696,
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	SPIRV: shaders, Shader: "Touching-f0e227234fcc0940", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "column", Arg: 1, Word: 4}, {From: "column", Word: 4}, {From: "column", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}, {From: "fresh", Word: 7}, {From: "fresh", Word: 8}, {From: "fresh", Word: 9}, {From: "fresh", Word: 10}},
+	SPIRV: shaders, Shader: "Touching-d5e96e0cdd431310", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 4).And("column", 0, 4).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 2}, {From: "env", Word: 8}, {From: "env", Word: 3}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
+	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 3, 16, 15, 14, 4, 1, 13, 12, 11, 2).And("env", 0, 8, 3).And("params", 2, 6, 7, 5),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3f800008, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
 }
 
 var kernel_TouchingPrepare = &contract.Kernel{
-	Name: "TouchingPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 4, CandidateWords: 0,
-	Share: touchingPrepare_share, Code: [contract.ISAs]func(*contract.Call){touchingPrepare_portable},
-	SPIRV: shaders, Shader: "TouchingPrepare-2cfa49d56923d0f7", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}, {From: "derived", Arg: 1, Word: 1}, {From: "derived", Arg: 1, Word: 2}},
+	Name: "TouchingPrepare", Shape: "map", Scratch: 4,
+	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
+	SPIRV: shaders, Shader: "WithinPrepare-2cfa49d56923d0f7", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
+	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2, Word: 1}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 16}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 4}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 6}, {From: "params", Arg: 2, Word: 7}, {From: "params", Arg: 2, Word: 5}},
+	Uniforms:  contract.Bind("params", 2, 1, 3, 16, 15, 14, 13, 12, 11, 4, 2, 6, 7, 5),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "gridrules.Adjacent", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Count", Hash: 0x9c57209f0e254d0c}},
+	Uses:    []contract.Declaration{use8, use1, use9},
 	Kernels: []*contract.Kernel{kernel_Adjacent, kernel_AdjacentPrepare},
 }
 
 var kernel_Adjacent = &contract.Kernel{
-	Name: "Adjacent", Shape: "near", Vars: 4, Tallies: 0, Scratch: 29, CandidateWords: 13584,
+	Name: "Adjacent", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	SPIRV: shaders, Shader: "Adjacent-1220247174b0a40f", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "derived", Arg: 1}, {From: "fresh", Word: 7}},
+	SPIRV: shaders, Shader: "Adjacent-31f04634007704ae", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("fresh", 0, 7),
 	Needs:     []int{22, 0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 2}, {From: "env"}, {From: "env", Word: 1}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 1}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3fffff, 0x16, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var kernel_AdjacentPrepare = &contract.Kernel{
-	Name: "AdjacentPrepare", Shape: "map", Vars: 0, Tallies: 0, Scratch: 3, CandidateWords: 0,
+	Name: "AdjacentPrepare", Shape: "map", Scratch: 3,
 	Share: adjacentPrepare_share, Code: [contract.ISAs]func(*contract.Call){adjacentPrepare_portable},
 	SPIRV: shaders, Shader: "AdjacentPrepare-bb64784e70ebfed4", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 3}, {From: "column", Arg: 1, Word: 2}, {From: "derived", Arg: 1}},
+	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "params", Arg: 2}, {From: "params", Arg: 2, Word: 2}, {From: "params", Arg: 2, Word: 15}, {From: "params", Arg: 2, Word: 14}, {From: "params", Arg: 2, Word: 13}, {From: "params", Arg: 2, Word: 12}, {From: "params", Arg: 2, Word: 11}, {From: "params", Arg: 2, Word: 10}, {From: "params", Arg: 2, Word: 3}, {From: "params", Arg: 2, Word: 1}},
+	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "62382c38aacad574", Name: "gridrules.WithinMetres", Kind: "near",
-	OwnReach: 0, OtherReach: 0, Owner: 0, Ends: false, Drops: false,
+	Edition: "ee8ee7f877c32ad7", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{{Name: "WithinMetres", Hash: 0xb859f936c659051b}, {Name: "Plant", Hash: 0x155c1399d4fe13}, {Name: "Count", Hash: 0x9c57209f0e254d0c}},
+	Uses:    []contract.Declaration{use10, use1, use9},
 	Kernels: []*contract.Kernel{kernel_WithinMetres},
 }
 
 var kernel_WithinMetres = &contract.Kernel{
-	Name: "WithinMetres", Shape: "near", Vars: 4, Tallies: 0, Scratch: 27, CandidateWords: 13584,
+	Name: "WithinMetres", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: withinMetres_share, Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
-	SPIRV: shaders, Shader: "WithinMetres-953f1d11fed20c1f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
-	Buffers:   []contract.Binding{{From: "column", Arg: 1, Word: 2}, {From: "column", Word: 2}, {From: "column", Arg: 1, Word: 3}, {From: "column", Word: 3}, {From: "fresh", Word: 7}},
+	SPIRV: shaders, Shader: "WithinMetres-b9999bf3af58b351", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  []contract.Binding{{From: "env", Word: 9}, {From: "env", Word: 3}, {From: "env", Word: 8}},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
+
+var (
+	use0  = contract.Declaration{Name: "Settle", Hash: 0x9b0a84488131bdc1}
+	use1  = contract.Declaration{Name: "Plant", Hash: 0x155c1399d4fe13}
+	use2  = contract.Declaration{Name: "Outcome", Hash: 0x9c57209f0e254d0c}
+	use3  = contract.Declaration{Name: "Within", Hash: 0xf6097014176b6725}
+	use4  = contract.Declaration{Name: "meet", Hash: 0x886577ac86c13ef2}
+	use5  = contract.Declaration{Name: "Touching", Hash: 0x4ff1ca85e6bdc5bf}
+	use6  = contract.Declaration{Name: "Grid", Hash: 0x78b75daae6fc0d92}
+	use7  = contract.Declaration{Name: "Reach", Hash: 0x155c1399d4fe13}
+	use8  = contract.Declaration{Name: "Adjacent", Hash: 0x3f5d8d43887c7e19}
+	use9  = contract.Declaration{Name: "Count", Hash: 0x9c57209f0e254d0c}
+	use10 = contract.Declaration{Name: "WithinMetres", Hash: 0xb859f936c659051b}
+)

@@ -17,8 +17,8 @@ func init() {
 	kernel_Touching.Rivals[contract.AVX2] = []func(*contract.Call){touching_avx2_lists}
 	kernel_Touching.Code[contract.AVX512] = touching_avx512
 	kernel_Touching.Rivals[contract.AVX512] = []func(*contract.Call){touching_avx512_lists}
-	kernel_TouchingPrepare.Code[contract.AVX2] = touchingPrepare_avx2
-	kernel_TouchingPrepare.Code[contract.AVX512] = touchingPrepare_avx512
+	kernel_TouchingPrepare.Code[contract.AVX2] = withinPrepare_avx2
+	kernel_TouchingPrepare.Code[contract.AVX512] = withinPrepare_avx512
 	kernel_Adjacent.Code[contract.AVX2] = adjacent_avx2
 	kernel_Adjacent.Rivals[contract.AVX2] = []func(*contract.Call){adjacent_avx2_lists}
 	kernel_Adjacent.Code[contract.AVX512] = adjacent_avx512
@@ -31,74 +31,25 @@ func init() {
 	kernel_WithinMetres.Rivals[contract.AVX512] = []func(*contract.Call){withinMetres_avx512_lists}
 }
 
-//go:noescape
 func settle_avx2(call *contract.Call)
-
-//go:noescape
 func settle_avx512(call *contract.Call)
-
-//go:noescape
 func within_avx2(call *contract.Call)
-
-//go:noescape
 func within_avx2_lists(call *contract.Call)
-
-//go:noescape
 func within_avx512(call *contract.Call)
-
-//go:noescape
 func within_avx512_lists(call *contract.Call)
-
-//go:noescape
 func withinPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func withinPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func touching_avx2(call *contract.Call)
-
-//go:noescape
 func touching_avx2_lists(call *contract.Call)
-
-//go:noescape
 func touching_avx512(call *contract.Call)
-
-//go:noescape
 func touching_avx512_lists(call *contract.Call)
-
-//go:noescape
-func touchingPrepare_avx2(call *contract.Call)
-
-//go:noescape
-func touchingPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func adjacent_avx2(call *contract.Call)
-
-//go:noescape
 func adjacent_avx2_lists(call *contract.Call)
-
-//go:noescape
 func adjacent_avx512(call *contract.Call)
-
-//go:noescape
 func adjacent_avx512_lists(call *contract.Call)
-
-//go:noescape
 func adjacentPrepare_avx2(call *contract.Call)
-
-//go:noescape
 func adjacentPrepare_avx512(call *contract.Call)
-
-//go:noescape
 func withinMetres_avx2(call *contract.Call)
-
-//go:noescape
 func withinMetres_avx2_lists(call *contract.Call)
-
-//go:noescape
 func withinMetres_avx512(call *contract.Call)
-
-//go:noescape
 func withinMetres_avx512_lists(call *contract.Call)

@@ -9,32 +9,16 @@ func init() {
 	kernel_Within.Code[contract.NEON] = within_neon_lists
 	kernel_WithinPrepare.Code[contract.NEON] = withinPrepare_neon
 	kernel_Touching.Code[contract.NEON] = touching_neon_lists
-	kernel_TouchingPrepare.Code[contract.NEON] = touchingPrepare_neon
+	kernel_TouchingPrepare.Code[contract.NEON] = withinPrepare_neon
 	kernel_Adjacent.Code[contract.NEON] = adjacent_neon
 	kernel_AdjacentPrepare.Code[contract.NEON] = adjacentPrepare_neon
 	kernel_WithinMetres.Code[contract.NEON] = withinMetres_neon
 }
 
-//go:noescape
 func settle_neon(call *contract.Call)
-
-//go:noescape
 func within_neon_lists(call *contract.Call)
-
-//go:noescape
 func withinPrepare_neon(call *contract.Call)
-
-//go:noescape
 func touching_neon_lists(call *contract.Call)
-
-//go:noescape
-func touchingPrepare_neon(call *contract.Call)
-
-//go:noescape
 func adjacent_neon(call *contract.Call)
-
-//go:noescape
 func adjacentPrepare_neon(call *contract.Call)
-
-//go:noescape
 func withinMetres_neon(call *contract.Call)
