@@ -8,18 +8,24 @@ import (
 	"github.com/weald-sim/weald/kernels/sunlight/compiled"
 )
 
-//go:embed "sunlight.go"
+//go:embed "crown.go" "sunlight.go"
 var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/kernels/sunlight", Files: wealdFiles,
 	Rules: []*contract.Rule{
+		compiled.Rule_Catch,
 		compiled.Rule_Intercept,
 		compiled.Rule_Filter,
 		compiled.Rule_Collect,
 		compiled.Rule_LightGround,
 	},
 })
+
+// CatchPass returns the pass that runs Catch.
+func CatchPass(c contract.Table[Crown], b Beam, lattice contract.Lattice) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Catch, Source: wealdSource, Args: []any{c, &b, lattice}}
+}
 
 // InterceptPass returns the pass that runs Intercept.
 func InterceptPass(c contract.Table[Crown], b Beam, lattice contract.Lattice) contract.Pass {
@@ -42,4 +48,4 @@ func LightGroundPass(ground contract.Field, left contract.Field, b Beam) contrac
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Intercept, Filter, Collect, LightGround}
+var _ = []any{Catch, Intercept, Filter, Collect, LightGround}

@@ -13,7 +13,7 @@ var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/models/lsystem", Files: wealdFiles,
-	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "ShadowReach", Hash: 0xc048ed2fe5875924}, contract.Declaration{Name: "Crown", Hash: 0x727cd979a0f47cca}}},
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Intercept", Hash: 0xd05aff48c68fc948}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}, contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}, contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}}},
 	Rules: []*contract.Rule{
 		compiled.Rule_countPlants,
 		compiled.Rule_lookAround,

@@ -9,6 +9,439 @@ import (
 
 var _ = Flush
 
+func catchPlace_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Flush(Multiply(v1, v1) + Multiply(v2, v2))
+	v4 := u[2] == 0
+	v5 := Float(u[7])
+	v6 := Divide(1, v5)
+	v7 := float32(int32(u[8]))
+	v8 := Divide(1, v7)
+	v9 := u[8] - 1
+	v10 := Float(u[13])
+	v11 := Divide(1, v10)
+	v12 := float32(int32(u[14]))
+	v13 := Divide(1, v12)
+	v14 := u[14] - 1
+	v15 := Divide(1.0000005, Lesser(v5, v10))
+	v16 := 2.1474836e+09 <= Multiply(v7, v12)
+	v17 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[14]))))), 4)
+	v18 := (u[15] ^ u[16]) ^ 466688986
+	v19 := v18 + 1
+	v20 := u[15] + 2
+	v21 := u[16] + 3
+	v22 := v18 + 4
+	v23 := u[15] + 5
+	v24 := Sqrt(Flush(v3 + 1))
+	return []uint32{Bits(v3), Mask(v4), u[3], u[4], u[5], u[6], Bits(v1), Bits(v6), u[8], Bits(v8), v9, u[9], u[10], u[11], u[12], Bits(v2), Bits(v11), u[14], Bits(v13), v14, Bits(v15), Mask(v16), Bits(v17), v18, u[16], u[15], v19, v20, v21, v22, v23, Bits(v24)}
+}
+
+func catchPlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v9, v10, v17, v18, v25, v26, v32, v33, v35, v36, v38, v40, v41, v42, v44, v46, v47, v48, v57, v58, v62, v63, v64, v65, v66, v67 uint32
+		var v1, v2, v3, v4, v11, v12, v19, v20, v27, v34, v49, v50, v51, v52, v59, v60, v61 float32
+		var v5, v6, v7, v8, v13, v14, v15, v16, v21, v22, v23, v24, v28, v29, v30, v31, v37, v39, v43, v45, v53, v54, v55, v56 bool
+		v68 := b0[index]
+		v69 := v68 == 0
+		v70 := b1[index]
+		v71 := Float(v70)
+		v72 := Multiply(v71, v71)
+		v73 := b2[index]
+		v74 := Float(v73)
+		v75 := Multiply(Multiply(v74, v74), Float(u[0]))
+		if v69 {
+			v1 = Sqrt(Flush(v72 + v75))
+		}
+		if !v69 {
+			v2 = Flush(v71 + Sqrt(v75))
+		}
+		v76 := Pick(v69, v1, v2)
+		v77 := v76 <= 0
+		if !v77 {
+			v78 := !(u[1] != 0)
+			v79 := b3[index]
+			v80 := v79 ^ 2147483648
+			v81 := MulHigh(v80, u[4])
+			v82 := (v80 * u[3]) + v81
+			v83 := u[2] + v82
+			v84 := MulHigh(v80, u[3])
+			v85 := u[5] + Pick((v82 < v81), (v84+1), v84)
+			v86 := b4[index]
+			v87 := Float((v86 ^ 2147483648))
+			v3 = Flush(Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v87, Float(u[6]))))
+			v88 := Floor(v3)
+			v4 = Pick((0.5 <= Flush(v3-v88)), Flush(v88+1), v88)
+			v5 = !(2.1474836e+09 <= v4)
+			v6 = -2.1474836e+09 <= v4
+			v7 = v5 && !v6
+			v8 = v4 < 0
+			v89 := v7 && !v8
+			if !v89 {
+				v90 := v7 && v8
+				v91 := v5 && v6
+				v9 = Pick(v90, 2147483648, Pick(v91, uint32(int32(v4)), 2147483647))
+			}
+			v10 = Pick((v83 < u[2]), (v85+1), v85) + Pick(v89, 0, v9)
+			v92 := b6[index]
+			v93 := v92 ^ 2147483648
+			v94 := MulHigh(v93, u[13])
+			v95 := (v93 * u[12]) + v94
+			v96 := u[11] + v95
+			v97 := MulHigh(v93, u[12])
+			v98 := u[14] + Pick((v95 < v94), (v97+1), v97)
+			v11 = Flush(Flush(Multiply(float32(int32((v96>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v87, Float(u[15]))))
+			v99 := Floor(v11)
+			v12 = Pick((0.5 <= Flush(v11-v99)), Flush(v99+1), v99)
+			v13 = !(2.1474836e+09 <= v12)
+			v14 = -2.1474836e+09 <= v12
+			v15 = v13 && !v14
+			v16 = v12 < 0
+			v100 := v15 && !v16
+			if !v100 {
+				v101 := v15 && v16
+				v102 := v13 && v14
+				v17 = Pick(v101, 2147483648, Pick(v102, uint32(int32(v12)), 2147483647))
+			}
+			v18 = Pick((v96 < u[11]), (v98+1), v98) + Pick(v100, 0, v17)
+			v103 := v78 || (u[21] != 0)
+			v104 := v103 && !v77
+			v19 = Pick(v104, 16384, float32(4.194304e+06))
+			if !(u[1] != 0) {
+				v20 = Floor(Multiply(Float(u[9]), float32(int32(v10))))
+				v21 = !(2.1474836e+09 <= v20)
+				v22 = -2.1474836e+09 <= v20
+				v23 = v21 && !v22
+				v24 = v20 < 0
+				v105 := v23 && !v24
+				if !v105 {
+					v106 := v23 && v24
+					v107 := v21 && v22
+					v25 = Pick(v106, 2147483648, Pick(v107, uint32(int32(v20)), 2147483647))
+				}
+				v26 = v10 - (u[8] * Pick(v105, 0, v25))
+				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
+				v28 = !(2.1474836e+09 <= v27)
+				v29 = -2.1474836e+09 <= v27
+				v30 = v28 && !v29
+				v31 = v27 < 0
+				v108 := v30 && !v31
+				if !v108 {
+					v109 := v30 && v31
+					v110 := v28 && v29
+					v32 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v27)), 2147483647))
+				}
+				v33 = v18 - (u[17] * Pick(v108, 0, v32))
+				v34 = Lesser(v19, Float(u[22]))
+			}
+			v35 = Pick((u[1] != 0), v10, v26)
+			v36 = Pick((u[1] != 0), v18, v33)
+			if !(u[1] != 0) {
+				v37 = int32(v35) < int32(0)
+				v38 = u[8] + v35
+				v39 = int32(v36) < int32(0)
+				v40 = u[17] + v36
+			}
+			v111 := v78 && !v37
+			v112 := v78 && v37
+			v41 = Pick(v112, v38, v35)
+			v113 := v78 && v39
+			v42 = Pick(v113, v40, v36)
+			if !(u[1] != 0) {
+				v43 = int32(v41) < int32(u[8])
+				v44 = v41 - u[8]
+				v45 = int32(v42) < int32(u[17])
+				v46 = v42 - u[17]
+			}
+			v114 := v111 && !v43
+			v115 := Pick(v114, v44, v41)
+			v47 = uint32(max(int32(uint32(min(int32(u[10]), int32(v115)))), int32(0)))
+			v116 := v78 && !v39
+			v117 := v116 && !v45
+			v118 := Pick(v117, v46, v42)
+			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v118)))), int32(0)))
+			v49 = Flush(Flush(v3-v4) + float32(int32((v115 - v47))))
+			v50 = Flush(Flush(v11-v12) + float32(int32((v118 - v48))))
+			v51 = Multiply(Float(u[20]), v76)
+			v119 := v78 && !v77
+			v52 = Pick(v119, v34, v19)
+		}
+		b5[index] = Pick(v77, 0, v47)
+		b7[index] = Pick(v77, 0, v48)
+		v120 := Pick(v77, 0, v49)
+		b8[index] = Bits(Flush(v120))
+		v121 := Pick(v77, 0, v50)
+		b9[index] = Bits(Flush(v121))
+		v122 := !v77
+		v123 := Pick(v77, -1, v51)
+		if !v77 {
+			v124 := Float((Bits(v120) & 2147483647))
+			v53 = Pick(IsNumber(v124), Greater(v124, Float((Bits(v121)&2147483647))), v124) <= Multiply(v123, 1.0000076)
+			v125 := v123 <= v52
+			if v125 {
+				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
+			}
+			v126 := v125 && v54
+			v56 = v126 && v55
+		}
+		v127 := v122 && !v53
+		v128 := Pick(v127, -1, v123)
+		b10[index] = Bits(Flush(v128))
+		v129 := v122 && v56
+		v130 := v129 || v77
+		if !v130 {
+			c.Fail(index, (65536 - Pick(v130, 0, uint32(65535))))
+		}
+		v131 := 0 <= v128
+		if v131 {
+			v132 := b11[index]
+			v133 := b12[index]
+			v134 := v133 + u[24]
+			v135 := (v132 + u[25]) + v134
+			v136 := v135 ^ Rotate(v134, 13)
+			v137 := v135 + v136
+			v138 := v137 ^ Rotate(v136, 15)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 26)
+			v141 := v139 + v140
+			v142 := u[26] + (v141 ^ Rotate(v140, 6))
+			v143 := (u[24] + v141) + v142
+			v144 := v143 ^ Rotate(v142, 17)
+			v145 := v143 + v144
+			v146 := v145 ^ Rotate(v144, 29)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 16)
+			v149 := v147 + v148
+			v150 := u[27] + (v149 ^ Rotate(v148, 24))
+			v151 := (u[23] + v149) + v150
+			v152 := v151 ^ Rotate(v150, 13)
+			v153 := v151 + v152
+			v154 := v153 ^ Rotate(v152, 15)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 26)
+			v157 := v155 + v156
+			v158 := u[28] + (v157 ^ Rotate(v156, 6))
+			v159 := (u[25] + v157) + v158
+			v160 := v159 ^ Rotate(v158, 17)
+			v161 := v159 + v160
+			v162 := v161 ^ Rotate(v160, 29)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 16)
+			v165 := v163 + v164
+			v166 := u[29] + (v165 ^ Rotate(v164, 24))
+			v167 := (u[24] + v165) + v166
+			v168 := v167 ^ Rotate(v166, 13)
+			v169 := v167 + v168
+			v170 := v169 ^ Rotate(v168, 15)
+			v171 := v169 + v170
+			v172 := v171 ^ Rotate(v170, 26)
+			v173 := v171 + v172
+			v57 = u[23] + v173
+			v58 = u[30] + (v173 ^ Rotate(v172, 6))
+			v174 := v68 == 2
+			v59 = Flush(Multiply(v74, 2))
+			v60 = Divide(v72, v59)
+			if v174 {
+				v61 = Divide(v60, v59)
+			}
+			v175 := Flush(Float(u[0]) - Pick(v174, v61, 0))
+			v176 := Pick((Float((Bits(v175) & 2147483647)) < 1e-06), 1e-06, v175)
+			v62 = Bits(v176)
+			v63 = Bits(Multiply(Pick(v174, 0, v60), 0.5))
+			v64 = Bits(Divide(1, Flush(v176)))
+			v177 := Divide(v71, v74)
+			v178 := Multiply(v177, v177)
+			v65 = Bits(v178)
+			v66 = Bits(Divide(1, Flush(v178+Float(u[0]))))
+			v179 := b20[index]
+			v67 = Bits(Divide(1, Flush(Multiply(Multiply(Float(v179), 0.5), Float(u[31])))))
+		}
+		b13[index] = Pick(v131, v57, 0)
+		b14[index] = Pick(v131, v58, 0)
+		b15[index] = Pick(v131, v62, 0)
+		b16[index] = Pick(v131, v63, 0)
+		b17[index] = Pick(v131, v64, 0)
+		b18[index] = Pick(v131, v65, 0)
+		b19[index] = Pick(v131, v66, 0)
+		b21[index] = Pick(v131, v67, 0)
+	}
+}
+
+func catchBid_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := Flush(Multiply(v4, v4) + Multiply(v5, v5))
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
+}
+
+func catchBid_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20]
+	_, _ = u, b
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other] == 0
+		v10 := Float(b6[other])
+		v11 := Float(b7[other])
+		v12 := Float(b8[other])
+		v13 := Float(b9[other])
+		v14 := Multiply(v12, Multiply(v12, Flush(v13+Float(u[5]))))
+		v15 := Float(b10[other])
+		v16 := Flush(v15 + v10)
+		v17 := Multiply(v15, 2)
+		v18 := Multiply(v15, Float(u[3]))
+		v19 := Multiply(v15, Float(u[4]))
+		v20 := Float(b11[other])
+		v21 := Float(b12[other])
+		v22 := 0 < v21
+		v23 := Float(b13[other])
+		v24 := Float(b14[other]) == 0
+		v25 := Float(b15[other])
+		v26 := b16[other]
+		v27 := b17[other]
+		v28 := Float(b18[other])
+		v29 := uint32(job[contract.DiscJobNumber])
+		v30 := v29 + 1
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v31 := uint32(c.Bottom + y)
+			v32 := Multiply(Flush(float32(int32((v31-v5)))-v6), Float(u[1]))
+			v33 := Multiply(v32, v32)
+			v34 := Multiply(Float(u[4]), v32)
+			v35 := Multiply(Float(u[3]), v32)
+			v36 := Flush(v32 + v19)
+			v37 := Multiply(v36, v36)
+			v38 := Multiply(Float(u[4]), v36)
+			v39 := v31 * 2447445413
+			v40 := (v31 * 625341585) + v27
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v41 := uint32(c.Left + x)
+				v42 := Multiply(Flush(float32(int32((v41-v2)))-v3), Float(u[0]))
+				v43 := Flush(Multiply(v42, v42) + v33)
+				v44 := v43 <= v8
+				if !v44 {
+					continue
+				}
+				var v51, v60, v61, v62, v63 uint32
+				var v45, v46, v47, v48, v49, v50, v52, v53, v54 float32
+				var v55, v56, v57, v58, v59, v64, v65, v66 bool
+				if v9 {
+					v67 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
+					v68 := Flush(Multiply(Float(u[4]), v42) - v35)
+					v69 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v68, v68))-Multiply(v13, v43)))))
+					v45 = Flush(v67 + v69)
+					v46 = Flush(v67 - v69)
+				}
+				if !v9 {
+					v70 := Flush(v42 + v18)
+					v71 := Flush(Multiply(v70, v70) + v37)
+					v72 := Flush(v20 + Flush(Multiply(Float(u[3]), v70)+v38))
+					v73 := Flush(Multiply(v72, v72) - Multiply(v21, v71))
+					v74 := Greater(1e-20, Flush(v72+Sqrt(Greater(0, v73))))
+					v47 = Flush(v16 - Lesser(v17, Divide(v71, Flush(v74))))
+					v48 = Flush(v16 - Pick((v73 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v74)), v17)))
+				}
+				v75 := Pick(v9, v45, v47)
+				v76 := Pick(v9, v46, v48)
+				v77 := v75 <= v76
+				v78 := !v77
+				v79 := v78 && !v24
+				if !v77 {
+					v80 := ((v41 * 3242174889) + v39) + v26
+					v81 := (v80 ^ (v80 >> 16)) * 2146121005
+					v82 := ((v81 ^ (v81 >> 15)) + v40) * 2221713035
+					v49 = Multiply(float32(int32(((v82 ^ (v82 >> 16)) >> 8))), 5.9604645e-08)
+					if v79 {
+						v50 = Flush(1 - v49)
+						v51 = Bits(v50) - 1060439283
+						v83 := Float(((v51 & 8388607) + 1060439283))
+						v84 := Divide(Flush(v83-1), Flush(v83+1))
+						v85 := Multiply(v84, v84)
+						v86 := v50 < 0
+						if !v86 {
+							v87 := v50 == 0
+							if !v87 {
+								v52 = Pick((v50 <= 3.4028235e+38), float32(int32(uint32(int32(v51)>>23))), v50)
+							}
+							v53 = Pick(v87, Float(0xff800000), v52)
+						}
+						v88 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), Flush(Multiply(v85, Flush(Multiply(v85, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v86, Float(0x7fc00000), v53), 0.6931472))
+						v54 = Flush(Multiply(v25, v88) + v75)
+					}
+					v55 = v28 <= v49
+				}
+				v89 := v78 && v24
+				v90 := Pick(v79, v54, Pick(v89, v75, 0))
+				if !v77 {
+					if v79 {
+						v56 = v76 < v90
+					}
+				}
+				v91 := v79 && v56
+				v92 := v89 && v55
+				v93 := v92 && !v79
+				v94 := v91 || v93
+				v95 := point[1*contract.TileWords]
+				v96 := point[0*contract.TileWords]
+				v97 := Bits(v90)
+				if v94 {
+					v98 := Float(v95)
+					v99 := v96 == 0
+					v57 = (v98 == v90) && !v99
+					v58 = (v90 <= v98) && !v99
+					v59 = (v97 & 2139095040) == 2139095040
+				}
+				v100 := v94 && v57
+				if v94 {
+					if v100 {
+						v60 = c.Order[c.Discs[v29]]
+						v61 = b19[v60]
+						v62 = c.Order[c.Discs[(max(v96, 1)-1)]]
+						v63 = b19[v62]
+						v101 := v61 < v63
+						if !v101 {
+							v102 := v61 == v63
+							if v102 {
+								v103 := b20[v60]
+								v104 := b20[v62]
+								v64 = v103 < v104
+							}
+							v65 = v102 && v64
+						}
+						v66 = v101 || v65
+					}
+				}
+				v105 := v100 && v66
+				v106 := v94 && !v58
+				v107 := v105 || v106
+				point[0*contract.TileWords] = Pick(v107, v30, v96)
+				point[1*contract.TileWords] = Pick(v107, v97, v95)
+				v108 := v94 && v59
+				if v108 {
+					c.Fail(other, 3)
+				}
+			}
+		}
+	}
+}
+
 func interceptPlace_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
@@ -32,162 +465,171 @@ func interceptPlace_share(u []uint32) []uint32 {
 
 func interceptPlace_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v57 := b0[index]
-		v58 := Float(v57)
-		v59 := b1[index]
-		v60 := Float(v59)
-		v61 := Sqrt(Flush(Multiply(v58, v58) + Multiply(Multiply(v60, v60), Float(u[0]))))
-		v62 := v61 <= 0
-		if !v62 {
-			v63 := !(u[1] != 0)
-			v64 := b2[index]
-			v65 := v64 ^ 2147483648
-			v66 := MulHigh(v65, u[4])
-			v67 := (v65 * u[3]) + v66
-			v68 := u[2] + v67
-			v69 := MulHigh(v65, u[3])
-			v70 := u[5] + Pick((v67 < v66), (v69+1), v69)
-			v71 := b3[index]
-			v72 := Float((v71 ^ 2147483648))
-			v1 = Flush(Flush(Multiply(float32(int32((v68>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v72, Float(u[6]))))
-			v73 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v73)), Flush(v73+1), v73)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v74 := v5 && !v6
-			if !v74 {
-				v75 := v5 && v6
-				v76 := v3 && v4
-				v7 = Pick(v75, 2147483648, Pick(v76, uint32(int32(v2)), 2147483647))
+		var v9, v10, v17, v18, v25, v26, v32, v33, v35, v36, v38, v40, v41, v42, v44, v46, v47, v48, v57, v58 uint32
+		var v1, v2, v3, v4, v11, v12, v19, v20, v27, v34, v49, v50, v51, v52 float32
+		var v5, v6, v7, v8, v13, v14, v15, v16, v21, v22, v23, v24, v28, v29, v30, v31, v37, v39, v43, v45, v53, v54, v55, v56 bool
+		v59 := b0[index]
+		v60 := v59 == 0
+		v61 := b1[index]
+		v62 := Float(v61)
+		v63 := b2[index]
+		v64 := Float(v63)
+		v65 := Multiply(Multiply(v64, v64), Float(u[0]))
+		if v60 {
+			v1 = Sqrt(Flush(Multiply(v62, v62) + v65))
+		}
+		if !v60 {
+			v2 = Flush(v62 + Sqrt(v65))
+		}
+		v66 := Pick(v60, v1, v2)
+		v67 := v66 <= 0
+		if !v67 {
+			v68 := !(u[1] != 0)
+			v69 := b3[index]
+			v70 := v69 ^ 2147483648
+			v71 := MulHigh(v70, u[4])
+			v72 := (v70 * u[3]) + v71
+			v73 := u[2] + v72
+			v74 := MulHigh(v70, u[3])
+			v75 := u[5] + Pick((v72 < v71), (v74+1), v74)
+			v76 := b4[index]
+			v77 := Float((v76 ^ 2147483648))
+			v3 = Flush(Flush(Multiply(float32(int32((v73>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v77, Float(u[6]))))
+			v78 := Floor(v3)
+			v4 = Pick((0.5 <= Flush(v3-v78)), Flush(v78+1), v78)
+			v5 = !(2.1474836e+09 <= v4)
+			v6 = -2.1474836e+09 <= v4
+			v7 = v5 && !v6
+			v8 = v4 < 0
+			v79 := v7 && !v8
+			if !v79 {
+				v80 := v7 && v8
+				v81 := v5 && v6
+				v9 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v4)), 2147483647))
 			}
-			v8 = Pick((v68 < u[2]), (v70+1), v70) + Pick(v74, 0, v7)
-			v77 := b5[index]
-			v78 := v77 ^ 2147483648
-			v79 := MulHigh(v78, u[13])
-			v80 := (v78 * u[12]) + v79
-			v81 := u[11] + v80
-			v82 := MulHigh(v78, u[12])
-			v83 := u[14] + Pick((v80 < v79), (v82+1), v82)
-			v9 = Flush(Flush(Multiply(float32(int32((v81>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v72, Float(u[15]))))
-			v84 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v84)), Flush(v84+1), v84)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v85 := v13 && !v14
-			if !v85 {
-				v86 := v13 && v14
-				v87 := v11 && v12
-				v15 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v10)), 2147483647))
+			v10 = Pick((v73 < u[2]), (v75+1), v75) + Pick(v79, 0, v9)
+			v82 := b6[index]
+			v83 := v82 ^ 2147483648
+			v84 := MulHigh(v83, u[13])
+			v85 := (v83 * u[12]) + v84
+			v86 := u[11] + v85
+			v87 := MulHigh(v83, u[12])
+			v88 := u[14] + Pick((v85 < v84), (v87+1), v87)
+			v11 = Flush(Flush(Multiply(float32(int32((v86>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v77, Float(u[15]))))
+			v89 := Floor(v11)
+			v12 = Pick((0.5 <= Flush(v11-v89)), Flush(v89+1), v89)
+			v13 = !(2.1474836e+09 <= v12)
+			v14 = -2.1474836e+09 <= v12
+			v15 = v13 && !v14
+			v16 = v12 < 0
+			v90 := v15 && !v16
+			if !v90 {
+				v91 := v15 && v16
+				v92 := v13 && v14
+				v17 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v12)), 2147483647))
 			}
-			v16 = Pick((v81 < u[11]), (v83+1), v83) + Pick(v85, 0, v15)
-			v88 := v63 || (u[21] != 0)
-			v89 := v88 && !v62
-			v17 = Pick(v89, 16384, float32(4.194304e+06))
+			v18 = Pick((v86 < u[11]), (v88+1), v88) + Pick(v90, 0, v17)
+			v93 := v68 || (u[21] != 0)
+			v94 := v93 && !v67
+			v19 = Pick(v94, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
-				v18 = Floor(Multiply(Float(u[9]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v90 := v21 && !v22
-				if !v90 {
-					v91 := v21 && v22
-					v92 := v19 && v20
-					v23 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v18)), 2147483647))
+				v20 = Floor(Multiply(Float(u[9]), float32(int32(v10))))
+				v21 = !(2.1474836e+09 <= v20)
+				v22 = -2.1474836e+09 <= v20
+				v23 = v21 && !v22
+				v24 = v20 < 0
+				v95 := v23 && !v24
+				if !v95 {
+					v96 := v23 && v24
+					v97 := v21 && v22
+					v25 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v20)), 2147483647))
 				}
-				v24 = v8 - (u[8] * Pick(v90, 0, v23))
-				v25 = Floor(Multiply(Float(u[18]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v93 := v28 && !v29
-				if !v93 {
-					v94 := v28 && v29
-					v95 := v26 && v27
-					v30 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v25)), 2147483647))
+				v26 = v10 - (u[8] * Pick(v95, 0, v25))
+				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
+				v28 = !(2.1474836e+09 <= v27)
+				v29 = -2.1474836e+09 <= v27
+				v30 = v28 && !v29
+				v31 = v27 < 0
+				v98 := v30 && !v31
+				if !v98 {
+					v99 := v30 && v31
+					v100 := v28 && v29
+					v32 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v27)), 2147483647))
 				}
-				v31 = v16 - (u[17] * Pick(v93, 0, v30))
-				v32 = Lesser(v17, Float(u[22]))
+				v33 = v18 - (u[17] * Pick(v98, 0, v32))
+				v34 = Lesser(v19, Float(u[22]))
 			}
-			v33 = Pick((u[1] != 0), v8, v24)
-			v34 = Pick((u[1] != 0), v16, v31)
+			v35 = Pick((u[1] != 0), v10, v26)
+			v36 = Pick((u[1] != 0), v18, v33)
 			if !(u[1] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[8] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[17] + v34
+				v37 = int32(v35) < int32(0)
+				v38 = u[8] + v35
+				v39 = int32(v36) < int32(0)
+				v40 = u[17] + v36
 			}
-			v96 := v63 && !v35
-			v97 := v63 && v35
-			v39 = Pick(v97, v36, v33)
-			v98 := v63 && v37
-			v40 = Pick(v98, v38, v34)
+			v101 := v68 && !v37
+			v102 := v68 && v37
+			v41 = Pick(v102, v38, v35)
+			v103 := v68 && v39
+			v42 = Pick(v103, v40, v36)
 			if !(u[1] != 0) {
-				v41 = int32(v39) < int32(u[8])
-				v42 = v39 - u[8]
-				v43 = int32(v40) < int32(u[17])
-				v44 = v40 - u[17]
+				v43 = int32(v41) < int32(u[8])
+				v44 = v41 - u[8]
+				v45 = int32(v42) < int32(u[17])
+				v46 = v42 - u[17]
 			}
-			v99 := v96 && !v41
-			v100 := Pick(v99, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[10]), int32(v100)))), int32(0)))
-			v101 := v63 && !v37
-			v102 := v101 && !v43
-			v103 := Pick(v102, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[19]), int32(v103)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v100 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v103 - v46))))
-			v49 = Multiply(Float(u[20]), v61)
-			v104 := v63 && !v62
-			v50 = Pick(v104, v32, v17)
+			v104 := v101 && !v43
+			v105 := Pick(v104, v44, v41)
+			v47 = uint32(max(int32(uint32(min(int32(u[10]), int32(v105)))), int32(0)))
+			v106 := v68 && !v39
+			v107 := v106 && !v45
+			v108 := Pick(v107, v46, v42)
+			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v108)))), int32(0)))
+			v49 = Flush(Flush(v3-v4) + float32(int32((v105 - v47))))
+			v50 = Flush(Flush(v11-v12) + float32(int32((v108 - v48))))
+			v51 = Multiply(Float(u[20]), v66)
+			v109 := v68 && !v67
+			v52 = Pick(v109, v34, v19)
 		}
-		b4[index] = Pick(v62, 0, v45)
-		b6[index] = Pick(v62, 0, v46)
-		v105 := Pick(v62, 0, v47)
-		b7[index] = Bits(Flush(v105))
-		v106 := Pick(v62, 0, v48)
-		b8[index] = Bits(Flush(v106))
-		v107 := !v62
-		v108 := Pick(v62, -1, v49)
-		if !v62 {
-			v109 := Float((Bits(v105) & 2147483647))
-			v51 = Pick(IsNumber(v109), Greater(v109, Float((Bits(v106)&2147483647))), v109) <= Multiply(v108, 1.0000076)
-			v110 := v108 <= v50
-			if v110 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b5[index] = Pick(v67, 0, v47)
+		b7[index] = Pick(v67, 0, v48)
+		v110 := Pick(v67, 0, v49)
+		b8[index] = Bits(Flush(v110))
+		v111 := Pick(v67, 0, v50)
+		b9[index] = Bits(Flush(v111))
+		v112 := !v67
+		v113 := Pick(v67, -1, v51)
+		if !v67 {
+			v114 := Float((Bits(v110) & 2147483647))
+			v53 = Pick(IsNumber(v114), Greater(v114, Float((Bits(v111)&2147483647))), v114) <= Multiply(v113, 1.0000076)
+			v115 := v113 <= v52
+			if v115 {
+				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
 			}
-			v111 := v110 && v52
-			v54 = v111 && v53
+			v116 := v115 && v54
+			v56 = v116 && v55
 		}
-		v112 := v107 && !v51
-		v113 := Pick(v112, -1, v108)
-		b9[index] = Bits(Flush(v113))
-		v114 := v107 && v54
-		v115 := v114 || v62
-		if !v115 {
-			c.Fail(index, (65536 - Pick(v115, 0, uint32(65535))))
+		v117 := v112 && !v53
+		v118 := Pick(v117, -1, v113)
+		b10[index] = Bits(Flush(v118))
+		v119 := v112 && v56
+		v120 := v119 || v67
+		if !v120 {
+			c.Fail(index, (65536 - Pick(v120, 0, uint32(65535))))
 		}
-		v116 := 0 <= v113
-		if v116 {
-			v117 := Divide(v58, v60)
-			v118 := Multiply(v117, v117)
-			v55 = Bits(v118)
-			v56 = Bits(Divide(1, Flush(v118+Float(u[0]))))
+		v121 := 0 <= v118
+		if v121 {
+			v122 := Divide(v62, v64)
+			v123 := Multiply(v122, v122)
+			v57 = Bits(v123)
+			v58 = Bits(Divide(1, Flush(v123+Float(u[0]))))
 		}
-		b10[index] = Pick(v116, v55, 0)
-		b11[index] = Pick(v116, v56, 0)
+		b11[index] = Pick(v121, v57, 0)
+		b12[index] = Pick(v121, v58, 0)
 	}
 }
 
@@ -318,208 +760,217 @@ func filterPlace_share(u []uint32) []uint32 {
 
 func filterPlace_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56, v57, v58 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v59 := b0[index]
-		v60 := Float(v59)
-		v61 := b1[index]
-		v62 := Float(v61)
-		v63 := Sqrt(Flush(Multiply(v60, v60) + Multiply(Multiply(v62, v62), Float(u[0]))))
-		v64 := v63 <= 0
-		if !v64 {
-			v65 := !(u[1] != 0)
-			v66 := b2[index]
-			v67 := v66 ^ 2147483648
-			v68 := MulHigh(v67, u[4])
-			v69 := (v67 * u[3]) + v68
-			v70 := u[2] + v69
-			v71 := MulHigh(v67, u[3])
-			v72 := u[5] + Pick((v69 < v68), (v71+1), v71)
-			v73 := b3[index]
-			v74 := Float((v73 ^ 2147483648))
-			v1 = Flush(Flush(Multiply(float32(int32((v70>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v74, Float(u[6]))))
-			v75 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v75)), Flush(v75+1), v75)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v76 := v5 && !v6
-			if !v76 {
-				v77 := v5 && v6
-				v78 := v3 && v4
-				v7 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v2)), 2147483647))
+		var v9, v10, v17, v18, v25, v26, v32, v33, v35, v36, v38, v40, v41, v42, v44, v46, v47, v48, v57, v58, v59, v60 uint32
+		var v1, v2, v3, v4, v11, v12, v19, v20, v27, v34, v49, v50, v51, v52 float32
+		var v5, v6, v7, v8, v13, v14, v15, v16, v21, v22, v23, v24, v28, v29, v30, v31, v37, v39, v43, v45, v53, v54, v55, v56 bool
+		v61 := b0[index]
+		v62 := v61 == 0
+		v63 := b1[index]
+		v64 := Float(v63)
+		v65 := b2[index]
+		v66 := Float(v65)
+		v67 := Multiply(Multiply(v66, v66), Float(u[0]))
+		if v62 {
+			v1 = Sqrt(Flush(Multiply(v64, v64) + v67))
+		}
+		if !v62 {
+			v2 = Flush(v64 + Sqrt(v67))
+		}
+		v68 := Pick(v62, v1, v2)
+		v69 := v68 <= 0
+		if !v69 {
+			v70 := !(u[1] != 0)
+			v71 := b3[index]
+			v72 := v71 ^ 2147483648
+			v73 := MulHigh(v72, u[4])
+			v74 := (v72 * u[3]) + v73
+			v75 := u[2] + v74
+			v76 := MulHigh(v72, u[3])
+			v77 := u[5] + Pick((v74 < v73), (v76+1), v76)
+			v78 := b4[index]
+			v79 := Float((v78 ^ 2147483648))
+			v3 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v79, Float(u[6]))))
+			v80 := Floor(v3)
+			v4 = Pick((0.5 <= Flush(v3-v80)), Flush(v80+1), v80)
+			v5 = !(2.1474836e+09 <= v4)
+			v6 = -2.1474836e+09 <= v4
+			v7 = v5 && !v6
+			v8 = v4 < 0
+			v81 := v7 && !v8
+			if !v81 {
+				v82 := v7 && v8
+				v83 := v5 && v6
+				v9 = Pick(v82, 2147483648, Pick(v83, uint32(int32(v4)), 2147483647))
 			}
-			v8 = Pick((v70 < u[2]), (v72+1), v72) + Pick(v76, 0, v7)
-			v79 := b5[index]
-			v80 := v79 ^ 2147483648
-			v81 := MulHigh(v80, u[13])
-			v82 := (v80 * u[12]) + v81
-			v83 := u[11] + v82
-			v84 := MulHigh(v80, u[12])
-			v85 := u[14] + Pick((v82 < v81), (v84+1), v84)
-			v9 = Flush(Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v74, Float(u[15]))))
-			v86 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v86)), Flush(v86+1), v86)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v87 := v13 && !v14
-			if !v87 {
-				v88 := v13 && v14
-				v89 := v11 && v12
-				v15 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v10)), 2147483647))
+			v10 = Pick((v75 < u[2]), (v77+1), v77) + Pick(v81, 0, v9)
+			v84 := b6[index]
+			v85 := v84 ^ 2147483648
+			v86 := MulHigh(v85, u[13])
+			v87 := (v85 * u[12]) + v86
+			v88 := u[11] + v87
+			v89 := MulHigh(v85, u[12])
+			v90 := u[14] + Pick((v87 < v86), (v89+1), v89)
+			v11 = Flush(Flush(Multiply(float32(int32((v88>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v79, Float(u[15]))))
+			v91 := Floor(v11)
+			v12 = Pick((0.5 <= Flush(v11-v91)), Flush(v91+1), v91)
+			v13 = !(2.1474836e+09 <= v12)
+			v14 = -2.1474836e+09 <= v12
+			v15 = v13 && !v14
+			v16 = v12 < 0
+			v92 := v15 && !v16
+			if !v92 {
+				v93 := v15 && v16
+				v94 := v13 && v14
+				v17 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v12)), 2147483647))
 			}
-			v16 = Pick((v83 < u[11]), (v85+1), v85) + Pick(v87, 0, v15)
-			v90 := v65 || (u[21] != 0)
-			v91 := v90 && !v64
-			v17 = Pick(v91, 16384, float32(4.194304e+06))
+			v18 = Pick((v88 < u[11]), (v90+1), v90) + Pick(v92, 0, v17)
+			v95 := v70 || (u[21] != 0)
+			v96 := v95 && !v69
+			v19 = Pick(v96, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
-				v18 = Floor(Multiply(Float(u[9]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v92 := v21 && !v22
-				if !v92 {
-					v93 := v21 && v22
-					v94 := v19 && v20
-					v23 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v18)), 2147483647))
+				v20 = Floor(Multiply(Float(u[9]), float32(int32(v10))))
+				v21 = !(2.1474836e+09 <= v20)
+				v22 = -2.1474836e+09 <= v20
+				v23 = v21 && !v22
+				v24 = v20 < 0
+				v97 := v23 && !v24
+				if !v97 {
+					v98 := v23 && v24
+					v99 := v21 && v22
+					v25 = Pick(v98, 2147483648, Pick(v99, uint32(int32(v20)), 2147483647))
 				}
-				v24 = v8 - (u[8] * Pick(v92, 0, v23))
-				v25 = Floor(Multiply(Float(u[18]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v95 := v28 && !v29
-				if !v95 {
-					v96 := v28 && v29
-					v97 := v26 && v27
-					v30 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v25)), 2147483647))
+				v26 = v10 - (u[8] * Pick(v97, 0, v25))
+				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
+				v28 = !(2.1474836e+09 <= v27)
+				v29 = -2.1474836e+09 <= v27
+				v30 = v28 && !v29
+				v31 = v27 < 0
+				v100 := v30 && !v31
+				if !v100 {
+					v101 := v30 && v31
+					v102 := v28 && v29
+					v32 = Pick(v101, 2147483648, Pick(v102, uint32(int32(v27)), 2147483647))
 				}
-				v31 = v16 - (u[17] * Pick(v95, 0, v30))
-				v32 = Lesser(v17, Float(u[22]))
+				v33 = v18 - (u[17] * Pick(v100, 0, v32))
+				v34 = Lesser(v19, Float(u[22]))
 			}
-			v33 = Pick((u[1] != 0), v8, v24)
-			v34 = Pick((u[1] != 0), v16, v31)
+			v35 = Pick((u[1] != 0), v10, v26)
+			v36 = Pick((u[1] != 0), v18, v33)
 			if !(u[1] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[8] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[17] + v34
+				v37 = int32(v35) < int32(0)
+				v38 = u[8] + v35
+				v39 = int32(v36) < int32(0)
+				v40 = u[17] + v36
 			}
-			v98 := v65 && !v35
-			v99 := v65 && v35
-			v39 = Pick(v99, v36, v33)
-			v100 := v65 && v37
-			v40 = Pick(v100, v38, v34)
+			v103 := v70 && !v37
+			v104 := v70 && v37
+			v41 = Pick(v104, v38, v35)
+			v105 := v70 && v39
+			v42 = Pick(v105, v40, v36)
 			if !(u[1] != 0) {
-				v41 = int32(v39) < int32(u[8])
-				v42 = v39 - u[8]
-				v43 = int32(v40) < int32(u[17])
-				v44 = v40 - u[17]
+				v43 = int32(v41) < int32(u[8])
+				v44 = v41 - u[8]
+				v45 = int32(v42) < int32(u[17])
+				v46 = v42 - u[17]
 			}
-			v101 := v98 && !v41
-			v102 := Pick(v101, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[10]), int32(v102)))), int32(0)))
-			v103 := v65 && !v37
-			v104 := v103 && !v43
-			v105 := Pick(v104, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[19]), int32(v105)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v102 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v105 - v46))))
-			v49 = Multiply(Float(u[20]), v63)
-			v106 := v65 && !v64
-			v50 = Pick(v106, v32, v17)
+			v106 := v103 && !v43
+			v107 := Pick(v106, v44, v41)
+			v47 = uint32(max(int32(uint32(min(int32(u[10]), int32(v107)))), int32(0)))
+			v108 := v70 && !v39
+			v109 := v108 && !v45
+			v110 := Pick(v109, v46, v42)
+			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v110)))), int32(0)))
+			v49 = Flush(Flush(v3-v4) + float32(int32((v107 - v47))))
+			v50 = Flush(Flush(v11-v12) + float32(int32((v110 - v48))))
+			v51 = Multiply(Float(u[20]), v68)
+			v111 := v70 && !v69
+			v52 = Pick(v111, v34, v19)
 		}
-		b4[index] = Pick(v64, 0, v45)
-		b6[index] = Pick(v64, 0, v46)
-		v107 := Pick(v64, 0, v47)
-		b7[index] = Bits(Flush(v107))
-		v108 := Pick(v64, 0, v48)
-		b8[index] = Bits(Flush(v108))
-		v109 := !v64
-		v110 := Pick(v64, -1, v49)
-		if !v64 {
-			v111 := Float((Bits(v107) & 2147483647))
-			v51 = Pick(IsNumber(v111), Greater(v111, Float((Bits(v108)&2147483647))), v111) <= Multiply(v110, 1.0000076)
-			v112 := v110 <= v50
-			if v112 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b5[index] = Pick(v69, 0, v47)
+		b7[index] = Pick(v69, 0, v48)
+		v112 := Pick(v69, 0, v49)
+		b8[index] = Bits(Flush(v112))
+		v113 := Pick(v69, 0, v50)
+		b9[index] = Bits(Flush(v113))
+		v114 := !v69
+		v115 := Pick(v69, -1, v51)
+		if !v69 {
+			v116 := Float((Bits(v112) & 2147483647))
+			v53 = Pick(IsNumber(v116), Greater(v116, Float((Bits(v113)&2147483647))), v116) <= Multiply(v115, 1.0000076)
+			v117 := v115 <= v52
+			if v117 {
+				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
 			}
-			v113 := v112 && v52
-			v54 = v113 && v53
+			v118 := v117 && v54
+			v56 = v118 && v55
 		}
-		v114 := v109 && !v51
-		v115 := Pick(v114, -1, v110)
-		b9[index] = Bits(Flush(v115))
-		v116 := v109 && v54
-		v117 := v116 || v64
-		if !v117 {
-			c.Fail(index, (65536 - Pick(v117, 0, uint32(65535))))
+		v119 := v114 && !v53
+		v120 := Pick(v119, -1, v115)
+		b10[index] = Bits(Flush(v120))
+		v121 := v114 && v56
+		v122 := v121 || v69
+		if !v122 {
+			c.Fail(index, (65536 - Pick(v122, 0, uint32(65535))))
 		}
-		v118 := 0 <= v115
-		if v118 {
-			v119 := b10[index]
-			v120 := b11[index]
-			v121 := v120 + u[24]
-			v122 := (v119 + u[25]) + v121
-			v123 := v122 ^ Rotate(v121, 13)
-			v124 := v122 + v123
-			v125 := v124 ^ Rotate(v123, 15)
-			v126 := v124 + v125
-			v127 := v126 ^ Rotate(v125, 26)
-			v128 := v126 + v127
-			v129 := u[26] + (v128 ^ Rotate(v127, 6))
-			v130 := (u[24] + v128) + v129
-			v131 := v130 ^ Rotate(v129, 17)
-			v132 := v130 + v131
-			v133 := v132 ^ Rotate(v131, 29)
-			v134 := v132 + v133
-			v135 := v134 ^ Rotate(v133, 16)
-			v136 := v134 + v135
-			v137 := u[27] + (v136 ^ Rotate(v135, 24))
-			v138 := (u[23] + v136) + v137
-			v139 := v138 ^ Rotate(v137, 13)
-			v140 := v138 + v139
-			v141 := v140 ^ Rotate(v139, 15)
-			v142 := v140 + v141
-			v143 := v142 ^ Rotate(v141, 26)
-			v144 := v142 + v143
-			v145 := u[28] + (v144 ^ Rotate(v143, 6))
-			v146 := (u[25] + v144) + v145
-			v147 := v146 ^ Rotate(v145, 17)
-			v148 := v146 + v147
-			v149 := v148 ^ Rotate(v147, 29)
-			v150 := v148 + v149
-			v151 := v150 ^ Rotate(v149, 16)
-			v152 := v150 + v151
-			v153 := u[29] + (v152 ^ Rotate(v151, 24))
-			v154 := (u[24] + v152) + v153
-			v155 := v154 ^ Rotate(v153, 13)
-			v156 := v154 + v155
-			v157 := v156 ^ Rotate(v155, 15)
-			v158 := v156 + v157
-			v159 := v158 ^ Rotate(v157, 26)
-			v160 := v158 + v159
-			v55 = u[23] + v160
-			v56 = u[30] + (v160 ^ Rotate(v159, 6))
-			v161 := Divide(v60, v62)
-			v162 := Multiply(v161, v161)
-			v57 = Bits(v162)
-			v58 = Bits(Divide(1, Flush(v162+Float(u[0]))))
+		v123 := 0 <= v120
+		if v123 {
+			v124 := b11[index]
+			v125 := b12[index]
+			v126 := v125 + u[24]
+			v127 := (v124 + u[25]) + v126
+			v128 := v127 ^ Rotate(v126, 13)
+			v129 := v127 + v128
+			v130 := v129 ^ Rotate(v128, 15)
+			v131 := v129 + v130
+			v132 := v131 ^ Rotate(v130, 26)
+			v133 := v131 + v132
+			v134 := u[26] + (v133 ^ Rotate(v132, 6))
+			v135 := (u[24] + v133) + v134
+			v136 := v135 ^ Rotate(v134, 17)
+			v137 := v135 + v136
+			v138 := v137 ^ Rotate(v136, 29)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 16)
+			v141 := v139 + v140
+			v142 := u[27] + (v141 ^ Rotate(v140, 24))
+			v143 := (u[23] + v141) + v142
+			v144 := v143 ^ Rotate(v142, 13)
+			v145 := v143 + v144
+			v146 := v145 ^ Rotate(v144, 15)
+			v147 := v145 + v146
+			v148 := v147 ^ Rotate(v146, 26)
+			v149 := v147 + v148
+			v150 := u[28] + (v149 ^ Rotate(v148, 6))
+			v151 := (u[25] + v149) + v150
+			v152 := v151 ^ Rotate(v150, 17)
+			v153 := v151 + v152
+			v154 := v153 ^ Rotate(v152, 29)
+			v155 := v153 + v154
+			v156 := v155 ^ Rotate(v154, 16)
+			v157 := v155 + v156
+			v158 := u[29] + (v157 ^ Rotate(v156, 24))
+			v159 := (u[24] + v157) + v158
+			v160 := v159 ^ Rotate(v158, 13)
+			v161 := v159 + v160
+			v162 := v161 ^ Rotate(v160, 15)
+			v163 := v161 + v162
+			v164 := v163 ^ Rotate(v162, 26)
+			v165 := v163 + v164
+			v57 = u[23] + v165
+			v58 = u[30] + (v165 ^ Rotate(v164, 6))
+			v166 := Divide(v64, v66)
+			v167 := Multiply(v166, v166)
+			v59 = Bits(v167)
+			v60 = Bits(Divide(1, Flush(v167+Float(u[0]))))
 		}
-		b12[index] = Pick(v118, v55, 0)
-		b13[index] = Pick(v118, v56, 0)
-		b14[index] = Pick(v118, v57, 0)
-		b15[index] = Pick(v118, v58, 0)
+		b13[index] = Pick(v123, v57, 0)
+		b14[index] = Pick(v123, v58, 0)
+		b15[index] = Pick(v123, v59, 0)
+		b16[index] = Pick(v123, v60, 0)
 	}
 }
 
@@ -635,33 +1086,66 @@ func collect_share(u []uint32) []uint32 {
 	v3 := Float(u[2])
 	v4 := Float(u[3])
 	v5 := Flush(Multiply(v3, v3) + Multiply(v4, v4))
-	return []uint32{Bits(v2), Bits(v1), Bits(v5)}
+	v6 := Sqrt(v5)
+	return []uint32{Bits(v2), Bits(v1), Bits(v5), Bits(v6)}
 }
 
 func collect_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := b1[index]
-		v3 := Flush(Float(v1) + Multiply(float32(int32(v2)), Float(u[0])))
-		v4 := b2[index]
-		v5 := b3[index]
-		v6 := Float(v5)
-		v7 := b4[index]
-		v8 := Float(v7)
-		v9 := Flush(Float(v4) + Multiply(Float(u[1]), Multiply(Multiply(v6, 3.1415927), Sqrt(Flush(Multiply(v6, v6)+Multiply(Multiply(v8, v8), Float(u[2])))))))
-		v10 := max(Pick(((Bits(v3)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v9)&2139095040) == 2139095040), 65534, uint32(0)))
-		v11 := v10 == 0
-		if v11 {
-			b0[index] = Bits(Flush(v3))
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9 float32
+		v10 := b0[index]
+		v11 := b1[index]
+		v12 := Flush(Float(v10) + Multiply(float32(int32(v11)), Float(u[0])))
+		v13 := b2[index]
+		v14 := b3[index]
+		v15 := v14 == 0
+		v16 := b4[index]
+		v17 := Float(v16)
+		v18 := b5[index]
+		v19 := Float(v18)
+		v20 := Multiply(v17, v17)
+		if v15 {
+			v1 = Multiply(v17, 3.1415927)
+			v2 = Multiply(Multiply(v19, v19), Float(u[2]))
+			v3 = Sqrt(Flush(v20 + v2))
 		}
-		if v11 {
-			b2[index] = Bits(Flush(v9))
+		if !v15 {
+			if v15 {
+				v4 = Flush(v17 + Sqrt(v2))
+			}
+			v21 := (!v15) && (v14 == 1)
+			v5 = Divide(Multiply(Multiply(v19, 2), Float(u[3])), v17)
+			if v21 {
+				v6 = Divide(1, Flush(Greater(1, Multiply(v5, 2))))
+			}
+			if !v21 {
+				v7 = Divide(1, Flush(Greater(1, v5)))
+			}
+			v22 := Pick(v21, v6, v7)
+			v23 := Float((Bits(v22) & 2147483647))
+			v24 := Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123)) + -0.050114304)
+			v25 := Multiply(Sqrt(Flush(1-v23)), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, v24)+0.08896885))+-0.21459815))+1.5707964))
+			v26 := Sqrt(Flush(1 - Multiply(v22, v22)))
+			v27 := Flush(Flush(3.1415927-Flush(Pick((v22 < 0), Flush(3.1415927-v25), v25)-Multiply(v22, v26))) + Multiply(v26, Multiply(v26, Multiply(v26, Multiply(Pick(v21, 1.3333334, float32(1)), v5)))))
+			v8 = Multiply(v20, v27)
 		}
-		if !v11 {
-			c.Fail(index, (65536 - v10))
+		if v15 {
+			v9 = Multiply(v1, Pick(v15, v3, v4))
+		}
+		v28 := Flush(Float(v13) + Multiply(Float(u[1]), Pick(v15, v9, v8)))
+		v29 := max(Pick(((Bits(v12)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v28)&2139095040) == 2139095040), 65534, uint32(0)))
+		v30 := v29 == 0
+		if v30 {
+			b0[index] = Bits(Flush(v12))
+		}
+		if v30 {
+			b2[index] = Bits(Flush(v28))
+		}
+		if !v30 {
+			c.Fail(index, (65536 - v29))
 		}
 	}
 }

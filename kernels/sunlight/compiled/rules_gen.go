@@ -12,23 +12,54 @@ import (
 //go:embed shaders_gen.gz
 var shaders string
 
+var Rule_Catch = &contract.Rule{
+	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Catch", Kind: "cover",
+	Writes:  []int{7},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 28}}, {{Use: 0, Token: 28}}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12},
+	Kernels: []*contract.Kernel{kernel_CatchPlace, kernel_CatchBid},
+}
+
+var kernel_CatchPlace = &contract.Kernel{
+	Name: "CatchPlace", Shape: "map", Scratch: 17,
+	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
+	SPIRV: shaders, Shader: "CatchPlace-8fd33d05ee2e5c8b", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
+	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 11).And("derived", 0, 7),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x358637bd, 0x10, 0x800000, 0x4},
+}
+
+var kernel_CatchBid = &contract.Kernel{
+	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 43,
+	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
+	SPIRV: shaders, Shader: "CatchBid-0df1056626e341ca", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 598, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4).And("column", 0, 11).And("derived", 0, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+}
+
 var Rule_Intercept = &contract.Rule{
 	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 137}}, {{Use: 0, Token: 137}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}},
+	Uses:    []contract.Declaration{use13, use1, use2, use3, use4, use11, use6, use7},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Scratch: 15,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-1d94b8ada492b85f", Demands: contract.Demands{Access: "rrrrwrwwwwww", VisitCost: 0, RowCost: 438},
-	Buffers:   contract.Bind("column", 0, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "InterceptPlace-642979d563524b46", Demands: contract.Demands{Access: "rrrrrwrwwwwww", VisitCost: 0, RowCost: 467},
+	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -36,7 +67,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-9563acdc916a9c3b", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-e58b8e2f7a4559d7", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("derived", 0, 0).And("column", 0, 6).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -46,20 +77,20 @@ var kernel_InterceptBid = &contract.Kernel{
 var Rule_Filter = &contract.Rule{
 	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
-	Uses:    []contract.Declaration{use5, use1, use2, use3, use4, use0},
+	Uses:    []contract.Declaration{use14, use1, use2, use3, use4, use13, use6, use7, use11},
 	Kernels: []*contract.Kernel{kernel_FilterPlace, kernel_FilterBid},
 }
 
 var kernel_FilterPlace = &contract.Kernel{
 	Name: "FilterPlace", Shape: "map", Scratch: 15,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	SPIRV: shaders, Shader: "FilterPlace-7a68e9f30a13920d", Demands: contract.Demands{Access: "rrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 576},
-	Buffers:   contract.Bind("column", 0, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "FilterPlace-356327d00d7ecf8e", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 605},
+	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -67,7 +98,7 @@ var kernel_FilterPlace = &contract.Kernel{
 var kernel_FilterBid = &contract.Kernel{
 	Name: "FilterBid", Shape: "cover", Vars: 2, Scratch: 28,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-c190424d91471710", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
+	SPIRV: shaders, Shader: "FilterBid-d51562fe9bd97a99", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 4).And("derived", 0, 2).And("column", 0, 6).And("derived", 0, 3).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 2, 0).And("params", 1, 0, 1),
@@ -77,21 +108,21 @@ var kernel_FilterBid = &contract.Kernel{
 var Rule_Collect = &contract.Rule{
 	Edition: "ee8ee7f877c32ad7", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "11b04156"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use6, use7, use4, use8, use2},
+	Uses:    []contract.Declaration{use15, use16, use4, use17, use7, use6, use2},
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
 var kernel_Collect = &contract.Kernel{
-	Name: "Collect", Shape: "map", Scratch: 3,
+	Name: "Collect", Shape: "map", Scratch: 208,
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
-	SPIRV: shaders, Shader: "Collect-22f310f1773b401e", Demands: contract.Demands{Access: "wrwrr", VisitCost: 0, RowCost: 146},
-	Buffers:   contract.Bind("column", 0, 8, 7, 9, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "Collect-3ae8b75e735b45b5", Demands: contract.Demands{Access: "wrwrrr", VisitCost: 0, RowCost: 269},
+	Buffers:   contract.Bind("column", 0, 8, 7, 9, 10, 4, 5),
+	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 2).And("params", 2, 0).And("params", 1, 0, 1),
-	Constants: []uint32{0x40490fdb, 0x0, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0x40490fdb, 0x7f800000, 0xffff, 0xffffffff, 0x1, 0x40000000, 0x3faaaaab, 0x3f800000, 0x8, 0x7fffffff, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3fc90fdb, 0xfffe, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_LightGround = &contract.Rule{
@@ -100,7 +131,7 @@ var Rule_LightGround = &contract.Rule{
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: ""}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use9, use4},
+	Uses:    []contract.Declaration{use18, use4},
 	Kernels: []*contract.Kernel{kernel_LightGround},
 }
 
@@ -115,14 +146,23 @@ var kernel_LightGround = &contract.Kernel{
 }
 
 var (
-	use0 = contract.Declaration{Name: "Intercept", Hash: 0xf29e9ab4c5c4ef83}
-	use1 = contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}
-	use2 = contract.Declaration{Name: "ShadowReach", Hash: 0xc048ed2fe5875924}
-	use3 = contract.Declaration{Name: "Photons", Hash: 0x727cd979a0f47cca}
-	use4 = contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}
-	use5 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
-	use6 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
-	use7 = contract.Declaration{Name: "Crown", Hash: 0x727cd979a0f47cca}
-	use8 = contract.Declaration{Name: "ShadowArea", Hash: 0xbd11a130f0a74d15}
-	use9 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
+	use0  = contract.Declaration{Name: "Catch", Hash: 0xd70f788676bb7853}
+	use1  = contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}
+	use2  = contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}
+	use3  = contract.Declaration{Name: "Photons", Hash: 0x2362fd0076110ee7}
+	use4  = contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}
+	use5  = contract.Declaration{Name: "Stop", Hash: 0x10ab1d7f3a69495d}
+	use6  = contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}
+	use7  = contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}
+	use8  = contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}
+	use9  = contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}
+	use10 = contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}
+	use11 = contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}
+	use12 = contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}
+	use13 = contract.Declaration{Name: "Intercept", Hash: 0xd05aff48c68fc948}
+	use14 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
+	use15 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
+	use16 = contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}
+	use17 = contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}
+	use18 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
 )

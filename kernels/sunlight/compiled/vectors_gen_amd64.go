@@ -5,6 +5,10 @@ package compiled
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
+	kernel_CatchPlace.Code[contract.AVX2] = catchPlace_avx2
+	kernel_CatchPlace.Code[contract.AVX512] = catchPlace_avx512
+	kernel_CatchBid.Code[contract.AVX2] = catchBid_avx2
+	kernel_CatchBid.Code[contract.AVX512] = catchBid_avx512
 	kernel_InterceptPlace.Code[contract.AVX2] = interceptPlace_avx2
 	kernel_InterceptPlace.Code[contract.AVX512] = interceptPlace_avx512
 	kernel_InterceptBid.Code[contract.AVX2] = interceptBid_avx2
@@ -19,6 +23,10 @@ func init() {
 	kernel_LightGround.Code[contract.AVX512] = lightGround_avx512
 }
 
+func catchPlace_avx2(call *contract.Call)
+func catchPlace_avx512(call *contract.Call)
+func catchBid_avx2(call *contract.Call)
+func catchBid_avx512(call *contract.Call)
 func interceptPlace_avx2(call *contract.Call)
 func interceptPlace_avx512(call *contract.Call)
 func interceptBid_avx2(call *contract.Call)

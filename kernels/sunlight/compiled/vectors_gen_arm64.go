@@ -5,6 +5,8 @@ package compiled
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
+	kernel_CatchPlace.Code[contract.NEON] = catchPlace_neon
+	kernel_CatchBid.Code[contract.NEON] = catchBid_neon
 	kernel_InterceptPlace.Code[contract.NEON] = interceptPlace_neon
 	kernel_InterceptBid.Code[contract.NEON] = interceptBid_neon
 	kernel_FilterPlace.Code[contract.NEON] = filterPlace_neon
@@ -13,6 +15,8 @@ func init() {
 	kernel_LightGround.Code[contract.NEON] = lightGround_neon
 }
 
+func catchPlace_neon(call *contract.Call)
+func catchBid_neon(call *contract.Call)
 func interceptPlace_neon(call *contract.Call)
 func interceptBid_neon(call *contract.Call)
 func filterPlace_neon(call *contract.Call)
