@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -79,6 +80,14 @@ func (c *Columns[T]) Len() int {
 		return 0
 	}
 	return len(c.words[contract.IDLow])
+}
+
+// Order lists the rows in the order of their IDs.
+func (c *Columns[T]) Order() []uint32 {
+	if c.Len() == 0 {
+		return nil
+	}
+	return c.table.world.Threads().Order(bulk.Keys{Low: c.words[contract.IDLow], High: c.words[contract.IDHigh]})
 }
 
 // ID returns a row's ID.

@@ -42,7 +42,7 @@ func (w *World) Run(ctx context.Context, passes ...Pass) error {
 	written.commit()
 	for _, r := range runs {
 		w.repeats[r.Rule.Name]++
-		r.execute()
+		r.executeWatched()
 	}
 	w.backend.Measure(nil)
 	if err := w.finish(); err != nil {

@@ -38,6 +38,8 @@ type table struct {
 	discExtent Extent
 	// sorted is how index orders the rows, or nil if it is out of date.
 	sorted *ordering
+	// watch is nil unless the host has asked for births and deaths.
+	watch *watch
 }
 
 func (w *World) newTable(name string, l *layout) *table {
@@ -77,6 +79,9 @@ func NewTable[T any](w *World) *Table[T] {
 func (*Table[T]) HoldsRows(T) {}
 
 func (t *table) storage() *table { return t }
+
+// World returns the world that the table is in.
+func (t *Table[T]) World() *World { return t.world }
 
 // Len returns the number of rows.
 func (t *Table[T]) Len() int { return t.rows.Count }
@@ -205,7 +210,10 @@ func (t *table) resize(count int) error {
 }
 
 // Clear removes all rows.
-func (t *Table[T]) Clear() error { return t.resize(0) }
+func (t *Table[T]) Clear() error {
+	t.noteDeaths(nil)
+	return t.resize(0)
+}
 
 // read returns all columns, which are valid until the world next changes.
 func (t *table) read() ([][]uint32, error) {

@@ -107,6 +107,7 @@ func (w *World) Close() {
 		w.backend.Close()
 		for _, t := range append(w.tables, w.scratchTables...) {
 			t.columns, t.spares, t.zeros, t.index, t.discIndex, t.rows = nil, nil, nil, contract.Index{}, contract.Index{}, &contract.Rows{}
+			t.watch = nil
 		}
 		w.backend, w.tables, w.scratchTables, w.copies, w.costs, w.err = nil, nil, nil, nil, nil, ErrClosed
 		w.version++

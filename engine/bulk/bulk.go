@@ -22,6 +22,7 @@ func (t Threads) Count() int {
 }
 
 // Split works through the range from 0 to a length, in pieces that start in order. A single piece stays on the calling goroutine.
+// A panic in any piece comes to the caller, who can recover from it.
 func (t Threads) Split(length, piece int, work func(from, to int)) {
 	t.SplitAmong(length, piece, func() func(from, to int) { return work })
 }
@@ -40,11 +41,24 @@ func (t Threads) SplitAmong(length, piece int, start func() (work func(from, to 
 		}
 	}
 	var helpers sync.WaitGroup
+	var panicked atomic.Pointer[any]
 	for range min(t.Count()-1, (length-1)/piece) {
-		helpers.Go(serve)
+		helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.Store(&cause)
+				}
+			}()
+			serve()
+		})
 	}
-	serve()
-	helpers.Wait()
+	func() {
+		defer helpers.Wait() // after a panic too, since the work may use memory that the caller then frees
+		serve()
+	}()
+	if cause := panicked.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Gather is like [Threads.Split], and returns what each piece gave, in their order.

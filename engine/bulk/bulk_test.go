@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 )
 
@@ -40,4 +41,19 @@ func TestPiecesCoverTheRangeOnce(t *testing.T) {
 			t.Errorf("%d is split into %v", length, got)
 		}
 	}
+}
+
+func TestAHelpersPanicComesToTheCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "in a helper" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	var started sync.WaitGroup
+	started.Add(2)
+	Threads(2).Split(2, 1, func(int, int) { // neither goroutine can take both pieces
+		started.Done()
+		started.Wait()
+		panic("in a helper")
+	})
 }

@@ -2,6 +2,7 @@ package lsystem
 
 import (
 	"context"
+	"errors"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
@@ -59,28 +60,46 @@ func (s Stock) measures(species string) []models.Measure {
 }
 
 // Listings implements [models.Model].
-func (f *Forest) Listings() ([]models.Listing, error) {
-	plants, err := f.Plants.Rows()
-	if err != nil {
-		return nil, err
+func (f *Forest) Listings() ([]models.Listing, error) { return models.List(f.Tables()) }
+
+// Tables implements [models.Tabled]. A host can remove plants, but not change or add them, since their leaves follow from their whole lives.
+func (f *Forest) Tables() []models.Table {
+	whole := func(name string, field func(p *Plant) *int32) models.ColumnOf[Plant] {
+		return models.Stored(name, field).ReadOnly()
 	}
-	columns := []models.Column{{Name: "species", Type: models.Text}}
-	for _, name := range []string{"age", "generation", "variant"} {
-		columns = append(columns, models.Column{Name: name, Type: models.Int})
+	number := func(name string, field func(p *Plant) *float32) models.ColumnOf[Plant] {
+		return models.Stored(name, field).ReadOnly()
 	}
-	for _, name := range []string{"angle", "ratio", "size", "mass", "height", "crown_radius", "light"} {
-		columns = append(columns, models.Column{Name: name})
-	}
-	row := func(i int, cells []models.Cell) kernels.Row {
-		p := plants[i]
-		height, radius := f.kinds[p.Species].outline(p)
-		copy(cells, []models.Cell{
-			{Text: f.config.Species[p.Species].Name}, {Int: p.Age}, {Int: p.Generation}, {Int: p.Variant},
-			{Float: p.Angle}, {Float: p.Ratio}, {Float: p.Size}, {Float: p.Mass}, {Float: height}, {Float: radius}, {Float: p.Light},
-		})
-		return p.Row
-	}
-	return []models.Listing{{Name: "plants", World: f.World, Columns: columns, Len: len(plants), Row: row}}, nil
+	refusal := errors.New("a host can remove this model's plants, but cannot move or add any")
+	return []models.Table{&models.TableOf[Plant]{
+		Name: "plants", Rows: f.Plants,
+		Columns: []models.ColumnOf[Plant]{
+			whole("species", func(p *Plant) *int32 { return &p.Species }).Labelled(f.About().Species),
+			whole("age", func(p *Plant) *int32 { return &p.Age }),
+			whole("generation", func(p *Plant) *int32 { return &p.Generation }),
+			whole("variant", func(p *Plant) *int32 { return &p.Variant }),
+			number("angle", func(p *Plant) *float32 { return &p.Angle }),
+			number("ratio", func(p *Plant) *float32 { return &p.Ratio }),
+			number("size", func(p *Plant) *float32 { return &p.Size }),
+			number("mass", func(p *Plant) *float32 { return &p.Mass }),
+			models.Derived("height", func(p *Plant) float32 { height, _ := f.kinds[p.Species].outline(*p); return height }),
+			models.Derived("crown_radius", func(p *Plant) float32 { _, radius := f.kinds[p.Species].outline(*p); return radius }),
+			number("light", func(p *Plant) *float32 { return &p.Light }),
+		},
+		Settle: func(p *Plant, before Plant) error {
+			if *p != before {
+				return refusal
+			}
+			return nil
+		},
+		Insert: func(context.Context, []Plant) ([]kernels.ID, error) { return nil, refusal },
+		Recount: func(ctx context.Context) error {
+			if err := f.World.Run(ctx, followPass(f.Leaves, f.Plants, f.kinds), countPlantsPass(f.Plants, &f.stand, f.kinds)); err != nil {
+				return err
+			}
+			return f.takeCensus(ctx)
+		},
+	}}
 }
 
 // Maps implements [models.Model].

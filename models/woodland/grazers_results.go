@@ -46,29 +46,6 @@ func (h *Herd) measures(species []Species) []models.Measure {
 	return measures
 }
 
-func (h *Herd) listings(world *engine.World) ([]models.Listing, error) {
-	if h == nil {
-		return nil, nil
-	}
-	grazers, err := h.Grazers.Rows()
-	return []models.Listing{{
-		Name: "grazers", World: world, Len: len(grazers),
-		Columns: []models.Column{
-			{Name: "age", Type: models.Int}, {Name: "heading_deg"}, {Name: "reserve_years"},
-			{Name: "seedlings_seen", Type: models.Int}, {Name: "grazers_seen", Type: models.Int},
-			{Name: "seedlings_eaten", Type: models.Int}, {Name: "seeds_eaten", Type: models.Int},
-		},
-		Row: func(i int, cells []models.Cell) kernels.Row {
-			g := grazers[i]
-			copy(cells, []models.Cell{
-				{Int: g.Age}, {Float: bearing(g.Heading)}, {Float: g.Reserve},
-				{Int: g.Food.Count}, {Int: g.Company.Count}, {Int: g.SeedlingsEaten}, {Int: g.SeedsEaten},
-			})
-			return g.Row
-		},
-	}}, err
-}
-
 // bearing is in degrees clockwise from north.
 func bearing(heading kernels.Offset) float32 {
 	return float32(math.Mod(float64(float32(fmath.Atan2(heading.X, heading.Y)*(180/math.Pi))+360), 360))

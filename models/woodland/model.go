@@ -6,7 +6,6 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/engine/bulk"
-	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -43,49 +42,6 @@ func (w *Woodland) Population() int { return w.Plants.Len() }
 // Maps implements [models.Model].
 func (w *Woodland) Maps() []models.Map {
 	return append([]models.Map{{Name: models.GroundLight, Values: models.ValuesOf(w.GroundLight), Result: true}}, w.terrainMaps()...)
-}
-
-// listed is what a listing keeps of a plant, but for its genes.
-type listed struct {
-	kernels.Row
-	species, age      int32
-	dbh, crown, light float32
-}
-
-// Listings implements [models.Model].
-func (w *Woodland) Listings() ([]models.Listing, error) {
-	view, err := w.Plants.View()
-	if err != nil {
-		return nil, err
-	}
-	rows := engine.Collect(view, func(p *Plant, kept *listed) { *kept = listed{p.Row, p.Species, p.Age, p.DBH, p.Crown, p.Light} })
-	var genes []Genes
-	if w.heredity.Evolving {
-		genes = engine.Collect(view, func(p *Plant, kept *Genes) { *kept = p.Genes })
-	}
-	species, traits := w.Species(), len(w.config.Evolution)
-	plants := models.Listing{
-		Name: "plants", World: w.World, Len: len(rows),
-		Columns: []models.Column{
-			{Name: "species", Type: models.Text}, {Name: "age", Type: models.Int},
-			{Name: "dbh_cm"}, {Name: "height_m"}, {Name: "crown_radius_m"}, {Name: "light"},
-		},
-		Row: func(i int, cells []models.Cell) kernels.Row {
-			p := &rows[i]
-			s := &species[p.species]
-			cells[0].Text, cells[1].Int = s.Name, p.age
-			cells[2].Float, cells[3].Float, cells[4].Float, cells[5].Float = p.dbh, s.Height(p.dbh), p.crown, p.light
-			for trait := range traits {
-				cells[len(cells)-traits+trait].Float = genes[i][trait]
-			}
-			return p.Row
-		},
-	}
-	for _, trait := range w.config.Evolution {
-		plants.Columns = append(plants.Columns, models.Column{Name: "gene_" + trait.Name})
-	}
-	animals, err := w.Herd.listings(w.World)
-	return append([]models.Listing{plants}, animals...), err
 }
 
 // Sketch implements [models.Model].

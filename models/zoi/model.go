@@ -1,10 +1,10 @@
 package zoi
 
 import (
+	"context"
 	"slices"
 
 	"github.com/weald-sim/weald/engine"
-	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -27,22 +27,24 @@ func (s *Stand) Summary() []models.Measure {
 }
 
 // Listings implements [models.Model].
-func (s *Stand) Listings() ([]models.Listing, error) {
-	plants, err := s.Plants.Rows()
-	if err != nil {
-		return nil, err
+func (s *Stand) Listings() ([]models.Listing, error) { return models.List(s.Tables()) }
+
+// Tables implements [models.Tabled].
+func (s *Stand) Tables() []models.Table {
+	positive := func(name string, field func(p *Plant) *float32) models.ColumnOf[Plant] {
+		return models.Stored(name, field).Between(1e-4, 1e6).Needed()
 	}
-	return []models.Listing{{
-		Name: "plants", World: s.World, Len: len(plants),
-		Columns: []models.Column{{Name: "mass"}, {Name: "radius"}, {Name: "share"}, {Name: "rate"}, {Name: "max_mass"}},
-		Row: func(i int, cells []models.Cell) kernels.Row {
-			p := plants[i]
-			for column, value := range [...]float32{p.Mass, p.Radius(), p.Share(), p.Rate, p.MaxMass} {
-				cells[column].Float = value
-			}
-			return p.Row
+	return []models.Table{&models.TableOf[Plant]{
+		Name: "plants", Rows: s.Plants,
+		Columns: []models.ColumnOf[Plant]{
+			positive("mass", func(p *Plant) *float32 { return &p.Mass }),
+			models.Derived("radius", (*Plant).Radius, "mass"),
+			models.Derived("share", (*Plant).Share),
+			positive("rate", func(p *Plant) *float32 { return &p.Rate }),
+			positive("max_mass", func(p *Plant) *float32 { return &p.MaxMass }),
 		},
-	}}, nil
+		Recount: func(ctx context.Context) error { return s.recount(ctx, s.compete) },
+	}}
 }
 
 // Maps implements [models.Model]. The model has no fields.

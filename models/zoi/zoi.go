@@ -85,10 +85,15 @@ func open(ctx context.Context, config Config, hardware engine.Hardware, fill fun
 	if err := fill(s); err != nil {
 		return nil, err
 	}
-	if err := world.Run(ctx, weighPass(s.Plants, &s.masses)); err != nil {
-		return nil, err
+	return s, s.recount(ctx)
+}
+
+// recount runs some passes outside a step, and then measures the plants.
+func (s *Stand) recount(ctx context.Context, first ...engine.Pass) error {
+	if err := s.World.Run(ctx, append(first, weighPass(s.Plants, &s.masses))...); err != nil {
+		return err
 	}
-	return s, s.measureSpread(ctx)
+	return s.measureSpread(ctx)
 }
 
 // Close frees the world.

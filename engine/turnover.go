@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// watch is what a table remembers between [Table.Watch] and [Table.Turnover].
+type watch struct {
+	// first has the IDs that were there at the start.
+	first []kernels.ID
+	// dead has the words of one ended row after another.
+	dead []uint32
+	// children is where those of the present pass begin. One that the pass drops was never born.
+	children int
+}
+
+// Watch starts to note the rows that come and go, afresh. Until it is called, a table pays nothing for that.
+// It changes neither the digest nor any draw.
+func (t *Table[T]) Watch() error {
+	c := t.Columns()
+	if c.err != nil {
+		return c.err
+	}
+	t.watch = cmp.Or(t.watch, &watch{})
+	*t.watch = watch{first: t.watch.first[:0], dead: t.watch.dead[:0], children: math.MaxInt}
+	for i := range c.Len() {
+		t.watch.first = append(t.watch.first, c.ID(i))
+	}
+	return nil
+}
+
+// Turnover returns the rows that have come and gone since [Table.Watch], in the order of their IDs.
+// The born are as they are now, and the dead as they were when they ended. A row that came and went is in both.
+func (t *Table[T]) Turnover() (born, died []T, err error) {
+	c := t.Columns()
+	if c.err != nil || t.watch == nil {
+		return nil, nil, cmp.Or(c.err, errors.New("births and deaths are only noted after a call of Watch"))
+	}
+	first := newIDSet(t.watch.first)
+	for i := range c.Len() {
+		if !first.has(c.ID(i)) {
+			born = append(born, c.Row(i))
+		}
+	}
+	for words := range slices.Chunk(t.watch.dead, len(t.columns)) {
+		var row T
+		for word, bits := range words {
+			t.layout.set(unsafe.Pointer(&row), word, bits)
+		}
+		if died = append(died, row); !first.has(t.Common(&row).ID) {
+			born = append(born, row)
+		}
+	}
+	return t.sortedByID(born), t.sortedByID(died), c.err
+}
+
+func (t *Table[T]) sortedByID(rows []T) []T {
+	ids := bulk.Keys{Low: make([]uint32, len(rows)), High: make([]uint32, len(rows))}
+	for i := range rows {
+		ids.Low[i], ids.High[i] = t.Common(&rows[i]).ID.Low, t.Common(&rows[i]).ID.High
+	}
+	sorted := make([]T, len(rows))
+	for i, from := range t.world.Threads().Order(ids) {
+		sorted[i] = rows[from]
+	}
+	return sorted
+}
+
+// executeWatched tells a watched table which of its rows a Spawn has just made. A GPU knows the table's length only once it has caught up.
+func (r *run) executeWatched() {
+	if r.Rule.Kind == contract.Spawn {
+		if children := r.args[1].table; children.watch != nil && r.backend.Finish() == nil {
+			children.watch.children = children.rows.Count
+			defer func() { children.watch.children = math.MaxInt }()
+		}
+	}
+	r.execute()
+}
+
+// noteDeaths copies the rows that a column marks, or with nil all, if the table is watched. A back end keeps its error for the end of the step.
+func (t *table) noteDeaths(marked *contract.Buffer) {
+	if t.watch == nil || t.world.backend.Finish() != nil {
+		return
+	}
+	columns, err := t.read()
+	var marks []uint32
+	if err == nil && marked != nil {
+		marks, err = t.world.backend.Read(marked)
+	}
+	for row := 0; err == nil && row < min(t.rows.Count, t.watch.children); row++ {
+		if marked == nil || marks[row] != 0 {
+			for _, column := range columns {
+				t.watch.dead = append(t.watch.dead, column[row])
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
+)
+
+// Update changes the rows with the given IDs, all or none. It calls change with each ID's index and a
+// copy of its row, and stores the copies unless one gives an error. A row can move, but keeps its ID.
+// Each call goes over the whole table, so change many rows at once.
+//
+//	err := trees.Update(ids, func(i int, tree *Tree) error {
+//		tree.Height = measured[i]
+//		return nil
+//	})
+func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) error {
+	c := t.Columns()
+	if c.err != nil || len(ids) == 0 {
+		return c.err
+	}
+	places, err := c.find(ids)
+	if err != nil {
+		return err
+	}
+	rows, taken := make([]T, len(ids)), make([]bool, c.Len())
+	for i, place := range places {
+		if taken[place] {
+			return fmt.Errorf("%s with id %d is given twice", t.name, ids[i].Uint64())
+		}
+		rows[i], taken[place] = c.Row(place), true
+		if err := change(i, &rows[i]); err != nil {
+			return fmt.Errorf("%s with id %d: %w", t.name, ids[i].Uint64(), err)
+		}
+		t.Common(&rows[i]).ID = ids[i]
+	}
+	if c.lease.check(); c.err != nil {
+		return c.err
+	}
+	first := unsafe.Pointer(&rows[0])
+	if err := t.checkRows(first, len(rows)); err != nil {
+		return err
+	}
+	words := make([]uint32, len(rows))
+	for word := contract.PosX; word < len(t.columns); word++ {
+		t.layout.getAll(first, word, words)
+		t.scatter(word, c.words[word], places, words)
+	}
+	return t.world.finish()
+}
+
+// scatter puts words at their places in a column, whose present words are given. If none differs, it stays as it is, blank or sorted.
+func (t *table) scatter(word int, present []uint32, places []int, words []uint32) {
+	var column []uint32
+	for i, place := range places {
+		if column == nil && present[place] != words[i] {
+			column = slices.Clone(present)
+		}
+		if column != nil {
+			column[place] = words[i]
+		}
+	}
+	if column != nil {
+		t.write(word, 0, column)
+		t.changed(word)
+	}
+}
+
+// Common returns the ID and position with which a row of the table begins, for code that serves any T.
+func (*Table[T]) Common(row *T) *kernels.Row { return (*kernels.Row)(unsafe.Pointer(row)) }
