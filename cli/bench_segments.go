@@ -21,7 +21,7 @@ engine's own. Then sum crown overlaps each year, under the same births and death
 with a quadtree and with the engine, each on one thread.`,
 		Example: "  weald bench segments\n  weald bench segments five-trees --json",
 	}
-	flags := addScenarioFlags(cmd)
+	flags := program{}.addScenarioFlags(cmd)
 	cmd.Flags().IntVar(&hardware.Threads, "threads", 0, "use `N` threads for whole cycles (default: one for each core)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each result")
 	profileFlag(cmd)

@@ -10,24 +10,23 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/weald-sim/weald/bench"
-	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models/stand"
 )
 
 // addCompletion adds the command completion, and works out from each command's help what the shell can offer:
 // scenarios for SCENARIO, folders for `DIR`, and the words of a flag's `this|that`.
-func addCompletion(root *cobra.Command) {
+func (p program) addCompletion(root *cobra.Command) {
 	for cmd := range commandsOf(root) {
 		switch {
 		case strings.Contains(cmd.Use, "SCENARIO"):
-			cmd.ValidArgsFunction = completeScenario
+			cmd.ValidArgsFunction = p.completeScenario
 		case strings.Contains(cmd.Use, "CASE"):
 			for _, c := range bench.Cases() {
 				cmd.ValidArgs = append(cmd.ValidArgs, c.Name)
 			}
 		}
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if complete := completionOf(flag); complete != nil {
+			if complete := p.completionOf(flag); complete != nil {
 				_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // a command's own choice stands
 			}
 		})
@@ -57,7 +56,7 @@ func commandsOf(cmd *cobra.Command) iter.Seq[*cobra.Command] {
 	}
 }
 
-func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
+func (p program) completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 	words := func(words ...string) cobra.CompletionFunc {
 		return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
 	}
@@ -67,7 +66,7 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 	case value == "DIR":
 		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	case value == "scenario":
-		return completeScenario
+		return p.completeScenario
 	case value == "unit":
 		return words("mm", "cm", "m", "in", "ft")
 	case value == "mark":
@@ -79,8 +78,8 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 }
 
 // completeScenario offers the built-in scenarios and TOML files. Where none fits, the shell offers any path.
-func completeScenario(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
-	names := files.ScenarioNames()
+func (p program) completeScenario(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
+	names := p.models.Names()
 	folder, _ := filepath.Split(typed)
 	entries, _ := os.ReadDir(filepath.Clean(folder))
 	for _, entry := range entries {

@@ -1,4 +1,6 @@
-// Package cli is Weald's command line.
+// Package cli gives a model its command line, with scenarios, checkpoints, pictures, sweeps and the live view:
+//
+//	func main() { cli.Main(mine.Model) }
 package cli
 
 import (
@@ -14,14 +16,33 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/launch"
 	"github.com/weald-sim/weald/internal/run"
+	"github.com/weald-sim/weald/models"
 )
 
-// Main runs the command that the program's arguments name, and exits.
-func Main() {
-	os.Exit(execute(untilStopped(), os.Args[1:], os.Stdout, os.Stderr))
+// Main runs the command that the program's arguments name, for one model or several, and exits. The first model is the default.
+func Main(first models.Definition, others ...models.Definition) {
+	programFor(os.Args[0], append([]models.Definition{first}, others...)).main()
 }
+
+// Weald is [Main] for Weald's own models, with the commands that need no model too.
+func Weald() { weald().main() }
+
+func weald() program {
+	return program{
+		name: "weald", summary: "Weald simulates plants one by one, on the CPU's vector units or a Vulkan GPU", models: files.BuiltIn(),
+		others: []func() *cobra.Command{
+			competeCommand,
+			describeCommand,
+			lightCommand,
+			benchCommand,
+		},
+	}
+}
+
+func (p program) main() { os.Exit(p.execute(untilStopped(), os.Args[1:], os.Stdout, os.Stderr)) }
 
 // untilStopped returns a context that a signal ends, so that a command can save its work. A second Ctrl-C ends the command at once.
 func untilStopped() context.Context {
@@ -45,14 +66,11 @@ const (
 )
 
 // execute runs a command line and returns its exit status.
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func (p program) execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	before := runtime.GOMAXPROCS(launch.Allotted().Cores)
 	defer runtime.GOMAXPROCS(before)
-	root := rootCommand()
+	root := p.rootCommand(stdout, stderr)
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	addCompletion(root)
 	understood := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()) // cobra checks these only later
@@ -64,7 +82,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return exitDone
 	}
-	fmt.Fprintln(stderr, "weald:", err)
+	fmt.Fprintln(stderr, p.name+":", p.ownWords(err.Error()))
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
@@ -77,27 +95,30 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitFailed
 }
 
-func rootCommand() *cobra.Command {
+func (p program) rootCommand(stdout, stderr io.Writer) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "weald",
-		Short:         "Weald simulates plants one by one, on the CPU's vector units or a Vulkan GPU",
+		Use:           p.name,
+		Short:         p.summary,
 		Example:       "  weald run\n  weald init mine && weald run mine.toml\n  weald help run",
 		Version:       fmt.Sprintf("%s (%s, %s/%s)", run.Version(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetOut(stdout)
+	root.SetErr(stderr)
 	root.AddCommand(
-		competeCommand(),
-		describeCommand(),
-		lightCommand(),
-		runCommand(),
-		renderCommand(),
-		initCommand(),
-		sweepCommand(),
-		viewCommand(),
-		benchCommand(),
-		profileCommand(),
+		p.runCommand(),
+		p.renderCommand(),
+		p.initCommand(),
+		p.sweepCommand(),
+		p.viewCommand(),
+		p.profileCommand(),
 		devicesCommand(),
 	)
+	for _, command := range p.others {
+		root.AddCommand(command())
+	}
+	p.addCompletion(root)
+	p.rewordHelp(root)
 	return root
 }

@@ -13,22 +13,20 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func wholeCommandTree() *cobra.Command {
-	root := rootCommand()
-	addCompletion(root)
-	return root
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	return weald().execute(ctx, args, stdout, stderr)
 }
 
 // An example's command line ends where the shell takes over.
 var exampleLine = regexp.MustCompile(`\bweald ([^\n|>&#)]*)`)
 
 func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
-	for cmd := range commandsOf(wholeCommandTree()) {
+	for cmd := range commandsOf(weald().rootCommand(io.Discard, io.Discard)) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
 		for _, example := range exampleLine.FindAllStringSubmatch(cmd.Example, -1) {
-			root := wholeCommandTree()
+			root := weald().rootCommand(io.Discard, io.Discard)
 			root.InitDefaultHelpCmd()
 			found, rest, err := root.Find(strings.Fields(example[1]))
 			if err == nil {

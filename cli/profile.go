@@ -15,16 +15,16 @@ import (
 // profiledSteps is enough for steady figures, and few enough for a software driver.
 const profiledSteps = 10
 
-func profileCommand() *cobra.Command {
+func (p program) profileCommand() *cobra.Command {
 	var hardware engine.Hardware
 	var trace string
 	cmd := &cobra.Command{
 		Use:     "profile [SCENARIO]",
 		Short:   "Time one run on the CPU and the GPU: start-up, each pass, and output",
-		Example: "  weald profile\n  weald profile --set plants=1e6 --steps 30 --trace run.json",
+		Example: "  weald profile\n  weald profile --steps 30 --trace run.json" + p.ifWeald("\n  weald profile --set plants=1e6"),
 		Args:    cobra.MaximumNArgs(1),
 	}
-	flags := addScenarioFlags(cmd)
+	flags := p.addScenarioFlags(cmd)
 	cmd.Flag("steps").Usage = fmt.Sprintf("stop after step `N` (default: %d)", profiledSteps)
 	cmd.Flags().StringVar((*string)(&hardware.Backend), "backend", "all", "profile `all|cpu|gpu`")
 	cmd.Flags().StringVar(&trace, "trace", "", "write a trace that Perfetto opens to `file`")

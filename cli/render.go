@@ -106,7 +106,7 @@ func (f *renderFlags) choose(ctx context.Context, path string) ([]run.State, err
 }
 
 func (f *renderFlags) figure(ctx context.Context, state run.State) (picture.Figure, error) {
-	model, name, err := state.Open(ctx, engine.Hardware{Backend: engine.CPU})
+	model, name, err := state.Open(ctx, f.models, engine.Hardware{Backend: engine.CPU})
 	if err != nil {
 		return picture.Figure{}, err
 	}

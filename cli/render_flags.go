@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/picture"
 )
 
@@ -25,6 +26,7 @@ var elevations = map[string]float64{"above": picture.Above, "oblique": picture.O
 
 type renderFlags struct {
 	cmd              *cobra.Command
+	models           files.Catalogue
 	shot             picture.Shot
 	view, ground     string
 	extent, at       *numberList
@@ -34,16 +36,16 @@ type renderFlags struct {
 	out              outputFile
 }
 
-func renderCommand() *cobra.Command {
+func (p program) renderCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "render DIR",
 		Short: "Draw a run's saved state, or animate its snapshots",
 		Long:  renderHelp,
 		Example: "  weald render weald-run --view oblique --span 100\n  weald render weald-run --at 200,350 --span 60 --view side --colour light\n" +
-			"  weald run five-trees --set output.snapshot_every=5 --out five && weald render five --view oblique --animate",
+			"  weald run " + p.ifWeald("five-trees ") + "--set output.snapshot_every=5 --out trial && weald render trial --animate",
 		Args: cobra.ExactArgs(1),
 	}
-	f, flags := &renderFlags{cmd: cmd, extent: &numberList{form: "x0,y0,x1,y1"}, at: &numberList{form: "x,y"}}, cmd.Flags()
+	f, flags := &renderFlags{cmd: cmd, models: p.models, extent: &numberList{form: "x0,y0,x1,y1"}, at: &numberList{form: "x,y"}}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.view, "view", "", "look from `above|side|oblique` (default: above, or the side of a flat world)")
 	flags.Float64Var(&f.span, "span", 0, "show a square of this `length` (default: the whole world)")

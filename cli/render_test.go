@@ -108,7 +108,7 @@ func TestPlotDrawsAStemMapAndChangesNoRow(t *testing.T) {
 func TestRenderPaintsALayerAsItIsAtThatStep(t *testing.T) {
 	t.Chdir(t.TempDir())
 	wealdRuns(t, "run warming --set plants=50 --steps 0 --out warming")
-	model, _, err := run.State{Path: "warming/checkpoint.weald"}.Open(t.Context(), engine.Hardware{Backend: engine.CPU})
+	model, _, err := run.State{Path: "warming/checkpoint.weald"}.Open(t.Context(), nil, engine.Hardware{Backend: engine.CPU})
 	if err != nil {
 		t.Fatal(err)
 	}

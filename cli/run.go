@@ -9,13 +9,11 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/weald-sim/weald/engine"
-	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/run"
 )
 
@@ -25,18 +23,17 @@ type runFlags struct {
 	overwrite         bool
 }
 
-func runCommand() *cobra.Command {
+func (p program) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [SCENARIO]",
 		Short: "Run a scenario and write its results",
-		Long: "Run a scenario: a TOML file such as weald init writes, or one of " + strings.Join(files.ScenarioNames(), ", ") + ".\n" +
-			"The default is " + files.DefaultScenario + ". Ctrl-C saves the run and stops it.",
-		Example: "  weald run\n  weald run --set plants=1e6 --steps 50 --out million\n  weald run --resume million --steps 100\n" +
-			"  weald run --from million --steps 200 --set grazers.density=20 --out grazed\n" +
-			"  weald run --plants trees.csv --set species_map.FASY=beech --set 'species_map.*=oak'",
+		Long: "Run a scenario: a TOML file such as weald init writes, or one of " + p.scenarioList() + ".\n" +
+			"The default is " + p.models.Default() + ". Ctrl-C saves the run and stops it.",
+		Example: "  weald run\n  weald run --steps 50 --out trial\n  weald run --resume trial --steps 100\n  weald run --from trial --steps 200 --seed 2 --out other" +
+			p.ifWeald("\n  weald run --set plants=1e6 --set grazers.density=20\n  weald run --plants trees.csv --set species_map.FASY=beech --set 'species_map.*=oak'"),
 		Args: cobra.MaximumNArgs(1),
 	}
-	f := addRunFlags(cmd)
+	f := p.addRunFlags(cmd)
 	profileFlag(cmd)
 	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
 		defer collectEarly()()
@@ -60,14 +57,14 @@ func collectEarly() (restore func()) {
 	return func() { debug.SetGCPercent(before) }
 }
 
-func addRunFlags(cmd *cobra.Command) *runFlags {
+func (p program) addRunFlags(cmd *cobra.Command) *runFlags {
 	f, flags := &runFlags{}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.out, "out", "", "write the results in `DIR` (default: a fresh folder, weald-run or weald-run-N)")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the results that --out holds")
 	flags.StringVar(&f.resume, "resume", "", "go on from the checkpoint in `DIR`")
 	flags.StringVar(&f.from, "from", "", "branch from the checkpoint in `DIR`, or from a saved state, as a new run with changed settings")
-	f.startFlags = addStartFlags(cmd)
+	f.startFlags = p.addStartFlags(cmd)
 	f.addLeaveOut()
 	return f
 }
@@ -107,7 +104,7 @@ func (f *runFlags) reopen(ctx context.Context, args []string, hardware engine.Ha
 	if f.cmd.Flag("steps").Changed {
 		lastStep = &f.steps
 	}
-	return run.Resume(ctx, f.resume, lastStep, hardware)
+	return run.Resume(ctx, f.models, f.resume, lastStep, hardware)
 }
 
 func finish(ctx context.Context, r *run.Run, stdout, stderr io.Writer) error {

@@ -17,7 +17,7 @@ func (f *runFlags) branch(ctx context.Context, args []string, plot stand.Plot) (
 	if name := f.firstGiven(func(name string) bool { return name == "plants" || slices.Contains(f.forStems, name) }); name != "" {
 		return nil, fmt.Errorf("--%s cannot go with --from, since the checkpoint has the plants", name)
 	}
-	origin, err := run.OpenOrigin(ctx, f.from)
+	origin, err := run.OpenOrigin(ctx, f.models, f.from)
 	if err != nil {
 		return nil, err
 	}

@@ -19,17 +19,18 @@ import (
 
 // scenarioFlags are the flags that change a scenario.
 type scenarioFlags struct {
+	program
 	cmd      *cobra.Command
 	settings []string
 	steps    int
 	leaveOut []string
 }
 
-func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
-	f, flags := &scenarioFlags{cmd: cmd}, cmd.Flags()
+func (p program) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
+	f, flags := &scenarioFlags{program: p, cmd: cmd}, cmd.Flags()
 	flags.IntVar(&f.steps, "steps", 0, "stop after step `N` (default: the scenario's)")
 	flags.Uint64("seed", 0, "draw random numbers from seed `N` (default: the scenario's)")
-	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`: plants=1e6, world.torus=false, species.oak.growth=2")
+	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`; weald init lists them"+p.ifWeald(": plants=1e6, world.torus=false, species.oak.growth=2"))
 	return f
 }
 
@@ -57,13 +58,13 @@ func (f *scenarioFlags) allSettings() []string {
 
 // load returns the scenario that a command's arguments name, or the default one, as the flags change it.
 func (f *scenarioFlags) load(args []string) (name string, scenario *files.Scenario, err error) {
-	if name = files.DefaultScenario; len(args) > 0 {
+	if name = f.models.Default(); len(args) > 0 {
 		name = args[0]
 	}
-	if _, err := os.Stat(name + ".toml"); err == nil && slices.Contains(files.ScenarioNames(), name) {
+	if _, err := os.Stat(name + ".toml"); err == nil && slices.Contains(f.models.Names(), name) {
 		f.cmd.PrintErrf("This is the built-in %s. To use the file here, name it in full: %[1]s.toml\n", name)
 	}
-	if scenario, err = files.LoadScenario(name, f.allSettings()...); err == nil {
+	if scenario, err = (&files.ScenarioLoader{Models: f.models}).Load(name, f.allSettings()...); err == nil {
 		printNotes(f.cmd, scenario.Doubts()...)
 	}
 	return name, scenario, err
@@ -79,8 +80,8 @@ type startFlags struct {
 	forStems []string
 }
 
-func addStartFlags(cmd *cobra.Command) *startFlags {
-	f, flags := &startFlags{scenarioFlags: addScenarioFlags(cmd)}, cmd.Flags()
+func (p program) addStartFlags(cmd *cobra.Command) *startFlags {
+	f, flags := &startFlags{scenarioFlags: p.addScenarioFlags(cmd)}, cmd.Flags()
 	f.plot = addPlotFlags(cmd)
 	cmd.Flag("extent").Usage = "the world's lower left and upper right corners (default: the scenario's, or to fit the plants)"
 	cmd.Flag("torus").Usage = "join the world's opposite edges, or with =false do not (default: the scenario's)"
@@ -91,6 +92,7 @@ func addStartFlags(cmd *cobra.Command) *startFlags {
 	f.stems.options.HeightsForDBH = true
 	reader.Flags().VisitAll(func(flag *pflag.Flag) { f.forStems = append(f.forStems, flag.Name) })
 	flags.AddFlagSet(reader.Flags())
+	cmd.Flag("extent").Hidden, cmd.Flag("torus").Hidden = !p.hasKey("world.left"), !p.hasKey("world.torus")
 	return f
 }
 

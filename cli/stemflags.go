@@ -83,6 +83,6 @@ func (f *stemFlags) load(command *cobra.Command, path string, want ...files.Role
 
 func printNotes(command *cobra.Command, notes ...string) {
 	for _, note := range notes {
-		fmt.Fprintln(command.ErrOrStderr(), "weald:", note)
+		fmt.Fprintln(command.ErrOrStderr(), command.Root().Name()+":", note)
 	}
 }

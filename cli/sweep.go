@@ -17,18 +17,17 @@ import (
 
 const sweepHelp = `Sweep does the runs that a TOML file describes, and writes one table and a report:
 
-  scenario = 'woodland'
+  scenario = '%s'
   replicates = 10
 
   [set]
-  plants = 2000
   steps = 100
 
   [grid]
-  competition.other_species = [0.5, 0.75]
+  %s = [0.5, 0.75]
 
   [control]
-  competition.other_species = 1
+  %[2]s = 1
 
 Run again, it does only what is missing, and goes on from the runs' checkpoints.
 Under mpirun, srun or a Slurm job array, each task takes its share.`
@@ -38,23 +37,24 @@ var errIncomplete = errors.New("the sweep is incomplete")
 
 type sweepFlags struct {
 	cmd           *cobra.Command
+	models        files.Catalogue
 	hardware      *engine.Hardware
 	out, shard    string
 	dryRun, merge bool
 	stateBytes    int64
 }
 
-func sweepCommand() *cobra.Command {
+func (p program) sweepCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sweep FILE",
 		Short: "Run a scenario over many values and seeds, with a control",
-		Long:  sweepHelp,
+		Long:  fmt.Sprintf(sweepHelp, p.models.Default(), cmp.Or(p.ifWeald("competition.other_species"), "KEY")),
 		Example: "  weald sweep study.toml\n  weald sweep study.toml --dry-run\n" +
 			"  mpirun -n 16 weald sweep study.toml\n  weald sweep study.toml --shard 2/8",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
-	f, flags := &sweepFlags{cmd: cmd, stateBytes: 10e9}, cmd.Flags()
+	f, flags := &sweepFlags{cmd: cmd, models: p.models, stateBytes: 10e9}, cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.out, "out", "", "keep the results in `DIR` (default: for study.toml, study-results beside it)")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check the file and list its treatments, but run and write nothing")
@@ -86,7 +86,7 @@ func (f *sweepFlags) run(path string) error {
 		return err
 	}
 	defer leave()
-	s, err := sweep.Plan(f.cmd.Context(), file)
+	s, err := sweep.Plan(f.cmd.Context(), f.models, file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -2,27 +2,25 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/viewer"
 )
 
-func viewCommand() *cobra.Command {
+func (p program) viewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "view [SCENARIO]",
 		Short: "Watch a scenario in a browser, and change it as it runs",
-		Long: "Serve a page on which to watch and change a scenario: a TOML file, or one of " + strings.Join(files.ScenarioNames(), ", ") + ".\n" +
-			"The default is " + files.DefaultScenario + ". No file is written. Ctrl-C ends it.",
-		Example: "  weald view\n  weald view lsystem-flat\n  weald view --set plants=1e6 --addr localhost:8080\n" +
-			"  weald view --plants trees.csv --set 'species_map.*=oak'",
+		Long: "Serve a page on which to watch and change a scenario: a TOML file, or one of " + p.scenarioList() + ".\n" +
+			"The default is " + p.models.Default() + ". No file is written. Ctrl-C ends it.",
+		Example: "  weald view\n  weald view --addr localhost:8080" +
+			p.ifWeald("\n  weald view lsystem-flat\n  weald view --set plants=1e6\n  weald view --plants trees.csv --set 'species_map.*=oak'"),
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().SortFlags = false
 	address := cmd.Flags().String("addr", "127.0.0.1:0", "listen at `HOST:PORT`; port 0 is any free one")
-	flags := addStartFlags(cmd)
+	flags := p.addStartFlags(cmd)
 	cmd.Flag("steps").Usage = "pause after step `N` (default: the scenario's last)"
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		plot, err := flags.plot()

@@ -1,25 +1,22 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/models"
-	"github.com/weald-sim/weald/models/lsystem"
-	"github.com/weald-sim/weald/models/woodland"
-	"github.com/weald-sim/weald/models/zoi"
+	"github.com/weald-sim/weald/models/keys"
 )
 
 // Past is a saved run, from which others branch with changed settings. Several goroutines may use it at once.
 type Past struct {
+	// Models has the run's among them.
+	Models Catalogue
 	// TOML is the run's scenario, as [Scenario.TOML] wrote it.
 	TOML       []byte
 	Checkpoint *engine.Checkpoint
@@ -28,16 +25,16 @@ type Past struct {
 // Future returns the scenario with which a run goes on from the past: the one with a name, or without a name the past's own,
 // changed by settings. Its steps, and the years of its events, go on from the checkpoint's.
 func (p Past) Future(loader *ScenarioLoader, name string, settings ...string) (*Scenario, error) {
-	earlier, err := ParseSavedScenario(p.TOML)
+	earlier, err := p.Models.ParseSaved(p.TOML)
 	if err != nil {
 		return nil, err
 	}
 	var s *Scenario
-	var source *scenarioSource
+	source := savedSource(p.TOML)
 	if name == "" {
-		s, err = (&scenarioSource{name: "its scenario", text: p.TOML, saved: true}).scenario()
+		s, err = source.scenario(p.Models)
 	} else {
-		s, source, err = findScenario(name)
+		s, source, err = p.Models.find(name)
 	}
 	switch {
 	case err != nil:
@@ -45,81 +42,32 @@ func (p Past) Future(loader *ScenarioLoader, name string, settings ...string) (*
 	case s.Model != earlier.Model:
 		return nil, fmt.Errorf("the model of %s is %s, but the checkpoint's is %s", name, s.Model, earlier.Model)
 	}
-	s.isBranch = true
-	set, err := s.change(settings)
-	if err != nil {
+	if _, err := s.finish(loader, source, settings, models.Loading{Earlier: earlier.Settings, From: p.Checkpoint.Steps}); err != nil {
 		return nil, err
 	}
-	if err := s.readNewInputs(loader, set, name == ""); err != nil {
-		return nil, s.blame(source, set, err)
-	}
-	if err := s.follow(earlier, set, p.Checkpoint.Steps); err != nil {
-		return nil, s.blame(source, set, err)
+	if err := s.checkLive(earlier); err != nil {
+		return nil, s.blame(source, err)
 	}
 	return s, nil
 }
 
-// readNewInputs leaves alone the rasters that a saved scenario names, since the checkpoint has their values.
-func (s *Scenario) readNewInputs(loader *ScenarioLoader, set map[string]bool, saved bool) error {
-	if c, ok := s.Settings.(*woodland.Config); ok && saved {
-		rasters := map[string]*woodland.Raster{"barrier": &c.Environment.Barrier.Raster}
-		for _, layer := range c.Environment.Layers() {
-			rasters[layer.Name] = &layer.Raster
-			if layer.Series != "" && !set["environment."+layer.Name+".yearly"] {
-				layer.Yearly = nil
-			}
-		}
-		for name, raster := range rasters {
-			if kept := *raster; !set["environment."+name+".raster"] {
-				*raster = woodland.Raster{}
-				defer func() { *raster = kept }()
-			}
+// checkLive refuses a change that might do nothing, or harm, in the course of a run.
+func (s *Scenario) checkLive(earlier *Scenario) error {
+	if _, decidesItself := s.Settings.(models.Brancher); decidesItself {
+		return nil
+	}
+	live := []string{"steps", "seed", "output"}
+	for key := range keys.All(s.Settings) {
+		if key.Field.Tag.Get("live") == "true" {
+			live = append(live, key.Path)
 		}
 	}
-	return s.readEnvironment(loader)
-}
-
-var (
-	// startKeys are those of a woodland that say only how it starts.
-	startKeys = regexp.MustCompile(`^(plants|start|density|species_map\..*|environment\..*\.drift|species\..*\.(share|start_dbh))$`)
-	// liveKeys are those of the other models that can change in the course of a run.
-	liveKeys = regexp.MustCompile(`^(steps|seed|output\..*|asymmetry|arena\.points|upkeep|stop_below|(sun|snow|wind)\..*|species\..*\.(lifespan|seeds|maturity|dispersal|mutation))$`)
-)
-
-// follow fits the scenario to take over from an earlier one after a step, and checks it.
-func (s *Scenario) follow(earlier *Scenario, set map[string]bool, step int) (err error) {
-	if s.Steps < step {
-		return models.Refuse("steps", "is %d, but the checkpoint is at step %d, and steps go on from there", s.Steps, step)
-	}
-	c, ok := s.Settings.(*woodland.Config)
-	if !ok {
-		return s.checkLiveChanges(earlier)
-	}
-	for _, key := range slices.Sorted(maps.Keys(set)) {
-		if startKeys.MatchString(key) {
-			return models.Refuse(key, "says how a run starts, so it cannot change after a checkpoint: bring plants in by an event of kind introduce")
+	for _, change := range s.changesFrom(earlier) {
+		if !slices.ContainsFunc(live, func(path string) bool { return strings.HasPrefix(change.Key+".", path+".") }) {
+			return models.Refuse(change.Key, "shapes the first plants or their world, so it cannot change after a checkpoint. Those that are tagged live can: %s", listOf(live))
 		}
 	}
-	if *c, err = c.After(*earlier.Settings.(*woodland.Config), step); err != nil {
-		return err
-	}
-	return s.Check()
-}
-
-func (s *Scenario) checkLiveChanges(earlier *Scenario) error {
-	if err := s.Check(); err != nil {
-		return err
-	}
-	changes, err := s.changesFrom(earlier)
-	for _, change := range changes {
-		if !liveKeys.MatchString(change.Key) {
-			return models.Refuse(change.Key, "shapes the first plants or their world, so it cannot change after a checkpoint")
-		}
-		if forest, ok := s.Settings.(*lsystem.Config); ok && change.Key == "seed" && forest.HasRandomShapes() {
-			return models.Refuse("seed", "decides the shapes that a stochastic grammar gives, so it cannot change after a checkpoint")
-		}
-	}
-	return err
+	return nil
 }
 
 // Open takes the past up with a scenario that [Past.Future] gave.
@@ -127,69 +75,59 @@ func (p Past) Open(ctx context.Context, future *Scenario, hardware engine.Hardwa
 	if hardware.Work == (engine.Work{}) {
 		hardware.Work = engine.Work{Rows: future.Settings.Rows(), Steps: future.Steps - p.Checkpoint.Steps}
 	}
-	reseeded := *p.Checkpoint
-	switch c := future.Settings.(type) {
-	case *woodland.Config:
-		earlier, err := ParseSavedScenario(p.TOML)
+	if brancher, ok := future.Settings.(models.Brancher); ok {
+		earlier, err := p.Models.ParseSaved(p.TOML)
 		if err != nil {
 			return nil, err
 		}
-		return models.OrNil(woodland.Branch(ctx, *c, *earlier.Settings.(*woodland.Config), p.Checkpoint, hardware))
-	case *lsystem.Config:
-		reseeded.Config.Seed = c.Seed
-	case *zoi.Config:
-		reseeded.Config.Seed = c.Seed
+		return brancher.Branch(ctx, earlier.Settings, p.Checkpoint, hardware)
+	}
+	reseeded := *p.Checkpoint
+	if seed, ok := future.Value("seed").(int64); ok {
+		reseeded.Config.Seed = uint64(seed)
 	}
 	return future.Settings.Load(ctx, &reseeded, hardware)
 }
 
 // Changes returns the settings in which a future differs from the past, by key. One that it lacks has no value.
 func (p Past) Changes(future *Scenario) ([]Setting, error) {
-	earlier, err := ParseSavedScenario(p.TOML)
+	earlier, err := p.Models.ParseSaved(p.TOML)
 	if err != nil {
 		return nil, err
 	}
-	return future.changesFrom(earlier)
+	return future.changesFrom(earlier), nil
 }
 
-func (s *Scenario) changesFrom(earlier *Scenario) (changes []Setting, err error) {
-	var values [2]map[string]string
-	for i, scenario := range []*Scenario{earlier, s} {
-		var document map[string]any
-		text, err := scenario.TOML()
-		if err == nil {
-			err = toml.Unmarshal(text, &document)
-		}
-		if err != nil {
-			return nil, err
-		}
-		values[i] = map[string]string{}
-		listValues(values[i], "", document)
-	}
-	either := maps.Clone(values[0])
-	maps.Copy(either, values[1])
+func (s *Scenario) changesFrom(earlier *Scenario) (changes []Setting) {
+	before, now := earlier.listValues(), s.listValues()
+	either := maps.Clone(before)
+	maps.Copy(either, now)
 	for _, key := range slices.Sorted(maps.Keys(either)) {
-		if values[0][key] != values[1][key] {
-			changes = append(changes, Setting{key, values[1][key]})
+		if before[key] != now[key] {
+			changes = append(changes, Setting{key, now[key]})
 		}
 	}
-	return changes, nil
+	return changes
 }
 
-// listValues lists a document's values by the keys that a setting would name them by.
-func listValues(values map[string]string, prefix string, value any) {
-	table, isTable := value.(map[string]any)
-	for key, inner := range table {
-		listValues(values, prefix+key+".", inner)
-	}
-	list, _ := value.([]any)
-	for i, entry := range list {
-		if table, isTable = entry.(map[string]any); isTable {
-			name := cmp.Or(table["name"], table["trait"], any(i+1))
-			listValues(values, fmt.Sprint(prefix, name, "."), entry)
+// listValues lists the values that a file would have, by the keys that a setting would name them by.
+func (s *Scenario) listValues() map[string]string {
+	values := map[string]string{}
+	for key := range keys.All(s.document().Interface()) {
+		value := key.Value
+		if !strings.Contains(key.Path, ".") {
+			value = value.Elem() // the document only points to it
+		}
+		isLeftOut := keys.IsOptional(key.Field) && value.IsZero()
+		switch value = reflect.Indirect(value); {
+		case isLeftOut || !value.IsValid() || keys.IsTable(value.Type()) || keys.IsListOfTables(value.Type()):
+		case value.Kind() == reflect.Map:
+			for name, entry := range value.Seq2() {
+				values[fmt.Sprint(key.Path, ".", name)] = fmt.Sprint(entry)
+			}
+		default:
+			values[key.Path] = fmt.Sprint(value)
 		}
 	}
-	if !isTable {
-		values[strings.TrimSuffix(prefix, ".")] = fmt.Sprint(value)
-	}
+	return values
 }

@@ -1,75 +1,69 @@
 package files
 
 import (
+	"iter"
+	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 
 	"github.com/weald-sim/weald/models"
-	"github.com/weald-sim/weald/models/woodland"
+	"github.com/weald-sim/weald/models/keys"
 )
 
-// paths returns the settings that name files.
-func (s *Scenario) paths() []*string {
-	c, ok := s.Settings.(*woodland.Config)
-	if !ok {
-		return nil
+// fileKeys yields the settings that can name a file.
+func (s *Scenario) fileKeys() iter.Seq[keys.Key] {
+	return func(yield func(keys.Key) bool) {
+		for key := range keys.All(s.Settings) {
+			if key.Value.Kind() == reflect.String && key.Field.Tag.Get("file") != "" && !yield(key) {
+				return
+			}
+		}
 	}
-	paths := []*string{&c.SpeciesTable, &c.Environment.Barrier.File}
-	for _, layer := range c.Environment.Layers() {
-		paths = append(paths, &layer.File, &layer.Series)
-	}
-	return paths
 }
 
-// input reads the file that a setting names, if it names one. The path becomes
-// absolute, so that the scenario can be saved anywhere.
-func (s *Scenario) input(key string, path *string, read func(path string) error) error {
-	if *path == "" {
-		return nil
+// filledBy returns the field that a file is read into. There is none if the model reads it itself.
+func filledBy(key keys.Key) reflect.Value {
+	if name := key.Field.Tag.Get("file"); name != "path" {
+		return key.Table.FieldByName(name)
 	}
-	named := *path
-	absolute, err := filepath.Abs(named)
-	if err == nil {
-		*path, s.inputs = absolute, append(s.inputs, absolute)
-		err = read(named)
+	return reflect.Value{}
+}
+
+// findFilesFrom has the paths in a scenario file start from that file's folder.
+func (s *Scenario) findFilesFrom(file string) {
+	for key := range s.fileKeys() {
+		if path := key.Value.String(); path != "" && !filepath.IsAbs(path) {
+			key.Value.SetString(filepath.Join(filepath.Dir(file), path))
+		}
 	}
+}
+
+// keepInput counts a file among the inputs. Its path becomes absolute, so that the scenario can be saved anywhere.
+func (s *Scenario) keepInput(key keys.Key) error {
+	absolute, err := filepath.Abs(key.Value.String())
 	if err != nil {
-		return models.Refuse(key, "cannot be read: %v", err)
+		return unreadable(key.Path, err)
+	}
+	key.Value.SetString(absolute)
+	s.inputs = append(s.inputs, absolute)
+	return nil
+}
+
+// keepOwnFiles keeps the inputs that the model reads itself. A saved run may have no more need of them.
+func (s *Scenario) keepOwnFiles(saved bool) error {
+	for key := range s.fileKeys() {
+		if key.Value.String() == "" || filledBy(key).IsValid() || saved && !s.given[strings.ToLower(key.Path)] {
+			continue
+		}
+		if _, err := os.Stat(key.Value.String()); err != nil {
+			return unreadable(key.Path, err)
+		}
+		if err := s.keepInput(key); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-// readSpecies puts a table's species in the place of its name.
-func (s *Scenario) readSpecies() error {
-	c, ok := s.Settings.(*woodland.Config)
-	if !ok {
-		return nil
-	}
-	return s.input("species_table", &c.SpeciesTable, func(path string) (err error) {
-		c.SpeciesTable = ""
-		c.Species, err = readSpeciesTable(path)
-		return err
-	})
-}
-
-// readEnvironment reads the rasters, and puts each series' values in the place of its name.
-func (s *Scenario) readEnvironment(loader *ScenarioLoader) error {
-	c, ok := s.Settings.(*woodland.Config)
-	if !ok {
-		return nil
-	}
-	for _, layer := range c.Environment.Layers() {
-		key := "environment." + layer.Name
-		if layer.Series != "" && layer.Yearly != nil {
-			return models.Refuse(key+".series", "takes the place of yearly: remove one or the other")
-		}
-		err := s.input(key+".series", &layer.Series, func(path string) (err error) {
-			layer.Yearly, err = readSeries(path, layer, s.Steps)
-			layer.Series, layer.Column, layer.FirstYear, layer.YearColumn, layer.Where, layer.Sheet = "", "", nil, "", "", ""
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return s.readRasters(c, loader)
-}
+func unreadable(key string, err error) error { return models.Refuse(key, "cannot be read: %v", err) }

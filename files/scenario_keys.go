@@ -3,9 +3,9 @@ package files
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/weald-sim/weald/models/keys"
 )
 
 // document returns a struct with a pointer to each of the scenario's top-level
@@ -15,12 +15,17 @@ func (s *Scenario) document() reflect.Value {
 	var pointers []reflect.Value
 	add := func(table reflect.Value, field reflect.StructField) {
 		pointers = append(pointers, table.FieldByIndex(field.Index).Addr())
-		fields = append(fields, reflect.StructField{Name: fmt.Sprint("Key", len(fields)), Type: reflect.PointerTo(field.Type), Tag: field.Tag})
+		name := keys.Name(field)
+		if keys.IsOptional(field) {
+			name += ",omitempty"
+		}
+		tag := reflect.StructTag(fmt.Sprintf("toml:%q %s", name, field.Tag)) // the field loses its own name
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("Key", len(fields)), Type: reflect.PointerTo(field.Type), Tag: tag})
 	}
 	own, model := reflect.ValueOf(s).Elem(), reflect.ValueOf(s.Settings).Elem()
 	for field := range own.Type().Fields() {
 		if field.Name == "Settings" {
-			for _, field := range keyFields(model.Type()) {
+			for _, field := range keys.Fields(model.Type()) {
 				add(model, field)
 			}
 		} else if field.IsExported() {
@@ -34,44 +39,28 @@ func (s *Scenario) document() reflect.Value {
 	return document
 }
 
-func keyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-	return key
-}
-
-func isOptional(field reflect.StructField) bool {
-	return strings.Contains(field.Tag.Get("toml"), ",omitempty")
-}
-
-// keyFields returns the fields of a struct that a file can give.
-func keyFields(table reflect.Type) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(table), func(field reflect.StructField) bool {
-		return keyOf(field) == "" || keyOf(field) == "-"
-	})
-}
-
-func keysOf(table reflect.Type) (keys []string) {
-	for _, field := range keyFields(table) {
-		keys = append(keys, keyOf(field))
+func keysOf(table reflect.Type) (names []string) {
+	for _, field := range keys.Fields(table) {
+		names = append(names, keys.Name(field))
 	}
-	return keys
+	return names
 }
 
-func neededKeys(table reflect.Type) (keys []string) {
-	for _, field := range keyFields(table) {
-		if !isOptional(field) {
-			keys = append(keys, keyOf(field))
+func neededKeys(table reflect.Type) (names []string) {
+	for _, field := range keys.Fields(table) {
+		if !keys.IsOptional(field) {
+			names = append(names, keys.Name(field))
 		}
 	}
-	return keys
+	return names
 }
 
 func fieldOfKey(table reflect.Type, key string) (reflect.StructField, error) {
-	if table.Kind() != reflect.Struct {
+	if !keys.IsTable(table) {
 		return reflect.StructField{}, errNoTable(key)
 	}
-	for _, field := range keyFields(table) {
-		if strings.EqualFold(keyOf(field), key) {
+	for _, field := range keys.Fields(table) {
+		if strings.EqualFold(keys.Name(field), key) {
 			return field, nil
 		}
 	}
@@ -89,17 +78,13 @@ func pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
-func isListOfTables(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Struct
-}
-
 // typeOfKey returns the type of the setting that a file gives at a path, or nil if the document is not yet known.
 func typeOfKey(t reflect.Type, path []string) (reflect.Type, error) {
 	if t == nil {
 		return nil, errNoTable(strings.Join(path, "."))
 	}
 	for _, part := range path {
-		if t.Kind() == reflect.Slice {
+		if t.Kind() == reflect.Slice || t.Kind() == reflect.Array {
 			t = t.Elem()
 		}
 		if t.Kind() == reflect.Map {
@@ -128,20 +113,12 @@ func foldKey(t reflect.Type, path string) string {
 	return strings.Join(parts, ".")
 }
 
-// entryName returns what keys call an entry of a list of tables: its name, or its number.
-func entryName(list reflect.Value, i int) string {
-	if name := list.Index(i).FieldByName("Name"); name.IsValid() {
-		return name.String()
-	}
-	return strconv.Itoa(i + 1)
-}
-
 // findEntry splits a key such as oak.growth into an entry of the list, and the key within that.
 // Of entries with one name it takes the last.
 func findEntry(list reflect.Value, listKey, key string) (entry int, rest string, err error) {
 	entry, names := -1, make([]string, list.Len())
 	for i := range names {
-		names[i] = entryName(list, i)
+		names[i] = keys.EntryName(list, i)
 		length := len(names[i]) + 1
 		if len(key) >= length && strings.EqualFold(key[:length], names[i]+".") && (entry < 0 || len(names[i]) >= len(names[entry])) {
 			entry, rest = i, key[length:]
@@ -153,27 +130,37 @@ func findEntry(list reflect.Value, listKey, key string) (entry int, rest string,
 	case len(names) == 0:
 		return 0, "", fmt.Errorf("the scenario has no %s", listKey)
 	case dot < 0:
-		return 0, "", fmt.Errorf("name one of the %s and its key, as in %[1]s.%s.%s", listKey, names[0], keysOf(list.Type().Elem())[1])
+		inner := keysOf(list.Type().Elem())
+		return 0, "", fmt.Errorf("name one of the %s and its key, as in %[1]s.%s.%s", listKey, names[0], inner[min(1, len(inner)-1)])
 	default:
 		return 0, "", fmt.Errorf("%q is none of the scenario's %s (%s)", key[:dot], listKey, listOf(names))
 	}
 }
 
 func describeType(t reflect.Type) string {
-	switch t = pointee(t); t.Kind() {
+	if t = pointee(t); keys.IsText(t) {
+		return "a valid " + t.Name()
+	}
+	switch t.Kind() {
 	case reflect.String:
 		return "text in quotes"
 	case reflect.Bool:
 		return "true or false"
 	case reflect.Int, reflect.Int32, reflect.Int64:
 		return "a whole number, such as 1000"
-	case reflect.Uint64:
+	case reflect.Int8, reflect.Int16:
+		return fmt.Sprintf("a whole number from %d to %d", -1<<(t.Bits()-1), 1<<(t.Bits()-1)-1)
+	case reflect.Uint8, reflect.Uint16, reflect.Uint32:
+		return fmt.Sprintf("a whole number from 0 to %d", int64(1)<<t.Bits()-1)
+	case reflect.Uint, reflect.Uint64:
 		return "a whole number from 0 to 2^63 - 1"
 	case reflect.Float32, reflect.Float64:
 		return "a number, such as 2.5"
 	case reflect.Struct:
 		return "a table with the keys " + strings.Join(keysOf(t), ", ")
-	case reflect.Slice, reflect.Array:
+	case reflect.Array:
+		return fmt.Sprintf("a list of %d in square brackets, each entry %s", t.Len(), describeType(t.Elem()))
+	case reflect.Slice:
 		return "a list in square brackets, each entry " + describeType(t.Elem())
 	}
 	return "a table"

@@ -12,6 +12,9 @@ import (
 // ScenarioLoader loads many scenarios, which share the rasters that they have in common and must not change them.
 // Its zero value is ready for use, by several goroutines at once.
 type ScenarioLoader struct {
+	// Models are those whose scenarios it knows.
+	Models Catalogue
+
 	mutex sync.Mutex
 	kept  []keptGrid
 	cells int

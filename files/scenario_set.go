@@ -10,35 +10,38 @@ import (
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/weald-sim/weald/models/keys"
 )
 
-// apply makes the settings in their order, and returns their keys in lower case.
-// A table of species is read first, or it would undo what the others say of them.
-func (s *Scenario) apply(settings []string) (set map[string]bool, err error) {
-	var parsed []Setting
-	set = map[string]bool{}
-	for _, setting := range settings {
-		key, value, ok := strings.Cut(setting, "=")
+// apply makes the settings in their order, and notes their keys.
+// A table, such as that of species, is read first, or it would undo what the others say of its rows.
+func (s *Scenario) apply(settings []string) error {
+	var tables, others []Setting
+	s.given = map[string]bool{}
+	for _, text := range settings {
+		key, value, ok := strings.Cut(text, "=")
 		if !ok {
-			return set, fmt.Errorf("cannot set %q: write key=value, such as plants=1000", setting)
+			return fmt.Errorf("cannot set %q: write key=value, such as steps=100", text)
 		}
-		parsed = append(parsed, Setting{strings.TrimSpace(key), strings.TrimSpace(value)})
-		set[strings.ToLower(strings.TrimSpace(key))] = true
+		setting := Setting{strings.TrimSpace(key), strings.TrimSpace(value)}
+		if s.given[strings.ToLower(setting.Key)] = true; s.namesTable(setting.Key) {
+			tables = append(tables, setting)
+		} else {
+			others = append(others, setting)
+		}
 	}
-	for _, tables := range []bool{true, false} {
-		for _, setting := range parsed {
-			if SameKey(setting.Key, "species_table") != tables {
-				continue
-			}
+	for _, group := range [][]Setting{tables, others} {
+		for _, setting := range group {
 			if err := s.set(setting.Key, setting.Value); err != nil {
-				return set, fmt.Errorf("cannot set %s: %w", setting, err)
+				return fmt.Errorf("cannot set %s: %w", setting, err)
 			}
 		}
-		if err := s.readSpecies(); err != nil {
-			return set, err
+		if err := s.readTables(); err != nil {
+			return err
 		}
 	}
-	return set, nil
+	return nil
 }
 
 // slot is where a key leads: to a field of a struct, or to an entry of a map.
@@ -56,7 +59,7 @@ func (s *Scenario) find(key string) (slot, error) {
 		switch setting = reflect.Indirect(setting); {
 		case setting.Kind() == reflect.Map:
 			return slot{value: setting, entry: reflect.ValueOf(rest).Convert(setting.Type().Key())}, nil
-		case setting.IsValid() && isListOfTables(setting.Type()):
+		case setting.IsValid() && keys.IsListOfTables(setting.Type()):
 			i, trait, err := findEntry(setting, table, rest)
 			if err != nil {
 				return slot{}, err
@@ -103,7 +106,7 @@ func (s *Scenario) set(key, text string) error {
 	case !utf8.ValidString(key) || !utf8.ValidString(text):
 		return errors.New("it is not UTF-8 text")
 	case strings.EqualFold(key, "model") && unquote(text) != s.Model:
-		return fmt.Errorf("the scenario's model is %s: for another, start from one of its scenarios (%s)", s.Model, strings.Join(ScenarioNames(), ", "))
+		return fmt.Errorf("the scenario's model is %s: for another, start from one of its scenarios (%s)", s.Model, strings.Join(s.catalogue.Names(), ", "))
 	}
 	at, err := s.find(key)
 	switch {
@@ -111,7 +114,7 @@ func (s *Scenario) set(key, text string) error {
 		return err
 	case at.entry.IsValid():
 		return at.setEntry(key, text)
-	case text == "" && isOptional(at.field):
+	case text == "" && keys.IsOptional(at.field):
 		at.value.SetZero()
 		return nil
 	}

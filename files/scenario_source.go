@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/weald-sim/weald/models"
+	"github.com/weald-sim/weald/models/keys"
 )
 
 const (
@@ -45,6 +46,8 @@ type scenarioSource struct {
 	text []byte
 	// saved says that it comes from a checkpoint.
 	saved bool
+	// given is the text, decoded.
+	given map[string]any
 }
 
 func (source *scenarioSource) errorAt(line int, err error) error {
@@ -54,7 +57,7 @@ func (source *scenarioSource) errorAt(line int, err error) error {
 	return fmt.Errorf("%s, line %d: %w", source.name, line, err)
 }
 
-func (source *scenarioSource) decode() (*Scenario, error) {
+func (source *scenarioSource) decode(catalogue Catalogue) (*Scenario, error) {
 	if len(bytes.TrimSpace(source.text)) == 0 {
 		return nil, source.errorAt(0, errors.New("it is empty; weald init writes a scenario to edit"))
 	}
@@ -65,17 +68,19 @@ func (source *scenarioSource) decode() (*Scenario, error) {
 	if err := toml.Unmarshal(source.text, &given); err != nil {
 		return nil, source.explain(nil, err)
 	}
+	source.given = given
 	model, named := valueOfKey(given, "model")
 	if !named {
-		model = woodlandModel
+		model = catalogue.orBuiltIn()[0].Name
 	}
-	s, err := defaultOf(fmt.Sprint(model))
+	s, err := catalogue.defaultOf(fmt.Sprint(model))
 	if err != nil {
 		return nil, source.errorAt(source.lineOf("model"), err)
 	}
-	_, listed := valueOfKey(given, "species")
-	if _, tabled := valueOfKey(given, "species_table"); listed && tabled {
-		return nil, source.errorAt(source.lineOf("species_table"), errors.New("species_table takes the place of [[species]]: remove one or the other"))
+	for key, list := range s.tables() {
+		if source.gives(key.Path) && source.gives(list.Path) {
+			return nil, source.errorAt(source.lineOf(key.Path), fmt.Errorf("%s takes the place of [[%s]]: remove one or the other", key.Path, list.Path))
+		}
 	}
 	document := s.document()
 	if err := source.checkKeys(document.Type()); err != nil {
@@ -85,13 +90,20 @@ func (source *scenarioSource) decode() (*Scenario, error) {
 	if err := toml.NewDecoder(bytes.NewReader(source.text)).DisallowUnknownFields().Decode(document.Addr().Interface()); err != nil {
 		return nil, source.explain(document.Type(), err)
 	}
-	world, _ := valueOfKey(given, "world")
-	if keys, ok := world.(map[string]any); ok {
-		if _, asked := valueOfKey(keys, "torus"); asked {
-			s.holdEdges()
-		}
-	}
 	return s, source.checkWhole(document, given)
+}
+
+// gives reports whether the source has a key. A built-in scenario has no source.
+func (source *scenarioSource) gives(key string) (found bool) {
+	if source == nil {
+		return false
+	}
+	var value any = source.given
+	for part := range strings.SplitSeq(key, ".") {
+		table, _ := value.(map[string]any)
+		value, found = valueOfKey(table, part)
+	}
+	return found
 }
 
 // valueOfKey looks a key up in any case, as the decoder does.
@@ -106,8 +118,8 @@ func valueOfKey(table map[string]any, key string) (value any, given bool) {
 
 // clearLists empties the slices and maps that a file gives, so that nothing of the defaults is mixed into them.
 func clearLists(table reflect.Value, given map[string]any) {
-	for _, field := range keyFields(table.Type()) {
-		value, ok := valueOfKey(given, keyOf(field))
+	for _, field := range keys.Fields(table.Type()) {
+		value, ok := valueOfKey(given, keys.Name(field))
 		switch setting := reflect.Indirect(table.FieldByIndex(field.Index)); {
 		case !ok:
 		case setting.Kind() == reflect.Slice:
@@ -147,10 +159,10 @@ func (source *scenarioSource) line(number int) string {
 
 // checkWhole checks the entries of each list of tables that the file gives.
 func (source *scenarioSource) checkWhole(document reflect.Value, given map[string]any) error {
-	for _, field := range keyFields(document.Type()) {
-		key, list := keyOf(field), document.FieldByIndex(field.Index).Elem()
+	for _, field := range keys.Fields(document.Type()) {
+		key, list := keys.Name(field), document.FieldByIndex(field.Index).Elem()
 		value, ok := valueOfKey(given, key)
-		if !ok || !isListOfTables(list.Type()) {
+		if !ok || !keys.IsListOfTables(list.Type()) {
 			continue
 		}
 		entries, ok := value.([]any)
@@ -170,13 +182,13 @@ func checkEntries(field reflect.StructField, list reflect.Value, given []any) (e
 		return 0, nil
 	}
 	for i, entry := range given {
-		keys, _ := entry.(map[string]any)
+		table, _ := entry.(map[string]any)
 		missing := slices.DeleteFunc(neededKeys(list.Type().Elem()), func(needed string) bool {
-			_, ok := valueOfKey(keys, needed)
+			_, ok := valueOfKey(table, needed)
 			return ok
 		})
 		if len(missing) > 0 {
-			return i, fmt.Errorf("%s %q lacks %s; weald init writes whole ones to copy", keyOf(field), entryName(list, i), strings.Join(missing, ", "))
+			return i, fmt.Errorf("%s %q lacks %s; weald init writes whole ones to copy", keys.Name(field), keys.EntryName(list, i), strings.Join(missing, ", "))
 		}
 	}
 	return 0, nil
@@ -187,7 +199,7 @@ func (source *scenarioSource) blame(s *Scenario, wrong *models.SettingError) err
 	key := wrong.Key
 	table, rest, _ := strings.Cut(key, ".")
 	document := s.document()
-	if field, err := fieldOfKey(document.Type(), table); err == nil && isListOfTables(field.Type.Elem()) {
+	if field, err := fieldOfKey(document.Type(), table); err == nil && keys.IsListOfTables(field.Type.Elem()) {
 		if i, trait, err := findEntry(document.FieldByIndex(field.Index).Elem(), table, rest); err == nil {
 			key = fmt.Sprintf("%s.%d.%s", table, i+1, trait)
 		}

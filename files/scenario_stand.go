@@ -155,7 +155,7 @@ func (m *MappedStand) checkStart(s *Scenario, c *woodland.Config) error {
 	var absent []string
 	for i, species := range c.Species {
 		key := "species." + strings.ToLower(species.Name)
-		if slices.Contains(s.sharesSet, key+".share") && (mapped[i] || species.Share > 0) {
+		if s.given[key+".share"] && (mapped[i] || species.Share > 0) {
 			return models.Refuse(key+".share", "has no effect beside a stem map, which gives all the first plants. To add some, use an event: %s", introduction(species.Name))
 		}
 		if !arrives[i] && species.Share > 0 {

@@ -35,7 +35,7 @@ func TestScenariosSurviveBeingSaved(t *testing.T) {
 			if err := os.WriteFile(path, []byte(saved), 0o666); err != nil {
 				t.Fatal(err)
 			}
-			if got, err := files.LoadScenario(path); err != nil || !reflect.DeepEqual(got, want) {
+			if got, err := files.LoadScenario(path); err != nil || !sameSettings(got, want) {
 				t.Errorf("%s, %s: got %+v, %v", name, how, got, err)
 			}
 		}
@@ -49,7 +49,7 @@ func TestAScenarioChangesOnlyWhatItNames(t *testing.T) {
 	c.Species[c.SpeciesIndex("oak")].Growth, c.SpeciesMap["Q. robur"] = 0.5, "oak"
 	got, err := files.ParseScenario("s", []byte("plants = -1\n[light]\nmemory = 2"),
 		"plants=1e6", "world.torus = false", "start='bare'", "species.Oak.growth=0.5", "species_map.Q. robur=oak")
-	if err != nil || !reflect.DeepEqual(got, want) {
+	if err != nil || !sameSettings(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -58,7 +58,7 @@ func TestASettingWithoutAValueRemovesItsKey(t *testing.T) {
 	want, _ := scenarioText(t, files.DefaultScenario)
 	got, err := files.ParseScenario("s", []byte("species_map.A = 'oak'\ngrazers.palatability.oak = 0\nenvironment.temperature = {value = 8, trend = 1}"),
 		"species_map.A=", "grazers.palatability.oak=", "environment.temperature.value=", "environment.temperature.trend=")
-	if err != nil || !reflect.DeepEqual(got, want) {
+	if err != nil || !sameSettings(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -132,8 +132,13 @@ func FuzzScenario(f *testing.F) {
 			return
 		}
 		saved, _ := want.TOML()
-		if got, err := files.ParseScenario("saved", saved); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := files.ParseScenario("saved", saved); err != nil || !sameSettings(got, want) {
 			t.Errorf("saving changed it: %v\n%s", err, saved)
 		}
 	})
+}
+
+// sameSettings leaves out how two scenarios came by theirs.
+func sameSettings(a, b *files.Scenario) bool {
+	return reflect.DeepEqual([]any{a.Model, a.Steps, a.Settings, a.Output}, []any{b.Model, b.Steps, b.Settings, b.Output})
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/files/internal/sheet"
-	"github.com/weald-sim/weald/models/woodland"
+	"github.com/weald-sim/weald/models"
 )
 
 // mostYears keeps a scenario small enough to be saved with its series.
@@ -33,7 +33,7 @@ var (
 // series is a table with a row for each year.
 type series struct {
 	*smallTable
-	layer       woodland.NamedLayer
+	wanted      models.Series
 	filter      rowFilter
 	year, value int
 }
@@ -45,11 +45,11 @@ type yearRows struct {
 	other *smallRow
 }
 
-// readSeries returns a layer's value for each year from the first, for as long as there is no gap. It refuses one within the run's years.
-func readSeries(path string, layer woodland.NamedLayer, years int) ([]float32, error) {
-	s := &series{layer: layer}
+// readSeries returns a value for each year from the first, for as long as there is no gap. It refuses one within the run's years.
+func readSeries(wanted models.Series, years int) ([]float32, error) {
+	s, path := &series{wanted: wanted}, wanted.File
 	var err error
-	s.smallTable, err = openSmallTable(path, sheet.Options{Score: s.rateHeader, Part: layer.Sheet, Chooser: s.key("sheet") + " =", KeepMisfits: true})
+	s.smallTable, err = openSmallTable(path, sheet.Options{Score: s.rateHeader, Part: wanted.Sheet, Chooser: s.key("sheet") + " =", KeepMisfits: true})
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func readSeries(path string, layer woodland.NamedLayer, years int) ([]float32, e
 	return yearly, nil
 }
 
-func (s *series) key(name string) string { return "environment." + s.layer.Name + "." + name }
+func (s *series) key(name string) string { return strings.TrimPrefix(s.wanted.Key+"."+name, ".") }
 
 // yearOf takes the year out of a date.
 func yearOf(cell string) (year int, ok bool) {
@@ -117,8 +117,8 @@ func (s *series) inOrder(rows map[int]*yearRows, needed int) (yearly []float32, 
 		earliest, latest = min(earliest, year), max(latest, year)
 	}
 	first := earliest
-	if s.layer.FirstYear != nil {
-		first = *s.layer.FirstYear
+	if s.wanted.FirstYear != nil {
+		first = *s.wanted.FirstYear
 	}
 	if first < earliest || first > latest {
 		return nil, fmt.Errorf("runs from %d to %d, but first_year is %d", earliest, latest, first)
@@ -156,7 +156,7 @@ func (s *series) valueIn(rows *yearRows) (float64, error) {
 		return 0, fmt.Errorf("%s: %s is %.40q, which is not a number", place, name, cell)
 	case math.IsNaN(value):
 		return 0, fmt.Errorf("%s: %s has no value", place, name)
-	case slices.Contains(gapCodes, value) || s.layer.Name == "temperature" && slices.Contains(heatGapCodes, value):
+	case slices.Contains(gapCodes, value) || s.wanted.Celsius && slices.Contains(heatGapCodes, value):
 		return 0, fmt.Errorf("%s: %s is %g, which weather records write for a missing value", place, name, value)
 	default:
 		return value, nil
@@ -201,6 +201,6 @@ func (s *series) explainRepeat(year int, rows *yearRows) error {
 	if apart < 0 {
 		return fmt.Errorf("%s: remove one", repeat)
 	}
-	where := strings.TrimPrefix(s.layer.Where+", "+s.Header[apart]+"="+a.cells[apart], ", ")
+	where := strings.TrimPrefix(s.wanted.Where+", "+s.Header[apart]+"="+a.cells[apart], ", ")
 	return fmt.Errorf("%s: keep one series with %s = %q", repeat, s.key("where"), where)
 }

@@ -23,12 +23,12 @@ var (
 func (s *series) rateHeader(cells []string) (score int) {
 	h := parseHeader(cells)
 	switch {
-	case s.layer.YearColumn != "" && h.called(s.layer.YearColumn) != nil, s.layer.YearColumn == "" && namedOneOf(cells, yearNames) != nil:
+	case s.wanted.YearColumn != "" && h.called(s.wanted.YearColumn) != nil, s.wanted.YearColumn == "" && namedOneOf(cells, yearNames) != nil:
 		score = 2
 	case namedOneOf(cells, dateNames) != nil:
 		score = 1
 	}
-	if s.layer.Column != "" && h.called(s.layer.Column) != nil {
+	if s.wanted.Column != "" && h.called(s.wanted.Column) != nil {
 		score += 3
 	}
 	return score
@@ -71,8 +71,8 @@ func isNumber(cell string) bool {
 
 // findColumns returns an error that follows the file's name.
 func (s *series) findColumns() (err error) {
-	if s.filter, err = newRowFilter(parseHeader(s.Header), conditionsOf(s.layer.Where)); err != nil {
-		return fmt.Errorf("has the columns %s, but where is %q: name one, and the value to keep, as in 'station=Oxford'", listOf(s.Header), s.layer.Where)
+	if s.filter, err = newRowFilter(parseHeader(s.Header), conditionsOf(s.wanted.Where)); err != nil {
+		return fmt.Errorf("has the columns %s, but where is %q: name one, and the value to keep, as in 'station=Oxford'", listOf(s.Header), s.wanted.Where)
 	}
 	const sampled = 1000
 	profiles, kept := make([]columnProfile, len(s.Header)), 0
@@ -91,8 +91,8 @@ func (s *series) findColumns() (err error) {
 	switch {
 	case err != nil:
 		return fmt.Errorf("is malformed: %w", err)
-	case kept == 0 && s.layer.Where != "":
-		return fmt.Errorf("has no row where %s: the value must be spelt as in the file", s.layer.Where)
+	case kept == 0 && s.wanted.Where != "":
+		return fmt.Errorf("has no row where %s: the value must be spelt as in the file", s.wanted.Where)
 	case kept == 0:
 		return errors.New("has no rows")
 	}
@@ -117,13 +117,13 @@ func conditionsOf(where string) (conditions []string) {
 
 func (s *series) yearColumn(profiles []columnProfile) (int, error) {
 	candidates := slices.Concat(namedOneOf(s.Header, yearNames), namedOneOf(s.Header, dateNames))
-	if s.layer.YearColumn != "" {
-		candidates = parseHeader(s.Header).called(s.layer.YearColumn)
+	if s.wanted.YearColumn != "" {
+		candidates = parseHeader(s.Header).called(s.wanted.YearColumn)
 	} else if first := profiles[0]; first.calendar > 0 && first.calendar >= first.numbers {
 		candidates = append(candidates, 0)
 	}
 	if _, isYear := yearOf(s.Header[0]); isYear && len(s.Header) > 1 && isNumber(s.Header[1]) {
-		return 0, errors.New("has no header: add a first line that names its columns, such as year and " + s.layer.Name)
+		return 0, errors.New("has no header: add a first line that names its columns, such as year and " + s.wanted.Name)
 	}
 	if i := slices.IndexFunc(candidates, func(i int) bool { return profiles[i].years > 0 }); i >= 0 {
 		return candidates[i], nil
@@ -136,12 +136,12 @@ func (s *series) yearColumn(profiles []columnProfile) (int, error) {
 		return 0, fmt.Errorf("has no years in any of its columns, which are %s", listOf(s.Header))
 	}
 	return 0, fmt.Errorf("has no column called %s with years in it, among %s: name theirs, as with %s = %q",
-		cmp.Or(s.layer.YearColumn, "year"), listOf(s.Header), s.key("year_column"), s.Header[likeliest])
+		cmp.Or(s.wanted.YearColumn, "year"), listOf(s.Header), s.key("year_column"), s.Header[likeliest])
 }
 
 // valueColumn takes the column that is asked for, or that has the layer's name, or else the only one with numbers.
 func (s *series) valueColumn(profiles []columnProfile) (int, error) {
-	named := parseHeader(s.Header).called(cmp.Or(s.layer.Column, s.layer.Name))
+	named := parseHeader(s.Header).called(cmp.Or(s.wanted.Column, s.wanted.Name))
 	var numeric, varying []int
 	for i, p := range profiles {
 		if i != s.year && p.numbers > 0 && s.Header[i] != "" && s.filter.on(i) == nil {
@@ -157,7 +157,7 @@ func (s *series) valueColumn(profiles []columnProfile) (int, error) {
 		return named[0], nil
 	case len(numeric) == 0:
 		return 0, fmt.Errorf("has no numbers besides its years; its columns are %s", listOf(s.Header))
-	case s.layer.Column == "" && len(numeric) == 1:
+	case s.wanted.Column == "" && len(numeric) == 1:
 		return numeric[0], nil
 	}
 	example := slices.Concat(namedOneOf(s.Header, annualNames), varying, numeric)[0]

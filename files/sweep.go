@@ -154,7 +154,7 @@ func (r *sweepReader) refuse(key, format string, args ...any) {
 func (r *sweepReader) read(d *sweepDocument) *Sweep {
 	s := &Sweep{Scenario: d.Scenario, From: d.From, Replicates: d.Replicates, Hypercube: Hypercube{Samples: d.Hypercube.Samples, Seed: d.Hypercube.Seed}}
 	if s.Scenario == "" && s.From == "" {
-		r.refuse("scenario", "is missing: a sweep begins with a line such as scenario = '%s'", DefaultScenario)
+		r.refuse("scenario", "is missing: a sweep begins with a line such as scenario = 'mine.toml', or the name of a built-in one")
 	}
 	if s.Replicates < 1 || s.Replicates > MostRuns {
 		r.refuse("replicates", "is %d, but must be from 1 to %d", s.Replicates, MostRuns)

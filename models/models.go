@@ -10,13 +10,18 @@ import (
 
 // Settings is a pointer to a model's Config: a struct whose fields are the keys of a scenario file. They have these tags:
 //
-//	toml:"key"            the key in a scenario file; with ",omitempty", it is not written if it is zero
-//	comment:"text"        what weald init writes above it
-//	range:"low high"      the bounds of a number, for CheckRanges
-//	whole:"true"          on a slice of structs: a file must give each entry all its keys that are not omitempty
+//	toml:"key"        the key, by default the field's name; with ",omitempty", it is not written if it is zero
+//	comment:"text"    what weald init writes above it
+//	range:"low high"  the bounds of a number, for CheckRanges
+//	live:"true"       it can change in the course of a run, as in a branch from a checkpoint
+//	file:"Field"      it names a raster or a table, from which that *Grid or slice of structs beside it is filled
+//	file:"path"       it names a file that the model reads itself
+//	parts:"a b"       on a slice of numbers: a table has it in the columns key_a and key_b
+//	whole:"true"      on a slice of structs: a file must give each entry all its keys that are not omitempty
+//	naming:"true"     it names its entry of a slice of structs, as a key called name does; without one, entries go by number from 1
 //
-// A slice or map that a file gives replaces the default one. An entry of a slice
-// of structs is known in a key by its field Name, or without one by its number from 1.
+// A slice or map that a file gives replaces the default one. The key seed is what --seed and a sweep's replicates set.
+// Settings may also be a [Settler], [Reviewer], [Upgrader], [Unstater], [Brancher] or [Amendable].
 type Settings interface {
 	// Check returns a [*SettingError] for the first setting that makes no sense.
 	Check() error

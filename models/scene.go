@@ -43,3 +43,14 @@ type Part struct {
 	Radius   float32
 	Leaf     bool
 }
+
+// Sunlit is a flat [Model] whose photons the viewer can draw.
+type Sunlit interface {
+	PhotonRow() PhotonRow
+}
+
+// PhotonRow is where the coming step's photons would land, from the world's left edge, if nothing caught them.
+type PhotonRow struct {
+	First, Spacing float64
+	Count          int
+}

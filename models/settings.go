@@ -3,7 +3,8 @@ package models
 import (
 	"fmt"
 	"reflect"
-	"strings"
+
+	"github.com/weald-sim/weald/models/keys"
 )
 
 // SettingError says what is wrong with one setting.
@@ -20,35 +21,47 @@ func Refuse(key, format string, args ...any) error {
 	return &SettingError{Key: key, Problem: fmt.Sprintf(format, args...)}
 }
 
-// CheckRanges holds the numbers of a struct, and of the structs in it, to their range tags. Keys in its errors begin with the prefix.
+// CheckRanges holds the numbers of a struct, and of the structs in it, to their range tags. It leaves out the entries of
+// lists of structs, whose names may need checking first. Keys in its errors begin with the prefix.
 func CheckRanges(prefix string, settings any) error {
-	for field, value := range reflect.Indirect(reflect.ValueOf(settings)).Fields() {
-		if !field.IsExported() {
-			continue
+	table := reflect.Indirect(reflect.ValueOf(settings))
+	for _, field := range keys.Fields(table.Type()) {
+		key, value := prefix+keys.Name(field), reflect.Indirect(table.FieldByIndex(field.Index))
+		var err error
+		switch bounds, bounded := field.Tag.Lookup("range"); {
+		case !value.IsValid():
+		case keys.IsTable(value.Type()):
+			err = CheckRanges(key+".", value.Interface())
+		case bounded:
+			err = checkRange(key, bounds, value)
 		}
-		name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
-		if value = reflect.Indirect(value); name == "-" || !value.IsValid() {
-			continue
+		if err != nil {
+			return err
 		}
-		key := prefix + name
-		if value.Kind() == reflect.Struct {
-			if err := CheckRanges(strings.TrimPrefix(strings.TrimSuffix(key, ".")+".", "."), value.Interface()); err != nil {
+	}
+	return nil
+}
+
+// checkRange takes a number, or a list or map of them.
+func checkRange(key, bounds string, value reflect.Value) error {
+	if kind := value.Kind(); kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map {
+		for _, entry := range value.Seq2() {
+			if err := checkRange(key, bounds, entry); err != nil {
 				return err
 			}
 		}
-		bounds, bounded := field.Tag.Lookup("range")
-		if !bounded {
-			continue
-		}
-		var low, high float64
-		if _, err := fmt.Sscan(bounds, &low, &high); err != nil {
-			return fmt.Errorf("the range of %s: %w", key, err)
-		}
-		// The bounds are rounded as the setting was, so that it can equal them.
-		rounded := func(x float64) float64 { return asFloat(reflect.ValueOf(x).Convert(value.Type())) }
-		if x := asFloat(value); !(x >= rounded(low) && x <= rounded(high)) {
-			return Refuse(key, "is %v, but must be from %g to %g", value, low, high)
-		}
+		return nil
+	}
+	var low, high float64
+	if _, err := fmt.Sscan(bounds, &low, &high); err != nil || !value.CanConvert(reflect.TypeFor[float64]()) {
+		return fmt.Errorf(`%s has the tag range:%q, which needs two numbers, as in "0 100", and a setting that is a number`, key, bounds)
+	}
+	least, most := low, high
+	if value.Kind() == reflect.Float32 { // the bounds are rounded as the setting was, so that it can equal them
+		least, most = float64(float32(low)), float64(float32(high))
+	}
+	if x := asFloat(value); !(x >= least && x <= most) {
+		return Refuse(key, "is %v, but must be from %g to %g", value, low, high)
 	}
 	return nil
 }

@@ -3,4 +3,4 @@ package main
 
 import "github.com/weald-sim/weald/cli"
 
-func main() { cli.Main() }
+func main() { cli.Weald() }

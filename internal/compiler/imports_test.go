@@ -10,7 +10,7 @@ import (
 const module = "github.com/weald-sim/weald/"
 
 // layers is the table of docs/architecture.md, from the top. A model lies above package models itself.
-var layers = []string{"^(cmd|examples)/", "^cli", "^bench", "^internal/", "^files", "^models/", "^models$", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
+var layers = []string{"^(cmd|examples)/", "^cli", "^bench", "^internal/", "^files", "^models/", "^models$", "^models/keys", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
 
 func layerOf(t *testing.T, path string) int {
 	for layer, pattern := range slices.Backward(layers) {

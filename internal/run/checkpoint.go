@@ -104,7 +104,7 @@ func (r *Run) writeState(name string, state saver, n note) error {
 }
 
 // Resume takes up the run in a folder at its checkpoint. If lastStep is not nil, the run ends there instead.
-func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Hardware) (*Run, error) {
+func Resume(ctx context.Context, catalogue files.Catalogue, path string, lastStep *int, hardware engine.Hardware) (*Run, error) {
 	file := filepath.Join(path, checkpointFile)
 	nothing := fmt.Errorf("there is nothing to resume: %s does not exist", file)
 	if !exists(file) && !exists(filepath.Join(path, lockFile)) {
@@ -118,7 +118,7 @@ func Resume(ctx context.Context, path string, lastStep *int, hardware engine.Har
 		folder.close()
 		return nil, nothing
 	}
-	r := &Run{folder: folder, savedAt: time.Now()}
+	r := &Run{catalogue: catalogue, folder: folder, savedAt: time.Now()}
 	err = withCheckpoint(ctx, file, func(checkpoint *engine.Checkpoint, n note) error {
 		return r.load(ctx, checkpoint, n, lastStep, hardware)
 	})
@@ -154,7 +154,7 @@ func (r *Run) load(ctx context.Context, checkpoint *engine.Checkpoint, n note, l
 	if lastStep != nil {
 		settings = append(settings, fmt.Sprint("steps=", *lastStep))
 	}
-	if r.Scenario, err = files.ParseSavedScenario([]byte(n.ScenarioTOML), settings...); err != nil {
+	if r.Scenario, err = r.catalogue.ParseSaved([]byte(n.ScenarioTOML), settings...); err != nil {
 		return err
 	}
 	if r.Scenario.Steps < checkpoint.Steps {

@@ -65,7 +65,7 @@ func (r *Run) goBack(ctx context.Context) (err error) {
 	}
 	o := *r.first
 	if o.Hardware = r.hardware; o.Origin != nil { // its file has been closed
-		if o.Origin, err = OpenOrigin(ctx, o.Origin.Path); err != nil {
+		if o.Origin, err = OpenOrigin(ctx, r.catalogue, o.Origin.Path); err != nil {
 			return err
 		}
 		defer o.Origin.Close()

@@ -30,7 +30,7 @@ type Branching struct {
 }
 
 // OpenOrigin opens the checkpoint in a run's folder, or the file of one, such as a snapshot's state.
-func OpenOrigin(ctx context.Context, path string) (*Origin, error) {
+func OpenOrigin(ctx context.Context, catalogue files.Catalogue, path string) (*Origin, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, checkpointFile)
 	}
@@ -47,7 +47,7 @@ func OpenOrigin(ctx context.Context, path string) (*Origin, error) {
 		return nil, err
 	}
 	return &Origin{
-		Past:      files.Past{TOML: []byte(saved.ScenarioTOML), Checkpoint: saved.checkpoint},
+		Past:      files.Past{Models: catalogue, TOML: []byte(saved.ScenarioTOML), Checkpoint: saved.checkpoint},
 		Branching: Branching{Path: path, Step: saved.checkpoint.Steps, Checksum: hex.EncodeToString(checksum)},
 		savedFile: saved,
 	}, nil

@@ -9,8 +9,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models"
@@ -94,14 +92,7 @@ func (r *Run) record() (*Record, error) {
 			record.Seeds = int(measure.Value)
 		}
 	}
-	scenario, err := r.Scenario.TOML()
-	if err != nil {
-		return nil, err
-	}
-	err = toml.Unmarshal(scenario, &record.Scenario)
-	if edges, ok := record.Scenario["world"].(map[string]any); ok && edges["torus"] == nil {
-		edges["torus"] = world.Torus
-	}
+	record.Scenario, err = r.Scenario.Values()
 	spellInfinities(record.Scenario)
 	return record, err
 }

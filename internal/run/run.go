@@ -20,7 +20,8 @@ type Run struct {
 
 	history
 	fallback
-	folder *folder
+	catalogue files.Catalogue
+	folder    *folder
 	// saved is the step of the last checkpoint, or noCheckpoint, and savedAt its time.
 	saved   int
 	savedAt time.Time
@@ -65,7 +66,7 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	if err := o.Scenario.Output.CheckTools(); err != nil {
 		return nil, err
 	}
-	r := &Run{Scenario: o.Scenario, history: o.history(), saved: noCheckpoint, watch: o.Watch}
+	r := &Run{Scenario: o.Scenario, catalogue: o.Scenario.Catalogue(), history: o.history(), saved: noCheckpoint, watch: o.Watch}
 	r.Model, err = r.openOn(o.Hardware, func(hardware engine.Hardware) (models.Model, error) {
 		o.Hardware = hardware
 		return o.open(ctx)

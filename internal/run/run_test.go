@@ -44,7 +44,7 @@ func finished(t *testing.T, r *Run) *Record {
 
 func resumed(t *testing.T, folder string, atStep int) *Run {
 	t.Helper()
-	r, err := Resume(t.Context(), folder, nil, onCPU)
+	r, err := Resume(t.Context(), nil, folder, nil, onCPU)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,7 @@ func TestTwoRunsCannotShareAFolder(t *testing.T) {
 	second := options(t, folder)
 	second.Overwrite = true
 	_, startErr := Start(t.Context(), second)
-	_, resumeErr := Resume(t.Context(), folder, nil, onCPU)
+	_, resumeErr := Resume(t.Context(), nil, folder, nil, onCPU)
 	for _, err := range []error{startErr, resumeErr} {
 		if err == nil || !strings.Contains(err.Error(), "another run is writing") {
 			t.Errorf("got %v", err)
@@ -103,7 +103,7 @@ func TestAVersion1CheckpointOpens(t *testing.T) {
 	if err := os.CopyFS(folder, os.DirFS("testdata/version-1")); err != nil {
 		t.Fatal(err)
 	}
-	r, err := Resume(t.Context(), folder, new(5), onCPU)
+	r, err := Resume(t.Context(), nil, folder, new(5), onCPU)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,7 +124,7 @@ func TestPicturesThatFailCostNoResult(t *testing.T) {
 	}
 	first.Close()
 
-	r, err := Resume(t.Context(), folder, new(9), onCPU)
+	r, err := Resume(t.Context(), nil, folder, new(9), onCPU)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestAVersion1CheckpointKeepsItsMeaning(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, last := range []int{2, 3} {
-		r, err := Resume(t.Context(), folder, &last, onCPU)
+		r, err := Resume(t.Context(), nil, folder, &last, onCPU)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -72,12 +72,12 @@ func snapshotStates(folder string) (states []State, err error) {
 }
 
 // Open loads the state, and returns its scenario's name too. It does not disturb a run that is under way.
-func (s State) Open(ctx context.Context, hardware engine.Hardware) (model models.Model, name string, err error) {
+func (s State) Open(ctx context.Context, catalogue files.Catalogue, hardware engine.Hardware) (model models.Model, name string, err error) {
 	err = withCheckpoint(ctx, s.Path, func(checkpoint *engine.Checkpoint, n note) error {
 		if checkpoint.Steps != s.Step && s.snapshot {
 			return fmt.Errorf("it holds step %d, not %d, as its name says", checkpoint.Steps, s.Step)
 		}
-		scenario, err := files.ParseSavedScenario([]byte(n.ScenarioTOML))
+		scenario, err := catalogue.ParseSaved([]byte(n.ScenarioTOML))
 		if err == nil {
 			name = n.Name
 			model, err = scenario.Settings.Load(ctx, checkpoint, hardware)

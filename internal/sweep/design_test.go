@@ -25,7 +25,7 @@ func planOf(t *testing.T, text string) (*Sweep, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Plan(t.Context(), file)
+	return Plan(t.Context(), nil, file)
 }
 
 func TestTreatmentsAndTheirControls(t *testing.T) {

@@ -43,17 +43,17 @@ type inputs struct {
 	notes  []string
 }
 
-func readInputs(ctx context.Context, file *files.Sweep) (*inputs, error) {
+func readInputs(ctx context.Context, catalogue files.Catalogue, file *files.Sweep) (*inputs, error) {
 	program, err := programName()
 	if err != nil {
 		return nil, err
 	}
-	in := &inputs{scenario: file.Scenario, program: program}
-	if _, err := os.Stat(file.Scenario + ".toml"); err == nil && slices.Contains(files.ScenarioNames(), file.Scenario) {
+	in := &inputs{scenario: file.Scenario, program: program, loader: files.ScenarioLoader{Models: catalogue}}
+	if _, err := os.Stat(file.Scenario + ".toml"); err == nil && slices.Contains(catalogue.Names(), file.Scenario) {
 		in.notes = append(in.notes, fmt.Sprintf("this is the built-in %s; to use the file, name it in full: %[1]s.toml", file.Scenario))
 	}
 	if file.From != "" {
-		if in.origin, err = run.OpenOrigin(ctx, file.From); err != nil {
+		if in.origin, err = run.OpenOrigin(ctx, catalogue, file.From); err != nil {
 			return nil, err
 		}
 		in.shared = in.origin.Checksum

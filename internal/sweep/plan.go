@@ -11,12 +11,11 @@ import (
 
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/run"
-	"github.com/weald-sim/weald/models/woodland"
 )
 
 // Plan lays a sweep out, and checks each treatment against the scenario. The sweep's paths are taken from the present folder. It must be closed.
-func Plan(ctx context.Context, file *files.Sweep) (*Sweep, error) {
-	inputs, err := readInputs(ctx, file)
+func Plan(ctx context.Context, catalogue files.Catalogue, file *files.Sweep) (*Sweep, error) {
+	inputs, err := readInputs(ctx, catalogue, file)
 	if err != nil {
 		return nil, err
 	}
@@ -165,9 +164,7 @@ func (s *Sweep) study(t *Treatment) error {
 	}
 	t.fingerprint, t.rows, t.steps, t.firstStep = start.fingerprint, start.scenario.Settings.Rows(), start.scenario.Steps, s.inputs.firstStep()
 	t.doubts = start.doubts
-	if c, ok := start.scenario.Settings.(*woodland.Config); ok {
-		t.torus = c.World.Torus
-	}
+	t.torus = start.scenario.Value(torusKey) == true
 	if start.stand != nil && t.Number == 1 {
 		t.notes = start.stand.Notes
 	}

@@ -3,73 +3,77 @@ package viewer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/weald-sim/weald/files"
-	"github.com/weald-sim/weald/models/woodland"
+	"github.com/weald-sim/weald/models"
+	"github.com/weald-sim/weald/models/keys"
 )
-
-// offer is a kind of change that the model can undergo, with what the page must ask for.
-type offer struct {
-	Kind    woodland.EventKind `json:"kind"`
-	Label   string             `json:"label"`
-	Placed  bool               `json:"placed"`
-	Species bool               `json:"species"`
-	// Amount names the number that it takes, if any, and Usual is a value for that.
-	Amount string  `json:"amount"`
-	Usual  float64 `json:"usual"`
-}
 
 // change is an offer taken up. Its circle is measured from the world's corner.
 type change struct {
-	Kind woodland.EventKind
+	Kind string
 	// Everywhere is needed in place of a circle, so that a radius that was left out cannot stand for the whole world.
 	Everywhere           bool
 	X, Y, Radius, Amount float64
 	Species              string
 }
 
-// madeChange is an event that a tab added to the scenario. No other in the session has its number.
+// madeChange is one that a tab added to the scenario. No other in the session has its number.
 type madeChange struct {
 	number int
-	woodland.Event
+	models.Change
 }
 
-const stormGapRadius = 10 // m
+// event is one of the scenario's, as the page lists it.
+type event struct {
+	Step   int     `json:"step"`
+	Text   string  `json:"text"`
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Radius float64 `json:"radius"`
+	// Number is that by which it can be undone, or 0 if it came with the scenario.
+	Number int `json:"number"`
+}
 
-func (s *Session) offers() []offer {
-	config, ok := s.scenario.Settings.(*woodland.Config)
-	if !ok {
+// changeable returns nil unless the model can be changed, and its settings can record that.
+func (s *Session) changeable() models.Changeable {
+	if _, ok := s.original.Settings.(models.Amendable); !ok {
 		return nil
 	}
-	offers := []offer{
-		{Kind: woodland.Clear, Label: "Clear the plants", Placed: true},
-		{Kind: woodland.Introduce, Label: "Bring in a species", Placed: true, Species: true, Amount: "Seedlings", Usual: 500},
-		{Kind: woodland.Warm, Label: "Change the temperature", Amount: "By how much (°C)", Usual: 2},
-		{Kind: woodland.Thin, Label: "Thin the trees", Placed: true, Amount: "Fraction to take", Usual: 0.5},
-		{Kind: woodland.Storm, Label: "Raise a storm", Placed: true, Amount: "Gaps a hectare", Usual: 8},
-	}
-	return slices.DeleteFunc(offers, func(o offer) bool { return o.Kind == woodland.Warm && !config.HasTemperature() })
+	model, _ := s.model.(models.Changeable)
+	return model
 }
 
-// schedule makes a change an event of the next step, in the model and in the scenario alike.
+func (s *Session) offers() []models.Offer {
+	if model := s.changeable(); model != nil {
+		return model.Offers()
+	}
+	return nil
+}
+
+// schedule has a change made at the next step, in the model and in the scenario alike.
 func (s *Session) schedule(c change) error {
-	model, ok := s.model.(*woodland.Woodland)
-	if !ok {
+	model := s.changeable()
+	if model == nil {
 		return errors.New("this model cannot be changed while it runs")
 	}
-	e, err := s.eventOf(c)
+	next, err := s.place(c)
 	if err := cmp.Or(err, s.stuck()); err != nil {
 		return err
 	}
-	if err := model.Schedule(e); err != nil {
+	changes := append(slices.Clip(s.changes), madeChange{s.changesMade + 1, next})
+	scenario, err := s.scenarioWith(changes)
+	if err == nil {
+		err = model.Change(next)
+	}
+	if err != nil {
 		return err
 	}
 	s.changesMade++
-	s.keep(append(slices.Clip(s.changes), madeChange{s.changesMade, e}))
+	s.keep(scenario, changes)
 	return nil
 }
 
@@ -81,7 +85,7 @@ func (s *Session) undo(number int) error {
 	}
 	others, reached := slices.Delete(slices.Clone(s.changes), i, i+1), max(s.steps(), s.hurryTo)
 	// The changes after it count too, since an event's luck may go by its place in the list.
-	hasHappened := slices.ContainsFunc(s.changes[i:], func(c madeChange) bool { return c.Year <= s.steps() })
+	hasHappened := slices.ContainsFunc(s.changes[i:], func(c madeChange) bool { return c.Step <= s.steps() })
 	if !hasHappened && s.failure == nil {
 		return s.reload(others, s.hardware)
 	}
@@ -96,47 +100,49 @@ func (s *Session) undo(number int) error {
 }
 
 // scenarioWith returns the original scenario with changes.
-func (s *Session) scenarioWith(changes []madeChange) *files.Scenario {
+func (s *Session) scenarioWith(changes []madeChange) (*files.Scenario, error) {
 	if len(changes) == 0 {
-		return s.original
+		return s.original, nil
 	}
-	scenario, config := *s.original, *s.original.Settings.(*woodland.Config)
-	config.Events = slices.Clip(config.Events)
+	scenario := *s.original
+	scenario.Settings = keys.Clone(scenario.Settings)
 	for _, c := range changes {
-		config.Events = append(config.Events, c.Event)
+		if err := scenario.Settings.(models.Amendable).Amend(c.Change); err != nil {
+			return nil, err
+		}
 	}
-	scenario.Settings = &config
-	return &scenario
+	return &scenario, nil
 }
 
-// keep records the changes that the model now has.
-func (s *Session) keep(changes []madeChange) {
-	s.changes, s.scenario = changes, s.scenarioWith(changes)
-	s.events = s.listEvents()
+// keep records the changes that the model now has, and lists its events in the order of their steps.
+func (s *Session) keep(scenario *files.Scenario, changes []madeChange) {
+	s.changes, s.scenario, s.events = changes, scenario, nil
+	model, world := s.changeable(), s.model.Engine().Config()
+	if model == nil {
+		return
+	}
+	all := model.Events()
+	for i, e := range all {
+		listed := event{Step: e.Step, Text: e.Text, X: e.X - world.OriginX, Y: e.Y - world.OriginY, Radius: e.Radius}
+		if made := i - (len(all) - len(changes)); made >= 0 {
+			listed.Number = changes[made].number
+		}
+		s.events = append(s.events, listed)
+	}
+	slices.SortStableFunc(s.events, func(a, b event) int { return cmp.Compare(a.Step, b.Step) })
 }
 
-func (s *Session) eventOf(c change) (woodland.Event, error) {
-	e := woodland.Event{Kind: c.Kind, Year: s.steps() + 1}
+// place puts a change on the map, at the next step.
+func (s *Session) place(c change) (models.Change, error) {
+	placed := models.Change{Step: s.steps() + 1, Kind: c.Kind, Amount: c.Amount, Species: c.Species}
 	if c.Everywhere == (c.Radius != 0) {
-		return e, errors.New("a change is made either in a circle with a radius, or everywhere")
+		return placed, errors.New("a change is made either in a circle with a radius, or everywhere")
 	}
 	if world := s.model.Engine().Config(); !c.Everywhere {
-		toCentimetre := func(x float64) float64 { return math.Round(100*x) / 100 }
-		e.Place = woodland.Place{X: toCentimetre(world.OriginX + c.X), Y: toCentimetre(world.OriginY + c.Y), Radius: c.Radius}
+		// Two decimals, or in a small world more, are finer than any click.
+		scale := max(100, math.Pow10(3-int(math.Log10(world.Width))))
+		round := func(x float64) float64 { return math.Round(scale*x) / scale }
+		placed.Circle = models.Circle{X: round(world.OriginX + c.X), Y: round(world.OriginY + c.Y), Radius: c.Radius}
 	}
-	switch amount := new(float32(c.Amount)); c.Kind {
-	case woodland.Introduce:
-		if c.Amount != math.Trunc(c.Amount) || c.Amount < 1 || c.Amount > math.MaxInt32 {
-			return e, fmt.Errorf("%g is not a number of seedlings", c.Amount)
-		}
-		e.Species, e.Plants = c.Species, int(c.Amount)
-	case woodland.Warm:
-		e.Degrees = amount
-	case woodland.Thin:
-		e.Fraction = amount
-	case woodland.Storm:
-		e.Gaps, e.GapRadius = amount, stormGapRadius
-	case woodland.Clear:
-	}
-	return e, nil
+	return placed, nil
 }

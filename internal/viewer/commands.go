@@ -81,11 +81,15 @@ func (s *Session) reload(changes []madeChange, hardware engine.Hardware) error {
 	if err != nil {
 		return err
 	}
-	model, err := s.scenarioWith(changes).Settings.Load(s.ctx, checkpoint, hardware)
+	scenario, err := s.scenarioWith(changes)
 	if err != nil {
 		return err
 	}
-	s.adopt(model, changes)
+	model, err := scenario.Settings.Load(s.ctx, checkpoint, hardware)
+	if err != nil {
+		return err
+	}
+	s.adopt(model, scenario, changes)
 	s.hardware = hardware
 	s.pace.start(time.Now())
 	return nil

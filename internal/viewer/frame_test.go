@@ -120,7 +120,7 @@ func TestPhotonsEndAtTheFirstLeaf(t *testing.T) {
 			Plants: []models.Plant{{X: 30, Height: 9, Radius: 4}}, Slant: kernels.Offset{X: drift},
 			Body: func(_ int, parts []models.Part) []models.Part { return append(parts, leaves...) },
 		})
-		photons := photonsIn(picture.View{X: 30, Z: 5, Scale: 0.02, Width: 800, Height: 600}, stage, photonRow{first: 0.05, spacing: 0.1, count: 600})
+		photons := photonsIn(picture.View{X: 30, Z: 5, Scale: 0.02, Width: 800, Height: 600}, stage, models.PhotonRow{First: 0.05, Spacing: 0.1, Count: 600})
 		caught := 0
 		for _, photon := range photons {
 			// The oracle walks down in small steps.

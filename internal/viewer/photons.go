@@ -5,7 +5,6 @@ import (
 
 	"github.com/weald-sim/weald/internal/picture"
 	"github.com/weald-sim/weald/models"
-	"github.com/weald-sim/weald/models/lsystem"
 )
 
 const (
@@ -14,40 +13,28 @@ const (
 	leastTreePixels = 24
 )
 
-// photonRow is where a flat world's photons would land, from its left edge, if nothing caught them.
-type photonRow struct {
-	first, spacing float64
-	count          int
-}
-
 // photonRow returns that of the coming step, which is empty unless the world is flat.
-func (s *Session) photonRow() photonRow {
-	forest, ok := s.model.(*lsystem.Forest)
-	if !ok || !s.about.Flat {
-		return photonRow{}
+func (s *Session) photonRow() models.PhotonRow {
+	if model, ok := s.model.(models.Sunlit); ok && s.about.Flat {
+		return model.PhotonRow()
 	}
-	photons, err := forest.Photons()
-	if err != nil { // the next step will report it
-		return photonRow{}
-	}
-	spacing := photons.Width / float64(photons.Columns)
-	return photonRow{photons.Left - forest.World.Config().OriginX + spacing/2 + float64(photons.Jitter.X), spacing, photons.Columns}
+	return models.PhotonRow{}
 }
 
 // photonsIn follows as many of a row's photons as can be told apart, each from the top of a view to the first leaf that it meets.
-func photonsIn(view picture.View, stage *picture.Stage, row photonRow) []stroke {
+func photonsIn(view picture.View, stage *picture.Stage, row models.PhotonRow) []stroke {
 	scene, world := stage.Scene(), stage.Site().Extent
-	if scene.Body == nil || row.count == 0 || stage.Tallest() < leastTreePixels*view.Scale {
+	if scene.Body == nil || row.Count == 0 || stage.Tallest() < leastTreePixels*view.Scale {
 		return nil
 	}
 	left, _, top := view.Point(0, 0)
 	right, _, _ := view.Point(float64(view.Width), 0)
 	top = max(top, stage.Tallest())
 	drift := float64(scene.Slant.X)
-	every := math.Ceil(photonGapPixels * view.Scale / row.spacing)
-	gap := every * row.spacing
-	first, end := cellsBetween(left+min(0, drift*top)-row.first, right+max(0, drift*top)-row.first, gap, int(math.Ceil(float64(row.count)/every)))
-	rays := rays{left: row.first + float64(first)*gap, gap: gap, drift: drift, caught: make([]float64, max(0, min(end-first, mostStrokes)))}
+	every := math.Ceil(photonGapPixels * view.Scale / row.Spacing)
+	gap := every * row.Spacing
+	first, end := cellsBetween(left+min(0, drift*top)-row.First, right+max(0, drift*top)-row.First, gap, int(math.Ceil(float64(row.Count)/every)))
+	rays := rays{left: row.First + float64(first)*gap, gap: gap, drift: drift, caught: make([]float64, max(0, min(end-first, mostStrokes)))}
 
 	laps := []float64{0}
 	if stage.Site().Torus {

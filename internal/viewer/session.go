@@ -202,24 +202,28 @@ func (s *Session) pause() { s.playing, s.hurryTo = false, 0 }
 
 // start runs the scenario from its beginning, with changes. If that fails, the present run is kept.
 func (s *Session) start(changes []madeChange) error {
-	model, err := s.stand.Open(s.ctx, s.scenarioWith(changes), s.hardware)
+	scenario, err := s.scenarioWith(changes)
 	if err != nil {
 		return err
 	}
-	s.adopt(model, changes)
+	model, err := s.stand.Open(s.ctx, scenario, s.hardware)
+	if err != nil {
+		return err
+	}
+	s.adopt(model, scenario, changes)
 	s.pause()
 	s.history = history{}
 	s.history.add(s.steps(), model.Summary())
 	return nil
 }
 
-func (s *Session) adopt(model models.Model, changes []madeChange) {
+func (s *Session) adopt(model models.Model, scenario *files.Scenario, changes []madeChange) {
 	if s.model != nil {
 		s.model.Close()
 	}
 	model.Engine().TakeCosts() // those of setting up
 	s.model, s.failure, s.passes = model, nil, passes{}
 	s.copied = copied{}
-	s.keep(changes)
+	s.keep(scenario, changes)
 	s.run++
 }

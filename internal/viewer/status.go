@@ -8,6 +8,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/internal/picture"
+	"github.com/weald-sim/weald/models"
 )
 
 // status is the run as it was after a step or a command. It never changes, so tabs read it without a turn at the model.
@@ -82,18 +83,18 @@ func (s *Session) statusAfter(ctx context.Context, version int) *status {
 
 // about is what stays the same throughout a session.
 type about struct {
-	Name     string   `json:"name"`
-	Step     string   `json:"step"`
-	Length   string   `json:"length"`
-	Caveat   string   `json:"caveat"`
-	Width    float64  `json:"width"`
-	Height   float64  `json:"height"`
-	Flat     bool     `json:"flat"`
-	Torus    bool     `json:"torus"`
-	Species  []swatch `json:"species"`
-	Maps     []string `json:"maps"`
-	Measures []string `json:"measures"`
-	Offers   []offer  `json:"offers"`
+	Name     string         `json:"name"`
+	Step     string         `json:"step"`
+	Length   string         `json:"length"`
+	Caveat   string         `json:"caveat"`
+	Width    float64        `json:"width"`
+	Height   float64        `json:"height"`
+	Flat     bool           `json:"flat"`
+	Torus    bool           `json:"torus"`
+	Species  []swatch       `json:"species"`
+	Maps     []string       `json:"maps"`
+	Measures []string       `json:"measures"`
+	Offers   []models.Offer `json:"offers"`
 }
 
 func (s *Session) describe(name string) about {

@@ -14,13 +14,13 @@ type Config struct {
 	Plants    int     `toml:"plants" range:"0 2e7" comment:"Number of saplings at the start"`
 	Density   float64 `toml:"density" range:"1e-6 100" comment:"Saplings to a square unit, or if flat to a unit, which sizes a world whose width is 0, or else fills it if plants is not given"`
 	Flat      bool    `toml:"flat" comment:"Plants stand on a line and grow in its upright plane, where they neither roll nor pitch"`
-	Upkeep    float32 `toml:"upkeep" range:"0 10" comment:"The cost of mass, as a part of the worst lone plant's light for its mass"`
-	StopBelow float64 `toml:"stop_below" range:"0 1" comment:"End when less than this part of the trees remains, or only one, or a torus has light for only a few. With 0, go on"`
+	Upkeep    float32 `toml:"upkeep" live:"true" range:"0 10" comment:"The cost of mass, as a part of the worst lone plant's light for its mass"`
+	StopBelow float64 `toml:"stop_below" live:"true" range:"0 1" comment:"End when less than this part of the trees remains, or only one, or a torus has light for only a few. With 0, go on"`
 
 	World   World     `toml:"world"`
-	Sun     Sun       `toml:"sun"`
-	Snow    Storm     `toml:"snow" comment:"Snow falls straight down, and bends a crown by its spread."`
-	Wind    Storm     `toml:"wind" comment:"Wind comes from any side, and bends a crown by its height."`
+	Sun     Sun       `toml:"sun" live:"true"`
+	Snow    Storm     `toml:"snow" live:"true" comment:"Snow falls straight down, and bends a crown by its spread."`
+	Wind    Storm     `toml:"wind" live:"true" comment:"Wind comes from any side, and bends a crown by its height."`
 	Species []Species `toml:"species"`
 }
 
@@ -76,12 +76,12 @@ type Traits struct {
 	DoublingDays int32   `toml:"doubling_days" range:"1 10000" comment:"Days in which size doubles"`
 	LeafRadius   float32 `toml:"leaf_radius" range:"0.01 1" comment:"As a part of the plant's size"`
 	Weight       float32 `toml:"weight" range:"1e-4 1e4" comment:"Mass of a unit of its wood. A light plant needs little light"`
-	Lifespan     int32   `toml:"lifespan" range:"0 1e6" comment:"Age in days at which it dies, or 0 for none"`
+	Lifespan     int32   `toml:"lifespan" live:"true" range:"0 1e6" comment:"Age in days at which it dies, or 0 for none"`
 
-	Seeds     float32 `toml:"seeds" range:"0 100" comment:"Saplings that a mature plant sows each day, on average"`
-	Maturity  int32   `toml:"maturity" range:"1 1e6" comment:"Age in days from which it sows"`
-	Dispersal float32 `toml:"dispersal" range:"0 1000" comment:"Mean distance that a seed travels, in its parent's sizes"`
-	Mutation  float32 `toml:"mutation" range:"0 1" comment:"Standard deviation of a sapling's angle and ratio about its parent's, as a part of their ranges"`
+	Seeds     float32 `toml:"seeds" live:"true" range:"0 100" comment:"Saplings that a mature plant sows each day, on average"`
+	Maturity  int32   `toml:"maturity" live:"true" range:"1 1e6" comment:"Age in days from which it sows"`
+	Dispersal float32 `toml:"dispersal" live:"true" range:"0 1000" comment:"Mean distance that a seed travels, in its parent's sizes"`
+	Mutation  float32 `toml:"mutation" live:"true" range:"0 1" comment:"Standard deviation of a sapling's angle and ratio about its parent's, as a part of their ranges"`
 }
 
 func (s Species) refuse(key, format string, args ...any) error {

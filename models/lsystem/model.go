@@ -106,3 +106,13 @@ func (f *Forest) Tables() []models.Table {
 func (f *Forest) Maps() []models.Map {
 	return []models.Map{{Name: models.GroundLight, Values: models.ValuesOf(f.GroundLight), Result: true}}
 }
+
+// PhotonRow implements [models.Sunlit].
+func (f *Forest) PhotonRow() models.PhotonRow {
+	photons, err := f.Photons()
+	if err != nil { // the next step will report it
+		return models.PhotonRow{}
+	}
+	spacing := photons.Width / float64(photons.Columns)
+	return models.PhotonRow{First: photons.Left - f.World.Config().OriginX + spacing/2 + float64(photons.Jitter.X), Spacing: spacing, Count: photons.Columns}
+}

@@ -11,7 +11,7 @@ type Config struct {
 	Density float64 `toml:"density" range:"1e-6 100" comment:"Plants a square metre. It sizes a world whose width and height are 0, and fills any other if plants is left out"`
 	MinDBH  float32 `toml:"min_dbh" range:"0 2000" comment:"Least diameter of the stems that summaries count, cm"`
 	// SpeciesTable names a table from which package files fills in Species.
-	SpeciesTable string `toml:"species_table,omitempty"`
+	SpeciesTable string `toml:"species_table,omitempty" file:"Species"`
 
 	World       World       `toml:"world"`
 	Light       Light       `toml:"light"`

@@ -42,7 +42,7 @@ type Layer struct {
 	// Yearly has what is added to the pattern in each year from the first. Without a pattern, it has the values themselves.
 	Yearly []float32 `toml:"yearly,omitempty"`
 	// Series names a table from which package files fills in Yearly: from its Column, and from FirstYear on.
-	Series    string `toml:"series,omitempty"`
+	Series    string `toml:"series,omitempty" file:"path"`
 	Column    string `toml:"column,omitempty"`
 	FirstYear *int   `toml:"first_year,omitempty"`
 	// YearColumn names the table's years. Where keeps some of its rows, as in "station=Oxford". Sheet names it in a workbook.
@@ -54,7 +54,7 @@ type Layer struct {
 // Raster is a pattern that is given cell by cell.
 type Raster struct {
 	// File names a GeoTIFF or an ESRI ASCII grid, from which package files fills in Grid.
-	File string       `toml:"raster,omitempty"`
+	File string       `toml:"raster,omitempty" file:"Grid"`
 	Grid *models.Grid `toml:"-"`
 }
 

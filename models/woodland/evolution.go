@@ -14,7 +14,7 @@ import (
 // Evolving makes a trait of every species heritable. A plant's gene for it is the natural logarithm
 // of the factor by which it differs from its species; or for temperature, the degrees by which its tolerance is shifted.
 type Evolving struct {
-	Name         string  `toml:"trait"`
+	Name         string  `toml:"trait" naming:"true"`
 	Variation    float32 `toml:"variation" range:"0 10" comment:"Standard deviation of the gene among the first plants"`
 	Mutation     float32 `toml:"mutation" range:"0 10" comment:"Standard deviation of what a seed adds to its parent's gene"`
 	Heritability float32 `toml:"heritability" range:"0 1" comment:"Slope of a seed's gene on its parent's. With 0, seeds vary as the first plants did"`

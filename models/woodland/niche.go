@@ -14,10 +14,10 @@ type Tolerance []float32
 
 // Niche is what a species needs of each layer of the [Environment].
 type Niche struct {
-	Elevation   Tolerance `toml:"elevation,omitempty"`
-	Temperature Tolerance `toml:"temperature,omitempty" comment:"[lower limit, optimum, upper limit]; so too for moisture, soil and elevation. Without one, any value will do"`
-	Moisture    Tolerance `toml:"moisture,omitempty"`
-	Soil        Tolerance `toml:"soil,omitempty"`
+	Elevation   Tolerance `toml:"elevation,omitempty" parts:"lower optimum upper"`
+	Temperature Tolerance `toml:"temperature,omitempty" parts:"lower optimum upper" comment:"[lower limit, optimum, upper limit]; so too for moisture, soil and elevation. Without one, any value will do"`
+	Moisture    Tolerance `toml:"moisture,omitempty" parts:"lower optimum upper"`
+	Soil        Tolerance `toml:"soil,omitempty" parts:"lower optimum upper"`
 }
 
 func (n Niche) tolerances() [layerCount]Tolerance {

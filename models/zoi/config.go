@@ -12,7 +12,7 @@ type Config struct {
 	Seed      uint64   `toml:"seed" comment:"Decides every random number"`
 	Plants    int      `toml:"plants" range:"0 1e8" comment:"Number of plants. The arena keeps its size, so this sets their density"`
 	Planting  Planting `toml:"planting" comment:"'random', or 'hexagonal' for even spacing"`
-	Asymmetry float64  `toml:"asymmetry" range:"0 inf" comment:"A point is shared in proportion to mass to this power: 0 for equal shares, inf for all to the largest"`
+	Asymmetry float64  `toml:"asymmetry" live:"true" range:"0 inf" comment:"A point is shared in proportion to mass to this power: 0 for equal shares, inf for all to the largest"`
 
 	Arena   Arena  `toml:"arena" comment:"A square whose opposite edges are joined"`
 	Mass    Normal `toml:"mass" comment:"B at the start"`
@@ -32,7 +32,7 @@ const (
 // Arena is the torus that the plants stand on.
 type Arena struct {
 	Side   float64 `toml:"side" range:"1 1e5"`
-	Points int     `toml:"points" range:"1 1e5" comment:"Number of points along a side at which zones are sampled"`
+	Points int     `toml:"points" live:"true" range:"1 1e5" comment:"Number of points along a side at which zones are sampled"`
 }
 
 // Normal is the distribution that each plant draws a value from.

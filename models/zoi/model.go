@@ -8,6 +8,12 @@ import (
 	"github.com/weald-sim/weald/models"
 )
 
+// Model is what the commands know the model by.
+var Model = models.Definition{
+	Name: "zoi", Summary: "Plants share the ground that their zones of influence overlap on",
+	Scenarios: []models.Scenario{models.NewScenario("zoi", 30, Default)},
+}
+
 // Engine implements [models.Model].
 func (s *Stand) Engine() *engine.World { return s.World }
 

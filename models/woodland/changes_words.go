@@ -1,57 +1,27 @@
-package viewer
+package woodland
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-
-	"github.com/weald-sim/weald/models/woodland"
 )
 
-// event is one of the scenario's, as the page lists it.
-type event struct {
-	Step   int     `json:"step"`
-	Text   string  `json:"text"`
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Radius float64 `json:"radius"`
-	// Number is that by which it can be undone, or 0 if it came with the scenario.
-	Number int `json:"number"`
-}
-
-// listEvents returns the scenario's in the order of their steps.
-func (s *Session) listEvents() (events []event) {
-	config, ok := s.scenario.Settings.(*woodland.Config)
-	if !ok {
-		return nil
-	}
-	for _, e := range config.Events {
-		events = append(events, event{Step: e.Year, Text: inWords(e, *config), X: e.X - config.World.Left, Y: e.Y - config.World.Bottom, Radius: e.Radius})
-	}
-	for i, c := range s.changes {
-		events[len(events)-len(s.changes)+i].Number = c.number
-	}
-	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.Step, b.Step) })
-	return events
-}
-
 // inWords says all that an event does, but for its first year.
-func inWords(e woodland.Event, c woodland.Config) (text string) {
+func inWords(e Event, c Config) (text string) {
 	plants := cmp.Or(e.Species, "the plants") + sizesInWords(e.Sizes(c))
 	switch e.Kind {
-	case woodland.Introduce:
+	case Introduce:
 		text = fmt.Sprintf("bring in %d of %s, as seedlings,", e.Plants, e.Species)
 		if e.DBH > 0 {
 			text = fmt.Sprintf("bring in %d of %s, of %g cm dbh,", e.Plants, e.Species, e.DBH)
 		}
-	case woodland.Clear:
+	case Clear:
 		text = "clear " + plants
-	case woodland.Thin:
+	case Thin:
 		text = fmt.Sprintf("thin %s by %.6g%%", plants, 100**e.Fraction)
-	case woodland.Storm:
+	case Storm:
 		text = fmt.Sprintf("a storm fells %s in %g gaps a hectare, of %g m radius,", plants, *e.Gaps, e.GapRadius)
-	case woodland.Warm:
+	case Warm:
 		text = fmt.Sprintf("change the temperature by %+g °C", *e.Degrees)
 	}
 	text += placeInWords(e.Place)
@@ -78,7 +48,7 @@ func sizesInWords(thinnest, thickest float32) string {
 	return ""
 }
 
-func placeInWords(p woodland.Place) string {
+func placeInWords(p Place) string {
 	switch {
 	case p.Radius > 0:
 		return fmt.Sprintf(" within %g m of (%.12g, %.12g)", p.Radius, p.X, p.Y)
