@@ -28,6 +28,9 @@ const (
 	RoleBearing  Role = "bearing"
 	RoleDistance Role = "distance"
 	RoleAge      Role = "age"
+	// RoleCrownLAD is a crown's leaf area density in m² a m³, and RoleCrownType its shape.
+	RoleCrownLAD  Role = "crown-lad"
+	RoleCrownType Role = "crown-type"
 )
 
 // NoColumn, as a column's name, leaves its role unfilled.
@@ -46,11 +49,13 @@ var usualNames = map[Role][][]string{
 	RoleCrownBase: nameGroups("crownbase crownbaseheight heighttocrownbase hcb",
 		"hbase baseheight basecrownheight crownbaseht heightcrownbase heightofcrownbase livecrownbase livecrownbaseheight heighttolivecrown "+
 			"heighttolivecrownbase hlc hlcb hblc htlc htlcb htcb kronenansatz kronenansatzhöhe kronenansatzhoehe", doubtfulBaseName),
-	RoleSpecies: nameGroups("species sp spp spcode speciescode spcd mnemonic art baumart", "taxon latin speciesname scientificname", "taxonid"),
-	RoleTree:    nameGroups("treeid treeno treenumber", "tree baum", "tag treetag", "individualid", "idtree", "treenr baumnr"),
-	RoleStem:    nameGroups("stemid idstem", "stemtag", "stemno stemnr stemnum stemnumber", "stem"),
-	RoleAge:     nameGroups("age ageyears ageyrs ageyr treeage alter"),
-	RoleStatus:  nameGroups("status treestatus statuscd", "dfstatus alive dead", "plantstatus"),
+	RoleCrownLAD:  nameGroups("crownlad crownladm2m3", "lad ladm2m3 leafareadensity leafareadensitym2m3"),
+	RoleCrownType: nameGroups("crowntype crownshape crownform kronenform"),
+	RoleSpecies:   nameGroups("species sp spp spcode speciescode spcd mnemonic art baumart", "taxon latin speciesname scientificname", "taxonid"),
+	RoleTree:      nameGroups("treeid treeno treenumber", "tree baum", "tag treetag", "individualid", "idtree", "treenr baumnr"),
+	RoleStem:      nameGroups("stemid idstem", "stemtag", "stemno stemnr stemnum stemnumber", "stem"),
+	RoleAge:       nameGroups("age ageyears ageyrs ageyr treeage alter"),
+	RoleStatus:    nameGroups("status treestatus statuscd", "dfstatus alive dead", "plantstatus"),
 }
 
 const (

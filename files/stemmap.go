@@ -47,6 +47,8 @@ type StemMap struct {
 	sheet   stemSheet
 	header  header
 	columns map[Role]int
+	// radii lists the columns whose mean is the crown radius, if there are several.
+	radii   []int
 	units   map[Role]string
 	filter  rowFilter
 	numbers numberReader

@@ -12,13 +12,17 @@ import (
 func (m *StemMap) summary() string {
 	var taken []string
 	for _, role := range []Role{
-		RoleX, RoleY, RoleBearing, RoleDistance, RoleDBH, RoleHeight, RoleCrownRadius, RoleCrownBase, RoleSpecies, RoleAge, RoleTree, RoleStem, RoleStatus,
+		RoleX, RoleY, RoleBearing, RoleDistance, RoleDBH, RoleHeight, RoleCrownRadius, RoleCrownBase, RoleCrownLAD, RoleCrownType,
+		RoleSpecies, RoleAge, RoleTree, RoleStem, RoleStatus,
 	} {
 		column, ok := m.columns[role]
 		if !ok {
 			continue
 		}
 		text := fmt.Sprintf("%s %.40q", role, m.header.names[column])
+		if role == RoleCrownRadius && m.radii != nil {
+			text = fmt.Sprintf("%s the mean of %s", role, m.radiusNames())
+		}
 		switch unit, measured := m.units[role]; {
 		case measured && unit == "":
 			text += " (no unit)"

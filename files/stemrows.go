@@ -28,6 +28,7 @@ type reading struct {
 	surveys             []*surveyColumn
 	ids                 stemIDs
 	sample              rowSample
+	shapes              shapeWords
 	// totals lists the rows that begin with a word such as Total.
 	totals []int
 	// corners says that the rows are an outline's, to which the flags for stems do not apply.
@@ -37,7 +38,7 @@ type reading struct {
 func (m *StemMap) read(options StemOptions) error {
 	r := &reading{StemMap: m, options: options}
 	err := inOrder(
-		r.readHeader, r.choosePosition, r.chooseColumns, r.chooseUnits, r.readRows, r.settleNumbers, r.dropTotals,
+		r.readHeader, r.choosePosition, r.chooseColumns, r.chooseUnits, r.readRows, r.settleNumbers, r.settleShapes, r.dropTotals,
 		r.checkBearings, r.checkProjected, r.checkRivalPositions, r.settleStatuses, r.checkOneStand, r.countRepeatsOnce,
 	)
 	if err != nil {
@@ -70,6 +71,12 @@ func (r *reading) readHeader() (err error) {
 
 // take gives a role its column, if the file has one.
 func (r *reading) take(role Role) error {
+	if role == RoleCrownRadius {
+		if r.radii = r.header.severalRadii(r.options.Columns[role]); r.radii != nil {
+			r.columns[role] = r.radii[0]
+			return nil
+		}
+	}
 	column, err := r.header.find(role, r.options.Columns[role])
 	if column >= 0 {
 		r.columns[role] = column
@@ -80,7 +87,7 @@ func (r *reading) take(role Role) error {
 // takes reports whether a column fills a role.
 func (m *StemMap) takes(column int) bool {
 	_, filled := m.roleOf(column)
-	return filled
+	return filled || slices.Contains(m.radii, column)
 }
 
 func (r *reading) chooseColumns() error {
@@ -174,10 +181,18 @@ func (r *reading) addReader(column int, read func(cell string, line int) error) 
 
 func (r *reading) addReaders() {
 	for _, role := range measuredRoles {
-		if r.Has(role) {
+		if role == RoleCrownRadius && r.radii != nil {
+			r.addRadiusReaders()
+		} else if r.Has(role) {
 			values := cmp.Or(r.lengths(role), map[Role]*[]float64{RoleBearing: &r.bearings, RoleDistance: &r.distances}[role])
 			r.addReader(r.columns[role], r.measureReader(role, values))
 		}
+	}
+	if r.Has(RoleCrownLAD) {
+		r.addReader(r.columns[RoleCrownLAD], r.measureReader(RoleCrownLAD, &r.CrownLAD))
+	}
+	if r.Has(RoleCrownType) {
+		r.addReader(r.columns[RoleCrownType], r.shapeReader())
 	}
 	if r.Has(RoleSpecies) {
 		r.addReader(r.columns[RoleSpecies], r.speciesReader())

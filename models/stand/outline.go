@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/weald-sim/weald/kernels/fmath"
 )
 
 // Outline is the edge of a plot, as [Circle] or [Polygon] makes it.
@@ -14,7 +16,11 @@ type Outline interface {
 	Area() float64
 	// Holds reports whether a circle lies wholly inside. It may touch the edge.
 	Holds(x, y, radius float64) bool
+	// Rings returns the corners of each part and hole, as [Polygon] takes them. A circle has 256.
+	Rings() [][][2]float64
 
+	// encloses is exact, and so the same on every machine.
+	encloses(x, y float64) bool
 	perimeter() float64
 	bounds() box
 }
@@ -26,6 +32,14 @@ func (r rectangle) Area() float64                   { return box(r).area() }
 func (r rectangle) Holds(x, y, radius float64) bool { return box(r).holds(around(x, y, radius)) }
 func (r rectangle) perimeter() float64              { return 2 * (box(r).width() + box(r).height()) }
 func (r rectangle) bounds() box                     { return box(r) }
+
+func (r rectangle) encloses(x, y float64) bool {
+	return x >= r.left && x < r.right && y >= r.bottom && y < r.top
+}
+
+func (r rectangle) Rings() [][][2]float64 {
+	return [][]point{{{r.left, r.bottom}, {r.right, r.bottom}, {r.right, r.top}, {r.left, r.top}}}
+}
 
 type circle struct{ x, y, radius float64 }
 
@@ -46,6 +60,20 @@ func (c circle) Holds(x, y, radius float64) bool {
 	return math.Hypot(x-c.x, y-c.y)+radius <= c.radius*(1+2e-7)+hair
 }
 
+func (c circle) encloses(x, y float64) bool {
+	return float64((x-c.x)*(x-c.x))+float64((y-c.y)*(y-c.y)) < c.radius*c.radius
+}
+
+func (c circle) Rings() [][][2]float64 {
+	const corners = 256
+	ring := make([]point, corners)
+	for i := range ring {
+		sin, cos := fmath.Sincos(float32(float32(i) * (2 * math.Pi / corners)))
+		ring[i] = point{c.x + float64(c.radius*float64(cos)), c.y + float64(c.radius*float64(sin))}
+	}
+	return [][]point{ring}
+}
+
 // point is x and y.
 type point = [2]float64
 
@@ -60,8 +88,13 @@ type side struct {
 	ring     int
 }
 
-func (s side) length() float64 { return math.Hypot(s.to[0]-s.from[0], s.to[1]-s.from[1]) }
-func (s side) bounds() box     { return around(s.from[0], s.from[1], 0).with(around(s.to[0], s.to[1], 0)) }
+// length does without math.Hypot, whose last bit varies between machines.
+func (s side) length() float64 {
+	x, y := s.to[0]-s.from[0], s.to[1]-s.from[1]
+	return math.Sqrt(float64(x*x) + float64(y*y))
+}
+
+func (s side) bounds() box { return around(s.from[0], s.from[1], 0).with(around(s.to[0], s.to[1], 0)) }
 
 func (s side) distance(x, y float64) float64 {
 	alongX, alongY, x, y := s.to[0]-s.from[0], s.to[1]-s.from[1], x-s.from[0], y-s.from[1]
@@ -84,6 +117,7 @@ func (s side) crosses(other side) bool {
 }
 
 type polygon struct {
+	rings        [][]point
 	box          box
 	area, length float64
 	// bands lists the sides that reach into each of some level strips, from the bottom up and each from west to east.
@@ -136,7 +170,7 @@ func signedArea(ring []point) (area float64) {
 
 func newPolygon(rings [][]point) (*polygon, error) {
 	errNoGround := errors.New("the outline encloses no ground: list three or more corners, in order around the plot")
-	p, climb := &polygon{box: noBox}, 0.0
+	p, climb := &polygon{rings: cloneRings(rings), box: noBox}, 0.0
 	var sides []side
 	for number, ring := range rings {
 		if signedArea(ring) == 0 {
@@ -189,9 +223,17 @@ func (p *polygon) band(y float64) int {
 	return int(max(0, min((y-p.box.bottom)/p.box.height()*float64(len(p.bands)), float64(len(p.bands)-1))))
 }
 
-func (p *polygon) Area() float64      { return p.area }
-func (p *polygon) perimeter() float64 { return p.length }
-func (p *polygon) bounds() box        { return p.box }
+func cloneRings(rings [][]point) (clones [][]point) {
+	for _, ring := range rings {
+		clones = append(clones, slices.Clone(ring))
+	}
+	return clones
+}
+
+func (p *polygon) Rings() [][][2]float64 { return cloneRings(p.rings) }
+func (p *polygon) Area() float64         { return p.area }
+func (p *polygon) perimeter() float64    { return p.length }
+func (p *polygon) bounds() box           { return p.box }
 
 func (p *polygon) Holds(x, y, radius float64) bool {
 	reach := around(x, y, radius+hair)

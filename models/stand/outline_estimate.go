@@ -53,14 +53,13 @@ func (s *site) estimateOutline() *estimate {
 		if e.outline, _ = newPolygon([][]point{ring}); e.outline == nil {
 			return &estimate{}
 		}
-		fewer := count / (1.5*clumping(e.outline, points, gap/2) - 0.5) // a square holds only part of a clump
+		fewer := count / (float64(1.5*clumping(e.outline, points, gap/2)) - 0.5) // a square holds only part of a clump
 		if fewer > independent/1.8 {
 			break
 		}
 		independent = fewer
 	}
-	// Each stem on the ring stands for some ground beyond it.
-	area := e.outline.area * count / max(1, count-0.8*float64(len(ring)))
+	area := areaWithMargin(ring, len(points))
 	bridged := slices.ContainsFunc(sidesOf(ring, 0), func(side side) bool { return side.length() > 2*gap })
 	// Chance cuts the ground of about four stems off a rectangle's corners, and that of 13 once in 1,000 stands.
 	cutCorners, bays := independent*cutOffCorners(points, s.stems) > 13, hullArea-area > 1.2*gap*gap
@@ -72,6 +71,11 @@ func (s *site) estimateOutline() *estimate {
 		return nil
 	}
 	return &e
+}
+
+// areaWithMargin lets each stem on a ring around some stems stand for some ground beyond it.
+func areaWithMargin(ring []point, stems int) float64 {
+	return signedArea(ring) * float64(stems) / max(1, float64(stems)-float64(0.8*float64(len(ring))))
 }
 
 // thinnedSpots returns the different positions of the standing stems. Of very many, it returns one in each cell of a fine grid.

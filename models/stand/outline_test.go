@@ -17,7 +17,7 @@ func mustPolygon(t *testing.T, rings ...[]point) Outline {
 	return outline
 }
 
-func square(x, y, side float64) []point {
+func squareRing(x, y, side float64) []point {
 	return []point{{x, y}, {x + side, y}, {x + side, y + side}, {x, y + side}}
 }
 
@@ -27,10 +27,10 @@ func TestPolygonAreas(t *testing.T) {
 		want  float64
 	}{
 		"clockwise and closed": {[][]point{{{0, 0}, {0, 3}, {4, 0}, {0, 0}}}, 6},
-		"in UTM":               {[][]point{square(500763.03, 5544931.96, 0.5)}, 0.25},
-		"a hole":               {[][]point{square(2, 2, 3), square(0, 0, 10)}, 91},
-		"an island in a hole":  {[][]point{square(0, 0, 10), square(2, 2, 5), square(3, 3, 1)}, 76},
-		"side by side":         {[][]point{square(0, 0, 10), square(10, 0, 10), square(0, 10, 10)}, 300},
+		"in UTM":               {[][]point{squareRing(500763.03, 5544931.96, 0.5)}, 0.25},
+		"a hole":               {[][]point{squareRing(2, 2, 3), squareRing(0, 0, 10)}, 91},
+		"an island in a hole":  {[][]point{squareRing(0, 0, 10), squareRing(2, 2, 5), squareRing(3, 3, 1)}, 76},
+		"side by side":         {[][]point{squareRing(0, 0, 10), squareRing(10, 0, 10), squareRing(0, 10, 10)}, 300},
 	} {
 		if got := mustPolygon(t, c.rings...).Area(); !agrees(got, c.want, 1e-8) {
 			t.Errorf("%s: the area is %v, want %v", name, got, c.want)
@@ -46,7 +46,7 @@ func TestPolygonAreas(t *testing.T) {
 // A circle is inside a square with a square hole if it is inside the one, and clear of the other.
 func TestPolygonHoldsWhatArithmeticSays(t *testing.T) {
 	rng, turned := rand.New(rand.NewPCG(4, 4)), func(p point) point { return point{0.6*p[0] - 0.8*p[1] + 5e5, 0.8*p[0] + 0.6*p[1] + 5e6} }
-	rings := [][]point{square(0, 0, 100), square(30, 30, 20)}
+	rings := [][]point{squareRing(0, 0, 100), squareRing(30, 30, 20)}
 	for _, ring := range rings {
 		for i := range ring {
 			ring[i] = turned(ring[i])
@@ -104,7 +104,7 @@ func TestAreasAreEstimatedWhereStemsDoNotFillTheirBounds(t *testing.T) {
 		}
 	}
 
-	apart := standWithin(rng, mustPolygon(t, square(0, 0, 30), square(200, 300, 30)), 400, 1)
+	apart := standWithin(rng, mustPolygon(t, squareRing(0, 0, 30), squareRing(200, 300, 30)), 400, 1)
 	if _, _, err := areaOf(apart); err == nil || !strings.Contains(err.Error(), "--outline") {
 		t.Errorf("two plots far apart gave %v", err)
 	}

@@ -51,7 +51,13 @@ func around(x, y, radius float64) box { return box{x - radius, y - radius, x + r
 
 func (b box) width() float64  { return b.right - b.left }
 func (b box) height() float64 { return b.top - b.bottom }
-func (b box) area() float64   { return b.width() * b.height() }
+func (b box) area() float64   { return float64(b.width() * b.height()) }
+
+func (b box) extent() engine.Extent {
+	return engine.Extent{Left: b.left, Bottom: b.bottom, Width: b.width(), Height: b.height()}
+}
+
+func (b box) grown(by float64) box { return box{b.left - by, b.bottom - by, b.right + by, b.top + by} }
 
 func (b box) with(other box) box {
 	return box{min(b.left, other.left), min(b.bottom, other.bottom), max(b.right, other.right), max(b.top, other.top)}
@@ -74,16 +80,22 @@ type site struct {
 	notes        []string
 }
 
-func newSite(stems *Stems, plot Plot) (*site, error) {
-	if err := stems.check(); err != nil {
-		return nil, err
-	}
+// survey finds the standing stems and their bounds.
+func survey(stems *Stems, plot Plot) *site {
 	s := &site{Stems: stems, Plot: plot, stems: noBox, standing: make([]int32, 0, stems.Len())}
 	for i := range stems.Len() {
 		if stems.Standing(i) {
 			s.standing, s.stems = append(s.standing, int32(i)), s.stems.with(around(s.X[i], s.Y[i], 0))
 		}
 	}
+	return s
+}
+
+func newSite(stems *Stems, plot Plot) (*site, error) {
+	if err := stems.check(); err != nil {
+		return nil, err
+	}
+	s := survey(stems, plot)
 	if len(s.standing) == 0 {
 		s.stems = box{plot.Extent.Left, plot.Extent.Bottom, plot.Extent.Left, plot.Extent.Bottom}
 	}

@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
 // Stems is a stem map, as columns of equal length. Only X and Y are needed: a
@@ -23,6 +25,10 @@ type Stems struct {
 	DBHUnitless bool
 	// Height, CrownRadius and CrownBase, the height at which the crown starts, are in metres.
 	Height, CrownRadius, CrownBase []float64
+	// CrownLAD is the leaf area density in m² a m³. A crown with 0 is leafless, and casts no shade.
+	CrownLAD []float64
+	// CrownShape is NoShape where none is recorded.
+	CrownShape []sunlight.Shape
 	// Tree is the same for the stems of one tree. If it is nil, each stem is a tree.
 	Tree []int32
 	// Species indexes SpeciesNames, or is NoSpecies.
@@ -34,6 +40,9 @@ type Stems struct {
 
 // NoSpecies is the species of a stem that has none recorded.
 const NoSpecies = -1
+
+// NoShape is the shape of a crown that has none recorded.
+const NoShape sunlight.Shape = -1
 
 // Len returns the number of stems.
 func (s *Stems) Len() int { return len(s.X) }
@@ -55,10 +64,11 @@ const (
 	largestDBH    = 3000 // cm
 	largestHeight = 200  // m
 	largestCrown  = 100  // m
+	largestLAD    = 100  // m² a m³
 )
 
 func (s *Stems) check() error {
-	for _, length := range []int{len(s.DBH), len(s.Height), len(s.CrownRadius), len(s.CrownBase), len(s.Tree), len(s.Species), len(s.Absent)} {
+	for _, length := range []int{len(s.DBH), len(s.Height), len(s.CrownRadius), len(s.CrownBase), len(s.CrownLAD), len(s.CrownShape), len(s.Tree), len(s.Species), len(s.Absent)} {
 		if length != 0 && length != s.Len() || len(s.Y) != s.Len() {
 			return errors.New("the stems' columns differ in length")
 		}
@@ -77,6 +87,12 @@ func (s *Stems) check() error {
 	}
 	if i := slices.IndexFunc(s.Species, func(species int32) bool { return species < NoSpecies || int(species) >= len(s.SpeciesNames) }); i >= 0 {
 		return &StemError{Stem: i, Reason: "its species has no name"}
+	}
+	if i := slices.IndexFunc(s.CrownLAD, func(lad float64) bool { return lad < 0 || lad > largestLAD }); i >= 0 {
+		return &StemError{Stem: i, Reason: fmt.Sprintf("its leaf area density is %g, but must be from 0 to %d m² a m³: correct it, or ignore them all with --crown-lad none", s.CrownLAD[i], largestLAD)}
+	}
+	if i := slices.IndexFunc(s.CrownShape, func(shape sunlight.Shape) bool { return shape < NoShape || int(shape) >= len(sunlight.ShapeNames) }); i >= 0 {
+		return &StemError{Stem: i, Reason: "its crown has no known shape"}
 	}
 	return nil
 }
