@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -27,10 +28,10 @@ func Main(first models.Definition, others ...models.Definition) {
 	programFor(os.Args[0], append([]models.Definition{first}, others...)).main()
 }
 
-// Weald is [Main] for Weald's own models, with the commands that need no model too.
-func Weald() { weald().main() }
+// Weald is [Main] for Weald's own models, with the commands that need no model too. The source is Weald's module, for weald new.
+func Weald(source fs.FS) { weald(source).main() }
 
-func weald() program {
+func weald(source fs.FS) program {
 	return program{
 		name: "weald", summary: "Weald simulates plants one by one, on the CPU's vector units or a Vulkan GPU", models: files.BuiltIn(),
 		others: []func() *cobra.Command{
@@ -38,6 +39,7 @@ func weald() program {
 			describeCommand,
 			lightCommand,
 			benchCommand,
+			func() *cobra.Command { return newCommand(source) },
 		},
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -13,20 +16,26 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// checkout is Weald's module. Its path is absolute, since tests change their folder.
+var checkout = func() fs.FS {
+	path, _ := filepath.Abs("..") // a test that needs it will fail
+	return os.DirFS(path)
+}()
+
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	return weald().execute(ctx, args, stdout, stderr)
+	return weald(checkout).execute(ctx, args, stdout, stderr)
 }
 
 // An example's command line ends where the shell takes over.
 var exampleLine = regexp.MustCompile(`\bweald ([^\n|>&#)]*)`)
 
 func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
-	for cmd := range commandsOf(weald().rootCommand(io.Discard, io.Discard)) {
+	for cmd := range commandsOf(weald(checkout).rootCommand(io.Discard, io.Discard)) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example of itself", cmd.CommandPath())
 		}
 		for _, example := range exampleLine.FindAllStringSubmatch(cmd.Example, -1) {
-			root := weald().rootCommand(io.Discard, io.Discard)
+			root := weald(checkout).rootCommand(io.Discard, io.Discard)
 			root.InitDefaultHelpCmd()
 			found, rest, err := root.Find(strings.Fields(example[1]))
 			if err == nil {

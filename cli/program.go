@@ -25,9 +25,11 @@ func programFor(path string, definitions []models.Definition) program {
 	return program{name: name, summary: definitions[0].Summary, models: definitions}
 }
 
+func (p program) isWeald() bool { return p.others != nil }
+
 // ifWeald is for the parts of a help text that suit only Weald's own models.
 func (p program) ifWeald(text string) string {
-	if p.others == nil {
+	if !p.isWeald() {
 		return ""
 	}
 	return text

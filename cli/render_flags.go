@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -41,7 +42,7 @@ func (p program) renderCommand() *cobra.Command {
 		Use:   "render DIR",
 		Short: "Draw a run's saved state, or animate its snapshots",
 		Long:  renderHelp,
-		Example: "  weald render weald-run --view oblique --span 100\n  weald render weald-run --at 200,350 --span 60 --view side --colour light\n" +
+		Example: "  weald render weald-run --view oblique --span 100\n  weald render weald-run --at 200,350 --span 60 --view side" + p.ifWeald(" --colour light") + "\n" +
 			"  weald run " + p.ifWeald("five-trees ") + "--set output.snapshot_every=5 --out trial && weald render trial --animate",
 		Args: cobra.ExactArgs(1),
 	}
@@ -56,8 +57,10 @@ func (p program) renderCommand() *cobra.Command {
 	flags.Float64Var(&f.shot.Depth, "depth", 0, "keep only a belt of this `length` from front to back (default: from the side, about a third of the tallest plant's height)")
 	flags.Float64Var(&f.shot.Below, "below", 0, "leave out the plants over this `height`, to see the undergrowth")
 	flags.BoolVar(&f.shot.Leafless, "leafless", false, "draw only the wood of L-system plants")
-	flags.StringVar(&f.shot.Colour, "colour", "", "colour the plants by `"+strings.Join(picture.Colourings, "|")+"` (default: species, or size for zoi)")
-	flags.StringVar(&f.ground, "ground", picture.Landscape, "paint this `map` on the ground, such as ground_light, or none")
+	cmd.Flag("leafless").Hidden = !p.isWeald()
+	flags.StringVar(&f.shot.Colour, "colour", "", cmp.Or(p.ifWeald("colour the plants by `species|light|size|age` (default: species, or size for zoi)"),
+		"colour the rows by species, or by a `column` of their tables (default: the model's choice)"))
+	flags.StringVar(&f.ground, "ground", picture.Landscape, "paint this `map` on the ground"+p.ifWeald(", such as ground_light")+", or none")
 	flags.IntVar(&f.shot.Width, "width", 0, "the picture's width in `pixels` (default 1600, or 900 for an animation)")
 	flags.BoolVar(&f.compact, "compact", false, "write a PNG in 256 colours, at about a third of the size")
 	flags.IntVar(&f.step, "step", 0, "draw the snapshot of step `N`")

@@ -29,8 +29,8 @@ func printStart(out io.Writer, r *run.Run) {
 		edge = "on a torus"
 	}
 	length := func(x float64) string { return strings.TrimSpace(grouped.Sprintf("%.6g %s", x, about.Length)) }
-	fmt.Fprint(out, grouped.Sprintf("%s: %d plants, %s by %s %s, from %s %d to %d\n",
-		r.Name, r.Model.Population(), length(world.Config().Width), length(world.Config().Height), edge, about.Step, world.Steps(), r.Scenario.Steps))
+	fmt.Fprint(out, grouped.Sprintf("%s: %d %s, %s by %s %s, from %s %d to %d\n",
+		r.Name, r.Model.Population(), about.Noun(r.Model.Population()), length(world.Config().Width), length(world.Config().Height), edge, about.Step, world.Steps(), r.Scenario.Steps))
 	fmt.Fprintf(out, "Running on %s, because %s.\n", world.Choice(), world.Choice().Reason)
 }
 
@@ -53,9 +53,13 @@ func printEnd(out io.Writer, r *run.Run, record *run.Record) error {
 	if about.Caveat != "" {
 		fmt.Fprintln(table, about.Caveat)
 	}
+	unit := "plant"
+	if about.Population != "" {
+		unit = "row"
+	}
 	if record.PlantSteps > 0 && record.Seconds > 0 {
-		fmt.Fprint(table, grouped.Sprintf("%d plant-%ss in %.2f s: %.2f million a second.\n",
-			record.PlantSteps, about.Step, record.Seconds, float64(record.PlantSteps)/record.Seconds/1e6))
+		fmt.Fprint(table, grouped.Sprintf("%d %s-%ss in %.2f s: %.2f million a second.\n",
+			record.PlantSteps, unit, about.Step, record.Seconds, float64(record.PlantSteps)/record.Seconds/1e6))
 	}
 	fmt.Fprintf(table, "Digest %s after %s %d. The results are in %s\n", record.Digest, about.Step, record.Steps, r.Folder())
 	return table.Flush()
@@ -98,6 +102,8 @@ func figure(value float64) string {
 		return "-"
 	case value == math.Trunc(value) || math.Abs(value) >= 1000:
 		return grouped.Sprintf("%.0f", value)
+	case math.Abs(value) < 0.01:
+		return fmt.Sprintf("%.2g", value)
 	}
 	return grouped.Sprintf("%.2f", value)
 }

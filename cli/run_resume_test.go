@@ -26,7 +26,7 @@ func TestAsChild(t *testing.T) {
 		t.Skip("it serves other tests")
 	}
 	os.Args = strings.Fields("weald " + line)
-	Weald()
+	Weald(checkout)
 }
 
 // startChild starts weald in a process of its own, and waits for it to write a file.

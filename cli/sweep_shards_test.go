@@ -120,7 +120,7 @@ func TestAsATask(t *testing.T) {
 		awaitKeptRuns(t.Context(), 1)
 	}
 	os.Args = []string{"weald", "sweep", "s.toml"}
-	Weald()
+	Weald(checkout)
 }
 
 func TestSweepUnderOpenMPIWithATaskKilled(t *testing.T) {

@@ -25,9 +25,9 @@ const (
 func (h Hardware) isAuto() bool { return h.Backend == Auto || h.Backend == "" }
 
 // After returns the hardware on which to go on after an error of a world on a GPU, and whether to. That is so if Auto
-// took the GPU, and it has been lost or is full. Load the last checkpoint there: the results will be the same.
+// took the GPU, and it has been lost, is full, or lacks a rule's shader. Load the last checkpoint there: the results will be the same.
 func (h Hardware) After(err error) (Hardware, bool) {
-	gaveOut := errors.Is(err, gpu.ErrGaveOut) || errors.Is(err, ErrNoRoom)
+	gaveOut := errors.Is(err, gpu.ErrGaveOut) || errors.Is(err, ErrNoRoom) || errors.Is(err, ErrCPUOnly)
 	if !gaveOut || !h.isAuto() || h.gaveOut != "" {
 		return h, false
 	}

@@ -9,10 +9,10 @@ import (
 
 // Output says what a run writes as it goes.
 type Output struct {
-	SnapshotEvery     int         `toml:"snapshot_every" comment:"Write the plants and the ground light every so many steps, or with 0 only at the end"`
-	Format            TableFormat `toml:"format" comment:"Of the snapshots' plants: 'csv' or 'parquet'"`
+	SnapshotEvery     int         `toml:"snapshot_every" comment:"Write the tables and rasters every so many steps, or with 0 only at the end"`
+	Format            TableFormat `toml:"format" comment:"Of the snapshots' tables: 'csv' or 'parquet'"`
 	CheckpointSeconds float64     `toml:"checkpoint_seconds" comment:"Time between checkpoints. With 0, only Ctrl-C saves one"`
-	RasterFormat      string      `toml:"raster_format,omitempty" comment:"Of the ground light: 'asc', or 'tif' for GeoTIFF"`
+	RasterFormat      string      `toml:"raster_format,omitempty" comment:"Of the rasters: 'asc', or 'tif' for GeoTIFF"`
 	CRS               string      `toml:"crs,omitempty" comment:"The coordinate system that a GeoTIFF is marked with"`
 	LeaveOut          []string    `toml:"leave_out,omitempty" comment:"What not to write: any of 'tables', 'rasters', 'states' and 'pictures'"`
 }

@@ -3,6 +3,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/weald-sim/weald/engine"
@@ -41,7 +42,7 @@ type Model interface {
 	Step(ctx context.Context) error
 	// Ending says why the model has come to an end of its own, such as "no plant remains". It is empty if it has not.
 	Ending() string
-	// Population is the number of established plants.
+	// Population is the number of established plants, or of whatever About names.
 	Population() int
 	// Summary describes the present step, at no cost worth counting. The names are the same at every step.
 	Summary() []Measure
@@ -74,6 +75,24 @@ type About struct {
 	Flat bool
 	// Caveat, if any, goes with every report of a run.
 	Caveat string
+
+	// Population is a plural for what [Model.Population] counts, if that is not plants.
+	Population string `json:",omitempty"`
+	// Tables names all the listings that the model can have. If it is nil, they are listed once at the start to find out.
+	Tables []string `json:",omitempty"`
+	// Columns names those of a [Scene]. Colourings are what pictures can colour by, the usual first: species, and any of Columns.
+	// Without Colourings, they are species and each plant's light, size and age.
+	Columns, Colourings []string `json:",omitempty"`
+	// Ground names the map that pictures paint on the ground, if that is not the first of the environment that varies.
+	Ground string `json:",omitempty"`
+}
+
+// Noun returns the word for so many of what the model's population counts.
+func (a About) Noun(count int) string {
+	if count == 1 && a.Population == "" {
+		return "plant"
+	}
+	return cmp.Or(a.Population, "plants")
 }
 
 // Measure is one cell of summary.csv. NaN stands for a value that does not exist, such as the mean of no plants.

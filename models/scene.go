@@ -7,6 +7,10 @@ type Scene struct {
 	// Plants and Animals are in no particular order, which differs between back ends.
 	Plants  []Plant
 	Animals []Animal
+	// Headings, unless it is empty, has one for each of Plants. One that is not zero has a length of 1, and makes that an animal.
+	Headings []kernels.Offset
+	// Columns has a value for each of Plants, or NaN, under each of [About].Columns.
+	Columns [][]float32
 	// Body, if not nil, appends the wood and leaves of Plants[i]. Several goroutines may call it at once.
 	// Without it, a plant is a crown on a stem, or if it has no height, a disc on the ground.
 	Body func(i int, parts []Part) []Part

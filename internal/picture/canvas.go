@@ -23,6 +23,8 @@ const (
 	disc
 	animal
 	animalOutline
+	// mark is an animal that has a colour of its own.
+	mark
 )
 
 // surface is a shape that won some sample, as shading needs it. Its points are on the canvas.

@@ -18,6 +18,8 @@ type Ground struct {
 	Cells  []float32
 	// Varies says that the map is not the same everywhere.
 	Varies bool
+	// isUsual says that the model has it painted unless another is asked for.
+	isUsual bool
 	// Contours asks a [Figure] for lines over the plants too.
 	Contours bool
 	// Barrier, if not nil, is painted over it.
@@ -78,6 +80,7 @@ func GroundsOf(model models.Model) (grounds Grounds, err error) {
 		if err != nil {
 			return nil, err
 		}
+		g.isUsual = m.Name == model.About().Ground
 		grounds = append(grounds, g)
 	}
 	return grounds, nil
@@ -106,13 +109,16 @@ func (grounds Grounds) choose(name string) (*Ground, error) {
 	return nil, fmt.Errorf("there is no map called %q: choose one of %s", name, strings.Join(names, ", "))
 }
 
-// Landscape returns the first map of the environment that is not the same everywhere, under any barrier. It may be nil.
+// Landscape returns the model's own choice, or else the first map of the environment that is not the same everywhere, under any barrier. It may be nil.
 func (grounds Grounds) Landscape() *Ground {
 	var barrier *Ground
 	if i := slices.IndexFunc(grounds, func(g *Ground) bool { return g.Colours == rock && g.Varies }); i >= 0 {
 		barrier = grounds[i]
 	}
-	i := slices.IndexFunc(grounds, func(g *Ground) bool { return g.Contours && g.Varies })
+	i := slices.IndexFunc(grounds, func(g *Ground) bool { return g.isUsual && g != barrier })
+	if i < 0 {
+		i = slices.IndexFunc(grounds, func(g *Ground) bool { return g.Contours && g.Varies })
+	}
 	if i < 0 {
 		return barrier
 	}

@@ -60,18 +60,28 @@ type Colouring struct {
 	Value func(i int) float64
 }
 
-// Colourings are the names that [Stage.Colouring] knows. Size is mass, on a logarithmic scale.
-var Colourings = []string{"species", "light", "size", "age"}
+// Colourings returns the names that [Stage.Colouring] knows, the usual first. Size is mass, on a logarithmic scale.
+func (s Site) Colourings() []string {
+	if s.About.Colourings != nil {
+		return s.About.Colourings
+	}
+	return []string{"species", "light", "size", "age"}
+}
 
 // Colouring returns one whose ramp spans the scene's values. It reads every plant, so keep it with the stage.
 func (s *Stage) Colouring(by string) (Colouring, error) {
+	if !slices.Contains(s.site.Colourings(), by) {
+		return Colouring{}, fmt.Errorf("%s cannot be coloured by %q, only by %s", s.site.Noun(0), by, strings.Join(s.site.Colourings(), ", "))
+	}
+	if i := slices.Index(s.site.Columns, by); i >= 0 && by != "species" {
+		values := s.scene.Columns[i]
+		return NewColouring(Ramp{Name: by}, len(values), func(i int) float64 { return float64(values[i]) }), nil
+	}
 	plants := s.scene.Plants
 	spanning := func(ramp Ramp, value func(p *models.Plant) float64) (Colouring, error) {
 		return NewColouring(ramp, len(plants), func(i int) float64 { return value(&plants[i]) }), nil
 	}
 	switch by {
-	case "species":
-		return Colouring{}, nil
 	case "light":
 		return Colouring{Ramp{Name: "light", High: 1, Colours: Viridis}, func(i int) float64 { return float64(plants[i].Light) }}, nil
 	case "size":
@@ -79,7 +89,7 @@ func (s *Stage) Colouring(by string) (Colouring, error) {
 	case "age":
 		return spanning(Ramp{Name: "age", Unit: s.site.Step + "s"}, func(p *models.Plant) float64 { return float64(p.Age) })
 	}
-	return Colouring{}, fmt.Errorf("plants cannot be coloured by %q, only by %s", by, strings.Join(Colourings, ", "))
+	return Colouring{}, nil
 }
 
 // NewColouring stretches a ramp over the finite values of a number of plants.

@@ -136,7 +136,7 @@ func (p *painter) tallestInView() float64 {
 
 // paintAnimals marks each with a drop that points where it is heading, in front of everything else.
 func (p *painter) paintAnimals() {
-	const inFront, longestPixels = 1e6, 6
+	const longestPixels = 6
 	animals, world := p.stage.animals, p.stage.site.Extent
 	spacing := math.Sqrt(world.Width * world.Height / float64(len(animals)))
 	length := clamp(spacing/6, 1.2*p.pixel, longestPixels*p.pixel)
@@ -147,13 +147,19 @@ func (p *painter) paintAnimals() {
 		if !p.touches(box{centre, vector{2 * size, 2 * size, 0}}) || !p.plot.holds(foot.x, foot.y) || math.Abs(foot.minus(p.middle).dot(p.ahead)) > p.halfDepth {
 			continue
 		}
-		heading := p.camera.turn(vector{float64(a.Heading.X), float64(a.Heading.Y), 0}).times(size)
-		for layer, m := range []material{animalOutline, animal} {
-			tail, nose, rim := centre.minus(heading.times(0.4)), centre.plus(heading), size*0.22*float64(1-layer)
-			tail.z, nose.z = inFront*float64(1+layer), inFront*float64(1+layer)
-			if p.rod(tail, nose, 0.5*size+rim, rim) {
-				p.surfaces = append(p.surfaces, surface{material: m})
-			}
+		p.paintDrop(foot, vector{float64(a.Heading.X), float64(a.Heading.Y), 0}.times(length), 1, surface{material: animal})
+	}
+}
+
+// paintDrop draws an animal, with its nose at an offset from its foot, in front of all plants and of animals of a lower rank. Ranks are from 1 to 2.
+func (p *painter) paintDrop(foot, ahead vector, rank float64, body surface) {
+	const inFront = 1e6
+	centre, heading, size := p.camera.project(foot), p.camera.turn(ahead).times(p.camera.zoom), math.Sqrt(ahead.dot(ahead))*p.camera.zoom
+	for layer, s := range []surface{{material: animalOutline, plant: body.plant}, body} {
+		tail, nose, rim := centre.minus(heading.times(0.4)), centre.plus(heading), min(size*0.22, 1.4*p.pixel*p.camera.zoom)*float64(1-layer)
+		tail.z = inFront * (rank + float64(layer))
+		if nose.z = tail.z; p.rod(tail, nose, 0.5*size+rim, rim) {
+			p.surfaces = append(p.surfaces, s)
 		}
 	}
 }

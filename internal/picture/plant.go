@@ -14,6 +14,8 @@ func (p *painter) paintPlant(plant *sprite, foot vector) {
 	switch {
 	case stature(plant.radius, plant.height) >= p.smallestBody:
 		p.paintBody(plant, foot)
+	case p.stage.headingOf(plant) != (vector{}):
+		p.paintDrop(foot, p.stage.headingOf(plant).times(1.1*radius), 2-float64(plant.radius)/(p.stage.widest+1e-30), surface{material: mark, tone: 1, plant: plant})
 	case height == 0:
 		p.paintDisc(plant, foot, radius)
 	default:
@@ -24,6 +26,15 @@ func (p *painter) paintPlant(plant *sprite, foot vector) {
 			p.paintWood(plant, p.camera.project(foot), centre, max(stem*1.15, 0.3), max(stem*0.7, 0.3))
 		}
 	}
+}
+
+// headingOf is zero unless the scene's plant is an animal.
+func (s *Stage) headingOf(plant *sprite) vector {
+	if len(s.scene.Headings) == 0 {
+		return vector{}
+	}
+	heading := s.scene.Headings[plant.index]
+	return vector{float64(heading.X), float64(heading.Y), 0}
 }
 
 // variety returns random bits that a plant keeps for life.

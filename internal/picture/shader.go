@@ -46,6 +46,8 @@ func (h *shader) colourSurfaces() {
 		switch {
 		case s.material == animal:
 			colour = linear(animalColour)
+		case s.material == animalOutline && s.plant != nil:
+			colour = linear(animalColour)
 		case s.material == animalOutline:
 			colour = paper
 		case s.material == wood:

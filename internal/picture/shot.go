@@ -46,7 +46,7 @@ type Shot struct {
 	Leafless                      bool
 	// Place is in map coordinates. If it is zero, it is the whole world.
 	Place engine.Extent
-	// Colour is one of [Colourings], by default species, or size for discs of one species.
+	// Colour is one of [Site.Colourings], by default the first, or size for discs of one species.
 	Colour string
 	// Width is the figure's, in pixels. Its height follows from what it shows.
 	Width int
@@ -78,10 +78,10 @@ func (s *Subject) Figure(shot Shot) (Figure, error) {
 }
 
 func (s *Subject) usualColouring() string {
-	if len(s.site.Species) == 1 && s.tallest == 0 {
+	if len(s.site.Species) == 1 && s.tallest == 0 && s.site.About.Colourings == nil {
 		return "size"
 	}
-	return "species"
+	return s.site.Colourings()[0]
 }
 
 // Figure returns one without a title. The place and the colouring stand in for the shot's.
@@ -143,7 +143,9 @@ func (s *Stage) describe(v View) string {
 	var notes []string
 	switch {
 	case plot == s.site.Whole() && v.Depth == 0:
-		notes = append(notes, chart.Counted(len(s.sprites), "plant"))
+		if len(s.site.Species) > 0 {
+			notes = append(notes, chart.Number(float64(len(s.sprites)))+" "+s.site.Noun(len(s.sprites)))
+		}
 	case s.site.Flat:
 	case v.Elevation == Side || v.Depth > 0:
 		notes = append(notes, "a belt "+length(depth)+" deep")
@@ -154,7 +156,7 @@ func (s *Stage) describe(v View) string {
 		notes = append(notes, "up to "+length(v.Below)+" high")
 	}
 	if s.sparseness > 1.5 && s.widest < dotPixels*v.Scale {
-		notes = append(notes, "crowns enlarged")
+		notes = append(notes, cmp.Or(s.site.Population, "crowns")+" enlarged")
 	}
 	return strings.Join(notes, ", ")
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/internal/chart"
@@ -16,8 +17,12 @@ type histogram struct {
 }
 
 func newHistogram(ramp picture.Ramp, classes int) *histogram {
-	if ramp.High <= ramp.Low {
+	switch {
+	case ramp.High > ramp.Low:
+	case ramp.Low > 0:
 		ramp.Low, ramp.High = ramp.Low/2, ramp.High*2
+	default:
+		ramp.Low, ramp.High = ramp.Low-1, ramp.High+1
 	}
 	return &histogram{ramp, make([]float64, classes)}
 }
@@ -70,18 +75,23 @@ func (h *histogram) outline() (points []chart.Point) {
 }
 
 // bySpecies charts the distribution of a value.
-func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site picture.Site, species []int, value func(*models.Plant) float32) chart.Chart {
+func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site picture.Site, species []int, value func(i int) float32) chart.Chart {
 	const plantsPerTask = 1 << 17
 	classes := min(max(int(math.Cbrt(float64(len(plants)))*2), 8), 48)
+	if span := ramp.High - ramp.Low; !ramp.Log && span >= 1 && site.Columns != nil && isWhole(len(plants), value) { // each class then has as many whole numbers
+		width := math.Ceil((span + 1) / float64(classes))
+		classes = int(math.Ceil((span + 1) / width))
+		ramp.Low, ramp.High = ramp.Low-0.5, ramp.Low-0.5+width*float64(classes)
+	}
 	classOf := newHistogram(ramp, classes).classifier(len(plants))
 	parts := bulk.Gather(bulk.AllCores, len(plants), plantsPerTask, func(from, to int) []int32 {
 		counts := make([]int32, len(site.Species)*(classes+1))
 		for i := from; i < to; i++ {
-			counts[int(plants[i].Species)*(classes+1)+classOf(value(&plants[i]))]++
+			counts[int(plants[i].Species)*(classes+1)+classOf(value(i))]++
 		}
 		return counts
 	})
-	c := chart.Chart{Title: title, X: chart.Axis{Label: ramp.Title(), Log: ramp.Log}, Y: chart.Axis{Label: "plants in each class", FromZero: true}}
+	c := chart.Chart{Title: title, X: chart.Axis{Label: ramp.Title(), Log: ramp.Log}, Y: chart.Axis{Label: site.Noun(0) + " in each class", FromZero: true}}
 	for _, i := range species {
 		h := newHistogram(ramp, classes)
 		for _, counts := range parts {
@@ -89,28 +99,52 @@ func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site pict
 				h.add(class, float64(count))
 			}
 		}
-		c.Series = append(c.Series, seriesOf(site, i, h.outline()))
+		if slices.Max(h.counts) > 0 {
+			c.Series = append(c.Series, seriesOf(site, i, h.outline()))
+		}
 	}
 	return c
+}
+
+func isWhole(values int, value func(i int) float32) bool {
+	for i := range values {
+		if x := float64(value(i)); x != math.Trunc(x) && !math.IsNaN(x) {
+			return false
+		}
+	}
+	return true
 }
 
 // sizes charts the plants' masses, and their heights if they have any.
 func sizes(plants []models.Plant, site picture.Site, species []int) []chart.Chart {
 	mass := picture.NewColouring(picture.Ramp{Name: "mass", Unit: site.Mass, Log: true}, len(plants), func(i int) float64 { return float64(plants[i].Mass) })
-	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, plants, site, species, func(p *models.Plant) float32 { return p.Mass })}
+	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, plants, site, species, func(i int) float32 { return plants[i].Mass })}
 	height := picture.NewColouring(picture.Ramp{Name: "height", Unit: site.Length}, len(plants), func(i int) float64 { return float64(plants[i].Height) })
 	if height.High > 0 {
 		height.Low = 0
-		heights := bySpecies("Heights", height.Ramp, plants, site, species, func(p *models.Plant) float32 { return p.Height })
+		heights := bySpecies("Heights", height.Ramp, plants, site, species, func(i int) float32 { return plants[i].Height })
 		heights.Y.Log = len(species) > 1 // or herbs would flatten the trees
 		charts = append(charts, heights)
 	}
 	return charts
 }
 
+// columns charts the distribution of each of a scene's columns that is not the same in all rows.
+func columns(scene *models.Scene, site picture.Site, species []int) (charts []chart.Chart) {
+	const mostCharts = 24
+	for column, values := range scene.Columns {
+		quantity, label := spell(site.Columns[column])
+		ramp := picture.NewColouring(picture.Ramp{Name: label}, len(values), func(i int) float64 { return float64(values[i]) }).Ramp
+		if ramp.Low < ramp.High && len(charts) < mostCharts {
+			charts = append(charts, bySpecies(capitalised(quantity), ramp, scene.Plants, site, species, func(i int) float32 { return values[i] }))
+		}
+	}
+	return charts
+}
+
 func plantLight(plants []models.Plant, site picture.Site, species []int) chart.Chart {
 	ramp := picture.Ramp{Name: "fraction of what it would get alone", High: 1}
-	return bySpecies("What each plant gets", ramp, plants, site, species, func(p *models.Plant) float32 { return p.Light })
+	return bySpecies("What each plant gets", ramp, plants, site, species, func(i int) float32 { return plants[i].Light })
 }
 
 // groundLight charts how much of the ground gets how much light, or in a flat world, the light along it.

@@ -76,7 +76,7 @@ func (h *history) charts(site picture.Site, species []int) (charts []chart.Chart
 				c.Series = append(c.Series, seriesOf(site, i, points(h.steps, values)))
 			}
 		}
-		if values := h.values[measure{name: name}]; c.Series == nil {
+		if values := h.values[measure{name: name}]; c.Series == nil && values != nil {
 			c.Series = []chart.Series{{Colour: chart.Ink, Points: points(h.steps, values)}}
 		}
 		charts = append(charts, c)

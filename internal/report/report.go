@@ -67,6 +67,7 @@ type Report struct {
 
 	Site              picture.Site
 	Step, Plants      float64
+	Noun              string
 	Pictures, Fields  []*Picture
 	History, Thinning []chart.Chart
 	Sizes, Light      []chart.Chart
@@ -95,7 +96,11 @@ func New(ctx context.Context, run Run, sight *Sight) (*Report, error) {
 	r := &Report{
 		Run: run, Site: site, Step: float64(subject.Step), Plants: float64(sight.population), SpeciesLeftOut: len(site.Species) - len(species),
 		History: history.charts(site, species), Thinning: history.thinning(site), Census: censusOf(sight.measures),
-		Sizes: sizes(subject.Scene().Plants, site, species), Light: []chart.Chart{plantLight(subject.Scene().Plants, site, species)},
+	}
+	if r.Noun = site.Noun(sight.population); site.About.Colourings != nil {
+		r.Sizes, r.Thinning = columns(subject.Scene(), site, species), nil
+	} else {
+		r.Sizes, r.Light = sizes(subject.Scene().Plants, site, species), []chart.Chart{plantLight(subject.Scene().Plants, site, species)}
 	}
 	err = r.drawPlants(ctx, subject)
 	if err == nil {

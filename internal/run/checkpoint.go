@@ -137,7 +137,11 @@ func Resume(ctx context.Context, catalogue files.Catalogue, path string, lastSte
 }
 
 // reopen leaves nothing in the folder that is ahead of the checkpoint, or that says that the run is over when it is not.
-func (r *Run) reopen(hasNewEnd bool) error {
+func (r *Run) reopen(hasNewEnd bool) (err error) {
+	if r.stems, err = stemsOf(r.Model); err != nil {
+		return err
+	}
+	r.folder.names = r.stems.names()
 	if r.goesOn() {
 		if err := r.folder.removeEnding(); err != nil {
 			return err

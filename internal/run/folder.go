@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	"github.com/gofrs/flock"
@@ -28,22 +27,11 @@ const (
 	freshFolder    = "weald-run"
 )
 
-// endingNames are the files that a run writes only at its end.
-const endingNames = `run\.json|forest\.png|report\.html|(?:plants|grazers)\.csv|ground_light\.(?:asc|tif)`
-
-const resultNames = endingNames + `|checkpoint\.weald|summary\.csv|(?:plants|grazers|ground_light)-(\d{6,7})\.(?:csv|parquet|asc|tif)|state-(\d{6,7})\.weald`
-
-var (
-	endingName = regexp.MustCompile(`^(?:` + endingNames + `)$`)
-	resultName = regexp.MustCompile(`^(?:` + resultNames + `)$`)
-	// unfinishedName matches what files.WriteAtomically leaves if it is killed.
-	unfinishedName = regexp.MustCompile(`^\.(?:` + resultNames + `)\.\w+\.tmp$`)
-)
-
 // folder holds one run's files. While it is open, no other run can use it.
 type folder struct {
-	path string
-	lock *flock.Flock
+	path  string
+	lock  *flock.Flock
+	names resultNames
 }
 
 func lockFolder(path string) (*folder, error) {
@@ -61,7 +49,7 @@ func lockFolder(path string) (*folder, error) {
 }
 
 // newFolder returns a folder without results, or a fresh one if the path is empty.
-func newFolder(path string, overwrite bool) (f *folder, err error) {
+func newFolder(path string, names resultNames, overwrite bool) (f *folder, err error) {
 	if path == "" {
 		path, err = makeFreshFolder()
 	} else {
@@ -73,11 +61,11 @@ func newFolder(path string, overwrite bool) (f *folder, err error) {
 	if f, err = lockFolder(path); err != nil {
 		return nil, err
 	}
-	if !overwrite {
-		err = checkUnused(path)
+	if f.names = names; !overwrite {
+		err = names.checkUnused(path)
 	}
 	if err == nil {
-		err = cmp.Or(f.removeEnding(), f.remove(resultName.MatchString))
+		err = cmp.Or(f.removeEnding(), f.remove(names.any.MatchString))
 	}
 	if err != nil {
 		f.close()
@@ -97,13 +85,13 @@ func makeFreshFolder() (string, error) {
 }
 
 // checkUnused refuses a folder in which a run would replace a file.
-func checkUnused(path string) error {
+func (n resultNames) checkUnused(path string) error {
 	entries, err := os.ReadDir(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for _, entry := range entries {
-		if resultName.MatchString(entry.Name()) {
+		if n.any.MatchString(entry.Name()) {
 			return fmt.Errorf("%s already holds results (%s): choose another --out, go on with --resume, or replace them with --overwrite", path, entry.Name())
 		}
 	}
@@ -111,7 +99,7 @@ func checkUnused(path string) error {
 }
 
 // checkSpares refuses a folder in which a run would replace one of its own inputs, by whatever path or link that was named.
-func checkSpares(path string, inputs []string) error {
+func (n resultNames) checkSpares(path string, inputs []string) error {
 	entries, _ := os.ReadDir(path) // a folder that cannot be read is refused later
 	for _, input := range inputs {
 		read, err := os.Stat(input)
@@ -119,7 +107,7 @@ func checkSpares(path string, inputs []string) error {
 			continue
 		}
 		for _, entry := range entries {
-			if !resultName.MatchString(entry.Name()) {
+			if !n.any.MatchString(entry.Name()) {
 				continue
 			}
 			if result, err := os.Stat(filepath.Join(path, entry.Name())); err == nil && os.SameFile(read, result) {
@@ -135,13 +123,13 @@ func (f *folder) removeEnding() error {
 	if err := f.remove(func(name string) bool { return name == recordFile }); err != nil {
 		return err
 	}
-	return f.remove(endingName.MatchString)
+	return f.remove(f.names.ending.MatchString)
 }
 
 // removeSnapshotsAfter drops what a broken run wrote beyond its checkpoint.
 func (f *folder) removeSnapshotsAfter(step int) error {
 	return f.remove(func(name string) bool {
-		match := resultName.FindStringSubmatch(name)
+		match := f.names.any.FindStringSubmatch(name)
 		if match == nil {
 			return false
 		}
@@ -154,7 +142,7 @@ func (f *folder) removeSnapshotsAfter(step int) error {
 func (f *folder) remove(chosen func(name string) bool) error {
 	entries, err := os.ReadDir(f.path)
 	for _, entry := range entries {
-		if name := entry.Name(); chosen(name) || unfinishedName.MatchString(name) {
+		if name := entry.Name(); chosen(name) || f.names.unfinished.MatchString(name) {
 			err = errors.Join(err, os.Remove(filepath.Join(f.path, name)))
 		}
 	}

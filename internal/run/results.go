@@ -33,21 +33,33 @@ type Record struct {
 	Plants   int     `json:"plants"`
 	Seeds    int     `json:"seeds"`
 	// PlantSteps sums the established plants at the start of each step, and Seconds the time of those steps alone.
-	PlantSteps int64          `json:"plant_steps"`
-	Seconds    float64        `json:"seconds"`
-	Note       string         `json:"note,omitempty"`
-	Scenario   map[string]any `json:"scenario"`
+	PlantSteps int64   `json:"plant_steps"`
+	Seconds    float64 `json:"seconds"`
+	Note       string  `json:"note,omitempty"`
+	// Results names the model's tables and rasters, so that a later run in the folder knows which files are this one's.
+	Results  stems          `json:"results"`
+	Scenario map[string]any `json:"scenario"`
 	// Measures are the last step's, which summary.csv has.
 	Measures []models.Measure `json:"-"`
 }
 
-// Version returns the release of Weald that is running.
+const wealdModule = "github.com/weald-sim/weald"
+
+// Version returns the release of Weald that is running, and after it that of a program from another module.
 func Version() string {
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		return build.Main.Version
+	build, ok := debug.ReadBuildInfo()
+	if !ok {
+		return unreleased
 	}
-	return "(devel)"
+	for _, module := range build.Deps {
+		if module.Path == wealdModule {
+			return fmt.Sprintf("%s in %s %s", cmp.Or(cmp.Or(module.Replace, module).Version, unreleased), build.Main.Path, build.Main.Version)
+		}
+	}
+	return cmp.Or(build.Main.Version, unreleased)
 }
+
+const unreleased = "(devel)"
 
 // writeResults writes run.json last, so that it marks a finished run.
 func (r *Run) writeResults() (*Record, error) {
@@ -79,7 +91,7 @@ func (r *Run) record() (*Record, error) {
 	}
 	on, world, about := r.Model.Engine().Choice(), r.Model.Engine().Config(), r.Model.About()
 	record := &Record{
-		Version: Version(), Name: r.Name, StemMap: r.StemMap, From: r.From,
+		Version: Version(), Name: r.Name, StemMap: r.StemMap, From: r.From, Results: r.stems,
 		Backend: on.Backend, ISA: on.ISA, Device: on.Device, Software: on.Software, Threads: on.Threads,
 		Steps: r.step(), Digest: digest, Plants: r.Model.Population(),
 		PlantSteps: r.PlantSteps, Seconds: r.Stepping.Seconds(), Note: about.Caveat, Measures: r.Model.Summary(),
@@ -101,7 +113,7 @@ func (r *Run) record() (*Record, error) {
 func spellInfinities(value any) any {
 	switch value := value.(type) {
 	case float64:
-		if math.IsInf(value, 0) {
+		if math.IsInf(value, 0) || math.IsNaN(value) {
 			return strings.ToLower(strings.TrimPrefix(fmt.Sprint(value), "+"))
 		}
 	case []any:

@@ -22,6 +22,7 @@ type Run struct {
 	fallback
 	catalogue files.Catalogue
 	folder    *folder
+	stems     stems
 	// saved is the step of the last checkpoint, or noCheckpoint, and savedAt its time.
 	saved   int
 	savedAt time.Time
@@ -60,7 +61,7 @@ type Options struct {
 
 // Start sets a scenario up. If it is refused, no file has been touched.
 func Start(ctx context.Context, o Options) (_ *Run, err error) {
-	if err := o.checkFolder(); err != nil {
+	if err := o.checkFolder(stems{}); err != nil { // before the time that a model takes to start
 		return nil, err
 	}
 	if err := o.Scenario.Output.CheckTools(); err != nil {
@@ -77,7 +78,7 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.folder, err = newFolder(o.Folder, o.Overwrite); err != nil {
+	if err := r.takeFolder(o); err != nil {
 		r.Model.Close()
 		return nil, err
 	}
@@ -92,14 +93,26 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 	return r, nil
 }
 
-func (o Options) checkFolder() error {
+func (r *Run) takeFolder(o Options) (err error) {
+	if r.stems, err = stemsOf(r.Model); err != nil {
+		return err
+	}
+	if err := o.checkFolder(r.stems); err != nil {
+		return err
+	}
+	r.folder, err = newFolder(o.Folder, r.stems.withEarlier(o.Folder).names(), o.Overwrite)
+	return err
+}
+
+func (o Options) checkFolder(own stems) error {
 	if o.Folder == "" {
 		return nil
 	}
-	if err := checkSpares(o.Folder, slices.Concat(o.Inputs, o.Scenario.Inputs())); err != nil || o.Overwrite {
+	names := own.withEarlier(o.Folder).names()
+	if err := names.checkSpares(o.Folder, slices.Concat(o.Inputs, o.Scenario.Inputs())); err != nil || o.Overwrite {
 		return err
 	}
-	return checkUnused(o.Folder)
+	return names.checkUnused(o.Folder)
 }
 
 func (o Options) history() history {

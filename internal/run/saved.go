@@ -63,7 +63,7 @@ func exists(path string) bool {
 func snapshotStates(folder string) (states []State, err error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
-		if match := resultName.FindStringSubmatch(entry.Name()); match != nil && match[2] != "" {
+		if match := commonNames.any.FindStringSubmatch(entry.Name()); match != nil && match[2] != "" {
 			step, _ := strconv.Atoi(match[2])
 			states = append(states, State{filepath.Join(folder, entry.Name()), step, true})
 		}

@@ -46,7 +46,9 @@ func (r *Run) copyTables(suffix string, format files.TableFormat) (writes []func
 	if err != nil {
 		return nil, err
 	}
-	listings[0] = files.Labelled(listings[0], r.Labels)
+	if len(listings) > 0 {
+		listings[0] = files.Labelled(listings[0], r.Labels)
+	}
 	for _, listing := range listings {
 		writes = append(writes, func() error {
 			defer r.watch.beginInBackground("writing tables")()

@@ -76,9 +76,10 @@ func readInputs(ctx context.Context, catalogue files.Catalogue, file *files.Swee
 	return in, nil
 }
 
-// programName is a hash of the version, unless that may stand for more than one program, and then of the program itself.
+// programName is a hash of the version, unless that may stand for more than one program, as it does for
+// one from another module. Then it is a hash of the program itself.
 var programName = sync.OnceValues(func() (name string, err error) {
-	if name = run.Version(); !strings.HasPrefix(name, "v") || strings.HasSuffix(name, "+dirty") {
+	if name = run.Version(); !strings.HasPrefix(name, "v") || strings.HasSuffix(name, "+dirty") || strings.Contains(name, " ") {
 		path, unknown := os.Executable()
 		name, err = hashOfFile(path)
 		err = cmp.Or(unknown, err)

@@ -33,7 +33,7 @@ func TestLookingAtAnyScenarioAndMovingItChangeNothing(t *testing.T) {
 			world, q := answer[about](server, "about", nil), server.whole(120, 90)
 			maps, last := append(world.Maps, ""), status{}
 			for step, elevation := range elevations {
-				q.Elevation, q.Colour, q.Map, q.Photons = elevation, picture.Colourings[step+1], maps[step%len(maps)], true
+				q.Elevation, q.Colour, q.Map, q.Photons = elevation, new(picture.Site).Colourings()[step+1], maps[step%len(maps)], true
 				q.Plants, q.Picked = []string{"all", "none", "understorey"}[step], new(uint64(1))
 				c, drawn := server.frame(q)
 				ramped := q.Plants != "none" || q.Map != "" && q.Map != models.Barrier

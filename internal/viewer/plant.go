@@ -55,16 +55,24 @@ func (s *Session) plant(id uint64) (*plant, error) {
 		return nil, err
 	}
 	p := plants[i]
-	return &plant{X: p.X, Y: p.Y, Height: p.Height, Radius: p.Radius, State: stateOf(listings[0], id)}, nil
+	return &plant{X: p.X, Y: p.Y, Height: p.Height, Radius: p.Radius, State: stateOf(listings, id)}, nil
 }
 
-func stateOf(listing models.Listing, id uint64) [][2]string {
-	state, cells := [][2]string{{"id", models.FormatID(kernels.NewID(id))}}, make([]models.Cell, len(listing.Columns))
-	i, found := sort.Find(listing.Len, func(i int) int { return cmp.Compare(id, listing.Row(i, cells).ID.Uint64()) })
-	if !found {
-		return state
+func stateOf(listings []models.Listing, id uint64) [][2]string {
+	state := [][2]string{{"id", models.FormatID(kernels.NewID(id))}}
+	for _, listing := range listings {
+		cells := make([]models.Cell, len(listing.Columns))
+		i, found := sort.Find(listing.Len, func(i int) int { return cmp.Compare(id, listing.Row(i, cells).ID.Uint64()) })
+		if found {
+			return append(state, cellsInWords(listing, i)...)
+		}
 	}
-	x, y := listing.XY(listing.Row(i, cells))
+	return state
+}
+
+func cellsInWords(listing models.Listing, row int) (state [][2]string) {
+	cells := make([]models.Cell, len(listing.Columns))
+	x, y := listing.XY(listing.Row(row, cells))
 	state = append(state, [2]string{"x, y", fmt.Sprintf("%.3f, %.3f", x, y)})
 	for i, column := range listing.Columns {
 		value := cells[i].Text

@@ -25,7 +25,7 @@ type shot struct {
 	Width, Height, Samples          int
 	// Lossless asks for a PNG, which takes longer than a JPEG.
 	Lossless bool
-	// Colour is one of [picture.Colourings], and Map is a field's name or empty.
+	// Colour is one of [picture.Site.Colourings], and Map is a field's name or empty.
 	Colour, Map string
 	// Plants is all, understorey or none.
 	Plants string

@@ -83,18 +83,22 @@ func (s *Session) statusAfter(ctx context.Context, version int) *status {
 
 // about is what stays the same throughout a session.
 type about struct {
-	Name     string         `json:"name"`
-	Step     string         `json:"step"`
-	Length   string         `json:"length"`
-	Caveat   string         `json:"caveat"`
-	Width    float64        `json:"width"`
-	Height   float64        `json:"height"`
-	Flat     bool           `json:"flat"`
-	Torus    bool           `json:"torus"`
-	Species  []swatch       `json:"species"`
-	Maps     []string       `json:"maps"`
-	Measures []string       `json:"measures"`
-	Offers   []models.Offer `json:"offers"`
+	Name    string   `json:"name"`
+	Step    string   `json:"step"`
+	Length  string   `json:"length"`
+	Caveat  string   `json:"caveat"`
+	Width   float64  `json:"width"`
+	Height  float64  `json:"height"`
+	Flat    bool     `json:"flat"`
+	Torus   bool     `json:"torus"`
+	Species []swatch `json:"species"`
+	// Noun is the plural of what the population counts. Ground is the map to show first, if any.
+	Noun       string         `json:"noun"`
+	Ground     string         `json:"ground"`
+	Colourings []string       `json:"colourings"`
+	Maps       []string       `json:"maps"`
+	Measures   []string       `json:"measures"`
+	Offers     []models.Offer `json:"offers"`
 }
 
 func (s *Session) describe(name string) about {
@@ -102,6 +106,7 @@ func (s *Session) describe(name string) about {
 	a := about{
 		Name: name, Step: site.Step, Length: site.Length, Caveat: site.Caveat, Width: site.Extent.Width, Height: site.Extent.Height,
 		Flat: site.Flat, Torus: site.Torus, Maps: []string{}, Measures: s.history.names(), Offers: s.offers(),
+		Noun: site.Noun(0), Ground: site.Ground, Colourings: site.Colourings(), Species: []swatch{},
 	}
 	for i, species := range site.Species {
 		a.Species = append(a.Species, swatch{species, css(site.SpeciesColour(i))})

@@ -18,7 +18,9 @@ var Model = models.Definition{
 func (s *Stand) Engine() *engine.World { return s.World }
 
 // About implements [models.Model]. Lengths and masses have no units.
-func (s *Stand) About() models.About { return models.About{Step: "step", Species: []string{"plant"}} }
+func (s *Stand) About() models.About {
+	return models.About{Step: "step", Species: []string{"plant"}, Tables: []string{"plants"}}
+}
 
 // Ending implements [models.Model]: a stand can always take another step.
 func (s *Stand) Ending() string { return "" }

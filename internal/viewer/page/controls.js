@@ -39,7 +39,7 @@ export function setUpControls(about, orders) {
 	return (/** @type {Status} */ status) => {
 		setText("play", status.playing ? "Pause" : "Play");
 		setText("steps", `${about.step} ${grouped(status.step)}`);
-		setText("population", `${grouped(status.population)} ${status.population === 1 ? "plant" : "plants"}`);
+		setText("population", `${grouped(status.population)} ${status.population === 1 && about.noun === "plants" ? "plant" : about.noun}`);
 		setText("device", status.device);
 		setText("digest", status.playing ? "when paused" : status.digest);
 		play.disabled = step.disabled = status.stuck !== "";

@@ -47,7 +47,10 @@ export class Forest {
 	#setUpTools(about) {
 		map.append(...about.maps.map((name) => new Option(heading(name), name)));
 		map.disabled = about.maps.length === 0;
-		if (about.species.length === 1) colour.value = "size";
+		map.value = about.ground;
+		colour.append(...about.colourings.map((name) => new Option(heading(name), name)));
+		if (about.species.length === 1 && about.noun === "plants" && about.colourings.includes("size")) colour.value = "size";
+		element("noun").textContent = about.noun === "plants" ? "Plants" : "Show";
 		photons.checked = about.flat;
 		element("photons-choice").hidden = !about.flat;
 		element("view").hidden = about.flat;

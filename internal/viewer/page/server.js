@@ -16,7 +16,7 @@ import { ask } from "./link.js";
  * @typedef {{action: string, pace?: number, backend?: string, change?: Change, number?: number}} Order
  *
  * @typedef {{name: string, step: string, length: string, caveat: string, width: number, height: number, flat: boolean, torus: boolean,
- *   species: Swatch[], maps: string[], measures: string[], offers: Offer[] | null}} About
+ *   species: Swatch[], noun: string, ground: string, colourings: string[], maps: string[], measures: string[], offers: Offer[] | null}} About
  * @typedef {{version: number, run: number, step: number, lastStep: number, population: number, playing: boolean,
  *   stuck: string, failed: boolean, pace: number, digest: string, backend: string, device: string, passes: Passes,
  *   changes: RunEvent[] | null, changed: boolean}} Status
