@@ -71,6 +71,7 @@ func TestChangesAreKeptByResumingAndBranching(t *testing.T) {
 	for flags, want := range map[string]string{
 		run + "--set changes=[{step=1,kind='burn'}]":                      "the model offers fell, growth, mortality",
 		run + "--set changes=[{step=1,kind='growth',amount=11}]":          "changes.1 cannot be made: growth is 11",
+		run + "--set changes=[{step=1,kind='growth'}]":                    "it needs an amount",
 		run + "--set changes=[{step=1,kind='fell',x=3}]":                  "a place needs a radius",
 		"run --from start --steps 3 --set trees=5":                        "cannot change after a checkpoint",
 		"run --from start --steps 3 --set changes=[{step=1,kind='fell'}]": "the next is 2",

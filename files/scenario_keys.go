@@ -139,7 +139,7 @@ func findEntry(list reflect.Value, listKey, key string) (entry int, rest string,
 
 func describeType(t reflect.Type) string {
 	if t = pointee(t); keys.IsText(t) {
-		return "a valid " + t.Name()
+		return "text in quotes that spells a " + t.Name()
 	}
 	switch t.Kind() {
 	case reflect.String:

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"math"
@@ -123,6 +124,12 @@ func (s *Scenario) set(key, text string) error {
 	}
 	var given struct{ List []any }
 	_ = toml.Unmarshal([]byte("List = "+text), &given) // anything else has no entries to check
+	if given.List != nil {
+		err = checkShape(key, at.field.Type, given.List)
+	}
+	if err != nil {
+		return err
+	}
 	_, err = checkEntries(at.field, at.value, given.List)
 	return err
 }
@@ -143,6 +150,18 @@ func (at slot) setEntry(key, text string) error {
 }
 
 func parse(setting reflect.Value, key, text string) error {
+	if own, ok := setting.Addr().Interface().(encoding.TextUnmarshaler); ok {
+		return own.UnmarshalText([]byte(unquote(text)))
+	}
+	if setting.Kind() == reflect.Pointer && text != "" {
+		if setting.IsNil() {
+			setting.Set(reflect.New(setting.Type().Elem()))
+		}
+		return parse(setting.Elem(), key, text)
+	}
+	if kind := setting.Kind(); kind == reflect.Struct || kind == reflect.Map {
+		return fmt.Errorf("%s must be %s, and each is set by itself, as in %[1]s.KEY=VALUE", key, describeType(setting.Type()))
+	}
 	if !parseInto(setting, text) {
 		return fmt.Errorf("%s must be %s", key, describeType(setting.Type()))
 	}
@@ -160,11 +179,6 @@ func parseInto(setting reflect.Value, text string) bool {
 	switch {
 	case text == "" && (setting.Kind() == reflect.Pointer || setting.Kind() == reflect.Slice):
 		setting.SetZero()
-	case setting.Kind() == reflect.Pointer:
-		if setting.IsNil() {
-			setting.Set(reflect.New(setting.Type().Elem()))
-		}
-		return parseInto(setting.Elem(), text)
 	case setting.Kind() == reflect.Slice, setting.Kind() == reflect.Array:
 		holder := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "List", Type: setting.Type()}}))
 		if toml.NewDecoder(strings.NewReader("List = "+text)).DisallowUnknownFields().Decode(holder.Interface()) != nil {

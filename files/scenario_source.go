@@ -90,6 +90,9 @@ func (source *scenarioSource) decode(catalogue Catalogue) (*Scenario, error) {
 	if err := toml.NewDecoder(bytes.NewReader(source.text)).DisallowUnknownFields().Decode(document.Addr().Interface()); err != nil {
 		return nil, source.explain(document.Type(), err)
 	}
+	if err := checkShape("", document.Type(), given); err != nil {
+		return nil, s.blame(source, err)
+	}
 	return s, source.checkWhole(document, given)
 }
 

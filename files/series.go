@@ -67,7 +67,7 @@ func readSeries(wanted models.Series, years int) ([]float32, error) {
 	return yearly, nil
 }
 
-func (s *series) key(name string) string { return strings.TrimPrefix(s.wanted.Key+"."+name, ".") }
+func (s *series) key(name string) string { return joinKey(s.wanted.Key, name) }
 
 // yearOf takes the year out of a date.
 func yearOf(cell string) (year int, ok bool) {

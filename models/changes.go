@@ -24,14 +24,17 @@ type Offer struct {
 	// Amount names the number that it takes, if any, and Usual is a value for that.
 	Amount string  `json:"amount"`
 	Usual  float64 `json:"usual"`
+	// Least and Most bound the amount, unless both are 0.
+	Least float64 `json:"least"`
+	Most  float64 `json:"most"`
 }
 
 // Change is an offer taken up. It is made at the start of a step, the first of which is 1.
 type Change struct {
-	Step    int     `toml:"step" range:"1 1e9"`
-	Kind    string  `toml:"kind"`
-	Amount  float64 `toml:"amount"`
-	Species string  `toml:"species,omitempty"`
+	Step    int      `toml:"step" range:"1 1e9"`
+	Kind    string   `toml:"kind"`
+	Amount  *float64 `toml:"amount,omitempty" range:"-1e30 1e30"`
+	Species string   `toml:"species,omitempty"`
 	Circle
 }
 

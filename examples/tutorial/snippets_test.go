@@ -12,23 +12,30 @@ var (
 	margin  = regexp.MustCompile(`(?m)^\t*(// )?`)
 )
 
-// The page's code and output must be that of the tests, whatever its indentation.
-func TestThePageQuotesTheTests(t *testing.T) {
-	read := func(name string) string {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
+// A page's code and output must be that of the examples, whatever its indentation.
+func TestThePagesQuoteTheExamples(t *testing.T) {
+	read := func(names ...string) (all string) {
+		for _, name := range names {
+			text, err := os.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			all += margin.ReplaceAllString(string(text), "")
 		}
-		return margin.ReplaceAllString(string(text), "")
+		return all
 	}
-	source := read("rules.go") + read("rules_test.go") + read("example_test.go")
-	snippets := snippet.FindAllStringSubmatch(read("../../docs/embedding.md"), -1)
-	if len(snippets) == 0 {
-		t.Error("the page has no snippets")
-	}
-	for _, s := range snippets {
-		if !strings.Contains(source, "\n"+s[1]) {
-			t.Errorf("this is in no test:\n%s", s[1])
+	for page, source := range map[string]string{
+		"embedding.md": read("rules.go", "rules_test.go", "example_test.go"),
+		"own-model.md": read("../starter/model/rules.go", "../starter/model/model.go"),
+	} {
+		snippets := snippet.FindAllStringSubmatch(read("../../docs/"+page), -1)
+		if len(snippets) == 0 {
+			t.Errorf("%s has no snippets", page)
+		}
+		for _, s := range snippets {
+			if !strings.Contains(source, "\n"+s[1]) {
+				t.Errorf("%s has this, which is in no example:\n%s", page, s[1])
+			}
 		}
 	}
 }

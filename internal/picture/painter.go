@@ -157,7 +157,7 @@ func (p *painter) paintDrop(foot, ahead vector, rank float64, body surface) {
 	centre, heading, size := p.camera.project(foot), p.camera.turn(ahead).times(p.camera.zoom), math.Sqrt(ahead.dot(ahead))*p.camera.zoom
 	for layer, s := range []surface{{material: animalOutline, plant: body.plant}, body} {
 		tail, nose, rim := centre.minus(heading.times(0.4)), centre.plus(heading), min(size*0.22, 1.4*p.pixel*p.camera.zoom)*float64(1-layer)
-		tail.z = inFront * (rank + float64(layer))
+		tail.z = inFront*rank + float64(layer)*(size+2)
 		if nose.z = tail.z; p.rod(tail, nose, 0.5*size+rim, rim) {
 			p.surfaces = append(p.surfaces, s)
 		}

@@ -15,10 +15,16 @@ var speciesColours = []color.RGBA{
 	rgb(0x3e3598), rgb(0x86d4df), rgb(0xb09df4), rgb(0x8a5cc7), rgb(0xf75cab), rgb(0x20380d),
 }
 
+// brightestFirst is their order over a map, on which the dull ones are lost.
+var brightestFirst = []int{0, 3, 7, 2, 10, 6, 4, 8, 9, 5, 1, 11}
+
 // SpeciesColour returns the colour of the species with an index. Colours repeat after twelve.
 func (s Site) SpeciesColour(species int) color.RGBA {
 	if len(s.Species) == 1 {
 		return greens.At(0.5)
+	}
+	if s.Ground != "" {
+		return speciesColours[brightestFirst[species%len(speciesColours)]]
 	}
 	return speciesColours[species%len(speciesColours)]
 }

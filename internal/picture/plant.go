@@ -15,7 +15,8 @@ func (p *painter) paintPlant(plant *sprite, foot vector) {
 	case stature(plant.radius, plant.height) >= p.smallestBody:
 		p.paintBody(plant, foot)
 	case p.stage.headingOf(plant) != (vector{}):
-		p.paintDrop(foot, p.stage.headingOf(plant).times(1.1*radius), 2-float64(plant.radius)/(p.stage.widest+1e-30), surface{material: mark, tone: 1, plant: plant})
+		rank := 1 + float64(plant.species%8)/8 + fraction(plant.variety())/8 // later tables, as of hunters, lie on top
+		p.paintDrop(foot, p.stage.headingOf(plant).times(1.1*radius), rank, surface{material: mark, tone: 1, plant: plant})
 	case height == 0:
 		p.paintDisc(plant, foot, radius)
 	default:

@@ -162,7 +162,7 @@ func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error
 		if _, err = draw("From the south-west", where, picture.Shot{Elevation: picture.Oblique, Turn: picture.ObliqueTurn, Place: place, Width: near}); err == nil {
 			_, err = draw("From the south", where, picture.Shot{Elevation: picture.Side, Place: place, Width: near})
 		}
-	case closer:
+	case closer && (r.Site.Population == "" || r.Plants >= 20_000): // fewer marks can be told apart as they are
 		_, err = draw("A closer look", where, detail)
 	}
 	return err

@@ -134,7 +134,15 @@ func (s *Session) keep(scenario *files.Scenario, changes []madeChange) {
 
 // place puts a change on the map, at the next step.
 func (s *Session) place(c change) (models.Change, error) {
-	placed := models.Change{Step: s.steps() + 1, Kind: c.Kind, Amount: c.Amount, Species: c.Species}
+	placed := models.Change{Step: s.steps() + 1, Kind: c.Kind}
+	for _, offer := range s.offers() { // the page sends all that its form holds
+		if offer.Kind == c.Kind && offer.Amount != "" {
+			placed.Amount = &c.Amount
+		}
+		if offer.Kind == c.Kind && offer.Species {
+			placed.Species = c.Species
+		}
+	}
 	if c.Everywhere == (c.Radius != 0) {
 		return placed, errors.New("a change is made either in a circle with a radius, or everywhere")
 	}

@@ -59,7 +59,7 @@ func (m *Model) Offers() (offers []models.Offer) {
 		if value, ok := liveNumber(key); ok {
 			offer := models.Offer{Kind: key.Path, Label: "Set " + key.Path, Amount: "To", Usual: value}
 			if key.Value.Kind() == reflect.Bool {
-				offer.Amount = "To 1 for true, or 0 for false"
+				offer.Amount, offer.Most = "To 1 for true, or 0 for false", 1
 			}
 			offers = append(offers, offer)
 		}
@@ -97,17 +97,21 @@ func set(settings any, c models.Change) (isSetting bool, err error) {
 		if _, ok := liveNumber(key); !ok || !strings.EqualFold(key.Path, c.Kind) {
 			continue
 		}
-		switch v, isWhole := key.Value, c.Amount == math.Trunc(c.Amount) && math.Abs(c.Amount) <= 1<<53; {
-		case v.Kind() == reflect.Bool && (c.Amount == 0 || c.Amount == 1):
-			v.SetBool(c.Amount == 1)
-		case v.CanFloat() && !v.OverflowFloat(c.Amount):
-			v.SetFloat(c.Amount)
-		case v.CanInt() && isWhole && !v.OverflowInt(int64(c.Amount)):
-			v.SetInt(int64(c.Amount))
-		case v.CanUint() && isWhole && c.Amount >= 0 && !v.OverflowUint(uint64(c.Amount)):
-			v.SetUint(uint64(c.Amount))
+		if c.Amount == nil {
+			return true, fmt.Errorf("it needs an amount, to set %s to", key.Path)
+		}
+		amount := *c.Amount
+		switch v, isWhole := key.Value, amount == math.Trunc(amount) && math.Abs(amount) <= 1<<53; {
+		case v.Kind() == reflect.Bool && (amount == 0 || amount == 1):
+			v.SetBool(amount == 1)
+		case v.CanFloat():
+			v.SetFloat(amount)
+		case v.CanInt() && isWhole && !v.OverflowInt(int64(amount)):
+			v.SetInt(int64(amount))
+		case v.CanUint() && isWhole && amount >= 0 && !v.OverflowUint(uint64(amount)):
+			v.SetUint(uint64(amount))
 		default:
-			return true, fmt.Errorf("%s is of type %s, so it cannot be %g", key.Path, v.Kind(), c.Amount)
+			return true, fmt.Errorf("%s is of type %s, so it cannot be %g", key.Path, v.Kind(), amount)
 		}
 		return true, nil
 	}
@@ -140,6 +144,12 @@ func (m *Model) checkOffered(c models.Change) error {
 		return errors.New("a place needs a radius, and a kind that can be placed")
 	case c.Radius > 0 && !m.World.Space().Contains(m.World.At(c.X, c.Y).Pos):
 		return fmt.Errorf("(%.12g, %.12g) is outside the world", c.X, c.Y)
+	case c.Amount == nil && offer.Amount != "":
+		return fmt.Errorf("%s needs an amount (%s)", offer.Kind, offer.Amount)
+	case c.Amount != nil && offer.Amount == "", c.Species != "" && !offer.Species:
+		return fmt.Errorf("it has an amount or a species that %s does not take", offer.Kind)
+	case c.Amount != nil && offer.Least < offer.Most && (*c.Amount < offer.Least || *c.Amount > offer.Most):
+		return fmt.Errorf("its amount is %g, but must be from %g to %g", *c.Amount, offer.Least, offer.Most)
 	case offer.Species && !slices.Contains(m.about.Species, c.Species):
 		return fmt.Errorf("its species is %.40q, but must be one of %s", c.Species, strings.Join(m.about.Species, ", "))
 	}
@@ -151,7 +161,7 @@ func (m *Model) Change(c models.Change) error {
 	if next := m.World.Steps() + 1; c.Step < next {
 		return fmt.Errorf("the change is for step %d, but the next is %d", c.Step, next)
 	}
-	changes := append(slices.Clip(m.changes), c)
+	changes := append(slices.Clip(m.changes), keys.Clone(c))
 	if err := cmp.Or(m.checkOffered(c), m.checkChanges(changes)); err != nil {
 		return err
 	}
@@ -167,7 +177,7 @@ func (m *Model) makeChanges(ctx context.Context, step int) error {
 		_, err := set(m.own, c)
 		for _, a := range m.actions {
 			if strings.EqualFold(a.Kind, c.Kind) {
-				err = a.act(ctx, Change{Patch: m.patchOf(c.Circle), Amount: float32(c.Amount), Species: c.Species})
+				err = a.act(ctx, Change{Patch: m.patchOf(c.Circle), Amount: float32(*cmp.Or(c.Amount, new(0.0))), Species: c.Species})
 			}
 		}
 		if err != nil {
@@ -195,14 +205,14 @@ func (m *Model) Events() (events []models.Event) {
 func (m *Model) inWords(c models.Change) string {
 	offer, _ := m.offer(c.Kind)
 	if !slices.ContainsFunc(m.actions, func(a action) bool { return a.Kind == offer.Kind }) {
-		return fmt.Sprintf("set %s to %g", offer.Kind, c.Amount)
+		return fmt.Sprintf("set %s to %g", offer.Kind, *c.Amount)
 	}
 	text := strings.ToLower(offer.Label)
 	if offer.Species {
 		text += ": " + c.Species
 	}
 	if offer.Amount != "" {
-		text += fmt.Sprintf(" (%s: %g)", strings.ToLower(offer.Amount), c.Amount)
+		text += fmt.Sprintf(" (%s: %g)", strings.ToLower(offer.Amount), *c.Amount)
 	}
 	if c.Radius > 0 {
 		text += fmt.Sprintf(" within %g %s of (%.12g, %.12g)", c.Radius, m.about.Length, c.X, c.Y)

@@ -184,6 +184,7 @@ func TestFaultyPlansNameTheCause(t *testing.T) {
 		"Step 0 times":                     tryPlan(t, struct{}{}, func(m *kit.Model) error { return m.World.Run(t.Context()) }),
 		"Seed needs another key":           tryPlan(t, struct{ Seed int }{}, nil),
 		"a scenario file cannot hold":      tryPlan(t, struct{ Grow func() }{}, nil),
+		"make it a slice of structs":       tryPlan(t, struct{ Kinds map[string]entry }{}, nil),
 		"its default must be zero":         tryPlan(t, optional{1}, nil),
 		"the file tag of Rain":             tryPlan(t, misnamed{}, nil),
 		"Rate is not a number":             tryPlan(t, struct{ Rate float64 }{math.NaN()}, nil),

@@ -124,10 +124,21 @@ func checkType(name string, t reflect.Type) error {
 		return nil
 	case kind == reflect.Struct:
 		return checkKeys(t)
+	case (kind == reflect.Map || kind == reflect.Slice) && hasHiddenKeys(t):
+		return fmt.Errorf("the setting %s is a %s, whose keys --set could not reach: make it a slice of structs that have a Name", name, t)
 	case kind == reflect.Slice, kind == reflect.Array, kind == reflect.Pointer, kind == reflect.Map && t.Key().Kind() == reflect.String:
 		return checkType(name, t.Elem())
 	}
 	return fmt.Errorf(`the setting %s has a %s, which a scenario file cannot hold: tag it toml:"-" if it is no setting`, name, t)
+}
+
+// hasHiddenKeys reports a list or map with structs in it, other than a plain list of them.
+func hasHiddenKeys(t reflect.Type) bool {
+	inner := t.Elem()
+	if inner.Kind() == reflect.Pointer {
+		inner = inner.Elem()
+	}
+	return keys.IsTable(inner) && !keys.IsListOfTables(t) || keys.IsListOfTables(inner)
 }
 
 func checkFileTag(table reflect.Type, field reflect.StructField) error {

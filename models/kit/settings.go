@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -54,8 +55,8 @@ func (s *settings[S]) checkAfter(c models.Change) error {
 func (s *settings[S]) checkValues() error {
 	err := models.CheckRanges("", s)
 	for key := range keys.All(s) {
-		if key.Value.CanFloat() && math.IsNaN(key.Value.Float()) {
-			err = cmp.Or(err, models.Refuse(key.Path, "is not a number"))
+		if x := reflect.Indirect(key.Value); x.CanFloat() && key.Field.Tag.Get("range") == "" && (math.IsNaN(x.Float()) || math.IsInf(x.Float(), 0)) {
+			err = cmp.Or(err, models.Refuse(key.Path, "is not a number that a %s can hold", x.Kind()))
 		}
 		for i := 0; keys.IsListOfTables(key.Field.Type) && i < key.Value.Len(); i++ {
 			err = cmp.Or(err, models.CheckRanges(key.Path+"."+keys.EntryName(key.Value, i)+".", key.Value.Index(i).Interface()))
@@ -81,7 +82,7 @@ func (s *settings[S]) Settle(l models.Loading) (notes []string, err error) {
 	}
 	earlier := l.Earlier.(*settings[S])
 	for i, c := range s.Changes {
-		if c.Step <= l.From && !slices.Contains(earlier.Changes, c) {
+		if c.Step <= l.From && !slices.ContainsFunc(earlier.Changes, func(made models.Change) bool { return reflect.DeepEqual(made, c) }) {
 			return nil, refuseChange(i, fmt.Errorf("it is for step %d, but steps go on from the checkpoint's, and the next is %d", c.Step, l.From+1))
 		}
 	}
@@ -151,7 +152,7 @@ func (s *settings[S]) open(ctx context.Context, hardware engine.Hardware, fill f
 	}()
 	own, recorded := new(keys.Clone(s.Own)), keys.Clone(s)
 	m := &Model{
-		World: world, own: own, changes: slices.Clone(s.Changes),
+		World: world, own: own, changes: recorded.Changes,
 		about: models.About{Step: cmp.Or(plan.StepName, "step"), Length: cmp.Or(plan.Length, "m"), Caveat: plan.Caveat},
 		checkChanges: func(changes []models.Change) error {
 			recorded.Changes = changes

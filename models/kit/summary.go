@@ -26,7 +26,7 @@ func (m *Model) Measure(name string, value func() float64) {
 	m.measures = append(m.measures, measure{name, value})
 }
 
-// Summary implements [models.Model]. It has each table's rows, then the summaries of its columns, and at the end the model's measures.
+// Summary implements [models.Model]. It has each table's rows, then the summaries of their columns, and at the end the model's measures.
 func (m *Model) Summary() []models.Measure { return m.summary }
 
 // Recount brings the summary up to date, for a host that has changed the world between steps.
@@ -36,14 +36,16 @@ func (m *Model) Recount(ctx context.Context) error {
 			return err
 		}
 	}
-	var summary []models.Measure
+	var summary, ofColumns []models.Measure
 	for _, t := range m.tables {
 		measures, err := m.summarise(t)
 		if err != nil {
 			return err
 		}
-		summary = append(summary, measures...)
+		counts := 1 + len(t.described().species)
+		summary, ofColumns = append(summary, measures[:counts]...), append(ofColumns, measures[counts:]...)
 	}
+	summary = append(summary, ofColumns...)
 	for _, measure := range m.measures {
 		summary = append(summary, models.Measure{Name: measure.name, Value: measure.value()})
 	}
@@ -65,6 +67,7 @@ func checkHeadings(summary []models.Measure) error {
 	return nil
 }
 
+// summarise returns the counts first: that of the table, and then of each species.
 func (m *Model) summarise(t table) (measures []models.Measure, err error) {
 	d := t.described()
 	summarised := slices.DeleteFunc(slices.Clone(d.columns), func(c column) bool { return c.summaries == nil })

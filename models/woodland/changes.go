@@ -1,6 +1,7 @@
 package woodland
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,10 +13,10 @@ import (
 func (w *Woodland) Offers() []models.Offer {
 	offers := []models.Offer{
 		{Kind: string(Clear), Label: "Clear the plants", Placed: true},
-		{Kind: string(Introduce), Label: "Bring in a species", Placed: true, Species: true, Amount: "Seedlings", Usual: 500},
-		{Kind: string(Warm), Label: "Change the temperature", Amount: "By how much (°C)", Usual: 2},
-		{Kind: string(Thin), Label: "Thin the trees", Placed: true, Amount: "Fraction to take", Usual: 0.5},
-		{Kind: string(Storm), Label: "Raise a storm", Placed: true, Amount: "Gaps a hectare", Usual: 8},
+		{Kind: string(Introduce), Label: "Bring in a species", Placed: true, Species: true, Amount: "Seedlings", Usual: 500, Least: 1, Most: 1e8},
+		{Kind: string(Warm), Label: "Change the temperature", Amount: "By how much (°C)", Usual: 2, Least: -100, Most: 100},
+		{Kind: string(Thin), Label: "Thin the trees", Placed: true, Amount: "Fraction to take", Usual: 0.5, Most: 1},
+		{Kind: string(Storm), Label: "Raise a storm", Placed: true, Amount: "Gaps a hectare", Usual: 8, Most: 25},
 	}
 	return slices.DeleteFunc(offers, func(o models.Offer) bool { return o.Kind == string(Warm) && !w.config.HasTemperature() })
 }
@@ -41,12 +42,13 @@ func (c *Config) Amend(change models.Change) error {
 func eventOf(c models.Change) (Event, error) {
 	const stormGapRadius = 10 // m
 	e := Event{Kind: EventKind(c.Kind), Year: c.Step, Place: Place{X: c.X, Y: c.Y, Radius: c.Radius}}
-	switch amount := new(float32(c.Amount)); e.Kind {
+	given := *cmp.Or(c.Amount, new(0.0))
+	switch amount := new(float32(given)); e.Kind {
 	case Introduce:
-		if c.Amount != math.Trunc(c.Amount) || c.Amount < 1 || c.Amount > math.MaxInt32 {
-			return e, fmt.Errorf("%g is not a number of seedlings", c.Amount)
+		if given != math.Trunc(given) || given < 1 || given > math.MaxInt32 {
+			return e, fmt.Errorf("%g is not a number of seedlings", given)
 		}
-		e.Species, e.Plants = c.Species, int(c.Amount)
+		e.Species, e.Plants = c.Species, int(given)
 	case Warm:
 		e.Degrees = amount
 	case Thin:

@@ -41,6 +41,8 @@ export function setUpChanges(about, forest, orders) {
 	};
 	const lay = () => {
 		[amount.value, where.value] = [String(offer().usual), "circle"];
+		const { least, most } = offer();
+		[amount.min, amount.max] = least < most ? [String(least), String(most)] : ["", ""];
 		element("amounts").replaceChildren(
 			...(offer().species ? [make("label", {}, "Species", species)] : []),
 			...(offer().amount ? [make("label", {}, offer().amount, amount)] : []),

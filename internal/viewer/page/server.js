@@ -7,7 +7,7 @@ import { ask } from "./link.js";
  * @typedef {{title: string, low: number, high: number, log: boolean, colours: string[]}} Ramp
  * @typedef {[number, number, number]} Point East, north and up from the world's lower left corner.
  * @typedef {[Point, Point]} Stroke
- * @typedef {{kind: string, label: string, placed: boolean, species: boolean, amount: string, usual: number}} Offer
+ * @typedef {{kind: string, label: string, placed: boolean, species: boolean, amount: string, usual: number, least: number, most: number}} Offer
  * @typedef {{kind: string, everywhere: boolean, x: number, y: number, radius: number, species: string, amount: number}} Change
  * @typedef {{step: number, text: string, x: number, y: number, radius: number, number: number}} RunEvent
  * @typedef {{step: number, rules: {rule: string, own: number, other: number}[] | null}} Passes
