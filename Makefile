@@ -1,7 +1,10 @@
-.PHONY: build test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit shader-stats
+.PHONY: build library test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit shader-stats
 
 build:
 	go build -o bin/ ./cmd/weald
+
+library:
+	libweald/build bin/libweald.so
 
 test:
 	go test ./...

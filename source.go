@@ -6,5 +6,5 @@ import "embed"
 
 // Source has all that another module needs to import this one, and the model that weald new starts from.
 //
-//go:embed go.mod go.sum LICENSE bench cli cmd/wealdgen cpu engine examples/starter files gpu internal kernels models
+//go:embed go.mod go.sum LICENSE bench cli cmd/wealdgen cpu engine examples/starter files gpu internal kernels libweald models
 var Source embed.FS

@@ -56,8 +56,10 @@ func competeCommand() *cobra.Command {
 	plot, edges := addPlotFlags(command), addOutlineFlags(command)
 
 	command.RunE = func(_ *cobra.Command, args []string) (err error) {
-		// The heap is nearly all columns of numbers, so collecting often is cheap and saves much memory.
-		defer debug.SetGCPercent(debug.SetGCPercent(25))
+		if hostOf(command) == nil {
+			// The heap is nearly all columns of numbers, so collecting often is cheap and saves much memory.
+			defer debug.SetGCPercent(debug.SetGCPercent(25))
+		}
 		for _, name := range *indices {
 			options.Indices = append(options.Indices, stand.Index(strings.ToLower(strings.TrimSpace(name))))
 		}

@@ -22,8 +22,10 @@ func hardwareFlags(cmd *cobra.Command) *engine.Hardware {
 	tuningFlags(cmd, hardware)
 	cmd.PreRun = func(*cobra.Command, []string) {
 		hardware.HostMemory = launch.Allotted().Memory
-		// Reading, drawing and writing keep to --threads too. The engine refuses a number beyond reason.
-		runtime.GOMAXPROCS(min(hardware.Threads, runtime.NumCPU()))
+		if hostOf(cmd) == nil {
+			// Reading, drawing and writing keep to --threads too. The engine refuses a number beyond reason.
+			runtime.GOMAXPROCS(min(hardware.Threads, runtime.NumCPU()))
+		}
 	}
 	return hardware
 }

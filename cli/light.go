@@ -67,7 +67,7 @@ func lightCommand() *cobra.Command {
 			return stems.Explain(err)
 		}
 		if *ground != "" {
-			err = files.SaveGrid(*ground, &models.Grid{Raster: lit.Raster, Cells: lit.Ground, System: stems.GridSystem()})
+			err = saveGrid(command, *ground, &models.Grid{Raster: lit.Raster, Cells: lit.Ground, System: stems.GridSystem()})
 		}
 		return errors.Join(err, output.write(command, stems, lit.Report), drawing.write(args[0], func(name string) *image.RGBA {
 			return report.LightMap(name, &stems.Stems, options.Plot, lit)

@@ -72,9 +72,12 @@ func (f *stemFlags) load(command *cobra.Command, path string, want ...files.Role
 	for role, name := range f.columns {
 		options.Columns[role] = *name
 	}
-	if path == "-" {
+	switch host := hostOf(command); {
+	case path == "-" && host != nil:
+		stems, err = host.readStems(options)
+	case path == "-":
 		stems, err = files.ReadStemMap(command.InOrStdin(), "standard input", options)
-	} else {
+	default:
 		stems, err = files.LoadStemMap(path, options)
 	}
 	if err == nil {

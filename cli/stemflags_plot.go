@@ -89,6 +89,10 @@ func (o *rowOutput) checkFree(others ...string) error {
 
 func (o *rowOutput) write(command *cobra.Command, stems *files.StemMap, report stand.Report) error {
 	printNotes(command, report.Notes...)
+	if host := hostOf(command); host != nil {
+		host.Map, host.Report = stems, report
+		return nil
+	}
 	write := func(w io.Writer) error { return stems.WriteCSV(w, report.Results...) }
 	if o.path == "" || o.path == "-" {
 		return write(command.OutOrStdout())

@@ -78,18 +78,9 @@ func LoadStemMap(path string, options StemOptions) (*StemMap, error) {
 
 // ReadStemMap is [LoadStemMap] for any reader. Its errors begin with the name.
 func ReadStemMap(r io.Reader, name string, options StemOptions) (*StemMap, error) {
-	m := newStemMap(name, options)
-	if err := options.check(); err != nil {
-		return nil, err
-	}
-	var err error
-	if m.sheet.Sheet, err = sheet.Read(r, sheet.Options{Score: options.rateHeader, Part: options.Sheet, Chooser: "--sheet"}); err == nil {
-		err = m.read(options)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return m, nil
+	return readStemMap(name, options, func() (*sheet.Sheet, error) {
+		return sheet.Read(r, sheet.Options{Score: options.rateHeader, Part: options.Sheet, Chooser: "--sheet"})
+	})
 }
 
 func (o StemOptions) check() error {

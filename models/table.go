@@ -2,6 +2,7 @@ package models
 
 import (
 	"context"
+	"slices"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
@@ -54,12 +55,19 @@ type Rows struct {
 	Column func(index int) (func(from int, to []float64), error)
 }
 
-// InStretches shares the rows among the world's threads, and gives each stretch room of its length to read into.
-func InStretches[V any](r *Rows, work func(from int, room []V)) {
-	const stretch, task = 512, 1 << 14 // a stretch stays in the fastest cache
-	r.World.Threads().Split(r.Len, task, func(from, to int) {
-		for room := make([]V, min(stretch, to-from)); from < to; from += stretch {
-			work(from, room[:min(stretch, to-from)])
+// Coordinate returns what copies the rows' x, or their y, as a [Listing] has them.
+func (r *Rows) Coordinate(y bool) func(from int, to []float64) {
+	return func(from int, to []float64) {
+		var room [64]kernels.Row
+		for some := range slices.Chunk(to, len(room)) {
+			r.Places(from, room[:len(some)])
+			for i := range some {
+				east, north := Listing{World: r.World}.XY(room[i])
+				if some[i] = east; y {
+					some[i] = north
+				}
+			}
+			from += len(some)
 		}
-	})
+	}
 }

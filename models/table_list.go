@@ -27,7 +27,7 @@ func list(table Table) (Listing, error) {
 	}
 	listing := Listing{Name: name, World: rows.World, Len: rows.Len}
 	places, words := bulk.Make[kernels.Row](rows.Len), make([][]uint32, len(columns))
-	InStretches(rows, func(from int, room []struct{}) { rows.Places(from, places[from:][:len(room)]) })
+	rows.World.Threads().Split(rows.Len, 1<<14, func(from, to int) { rows.Places(from, places[from:to]) })
 	for i, column := range columns {
 		listing.Columns = append(listing.Columns, column.Column)
 		if words[i], err = rows.words(i, column.Type); err != nil {
@@ -65,7 +65,7 @@ func (r *Rows) words(index int, of CellType) ([]uint32, error) {
 		return nil, err
 	}
 	words := bulk.Make[uint32](r.Len)
-	InStretches(r, func(from int, values []float64) {
+	bulk.InStretches(r.World.Threads(), r.Len, func(from int, values []float64) {
 		read(from, values)
 		for i, value := range values {
 			if of == Float {

@@ -67,3 +67,16 @@ func Gather[T any](t Threads, length, piece int, work func(from, to int) T) []T 
 	t.Split(length, piece, func(from, to int) { results[from/piece] = work(from, to) })
 	return results
 }
+
+// InStretches is like [Threads.Split], for stretches that fit in the fastest cache. It gives each one room of its length to work in.
+func InStretches[V any](t Threads, length int, work func(from int, room []V)) {
+	const stretch, piece = 512, 1 << 14
+	t.SplitAmong(length, piece, func() func(from, to int) {
+		room := make([]V, min(stretch, length))
+		return func(from, to int) {
+			for ; from < to; from += stretch {
+				work(from, room[:min(stretch, to-from)])
+			}
+		}
+	})
+}

@@ -10,7 +10,7 @@ import (
 const module = "github.com/weald-sim/weald/"
 
 // layers is the table of docs/architecture.md, from the top. A model lies above package models itself, and the top folder has the whole path.
-var layers = []string{"^(cmd|examples)/", "^cli", "^github", "^bench", "^internal/", "^files", "^models/", "^models$", "^models/keys", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
+var layers = []string{"^(cmd|examples)/", "^libweald", "^cli", "^github", "^bench", "^internal/", "^files", "^models/", "^models$", "^models/keys", "^engine", "^(cpu|gpu)", "^internal/compiler", "^kernels"}
 
 func layerOf(t *testing.T, path string) int {
 	for layer, pattern := range slices.Backward(layers) {

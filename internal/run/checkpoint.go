@@ -89,13 +89,18 @@ func (r *Run) startSaving() error {
 // noteWith returns the note for this step, with as much of the run's history as is given. writeState adds the scenario.
 func (r *Run) noteWith(past history) note { return note{Plants: r.Model.Population(), history: past} }
 
-func (r *Run) writeState(name string, state saver, n note) error {
-	scenario, err := r.Scenario.TOML()
+// with returns the note as a checkpoint holds it.
+func (n note) with(scenario *files.Scenario) ([]byte, error) {
+	text, err := scenario.TOML()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	n.ScenarioTOML = string(scenario)
-	text, err := json.Marshal(n)
+	n.ScenarioTOML = string(text)
+	return json.Marshal(n)
+}
+
+func (r *Run) writeState(name string, state saver, n note) error {
+	text, err := n.with(r.Scenario)
 	if err != nil {
 		return err
 	}

@@ -64,15 +64,20 @@ func Read(r io.Reader, options Options) (*Sheet, error) {
 		return nil, err
 	}
 	sheet, err := options.open(data, path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(sheet.Header) > MostColumns:
-		return nil, fmt.Errorf("it has %d columns, and the limit is %d", len(sheet.Header), MostColumns)
-	case sheet.Size > MostRows:
-		return nil, fmt.Errorf("it has %d rows, and the limit is %d", sheet.Size, MostRows)
 	}
-	return sheet, nil
+	return sheet.withinLimits()
+}
+
+func (s *Sheet) withinLimits() (*Sheet, error) {
+	switch {
+	case len(s.Header) > MostColumns:
+		return nil, fmt.Errorf("it has %d columns, and the limit is %d", len(s.Header), MostColumns)
+	case s.Size > MostRows:
+		return nil, fmt.Errorf("it has %d rows, and the limit is %d", s.Size, MostRows)
+	}
+	return s, nil
 }
 
 // contents returns a file's bytes, unpacked, and its path if they are those of a file on a disk.

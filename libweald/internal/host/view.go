@@ -1,0 +1,131 @@
+package host
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/weald-sim/weald/cli"
+	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/models"
+)
+
+// view is a table as a host reads it. Its Columns have no Values.
+type view struct {
+	Table
+	threads bulk.Threads
+	// open returns what copies a stretch of any column but the IDs, which places copies.
+	open   func(column int) (func(from int, to []float64), error)
+	places func(from int, to []kernels.Row)
+}
+
+// viewOf puts id, x and y before a table's own columns.
+func viewOf(table models.Table, rows *models.Rows) *view {
+	const y, firstOwn = 2, 3
+	v := &view{Table: Table{Rows: rows.Len}, threads: rows.World.Threads(), places: rows.Places}
+	v.Columns = []Column{{Name: idColumn, Type: Uint64}, {Name: "x", Type: Double}, {Name: "y", Type: Double}}
+	_, columns := table.Heading()
+	for _, c := range columns {
+		kind := map[models.CellType]Type{models.Float: Float, models.Int: Int, models.Text: Text}[c.Type]
+		if c.Boolean {
+			kind = Bool
+		}
+		v.Columns = append(v.Columns, Column{Name: c.Name, Type: kind, Labels: c.Labels})
+	}
+	v.open = func(column int) (func(int, []float64), error) {
+		if column >= firstOwn {
+			return rows.Column(column - firstOwn)
+		}
+		return rows.Coordinate(column == y), nil
+	}
+	return v
+}
+
+func summaryOf(model models.Model) *view {
+	measures := model.Summary()
+	v := &view{Table: Table{Rows: 1}}
+	for _, m := range measures {
+		v.Columns = append(v.Columns, Column{Name: m.Heading(), Type: Double})
+	}
+	v.open = func(column int) (func(int, []float64), error) {
+		return func(_ int, to []float64) { to[0] = measures[column].Value }, nil
+	}
+	return v
+}
+
+// resultsOf gives every row of the stems a row of results, in which those that were left out are missing.
+func resultsOf(command *cli.Hosted) *Session {
+	v, results := &view{Table: Table{Rows: command.Stems.Rows}}, command.Report.Results
+	for i, result := range results {
+		v.Columns = append(v.Columns, Column{Name: result.Name, Type: map[bool]Type{false: Float, true: Bool}[result.Boolean]})
+		results[i].Values = slices.Repeat([]float32{float32(math.NaN())}, v.Rows)
+		for stem, value := range result.Values {
+			results[i].Values[command.Map.RowOf(stem)] = value
+		}
+	}
+	v.open = func(column int) (func(int, []float64), error) {
+		return func(from int, to []float64) {
+			for i := range to {
+				to[i] = float64(results[column].Values[from+i])
+			}
+		}, nil
+	}
+	s := &Session{notes: command.Notes, views: map[string]*view{resultsTable: v}, fields: []models.Field{}}
+	if ground := command.Ground; ground != nil {
+		s.fields = append(s.fields, models.Field{Name: "ground", Values: func() (*models.Grid, error) { return ground, nil }})
+	}
+	return s
+}
+
+// read fills a host's column from that of the same name.
+func (v *view) read(to Column) error {
+	at := slices.IndexFunc(v.Columns, func(c Column) bool { return c.Name == to.Name })
+	if at < 0 {
+		return errNone("column", to.Name, namesOf(v.Columns, func(c Column) string { return c.Name }))
+	}
+	own := v.Columns[at]
+	if to.Type != own.Type && (to.Type != Double || own.Type == Uint64) {
+		return fmt.Errorf("%s is of type %d, and cannot be read as type %d", to.Name, own.Type, to.Type)
+	}
+	if ids, ok := to.Values.([]uint64); ok {
+		bulk.InStretches(v.threads, v.Rows, func(from int, places []kernels.Row) {
+			v.places(from, places)
+			for i, place := range places {
+				ids[from+i] = place.ID.Uint64()
+			}
+		})
+		return nil
+	}
+	read, err := v.open(at)
+	if err != nil {
+		return err
+	}
+	bulk.InStretches(v.threads, v.Rows, func(from int, numbers []float64) {
+		switch values := to.Values.(type) {
+		case []float64:
+			read(from, values[from:][:len(numbers)])
+		case []float32:
+			read(from, numbers)
+			for i, number := range numbers {
+				values[from+i] = float32(number)
+			}
+		case []int32:
+			read(from, numbers)
+			for i, number := range numbers {
+				if math.IsNaN(number) || own.Type == Text && (number < 0 || int(number) >= len(own.Labels)) {
+					number = missingInt
+				}
+				values[from+i] = int32(number)
+			}
+		}
+	})
+	return nil
+}
+
+func namesOf[T any](items []T, name func(T) string) (names []string) {
+	for _, item := range items {
+		names = append(names, name(item))
+	}
+	return names
+}
