@@ -35,8 +35,9 @@ const Alpha, Beta = 1.8, 0.7
 
 // Case is a kind of input and a task.
 type Case struct {
-	Name string
-	Task Task
+	// About says in a sentence what it works out, and for what rows.
+	Name, About string
+	Task        Task
 	// Radius is the reach of Hegyi's or Canham's index. Side and Spacing lay out the photons; Side is that of StandardRows.
 	Radius, Side, Spacing float64
 
@@ -50,13 +51,13 @@ type record [4]float64
 // Cases lists the standard cases.
 func Cases() []Case {
 	return []Case{
-		{Name: "even", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: evenStems},
-		{Name: "dense", Task: Hegyi, Radius: 8, Side: 1000, scatter: evenStems},
-		{Name: "clumped", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: clumpedStems},
-		{Name: "nci", Task: NCI, Radius: 10, Side: 1000 * math.Sqrt(10), scatter: evenStems},
-		{Name: "mixed", Task: Overlap, Side: 500, scatter: mixedCrowns},
-		{Name: "leaves", Task: Sunlight, Side: 256, Spacing: 0.0625, scatter: leaves},
-		{Name: "crowns", Task: Sunlight, Side: 2000, Spacing: 0.5, scatter: crowns},
+		{Name: "even", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: evenStems, About: "Hegyi's competition index for evenly scattered stems."},
+		{Name: "dense", Task: Hegyi, Radius: 8, Side: 1000, scatter: evenStems, About: "Hegyi's index over a longer reach, so with many more neighbours."},
+		{Name: "clumped", Task: Hegyi, Radius: 3.2, Side: 1000, scatter: clumpedStems, About: "Hegyi's index for stems that stand in tight clusters."},
+		{Name: "nci", Task: NCI, Radius: 10, Side: 1000 * math.Sqrt(10), scatter: evenStems, About: "Canham's index, which needs powers of diameter and distance."},
+		{Name: "mixed", Task: Overlap, Side: 500, scatter: mixedCrowns, About: "The overlap of crowns, among many herbs and a few trees."},
+		{Name: "leaves", Task: Sunlight, Side: 256, Spacing: 0.0625, scatter: leaves, About: "Which leaf each photon meets first, in trees of many small leaves."},
+		{Name: "crowns", Task: Sunlight, Side: 2000, Spacing: 0.5, scatter: crowns, About: "Which crown each photon meets first, in trees of all heights."},
 	}
 }
 

@@ -47,7 +47,8 @@ type Circle struct {
 
 // Event is something that a scenario has happen, in words.
 type Event struct {
-	Step int
-	Text string
+	// With Every, it comes again until the end, or Until.
+	Step, Every, Until int
+	Text               string
 	Circle
 }

@@ -76,6 +76,8 @@ type About struct {
 	// Caveat, if any, goes with every report of a run.
 	Caveat string
 
+	// Leading names the measure that says most of a run, with which reports open. By default it is the summary's first.
+	Leading string `json:",omitempty"`
 	// Population is a plural for what [Model.Population] counts, if that is not plants.
 	Population string `json:",omitempty"`
 	// Tables names all the listings that the model can have. If it is nil, they are listed once at the start to find out.

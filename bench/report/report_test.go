@@ -19,6 +19,7 @@ func TestReportHasAPlotForEachCaseAndKeepsNamesAsText(t *testing.T) {
 		t.Fatal(err)
 	}
 	if text := page.String(); strings.Count(text, `<img src="data:image/svg`) != 2 || strings.Contains(text, "<b>") ||
+		!strings.Contains(text, "card&lt;/b&gt; was fastest, at 1 ms. Its runs overlap") || strings.Count(text, `class="best"`) != 2 ||
 		!strings.Contains(text, "faster than the CPU from 1,000 rows") {
 		t.Error(text)
 	}

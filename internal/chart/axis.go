@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/message"
 	"golang.org/x/text/number"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 )
 
 // apply gives an axis its look, and widens its range by a fraction at each end.
@@ -40,6 +42,18 @@ func (a Axis) apply(axis *plot.Axis, room float64) {
 		}
 		if axis.Max += pad; axis.Min != 0 {
 			axis.Min -= pad
+		}
+	}
+}
+
+// slantIfCrowded turns the labels of a level axis if they might run into each other.
+func (a Axis) slantIfCrowded(axis *plot.Axis, length vg.Length) {
+	ticks := a.Ticks(axis.Min, axis.Max)
+	for i := 1; i < len(ticks); i++ {
+		gap := length * vg.Length(axis.Norm(ticks[i].Value)-axis.Norm(ticks[i-1].Value))
+		if style := &axis.Tick.Label; fontSlack*(style.Width(ticks[i].Label)+style.Width(ticks[i-1].Label))/2+3 > gap {
+			style.Rotation, style.XAlign, style.YAlign = math.Pi/5, text.XRight, text.YCenter
+			return
 		}
 	}
 }

@@ -3,6 +3,7 @@ package chart
 
 import (
 	"bytes"
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -23,6 +23,8 @@ type Chart struct {
 	Title, Caption string
 	X, Y           Axis
 	Series         []Series
+	// Marks are values of X at which something happened.
+	Marks []float64
 }
 
 // Axis is an axis of a chart.
@@ -42,6 +44,8 @@ type Series struct {
 	Colour color.Color
 	Points []Point
 	Style  Style
+	// Shape, counted from 1, chooses the markers. Without it they follow from the series' place in the chart.
+	Shape int
 }
 
 // Point is a value. Low and High are its interval, in a series with a [Band] or [Bars].
@@ -50,7 +54,7 @@ type Point struct{ X, Y, Low, High float64 }
 // Style is a set of ways to draw a series. Zero is a plain line.
 type Style int
 
-// The styles. Band shades the intervals, and Bars draws each as a line.
+// The styles. Band shades the intervals, and Bars draws each as a line. A Dashed series has hollow markers.
 const (
 	Markers Style = 1 << iota
 	NoLine
@@ -73,50 +77,44 @@ func Font(size vg.Length) font.Font {
 	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
 }
 
-// Shorten cuts a label that is too long for a legend.
-func Shorten(label string) string {
-	const mostLetters = 36
-	if letters := []rune(label); len(letters) > mostLetters {
-		return string(letters[:mostLetters-1]) + "…"
-	}
-	return label
-}
-
 // SVG draws the chart, without its title and caption.
 func (c Chart) SVG() ([]byte, error) {
-	const width, height, margin, mostInLegend = 440, 270, 8, 18
-	p, legend, listed := plot.New(), plot.NewLegend(), 0
+	const width, height, margin = 440, 250, 12
+	p, legend := plot.New(), legend{width: width - margin}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{234}, color.Gray{234}
-	p.Add(grid)
+	p.Add(grid, marks(c.Marks))
 	for i, s := range c.Series {
 		thumbnails, err := c.add(p, s, i)
 		if err != nil {
 			return nil, err
 		}
-		if s.Label == "" || thumbnails == nil {
-			continue
-		}
-		if listed++; listed <= mostInLegend {
-			legend.Add(Shorten(s.Label), thumbnails...)
-		} else if listed == mostInLegend+1 {
-			legend.Add("and more")
+		if s.Label != "" && thumbnails != nil {
+			legend.add(s.Label, thumbnails)
 		}
 	}
 	c.X.apply(&p.X, 0.02)
 	c.Y.apply(&p.Y, 0.04)
-	legend.Top, legend.Left, legend.Padding, legend.ThumbnailWidth = true, true, 2, 16
-	setType(&legend.TextStyle, 9.5)
+	c.X.slantIfCrowded(&p.X, width-6*margin)
 
-	svg := vgsvg.New(width, height)
+	svg := vgsvg.New(width, height+legend.height())
 	canvas := draw.Crop(draw.New(svg), 2, -margin, 2, -margin)
-	legendWidth := legend.Rectangle(canvas).Size().X
-	p.Draw(draw.Crop(canvas, 0, -legendWidth-margin, 0, 0))
-	legend.Draw(draw.Crop(canvas, canvas.Size().X-legendWidth, 0, 0, 0))
+	p.Draw(draw.Crop(canvas, 0, 0, legend.height(), 0))
+	legend.draw(canvas)
 	var image bytes.Buffer
 	_, err := svg.WriteTo(&image)
 	// Arial has the same widths, for readers who lack the font.
 	return bytes.ReplaceAll(image.Bytes(), []byte("font-family:Liberation Sans;"), []byte("font-family:Liberation Sans,Arial,sans-serif;")), err
+}
+
+// marks are upright dotted lines.
+type marks []float64
+
+func (m marks) Plot(canvas draw.Canvas, p *plot.Plot) {
+	across, _ := p.Transforms(&canvas)
+	for _, x := range m {
+		canvas.StrokeLine2(draw.LineStyle{Color: color.Gray{120}, Width: 0.8, Dashes: []vg.Length{1, 2}}, across(x), canvas.Min.Y, across(x), canvas.Max.Y)
+	}
 }
 
 func setType(style *text.Style, size vg.Length) { style.Font, style.Color = Font(size), Ink }
@@ -190,7 +188,11 @@ func (c Chart) addStretch(p *plot.Plot, s Series, points stretch, place int) (th
 	}
 	markers.Color, markers.Shape, markers.Radius = s.Colour, draw.CircleGlyph{}, 1.5
 	if s.Style&Markers != 0 {
-		markers.Shape, markers.Radius = plotutil.DefaultGlyphShapes[(place+5)%len(plotutil.DefaultGlyphShapes)], 2.5
+		shapes := []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}}
+		if s.Style&Dashed != 0 {
+			shapes = []draw.GlyphDrawer{draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+		}
+		markers.Shape, markers.Radius = shapes[(cmp.Or(s.Shape, place+1)-1)%len(shapes)], 2.8
 		thumbnails = append(thumbnails, markers)
 	}
 	if s.Style&Markers != 0 || len(points) == 1 {

@@ -133,10 +133,10 @@ func sizes(plants []models.Plant, site picture.Site, species []int) []chart.Char
 func columns(scene *models.Scene, site picture.Site, species []int) (charts []chart.Chart) {
 	const mostCharts = 24
 	for column, values := range scene.Columns {
-		quantity, label := spell(site.Columns[column])
-		ramp := picture.NewColouring(picture.Ramp{Name: label}, len(values), func(i int) float64 { return float64(values[i]) }).Ramp
+		quantity := chart.Spell(site.Columns[column])
+		ramp := picture.NewColouring(picture.Ramp{Name: quantity.Label()}, len(values), func(i int) float64 { return float64(values[i]) }).Ramp
 		if ramp.Low < ramp.High && len(charts) < mostCharts {
-			charts = append(charts, bySpecies(capitalised(quantity), ramp, scene.Plants, site, species, func(i int) float32 { return values[i] }))
+			charts = append(charts, bySpecies(quantity.Title(), ramp, scene.Plants, site, species, func(i int) float32 { return values[i] }))
 		}
 	}
 	return charts
@@ -156,7 +156,7 @@ func groundLight(ground *picture.Ground, site picture.Site) chart.Chart {
 			along[i%r.Columns].X = r.Left + (float64(i%r.Columns)+0.5)*r.Width/float64(r.Columns)
 			along[i%r.Columns].Y += float64(light) / float64(r.Rows)
 		}
-		c.X.Label, c.Y, c.Series = withUnit("x", site.Length), chart.Axis{Label: "fraction of full light", FromZero: true}, []chart.Series{{Colour: chart.Ink, Points: along}}
+		c.X.Label, c.Y, c.Series = chart.Quantity{Name: "x", Unit: site.Length}.Label(), chart.Axis{Label: "fraction of full light", FromZero: true}, []chart.Series{{Colour: chart.Ink, Points: along}}
 		return c
 	}
 	h, sum := newHistogram(ground.Ramp, 40), 0.0

@@ -20,6 +20,9 @@ import (
 // history is a run's summary. Of a very long one, it holds evenly spaced steps and the last.
 type history struct {
 	steps []float64
+	// marks are the steps at which events came.
+	marks    []float64
+	measures []models.Measure
 	// names lists the measures in the summary's order, and values holds each for a species or the stand.
 	names  []string
 	values map[measure][]float64
@@ -29,7 +32,7 @@ type measure struct{ name, species string }
 
 func readHistory(summary []byte, measures []models.Measure) (*history, error) {
 	const mostSteps = 4000
-	h, table := &history{values: map[measure][]float64{}}, csv.NewReader(bytes.NewReader(summary))
+	h, table := &history{measures: measures, values: map[measure][]float64{}}, csv.NewReader(bytes.NewReader(summary))
 	table.FieldsPerRecord, table.ReuseRecord = -1, true
 	for _, m := range measures {
 		if !slices.Contains(h.names, m.Name) {
@@ -63,16 +66,19 @@ func numberIn(cell string) float64 {
 	return math.NaN()
 }
 
-// charts returns one for each measure, by species if it is taken so. Plants and their mass come first.
+// charts returns one for each measure, by species if it is taken so. The leading one comes first.
 func (h *history) charts(site picture.Site, species []int) (charts []chart.Chart) {
 	rank := func(name string) int {
-		return slices.IndexFunc([]string{"plants", "biomass", ""}, func(word string) bool { return strings.Contains(name, word) })
+		return slices.Index([]bool{name == h.leading(site), strings.Contains(name, "biomass"), true}, true)
 	}
 	for _, name := range slices.SortedStableFunc(slices.Values(h.names), func(a, b string) int { return cmp.Compare(rank(a), rank(b)) }) {
-		quantity, label := spell(name)
-		c := chart.Chart{Title: capitalised(quantity), X: chart.Axis{Label: site.Step}, Y: chart.Axis{Label: label, FromZero: true}}
+		quantity := chart.Spell(name)
+		c := chart.Chart{Title: quantity.Title(), X: chart.Axis{Label: site.Step}, Y: chart.Axis{Label: quantity.Label(), FromZero: true}}
+		if len(h.marks) <= mostMarks {
+			c.Marks = h.marks
+		}
 		for _, i := range species {
-			if values := h.values[measure{name, site.Species[i]}]; values != nil {
+			if values := h.values[measure{name, site.Species[i]}]; slices.ContainsFunc(values, func(x float64) bool { return x != 0 && !math.IsNaN(x) }) {
 				c.Series = append(c.Series, seriesOf(site, i, points(h.steps, values)))
 			}
 		}
@@ -91,8 +97,6 @@ func seriesOf(site picture.Site, species int, points []chart.Point) chart.Series
 	return chart.Series{Label: site.Species[species], Colour: site.SpeciesColour(species), Points: points}
 }
 
-var inWords = strings.NewReplacer("clark_evans", "Clark-Evans index", "cv_", "CV of ", "gene_sd_", "SD of the gene for ", "gene_", "mean gene for ", "_", " ")
-
 func points(x, y []float64) []chart.Point {
 	points := make([]chart.Point, len(y))
 	for i := range y {
@@ -100,25 +104,6 @@ func points(x, y []float64) []chart.Point {
 	}
 	return points
 }
-
-// spell takes a measure's name apart: basal_area_m2_ha is a basal area, labelled "basal area (m²/ha)".
-func spell(name string) (quantity, label string) {
-	units := [][2]string{{"_m2_ha", "m²/ha"}, {"_t_ha", "t/ha"}, {"_ha", "per ha"}, {"_m2", "m²"}, {"_cm", "cm"}, {"_kg", "kg"}, {"_m", "m"}, {"_c", "°C"}}
-	for _, unit := range units {
-		if stem, found := strings.CutSuffix(name, unit[0]); found {
-			quantity = inWords.Replace(stem)
-			return quantity, withUnit(quantity, unit[1])
-		}
-	}
-	quantity = inWords.Replace(name)
-	return quantity, quantity
-}
-
-func withUnit(quantity, unit string) string {
-	return (&picture.Ramp{Name: quantity, Unit: unit}).Title()
-}
-
-func capitalised(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
 
 // census is the last step's summary: a table of the measures that go by species, and the others.
 type census struct {
@@ -131,19 +116,20 @@ type censusRow struct {
 	Cells []string
 }
 
-func censusOf(summary []models.Measure) (c census) {
+// censusOf puts the species in the order of the leading measure.
+func censusOf(summary []models.Measure, leading string) (c census) {
 	var names, species []string
-	cells := map[measure]string{}
+	cells, values := map[measure]string{}, map[measure]float64{}
 	for _, m := range summary {
-		cells[measure{m.Name, m.Species}] = chart.Rounded(m.Value, 3)
+		cells[measure{m.Name, m.Species}], values[measure{m.Name, m.Species}] = chart.Rounded(m.Value, 3), m.Value
 		if m.Species != "" && !slices.Contains(names, m.Name) {
-			_, label := spell(m.Name)
-			names, c.Headings = append(names, m.Name), append(c.Headings, label)
+			names, c.Headings = append(names, m.Name), append(c.Headings, chart.Spell(m.Name).Label())
 		}
 		if m.Species != "" && !slices.Contains(species, m.Species) {
 			species = append(species, m.Species)
 		}
 	}
+	slices.SortStableFunc(species, func(a, b string) int { return cmp.Compare(values[measure{leading, b}], values[measure{leading, a}]) })
 	if len(species) > 0 {
 		species = append(species, "")
 	}
@@ -155,8 +141,8 @@ func censusOf(summary []models.Measure) (c census) {
 		c.Rows = append(c.Rows, row)
 	}
 	for _, m := range summary {
-		if _, label := spell(m.Name); !slices.Contains(names, m.Name) {
-			c.Others = append(c.Others, censusRow{label, []string{cells[measure{name: m.Name}]}})
+		if !slices.Contains(names, m.Name) {
+			c.Others = append(c.Others, censusRow{chart.Spell(m.Name).Label(), []string{cells[measure{name: m.Name}]}})
 		}
 	}
 	return c

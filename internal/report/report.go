@@ -10,6 +10,7 @@ import (
 	"image"
 	"image/jpeg"
 	"io"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -47,12 +48,17 @@ type Sight struct {
 	site             picture.Site
 	scene            models.Scene
 	grounds          picture.Grounds
+	events           []models.Event
 	step, population int
 }
 
 // SightOf copies a model at its present step.
 func SightOf(model models.Model) (_ *Sight, err error) {
 	s := &Sight{measures: model.Summary(), site: picture.SiteOf(model), step: model.Engine().Steps(), population: model.Population()}
+	if changeable, ok := model.(models.Changeable); ok {
+		s.events = changeable.Events()
+		slices.SortStableFunc(s.events, func(a, b models.Event) int { return cmp.Compare(a.Step, b.Step) })
+	}
 	if s.grounds, err = picture.GroundsOf(model); err != nil {
 		return nil, err
 	}
@@ -72,6 +78,9 @@ type Report struct {
 	History, Thinning []chart.Chart
 	Sizes, Light      []chart.Chart
 	Census            census
+	Findings          []string
+	// Events are those that have happened.
+	Events []models.Event
 	// SpeciesLeftOut counts those that the charts have no colour for.
 	SpeciesLeftOut int
 
@@ -92,10 +101,12 @@ func New(ctx context.Context, run Run, sight *Sight) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	history.marks = history.eventSteps(sight.events)
 	site, species := subject.Site(), subject.LeadingSpecies()
 	r := &Report{
 		Run: run, Site: site, Step: float64(subject.Step), Plants: float64(sight.population), SpeciesLeftOut: len(site.Species) - len(species),
-		History: history.charts(site, species), Thinning: history.thinning(site), Census: censusOf(sight.measures),
+		History: history.charts(site, species), Thinning: history.thinning(site), Census: censusOf(sight.measures, site.Leading), Findings: history.findings(site),
+		Events: slices.DeleteFunc(sight.events, func(e models.Event) bool { return history.eventSteps([]models.Event{e}) == nil }),
 	}
 	if r.Noun = site.Noun(sight.population); site.About.Colourings != nil {
 		r.Sizes, r.Thinning = columns(subject.Scene(), site, species), nil
@@ -182,7 +193,7 @@ func (r *Report) drawFields(grounds picture.Grounds) {
 			ground.Colours = picture.Viridis
 		}
 		drawn := bare.Figure(r.Site.Whole(), r.Site.Overview(fieldWidth), picture.Colouring{}, ground).Draw()
-		r.Fields = append(r.Fields, r.embed(capitalised(ground.Title()), "", drawn))
+		r.Fields = append(r.Fields, r.embed(chart.Capitalised(ground.Title()), "", drawn))
 	}
 }
 

@@ -138,6 +138,45 @@ func TestAStandThatObeysYodasRuleLiesOnTheGuide(t *testing.T) {
 	}
 }
 
+func TestTheFindingsNameWhatLeadsAndWhatIsLost(t *testing.T) {
+	var measures []models.Measure
+	for _, species := range []string{"", "oak", "ash", "fern"} {
+		measures = append(measures, models.Measure{Name: "plants", Species: species, Count: true}, models.Measure{Name: "area_m2", Species: species})
+	}
+	h, err := readHistory([]byte("step\n0,99,5,1,1,2,4,96,0\n1,50,20,1,9,2,11,47,0\n2,3,9,1,7,2,2,0,0\n"), measures)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := h.findings(picture.Site{About: models.About{Step: "year", Leading: "area_m2", Species: []string{"oak", "ash", "fern"}}})
+	want := "Area went from 5 m² at year 0 to 9 m², after a peak of 20 m² at year 1. " +
+		"The leading species by area is oak, with 7 m², ahead of ash with 2 m². At the start, ash led. Nothing is left of fern."
+	if strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASlopeIsFittedOnlyToWhatCameBeforeAnyEvent(t *testing.T) {
+	summary := []byte("step,plants,mean_mass\n")
+	for step := range 41 {
+		plants, mass := 1000-15*float64(step), math.Pow(1000-15*float64(step), -1.5)
+		if step >= 30 {
+			plants /= 10
+		}
+		summary = fmt.Appendf(summary, "%d,%g,%g\n", step, plants, mass)
+	}
+	h, err := readHistory(summary, []models.Measure{{Name: "plants"}, {Name: "mean_mass"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	site := picture.Site{About: models.About{Step: "year"}, Extent: engine.Extent{Width: 1, Height: 1}}
+	for first, want := range map[int]string{30: "to 29, the path's least-squares slope is -1.50", 5: "No slope is fitted"} {
+		h.marks = h.eventSteps([]models.Event{{Step: 99}, {Step: first, Every: 4, Until: first + 9}})
+		if caption := h.thinning(site)[0].Caption; !strings.Contains(caption, want) || len(h.marks) != 3 {
+			t.Errorf("with events at %v: %s", h.marks, caption)
+		}
+	}
+}
+
 // BenchmarkDefaultRun times all that the pictures add to the default run, but for the disk.
 func BenchmarkDefaultRun(b *testing.B) {
 	model, err := woodland.Default().Open(b.Context(), engine.Hardware{Backend: engine.CPU})

@@ -29,7 +29,7 @@ func (h *history) thinning(site picture.Site) (charts []chart.Chart) {
 	}
 	if plants != nil && meanMass != nil {
 		c := h.path(site, each(plants, func(i int) float64 { return plants[i] / area }), meanMass, -1.5, "slope −3/2")
-		c.Title, c.X.Label, c.Y.Label = "Self-thinning", perArea, withUnit("mean mass", site.Mass)
+		c.Title, c.X.Label, c.Y.Label = "Self-thinning", perArea, chart.Quantity{Name: "mean mass", Unit: site.Mass}.Label()
 		c.Caption += "The dashed line has the slope of Yoda's rule, and touches the path: it is a guide, not a fit."
 		charts = append(charts, c)
 	}
@@ -84,8 +84,17 @@ func (h *history) path(site picture.Site, density, size []float64, slope float64
 	if path == nil {
 		return c
 	}
-	if fitted, from, thins := thinningSlope(path); thins {
-		c.Caption = fmt.Sprintf("From %s %.0f, the path's least-squares slope is %.2f. ", site.Step, steps[from], fitted)
+	undisturbed := len(path)
+	if len(h.marks) > 0 { // what an event removes is no self-thinning
+		undisturbed, _ = slices.BinarySearch(steps, h.marks[0])
+	}
+	switch fitted, from, thins := thinningSlope(path[:undisturbed]); {
+	case thins:
+		c.Caption = fmt.Sprintf("From %s %.0f to %.0f, the path's least-squares slope is %.2f. ", site.Step, steps[from], steps[undisturbed-1], fitted)
+	case undisturbed < len(path):
+		c.Caption = "No slope is fitted, since the stand had not thinned steadily before the first event. "
+	default:
+		c.Caption = "No slope is fitted, since the stand has not thinned steadily. "
 	}
 	on := func(x float64) chart.Point { return chart.Point{X: x, Y: intercept * math.Pow(x, slope)} }
 	end := func(i int) chart.Series {
@@ -98,8 +107,11 @@ func (h *history) path(site picture.Site, density, size []float64, slope float64
 	return c
 }
 
-// thinningSlope fits the later half of the fall in log density, if the stand has thinned to a quarter of its peak.
+// thinningSlope fits the later half of the fall in log density, if the stand has lost a fifth since its peak, and the path there is near to a line.
 func thinningSlope(path []chart.Point) (slope float64, from int, thins bool) {
+	if len(path) == 0 {
+		return 0, 0, false
+	}
 	peak, last := 0.0, path[len(path)-1].X
 	for _, p := range path {
 		peak = max(peak, p.X)
@@ -111,9 +123,9 @@ func thinningSlope(path []chart.Point) (slope float64, from int, thins bool) {
 	for _, p := range path[from:] {
 		x, y = append(x, math.Log(p.X)), append(y, math.Log(p.Y))
 	}
-	if peak < 4*last || len(x) < 3 {
+	if last > 0.8*peak || len(x) < 3 {
 		return 0, 0, false
 	}
 	_, slope = stat.LinearRegression(x, y, nil, false)
-	return slope, from, !math.IsNaN(slope)
+	return slope, from, stat.Correlation(x, y, nil) < -0.9
 }

@@ -2,12 +2,14 @@ package sweep
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -85,5 +87,26 @@ func TestAScenarioThatChangesMidwayIsNotRun(t *testing.T) {
 	s.inputs.scenario = "five-trees"
 	if _, err := (&worker{Sweep: s, Work: Work{Store: newStore(t)}}).simulate(t.Context(), s.Runs()[0], engine.Hardware{}); !errors.Is(err, errChanged) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnEffectIsClaimedOnlyAsFarAsItsIntervalAllows(t *testing.T) {
+	nan := math.NaN()
+	for want, difference := range map[string]estimate{
+		"3.0 ± 1.0 cm less than in the control":                             {5, -3, -4, -2},
+		"1.0 ± 2.0 cm more than in the control, which chance could explain": {5, 1, -1, 3},
+		"4 cm more than in the control, in one pair of runs":                {1, 4, nan, nan},
+		"the same as in the control":                                        {5, 0, 0, 0},
+	} {
+		if got := effectInWords(difference, chart.Spell("dbh_cm")); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestALabelKeepsAsMuchOfAKeyAsTellsItApart(t *testing.T) {
+	m := &merger{Sweep: &Sweep{Keys: []string{"species.oak.growth", "species.ash.growth", "environment.soil.trend"}}}
+	if got, want := m.label(&Treatment{Values: []string{"1", "2", ""}}), "oak.growth = 1, ash.growth = 2, trend = none"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/internal/run"
+	"github.com/weald-sim/weald/models"
 )
 
 //go:embed report.html
@@ -21,6 +23,7 @@ var reportPage = chart.Page(reportSource)
 const (
 	mostListed, mostFailures = 200, 20
 	mostPoints, mostSpecies  = 120, 16
+	mostFollowed             = 4
 	mostResponses            = 6
 	// A panel is a set of charts, with as many treatments as there are colours.
 	mostPanels, panelSize = 3, 7
@@ -79,10 +82,12 @@ func (m *merger) note(t *Treatment, outcomes []outcome, end int) {
 	m.findings[t] = f
 }
 
-// standMeasures returns the places of the measures that are of no one species.
+// standMeasures returns the places of the measures that are of no one species, the leading one first.
 func (m *merger) standMeasures() (places []int) {
 	for i, measure := range m.measures {
-		if measure.Species == "" {
+		if i == m.leading() {
+			places = slices.Insert(places, 0, i)
+		} else if measure.Species == "" {
 			places = append(places, i)
 		}
 	}
@@ -96,11 +101,17 @@ type aspect struct {
 	paired bool
 }
 
-func (a aspect) axis() chart.Axis {
-	if a.paired {
-		return chart.Axis{Label: "mean difference", FromZero: true}
+// chart returns an empty one of a measure. The time is such as " at the end".
+func (a aspect) chart(measure models.Measure, time string, across chart.Axis) chart.Chart {
+	quantity := chart.Spell(measure.Name)
+	c := chart.Chart{Title: quantity.Title(), X: across, Y: chart.Axis{Label: quantity.Label(), FromZero: a.paired}}
+	if measure.Species != "" {
+		c.Title += " of " + measure.Species
 	}
-	return chart.Axis{Label: "mean"}
+	if c.Title += time + a.suffix; a.paired {
+		c.Y.Label = "difference in " + c.Y.Label
+	}
+	return c
 }
 
 func (a aspect) of(o outcome) estimate {
@@ -126,10 +137,13 @@ func (m *merger) writeReport(w io.Writer) error {
 			failures = append(failures, fmt.Sprintf("Replicate %d of %s: %s", r.Replicate, m.Describe(r.Treatment), m.store.failure(r)))
 		}
 	}
-	var tables [][][]string
-	for _, a := range m.aspects() {
-		tables = append(tables, m.table(a))
+	var tables []table
+	for _, a := range slices.Backward(m.aspects()) {
+		if len(m.findings) > 0 {
+			tables = append(tables, m.tables(a)...)
+		}
 	}
+	verdicts, areExtremes := m.verdicts()
 	var panels [][]chart.Chart
 	for _, panel := range m.panels {
 		panels = append(panels, m.panelCharts(panel))
@@ -137,15 +151,33 @@ func (m *merger) writeReport(w io.Writer) error {
 	return reportPage.Execute(w, map[string]any{
 		"Sweep": m.Sweep, "About": m.about, "Version": run.Version(), "FirstSeed": m.Treatments[0].Runs[0].Seed,
 		"Runs": len(m.progress), "Done": m.progress.Count(Done), "Failures": failures,
-		"Tables": tables, "Cut": len(m.findings) > mostListed, "Responses": m.responseCharts(), "Panels": panels, "Sampled": m.sampled,
+		"Verdicts": verdicts, "AreExtremes": areExtremes, "Tables": tables, "Cut": len(m.findings) > mostListed, "Responses": m.responseCharts(), "Panels": panels, "Sampled": m.sampled,
 	})
 }
 
-// table returns a heading, and a row for each treatment at its end.
-func (m *merger) table(a aspect) [][]string {
+// table has a row of headings, and then one for each treatment at its end.
+type table struct {
+	Title string
+	Rows  [][]string
+}
+
+func (m *merger) tables(a aspect) []table {
+	title := "Means at the end"
+	if a.paired {
+		title = "Each run less its control's run of the same seed, at the end"
+	}
+	tables := []table{{title, m.rows(a, m.standMeasures())}}
+	if species := m.leadingBySpecies(mostSpecies); len(species) > 1 {
+		label := chart.Spell(m.measures[m.leading()].Name).Label()
+		tables = append(tables, table{chart.Capitalised(label) + " of each species" + a.suffix, m.rows(a, species)})
+	}
+	return tables
+}
+
+func (m *merger) rows(a aspect, measures []int) [][]string {
 	rows := [][]string{slices.Concat([]string{"treatment"}, m.Keys, []string{m.about.Step, "n"})}
-	for _, measure := range m.standMeasures() {
-		rows[0] = append(rows[0], m.measures[measure].Name)
+	for _, i := range measures {
+		rows[0] = append(rows[0], cmp.Or(m.measures[i].Species, chart.Spell(m.measures[i].Name).Label()))
 	}
 	for _, t := range m.Treatments {
 		f, found := m.findings[t]
@@ -158,7 +190,7 @@ func (m *merger) table(a aspect) [][]string {
 		} else if t.Control == t {
 			name += " (control)"
 		}
-		for _, measure := range m.standMeasures() {
+		for _, measure := range measures {
 			e := a.of(f.atEnd[measure])
 			most, cells = max(most, e.N), append(cells, e.String())
 		}

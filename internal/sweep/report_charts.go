@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/models"
@@ -24,7 +23,7 @@ type line struct {
 // lines returns a panel's treatments. Their controls are dashed: in ink if there is one, or else like the first that each serves.
 func (m *merger) lines(panel []*Treatment, a aspect) (lines []line) {
 	add := func(t *Treatment, series chart.Series) {
-		series.Label = strings.TrimSuffix(fmt.Sprintf("%d: %s", t.Number, strings.Join(briefValues(t), ", ")), ": ")
+		series.Label = fmt.Sprintf("%d. %s", t.Number, m.label(t))
 		if f, found := m.findings[t]; found {
 			lines = append(lines, line{f, series})
 		}
@@ -32,25 +31,32 @@ func (m *merger) lines(panel []*Treatment, a aspect) (lines []line) {
 	oneControl := !slices.ContainsFunc(panel, func(t *Treatment) bool { return t.Control != panel[0].Control })
 	for i, t := range panel {
 		if first := slices.IndexFunc(panel, func(other *Treatment) bool { return other.Control == t.Control }); t.Control != nil && first == i && !a.paired {
-			series := chart.Series{Colour: chart.Colour(i), Style: chart.Dashed}
+			series := chart.Series{Colour: chart.Colour(i), Style: chart.Dashed, Shape: i + 1}
 			if oneControl {
 				series.Colour = chart.Ink
 			}
 			add(t.Control, series)
 		}
-		add(t, chart.Series{Colour: chart.Colour(i)})
+		add(t, chart.Series{Colour: chart.Colour(i), Shape: i + 1})
 	}
+	// A control goes on top, or a treatment that does little would hide its dashes.
+	slices.SortStableFunc(lines, func(x, y line) int { return cmp.Compare(x.Style, y.Style) })
 	return lines
 }
 
 func (m *merger) panelCharts(panel []*Treatment) (charts []chart.Chart) {
+	followed := m.standMeasures()
+	if species := m.leadingBySpecies(mostFollowed); len(species) > 1 {
+		followed = slices.Insert(followed, 1, species...)
+	}
+	for _, i := range followed {
+		for _, a := range m.aspects() {
+			charts = append(charts, m.overTime(m.lines(panel, a), i, a))
+		}
+	}
 	var bySpecies []string
-	for i, measure := range m.measures {
-		if measure.Species == "" {
-			for _, a := range m.aspects() {
-				charts = append(charts, m.overTime(m.lines(panel, a), i, a))
-			}
-		} else if !slices.Contains(bySpecies, measure.Name) {
+	for _, measure := range m.measures {
+		if measure.Species != "" && !slices.Contains(bySpecies, measure.Name) {
 			bySpecies = append(bySpecies, measure.Name)
 		}
 	}
@@ -63,7 +69,7 @@ func (m *merger) panelCharts(panel []*Treatment) (charts []chart.Chart) {
 }
 
 func (m *merger) overTime(lines []line, measure int, a aspect) chart.Chart {
-	c := chart.Chart{Title: m.measures[measure].Name + a.suffix, X: chart.Axis{Label: m.about.Step}, Y: a.axis()}
+	c := a.chart(m.measures[measure], "", chart.Axis{Label: m.about.Step})
 	for _, l := range lines {
 		for i, step := range l.steps {
 			l.Points = append(l.Points, a.of(l.outcomes[i][measure]).at(float64(step)))
@@ -75,7 +81,7 @@ func (m *merger) overTime(lines []line, measure int, a aspect) chart.Chart {
 }
 
 func (m *merger) acrossSpecies(lines []line, name string, a aspect) chart.Chart {
-	c := chart.Chart{Title: name + " at the end" + a.suffix, X: chart.Axis{Label: "species"}, Y: a.axis()}
+	c := a.chart(models.Measure{Name: name}, " at the end", chart.Axis{})
 	species := slices.DeleteFunc(slices.Clone(m.measures), func(measure models.Measure) bool { return measure.Name != name || measure.Species == "" })
 	if len(species) > mostSpecies {
 		species, c.Caption = species[:mostSpecies], fmt.Sprintf("The first %d of %d species.", mostSpecies, len(species))
@@ -88,7 +94,7 @@ func (m *merger) acrossSpecies(lines []line, name string, a aspect) chart.Chart 
 		for place, measure := range species {
 			l.Points = append(l.Points, a.of(l.atEnd[m.columns[measure.Heading()]]).at(float64(place)+aside))
 		}
-		l.Style = chart.Markers | chart.NoLine | chart.Bars
+		l.Style |= chart.Markers | chart.NoLine | chart.Bars
 		c.Series = append(c.Series, l.Series)
 	}
 	return c
@@ -118,7 +124,7 @@ func (m *merger) responseCharts() (charts []chart.Chart) {
 }
 
 func (m *merger) response(key string, values map[float64][]*Treatment, measure int, a aspect) chart.Chart {
-	c := chart.Chart{Title: m.measures[measure].Name + " at the end" + a.suffix, X: chart.Axis{Label: key}, Y: a.axis()}
+	c := a.chart(m.measures[measure], " at the end", chart.Axis{Label: key})
 	for _, span := range m.Hypercube.Ranges {
 		c.X.Log = c.X.Log || span.Key == key && span.Log
 	}

@@ -3,8 +3,10 @@ package viewer
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/weald-sim/weald/files"
@@ -70,11 +72,27 @@ func (s *Session) schedule(c change) error {
 		err = model.Change(next)
 	}
 	if err != nil {
-		return err
+		return withoutKeys(err)
 	}
 	s.changesMade++
 	s.keep(scenario, changes)
 	return nil
+}
+
+// withoutKeys words a refusal for someone who has filled in a form, and has not seen the scenario's keys, such as events.3.gap_radius.
+func withoutKeys(err error) error {
+	wrong, ok := errors.AsType[*models.SettingError](err)
+	if !ok {
+		return err
+	}
+	switch parts := strings.Split(wrong.Key, "."); {
+	case len(parts) < 2 || strings.Trim(parts[1], "0123456789") != "":
+		return err
+	case len(parts) == 2:
+		return errors.New("that change " + wrong.Problem)
+	default:
+		return fmt.Errorf("that change's %s %s", strings.ReplaceAll(parts[len(parts)-1], "_", " "), wrong.Problem)
+	}
 }
 
 // undo takes a change back. If that alters the past, the run starts again and hurries to the step that it had reached.
@@ -134,13 +152,13 @@ func (s *Session) keep(scenario *files.Scenario, changes []madeChange) {
 
 // place puts a change on the map, at the next step.
 func (s *Session) place(c change) (models.Change, error) {
-	placed := models.Change{Step: s.steps() + 1, Kind: c.Kind}
+	placed := models.Change{Step: s.steps() + 1, Kind: c.Kind, Amount: &c.Amount, Species: c.Species}
 	for _, offer := range s.offers() { // the page sends all that its form holds
-		if offer.Kind == c.Kind && offer.Amount != "" {
-			placed.Amount = &c.Amount
+		if offer.Kind == c.Kind && offer.Amount == "" {
+			placed.Amount = nil
 		}
-		if offer.Kind == c.Kind && offer.Species {
-			placed.Species = c.Species
+		if offer.Kind == c.Kind && !offer.Species {
+			placed.Species = ""
 		}
 	}
 	if c.Everywhere == (c.Radius != 0) {

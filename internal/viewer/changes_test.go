@@ -1,10 +1,15 @@
 package viewer
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/weald-sim/weald/examples/starter/model"
+	"github.com/weald-sim/weald/files"
 )
 
 func TestAnUndoneChangeIsAsIfNeverMade(t *testing.T) {
@@ -66,5 +71,48 @@ func TestTheListOfChangesSaysAllOfEachEvent(t *testing.T) {
 	listed := view(t, onCPU, write(t, filepath.Join(t.TempDir(), "events.toml"), scenario), mild).statusAfter(0).Changes
 	if !slices.EqualFunc(listed, wanted, func(e event, text string) bool { return e.Text == text && e.Number == 0 }) {
 		t.Errorf("the list is %+v", listed)
+	}
+}
+
+func TestAnotherModelIsChangedAndItsRunReplayed(t *testing.T) {
+	catalogue := files.Catalogue{model.Model}
+	s := must(Open(t.Context(), "mine", must(catalogue.Load("", "trees=300", "world.width=30")), nil, onCPU))
+	defer s.Close()
+	obey := func(o order) error { return s.command(t.Context(), func() error { return s.obey(o) }) }
+	for _, c := range []change{{Kind: "growth", Amount: 3, Everywhere: true, Species: "trees"}, {Kind: "fell", X: 9, Y: 9, Radius: 9, Amount: 1}} {
+		if err := errors.Join(obey(order{Action: "change", Change: c}), obey(order{Action: "step"})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	refusal := obey(order{Action: "change", Change: change{Kind: "growth", Amount: 11, Everywhere: true}})
+	if want := "that change cannot be made: growth is 11, but must be from 0 to 10"; fmt.Sprint(refusal) != want {
+		t.Errorf("got %v, want %s", refusal, want)
+	}
+	digestOf := func(scenario *files.Scenario) string {
+		replayed := must(scenario.Open(t.Context(), onCPU))
+		defer replayed.Close()
+		if err := errors.Join(replayed.Step(t.Context()), replayed.Step(t.Context())); err != nil {
+			t.Fatal(err)
+		}
+		return must(replayed.Engine().Digest())
+	}
+	shown := s.status.Load().Digest
+	if saved := must(catalogue.ParseSaved(must(s.scenario.TOML()))); digestOf(saved) != shown || digestOf(s.original) == shown {
+		t.Error("the saved scenario does not replay the changes")
+	}
+}
+
+func TestAViewThatShowsLittleSaysWhy(t *testing.T) {
+	for want, c := range map[string]struct{ scenario, plants, show string }{
+		"There are no plants": {"five-trees", "plants=0", "all"},
+		"no field is chosen":  {"five-trees", "plants=9", "none"},
+		"have no height":      {"zoi", "plants=9", "all"},
+	} {
+		server := view(t, onCPU, c.scenario, c.plants)
+		q := server.whole(60, 40)
+		q.Plants, q.Elevation = c.show, 0
+		if caption, _ := server.frame(q); !strings.Contains(caption.Hint, want) {
+			t.Errorf("got %q, want %q", caption.Hint, want)
+		}
 	}
 }

@@ -56,7 +56,11 @@ func (s *Session) ground(name string) (*picture.Ground, error) {
 		if i < 0 {
 			return nil, fmt.Errorf("the model has no field %.40q", name)
 		}
-		return picture.GroundOf(maps[i])
+		ground, err := picture.GroundOf(maps[i])
+		if err == nil && name == models.GroundLight { // under a canopy, it varies within the lowest tenth
+			ground.Log, ground.Low = true, 0.01
+		}
+		return ground, err
 	})
 }
 

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/jpeg"
 	"mime/multipart"
+	"slices"
 	"time"
 
 	"github.com/weald-sim/weald/internal/picture"
+	"github.com/weald-sim/weald/models"
 )
 
 // caption goes with a frame's picture.
@@ -23,6 +26,8 @@ type caption struct {
 	// Bar is a round length for the scale, and BarLabel says it.
 	Bar      float64 `json:"bar"`
 	BarLabel string  `json:"barLabel"`
+	// Hint says why the picture shows little or nothing, if so.
+	Hint string `json:"hint"`
 	// Plant is the picked one, if it lives.
 	Plant *plant `json:"plant"`
 	// Divisions names those that there are, and Segments has the edges of the one that was asked for.
@@ -94,7 +99,7 @@ func (s *Session) expose(q shot) (*exposure, error) {
 		return nil, err
 	}
 	c := captionOf(stage, view)
-	c.Step, c.Tallest = s.copied.step, s.copied.stage.Tallest()
+	c.Step, c.Tallest, c.Hint = s.copied.step, s.copied.stage.Tallest(), hintFor(q, s.copied.stage, view)
 	for _, division := range s.copied.divisions {
 		if c.Divisions = append(c.Divisions, nameOf(division)); nameOf(division) == q.Division {
 			c.Segments = segmentsIn(view, stage.Site(), division)
@@ -109,6 +114,26 @@ func (s *Session) expose(q shot) (*exposure, error) {
 		}
 	}
 	return &exposure{stage, view, c}, nil
+}
+
+func hintFor(q shot, stage *picture.Stage, view picture.View) string {
+	site, plants := stage.Site(), stage.Scene().Plants
+	isLow := func(p models.Plant) bool { return float64(p.Height) <= view.Below }
+	switch {
+	case q.Plants == "none" && q.Map == "" && len(stage.Scene().Animals) == 0:
+		return fmt.Sprintf("No %s are shown, and no field is chosen.", site.Noun(0))
+	case q.Plants == "none" || len(site.Species) == 0:
+		return ""
+	case len(plants) == 0:
+		return fmt.Sprintf("There are no %s at this step.", site.Noun(0))
+	case stage.Tallest() == 0 && q.Elevation == picture.Side:
+		return fmt.Sprintf("These %s have no height, so they show best from above.", site.Noun(0))
+	case view.Below > 0 && !slices.ContainsFunc(plants, isLow):
+		return "There is no understorey: all are over a quarter of the tallest one's height."
+	case q.Map == models.GroundLight && q.Plants == "all" && !site.Flat:
+		return "Crowns hide the ground. To see all of its light, choose no plants."
+	}
+	return ""
 }
 
 func captionOf(stage *picture.Stage, view picture.View) (c caption) {

@@ -160,7 +160,7 @@ func TestAnyShotWithinTheLimitsIsDrawn(t *testing.T) {
 			q := whole
 			q.Scale, q.Turn, q.Z, q.Elevation = anySize(1e-6, 1e10), anySize(1, 1e30), anySize(1e-3, 1e4), []float64{0, 1, 32, 89.9, 90}[trial%5]
 			q.X, q.Y, q.Width, q.Samples = q.X+anySize(1e-9, 1e9), q.Y-anySize(1e-9, 1e9), 1+random.IntN(24), 1+trial%3
-			q.Photons, q.Division, q.Colour = true, first.Divisions[trial%len(first.Divisions)], picture.Colourings[trial%4]
+			q.Photons, q.Division, q.Colour = true, first.Divisions[trial%len(first.Divisions)], new(picture.Site).Colourings()[trial%4]
 			if _, drawn := server.frame(q); drawn.Bounds().Dx() != q.Width {
 				t.Errorf("%+v gave %v", q, drawn.Bounds())
 			}

@@ -45,8 +45,11 @@ func (h *history) add(step int, summary []models.Measure) {
 	}
 }
 
-// names lists the measures, those that are known by species first.
-func (h *history) names() (names []string) {
+// names lists the measures, the leading one and those that are known by species first.
+func (h *history) names(leading string) (names []string) {
+	if slices.ContainsFunc(h.measures, func(m models.Measure) bool { return m.Name == leading }) {
+		names = append(names, leading)
+	}
 	for _, bySpecies := range []bool{true, false} {
 		for _, measure := range h.measures {
 			if (measure.Species != "") == bySpecies && !slices.Contains(names, measure.Name) {

@@ -24,7 +24,7 @@ func wander(t tab) func(elevation float64) shot {
 		q.Scale = closest * math.Pow(whole.Scale/closest, random.Float64())
 		room := 1 - q.Scale/whole.Scale
 		q.X, q.Y = q.X*(1+room*(2*random.Float64()-1)), q.Y*(1+room*(2*random.Float64()-1))
-		if q.Elevation, q.Colour = elevation, picture.Colourings[random.IntN(len(picture.Colourings))]; elevation != picture.Above {
+		if q.Elevation, q.Colour = elevation, new(picture.Site).Colourings()[random.IntN(len(new(picture.Site).Colourings()))]; elevation != picture.Above {
 			q.Turn, q.Z = 360*random.Float64(), min(10, 200*q.Scale)
 		}
 		return q

@@ -105,7 +105,7 @@ func (s *Session) describe(name string) about {
 	site := picture.SiteOf(s.model)
 	a := about{
 		Name: name, Step: site.Step, Length: site.Length, Caveat: site.Caveat, Width: site.Extent.Width, Height: site.Extent.Height,
-		Flat: site.Flat, Torus: site.Torus, Maps: []string{}, Measures: s.history.names(), Offers: s.offers(),
+		Flat: site.Flat, Torus: site.Torus, Maps: []string{}, Measures: s.history.names(site.Leading), Offers: s.offers(),
 		Noun: site.Noun(0), Ground: site.Ground, Colourings: site.Colourings(), Species: []swatch{},
 	}
 	for i, species := range site.Species {

@@ -36,6 +36,8 @@ type Plan[S any] struct {
 	Name, Summary string
 	// StepName is a word such as year, by default step. Length is the unit of distances, by default m.
 	StepName, Length string
+	// Leading names the column of the summary with which reports open, by default the number of the first table's rows.
+	Leading string
 	// Caveat, if any, goes with every report of a run.
 	Caveat string
 

@@ -153,7 +153,7 @@ func (s *settings[S]) open(ctx context.Context, hardware engine.Hardware, fill f
 	own, recorded := new(keys.Clone(s.Own)), keys.Clone(s)
 	m := &Model{
 		World: world, own: own, changes: recorded.Changes,
-		about: models.About{Step: cmp.Or(plan.StepName, "step"), Length: cmp.Or(plan.Length, "m"), Caveat: plan.Caveat},
+		about: models.About{Step: cmp.Or(plan.StepName, "step"), Length: cmp.Or(plan.Length, "m"), Leading: plan.Leading, Caveat: plan.Caveat},
 		checkChanges: func(changes []models.Change) error {
 			recorded.Changes = changes
 			return recorded.Check()

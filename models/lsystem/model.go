@@ -24,7 +24,7 @@ func (f *Forest) Engine() *engine.World { return f.World }
 
 // About implements [models.Model].
 func (f *Forest) About() models.About {
-	about := models.About{Step: "day", Flat: f.config.Flat, Tables: []string{"plants"}}
+	about := models.About{Step: "day", Flat: f.config.Flat, Tables: []string{"plants"}, Leading: "biomass"}
 	for _, s := range f.config.Species {
 		about.Species = append(about.Species, s.Name)
 	}

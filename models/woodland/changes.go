@@ -63,7 +63,7 @@ func eventOf(c models.Change) (Event, error) {
 // Events implements [models.Changeable].
 func (w *Woodland) Events() (events []models.Event) {
 	for _, e := range w.config.Events {
-		events = append(events, models.Event{Step: e.Year, Text: inWords(e, w.config), Circle: models.Circle{X: e.X, Y: e.Y, Radius: e.Radius}})
+		events = append(events, models.Event{Step: e.Year, Every: e.Every, Until: e.Until, Text: inWords(e, w.config), Circle: models.Circle{X: e.X, Y: e.Y, Radius: e.Radius}})
 	}
 	return events
 }

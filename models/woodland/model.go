@@ -28,7 +28,7 @@ func (w *Woodland) Engine() *engine.World { return w.World }
 // About implements [models.Model].
 func (w *Woodland) About() models.About {
 	return models.About{
-		Step: "year", Length: "m", Mass: "kg", Species: w.config.SpeciesNames(), Tables: []string{"plants", "grazers"},
+		Step: "year", Length: "m", Mass: "kg", Species: w.config.SpeciesNames(), Tables: []string{"plants", "grazers"}, Leading: "basal_area_m2_ha",
 		Caveat: "The built-in species' values are illustrative, not calibrated.",
 	}
 }

@@ -19,7 +19,7 @@ func (s *Stand) Engine() *engine.World { return s.World }
 
 // About implements [models.Model]. Lengths and masses have no units.
 func (s *Stand) About() models.About {
-	return models.About{Step: "step", Species: []string{"plant"}, Tables: []string{"plants"}}
+	return models.About{Step: "step", Species: []string{"plant"}, Tables: []string{"plants"}, Leading: "mean_mass"}
 }
 
 // Ending implements [models.Model]: a stand can always take another step.

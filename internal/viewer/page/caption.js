@@ -26,9 +26,17 @@ function rampKey({ title, low, high, log, colours }) {
 		make("div", { className: "ends" }, ...marks.map((mark) => make("span", {}, brief(mark)))));
 }
 
+/**
+ * The picked plant as it was last seen alive.
+ * @type {{id: string, step: number, state: [string, string][]} | undefined}
+ */
+let lastSeen;
+
 /** @param {Caption} caption @param {string} id */
-export function showPlant({ plant }, id) {
-	const state = plant?.state ?? [["id", `id${id}`], ["state", "not alive at this step"]];
+export function showPlant({ plant, step }, id) {
+	if (plant) lastSeen = { id, step, state: plant.state };
+	const before = lastSeen?.id === id ? [["last seen at step", String(lastSeen.step)], ...lastSeen.state] : [["id", `id${id}`]];
+	const state = plant?.state ?? [["state", "not alive at this step"], ...before];
 	element("plant-state").replaceChildren(...state.flatMap(([name, value]) => [make("dt", {}, heading(name)), make("dd", {}, value)]));
 	element("plant").hidden = false;
 }

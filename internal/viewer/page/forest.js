@@ -124,6 +124,7 @@ export class Forest {
 		this.screen.show(frame);
 		this.eye.makeRoomFor(caption.tallest);
 		showLegend(caption);
+		Object.assign(element("hint"), { textContent: caption.hint, hidden: caption.hint === "" });
 		if (shot.picked && shot.picked === this.#picked) showPlant(caption, shot.picked);
 		// Size classes come and go. They stay on offer, so that the list does not change under the pointer.
 		for (const name of caption.divisions ?? []) {

@@ -22,7 +22,7 @@ import { ask } from "./link.js";
  *   changes: RunEvent[] | null, changed: boolean}} Status
  * @typedef {{colour: string, map: string, plants: string, division: string, photons: boolean, picked: string | null}} Layers
  * @typedef {import("./camera.js").Camera & Layers & {samples: number, lossless: boolean}} Shot
- * @typedef {{step: number, seconds: number, tallest: number, swatches: Swatch[] | null, ramps: Ramp[] | null, bar: number, barLabel: string,
+ * @typedef {{step: number, seconds: number, tallest: number, hint: string, swatches: Swatch[] | null, ramps: Ramp[] | null, bar: number, barLabel: string,
  *   plant: Plant | null, divisions: string[] | null, segments: Stroke[] | null, photons: Stroke[] | null}} Caption
  */
 
