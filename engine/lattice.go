@@ -26,6 +26,8 @@ type LatticeConfig struct {
 	// Pool, if not 0, asks for a field of what is left, in cells of Pool by Pool
 	// points. It is a power of two, up to 64.
 	Pool int
+	// Scratch leaves that field out of digests and checkpoints. It counts only when the lattice is made.
+	Scratch bool
 }
 
 // Lattice is a grid of points, such as photons, that exists only while a Cover runs.
@@ -74,6 +76,10 @@ func (l *Lattice) Lay(config LatticeConfig) error {
 		err = fmt.Errorf("a lattice that has a pool cannot be laid without one")
 	case l.left != nil:
 		err = l.left.lay(pooled)
+	case config.Pool > 0 && config.Scratch:
+		if l.left, err = w.newField(pooled); err == nil {
+			w.scratchTables = append(w.scratchTables, l.left.table)
+		}
 	case config.Pool > 0:
 		l.left, err = w.addField(pooled)
 	}

@@ -54,6 +54,14 @@ func (w *World) Run(ctx context.Context, passes ...Pass) error {
 	return nil
 }
 
+// Aside calls look, whose passes then shift no later draw: a rule that runs again in this step draws as if they had not run.
+func (w *World) Aside(look func() error) error {
+	before := maps.Clone(w.repeats)
+	err := look()
+	w.repeats = before
+	return err
+}
+
 // Check returns the error with which Step would refuse the passes' arguments, if any. It runs nothing.
 func (w *World) Check(passes ...Pass) error {
 	if w.err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/weald-sim/weald/engine"
@@ -19,6 +20,8 @@ type ColumnOf[T any] struct {
 	open func(c *engine.Columns[T]) storedColumn[T]
 	// sources names the stored columns that a derived one is worked out from.
 	sources []string
+	// unlisted opens the fields that it needs besides.
+	unlisted []func(c *engine.Columns[T]) storedColumn[T]
 
 	low, high        float64
 	readOnly, needed bool
@@ -89,6 +92,12 @@ func fieldsOf[T any, V engine.Word](column engine.Column[V], field *V, of *T) fu
 func Derived[T any](name string, of func(row *T) float32, sources ...string) ColumnOf[T] {
 	c := ColumnOf[T]{get: func(row *T) float64 { return float64(of(row)) }, sources: sources, readOnly: true}
 	c.Name = name
+	return c
+}
+
+// Reading names a further source of a derived column: a field that has no column of its own.
+func (c ColumnOf[T]) Reading(field func(row *T) *float32) ColumnOf[T] {
+	c.unlisted = append(slices.Clip(c.unlisted), Stored("", field).open)
 	return c
 }
 

@@ -57,6 +57,9 @@ func (t *TableOf[T]) open(c *engine.Columns[T], column *ColumnOf[T]) (func(place
 		}
 		sources = append(sources, source.open(c).fields)
 	}
+	for _, open := range column.unlisted {
+		sources = append(sources, open(c).fields)
+	}
 	if sources == nil && c.Len() > 0 {
 		c.Row(0) // which reads every column, while an error can still be returned
 		sources = append(sources, func(places []uint32, to []T) {

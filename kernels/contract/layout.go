@@ -59,6 +59,9 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 	for c, size := range sizes {
 		reach := float64(area.Scale) * float64(area.Shared+area.Sides*size.largest)
 		spacing := math.Sqrt(width * height / float64(max(size.rows, 1)))
+		if reach == 0 && size.rows > 0 { // these rows are searched from afar, if at all
+			reach = spacing
+		}
 		// Strips as high as the reach are searched three at a time. Where that
 		// is far more than the lanes span, thinner ones fit the circle better.
 		slices := max(1, math.Round(reach/(spacing*math.Sqrt(float64(max(habit.Lanes, 8))))))
@@ -105,8 +108,11 @@ func (l *Layout) classify(area Area, census *Census) []sizeClass {
 	sizes := []sizeClass{{}}
 	for octave := len(census) - 1; octave >= 0; octave-- {
 		entry, last := census[octave], sizes[len(sizes)-1]
-		if entry.Rows > 0 && last.rows > 0 && len(sizes) < MostClasses &&
-			reach(entry.Largest) < 0.45*reach(last.largest) && remaining > max(last.rows/2, 32) {
+		enough := last.rows / 2
+		if reach(entry.Largest) == 0 { // such rows sit a pass out, and may be the only ones in the next
+			enough /= 32
+		}
+		if entry.Rows > 0 && last.rows > 0 && len(sizes) < MostClasses && reach(entry.Largest) < 0.45*reach(last.largest) && remaining > max(enough, 32) {
 			sizes = append(sizes, sizeClass{})
 		}
 		size := &sizes[len(sizes)-1]

@@ -16,6 +16,9 @@ func Load(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 	if config.World.TorusIsDefault && checkpoint != nil {
 		config.World.Torus, config.World.TorusIsDefault = checkpoint.Config.Torus, false
 	}
+	if checkpoint != nil && config.firstTerrain(checkpoint) > savedTerrain {
+		return loadFirstRelease(ctx, config, checkpoint, hardware)
+	}
 	return open(ctx, config, checkpoint, hardware, func(w *Woodland) error {
 		if err := w.World.Load(ctx, checkpoint); err != nil {
 			return err
@@ -34,7 +37,9 @@ func (c Config) After(earlier Config, year int) (Config, error) {
 		return c, models.Refuse("world", "runs %s, but the checkpoint's %s", corners(c.extent()), corners(earlier.extent()))
 	}
 	torus, isDefault := c.World.Torus, c.World.TorusIsDefault
+	openEdges := c.World.OpenEdges
 	c.World = earlier.World
+	c.World.OpenEdges = openEdges
 	if !isDefault {
 		c.World.Torus, c.World.TorusIsDefault = torus, false
 	}
@@ -80,8 +85,6 @@ func (c Config) checkAfter(earlier Config, year int) error {
 			strings.Join(earlier.SpeciesNames(), ", "))
 	}
 	switch density := earlier.Grazers.Density; {
-	case c.lightsPoints() != earlier.lightsPoints():
-		return models.Refuse("light.ground", "cannot change between a raster and points in the course of a run")
 	case c.World.Torus && !earlier.World.Torus:
 		return models.Refuse("world.torus", "is true, but the checkpoint's edges are closed, and cannot be joined")
 	case density > 0 && c.Grazers.Density > 0 && c.Grazers.Density != density:
@@ -110,10 +113,7 @@ func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Chec
 		return nil, err
 	}
 	return open(ctx, config, nil, hardware, func(w *Woodland) error {
-		if err := w.World.LoadRows(ctx, checkpoint); err != nil {
-			return err
-		}
-		if err := cmp.Or(copyField(w.photons.Left(), checkpoint, savedUncaught), copyField(w.GroundLight, checkpoint, savedGroundLight)); err != nil {
+		if err := w.takeOver(ctx, earlier, checkpoint); err != nil {
 			return err
 		}
 		if err := w.World.Run(ctx, w.adapt(earlier)...); err != nil {
@@ -124,6 +124,23 @@ func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Chec
 		}
 		return w.releaseHerd(ctx)
 	})
+}
+
+// takeOver takes a checkpoint's rows and ground light, which may have been lit in another way.
+func (w *Woodland) takeOver(ctx context.Context, earlier Config, checkpoint *engine.Checkpoint) error {
+	terrain := earlier.firstTerrain(checkpoint)
+	if err := cmp.Or(w.World.LoadRows(ctx, checkpoint), copyField(w.GroundLight, checkpoint, terrain-1)); err != nil {
+		return err
+	}
+	var passes []engine.Pass
+	isFirstRelease := terrain > savedTerrain
+	if isFirstRelease {
+		passes = append(passes, keepHeightPass(w.Plants, earlier.traits()))
+	}
+	if w.sky.AtPoints && (isFirstRelease || !earlier.lightsPoints()) {
+		passes = slices.Concat(passes, []engine.Pass{w.raiseCrowns()}, w.shineOnSeeds(w.World.Steps()))
+	}
+	return w.World.Aside(func() error { return w.World.Run(ctx, passes...) })
 }
 
 // adapt returns the passes that bring the plants and seeds of an earlier config into line with this one.
@@ -139,7 +156,7 @@ func (w *Woodland) adapt(earlier Config) (passes []engine.Pass) {
 
 // withSavedRasters fills in the rasters that have not been read.
 func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) (_ Config, err error) {
-	field := savedTerrain
+	field := earlier.firstTerrain(checkpoint)
 	take := func(r *Raster, saved bool) {
 		if saved && r.given() && r.Grid == nil && err == nil {
 			r.Grid, err = savedGrid(checkpoint, field)
@@ -155,12 +172,8 @@ func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) 
 	return c, err
 }
 
-// The fields of a checkpoint, in their order.
-const (
-	savedUncaught = iota
-	savedGroundLight
-	savedTerrain
-)
+// savedTerrain is the first of a checkpoint's fields that follows the ground light.
+const savedTerrain = 1
 
 func savedGrid(checkpoint *engine.Checkpoint, field int) (*models.Grid, error) {
 	cells, err := checkpoint.Cells(field)
@@ -170,7 +183,7 @@ func savedGrid(checkpoint *engine.Checkpoint, field int) (*models.Grid, error) {
 	return &models.Grid{Raster: checkpoint.Rasters[field], Cells: cells}, nil
 }
 
-// copyField gives each cell the saved value at its centre, since a field of light changes shape with the edges and the tallest species.
+// copyField gives each cell the saved value at its centre, since the field of light changes shape with the edges and its cells.
 func copyField(to *engine.Field, checkpoint *engine.Checkpoint, field int) error {
 	grid, err := savedGrid(checkpoint, field)
 	if err != nil {

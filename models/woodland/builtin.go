@@ -1,12 +1,17 @@
 package woodland
 
+import "github.com/weald-sim/weald/kernels/sunlight"
+
 // Default returns a mixed-age stand of 300,000 plants on a torus.
 func Default() Config {
 	return Config{
 		Seed: 1, Plants: 300_000, Start: MixedAge, Density: 0.5, MinDBH: 10,
-		World:       World{Torus: true, TorusIsDefault: true},
-		Light:       Light{PhotonSpacing: 0.5, GroundCell: 2, SmallestShade: 0.75, SkyAngle: 25, Ground: GroundAuto, Memory: 4},
-		Competition: Competition{RootGap: 1, Soil: 0.1, Room: 1, OtherSpecies: 0.4, StressVigour: 0.06},
+		World: World{Torus: true, TorusIsDefault: true},
+		Light: Light{
+			Latitude: 50, FirstDay: 1, LastDay: 365, Diffuse: sunlight.UsualDiffuse, SmallestShade: 0.75, Memory: 4,
+			PhotonSpacing: widestSpacing, GroundCell: footprint, Ground: GroundAuto,
+		},
+		Competition: Competition{Radius: 8, Alpha: 1.5, Beta: 1, Gamma: -0.25, RootGap: 1, Soil: 0.1, Room: 1, OtherSpecies: 0.4, StressVigour: 0.06},
 		Grazers:     smallGrazers(),
 		Species:     append(trees(), undergrowth()...),
 		SpeciesMap:  map[string]string{},

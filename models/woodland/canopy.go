@@ -9,6 +9,7 @@ import (
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
+	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
 // Canopy is the vegetation on a host's grid. Each slice has a value for each cell, row by row from the lower left:
@@ -88,15 +89,13 @@ type crownPart struct {
 	foliage
 }
 
-// foliage gives a crown the leaves that make it as opaque as it is, by Beer and Lambert's law for leaves
-// at all angles. They transpire in proportion to the light that they stop, less what the site costs the plant.
+// foliage has a crown's leaves transpire in proportion to the light that they stop from overhead, less what the site costs the plant.
 func (t Traits) foliage(p Plant) foliage {
-	const extinction, densest = 0.5, 0.99
-	disc := math.Pi * p.Crown * p.Crown
+	solid := p.Solid(t)
 	return foliage{
-		Leaves:      disc * -fmath.Log(1-min(t.Opacity, densest)) / extinction,
-		Transpiring: disc * t.Opacity * p.Light * (1 - p.Hardship),
-		Height:      t.Height(p.DBH),
+		Leaves:      solid.Leaves * solid.Volume(),
+		Transpiring: solid.Alone(sunlight.Beam{}) * p.Light * (1 - p.Hardship),
+		Height:      p.Height(t),
 	}
 }
 

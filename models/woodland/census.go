@@ -71,7 +71,7 @@ type censusRules struct{ MinDBH float32 }
 //weald:total
 func count(p Plant, t *tally, species []Traits, rules *censusRules) (key int32) {
 	t.Plants++
-	t.Mass += species[p.Species].Mass(p.DBH)
+	t.Mass += species[p.Species].WoodDensity * p.Volume(species[p.Species])
 	if p.DBH >= rules.MinDBH {
 		t.Stems++
 		t.BasalArea += basalArea(p.DBH)

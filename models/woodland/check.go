@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weald-sim/weald/kernels/sunlight"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -31,8 +32,6 @@ func (c Config) Check() error {
 	switch fitted := w.Width == 0 && w.Height == 0; {
 	case c.Start != MixedAge && c.Start != BareGround:
 		return models.Refuse("start", "is %q, but must be %q or %q", c.Start, MixedAge, BareGround)
-	case !slices.Contains([]Ground{GroundAuto, GroundRaster, GroundPoints}, c.Light.Ground):
-		return models.Refuse("light.ground", "is %q, but must be %q, %q or %q", c.Light.Ground, GroundAuto, GroundRaster, GroundPoints)
 	case side > longestSide:
 		return models.Refuse("density", "is %g, at which %d plants need a side of %.0f m, but the limit is %d", c.Density, c.Plants, side, longestSide)
 	case c.squares(c.Light.PhotonSpacing) > mostPhotons:
@@ -50,13 +49,8 @@ func (c Config) Check() error {
 	case len(c.Species) == 0 || len(c.Species) > mostSpecies:
 		return models.Refuse("species", "has %d entries, but needs from 1 to %d", len(c.Species), mostSpecies)
 	}
-	for i, s := range c.Species {
-		if c.SpeciesIndex(s.Name) != i {
-			return models.Refuse("species."+s.Name+".name", "is given to two species")
-		}
-		if err := s.Check(); err != nil {
-			return err
-		}
+	if err := c.checkEachSpecies(); err != nil {
+		return err
 	}
 	if !slices.ContainsFunc(c.Species, func(s Species) bool { return s.Share > 0 }) {
 		return models.Refuse("species."+c.Species[0].Name+".share", "is 0, as is every other, but one must be more")
@@ -71,7 +65,22 @@ func (c Config) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(c.Environment.check(c), checkEvolution(c.Evolution), c.checkGrazers())
+	return cmp.Or(c.Light.check(), c.checkOutline(), c.Environment.check(c), checkEvolution(c.Evolution), c.checkGrazers())
+}
+
+func (c Config) checkEachSpecies() error {
+	seen := map[string]bool{}
+	for _, s := range c.Species {
+		name := strings.ToLower(s.Name)
+		if seen[name] {
+			return models.Refuse("species."+s.Name+".name", "is given to two species")
+		}
+		seen[name] = true
+		if err := s.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c Config) checkSpecies(key, name string) error {
@@ -98,10 +107,17 @@ func (c Config) SpeciesIndex(name string) int {
 // Check returns a [*models.SettingError] for the first trait that makes no sense.
 func (s Species) Check() error {
 	key := "species." + s.Name + "."
-	if err := models.CheckRanges(key, s.Traits); err != nil {
+	if err := models.CheckRanges(key, s); err != nil {
 		return err
 	}
-	switch {
+	hasGrowth := s.Growth > 0 || s.JABOWA != nil || s.GrowthDBH > 0 || s.Opacity > 0
+	switch s.Complete(); {
+	case !hasGrowth:
+		return models.Refuse(key+"max_growth", "is not given")
+	case s.Shape < 0:
+		return models.Refuse(key+"crown_type", "is %q, but must be one of %s", s.CrownType, strings.Join(sunlight.ShapeNames[:], ", "))
+	case s.Lifespan > 0 && s.Lifespan < 1:
+		return models.Refuse(key+"lifespan", "is %g, but must be at least a year, or 0 for no limit", s.Lifespan)
 	case s.Name == "" || s.Name != strings.TrimSpace(s.Name):
 		return models.Refuse(key+"name", "is empty, or has a space at one end")
 	case s.SeedlingDBH > s.MaxDBH:

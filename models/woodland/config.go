@@ -5,11 +5,12 @@ import "math"
 // Config describes a woodland. Start from [Default], since zero values are not defaults.
 // The tags give each setting's key in a scenario file, and the range that it must lie in.
 type Config struct {
-	Seed    uint64  `toml:"seed" comment:"Decides every random number"`
-	Plants  int     `toml:"plants" range:"0 1e12" comment:"Number of plants at the start"`
-	Start   Start   `toml:"start" comment:"'mixed' for a stand of all ages, or 'bare' for seedlings on bare ground"`
-	Density float64 `toml:"density" range:"1e-6 100" comment:"Plants a square metre. It sizes a world whose width and height are 0, and fills any other if plants is left out"`
-	MinDBH  float32 `toml:"min_dbh" range:"0 2000" comment:"Least diameter of the stems that summaries count, cm"`
+	Seed            uint64  `toml:"seed" comment:"Decides every random number"`
+	Plants          int     `toml:"plants" range:"0 1e12" comment:"Number of plants at the start"`
+	Start           Start   `toml:"start" comment:"'mixed' for a stand of all ages, or 'bare' for seedlings on bare ground"`
+	Density         float64 `toml:"density" range:"1e-6 100" comment:"Plants a square metre. It sizes a world whose width and height are 0, and fills any other if plants is left out"`
+	MinDBH          float32 `toml:"min_dbh" range:"0 2000" comment:"Least diameter of the stems that summaries count, cm"`
+	GrowthVariation float32 `toml:"growth_variation" range:"0 3" comment:"Standard deviation of the logarithm of each plant's own, lifelong factor of growth. With 0, all grow as expected"`
 	// SpeciesTable names a table from which package files fills in Species.
 	SpeciesTable string `toml:"species_table,omitempty" file:"Species"`
 
@@ -36,11 +37,14 @@ const (
 
 // World is the ground that a woodland stands on.
 type World struct {
-	Width  float64 `toml:"width" range:"0 1e6" comment:"In metres. With 0 for both, the world is made to fit the plants"`
-	Height float64 `toml:"height" range:"0 1e6"`
-	Left   float64 `toml:"left" range:"-1e9 1e9" comment:"Map coordinates of the lower left corner, m"`
-	Bottom float64 `toml:"bottom" range:"-1e9 1e9"`
-	Torus  bool    `toml:"torus" comment:"Join opposite edges. Unless you say, they are joined if the world has no raster, gradient or barrier.\nBeyond closed edges lies open ground, and seed that falls there is lost"`
+	Width     float64 `toml:"width" range:"0 1e6" comment:"In metres. With 0 for both, the world is made to fit the plants"`
+	Height    float64 `toml:"height" range:"0 1e6"`
+	Left      float64 `toml:"left" range:"-1e9 1e9" comment:"Map coordinates of the lower left corner, m"`
+	Bottom    float64 `toml:"bottom" range:"-1e9 1e9"`
+	Torus     bool    `toml:"torus" comment:"Join opposite edges. Unless you say, they are joined if the world has no raster, gradient or barrier.\nSeed that falls beyond closed edges is lost"`
+	OpenEdges bool    `toml:"open_edges" comment:"Beyond closed edges or an outline lies open ground. Otherwise the forest goes on, and shades and crowds the plot"`
+	// Outline has the corners of a plot that is not the whole world, as [stand.Polygon] takes them. No seed grows outside it.
+	Outline [][][2]float64 `toml:"outline,omitempty,inline"`
 	// TorusIsDefault says that nobody asked for the torus, as in [Default]. It then gives way to a raster, a gradient or a barrier.
 	TorusIsDefault bool `toml:"-"`
 }
@@ -53,25 +57,6 @@ func (c *Config) SettleEdges() {
 	}
 }
 
-// Light says how the sky is sampled.
-type Light struct {
-	PhotonSpacing float64 `toml:"photon_spacing" range:"0.02 10" comment:"Distance between photons, m"`
-	GroundCell    float64 `toml:"ground_cell" range:"0.08 100" comment:"Side of a cell of ground light, m. It is at least 4 photon spacings"`
-	SmallestShade float64 `toml:"smallest_shade" range:"0.03 100" comment:"Crown radius from which a plant casts shade, m. It is at least 1.5 photon spacings"`
-	SkyAngle      float32 `toml:"sky_angle" range:"0 75" comment:"Light comes from within this many degrees of the zenith"`
-	Ground        Ground  `toml:"ground" comment:"How seeds and small plants are lit: by a 'raster', at their 'points', or with 'auto' by points only in a wide, thin world"`
-	Memory        float32 `toml:"memory" range:"1 100" comment:"Years over which light is averaged"`
-}
-
-// Competition says how neighbours affect each other.
-type Competition struct {
-	RootGap      float32 `toml:"root_gap" range:"0 20" comment:"Widest gap between two crowns across which their roots meet, m"`
-	Soil         float32 `toml:"soil" range:"0 100" comment:"Crowding from any neighbour that overlaps a plant wholly"`
-	Room         float32 `toml:"room" range:"0 100" comment:"Further crowding, if that neighbour is of the same size"`
-	OtherSpecies float32 `toml:"other_species" range:"0 100" comment:"Crowding from another species, relative to a plant's own. Below 1, species coexist more easily"`
-	StressVigour float32 `toml:"stress_vigour" range:"0.001 1" comment:"Vigour at which death from stress is 1/e as likely as with no growth"`
-}
-
 // PlantsAtDensity returns how many fill a world that has a size.
 func (c Config) PlantsAtDensity() int {
 	const most = 1e12
@@ -82,12 +67,12 @@ func (c Config) PlantsAtDensity() int {
 }
 
 // Size returns the world's width and height in metres. One that is made to fit
-// the plants is a square of whole cells of ground light.
+// the plants is a square.
 func (c Config) Size() (width, height float64) {
 	if c.World.Width > 0 {
 		return c.World.Width, c.World.Height
 	}
-	cell := c.Light.cell()
+	const cell = 2 // m
 	side := math.Ceil(max(math.Sqrt(float64(c.Plants)/c.Density), ShortestSide)/cell) * cell
 	return side, side
 }

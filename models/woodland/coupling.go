@@ -44,9 +44,6 @@ func (w *Woodland) checkOwnPasses() error { return w.World.Check(slices.Concat(w
 // Traits returns each species' traits, for a rule to index by a plant's Species.
 func (w *Woodland) Traits() []Traits { return slices.Clone(w.species) }
 
-// Resize gives a plant a diameter in centimetres, and the crown that goes with it. A host's rule can call it.
-func (p *Plant) Resize(dbh float32, t Traits) { p.setDBH(dbh, t) }
-
 // RemovePlants takes plants out between years, all or none. As after any death, the light of the rest catches up year by year.
 func (w *Woodland) RemovePlants(ctx context.Context, ids ...kernels.ID) error {
 	if err := ctx.Err(); err != nil {
@@ -60,7 +57,7 @@ func (w *Woodland) RemovePlants(ctx context.Context, ids ...kernels.ID) error {
 
 // AddPlants sets plants out between years, all or none, and returns their IDs. Each gets the crown and age that go
 // with its diameter, and the light of its place. Its Crowding and Hardship are worked out in the next year.
-// If any is large enough to cast shade the whole wood is lit six times, so add many at once.
+// If any is large enough to cast shade the whole wood is lit four times, so add many at once.
 func (w *Woodland) AddPlants(ctx context.Context, stems ...Stem) ([]kernels.ID, error) {
 	config, plants, shady := w.config, make([]Plant, len(stems)), false
 	config.World.Width, config.World.Height = config.Size()
@@ -69,7 +66,7 @@ func (w *Woodland) AddPlants(ctx context.Context, stems ...Stem) ([]kernels.ID, 
 			return nil, fmt.Errorf("stem %d: %w", i+1, err)
 		}
 		plants[i] = w.plantOf(stem)
-		shady = shady || w.species[stem.Species].crownRadius(plants[i].DBH) >= w.sky.SmallestCrown
+		shady = shady || w.species[stem.Species].CrownRadius(plants[i].DBH)+plants[i].Own.Wider >= w.sky.SmallestCrown
 	}
 	if err := ctx.Err(); err != nil || len(stems) == 0 {
 		return nil, err
@@ -82,14 +79,24 @@ func (w *Woodland) AddPlants(ctx context.Context, stems ...Stem) ([]kernels.ID, 
 		ids[i] = plants[i].ID
 	}
 
-	added := &idRange{First: ids[0], Last: ids[len(ids)-1]}
-	passes := append(w.varyNewcomers(), setOutPass(w.Plants, w.species, w.GroundLight, added))
+	ctx, added := context.WithoutCancel(ctx), &idRange{First: ids[0], Last: ids[len(ids)-1]}
+	if err := w.World.Run(ctx, append(w.varyNewcomers(), setOutPass(w.Plants, w.species, w.GroundLight, added))...); err != nil {
+		return nil, err
+	}
 	if shady {
-		for _, sky := range w.earlierSkies(w.World.Steps()) {
-			passes = append(passes, tryPhotonsPass(w.Plants, w.species, sky, w.photons), lightAddedPass(w.Plants, w.species, sky, added))
+		if err := w.World.Aside(func() error { return w.lightAdded(ctx, added) }); err != nil {
+			return nil, err
 		}
 	}
-	return ids, w.World.Run(context.WithoutCancel(ctx), append(passes, w.takeCensus()...)...)
+	return ids, w.World.Run(ctx, w.takeCensus()...)
+}
+
+func (w *Woodland) lightAdded(ctx context.Context, added *idRange) error {
+	const years = 4
+	if err := w.shineLong(ctx, years, false); err != nil {
+		return err
+	}
+	return w.World.Run(ctx, averageLightPass(w.crowns, w.GroundLight, w.wholeMean()), lightAddedPass(w.crowns, w.Plants, added))
 }
 
 type idRange struct{ First, Last kernels.ID }
@@ -104,19 +111,11 @@ func setOut(p *Plant, species []Traits, groundLight kernels.Field, added *idRang
 	}
 }
 
-// tryPhotons is catchPhotons under a name of its own, so that next year's draws stay as they would have been.
-//
-//weald:cover
-//weald:reach s.shadeRadius(p)
-//weald:centre s.Slant.Times(species[p.Species].Height(p.DBH))
-//weald:taken p.Photons
-func tryPhotons(p Plant, species []Traits, s *sky, rng *kernels.Rand) (height float32, stopped bool) {
-	return catchPhotons(p, species, s, rng)
-}
-
-//weald:each
-func lightAdded(p *Plant, species []Traits, s *sky, added *idRange) {
-	if added.has(p.ID) && p.Crown >= s.SmallestCrown {
-		p.averagePhotons(species[p.Species], s)
+//weald:link
+//weald:owner c.Owner
+//weald:keep p.Light
+func lightAdded(c *crown, p *Plant, added *idRange) {
+	if added.has(c.Owner) && !c.IsCopy {
+		p.Light += c.Light - p.Light
 	}
 }

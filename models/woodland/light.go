@@ -1,189 +1,200 @@
 package woodland
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
-	"github.com/weald-sim/weald/kernels/fmath"
+	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
-const (
-	// photonsPerCell is the least side of a cell of ground light, in photons.
-	photonsPerCell = 4
-	// smallestShade is the least crown radius, in photon spacings, that catches photons often enough to tell its light by them.
-	smallestShade = 1.5
-)
+// beamsAYear is how many directions a year's photons come from. Each stands for an equal part of the light.
+const beamsAYear = 4
 
-// sky is this year's light.
+// lighting is what a woodland needs to light its plants.
+type lighting struct {
+	heavens *sunlight.Sky
+	sky     sky
+	beams   [beamsAYear]beam
+	photons [beamsAYear]*engine.Lattice
+	crowns  *engine.Table[crown]
+}
+
+// sky is what all of a year's beams have in common.
 type sky struct {
-	// Slant is how far a photon drifts while it falls a metre.
-	Slant kernels.Offset
-	// WidestSlant is the most that it does in any year.
-	WidestSlant float32
 	// Weight is this year's part in the running mean of light.
 	Weight float32
-	// SmallestCrown is the radius in metres below which a plant lives by the light on the ground.
+	// SmallestCrown is the radius in metres below which a plant is of the ground layer.
 	SmallestCrown float32
+	// AtPoints says that the ground layer and the seeds are lit by rays of their own.
+	AtPoints bool
+}
+
+func (s *sky) isShadedBy(p Plant) bool { return p.Crown >= s.SmallestCrown }
+
+// beam is a direction, and where its photons fall.
+type beam struct {
+	sunlight.Beam
 	// PhotonArea is the square metres that a photon stands for.
 	PhotonArea float32
-	// Cell is the size of a cell of ground light, if that is no whole square of photons.
-	Cell kernels.Offset
+	// LongestReach cuts off a shadow that would go round a small torus more often than a Cover allows.
+	LongestReach float32
+	// Photons fall between these corners, which are measured from the world's.
+	Low, High kernels.Offset
 }
 
-// turn points the sky for a year. The years' directions follow the R2 sequence,
-// so any few in a row spread evenly over the light of a uniform sky.
-func (s *sky) turn(year int, widestDegrees float32) {
-	fraction := func(stride uint32) float32 { return float32(uint32(year)*stride>>8) / (1 << 24) }
-	sine := float32(fmath.Sin(widestDegrees*(math.Pi/180)) * fmath.Sqrt(fraction(0x91e10da5)))
-	north, east := fmath.Sincos(2 * math.Pi * fraction(0xc13fa9a9))
-	s.Slant = kernels.Offset{X: east, Y: north}.Times(tangent(sine))
+func (b *beam) lights(c sunlight.Crown, stem kernels.Offset) bool {
+	tip := b.Slant.Times(-c.Centre - c.HalfLength)
+	x, y := stem.X+tip.X, stem.Y+tip.Y
+	return min(x, stem.X)-c.Radius >= b.Low.X && max(x, stem.X)+c.Radius <= b.High.X && min(y, stem.Y)-c.Radius >= b.Low.Y && max(y, stem.Y)+c.Radius <= b.High.Y
 }
 
-func tangent(sine float32) float32 { return sine / fmath.Sqrt(1-float32(sine*sine)) }
+// direction returns the nth of a year's so many beams, from the lowest up. Those of any few years in a row spread evenly over the sky's light.
+func (l *lighting) direction(year, nth, of int) sunlight.Beam {
+	const lowest = 10 // degrees, which bounds the length of shadows
+	// The strides are those of the R2 sequence.
+	fraction := func(stride, offset uint32) float32 { return float32((uint32(year)*stride+offset)>>8) / (1 << 24) }
+	elevation, azimuth := l.heavens.Direction((float32(nth)+fraction(0x91e10da5, 0))/float32(of), fraction(0xc13fa9a9, uint32(nth)*0x9e3779b9))
+	beam := sunlight.Sun(max(elevation, lowest), azimuth)
+	beam.Weight = 1 / float32(of)
+	return beam
+}
 
-func (s *sky) shadeRadius(p Plant) float32 { //nolint:unused // a directive calls it
-	if p.Crown < s.SmallestCrown {
-		return 0
+// aim turns the beams to a year's directions.
+func (w *Woodland) aim(year int) error {
+	for i := range w.beams {
+		w.beams[i].Beam = w.direction(year, i, beamsAYear)
+		if !w.config.World.Torus {
+			if err := w.photons[i].Lay(w.latticeFor(i)); err != nil {
+				return err
+			}
+		}
+		world, lit := w.config.extent(), w.photons[i].Raster()
+		low := kernels.Offset{X: float32(lit.Left - world.Left), Y: float32(lit.Bottom - world.Bottom)}
+		w.beams[i].Low, w.beams[i].High = low, kernels.Offset{X: low.X + float32(lit.Width), Y: low.Y + float32(lit.Height)}
+		w.beams[i].PhotonArea = float32(w.photons[i].PointArea())
 	}
-	return p.Crown
+	return nil
 }
 
-// catchPhotons gives each photon to the highest crown that stops it. A crown is
-// a translucent disc at the top of its plant, so light falls off by Beer and Lambert's law.
-//
-//weald:cover
-//weald:reach s.shadeRadius(p)
-//weald:centre s.Slant.Times(species[p.Species].Height(p.DBH))
-//weald:taken p.Photons
-func catchPhotons(p Plant, species []Traits, s *sky, rng *kernels.Rand) (height float32, stopped bool) { //nolint:unparam // the directives use s
-	t := species[p.Species]
-	return t.Height(p.DBH), rng.Float() < t.Opacity
-}
-
-//weald:each
-func lightGround(ground *kernels.Cell, uncaught kernels.Field, s *sky) {
-	ground.Value += s.Weight * (uncaught.At(ground.Pos) - ground.Value)
-}
-
-//weald:each
-func lightPlants(p *Plant, species []Traits, groundLight kernels.Field, s *sky) {
-	isSmall := p.Crown < s.SmallestCrown
-	if isSmall || p.isNew() { // a new crown's mean must start from something
-		p.Light = groundLight.Smooth(p.Pos)
+// latticeFor returns the photons of a beam. In a closed world they also fall beyond the edges, where the outermost shadows lie.
+func (w *Woodland) latticeFor(nth int) engine.LatticeConfig {
+	cell, pool := w.config.photonCell()
+	pool /= [...]int{4, 2, 2, 1}[nth] // a lower beam has longer shadows, and brings less to a shaded floor
+	config := engine.LatticeConfig{Spacing: cell / float64(pool), Jitter: true, Pool: pool, Scratch: true}
+	if w.config.World.Torus {
+		return config
 	}
-	if !isSmall {
-		p.averagePhotons(species[p.Species], s)
+	var tallest, widest float64
+	for _, s := range w.config.Species {
+		tallest, widest = max(tallest, float64(s.MaxHeight)), max(widest, float64(s.MaxCrown))
 	}
-}
-
-func (p *Plant) averagePhotons(t Traits, s *sky) {
-	inTheOpen := t.Opacity * math.Pi * p.Crown * p.Crown / s.PhotonArea
-	p.Light += s.Weight * (float32(p.Photons)/inTheOpen - p.Light)
-}
-
-// earlierSkies returns the skies of the years before one, weighted so that light becomes their plain mean.
-func (w *Woodland) earlierSkies(year int) (skies [6]*sky) {
-	for i := range skies {
-		skies[i] = new(w.sky)
-		skies[i].turn(year-1-i, w.config.Light.SkyAngle)
-		skies[i].Weight = 1 / float32(i+1)
+	span := func(start, length float64, slant float32) (from, across float64) {
+		drift := float64(tallest * float64(slant))
+		before, after := math.Ceil((max(drift, 0)+widest)/cell+1), math.Ceil((length+max(-drift, 0)+widest)/cell+1)
+		return start - float64(before*cell), (before + after) * cell
 	}
-	return skies
-}
-
-// shine lights the crowns, the ground and the plants on it.
-func (w *Woodland) shine(s *sky) []engine.Pass {
-	lightGround := lightGroundPass
-	if s.Cell != (kernels.Offset{}) {
-		lightGround = poolLightPass
-	}
-	return []engine.Pass{
-		catchPhotonsPass(w.Plants, w.species, s, w.photons),
-		lightGround(w.GroundLight, w.photons.Left(), s),
-		lightPlantsPass(w.Plants, w.species, w.GroundLight, s),
-	}
-}
-
-// poolLight is lightGround for cells that are no whole squares of photons.
-//
-//weald:each
-func poolLight(ground *kernels.Cell, uncaught kernels.Field, s *sky, space kernels.Space) {
-	const across = 4
-	var sum float32
-	for sample := range int32(across * across) {
-		east, north := (float32(sample%across)+0.5)/across-0.5, (float32(sample/across)+0.5)/across-0.5
-		sum += uncaught.At(space.Move(ground.Pos, kernels.Offset{X: east * s.Cell.X, Y: north * s.Cell.Y}))
-	}
-	ground.Value += s.Weight * (sum/(across*across) - ground.Value)
-}
-
-func (l Light) cell() float64 { return max(l.GroundCell, photonsPerCell*l.PhotonSpacing) }
-
-// ground returns the side of a cell of ground light in metres, and that of the squares of photons which are counted for it.
-func (c Config) ground() (cell float64, pool int, whole bool) {
-	const widestPool, enoughToLookAt = 64, 1 << 20
-	cell, pool = c.Light.cell(), 1
-	fits := func(pool int) bool { return float64(pool)*c.Light.PhotonSpacing <= cell }
-	for pool < widestPool && (fits(2*pool) || c.lightsPoints() && c.squares(float64(pool)*c.Light.PhotonSpacing) > enoughToLookAt) {
-		pool *= 2
-	}
-	if side := float64(float64(pool) * c.Light.PhotonSpacing); side == cell || c.lightsPoints() {
-		return side, pool, true
-	}
-	return cell, pool / 2, false
-}
-
-// squares returns how many of a side the world holds.
-func (c Config) squares(side float64) float64 {
-	width, height := c.Size()
-	return width * height / (side * side)
+	world, slant, e := w.config.extent(), w.beams[nth].Slant, &config.Extent
+	e.Left, e.Width = span(world.Left, world.Width, slant.X)
+	e.Bottom, e.Height = span(world.Bottom, world.Height, slant.Y)
+	return config
 }
 
 // addLight makes the photons, and the field of the light that they bring to the ground.
 func (w *Woodland) addLight() (err error) {
-	light, world := w.config.Light, w.World.Config()
-	cell, pool, whole := w.config.ground()
-	lattice := engine.LatticeConfig{Spacing: light.PhotonSpacing, Jitter: true, Pool: pool}
+	light, world := w.config.Light, w.config.extent()
+	w.heavens, _ = light.heavens()
+	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(light.SmallestShade), AtPoints: w.config.lightsPoints()}
+	w.crowns = engine.NewScratchTable[crown](w.World)
+	for i := range w.photons {
+		if w.beams[i].LongestReach = math.MaxFloat32; w.config.World.Torus {
+			w.beams[i].LongestReach = float32(3.9 * min(world.Width, world.Height))
+		}
+		if w.photons[i], err = w.World.NewLattice(w.latticeFor(i)); err != nil {
+			return err
+		}
+	}
+	cell := w.config.groundCell()
 	ground := engine.Raster{Columns: int(math.Ceil(world.Width / cell)), Rows: int(math.Ceil(world.Height / cell))}
-	size := kernels.Offset{X: float32(world.Width / float64(ground.Columns)), Y: float32(world.Height / float64(ground.Rows))}
-	if !world.Torus {
-		// Photons also fall beyond the edge, where the shadows of the outermost crowns lie.
-		margin := math.Ceil(w.config.longestShadow() / cell)
-		ground.Extent, size = around(world, ground, 0, cell), kernels.Offset{X: float32(cell), Y: float32(cell)}
-		lattice.Extent = around(world, ground, margin, cell)
-	}
-	if w.photons, err = w.World.NewLattice(lattice); err != nil {
-		return err
-	}
-	w.sky = sky{
-		WidestSlant: light.widestSlant(), Weight: 1 / light.Memory,
-		SmallestCrown: float32(max(light.SmallestShade, smallestShade*light.PhotonSpacing)), PhotonArea: float32(w.photons.PointArea()),
-	}
-	if !whole {
-		w.sky.Cell = size
-	} else if world.Torus {
-		ground = w.photons.Left().Raster()
+	if w.config.World.Torus {
+		ground = engine.Raster{Columns: max(int(math.Round(world.Width/cell)), 1), Rows: max(int(math.Round(world.Height/cell)), 1)}
+	} else {
+		ground.Extent = engine.Extent{Left: world.Left, Bottom: world.Bottom, Width: float64(ground.Columns) * cell, Height: float64(ground.Rows) * cell}
 	}
 	w.GroundLight, err = w.World.NewField(ground)
 	return err
 }
 
-// around returns the extent of a raster's square cells, laid from the world's corner, with a margin of more cells.
-func around(world engine.Config, r engine.Raster, margin, cell float64) engine.Extent {
-	return engine.Extent{
-		Left: world.OriginX - float64(margin*cell), Bottom: world.OriginY - float64(margin*cell),
-		Width: (float64(r.Columns) + 2*margin) * cell, Height: (float64(r.Rows) + 2*margin) * cell,
+// lightGround takes what each of the year's beams has left.
+//
+//weald:each
+func lightGround(ground *kernels.Cell, low, lower, higher, high kernels.Field, s *sky) {
+	left := (low.Smooth(ground.Pos) + lower.Smooth(ground.Pos) + higher.Smooth(ground.Pos) + high.Smooth(ground.Pos)) / beamsAYear
+	ground.Value += s.Weight * (left - ground.Value)
+}
+
+//weald:each
+func lightGroundLayer(p *Plant, groundLight kernels.Field, s *sky) {
+	if !s.isShadedBy(*p) {
+		p.Light = groundLight.Smooth(p.Pos)
 	}
 }
 
-func (l Light) widestSlant() float32 { return tangent(fmath.Sin(l.SkyAngle * (math.Pi / 180))) }
-
-// longestShadow is the furthest, in metres, that any shade can lie from its stem.
-func (c Config) longestShadow() float64 {
-	slant, longest := c.Light.widestSlant(), float32(0)
-	for _, s := range c.Species {
-		longest = max(longest, float32(s.MaxHeight*slant)+s.MaxCrown)
-	}
-	return float64(longest) + c.Light.PhotonSpacing
+// raiseCrowns returns the pass that fills the table of crowns, which must be empty.
+func (w *Woodland) raiseCrowns() engine.Pass {
+	return raiseCrownPass(w.Plants, w.crowns, w.species, w.GroundLight, &w.sky, &w.edge.plot, w.edge.squares, w.edge.offsets)
 }
+
+// shine sends a year's photons to the crowns.
+func (w *Woodland) shine() (passes []engine.Pass) {
+	for i := range w.beams {
+		passes = append(passes, catchPhotonsPass(w.crowns, &w.beams[i], w.photons[i]), countPhotonsPass(w.crowns, &w.beams[i]))
+	}
+	return passes
+}
+
+func (w *Woodland) shineOnGround(s *sky) engine.Pass {
+	return lightGroundPass(w.GroundLight, w.photons[0].Left(), w.photons[1].Left(), w.photons[2].Left(), w.photons[3].Left(), s)
+}
+
+// compete gives each plant its light and crowding, once the photons have fallen.
+func (w *Woodland) compete(year int, s *sky) []engine.Pass {
+	c := &w.config.Competition
+	return append([]engine.Pass{
+		averageLightPass(w.crowns, w.GroundLight, s),
+		findReachPass(w.Plants, c, s),
+		crowdPass(w.Plants, w.Plants, c),
+		meetCrownsPass(w.Plants, w.crowns, c, s),
+	}, w.shineOnGroundLayer(year, s)...)
+}
+
+// shineAndCompete returns a year's passes for light and crowding.
+func (w *Woodland) shineAndCompete(year int) []engine.Pass {
+	return slices.Concat([]engine.Pass{w.raiseCrowns()}, w.shine(), []engine.Pass{w.shineOnGround(&w.sky)}, w.compete(year, &w.sky))
+}
+
+// shineLong sends the photons of several years before this one to the crowns, and if it is asked to, gives the ground their plain mean.
+func (w *Woodland) shineLong(ctx context.Context, years int, ground bool) error {
+	if err := w.crowns.Clear(); err != nil {
+		return err
+	}
+	passes := []engine.Pass{w.raiseCrowns()}
+	for ago := range years {
+		if err := w.aim(w.World.Steps() - ago); err != nil {
+			return err
+		}
+		if passes = append(passes, w.shine()...); ground {
+			passes = append(passes, w.shineOnGround(&sky{Weight: 1 / float32(ago+1)}))
+		}
+		if err := w.World.Run(ctx, passes...); err != nil {
+			return err
+		}
+		passes = nil
+	}
+	return nil
+}
+
+// wholeMean is the sky by which a plant's light is that of the photons so far, whatever it was before.
+func (w *Woodland) wholeMean() *sky { return &sky{Weight: 1, SmallestCrown: w.sky.SmallestCrown} }

@@ -50,13 +50,15 @@ func (w *Woodland) Sketch(scene *models.Scene) error {
 	c, metres := w.Plants.Columns(), w.World.Space()
 	species, age := engine.Read(c, &c.Of.Species), engine.Read(c, &c.Of.Age)
 	dbh, crown, light := engine.Read(c, &c.Of.DBH), engine.Read(c, &c.Of.Crown), engine.Read(c, &c.Of.Light)
-	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.sky.Slant}
+	taller := engine.Read(c, &c.Of.Own.Taller)
+	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.direction(w.World.Steps(), beamsAYear-1, beamsAYear).Slant}
 	w.World.Threads().Split(c.Len(), plantsPerTask, func(from, to int) {
 		for i := from; i < to; i++ {
 			p, at := &scene.Plants[i], metres.Metres(c.Pos(i))
 			p.ID, p.X, p.Y, p.Species, p.Age = c.ID(i), at.X, at.Y, species.At(i), age.At(i)
-			p.Height, p.Radius, p.Stem = w.species[p.Species].Height(dbh.At(i)), crown.At(i), dbh.At(i)/100
-			p.Mass, p.Light = mass(dbh.At(i), p.Height), light.At(i)
+			t := &w.species[p.Species]
+			p.Height, p.Radius, p.Stem = t.Height(dbh.At(i))+taller.At(i), crown.At(i), dbh.At(i)/100
+			p.Mass, p.Light = t.WoodDensity*volume(dbh.At(i), p.Height), light.At(i)
 		}
 	})
 	return cmp.Or(c.Err(), w.Herd.sketch(scene, metres))

@@ -28,6 +28,10 @@ var Model = models.Definition{
 // Settle implements [models.Settler].
 func (c *Config) Settle(l models.Loading) (notes []string, err error) {
 	original := l.Original.(*Config)
+	if err := c.checkEachSpecies(); err != nil {
+		return nil, err
+	}
+	c.complete()
 	if err := c.readSeries(l); err != nil {
 		return nil, err
 	}

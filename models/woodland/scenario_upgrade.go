@@ -2,6 +2,7 @@ package woodland
 
 import (
 	"bytes"
+	"math"
 	"slices"
 )
 
@@ -13,6 +14,14 @@ func (c *Config) Upgrade(saved []byte) {
 	if !bytes.Contains(saved, []byte(firstReleaseMark)) {
 		return
 	}
+	if c.World.Width == 0 { // its side was a whole number of cells
+		cell := max(c.Light.GroundCell, 4*c.Light.PhotonSpacing)
+		if side := math.Ceil(max(math.Sqrt(float64(c.Plants)/c.Density), ShortestSide)/cell) * cell; side != c.extent().Width {
+			c.World.Width, c.World.Height = side, side
+		}
+	}
+	c.Light.SmallestShade = max(c.Light.SmallestShade, 1.5*min(c.Light.PhotonSpacing, widestSpacing))
+	c.Light.PhotonSpacing, c.Light.GroundCell = min(c.Light.PhotonSpacing, widestSpacing), min(c.Light.GroundCell, footprint)
 	for i, e := range c.Events {
 		switch {
 		case e.MinDBH != nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
+	"github.com/weald-sim/weald/kernels/sunlight"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -21,6 +22,11 @@ func New(ctx context.Context, config Config, hardware engine.Hardware) (*Woodlan
 		start := &founding{MixedAge: config.Start == MixedAge, Evolving: w.heredity.Evolving}
 		if err := w.World.Run(ctx, foundPass(w.Plants, w.species, config.foundersBefore(), start)); err != nil {
 			return err
+		}
+		if w.edge.plot.Outlined {
+			if err := w.World.Run(ctx, keepPlantsInsidePass(w.Plants, &w.edge.plot, w.edge.squares)); err != nil {
+				return err
+			}
 		}
 		return w.settleIn(ctx, true)
 	})
@@ -36,6 +42,10 @@ type Stem struct {
 	Age *int32
 	// Genes has a value for each of [Config].Evolution. Those that it lacks, or that are NaN, are drawn.
 	Genes []float32
+	// Height, CrownRadius and CrownLength are in metres, and CrownLAD in m² a m³. Those that are 0 come from the species.
+	Height, CrownRadius, CrownLength, CrownLAD float32
+	// Shape is the crown's, or nil for the species'.
+	Shape *sunlight.Shape
 }
 
 // FromStems returns a woodland that starts from mapped plants, whose IDs count
@@ -75,13 +85,29 @@ func (w *Woodland) plantOf(stem Stem) Plant {
 			p.Genes[i] = gene
 		}
 	}
+	p.Own = stem.formBeside(w.species[stem.Species])
 	return p
+}
+
+func (s Stem) formBeside(t Traits) Form {
+	own, height := Form{CrownLAD: s.CrownLAD}, t.Height(float32(s.DBH))
+	if s.Height > 0 {
+		own.Taller, height = s.Height-height, s.Height
+	}
+	if s.CrownRadius > 0 {
+		own.Wider = s.CrownRadius - t.CrownRadius(float32(s.DBH))
+	}
+	own.CrownRatio = min(s.CrownLength/height, 1)
+	if s.Shape != nil {
+		own.Shape = int32(*s.Shape) + 1
+	}
+	return own
 }
 
 // CheckStem says why a mapped plant cannot stand in the woodland, if so.
 func (c Config) CheckStem(s Stem) error {
 	const thinnest, thickest, slack = 0.001, 2000, 1e-9 // the slack is for the rounding of an edge's coordinate
-	const oldest = 100_000
+	const oldest, highest, widest, densest = 100_000, 200, 100, 100
 	w := c.World
 	switch {
 	case s.Species < 0 || s.Species >= len(c.Species):
@@ -93,6 +119,14 @@ func (c Config) CheckStem(s Stem) error {
 			s.X, s.Y, w.Left, w.Bottom, w.Left+w.Width, w.Bottom+w.Height)
 	case s.Age != nil && (*s.Age < 0 || *s.Age > oldest):
 		return fmt.Errorf("its age is %d years, but must be from 0 to %d", *s.Age, oldest)
+	case !(min(s.Height, s.CrownLength) >= 0 && max(s.Height, s.CrownLength) <= highest):
+		return fmt.Errorf("its height is %g m and its crown %g m long, but each must be from 0 to %d: is their unit right?", s.Height, s.CrownLength, highest)
+	case !(s.CrownRadius >= 0 && s.CrownRadius <= widest):
+		return fmt.Errorf("its crown radius is %g m, but must be from 0 to %d: is its unit right?", s.CrownRadius, widest)
+	case !(s.CrownLAD >= 0 && s.CrownLAD <= densest):
+		return fmt.Errorf("its leaf area density is %g, but must be from 0 to %d m² a m³", s.CrownLAD, densest)
+	case s.Shape != nil && (*s.Shape < 0 || int(*s.Shape) >= len(sunlight.ShapeNames)):
+		return fmt.Errorf("there is no shape of crown number %d", *s.Shape)
 	case len(s.Genes) > len(c.Evolution):
 		return fmt.Errorf("it has %d genes, but %d traits evolve", len(s.Genes), len(c.Evolution))
 	}
@@ -140,37 +174,47 @@ func found(p *Plant, species []Traits, before []int32, start *founding, space ke
 	}
 }
 
+//weald:each
+func keepPlantsInside(p *Plant, edge *plot, squares []square) (kept bool) {
+	return !squares[edge.Index(p.Pos)].IsOutside
+}
+
 // unknownAge stands for an age that has yet to be inferred.
 const unknownAge = -1
 
-// inferFromDBH gives a plant its crown, and if its age is unknown, one that rises with its diameter to half the lifespan.
+// inferFromDBH gives a plant its crown, and if its age is unknown, one that rises with its diameter.
 //
 //weald:each
 func inferFromDBH(p *Plant, species []Traits) { p.inferFromDBH(species[p.Species]) }
 
 func (p *Plant) inferFromDBH(t Traits) {
-	p.setDBH(p.DBH, t)
+	p.Resize(p.DBH, t)
 	if p.Age == unknownAge {
-		p.Age = int32(t.Lifespan / 2 * t.size(max(p.DBH-t.SeedlingDBH, 0)))
+		p.Age = t.usualAge(p.DBH)
 	}
 }
 
-// settleIn gives the first plants what earlier years would have: an age, a
-// mean of the light from several directions, and one crop of seed in the soil.
-// If it sifts, they must also take root as seedlings do.
-func (w *Woodland) settleIn(ctx context.Context, sifts bool) error {
-	life := w.plantLife()
-	first := slices.Concat(w.varyNewcomers(), w.suitToSites(0, sifts), []engine.Pass{inferFromDBHPass(w.Plants, w.species)}, life.crowd)
+// settleIn gives the first plants what earlier years would have: an age, a mean of the light from many
+// directions, and one crop of seed in the soil. Random ones must also take root as seedlings do.
+func (w *Woodland) settleIn(ctx context.Context, random bool) error {
+	first := slices.Concat(w.varyNewcomers(), w.suitToSites(0, random), []engine.Pass{inferFromDBHPass(w.Plants, w.species)})
 	if err := w.World.Run(ctx, first...); err != nil {
 		return err
 	}
-	for _, sky := range w.earlierSkies(0) {
-		if err := w.World.Run(ctx, w.shine(sky)...); err != nil {
-			return err
-		}
+	if err := w.shineLong(ctx, w.yearsOfFirstLight(random), true); err != nil {
+		return err
 	}
-	if err := w.World.Run(ctx, append(w.shineOnSmallPlants(), life.scatter...)...); err != nil {
+	if err := w.World.Run(ctx, slices.Concat(w.compete(0, w.wholeMean()), w.plantLife().scatter, w.shineOnSeeds(0))...); err != nil {
 		return err
 	}
 	return w.releaseHerd(ctx)
+}
+
+// yearsOfFirstLight is more for a mapped plot, whose light is a prediction, as far as that stays quick.
+func (w *Woodland) yearsOfFirstLight(random bool) int {
+	const fewest, most, quickHectares = 2, 128, 2000
+	if random {
+		return fewest
+	}
+	return int(max(fewest, min(quickHectares/w.Hectares(), most)))
 }

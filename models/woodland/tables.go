@@ -20,12 +20,12 @@ func (w *Woodland) Tables() []models.Table {
 }
 
 func (w *Woodland) plantTable() *models.TableOf[Plant] {
-	species := w.species
+	species, taller := w.species, func(p *Plant) *float32 { return &p.Own.Taller }
 	columns := []models.ColumnOf[Plant]{
 		models.Stored("species", func(p *Plant) *int32 { return &p.Species }).Labelled(w.config.SpeciesNames()).Needed(),
 		models.Stored("age", func(p *Plant) *int32 { return &p.Age }).Between(0, math.MaxInt32),
 		models.Stored("dbh_cm", func(p *Plant) *float32 { return &p.DBH }).Needed(),
-		models.Derived("height_m", func(p *Plant) float32 { return species[p.Species].Height(p.DBH) }, "species", "dbh_cm"),
+		models.Derived("height_m", func(p *Plant) float32 { return p.Height(species[p.Species]) }, "species", "dbh_cm").Reading(taller),
 		models.Stored("crown_radius_m", func(p *Plant) *float32 { return &p.Crown }).ReadOnly(),
 		models.Stored("light", func(p *Plant) *float32 { return &p.Light }).ReadOnly(),
 	}

@@ -29,7 +29,10 @@ func (w *Woodland) addTerrain(ctx context.Context, checkpoint *engine.Checkpoint
 	if w.zero, err = w.World.ZeroField(); err != nil {
 		return err
 	}
-	made := savedTerrain
+	var made int
+	if checkpoint != nil {
+		made = w.config.firstTerrain(checkpoint)
+	}
 	add := func(field **engine.Field, name string, grid *models.Grid) (err error) {
 		switch {
 		case checkpoint != nil && made < len(checkpoint.Rasters):

@@ -31,8 +31,8 @@ type Woodland struct {
 	heredity heredity
 	// station is the elevation at which the temperature holds.
 	station float32
-	photons *engine.Lattice
-	sky     sky
+	lighting
+	edge edge
 	// zero stands in for the fields that the terrain lacks.
 	zero *engine.Field
 	census
@@ -53,21 +53,21 @@ func (w *Woodland) Step(ctx context.Context) error {
 	if err := w.undergoEvents(ctx, year); err != nil {
 		return err
 	}
-	w.sky.turn(year-1, w.config.Light.SkyAngle)
+	if err := cmp.Or(w.aim(year), w.crowns.Clear()); err != nil {
+		return err
+	}
 	life := w.plantLife()
 	return w.World.Step(ctx, slices.Concat(
-		w.shineOnSeeds(),
 		life.germinate,
 		w.suitToSites(year, true),
 		w.own[AfterGermination],
-		w.shine(&w.sky),
-		w.shineOnSmallPlants(),
-		life.crowd,
+		w.shineAndCompete(year),
 		w.own[BeforeGrowth],
 		life.grow,
 		w.own[AfterGrowth],
 		life.scatter,
 		w.own[AfterSeeding],
+		w.shineOnSeeds(year),
 		life.die,
 		w.Herd.year(),
 		w.own[AfterDeath],
@@ -75,30 +75,27 @@ func (w *Woodland) Step(ctx context.Context) error {
 	)...)
 }
 
-type plantLife struct{ germinate, crowd, grow, scatter, die []engine.Pass }
+type plantLife struct{ germinate, grow, scatter, die []engine.Pass }
 
 func (w *Woodland) plantLife() plantLife {
 	plants, seeds, species, competition, h := w.Plants, w.Seeds, w.species, &w.config.Competition, &w.heredity
-	ground := w.GroundLight
-	if w.config.lightsPoints() {
-		ground = w.zero
-	}
-	return plantLife{
-		germinate: []engine.Pass{germinatePass(seeds, plants, species, ground, h)},
-		crowd:     []engine.Pass{crowdPass(plants, plants, competition)},
-		grow:      []engine.Pass{growPass(plants, species, h)},
+	life := plantLife{
+		germinate: []engine.Pass{germinatePass(seeds, plants, species, w.GroundLight, &w.sky, h)},
+		grow:      []engine.Pass{growPass(plants, species, &variation{w.config.GrowthVariation, w.config.keyFor("growth")}, h)},
 		scatter:   []engine.Pass{scatterPass(plants, seeds, species, h)},
 		die:       []engine.Pass{diePass(plants, species, competition, h)},
 	}
+	if w.edge.plot.Outlined {
+		life.scatter = append(life.scatter, keepSeedsInsidePass(seeds, &w.edge.plot, w.edge.squares))
+	}
+	return life
 }
 
 // Species returns the species that plants, seeds and the census refer to by index.
 func (w *Woodland) Species() []Species { return slices.Clone(w.config.Species) }
 
-// Hectares returns the world's area.
-func (w *Woodland) Hectares() float64 {
-	return w.World.Config().Width * w.World.Config().Height / 10_000
-}
+// Hectares returns the area of the world, or of the plot if that has an outline.
+func (w *Woodland) Hectares() float64 { return w.edge.hectares }
 
 // Close frees the world.
 func (w *Woodland) Close() { w.World.Close() }
@@ -124,13 +121,17 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 	}()
 
 	config = detached(config)
+	config.completeFromGo()
 	w := &Woodland{
 		World: world, Plants: engine.NewTable[Plant](world), Seeds: engine.NewTable[Seed](world),
 		fellings: engine.NewScratchTable[cut](world), storms: engine.NewScratchTable[cut](world),
-		config: config, heredity: config.heredity(), census: newCensus(len(config.Species)),
+		config: config, species: config.traits(), heredity: config.heredity(), census: newCensus(len(config.Species)),
 	}
 	for _, s := range config.Species {
-		w.species, w.niches = append(w.species, s.Traits), append(w.niches, config.Environment.curvesOf(s.Niche))
+		w.niches = append(w.niches, config.Environment.curvesOf(s.Niche))
+	}
+	if err := w.addEdge(); err != nil {
+		return nil, err
 	}
 	if err := w.checkRoom(); err != nil {
 		return nil, err
@@ -158,7 +159,6 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 
 // Recount brings the census up to date, after a host has changed the tables itself or loaded a checkpoint into the World.
 func (w *Woodland) Recount(ctx context.Context) error {
-	w.sky.turn(w.World.Steps()-1, w.config.Light.SkyAngle)
 	if err := w.World.Run(ctx, w.takeCensus()...); err != nil {
 		return err
 	}
@@ -167,8 +167,9 @@ func (w *Woodland) Recount(ctx context.Context) error {
 
 // checkRoom refuses at once a woodland that would run out of memory in its first years.
 func (w *Woodland) checkRoom() error {
-	const bytesPerPlant, bytesPerCell = 200, 16 // with their seeds, and the passes' scratch
-	_, pool, _ := w.config.ground()
-	needed := bytesPerPlant*float64(w.config.Plants) + bytesPerCell*w.config.squares(float64(pool)*w.config.Light.PhotonSpacing)
+	const bytesPerPlant, bytesPerCell = 200, 8 // with their seeds, and the passes' scratch
+	counted, _ := w.config.photonCell()
+	cells := beamsAYear*w.config.squares(counted) + w.config.squares(w.config.groundCell())
+	needed := bytesPerPlant*float64(w.config.Plants) + bytesPerCell*cells
 	return room.Check(w.World, needed, fmt.Sprintf("%d plants on %.0f ha", w.config.Plants, w.Hectares()))
 }

@@ -1,0 +1,86 @@
+package woodland
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/weald-sim/weald/kernels/fmath"
+	"github.com/weald-sim/weald/kernels/sunlight"
+)
+
+// Complete gives each trait that may be left out, and is 0, a value that suits the species' greatest
+// sizes. It turns JABOWA and Opacity into the traits that rules use. A woodland does so as it starts.
+func (s *Species) Complete() {
+	const usualWood = 600 // kg a cubic metre
+	t := &s.Traits
+	rise := t.MaxHeight - t.BaseHeight
+	t.HeightSlope = cmp.Or(t.HeightSlope, max(2.7*rise/t.MaxDBH, 1e-6)) // which is three quarters of the rise at half of MaxDBH
+	t.WoodDensity = cmp.Or(t.WoodDensity, usualWood)
+	t.CrownExponent = cmp.Or(t.CrownExponent, 2./3)
+	t.CrownFactor = cmp.Or(t.CrownFactor, t.MaxCrown/fmath.Pow(t.MaxDBH, t.CrownExponent))
+	t.CrownRatio = cmp.Or(t.CrownRatio, 0.5)
+	t.GrowthDBH, t.GrowthBreadth = cmp.Or(t.GrowthDBH, t.MaxDBH/5), cmp.Or(t.GrowthBreadth, 2)
+	t.FecundityDBH = cmp.Or(t.FecundityDBH, t.MaxDBH)
+	if t.SmallMortality > 0 {
+		t.SmallDBH = cmp.Or(t.SmallDBH, t.MaxDBH/10)
+	}
+
+	s.CrownType = cmp.Or(strings.ToLower(strings.TrimSpace(s.CrownType)), sunlight.ShapeNames[min(uint32(t.Shape), uint32(sunlight.Cone))])
+	t.Shape = sunlight.Shape(slices.Index(sunlight.ShapeNames[:], s.CrownType))
+	if t.Opacity > 0 {
+		t.CrownLAD, t.Opacity = t.leavesThatStop(t.Opacity), 0
+	}
+	t.CrownLAD = cmp.Or(t.CrownLAD, sunlight.UsualLeaves)
+	if s.JABOWA != nil {
+		t.Growth, s.JABOWA = t.incrementByJABOWA(*s.JABOWA), nil
+	}
+}
+
+// leavesThatStop returns the density at which a crown of half the greatest diameter stops a part of the light from overhead.
+func (t Traits) leavesThatStop(part float32) float32 {
+	const densest, meanPath = 0.99, 2. / 3 // of a spheroid's length
+	return -fmath.Log(1-min(part, densest)) / (sunlight.Extinction * meanPath * t.CrownRatio * t.Height(t.MaxDBH/2))
+}
+
+// incrementByJABOWA solves that model's d(D²H)/dt = G·D²·(1 - DH / DmaxHmax) for dD/dt at a quarter of MaxDBH, about where it peaks.
+func (t Traits) incrementByJABOWA(g float32) float32 {
+	const size = 0.25
+	height := t.parabolicHeight(size * t.MaxDBH)
+	slope := float32(2 * size * (1 - size) * (t.MaxHeight - t.BaseHeight)) // D·dH/dD
+	return g * size * t.MaxDBH * (1 - size*height/t.MaxHeight) / (float32(2*height) + slope)
+}
+
+// parabolicHeight is JABOWA's, which reaches MaxHeight at MaxDBH.
+func (t Traits) parabolicHeight(dbh float32) float32 {
+	size := min(dbh/t.MaxDBH, 1)
+	return t.BaseHeight + float32((t.MaxHeight-t.BaseHeight)*float32(size*(2-size)))
+}
+
+// complete completes each species, in a list of its own.
+func (c *Config) complete() {
+	c.Species = slices.Clone(c.Species)
+	for i := range c.Species {
+		c.Species[i].Complete()
+	}
+}
+
+// completeFromGo is complete for a program's own species. One that has an Opacity and no GrowthDBH gives JABOWA's G as its Growth.
+func (c *Config) completeFromGo() {
+	c.Species = slices.Clone(c.Species)
+	for i, s := range c.Species {
+		if s.Opacity > 0 && s.GrowthDBH == 0 && s.JABOWA == nil {
+			c.Species[i].JABOWA = &s.Growth
+		}
+	}
+	c.complete()
+}
+
+// traits returns those of each species, complete.
+func (c Config) traits() (traits []Traits) {
+	c.completeFromGo()
+	for _, s := range c.Species {
+		traits = append(traits, s.Traits)
+	}
+	return traits
+}
