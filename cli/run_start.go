@@ -30,7 +30,7 @@ func (p program) addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f, flags := &scenarioFlags{program: p, cmd: cmd}, cmd.Flags()
 	flags.IntVar(&f.steps, "steps", 0, "stop after step `N` (default: the scenario's)")
 	flags.Uint64("seed", 0, "draw random numbers from seed `N` (default: the scenario's)")
-	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`; weald init lists them"+p.ifWeald(": plants=1e6, world.torus=false, species.oak.growth=2"))
+	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`; weald init lists them"+p.ifWeald(": plants=1e6, world.torus=false, species.oak.max_growth=1"))
 	return f
 }
 
@@ -75,6 +75,7 @@ type startFlags struct {
 	*scenarioFlags
 	plot   func() (stand.Plot, error)
 	stems  *stemFlags
+	edges  *outlineFlags
 	plants string
 	// forStems names the flags that say how to read --plants.
 	forStems []string
@@ -88,10 +89,10 @@ func (p program) addStartFlags(cmd *cobra.Command) *startFlags {
 	flags.StringVar(&f.plants, "plants", "", "start from the stem map in `FILE`, which the flags below describe")
 
 	reader := &cobra.Command{}
-	f.stems = addStemFlags(reader, append([]files.Role{files.RoleHeight}, files.StandRoles...)...)
-	f.stems.options.HeightsForDBH = true
+	f.stems = addStemFlags(reader, files.StandRoles...)
 	reader.Flags().VisitAll(func(flag *pflag.Flag) { f.forStems = append(f.forStems, flag.Name) })
 	flags.AddFlagSet(reader.Flags())
+	f.edges, f.forStems = addOutlineFlags(cmd), append(f.forStems, "circle", "outline", "outline-layer")
 	cmd.Flag("extent").Hidden, cmd.Flag("torus").Hidden = !p.hasKey("world.left"), !p.hasKey("world.torus")
 	return f
 }
@@ -151,7 +152,11 @@ func (f *startFlags) loadStand(scenario *files.Scenario) (*files.MappedStand, er
 	if err != nil {
 		return nil, err
 	}
-	mapped, err := scenario.Plant(stems)
+	outline, err := f.edges.outline(f.cmd, stems)
+	if err != nil {
+		return nil, err
+	}
+	mapped, err := scenario.PlantWithin(outline, stems)
 	if err == nil {
 		printNotes(f.cmd, mapped.Notes...)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // StandRoles are the columns that [Scenario.Plant] wants of a stem map.
-var StandRoles = []Role{RoleDBH, RoleSpecies, RoleTree, RoleAge}
+var StandRoles = []Role{RoleDBH, RoleSpecies, RoleTree, RoleAge, RoleHeight, RoleCrownRadius, RoleCrownBase, RoleCrownLAD, RoleCrownType}
 
 // anyCode stands in a species map for all codes that have no entry.
 const anyCode = "*"
@@ -50,11 +50,18 @@ func errNoWoodland(s *Scenario) error {
 }
 
 // Plant returns the stems of a map that are alive and have a position and a
-// diameter, or a height if it has no diameters. It makes them the scenario's number of plants, and if its world has no size, lays that around them.
-func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
+// diameter, or a height if it has no diameters.
+// It makes them the scenario's number of plants, and if its world has no size, lays that around them.
+func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) { return s.PlantWithin(nil, m) }
+
+// PlantWithin is [Scenario.Plant] for a plot with an outline, which takes the place of the scenario's unless it is nil.
+func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand, error) {
 	c, ok := s.Settings.(*woodland.Config)
 	if !ok {
 		return nil, errNoWoodland(s)
+	}
+	if outline != nil {
+		c.World.Outline = outline.Rings()
 	}
 	if err := m.NeedSizes(); err != nil {
 		return nil, err
@@ -74,14 +81,11 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 	}
 
 	mapped := &MappedStand{Source: m.name, Stems: make([]woodland.Stem, 0, len(rows))}
-	if c.Plants = len(rows); c.World.Width == 0 {
-		mapped.Notes = append(mapped.Notes, surround(&c.World, m, rows))
-	} else if w := c.World; !m.header.isFromRun() {
-		plot := stand.Plot{Extent: engine.Extent{Left: w.Left, Bottom: w.Bottom, Width: w.Width, Height: w.Height}}
-		if err := m.CheckBasalArea(plot, MostWoodToMeasure); err != nil {
-			return nil, err
-		}
+	rows, err := mapped.layWorld(&c.World, m, rows)
+	if err != nil {
+		return nil, err
 	}
+	c.Plants = len(rows)
 	s.Output.adopt(gis.System(m.GridSystem()))
 	if err := s.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", m.name, err)
@@ -92,7 +96,7 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 		stem := woodland.Stem{X: m.X[i], Y: m.Y[i]}
 		if stem.Species, err = speciesOf(i); err == nil {
 			stem.DBH, err = m.startingDBH(i, c.Species[stem.Species].Traits)
-			err = cmp.Or(err, c.CheckStem(stem))
+			err = cmp.Or(err, m.giveForm(i, &stem, c.Species[stem.Species].Traits), c.CheckStem(stem))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Place(i), err)
@@ -109,7 +113,7 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) {
 		mapped.Notes = append(mapped.Notes, "the map has no diameters, so each stem has the one at which its species is as high; --dbh names a column of them")
 	}
 	if overtall > 0 {
-		mapped.Notes = append(mapped.Notes, countOfRows(overtall)+" higher than the max_height of the species, and started at that, with its max_dbh")
+		mapped.Notes = append(mapped.Notes, countOfRows(overtall)+" higher than the max_height of the species, and started with its max_dbh")
 	}
 	if oversized > 0 {
 		mapped.Notes = append(mapped.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
@@ -138,6 +142,33 @@ func (m *StemMap) startingDBH(stem int, traits woodland.Traits) (float64, error)
 		return 0, fmt.Errorf("a height of %.6g m is over the limit of %d m: is its unit right? If not, give it with --height-unit", m.Height[stem], highest)
 	}
 	return float64(max(traits.DBHAt(float32(m.Height[stem])), traits.SeedlingDBH)), nil
+}
+
+// giveForm gives a stem the height and crown that its row has.
+func (m *StemMap) giveForm(row int, stem *woodland.Stem, traits woodland.Traits) error {
+	const leafless, shortest = 1e-9, 0.01 // since 0 would stand for the species' own
+	measured := func(column []float64) (value float32, known bool) {
+		if column == nil || math.IsNaN(column[row]) {
+			return 0, false
+		}
+		return float32(column[row]), true
+	}
+	stem.Height, _ = measured(m.Height)
+	stem.CrownRadius, _ = measured(m.CrownRadius)
+	if lad, known := measured(m.CrownLAD); known {
+		stem.CrownLAD = cmp.Or(lad, leafless)
+	}
+	if m.CrownShape != nil && m.CrownShape[row] != stand.NoShape {
+		stem.Shape = &m.CrownShape[row]
+	}
+	base, known := measured(m.CrownBase)
+	switch height := cmp.Or(stem.Height, traits.Height(float32(stem.DBH))); {
+	case known && base <= height:
+		stem.CrownLength = max(height-base, shortest)
+	case known && stem.Height > 0:
+		return fmt.Errorf("its crown starts at %g m, above its height of %g m: correct it, or ignore the crowns' bases with --%s %s", base, height, RoleCrownBase, NoColumn)
+	}
+	return nil
 }
 
 // checkStart refuses the settings that would bring in or size plants beside the mapped ones, and names the species that never arrive.
@@ -171,26 +202,6 @@ func (m *MappedStand) checkStart(s *Scenario, c *woodland.Config) error {
 
 func introduction(species string) string {
 	return fmt.Sprintf(`--set "events=[{kind='introduce', year=1, species='%s', plants=1000}]"`, species)
-}
-
-// surround makes the world the stems' bounds, rounded outward to whole metres, and says so.
-func surround(w *woodland.World, m *StemMap, rows []int) (note string) {
-	span := func(along []float64) (start, length float64) {
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, i := range rows {
-			low, high = min(low, along[i]), max(high, along[i])
-		}
-		start, end := math.Floor(low), math.Ceil(high)
-		if w.Torus && end == high { // a stem on the far edge would be moved to the near one
-			end++
-		}
-		lacking := max(0, woodland.ShortestSide-(end-start))
-		return start - math.Floor(lacking/2), end - start + lacking
-	}
-	w.Left, w.Width = span(m.X)
-	w.Bottom, w.Height = span(m.Y)
-	return fmt.Sprintf("the plot is taken from the stems' bounds, as --extent %.0f,%.0f,%.0f,%.0f; figures a hectare depend on it",
-		w.Left, w.Bottom, w.Left+w.Width, w.Bottom+w.Height)
 }
 
 // speciesFinder returns what gives the index in the scenario of a stem's species.

@@ -64,12 +64,19 @@ func columnsOf(field reflect.StructField) (columns []string) {
 	return columns
 }
 
+// supposer is an entry that has a value for any number that its row lacks.
+type supposer interface {
+	Suppose(given func(key string) bool)
+}
+
 // readEntries fills a list from a table with a row for each entry. The column of names may be called after the list, such as species.
 func readEntries(path string, list keys.Key) error {
 	var known, needed []string
 	fields := keys.Fields(list.Value.Type().Elem())
+	_, supposes := reflect.New(list.Value.Type().Elem()).Interface().(supposer)
+	isOptional := func(field reflect.StructField) bool { return keys.IsOptional(field) || supposes && isNumeric(field) }
 	for _, field := range fields {
-		if known = append(known, columnsOf(field)...); !keys.IsOptional(field) {
+		if known = append(known, columnsOf(field)...); !isOptional(field) {
 			needed = append(needed, columnsOf(field)...)
 		}
 	}
@@ -104,9 +111,15 @@ func readEntries(path string, list keys.Key) error {
 		}
 		entry := reflect.New(list.Value.Type().Elem())
 		for _, field := range fields {
+			if isOptional(field) && !slices.ContainsFunc(columnsOf(field), row.has) {
+				continue
+			}
 			if err := row.fill(field, entry.Elem().FieldByIndex(field.Index)); err != nil {
 				return err
 			}
+		}
+		if supposes {
+			entry.Interface().(supposer).Suppose(row.has)
 		}
 		list.Value.Set(reflect.Append(list.Value, entry.Elem()))
 		if checker, ok := entry.Interface().(interface{ Check() error }); ok {
@@ -125,14 +138,17 @@ func isNumeric(field reflect.StructField) bool {
 	return t.ConvertibleTo(reflect.TypeFor[float64]()) && !keys.IsText(t)
 }
 
+func (r smallRow) has(key string) bool {
+	column := slices.Index(r.keys, key)
+	return column >= 0 && !r.numbers.isMissing(r.cells[column])
+}
+
 func (r smallRow) fill(field reflect.StructField, setting reflect.Value) error {
 	columns := columnsOf(field)
 	key, column := columns[0], slices.Index(r.keys, columns[0])
 	switch {
 	case len(columns) > 1:
 		return r.fillParts(columns, setting)
-	case keys.IsOptional(field) && (column < 0 || r.numbers.isMissing(r.cells[column])):
-		return nil
 	case setting.Kind() == reflect.String:
 		setting.SetString(strings.Clone(plainText(r.cells[column])))
 		return nil

@@ -16,8 +16,6 @@ import (
 type StemOptions struct {
 	// Want lists the roles to read besides those. A file may lack them: see [StemMap.Need].
 	Want []Role
-	// HeightsForDBH reads heights if the file has no diameters.
-	HeightsForDBH bool
 	// Sheet names a workbook's sheet or a GeoPackage's layer.
 	Sheet string
 	// Columns names the columns whose names are not the usual ones, or [NoColumn].

@@ -96,11 +96,6 @@ func (r *reading) chooseColumns() error {
 			return err
 		}
 	}
-	if r.options.HeightsForDBH && !r.Has(RoleDBH) {
-		if err := r.take(RoleHeight); err != nil {
-			return err
-		}
-	}
 	return r.chooseIDs()
 }
 

@@ -74,39 +74,50 @@ type sweepDocument struct {
 
 // stemMapKeys are named after the flags that describe a stem map.
 type stemMapKeys struct {
-	File         string      `toml:"file"`
-	X            string      `toml:"x"`
-	Y            string      `toml:"y"`
-	DBH          string      `toml:"dbh"`
-	Species      string      `toml:"species"`
-	Status       string      `toml:"status"`
-	Age          string      `toml:"age"`
-	Sheet        string      `toml:"sheet"`
-	Bearing      string      `toml:"bearing"`
-	Distance     string      `toml:"distance"`
-	Height       string      `toml:"height"`
-	StemID       string      `toml:"stem_id"`
-	BearingUnit  string      `toml:"bearing_unit"`
-	DistanceUnit string      `toml:"distance_unit"`
-	HeightUnit   string      `toml:"height_unit"`
-	DBHUnit      string      `toml:"dbh_unit"`
-	XYUnit       string      `toml:"xy_unit"`
-	Where        []string    `toml:"where"`
-	OneStand     bool        `toml:"one_stand"`
-	Alive        []string    `toml:"alive"`
-	Dead         []string    `toml:"dead"`
-	Missing      []string    `toml:"missing"`
-	Decimal      DecimalMark `toml:"decimal"`
+	File            string      `toml:"file"`
+	X               string      `toml:"x"`
+	Y               string      `toml:"y"`
+	DBH             string      `toml:"dbh"`
+	Species         string      `toml:"species"`
+	Status          string      `toml:"status"`
+	Age             string      `toml:"age"`
+	Sheet           string      `toml:"sheet"`
+	Bearing         string      `toml:"bearing"`
+	Distance        string      `toml:"distance"`
+	Height          string      `toml:"height"`
+	StemID          string      `toml:"stem_id"`
+	TreeID          string      `toml:"tree_id"`
+	CrownRadius     string      `toml:"crown_radius"`
+	CrownBase       string      `toml:"crown_base"`
+	CrownLAD        string      `toml:"crown_lad"`
+	CrownType       string      `toml:"crown_type"`
+	CrownRadiusUnit string      `toml:"crown_radius_unit"`
+	CrownBaseUnit   string      `toml:"crown_base_unit"`
+	BearingUnit     string      `toml:"bearing_unit"`
+	DistanceUnit    string      `toml:"distance_unit"`
+	HeightUnit      string      `toml:"height_unit"`
+	DBHUnit         string      `toml:"dbh_unit"`
+	XYUnit          string      `toml:"xy_unit"`
+	Where           []string    `toml:"where"`
+	OneStand        bool        `toml:"one_stand"`
+	Alive           []string    `toml:"alive"`
+	Dead            []string    `toml:"dead"`
+	Missing         []string    `toml:"missing"`
+	Decimal         DecimalMark `toml:"decimal"`
 }
 
 func (k *stemMapKeys) options() StemOptions {
 	return StemOptions{
-		Want: []Role{RoleDBH, RoleSpecies, RoleAge}, HeightsForDBH: true, Sheet: k.Sheet,
+		Want: StandRoles, Sheet: k.Sheet,
 		Columns: map[Role]string{
 			RoleX: k.X, RoleY: k.Y, RoleDBH: k.DBH, RoleSpecies: k.Species, RoleStatus: k.Status, RoleAge: k.Age,
-			RoleBearing: k.Bearing, RoleDistance: k.Distance, RoleHeight: k.Height, RoleStem: k.StemID,
+			RoleBearing: k.Bearing, RoleDistance: k.Distance, RoleHeight: k.Height, RoleStem: k.StemID, RoleTree: k.TreeID,
+			RoleCrownRadius: k.CrownRadius, RoleCrownBase: k.CrownBase, RoleCrownLAD: k.CrownLAD, RoleCrownType: k.CrownType,
 		},
-		Units:   map[Role]string{RoleBearing: k.BearingUnit, RoleDistance: k.DistanceUnit, RoleHeight: k.HeightUnit},
+		Units: map[Role]string{
+			RoleBearing: k.BearingUnit, RoleDistance: k.DistanceUnit, RoleHeight: k.HeightUnit,
+			RoleCrownRadius: k.CrownRadiusUnit, RoleCrownBase: k.CrownBaseUnit,
+		},
 		DBHUnit: k.DBHUnit, XYUnit: k.XYUnit, Where: k.Where, OneStand: k.OneStand,
 		Alive: k.Alive, Dead: k.Dead, Missing: k.Missing, Decimal: k.Decimal,
 	}

@@ -17,6 +17,7 @@ func (c Config) Doubts(years int) []string {
 	var d doubts
 	d.add(c.World.Width > 0 && c.Density != Default().Density && c.Plants != c.PlantsAtDensity(),
 		"density has no effect, since the world's size and its plants are both given")
+	d.add(c.Light.SkyAngle != 0, "light.sky_angle has no effect, since the sky follows light.latitude and light.diffuse: remove it")
 	d.ofEvents(c, years)
 	unplaced := slices.IndexFunc(c.Environment.Barrier.Places, Place.isAtOrigin)
 	d.add(unplaced >= 0, centredOnOrigin, numbered("environment.barrier.places", unplaced))

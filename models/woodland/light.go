@@ -197,4 +197,8 @@ func (w *Woodland) shineLong(ctx context.Context, years int, ground bool) error 
 }
 
 // wholeMean is the sky by which a plant's light is that of the photons so far, whatever it was before.
-func (w *Woodland) wholeMean() *sky { return &sky{Weight: 1, SmallestCrown: w.sky.SmallestCrown} }
+func (w *Woodland) wholeMean() *sky {
+	whole := w.sky
+	whole.Weight = 1
+	return &whole
+}

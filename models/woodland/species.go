@@ -19,47 +19,46 @@ type Species struct {
 }
 
 // Traits is what the rules know of a species. Diameters are in centimetres, and other lengths in metres.
-// The default tags serve a table of species that lacks a value, and [Species.Complete] fills in the rest.
 type Traits struct {
-	Share       float32 `toml:"share" range:"0 1e9" default:"1" comment:"Its part of the first plants, relative to the other species'"`
-	StartDBH    float32 `toml:"start_dbh" range:"0 2000" default:"15" comment:"Mean stem diameter in a mixed-age start, cm"`
-	SeedlingDBH float32 `toml:"seedling_dbh" range:"0.001 100" default:"0.5" comment:"Stem diameter at germination, cm"`
-	MaxDBH      float32 `toml:"max_dbh" range:"0.001 2000" default:"80" comment:"Stem diameter at which growth stops, cm"`
+	Share       float32 `toml:"share" range:"0 1e9" comment:"Its part of the first plants, relative to the other species'"`
+	StartDBH    float32 `toml:"start_dbh" range:"0 2000" comment:"Mean stem diameter in a mixed-age start, cm"`
+	SeedlingDBH float32 `toml:"seedling_dbh" range:"0.001 100" comment:"Stem diameter at germination, cm"`
+	MaxDBH      float32 `toml:"max_dbh" range:"0.001 2000" comment:"Stem diameter at which growth stops, cm"`
 
-	BaseHeight  float32 `toml:"base_height" range:"0.001 10" default:"1.37" comment:"Height at a diameter of zero, m: breast height for a tree"`
-	MaxHeight   float32 `toml:"max_height" range:"0.001 150" default:"32" comment:"Height that the thickest stems approach, m"`
+	BaseHeight  float32 `toml:"base_height" range:"0.001 10" comment:"Height at a diameter of zero, m: breast height for a tree"`
+	MaxHeight   float32 `toml:"max_height" range:"0.001 150" comment:"Height that the thickest stems approach, m"`
 	HeightSlope float32 `toml:"height_slope,omitempty" range:"0 1e6" comment:"Metres that a thin stem rises for each centimetre of diameter"`
 	WoodDensity float32 `toml:"wood_density,omitempty" range:"0 1500" comment:"Dry mass of a cubic metre of fresh wood, kg"`
 
 	CrownFactor   float32 `toml:"crown_factor,omitempty" range:"0 1e4" comment:"Crown radius is crown_factor x dbh^crown_exponent, m"`
 	CrownExponent float32 `toml:"crown_exponent,omitempty" range:"0 3"`
-	MaxCrown      float32 `toml:"max_crown" range:"0.001 30" default:"6" comment:"Greatest crown radius, m"`
+	MaxCrown      float32 `toml:"max_crown" range:"0.001 30" comment:"Greatest crown radius, m"`
 	CrownRatio    float32 `toml:"crown_ratio,omitempty" range:"0 1" comment:"Part of the plant's height that its crown takes up"`
 	CrownLAD      float32 `toml:"crown_lad,omitempty" range:"0 1e4" comment:"Leaf area density, m² in a m³ of crown"`
 	// Opacity is the part of the light from overhead that a half-grown crown stops. [Species.Complete] turns it into CrownLAD.
 	Opacity float32        `toml:"opacity,omitempty" range:"0 1"`
 	Shape   sunlight.Shape `toml:"-"`
 
-	Growth        float32 `toml:"max_growth,omitempty" range:"0 1e4" default:"1" comment:"Growth in diameter at its best size and full vigour, cm a year"`
+	Growth        float32 `toml:"max_growth,omitempty" range:"0 1e4" comment:"Growth in diameter at its best size and full vigour, cm a year"`
 	GrowthDBH     float32 `toml:"growth_dbh,omitempty" range:"0 1e4" comment:"Stem diameter at which it grows fastest, cm"`
 	GrowthBreadth float32 `toml:"growth_breadth,omitempty" range:"0 100" comment:"The larger this is, the less growth depends on size"`
-	MinLight      float32 `toml:"min_light" range:"0 0.99" default:"0.01" comment:"Fraction of full light below which it cannot grow or germinate"`
-	LightResponse float32 `toml:"light_response" range:"0.01 100" default:"5" comment:"How soon growth saturates with light: about 1 for a pioneer, 5 or more in shade"`
-	Sensitivity   float32 `toml:"sensitivity" range:"0 100" default:"0.6" comment:"Growth falls by a factor of exp(-sensitivity x crowding)"`
+	MinLight      float32 `toml:"min_light" range:"0 0.99" comment:"Fraction of full light below which it cannot grow or germinate"`
+	LightResponse float32 `toml:"light_response" range:"0.01 100" comment:"How soon growth saturates with light: about 1 for a pioneer, 5 or more in shade"`
+	Sensitivity   float32 `toml:"sensitivity" range:"0 100" comment:"Growth falls by a factor of exp(-sensitivity x crowding)"`
 
 	Mortality       float32 `toml:"mortality,omitempty" range:"0 10" comment:"Rate of death at any size and vigour, a year"`
 	SmallMortality  float32 `toml:"small_mortality,omitempty" range:"0 10" comment:"Further rate for the thinnest stems, which falls to 1/e of that at small_dbh, cm"`
 	SmallDBH        float32 `toml:"small_dbh,omitempty" range:"0 2000"`
-	Lifespan        float32 `toml:"lifespan" range:"0 10000" default:"300" comment:"Age by which old age alone kills 98% of the plants, years. With 0, none dies of age"`
-	StressMortality float32 `toml:"stress_mortality" range:"0 1" default:"0.15" comment:"Chance of dying in a year without growth"`
+	Lifespan        float32 `toml:"lifespan" range:"0 10000" comment:"Age by which old age alone kills 98% of the plants, years. With 0, none dies of age"`
+	StressMortality float32 `toml:"stress_mortality" range:"0 1" comment:"Chance of dying in a year without growth"`
 
-	MatureDBH    float32 `toml:"mature_dbh" range:"0 2000" default:"20" comment:"Stem diameter from which it bears seed, cm"`
-	Fecundity    float32 `toml:"fecundity" range:"0 100000" default:"10" comment:"Viable seeds a year at fecundity_dbh and full vigour"`
+	MatureDBH    float32 `toml:"mature_dbh" range:"0 2000" comment:"Stem diameter from which it bears seed, cm"`
+	Fecundity    float32 `toml:"fecundity" range:"0 100000" comment:"Viable seeds a year at fecundity_dbh and full vigour"`
 	FecundityDBH float32 `toml:"fecundity_dbh,omitempty" range:"0 2000"`
-	Dispersal    float32 `toml:"dispersal" range:"0 10000" default:"12" comment:"Median distance that a seed travels, m"`
+	Dispersal    float32 `toml:"dispersal" range:"0 10000" comment:"Median distance that a seed travels, m"`
 	MaxDispersal float32 `toml:"max_dispersal,omitempty" range:"0 1e6" comment:"Farthest that a seed travels, m. Without it there is no limit"`
-	Germination  float32 `toml:"germination" range:"0 1" default:"0.8" comment:"Chance that a seed germinates in a year of full light"`
-	SeedSurvival float32 `toml:"seed_survival" range:"0 1" default:"0.3" comment:"Chance that a dormant seed lasts another year"`
+	Germination  float32 `toml:"germination" range:"0 1" comment:"Chance that a seed germinates in a year of full light"`
+	SeedSurvival float32 `toml:"seed_survival" range:"0 1" comment:"Chance that a dormant seed lasts another year"`
 }
 
 // Height returns the height for a diameter, by SORTIE's curve, which levels off towards MaxHeight.

@@ -9,6 +9,40 @@ import (
 	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
+// Suppose gives a species the values of a middling, shade-bearing tree for the keys that were not given,
+// scaled to whichever of its greatest diameter and height were. [Species.Complete] does the rest.
+func (s *Species) Suppose(given func(key string) bool) {
+	const usualDBH, usualHeight, usualCrown = 80, 32, 6
+	suppose := func(key string, trait *float32, value float32) {
+		if !given(key) {
+			*trait = value
+		}
+	}
+	suppose("max_dbh", &s.MaxDBH, usualDBH)
+	if given("max_height") {
+		suppose("max_dbh", &s.MaxDBH, min(max(usualDBH*fmath.Pow(s.MaxHeight/usualHeight, 1.5), 0.1), 400))
+	}
+	size := s.MaxDBH / usualDBH
+	stature := fmath.Pow(size, 2./3)
+	suppose("max_height", &s.MaxHeight, min(usualHeight*stature, 50))
+	suppose("max_crown", &s.MaxCrown, min(usualCrown*stature, 15))
+	suppose("base_height", &s.BaseHeight, min(1.37, s.MaxHeight/4))
+	suppose("seedling_dbh", &s.SeedlingDBH, min(0.5, s.MaxDBH/5))
+	suppose("start_dbh", &s.StartDBH, max(15*size, s.SeedlingDBH))
+	suppose("mature_dbh", &s.MatureDBH, 20*size)
+	suppose("max_growth", &s.Growth, 0.8*min(fmath.Sqrt(size), 1))
+	suppose("lifespan", &s.Lifespan, max(300*fmath.Sqrt(size), 2))
+	suppose("share", &s.Share, 1)
+	suppose("min_light", &s.MinLight, 0.015)
+	suppose("light_response", &s.LightResponse, 5)
+	suppose("sensitivity", &s.Sensitivity, 0.6)
+	suppose("stress_mortality", &s.StressMortality, 0.15)
+	suppose("fecundity", &s.Fecundity, 6)
+	suppose("dispersal", &s.Dispersal, 12)
+	suppose("germination", &s.Germination, 0.8)
+	suppose("seed_survival", &s.SeedSurvival, 0.3)
+}
+
 // Complete gives each trait that may be left out, and is 0, a value that suits the species' greatest
 // sizes. It turns JABOWA and Opacity into the traits that rules use. A woodland does so as it starts.
 func (s *Species) Complete() {
