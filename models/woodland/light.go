@@ -11,7 +11,7 @@ import (
 )
 
 // beamsAYear is how many directions a year's photons come from. Each stands for an equal part of the light.
-const beamsAYear = 4
+const beamsAYear = 2
 
 // lighting is what a woodland needs to light its plants.
 type lighting struct {
@@ -56,7 +56,11 @@ func (l *lighting) direction(year, nth, of int) sunlight.Beam {
 	const lowest = 10 // degrees, which bounds the length of shadows
 	// The strides are those of the R2 sequence.
 	fraction := func(stride, offset uint32) float32 { return float32((uint32(year)*stride+offset)>>8) / (1 << 24) }
-	elevation, azimuth := l.heavens.Direction((float32(nth)+fraction(0x91e10da5, 0))/float32(of), fraction(0xc13fa9a9, uint32(nth)*0x9e3779b9))
+	up := fraction(0x91e10da5, 0)
+	if nth%2 == 1 {
+		up = 1 - up // so that a year with one beam higher than usual has the next lower, and years are alike in brightness
+	}
+	elevation, azimuth := l.heavens.Direction((float32(nth)+up)/float32(of), fraction(0xc13fa9a9, uint32(nth)*0x9e3779b9))
 	beam := sunlight.Sun(max(elevation, lowest), azimuth)
 	beam.Weight = 1 / float32(of)
 	return beam
@@ -82,7 +86,7 @@ func (w *Woodland) aim(year int) error {
 // latticeFor returns the photons of a beam. In a closed world they also fall beyond the edges, where the outermost shadows lie.
 func (w *Woodland) latticeFor(nth int) engine.LatticeConfig {
 	cell, pool := w.config.photonCell()
-	pool /= [...]int{4, 2, 2, 1}[nth] // a lower beam has longer shadows, and brings less to a shaded floor
+	pool /= beamsAYear - nth // a lower beam has longer shadows, and brings less to a shaded floor
 	config := engine.LatticeConfig{Spacing: cell / float64(pool), Jitter: true, Pool: pool, Scratch: true}
 	if w.config.World.Torus {
 		return config
@@ -130,8 +134,8 @@ func (w *Woodland) addLight() (err error) {
 // lightGround takes what each of the year's beams has left.
 //
 //weald:each
-func lightGround(ground *kernels.Cell, low, lower, higher, high kernels.Field, s *sky) {
-	left := (low.Smooth(ground.Pos) + lower.Smooth(ground.Pos) + higher.Smooth(ground.Pos) + high.Smooth(ground.Pos)) / beamsAYear
+func lightGround(ground *kernels.Cell, low, high kernels.Field, s *sky) {
+	left := (low.Smooth(ground.Pos) + high.Smooth(ground.Pos)) / beamsAYear
 	ground.Value += s.Weight * (left - ground.Value)
 }
 
@@ -156,7 +160,7 @@ func (w *Woodland) shine() (passes []engine.Pass) {
 }
 
 func (w *Woodland) shineOnGround(s *sky) engine.Pass {
-	return lightGroundPass(w.GroundLight, w.photons[0].Left(), w.photons[1].Left(), w.photons[2].Left(), w.photons[3].Left(), s)
+	return lightGroundPass(w.GroundLight, w.photons[0].Left(), w.photons[1].Left(), s)
 }
 
 // compete gives each plant its light and crowding, once the photons have fallen.

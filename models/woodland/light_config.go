@@ -16,7 +16,7 @@ type Light struct {
 	SmallestShade float64 `toml:"smallest_shade" range:"0.03 100" comment:"Crown radius from which a plant casts shade, m. Smaller ones are the ground layer"`
 	Memory        float32 `toml:"memory" range:"1 100" comment:"Years over which light is averaged"`
 
-	PhotonSpacing float64 `toml:"photon_spacing" range:"0.02 10" comment:"Mean distance between a year's photons, m: at most 0.5"`
+	PhotonSpacing float64 `toml:"photon_spacing" range:"0.02 10" comment:"Distance between photons, counting those of four years together, m: at most 0.5"`
 	GroundCell    float64 `toml:"ground_cell" range:"0.08 100" comment:"Side of a cell in the map of ground light, m: at most 4"`
 	Ground        Ground  `toml:"ground" comment:"How the ground layer's light is worked out: on a 'raster', at 'points', or with 'auto' at points only in a wide, thin world"`
 
@@ -60,7 +60,7 @@ func (l Light) check() error {
 func (c Config) photonCell() (cell float64, pool int) {
 	const widestPool, enoughToLookAt = 64, 1 << 20
 	cell, pool = footprint, 1
-	for pool < widestPool && footprint/float64(pool) > 2*c.Light.PhotonSpacing { // each of four beams has a quarter of the photons
+	for pool < widestPool && footprint/float64(pool) > 2*c.Light.PhotonSpacing { // a year has a quarter of the photons
 		pool *= 2
 	}
 	for c.lightsPoints() && pool < widestPool && c.squares(cell) > enoughToLookAt {
