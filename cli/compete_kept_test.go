@@ -181,8 +181,8 @@ func TestRunStartsFromHeights(t *testing.T) {
 	if heights := columnsOf(t, "out/plants.csv")["height_m"]; !numberNear(heights[0], 22, 1e-4) || !numberNear(heights[1], 17, 1e-4) {
 		t.Errorf("the heights are %v", heights)
 	}
-	// Beside diameters, heights are not read, so their unit is no matter.
-	wealdRuns(t, "run --set species_map.*=oak --plants feet.csv --steps 0 --out feet")
+	wealdFails(t, "run --set species_map.*=oak --plants feet.csv --steps 0 --out feet")
+	wealdRuns(t, "run --set species_map.*=oak --plants feet.csv --steps 0 --out feet --height none")
 }
 
 // These censuses are not ours to ship, so this runs only where they lie beside the checkout.

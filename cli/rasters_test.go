@@ -16,7 +16,7 @@ func TestARunOnAGeoTIFFKeepsItsPlaceAndSystem(t *testing.T) {
 	putText(t, "dem.tif", "a checkpoint needs it no more")
 	wealdRuns(t, "run --resume b --steps 3")
 	about := gdaltest.Run(t, "gdalinfo", "b/ground_light.tif")
-	for _, want := range []string{`ID["EPSG",25832]`, "Lower Left  (  512000.000, 5204000.000)", "Size is 25, 13", "Pixel Size = (2.000000000000000,-2.000000000000000)"} {
+	for _, want := range []string{`ID["EPSG",25832]`, "Lower Left  (  512000.000, 5204000.000)", "Size is 13, 7", "Pixel Size = (4.000000000000000,-4.000000000000000)"} {
 		if !strings.Contains(about, want) {
 			t.Errorf("the ground light lacks %s:\n%s", want, about)
 		}

@@ -48,7 +48,7 @@ func TestMissingAgesAndGenesAreFilledInAndBadOnesRefused(t *testing.T) {
 	putText(t, "map.csv", header+"1;1;oak;65,5;0;0\n5;5;oak;65,5;NA;\n8;8;oak;20;33,4;-0,25\n")
 	wealdRuns(t, line)
 	plants := columnsOf(t, "out/plants.csv")
-	if genes := plants["gene_growth"]; !slices.Equal(plants["age"], []string{"0", "112", "33"}) || genes[0] != "0.0" || genes[1] == "0.0" || genes[2] != "-0.25" {
+	if genes := plants["gene_growth"]; !slices.Equal(plants["age"], []string{"0", "139", "33"}) || genes[0] != "0.0" || genes[1] == "0.0" || genes[2] != "-0.25" {
 		t.Errorf("the ages are %q, and the genes %q", plants["age"], genes)
 	}
 	for cells, want := range map[string]string{"-999;0": "line 2: its age is -999", "5;40": "line 2: its gene for growth is 40", "old;0": "--age none"} {

@@ -178,7 +178,7 @@ func TestRunFromAStemMap(t *testing.T) {
 			t.Errorf("%s is %s, want %g", column, summary[column], want)
 		}
 	}
-	if grid := textOf(t, "first/ground_light.asc"); !strings.HasPrefix(grid, "ncols 50\nnrows 100\nxllcorner 500000\nyllcorner 5400000\ncellsize 2\n") {
+	if grid := textOf(t, "first/ground_light.asc"); !strings.HasPrefix(grid, "ncols 25\nnrows 50\nxllcorner 500000\nyllcorner 5400000\ncellsize 4\n") {
 		t.Errorf("the raster begins %.80q", grid)
 	}
 

@@ -35,13 +35,17 @@ func withInputs(t *testing.T, changes []string, settings ...string) (*files.Scen
 }
 
 func TestAScenarioReadsTheFilesBesideIt(t *testing.T) {
-	s, err := withInputs(t, nil, "species.pine.growth=2")
+	s, err := withInputs(t, nil, "species.pine.max_growth=2")
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, want := s.Settings.(*woodland.Config), woodland.Default().Species[:2]
-	want[1].Growth, want[1].Moisture, want[1].Soil = 2, nil, nil
-	if !reflect.DeepEqual(c.Species, want) {
+	c := s.Settings.(*woodland.Config)
+	birch := woodland.Species{Name: "birch", JABOWA: new(float32(3.6)), Niche: woodland.Default().Species[0].Niche, Traits: woodland.Traits{
+		Share: 4, StartDBH: 11, SeedlingDBH: 0.5, MaxDBH: 50, BaseHeight: 1.37, MaxHeight: 24, MaxCrown: 4, Opacity: 0.5, MinLight: 0.08, LightResponse: 1.2,
+		Sensitivity: 0.8, Lifespan: 100, StressMortality: 0.3, MatureDBH: 10, Fecundity: 20, Dispersal: 30, Germination: 0.7, SeedSurvival: 0.6,
+	}}
+	birch.Complete()
+	if pine := c.Species[1]; len(c.Species) != 2 || !reflect.DeepEqual(c.Species[0], birch) || pine.Growth != 2 || pine.Moisture != nil || pine.Soil != nil {
 		t.Errorf("the species are %+v", c.Species)
 	}
 	if e := c.Environment; !slices.Equal(e.Temperature.Yearly, []float32{-1.25, 2}) || e.Elevation.Grid.Cells[0] != 4 || len(s.Inputs()) != 3 {
@@ -67,6 +71,22 @@ func TestATableOfSpeciesMayHaveARowOfUnits(t *testing.T) {
 	}
 }
 
+func TestATableOfSpeciesMayLeaveTraitsOut(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("species.csv", []byte("name,max_height,fecundity\nash,35,\nholly,8,0\nelm,,\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	s, err := files.LoadScenario("woodland", "species_table=species.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	species := s.Settings.(*woodland.Config).Species
+	ash, holly, elm := species[0], species[1], species[2]
+	if ash.MaxHeight != 35 || ash.Fecundity == 0 || holly.Fecundity != 0 || holly.MaxDBH > ash.MaxDBH/3 || elm.Height(30) < 18 || elm.Height(30) > 25 {
+		t.Errorf("the species are %+v", species)
+	}
+}
+
 func TestBadInputsNameTheCause(t *testing.T) {
 	for want, changes := range map[string][]string{
 		"line 6: environment.elevation.raster does not cover the world: it runs from (500000.5, -20) to (500030.5, 0)": {"width = 20", "width = 30"},
@@ -80,7 +100,7 @@ func TestBadInputsNameTheCause(t *testing.T) {
 		"line 3: temperature has no value":                    {"-1.25", "NA"},
 		"say which to read":                                   {"Year,temperature", "Year,warmth"},
 		`unknown column "soil_uper"`:                          {"soil_upper", "soil_uper"},
-		"lacks the columns share":                             {"name,share", "name,source"},
+		`a number in the unknown column "source"`:             {"name,share", "name,source"},
 		`line 3: growth is "fast"`:                            {"2.6", "fast"},
 		"line 2: species.birch.opacity is 5":                  {"4,0.5,3.6", "4,5,3.6"},
 		"line 3: it needs all of moisture_lower":              {",,,,", ",,1,,"},
@@ -115,8 +135,8 @@ func TestATableOfSpeciesUndoesNoSetting(t *testing.T) {
 	if err := os.WriteFile("species.csv", []byte(speciesTable), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	s, err := files.LoadScenario("woodland", "species_table=absent.csv", "species.pine.growth=2", "species_table=species.csv")
-	if err != nil || s.Value("species.pine.growth") != 2.0 || s.Value("species.oak.growth") != nil {
+	s, err := files.LoadScenario("woodland", "species_table=absent.csv", "species.pine.max_growth=2", "species_table=species.csv")
+	if err != nil || s.Value("species.pine.max_growth") != 2.0 || s.Value("species.oak.max_growth") != nil {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

@@ -48,7 +48,7 @@ func TestAScenarioChangesOnlyWhatItNames(t *testing.T) {
 	c.Plants, c.Light.Memory, c.World, c.Start = 1_000_000, 2, woodland.World{}, "bare"
 	c.Species[c.SpeciesIndex("oak")].Growth, c.SpeciesMap["Q. robur"] = 0.5, "oak"
 	got, err := files.ParseScenario("s", []byte("plants = -1\n[light]\nmemory = 2"),
-		"plants=1e6", "world.torus = false", "start='bare'", "species.Oak.growth=0.5", "species_map.Q. robur=oak")
+		"plants=1e6", "world.torus = false", "start='bare'", "species.Oak.max_growth=0.5", "species_map.Q. robur=oak")
 	if err != nil || !sameSettings(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
@@ -89,9 +89,9 @@ func TestBadScenariosNameTheCauseAndTheLine(t *testing.T) {
 		" \n":                                                "it is empty",
 		manyKeys.String():                                    "at most 40000 keys",
 		"species = []":                                       "line 1: species has 0 entries",
-		oak + oak:                                            "line 27: species.oak.name is given to two species",
-		oak + "[[species]]\nname = 'elm'":                    `line 26: species "elm" lacks share, start_dbh`,
-		strings.Replace(oak, "opacity = 0.7", "opacity = 7", 1): "line 10: species.oak.opacity is 7, but must be from 0.01 to 1",
+		oak + oak:                                            "line 39: species.oak.name is given to two species",
+		oak + "[[species]]\nname = 'elm'":                    `line 38: species "elm" lacks share, start_dbh`,
+		strings.Replace(oak, "crown_ratio = 0.55", "crown_ratio = 7", 1): "line 15: species.oak.crown_ratio is 7, but must be from 0 to 1",
 	} {
 		if _, err := files.ParseScenario("s.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
@@ -115,7 +115,7 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 		"species.elm.growth=1": `"elm" is none of the scenario's species`,
 	} {
 		// The file's line is not to blame.
-		if _, err := files.ParseScenario("s.toml", []byte("plants = 5"), setting); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "line") {
+		if _, err := files.ParseScenario("s.toml", []byte("plants = 5"), setting); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "line 1") {
 			t.Errorf("%s: got %v, want %q", setting, err, want)
 		}
 	}

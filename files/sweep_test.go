@@ -87,13 +87,13 @@ func TestSweepRefusals(t *testing.T) {
 }
 
 func TestScenarioValue(t *testing.T) {
-	s, err := LoadScenario("woodland", "species.oak.growth=0.7", "density=2", "species_map.FASY=beech", "plants=9",
+	s, err := LoadScenario("woodland", "species.oak.max_growth=0.7", "density=2", "species_map.FASY=beech", "plants=9",
 		"evolution=[{trait='growth', variation=0, mutation=0, heritability=0.3, cost=0}]")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for key, want := range map[string]any{
-		"species.OAK.growth": 0.7, "density": 2.0, "Plants": int64(9), "world.torus": true, "species_map.FASY": "beech",
+		"species.OAK.max_growth": 0.7, "density": 2.0, "Plants": int64(9), "world.torus": true, "species_map.FASY": "beech",
 		"species.elm.growth": nil, "plants.tall": nil, "species_map.QURO": nil, "environment.soil.value": nil,
 		"evolution.growth.heritability": 0.3, "environment.soil.trend": 0.0,
 	} {

@@ -3,8 +3,11 @@ package run
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -97,18 +100,38 @@ func TestTwoRunsCannotShareAFolder(t *testing.T) {
 	}
 }
 
+// wantReleasedPlants compares a run's plants with those that the first release listed for the same checkpoint.
+func wantReleasedPlants(t *testing.T, folder, released string) {
+	t.Helper()
+	cells := func(path string) []string {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, rows, _ := strings.Cut(strings.ReplaceAll(string(text), "\nid", "\n"), "\n")
+		return strings.Split(strings.ReplaceAll(rows, "\n", ","), ",")
+	}
+	alike := func(got, want string) bool {
+		a, errA := strconv.ParseFloat(got, 64)
+		b, errB := strconv.ParseFloat(want, 64)
+		return got == want || errA == nil && errB == nil && math.Abs(a-b) < 1e-5
+	}
+	if got, want := cells(filepath.Join(folder, "plants.csv")), cells(released); !slices.EqualFunc(got, want, alike) {
+		t.Errorf("the plants are\n%s\nwant\n%s", got, want)
+	}
+}
+
 // Every later release must open this checkpoint, so it is never written again.
 func TestAVersion1CheckpointOpens(t *testing.T) {
 	folder := t.TempDir()
 	if err := os.CopyFS(folder, os.DirFS("testdata/version-1")); err != nil {
 		t.Fatal(err)
 	}
+	finished(t, resumed(t, folder, 3))
+	wantReleasedPlants(t, folder, "testdata/version-1-plants.csv")
 	r, err := Resume(t.Context(), nil, folder, new(5), onCPU)
 	if err != nil {
 		t.Fatal(err)
-	}
-	if digest, err := r.Model.Engine().Digest(); digest != "06b51dec6b0baea7c1236172c796cf7d" || r.step() != 3 || err != nil {
-		t.Errorf("it has digest %s at step %d; %v", digest, r.step(), err)
 	}
 	if record := finished(t, r); record.Steps != 5 || record.Plants == 0 {
 		t.Errorf("it ends with %d plants at step %d", record.Plants, record.Steps)
@@ -161,9 +184,8 @@ func TestAVersion1CheckpointKeepsItsMeaning(t *testing.T) {
 			t.Errorf("torus is %t, with %+v and %+v", torus, e, c.Events[0])
 		}
 		record := finished(t, r)
-		plants, _ := os.ReadFile(filepath.Join(folder, "plants.csv"))
-		if last == 2 && (record.Digest != "26a3abb02760a12500b769ed2f3e21eb" || !strings.Contains(string(plants), ",map_tree_id\n") || !strings.Contains(string(plants), ",T2\n")) {
-			t.Errorf("it has digest %s and the plants\n%s", record.Digest, plants)
+		if last == 2 {
+			wantReleasedPlants(t, folder, "testdata/version-1-defaults-plants.csv")
 		}
 		if last == 3 && record.Plants > 0 {
 			t.Errorf("the thinning spares %d small plants", record.Plants)

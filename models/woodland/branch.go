@@ -129,7 +129,7 @@ func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Chec
 // takeOver takes a checkpoint's rows and ground light, which may have been lit in another way.
 func (w *Woodland) takeOver(ctx context.Context, earlier Config, checkpoint *engine.Checkpoint) error {
 	terrain := earlier.firstTerrain(checkpoint)
-	if err := cmp.Or(w.World.LoadRows(ctx, checkpoint), copyField(w.GroundLight, checkpoint, terrain-1)); err != nil {
+	if err := w.World.LoadRows(ctx, checkpoint); err != nil {
 		return err
 	}
 	var passes []engine.Pass
@@ -140,7 +140,15 @@ func (w *Woodland) takeOver(ctx context.Context, earlier Config, checkpoint *eng
 	if w.sky.AtPoints && (isFirstRelease || !earlier.lightsPoints()) {
 		passes = slices.Concat(passes, []engine.Pass{w.raiseCrowns()}, w.shineOnSeeds(w.World.Steps()))
 	}
-	return w.World.Aside(func() error { return w.World.Run(ctx, passes...) })
+	return w.World.Aside(func() error {
+		if err := w.World.Run(ctx, passes...); err != nil {
+			return err
+		}
+		if len(checkpoint.Rasters) == 0 {
+			return w.shineLong(ctx, w.yearsOfFirstLight(false), true)
+		}
+		return copyField(w.GroundLight, checkpoint, terrain-1)
+	})
 }
 
 // adapt returns the passes that bring the plants and seeds of an earlier config into line with this one.

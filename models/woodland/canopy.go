@@ -57,6 +57,8 @@ func (w *Woodland) Canopy(ctx context.Context, raster engine.Raster) (*Canopy, e
 type hostGrid struct {
 	kernels.Grid
 	Wraps bool
+	// Usual is a beam of the sky's mean slant, which a plant's light is roughly a part of.
+	Usual sunlight.Beam
 }
 
 func (w *Woodland) hostGridOf(raster engine.Raster) (*hostGrid, error) {
@@ -76,7 +78,12 @@ func (w *Woodland) hostGridOf(raster engine.Raster) (*hostGrid, error) {
 	case needed > limit:
 		return nil, fmt.Errorf("%w: %d by %d cells need about %.1f GB", engine.ErrNoRoom, raster.Columns, raster.Rows, float64(needed)/1e9)
 	}
-	return &hostGrid{Grid: grid, Wraps: torus}, nil
+	const beams = 16
+	host := &hostGrid{Grid: grid, Wraps: torus}
+	for nth := range beams {
+		host.Usual.Slant.X += w.direction(0, nth, beams).Slant.Length() / beams
+	}
+	return host, nil
 }
 
 // foliage has a height in metres. Leaves and Transpiring are in m²: of leaf, and of open water that would evaporate as much.
@@ -89,19 +96,19 @@ type crownPart struct {
 	foliage
 }
 
-// foliage has a crown's leaves transpire in proportion to the light that they stop from overhead, less what the site costs the plant.
-func (t Traits) foliage(p Plant) foliage {
+// foliage has a crown's leaves transpire in proportion to the light that they stop, less what the site costs the plant.
+func (t Traits) foliage(p Plant, usual sunlight.Beam) foliage {
 	solid := p.Solid(t)
 	return foliage{
 		Leaves:      solid.Leaves * solid.Volume(),
-		Transpiring: solid.Alone(sunlight.Beam{}) * p.Light * (1 - p.Hardship),
+		Transpiring: solid.Alone(usual) * p.Light * (1 - p.Hardship),
 		Height:      p.Height(t),
 	}
 }
 
 //weald:spawn
 func divideCrown(p Plant, parts *kernels.Brood[crownPart], species []Traits, g *hostGrid) {
-	whole := species[p.Species].foliage(p)
+	whole := species[p.Species].foliage(p, g.Usual)
 	column, row, across := g.Locate(p.Pos)
 	x := g.span(column, across.X, p.Crown/g.CellSize.X, g.Columns)
 	y := g.span(row, across.Y, p.Crown/g.CellSize.Y, g.Rows)

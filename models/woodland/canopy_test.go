@@ -16,8 +16,10 @@ func canopyBySlices(w *Woodland, r engine.Raster) (leaves, height, uptake []floa
 	const strips = 2000
 	cells, width, depth := r.Columns*r.Rows, r.Width/float64(r.Columns), r.Height/float64(r.Rows)
 	leaves, height, uptake = make([]float64, cells), make([]float64, cells), make([]float64, cells)
+	usual := must(w.hostGridOf(r)).Usual
 	for _, p := range must(w.Plants.Rows()) {
 		t, radius := w.species[p.Species], float64(p.Crown)
+		whole, disc := t.foliage(p, usual), math.Pi*radius*radius
 		x, y := w.World.XY(p.Pos)
 		x, y = x-r.Left, y-r.Bottom
 		for row := math.Floor((y - radius) / depth); row*depth < y+radius; row++ {
@@ -34,8 +36,8 @@ func canopyBySlices(w *Woodland, r engine.Raster) (leaves, height, uptake []floa
 					}
 					part := (min((column+1)*width, x+half) - max(column*width, x-half)) * (north - south) / strips / (width * depth)
 					cell := j*r.Columns + i
-					leaves[cell] += part * -2 * math.Log(1-float64(t.Opacity))
-					uptake[cell] += part * float64(t.Opacity*p.Light*(1-p.Hardship))
+					leaves[cell] += part * float64(whole.Leaves) / disc
+					uptake[cell] += part * float64(whole.Transpiring) / disc
 					height[cell] = max(height[cell], float64(t.Height(p.DBH)))
 				}
 			}
@@ -77,6 +79,14 @@ func TestCanopyIsTheCrownsCutAlongCells(t *testing.T) {
 		if mean := total / float64(len(uptake)); mean < 0.05 || mean > 1.2 {
 			t.Errorf("%s: the plants take up %g of what could evaporate", name, mean)
 		}
+	}
+}
+
+func TestAWoodTranspiresByTheLightThatItStops(t *testing.T) {
+	w := runTo(t, start(t, sized(20_000), onCPU), 10)
+	uptake, stopped := must(w.Canopy(t.Context(), engine.Raster{Columns: 1, Rows: 1})).WaterUptake[0], 1-meanGroundLight(w)
+	if !near(float64(uptake), stopped, 0.1) {
+		t.Errorf("it takes up %g of what could evaporate, and stops %g of the light", uptake, stopped)
 	}
 }
 

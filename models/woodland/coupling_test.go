@@ -82,7 +82,7 @@ func TestRefusedChangesChangeNothing(t *testing.T) {
 		"cancelled adding":  add(cancelled, good),
 		"cancelled removal": w.RemovePlants(cancelled, kernels.NewID(1)),
 		"no such moment":    w.SetPasses(momentCount),
-		"a foreign table":   w.SetPasses(AfterDeath, growPass(other.Plants, w.species, &w.heredity)),
+		"a foreign table":   w.SetPasses(AfterDeath, growPass(other.Plants, w.species, &variation{}, &w.heredity)),
 	} {
 		if err == nil {
 			t.Error(name, "was not refused")
@@ -96,15 +96,15 @@ func TestRefusedChangesChangeNothing(t *testing.T) {
 
 func TestOwnPassesRunAtTheirMoments(t *testing.T) {
 	w := start(t, sized(500), engine.Hardware{Profile: true})
-	for at, next := range [...]string{AfterGermination: "catchPhotons", BeforeGrowth: "grow", AfterGrowth: "scatter", AfterSeeding: "die", AfterDeath: "count"} {
-		must(0, w.SetPasses(Moment(at), lightAddedPass(w.Plants, w.species, &w.sky, &idRange{})))
+	for at, next := range [...]string{AfterGermination: "raiseCrown", BeforeGrowth: "grow", AfterGrowth: "scatter", AfterSeeding: "die", AfterDeath: "count"} {
+		must(0, w.SetPasses(Moment(at), setOutPass(w.Plants, w.species, w.GroundLight, &idRange{})))
 		var rules []string
 		for _, cost := range runTo(t, w, at+1).World.TakeCosts() {
 			if cost.Stage == "rule" {
 				rules = append(rules, cost.Rule)
 			}
 		}
-		if own := slices.Index(rules, "woodland.lightAdded"); own < 0 || rules[own+1] != "woodland."+next {
+		if own := slices.Index(rules, "woodland.setOut"); own < 0 || rules[own+1] != "woodland."+next {
 			t.Errorf("moment %d: %v", at, rules)
 		}
 		must(0, w.SetPasses(Moment(at)))

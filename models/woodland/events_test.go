@@ -29,7 +29,7 @@ func undergo(t *testing.T, c Config, e Event) (w *Woodland, before []Plant, afte
 	return w, before, after
 }
 
-func plot(torus bool) Config {
+func mappedWorld(torus bool) Config {
 	c := sized(20_000)
 	c.World = World{Left: 500_000, Bottom: 6_000_000, Width: 250, Height: 160, Torus: torus}
 	return c
@@ -59,7 +59,7 @@ func TestClearingTakesJustWhatItNames(t *testing.T) {
 			},
 		} {
 			c.Kind = Clear
-			w, before, after := undergo(t, plot(torus), c.Event)
+			w, before, after := undergo(t, mappedWorld(torus), c.Event)
 			for _, p := range before {
 				x, y := w.World.XY(p.Pos)
 				if _, left := after[p.ID]; left == c.takes(p, x-500_000, y-6_000_000) {
@@ -71,7 +71,7 @@ func TestClearingTakesJustWhatItNames(t *testing.T) {
 }
 
 func TestThinningTakesItsFraction(t *testing.T) {
-	_, before, after := undergo(t, plot(true), Event{Kind: Thin, Fraction: number(0.3), MinDBH: number(0)})
+	_, before, after := undergo(t, mappedWorld(true), Event{Kind: Thin, Fraction: number(0.3), MinDBH: number(0)})
 	if left := float64(len(after)) / float64(len(before)); math.Abs(left-0.7) > 0.01 {
 		t.Errorf("%.3f are left", left)
 	}
@@ -85,7 +85,7 @@ func TestThinningAndStormsSpareTheUndergrowthUnlessTheyNameIt(t *testing.T) {
 			"sorrel": func(p Plant) bool { return p.Species == 8 },
 		} {
 			e.Species = species
-			_, before, after := undergo(t, plot(true), e)
+			_, before, after := undergo(t, mappedWorld(true), e)
 			for _, p := range before {
 				if _, left := after[p.ID]; !left && !takes(p) || left && takes(p) && e.Kind == Thin {
 					t.Fatalf("%s of %q: left is %t for %+v", e.Kind, species, left, p)
@@ -102,7 +102,7 @@ func TestAStormFellsTreesInGaps(t *testing.T) {
 	for _, torus := range []bool{false, true} {
 		var trees, felled, pairs, felledPairs float64
 		for seed := range uint64(12) {
-			c := plot(torus)
+			c := mappedWorld(torus)
 			c.Seed, c.Plants = seed, 4000
 			w, before, after := undergo(t, c, Event{Kind: Storm, Gaps: number(5), GapRadius: 10})
 			gone := func(p Plant) bool { return after[p.ID] != p }
@@ -133,7 +133,7 @@ func TestAStormFellsTreesInGaps(t *testing.T) {
 }
 
 func TestAStormFromASizeOf0TakesEveryPlantInItsGaps(t *testing.T) {
-	_, before, after := undergo(t, plot(true), Event{Kind: Storm, Gaps: number(20), GapRadius: 5, MinDBH: number(0)})
+	_, before, after := undergo(t, mappedWorld(true), Event{Kind: Storm, Gaps: number(20), GapRadius: 5, MinDBH: number(0)})
 	if felled, want := 1-float64(len(after))/float64(len(before)), 1-math.Exp(-20*math.Pi*25/1e4); !near(felled, want, 0.3) {
 		t.Errorf("it fells %.3f of the plants, want %.3f", felled, want)
 	}
@@ -148,7 +148,7 @@ func TestIntroducingNoPlantsChangesNothing(t *testing.T) {
 }
 
 func TestIntroducedPlantsFillTheirPlace(t *testing.T) {
-	c := plot(false)
+	c := mappedWorld(false)
 	c.Evolution = Evolution().Evolution
 	w, before, after := undergo(t, c, Event{Kind: Introduce, Species: "oak", Plants: 2000, DBH: 12, Place: Place{X: 500_100, Y: 6_000_080, Radius: 30}})
 	for _, p := range before {
@@ -217,7 +217,7 @@ func TestBadEventsNameTheCause(t *testing.T) {
 		"a hectare has room for only 6.25":          {Kind: Storm, Year: 1, Gaps: number(7), GapRadius: 20},
 		"more than the limit of 100 a square metre": {Kind: Introduce, Year: 1, Species: "oak", Plants: 5_000_000},
 	} {
-		c := plot(true)
+		c := mappedWorld(true)
 		c.Events = []Event{e}
 		if err := c.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -228,7 +228,7 @@ func TestBadEventsNameTheCause(t *testing.T) {
 // Plants that stand in an event's way are found here by brute force.
 func TestManyEventsOfAYearKeepTheirOrder(t *testing.T) {
 	for _, torus := range []bool{false, true} {
-		c, rng := plot(torus), rand.New(rand.NewPCG(1, 2))
+		c, rng := mappedWorld(torus), rand.New(rand.NewPCG(1, 2))
 		for range 100 {
 			x, y := 500_005+240*rng.Float64(), 6_000_005+150*rng.Float64()
 			strip := Place{Left: x - 100, Bottom: y, Width: 200, Height: 0.5}
@@ -262,7 +262,7 @@ func TestManyEventsOfAYearKeepTheirOrder(t *testing.T) {
 
 func TestAYearsEventsShareTheirPasses(t *testing.T) {
 	passes := func(events int) int {
-		c := plot(true)
+		c := mappedWorld(true)
 		for i := range events {
 			spot := Place{X: 500_010 + float64(i), Y: 6_000_050, Radius: 1}
 			c.Events = append(c.Events, Event{Kind: Introduce, Year: 1, Species: "oak", Plants: 1, Place: spot},

@@ -1,6 +1,7 @@
 package woodland
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/weald-sim/weald/engine"
@@ -31,7 +32,7 @@ func loadFirstRelease(ctx context.Context, config Config, checkpoint *engine.Che
 
 // firstTerrain is savedTerrain, or one more in a checkpoint of the first release, which began with the photons that reached the ground.
 func (c Config) firstTerrain(checkpoint *engine.Checkpoint) int {
-	first := len(checkpoint.Rasters)
+	first := cmp.Or(len(checkpoint.Rasters), savedTerrain+1) // the oldest checkpoints describe no raster
 	for _, layer := range c.Environment.Layers() {
 		if layer.hasPattern() {
 			first--

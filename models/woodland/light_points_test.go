@@ -16,7 +16,7 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 		c.Light.Ground = GroundPoints
 		var n, x, y, xx, yy, xy float64
 		for i, p := range must(start(t, c, onCPU).Plants.Rows()) {
-			if a, b := float64(byRaster[i].Light), float64(p.Light); p.Shadow == 0 {
+			if a, b := float64(byRaster[i].Light), float64(p.Light); float64(p.Crown) < c.Light.SmallestShade {
 				n, x, y, xx, yy, xy = n+1, x+a, y+b, xx+a*a, yy+b*b, xy+a*b
 			} else if a != b {
 				t.Fatalf("a crown's light is %g, want %g", b, a)
@@ -26,17 +26,6 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 		if !near(y, x, 0.05) || correlation < 0.7 {
 			t.Errorf("at %g a square metre, small plants get %.3f for %.3f, with a correlation of %.2f", density, y/n, x/n, correlation)
 		}
-	}
-}
-
-func TestTreesGrowAlikeByEitherLight(t *testing.T) {
-	t.Parallel()
-	c := sized(10_000)
-	want, _ := runTo(t, start(t, c, onCPU), 60).Census()
-	c.Light.Ground = GroundPoints
-	got, _ := runTo(t, start(t, c, onCPU), 60).Census()
-	if !near(got.StemsPerHectare, want.StemsPerHectare, 0.1) || !near(got.BiomassPerHectare, want.BiomassPerHectare, 0.05) {
-		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

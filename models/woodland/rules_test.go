@@ -5,16 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/weald-sim/weald/engine"
-	"github.com/weald-sim/weald/engine/enginetest"
-)
+	"gonum.org/v1/gonum/stat"
 
-func runPass(t *testing.T, w *Woodland, pass engine.Pass) {
-	t.Helper()
-	if err := w.World.Run(t.Context(), pass); err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/weald-sim/weald/kernels/sunlight"
+)
 
 func planted(t *testing.T, c Config, stems ...Stem) *Woodland {
 	w := must(FromStems(t.Context(), c, stems, onCPU))
@@ -22,95 +16,101 @@ func planted(t *testing.T, c Config, stems ...Stem) *Woodland {
 	return w
 }
 
-func TestPhotonsBalance(t *testing.T) {
-	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
-		for _, torus := range []bool{true, false} {
-			c := sized(2000)
-			c.World.Torus = torus
-			w := start(t, c, hardware)
-			w.sky.turn(3, c.Light.SkyAngle)
-			runPass(t, w, catchPhotonsPass(w.Plants, w.species, &w.sky, w.photons))
-			var caught, grounded int
-			for _, p := range must(w.Plants.Rows()) {
-				caught += int(p.Photons)
-			}
-			for _, left := range must(w.photons.Left().Cells()) {
-				grounded += int(left * photonsPerCell * photonsPerCell)
-			}
-			if caught == 0 || caught+grounded != w.photons.Points() {
-				t.Errorf("torus %v: %d caught and %d on the ground, of %d", torus, caught, grounded, w.photons.Points())
-			}
+// The oracles are the curves as their papers print them.
+func TestGrowthIsAPotentialTimesLightCrowdingAndSite(t *testing.T) {
+	c, oak := openPlot()
+	s := &c.Species[oak]
+	s.Moisture, s.Mortality, s.SmallMortality, s.Lifespan, s.StressMortality = Tolerance{0, 0.5, 1}, 0, 0, 0, 0
+	c.Environment.Moisture.Value = number(0.3)
+	sizes := []float64{2, 12, 30, 90}
+	var stems []Stem
+	for i, dbh := range sizes {
+		stems = append(stems, Stem{X: 50 + 2*float64(i), Y: 50, DBH: dbh, Species: oak})
+	}
+	s.Fecundity = 0
+	for _, p := range must(runTo(t, planted(t, c, stems...), 1).Plants.Rows()) {
+		dbh, k, least := sizes[p.ID.Low-1], float64(s.LightResponse), float64(s.MinLight)
+		potential := float64(s.Growth) * math.Exp(-0.5*math.Pow(math.Log(dbh/float64(s.GrowthDBH))/float64(s.GrowthBreadth), 2))
+		light := min((1-math.Exp(-k*(float64(p.Light)-least)))/(1-math.Exp(-k*(1-least))), 1)
+		want := potential * light * math.Exp(-float64(s.Sensitivity*p.Crowding)) * float64(1-p.Hardship)
+		if got := float64(p.DBH) - dbh; p.Hardship == 0 || !near(got, want, 1e-3) {
+			t.Errorf("an oak of %g cm with a hardship of %g grows %g cm, want %g", dbh, p.Hardship, got, want)
 		}
-	})
-}
-
-func TestALoneTreeHasFullLightEvenInACorner(t *testing.T) {
-	c := Default()
-	c.World, c.Light.SkyAngle = World{Width: 41, Height: 57, Left: 500_000, Bottom: -20}, 60
-	for _, corner := range [][2]float64{{500_000, -20}, {500_041, 37}} {
-		w := planted(t, c, Stem{X: corner[0], Y: corner[1], DBH: 100, Species: c.SpeciesIndex("beech")})
-		if light := must(w.Plants.Rows())[0].Light; !near(float64(light), 1, 0.03) {
-			t.Errorf("at %v it has %g of full light", corner, light)
+		height := 1.37 + float64(s.MaxHeight-1.37)*(1-math.Exp(-float64(s.HeightSlope/(s.MaxHeight-1.37)*p.DBH)))
+		if got := float64(p.Height(s.Traits)); !near(got, height, 1e-5) || !near(float64(s.DBHAt(float32(got))), float64(p.DBH), 1e-3) {
+			t.Errorf("an oak of %g cm is %g m high, want %g", p.DBH, got, height)
 		}
 	}
 }
 
-// Crowns placed at random let exp(-opacity x crown area index) through.
-func TestGroundLightFollowsBeerAndLambert(t *testing.T) {
-	c := sized(50_000)
-	w := start(t, c, onCPU)
-	var depth, light float64
-	for _, p := range must(w.Plants.Rows()) {
-		if p.Crown >= w.sky.SmallestCrown {
-			depth += float64(c.Species[p.Species].Opacity*p.Crown*p.Crown) * math.Pi / (w.Hectares() * 1e4)
+func TestPlantsDifferInGrowthOnlyIfAsked(t *testing.T) {
+	grown := func(variation float32) (increments []float64) {
+		c := sized(4000)
+		c.Start, c.Density, c.GrowthVariation, c.Species = BareGround, 1e-3, variation, trees()[:1]
+		c.Species[0].Sensitivity = 0
+		for _, p := range must(runTo(t, start(t, c, onCPU), 1).Plants.Rows()) {
+			increments = append(increments, float64(p.DBH-c.Species[0].SeedlingDBH))
 		}
+		return increments
 	}
-	cells := must(w.GroundLight.Cells())
-	for _, cell := range cells {
-		light += float64(cell) / float64(len(cells))
-	}
-	if !near(light, math.Exp(-depth), 0.03) {
-		t.Errorf("the ground has %g of full light, want %g", light, math.Exp(-depth))
+	expected, none := stat.MeanStdDev(grown(0), nil)
+	mean, spread := stat.MeanStdDev(grown(0.4), nil)
+	if lognormal := math.Sqrt(math.Exp(0.4*0.4) - 1); none > 1e-6 || !near(mean, expected, 0.03) || !near(spread/mean, lognormal, 0.06) {
+		t.Errorf("growth is %g ± %g cm, and with variation %g ± %g", expected, none, mean, spread)
 	}
 }
 
-// The oracle is the equation as it is usually printed, in centimetres.
-func TestGrowthIsJABOWAs(t *testing.T) {
-	for _, s := range trees() {
-		g, dMax, hMax := 100*float64(s.Growth), float64(s.MaxDBH), 100*float64(s.MaxHeight)
-		b2, b3 := 2*(hMax-137)/dMax, (hMax-137)/(dMax*dMax)
-		for _, d := range []float64{0.5, 5, 30, 0.9 * dMax} {
-			h := 137 + b2*d - b3*d*d
-			want := g * d * (1 - d*h/(dMax*hMax)) / (274 + 3*b2*d - 4*b3*d*d)
-			if got, height := s.increment(float32(d)), s.Height(float32(d)); !near(float64(got), want, 1e-4) || !near(100*float64(height), h, 1e-5) {
-				t.Errorf("%s of %g cm is %g m high and grows %g cm, want %g and %g", s.Name, d, height, got, h/100, want)
-			}
-		}
+// JABOWA's equation is in centimetres.
+func TestJABOWAsGrowthAndAnOpacityAreConverted(t *testing.T) {
+	s := Species{Traits: Traits{MaxDBH: 80, BaseHeight: 1.37, MaxHeight: 31, MaxCrown: 5, Opacity: 0.6}, JABOWA: number(2.6)}
+	s.Complete()
+	g, d, dMax, hMax := 260., 20., 80., 3100.
+	b2, b3 := 2*(hMax-137)/dMax, (hMax-137)/(dMax*dMax)
+	want := g * d * (1 - d*(137+b2*d-b3*d*d)/(dMax*hMax)) / (274 + 3*b2*d - 4*b3*d*d)
+	if got := float64(s.Potential(20)); !near(got, want, 0.01) {
+		t.Errorf("it grows %g cm, want %g", got, want)
+	}
+	var p Plant
+	p.Resize(40, s.Traits)
+	if got := float64(p.Solid(s.Traits).Alone(sunlight.Beam{}) / (math.Pi * p.Crown * p.Crown)); !near(got, 0.6, 0.06) {
+		t.Errorf("its crown stops %g of the light from overhead", got)
 	}
 }
 
 func TestCrowdingEqualsBruteForce(t *testing.T) {
 	c := sized(1000)
+	c.Competition.Beta = 0.7
 	w := start(t, c, onCPU)
 	plants, k := must(w.Plants.Rows()), c.Competition
 	side, _ := c.Size()
+	canham := func(p, q Plant, distance float64) float64 {
+		if distance > float64(k.Radius) {
+			return 0
+		}
+		return math.Pow(float64(p.DBH/30), float64(k.Gamma)) * math.Pow(float64(q.DBH/30), float64(k.Alpha)) / math.Pow(max(distance, 1), float64(k.Beta))
+	}
+	zones := func(p, q Plant, distance float64) float64 {
+		own, other := float64(p.Crown+k.RootGap/2), float64(q.Crown+k.RootGap/2)
+		small, large := min(own, other), max(own, other)
+		overlap := min(1, max(own+other-distance, 0)/(2*small)) * small * small / (own * own)
+		return overlap * (float64(k.Soil) + float64(k.Room)*small*small/(large*large))
+	}
 	for _, p := range plants {
-		var want float64
+		want, term := 0., zones
+		if w.sky.isShadedBy(p) {
+			term = canham
+		}
 		for _, q := range plants {
-			px, py := w.World.XY(p.Pos)
-			qx, qy := w.World.XY(q.Pos)
-			distance := math.Hypot(math.Remainder(px-qx, side), math.Remainder(py-qy, side))
-			own, other := float64(p.Crown+k.RootGap/2), float64(q.Crown+k.RootGap/2)
-			if p.ID == q.ID || distance > own+other {
+			if p.ID == q.ID || w.sky.isShadedBy(p) != w.sky.isShadedBy(q) {
 				continue
 			}
-			small, large := min(own, other), max(own, other)
-			overlap := min(1, (own+other-distance)/(2*small)) * small * small / (own * own)
-			term := overlap * (float64(k.Soil) + float64(k.Room)*small*small/(large*large))
+			px, py := w.World.XY(p.Pos)
+			qx, qy := w.World.XY(q.Pos)
+			part := term(p, q, math.Hypot(math.Remainder(px-qx, side), math.Remainder(py-qy, side)))
 			if p.Species != q.Species {
-				term *= float64(k.OtherSpecies)
+				part *= float64(k.OtherSpecies)
 			}
-			want += term
+			want += part
 		}
 		if math.Abs(float64(p.Crowding)-want) > 1e-4 {
 			t.Fatalf("plant %d has a crowding of %g, want %g", p.ID.Uint64(), p.Crowding, want)
@@ -122,9 +122,9 @@ func TestCrowdingEqualsBruteForce(t *testing.T) {
 func TestSeedsFollowThe2DtKernel(t *testing.T) {
 	c := Default()
 	c.World, c.Species = World{Width: 600, Height: 600, Left: -300, Bottom: -300}, trees()[:1]
-	c.Species[0].Fecundity, c.Species[0].Dispersal = 50_000, 10
+	c.Species[0].Fecundity, c.Species[0].FecundityDBH, c.Species[0].Dispersal = 50_000, c.Species[0].MaxDBH, 10
 	w := planted(t, c, Stem{DBH: float64(c.Species[0].MaxDBH)})
-	crop := float64(c.Species[0].Fecundity * c.Species[0].vigour(must(w.Plants.Rows())[0]))
+	crop := float64(c.Species[0].Fecundity * c.Species[0].Vigour(must(w.Plants.Rows())[0]))
 	seeds := must(w.Seeds.Rows())
 	for _, r := range []float64{3, 10, 100} {
 		within := slices.DeleteFunc(slices.Clone(seeds), func(s Seed) bool { return math.Hypot(w.World.XY(s.Pos)) > r })
@@ -137,10 +137,25 @@ func TestSeedsFollowThe2DtKernel(t *testing.T) {
 func TestTwoInAHundredReachTheLifespan(t *testing.T) {
 	c := sized(40_000)
 	c.Start, c.Species = BareGround, []Species{undergrowth()[3]}
-	c.Species[0].Fecundity, c.Species[0].StressMortality = 0, 0
+	c.Species[0].Fecundity, c.Species[0].StressMortality, c.Species[0].Mortality = 0, 0, 0
 	w := runTo(t, start(t, c, onCPU), int(c.Species[0].Lifespan))
 	if got := float64(w.Plants.Len()) / float64(c.Plants); !near(got, math.Exp(-4), 0.12) {
 		t.Errorf("%.4f survive, want %.4f", got, math.Exp(-4))
+	}
+}
+
+func TestDeathHasABackgroundRateAndOneForSmallStems(t *testing.T) {
+	const years = 5
+	for _, dbh := range []float32{1, 30} {
+		c := sized(20_000)
+		c.Start, c.Density, c.Species = BareGround, 0.1, trees()[:1]
+		s := &c.Species[0]
+		s.Fecundity, s.StressMortality, s.Lifespan, s.SeedlingDBH, s.MaxDBH = 0, 0, 0, dbh, dbh
+		s.StartDBH, s.MatureDBH, s.Mortality, s.SmallMortality, s.SmallDBH = dbh, dbh, 0.02, 0.1, 4
+		want := math.Exp(-years * (0.02 + 0.1*math.Exp(-float64(dbh)/4)))
+		if got := float64(runTo(t, start(t, c, onCPU), years).Plants.Len()) / float64(c.Plants); !near(got, want, 0.015) {
+			t.Errorf("%.3f of the stems of %g cm survive, want %.3f", got, dbh, want)
+		}
 	}
 }
 

@@ -103,28 +103,32 @@ func TestADenseStandThinsItselfAndGrowsRegular(t *testing.T) {
 	}
 }
 
-func TestMorePhotonsChangeTotalsLessThanSeedsDo(t *testing.T) {
-	const seeds, years = 10, 40
-	totals := func(photons float64) map[string][]float64 {
+func TestNumericalSettingsDoNotChangeTheEcology(t *testing.T) {
+	const seeds, years = 6, 60
+	totals := func(change func(*Light)) map[string][]float64 {
 		byName := map[string][]float64{}
 		for seed := range uint64(seeds) {
 			c := hectare(5000, seed)
-			c.Light.PhotonSpacing /= math.Sqrt(photons)
+			change(&c.Light)
 			for _, m := range runTo(t, start(t, c, onCPU), years).Summary() {
 				byName[m.Heading()] = append(byName[m.Heading()], m.Value)
 			}
 		}
 		return byName
 	}
-	usual := totals(1)
-	for _, photons := range []float64{2, 4} {
-		finer := totals(photons)
-		for _, name := range []string{"plants", "stems_ha", "basal_area_m2_ha", "biomass_t_ha"} {
+	usual := totals(func(*Light) {})
+	for setting, change := range map[string]func(*Light){
+		"four times the photons": func(l *Light) { l.PhotonSpacing /= 2 },
+		"cells of a metre":       func(l *Light) { l.GroundCell = 1 },
+		"light at points":        func(l *Light) { l.Ground = GroundPoints },
+	} {
+		other := totals(change)
+		for _, name := range []string{"plants", "plants_bilberry", "plants_sorrel", "stems_ha", "basal_area_m2_ha"} {
 			mean, spread := stat.MeanStdDev(usual[name], nil)
-			shift := stat.Mean(finer[name], nil) - mean
-			t.Logf("%s: %g times the photons shift it by %+.1f%%, and its standard deviation over seeds is %.1f%%", name, photons, 100*shift/mean, 100*spread/mean)
+			shift := stat.Mean(other[name], nil) - mean
+			t.Logf("%s shift %s by %+.1f%%, and its standard deviation over seeds is %.1f%%", setting, name, 100*shift/mean, 100*spread/mean)
 			if math.Abs(shift) >= spread {
-				t.Errorf("%s depends on the photons", name)
+				t.Errorf("%s depends on %s", name, setting)
 			}
 		}
 	}

@@ -89,6 +89,34 @@ func TestPopulationStaysWithinAFactorOfTwo(t *testing.T) {
 	}
 }
 
+func TestTheBuiltInWoodIsBelievable(t *testing.T) {
+	t.Parallel()
+	w := start(t, sized(30_000), onCPU)
+	for year := 0; year <= 250; year += 25 {
+		all, _ := runTo(t, w, year).Census()
+		if floor := meanGroundLight(w); all.BasalAreaPerHectare < 30 || all.BasalAreaPerHectare > 45 || floor < 0.02 || floor > 0.1 {
+			t.Errorf("in year %d it has %.1f m²/ha, and %.3f of the light on its floor", year, all.BasalAreaPerHectare, floor)
+		}
+	}
+	for _, tree := range trees() {
+		if height := tree.Height(30); height < 20 || height > 24 {
+			t.Errorf("a %s of 30 cm is %.1f m high", tree.Name, height)
+		}
+	}
+}
+
+func TestPioneersPersistInSmallGaps(t *testing.T) {
+	t.Parallel()
+	birches := func(gaps float32) float64 {
+		c := sized(15_000)
+		c.Events = []Event{{Kind: Storm, Year: 5, Every: 10, Gaps: &gaps, GapRadius: 15}}
+		return measure(runTo(t, start(t, c, onCPU), 400), "stems_ha_birch")
+	}
+	if stormy, calm := birches(0.7), birches(0); stormy < 5 || calm > 0 {
+		t.Errorf("after 400 years a hectare has %g birches with gaps, and %g without", stormy, calm)
+	}
+}
+
 func TestPioneersLeadAndShadeBearersFollow(t *testing.T) {
 	for seed := range uint64(2) {
 		c := sized(5000)
@@ -200,13 +228,12 @@ func TestTooManyPlantsAreRefused(t *testing.T) {
 func TestExtremeSettingsRun(t *testing.T) {
 	for name, change := range map[string]func(*Config){
 		"no plants":      func(c *Config) { c.Plants = 0 },
-		"one photon":     func(c *Config) { c.Light.PhotonSpacing = 10 },
-		"a low sky":      func(c *Config) { c.Light.SkyAngle, c.World.Torus = 75, false },
+		"a low sun":      func(c *Config) { c.Light.Latitude, c.Light.Diffuse, c.World.Torus = 90, 0, false },
 		"no gap":         func(c *Config) { c.Competition.RootGap = 0 },
 		"a narrow torus": func(c *Config) { c.World.Width, c.World.Height = 10, 333.3 },
 		"crowns wider than the world": func(c *Config) {
 			c.Plants, c.Species = 3, c.Species[:1]
-			c.Species[0].MaxCrown, c.Species[0].StartDBH, c.Species[0].Dispersal = 30, 2000, 10_000
+			c.Species[0].MaxCrown, c.Species[0].CrownFactor, c.Species[0].StartDBH, c.Species[0].Dispersal = 30, 30, 2000, 10_000
 		},
 		"many species": func(c *Config) {
 			for i := len(c.Species); i < mostSpecies; i++ {
