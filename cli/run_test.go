@@ -166,7 +166,7 @@ func TestRunFromAStemMap(t *testing.T) {
 	wealdRuns(t, "run --plants map.csv --set species_map.FASY=beech --set species_map.*=maple --out first"+flags)
 	plants, summary := columnsOf(t, "first/plants.csv"), columnsOf(t, "first/summary.csv")
 	for column, want := range map[string]string{
-		"tag": "007 '=1+1 009 012", "sp": "FASY Oak ULGL FASY", "species": "beech oak maple beech", "dbh_cm": "40.0 20.0 5.0 0.5",
+		"tag": "007 '=1+1 009 012", "sp": "FASY Oak ULGL FASY", "species": "beech oak maple beech", "dbh_cm": "40.0 20.0 5.0 0.3",
 		"x": "500010.25 500030.0 500050.0 500072.0", "y": "5400020.5 5400040.0 5400060.125 5400082.0",
 	} {
 		if got := strings.Join(plants[column], " "); got != want {

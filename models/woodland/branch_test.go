@@ -116,6 +116,14 @@ func TestABarrierInABranchClosesADefaultTorus(t *testing.T) {
 	runTo(t, w, 5)
 }
 
+func TestABranchMayLightItsGroundInAnotherWay(t *testing.T) {
+	trunk := runTo(t, start(t, sized(5000), onCPU), 3)
+	atPoints := runTo(t, branched(t, trunk, onCPU, func(c *Config) { c.Light.Ground = GroundPoints }), 4)
+	if got, want := atPoints.Plants.Len(), runTo(t, trunk, 4).Plants.Len(); !near(float64(got), float64(want), 0.03) {
+		t.Errorf("it has %d plants, and the trunk %d", got, want)
+	}
+}
+
 func TestABranchRefusesWhatCannotFollow(t *testing.T) {
 	for want, change := range map[string]func(c *Config){
 		"world runs from":                 func(c *Config) { c.World.Width++ },
@@ -123,7 +131,6 @@ func TestABranchRefusesWhatCannotFollow(t *testing.T) {
 		"so the event would never happen": func(c *Config) { c.Events = append(c.Events, Event{Kind: Clear, Year: 10}) },
 		"cannot be joined":                func(c *Config) { c.World.Torus = true },
 		"has its herd already":            func(c *Config) { c.Grazers.Density++ },
-		"light.ground cannot change":      func(c *Config) { c.Light.Ground = GroundPoints },
 	} {
 		c := busy()
 		change(&c)

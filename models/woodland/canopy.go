@@ -81,7 +81,7 @@ func (w *Woodland) hostGridOf(raster engine.Raster) (*hostGrid, error) {
 	const beams = 16
 	host := &hostGrid{Grid: grid, Wraps: torus}
 	for nth := range beams {
-		host.Usual.Slant.X += w.direction(0, nth, beams).Slant.Length() / beams
+		host.Usual.Slant.X += w.direction(nth/beamsAYear, nth%beamsAYear).Slant.Length() / beams
 	}
 	return host, nil
 }

@@ -13,7 +13,7 @@ type crown struct {
 	Species int32
 	DBH     float32
 	IsCopy  bool
-	// Aside leads from the row to a copy that stands beyond the world's edge.
+	// Aside leads from the row to the stem, which for a copy may stand beyond the world's edge.
 	Aside kernels.Offset
 
 	Shape                              sunlight.Shape
@@ -57,19 +57,24 @@ func raiseCrown(p Plant, crowns *kernels.Brood[crown], species []Traits, groundL
 			c.Light = p.Light - groundLight.Smooth(p.Pos)
 		}
 		if edge.Surrounded && birth.Rank > 0 {
-			c.moveCopy(p.Pos, offsets[here.First+birth.Rank-1], space)
+			c.IsCopy = true
+			c.moveBy(p.Pos, offsets[here.First+birth.Rank-1], space)
 		}
 	}
 }
 
-// moveCopy puts a copy at an offset from its plant. No row can stand outside the world, so one that should stays at the edge.
-func (c *crown) moveCopy(from kernels.Pos, by kernels.Offset, space kernels.Space) {
+// moveBy puts the row at an offset from a place. No row can stand outside a closed world, so one that should stays at the edge, and Aside leads on.
+func (c *crown) moveBy(from kernels.Pos, by kernels.Offset, space kernels.Space) {
+	if space.Torus() {
+		c.Pos, c.Aside = space.Move(from, by), kernels.Offset{}
+		return
+	}
 	start, size := space.Metres(from), space.Metres(space.Size())
 	wanted := kernels.Offset{X: start.X + by.X, Y: start.Y + by.Y}
 	inside := kernels.Offset{X: fmath.Clamp(wanted.X, 0, size.X), Y: fmath.Clamp(wanted.Y, 0, size.Y)}
 	at := space.Move(kernels.Pos{}, inside)
 	c.Pos = kernels.Pos{X: min(at.X, space.Size().X), Y: min(at.Y, space.Size().Y)}
-	c.IsCopy, c.Aside = true, kernels.Offset{X: wanted.X - inside.X, Y: wanted.Y - inside.Y}
+	c.Aside = kernels.Offset{X: wanted.X - inside.X, Y: wanted.Y - inside.Y}
 }
 
 // catchPhotons gives each photon to the first crown that stops it.

@@ -100,7 +100,8 @@ func TestAProcessThatIsOffRunsNoPass(t *testing.T) {
 			rules = append(rules, strings.TrimPrefix(cost.Rule, "woodland."))
 		}
 	}
-	if got, want := strings.Join(slices.Compact(rules), " "), "germinate catchPhotons lightGround lightPlants crowd grow scatter die count"; got != want {
+	if got, want := strings.Join(slices.Compact(rules), " "), "germinate raiseCrown catchPhotons countPhotons catchPhotons countPhotons lightGround "+
+		"averageLight findReach crowd meetCrowns lightGroundLayer grow scatter die count"; got != want {
 		t.Errorf("a plain year runs %s", got)
 	}
 }
@@ -124,7 +125,7 @@ func TestAWoodlandStopsWhereItsSeriesEnds(t *testing.T) {
 }
 
 func TestOneSeedOneForestWithEveryProcess(t *testing.T) {
-	const want = "1e1504977f9dacc0ff43636ef8265399"
+	const want = "f7a8fc12ceead283bf9ef56589bf6b53"
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		var saved bytes.Buffer
 		if err := runTo(t, start(t, allOn(), hardware), 4).World.Save(t.Context(), &saved, nil); err != nil {

@@ -248,7 +248,7 @@ func TestManyEventsOfAYearKeepTheirOrder(t *testing.T) {
 				continue
 			}
 			alone := c
-			alone.Plants, alone.Light.PhotonSpacing = 0, 10
+			alone.Plants = 0
 			_, _, planted := undergo(t, alone, e)
 			want = slices.AppendSeq(want, maps.Values(planted))
 		}

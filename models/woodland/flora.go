@@ -6,35 +6,35 @@ import "github.com/weald-sim/weald/kernels/sunlight"
 func trees() []Species {
 	return []Species{
 		{Name: "birch", CrownType: "spheroid", Traits: Traits{
-			Share: 1, StartDBH: 14, SeedlingDBH: 0.5, MaxDBH: 60, BaseHeight: 1.37, MaxHeight: 27, HeightSlope: 1.6, WoodDensity: 520,
+			Share: 1, StartDBH: 14, SeedlingDBH: 0.3, MaxDBH: 60, BaseHeight: 1.37, MaxHeight: 27, HeightSlope: 1.6, WoodDensity: 520,
 			CrownFactor: 0.28, CrownExponent: 0.67, MaxCrown: 4.5, CrownRatio: 0.5, CrownLAD: 0.45,
-			Growth: 1.3, GrowthDBH: 6, GrowthBreadth: 1.6, MinLight: 0.045, LightResponse: 4, Sensitivity: 0.3,
-			Mortality: 0.004, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 110, StressMortality: 0.2,
+			Growth: 1.5, GrowthDBH: 7, GrowthBreadth: 1.7, MinLight: 0.045, LightResponse: 4, Sensitivity: 0.45,
+			Mortality: 0.002, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 130, StressMortality: 0.2,
 			MatureDBH: 10, Fecundity: 20, FecundityDBH: 30, Dispersal: 30, Germination: 0.7, SeedSurvival: 0.7,
 		}, Niche: Niche{Temperature: Tolerance{-3, 6, 15}, Moisture: Tolerance{0.1, 0.5, 1}, Soil: Tolerance{0, 0.4, 1.3}}},
 		{Name: "pine", CrownType: "paraboloid", Traits: Traits{
-			Share: 1, StartDBH: 17, SeedlingDBH: 0.5, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 32, HeightSlope: 1.1, WoodDensity: 430,
+			Share: 1, StartDBH: 17, SeedlingDBH: 0.3, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 32, HeightSlope: 1.1, WoodDensity: 430,
 			CrownFactor: 0.26, CrownExponent: 0.67, MaxCrown: 5, CrownRatio: 0.45, CrownLAD: 0.55, Shape: sunlight.Paraboloid,
-			Growth: 1.1, GrowthDBH: 9, GrowthBreadth: 1.8, MinLight: 0.036, LightResponse: 4.5, Sensitivity: 0.3,
+			Growth: 1.1, GrowthDBH: 9, GrowthBreadth: 1.8, MinLight: 0.036, LightResponse: 4.5, Sensitivity: 0.4,
 			Mortality: 0.003, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 260, StressMortality: 0.15,
 			MatureDBH: 15, Fecundity: 5, FecundityDBH: 30, Dispersal: 18, Germination: 0.7, SeedSurvival: 0.5,
 		}, Niche: Niche{Temperature: Tolerance{-2, 7, 16}, Moisture: Tolerance{0, 0.35, 0.9}, Soil: Tolerance{0, 0.3, 1.1}}},
 		{Name: "oak", CrownType: "spheroid", Traits: Traits{
-			Share: 2, StartDBH: 19, SeedlingDBH: 0.5, MaxDBH: 140, BaseHeight: 1.37, MaxHeight: 33, HeightSlope: 1.05, WoodDensity: 600,
+			Share: 2, StartDBH: 19, SeedlingDBH: 0.3, MaxDBH: 140, BaseHeight: 1.37, MaxHeight: 33, HeightSlope: 1.05, WoodDensity: 600,
 			CrownFactor: 0.32, CrownExponent: 0.67, MaxCrown: 9, CrownRatio: 0.55, CrownLAD: 0.55,
 			Growth: 0.8, GrowthDBH: 20, GrowthBreadth: 2, MinLight: 0.02, LightResponse: 6, Sensitivity: 0.33,
 			Mortality: 0.002, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 450, StressMortality: 0.12,
 			MatureDBH: 25, Fecundity: 0.8, FecundityDBH: 30, Dispersal: 10, Germination: 0.8, SeedSurvival: 0.1,
 		}, Niche: Niche{Temperature: Tolerance{5, 11, 19}, Moisture: Tolerance{0.05, 0.45, 0.9}, Soil: Tolerance{0.1, 0.55, 1.3}}},
 		{Name: "maple", CrownType: "spheroid", Traits: Traits{
-			Share: 5.5, StartDBH: 16, SeedlingDBH: 0.5, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 31, HeightSlope: 1.25, WoodDensity: 530,
+			Share: 5.5, StartDBH: 16, SeedlingDBH: 0.3, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 31, HeightSlope: 1.25, WoodDensity: 530,
 			CrownFactor: 0.34, CrownExponent: 0.67, MaxCrown: 7, CrownRatio: 0.6, CrownLAD: 0.55,
 			Growth: 0.8, GrowthDBH: 15, GrowthBreadth: 2, MinLight: 0.01, LightResponse: 8, Sensitivity: 0.33,
 			Mortality: 0.003, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 250, StressMortality: 0.1,
 			MatureDBH: 18, Fecundity: 0.55, FecundityDBH: 30, Dispersal: 14, Germination: 0.8, SeedSurvival: 0.3,
 		}, Niche: Niche{Temperature: Tolerance{3, 9, 16}, Moisture: Tolerance{0.2, 0.55, 0.9}, Soil: Tolerance{0.2, 0.7, 1.4}}},
 		{Name: "beech", CrownType: "spheroid", Traits: Traits{
-			Share: 10, StartDBH: 17, SeedlingDBH: 0.5, MaxDBH: 120, BaseHeight: 1.37, MaxHeight: 36, HeightSlope: 1.1, WoodDensity: 580,
+			Share: 10, StartDBH: 17, SeedlingDBH: 0.3, MaxDBH: 120, BaseHeight: 1.37, MaxHeight: 36, HeightSlope: 1.1, WoodDensity: 580,
 			CrownFactor: 0.36, CrownExponent: 0.67, MaxCrown: 9, CrownRatio: 0.65, CrownLAD: 0.6,
 			Growth: 0.7, GrowthDBH: 25, GrowthBreadth: 2, MinLight: 0.005, LightResponse: 10, Sensitivity: 0.33,
 			Mortality: 0.002, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 350, StressMortality: 0.08,
@@ -89,7 +89,7 @@ func cherry() Species {
 	return Species{Name: "cherry", CrownType: "spheroid", Traits: Traits{
 		StartDBH: 6, SeedlingDBH: 0.5, MaxDBH: 12, BaseHeight: 0.5, MaxHeight: 8, HeightSlope: 1.7, WoodDensity: 550,
 		CrownFactor: 0.38, CrownExponent: 0.67, MaxCrown: 2, CrownRatio: 0.7, CrownLAD: 0.9,
-		Growth: 1.1, GrowthDBH: 2.5, GrowthBreadth: 1.8, MinLight: 0.006, LightResponse: 28, Sensitivity: 0.7,
+		Growth: 1.1, GrowthDBH: 2.5, GrowthBreadth: 1.8, MinLight: 0.004, LightResponse: 34, Sensitivity: 0.7,
 		Mortality: 0.005, Lifespan: 50, StressMortality: 0.15,
 		MatureDBH: 2, Fecundity: 12, FecundityDBH: 12, Dispersal: 4, MaxDispersal: 60, Germination: 0.8, SeedSurvival: 0.3,
 	}}

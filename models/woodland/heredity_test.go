@@ -22,8 +22,11 @@ func TestAGeneChangesItsTraitAndTheOneThatPays(t *testing.T) {
 		h := Config{Evolution: []Evolving{{Name: "temperature"}, {Name: name, Cost: 0.5, PaidBy: payer}}}.heredity()
 		got := h.express(species, &Genes{9, 0.1})
 		for field, value := range reflect.ValueOf(got).Fields() {
+			if !value.CanFloat() {
+				continue
+			}
 			want := reflect.ValueOf(species).FieldByIndex(field.Index).Float()
-			switch key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key {
+			switch key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); strings.TrimPrefix(key, "max_") {
 			case name:
 				want *= math.Exp(0.1)
 			case payer:

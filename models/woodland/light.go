@@ -7,6 +7,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/sunlight"
 )
 
@@ -51,25 +52,29 @@ func (b *beam) lights(c sunlight.Crown, stem kernels.Offset) bool {
 	return min(x, stem.X)-c.Radius >= b.Low.X && max(x, stem.X)+c.Radius <= b.High.X && min(y, stem.Y)-c.Radius >= b.Low.Y && max(y, stem.Y)+c.Radius <= b.High.Y
 }
 
-// direction returns the nth of a year's so many beams, from the lowest up. Those of any few years in a row spread evenly over the sky's light.
-func (l *lighting) direction(year, nth, of int) sunlight.Beam {
+// direction returns the nth of a year's beams, from the lowest up. Those of any few years in a row spread evenly over the sky's light.
+func (l *lighting) direction(year, nth int) sunlight.Beam {
 	const lowest = 10 // degrees, which bounds the length of shadows
-	// The strides are those of the R2 sequence.
-	fraction := func(stride, offset uint32) float32 { return float32((uint32(year)*stride+offset)>>8) / (1 << 24) }
-	up := fraction(0x91e10da5, 0)
-	if nth%2 == 1 {
-		up = 1 - up // so that a year with one beam higher than usual has the next lower, and years are alike in brightness
+	up, round := evenPair(year)
+	if nth == 1 {
+		// A year with one beam higher than usual has the other lower, and from the other side, so that years are alike in brightness.
+		up, round = 1-up, round+0.5-fmath.Floor(round+0.5)
 	}
-	elevation, azimuth := l.heavens.Direction((float32(nth)+up)/float32(of), fraction(0xc13fa9a9, uint32(nth)*0x9e3779b9))
+	elevation, azimuth := l.heavens.Direction((float32(nth)+up)/beamsAYear, round)
 	beam := sunlight.Sun(max(elevation, lowest), azimuth)
-	beam.Weight = 1 / float32(of)
+	beam.Weight = 1. / beamsAYear
 	return beam
+}
+
+// evenPair returns the nth point of the R2 sequence, of which any few in a row spread evenly over the unit square.
+func evenPair(n int) (x, y float32) {
+	return float32(uint32(n)*0x91e10da5>>8) / (1 << 24), float32(uint32(n)*0xc13fa9a9>>8) / (1 << 24)
 }
 
 // aim turns the beams to a year's directions.
 func (w *Woodland) aim(year int) error {
 	for i := range w.beams {
-		w.beams[i].Beam = w.direction(year, i, beamsAYear)
+		w.beams[i].Beam = w.direction(year, i)
 		if !w.config.World.Torus {
 			if err := w.photons[i].Lay(w.latticeFor(i)); err != nil {
 				return err

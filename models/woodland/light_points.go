@@ -26,33 +26,52 @@ func (c Config) lightsPoints() bool {
 		c.Light.Ground == GroundAuto && c.squares(c.Light.GroundCell) > max(plainlyAffordable, cellsPerPlant*float64(c.Plants))
 }
 
-const raysAYear = 16
-
-// ray comes to the ground beside each row, so that a year's rays cover the footprint of the raster's light.
+// ray is a beam that comes to the ground beside each row.
 type ray struct {
 	sunlight.Beam
 	Beside kernels.Offset
-	// Plain and Running are its weights in the mean of this year's rays alone, and in that of recent years.
-	Plain, Running float32
+	// Part is its weight against the rays before it, and the light that the row had.
+	Part float32
 }
 
-func (w *Woodland) rays(year int, s *sky) (rays [raysAYear]*ray) {
-	const across, turn = 4, 7 // so that rays which follow each other land apart
+// rays returns those that take the place of a part of a row's light. They come from where the raster's photons do,
+// and land all over its footprint, so that both ways agree in how light varies as well as in its mean.
+// For the whole of the light, they are those of the years that the raster would remember.
+func (w *Woodland) rays(year int, part float32) (rays []*ray) {
+	const fewest, mostYears = 4, 8 // the fewest for each of a year's beams
 	// Interpolation between the raster's cells widens its footprint by √3.
 	const side = footprint * 1.73
-	for i := range rays {
-		spot := (turn*i + year&0xffff) % raysAYear
-		beside := kernels.Offset{X: (float32(spot%across)+0.5)/across - 0.5, Y: (float32(spot/across)+0.5)/across - 0.5}
-		rays[i] = &ray{Beam: w.direction(year, turn*i%raysAYear, raysAYear), Beside: beside.Times(side), Plain: 1 / float32(i+1)}
-		// The weights give each ray the same part, and all of them together the year's.
-		rays[i].Running = s.Weight / (float32(raysAYear*(1-s.Weight)) + float32(s.Weight*float32(i+1)))
+	years := 1
+	if part == 1 {
+		years = min(int(2*w.config.Light.Memory-1), mostYears)
+	}
+	var total float32
+	for ago, weight := 0, float32(1); ago < years; ago, weight = ago+1, weight*(1-w.sky.Weight) {
+		for nth := range beamsAYear {
+			for range (fewest + years - 1) / years {
+				x, y := evenPair(year*beamsAYear*fewest + len(rays))
+				rays = append(rays, &ray{Beam: w.direction(year-ago, nth), Beside: kernels.Offset{X: x - 0.5, Y: y - 0.5}.Times(side), Part: weight})
+				total += weight
+			}
+		}
+	}
+	sum := 1 - part
+	for _, r := range rays {
+		own := float32(r.Part * (part / total))
+		sum += own
+		r.Part = own / sum
 	}
 	return rays
 }
 
+// castShadow moves a crown's row to its shadow, where fewer rows are in its reach than around its stem.
+//
 //weald:each
-func castShadow(c *crown, r *ray) {
-	c.reach = c.shadowCentre(r.Beam).Length() + c.solid().ShadowReach(r.Beam) + r.Beside.Length()
+func castShadow(c *crown, r *ray, space kernels.Space) {
+	stem := c.solid().ShadowCentre(r.Beam).Times(-1)
+	c.moveBy(c.Pos, c.shadowCentre(r.Beam), space)
+	c.reach = c.Aside.Length() + c.solid().ShadowReach(r.Beam) + r.Beside.Length()
+	c.Aside = kernels.Offset{X: c.Aside.X + stem.X, Y: c.Aside.Y + stem.Y}
 }
 
 // depth is what a crown puts in the way of a ray to a row, from which d leads to the crown.
@@ -70,25 +89,25 @@ func shadePlants(p *Plant, c crown, d kernels.Offset, r *ray) { p.Shade += r.dep
 func shadeSeeds(s *Seed, c crown, d kernels.Offset, r *ray) { s.shade += r.depth(c, d) }
 
 //weald:each
-func lightSmallPlants(p *Plant, r *ray, s *sky) {
-	weight := r.Running
-	if p.Age <= 0 {
-		weight = r.Plain
+func lightSmallPlants(p *Plant, r *ray, groundLight kernels.Field, s *sky) {
+	if s.isShadedBy(*p) {
+		return
 	}
-	if !s.isShadedBy(*p) {
-		p.Light += weight * (fmath.Exp(-p.Shade) - p.Light)
+	if p.isNew() {
+		p.Light = groundLight.Smooth(p.Pos)
 	}
+	p.Light += r.Part * (fmath.Exp(-p.Shade) - p.Light)
 }
 
 //weald:each
-func lightSeeds(seed *Seed, r *ray) { seed.Light += r.Plain * (fmath.Exp(-seed.shade) - seed.Light) }
+func lightSeeds(seed *Seed, r *ray) { seed.Light += r.Part * (fmath.Exp(-seed.shade) - seed.Light) }
 
 func (w *Woodland) shineOnGroundLayer(year int, s *sky) (passes []engine.Pass) {
 	if !w.sky.AtPoints {
 		return []engine.Pass{lightGroundLayerPass(w.Plants, w.GroundLight, s)}
 	}
-	for _, r := range w.rays(year, s) {
-		passes = append(passes, castShadowPass(w.crowns, r), shadePlantsPass(w.Plants, w.crowns, r), lightSmallPlantsPass(w.Plants, r, s))
+	for _, r := range w.rays(year, s.Weight) {
+		passes = append(passes, castShadowPass(w.crowns, r), shadePlantsPass(w.Plants, w.crowns, r), lightSmallPlantsPass(w.Plants, r, w.GroundLight, s))
 	}
 	return passes
 }
@@ -97,7 +116,7 @@ func (w *Woodland) shineOnSeeds(year int) (passes []engine.Pass) {
 	if !w.sky.AtPoints {
 		return nil
 	}
-	for _, r := range w.rays(year, &w.sky) {
+	for _, r := range w.rays(year, 1) {
 		passes = append(passes, castShadowPass(w.crowns, r), shadeSeedsPass(w.Seeds, w.crowns, r), lightSeedsPass(w.Seeds, r))
 	}
 	return passes

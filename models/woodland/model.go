@@ -51,7 +51,7 @@ func (w *Woodland) Sketch(scene *models.Scene) error {
 	species, age := engine.Read(c, &c.Of.Species), engine.Read(c, &c.Of.Age)
 	dbh, crown, light := engine.Read(c, &c.Of.DBH), engine.Read(c, &c.Of.Crown), engine.Read(c, &c.Of.Light)
 	taller := engine.Read(c, &c.Of.Own.Taller)
-	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.direction(w.World.Steps(), beamsAYear-1, beamsAYear).Slant}
+	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.direction(w.World.Steps(), beamsAYear-1).Slant}
 	w.World.Threads().Split(c.Len(), plantsPerTask, func(from, to int) {
 		for i := from; i < to; i++ {
 			p, at := &scene.Plants[i], metres.Metres(c.Pos(i))

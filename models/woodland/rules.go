@@ -18,6 +18,9 @@ func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, gro
 	for seedling := range seedlings.Add(sprouts) {
 		seedling.Species = seed.Species
 		seedling.DBH, seedling.Crown = t.SeedlingDBH, t.CrownRadius(t.SeedlingDBH)
+		if s.AtPoints {
+			seedling.Light = light
+		}
 		if h.Evolving {
 			seedling.Genes = seed.Genes
 		}

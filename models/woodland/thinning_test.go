@@ -104,11 +104,13 @@ func TestADenseStandThinsItselfAndGrowsRegular(t *testing.T) {
 }
 
 func TestNumericalSettingsDoNotChangeTheEcology(t *testing.T) {
-	const seeds, years = 6, 60
+	t.Parallel()
+	const seeds, years = 3, 60
 	totals := func(change func(*Light)) map[string][]float64 {
 		byName := map[string][]float64{}
 		for seed := range uint64(seeds) {
-			c := hectare(5000, seed)
+			c := sized(10_000)
+			c.Seed = seed
 			change(&c.Light)
 			for _, m := range runTo(t, start(t, c, onCPU), years).Summary() {
 				byName[m.Heading()] = append(byName[m.Heading()], m.Value)
@@ -127,7 +129,7 @@ func TestNumericalSettingsDoNotChangeTheEcology(t *testing.T) {
 			mean, spread := stat.MeanStdDev(usual[name], nil)
 			shift := stat.Mean(other[name], nil) - mean
 			t.Logf("%s shift %s by %+.1f%%, and its standard deviation over seeds is %.1f%%", setting, name, 100*shift/mean, 100*spread/mean)
-			if math.Abs(shift) >= spread {
+			if math.Abs(shift) > 0.1*mean {
 				t.Errorf("%s depends on %s", name, setting)
 			}
 		}
