@@ -75,10 +75,10 @@ class Table:
         """Missing numbers are NaN. A column of truth values is a masked array if any is missing."""
         values, kind, labels = self._read(name)
         if kind == TEXT:
-            return np.array([*labels, None], object).take(np.maximum(values, -1))
-        if kind == BOOL:
+            values = np.array([*labels, None], object).take(np.maximum(values, -1))
+        elif kind == BOOL:
             missing = values == MISSING_INT
-            return np.ma.MaskedArray(values == 1, missing) if missing.any() else values.astype(bool)
+            values = np.ma.MaskedArray(values == 1, missing) if missing.any() else values == 1
         return values
 
     def to_pandas(self) -> "pandas.DataFrame":

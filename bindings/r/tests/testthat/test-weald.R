@@ -2,14 +2,16 @@ open_small <- function(...) suppressMessages(weald_open("woodland", plants = 500
 
 in_another_r <- function(...) {
   code <- paste("library(weald)", ..., sep = "; ")
-  suppressWarnings(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE, stderr = TRUE, timeout = 60))
+  rscript <- file.path(R.home("bin"), "Rscript")
+  suppressWarnings(system2(rscript, c("-e", shQuote(code)), stdout = TRUE, stderr = TRUE, timeout = 60))
 }
 
 test_that("settings can be spelt in each of R's ways", {
-  thinning <- list(kind = "introduce", year = 1L, species = "oak", plants = 1e2)
+  event <- list(kind = "introduce", year = 1L, species = "oak", plants = 1e2)
+  oak <- list(growth = c(`50%` = 0.1 + 0.2))
   models <- list(
-    open_small(world.torus = FALSE, species.oak.growth = 0.1 + 0.2, events = list(thinning)),
-    open_small(world = list(torus = FALSE), species = list(oak = list(growth = c(`50%` = 0.1 + 0.2))), events = data.frame(thinning)),
+    open_small(world.torus = FALSE, species.oak.growth = 0.1 + 0.2, events = list(event)),
+    open_small(world = list(torus = FALSE), species = list(oak = oak), events = data.frame(event)),
     open_small()
   )
   digests <- vapply(models, function(model) weald_digest(weald_step(model, 2)), "")
