@@ -35,6 +35,14 @@ func TestOrderAgreesWithAStableSort(t *testing.T) {
 	}
 }
 
+func TestTiesAreSettledOnlyAmongEqualKeys(t *testing.T) {
+	// The first three keys differ only in bits for which an entry has no room.
+	keys := Keys{Low: []uint32{0, 1, 1, 9}, High: []uint32{1 << 31, 1 << 31, 1 << 31, 0}, Tie: func(a, b uint32) int { return cmp.Compare(b%3, a%3) }}
+	if got := AllCores.Order(keys); !slices.Equal(got, []uint32{3, 0, 2, 1}) {
+		t.Error(got)
+	}
+}
+
 func TestPiecesCoverTheRangeOnce(t *testing.T) {
 	for length, want := range map[int][][2]int{0: {}, 3: {{0, 3}}, 8: {{0, 4}, {4, 8}}, 9: {{0, 4}, {4, 8}, {8, 9}}} {
 		if got := Gather(3, length, 4, func(from, to int) [2]int { return [2]int{from, to} }); !slices.Equal(got, want) {
@@ -56,4 +64,18 @@ func TestAHelpersPanicComesToTheCaller(t *testing.T) {
 		started.Wait()
 		panic("in a helper")
 	})
+}
+
+// BenchmarkOrder has IDs as a woodland does after some years: half counted, and half hashed.
+func BenchmarkOrder(b *testing.B) {
+	const count = 1 << 20
+	random, keys := rand.New(rand.NewPCG(1, 2)), Keys{Low: make([]uint32, count), High: make([]uint32, count)}
+	for row, number := range random.Perm(count) {
+		if keys.Low[row] = uint32(number); random.IntN(2) == 0 {
+			keys.Low[row], keys.High[row] = random.Uint32(), random.Uint32()
+		}
+	}
+	for b.Loop() {
+		AllCores.Order(keys)
+	}
 }

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -14,18 +15,24 @@ type Keys struct {
 	Tie func(a, b uint32) int
 }
 
-func (k *Keys) entry(row int) entry {
-	e := entry{low: k.Low[row], row: uint32(row)}
-	if k.High != nil {
-		e.high = k.High[row]
+func (k *Keys) of(row int) uint64 {
+	if k.High == nil {
+		return uint64(k.Low[row])
 	}
-	return e
+	return uint64(k.High[row])<<32 | uint64(k.Low[row])
 }
 
-// entry takes 12 bytes, where a uint64 would pad it to 16.
-type entry struct{ low, high, row uint32 }
+// compare is for the rows that their entries do not tell apart.
+func (k *Keys) compare(a, b uint32) int {
+	order := cmp.Compare(k.of(int(a)), k.of(int(b)))
+	if order == 0 && k.Tie != nil {
+		order = k.Tie(a, b)
+	}
+	return cmp.Or(order, cmp.Compare(a, b))
+}
 
-func (e entry) key() uint64 { return uint64(e.high)<<32 | uint64(e.low) }
+// entry has a row in its lower half, and in its upper the 32 bits of the key that follow those which chose its pile.
+type entry = uint64
 
 // Order lists the rows by their keys. It deals them into piles that fit in a cache, and then sorts each pile.
 func (t Threads) Order(keys Keys) []uint32 {
@@ -35,25 +42,20 @@ func (t Threads) Order(keys Keys) []uint32 {
 		var s sorter
 		return func(pile, next int) {
 			first, end := starts[pile], starts[next]
-			s.sort(entries[first:end])
-			for i, e := range entries[first:end] {
-				order[first+i] = e.row
-			}
-			if keys.Tie != nil {
-				settleTies(entries[first:end], order[first:end], keys.Tie)
-			}
+			keys.list(s.sorted(entries[first:end]), order[first:end])
 		}
 	})
 	return order
 }
 
-func settleTies(sorted []entry, rows []uint32, tie func(a, b uint32) int) {
+// list takes the rows out of sorted entries, and settles their ties.
+func (k *Keys) list(sorted []entry, rows []uint32) {
 	for from, to := 0, 1; from < len(sorted); from, to = to, to+1 {
-		for to < len(sorted) && sorted[to].key() == sorted[from].key() {
-			to++
+		for rows[from] = uint32(sorted[from]); to < len(sorted) && sorted[to]>>32 == sorted[from]>>32; to++ {
+			rows[to] = uint32(sorted[to])
 		}
 		if to-from > 1 {
-			slices.SortFunc(rows[from:to], tie)
+			slices.SortFunc(rows[from:to], k.compare)
 		}
 	}
 }
@@ -61,29 +63,36 @@ func settleTies(sorted []entry, rows []uint32, tie func(a, b uint32) int) {
 // piles divides keys by their number of bits, and then evenly. So IDs that are counted and IDs that are hashed both spread out.
 type piles struct {
 	count   int
-	octaves [65]struct{ first, shift, mask uint32 }
+	octaves [65]octave
+}
+
+// octave has the keys of one length. Multiplying one by lift drops its leading 1, and brings the bits after it to the top.
+type octave struct {
+	lift         uint64
+	first, count uint64
 }
 
 // pilesFor gives each octave piles in proportion to its share of a sample.
 func pilesFor(keys Keys) *piles {
-	const rowsPerPile, mostSamples = 1 << 13, 1 << 12
+	const rowsPerPile, mostSamples = 1 << 11, 1 << 12
 	p, stride := &piles{}, len(keys.Low)/mostSamples+1
 	var rows [len(p.octaves)]uint
 	for row := 0; row < len(keys.Low); row += stride {
-		rows[bits.Len64(keys.entry(row).key())] += uint(stride)
+		rows[bits.Len64(keys.of(row))] += uint(stride)
 	}
 	for length := range p.octaves {
-		octave, free := &p.octaves[length], max(length-1, 0)
-		used := min(bits.Len(rows[length]/rowsPerPile), free)
-		octave.first, octave.shift, octave.mask = uint32(p.count), uint32(free-used), 1<<used-1
-		p.count += 1 << used
+		count := 1 << min(bits.Len(rows[length]/rowsPerPile), max(length-1, 0))
+		p.octaves[length] = octave{lift: 1 << (65 - length), first: uint64(p.count), count: uint64(count)}
+		p.count += count
 	}
 	return p
 }
 
-func (p *piles) of(key uint64) uint32 {
-	octave := &p.octaves[bits.Len64(key)]
-	return octave.first + uint32(key>>(octave.shift&63))&octave.mask
+// of returns a key's pile, and at the top of rest, its bits that follow.
+func (p *piles) of(key uint64) (pile, rest uint64) {
+	o := &p.octaves[bits.Len64(key)]
+	pile, rest = bits.Mul64(key*o.lift, o.count)
+	return o.first + pile, rest
 }
 
 // deal returns the rows pile by pile, and where each pile starts, with the end of the last.
@@ -91,13 +100,7 @@ func (t Threads) deal(keys Keys) (entries []entry, starts []int) {
 	const leastShare = 1 << 15
 	count, p := len(keys.Low), pilesFor(keys)
 	share := max(count/(2*t.Count())+1, leastShare)
-	places := Gather(t, count, share, func(from, to int) []uint32 {
-		sizes := make([]uint32, p.count)
-		for row := from; row < to; row++ {
-			sizes[p.of(keys.entry(row).key())]++
-		}
-		return sizes
-	})
+	places := Gather(t, count, share, func(from, to int) []uint32 { return p.sizes(keys, from, to) })
 	starts = make([]int, p.count+1)
 	for pile := range p.count {
 		place := uint32(starts[pile])
@@ -107,73 +110,78 @@ func (t Threads) deal(keys Keys) (entries []entry, starts []int) {
 		starts[pile+1] = int(place)
 	}
 	entries = Make[entry](count)
-	t.Split(count, share, func(from, to int) {
-		own := places[from/share]
-		for row := from; row < to; row++ {
-			e := keys.entry(row)
-			place := &own[p.of(e.key())]
-			entries[*place] = e
-			*place++
-		}
-	})
+	t.Split(count, share, func(from, to int) { p.fill(entries, places[from/share], keys, from, to) })
 	return entries, slices.Compact(starts)
 }
 
-// sorter holds scratch memory. ends is a stack, with a part for each call of sort that is under way.
+func (p *piles) sizes(keys Keys, from, to int) []uint32 {
+	sizes := make([]uint32, p.count)
+	for row := from; row < to; row++ {
+		pile, _ := p.of(keys.of(row))
+		sizes[pile]++
+	}
+	return sizes
+}
+
+func (p *piles) fill(entries []entry, places []uint32, keys Keys, from, to int) {
+	for row := from; row < to; row++ {
+		pile, rest := p.of(keys.of(row))
+		place := places[pile]
+		entries[place], places[pile] = rest&^math.MaxUint32|uint64(row), place+1
+	}
+}
+
+// sorter holds scratch memory. ends is a stack, with a part for each call of spread that is under way.
 type sorter struct {
-	copied []entry
-	ends   []uint32
+	spare []entry
+	ends  []uint32
 }
 
 // fewEntries are best sorted by insertion.
 const fewEntries = 24
 
-// sort spreads entries by the leading bits of their keys. Those are mostly even, which leaves little to compare.
-func (s *sorter) sort(entries []entry) {
+// sorted spreads entries by their leading bits. Those are mostly even, which leaves little to compare. The result is valid until the next call.
+func (s *sorter) sorted(entries []entry) []entry {
 	if len(entries) > fewEntries {
-		s.spread(entries)
+		s.spare = slices.Grow(s.spare[:0], len(entries))[:len(entries)]
+		s.spread(entries, s.spare, 0, math.MaxUint64)
+		entries = s.spare
 	}
 	for i := 1; i < len(entries); i++ {
 		e, place := entries[i], i
-		for ; place > 0 && entries[place-1].key() > e.key(); place-- {
+		for ; place > 0 && entries[place-1] > e; place-- {
 			entries[place] = entries[place-1]
 		}
 		entries[place] = e
 	}
+	return entries
 }
 
-// spread leaves no entry further than fewEntries from its place.
-func (s *sorter) spread(entries []entry) {
+// spread moves entries, which lie within two bounds, so that none is further than fewEntries from its place.
+func (s *sorter) spread(from, to []entry, lowest, highest uint64) {
 	const mostBits = 16
-	lowest, highest := uint64(math.MaxUint64), uint64(0)
-	for _, e := range entries {
-		lowest, highest = min(lowest, e.key()), max(highest, e.key())
-	}
-	if lowest == highest {
-		return
-	}
-	shift := max(0, bits.Len64(highest-lowest)-min(bits.Len(uint(len(entries)))+1, mostBits)) & 63
+	shift := max(0, bits.Len64(highest-lowest)-min(bits.Len(uint(len(from)))+1, mostBits)) & 63
 	below := len(s.ends)
 	s.ends = append(s.ends, make([]uint32, (highest-lowest)>>shift+1)...)
 	ends := s.ends[below:]
-	for _, e := range entries {
-		ends[(e.key()-lowest)>>shift]++
+	for _, e := range from {
+		ends[(e-lowest)>>shift]++
 	}
 	var start, largest uint32
 	for i, size := range ends {
 		ends[i], start, largest = start, start+size, max(largest, size)
 	}
-	s.copied = append(s.copied[:0], entries...)
-	for _, e := range s.copied {
-		end := &ends[(e.key()-lowest)>>shift]
-		entries[*end] = e
+	for _, e := range from {
+		end := &ends[(e-lowest)>>shift]
+		to[*end] = e
 		*end++
 	}
 	if largest > fewEntries {
 		start = 0
 		for _, end := range ends {
-			if end-start > fewEntries {
-				s.spread(entries[start:end])
+			if crowd := from[start:end]; len(crowd) > fewEntries {
+				copy(crowd, to[start:end])
+				s.spread(crowd, to[start:end], slices.Min(crowd), slices.Max(crowd))
 			}
 			start = end
 		}
