@@ -1,4 +1,4 @@
-// Package libweald makes a C library of some models. weald.h and weald_bmi.h declare its functions, and docs/library.md describes them.
+// Package libweald makes a C library of some models. weald.h and weald_bmi.h declare its functions, and docs/hosts.md describes them.
 //
 // A main package offers the models, and is built with go build -buildmode=c-shared:
 //

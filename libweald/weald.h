@@ -1,4 +1,4 @@
-/* Weald's C library. docs/library.md describes it.
+/* Weald's C library. docs/hosts.md describes it.
  *
  * Every function that returns an int returns WEALD_OK, or else leaves its cause for weald_error.
  * Text is UTF-8. Any thread may use any handle: calls on one handle take turns, and those on several run at once. */

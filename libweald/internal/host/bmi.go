@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -86,8 +87,7 @@ func (s *Session) describeVariables() error {
 		if !slices.Contains(rasters, raster) {
 			rasters = append(rasters, raster)
 		}
-		units := cmp.Or(strings.ReplaceAll(field.Unit, "°C", "degC"), "1")
-		variables = append(variables, Variable{field.Name, units, slices.Index(rasters, raster), raster.Columns * raster.Rows, field.Set != nil})
+		variables = append(variables, Variable{field.Name, standardUnits(field.Unit), slices.Index(rasters, raster), raster.Columns * raster.Rows, field.Set != nil})
 	}
 	for _, m := range s.run.Model.Summary() {
 		if !slices.Contains(s.fieldNames(), m.Heading()) {
@@ -96,6 +96,20 @@ func (s *Session) describeVariables() error {
 	}
 	s.variables, s.rasters = variables, rasters
 	return nil
+}
+
+var (
+	plainSigns = strings.NewReplacer("°C", "degC", "²", "2", "³", "3", "⁻", "-", "¹", "1", "·", " ")
+	divisor    = regexp.MustCompile(` ?/ ?(\pL+)(\d*)`)
+)
+
+// standardUnits spells a unit as the standard asks, so that g/m² becomes g m-2.
+func standardUnits(unit string) string {
+	unit = divisor.ReplaceAllStringFunc(plainSigns.Replace(unit), func(text string) string {
+		parts := divisor.FindStringSubmatch(text)
+		return " " + parts[1] + "-" + cmp.Or(parts[2], "1")
+	})
+	return cmp.Or(strings.TrimSpace(strings.TrimPrefix(unit, "1 ")), "1")
 }
 
 // unitsIn spells the units with which a measure's name ends, as in basal_area_m2_ha, in the manner of UDUNITS.

@@ -188,4 +188,8 @@ func TestUnitsAreSpeltAsUDUNITSHasThem(t *testing.T) {
 	if got != `["1" "ha-1" "t ha-1" "m" "1"]` {
 		t.Error(got)
 	}
+	got = fmt.Sprintf("%q", namesOf([]string{"", "°C", "g/m²", "m³ / ha / year", "1/d", "kg·m⁻²"}, standardUnits))
+	if got != `["1" "degC" "g m-2" "m3 ha-1 year-1" "d-1" "kg m-2"]` {
+		t.Error(got)
+	}
 }
