@@ -25,7 +25,7 @@ func TestThePagesQuoteTheExamples(t *testing.T) {
 		return all
 	}
 	for page, source := range map[string]string{
-		"embedding.md": read("rules.go", "rules_test.go", "example_test.go"),
+		"embedding.md": read("rules.go", "rules_test.go", "program_test.go"),
 		"own-model.md": read("../starter/model/rules.go", "../starter/model/model.go"),
 	} {
 		snippets := snippet.FindAllStringSubmatch(read("../../docs/"+page), -1)

@@ -15,7 +15,7 @@ var outsideBench = flag.Bool("outside-bench", false, "time the rule of a module 
 func TestAModuleOutsideTheCheckout(t *testing.T) {
 	dir := usersModule(t, "package tutorial\n")
 	for _, from := range []string{
-		root + "/go.sum", root + "/examples/tutorial/rules.go", root + "/examples/tutorial/rules_test.go", root + "/examples/tutorial/example_test.go",
+		root + "/go.sum", root + "/examples/tutorial/rules.go", root + "/examples/tutorial/rules_test.go", root + "/examples/tutorial/program_test.go",
 		"testdata/outside/count.go", "testdata/outside/count_test.go",
 	} {
 		content, err := os.ReadFile(from)

@@ -1,4 +1,4 @@
-// Survival measures which angles and ratios survive in the lsystem model, and prints the tables of docs/lsystem.md.
+// Survival measures which angles and ratios survive in the lsystem model, and prints tables from which docs/lsystem.md quotes.
 package main
 
 import (
