@@ -11,6 +11,8 @@ const (
 	tileSide = contract.TileSide
 	// longestStretch is a number of tiles: one for each bit of a word.
 	longestStretch = 64
+	// talliedLines is the height of the jobs that a disc is cut into if it has too many points to tally.
+	talliedLines = contract.TalliedPoints / tileSide
 )
 
 // coverer works through a lattice tile by tile. A tile's points stay in the cache of the goroutine that owns it.
@@ -21,41 +23,42 @@ type coverer struct {
 	launches    []*prepared
 	column, row []int32
 	x, y, span  []float32
-	// taken serves one launch, and shares several.
-	taken, covered []uint32
-	shares         reducer
-	left           []float32
+	taken       []uint32
+	left        []float32
+	// results has a reducer for each tally.
+	results []reducer
+	// stored lists the slots of the cells' own results.
+	stored      []int
+	patchHeight int
 }
 
 // Cover implements contract.Backend.
 func (b *Backend) Cover(walk contract.Walk) {
 	b.do(func() {
-		count := walk.Taken.Rows.Count
+		count, first := walk.Launches[0].Rows.Count, walk.Launches[0].Kernel
 		c := &coverer{
 			Walk: &walk, isa: b.isa, index: contract.StateIn[index](&walk.Index.State),
 			column: as[int32](b.words(walk.Disc[contract.DiscColumn])), row: as[int32](b.words(walk.Disc[contract.DiscRow])),
 			x: as[float32](b.words(walk.Disc[contract.DiscX])), y: as[float32](b.words(walk.Disc[contract.DiscY])),
 			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),
-			taken: b.words(walk.Taken), covered: b.words(walk.Covered), left: as[float32](b.words(walk.Left)),
+			taken: b.words(walk.Taken), left: as[float32](b.words(walk.Left)), results: b.newReducers(walk.Results, count), stored: storedSlots(first),
 		}
+		_, c.patchHeight = b.isa.Patch(first.OnCells)
 		for i, launch := range walk.Launches {
 			c.launches = append(c.launches, b.prepare(launch, i))
 		}
-		erase(b, c.taken[:count])
-		erase(b, c.covered[:min(count, len(c.covered))])
-		if c.sharing() {
-			c.shares = b.newReducer(contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}, count)
-		}
+		erase(b, c.taken[:min(count, len(c.taken))])
 
 		// Where most tiles are empty, one search serves a stretch of them.
 		size, stretch := c.index.area.Size, tileSide
-		if pieces(int(size.X), tileSide)*pieces(int(size.Y), tileSide) > max(c.index.searchable(), longestStretch) {
+		if len(c.stored) == 0 && pieces(int(size.X), tileSide)*pieces(int(size.Y), tileSide) > max(c.index.searchable(), longestStretch) {
 			stretch *= longestStretch
 		}
 		across := pieces(int(size.X), stretch)
 		b.each(across*pieces(int(size.Y), tileSide), func(w *worker, task int) {
 			left, bottom := int32(task%across*stretch), int32(task/across*tileSide)
 			w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+int32(stretch), size.X), min(bottom+tileSide, size.Y)
+			w.call.Columns = size.X
 			if stretch == tileSide {
 				c.tile(w)
 			} else {
@@ -69,13 +72,12 @@ func (b *Backend) Cover(walk contract.Walk) {
 				codes[row] = b.faults[sorted]
 			}
 			b.err = walk.Launches[0].Blame(codes)
-		} else if c.sharing() {
-			b.deliver(c.shares, walk.Taken)
+		}
+		for i := 0; i < len(c.results) && b.err == nil; i++ {
+			b.deliver(c.results[i], walk.Into[i], walk.Launches[0].Blame)
 		}
 	})
 }
-
-func (c *coverer) sharing() bool { return len(c.Launches) > 1 }
 
 // stretch works on those of a row of tiles that a disc reaches.
 func (c *coverer) stretch(w *worker) {
@@ -96,10 +98,9 @@ func (c *coverer) stretch(w *worker) {
 }
 
 func (c *coverer) tile(w *worker) {
-	const discsPerCall = 512
 	call := &w.call
 	c.listDiscs(w)
-	if len(call.Discs) == 0 {
+	if len(call.Discs) == 0 && len(c.stored) == 0 {
 		if c.left != nil {
 			c.leaveAll(call)
 		}
@@ -109,20 +110,14 @@ func (c *coverer) tile(w *worker) {
 	call.Tile = slices.Grow(call.Tile[:0], words)[:words] // it is left clear
 	bottom, top := c.linesReached(w.jobs)
 
-	for i, launch := range c.Launches {
-		w.bind(c.launches[i]).Order = c.index.order
-		perDisc := launch.Kernel.Tallies * c.isa.Lanes()
-		call.Tallies = slices.Grow(call.Tallies[:0], discsPerCall*perDisc)[:discsPerCall*perDisc]
-		for first := 0; first < len(call.Discs); first += discsPerCall {
-			end := min(first+discsPerCall, len(call.Discs))
-			call.Jobs = w.jobs[first*contract.DiscJobWords : end*contract.DiscJobWords]
-			if launch.Kernel.Code[c.isa](call); perDisc > 0 {
-				c.creditShares(call.Discs[first:end], call.Tallies)
-			}
-		}
+	for _, launch := range c.launches {
+		c.visit(w, launch)
 	}
 	w.jobs = w.jobs[:0]
-	if !c.sharing() {
+	if len(c.stored) > 0 {
+		c.endCells(w)
+	}
+	if c.taken != nil {
 		c.creditHolders(w, call.Tile[bottom*tileSide:top*tileSide])
 	}
 	if c.left != nil {
@@ -130,6 +125,25 @@ func (c *coverer) tile(w *worker) {
 	}
 	for variable := range slices.Chunk(call.Tile, contract.TileWords) {
 		clear(variable[bottom*tileSide : top*tileSide])
+	}
+}
+
+// visit runs a kernel for the tile's discs, a batch at a time.
+func (c *coverer) visit(w *worker, launch *prepared) {
+	const batch = contract.BatchRows
+	call, code := w.bind(launch), launch.Code[c.isa]
+	call.Order = c.index.order
+	atLeast(&call.Tallies, batch*launch.Tallies*contract.TallyWords)
+	for first := 0; first < len(call.Discs); first += batch {
+		if first > 0 && len(c.stored) > 0 {
+			call.Stage = contract.Settling
+			code(call)
+		}
+		end := min(first+batch, len(call.Discs))
+		call.Stage, call.Jobs = contract.Visiting, w.jobs[first*contract.DiscJobWords:end*contract.DiscJobWords]
+		if code(call); launch.Tallies > 0 {
+			c.creditTallies(call.Discs[first:end], call.Tallies)
+		}
 	}
 }
 
@@ -143,8 +157,7 @@ func (c *coverer) linesReached(jobs []int32) (bottom, top int) {
 	for job := range slices.Chunk(jobs, contract.DiscJobWords) {
 		bottom, top = min(bottom, int(job[contract.DiscJobBottom])), max(top, int(job[contract.DiscJobTop]))
 	}
-	_, patchHeight := c.isa.Patch()
-	return bottom, pieces(top, patchHeight) * patchHeight
+	return min(bottom, top), pieces(top, c.patchHeight) * c.patchHeight
 }
 
 // listDiscs makes a job for each image of a disc that may cover a point of the tile.
@@ -158,18 +171,22 @@ func (c *coverer) listDiscs(w *worker) {
 			w.runs = c.index.search(w.runs, class, tile, int64(class.largest*contract.SpanMargin+1.75))
 		}
 	}
-	_, patchHeight := c.isa.Patch()
-	width, height, lines := call.Right-call.Left, call.Top-call.Bottom, -int32(patchHeight)
+	width, height, lines := call.Right-call.Left, call.Top-call.Bottom, -int32(c.patchHeight)
 	jobs, discs := w.jobs[:0], call.Discs[:0]
 	for _, r := range w.runs {
 		for row := r.First; row < r.End; row++ {
 			span := c.span[row] * contract.SpanMargin
 			left, right := extent(c.column[row]+r.ShiftX-call.Left, c.x[row], span, width)
 			bottom, top := extent(c.row[row]+r.ShiftY-call.Bottom, c.y[row], span, height)
-			if left < right && bottom < top {
-				jobs = append(jobs, int32(row), left, right, bottom&lines, top, r.ShiftX, r.ShiftY, int32(len(discs)))
+			if left >= right || bottom >= top {
+				continue
+			}
+			for bottom &= lines; len(c.results) > 0 && (right-left)*(top-bottom) > contract.TalliedPoints && bottom+talliedLines < top; bottom += talliedLines {
+				jobs = append(jobs, int32(row), left, right, bottom, bottom+talliedLines, r.ShiftX, r.ShiftY, int32(len(discs)))
 				discs = append(discs, row)
 			}
+			jobs = append(jobs, int32(row), left, right, bottom, top, r.ShiftX, r.ShiftY, int32(len(discs)))
+			discs = append(discs, row)
 		}
 	}
 	w.jobs, call.Discs = jobs, discs

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
 )
 
 func (c *coverer) creditHolders(w *worker, holders []uint32) {
@@ -23,18 +24,15 @@ func (c *coverer) creditHolders(w *worker, holders []uint32) {
 	}
 }
 
-func (c *coverer) creditShares(discs, tallies []uint32) {
-	lanes := c.isa.Lanes()
-	for i, row := range discs {
-		var shares int64
-		var points uint32
-		for lane := range lanes {
-			shares += int64(tallies[2*i*lanes+lane])
-			points += tallies[(2*i+1)*lanes+lane]
-		}
-		c.shares.add(c.index.order[row], shares)
-		if c.covered != nil {
-			atomic.AddUint32(&c.covered[c.index.order[row]], points)
+func (c *coverer) creditTallies(discs, tallies []uint32) {
+	for _, row := range discs {
+		for i := range c.results {
+			result, tally := &c.results[i], int64(tallies[0])
+			if result.isSum {
+				tally = int64(int32(tallies[0])) + int64(int32(tallies[1]))<<fixed.LimbBits
+			}
+			result.add(c.index.order[row], tally)
+			tallies = tallies[contract.TallyWords:]
 		}
 	}
 }
@@ -53,7 +51,7 @@ func (c *coverer) leaveAll(call *contract.Call) {
 // poolLeft writes the fraction of points without a holder for each of the tile's cells.
 func (c *coverer) poolLeft(w *worker, bottom, top int) {
 	call := &w.call
-	patchWidth, patchHeight := c.isa.Patch()
+	patchWidth, patchHeight := c.isa.Patch(false)
 	if c.Pool >= patchWidth && c.isa != contract.Portable {
 		c.poolPatches(w)
 		return
@@ -77,7 +75,7 @@ func (c *coverer) poolLeft(w *worker, bottom, top int) {
 func (c *coverer) poolPatches(w *worker) {
 	call, free := &w.call, atLeast(&w.unsorted, tileSide*tileSide)
 	w.Zeros(free, call.Tile[:tileSide*tileSide])
-	patchWidth, patchHeight := c.isa.Patch()
+	patchWidth, patchHeight := c.isa.Patch(false)
 	across, up, perLine := c.Pool/patchWidth, c.Pool/patchHeight, tileSide/patchWidth
 	columns, width, perPoint := int(c.index.area.Size.X)/c.Pool, int(call.Right-call.Left)/c.Pool, 1/float32(c.Pool*c.Pool)
 	for row := range int(call.Top-call.Bottom) / c.Pool {

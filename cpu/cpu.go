@@ -77,7 +77,11 @@ type worker struct {
 	counts   []int32
 	unsorted []uint32
 	sums     []int64
-	_        [64]byte // keeps neighbours off its cache lines
+	// buffers are the call's, where windows stand in for some.
+	buffers, windows [][]uint32
+	// patched lists the words of the call's Patches that are not zero.
+	patched []*uint32
+	_                [64]byte // keeps neighbours off its cache lines
 }
 
 // New returns a back end that may use the given number of threads and bytes.
@@ -127,10 +131,15 @@ func (b *Backend) Map(launch contract.Launch, part contract.Part) {
 			first = stateOf(launch.Rows).firstNew
 		}
 		shared, code := b.prepare(launch, 0), launch.Kernel.Code[b.isa]
+		shifters := newShifters(launch.Shifts, shared.buffers)
 		b.split(end-first, kernelRows, func(w *worker, from, to int) {
 			call := w.bind(shared)
 			call.From, call.To, call.Turns = int32(first+from), int32(first+to), int32(pieces(to-from, b.isa.Lanes()))
-			code(call)
+			if len(shifters) > 0 {
+				w.mapShifted(code, shifters)
+			} else {
+				code(call)
+			}
 		})
 		if b.failed() {
 			b.err = launch.Blame(b.faults[:end])

@@ -29,7 +29,7 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 		owners := b.words(reduce.Owner)[:reduce.Owner.Rows.Count]
 		for i, result := range reduce.Results {
 			terms, count := b.words(reduce.Terms[i]), reduce.Into[i].Rows.Count
-			r := b.newReducer(result, count)
+			r := b.newReducers([]contract.Result{result}, count)[0]
 			b.split(len(owners), copyRows, func(w *worker, first, end int) {
 				w.sums = slices.Grow(w.sums[:0], copyRows)[:copyRows]
 				if count <= fewOwners {
@@ -38,18 +38,21 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 					r.addByRun(owners[first:end], r.widen(w.sums[:end-first], terms[first:end]))
 				}
 			})
-			if b.deliver(r, reduce.Into[i]); b.failed() {
-				b.err = reduce.Blame(b.faults[:count])
+			if b.deliver(r, reduce.Into[i], reduce.Blame); b.err != nil {
 				return
 			}
 		}
 	})
 }
 
-func (b *Backend) newReducer(result contract.Result, owners int) reducer {
-	r := reducer{Result: result, isSum: result.Reduction.IsSum(), wide: grow(&b.memory, &b.wide, 2*owners)[:2*owners]}
-	erase(b, r.wide)
-	return r
+// newReducers returns some that last until it is next called.
+func (b *Backend) newReducers(results []contract.Result, owners int) (reducers []reducer) {
+	wide := grow(&b.memory, &b.wide, 2*owners*len(results))[:2*owners*len(results)]
+	erase(b, wide)
+	for i, result := range results {
+		reducers = append(reducers, reducer{Result: result, isSum: result.Reduction.IsSum(), wide: wide[2*owners*i:][:2*owners]})
+	}
+	return reducers
 }
 
 func (r reducer) widen(values []int64, terms []uint32) []int64 {
@@ -136,7 +139,7 @@ func (r reducer) add(owner uint32, value int64) {
 }
 
 // deliver writes the finished results to their column.
-func (b *Backend) deliver(r reducer, into *contract.Buffer) {
+func (b *Backend) deliver(r reducer, into *contract.Buffer, blame contract.Blame) {
 	column, faults := b.words(into), grow(&b.memory, &b.faults, into.Rows.Count)
 	quantum := float32(math.Ldexp(1, r.Quantum))
 	kind := fixed.Kind{Sum: r.isSum, Float: r.Reduction.IsFloat(), Lowest: r.Reduction.IsLowest(), Keep: r.Start == contract.Keeping}
@@ -150,4 +153,7 @@ func (b *Backend) deliver(r reducer, into *contract.Buffer) {
 			}
 		}
 	})
+	if b.failed() {
+		b.err = blame(faults[:into.Rows.Count])
+	}
 }

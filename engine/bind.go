@@ -82,6 +82,9 @@ func (r *run) bind() error {
 			return errors.New("its grid was not made for this world: use kernels.NewTiling(world.Space(), ...)")
 		}
 	}
+	if err := r.checkCells(); err != nil {
+		return err
+	}
 	r.completeEnv()
 	r.share()
 	r.writes = slices.DeleteFunc(slices.Clone(r.Rule.Writes), func(word int) bool {
@@ -102,8 +105,10 @@ func (r *run) completeEnv() {
 	switch {
 	case r.Rule.Kind == contract.Near && r.args[0].table != r.args[1].table:
 		r.env.Apart = 1 << 31
-	case r.Rule.Kind == contract.Cover:
+	case r.lattice != nil:
 		r.env.Lattice = r.lattice.gridFor(r.env.Key)
+	case r.Rule.Kind == contract.Cover:
+		r.env.Lattice = *r.args[1].table.grid
 	}
 }
 
@@ -135,12 +140,10 @@ func (r *run) bindArg(i int, param contract.Param) error {
 	}
 
 	switch {
-	case r.Args[i] == any(r.zero) && r.changes(i):
-		return errZeroField
-	case param.Role == contract.FieldRole:
-		arg.layout, arg.first = layoutOf(reflect.TypeFor[kernels.Grid]()), unsafe.Pointer(arg.table.grid)
-	case arg.layout.err != nil || arg.layout.signature != param.Layout:
+	case param.Role != contract.FieldRole && (arg.layout.err != nil || arg.layout.signature != param.Layout):
 		return errors.New("its type has changed since the rule was compiled: run go generate")
+	case param.Role == contract.FieldRole || param.Role == contract.LayersRole:
+		arg.layout, arg.first = layoutOf(reflect.TypeFor[kernels.Grid]()), unsafe.Pointer(arg.table.grid)
 	case param.Role == contract.ArrayRole:
 		return r.upload(i, arg.inPages())
 	case param.Role == contract.TotalsRole:
@@ -153,11 +156,6 @@ func (r *run) bindArg(i int, param contract.Param) error {
 		return r.upload(i, words)
 	}
 	return nil
-}
-
-// changes reports whether the rule writes to an argument that is a field.
-func (r *run) changes(arg int) bool {
-	return arg == 0 && len(r.Rule.Writes) > 0 || arg == 1 && r.Rule.Kind == contract.Link && len(r.Rule.Results) > 0
 }
 
 func (r *run) copyOf(arg int, name string, l *layout) *hostCopy {

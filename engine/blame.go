@@ -111,7 +111,7 @@ func (s suspects) first(codes []uint32) (row int, id kernels.ID, err error) {
 }
 
 func (s suspects) describe(row int) (subject string, values []ColumnValue, err error) {
-	if s.grid != nil && s.name != "field" {
+	if s.grid != nil && s.raster.Columns == 0 {
 		return s.name, nil, nil
 	}
 	words := make([]uint32, len(s.columns))
@@ -122,17 +122,19 @@ func (s suspects) describe(row int) (subject string, values []ColumnValue, err e
 		}
 		words[word] = column[row]
 	}
-	if s.grid != nil {
-		columns := int(s.grid.Columns)
-		return "cell", []ColumnValue{{"Column", int32(row % columns)}, {"Row", int32(row / columns)}, {"Value", math.Float32frombits(words[0])}}, nil
+	first := contract.RowColumns
+	if s.grid == nil {
+		x, y := s.world.XY(kernels.Pos{X: int32(words[contract.PosX]), Y: int32(words[contract.PosY])})
+		subject, values = s.name+" with id", []ColumnValue{{"X", x}, {"Y", y}}
+	} else {
+		subject, values = "cell", []ColumnValue{{"Column", int32(row) % s.grid.Columns}, {"Row", int32(row) / s.grid.Columns}}
+		first = min(first, len(words)-1)
 	}
-	x, y := s.world.XY(kernels.Pos{X: int32(words[contract.PosX]), Y: int32(words[contract.PosY])})
-	values = []ColumnValue{{"X", x}, {"Y", y}}
 	for word, bits := range words {
-		if described := s.layout.words[word]; word >= contract.RowColumns && !slices.Contains(s.lost, word) {
+		if described := s.layout.words[word]; word >= first && !slices.Contains(s.lost, word) {
 			typed := map[contract.WordType]any{contract.Float32: math.Float32frombits(bits), contract.Int32: int32(bits), contract.Uint32: bits, contract.Bool: bits != 0}
 			values = append(values, ColumnValue{described.Name, typed[described.Type]})
 		}
 	}
-	return s.name + " with id", values, nil
+	return subject, values, nil
 }

@@ -20,7 +20,9 @@ const (
 )
 
 // mayBeBlank counts in the upper half of an ID, which is zero for the rows that the host adds.
-func mayBeBlank(word int) bool { return word >= contract.RowColumns || word == contract.IDHigh }
+func (t *table) mayBeBlank(word int) bool {
+	return word >= contract.RowColumns || word == contract.IDHigh || t.hasLayers()
+}
 
 func (t *table) isBlank(word int) bool { return t.contents[word] != written }
 
@@ -94,27 +96,23 @@ func (r *run) prepareColumns() {
 		self.forWriting(word)
 	}
 	for _, result := range rule.Results {
-		if rule.Kind == contract.Cover {
-			self.forWriting(result.Column)
-		} else {
-			r.args[1].table.forWriting(result.Column)
-		}
+		r.args[result.Arg].table.forWriting(result.Column)
 	}
 	for i, kernel := range rule.Kernels {
 		for slot, binding := range kernel.Buffers {
 			switch t := r.args[binding.Arg].table; {
-			case binding.From != contract.FromColumn && binding.From != contract.FromUnsorted || !r.needs(i, slot):
-			case r.isChildColumn(binding):
+			case !r.needs(i, slot):
+			case r.isChildColumn(binding), binding.From == contract.FromFresh:
 				t.forWriting(binding.Word)
-			default:
+			case readsColumn(binding):
 				t.forReading(binding.Word)
 			}
 		}
 	}
 	switch rule.Kind {
 	case contract.Near:
-		self.forReading(rule.OwnReach)
-		r.args[1].table.forReading(rule.OtherReach)
+		self.forReading(max(rule.OwnReach, 0))
+		r.args[1].table.forReading(max(rule.OtherReach, 0))
 	case contract.Link:
 		if r.args[1].table.grid == nil {
 			self.forReading(rule.Owner)

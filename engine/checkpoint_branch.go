@@ -41,7 +41,7 @@ func (c *Checkpoint) Cells(field int) ([]float32, error) {
 	}
 	fields := 0
 	for i, t := range c.header.Tables {
-		if t.Raster == nil {
+		if !t.isPlainField() {
 			continue
 		}
 		fields++

@@ -32,7 +32,7 @@ type Checkpoint struct {
 	Steps int
 	// Note is what was given to [World.Save].
 	Note []byte
-	// Rasters has that of each field, in the order in which they were made.
+	// Rasters has that of each field without layers, in the order in which they were made.
 	Rasters []Raster
 
 	header  checkpointHeader
@@ -79,7 +79,7 @@ func ReadCheckpoint(ctx context.Context, source io.ReaderAt, size int64) (*Check
 		return nil, damaged("its header does not describe its contents")
 	}
 	for _, t := range c.header.Tables {
-		if t.Raster != nil {
+		if t.isPlainField() {
 			c.Rasters = append(c.Rasters, *t.Raster)
 		}
 	}
@@ -141,6 +141,8 @@ func (c *Checkpoint) columnsOf(ctx context.Context, table int) io.Reader {
 	return io.NewSectionReader(heedfulReader{ctx, c.columns}, start, c.header.Tables[table].bytes())
 }
 
+func (t savedTable) isPlainField() bool { return t.Raster != nil && t.Name == fieldName }
+
 func (t savedTable) bytes() int64 { return 4 * int64(t.Rows) * int64(len(t.Columns)) }
 
 // load fills a table from each of the saved ones, but for those that are nil.
@@ -196,7 +198,7 @@ func (t *table) takes(saved []string) bool {
 	word := 0
 	kept := slices.DeleteFunc(t.columnNames(), func(name string) bool {
 		word++
-		return mayBeBlank(word-1) && !slices.Contains(saved, name)
+		return t.mayBeBlank(word-1) && !slices.Contains(saved, name)
 	})
 	return slices.Equal(saved, kept)
 }

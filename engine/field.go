@@ -12,7 +12,15 @@ import (
 )
 
 // Field is a raster of float32 values that rules can read and update.
-type Field struct{ *table }
+type Field struct {
+	*table
+	// isLayer says that its column is one of a [Layers].
+	isLayer bool
+}
+
+const fieldName = "field"
+
+var fieldLayout = layoutOf(reflect.TypeFor[struct{ Value float32 }]())
 
 // NewField adds a field of zeros to a world.
 func (w *World) NewField(raster Raster) (*Field, error) {
@@ -50,7 +58,7 @@ var (
 )
 
 func (w *World) newField(raster Raster) (*Field, error) {
-	f := &Field{table: w.newTable("field", layoutOf(reflect.TypeFor[struct{ Value float32 }]()))}
+	f := &Field{table: w.newTable(fieldName, fieldLayout)}
 	if err := f.lay(raster); err != nil {
 		return nil, err
 	}
@@ -59,20 +67,40 @@ func (w *World) newField(raster Raster) (*Field, error) {
 
 // lay gives the field a raster of zeros.
 func (f *Field) lay(raster Raster) error {
-	w := f.world
+	if f.isLayer {
+		return errors.New("a layer cannot have another raster than the others")
+	}
+	if err := f.spread(raster); err != nil {
+		return err
+	}
+	f.authors[0] = ""
+	f.world.backend.Clear(f.columns[0])
+	return f.world.finish()
+}
+
+// spread makes a table's rows the cells of a raster.
+func (t *table) spread(raster Raster) error {
+	w := t.world
 	raster.Extent = w.orWhole(raster.Extent)
 	if err := w.checkRaster(raster, contract.MostRows); err != nil {
 		return fmt.Errorf("field: %w", err)
 	}
-	before := f.grid
-	f.grid = new(w.gridOf(raster)) // a table with a grid needs no room for sorting
-	if err := f.resize(raster.Columns * raster.Rows); err != nil {
-		f.grid = before
+	before := t.grid
+	t.grid = new(w.gridOf(raster)) // a table with a grid needs no room for sorting
+	if err := t.resize(raster.Columns * raster.Rows); err != nil {
+		t.grid = before
 		return err
 	}
-	f.raster, f.authors[0] = raster, ""
-	w.backend.Clear(f.columns[0])
-	return w.finish()
+	t.raster = raster
+	return nil
+}
+
+// checkCount returns why the cells cannot be set to so many values, if they cannot.
+func (t *table) checkCount(values int) error {
+	if t.world.err == nil && values != t.rows.Count {
+		return fmt.Errorf("a field of %d by %d cells cannot take %d values", t.raster.Columns, t.raster.Rows, values)
+	}
+	return t.world.err
 }
 
 // HoldsCells lets the compiler check that a pass is given a field.
@@ -102,12 +130,11 @@ func (f *Field) Set(cells []float32) error {
 	switch {
 	case f == nil:
 		return errNilField
-	case f.world.err != nil:
-		return f.world.err
-	case f == f.world.zero:
+	case f.world.err == nil && f == f.world.zero:
 		return errZeroField
-	case len(cells) != f.rows.Count:
-		return fmt.Errorf("a field of %d by %d cells cannot take %d values", f.raster.Columns, f.raster.Rows, len(cells))
+	}
+	if err := f.checkCount(len(cells)); err != nil {
+		return err
 	}
 	words := make([]uint32, len(cells))
 	for i, value := range cells {

@@ -55,8 +55,18 @@ func (r *run) launch(kernel int, over *table, buffer func(contract.Binding) *con
 		} else { // it is not written, and what is read of it is ignored
 			launch.Buffers[slot] = r.args[binding.Arg].table.columns[0]
 		}
+		if binding.From == contract.FromBeside {
+			launch.Shifts = append(launch.Shifts, contract.Shift{
+				Slot: slot, East: binding.East, North: binding.North, Field: r.args[binding.Arg].table.grid, Columns: over.raster.Columns,
+			})
+		}
 	}
 	return launch
+}
+
+// readsColumn reports whether a buffer is a column as it stands.
+func readsColumn(binding contract.Binding) bool {
+	return binding.From == contract.FromColumn || binding.From == contract.FromUnsorted || binding.From == contract.FromBeside
 }
 
 func (r *run) isChildColumn(binding contract.Binding) bool {
@@ -66,10 +76,10 @@ func (r *run) isChildColumn(binding contract.Binding) bool {
 // buffer returns a column, or scratch that is the pass's until it ends.
 func (r *run) buffer(binding contract.Binding) *contract.Buffer {
 	t := r.args[binding.Arg].table
-	switch binding.From {
-	case contract.FromColumn, contract.FromUnsorted:
+	switch {
+	case readsColumn(binding):
 		return t.columns[binding.Word]
-	case contract.FromArray, contract.FromTable:
+	case binding.From == contract.FromArray, binding.From == contract.FromTable:
 		return t.columns[0]
 	}
 	if t == r.args[0].table {

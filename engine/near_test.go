@@ -140,3 +140,29 @@ func TestNearReadsTheStateFromBeforeThePass(t *testing.T) {
 		}
 	})
 }
+
+func TestNearReachesAsFarAsAnExpressionOfEachRow(t *testing.T) {
+	fars := [2]float64{0.5, 2} // the table is sorted for the first when the second comes
+	agree(t, func(st *stage) (got [2][2][]Plant) {
+		for across, other := range []*engine.Table[Plant]{st.first, st.second} {
+			for i, far := range fars {
+				got[across][i] = st.step(st.first, NearWorkedOutPass(st.first, other, float32(far*st.reach)))
+			}
+		}
+		return got
+	}, func(t *testing.T, s sowing, got [2][2][]Plant) {
+		for across, others := range [][]Plant{s.plants, s.others} {
+			for i, far := range fars {
+				checkNear(t, s, others, got[across][i], func(self, other *Plant) float64 {
+					own, theirs := self.Reach/2+self.Lean.X/self.Size/8, min(other.Reach, float32(far*s.reach))*other.Size/6
+					return float64(max(own, 0)) + float64(max(theirs, 0)) + 0.125
+				}, func(want *Plant, _ Plant, near []neighbour) {
+					want.Count, want.Kinds = int32(len(near)), 0
+					for _, n := range near {
+						want.Kinds -= n.Kind
+					}
+				})
+			}
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -34,10 +35,13 @@ func (r *run) execute() {
 func (r *run) settle() {
 	self := r.args[0].table
 	for _, column := range r.writes {
-		if fresh := (contract.Binding{From: contract.FromFresh, Word: column}); r.scratch[fresh] != nil {
-			self.columns[column], r.scratch[fresh] = r.scratch[fresh], self.columns[column]
-		}
 		self.changed(column)
+	}
+	for binding, fresh := range r.scratch {
+		if binding.From == contract.FromFresh {
+			column := &r.args[binding.Arg].table.columns[binding.Word]
+			*column, r.scratch[binding] = fresh, *column
+		}
 	}
 	for arg := range min(2, len(r.args)) {
 		if dead := r.scratch[contract.Binding{From: contract.FromDead, Arg: arg}]; dead != nil {
@@ -53,7 +57,7 @@ func (r *run) settle() {
 
 // ordering is what a table is sorted for.
 type ordering struct {
-	// reach is the column that sets a row's size class, or 0.
+	// reach is the column that sets a row's size class, or contract.WorkedOut, or 0.
 	reach         int
 	shared, sides float32
 	// scale is the length of one unit of reach, in steps.
@@ -66,12 +70,22 @@ func (t *table) changed(column int) {
 	}
 }
 
-// optional returns a column, or nil for 0.
-func (t *table) optional(column int) *contract.Buffer {
-	if column == 0 {
-		return nil
+// reaches returns each row's part of a Near's reach, or nil, and the first kernel after those that have worked them out.
+func (r *run) reaches() (own, others *contract.Buffer, next int) {
+	var parts [2]*contract.Buffer
+	next = 1
+	for side, column := range []int{r.Rule.OwnReach, r.Rule.OtherReach} {
+		switch t := r.args[side].table; column {
+		case 0:
+		case contract.WorkedOut:
+			r.stage("sort")
+			r.backend.Map(r.launch(next, t, r.buffer), contract.AllRows)
+			parts[side], next = r.buffer(contract.Reach(side)), next+1
+		default:
+			parts[side] = t.columns[column]
+		}
 	}
-	return t.columns[column]
+	return parts[0], parts[1], next
 }
 
 func (r *run) near(self, other *table) {
@@ -81,32 +95,33 @@ func (r *run) near(self, other *table) {
 		stride, spare := r.tiling.Stride()
 		searched.scale, searched.shared = stride, searched.shared+spare
 	}
-	if rule.OwnReach != 0 && rule.OtherReach != 0 {
+	own, others, prepare := r.reaches()
+	classes := others
+	if own != nil && others != nil {
 		searched.sides = 2
 	} else if self == other {
-		searched.reach = max(rule.OwnReach, rule.OtherReach)
+		searched.reach, classes = cmp.Or(rule.OwnReach, rule.OtherReach), cmp.Or(own, others)
 	}
-	r.sort(other, searched)
+	r.sort(other, searched, classes)
 	if self.sorted == nil { // any order by place keeps its neighbouring rows together
 		searching := searched
 		searching.reach = rule.OwnReach
-		r.sort(self, searching)
+		r.sort(self, searching, own)
 	}
 	r.stage("rule")
-	const search, prepare = 0, 1
 	if len(rule.Kernels) > prepare {
 		r.backend.Map(r.launch(prepare, other, r.buffer), contract.AllRows)
 	}
 	r.backend.Near(contract.Search{
-		Launch: r.launch(search, self, r.buffer), Self: &self.index, Other: &other.index,
-		X: self.columns[contract.PosX], Y: self.columns[contract.PosY], Own: self.optional(rule.OwnReach),
+		Launch: r.launch(0, self, r.buffer), Self: &self.index, Other: &other.index,
+		X: self.columns[contract.PosX], Y: self.columns[contract.PosY], Own: own,
 		OtherX: other.columns[contract.PosX], OtherY: other.columns[contract.PosY],
-		Shared: searched.shared, Others: other.optional(rule.OtherReach),
+		Shared: searched.shared, Others: others,
 	})
 }
 
-func (r *run) sort(t *table, by ordering) {
-	if t.sorted != nil && *t.sorted == by {
+func (r *run) sort(t *table, by ordering, reach *contract.Buffer) {
+	if t.sorted != nil && *t.sorted == by && by.reach != contract.WorkedOut {
 		return
 	}
 	t.sorted = &by
@@ -123,9 +138,14 @@ func (r *run) sort(t *table, by ordering) {
 			move = append(move, column)
 		}
 	}
+	for side, column := range []int{r.Rule.OwnReach, r.Rule.OtherReach} {
+		if column == contract.WorkedOut && r.args[side].table == t {
+			move = append(move, r.buffer(contract.Reach(side)))
+		}
+	}
 	r.stage("sort")
 	r.backend.Sort(contract.Sort{
-		Index: &t.index, X: t.columns[contract.PosX], Y: t.columns[contract.PosY], Reach: t.optional(by.reach), Move: move,
+		Index: &t.index, X: t.columns[contract.PosX], Y: t.columns[contract.PosY], Reach: reach, Move: move,
 		Area: contract.Area{
 			Size: r.space.Size(), Torus: r.config.Torus, Scale: by.scale,
 			Shared: by.shared, Sides: by.sides, Segments: r.config.Segments,
@@ -167,28 +187,52 @@ func (r *run) cover(t *table) {
 		return r.buffer(binding)
 	}
 
-	// The walks read copies, so results can go straight to their columns.
-	walk := contract.Walk{Index: &t.discIndex, Taken: t.columns[r.Rule.Results[0].Column]}
+	walk := contract.Walk{Index: &t.discIndex}
 	for word := range walk.Disc {
 		walk.Disc[word] = sorted(disc(word))
 	}
-	for kernel := 1; kernel < len(r.Rule.Kernels); kernel++ {
-		walk.Launches = append(walk.Launches, r.launch(kernel, t, sorted))
+	for kernel, k := range r.Rule.Kernels {
+		if k.Shape == contract.CoverShape {
+			walk.Launches = append(walk.Launches, r.launch(kernel, t, sorted))
+		}
 	}
-	if len(r.Rule.Results) > 1 {
-		walk.Covered = t.columns[r.Rule.Results[1].Column]
+	// The walks read copies, so results can go straight to their columns.
+	for _, result := range r.Rule.Results {
+		switch {
+		case result.Arg != 0:
+		case walk.Launches[len(walk.Launches)-1].Kernel.Tallies == 0:
+			walk.Taken = t.columns[result.Column]
+		default:
+			walk.Results, walk.Into = append(walk.Results, result), append(walk.Into, t.columns[result.Column])
+		}
 	}
+	r.backend.Sort(sort)
+	r.stage("rule")
+	if r.lattice != nil {
+		r.coverLattice(t, walk)
+	} else {
+		r.coverCells(t, r.args[1].table, walk)
+	}
+}
+
+func (r *run) coverLattice(t *table, walk contract.Walk) {
+	t.discExtent = r.lattice.raster.Extent
 	left := r.lattice.left
 	if left != nil { // the rule may read the old field meanwhile
 		walk.Left, walk.Pool = left.borrow(), r.lattice.config.Pool
 	}
-
-	r.backend.Sort(sort)
-	t.discExtent = r.lattice.raster.Extent
-	r.stage("rule")
 	r.backend.Cover(walk)
 	if left != nil {
 		left.columns[0], left.spares = walk.Left, append(left.spares, left.columns[0])
+	}
+}
+
+func (r *run) coverCells(t, cells *table, walk contract.Walk) {
+	const check = 2
+	t.discExtent = cells.raster.Extent
+	r.backend.Cover(walk)
+	if len(r.Rule.Kernels) > check {
+		r.backend.Map(r.launch(check, cells, r.buffer), contract.AllRows)
 	}
 }
 
@@ -213,7 +257,7 @@ func (r *run) reduce(self, owners *table) {
 	for i, result := range r.Rule.Results {
 		if result.Bins == 0 {
 			reduce.Results, reduce.Terms = append(reduce.Results, result), append(reduce.Terms, r.terms(i))
-			reduce.Into = append(reduce.Into, owners.columns[result.Column])
+			reduce.Into = append(reduce.Into, r.args[result.Arg].table.columns[result.Column])
 		}
 	}
 	r.stage("reduce")

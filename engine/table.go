@@ -67,7 +67,7 @@ func NewTable[T any](w *World) *Table[T] {
 	}
 	table := w.newTable(t.Name(), l)
 	for word := range table.contents {
-		if mayBeBlank(word) {
+		if table.mayBeBlank(word) {
 			table.contents[word] = unset
 		}
 	}

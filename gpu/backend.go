@@ -163,9 +163,9 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Blame) dispatch.Output {
 	op.blamed, op.blame = rows, blame
 	if words := b.rows(rows).capacity; b.faults.words() <= words {
-		b.discard(&b.faults)
+		kept := b.faults.words() // an earlier operation of the batch may fail
 		if b.grow(&b.faults, words); b.err == nil {
-			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, Words: b.faults.words()})
+			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, ToAt: kept, Words: b.faults.words() - kept})
 		}
 	}
 	return dispatch.Output(b.faults.address())

@@ -70,22 +70,24 @@ func (b *Backend) Cover(walk contract.Walk) {
 	slices := b.slicingOf(costliest)
 	b.queue(func(op *operation) {
 		op.shorten, op.supply = slices.shorten, slices.supply
-		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)
-		var shares dispatch.Output
-		if len(walk.Launches) > 1 {
-			shares = b.clearedSums(dispatch.SumWords * rows.most)
+		first := walk.Launches[0]
+		rows, faults := b.rows(first.Rows), b.mayFail(op, first.Rows, first.Blame)
+		var tallies dispatch.Output
+		size := dispatch.SumWords * rows.most
+		if len(walk.Results) > 0 {
+			tallies = b.clearedSums(size * len(walk.Results))
 		}
-		for _, counts := range []*contract.Buffer{walk.Taken, walk.Covered, walk.Left} {
+		for _, counts := range []*contract.Buffer{walk.Taken, walk.Left} {
 			if counts != nil {
 				b.clear(b.addressOf(counts), b.rows(counts.Rows).most)
 			}
 		}
 
-		b.walkLattice(walk, slices, faults, shares)
+		b.walkLattice(walk, slices, faults, tallies)
 
-		if shares != 0 {
-			result := b.describe(contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}, nil, shares, walk.Taken)
-			b.dispatchOwn(rows.most, deliverCost, own.Deliver{Owners: rows.count(), Faults: faults, Results: []own.Result{result}})
+		for i, result := range walk.Results {
+			described := b.describe(result, nil, dispatch.Output(dispatch.Address(tallies).Plus(i*size)), walk.Into[i])
+			b.dispatchOwn(rows.most, deliverCost, own.Deliver{Owners: rows.count(), Faults: faults, Results: []own.Result{described}})
 		}
 		if walk.Left != nil {
 			cells := walk.Left.Rows.Count
@@ -95,7 +97,7 @@ func (b *Backend) Cover(walk contract.Walk) {
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
-func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, shares dispatch.Output) {
+func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, tallies dispatch.Output) {
 	const mostTiles = 1 << 28
 	ix, band, kept := contract.StateIn[index](&walk.Index.State), 1<<20, 0
 	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(int(ix.area.Size.Y), dispatch.TileSide)
@@ -104,13 +106,14 @@ func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, share
 		return
 	}
 	if slices.count > 1 || len(walk.Launches) > 1 {
-		band, kept = 1<<14, walk.Launches[0].Kernel.Vars
+		kept = walk.Launches[0].Kernel.Vars
+		band = 1 << 16 / max(kept, 4)
 	}
 	disc := walk.Disc
 	cover := dispatch.Cover{
 		Search: b.searchOf(ix, slices, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
-		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Shares: shares, Covered: b.output(walk.Covered), Left: b.output(walk.Left),
-		Pool: walk.Pool, Walks: len(walk.Launches),
+		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Tallies: tallies, Left: b.output(walk.Left),
+		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches),
 	}
 	cover.Faults = faults
 	for ; cover.FirstTile < tiles; cover.FirstTile += band {

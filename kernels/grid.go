@@ -45,8 +45,16 @@ func (g Grid) Locate(p Pos) (column, row int32, across Offset) {
 // Index returns the number of the cell under a position, or of the nearest cell.
 func (g Grid) Index(p Pos) int32 {
 	column, row, _ := g.Locate(p)
+	return g.Number(column, row)
+}
+
+// Number returns that of the cell in a column and row, or of the one that stands in for it beyond an edge.
+func (g Grid) Number(column, row int32) int32 {
 	return clamp(wrap(row, g.y.lap), g.Rows-1)*g.Columns + clamp(wrap(column, g.x.lap), g.Columns-1)
 }
+
+// Wraps reports whether the grid spans a torus along both sides.
+func (g Grid) Wraps() bool { return g.x.lap != 0 && g.y.lap != 0 }
 
 // Centre returns the position of a cell's centre. A cell beyond an edge wraps if the
 // grid spans a torus, and otherwise lies where more cells of the same size would put it.

@@ -41,7 +41,10 @@ func explainRule(w io.Writer, rule *frontend.Rule) {
 		for i, n := range k.Share {
 			fmt.Fprintf(w, "    s%d = %s\n", i, e.printer.Name(n))
 		}
+		last := "For each row"
 		switch k.Shape {
+		case contract.MapShape:
+			k = k.WithWindows()
 		case contract.NearShape:
 			k = vector.WithShiftedCandidates(k)
 			e.hoisted(k, "Once for each row", ir.WithRow)
@@ -52,8 +55,9 @@ func explainRule(w io.Writer, rule *frontend.Rule) {
 			e.hoisted(k, "Once for each disc in a tile", ir.WithOther|ir.WithImage)
 			e.hoisted(k, "Once for each line of points", ir.WithOther|ir.WithImage|ir.WithPointY)
 			e.stage("For each point of a disc", k.VisitRoots())
+			last = "For each cell"
 		}
-		e.stage("For each row", k.End)
+		e.stage(last, k.End)
 	}
 }
 

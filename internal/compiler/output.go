@@ -67,7 +67,7 @@ func (o *output) addRule(rule *frontend.Rule) {
 	}
 	fmt.Fprintf(&o.rules, "var %s = &contract.Rule{\nEdition: %q, Name: %q, Kind: %q,\n", variable(rule), contract.Edition, rule.Name, rule.Kind)
 	o.rules.WriteString(fields("OwnReach: %d, OtherReach: %d, Owner: %d, Ends: %t, Drops: %t", rule.OwnReach, rule.OtherReach, rule.Owner, rule.Ends, rule.Drops))
-	o.rules.WriteString(list("Writes", rule.Writes) + list("LeftZero", rule.LeftZero) + list("Params", rule.Params) + list("Results", rule.Results) +
+	o.rules.WriteString(list("Writes", rule.Writes) + list("LeftZero", rule.LeftZero) + list("CellsLeftZero", rule.CellsLeftZero) + list("Params", rule.Params) + list("Results", rule.Results) +
 		list("Faults", rule.Faults) + list("Sites", rule.Sites) + o.uses(rule.Uses))
 	fmt.Fprintf(&o.rules, "Kernels: []*contract.Kernel{%s},\n}\n\n", strings.Join(kernels, ", "))
 	for _, k := range rule.Code {
@@ -90,8 +90,8 @@ func (o *output) addKernel(k *ir.Kernel) {
 			return wiring
 		})
 
-	o.rules.WriteString(fields("var kernel_%s = &contract.Kernel{\nName: %[1]q, Shape: %q, Vars: %d, Tallies: %d, Scratch: %d, CandidateWords: %d",
-		k.Name, k.Shape, k.Vars, k.Tallies(), needs.Scratch, needs.CandidateWords))
+	o.rules.WriteString(fields("var kernel_%s = &contract.Kernel{\nName: %[1]q, Shape: %q, Vars: %d, Tallies: %d, OnCells: %t, Scratch: %d, CandidateWords: %d",
+		k.Name, k.Shape, k.Vars, k.Tallies(), k.OnCells, needs.Scratch, needs.CandidateWords))
 	fmt.Fprintf(&o.rules, "Share: %s, Code: [contract.ISAs]func(*contract.Call){%s},\n", share, code)
 	if !o.CPUOnly {
 		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %#v,\n", o.shaders.Add(k.Name, glsl.Shader(k)), glsl.Demands(k))
@@ -110,7 +110,7 @@ func fields(format string, values ...any) string {
 }
 
 // needless matches what Go lets a literal leave out: the types of its elements, and fields that are zero.
-var needless = regexp.MustCompile(`(\[\])*contract\.\w+|, \w+:(0x)?0\b`)
+var needless = regexp.MustCompile(`(\[\])*contract\.\w+|, \w+:((0x)?0|false)\b`)
 
 // list is a struct literal's field whose value is a slice.
 func list[T any](field string, elements []T) string {
@@ -133,12 +133,19 @@ func bindings(field string, all []contract.Binding) string {
 	}
 	text := ""
 	for i, b := range all {
+		if b.From == contract.FromBeside {
+			text += fmt.Sprintf(").Beside(%d, %d, %d, %d", b.Arg, b.Word, b.East, b.North)
+			continue
+		}
 		if i == 0 || b.From != all[i-1].From || b.Arg != all[i-1].Arg {
 			text += fmt.Sprintf(").And(%q, %d", b.From, b.Arg)
 		}
 		text += fmt.Sprint(", ", b.Word)
 	}
-	return fmt.Sprintf("%s: contract.Bind%s),\n", field, strings.TrimPrefix(text, ").And"))
+	if rest, startsPlainly := strings.CutPrefix(text, ").And"); startsPlainly {
+		return fmt.Sprintf("%s: contract.Bind%s),\n", field, rest)
+	}
+	return fmt.Sprintf("%s: contract.Bindings(nil%s),\n", field, text)
 }
 
 // uses is a field that lists declarations by variables, which the package's rules share.

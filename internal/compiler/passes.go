@@ -57,6 +57,8 @@ func passParam(param contract.Param, t types.Type, qualify types.Qualifier) (typ
 		return "contract.Table[" + types.TypeString(t, qualify) + "]", param.Name
 	case contract.FieldRole:
 		return "contract.Field", param.Name
+	case contract.LayersRole:
+		return "contract.Layers[" + types.TypeString(t, qualify) + "]", param.Name
 	case contract.LatticeRole:
 		return "contract.Lattice", param.Name
 	}

@@ -77,6 +77,16 @@ type Launch struct {
 	// Uniforms are the words that Kernel.Share has worked out.
 	Uniforms []uint32
 	Blame    Blame
+	// Shifts has an entry for each buffer that is FromBeside.
+	Shifts []Shift
+}
+
+// Shift is a field that the cells of a Map read, each at the same distance from itself.
+type Shift struct {
+	Slot, East, North int
+	// Field is the grid of the one that is read, and Columns the width of the one that the Map runs over.
+	Field   *kernels.Grid
+	Columns int
 }
 
 // Blame makes the error for an operation that failed, from a fault code for
@@ -137,17 +147,17 @@ type Search struct {
 
 // Walk runs a Cover's kernels over a lattice, one after another at each point.
 // It comes straight after the Sort of its discs.
-// Var 0 of a point is its holder's ir.OtherIndex plus one, or 0.
+// Unless the points are cells, Var 0 of each is its holder's ir.OtherIndex plus one, or 0.
 type Walk struct {
 	// Launches read sorted columns. Faults and results are in the table's own order.
 	Launches []Launch
 	Index    *Index
 	Disc     [DiscWords]*Buffer
-	// Taken gets the int32 number of points that each row holds; or, if there are
-	// several launches, the float32 sum of the last one's first tally.
+	// Taken, if not nil, gets the int32 number of points that each row holds.
 	Taken *Buffer
-	// Covered, if not nil, gets the int32 sum of the last launch's second tally.
-	Covered *Buffer
+	// Results say how the last launch's tallies are combined, and Into has their columns.
+	Results []Result
+	Into    []*Buffer
 	// Left, if not nil, gets the float32 fraction without a holder of each
 	// square of Pool by Pool points. Pool is a power of two up to TileSide.
 	Left *Buffer

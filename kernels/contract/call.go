@@ -13,6 +13,10 @@ const (
 	TileWords = TileSide*TileSide + 5*Padding
 	// BatchRows is the most candidates that a Near visits before it settles its sums. Each run counts as whole vectors.
 	BatchRows = 480
+	// TalliedPoints is the most points in a job of a Cover that tallies. Their limbs then fit in 32 bits.
+	TalliedPoints = 512
+	// TallyWords is the size of a tally: the two lower limbs of a fixed.Sum, or a rank and a zero.
+	TallyWords = 2
 )
 
 // Call is the argument of a CPU kernel.
@@ -32,6 +36,9 @@ type Call struct {
 
 	// From and To are the rows of a Map, which fill Turns vectors.
 	From, To, Turns int32
+	// Patches has words for each buffer that is FromBeside and shifted east or west. They are zero but where the shift
+	// crosses an edge, and there an exclusive or with them turns the window's word into the right one.
+	Patches [][]uint32
 
 	// Jobs of a Near are, for each block of at most one vector of rows, a BlockJob;
 	// then for each of its batches the number of runs, and a Run for each.
@@ -48,15 +55,29 @@ type Call struct {
 	Tested, Found uint64
 	Counting      uint32
 
-	// Tile holds a Cover's Vars, in lines of one patch's height, column by column.
+	// Tile holds a Cover's Vars, in lines of one patch's height, column by column. A patch of cells is one line high.
 	Tile []uint32
 	// Discs has the sorted row of each disc that touches the tile, and Order the row that each of those was before.
 	Discs, Order []uint32
-	// Tallies gets a vector for each tally of each job.
+	// Tallies gets those of each job.
 	Tallies []uint32
 	// Left and Bottom are the tile's corner. Right and Top are where it, or the lattice, ends.
 	Left, Bottom, Right, Top int32
+	// Columns is the width of the fields that a Cover of cells reads. Those that it writes are given as a tile's worth of scratch.
+	Columns int32
+	// Stage is what a Cover of cells is called for.
+	Stage Stage
 }
+
+// Stage is a part of the work on a tile of cells.
+type Stage uint32
+
+// A tile's discs are visited in batches. Its sums are settled between those, and ended after the last.
+const (
+	Visiting Stage = iota
+	Settling
+	Ending
+)
 
 // Fail records a row's fault. A disc may fail in several tiles at once.
 func (c *Call) Fail(row, code uint32) {

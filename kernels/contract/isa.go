@@ -18,8 +18,11 @@ func (isa ISA) String() string { return [...]string{"portable", "avx2", "avx512"
 // Lanes returns how many rows or points the instruction set works on at once.
 func (isa ISA) Lanes() int { return [...]int{1, 8, 16, 4}[isa] }
 
-// Patch returns the width and height of the lattice points in one vector.
-func (isa ISA) Patch() (width, height int) {
+// Patch returns the width and height of the lattice points in one vector. Cells lie in a line, as they do in their field.
+func (isa ISA) Patch(onCells bool) (width, height int) {
+	if onCells {
+		return isa.Lanes(), 1
+	}
 	return [...]int{1, 4, 4, 2}[isa], [...]int{1, 2, 4, 2}[isa]
 }
 

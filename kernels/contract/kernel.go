@@ -25,8 +25,10 @@ type Kernel struct {
 	Needs []int
 	// Vars is how many words a row of a Near, or a point of a Cover, keeps between visits.
 	Vars int
-	// Tallies is how many sums a Cover keeps for each disc.
+	// Tallies is how many results a Cover keeps for each disc.
 	Tallies int
+	// OnCells says that a Cover's points are the cells of fields.
+	OnCells bool
 
 	// Code is nil for instruction sets of other architectures.
 	Code [ISAs]func(*Call)
@@ -64,6 +66,8 @@ type Binding struct {
 	From Source
 	// Arg is the index of an argument of the pass, and Word that of a word in its type.
 	Arg, Word int
+	// East and North are the shift of a FromBeside, in cells.
+	East, North int
 }
 
 // Bindings is a list that generated code can write briefly.
@@ -79,6 +83,14 @@ func (b Bindings) And(from Source, arg int, words ...int) Bindings {
 	}
 	return b
 }
+
+// Beside adds one that is FromBeside.
+func (b Bindings) Beside(arg, word, east, north int) Bindings {
+	return append(b, Binding{From: FromBeside, Arg: arg, Word: word, East: east, North: north})
+}
+
+// Reach names the scratch with the part of a Near's reach that belongs to its first or second argument.
+func Reach(arg int) Binding { return Binding{From: FromReach, Arg: arg, Word: arg} }
 
 // Source is a kind of thing that kernels read or write.
 type Source string
@@ -97,6 +109,9 @@ const (
 const (
 	// FromColumn is a column of a table, or the cells of a field.
 	FromColumn Source = "column"
+	// FromBeside is a field's column, of which each cell of a Map reads only the word that a fixed shift leads to.
+	// The CPU is given a window on it instead, whose first word is that for Call.From.
+	FromBeside Source = "beside"
 	// FromUnsorted is a column that a Cover reads in the table's own order, and not in that of the discs.
 	FromUnsorted Source = "unsorted"
 	// FromFresh takes the place of a column when the pass is over.
@@ -121,6 +136,10 @@ const (
 	FromDisc Source = "disc"
 	// FromDerived is scratch with a value that a Near or Cover works out once for each row, and not for each visit.
 	FromDerived Source = "derived"
+	// FromReach is scratch with a part of a Near's reach.
+	FromReach Source = "reach"
+	// FromFault is scratch that is not zero for the cells whose results failed in a Cover.
+	FromFault Source = "fault"
 )
 
 const (

@@ -28,6 +28,9 @@ type Table[T any] interface{ HoldsRows(T) }
 // Field is an engine field.
 type Field interface{ HoldsCells() }
 
+// Layers is an engine field with layers, whose cells are of type T.
+type Layers[T any] interface{ HoldsLayers(T) }
+
 // Lattice is an engine lattice.
 type Lattice interface{ HoldsPoints() }
 
@@ -52,15 +55,15 @@ type Rule struct {
 	Name   string
 	Kind   Kind
 	Params []Param
-	// Kernels are, for a Cover, the placing of discs and then each walk over the
-	// lattice; for a Spawn, the count, the fill and perhaps the parent's update; for a
-	// Near, the search and perhaps the work that is done once for each of the other rows;
-	// and for the other kinds, just one.
+	// Kernels are, for a Cover, the placing of discs, each walk over the lattice, and perhaps a Map that
+	// raises the cells' faults; for a Spawn, the count, the fill and perhaps the parent's update; for a
+	// Near, the search, each part of the reach that is WorkedOut, and perhaps the work that is done once
+	// for each of the other rows; and for the other kinds, just one.
 	Kernels []*Kernel
 	// Writes lists the columns of the first argument that the rule changes.
 	Writes []int
-	// Results are the sums and extremes of a Link or Total, in the order of
-	// their terms; or for a Cover, the points taken and perhaps those covered.
+	// Results are the sums and extremes of a Link, a Total or a Cover of cells, in the order of
+	// their terms; or for a Cover of a lattice, the points taken and perhaps those covered.
 	Results []Result
 	// Faults has the message for each fault code, from 1, and Sites the places in the source that can raise it.
 	Faults []string
@@ -68,15 +71,20 @@ type Rule struct {
 	// Uses lists the declarations of the rule's own package that it was compiled from, its own first.
 	Uses []Declaration
 
-	// OwnReach and OtherReach are the columns in a Near's reach, or 0.
+	// OwnReach and OtherReach are the columns in a Near's reach, or WorkedOut, or 0.
 	OwnReach, OtherReach int
 	// Owner is the first column of the ID that a Link follows.
 	Owner int
 	// LeftZero lists the columns that the rule can only set to zero; for a Spawn, those of the children.
 	LeftZero []int
+	// CellsLeftZero lists the same for the cells that an Each takes after its first.
+	CellsLeftZero []Binding
 	// Ends says that the rule may end rows, and Drops that it may drop children.
 	Ends, Drops bool
 }
+
+// WorkedOut stands for a part of a reach that is no column, and that a kernel stores in FromReach.
+const WorkedOut = -1
 
 // Role is what an argument is to a pass.
 type Role string
@@ -85,6 +93,7 @@ type Role string
 const (
 	TableRole   Role = "table"
 	FieldRole   Role = "field"
+	LayersRole  Role = "layers"
 	LatticeRole Role = "lattice"
 	// ParamsRole is a pointer to values that all rows share.
 	ParamsRole Role = "params"
@@ -100,6 +109,8 @@ type Param struct {
 	Role Role
 	// Layout is the Signature of the row, element or struct when the rule was compiled.
 	Layout string
+	// Cells says that the rule is given a field's cells one by one, and not all of it.
+	Cells bool
 }
 
 // Reduction is a way of combining terms that does not depend on their order.
@@ -128,6 +139,8 @@ func (r Reduction) IsLowest() bool { return r == FloatLowest || r == IntLowest }
 type Result struct {
 	Column    int
 	Reduction Reduction
+	// Arg is the argument that the column belongs to.
+	Arg int
 	// Quantum is the exponent of two of a FloatSum's quantum.
 	Quantum int
 	// Overflow is the fault code for a result that does not fit its type.
@@ -143,7 +156,7 @@ type Result struct {
 type Start int
 
 const (
-	// FromZero replaces it. A Link is refused if the value was not its own.
+	// FromZero replaces it. A Link, or a Cover of cells, is refused if the value was not its own.
 	FromZero Start = iota
 	// Replacing replaces it, whoever put it there.
 	Replacing
@@ -151,7 +164,7 @@ const (
 	Keeping
 )
 
-// The columns that every table starts with.
+// The columns that every table starts with. A field with layers has as many before its first, for its kernels.Site, which stay blank.
 const (
 	IDLow = iota
 	IDHigh
@@ -201,6 +214,5 @@ const (
 	// MostLaps is how many times around a torus a disc may reach.
 	MostLaps = 4
 	// ShareBits is the number of bits after the point in a row's share of one lattice point.
-	// All the points of a tile must fit in 32 bits.
 	ShareBits = 19
 )

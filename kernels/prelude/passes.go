@@ -49,10 +49,10 @@ func ChildID(key, parent kernels.ID, rank uint32) kernels.ID {
 	return kernels.Hash(kernels.ID{Low: key.Low, High: key.High + 1 + rank}, parent)
 }
 
-// CellAt returns the cell of a grid that has the given number.
-func CellAt(grid kernels.Grid, index int32, value float32) kernels.Cell {
-	row, column := DivideUnsigned(uint32(index), uint32(grid.Columns))
-	return kernels.Cell{Value: value, Column: int32(column), Row: int32(row), Pos: grid.Centre(int32(column), int32(row))}
+// Unnumber returns the column and row of the cell of a grid that has the given number.
+func Unnumber(grid kernels.Grid, number int32) (column, row int32) {
+	quotient, remainder := DivideUnsigned(uint32(number), uint32(grid.Columns))
+	return int32(remainder), int32(quotient)
 }
 
 // Place lays a disc on the lattice. It fails if the disc lies or reaches

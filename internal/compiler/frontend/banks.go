@@ -30,7 +30,7 @@ func (m *machine) bankAt(p place) *bank {
 	if b != nil && b.index == p[0].which && slices.Equal(b.elements, elements) {
 		return b
 	}
-	b = &bank{sink: &sink{leaf: elements[0].leaf, column: elements[0].column, start: elements[0].start}, elements: elements, index: p[0].which}
+	b = &bank{sink: &sink{leaf: elements[0].leaf, arg: elements[0].arg, column: elements[0].column, start: elements[0].start}, elements: elements, index: p[0].which}
 	b.Name = commonName(elements[0].Name, elements[len(p)-1].Name)
 	b.spoilt = len(p) < fewestBins || b.index.Depth > 0
 	for i, element := range elements {

@@ -34,11 +34,16 @@ func (m *machine) call(e *ast.CallExpr) []word {
 		if op, ok := m.intrinsic(callee); ok {
 			return asWords(m.Do(op, asNodes(m.evalAll(e.Args))...))
 		}
-		m.declaration(e, callee)
-		for _, arg := range e.Args {
-			args = append(args, m.eval(arg)...)
+		if readsCell(callee) {
+			return m.readCell(e, callee, args)
 		}
-		return m.inline(e, callee, args)
+		m.declaration(e, callee)
+		args = append(args, m.evalAll(e.Args)...)
+		results := m.inline(e, callee, args)
+		if callee == m.program.lookup(kernelsPath, "Grid.Centre") {
+			m.centres[[2]word(results)] = args
+		}
+		return results
 	}
 	refuse(e, "a rule can call only named functions and methods; declare this one at the top level")
 	return nil

@@ -8,12 +8,12 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-// write stores a column of the first argument, where the rule's author can see it.
-func (l *lowering) write(to contract.Source, column int, word, when *ir.Node) {
-	if !slices.Contains(l.rule.Writes, column) {
-		l.rule.Writes = append(l.rule.Writes, column)
+// write stores a column, where the rule's author can see it.
+func (l *lowering) write(to contract.Binding, word, when *ir.Node) {
+	if to.Arg == 0 && !slices.Contains(l.rule.Writes, to.Word) {
+		l.rule.Writes = append(l.rule.Writes, to.Word)
 	}
-	l.stores = append(l.stores, store{to: contract.Binding{From: to, Word: column}, word: word, when: when})
+	l.stores = append(l.stores, store{to: to, word: word, when: when})
 }
 
 // put stores a word for the engine.
@@ -71,13 +71,24 @@ func (l *lowering) commit(to contract.Source, self place, before []word, results
 		l.put(contract.Binding{From: contract.FromDead}, l.toWord(l.Do(ir.Not, results[0])))
 		l.frame.on = results[0] // what an ended row holds harms nobody
 	}
-	changes := l.checkRow(l.params[0], self, before)
+	l.writeChanges(to, l.params[0], self, before)
+}
+
+// writeChanges stores what the rule changed in a row or cell.
+func (l *lowering) writeChanges(to contract.Source, p param, self place, before []word) {
+	changes := l.checkRow(p, self, before)
 	for i, value := range asNodes(l.load(l.decl, self)) {
 		if changes[i].Is(0) {
 			continue
 		}
-		if l.write(to, i, l.toWord(value), changes[i]); value.Is(0) && l.rule.Kind != contract.Spawn {
+		binding := contract.Binding{From: to, Arg: p.arg, Word: i}
+		l.write(binding, l.toWord(value), changes[i])
+		switch {
+		case !value.Is(0) || l.rule.Kind == contract.Spawn:
+		case p.arg == 0:
 			l.rule.LeftZero = append(l.rule.LeftZero, i)
+		default:
+			l.rule.CellsLeftZero = append(l.rule.CellsLeftZero, binding)
 		}
 	}
 }

@@ -69,11 +69,16 @@ type source struct {
 	object     *types.Func
 	directives []directive
 	params     []param
-	rule       *Rule
+	// cells are those of the params that are cells, which all lie at one place.
+	cells []param
+	rule  *Rule
 	// builder and faults serve all of the rule's kernels.
 	builder *ir.Builder
 	faults  faults
 }
+
+// ofBids are the directives of a Cover of a lattice, and ofResults those of a rule that adds to others' columns.
+var ofBids, ofResults = []string{"taken", "sharing", "covered"}, []string{"keep", "replace", "quantum"}
 
 // kinds has the lowering of each kind of pass, and the directives that it takes.
 var kinds = map[contract.Kind]struct {
@@ -82,8 +87,8 @@ var kinds = map[contract.Kind]struct {
 }{
 	contract.Each:  {lower: lowerEach},
 	contract.Near:  {lower: lowerNear, required: []string{"reach"}, optional: []string{"grid", "keep", "quantum"}},
-	contract.Cover: {lower: lowerCover, required: []string{"reach", "taken"}, optional: []string{"centre", "sharing", "covered"}},
-	contract.Link:  {lower: lowerLink, optional: []string{"owner", "keep", "replace", "quantum"}},
+	contract.Cover: {lower: lowerCover, required: []string{"reach"}, optional: slices.Concat([]string{"centre"}, ofBids, ofResults)},
+	contract.Link:  {lower: lowerLink, optional: append([]string{"owner"}, ofResults...)},
 	contract.Spawn: {lower: lowerSpawn},
 	contract.Total: {lower: lowerTotal, optional: []string{"quantum"}},
 }

@@ -23,23 +23,42 @@ const (
 var float32Type = types.Typ[types.Float32]
 
 func lowerCover(s *source) {
-	s.results("a float32 bid, and perhaps whether it bids at all", "float32", "float32, bool")
 	covers := s.placeDiscs()
-	if s.has("sharing") {
-		s.shareOut()
+	if len(s.cells) > 0 {
+		s.coverCells()
 	} else {
-		if s.has("covered") {
-			refuse(s.directive("covered"), "//weald:covered goes with //weald:sharing")
-		}
-		s.coverResult("taken", contract.Int32, contract.IntSum)
-		s.walk("Bid", (*lowering).outbid)
+		s.coverLattice()
 	}
 	place := s.rule.Code[0]
 	place.End = append(place.End, hoist.Rows(s.rule.Code[1:], 0, covers)...)
 }
 
+func (s *source) coverLattice() {
+	s.results("a float32 bid, and perhaps whether it bids at all; or it takes a cell after its row, and adds to either", "float32", "float32, bool")
+	s.refuseAll(ofResults, "goes with a cover rule that takes cells")
+	if !s.has("taken") {
+		refuse(s.decl, "a cover rule that bids needs a //weald:taken directive")
+	}
+	if s.has("sharing") {
+		s.shareOut()
+		return
+	}
+	s.refuseAll([]string{"covered"}, "goes with //weald:sharing")
+	s.coverResult("taken", contract.Int32, contract.IntSum)
+	s.walk("Bid", (*lowering).outbid)
+}
+
+func (s *source) refuseAll(directives []string, why string) {
+	for _, name := range directives {
+		if s.has(name) {
+			refuse(s.directive(name), "//weald:%s %s", name, why)
+		}
+	}
+}
+
 func (s *source) shareOut() {
 	s.coverResult("taken", contract.Float32, contract.FloatSum)
+	s.rule.Results[0].Quantum = -contract.ShareBits
 	if s.has("covered") {
 		s.coverResult("covered", contract.Int32, contract.IntSum)
 	}
@@ -64,13 +83,16 @@ func (s *source) placeDiscs() (covers *ir.Node) {
 	l := s.begin("Place", contract.MapShape)
 	row := l.row(ir.Load, s.params[0])
 	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
+	for _, p := range s.cells {
+		l.subjects = append(l.subjects, l.temporary(l.zeros(len(p.leaves))))
+	}
 	centre := asWords(l.Float(0), l.Float(0))
 	l.supplied[offsetUse], l.supplied[randUse] = centre, l.ownRand(idOf(row))
 	if s.has("centre") {
 		centre = l.evaluate("centre", s.program.lookup(kernelsPath, "Offset").Type())
 	}
 	disc := l.prelude(s.decl, "Place", l.env, posOf(row), centre, l.evaluate("reach", float32Type))
-	l.requireOf([]token.Pos{s.directive("reach").Pos()}, disc[contract.DiscWords], "its disc is NaN, or too wide or too far away for the lattice")
+	l.requireOf([]token.Pos{s.directive("reach").Pos()}, disc[contract.DiscWords], "its disc is NaN, or too wide or too far away for the "+s.ground().whole)
 	for i, value := range disc[:contract.DiscWords] {
 		l.put(contract.Binding{From: contract.FromDisc, Word: i}, l.toWord(value))
 	}
@@ -78,19 +100,34 @@ func (s *source) placeDiscs() (covers *ir.Node) {
 	return l.Do(ir.FLessEq, l.Float(0), disc[contract.DiscSpan])
 }
 
-// walk makes a kernel that visits each point with each disc. visit is given the bid, and where it is made.
-func (s *source) walk(suffix string, visit func(l *lowering, bid, bids *ir.Node)) {
-	l := s.begin(suffix, contract.CoverShape)
-	row := l.row(ir.Other, s.params[0])
+// ground names what a Cover's discs lie on.
+type ground struct{ whole, part string }
+
+func (s *source) ground() ground {
+	if len(s.cells) > 0 {
+		return ground{"field", "cell"}
+	}
+	return ground{"lattice", "lattice point"}
+}
+
+// beginWalk starts a kernel that visits each point with each disc, and returns the disc's row.
+func (s *source) beginWalk(suffix string) (l *lowering, row []word) {
+	l = s.begin(suffix, contract.CoverShape)
+	row = l.row(ir.Other, s.params[0])
 	discLeaves := flatten(s.decl, s.program.lookup(contractPath, "Disc").Type())
 	disc := l.read(ir.Other, contract.Binding{From: contract.FromDisc}, discLeaves)
 	point := asWords(l.Leaf(ir.PointX), l.Leaf(ir.PointY))
 	under := l.prelude(s.decl, "Under", l.env, disc, l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), point)
 	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Live), under[2])
-
-	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
 	l.supplied[offsetUse] = asWords(under[:2]...)
 	l.supplied[randUse] = asWords(l.prelude(s.decl, "PointRand", l.envField("Key"), idOf(row), point)...)
+	return l, row
+}
+
+// walk makes such a kernel for a rule that bids. visit is given the bid, and where it is made.
+func (s *source) walk(suffix string, visit func(l *lowering, bid, bids *ir.Node)) {
+	l, row := s.beginWalk(suffix)
+	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
 	results, bids := l.runRule(), l.kernel.Guard
 	if len(results) == 2 {
 		l.frame.on, bids = results[1], l.Do(ir.Both, bids, results[1])
@@ -98,11 +135,15 @@ func (s *source) walk(suffix string, visit func(l *lowering, bid, bids *ir.Node)
 	l.requireOf(l.returnSites, l.prelude(s.decl, "Finite", results[0])[0], "a bid is NaN or infinite")
 	l.frame.on = l.Bool(true)
 	visit(l, results[0], bids)
+	l.failDisc()
+	l.end()
+}
 
+// failDisc blames the visiting row for the faults so far.
+func (l *lowering) failDisc() {
 	if rank := l.takeFault(); !rank.Is(0) {
 		l.kernel.Visit = append(l.kernel.Visit, l.Effect(ir.Fail, 0, l.discFault(), l.Do(ir.Both, l.kernel.Guard, l.isRaised(rank))))
 	}
-	l.end()
 }
 
 // discFault returns the one code for all that a walk can raise, since many points may fail for a row at once.
@@ -113,7 +154,7 @@ func (l *lowering) discFault() *ir.Node {
 		reasons, sites = append(reasons, f.message), append(sites, f.sites...)
 	}
 	slices.Sort(reasons)
-	return l.Int(int(l.source.faults.code("at a lattice point, "+strings.Join(slices.Compact(reasons), ", or "), sites)))
+	return l.Int(int(l.source.faults.code("at a "+l.ground().part+", "+strings.Join(slices.Compact(reasons), ", or "), sites)))
 }
 
 func (l *lowering) highest() *ir.Node { return l.Do(ir.FromBits, l.Var(highestVar)) }
@@ -166,5 +207,8 @@ func (l *lowering) weigh(bid, bids *ir.Node) {
 func (l *lowering) share(bid, bids *ir.Node) {
 	weight, shares := l.weight(bid, bids)
 	share := l.prelude(l.decl, "Share", weight, l.Var(totalLowVar), l.Var(totalHighVar))[0]
-	l.kernel.Visit = []*ir.Node{l.Effect(ir.Tally, 0, l.Do(ir.Select, shares, share, l.Int(0))), l.Effect(ir.Tally, 1, l.toWord(shares))}
+	l.kernel.Visit = []*ir.Node{l.Effect(ir.Tally, 0, l.Do(ir.Select, shares, share, l.Int(0)), l.Int(0))}
+	if l.has("covered") {
+		l.kernel.Visit = append(l.kernel.Visit, l.Effect(ir.Tally, 1, l.toWord(shares), l.Int(0)))
+	}
 }

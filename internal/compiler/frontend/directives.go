@@ -85,21 +85,32 @@ func (s *source) parse(comment *ast.Comment, text string) ast.Expr {
 	return expr
 }
 
-// starts reads the keep and replace directives, which name columns of a parameter from the first on.
-func (s *source) starts(p param, first int) []contract.Start {
-	starts := make([]contract.Start, len(p.leaves))
+// starts reads the keep and replace directives for one of the parameters that can have results.
+func (s *source) starts(of param) []contract.Start {
+	starts := make([]contract.Start, len(of.leaves))
+	first, end := of.columns()
 	for _, d := range s.directives {
 		start, namesResult := map[string]contract.Start{"keep": contract.Keeping, "replace": contract.Replacing}[d.name]
-		if !namesResult {
+		columnIn := func(p param) (int, bool) { return s.columnOf(d.expr, p, func(types.Type) bool { return true }) }
+		isAnothers := slices.ContainsFunc(s.holders(), func(p param) bool { _, ok := columnIn(p); return ok && p.Var != of.Var })
+		if !namesResult || isAnothers {
 			continue
 		}
-		column, ok := s.columnOf(d.expr, p, func(types.Type) bool { return true })
-		if _, isWhole := d.expr.(*ast.Ident); !ok || isWhole || column < first || p.use == cellUse && column > 0 || starts[column] != contract.FromZero {
-			refuse(d, "//weald:%s names a result, once, as in //weald:%[1]s %s.%s", d.name, p.Name(), p.leaves[min(first, len(p.leaves)-1)].Name)
+		column, ok := columnIn(of)
+		if _, isWhole := d.expr.(*ast.Ident); !ok || isWhole || column < first || column >= end || starts[column] != contract.FromZero {
+			refuse(d, "//weald:%s names a result, once, as in //weald:%[1]s %s.%s", d.name, of.Name(), of.leaves[min(first, len(of.leaves)-1)].Name)
 		}
 		for i := range flatten(d, s.pkg.TypesInfo.TypeOf(d.expr)) {
 			starts[column+i] = start
 		}
 	}
 	return starts
+}
+
+// holders returns the parameters that have results, where there can be several.
+func (s *source) holders() []param {
+	if s.rule.Kind == contract.Cover {
+		return s.params[:1+len(s.cells)]
+	}
+	return s.cells
 }

@@ -17,7 +17,15 @@ func lowerEach(s *source) {
 	l := s.begin("", contract.MapShape)
 	self, before, id := l.self()
 	l.subjects, l.supplied[randUse] = []place{self}, l.ownRand(id)
+	var befores [][]word
+	for _, p := range s.cells[min(len(s.cells), 1):] {
+		cell := l.cell(p, l.here, ir.Load)
+		l.subjects, befores = append(l.subjects, cell), append(befores, l.load(s.decl, cell))
+	}
 	l.commit(to, self, before, l.runRule())
+	for i, before := range befores {
+		l.writeChanges(to, s.cells[1+i], l.subjects[1+i], before)
+	}
 	l.end()
 }
 
@@ -25,18 +33,21 @@ func lowerLink(s *source) {
 	s.results("nothing, or whether the row lives", "", "bool")
 	l := s.begin("", contract.MapShape)
 	self, before, id := l.self()
-	owner, sinks := l.owner(before)
-	l.subjects, l.supplied[randUse] = []place{self, owner}, l.ownRand(id)
+	l.subjects, l.supplied[randUse] = append([]place{self}, l.owners(before)...), l.ownRand(id)
+	var sinks []*sink
+	for i, owner := range l.subjects[1:] {
+		sinks = append(sinks, l.collect(owner, s.params[1+i])...)
+	}
 	results := l.runRule()
-	for _, s := range sinks {
+	for _, s := range changedOnly(sinks) {
 		l.putTerm(s)
 	}
 	l.commit(contract.FromFresh, self, before, results)
 	l.end()
 }
 
-// owner returns the row or cell that a Link's row belongs to. An owner that is gone reads as zero.
-func (l *lowering) owner(row []word) (place, []*sink) {
+// owners returns the row, or the cells, that a Link's row belongs to. An owner that is gone reads as zero.
+func (l *lowering) owners(row []word) (cells []place) {
 	p, index := l.params[1], contract.Binding{From: contract.FromOwner}
 	if l.has("owner") == (p.use == cellUse) {
 		refuse(l.decl, "a link to a row needs a //weald:owner directive, and a link to a cell takes none")
@@ -45,8 +56,11 @@ func (l *lowering) owner(row []word) (place, []*sink) {
 		under := l.weald(l.decl, kernelsPath, "Grid.Index", l.grid(p), posOf(row))[0]
 		l.put(index, under)
 		l.supplied[foundUse] = asWords(l.Bool(true))
-		cell := l.cell(p, under, l.Read(ir.Gather, column(p.arg, 0), under))
-		return cell, l.collect(cell.part(0, 1), p, 0)
+		site := l.prelude(l.decl, "Unnumber", l.grid(p), under)
+		for _, p := range l.source.cells {
+			cells = append(cells, l.cell(p, site, ir.Gather, under))
+		}
+		return cells
 	}
 
 	var named bool
@@ -62,7 +76,7 @@ func (l *lowering) owner(row []word) (place, []*sink) {
 	}
 	owner := l.temporary(words)
 	fix(owner.part(0, contract.RowColumns), "a link cannot change its owner's ID or position")
-	return owner, l.collect(owner, p, contract.RowColumns)
+	return []place{owner}
 }
 
 func lowerTotal(s *source) {
@@ -73,7 +87,7 @@ func lowerTotal(s *source) {
 	p := s.params[1]
 	t, _ := pointee(p.Type())
 	totals := l.temporary(l.zero(s.decl, t))
-	sinks := l.collect(totals, p, 0)
+	sinks := l.collect(totals, p)
 	l.subjects, l.supplied[randUse] = []place{self, totals}, l.ownRand(id)
 	results, key := l.runRule(), l.Int(0)
 	if keyed {
@@ -96,17 +110,7 @@ func lowerTotal(s *source) {
 
 // putTerm hands each row's term to the back end, which reduces them by owner.
 func (l *lowering) putTerm(s *sink) {
-	if s.reduction == "" {
-		return
-	}
-	result, term := contract.Result{Column: s.column, Reduction: s.reduction, Start: s.start}, s.term.word.(*ir.Node)
-	switch s.reduction {
-	case contract.FloatSum:
-		result.Quantum, result.Overflow = l.quantum(s), l.source.faults.code("the sum "+s.Name+" became infinite", s.sites)
-		l.requireOf(s.sites, l.weald(l.decl, fixedPath, "InRange", term, l.quantumOf(s))[0], l.unfit(s))
-	case contract.IntSum:
-		result.Overflow = l.source.faults.code(l.unfit(s), s.sites)
-	}
-	l.put(contract.Binding{From: contract.FromTerm, Word: len(l.rule.Results)}, l.toWord(term))
-	l.rule.Results = append(l.rule.Results, result)
+	term, number := s.term.word.(*ir.Node), l.addResult(s)
+	l.checkTerm(s, term)
+	l.put(contract.Binding{From: contract.FromTerm, Word: number}, l.toWord(term))
 }

@@ -109,8 +109,8 @@ func (m *machine) tableElement(first contract.Binding, leaves []leaf, index *ir.
 func (m *machine) element(at ast.Node, list *array, elem types.Type, index *ir.Node) place {
 	why := list.name + " is read-only"
 	index = m.confine(index, list.length)
-	if list.ref.From == contract.FromColumn {
-		return m.readOnly(asWords(m.Do(ir.FromBits, m.Read(ir.Gather, list.ref, index))), why)
+	if list.grid != nil {
+		return m.readOnly(m.fieldCell(at, list, elem, m.prelude(at, "Unnumber", list.grid, index), list.ref, index), why)
 	}
 	leaves, offset := flatten(at, elem), index
 	if len(leaves) > 1 {

@@ -51,11 +51,11 @@ func (l *lowering) envField(name string) []word {
 }
 
 // read returns the words of a type from consecutive bindings.
-func (l *lowering) read(op ir.Op, first contract.Binding, leaves []leaf, index ...*ir.Node) []word {
+func (m *machine) read(op ir.Op, first contract.Binding, leaves []leaf, index ...*ir.Node) []word {
 	words := make([]word, len(leaves))
 	for i, leaf := range leaves {
 		first.Word = i
-		words[i] = l.fromWord(l.Read(op, first, index...), leaf.Type)
+		words[i] = m.fromWord(m.Read(op, first, index...), leaf.Type)
 	}
 	return words
 }
@@ -74,18 +74,12 @@ func (l *lowering) grid(p param) []word {
 	return l.read(ir.Uniform, contract.Binding{From: contract.FromParams, Arg: p.arg}, leaves)
 }
 
-func (l *lowering) cell(p param, index, value *ir.Node) place {
-	words := asWords(l.prelude(l.decl, "CellAt", l.grid(p), index, l.Do(ir.FromBits, value))...)
-	cell := l.readOnly(words, "only the Value of a cell can be changed")
-	cell[0].cells[0].fixed = ""
-	return cell
-}
-
 // self returns the place of the row or cell that the kernel runs over, its words, and its ID.
 func (l *lowering) self() (self place, before, id []word) {
 	p := l.params[0]
 	if p.use == cellUse {
-		self = l.cell(p, l.Leaf(ir.Index), l.Read(ir.Load, column(p.arg, 0)))
+		l.here = l.prelude(l.decl, "Unnumber", l.grid(p), l.Leaf(ir.Index))
+		self = l.cell(p, l.here, ir.Load)
 		return self, l.load(l.decl, self), asWords(l.Leaf(ir.Index), l.Int(0))
 	}
 	before = l.row(ir.Load, p)
@@ -138,7 +132,7 @@ func (l *lowering) shared(p param) []word {
 	case fieldUse:
 		grid := l.grid(p)
 		cells := l.Do(ir.Mul, grid[0].(*ir.Node), grid[1].(*ir.Node))
-		return append(grid, &array{name: p.Name(), ref: column(p.arg, 0), length: cells})
+		return append(grid, &array{name: p.Name(), ref: column(p.arg, 0), length: cells, grid: grid})
 	case spaceUse:
 		return l.envField("Space")
 	}
@@ -154,25 +148,35 @@ func (l *lowering) runRule() []*ir.Node { return asNodes(l.inline(l.decl, l.obje
 
 // evaluate runs a directive's expression, which must be of the given type.
 func (l *lowering) evaluate(name string, wanted types.Type) []word {
-	d := l.directive(name)
-	checked := l.pkg.TypesInfo.Types[d.expr]
+	return l.evaluatePart(l.directive(name), l.directive(name).expr, wanted)
+}
+
+func (l *lowering) evaluatePart(d directive, e ast.Expr, wanted types.Type) []word {
+	checked := l.pkg.TypesInfo.Types[e]
 	if !checked.IsValue() || !types.AssignableTo(checked.Type, wanted) && !types.Identical(checked.Type.Underlying(), wanted) {
-		refuse(d, "//weald:%s needs a %s", name, wanted)
+		refuse(d, "//weald:%s needs a %s", d.name, wanted)
 	}
-	for node := range ast.Preorder(d.expr) {
-		for _, p := range l.params {
-			if ident, ok := node.(*ast.Ident); ok && l.pkg.TypesInfo.Uses[ident] == p.Var && p.is(offsetUse, randUse) {
-				refuse(d, "//weald:%s cannot use %s, which differs from point to point", name, p.Name())
-			}
+	for _, p := range l.params {
+		if p.is(offsetUse, randUse, cellUse) && l.mentions(e, p) {
+			refuse(d, "//weald:%s cannot use %s, which differs from point to point", d.name, p.Name())
 		}
 	}
 	if checked.Value != nil {
-		return asWords(l.constant(d.expr, checked.Value, wordType(wanted)))
+		return asWords(l.constant(e, checked.Value, wordType(wanted)))
 	}
 	l.enter(l.object, l.pkg.TypesInfo, l.arguments())
 	defer l.leave()
 	l.frame.statement = d.Pos()
-	return l.eval(d.expr)
+	return l.eval(e)
+}
+
+func (s *source) mentions(e ast.Expr, p param) bool {
+	for node := range ast.Preorder(e) {
+		if ident, ok := node.(*ast.Ident); ok && s.pkg.TypesInfo.Uses[ident] == p.Var {
+			return true
+		}
+	}
+	return false
 }
 
 // columnOf returns the first column of an expression like p.Field, if it is one and has the given type.

@@ -37,11 +37,15 @@ type machine struct {
 	steps int
 	// returnSites are the rule's own return statements.
 	returnSites []token.Pos
+	// here is the column and row of the cell that a Map runs over, if it runs over cells.
+	here []*ir.Node
+	// centres has the arguments that each result of Grid.Centre came from.
+	centres map[[2]word][]word
 }
 
 func newMachine(p *program, b *ir.Builder, all *faults) *machine {
 	b.Work = 0
-	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1, laps: 1, picks: map[int]bool{}, ways: map[string]budget{}}
+	return &machine{Builder: b, program: p, faults: all, frame: &frame{on: b.Bool(true)}, fault: &cell{word: b.Int(0)}, turns: &cell{word: b.Int(0)}, cells: 1, laps: 1, picks: map[int]bool{}, ways: map[string]budget{}, centres: map[[2]word][]word{}}
 }
 
 type change struct {
@@ -107,6 +111,8 @@ type array struct {
 	name   string
 	ref    contract.Binding
 	length *ir.Node
+	// grid is set for the cells of a field.
+	grid []word
 }
 
 func (m *machine) newCells(words []word) []*cell {

@@ -1,12 +1,8 @@
 package frontend
 
 import (
-	"fmt"
 	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
-	"math"
 	"strings"
 
 	"github.com/weald-sim/weald/internal/compiler/hoist"
@@ -18,20 +14,14 @@ import (
 func lowerNear(s *source) {
 	scored := s.results("nothing; or a float32 score, and perhaps whether it counts, to keep what the best neighbour assigns",
 		"", "float32", "float32, bool") != ""
-	s.splitReach(s.directive("reach").expr)
+	parts := s.splitReach()
 
 	l := s.begin("", contract.NearShape)
 	self, before, id := l.self()
 	fix(self.part(contract.PosX, contract.RowColumns), "a near rule cannot move its row; add up the offset in columns, and move the row in an each rule")
 	other := l.row(ir.Other, s.params[1])
-	part := func(row []word, column int) word {
-		if column == 0 {
-			return l.Float(0)
-		}
-		return row[column]
-	}
 	test, args := "Pair", []any{
-		l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), part(before, s.rule.OwnReach), part(other, s.rule.OtherReach),
+		l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), l.reachOf(0, ir.Load, s.rule.OwnReach), l.reachOf(1, ir.Other, s.rule.OtherReach),
 	}
 	if s.has("grid") {
 		test, args = "TiledPair", append(args, l.weald(l.decl, kernelsPath, "Tiling.stepsInside", l.tiling(), posOf(before), posOf(other))[0])
@@ -52,42 +42,14 @@ func lowerNear(s *source) {
 		refuse(s.decl, "the rule has no result: take %s by pointer, and add to one of its columns", s.params[0].Name())
 	}
 	l.end()
-	if stores := hoist.Rows(s.rule.Code, 1, l.Bool(true)); len(stores) > 0 {
+	for side, column := range []int{s.rule.OwnReach, s.rule.OtherReach} {
+		if column == contract.WorkedOut {
+			s.workOutReach(side, parts[side])
+		}
+	}
+	if stores := hoist.Rows(s.rule.Code[:1], 1, l.Bool(true)); len(stores) > 0 {
 		s.rule.Code = append(s.rule.Code, &ir.Kernel{Builder: s.builder, Name: s.rule.Function + "Prepare", Shape: contract.MapShape, End: stores})
 	}
-}
-
-// splitReach sorts the terms of a reach into the row's own, the other's, and what all share.
-func (s *source) splitReach(e ast.Expr) {
-	info := s.pkg.TypesInfo
-	if value := info.Types[e].Value; value != nil && value.Kind() != constant.Bool && value.Kind() != constant.String {
-		metres, _ := constant.Float32Val(constant.Real(value))
-		if metres < 0 || metres > math.MaxFloat32 || constant.Sign(constant.Imag(value)) != 0 {
-			refuse(s.directive("reach"), "a constant in a reach must be a float32, of zero or more")
-		}
-		s.rule.Reach = append(s.rule.Reach, fmt.Sprint(metres))
-		return
-	}
-	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && sum.Op == token.ADD {
-		s.splitReach(sum.X)
-		s.splitReach(sum.Y)
-		return
-	}
-	for i, p := range s.params {
-		column, ok := s.columnOf(e, p, isWord(contract.Float32))
-		switch {
-		case ok && i == 0 && s.rule.OwnReach == 0:
-			s.rule.OwnReach = column
-			return
-		case ok && i == 1 && s.rule.OtherReach == 0:
-			s.rule.OtherReach = column
-			return
-		case ok && p.use == paramsUse:
-			s.rule.Reach = append(s.rule.Reach, "float32("+s.inPass(e, p)+")")
-			return
-		}
-	}
-	refuse(s.directive("reach"), "a near rule's reach is a sum of constants, float32 parameters, and one float32 column of each row at most; work anything else out into a column first")
 }
 
 // inPass returns an expression like p.Field as the function that makes the pass writes it.
@@ -120,7 +82,7 @@ func (l *lowering) carryFault() {
 
 // keepBest keeps what the rule assigned for the neighbour with the highest score.
 func (l *lowering) keepBest(self place, before, otherID []word) {
-	starts := l.starts(l.params[0], contract.RowColumns)
+	starts := l.starts(l.params[0])
 	for i, c := range self[0].cells {
 		if starts[i] != contract.Keeping {
 			c.afresh = l.params[0].Name() + "." + l.params[0].leaves[i].Name
@@ -158,7 +120,7 @@ func (l *lowering) keepBest(self place, before, otherID []word) {
 		if keep(kept, l.toWord(value)); starts[i] == contract.Keeping {
 			kept = l.Do(ir.Select, l.Do(ir.Equal, bestRank, l.Int(0)), l.toWord(before[i].(*ir.Node)), kept)
 		}
-		l.write(contract.FromFresh, i, kept, l.Bool(true))
+		l.write(contract.Binding{From: contract.FromFresh, Word: i}, kept, l.Bool(true))
 		after[i] = l.fromWord(kept, l.params[0].leaves[i].Type)
 		l.checkFinite(l.params[0], self, i, after[i].(*ir.Node))
 	}

@@ -18,7 +18,7 @@ const (
 
 // sumNear runs a Near's rule, and gathers its terms from visit to visit.
 func (l *lowering) sumNear(self place) {
-	sinks := l.collect(self, l.params[0], contract.RowColumns)
+	sinks := l.collect(self, l.params[0])
 	l.runRule()
 	l.carryFault()
 	plain, banks := gathered(sinks)
@@ -79,12 +79,7 @@ func (l *lowering) reduceBank(b *bank) {
 	}
 
 	stray := l.variables(1)
-	one := append(l.zeros(strayWord), stray...)
-	if b.reduction == contract.FloatSum {
-		one = l.changed(l.changed(one, "Sum.Add", term, l.quantumOf(b.sink)), "Sum.Unshift", l.Int(1), l.quantumOf(b.sink))
-	} else {
-		one = l.changed(one, "Sum.AddInt", term)
-	}
+	one := l.plus(append(l.zeros(strayWord), stray...), b.sink, term)
 	l.assign(&k.Visit, stray, one[strayWord:])
 	low, middle, high := change(ir.AddAt, one[lowLimb]), change(ir.AddAt, one[middleLimb]), l.bank(bins)
 	for i, element := range b.elements {
@@ -94,13 +89,21 @@ func (l *lowering) reduceBank(b *bank) {
 	}
 }
 
+// plus adds a term to a sum whose terms are not counted, and which so needs only a carry to settle.
+func (l *lowering) plus(sum []word, s *sink, term *ir.Node) []word {
+	if s.reduction == contract.IntSum {
+		return l.changed(sum, "Sum.AddInt", term)
+	}
+	return l.changed(l.changed(sum, "Sum.Add", term, l.quantumOf(s)), "Sum.Unshift", l.Int(1), l.quantumOf(s))
+}
+
 // finish stores a result once all its terms are in.
 func (l *lowering) finish(s *sink, word int, sum []word, rank word) {
-	r, old := s.reduction, l.Read(ir.Load, column(0, word))
+	r, old := s.reduction, l.Read(ir.Load, column(s.arg, word))
 	kind := asWords(l.Bool(r.IsSum()), l.Bool(r.IsFloat()), l.Bool(r.IsLowest()), l.Bool(s.start == contract.Keeping))
 	result := l.weald(l.decl, fixedPath, "Finish", sum, rank, old, kind, l.quantumOf(s))
 	l.requireOf(s.sites, result[1], l.unfit(s))
-	l.write(contract.FromFresh, word, result[0], l.Bool(true))
+	l.write(contract.Binding{From: contract.FromFresh, Arg: s.arg, Word: word}, result[0], l.Bool(true))
 }
 
 // bank makes n more variables, which are kept in memory.

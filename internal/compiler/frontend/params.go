@@ -39,19 +39,34 @@ type param struct {
 	arg     int
 	pointer bool
 	leaves  []leaf
+	// layered says that it is a cell or a field that has layers.
+	layered bool
+}
+
+// columns returns the range of a row's or cell's words that can be results.
+func (p param) columns() (first, end int) {
+	switch {
+	case p.use == totalsUse:
+		return 0, len(p.leaves)
+	case p.use == cellUse && !p.layered:
+		return 0, 1
+	}
+	return contract.RowColumns, len(p.leaves)
 }
 
 // subjects lists, for each kind, what its first parameters may be.
 var subjects = map[contract.Kind]struct {
 	uses        [][]use
 	description string
+	// cellsFrom is where a run of cells may start.
+	cellsFrom int
 }{
-	contract.Each:  {[][]use{{rowUse, cellUse}}, "a row or a kernels.Cell"},
-	contract.Near:  {[][]use{{rowUse}, {rowUse}}, "a row and its neighbour"},
-	contract.Cover: {[][]use{{rowUse}}, "a row"},
-	contract.Link:  {[][]use{{rowUse}, {rowUse, cellUse}}, "a row, and its owner or a kernels.Cell"},
-	contract.Spawn: {[][]use{{rowUse}, {broodUse}}, "a row and a *kernels.Brood of rows"},
-	contract.Total: {[][]use{{rowUse, cellUse}, {totalsUse}}, "a row or a kernels.Cell, and a pointer to a struct of totals"},
+	contract.Each:  {[][]use{{rowUse, cellUse}}, "a row or a kernels.Cell, or several cells", 0},
+	contract.Near:  {[][]use{{rowUse}, {rowUse}}, "a row and its neighbour", -1},
+	contract.Cover: {[][]use{{rowUse}}, "a row, and perhaps cells", 1},
+	contract.Link:  {[][]use{{rowUse}, {rowUse, cellUse}}, "a row, and its owner or a kernels.Cell, or several cells", 1},
+	contract.Spawn: {[][]use{{rowUse}, {broodUse}}, "a row and a *kernels.Brood of rows", -1},
+	contract.Total: {[][]use{{rowUse, cellUse}, {totalsUse}}, "a row or a kernels.Cell, and a pointer to a struct of totals", -1},
 }
 
 func (s *source) classifyParams() {
@@ -61,6 +76,10 @@ func (s *source) classifyParams() {
 	}
 	leading := subjects[kind].uses
 	for i := range max(len(leading), len(s.params)) {
+		if i < len(s.params) && s.params[i].use == cellUse && i == subjects[kind].cellsFrom+len(s.cells) {
+			s.cells, s.rule.Params[s.params[i].arg].Cells = append(s.cells, s.params[i]), true
+			continue
+		}
 		allowed := []use{paramsUse, arrayUse, fieldUse, randUse, spaceUse, foundUse}
 		if i < len(leading) {
 			allowed = leading[i]
@@ -68,13 +87,24 @@ func (s *source) classifyParams() {
 			allowed = append(allowed, offsetUse)
 		}
 		if i >= len(s.params) || !s.params[i].is(allowed...) {
-			refuse(s.decl, "a %s rule takes %s, and then parameters; a row is a struct that embeds kernels.Row first",
-				kind, subjects[kind].description)
+			refuse(s.decl, "a %s rule takes %s, and then parameters; a row is a struct that embeds kernels.Row first%s",
+				kind, subjects[kind].description, s.cellAdvice())
 		}
 	}
-	if kind == contract.Cover {
+	if kind == contract.Cover && len(s.cells) == 0 {
 		s.addArg("lattice", contract.LatticeRole, nil, nil)
 	}
+}
+
+// cellAdvice says what to write in place of a cell that the rule cannot take.
+func (s *source) cellAdvice() string {
+	switch {
+	case !slices.ContainsFunc(s.params[min(len(s.params), 1):], func(p param) bool { return p.use == cellUse }):
+		return ""
+	case s.rule.Kind == contract.Near:
+		return ". To meet the cells in a row's reach, write //weald:cover in place of //weald:near"
+	}
+	return ". To read another field, take a kernels.Field or kernels.Layers"
 }
 
 func (p param) is(uses ...use) bool {
@@ -105,10 +135,22 @@ func (s *source) classify(variable *types.Var) param {
 		if p.leaves = stored(s.decl, t); s.object.Signature().Results().Len() > 0 {
 			passed = types.NewSlice(t)
 		}
-	case paramsUse, cellUse:
+	case paramsUse:
 		p.leaves = stored(s.decl, t)
+	case cellUse:
+		passed, p.leaves, p.layered = t, stored(s.decl, t), embeds(t, "Site")
+	case fieldUse:
+		if p.layered = isKernels(t, "Layers"); p.layered {
+			if passed = types.Unalias(t).(*types.Named).TypeArgs().At(0); !embeds(passed, "Site") {
+				refuse(variable, "the cells of a kernels.Layers are structs that embed kernels.Site first")
+			}
+			p.leaves = stored(s.decl, passed)
+		}
 	}
 	if role, passes := roles[p.use]; passes {
+		if p.layered {
+			role = contract.LayersRole
+		}
 		s.addArg(variable.Name(), role, passed, p.leaves)
 	}
 	return p
@@ -119,11 +161,11 @@ func (s *source) useOf(t types.Type, pointer bool) use {
 	switch {
 	case isRow(t):
 		return rowUse
-	case isKernels(t, "Cell"):
+	case isKernels(t, "Cell") || embeds(t, "Site"):
 		return cellUse
 	case isKernels(t, "Brood") && pointer:
 		return broodUse
-	case isKernels(t, "Field"):
+	case isKernels(t, "Field") || isKernels(t, "Layers"):
 		return fieldUse
 	case isKernels(t, "Rand"):
 		return randUse
@@ -157,7 +199,7 @@ func (s *source) addArg(name string, role contract.Role, t types.Type, leaves []
 	}
 	for word, leaf := range leaves {
 		for _, from := range []contract.Source{contract.FromColumn, contract.FromFresh, contract.FromArray, contract.FromParams} {
-			if role != contract.FieldRole || from != contract.FromParams {
+			if role != contract.FieldRole && role != contract.LayersRole || from != contract.FromParams {
 				s.rule.Labels[contract.Binding{From: from, Arg: len(s.rule.Params), Word: word}] = strings.TrimSuffix(name+"."+leaf.Name, ".")
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/internal/compiler/ir"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -16,9 +17,9 @@ import (
 // sink gathers what one run of a rule contributes to a result.
 type sink struct {
 	leaf
-	column    int
-	start     contract.Start
-	reduction contract.Reduction
+	arg, column int
+	start       contract.Start
+	reduction   contract.Reduction
 	// term holds the sum of what was added, or the rank of the extreme.
 	term *cell
 	// sites are the statements that contribute, and bank is the last array that it was taken for an element of.
@@ -26,16 +27,39 @@ type sink struct {
 	bank  *bank
 }
 
-// collect turns the columns of a parameter's place into results, from the given one on.
-func (l *lowering) collect(p place, of param, from int) (sinks []*sink) {
-	starts := l.starts(of, from)
-	for i, c := range p[0].cells {
-		if i >= from {
-			c.sink = &sink{leaf: of.leaves[i], column: i, start: starts[i]}
-			sinks = append(sinks, c.sink)
-		}
+// collect turns the columns of a parameter's place into results.
+func (l *lowering) collect(p place, of param) (sinks []*sink) {
+	starts := l.starts(of)
+	for i, end := of.columns(); i < end; i++ {
+		p[0].cells[i].sink = &sink{leaf: of.leaves[i], arg: of.arg, column: i, start: starts[i]}
+		sinks = append(sinks, p[0].cells[i].sink)
 	}
 	return sinks
+}
+
+// changedOnly leaves out the results that the rule never changes.
+func changedOnly(sinks []*sink) []*sink {
+	return slices.DeleteFunc(sinks, func(s *sink) bool { return s.reduction == "" })
+}
+
+// addResult describes a result that the back end combines, and returns its number.
+func (l *lowering) addResult(s *sink) int {
+	result := contract.Result{Arg: s.arg, Column: s.column, Reduction: s.reduction, Start: s.start}
+	switch s.reduction {
+	case contract.FloatSum:
+		result.Quantum, result.Overflow = l.quantum(s), l.source.faults.code("the sum "+s.Name+" became infinite", s.sites)
+	case contract.IntSum:
+		result.Overflow = l.source.faults.code(l.unfit(s), s.sites)
+	}
+	l.rule.Results = append(l.rule.Results, result)
+	return len(l.rule.Results) - 1
+}
+
+// checkTerm fails the rows whose term is too large for a sum.
+func (l *lowering) checkTerm(s *sink, term *ir.Node) {
+	if s.reduction == contract.FloatSum {
+		l.requireOf(s.sites, l.weald(l.decl, fixedPath, "InRange", term, l.quantumOf(s))[0], l.unfit(s))
+	}
 }
 
 // contribute lets combine work out a result's next term from the last, wherever p may be.
@@ -144,7 +168,7 @@ func (l *lowering) unfit(s *sink) string {
 	}
 	coarser := min(l.quantum(s)+16, coarsestQuantum)
 	advice := fmt.Sprintf("tag the field like `weald:\"quantum=%d\"`", coarser)
-	if l.rule.Kind == contract.Link && l.params[1].use == cellUse {
+	if p := l.params[s.arg]; p.use == cellUse && !p.layered {
 		advice = fmt.Sprint("give the rule a line like //weald:quantum ", coarser)
 	}
 	return fmt.Sprintf("a term of %s is NaN, infinite or beyond ±%.3g; for larger terms, %s", s.Name, math.Ldexp(1, l.quantum(s)+2*fixed.LimbBits), advice)

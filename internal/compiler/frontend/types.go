@@ -138,9 +138,12 @@ func isKernels(t types.Type, name string) bool {
 }
 
 // isRow reports whether t is a struct that embeds kernels.Row first.
-func isRow(t types.Type) bool {
+func isRow(t types.Type) bool { return embeds(t, "Row") }
+
+// embeds reports whether t is a struct that embeds the named type of package kernels first.
+func embeds(t types.Type, name string) bool {
 	fields, ok := t.Underlying().(*types.Struct)
-	return ok && fields.NumFields() > 0 && fields.Field(0).Embedded() && isKernels(fields.Field(0).Type(), "Row")
+	return ok && fields.NumFields() > 0 && fields.Field(0).Embedded() && isKernels(fields.Field(0).Type(), name)
 }
 
 // pointee returns what t points to, or t itself.

@@ -34,7 +34,7 @@ var patterns = map[ir.Op]string{
 	ir.Both: "both($0, $1)", ir.Either: "either($0, $1)", ir.Unless: "both($0, !$1)", ir.Not: "!$0", ir.Select: "pick($0, $1, $2)",
 
 	ir.Set: "vars[$imm] = $0;", ir.AddAt: "vars[$imm + $0] += $1;", ir.MaxAt: "vars[$imm + $0] = max(vars[$imm + $0], $1);",
-	ir.Tally: "tally$imm($0);", ir.Store: "if ($1) RESULT($slot)[index] = $0;", ir.Fail: "if ($1) fail(index, $0);",
+	ir.Tally: "tally($imm, $0, $1);", ir.TallyMax: "tallyMax($imm, $0);", ir.Store: "if ($1) RESULT($slot)[index] = $0;", ir.Fail: "if ($1) fail(index, $0);",
 }
 
 var typeNames = [...]string{ir.Int: "uint", ir.Float: "float", ir.Bool: "bool"}

@@ -67,7 +67,7 @@ func (b *Builder) After(loop *Node, variable int) *Node {
 	return b.Node(Node{Op: After, Type: loop.Body.Vars[variable].Type, Imm: uint32(variable), Args: []*Node{loop}})
 }
 
-// Effect returns a Set, AddAt, MaxAt, Tally or Fail.
+// Effect returns a Set, AddAt, MaxAt, Tally, TallyMax or Fail.
 func (b *Builder) Effect(op Op, imm int, args ...*Node) *Node {
 	return b.Node(Node{Op: op, Type: None, Imm: uint32(imm), Args: args})
 }

@@ -73,7 +73,7 @@ func factsOf(n *Node) facts {
 
 func factsOfWord(word *Node) facts {
 	switch from := word.Ref.From; {
-	case from == contract.FromColumn || from == contract.FromEnv:
+	case from == contract.FromColumn || from == contract.FromBeside || from == contract.FromEnv:
 		return finite | canonical
 	case word.Op == Uniform || word.Op == Lookup:
 		return canonical

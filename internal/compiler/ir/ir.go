@@ -29,7 +29,7 @@ const (
 	Given                // value Imm of those that a target supplies by itself
 	Index                // the row
 	Live                 // whether the lane has a row, or a point of the lattice
-	Load                 // the row's word of Ref
+	Load                 // the row's word of Ref, or in a Cover, the cell's
 	Other                // the visited row's word of Ref
 	OtherIndex           // a number that stands for the visited disc
 	Distinct             // whether the visited row's index is not the row's own plus Args[0]
@@ -91,12 +91,13 @@ const (
 	Carried // variable Imm of Body, as a turn begins
 	After   // variable Imm of the loop Args[0], once it has ended
 
-	Set   // gives variable Imm the value Args[0]
-	AddAt // adds Args[1] to variable Imm + Args[0], of a bank of Args[2]
-	MaxAt // the same, but keeps the larger unsigned number
-	Tally // adds Args[0] to sum Imm of the visited disc
-	Store // writes Args[0] to the row's word of Ref where Args[1] holds, if the uniform Args[2] does
-	Fail  // records the fault code Args[0] where Args[1] holds; in a Cover, against the visited row
+	Set      // gives variable Imm the value Args[0]
+	AddAt    // adds Args[1] to variable Imm + Args[0], of a bank of Args[2]
+	MaxAt    // the same, but keeps the larger unsigned number
+	Tally    // adds Args[0] + Args[1]·2²², which are within ±2²², to result Imm of the visited disc
+	TallyMax // raises result Imm of the visited disc to the unsigned number Args[0]
+	Store    // writes Args[0] to the row's word of Ref where Args[1] holds, if the uniform Args[2] does
+	Fail     // records the fault code Args[0] where Args[1] holds; in a Cover, against the visited row
 
 	ops
 )

@@ -27,6 +27,8 @@ type Kernel struct {
 
 	// OwnReach and OtherReach say whether each row of a Near has a part in the reach.
 	OwnReach, OtherReach bool
+	// OnCells is as in contract.Kernel. Only such a Cover settles and ends its points.
+	OnCells bool
 
 	// Zeros has, for some of the buffers that the kernel writes, a uniform condition under which it writes only zeros.
 	Zeros map[contract.Binding]*Node
@@ -67,10 +69,10 @@ func (op Op) UsesBuffer() bool {
 	return op == Load || op == Other || op == Gather || op == Lookup || op == Store
 }
 
-// Tallies returns how many sums a Cover keeps for each disc.
+// Tallies returns how many results a Cover keeps for each disc.
 func (k *Kernel) Tallies() (count int) {
 	for _, effect := range k.Visit {
-		if effect.Op == Tally {
+		if effect.Op == Tally || effect.Op == TallyMax {
 			count++
 		}
 	}
@@ -98,4 +100,14 @@ func (k *Kernel) ForOneRow() *Kernel {
 	single := k.Rewritten(assume(k.Roots(), func(n *Node) bool { return n.Op == Live }))
 	single.Visit = assume(single.Visit, func(n *Node) bool { return n == single.Guard }).Nodes(single.Visit)
 	return single
+}
+
+// WithWindows returns the kernel for the CPU, which loads the cells beside its own from windows, and so need not find them.
+func (k *Kernel) WithWindows() *Kernel {
+	return k.Rewritten(k.NewRewriter(k.Roots(), func(n *Node) *Node {
+		if n.Ref.From == contract.FromBeside {
+			return k.Read(Load, n.Ref)
+		}
+		return nil
+	}))
 }

@@ -34,7 +34,7 @@ var signatures = [ops]signature{
 	Select: {"select", "b**", "*"},
 
 	Loop: {"loop", "", "-"}, Carried: {"carried", "", "*"}, After: {"after", "-", "*"},
-	Set: {"set", "i", "-"}, AddAt: {"add-at", "iii", "-"}, MaxAt: {"max-at", "iii", "-"}, Tally: {"tally", "i", "-"},
+	Set: {"set", "i", "-"}, AddAt: {"add-at", "iii", "-"}, MaxAt: {"max-at", "iii", "-"}, Tally: {"tally", "ii", "-"}, TallyMax: {"tally-max", "i", "-"},
 	Store: {"store", "ibb", "-"}, Fail: {"fail", "ib", "-"},
 }
 
@@ -75,8 +75,10 @@ func (p *Printer) Line(n *Node) string {
 	words := []string{n.Op.String()}
 	switch {
 	case n.Ref.From != "":
-		words = append(words, p.binding(contract.Binding{From: n.Ref.From, Arg: n.Ref.Arg, Word: n.Ref.Word + int(n.Imm)}))
-	case n.Op == Var || n.Op == Given || n.Op == Rotate || n.Op == After || n.Op >= Set && n.Op <= Tally:
+		ref := n.Ref
+		ref.Word += int(n.Imm)
+		words = append(words, p.binding(ref))
+	case n.Op == Var || n.Op == Given || n.Op == Rotate || n.Op == After || n.Op >= Set && n.Op <= TallyMax:
 		words = append(words, fmt.Sprint("#", n.Imm))
 	}
 	for _, arg := range n.Args {
@@ -89,6 +91,9 @@ func (p *Printer) Line(n *Node) string {
 }
 
 func (p *Printer) binding(ref contract.Binding) string {
+	if ref.From == contract.FromBeside {
+		return fmt.Sprintf("%s[%+d,%+d]", p.binding(contract.Binding{From: contract.FromColumn, Arg: ref.Arg, Word: ref.Word}), ref.East, ref.North)
+	}
 	if p.Label != nil && p.Label(ref) != "" {
 		return p.Label(ref)
 	}

@@ -43,7 +43,7 @@ func Verify(k *Kernel) error {
 // supplied lists what a visit can read and do in each shape.
 var supplied = map[contract.Shape][]Op{
 	contract.NearShape:  {Index, Live, Load, Other, Distinct, ShiftX, ShiftY, Var, Set, AddAt, MaxAt},
-	contract.CoverShape: {Live, Other, OtherIndex, DiscRow, ShiftX, ShiftY, PointX, PointY, Var, Set, Tally, Fail},
+	contract.CoverShape: {Live, Load, Other, OtherIndex, DiscRow, ShiftX, ShiftY, PointX, PointY, Var, Set, Tally, TallyMax, Fail},
 }
 
 func (k *Kernel) verifyNode(n *Node) error {

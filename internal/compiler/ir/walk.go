@@ -68,7 +68,7 @@ var ownTraits = [ops]Traits{
 	Index: WithRow, Load: WithRow, Other: WithOther, OtherIndex: WithOther, ShiftX: WithImage, ShiftY: WithImage,
 	PointX: WithPointX, PointY: WithPointY, Live: WithRow | WithPointX | WithPointY, Gather: WithMemory, Lookup: WithMemory,
 	Given: WithVisit, Distinct: WithVisit, Visits: WithVisit, Var: WithVisit, DiscRow: WithVisit,
-	Set: WithVisit, AddAt: WithVisit, MaxAt: WithVisit, Tally: WithVisit, Store: WithVisit, Fail: WithVisit,
+	Set: WithVisit, AddAt: WithVisit, MaxAt: WithVisit, Tally: WithVisit, TallyMax: WithVisit, Store: WithVisit, Fail: WithVisit,
 }
 
 // Variation says what each of some nodes varies with.

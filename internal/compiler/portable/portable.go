@@ -35,7 +35,9 @@ var patterns = map[ir.Op]string{
 	ir.Both: "$0 && $1", ir.Either: "$0 || $1", ir.Unless: "$0 && !$1", ir.Not: "!$0", ir.Select: "Pick($0, $1, $2)",
 
 	ir.Set: "var$imm = $0", ir.AddAt: "banks[$imm+$0] += $1", ir.MaxAt: "banks[$imm+$0] = max(banks[$imm+$0], $1)",
-	ir.Tally: "tallies[$imm] += $0", ir.Store: "if $1 {\nb$slot[index] = $0\n}", ir.Fail: "if $1 {\nc.Fail(index, $0)\n}",
+	ir.Tally:    "tallies[$imm*contract.TallyWords] += $0\ntallies[$imm*contract.TallyWords+1] += $1",
+	ir.TallyMax: "tallies[$imm*contract.TallyWords] = max(tallies[$imm*contract.TallyWords], $0)",
+	ir.Store:    "if $1 {\nb$slot[index] = $0\n}", ir.Fail: "if $1 {\nc.Fail(index, $0)\n}",
 }
 
 // A test costs little here, and each operation a lot.
@@ -65,6 +67,14 @@ func (f *function) special(n *ir.Node) string {
 		return fmt.Sprintf("u[%d]", slices.Index(f.Kernel.Uniforms, n.Ref))
 	case n.Op == ir.FEqual && n.Args[0] == n.Args[1]:
 		return "IsNumber($0)"
+	case n.Op == ir.Load && n.Ref.East != 0:
+		return "b$slot[index-uint32(c.From)] ^ c.Patches[$slot][index-uint32(c.From)]"
+	case n.Op == ir.Load && n.Ref.From == contract.FromBeside:
+		return "b$slot[index-uint32(c.From)]"
+	case n.Op == ir.Load && isCover:
+		return "b$slot[(c.Bottom+y)*c.Columns+c.Left+x]"
+	case n.Op == ir.Store && isCover:
+		return "b$slot[y*contract.TileSide+x] = $0"
 	case n.Op == ir.Store && n.Args[1].Is(1):
 		return "b$slot[index] = $0"
 	case n.Op == ir.Fail && isCover:
@@ -113,7 +123,7 @@ func Share(k *ir.Kernel, name string) string {
 
 // Function returns a kernel as a Go function, not yet formatted.
 func Function(k *ir.Kernel, name string) string {
-	k = k.ForOneRow()
+	k = k.WithWindows().ForOneRow()
 	f, nodes := newFunction(k), ir.All(k.Roots(), nil)
 	f.Line("func %s(c *contract.Call) {\nb := c.Buffers", name)
 	// Knowing that there are no idle lanes may have left some unused.
@@ -178,18 +188,32 @@ func (f *function) nearLoop() {
 	f.Line("}")
 }
 
+// atPoint finds the variables of the point x, y of a tile.
+const atPoint = "point := c.Tile[y*contract.TileSide+x:]\n_ = point"
+
+// eachCell writes a stage that a Cover does for all the cells of a tile, if it is called for that.
+func (f *function) eachCell(stage string, roots []*ir.Node) {
+	if len(roots) > 0 {
+		f.Line("if c.Stage == contract.%s {\nfor y := range c.Top - c.Bottom {\nfor x := range c.Right - c.Left {\n%s", stage, atPoint)
+		f.Stage(policy, roots)
+		f.Line("}\n}\nreturn\n}")
+	}
+}
+
 func (f *function) coverLoop() {
+	f.eachCell("Settling", f.Kernel.Settle)
+	f.eachCell("Ending", f.Kernel.End)
 	f.Line("for i := range len(c.Jobs) / contract.DiscJobWords {")
 	f.Line("job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]")
 	f.Line("other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]")
-	if tallies := f.Kernel.Tallies(); tallies > 0 {
+	if tallies := f.Kernel.Tallies() * contract.TallyWords; tallies > 0 {
 		f.Line("tallies := c.Tallies[i*%d:][:%[1]d]\nclear(tallies)", tallies)
 	}
 	f.hoist(ir.WithOther | ir.WithImage)
 	f.Line("for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {")
 	f.hoist(ir.WithOther | ir.WithImage | ir.WithPointY)
 	f.Line("for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {")
-	f.Line("point := c.Tile[y*contract.TileSide+x:]\n_ = point")
+	f.Line(atPoint)
 	f.Visit(policy, "if !%s {\ncontinue\n}")
 	f.Line("}\n}\n}")
 }

@@ -9,9 +9,24 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-// coverLoop paints each disc over a tile, a patch of points at a time.
+// coverLoop does the stage that it is called for.
 func coverLoop(s *scope) {
-	width, height := s.ISA.Patch()
+	if len(s.ir.End) == 0 {
+		s.paintDiscs()
+		return
+	}
+	during := func(stage contract.Stage, work func()) {
+		beyond := s.Arithmetic(ir.Sub, s.Read(s.field(unsafe.Offsetof(call.Stage)), 4), s.number(int(stage)))
+		s.when(s.Below(beyond, s.number(1)), work)
+	}
+	during(contract.Visiting, s.paintDiscs)
+	during(contract.Settling, func() { s.eachCell(s.ir.Settle) })
+	during(contract.Ending, func() { s.eachCell(s.ir.End) })
+}
+
+// paintDiscs paints each disc over a tile, a patch of points at a time.
+func (s *scope) paintDiscs() {
+	width, height := s.ISA.Patch(s.ir.OnCells)
 	corner := func(offset uintptr, patch Value) Value { return s.do(ir.Add, s.Broadcast(s.field(offset)), patch) }
 	left := corner(unsafe.Offsetof(call.Left), s.do(ir.ShiftRight, s.Lanes, s.Constant(log2(height))))
 	bottom := corner(unsafe.Offsetof(call.Bottom), s.do(ir.And, s.Lanes, s.Constant(uint32(height-1))))
@@ -32,12 +47,15 @@ func coverLoop(s *scope) {
 		s.repeat(func() Flags {
 			onLine := disc.inner(func(n *ir.Node, _ []Value) (Value, bool) { return y, n.Op == ir.PointY })
 			onLine.hoist(ir.WithOther | ir.WithImage | ir.WithPointY)
-			belowTop, x, point := s.do(ir.Less, y, top), s.variable(firstX), s.variable(first)
+			belowTop, x, at := s.do(ir.Less, y, top), s.variable(firstX), patch{point: s.variable(first)}
+			if s.readsCells() {
+				at.cell = s.variable(s.Arithmetic(ir.Add, s.firstCell(line), entry(contract.DiscJobLeft)))
+			}
 			s.repeat(func() Flags {
-				onLine.visitPatch(point, x, s.do(ir.Both, belowTop, s.once(ir.Less, x, right)))
+				onLine.visitPatch(at, x, s.do(ir.Both, belowTop, s.once(ir.Less, x, right)))
 				s.advance(x, width)
-				s.advance(point, s.VectorBytes())
-				return s.Below(point, end)
+				s.nextPatch(at)
+				return s.Below(at.point, end)
 			})
 			s.advance(first, 4*height*contract.TileSide)
 			s.advance(end, 4*height*contract.TileSide)
@@ -45,27 +63,56 @@ func coverLoop(s *scope) {
 			s.advance(line, height)
 			return s.Below(line, entry(contract.DiscJobTop))
 		})
-		for _, tally := range tallies {
-			s.Store(Address{Base: tallied}, tally)
-			s.advance(tallied, s.VectorBytes())
-		}
+		s.handOver(tallies, tallied)
 		s.advance(job, 4*contract.DiscJobWords)
 	})
 }
 
-// disc returns the scope of a job's disc, and the variables that it tallies in.
-func (s *scope) disc(job Value) (disc *scope, tallies []Value) {
-	row := s.Read(word(job, contract.DiscJobRow), 4)
-	for range s.ir.Tallies() {
-		tallies = append(tallies, s.variable(s.Constant(0)))
+// tally is a word of a disc's result. Its lanes are nil if the word is always zero.
+type tally struct {
+	lanes   Value
+	combine ir.Op
+}
+
+func (s *scope) newTallies() []tally {
+	tallies := make([]tally, contract.TallyWords*s.ir.Tallies())
+	for _, effect := range s.ir.Visit {
+		combine, isTally := map[ir.Op]ir.Op{ir.Tally: ir.Add, ir.TallyMax: ir.MaxUnsigned}[effect.Op]
+		for i, term := range effect.Args {
+			if isTally && !term.Is(0) {
+				tallies[contract.TallyWords*int(effect.Imm)+i] = tally{lanes: s.variable(s.Constant(0)), combine: combine}
+			}
+		}
 	}
+	return tallies
+}
+
+// handOver writes a job's tallies at a cursor, and advances it.
+func (s *scope) handOver(tallies []tally, cursor Value) {
+	for _, t := range tallies {
+		if t.lanes == nil {
+			s.Write(Address{Base: cursor}, 4, s.number(0))
+		} else {
+			s.Write(Address{Base: cursor}, 4, s.FirstLane(s.across(t.combine, t.lanes)))
+		}
+		s.advance(cursor, 4)
+	}
+}
+
+// disc returns the scope of a job's disc, and what it tallies in.
+func (s *scope) disc(job Value) (disc *scope, tallies []tally) {
+	row, tallies := s.Read(word(job, contract.DiscJobRow), 4), s.newTallies()
 	entries := map[ir.Op]int{ir.OtherIndex: contract.DiscJobNumber, ir.ShiftX: contract.DiscJobShiftX, ir.ShiftY: contract.DiscJobShiftY}
 	disc = s.inner(func(n *ir.Node, args []Value) (Value, bool) {
 		switch n.Op {
 		case ir.Other:
 			return s.Broadcast(Address{Base: s.buffer(n.Ref), Index: row}), true
-		case ir.Tally:
-			s.code.Assign(tallies[n.Imm], s.do(ir.Add, tallies[n.Imm], args[0]))
+		case ir.Tally, ir.TallyMax:
+			for i, term := range args {
+				if t := tallies[contract.TallyWords*int(n.Imm)+i]; t.lanes != nil {
+					s.code.Assign(t.lanes, s.do(t.combine, t.lanes, term))
+				}
+			}
 		case ir.Fail:
 			s.fail(args[1], func(faults Value) { s.Write(Address{Base: faults, Index: row}, 4, s.FirstLane(args[0])) })
 		default:
@@ -73,19 +120,28 @@ func (s *scope) disc(job Value) (disc *scope, tallies []Value) {
 		}
 		return nil, true
 	})
-	disc.active = func() Value { return s.constant(s.ConditionClass(), 1<<32-1) }
+	disc.active = s.allLanes
 	return disc, tallies
 }
 
-// visitPatch runs the visit for the points whose variables lie at an address.
-func (s *scope) visitPatch(point, x, live Value) {
-	patch := s.inner(func(n *ir.Node, args []Value) (Value, bool) {
-		variable := word(point, int(n.Imm)*contract.TileWords)
+// patch is where a vector of points lies: the address of their variables, and the number of the first one's cell, or nil.
+type patch struct{ point, cell Value }
+
+func (s *scope) nextPatch(at patch) {
+	if s.advance(at.point, s.VectorBytes()); at.cell != nil {
+		s.advance(at.cell, s.ISA.Lanes())
+	}
+}
+
+// onPatch returns a scope that has the points' variables and cells.
+func (s *scope) onPatch(at patch, live Value) *scope {
+	return s.inner(func(n *ir.Node, args []Value) (Value, bool) {
+		variable := word(at.point, int(n.Imm)*contract.TileWords)
 		switch n.Op {
-		case ir.PointX:
-			return x, true
 		case ir.Live:
 			return live, true
+		case ir.Load:
+			return s.Load(Address{Base: s.buffer(n.Ref), Index: at.cell}), true
 		case ir.Var:
 			return s.Load(variable), true
 		case ir.Set:
@@ -94,8 +150,12 @@ func (s *scope) visitPatch(point, x, live Value) {
 		}
 		return nil, false
 	})
-	patch.active = func() Value { return patch.value(s.ir.Guard) }
-	together{patch}.stage(patchPolicy(s.ir), s.ir.VisitRoots())
+}
+
+func (s *scope) visitPatch(at patch, x, live Value) {
+	visit := s.onPatch(at, live).inner(func(n *ir.Node, _ []Value) (Value, bool) { return x, n.Op == ir.PointX })
+	visit.active = func() Value { return visit.value(s.ir.Guard) }
+	together{visit}.stage(patchPolicy(s.ir), s.ir.VisitRoots())
 }
 
 // patchPolicy asks whether a disc misses the patch only for a long visit. Most patches are hit.

@@ -22,6 +22,7 @@ func Assemble(k *ir.Kernel, name string, set Set, needs *Needs) (functions []Ass
 	}
 	switch k.Shape {
 	case contract.MapShape:
+		k = k.WithWindows()
 		add("", mapLoop)
 	case contract.CoverShape:
 		add("", coverLoop)
@@ -76,8 +77,11 @@ func (f *Function) field(offset uintptr) Address { return Address{Base: f.Call, 
 // pointer reads one from the argument, or the start of a slice.
 func (f *Function) pointer(offset uintptr) Value { return f.Read(f.field(offset), 8) }
 
-func (k *kernel) buffer(ref contract.Binding) Value {
-	return k.Read(Address{Base: k.buffers, Offset: k.ir.Buffer(ref) * int(unsafe.Sizeof(call.Uniforms))}, 8)
+func (k *kernel) buffer(ref contract.Binding) Value { return k.inSlot(k.buffers, ref) }
+
+// inSlot reads the start of a buffer's slice from a list of slices.
+func (k *kernel) inSlot(list Value, ref contract.Binding) Value {
+	return k.Read(Address{Base: list, Offset: k.ir.Buffer(ref) * int(unsafe.Sizeof(call.Uniforms))}, 8)
 }
 
 func (k *kernel) scratch(vector int) Address {
@@ -112,6 +116,20 @@ func (s *scope) rows(base, index, live Value) *scope {
 	return rows
 }
 
+// withWindows returns a scope that can load the cells beside its own, which lie so many words into their windows.
+func (s *scope) withWindows(into Value) *scope {
+	return s.inner(func(n *ir.Node, _ []Value) (Value, bool) {
+		if n.Ref.From != contract.FromBeside {
+			return nil, false
+		}
+		words := s.Load(Address{Base: s.buffer(n.Ref), Index: into})
+		if n.Ref.East != 0 {
+			words = s.do(ir.Xor, words, s.Load(Address{Base: s.inSlot(s.pointer(unsafe.Offsetof(call.Patches)), n.Ref), Index: into}))
+		}
+		return words, true
+	})
+}
+
 func (k *kernel) fail(where Value, record func(faults Value)) {
 	k.when(k.Any(where), func() {
 		record(k.pointer(unsafe.Offsetof(call.Faults)))
@@ -122,13 +140,19 @@ func (k *kernel) fail(where Value, record func(faults Value)) {
 func mapLoop(s *scope) {
 	from, to, lanes := s.field(unsafe.Offsetof(call.From)), s.field(unsafe.Offsetof(call.To)), s.ISA.Lanes()
 	end := s.Broadcast(to)
+	hasWindows := slices.ContainsFunc(s.ir.Buffers, func(b contract.Binding) bool { return b.From == contract.FromBeside })
 	s.sweep(sweep{
 		policy: Policy, roots: s.ir.End, atOnce: 1, turns: s.Read(s.field(unsafe.Offsetof(call.Turns)), 4),
 		walk: func(first Value) (func(int) *scope, func()) {
 			base := s.variable(s.Arithmetic(ir.Add, s.Read(from, 4), s.Arithmetic(ir.Mul, first, s.number(lanes))))
 			index := s.variable(s.do(ir.Add, s.Splat(base), s.Lanes))
-			return func(int) *scope { return s.rows(base, index, s.do(ir.Less, index, end)) },
-				func() { s.advance(index, lanes); s.advance(base, lanes) }
+			return func(int) *scope {
+				rows := s.rows(base, index, s.do(ir.Less, index, end))
+				if hasWindows {
+					return rows.withWindows(s.Arithmetic(ir.Sub, base, s.Read(from, 4)))
+				}
+				return rows
+			}, func() { s.advance(index, lanes); s.advance(base, lanes) }
 		},
 	})
 }

@@ -121,7 +121,7 @@ func (b *search) candidateWords(row Value, shift [2]Value) []Value {
 		}
 		return shift[(n.Op-ir.ShiftX)&1], true
 	})
-	candidates.active = func() Value { return b.constant(b.ConditionClass(), 1<<32-1) }
+	candidates.active = b.allLanes
 	roots := make([]*ir.Node, len(b.words))
 	for i, n := range b.words {
 		roots[i] = b.ir.Word(n)

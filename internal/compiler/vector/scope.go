@@ -51,6 +51,8 @@ func (s *scope) classOf(n *ir.Node) regalloc.Class {
 	return regalloc.Vector
 }
 
+func (s *scope) allLanes() Value { return s.constant(s.ConditionClass(), math.MaxUint32) }
+
 func (s *scope) value(n *ir.Node) Value {
 	switch {
 	case n.Op == ir.Shared:

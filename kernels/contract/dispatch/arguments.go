@@ -2,7 +2,10 @@
 // these structs is generated from them: a field such as SliceLength becomes the macro SLICE_LENGTH.
 package dispatch
 
-import "github.com/weald-sim/weald/kernels/contract"
+import (
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
+)
 
 // Address is where a word is on the device. Zero stands for no buffer.
 type Address uint64
@@ -62,7 +65,7 @@ const (
 var Constants = map[string]int{
 	"HaltedAt": HaltedAt, "Needed": Needed, "Wide": Wide, "ShorterLoops": ShorterLoops,
 	"Largest": Largest, "Census": Census, "BlockStarts": BlockStarts, "MostClasses": contract.MostClasses,
-	"Group": Group, "TileSide": TileSide, "SumWords": SumWords, "PairCounters": PairCounters,
+	"Group": Group, "TileSide": TileSide, "SumWords": SumWords, "LimbBits": fixed.LimbBits, "PairCounters": PairCounters,
 }
 
 // Header comes before the arguments of every shader.
@@ -120,7 +123,8 @@ type Near struct {
 type Cover struct {
 	Search
 	// Order has the row of each sorted disc.
-	Order                                 Input
-	Taken, Shares, Covered, Left          Output
-	Pool, FirstTile, EndTile, Walk, Walks int
+	Order Input
+	// Tallies has a sum for each of TallyStride rows, for one result after another.
+	Taken, Tallies, Left                               Output
+	TallyStride, Pool, FirstTile, EndTile, Walk, Walks int
 }

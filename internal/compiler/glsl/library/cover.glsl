@@ -9,14 +9,17 @@ layout(constant_id = 2) const bool IS_WIDE = false;
 
 bool isNearest() { return true; }
 
-void tally0(const uint share) {
-    uint row = ORDER[other];
-    uvec3 term = uvec3(share, 0, 0);
-    ADD_WIDE(SHARES, SUM_WORDS * row, term);
+void tally(const uint result, const uint low, const uint middle) {
+    uint carry, first = SUM_WORDS * (result * TALLY_STRIDE + ORDER[other]);
+    uvec3 term;
+    term.x = uaddCarry(low, middle << LIMB_BITS, carry);
+    term.y = uint((int(low) >> 31) + (int(middle) >> 32 - LIMB_BITS)) + carry;
+    term.z = uint(int(term.y) >> 31);
+    ADD_WIDE(TALLIES, first, term);
 }
 
-void tally1(const uint covered) {
-    if (covered != 0 && isGiven(COVERED_ADDRESS)) atomicAdd(COVERED[ORDER[other]], 1);
+void tallyMax(const uint result, const uint rank) {
+    if (rank != 0) atomicMax(TALLIES[SUM_WORDS * (result * TALLY_STRIDE + ORDER[other])], rank);
 }
 
 // The list of discs has most of the shared memory.
@@ -37,6 +40,7 @@ void main() {
     uint patchNumber = gl_LocalInvocationIndex / PATCH_POINTS, place = gl_LocalInvocationIndex % PATCH_POINTS;
     point = corner + patchCorner(patchNumber) + ivec2(place % PATCH.x, place / PATCH.x);
     if (any(greaterThanEqual(point, SIZE))) return;
+    index = point.y * SIZE.x + point.x;
     begin();
     resume(invocation(), WALK > 0 || SLICE > 0);
     // The unit that both searches add to each radius covers the offset of a disc from its own point.
@@ -44,7 +48,8 @@ void main() {
     else if (SLICE == 0) visitListed(patchNumber);
     if (!suspend(invocation(), WALK + 1 < WALKS) || WALK + 1 < WALKS) return;
 
+    end();
     uint holder = vars[0];
-    if (holder != 0 && WALKS == 1) atomicAdd(TAKEN[ORDER[holder - 1]], 1);
+    if (holder != 0 && isGiven(TAKEN_ADDRESS)) atomicAdd(TAKEN[ORDER[holder - 1]], 1);
     if (holder == 0 && POOL != 0) atomicAdd(LEFT[point.y / POOL * (SIZE.x / POOL) + point.x / POOL], 1);
 }

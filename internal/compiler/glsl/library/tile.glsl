@@ -67,6 +67,7 @@ bool listDiscs(const ivec2 corner) {
 
 void visitListed(const uint patchNumber) {
     for (uint i = 0, count = listed; i < count; i++) {
+        if (i == MOST_LISTED / 2) settle();
         if ((entries[i].patches >> patchNumber & 1) == 0) continue;
         other = entries[i].row;
         shift = entries[i].shift;

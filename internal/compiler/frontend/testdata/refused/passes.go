@@ -65,8 +65,8 @@ func movesCell(c *kernels.Cell) {
 func noReach(self *Tree, other Tree) { self.Age++ } // want: needs a //weald:reach
 
 //weald:near
-//weald:reach 2 * self.Height // want: a sum of constants
-func scaledReach(self *Tree, other Tree) { self.Age++ }
+//weald:reach 1 + max(self.Height, other.Height) // want: max(self.Height, other.Height) uses both rows
+func jointReach(self *Tree, other Tree) { self.Age++ }
 
 //weald:near
 //weald:reach self.Crown // want: Crown undefined
@@ -89,7 +89,7 @@ func endlessReach(self *Tree, other Tree) { self.Age++ }
 func imaginaryReach(self *Tree, other Tree) { self.Age++ }
 
 //weald:near
-//weald:reach float32 // want: a sum of constants
+//weald:reach float32 // want: needs a float32
 func typeAsReach(self *Tree, other Tree) { self.Age++ }
 
 //weald:near
@@ -256,3 +256,65 @@ func keepsNoResult(t *Tree, cell *kernels.Cell) { cell.Value++ }
 //weald:link
 //weald:quantum 1e-9 // want: an exponent of two
 func quantumAsNumber(t *Tree, cell *kernels.Cell) { cell.Value++ }
+
+type Soil struct {
+	kernels.Site
+	Water float32
+}
+
+//weald:near
+//weald:reach d.X * self.Height // want: cannot use d
+func reachByPair(self *Tree, other Tree, d kernels.Offset) { self.Age++ }
+
+//weald:near
+//weald:reach 1
+func nearCells(t *Tree, cell kernels.Cell) { t.Age++ } // want: write //weald:cover in place of //weald:near
+
+//weald:each
+func rowWithCell(t *Tree, soil Soil) {} // want: take a kernels.Field or kernels.Layers
+
+//weald:each
+func movesSite(soil *Soil) {
+	soil.Row++ // want: only the layers
+}
+
+//weald:each
+func layersOfRows(t *Tree, l kernels.Layers[Tree]) {} // want: embed kernels.Site first
+
+//weald:each
+func makesField(t *Tree) {
+	t.Height = kernels.Field{}.Cell(0, 0) // want: only the fields that it is given
+}
+
+//weald:cover
+//weald:reach 1
+func bidsForNothing(t Tree) float32 { return 1 } // want: needs a //weald:taken
+
+//weald:cover
+//weald:reach 1
+//weald:taken t.Age // want: goes with a cover rule that bids
+func takesCells(t Tree, soil *Soil) { soil.Water++ }
+
+//weald:cover
+//weald:reach 1
+//weald:taken t.Age
+//weald:keep t.Age // want: goes with a cover rule that takes cells
+func keepsPoints(t Tree) float32 { return 1 }
+
+//weald:cover
+//weald:reach 1
+func bidsForCells(t Tree, soil *Soil) float32 { return 1 } // want: nothing if it takes cells
+
+//weald:cover
+//weald:reach soil.Water // want: cannot use soil
+func reachByCell(t Tree, soil *Soil) { soil.Water++ }
+
+//weald:cover
+//weald:reach 1
+func coversCopies(t Tree, soil Soil) { soil.Water++ } // want: take t or soil by pointer
+
+//weald:cover
+//weald:reach 1
+func assignsCell(t Tree, soil *Soil) {
+	soil.Water = t.Height // want: is a result
+}
