@@ -1,4 +1,4 @@
-.PHONY: build library test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit shader-stats
+.PHONY: build library test generate lint dist peers peers-lsystem peers-papers peers-fields whole-run gpu-kit shader-stats
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -40,6 +40,10 @@ peers-lsystem: bin/peers/embree-forest
 peers-papers: bin/peers/papers bin/peers/papers-avx2
 	go tool wealdgen -cpu-only bench/peers/_papers
 	go run ./bench/peers/_papers $(COMPARE)
+
+peers-fields:
+	go tool wealdgen -cpu-only bench/peers/_fields
+	go run ./bench/peers/_fields $(COMPARE)
 
 # Times a whole run outside its steps, against the weald command of another build, which EARLIER names.
 WHOLE_RUN = --set plants=1e7 --steps 20 --backend cpu

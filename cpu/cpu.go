@@ -81,7 +81,7 @@ type worker struct {
 	buffers, windows [][]uint32
 	// patched lists the words of the call's Patches that are not zero.
 	patched []*uint32
-	_                [64]byte // keeps neighbours off its cache lines
+	_       [64]byte // keeps neighbours off its cache lines
 }
 
 // New returns a back end that may use the given number of threads and bytes.
