@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "ee8ee7f877c32ad7"
+const Edition = "d5856a443797e9f8"

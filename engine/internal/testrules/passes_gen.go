@@ -8,12 +8,15 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-//go:embed "cover.go" "family.go" "faults.go" "near.go" "rules.go"
+//go:embed "cells.go" "cover.go" "family.go" "faults.go" "near.go" "rules.go"
 var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/engine/internal/testrules", Files: wealdFiles,
 	Rules: []*contract.Rule{
+		compiled.Rule_Root,
+		compiled.Rule_Seep,
+		compiled.Rule_Shed,
 		compiled.Rule_Claim,
 		compiled.Rule_Share,
 		compiled.Rule_Intercept,
@@ -34,6 +37,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_NearOwn,
 		compiled.Rule_NearOther,
 		compiled.Rule_NearBoth,
+		compiled.Rule_NearWorkedOut,
 		compiled.Rule_Largest,
 		compiled.Rule_Gossip,
 		compiled.Rule_Drift,
@@ -45,6 +49,21 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_SummariseCells,
 	},
 })
+
+// RootPass returns the pass that runs Root.
+func RootPass(p contract.Table[Plant], soil contract.Layers[Soil], shade contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Root, Source: wealdSource, Args: []any{p, soil, shade}}
+}
+
+// SeepPass returns the pass that runs Seep.
+func SeepPass(soil contract.Layers[Soil], shade contract.Field, around contract.Layers[Soil], f contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Seep, Source: wealdSource, Args: []any{soil, shade, around, f}}
+}
+
+// ShedPass returns the pass that runs Shed.
+func ShedPass(p contract.Table[Plant], soil contract.Layers[Soil], shade contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Shed, Source: wealdSource, Args: []any{p, soil, shade}}
+}
 
 // ClaimPass returns the pass that runs Claim.
 func ClaimPass(p contract.Table[Plant], dome Dome, lattice contract.Lattice) contract.Pass {
@@ -146,6 +165,11 @@ func NearBothPass(self contract.Table[Plant], other contract.Table[Plant]) contr
 	return contract.Pass{Rule: compiled.Rule_NearBoth, Source: wealdSource, Args: []any{self, other}, Reach: func() float32 { return 0.25 }}
 }
 
+// NearWorkedOutPass returns the pass that runs NearWorkedOut.
+func NearWorkedOutPass(self contract.Table[Plant], other contract.Table[Plant], far float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NearWorkedOut, Source: wealdSource, Args: []any{self, other, &far}, Reach: func() float32 { return 0.125 }}
+}
+
 // LargestPass returns the pass that runs Largest.
 func LargestPass(self contract.Table[Plant], other contract.Table[Plant], radius float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Largest, Source: wealdSource, Args: []any{self, other, &radius}, Reach: func() float32 { return float32(radius) }}
@@ -192,4 +216,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, Largest, Gossip, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Seep, Shed, Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}

@@ -388,7 +388,7 @@ func competeShare_portable(c *contract.Call) {
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		tallies := c.Tallies[i*2:][:2]
+		tallies := c.Tallies[i*4:][:4]
 		clear(tallies)
 		var v1 bool
 		v2 := uint32(shift[0])
@@ -500,8 +500,10 @@ func competeShare_portable(c *contract.Call) {
 					}
 					v48 = Pick(v67, 0, v47)
 				}
-				tallies[0] += Pick(v12, v48, 0)
-				tallies[1] += v13
+				tallies[0*contract.TallyWords] += Pick(v12, v48, 0)
+				tallies[0*contract.TallyWords+1] += 0
+				tallies[1*contract.TallyWords] += v13
+				tallies[1*contract.TallyWords+1] += 0
 				if v14 {
 					c.Fail(other, 5)
 				}

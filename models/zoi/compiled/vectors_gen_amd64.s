@@ -804,19 +804,19 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Y0)
 shr $1,Y0,Y1
-dup 480(AX),Y2
+dup 504(AX),Y2
 add Y1,Y2,Y2
 P(Y2,96)
 and 128(BX),Y0,Y0
-dup 484(AX),Y1
+dup 508(AX),Y1
 add Y0,Y1,Y1
 P(Y1,128)
-dup 488(AX),Y0
+dup 512(AX),Y0
 P(Y0,160)
-dup 492(AX),Y3
+dup 516(AX),Y3
 P(Y3,192)
-mq 160(AX),SI
-mq 168(AX),DI
+mq 184(AX),SI
+mq 192(AX),DI
 lea (SI)(DI*4),DI
 l1:
 ml (SI),R8
@@ -859,13 +859,13 @@ ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
 ADDQ R10,R11
-mq 384(AX),R10
+mq 408(AX),R10
 lea (R10)(R11*4),R10
 ml 8(SI),R11
 imul $64,R9,R12
 imul $2,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 G(192,Y0)
 G(160,Y2)
@@ -937,14 +937,14 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Z0)
 shr $2,Z0,Z1
-dup 480(AX),Z2
+dup 504(AX),Z2
 add Z1,Z2,Z2
 and 384(BX),Z0,Z0
-dup 484(AX),Z1
+dup 508(AX),Z1
 add Z0,Z1,Z1
-DUP2(488,492,AX,Z0,Z3)
-mq 160(AX),SI
-mq 168(AX),DI
+DUP2(512,516,AX,Z0,Z3)
+mq 184(AX),SI
+mq 192(AX),DI
 lea (SI)(DI*4),DI
 U3(320,Z4,384,Z5,448,Z6)
 U3(192,Z7,256,Z8,128,Z9)
@@ -982,13 +982,13 @@ ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
 ADDQ R10,R11
-mq 384(AX),R10
+mq 408(AX),R10
 lea (R10)(R11*4),R10
 ml 8(SI),R11
 imul $64,R9,R12
 imul $4,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 l2:
 sub Z12,Z19,Z20
@@ -1041,19 +1041,19 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Y0)
 shr $1,Y0,Y1
-dup 480(AX),Y2
+dup 504(AX),Y2
 add Y1,Y2,Y2
 P(Y2,96)
 and 224(BX),Y0,Y0
-dup 484(AX),Y1
+dup 508(AX),Y1
 add Y0,Y1,Y1
 P(Y1,128)
-dup 488(AX),Y0
+dup 512(AX),Y0
 P(Y0,160)
-dup 492(AX),Y3
+dup 516(AX),Y3
 P(Y3,192)
-mq 160(AX),SI
-mq 168(AX),DI
+mq 184(AX),SI
+mq 192(AX),DI
 lea (SI)(DI*4),DI
 l1:
 ml (SI),R8
@@ -1100,13 +1100,13 @@ ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
 ADDQ R10,R11
-mq 384(AX),R10
+mq 408(AX),R10
 lea (R10)(R11*4),R10
 ml 8(SI),R11
 imul $64,R9,R12
 imul $2,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 U3(352,Y0,288,Y1,1056,Y2)
 U(1088,Y3)
@@ -1271,17 +1271,17 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Z0)
 shr $2,Z0,Z1
-dup 480(AX),Z2
+dup 504(AX),Z2
 add Z1,Z2,Z2
 P(Z2,192)
 and 2432(BX),Z0,Z0
-dup 484(AX),Z1
+dup 508(AX),Z1
 add Z0,Z1,Z1
 P(Z1,256)
-DUP2(488,492,AX,Z0,Z3)
+DUP2(512,516,AX,Z0,Z3)
 P(Z3,320)
-mq 160(AX),SI
-mq 168(AX),DI
+mq 184(AX),SI
+mq 192(AX),DI
 lea (SI)(DI*4),DI
 U3(512,Z4,704,Z5,640,Z6)
 U3(2112,Z7,832,Z8,1536,Z9)
@@ -1328,13 +1328,13 @@ ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
 ADDQ R10,R11
-mq 384(AX),R10
+mq 408(AX),R10
 lea (R10)(R11*4),R10
 ml 8(SI),R11
 imul $64,R9,R12
 imul $4,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 U3(768,Z1,960,Z2,1024,Z6)
 U(1088,Z14)
@@ -1495,20 +1495,20 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Y0)
 shr $1,Y0,Y1
-dup 480(AX),Y2
+dup 504(AX),Y2
 add Y1,Y2,Y2
 P(Y2,96)
 and 224(BX),Y0,Y0
-dup 484(AX),Y1
+dup 508(AX),Y1
 add Y0,Y1,Y1
 P(Y1,128)
-dup 488(AX),Y0
+dup 512(AX),Y0
 P(Y0,160)
-dup 492(AX),Y3
+dup 516(AX),Y3
 P(Y3,192)
-mq 456(AX),SI
-mq 160(AX),DI
-mq 168(AX),R8
+mq 480(AX),SI
+mq 184(AX),DI
+mq 192(AX),R8
 lea (DI)(R8*4),R8
 l1:
 ml (DI),R9
@@ -1557,13 +1557,13 @@ ml 4(DI),R11
 imul $64,R10,R12
 imul $2,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 ml 8(DI),R12
 imul $64,R10,R13
 imul $2,R12,R12
 ADDQ R12,R13
-mq 384(AX),R12
+mq 408(AX),R12
 lea (R12)(R13*4),R12
 U3(352,Y2,288,Y3,1152,Y4)
 U(992,Y5)
@@ -1754,10 +1754,30 @@ CMPQ R10,R13
 U(992,Y5)
 mv Y9,Y13
 JCS l2
-mv Y0,(SI)
-inc(32,SI)
-mv Y1,(SI)
-inc(32,SI)
+VPERMQ $0x4e,Y0,Y7
+add Y7,Y0,Y0
+VPSHUFD $0x4e,Y0,Y7
+add Y7,Y0,Y0
+VPSHUFD $0xb1,Y0,Y7
+add Y7,Y0,Y0
+VMOVD X0,R9
+ml R9,(SI)
+inc(4,SI)
+ml $0,R9
+ml R9,(SI)
+inc(4,SI)
+VPERMQ $0x4e,Y1,Y0
+add Y0,Y1,Y1
+VPSHUFD $0x4e,Y1,Y0
+add Y0,Y1,Y1
+VPSHUFD $0xb1,Y1,Y0
+add Y0,Y1,Y1
+VMOVD X1,R9
+ml R9,(SI)
+inc(4,SI)
+ml $0,R9
+ml R9,(SI)
+inc(4,SI)
 NEXT(32,DI,R8,l1)
 LEAVE((CX))
 
@@ -1767,20 +1787,20 @@ mq (AX),DX
 FLUSHING((CX))
 U(0,Z0)
 shr $2,Z0,Z1
-dup 480(AX),Z2
+dup 504(AX),Z2
 add Z1,Z2,Z2
 P(Z2,192)
 and 2816(BX),Z0,Z0
-dup 484(AX),Z1
+dup 508(AX),Z1
 add Z0,Z1,Z1
 P(Z1,256)
-dup 488(AX),Z0
+dup 512(AX),Z0
 P(Z0,320)
-dup 492(AX),Z3
+dup 516(AX),Z3
 P(Z3,384)
-mq 456(AX),SI
-mq 160(AX),DI
-mq 168(AX),R8
+mq 480(AX),SI
+mq 184(AX),DI
+mq 192(AX),R8
 lea (DI)(R8*4),R8
 U3(512,Z0,704,Z1,2304,Z2)
 U3(640,Z3,1984,Z4,2112,Z5)
@@ -1832,13 +1852,13 @@ ml 4(DI),R11
 imul $64,R10,R12
 imul $4,R11,R11
 ADDQ R11,R12
-mq 384(AX),R11
+mq 408(AX),R11
 lea (R11)(R12*4),R11
 ml 8(DI),R12
 imul $64,R10,R13
 imul $4,R12,R12
 ADDQ R12,R13
-mq 384(AX),R12
+mq 408(AX),R12
 lea (R12)(R13*4),R12
 U(128,Z3)
 G(384,Z16)
@@ -2023,10 +2043,34 @@ G(768,Z25)
 mv Z27,Z26
 mk 256(BX),K2
 JCS l2
-mv Z17,(SI)
-inc(64,SI)
-mv Z18,(SI)
-inc(64,SI)
+VSHUFF32X4 $0x4e,Z17,Z17,Z19
+add Z19,Z17,Z17
+VPERMQ $0x4e,Z17,Z19
+add Z19,Z17,Z17
+VPSHUFD $0x4e,Z17,Z19
+add Z19,Z17,Z17
+VPSHUFD $0xb1,Z17,Z19
+add Z19,Z17,Z17
+VMOVD X17,R9
+ml R9,(SI)
+inc(4,SI)
+ml $0,R9
+ml R9,(SI)
+inc(4,SI)
+VSHUFF32X4 $0x4e,Z18,Z18,Z17
+add Z17,Z18,Z18
+VPERMQ $0x4e,Z18,Z17
+add Z17,Z18,Z18
+VPSHUFD $0x4e,Z18,Z17
+add Z17,Z18,Z18
+VPSHUFD $0xb1,Z18,Z17
+add Z17,Z18,Z18
+VMOVD X18,R9
+ml R9,(SI)
+inc(4,SI)
+ml $0,R9
+ml R9,(SI)
+inc(4,SI)
 inc(32,DI)
 CMPQ DI,R8
 U(640,Z3)

@@ -9,7 +9,7 @@ import (
 
 var _ = Flush
 
-func claimPlace_share(u []uint32) []uint32 {
+func rootPlace_share(u []uint32) []uint32 {
 	v1 := u[0] == 0
 	v2 := Float(u[5])
 	v3 := Divide(1, v2)
@@ -27,7 +27,7 @@ func claimPlace_share(u []uint32) []uint32 {
 	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
 }
 
-func claimPlace_portable(c *contract.Call) {
+func rootPlace_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
 	_, _ = u, b
@@ -171,6 +171,394 @@ func claimPlace_portable(c *contract.Call) {
 		v109 := v108 || v57
 		if !v109 {
 			c.Fail(index, (65536 - Pick(v109, 0, uint32(65535))))
+		}
+	}
+}
+
+func rootCells_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Lesser(v1, v2)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
+}
+
+func rootCells_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	_, _ = u, b
+	if c.Stage == contract.Settling {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v1 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = (v1 & 4194303)
+				v2 := point[1*contract.TileWords]
+				v3 := v2 + uint32(int32(v1)>>22)
+				point[1*contract.TileWords] = (v3 & 4194303)
+				v4 := point[2*contract.TileWords]
+				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+				v5 := point[4*contract.TileWords]
+				point[4*contract.TileWords] = (v5 & 4194303)
+				v6 := point[5*contract.TileWords]
+				v7 := v6 + uint32(int32(v5)>>22)
+				point[5*contract.TileWords] = (v7 & 4194303)
+				v8 := point[6*contract.TileWords]
+				point[6*contract.TileWords] = (v8 + uint32(int32(v7)>>22))
+				v9 := point[7*contract.TileWords]
+				point[7*contract.TileWords] = (v9 & 4194303)
+				v10 := point[8*contract.TileWords]
+				v11 := v10 + uint32(int32(v9)>>22)
+				point[8*contract.TileWords] = (v11 & 4194303)
+				v12 := point[9*contract.TileWords]
+				point[9*contract.TileWords] = (v12 + uint32(int32(v11)>>22))
+			}
+		}
+		return
+	}
+	if c.Stage == contract.Ending {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				var v13 uint32
+				v14 := b5[(c.Bottom+y)*c.Columns+c.Left+x]
+				v15 := point[2*contract.TileWords]
+				v16 := point[1*contract.TileWords]
+				v17 := point[0*contract.TileWords]
+				v18 := v16 + uint32(int32(v17)>>22)
+				v19 := Flush(Multiply(Flush(Multiply(float32(int32((v15+uint32(int32(v18)>>22)))), 4.194304e+06)+float32(int32((v18&4194303)))), 4.194304e+06) + float32(int32((v17 & 4194303))))
+				v20 := Flush(Float(v14) + Multiply(v19, 5.9604645e-08))
+				b8[y*contract.TileSide+x] = Bits(v20)
+				v21 := point[3*contract.TileWords]
+				v22 := v21 == 0
+				if !v22 {
+					v13 = v21 ^ (uint32(int32((v21^4294967295))>>31) | 2147483648)
+				}
+				b9[y*contract.TileSide+x] = Pick(v22, 0, v13)
+				v23 := point[4*contract.TileWords]
+				v24 := point[5*contract.TileWords]
+				v25 := v24 + uint32(int32(v23)>>22)
+				v26 := v25 & 4194303
+				v27 := (v23 & 4194303) | (v26 << 22)
+				b10[y*contract.TileSide+x] = v27
+				v28 := point[9*contract.TileWords]
+				v29 := point[8*contract.TileWords]
+				v30 := point[7*contract.TileWords]
+				v31 := v29 + uint32(int32(v30)>>22)
+				v32 := Flush(Multiply(Flush(Multiply(float32(int32((v28+uint32(int32(v31)>>22)))), 4.194304e+06)+float32(int32((v31&4194303)))), 4.194304e+06) + float32(int32((v30 & 4194303))))
+				b11[y*contract.TileSide+x] = Bits(Multiply(v32, 5.9604645e-08))
+				v33 := (-3.4028235e+38 <= v20) && (v20 <= 3.4028235e+38)
+				v34 := point[6*contract.TileWords]
+				v35 := ((v34 + uint32(int32(v25)>>22)) == uint32(int32(v27)>>31)) && (v26 == (uint32(int32(v27)>>22) & 4194303))
+				b12[y*contract.TileSide+x] = max(Pick(v33, 0, uint32(65531)), Pick(v35, 0, uint32(65525)))
+			}
+		}
+		return
+	}
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		tallies := c.Tallies[i*8:][:8]
+		clear(tallies)
+		v36 := uint32(shift[0])
+		v37 := b0[other] + v36
+		v38 := Float(b1[other])
+		v39 := uint32(shift[1])
+		v40 := b2[other] + v39
+		v41 := Float(b3[other])
+		v42 := Multiply(Float(b4[other]), Float(u[2]))
+		v43 := Multiply(v42, v42)
+		v44 := b6[other]
+		v45 := (v44 & 2139095040) == 2139095040
+		v46 := Flush(0 - Float(v44))
+		v47 := Flush(v46 + 3.145728e+06)
+		v48 := Bits(v47)
+		v49 := !(((v48 ^ 1245708288) >> 23) == 0)
+		v50 := Bits(Flush(v46 + Flush(3.1457288e+06-v47)))
+		v51 := v44 ^ (uint32(int32(v44)>>31) | 2147483648)
+		v52 := b7[other]
+		v53 := v52 & 4194303
+		v54 := uint32(int32(v52) >> 22)
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v55 := uint32(c.Bottom + y)
+			v56 := Multiply(Flush(float32(int32((v55-v40)))-v41), Float(u[1]))
+			v57 := Multiply(v56, v56)
+			v58 := Multiply(v56, 2)
+			v59 := v55 << 1
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v60 := uint32(c.Left + x)
+				v61 := Multiply(Flush(float32(int32((v60-v37)))-v38), Float(u[0]))
+				v62 := Flush(Multiply(v61, v61)+v57) <= v43
+				if !v62 {
+					continue
+				}
+				var v63, v64 bool
+				v65 := b5[(c.Bottom+y)*c.Columns+c.Left+x]
+				v66 := ((v65 & 2139095040) == 2139095040) || v45
+				v67 := Flush(Float(v65) - 4)
+				v68 := Flush(v67 + 3.145728e+06)
+				v69 := Bits(v68)
+				if !v66 {
+					v63 = !(((v69 ^ 1245708288) >> 23) == 0)
+				}
+				v70 := v66 || v63
+				v71 := v70 || v49
+				v72 := Flush(v61 + v58)
+				v73 := Flush(v72 + 3.145728e+06)
+				v74 := Bits(v73)
+				if !v66 {
+					if !v71 {
+						v64 = !(((v74 ^ 1245708288) >> 23) == 0)
+					}
+				}
+				v75 := v71 || v64
+				if v75 {
+					c.Fail(other, 7)
+				}
+				tallies[0*contract.TallyWords] += (Bits(Flush(v67+Flush(3.1457288e+06-v68))) - 1061158912)
+				tallies[0*contract.TallyWords+1] += (v69 - 1245708288)
+				tallies[1*contract.TallyWords] = max(tallies[1*contract.TallyWords], ((v65 ^ (uint32(int32(v65)>>31) | 2147483648)) ^ 4294967295))
+				tallies[2*contract.TallyWords] += 1
+				tallies[2*contract.TallyWords+1] += 0
+				v76 := v60 - v59
+				tallies[3*contract.TallyWords] += (v76 & 4194303)
+				tallies[3*contract.TallyWords+1] += uint32(int32(v76) >> 22)
+				v77 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = ((v77 + v50) - 1061158912)
+				v78 := point[1*contract.TileWords]
+				point[1*contract.TileWords] = ((v78 + v48) - 1245708288)
+				v79 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = max(v51, v79)
+				v80 := point[4*contract.TileWords]
+				point[4*contract.TileWords] = (v80 + v53)
+				v81 := point[5*contract.TileWords]
+				point[5*contract.TileWords] = (v81 + v54)
+				v82 := point[7*contract.TileWords]
+				point[7*contract.TileWords] = ((v82 + Bits(Flush(v72+Flush(3.1457288e+06-v73)))) - 1061158912)
+				v83 := point[8*contract.TileWords]
+				point[8*contract.TileWords] = ((v83 + v74) - 1245708288)
+			}
+		}
+	}
+}
+
+func rootCheck_share(u []uint32) []uint32 {
+	return []uint32{}
+}
+
+func rootCheck_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		if !(v1 == 0) {
+			c.Fail(index, (65536 - v1))
+		}
+	}
+}
+
+func seep_share(u []uint32) []uint32 {
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[1]>>16))), 65536)+float32(int32((u[1]&65535))))))
+	v2 := Divide(1, float32(int32(u[2])))
+	v3 := u[3] - 1
+	v4 := Divide(1, float32(int32(u[4])))
+	v5 := u[0] - 1
+	v6 := uint32(max(int32(((u[0] * u[3]) - 1)), int32(0)))
+	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v8 := Divide(1, float32(int32(u[6])))
+	v9 := u[7] - 1
+	v10 := Divide(1, float32(int32(u[8])))
+	v11 := u[5] - 1
+	v12 := uint32(max(int32(((u[5] * u[7]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], Bits(v1), u[2], Bits(v2), v3, u[4], Bits(v4), v5, v6, Bits(v7), u[5], u[6], Bits(v8), v9, u[8], Bits(v10), v11, v12}
+}
+
+func seep_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v4, v5, v6, v7, v11, v12, v13, v14, v18, v19, v20, v21, v25, v26, v27, v28 uint32
+		var v1, v2, v3, v8, v9, v10, v15, v16, v17, v22, v23, v24 bool
+		v29 := b0[index-uint32(c.From)] ^ c.Patches[0][index-uint32(c.From)]
+		v30 := b1[index-uint32(c.From)]
+		v31 := b2[index-uint32(c.From)] ^ c.Patches[2][index-uint32(c.From)]
+		v32 := Flush(Flush(Float(v29)+Multiply(Float(v30), 2)) + Multiply(Float(v31), 4))
+		b3[index] = Bits(Flush(v32))
+		v33 := index
+		v34 := Multiply(Flush(Multiply(float32(int32((v33>>16))), 65536)+float32(int32((v33&65535)))), Float(u[2]))
+		v35 := 4.2949673e+09 <= v34
+		v36 := !v35
+		if !v35 {
+			v1 = 2.1474836e+09 <= v34
+			v2 = 0 < v34
+		}
+		v37 := v36 && !v1
+		v38 := v37 && !v2
+		if !v38 {
+			v3 = v37 && v2
+			if !v35 {
+				v4 = uint32(int32(v34))
+				if !v3 {
+					v5 = uint32(int32(Flush(v34-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v3 {
+				v39 := v36 && v1
+				v6 = Pick(v39, v5, 4294967295)
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v40 := Pick(v38, 0, v7)
+		v41 := v33 - (u[1] * v40)
+		v42 := Multiply(Float(u[2]), Flush(Multiply(float32(int32((v41>>16))), 65536)+float32(int32((v41&65535)))))
+		v43 := 4.2949673e+09 <= v42
+		v44 := !v43
+		if !v43 {
+			v8 = 2.1474836e+09 <= v42
+			v9 = 0 < v42
+		}
+		v45 := v44 && !v8
+		v46 := v45 && !v9
+		if !v46 {
+			v10 = v45 && v9
+			if !v43 {
+				v11 = uint32(int32(v42))
+				if !v10 {
+					v12 = uint32(int32(Flush(v42-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v10 {
+				v47 := v44 && v8
+				v13 = Pick(v47, v12, 4294967295)
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v48 := Pick(v46, 0, v14)
+		v49 := v41 - (u[1] * v48)
+		v50 := v49 < u[1]
+		v51 := Pick(v50, v49, (v49 - u[1]))
+		v52 := v51 - (u[3] * (Bits(Flush(Multiply(Float(u[4]), float32(int32(v51)))+1.2582912e+07)) - 1262485504))
+		v53 := v40 + v48
+		v54 := Pick(v50, v53, (v53 + 1))
+		v55 := v54 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v54)))+1.2582912e+07)) - 1262485504))
+		v56 := (u[0] * uint32(max(int32(uint32(min(int32(u[5]), int32(min(v52, (u[3]+v52)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[8]), int32(min(v55, (u[6]+v55)))))), int32(0)))
+		v57 := min(u[9], v56)
+		v58 := Multiply(Float(u[10]), Flush(Multiply(float32(int32((v57>>16))), 65536)+float32(int32((v57&65535)))))
+		v59 := 4.2949673e+09 <= v58
+		v60 := !v59
+		if !v59 {
+			v15 = 2.1474836e+09 <= v58
+			v16 = 0 < v58
+		}
+		v61 := v60 && !v15
+		v62 := v61 && !v16
+		if !v62 {
+			v17 = v61 && v16
+			if !v59 {
+				v18 = uint32(int32(v58))
+				if !v17 {
+					v19 = uint32(int32(Flush(v58-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v17 {
+				v63 := v60 && v15
+				v20 = Pick(v63, v19, 4294967295)
+			}
+			v21 = Pick(v17, v18, v20)
+		}
+		v64 := v57 - (u[0] * Pick(v62, 0, v21))
+		v65 := Multiply(Float(u[10]), Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))))
+		v66 := 4.2949673e+09 <= v65
+		v67 := !v66
+		if !v66 {
+			v22 = 2.1474836e+09 <= v65
+			v23 = 0 < v65
+		}
+		v68 := v67 && !v22
+		v69 := v68 && !v23
+		if !v69 {
+			v24 = v68 && v23
+			if !v66 {
+				v25 = uint32(int32(v65))
+				if !v24 {
+					v26 = uint32(int32(Flush(v65-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v24 {
+				v70 := v67 && v22
+				v27 = Pick(v70, v26, 4294967295)
+			}
+			v28 = Pick(v24, v25, v27)
+		}
+		v71 := v64 - (u[0] * Pick(v69, 0, v28))
+		b4[index] = Pick((v71 < u[0]), v71, (v71 - u[0]))
+		v72 := b5[index-uint32(c.From)] ^ c.Patches[5][index-uint32(c.From)]
+		b6[index] = v72
+		v73 := b7[index]
+		b8[index] = v73
+		v74 := b9[index-uint32(c.From)] ^ c.Patches[9][index-uint32(c.From)]
+		v75 := b10[index-uint32(c.From)]
+		v76 := Flush(Float(v74) + Multiply(Float(v75), 2))
+		b11[index] = Bits(Flush(v76))
+		v77 := max(Pick(((v73&2139095040) == 2139095040), 65533, uint32(0)), max(Pick(((Bits(v32)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v72&2139095040) == 2139095040), 65534, uint32(0))))
+		v78 := max(v77, Pick(((Bits(v76)&2139095040) == 2139095040), 65532, uint32(0)))
+		if !(v78 == 0) {
+			c.Fail(index, (65536 - v78))
+		}
+	}
+}
+
+func shed_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4}
+}
+
+func shed_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 ^ 2147483648
+		v3 := MulHigh(v2, u[3])
+		v4 := (v2 * u[2]) + v3
+		v5 := MulHigh(v2, u[2])
+		v6 := u[4] + Pick((v4 < v3), (v5+1), v5)
+		v7 := Pick(((u[1] + v4) < u[1]), (v6 + 1), v6)
+		v8 := v7 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v9 := b1[index]
+		v10 := v9 ^ 2147483648
+		v11 := MulHigh(v10, u[10])
+		v12 := (v10 * u[9]) + v11
+		v13 := MulHigh(v10, u[9])
+		v14 := u[11] + Pick((v12 < v11), (v13+1), v13)
+		v15 := Pick(((u[8] + v12) < u[8]), (v14 + 1), v14)
+		v16 := v15 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
+		v17 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, (u[5]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, (u[12]+v16)))))), int32(0)))
+		b2[index] = v17
+		v18 := b3[index]
+		v19 := v18 & 1
+		v20 := b4[index]
+		v21 := Float(v20)
+		v22 := Pick((v19 == 0), v21, 0)
+		b5[index] = Bits(v22)
+		v23 := Pick((v19 == 1), v21, 0)
+		b6[index] = Bits(v23)
+		b7[index] = 1065353216
+		v24 := b8[v17]
+		b9[index] = v24
+		v25 := max(max(Pick((v19 < 2), 0, uint32(65535)), Pick((((Bits(Flush(v22+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533))), Pick((((Bits(Flush(v23+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65531)))
+		v26 := max(v25, Pick(((v24&2139095040) == 2139095040), 65529, uint32(0)))
+		if !(v26 == 0) {
+			c.Fail(index, (65536 - v26))
 		}
 	}
 }
@@ -603,7 +991,7 @@ func shareShare_portable(c *contract.Call) {
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		tallies := c.Tallies[i*2:][:2]
+		tallies := c.Tallies[i*4:][:4]
 		clear(tallies)
 		v1 := uint32(shift[0])
 		v2 := b0[other] + v1
@@ -711,8 +1099,10 @@ func shareShare_portable(c *contract.Call) {
 					}
 					v45 = Pick(v67, 0, v44)
 				}
-				tallies[0] += Pick(v48, v45, 0)
-				tallies[1] += Pick(v48, 1, uint32(0))
+				tallies[0*contract.TallyWords] += Pick(v48, v45, 0)
+				tallies[0*contract.TallyWords+1] += 0
+				tallies[1*contract.TallyWords] += Pick(v48, 1, uint32(0))
+				tallies[1*contract.TallyWords+1] += 0
 				if u[6] != 0 {
 					v46 = (Bits(v47) & 2139095040) == 2139095040
 				}
@@ -1028,10 +1418,6 @@ func interceptBid_portable(c *contract.Call) {
 			}
 		}
 	}
-}
-
-func feed_share(u []uint32) []uint32 {
-	return []uint32{}
 }
 
 func feed_portable(c *contract.Call) {
@@ -2301,13 +2687,6 @@ func failBidPlace_portable(c *contract.Call) {
 	}
 }
 
-func failBidBid_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	v2 := Float(u[1])
-	v3 := Lesser(v1, v2)
-	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
-}
-
 func failBidBid_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
@@ -3201,6 +3580,126 @@ func nearBoth_portable(c *contract.Call) {
 		v91 := max(max(max(max(v84, Pick(((v85>>23) == 0), 0, uint32(65532))), Pick(((v86>>23) == 0), 0, uint32(65531))), Pick(v88, 0, uint32(65530))), Pick(v90, 0, uint32(65529)))
 		if !(v91 == 0) {
 			c.Fail(index, (65536 - v91))
+		}
+	}
+}
+
+func nearWorkedOut_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4, var5, var6, var7 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v5 := uint32(shift[0])
+				v6 := v1 - v5
+				v7 := uint32(shift[1])
+				v8 := v2 - v7
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v9 bool
+					v10 := other != index+u[0]
+					if v10 {
+						v11 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
+						v12 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+						v13 := Flush(Greater(0, Float(b4[other])) + v4)
+						v9 = Flush(Multiply(v11, v11)+Multiply(v12, v12)) <= Multiply(Multiply(v13, v13), 1.000001)
+					}
+					v14 := v10 && v9
+					if !v14 {
+						continue
+					}
+					v15 := var0
+					var0 = (v15 + 1)
+					v16 := var4
+					v17 := 0 - b6[other]
+					var4 = (v16 + (v17 & 4194303))
+					v18 := var5
+					var5 = (v18 + uint32(int32(v17)>>22))
+					visits++
+				}
+			}
+			v19 := var0
+			var0 = (v19 & 4194303)
+			v20 := var1
+			v21 := v20 + uint32(int32(v19)>>22)
+			var1 = (v21 & 4194303)
+			v22 := var2
+			var2 = (v22 + uint32(int32(v21)>>22))
+			v23 := var4
+			var4 = (v23 & 4194303)
+			v24 := var5
+			v25 := v24 + uint32(int32(v23)>>22)
+			var5 = (v25 & 4194303)
+			v26 := var6
+			var6 = (v26 + uint32(int32(v25)>>22))
+			c.Found += uint64(visits)
+		}
+		v27 := var0
+		v28 := var1
+		v29 := v27 | (v28 << 22)
+		b7[index] = v29
+		v30 := var4
+		v31 := var5
+		v32 := v30 | (v31 << 22)
+		b8[index] = v32
+		v33 := var2
+		v34 := (v33 == uint32(int32(v29)>>31)) && (v28 == (uint32(int32(v29)>>22) & 4194303))
+		v35 := var6
+		v36 := (v35 == uint32(int32(v32)>>31)) && (v31 == (uint32(int32(v32)>>22) & 4194303))
+		v37 := max(Pick(v34, 0, uint32(65535)), Pick(v36, 0, uint32(65534)))
+		if !(v37 == 0) {
+			c.Fail(index, (65536 - v37))
+		}
+	}
+}
+
+func nearWorkedOutOwnReach_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := b2[index]
+		v4 := Flush(Multiply(Float(v1), 0.5) + Multiply(Divide(Float(v2), Float(v3)), 0.125))
+		b3[index] = Bits(Flush(v4))
+		v5 := (Bits(v4) & 2139095040) == 2139095040
+		if v5 {
+			c.Fail(index, (65536 - Pick(v5, 65533, uint32(0))))
+		}
+	}
+}
+
+func nearWorkedOutOtherReach_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	return []uint32{Bits(v1)}
+}
+
+func nearWorkedOutOtherReach_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := Divide(Multiply(Float(v1), Lesser(Float(v2), Float(u[0]))), 6)
+		b2[index] = Bits(Flush(v3))
+		v4 := (Bits(v3) & 2139095040) == 2139095040
+		if v4 {
+			c.Fail(index, (65536 - Pick(v4, 65533, uint32(0))))
 		}
 	}
 }

@@ -12,21 +12,102 @@ import (
 //go:embed shaders_gen.gz
 var shaders string
 
+var Rule_Root = &contract.Rule{
+	Edition: "d5856a443797e9f8", Name: "testrules.Root", Kind: "cover",
+	Writes:  []int{11, 15, 16, 17},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Tallest is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Lowest is NaN, infinite or out of range, or a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Tallest is NaN, infinite or out of range, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8, or a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Sum became infinite", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "the sum Roots overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 52}, {Use: 0, Token: 79}, {Use: 0, Token: 43}, {Use: 0, Token: 65}, {Use: 0, Token: 92}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 30}}, {{Use: 0, Token: 72}}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3},
+	Kernels: []*contract.Kernel{kernel_RootPlace, kernel_RootCells, kernel_RootCheck},
+}
+
+var kernel_RootPlace = &contract.Kernel{
+	Name: "RootPlace", Shape: "map", Scratch: 13,
+	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
+	SPIRV: shaders, Shader: "RootPlace-8be24ac77f1dfca1", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
+	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+}
+
+var kernel_RootCells = &contract.Kernel{
+	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
+	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
+	SPIRV: shaders, Shader: "RootCells-59125b1cd4681629", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 151},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
+	Constants: []uint32{0x0, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x40000000, 0x40800000, 0xffffffff, 0x4a400000, 0x17, 0x4a400003, 0x3fffff, 0x7, 0x16, 0x3f400000, 0x8, 0x4a800000, 0xfff5, 0x33800000, 0xff7fffff, 0x7f7fffff, 0xfffb, 0x10, 0x20, 0x3f000000, 0x800000, 0x4},
+}
+
+var kernel_RootCheck = &contract.Kernel{
+	Name: "RootCheck", Shape: "map", Scratch: 3,
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){rootCheck_portable},
+	SPIRV: shaders, Shader: "RootCheck-b629da9ae2a1db2c", Demands: contract.Demands{Access: "r", VisitCost: 0, RowCost: 20},
+	Buffers:   contract.Bind("fault", 1, 0),
+	Needs:     []int{0},
+	Constants: []uint32{0x10000, 0x0, 0x8, 0x10, 0x4},
+}
+
+var Rule_Seep = &contract.Rule{
+	Edition: "d5856a443797e9f8", Name: "testrules.Seep", Kind: "each",
+	Writes:  []int{4, 6, 7, 8},
+	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9"}, {Name: "f", Role: "field", Layout: ""}},
+	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 116}}},
+	Uses:    []contract.Declaration{use4, use5},
+	Kernels: []*contract.Kernel{kernel_Seep},
+}
+
+var kernel_Seep = &contract.Kernel{
+	Name: "Seep", Shape: "map", Scratch: 174,
+	Share: seep_share, Code: [contract.ISAs]func(*contract.Call){seep_portable},
+	SPIRV: shaders, Shader: "Seep-9f298d1265360e11", Demands: contract.Demands{Access: "rrrwwrwrwrrw", VisitCost: 0, RowCost: 513},
+	Buffers:   contract.Bindings(nil).Beside(2, 4, -1, 0).Beside(2, 4, 0, 1).Beside(2, 4, 3, -2).And("fresh", 0, 4, 6).Beside(3, 0, -20, 1).And("fresh", 0, 7).And("column", 1, 0).And("fresh", 0, 8).Beside(3, 0, 1, -1).Beside(3, 0, 0, 0).And("fresh", 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0).And("params", 0, 0).And("params", 2, 25, 1, 14).And("params", 3, 0, 25, 1, 14),
+	Constants: []uint32{0x40000000, 0x40800000, 0x10, 0xffff, 0x47800000, 0x0, 0x4f800000, 0x4f000000, 0x7f800000, 0xffffffff, 0xfffd, 0x80000000, 0xfffe, 0xfffc, 0x10000, 0x8, 0x1, 0x4b400000, 0x3f000000, 0x800000, 0x4},
+}
+
+var Rule_Shed = &contract.Rule{
+	Edition: "d5856a443797e9f8", Name: "testrules.Shed", Kind: "link",
+	Writes:  []int{11},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
+	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
+	Faults:  []string{"an index of soil.Litter is out of range", "the sum Litter[0] became infinite", "a term of Litter[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Litter[1] became infinite", "a term of Litter[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Value became infinite", "Outcome.Sum became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{use6, use7, use5, use8},
+	Kernels: []*contract.Kernel{kernel_Shed},
+}
+
+var kernel_Shed = &contract.Kernel{
+	Name: "Shed", Shape: "map", Scratch: 89,
+	Share: shed_share, Code: [contract.ISAs]func(*contract.Call){shed_portable},
+	SPIRV: shaders, Shader: "Shed-1f8c1b0971f652dd", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 256},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 8, 5).And("term", 0, 0, 1, 2).And("column", 1, 4).And("fresh", 0, 11),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
+	Constants: []uint32{0x80000000, 0x1, 0x0, 0x2, 0x80000002, 0xffff, 0x4a400000, 0x17, 0xfffd, 0xfffb, 0x4b400000, 0x8, 0x3f800000, 0xffffffff, 0x7f800000, 0xfff9, 0x10000, 0x10, 0x4},
+}
+
 var Rule_Claim = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Claim", Kind: "cover",
+	Edition: "d5856a443797e9f8", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4},
+	Uses:    []contract.Declaration{use9, use1, use10, use11, use12},
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
 var kernel_ClaimPlace = &contract.Kernel{
 	Name: "ClaimPlace", Shape: "map", Scratch: 13,
-	Share: claimPlace_share, Code: [contract.ISAs]func(*contract.Call){claimPlace_portable},
-	SPIRV: shaders, Shader: "ClaimPlace-355997546a2d0530", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
+	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
+	SPIRV: shaders, Shader: "RootPlace-8be24ac77f1dfca1", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -36,7 +117,7 @@ var kernel_ClaimPlace = &contract.Kernel{
 var kernel_ClaimBid = &contract.Kernel{
 	Name: "ClaimBid", Shape: "cover", Vars: 2, Scratch: 22,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	SPIRV: shaders, Shader: "ClaimBid-a1d657aab99b801b", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
+	SPIRV: shaders, Shader: "ClaimBid-00b65967534975fa", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -44,20 +125,20 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Share", Kind: "cover",
+	Edition: "d5856a443797e9f8", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
-	Results: []contract.Result{{Column: 11, Reduction: "float sum"}, {Column: 17, Reduction: "int sum"}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{use5, use1, use6, use7, use4},
+	Uses:    []contract.Declaration{use13, use1, use14, use8, use12},
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
 var kernel_SharePlace = &contract.Kernel{
 	Name: "SharePlace", Shape: "map", Scratch: 13,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	SPIRV: shaders, Shader: "SharePlace-c8f596964ae40bc2", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	SPIRV: shaders, Shader: "SharePlace-40e9fe13738fc2a5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -67,7 +148,7 @@ var kernel_SharePlace = &contract.Kernel{
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-448b12becf239fc4", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareHighest-846ca6cc7d0768e7", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -77,7 +158,7 @@ var kernel_ShareHighest = &contract.Kernel{
 var kernel_ShareWeigh = &contract.Kernel{
 	Name: "ShareWeigh", Shape: "cover", Vars: 4, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-82fe5eb94e5826c3", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareWeigh-8bf645ef15f404e4", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -87,7 +168,7 @@ var kernel_ShareWeigh = &contract.Kernel{
 var kernel_ShareShare = &contract.Kernel{
 	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 23,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-ec1310a9ed945e09", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareShare-cfd21a18f078158c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -95,20 +176,20 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "d5856a443797e9f8", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use8, use1, use2},
+	Uses:    []contract.Declaration{use15, use1, use10},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Scratch: 13,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-b524917fa8a0ce76", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
+	SPIRV: shaders, Shader: "InterceptPlace-c8331aca2b50f4b9", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
@@ -118,7 +199,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-49de63879b224295", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-0f52d92b278216da", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -126,62 +207,62 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Feed", Kind: "link",
+	Edition: "d5856a443797e9f8", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
-	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Start: 1}, {Column: 17, Reduction: "int sum", Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Start: 1}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use9, use10, use7},
+	Uses:    []contract.Declaration{use16, use17, use8},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
 var kernel_Feed = &contract.Kernel{
 	Name: "Feed", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
-	SPIRV: shaders, Shader: "Feed-01a2fcc5fe3c5aca", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
+	SPIRV: shaders, Shader: "Feed-dc2243f873be2e1b", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 6).And("term", 0, 0).And("column", 0, 5).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2, 3).And("owner", 0, 0).And("dead", 0, 0).And("column", 1, 5).And("fresh", 0, 5).And("column", 1, 11).And("fresh", 0, 12, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Clash", Kind: "link",
+	Edition: "d5856a443797e9f8", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
-	Results: []contract.Result{{Column: 16, Reduction: "int sum", Overflow: 0x1}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use11, use10, use2},
+	Uses:    []contract.Declaration{use18, use17, use10},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
 var kernel_Clash = &contract.Kernel{
 	Name: "Clash", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
-	SPIRV: shaders, Shader: "Clash-042c6efecf64676b", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
+	SPIRV: shaders, Shader: "Clash-e4b1010848226cbc", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 18).And("term", 0, 0).And("fresh", 0, 16),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Drink", Kind: "link",
+	Edition: "d5856a443797e9f8", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
-	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: ""}},
-	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x1, Start: 1}},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use12, use13, use7},
+	Uses:    []contract.Declaration{use19, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
 var kernel_Drink = &contract.Kernel{
 	Name: "Drink", Shape: "map", Scratch: 72,
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	SPIRV: shaders, Shader: "Drink-6a4147d0d934f5e4", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
+	SPIRV: shaders, Shader: "Drink-393818b023ea65db", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 1, 0).And("fresh", 0, 11, 18, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
@@ -189,20 +270,20 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "d5856a443797e9f8", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use14, use13, use15, use16},
+	Uses:     []contract.Declaration{use20, use7, use21, use22},
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
 var kernel_ScatterCount = &contract.Kernel{
 	Name: "ScatterCount", Shape: "map", Scratch: 3,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "ScatterCount-2a34207a8cb95be9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
+	SPIRV: shaders, Shader: "ScatterCount-ad6b3b836de3c492", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
 	Buffers:   contract.Bind("column", 0, 8).And("count", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
@@ -212,7 +293,7 @@ var kernel_ScatterCount = &contract.Kernel{
 var kernel_ScatterFill = &contract.Kernel{
 	Name: "ScatterFill", Shape: "map", Scratch: 12,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "ScatterFill-f2c2761dce34c7fd", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 523},
+	SPIRV: shaders, Shader: "ScatterFill-0e40252a38fdeb60", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 523},
 	Buffers:   contract.Bind("rank", 1, 0).And("dead", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6).And("column", 0, 5).And("column", 1, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -220,21 +301,21 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Split", Kind: "spawn",
+	Edition: "d5856a443797e9f8", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use17, use13, use18},
+	Uses:     []contract.Declaration{use23, use7, use24},
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
 var kernel_SplitCount = &contract.Kernel{
 	Name: "SplitCount", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
-	SPIRV: shaders, Shader: "SplitCount-94294460a8bb5967", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
+	SPIRV: shaders, Shader: "SplitCount-7e5f97481715080a", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
 	Buffers:   contract.Bind("column", 0, 20, 8).And("count", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
@@ -243,7 +324,7 @@ var kernel_SplitCount = &contract.Kernel{
 var kernel_SplitFill = &contract.Kernel{
 	Name: "SplitFill", Shape: "map", Scratch: 209,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	SPIRV: shaders, Shader: "SplitFill-f5b28d4345628707", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
+	SPIRV: shaders, Shader: "SplitFill-ecf90723aa33098e", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 6, 3, 7).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1, 6, 7),
@@ -252,28 +333,28 @@ var kernel_SplitFill = &contract.Kernel{
 
 var kernel_SplitUpdate = &contract.Kernel{
 	Name: "SplitUpdate", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
-	SPIRV: shaders, Shader: "SplitUpdate-cd6e19b34f731152", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
+	SPIRV: shaders, Shader: "SplitUpdate-ea61890e6e7d9559", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 5),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Fail", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use19, use13, use20, use21, use7},
+	Uses:    []contract.Declaration{use25, use7, use26, use27, use8},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
 var kernel_Fail = &contract.Kernel{
 	Name: "Fail", Shape: "map", Scratch: 228,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	SPIRV: shaders, Shader: "Fail-0e4adceba3da5f63", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
+	SPIRV: shaders, Shader: "Fail-0976fac34c7231f0", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 2, 4, 11, 12, 3, 16, 18).And("array", 2, 0).And("column", 0, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 2, 4, 0).And("length", 2, 0).And("env", 0, 1),
@@ -281,19 +362,19 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailNear", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use22, use13, use7},
+	Uses:    []contract.Declaration{use28, use7, use8},
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
 var kernel_FailNear = &contract.Kernel{
 	Name: "FailNear", Shape: "near", Vars: 9, Scratch: 32, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
-	SPIRV: shaders, Shader: "FailNear-6881fb2501212c40", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
+	SPIRV: shaders, Shader: "FailNear-811691944a23cda1", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 4).And("derived", 1, 0).And("fresh", 0, 11, 16),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -302,27 +383,27 @@ var kernel_FailNear = &contract.Kernel{
 
 var kernel_FailNearPrepare = &contract.Kernel{
 	Name: "FailNearPrepare", Shape: "map", Scratch: 89,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
-	SPIRV: shaders, Shader: "FailNearPrepare-4307105aeef95bd9", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
+	SPIRV: shaders, Shader: "FailNearPrepare-25224cf56242c1ae", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
 	Buffers:   contract.Bind("column", 1, 8, 18).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailScore", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use23, use13, use16},
+	Uses:    []contract.Declaration{use29, use7, use22},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
 var kernel_FailScore = &contract.Kernel{
 	Name: "FailScore", Shape: "near", Vars: 6, Scratch: 31, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
-	SPIRV: shaders, Shader: "FailScore-8ae2fa09f6bcbba5", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
+	SPIRV: shaders, Shader: "FailScore-11b67ca0b44560ca", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 1, 0).And("fresh", 0, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -330,20 +411,20 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use24, use25, use2},
+	Uses:    []contract.Declaration{use30, use31, use10},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
 var kernel_FailBidPlace = &contract.Kernel{
 	Name: "FailBidPlace", Shape: "map", Scratch: 13,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	SPIRV: shaders, Shader: "FailBidPlace-42f8bd63f7f7fdb4", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
+	SPIRV: shaders, Shader: "FailBidPlace-a8cb352c6b04929f", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 4).And("derived", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -352,8 +433,8 @@ var kernel_FailBidPlace = &contract.Kernel{
 
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Scratch: 18,
-	Share: failBidBid_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-d37fd969f8bd0f90", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
+	SPIRV: shaders, Shader: "FailBidBid-4aadb6c8d4419185", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -361,20 +442,20 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use26, use13, use15, use16},
+	Uses:     []contract.Declaration{use32, use7, use21, use22},
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
 var kernel_FailChildCount = &contract.Kernel{
 	Name: "FailChildCount", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
-	SPIRV: shaders, Shader: "FailChildCount-ab0ce2e4e90936c3", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
+	SPIRV: shaders, Shader: "FailChildCount-5e41bf5f63f554be", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("count", 0, 0),
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
@@ -383,7 +464,7 @@ var kernel_FailChildCount = &contract.Kernel{
 var kernel_FailChildFill = &contract.Kernel{
 	Name: "FailChildFill", Shape: "map", Scratch: 259,
 	Share: failChildFill_share, Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
-	SPIRV: shaders, Shader: "FailChildFill-51edf2e3fbea5ae3", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 388},
+	SPIRV: shaders, Shader: "FailChildFill-c3ed7cd4cf69ad52", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 4).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 6, 0, 6, 6},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 6, 7),
@@ -391,19 +472,19 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
-	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use27, use13, use28, use29},
+	Uses:    []contract.Declaration{use33, use7, use34, use35},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
 var kernel_FailTotal = &contract.Kernel{
 	Name: "FailTotal", Shape: "map", Scratch: 3,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
-	SPIRV: shaders, Shader: "FailTotal-7ba376c95e7bcf03", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
+	SPIRV: shaders, Shader: "FailTotal-de438629261d2bc2", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 4).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -411,38 +492,38 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.FailCell", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use30},
+	Uses:    []contract.Declaration{use36},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
 var kernel_FailCell = &contract.Kernel{
 	Name: "FailCell", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
-	SPIRV: shaders, Shader: "FailCell-d841cd31459e301f", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
+	SPIRV: shaders, Shader: "FailCell-0371b12f3a20a2e2", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Sort", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use31, use13, use32},
+	Uses:    []contract.Declaration{use37, use7, use38},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
 var kernel_Sort = &contract.Kernel{
 	Name: "Sort", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
-	SPIRV: shaders, Shader: "Sort-01e56ba4458cf5bf", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "Sort-357bb38692292628", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 19),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -450,19 +531,19 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.NearShared", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use33, use13, use34, use16},
+	Uses:    []contract.Declaration{use39, use7, use40, use22},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
 var kernel_NearShared = &contract.Kernel{
 	Name: "NearShared", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
-	SPIRV: shaders, Shader: "NearShared-1ceec9363328ae91", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210},
+	SPIRV: shaders, Shader: "NearShared-9a728b131f3b50ec", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -470,20 +551,20 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use35, use1, use34, use16},
+	Uses:     []contract.Declaration{use41, use1, use40, use22},
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
 var kernel_NearOwn = &contract.Kernel{
 	Name: "NearOwn", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	SPIRV: shaders, Shader: "NearOwn-7d02ac70b2c360fa", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	SPIRV: shaders, Shader: "NearOwn-66234efb48bb59ef", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -491,20 +572,20 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.NearOther", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use36, use1, use34, use16},
+	Uses:       []contract.Declaration{use42, use1, use40, use22},
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
 var kernel_NearOther = &contract.Kernel{
 	Name: "NearOther", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
-	SPIRV: shaders, Shader: "NearOther-54f999bdcee1cea9", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	SPIRV: shaders, Shader: "NearOther-7d558f7b1e3a62cc", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -512,40 +593,80 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use37, use1, use34, use16},
+	Uses:    []contract.Declaration{use43, use1, use40, use22},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
 var kernel_NearBoth = &contract.Kernel{
 	Name: "NearBoth", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	SPIRV: shaders, Shader: "NearBoth-b92b73b330b45a3d", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210},
+	SPIRV: shaders, Shader: "NearBoth-21fe3e1338d5fb60", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
 }
 
+var Rule_NearWorkedOut = &contract.Rule{
+	Edition: "d5856a443797e9f8", Name: "testrules.NearWorkedOut", Kind: "near",
+	OwnReach: -1, OtherReach: -1,
+	Writes:  []int{16, 17},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 1}}},
+	Uses:    []contract.Declaration{use44, use1, use10},
+	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
+}
+
+var kernel_NearWorkedOut = &contract.Kernel{
+	Name: "NearWorkedOut", Shape: "near", Vars: 8, Scratch: 31, CandidateWords: 13584,
+	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOut_portable},
+	SPIRV: shaders, Shader: "NearWorkedOut-33b6db07cd3a5c77", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("reach", 1, 1).And("reach", 0, 0).And("column", 1, 8).And("fresh", 0, 16, 17),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x3fffff, 0x16, 0x1f, 0xffff, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
+}
+
+var kernel_NearWorkedOutOwnReach = &contract.Kernel{
+	Name: "NearWorkedOutOwnReach", Shape: "map", Scratch: 3,
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOwnReach_portable},
+	SPIRV: shaders, Shader: "NearWorkedOutOwnReach-08dc6792942b6ef6", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 83},
+	Buffers:   contract.Bind("column", 0, 4, 6, 5).And("reach", 0, 0),
+	Needs:     []int{0, 0, 0, 0},
+	Constants: []uint32{0x3f000000, 0x3e000000, 0x0, 0x7f800000, 0xffffffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
+}
+
+var kernel_NearWorkedOutOtherReach = &contract.Kernel{
+	Name: "NearWorkedOutOtherReach", Shape: "map", Scratch: 3,
+	Share: nearWorkedOutOtherReach_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
+	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-bc3123dcad03bd91", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 66},
+	Buffers:   contract.Bind("column", 1, 5, 4).And("reach", 1, 1),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0),
+	Constants: []uint32{0x40c00000, 0x0, 0x7f800000, 0xffffffff, 0xfffd, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+}
+
 var Rule_Largest = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Largest", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use38, use13, use39},
+	Uses:    []contract.Declaration{use45, use7, use46},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
 var kernel_Largest = &contract.Kernel{
 	Name: "Largest", Shape: "near", Vars: 8, Scratch: 33, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
-	SPIRV: shaders, Shader: "Largest-e405d01644161a53", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72},
+	SPIRV: shaders, Shader: "Largest-6c74e3599e8e7bc0", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 5, 1, 0).And("fresh", 0, 9, 10, 13, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -553,20 +674,20 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Gossip", Kind: "near",
+	Edition: "d5856a443797e9f8", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use40, use1, use32},
+	Uses:       []contract.Declaration{use47, use1, use38},
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
 var kernel_Gossip = &contract.Kernel{
 	Name: "Gossip", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	SPIRV: shaders, Shader: "Gossip-41ce4764903fad8b", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
+	SPIRV: shaders, Shader: "Gossip-6be78871fd4b7bf8", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("fresh", 0, 4, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
@@ -576,7 +697,7 @@ var kernel_Gossip = &contract.Kernel{
 var kernel_GossipPrepare = &contract.Kernel{
 	Name: "GossipPrepare", Shape: "map", Scratch: 3,
 	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
-	SPIRV: shaders, Shader: "GossipPrepare-11a88e9d7ce20b3c", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
+	SPIRV: shaders, Shader: "GossipPrepare-0351a53f72dab7a7", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -584,20 +705,20 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Drift", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use41, use13, use18},
+	Uses:    []contract.Declaration{use48, use7, use24},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
 var kernel_Drift = &contract.Kernel{
 	Name: "Drift", Shape: "map", Scratch: 142,
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	SPIRV: shaders, Shader: "Drift-51b7a12d539451fe", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
+	SPIRV: shaders, Shader: "Drift-ba4fdccfcf058e6d", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 8, 2, 6, 3, 7).And("dead", 0, 0).And("column", 0, 5, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1).And("params", 1, 0),
@@ -605,19 +726,19 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Sample", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use42, use13, use7},
+	Uses:    []contract.Declaration{use49, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
 var kernel_Sample = &contract.Kernel{
 	Name: "Sample", Shape: "map", Scratch: 276,
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	SPIRV: shaders, Shader: "Sample-30c9a659bbfb9e99", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
+	SPIRV: shaders, Shader: "Sample-068ca760025d1bbc", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 1, 0).And("column", 0, 7, 6, 11, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("env", 0, 2, 4, 1, 0),
@@ -625,19 +746,19 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Slide", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "f", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use43},
+	Uses:    []contract.Declaration{use50},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
 var kernel_Slide = &contract.Kernel{
 	Name: "Slide", Shape: "map", Scratch: 72,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	SPIRV: shaders, Shader: "Slide-9fe5d944dd6128fe", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
+	SPIRV: shaders, Shader: "Slide-7a5995d9ae3cc34b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 0, 0).And("params", 1, 0, 17, 16).And("env", 0, 2, 4, 1).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5, 2).And("env", 0, 0).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
@@ -645,17 +766,17 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Draw", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use44, use13, use29},
+	Uses:    []contract.Declaration{use51, use7, use35},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
 var kernel_Draw = &contract.Kernel{
 	Name: "Draw", Shape: "map", Scratch: 3,
 	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
-	SPIRV: shaders, Shader: "Draw-176a025562b65c86", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
+	SPIRV: shaders, Shader: "Draw-e0ec809806035c57", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
 	Buffers:   contract.Bind("column", 0, 0, 1, 18, 19),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -663,33 +784,33 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Idle", Kind: "each",
+	Edition: "d5856a443797e9f8", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use45, use13, use16},
+	Uses:    []contract.Declaration{use52, use7, use22},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
 var kernel_Idle = &contract.Kernel{
 	Name: "Idle", Shape: "map", Scratch: 3,
-	Share: feed_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
-	SPIRV: shaders, Shader: "Idle-90d87ddddca91986", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
+	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
+	SPIRV: shaders, Shader: "Idle-c9f37ebaa5a60bb5", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
 	Constants: []uint32{0x8, 0x10, 0x4},
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.Summarise", Kind: "total",
+	Edition: "d5856a443797e9f8", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
-	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest"}, {Column: 2, Reduction: "float lowest"}, {Column: 3, Reduction: "float sum", Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Overflow: 0xc}, {Column: 5, Reduction: "int sum", Overflow: 0xd}, {Column: 6, Reduction: "int highest"}, {Column: 7, Reduction: "int lowest"}, {Column: 8, Reduction: "int sum", Overflow: 0xe}, {Column: 9, Reduction: "int sum", Overflow: 0xf}, {Column: 10, Reduction: "int sum", Overflow: 0x10}, {Column: 11, Reduction: "int sum", Overflow: 0x11}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use46, use13, use28, use18},
+	Uses:    []contract.Declaration{use53, use7, use34, use24},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
 var kernel_Summarise = &contract.Kernel{
 	Name: "Summarise", Shape: "map", Scratch: 9,
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
-	SPIRV: shaders, Shader: "Summarise-b96c8a680a93cf71", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
+	SPIRV: shaders, Shader: "Summarise-2d3f6334501373da", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 6).And("term", 0, 0, 1).And("column", 0, 5).And("term", 0, 2, 3, 4).And("column", 0, 8).And("term", 0, 5).And("column", 0, 20).And("term", 0, 6, 7, 8, 9, 10, 11),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
@@ -697,19 +818,19 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "ee8ee7f877c32ad7", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "d5856a443797e9f8", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
-	Results: []contract.Result{{Column: 0, Reduction: "float sum", Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Overflow: 0x4}, {Column: 5, Reduction: "int sum", Overflow: 0x5}, {Column: 6, Reduction: "int highest"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use47, use28},
+	Uses:    []contract.Declaration{use54, use34},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
 var kernel_SummariseCells = &contract.Kernel{
 	Name: "SummariseCells", Shape: "map", Scratch: 89,
 	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
-	SPIRV: shaders, Shader: "SummariseCells-602e124e5d1f3989", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
+	SPIRV: shaders, Shader: "SummariseCells-07d8171d63e6c75a", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 0).And("term", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 0, 0),
@@ -717,52 +838,59 @@ var kernel_SummariseCells = &contract.Kernel{
 }
 
 var (
-	use0  = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
+	use0  = contract.Declaration{Name: "Root", Hash: 0xa3f40c78e78d8977}
 	use1  = contract.Declaration{Name: "Reach", Hash: 0x7782d489100c8f7}
-	use2  = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
-	use3  = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
-	use4  = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
-	use5  = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
-	use6  = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
-	use7  = contract.Declaration{Name: "Sum", Hash: 0xb5c0b391fecf8489}
-	use8  = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use9  = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use10 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use11 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use12 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use13 = contract.Declaration{Name: "Plant", Hash: 0x7782d489100c8f7}
-	use14 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use15 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use16 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use17 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use18 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use19 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use20 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use21 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use22 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use23 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use24 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use25 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use26 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use27 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use28 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use29 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use30 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use31 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use32 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use33 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use34 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use35 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use36 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use37 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use38 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use39 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use40 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use41 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use42 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use43 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use44 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use45 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use46 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use47 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
+	use2  = contract.Declaration{Name: "Kinds", Hash: 0xb5c0b391fecf8489}
+	use3  = contract.Declaration{Name: "Water", Hash: 0xbc800a11c2ac5dfc}
+	use4  = contract.Declaration{Name: "Seep", Hash: 0xd89decbc471ca94e}
+	use5  = contract.Declaration{Name: "Soil", Hash: 0xbc800a11c2ac5dfc}
+	use6  = contract.Declaration{Name: "Shed", Hash: 0xabf4ae6b3013d7e1}
+	use7  = contract.Declaration{Name: "Plant", Hash: 0x7782d489100c8f7}
+	use8  = contract.Declaration{Name: "Sum", Hash: 0xb5c0b391fecf8489}
+	use9  = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
+	use10 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
+	use11 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
+	use12 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
+	use13 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
+	use14 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
+	use15 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
+	use16 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
+	use17 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
+	use18 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
+	use19 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
+	use20 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
+	use21 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
+	use22 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
+	use23 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
+	use24 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
+	use25 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
+	use26 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
+	use27 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
+	use28 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
+	use29 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
+	use30 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
+	use31 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
+	use32 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
+	use33 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
+	use34 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
+	use35 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
+	use36 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
+	use37 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
+	use38 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
+	use39 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
+	use40 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
+	use41 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
+	use42 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
+	use43 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
+	use44 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
+	use45 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
+	use46 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
+	use47 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
+	use48 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
+	use49 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
+	use50 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
+	use51 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
+	use52 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
+	use53 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
+	use54 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
 )

@@ -5,8 +5,18 @@ package compiled
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	kernel_ClaimPlace.Code[contract.AVX2] = claimPlace_avx2
-	kernel_ClaimPlace.Code[contract.AVX512] = claimPlace_avx512
+	kernel_RootPlace.Code[contract.AVX2] = rootPlace_avx2
+	kernel_RootPlace.Code[contract.AVX512] = rootPlace_avx512
+	kernel_RootCells.Code[contract.AVX2] = rootCells_avx2
+	kernel_RootCells.Code[contract.AVX512] = rootCells_avx512
+	kernel_RootCheck.Code[contract.AVX2] = rootCheck_avx2
+	kernel_RootCheck.Code[contract.AVX512] = rootCheck_avx512
+	kernel_Seep.Code[contract.AVX2] = seep_avx2
+	kernel_Seep.Code[contract.AVX512] = seep_avx512
+	kernel_Shed.Code[contract.AVX2] = shed_avx2
+	kernel_Shed.Code[contract.AVX512] = shed_avx512
+	kernel_ClaimPlace.Code[contract.AVX2] = rootPlace_avx2
+	kernel_ClaimPlace.Code[contract.AVX512] = rootPlace_avx512
 	kernel_ClaimBid.Code[contract.AVX2] = claimBid_avx2
 	kernel_ClaimBid.Code[contract.AVX512] = claimBid_avx512
 	kernel_SharePlace.Code[contract.AVX2] = sharePlace_avx2
@@ -73,6 +83,14 @@ func init() {
 	kernel_NearOther.Code[contract.AVX512] = nearOther_avx512_lists
 	kernel_NearBoth.Code[contract.AVX2] = nearBoth_avx2_lists
 	kernel_NearBoth.Code[contract.AVX512] = nearBoth_avx512_lists
+	kernel_NearWorkedOut.Code[contract.AVX2] = nearWorkedOut_avx2
+	kernel_NearWorkedOut.Rivals[contract.AVX2] = []func(*contract.Call){nearWorkedOut_avx2_lists}
+	kernel_NearWorkedOut.Code[contract.AVX512] = nearWorkedOut_avx512
+	kernel_NearWorkedOut.Rivals[contract.AVX512] = []func(*contract.Call){nearWorkedOut_avx512_lists}
+	kernel_NearWorkedOutOwnReach.Code[contract.AVX2] = nearWorkedOutOwnReach_avx2
+	kernel_NearWorkedOutOwnReach.Code[contract.AVX512] = nearWorkedOutOwnReach_avx512
+	kernel_NearWorkedOutOtherReach.Code[contract.AVX2] = nearWorkedOutOtherReach_avx2
+	kernel_NearWorkedOutOtherReach.Code[contract.AVX512] = nearWorkedOutOtherReach_avx512
 	kernel_Largest.Code[contract.AVX2] = largest_avx2
 	kernel_Largest.Rivals[contract.AVX2] = []func(*contract.Call){largest_avx2_lists}
 	kernel_Largest.Code[contract.AVX512] = largest_avx512
@@ -99,8 +117,16 @@ func init() {
 	kernel_SummariseCells.Code[contract.AVX512] = summariseCells_avx512
 }
 
-func claimPlace_avx2(call *contract.Call)
-func claimPlace_avx512(call *contract.Call)
+func rootPlace_avx2(call *contract.Call)
+func rootPlace_avx512(call *contract.Call)
+func rootCells_avx2(call *contract.Call)
+func rootCells_avx512(call *contract.Call)
+func rootCheck_avx2(call *contract.Call)
+func rootCheck_avx512(call *contract.Call)
+func seep_avx2(call *contract.Call)
+func seep_avx512(call *contract.Call)
+func shed_avx2(call *contract.Call)
+func shed_avx512(call *contract.Call)
 func claimBid_avx2(call *contract.Call)
 func claimBid_avx512(call *contract.Call)
 func sharePlace_avx2(call *contract.Call)
@@ -167,6 +193,14 @@ func nearOther_avx2_lists(call *contract.Call)
 func nearOther_avx512_lists(call *contract.Call)
 func nearBoth_avx2_lists(call *contract.Call)
 func nearBoth_avx512_lists(call *contract.Call)
+func nearWorkedOut_avx2(call *contract.Call)
+func nearWorkedOut_avx2_lists(call *contract.Call)
+func nearWorkedOut_avx512(call *contract.Call)
+func nearWorkedOut_avx512_lists(call *contract.Call)
+func nearWorkedOutOwnReach_avx2(call *contract.Call)
+func nearWorkedOutOwnReach_avx512(call *contract.Call)
+func nearWorkedOutOtherReach_avx2(call *contract.Call)
+func nearWorkedOutOtherReach_avx512(call *contract.Call)
 func largest_avx2(call *contract.Call)
 func largest_avx2_lists(call *contract.Call)
 func largest_avx512(call *contract.Call)

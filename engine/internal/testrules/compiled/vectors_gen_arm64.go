@@ -5,7 +5,12 @@ package compiled
 import "github.com/weald-sim/weald/kernels/contract"
 
 func init() {
-	kernel_ClaimPlace.Code[contract.NEON] = claimPlace_neon
+	kernel_RootPlace.Code[contract.NEON] = rootPlace_neon
+	kernel_RootCells.Code[contract.NEON] = rootCells_neon
+	kernel_RootCheck.Code[contract.NEON] = rootCheck_neon
+	kernel_Seep.Code[contract.NEON] = seep_neon
+	kernel_Shed.Code[contract.NEON] = shed_neon
+	kernel_ClaimPlace.Code[contract.NEON] = rootPlace_neon
 	kernel_ClaimBid.Code[contract.NEON] = claimBid_neon
 	kernel_SharePlace.Code[contract.NEON] = sharePlace_neon
 	kernel_ShareHighest.Code[contract.NEON] = shareHighest_neon
@@ -36,6 +41,9 @@ func init() {
 	kernel_NearOwn.Code[contract.NEON] = nearOwn_neon_lists
 	kernel_NearOther.Code[contract.NEON] = nearOther_neon_lists
 	kernel_NearBoth.Code[contract.NEON] = nearBoth_neon_lists
+	kernel_NearWorkedOut.Code[contract.NEON] = nearWorkedOut_neon
+	kernel_NearWorkedOutOwnReach.Code[contract.NEON] = nearWorkedOutOwnReach_neon
+	kernel_NearWorkedOutOtherReach.Code[contract.NEON] = nearWorkedOutOtherReach_neon
 	kernel_Largest.Code[contract.NEON] = largest_neon
 	kernel_Gossip.Code[contract.NEON] = gossip_neon
 	kernel_GossipPrepare.Code[contract.NEON] = gossipPrepare_neon
@@ -48,7 +56,11 @@ func init() {
 	kernel_SummariseCells.Code[contract.NEON] = summariseCells_neon
 }
 
-func claimPlace_neon(call *contract.Call)
+func rootPlace_neon(call *contract.Call)
+func rootCells_neon(call *contract.Call)
+func rootCheck_neon(call *contract.Call)
+func seep_neon(call *contract.Call)
+func shed_neon(call *contract.Call)
 func claimBid_neon(call *contract.Call)
 func sharePlace_neon(call *contract.Call)
 func shareHighest_neon(call *contract.Call)
@@ -79,6 +91,9 @@ func nearShared_neon_lists(call *contract.Call)
 func nearOwn_neon_lists(call *contract.Call)
 func nearOther_neon_lists(call *contract.Call)
 func nearBoth_neon_lists(call *contract.Call)
+func nearWorkedOut_neon(call *contract.Call)
+func nearWorkedOutOwnReach_neon(call *contract.Call)
+func nearWorkedOutOtherReach_neon(call *contract.Call)
 func largest_neon(call *contract.Call)
 func gossip_neon(call *contract.Call)
 func gossipPrepare_neon(call *contract.Call)
