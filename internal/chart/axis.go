@@ -52,7 +52,7 @@ func (a Axis) slantIfCrowded(axis *plot.Axis, length vg.Length) {
 	for i := 1; i < len(ticks); i++ {
 		gap := length * vg.Length(axis.Norm(ticks[i].Value)-axis.Norm(ticks[i-1].Value))
 		if style := &axis.Tick.Label; fontSlack*(style.Width(ticks[i].Label)+style.Width(ticks[i-1].Label))/2+3 > gap {
-			style.Rotation, style.XAlign, style.YAlign = math.Pi/5, text.XRight, text.YCenter
+			style.Rotation, style.XAlign, style.YAlign = math.Pi/5, text.XRight, text.YTop
 			return
 		}
 	}

@@ -54,13 +54,13 @@ func (m *merger) panelCharts(panel []*Treatment) (charts []chart.Chart) {
 			charts = append(charts, m.overTime(m.lines(panel, a), i, a))
 		}
 	}
-	var bySpecies []string
+	var names []string
 	for _, measure := range m.measures {
-		if measure.Species != "" && !slices.Contains(bySpecies, measure.Name) {
-			bySpecies = append(bySpecies, measure.Name)
+		if measure.Species != "" && !slices.Contains(names, measure.Name) {
+			names = append(names, measure.Name)
 		}
 	}
-	for _, name := range bySpecies {
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return m.bySpecies(name) == nil }) {
 		for _, a := range m.aspects() {
 			charts = append(charts, m.acrossSpecies(m.lines(panel, a), name, a))
 		}
@@ -82,17 +82,18 @@ func (m *merger) overTime(lines []line, measure int, a aspect) chart.Chart {
 
 func (m *merger) acrossSpecies(lines []line, name string, a aspect) chart.Chart {
 	c := a.chart(models.Measure{Name: name}, " at the end", chart.Axis{})
-	species := slices.DeleteFunc(slices.Clone(m.measures), func(measure models.Measure) bool { return measure.Name != name || measure.Species == "" })
+	species := m.bySpecies(name)
 	if len(species) > mostSpecies {
-		species, c.Caption = species[:mostSpecies], fmt.Sprintf("The first %d of %d species.", mostSpecies, len(species))
+		species, c.Caption = species[:mostSpecies], fmt.Sprintf("The highest %d of %d species.", mostSpecies, len(species))
 	}
+	slices.Sort(species)
 	for _, measure := range species {
-		c.X.Names = append(c.X.Names, measure.Species)
+		c.X.Names = append(c.X.Names, m.measures[measure].Species)
 	}
 	for i, l := range lines {
 		aside := 0.7 * ((float64(i)+0.5)/float64(len(lines)) - 0.5)
 		for place, measure := range species {
-			l.Points = append(l.Points, a.of(l.atEnd[m.columns[measure.Heading()]]).at(float64(place)+aside))
+			l.Points = append(l.Points, a.of(l.atEnd[measure]).at(float64(place)+aside))
 		}
 		l.Style |= chart.Markers | chart.NoLine | chart.Bars
 		c.Series = append(c.Series, l.Series)

@@ -16,11 +16,17 @@ func (m *merger) leading() int {
 	return max(slices.IndexFunc(m.measures, func(measure models.Measure) bool { return measure.Name == m.about.Leading && measure.Species == "" }), 0)
 }
 
-// leadingBySpecies returns the places of the leading measure's parts, for as many species as fit a page: those that have most at some treatment's end.
-func (m *merger) leadingBySpecies(most int) (places []int) {
+// leadingBySpecies returns the places of the leading measure's parts, for as many species as fit a page.
+func (m *merger) leadingBySpecies(most int) []int {
+	places := m.bySpecies(m.measures[m.leading()].Name)
+	return places[:min(len(places), most)]
+}
+
+// bySpecies returns the places of a measure's parts, for the species that have some at a treatment's end. Those with most come first.
+func (m *merger) bySpecies(name string) (places []int) {
 	highest := map[int]float64{}
 	for i, measure := range m.measures {
-		if measure.Name != m.measures[m.leading()].Name || measure.Species == "" {
+		if measure.Name != name || measure.Species == "" {
 			continue
 		}
 		for _, f := range m.findings {
@@ -33,7 +39,7 @@ func (m *merger) leadingBySpecies(most int) (places []int) {
 		}
 	}
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(highest[b], highest[a]) })
-	return places[:min(len(places), most)]
+	return places
 }
 
 // label names a treatment by its values, as in "trend = 0.03". A key keeps as many of its last parts as tell it from the others.

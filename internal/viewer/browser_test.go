@@ -32,6 +32,8 @@ func TestInABrowser(t *testing.T) {
 		t.Fatalf("the page shows %s, %s, but the run is %+v", w.text("steps"), w.text("digest"), paused)
 	}
 	w.until(`$("passes").textContent.includes("crowd") && $("charts").querySelector("path")?.getAttribute("d").includes("L")`)
+	w.do(chromedp.Click(chromedp.CSS("#charts svg")))
+	w.until(`/^year \d+all [\d.]+.*beech \d/.test($("charts").querySelector(".readout:not([hidden])")?.textContent) && $("key").textContent.includes("beech")`)
 
 	t.Log("zoom and pick, by key")
 	wide := w.text("scale-length")
@@ -54,7 +56,7 @@ func TestInABrowser(t *testing.T) {
 	w.click("apply")
 	w.until(`$("changes").textContent.includes("+2 °C")`)
 	w.click("step")
-	w.until(`$("plant").textContent.includes("not alive")`)
+	w.until(`$("plant").textContent.includes("not alive") && $("plant").textContent.includes(%q)`, state[1])
 	w.press("2n")
 	w.until(`$("canvas").dataset.step == %d`, paused.Step+2)
 	w.settle()

@@ -71,11 +71,13 @@ type line struct {
 	Values  []number `json:"values"`
 }
 
-// chart returns the lines of a measure that end highest.
+// chart returns the lines of a measure that end highest. It leaves out a species that has never had any, such as a herb's basal area.
 func (h *history) chart(name string) chart {
+	samples := append(slices.Clip(h.samples), h.last)
 	var columns []int
 	for i, measure := range h.measures {
-		if measure.Name == name {
+		hasSome := func(s sample) bool { return math.Abs(s.values[i]) > 0 }
+		if measure.Name == name && (measure.Species == "" || slices.ContainsFunc(samples, hasSome)) {
 			columns = append(columns, i)
 		}
 	}
@@ -84,7 +86,7 @@ func (h *history) chart(name string) chart {
 	slices.Sort(columns)
 
 	c := chart{Lines: make([]line, len(columns))}
-	for _, s := range append(slices.Clip(h.samples), h.last) {
+	for _, s := range samples {
 		c.Steps = append(c.Steps, s.step)
 		for i, column := range columns {
 			c.Lines[i] = line{h.measures[column].Species, append(c.Lines[i].Values, number(s.values[column]))}

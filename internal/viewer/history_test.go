@@ -36,9 +36,14 @@ func TestALongHistoryIsThinnedEvenly(t *testing.T) {
 	}
 }
 
-func TestAnInvaderHasItsLineBesideTheBuiltInSpecies(t *testing.T) {
-	c := answer[chart](view(t, onCPU, "invasion", "plants=300"), "chart?measure=plants", nil)
-	if !slices.ContainsFunc(c.Lines, func(l line) bool { return l.Species == "cherry" }) {
-		t.Errorf("the lines are %v", c.Lines)
+func TestAnInvaderHasItsLineOnceItHasCome(t *testing.T) {
+	server := view(t, onCPU, "invasion", "plants=300", "events.1.year=1", "steps=1")
+	hasLine := func() bool {
+		return slices.ContainsFunc(answer[chart](server, "chart?measure=plants", nil).Lines, func(l line) bool { return l.Species == "cherry" })
+	}
+	before := hasLine()
+	server.playOut()
+	if after := hasLine(); before || !after {
+		t.Errorf("it has a line before it comes: %v; and after: %v", before, after)
 	}
 }
