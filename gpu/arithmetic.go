@@ -76,6 +76,7 @@ var operations = []struct {
 	{"1 / b", func(_, b float32) float32 { return quotient(1, b) }},
 	{"a / 0.1", func(a, _ float32) float32 { return quotient(a, 0.1) }},
 	{"a / 1.9999999", func(a, _ float32) float32 { return quotient(a, 1.9999999) }},
+	{"a / Sqrt(b)", func(a, b float32) float32 { return quotient(a, fmath.Sqrt(b)) }},
 }
 
 // probePairs returns every pair of some special numbers, and then random pairs:

@@ -38,7 +38,8 @@ type Backend struct {
 	// faults has a code for each row, and is all zero until one fails.
 	faults memory
 	// The rest is scratch, whose contents last for one operation, or from a Sort to its Cover.
-	keys, ranks, order, shares, sums, state memory
+	keys, ranks, order, shares, sums, state, records memory
+	sifted                                           [3]memory
 
 	err error
 }

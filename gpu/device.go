@@ -87,6 +87,9 @@ func open(number int) (*device, error) {
 		return nil, err
 	}
 	d := &device{Device: handle}
+	if d.features().Offsets {
+		d.LargestBuffer = min(d.LargestBuffer, spirv.LargestBuffer)
+	}
 	if d.Kind != vk.Software {
 		err = d.measurePace()
 	}
@@ -102,6 +105,12 @@ func open(number int) (*device, error) {
 	}
 	opened.devices[number] = d
 	return d, nil
+}
+
+// features says how to fit shaders to the device. Narrow offsets save instructions only on AMD's cards. A software driver gets them so that they are tested.
+func (d *device) features() spirv.Features {
+	const amd = 0x1002
+	return spirv.Features{ShaderFma: d.HasShaderFma, Offsets: d.HasInt64 && (d.Vendor == amd || d.Kind == vk.Software)}
 }
 
 // note passes on what came of running commands, and remembers a loss.
@@ -140,7 +149,7 @@ func (d *device) pipeline(s shader) (vk.Pipeline, error) {
 			if err != nil {
 				return nil, err
 			}
-			return d.NewPipeline(spirv.BindFma(spirv.Words(module), d.HasShaderFma), key.careful, key.fused, s.wide)
+			return d.NewPipeline(spirv.Fit(module, d.features()), key.careful, key.fused, s.wide)
 		}))
 	}
 	pipeline, err := compile.(func() (vk.Pipeline, error))()

@@ -11,6 +11,7 @@ import (
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/gpu"
 	"github.com/weald-sim/weald/gpu/internal/vk"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
 func on(device gpu.Info) engine.Hardware {
@@ -55,6 +56,18 @@ func TestASlowDeviceGetsLittleAtATime(t *testing.T) {
 			if least := int64(rows * rows * leastForAPair / allowance); radius > 0 && submissions() < least {
 				t.Errorf("all pairs of %d rows went in %d submissions, and not %d or more", rows, submissions(), least)
 			}
+		}
+	})
+}
+
+func TestASearchDoesWithoutRecordsThatNoBufferHolds(t *testing.T) {
+	const rows = 30_000
+	gpu.OnEachDevice(t, func(t *testing.T, device gpu.Info) {
+		gpu.Shrink(t, device, func(d *vk.Info) { d.LargestBuffer = 4 * dispatch.RecordWords * rows })
+		want, err := digestOf(t, "even", rows, 0, engine.Hardware{Backend: engine.CPU})
+		got, problem := digestOf(t, "even", rows, 0, on(device))
+		if err = errors.Join(err, problem); err != nil || got != want {
+			t.Errorf("got %s, want %s; %v", got, want, err)
 		}
 	})
 }

@@ -95,6 +95,8 @@ func (b *Backend) grow(m *memory, words int) dispatch.Address {
 
 type rowsState struct {
 	capacity, buffers int
+	// packed counts the words of scratch that a search of the table takes for each row.
+	packed int
 	// spares take the place of columns that are rearranged.
 	spares []*memory
 	// lastFirstNew is where the rows of the last Expand begin.
@@ -143,7 +145,7 @@ func (b *Backend) addressOf(buffer *contract.Buffer) dispatch.Address {
 func (b *Backend) reserve(rows *contract.Rows, count int) {
 	const scratchWords = 8
 	if state := contract.StateIn[rowsState](&rows.State); count > state.capacity && b.err == nil {
-		words := state.buffers + len(state.spares) + scratchWords
+		words := state.buffers + len(state.spares) + state.packed + scratchWords
 		var capacity int
 		if capacity, b.err = contract.Enlarge(state.capacity, count, 4*words, b.limit-b.allocated); b.err == nil {
 			state.capacity = max(count, min(capacity, b.largestWords()-contract.Padding)) // room to spare is no reason to be refused

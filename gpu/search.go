@@ -13,13 +13,52 @@ import (
 func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, reach *contract.Buffer) dispatch.Search {
 	search := dispatch.Search{
 		StateStride: invocations, Slices: s.count, SliceLength: s.length,
-		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(),
+		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(true),
 		OtherX: b.input(x), OtherY: b.input(y), OtherReach: b.input(reach), Scale: ix.area.Scale,
 	}
 	if kept > 0 {
 		search.State = dispatch.Output(b.scratch(&b.state, invocations*kept))
 	}
 	return search
+}
+
+// pack plans the copies that a search sifts, and records of some columns of the same rows. It returns where those will be.
+func (b *Backend) pack(search *dispatch.Search, of *contract.Rows, columns []*contract.Buffer) (records dispatch.Input) {
+	rows := b.rows(of)
+	room := func(m *memory, wordsEach int) dispatch.Output {
+		return dispatch.Output(b.scratch(m, wordsEach*(rows.capacity+dispatch.RecordWords)))
+	}
+	pack := own.Pack{
+		Count: dispatch.Word(dispatch.Address(search.Head).Plus(dispatch.Searchable)),
+		X:     search.OtherX, Y: search.OtherY, Reach: search.OtherReach, Scale: search.Scale, SiftX: room(&b.sifted[0], 1), SiftY: room(&b.sifted[1], 1),
+	}
+	if search.OtherReach != 0 {
+		pack.SiftReach = room(&b.sifted[2], 1)
+	}
+	if len(columns) > 0 {
+		pack.Records = room(&b.records, dispatch.RecordWords)
+		for i := range pack.Columns {
+			pack.Columns[i] = b.input(columns[i%len(columns)])
+		}
+	}
+	rows.packed = len(b.sifted) + dispatch.RecordWords
+	b.dispatchOwn(rows.most, 2*rows.packed*wordCost, pack)
+	search.SiftX, search.SiftY, search.SiftReach = dispatch.Input(pack.SiftX), dispatch.Input(pack.SiftY), dispatch.Input(pack.SiftReach)
+	return dispatch.Input(pack.Records)
+}
+
+// recorded returns the columns of a Near's records, which a wide search does without.
+func (b *Backend) recorded(search contract.Search, s *slicing) (columns []*contract.Buffer) {
+	if dispatch.RecordWords*(b.rows(search.OtherX.Rows).capacity+contract.Padding) > b.largestWords() {
+		s.wide = true
+	}
+	if s.wide {
+		return nil
+	}
+	for _, slot := range search.Kernel.Demands.Record {
+		columns = append(columns, search.Buffers[slot])
+	}
+	return columns
 }
 
 // Near implements contract.Backend.
@@ -37,6 +76,7 @@ func (b *Backend) Near(search contract.Search) {
 			Count:  rows.count(), OwnX: b.input(search.X), OwnY: b.input(search.Y), OwnReach: b.input(search.Own), SharedReach: search.Shared,
 		}
 		near.Faults = b.mayFail(op, search.Rows, search.Blame)
+		near.Records = b.pack(&near.Search, search.OtherX.Rows, b.recorded(search, slices))
 		if op.account != nil {
 			near.Pairs = b.clearedSums(2 * dispatch.PairCounters)
 		}
@@ -116,6 +156,9 @@ func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, talli
 		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches),
 	}
 	cover.Faults = faults
+	if slices.wide {
+		b.pack(&cover.Search, disc[contract.DiscColumn].Rows, nil)
+	}
 	for ; cover.FirstTile < tiles; cover.FirstTile += band {
 		cover.EndTile = min(cover.FirstTile+band, tiles)
 		for i, launch := range walk.Launches {

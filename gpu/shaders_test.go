@@ -44,7 +44,7 @@ func ownShader(t *testing.T, arguments any) []uint32 {
 
 func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 	bound := spirv.BindFma(ownShader(t, own.Probe{}), false)
-	tool(t, bound, "spirv-val", "--target-env", "vulkan1.2")
+	tool(t, bound, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
 	listing := tool(t, bound, "spirv-dis")
 	found := regexp.MustCompile(`(%\w+) = OpExtInst \S+ \S+ Fma `).FindAllStringSubmatch(listing, -1)
 	for _, fma := range found {
@@ -54,6 +54,17 @@ func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 	}
 	if len(found) == 0 {
 		t.Error("the shader has no fma")
+	}
+}
+
+// Only lavapipe runs such shaders here, and it is more forgiving than the specification.
+func TestFittedShadersAreValid(t *testing.T) {
+	for name, module := range ownShaders() {
+		fitted := spirv.Fit(module, spirv.Features{Offsets: true})
+		if strings.HasPrefix(name, "pack-") && !strings.Contains(tool(t, fitted, "spirv-dis"), "OpConvertUToPtr") {
+			t.Error(name, "has no narrow offset")
+		}
+		tool(t, fitted, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
 	}
 }
 

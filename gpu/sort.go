@@ -20,9 +20,13 @@ type index struct {
 	sorts, finishes int
 }
 
-func (ix *index) grid() dispatch.Grid {
+// grid leaves out where the blocks start, until they have been counted.
+func (ix *index) grid(counted bool) dispatch.Grid {
 	size := ix.area.Size
 	grid := dispatch.Grid{Width: int(size.X), Height: int(size.Y), Torus: ix.area.Torus, Subdivided: ix.layout.Subdivided, ClassCount: len(ix.layout.Classes)}
+	if counted {
+		grid.Blocks = dispatch.Input(ix.head.address().Plus(dispatch.BlockStarts))
+	}
 	for i, c := range ix.layout.Classes {
 		grid.Classes[i] = dispatch.Class{
 			FirstBlock: c.FirstBlock, Strips: c.Strips, BlocksPerStrip: c.BlocksPerStrip,
@@ -33,7 +37,7 @@ func (ix *index) grid() dispatch.Grid {
 }
 
 func (ix *index) classes() own.Classes {
-	classes := own.Classes{Grid: ix.grid(), Head: dispatch.Output(ix.head.address())}
+	classes := own.Classes{Grid: ix.grid(false), Head: dispatch.Output(ix.head.address())}
 	for octave, class := range ix.layout.ClassOf {
 		classes.ClassWords[octave/8] |= uint32(class) << (octave % 8 * 4)
 	}
@@ -119,7 +123,7 @@ func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census
 	}
 	b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(head.Plus(dispatch.Searchable)), Most: blocks})
 	if ix.layout.Subdivided {
-		keys.Counters, keys.SecondRound = dispatch.Output(ix.segmentStarts.address()), true
+		keys.Grid, keys.Counters, keys.SecondRound = ix.grid(true), dispatch.Output(ix.segmentStarts.address()), true
 		b.clear(ix.segmentStarts.address(), segments)
 		b.dispatchOwn(rows.most, atomicCost, keys)
 		b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(b.controlWord(dispatch.ScanTotal)), Most: segments})

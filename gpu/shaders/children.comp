@@ -6,7 +6,7 @@
 
 void main() {
     uint child = invocation();
-    if (halted() || child >= CHILDREN) return;
+    if (isIdle(child, CHILDREN)) return;
     uint parent = 0;
     for (uint span = PARENTS; span > 1; span -= span / 2) {
         if (OFFSETS[parent + span / 2] <= child) parent += span / 2;

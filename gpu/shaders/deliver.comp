@@ -10,7 +10,7 @@
 
 void main() {
     uint owner = invocation();
-    if (owner >= OWNERS || halted()) return;
+    if (isIdle(owner, OWNERS)) return;
     uint at = SUM_WORDS * owner, bits;
     bool ok;
     finishWords(SUMS(LAYER)[at], SUMS(LAYER)[at + 1], SUMS(LAYER)[at + 2], COLUMN(LAYER)[owner], IS_SUM(LAYER), IS_FLOAT(LAYER), IS_LOWEST(LAYER), KEEPS(LAYER), QUANTUM(LAYER), bits, ok);

@@ -9,7 +9,7 @@
 
 void main() {
     uint row = invocation();
-    if (row >= COUNT || halted()) return;
+    if (isIdle(row, COUNT)) return;
     uvec2 name = NAME_OF(row);
     uint slot = (name.x ^ name.y) * 0x9e3779b1u >> 32 - SLOT_BITS, mask = (1u << SLOT_BITS) - 1;
     if (!isGiven(OWNER_ADDRESS)) {

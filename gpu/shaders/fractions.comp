@@ -6,5 +6,5 @@
 
 void main() {
     uint cell = invocation();
-    if (cell < COUNT && !halted()) CELLS[cell] = floatBitsToUint(float(CELLS[cell]) * PER_POINT);
+    if (!isIdle(cell, COUNT)) CELLS[cell] = floatBitsToUint(float(CELLS[cell]) * PER_POINT);
 }

@@ -6,7 +6,7 @@
 
 void main() {
     uint row = invocation();
-    if (row >= COUNT || halted() || KEYS[row] == NONE) return;
+    if (isIdle(row, COUNT) || KEYS[row] == NONE) return;
     uint place = STARTS[KEYS[row]] + RANKS[row];
     if (isGiven(ORDER_ADDRESS)) ORDER[place] = row;
     for (uint column = 0; column < COLUMN_COUNT; column++) TARGET(column)[place] = SOURCE(column)[row];

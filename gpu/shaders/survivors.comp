@@ -6,5 +6,5 @@
 
 void main() {
     uint row = invocation();
-    if (row < COUNT && !halted() && DEAD[row] == 0) ORDER[OFFSETS[row]] = row;
+    if (!isIdle(row, COUNT) && DEAD[row] == 0) ORDER[OFFSETS[row]] = row;
 }

@@ -94,7 +94,7 @@ func (o *output) addKernel(k *ir.Kernel) {
 		k.Name, k.Shape, k.Vars, k.Tallies(), k.OnCells, needs.Scratch, needs.CandidateWords))
 	fmt.Fprintf(&o.rules, "Share: %s, Code: [contract.ISAs]func(*contract.Call){%s},\n", share, code)
 	if !o.CPUOnly {
-		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %#v,\n", o.shaders.Add(k.Name, glsl.Shader(k)), glsl.Demands(k))
+		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %s,\n", o.shaders.Add(k.Name, glsl.Shader(k)), strings.Replace(fmt.Sprintf("%#v", glsl.Demands(k)), ", Record:[]int(nil)", "", 1))
 	}
 	o.rules.WriteString(bindings("Buffers", k.Buffers) + list("Needs", k.Needs) + bindings("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
 }

@@ -50,6 +50,8 @@ type Demands struct {
 	Access string
 	// VisitCost and RowCost bound the simple instructions of one visit, and of all else that is done for a row.
 	VisitCost, RowCost int
+	// Record has the slots of the buffers that a Near's visit reads together.
+	Record []int
 }
 
 // The letters of Demands.Access.

@@ -13,7 +13,7 @@ import (
 // All has a value for each shader.
 var All = []any{
 	Append{}, Children{}, Clear{}, Deliver{}, Find{}, Fractions{}, Gather{}, Keys{}, Order{},
-	Pace{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{}, Survivors{},
+	Pace{}, Pack{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{}, Survivors{},
 }
 
 // Name returns that of the shader that takes some arguments.
@@ -91,6 +91,14 @@ type (
 		Order               dispatch.Output
 		ColumnCount         int
 		Columns             []Column
+	}
+	// Pack writes no SiftReach unless it is given Reach, and no Records unless it is given those.
+	Pack struct {
+		Count                            dispatch.Word
+		X, Y, Reach                      dispatch.Input
+		Scale                            float32
+		Columns                          [dispatch.RecordWords]dispatch.Input
+		SiftX, SiftY, SiftReach, Records dispatch.Output
 	}
 	// Scan writes one more offset than it reads values. There are Most of those, or Count if it is given.
 	Scan struct {

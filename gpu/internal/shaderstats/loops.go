@@ -9,7 +9,7 @@ import (
 
 // loopCounts divides the instructions of a search on RDNA2 by how often they run. It counts both sides of
 // every branch, but leaves out the long ways to quotients and roots, which only extreme numbers take.
-type loopCounts struct{ visit, sift, strip, once int }
+type loopCounts struct{ visit, sift, chunk, strip, once int }
 
 // block is a basic block. Their numbers follow the source's order, so a loop is a range of them.
 type block struct {
@@ -80,8 +80,10 @@ func countLoops(assembly string) (counts loopCounts) {
 			counts.once += length
 		case loop.has("v_sqrt_f32"):
 			counts.strip += length
-		case loop.has("global_load_dwordx4") && loop.has("v_cvt_f32_i32") && !loop.has("v_ffbl"):
+		case loop.has("global_load_dwordx4") && !loop.has("v_ffbl"):
 			counts.sift += length
+		case loop.has("ds_write_b64"):
+			counts.chunk += length
 		case loop.has("global_load") && loop.has("v_cvt_f32_i32"):
 			counts.visit = max(counts.visit, length)
 		default:

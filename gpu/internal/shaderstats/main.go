@@ -33,16 +33,19 @@ var targets = []target{
 	{"M1", "asahi", "asahi", "", "Instructions", "GPRs"},
 }
 
-// hot lists kernels by package.
+// hot lists kernels by the folder of their archive.
 var hot = [][]string{
-	{"bench", "hegyi", "overlap", "sunlightBid"},
-	{"kernels/compete", "NCI"},
-	{"models/woodland", "crowd", "catchPhotonsBid", "catchPhotonsPlace", "grow", "die"},
+	{"gpu/shaders", "pack"},
+	{"bench/compiled", "hegyi", "overlap", "sunlightBid"},
+	{"kernels/compete/compiled", "NCI", "NCIInUnits"},
+	{"models/woodland/compiled", "crowd", "catchPhotonsBid", "catchPhotonsPlace", "grow", "die"},
 }
 
 type module struct {
 	name  string
 	spirv []byte
+	// isFitted is false for a file, whose addresses are counted as they are.
+	isFitted bool
 }
 
 func main() {
@@ -70,12 +73,13 @@ func run(mesa string, files []string) error {
 	for _, t := range targets {
 		fmt.Fprintf(table, "%s instructions\tregisters\t", t.name)
 	}
-	fmt.Fprintln(table, "RDNA2, a visit\ta warp\t")
+	fmt.Fprintln(table, "RDNA2: a visit\ta sift\ta chunk\ta strip\tonce\ta warp\t")
+	packing := 0 // a search is charged for the dispatch that prepares its rows
 	for _, m := range modules {
 		fmt.Fprint(table, m.name, "\t")
 		var loops loopCounts
 		for i, t := range targets {
-			statistics, assembly, err := c.compile(t, m.spirv)
+			statistics, assembly, err := c.compile(t, m)
 			if err != nil {
 				return fmt.Errorf("%s for %s: %w", m.name, t.name, err)
 			}
@@ -84,7 +88,12 @@ func run(mesa string, files []string) error {
 				loops = countLoops(assembly)
 			}
 		}
-		fmt.Fprint(table, orNothing(loops.visit), "\t", orNothing(loops.forAWarpOf(m.name)), "\t\n")
+		if m.name == "pack" {
+			packing = loops.once
+		} else if m.isFitted && loops.sift > 0 {
+			loops.once += packing
+		}
+		fmt.Fprint(table, orNothing(loops.visit), "\t", orNothing(loops.sift), "\t", orNothing(loops.chunk), "\t", orNothing(loops.strip), "\t", loops.once, "\t", orNothing(loops.forAWarpOf(m.name)), "\t\n")
 	}
 	return table.Flush()
 }
@@ -100,13 +109,13 @@ func orNothing(count int) string {
 func readModules(files []string) (modules []module, err error) {
 	for _, file := range files {
 		content, problem := os.ReadFile(file)
-		modules, err = append(modules, module{strings.TrimSuffix(filepath.Base(file), ".spv"), content}), errors.Join(err, problem)
+		modules, err = append(modules, module{strings.TrimSuffix(filepath.Base(file), "_gen.spv"), content, false}), errors.Join(err, problem)
 	}
 	if len(files) > 0 {
 		return modules, err
 	}
 	for _, names := range hot {
-		archive, err := os.ReadFile(names[0] + "/compiled/shaders_gen.gz")
+		archive, err := os.ReadFile(names[0] + "/shaders_gen.gz")
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +124,7 @@ func readModules(files []string) (modules []module, err error) {
 			if shaders.Of(kernel) == nil {
 				return nil, fmt.Errorf("%s has no kernel %s", names[0], kernel)
 			}
-			modules = append(modules, module{kernel, shaders.Of(kernel)})
+			modules = append(modules, module{kernel, shaders.Of(kernel), true})
 		}
 	}
 	return modules, nil
@@ -139,13 +148,13 @@ func newCompiler(mesa string) (c compiler, err error) {
 	return c, nil
 }
 
-func (c compiler) compile(t target, module []byte) (statistics map[string]string, assembly string, err error) {
+func (c compiler) compile(t target, m module) (statistics map[string]string, assembly string, err error) {
 	libraries := c.mesa + "/usr/lib/x86_64-linux-gnu"
 	cmd := exec.Command(libraries+"/ld-linux-x86-64.so.2", "--library-path", libraries,
 		"--preload", libraries+"/lib"+t.shim+"_noop_drm_shim.so", c.work+"/compile")
 	for _, hasShaderFma := range []bool{false, true} {
 		file := fmt.Sprint(c.work, "/", hasShaderFma, ".spv")
-		bound, _ := binary.Append(nil, binary.LittleEndian, spirv.BindFma(spirv.Words(module), hasShaderFma)) // words have a fixed size
+		bound, _ := binary.Append(nil, binary.LittleEndian, spirv.Fit(m.spirv, spirv.Features{ShaderFma: hasShaderFma, Offsets: m.isFitted && t.shim == "amdgpu"})) // words have a fixed size
 		if err := os.WriteFile(file, bound, 0o600); err != nil {
 			return nil, "", err
 		}

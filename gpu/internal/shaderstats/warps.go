@@ -9,7 +9,7 @@ import (
 )
 
 // neighbours has the mean number for each stem, in the case of weald bench that runs a kernel: even, and nci.
-var neighbours = map[string]float64{"hegyi": math.Pi * 3.2 * 3.2, "NCI": math.Pi * 10 * 10 / 10}
+var neighbours = map[string]float64{"hegyi": math.Pi * 3.2 * 3.2, "NCI": math.Pi * 10 * 10 / 10, "NCIInUnits": math.Pi * 10 * 10 / 10}
 
 // forAWarpOf returns the instructions that 32 rows take together, or 0 for a kernel without a case.
 func (c loopCounts) forAWarpOf(kernel string) int {
@@ -20,7 +20,7 @@ func (c loopCounts) forAWarpOf(kernel string) int {
 	if c.sift == 0 { // every candidate is visited
 		return c.once + int(float64(c.strip)*stripsSearched+float64(c.visit)*t.candidates)
 	}
-	return c.once + int(float64(c.strip)*t.chunks+float64(c.sift)*t.fours+float64(c.visit)*t.hits)
+	return c.once + int(float64(c.strip)*stripsSearched+float64(c.chunk)*t.chunks+float64(c.sift)*t.fours+float64(c.visit)*t.hits)
 }
 
 // turns counts those of each loop. A warp takes as many as its busiest row.
@@ -54,9 +54,9 @@ func simulate(neighbours float64) (mean turns) {
 func warpTurns(warp []point, strips [stripsSearched][]point) (t turns) {
 	const chunkRows = 32
 	var longest [stripsSearched]int
-	var mostFours []int
+	var mostFours [stripsSearched][]int
 	for _, p := range warp {
-		hits, chunk := 0, 0
+		hits := -1 // a row does not visit itself
 		for s, strip := range strips {
 			first, end := rowsNear(p, s, strip)
 			longest[s] = max(longest[s], end-first)
@@ -65,11 +65,11 @@ func warpTurns(warp []point, strips [stripsSearched][]point) (t turns) {
 					hits++
 				}
 			}
-			for first &^= 3; first < end; first, chunk = first+chunkRows, chunk+1 {
-				if chunk == len(mostFours) {
-					mostFours = append(mostFours, 0)
+			for chunk, first := 0, first&^3; first < end; chunk, first = chunk+1, first+chunkRows {
+				if chunk == len(mostFours[s]) {
+					mostFours[s] = append(mostFours[s], 0)
 				}
-				mostFours[chunk] = max(mostFours[chunk], (min(end-first, chunkRows)+3)/4)
+				mostFours[s][chunk] = max(mostFours[s][chunk], (min(end-first, chunkRows)+3)/4)
 			}
 		}
 		t.hits = max(t.hits, float64(hits))
@@ -77,7 +77,7 @@ func warpTurns(warp []point, strips [stripsSearched][]point) (t turns) {
 	for _, rows := range longest {
 		t.candidates += float64(rows)
 	}
-	for _, fours := range mostFours {
+	for _, fours := range slices.Concat(mostFours[:]...) {
 		t.chunks, t.fours = t.chunks+1, t.fours+float64(fours)
 	}
 	return t

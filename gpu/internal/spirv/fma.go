@@ -1,38 +1,9 @@
-// Package spirv makes the changes to compiled shaders that GLSL cannot ask for.
 package spirv
 
-import (
-	"encoding/binary"
-	"iter"
-	"slices"
-)
+import "slices"
 
-// The numbers that the specifications of SPIR-V, GLSL.std.450 and SPV_KHR_fma give to things.
-const (
-	headerWords = 5
-
-	opExtension, opExtInstImport, opExtInst, opCapability, opDecorate, opFmaKHR = 10, 11, 12, 17, 71, 4427
-
-	glslFma, noContraction, capabilityFMA = 50, 42, 6030
-)
-
-// Words returns a module's words.
-func Words(module []byte) []uint32 {
-	words := make([]uint32, len(module)/4)
-	_, _ = binary.Decode(module, binary.LittleEndian, words) // the lengths match
-	return words
-}
-
-// instructions yields each one's opcode and operands.
-func instructions(words []uint32) iter.Seq2[uint32, []uint32] {
-	return func(yield func(uint32, []uint32) bool) {
-		for rest := words[headerWords:]; len(rest) > 0; rest = rest[rest[0]>>16:] {
-			if !yield(rest[0]&0xffff, rest[1:rest[0]>>16]) {
-				return
-			}
-		}
-	}
-}
+// The numbers that GLSL.std.450 and SPV_KHR_fma give to things.
+const opFmaKHR, glslFma, capabilityFMA = 4427, 50, 6030
 
 func isFma(op uint32, operands []uint32) bool { return op == opExtInst && operands[3] == glslFma }
 
@@ -47,26 +18,23 @@ func BindFma(words []uint32, hasShaderFma bool) []uint32 {
 			results = append(results, operands[1])
 		}
 	}
-	bound, replaces := slices.Clone(words[:headerWords]), hasShaderFma && len(results) > 0
-	emit := func(op uint32, operands ...uint32) {
-		bound = append(append(bound, uint32(1+len(operands))<<16|op), operands...)
-	}
+	bound, replaces := module(slices.Clone(words[:headerWords])), hasShaderFma && len(results) > 0
 	if replaces {
-		emit(opCapability, capabilityFMA)
+		bound.emit(opCapability, capabilityFMA)
 	}
 	for op, operands := range instructions(words) {
 		switch {
 		case op == opExtInstImport && replaces: // glslang writes one, just after the extensions
-			emit(opExtension, Words([]byte("SPV_KHR_fma\x00"))...)
+			bound.emit(opExtension, Words([]byte("SPV_KHR_fma\x00"))...)
 		case op == opDecorate:
 			for _, result := range results {
-				emit(opDecorate, result, noContraction)
+				bound.emit(opDecorate, result, noContraction)
 			}
 			results = nil
 		case isFma(op, operands) && replaces:
 			op, operands = opFmaKHR, slices.Concat(operands[:2], operands[4:])
 		}
-		emit(op, operands...)
+		bound.emit(op, operands...)
 	}
 	return bound
 }

@@ -35,6 +35,7 @@ static struct {
 
 #define CHAIN int32_t type; const void *next
 enum { UNIFORM_BUFFER_DYNAMIC = 8, COMPUTE_STAGE = 0x20, BUFFER_DEVICE_ADDRESS_FEATURES = 1000257000, SHADER_FMA_FEATURES = 1000579000 };
+enum { CORE_FEATURES = 55, SHADER_INT64 = 40 };
 
 // vulkan-go would open libvulkan.so, which only developers' machines have.
 void *openLoader(void) {
@@ -80,10 +81,15 @@ const void *addressableMemory(void) {
 typedef struct { CHAIN; uint32_t addresses, captureReplay, multiDevice; } AddressFeatures;
 typedef struct { CHAIN; uint32_t float16, float32, float64; } FmaFeatures;
 
-static void getFeatures(Handle physical, void *chain) {
-    struct { CHAIN; uint32_t core[55]; } features = {.type = 1000059000, .next = chain};
+typedef struct { CHAIN; uint32_t core[CORE_FEATURES]; } Features;
+
+static Features getFeatures(Handle physical, void *chain) {
+    Features features = {.type = 1000059000, .next = chain};
     vk.GetPhysicalDeviceFeatures2(physical, &features);
+    return features;
 }
+
+int hasInt64(Handle physical) { return getFeatures(physical, NULL).core[SHADER_INT64]; }
 
 int hasAddresses(Handle physical) {
     AddressFeatures addresses = {.type = BUFFER_DEVICE_ADDRESS_FEATURES};
@@ -155,8 +161,11 @@ uint32_t queueFamilies(Handle physical, uint32_t most, void *families) {
 }
 
 Created createDevice(Handle physical, uint32_t family) {
+    const uint32_t core[CORE_FEATURES] = {[SHADER_INT64] = hasInt64(physical)};
     const float priority = 1;
     AddressFeatures addresses = {.type = BUFFER_DEVICE_ADDRESS_FEATURES, .addresses = 1};
+    // Every device with Vulkan 1.2 has uniformBufferStandardLayout.
+    struct { CHAIN; uint32_t standard; } layout = {.type = 1000253000, .next = &addresses, .standard = 1};
     FmaFeatures fma = {.type = SHADER_FMA_FEATURES, .float32 = 1};
     const char *extensions[2];
     uint32_t count = 0;
@@ -170,7 +179,7 @@ Created createDevice(Handle physical, uint32_t family) {
         queue = {.type = 2, .family = family, .count = 1, .priorities = &priority};
     struct { CHAIN; uint32_t flags, queueCount; const void *queues; uint32_t layerCount; const void *layers;
              uint32_t extensionCount; const void *extensions, *features; }
-        info = {.type = 3, .next = &addresses, .queueCount = 1, .queues = &queue, .extensionCount = count, .extensions = extensions};
+        info = {.type = 3, .next = &layout, .queueCount = 1, .queues = &queue, .extensionCount = count, .extensions = extensions, .features = core};
     Created device = {0};
     device.result = vk.CreateDevice(physical, &info, 0, &device.handle);
     return device;

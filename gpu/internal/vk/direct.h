@@ -12,6 +12,7 @@ const void *addressableMemory(void);
 int hasAddresses(Handle physical);
 int preservesNaN(Handle physical);
 int listsPortableDrivers(void);
+int hasInt64(Handle physical);
 int hasShaderFma(Handle physical);
 uint64_t largestBuffer(Handle physical);
 int identify(Handle physical, uint8_t uuid[16], uint32_t bus[4]);

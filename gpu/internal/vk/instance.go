@@ -149,7 +149,7 @@ func describe(handle vulkan.PhysicalDevice) physical {
 	if properties.ApiVersion >= vulkan.MakeVersion(1, 1, 0) {
 		p.identify()
 		p.LargestBuffer = int64(min(C.largestBuffer(raw(handle)), math.MaxInt64))
-		p.HasShaderFma = C.hasShaderFma(raw(handle)) != 0
+		p.HasShaderFma, p.HasInt64 = C.hasShaderFma(raw(handle)) != 0, C.hasInt64(raw(handle)) != 0
 	}
 	switch limits := properties.Limits; {
 	case properties.ApiVersion < version:

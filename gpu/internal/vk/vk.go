@@ -42,8 +42,8 @@ type Info struct {
 	// Memory and LargestBuffer are in bytes.
 	Memory, LargestBuffer int64
 	MostBuffers           int
-	// HasShaderFma says that it has a multiply-add that must be fused.
-	HasShaderFma bool
+	// HasShaderFma says that it has a multiply-add that must be fused, and HasInt64 that its shaders have 64-bit integers.
+	HasShaderFma, HasInt64 bool
 	// Vendor is a PCI vendor id. Bus is a PCI address, which sorts as text, or is empty if the driver gives none.
 	Vendor    uint32
 	UUID, Bus string

@@ -5,12 +5,23 @@ import (
 
 	"github.com/weald-sim/weald/internal/compiler/ir"
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
 // Demands returns what the back end has to know of a kernel's shader.
 func Demands(k *ir.Kernel) contract.Demands {
 	k = k.ForOneRow()
-	return contract.Demands{Access: access(k), VisitCost: mostCost(k.VisitRoots()), RowCost: mostCost(slices.Concat(k.Settle, k.End))}
+	return contract.Demands{Access: access(k), VisitCost: mostCost(k.VisitRoots()), RowCost: mostCost(slices.Concat(k.Settle, k.End)), Record: record(k)}
+}
+
+// record returns the slots of the first few columns that a Near always reads of the visited row.
+func record(k *ir.Kernel) (slots []int) {
+	for _, n := range ir.All(k.VisitRoots(), nil) {
+		if slot := k.Buffer(n.Ref); k.Shape == contract.NearShape && n.Op == ir.Other && k.Needs[slot] == 0 && !slices.Contains(slots, slot) {
+			slots = append(slots, slot)
+		}
+	}
+	return slots[:min(len(slots), dispatch.RecordWords)]
 }
 
 // access says how the shader treats each of its buffers.

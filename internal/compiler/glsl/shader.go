@@ -14,9 +14,9 @@ import (
 )
 
 var patterns = map[ir.Op]string{
-	ir.Given: "given$imm", ir.Index: "index", ir.OtherIndex: "other", ir.Visits: "visits", ir.Var: "vars[$imm]", ir.Distinct: "other != index + $0",
+	ir.Given: "given$imm", ir.Index: "index", ir.OtherIndex: "other", ir.Visits: "visits", ir.Var: "vars[$imm]",
 	ir.ShiftX: "uint(shift.x)", ir.ShiftY: "uint(shift.y)", ir.PointX: "uint(point.x)", ir.PointY: "uint(point.y)",
-	ir.Load: "BUFFER($slot)[index]", ir.Other: "Input(column$slot).at[other]",
+	ir.Load: "BUFFER($slot)[index]", ir.Other: "column$slot.at[other]",
 	ir.Gather: "BUFFER($slot)[$0]", ir.Lookup: "BUFFER($slot)[$0 + 16 * $imm]", ir.DiscRow: "ORDER[$0]",
 
 	ir.FAdd: "add($0, $1)", ir.FSub: "subtract($0, $1)", ir.FMul: "multiply($0, $1)", ir.FDiv: "divide($0, $1)",
@@ -45,10 +45,13 @@ var policy = schedule.Policy{Varying: 40, Uniform: 12}
 type shader struct {
 	source.Writer
 	access string
+	record []int
+	// held has the columns and shared words that are kept in variables, and divisors the roots that one quotient alone reads.
+	held, divisors map[*ir.Node]bool
 }
 
 func newShader(k *ir.Kernel) *shader {
-	s := &shader{access: access(k)}
+	s := &shader{access: access(k), record: record(k), held: map[*ir.Node]bool{}, divisors: rootDivisors(k)}
 	s.Kernel, s.Language = k, source.Language{
 		Patterns: patterns, Special: s.special, Types: typeNames,
 		Define: "%s %s = %s;", Declare: "%s %s;", Declared: "%[2]s = %[1]s(0)", Assign: "%s = %s;", Signed: "int(%v)", If: "if (%s) {",
@@ -65,28 +68,70 @@ func (s *shader) special(n *ir.Node) string {
 	case n.Op == ir.Const:
 		return [...]string{ir.Int: fmt.Sprintf("%du", n.Imm), ir.Float: fmt.Sprintf("uintBitsToFloat(%#xu)", n.Imm), ir.Bool: fmt.Sprint(n.Imm == 1)}[n.Type]
 	case n.Op == ir.Shared:
-		return [...]string{ir.Int: "UNIFORM($imm)", ir.Float: "uintBitsToFloat(UNIFORM($imm))", ir.Bool: "(UNIFORM($imm) != 0)"}[n.Type]
+		word := map[bool]string{false: "UNIFORM($imm)", true: "uniform$imm"}[s.held[n]]
+		return fmt.Sprintf([...]string{ir.Int: "%s", ir.Float: "uintBitsToFloat(%s)", ir.Bool: "(%s != 0)"}[n.Type], word)
+	case s.divisors[n]:
+		return "$0"
+	case n.Op == ir.FDiv && s.divisors[n.Args[1]]:
+		return "divideByRoot($0, $1)"
 	case n.Op == ir.FEqual && n.Args[0] == n.Args[1]:
 		return "isNumber($0)"
 	case isShift && n.Args[1].Op == ir.Const:
 		return map[ir.Op]string{ir.ShiftLeft: "$0 << $1", ir.ShiftRight: "$0 >> $1"}[n.Op]
+	case (n.Op == ir.FMin || n.Op == ir.FMax) && n.Args[0].IsNumber() && n.Args[1].IsNumber():
+		return map[ir.Op]string{ir.FMin: "min($0, $1)", ir.FMax: "max($0, $1)"}[n.Op]
 	case n.Op == ir.Store && n.Args[1].Is(1):
 		return "RESULT($slot)[index] = $0;"
 	case n.Op == ir.Fail && s.Kernel.Shape == contract.CoverShape:
 		return "if ($1) fail(ORDER[other], $0);"
+	case n.Op == ir.Other && slices.Contains(s.record, s.Kernel.Buffer(n.Ref)):
+		return fmt.Sprintf("record[%d]", slices.Index(s.record, s.Kernel.Buffer(n.Ref)))
 	case n.Op.UsesBuffer() && s.access[s.Kernel.Buffer(n.Ref)] != contract.ReadOnly:
 		return writable.Replace(patterns[n.Op])
 	}
 	return ""
 }
 
-var writable = strings.NewReplacer("BUFFER", "RESULT", "Input", "Words")
+func rootDivisors(k *ir.Kernel) map[*ir.Node]bool {
+	readers, divisors := map[*ir.Node]int{}, map[*ir.Node]bool{}
+	nodes := ir.All(k.Roots(), nil)
+	for _, n := range nodes {
+		read := n.Args
+		if n.Op == ir.Loop {
+			read = slices.Concat(read, n.Body.Roots())
+		}
+		for _, arg := range read {
+			readers[arg]++
+		}
+	}
+	for _, n := range nodes {
+		if n.Op == ir.FDiv && n.Args[1].Op == ir.Sqrt && readers[n.Args[1]] == 1 {
+			divisors[n.Args[1]] = true
+		}
+	}
+	return divisors
+}
+
+// withoutDistinct returns a kernel whose visits take for granted that the row is not their own, since
+// the search leaves that one out. It also returns what that row's index is beyond their own, or nil.
+func withoutDistinct(k *ir.Kernel) (_ *ir.Kernel, apart *ir.Node) {
+	k = k.Rewritten(k.NewRewriter(k.Roots(), func(n *ir.Node) *ir.Node {
+		if n.Op != ir.Distinct {
+			return nil
+		}
+		apart = n.Args[0]
+		return k.Bool(true)
+	}))
+	return k, apart
+}
+
+var writable = strings.NewReplacer("BUFFER", "RESULT")
 
 var arguments = map[contract.Shape]any{contract.MapShape: dispatch.Map{}, contract.NearShape: dispatch.Near{}, contract.CoverShape: dispatch.Cover{}}
 
 // Shader returns a kernel as a compute shader. The loops come from the library that it includes.
 func Shader(k *ir.Kernel) string {
-	k = k.ForOneRow()
+	k, apart := withoutDistinct(k.ForOneRow())
 	s := newShader(k)
 	hasLoops := slices.ContainsFunc(ir.Order(k.Roots(), nil), func(n *ir.Node) bool { return n.Op == ir.Loop })
 	s.Line("#version 460\n#include \"common.glsl\"\n#include \"arithmetic.glsl\"")
@@ -102,10 +147,15 @@ func Shader(k *ir.Kernel) string {
 	for _, n := range slices.Concat(begun, perRun) {
 		s.Line("%s", s.Global(n))
 	}
-	s.function("begin", begun, s.holdColumns(roots)...)
+	first := s.hold(roots)
+	if apart != nil {
+		first = append(first, "itself = index + "+s.Value(apart)+";")
+	}
+	s.function("begin", begun, first...)
 	if k.Shape != contract.MapShape {
 		s.function("beginRun", perRun)
 		s.Line("void visit() {")
+		s.readRecord()
 		s.Visit(policy, "if (!%s) return;")
 		s.Line("visits++;\n}")
 		s.function("settle", k.Settle)
@@ -114,16 +164,34 @@ func Shader(k *ir.Kernel) string {
 	return s.String()
 }
 
-// holdColumns declares a variable for the address of each column that a visit reads, and returns what sets them.
-// Some drivers would otherwise load the address again for each visit.
-func (s *shader) holdColumns(roots []*ir.Node) (statements []string) {
+// hold declares variables for the addresses of the columns that a visit reads, and for its first few
+// shared words, and returns what sets them. Some drivers would otherwise load them again for each visit.
+func (s *shader) hold(roots []*ir.Node) (statements []string) {
+	const mostHeld = 12
 	for _, n := range ir.All(roots, nil) {
-		if slot := s.Kernel.Buffer(n.Ref); n.Op == ir.Other {
-			s.Line("uvec2 column%d;", slot)
-			statements = append(statements, fmt.Sprintf("column%d = COLUMN_ADDRESS(%[1]d);", slot))
+		if slot := s.Kernel.Buffer(n.Ref); n.Op == ir.Other && !s.held[n] && !slices.Contains(s.record, slot) {
+			s.held[n] = true
+			kind := map[bool]string{false: "Words", true: "Input"}[s.access[slot] == contract.ReadOnly]
+			s.Line("%s column%d;", kind, slot)
+			statements = append(statements, fmt.Sprintf("column%d = %s(COLUMN_ADDRESS(%[1]d));", slot, kind))
+		} else if n.Op == ir.Shared && !s.held[n] && len(s.held) < mostHeld {
+			s.held[n] = true
+			s.Line("uint uniform%d;", n.Imm)
+			statements = append(statements, fmt.Sprintf("uniform%d = UNIFORM(%[1]d);", n.Imm))
 		}
 	}
 	return statements
+}
+
+func (s *shader) readRecord() {
+	if len(s.record) == 0 {
+		return
+	}
+	words := slices.Repeat([]string{"0"}, dispatch.RecordWords)
+	for i, slot := range s.record {
+		words[i] = fmt.Sprintf("RESULT(%d)[other]", slot)
+	}
+	s.Line("uvec4 record = IS_WIDE ? uvec4(%s) : records.at[other];", strings.Join(words, ", "))
 }
 
 func (s *shader) function(name string, roots []*ir.Node, first ...string) {

@@ -17,13 +17,8 @@ const ArchiveName = "shaders_gen.gz"
 // Sources maps names to GLSL. A name has the GLSL's fingerprint in it, since SPIR-V varies with glslang's version.
 type Sources map[string]string
 
-// Add returns the name of a kernel's shader, which is that of an earlier kernel's if they are alike.
+// Add returns the name of a kernel's shader.
 func (s Sources) Add(kernel, source string) (name string) {
-	for name, earlier := range s {
-		if earlier == source {
-			return name
-		}
-	}
 	name = kernel + "-" + fingerprint([]byte(source))
 	s[name] = source
 	return name

@@ -57,6 +57,8 @@ const (
 	TileSide = 16
 	// SumWords is the size of a sum in progress.
 	SumWords = 3
+	// RecordWords is how many words of a visited row one load can fetch.
+	RecordWords = 4
 	// PairCounters is how many counters share the counting of a Near's pairs.
 	PairCounters = 1024
 )
@@ -64,7 +66,7 @@ const (
 // Constants are those that shaders know.
 var Constants = map[string]int{
 	"HaltedAt": HaltedAt, "Needed": Needed, "Wide": Wide, "ShorterLoops": ShorterLoops,
-	"Largest": Largest, "Census": Census, "BlockStarts": BlockStarts, "MostClasses": contract.MostClasses,
+	"Largest": Largest, "Census": Census, "MostClasses": contract.MostClasses,
 	"Group": Group, "TileSide": TileSide, "SumWords": SumWords, "LimbBits": fixed.LimbBits, "PairCounters": PairCounters,
 }
 
@@ -83,6 +85,8 @@ type Map struct {
 
 // Grid is the shape of an index.
 type Grid struct {
+	// Blocks has the first row of each.
+	Blocks            Input
 	Width, Height     int
 	Torus, Subdivided bool
 	ClassCount        int
@@ -107,6 +111,8 @@ type Search struct {
 	// OtherX, OtherY and OtherReach belong to the sorted rows. Scale is the length of one unit of reach.
 	OtherX, OtherY, OtherReach Input
 	Scale                      float32
+	// SiftX, SiftY and SiftReach have the same as floats, all in one unit.
+	SiftX, SiftY, SiftReach Input
 }
 
 // Near is for a kernel of contract.NearShape.
@@ -115,6 +121,8 @@ type Near struct {
 	Count                Word
 	OwnX, OwnY, OwnReach Input
 	SharedReach          float32
+	// Records has RecordWords for each sorted row: those of the buffers that contract.Demands.Record lists.
+	Records Input
 	// Pairs, if given, has counters of the pairs tested, and then of those found.
 	Pairs Output
 }

@@ -106,21 +106,39 @@ float shortRoot(const float a) {
     return result;
 }
 
-// Between these sizes no remainder underflows. An overflow on the way ends in NaN, which is not between them.
-const float SMALL = 1e-21, LARGE = 1e21;
+// Above this size no remainder underflows.
+const float SMALL = 1e-21;
+
+// Markstein's correction, which rounds correctly if the reciprocal does.
+float shortQuotient(const float a, const float b, const float reciprocal) {
+    precise float estimate = a * reciprocal, quotient = fma(fma(-b, estimate, a), reciprocal, estimate);
+    return quotient;
+}
+
+// Reports whether a quotient and two of the numbers on the way to it are above SMALL.
+// Any overflow on that way makes it NaN, which min may ignore, and so it is a term too.
+bool isSound(const float quotient, const float first, const float second) {
+    return fma(abs(quotient), -1e-37, min(min(abs(first), abs(second)), abs(quotient))) > SMALL;
+}
 
 float divide(const float a, const float b) {
     if (!FUSED) return longDivide(a, b);
-    // Markstein's correction, which rounds correctly if the reciprocal does.
-    precise float reciprocal = shortReciprocal(b), estimate = a * reciprocal;
-    float quotient = fma(fma(-b, estimate, a), reciprocal, estimate);
-    if (!all(bvec3(abs(a) > SMALL, abs(b) < LARGE, abs(quotient) > SMALL))) quotient = longDivide(a, b);
+    float reciprocal = shortReciprocal(b), quotient = shortQuotient(a, b, reciprocal);
+    if (!isSound(quotient, a, reciprocal)) quotient = longDivide(a, b);
     return quotient;
 }
 
 float root(const float a) {
     if (!FUSED) return longRoot(a);
-    float result = shortRoot(a);
-    if (floatBitsToUint(a) - floatBitsToUint(SMALL) > floatBitsToUint(LARGE) - floatBitsToUint(SMALL)) result = longRoot(a);
+    float result = shortRoot(a); // NaN for zero and infinity
+    if (!(result > sqrt(SMALL))) result = longRoot(a);
     return result;
+}
+
+// A weight over a distance is so common that it has one test for both steps.
+float divideByRoot(const float a, const float square) {
+    if (!FUSED) return longDivide(a, longRoot(square));
+    float b = shortRoot(square), quotient = shortQuotient(a, b, shortReciprocal(b));
+    if (!isSound(quotient, a, square)) quotient = longDivide(a, longRoot(square));
+    return quotient;
 }

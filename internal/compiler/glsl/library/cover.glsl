@@ -24,12 +24,13 @@ void tallyMax(const uint result, const uint rank) {
 
 // The list of discs has most of the shared memory.
 const uint MOST_CHUNKS = 2;
+const bool ONE_LAP = false;
 #include "search.glsl"
 #include "tile.glsl"
 
 void main() {
     uint tile = FIRST_TILE + group(), across = (WIDTH + TILE_SIDE - 1) / TILE_SIDE;
-    if (tile >= END_TILE || halted()) return;
+    if (isIdle(tile, END_TILE)) return;
     ivec2 corner = ivec2(tile % across, tile / across) * SIDE;
     bool isListed = listDiscs(corner) && SLICE_LENGTH >= MOST_LISTED;
     if (!isListed && !IS_WIDE) {

@@ -4,7 +4,7 @@
 
 void main() {
     index = FROM + invocation();
-    if (index >= TO || halted()) return;
+    if (isIdle(index, TO)) return;
     begin();
     end();
     if (LOOPS && wasCutShort()) need(SHORTER_LOOPS);

@@ -7,6 +7,8 @@
 #define UNIFORM(slot) WORD(AFTER + 2 * BUFFERS + (slot))
 
 uint index, other, visits;
+// itself is the row that a search leaves out.
+uint itself = NONE;
 ivec2 shift, point;
 uint vars[VARS + 1];
 
