@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "bench.hegyi", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -25,7 +25,7 @@ var Rule_hegyi = &contract.Rule{
 var kernel_hegyi = &contract.Kernel{
 	Name: "hegyi", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "hegyi-ff27c406ac6067a4", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43},
+	SPIRV: shaders, Shader: "hegyi-49527e45e5b07c29", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -33,7 +33,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "bench.overlap", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -46,7 +46,7 @@ var Rule_overlap = &contract.Rule{
 var kernel_overlap = &contract.Kernel{
 	Name: "overlap", Shape: "near", Vars: 4, Scratch: 30, CandidateWords: 13584,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "overlap-43d88ad68a454093", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43},
+	SPIRV: shaders, Shader: "overlap-deafb98f80b7e201", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -54,7 +54,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "bench.sunlight", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
@@ -67,7 +67,7 @@ var Rule_sunlight = &contract.Rule{
 var kernel_sunlightPlace = &contract.Kernel{
 	Name: "sunlightPlace", Shape: "map", Scratch: 13,
 	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
-	SPIRV: shaders, Shader: "sunlightPlace-40e9fe13738fc2a5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	SPIRV: shaders, Shader: "sunlightPlace-15c6e6709ee1f7e0", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -77,7 +77,7 @@ var kernel_sunlightPlace = &contract.Kernel{
 var kernel_sunlightBid = &contract.Kernel{
 	Name: "sunlightBid", Shape: "cover", Vars: 2, Scratch: 19,
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	SPIRV: shaders, Shader: "sunlightBid-b9c1abe7bd1094a1", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
+	SPIRV: shaders, Shader: "sunlightBid-5087f22e1a18ba30", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),

@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "d5856a443797e9f8"
+const Edition = "c78f69b5622919d3"

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.plant", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}},
 	Faults:  []string{"Crown became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_plant = &contract.Rule{
 var kernel_plant = &contract.Kernel{
 	Name: "plant", Shape: "map", Scratch: 4,
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
-	SPIRV: shaders, Shader: "plant-6d517f25e50971fe", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
+	SPIRV: shaders, Shader: "plant-78783c9a446721d5", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
@@ -33,7 +33,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_root = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.root", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "main.root", Kind: "cover",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 6, Reduction: "float sum", Arg: 1}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -45,7 +45,7 @@ var Rule_root = &contract.Rule{
 var kernel_rootPlace = &contract.Kernel{
 	Name: "rootPlace", Shape: "map", Scratch: 13,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "rootPlace-fe3f0581d33317ff", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
+	SPIRV: shaders, Shader: "rootPlace-ce688b72eff40c6e", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -55,7 +55,7 @@ var kernel_rootPlace = &contract.Kernel{
 var kernel_rootCells = &contract.Kernel{
 	Name: "rootCells", Shape: "cover", Vars: 3, OnCells: true, Scratch: 17,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
-	SPIRV: shaders, Shader: "rootCells-fa10963a4ffc35bc", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 143, RowCost: 30},
+	SPIRV: shaders, Shader: "rootCells-48d0cbd3ac058ed6", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 143, RowCost: 30},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("fresh", 1, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -63,7 +63,7 @@ var kernel_rootCells = &contract.Kernel{
 }
 
 var Rule_weather = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.weather", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.weather", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "rain", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -75,7 +75,7 @@ var Rule_weather = &contract.Rule{
 var kernel_weather = &contract.Kernel{
 	Name: "weather", Shape: "map", Scratch: 3,
 	Share: weather_share, Code: [contract.ISAs]func(*contract.Call){weather_portable},
-	SPIRV: shaders, Shader: "weather-c5fd6b287fe39bec", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 58},
+	SPIRV: shaders, Shader: "weather-cc01f344e7d46bcb", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 58},
 	Buffers:   contract.Bind("fresh", 0, 4).And("column", 0, 5).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0),
@@ -83,7 +83,7 @@ var kernel_weather = &contract.Kernel{
 }
 
 var Rule_flow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.flow", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.flow", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "around", Role: "layers", Layout: "1360a2ce"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -95,7 +95,7 @@ var Rule_flow = &contract.Rule{
 var kernel_flow = &contract.Kernel{
 	Name: "flow", Shape: "map", Scratch: 3,
 	Share: flow_share, Code: [contract.ISAs]func(*contract.Call){flow_portable},
-	SPIRV: shaders, Shader: "flow-350a445c509aba02", Demands: contract.Demands{Access: "rrrrrrwrw", VisitCost: 0, RowCost: 328},
+	SPIRV: shaders, Shader: "flow-e09a2d19e71b5d17", Demands: contract.Demands{Access: "rrrrrrwrw", VisitCost: 0, RowCost: 328},
 	Buffers:   contract.Bind("column", 0, 4).Beside(1, 4, -1, 0).Beside(1, 4, 1, 0).Beside(1, 4, 0, -1).Beside(1, 4, 0, 1).And("column", 0, 6).And("fresh", 0, 4).And("column", 0, 5).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0).And("params", 0, 0).And("params", 1, 25, 1, 14),
@@ -103,7 +103,7 @@ var kernel_flow = &contract.Kernel{
 }
 
 var Rule_drink = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.drink", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "main.drink", Kind: "cover",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 5, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -116,7 +116,7 @@ var Rule_drink = &contract.Rule{
 var kernel_drinkPlace = &contract.Kernel{
 	Name: "drinkPlace", Shape: "map", Scratch: 13,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "rootPlace-fe3f0581d33317ff", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
+	SPIRV: shaders, Shader: "drinkPlace-ce688b72eff40c6e", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -126,7 +126,7 @@ var kernel_drinkPlace = &contract.Kernel{
 var kernel_drinkCells = &contract.Kernel{
 	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){drinkCells_portable},
-	SPIRV: shaders, Shader: "drinkCells-0f3256ca82573173", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
+	SPIRV: shaders, Shader: "drinkCells-022a9284ef77e603", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 5).And("column", 0, 4).And("column", 1, 6).And("fresh", 1, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -134,7 +134,7 @@ var kernel_drinkCells = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.grow", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "main.grow", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{4},
 	LeftZero: []int{5},
@@ -148,7 +148,7 @@ var Rule_grow = &contract.Rule{
 var kernel_growCount = &contract.Kernel{
 	Name: "growCount", Shape: "map", Scratch: 3,
 	Share: growCount_share, Code: [contract.ISAs]func(*contract.Call){growCount_portable},
-	SPIRV: shaders, Shader: "growCount-8a38ae1c59982823", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 193},
+	SPIRV: shaders, Shader: "growCount-f40002108e17c5b2", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 193},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 0),
@@ -158,7 +158,7 @@ var kernel_growCount = &contract.Kernel{
 var kernel_growFill = &contract.Kernel{
 	Name: "growFill", Shape: "map", Scratch: 243,
 	Share: growFill_share, Code: [contract.ISAs]func(*contract.Call){growFill_portable},
-	SPIRV: shaders, Shader: "growFill-29e09358f7318e03", Demands: contract.Demands{Access: "raraaawwwwwww", VisitCost: 0, RowCost: 523},
+	SPIRV: shaders, Shader: "growFill-fd375a023a9df3b2", Demands: contract.Demands{Access: "raraaawwwwwww", VisitCost: 0, RowCost: 523},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 22},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 6, 7, 1),
@@ -168,7 +168,7 @@ var kernel_growFill = &contract.Kernel{
 var kernel_growUpdate = &contract.Kernel{
 	Name: "growUpdate", Shape: "map", Scratch: 4,
 	Share: growUpdate_share, Code: [contract.ISAs]func(*contract.Call){growUpdate_portable},
-	SPIRV: shaders, Shader: "growUpdate-b7d2c6e0dbe6e8cb", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 201},
+	SPIRV: shaders, Shader: "growUpdate-e48b6caf36f9a800", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 201},
 	Buffers:   contract.Bind("column", 0, 4, 5, 0, 1).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 7, 6),

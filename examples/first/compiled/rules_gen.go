@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.plant", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_plant = &contract.Rule{
 var kernel_plant = &contract.Kernel{
 	Name: "plant", Shape: "map", Scratch: 4,
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
-	SPIRV: shaders, Shader: "plant-239e3524bc7ee4b9", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
+	SPIRV: shaders, Shader: "plant-78ad1e0d490b7bc6", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
@@ -33,7 +33,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.crowd", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "main.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -45,7 +45,7 @@ var Rule_crowd = &contract.Rule{
 var kernel_crowd = &contract.Kernel{
 	Name: "crowd", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-c7149ef9cd4d9e89", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
+	SPIRV: shaders, Shader: "crowd-1a0b080bc8cbd47d", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -53,7 +53,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.grow", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -66,7 +66,7 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 4,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-4a7f1482cdef884f", Demands: contract.Demands{Access: "rrrww", VisitCost: 0, RowCost: 205},
+	SPIRV: shaders, Shader: "grow-6d345a56168a3f44", Demands: contract.Demands{Access: "rrrww", VisitCost: 0, RowCost: 205},
 	Buffers:   contract.Bind("column", 0, 5, 0, 1).And("dead", 0, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -74,7 +74,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.measure", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -86,7 +86,7 @@ var Rule_measure = &contract.Rule{
 var kernel_measure = &contract.Kernel{
 	Name: "measure", Shape: "map", Scratch: 3,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	SPIRV: shaders, Shader: "measure-de0a20c30a5adcc4", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 56},
+	SPIRV: shaders, Shader: "measure-61e77ff4a36ce3c9", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 56},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},

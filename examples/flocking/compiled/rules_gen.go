@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.hatch", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_hatch = &contract.Rule{
 var kernel_hatch = &contract.Kernel{
 	Name: "hatch", Shape: "map", Scratch: 7,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
-	SPIRV: shaders, Shader: "hatch-52a5db9455d15a1b", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 402},
+	SPIRV: shaders, Shader: "hatch-547c00784aafc996", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 402},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
@@ -33,7 +33,7 @@ var kernel_hatch = &contract.Kernel{
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.watch", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
@@ -45,7 +45,7 @@ var Rule_watch = &contract.Rule{
 var kernel_watch = &contract.Kernel{
 	Name: "watch", Shape: "near", Vars: 16, Scratch: 41, CandidateWords: 15696,
 	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
-	SPIRV: shaders, Shader: "watch-e3584257f3fa89da", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148},
+	SPIRV: shaders, Shader: "watch-03bdcdf10c48339c", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 5).And("column", 0, 4, 5).And("fresh", 0, 6, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 4),
@@ -53,7 +53,7 @@ var kernel_watch = &contract.Kernel{
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.fly", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -65,7 +65,7 @@ var Rule_fly = &contract.Rule{
 var kernel_fly = &contract.Kernel{
 	Name: "fly", Shape: "map", Scratch: 159,
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
-	SPIRV: shaders, Shader: "fly-9c7909842601f9b9", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
+	SPIRV: shaders, Shader: "fly-ec3c4b08bafff184", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
 	Buffers:   contract.Bind("column", 0, 2, 4, 6, 9, 5, 7, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 4).And("params", 1, 1).And("env", 0, 0, 1),
@@ -73,7 +73,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "main.measure", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -85,7 +85,7 @@ var Rule_measure = &contract.Rule{
 var kernel_measure = &contract.Kernel{
 	Name: "measure", Shape: "map", Scratch: 3,
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
-	SPIRV: shaders, Shader: "measure-5e0e5f0e5074e375", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
+	SPIRV: shaders, Shader: "measure-83019af034ed581a", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 8).And("term", 0, 0).And("column", 0, 9).And("term", 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "tutorial.burn", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
@@ -26,7 +26,7 @@ var Rule_burn = &contract.Rule{
 var kernel_burn = &contract.Kernel{
 	Name: "burn", Shape: "map", Scratch: 225,
 	Share: burn_share, Code: [contract.ISAs]func(*contract.Call){burn_portable},
-	SPIRV: shaders, Shader: "burn-22f0293f218411b4", Demands: contract.Demands{Access: "rrrwrrwrrw", VisitCost: 0, RowCost: 460},
+	SPIRV: shaders, Shader: "burn-6ef47f42aea6eab9", Demands: contract.Demands{Access: "rrrwrrwrrw", VisitCost: 0, RowCost: 460},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 2, 0).And("column", 0, 6, 0, 1).And("dead", 0, 0).And("column", 0, 4).And("array", 1, 0).And("column", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0).And("env", 0, 6, 7).And("params", 3, 1).And("length", 1, 0),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.Count", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.Count", Kind: "near",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"the sum Neighbours overflows an int32"},
@@ -25,7 +25,7 @@ var Rule_Count = &contract.Rule{
 var kernel_Count = &contract.Kernel{
 	Name: "Count", Shape: "near", Vars: 4, Scratch: 28, CandidateWords: 13584,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "Count-ad68adeca85f0c7c", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34},
+	SPIRV: shaders, Shader: "Count-fefe038fb6198b9c", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34, Record: []int{0, 2, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("fresh", 0, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -33,7 +33,7 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.Hegyi", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.Hegyi", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -45,7 +45,7 @@ var Rule_Hegyi = &contract.Rule{
 var kernel_Hegyi = &contract.Kernel{
 	Name: "Hegyi", Shape: "near", Vars: 12, Scratch: 87, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
-	SPIRV: shaders, Shader: "Hegyi-7edaf0ca327aaa5c", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116},
+	SPIRV: shaders, Shader: "Hegyi-9a0bcf74a017f789", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
@@ -53,7 +53,7 @@ var kernel_Hegyi = &contract.Kernel{
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.RK1", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.RK1", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -65,7 +65,7 @@ var Rule_RK1 = &contract.Rule{
 var kernel_RK1 = &contract.Kernel{
 	Name: "RK1", Shape: "near", Vars: 12, Scratch: 189, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
-	SPIRV: shaders, Shader: "RK1-b90fe67c7c6fa8fa", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 223, RowCost: 116},
+	SPIRV: shaders, Shader: "RK1-a3dedd0c4381dff3", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 223, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
@@ -73,7 +73,7 @@ var kernel_RK1 = &contract.Kernel{
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.RK2", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.RK2", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -85,7 +85,7 @@ var Rule_RK2 = &contract.Rule{
 var kernel_RK2 = &contract.Kernel{
 	Name: "RK2", Shape: "near", Vars: 12, Scratch: 189, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
-	SPIRV: shaders, Shader: "RK2-8716f40d2dc4c097", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 224, RowCost: 116},
+	SPIRV: shaders, Shader: "RK2-707f5935477f2b5f", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 224, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
@@ -93,7 +93,7 @@ var kernel_RK2 = &contract.Kernel{
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.BAL", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.BAL", Kind: "near",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -105,7 +105,7 @@ var Rule_BAL = &contract.Rule{
 var kernel_BAL = &contract.Kernel{
 	Name: "BAL", Shape: "near", Vars: 8, Scratch: 34, CandidateWords: 15696,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){bAL_portable},
-	SPIRV: shaders, Shader: "BAL-920752e01dd819b8", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 168, RowCost: 84},
+	SPIRV: shaders, Shader: "BAL-ebe6e13da3bac99b", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 168, RowCost: 84, Record: []int{0, 2, 5, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5).And("fresh", 0, 7, 8),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -113,7 +113,7 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.SumSizes", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "compete.SumSizes", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0xb}},
 	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -125,7 +125,7 @@ var Rule_SumSizes = &contract.Rule{
 var kernel_SumSizes = &contract.Kernel{
 	Name: "SumSizes", Shape: "map", Scratch: 3,
 	Share: sumSizes_share, Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
-	SPIRV: shaders, Shader: "SumSizes-869038bd29d2329a", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
+	SPIRV: shaders, Shader: "SumSizes-48c5c6556171866d", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 5).And("term", 0, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
@@ -133,7 +133,7 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.StrongestRival", Kind: "near",
 	Writes:  []int{9, 11},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
@@ -145,7 +145,7 @@ var Rule_StrongestRival = &contract.Rule{
 var kernel_StrongestRival = &contract.Kernel{
 	Name: "StrongestRival", Shape: "near", Vars: 6, Scratch: 187, CandidateWords: 15696,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
-	SPIRV: shaders, Shader: "StrongestRival-443d01c6ff390b29", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 308, RowCost: 58},
+	SPIRV: shaders, Shader: "StrongestRival-a5002f92d59c594e", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 308, RowCost: 58, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 8, 7).And("column", 1, 6).And("array", 3, 0).And("fresh", 0, 9, 11),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
@@ -153,7 +153,7 @@ var kernel_StrongestRival = &contract.Kernel{
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.NCI", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.NCI", Kind: "near",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -165,7 +165,7 @@ var Rule_NCI = &contract.Rule{
 var kernel_NCI = &contract.Kernel{
 	Name: "NCI", Shape: "near", Vars: 5, Scratch: 154, CandidateWords: 15696,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
-	SPIRV: shaders, Shader: "NCI-7a96f920c639d5cc", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 328, RowCost: 45},
+	SPIRV: shaders, Shader: "NCI-ae14f76d0d749aed", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 328, RowCost: 45, Record: []int{0, 2, 4, 8}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 8, 4).And("column", 1, 4).And("column", 0, 7).And("column", 1, 6).And("array", 3, 0).And("column", 0, 9).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
@@ -173,7 +173,7 @@ var kernel_NCI = &contract.Kernel{
 }
 
 var Rule_NCIInUnits = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.NCIInUnits", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.NCIInUnits", Kind: "near",
 	Writes:  []int{11, 12},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
@@ -185,7 +185,7 @@ var Rule_NCIInUnits = &contract.Rule{
 var kernel_NCIInUnits = &contract.Kernel{
 	Name: "NCIInUnits", Shape: "near", Vars: 9, Scratch: 158, CandidateWords: 15696,
 	Share: nCIInUnits_share, Code: [contract.ISAs]func(*contract.Call){nCIInUnits_portable},
-	SPIRV: shaders, Shader: "NCIInUnits-5073a6def191386b", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 328, RowCost: 77},
+	SPIRV: shaders, Shader: "NCIInUnits-8ead2511af987413", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 328, RowCost: 77, Record: []int{0, 2, 7, 9}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5).And("column", 1, 5).And("column", 0, 4).And("column", 1, 4).And("array", 3, 0).And("column", 1, 6).And("array", 4, 0).And("fresh", 0, 11, 12),
 	Needs:     []int{0, 0, 0, 0, 4, 4, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 4, 0).And("length", 3, 0).And("params", 2, 1),
@@ -193,7 +193,7 @@ var kernel_NCIInUnits = &contract.Kernel{
 }
 
 var Rule_TakeExponents = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.TakeExponents", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "compete.TakeExponents", Kind: "each",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
 	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
@@ -205,7 +205,7 @@ var Rule_TakeExponents = &contract.Rule{
 var kernel_TakeExponents = &contract.Kernel{
 	Name: "TakeExponents", Shape: "map", Scratch: 3,
 	Share: takeExponents_share, Code: [contract.ISAs]func(*contract.Call){takeExponents_portable},
-	SPIRV: shaders, Shader: "TakeExponents-ce1489e42e637731", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 99},
+	SPIRV: shaders, Shader: "TakeExponents-70fdf4233a5beab6", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 99},
 	Buffers:   contract.Bind("column", 0, 5).And("array", 1, 0).And("column", 0, 7, 8),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -213,7 +213,7 @@ var kernel_TakeExponents = &contract.Kernel{
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.Seek", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5,
 	Writes:   []int{7, 8},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -226,7 +226,7 @@ var Rule_Seek = &contract.Rule{
 var kernel_Seek = &contract.Kernel{
 	Name: "Seek", Shape: "near", Vars: 6, Scratch: 31, CandidateWords: 13584,
 	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
-	SPIRV: shaders, Shader: "Seek-0110ef7953f378dd", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60},
+	SPIRV: shaders, Shader: "Seek-17350b89daf225ca", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60, Record: []int{0, 2, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5, 4).And("column", 1, 4).And("fresh", 0, 7, 8),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -234,7 +234,7 @@ var kernel_Seek = &contract.Kernel{
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.Widen", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "compete.Widen", Kind: "each",
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
 	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
@@ -246,14 +246,14 @@ var Rule_Widen = &contract.Rule{
 var kernel_Widen = &contract.Kernel{
 	Name: "Widen", Shape: "map", Scratch: 3,
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){widen_portable},
-	SPIRV: shaders, Shader: "Widen-1645d7f53dcf051f", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
+	SPIRV: shaders, Shader: "Widen-88eec66ce4c41c96", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
 	Buffers:   contract.Bind("column", 0, 5, 7, 8, 6),
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0x40400000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "compete.CountSeeking", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Seeking overflows an int32"},
@@ -265,14 +265,14 @@ var Rule_CountSeeking = &contract.Rule{
 var kernel_CountSeeking = &contract.Kernel{
 	Name: "CountSeeking", Shape: "map", Scratch: 3,
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
-	SPIRV: shaders, Shader: "CountSeeking-36cfd60ba1babfca", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
+	SPIRV: shaders, Shader: "CountSeeking-b8f5fa9b376ce747", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 5).And("term", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "compete.Overlap", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
@@ -285,7 +285,7 @@ var Rule_Overlap = &contract.Rule{
 var kernel_Overlap = &contract.Kernel{
 	Name: "Overlap", Shape: "near", Vars: 8, Scratch: 312, CandidateWords: 15696,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "Overlap-a1196d2d75809e48", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84},
+	SPIRV: shaders, Shader: "Overlap-a41575d632839cae", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 7).And("column", 1, 7).And("column", 0, 6).And("column", 1, 6).And("fresh", 0, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -26,7 +26,7 @@ var Rule_Catch = &contract.Rule{
 var kernel_CatchPlace = &contract.Kernel{
 	Name: "CatchPlace", Shape: "map", Scratch: 17,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	SPIRV: shaders, Shader: "CatchPlace-38ab08504390a6d0", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
+	SPIRV: shaders, Shader: "CatchPlace-0abb5d0c5a9db6bd", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 11).And("derived", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
@@ -36,7 +36,7 @@ var kernel_CatchPlace = &contract.Kernel{
 var kernel_CatchBid = &contract.Kernel{
 	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 43,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "CatchBid-12ebb549c96f2879", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 598, RowCost: 0},
+	SPIRV: shaders, Shader: "CatchBid-cd6dd0c823975acb", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 598, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4).And("column", 0, 11).And("derived", 0, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -44,7 +44,7 @@ var kernel_CatchBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -57,7 +57,7 @@ var Rule_Intercept = &contract.Rule{
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Scratch: 15,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-e175ed63858d91df", Demands: contract.Demands{Access: "rrrrrwrwwwwww", VisitCost: 0, RowCost: 467},
+	SPIRV: shaders, Shader: "InterceptPlace-79742b74a10402fc", Demands: contract.Demands{Access: "rrrrrwrwwwwww", VisitCost: 0, RowCost: 467},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -67,7 +67,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-88e85df348a108fc", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-942735cd8b1748d9", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("derived", 0, 0).And("column", 0, 6).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -75,7 +75,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -88,7 +88,7 @@ var Rule_Filter = &contract.Rule{
 var kernel_FilterPlace = &contract.Kernel{
 	Name: "FilterPlace", Shape: "map", Scratch: 15,
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
-	SPIRV: shaders, Shader: "FilterPlace-cedca2fac8c0915d", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 605},
+	SPIRV: shaders, Shader: "FilterPlace-a402b4c87b253634", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 605},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
@@ -98,7 +98,7 @@ var kernel_FilterPlace = &contract.Kernel{
 var kernel_FilterBid = &contract.Kernel{
 	Name: "FilterBid", Shape: "cover", Vars: 2, Scratch: 28,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-aca447d937e5d3ba", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
+	SPIRV: shaders, Shader: "FilterBid-abb2cd29fe3c3ec5", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 4).And("derived", 0, 2).And("column", 0, 6).And("derived", 0, 3).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 2, 0).And("params", 1, 0, 1),
@@ -106,7 +106,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "sunlight.Collect", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -118,7 +118,7 @@ var Rule_Collect = &contract.Rule{
 var kernel_Collect = &contract.Kernel{
 	Name: "Collect", Shape: "map", Scratch: 208,
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
-	SPIRV: shaders, Shader: "Collect-6aeef84b57d85968", Demands: contract.Demands{Access: "wrwrrr", VisitCost: 0, RowCost: 269},
+	SPIRV: shaders, Shader: "Collect-a151f2ee4b64b34f", Demands: contract.Demands{Access: "wrwrrr", VisitCost: 0, RowCost: 269},
 	Buffers:   contract.Bind("column", 0, 8, 7, 9, 10, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 2).And("params", 2, 0).And("params", 1, 0, 1),
@@ -126,7 +126,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -138,7 +138,7 @@ var Rule_LightGround = &contract.Rule{
 var kernel_LightGround = &contract.Kernel{
 	Name: "LightGround", Shape: "map", Scratch: 73,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "LightGround-cd1fa954c39f0f17", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 257},
+	SPIRV: shaders, Shader: "LightGround-6ab1b099dc1507c4", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 257},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "lsystem.countPlants", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest", Arg: 1}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x6}},
 	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
@@ -25,7 +25,7 @@ var Rule_countPlants = &contract.Rule{
 var kernel_countPlants = &contract.Kernel{
 	Name: "countPlants", Shape: "map", Scratch: 3,
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
-	SPIRV: shaders, Shader: "countPlants-af8861b1630ce7f5", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
+	SPIRV: shaders, Shader: "countPlants-f7a4dddde81e8cf4", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 11).And("term", 0, 0).And("column", 0, 7).And("array", 2, 0).And("term", 0, 1, 2, 3).And("column", 0, 17).And("term", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
@@ -33,7 +33,7 @@ var kernel_countPlants = &contract.Kernel{
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.lookAround", Kind: "each",
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
@@ -45,7 +45,7 @@ var Rule_lookAround = &contract.Rule{
 var kernel_lookAround = &contract.Kernel{
 	Name: "lookAround", Shape: "map", Scratch: 3,
 	Share: lookAround_share, Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
-	SPIRV: shaders, Shader: "lookAround-abb93af99efdd59d", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
+	SPIRV: shaders, Shader: "lookAround-e7a0b9d2ce2d553c", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
 	Buffers:   contract.Bind("column", 0, 7).And("array", 1, 0).And("column", 0, 24, 25),
 	Needs:     []int{0, 0, 5, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
@@ -53,7 +53,7 @@ var kernel_lookAround = &contract.Kernel{
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25,
 	Writes:   []int{24},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -66,7 +66,7 @@ var Rule_findNearest = &contract.Rule{
 var kernel_findNearest = &contract.Kernel{
 	Name: "findNearest", Shape: "near", Vars: 5, Scratch: 30, CandidateWords: 15696,
 	Share: findNearest_share, Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
-	SPIRV: shaders, Shader: "findNearest-b58c2eb49f999081", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24},
+	SPIRV: shaders, Shader: "findNearest-7396bafff240186a", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 25).And("column", 1, 25, 1, 0).And("fresh", 0, 24),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -74,7 +74,7 @@ var kernel_findNearest = &contract.Kernel{
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "lsystem.sumUp", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 2, Reduction: "int sum", Arg: 1, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest", Arg: 1}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xf}},
 	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -86,7 +86,7 @@ var Rule_sumUp = &contract.Rule{
 var kernel_sumUp = &contract.Kernel{
 	Name: "sumUp", Shape: "map", Scratch: 5,
 	Share: sumUp_share, Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
-	SPIRV: shaders, Shader: "sumUp-8ee3205a293a5bd4", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
+	SPIRV: shaders, Shader: "sumUp-c7dc32341fa3efcb", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
 	Buffers:   contract.Bind("column", 0, 7).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1).And("column", 0, 25, 24).And("term", 0, 2).And("column", 0, 4).And("term", 0, 3).And("column", 0, 5).And("term", 0, 4, 5).And("column", 0, 12).And("term", 0, 6).And("array", 2, 0).And("term", 0, 7).And("column", 0, 11).And("term", 0, 8),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 2, 0).And("length", 2, 0).And("params", 3, 1).And("length", 1, 0),
@@ -94,7 +94,7 @@ var kernel_sumUp = &contract.Kernel{
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "lsystem.sprout", Kind: "spawn",
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -107,7 +107,7 @@ var Rule_sprout = &contract.Rule{
 var kernel_sproutCount = &contract.Kernel{
 	Name: "sproutCount", Shape: "map", Scratch: 7,
 	Share: sproutCount_share, Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
-	SPIRV: shaders, Shader: "sproutCount-1933c85fad8447f9", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
+	SPIRV: shaders, Shader: "sproutCount-b6994359a5c40aea", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 354},
 	Buffers:   contract.Bind("column", 0, 17, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("count", 0, 0).And("column", 0, 5, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("length", 6, 0),
@@ -117,7 +117,7 @@ var kernel_sproutCount = &contract.Kernel{
 var kernel_sproutFill = &contract.Kernel{
 	Name: "sproutFill", Shape: "map", Scratch: 29,
 	Share: sproutFill_share, Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
-	SPIRV: shaders, Shader: "sproutFill-7fcef5e32a391c17", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
+	SPIRV: shaders, Shader: "sproutFill-7b5ec785bbca709a", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("array", 4, 0).And("column", 0, 5, 4).And("array", 5, 0).And("column", 0, 6).And("column", 1, 6, 7, 8).And("column", 0, 11).And("column", 1, 9, 10, 11, 12),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 3, 0).And("length", 2, 0).And("length", 4, 0).And("length", 5, 0),
@@ -127,7 +127,7 @@ var kernel_sproutFill = &contract.Kernel{
 var kernel_sproutUpdate = &contract.Kernel{
 	Name: "sproutUpdate", Shape: "map", Scratch: 1092,
 	Share: sproutUpdate_share, Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
-	SPIRV: shaders, Shader: "sproutUpdate-d94a85015ca08b16", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
+	SPIRV: shaders, Shader: "sproutUpdate-58a6c02589b5a07d", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1768},
 	Buffers:   contract.Bind("column", 0, 17, 12, 13, 7).And("array", 2, 0).And("column", 0, 9, 8).And("array", 3, 0).And("column", 0, 5, 11, 22, 21, 14, 4).And("array", 6, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("params", 7, 0).And("length", 6, 0),
@@ -135,7 +135,7 @@ var kernel_sproutUpdate = &contract.Kernel{
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.unfold", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.unfold", Kind: "link",
 	Owner:   4,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -148,7 +148,7 @@ var Rule_unfold = &contract.Rule{
 var kernel_unfold = &contract.Kernel{
 	Name: "unfold", Shape: "map", Scratch: 34,
 	Share: unfold_share, Code: [contract.ISAs]func(*contract.Call){unfold_portable},
-	SPIRV: shaders, Shader: "unfold-819ee0bb0532630c", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
+	SPIRV: shaders, Shader: "unfold-f699d6c8e0cd676b", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
 	Buffers:   contract.Bind("column", 0, 12, 6, 8, 7).And("owner", 0, 0).And("column", 1, 5, 4).And("array", 3, 0).And("column", 1, 7).And("array", 2, 0).And("column", 1, 6).And("fresh", 0, 6, 7, 8, 12),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 3, 0).And("length", 2, 0),
@@ -156,7 +156,7 @@ var kernel_unfold = &contract.Kernel{
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.measureCrown", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Arg: 1, Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 20, Reduction: "float highest", Arg: 1, Start: 1}},
@@ -169,14 +169,14 @@ var Rule_measureCrown = &contract.Rule{
 var kernel_measureCrown = &contract.Kernel{
 	Name: "measureCrown", Shape: "map", Scratch: 3,
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
-	SPIRV: shaders, Shader: "measureCrown-88e2751540da0a62", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
+	SPIRV: shaders, Shader: "measureCrown-dc4556d5b6070713", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
 	Buffers:   contract.Bind("column", 0, 11).And("term", 0, 0).And("column", 0, 6, 7).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x7f800000, 0xfffe, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.follow", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.follow", Kind: "link",
 	Owner: 4, Ends: true,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -189,7 +189,7 @@ var Rule_follow = &contract.Rule{
 var kernel_follow = &contract.Kernel{
 	Name: "follow", Shape: "map", Scratch: 3,
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
-	SPIRV: shaders, Shader: "follow-d65f08e8c2049cb0", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
+	SPIRV: shaders, Shader: "follow-b0bfab83b5ab0e55", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 1, 17).And("dead", 0, 0).And("column", 1, 11, 7).And("array", 2, 0).And("fresh", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
@@ -197,7 +197,7 @@ var kernel_follow = &contract.Kernel{
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.catch", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "lsystem.catch", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
@@ -210,7 +210,7 @@ var Rule_catch = &contract.Rule{
 var kernel_catchPlace = &contract.Kernel{
 	Name: "catchPlace", Shape: "map", Scratch: 13,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	SPIRV: shaders, Shader: "catchPlace-cacd70e6a21c1fb1", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
+	SPIRV: shaders, Shader: "catchPlace-41a370385dbda5e6", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 5, 0, 1).And("env", 0, 2, 16, 15, 14, 17).And("params", 1, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 3).And("env", 0, 13, 11),
@@ -220,7 +220,7 @@ var kernel_catchPlace = &contract.Kernel{
 var kernel_catchBid = &contract.Kernel{
 	Name: "catchBid", Shape: "cover", Vars: 2, Scratch: 25,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "catchBid-32039ceb37443fa1", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
+	SPIRV: shaders, Shader: "catchBid-bec1e44375a4a6b2", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 9).And("derived", 0, 0).And("column", 0, 8).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1, 5),
@@ -228,7 +228,7 @@ var kernel_catchBid = &contract.Kernel{
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "lsystem.catchFromAbove", Kind: "cover",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
@@ -241,7 +241,7 @@ var Rule_catchFromAbove = &contract.Rule{
 var kernel_catchFromAbovePlace = &contract.Kernel{
 	Name: "catchFromAbovePlace", Shape: "map", Scratch: 12,
 	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
-	SPIRV: shaders, Shader: "catchFromAbovePlace-cd7457dd60062211", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
+	SPIRV: shaders, Shader: "catchFromAbovePlace-cd21c0b5abb1e65e", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17).And("params", 1, 0, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 1, 3).And("env", 0, 13, 11),
@@ -251,7 +251,7 @@ var kernel_catchFromAbovePlace = &contract.Kernel{
 var kernel_catchFromAboveBid = &contract.Kernel{
 	Name: "catchFromAboveBid", Shape: "cover", Vars: 2, Scratch: 19,
 	Share: catchFromAboveBid_share, Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
-	SPIRV: shaders, Shader: "catchFromAboveBid-aec1b1f588b82ec7", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
+	SPIRV: shaders, Shader: "catchFromAboveBid-b24f0185b5efd000", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 9).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -259,7 +259,7 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.absorb", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.absorb", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
@@ -272,14 +272,14 @@ var Rule_absorb = &contract.Rule{
 var kernel_absorb = &contract.Kernel{
 	Name: "absorb", Shape: "map", Scratch: 3,
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
-	SPIRV: shaders, Shader: "absorb-9f584f5c5a23d787", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
+	SPIRV: shaders, Shader: "absorb-8376e1ea205364b4", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
 	Buffers:   contract.Bind("column", 0, 10).And("term", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.compareLight", Kind: "each",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -291,7 +291,7 @@ var Rule_compareLight = &contract.Rule{
 var kernel_compareLight = &contract.Kernel{
 	Name: "compareLight", Shape: "map", Scratch: 3,
 	Share: compareLight_share, Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
-	SPIRV: shaders, Shader: "compareLight-6e8d6ac45194c834", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
+	SPIRV: shaders, Shader: "compareLight-5dbfc9f3682c4c87", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
 	Buffers:   contract.Bind("column", 0, 15, 14, 11, 16),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 4).And("params", 1, 0),
@@ -299,7 +299,7 @@ var kernel_compareLight = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -311,7 +311,7 @@ var Rule_lightGround = &contract.Rule{
 var kernel_lightGround = &contract.Kernel{
 	Name: "lightGround", Shape: "map", Scratch: 124,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-2c29a666d21f704e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 332},
+	SPIRV: shaders, Shader: "lightGround-50d95f03c65f3af9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 332},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 1, 6, 5).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14, 0, 17, 16).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1),
@@ -319,7 +319,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.found", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -331,7 +331,7 @@ var Rule_found = &contract.Rule{
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Scratch: 17,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-7ab8d090a4d3a22d", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
+	SPIRV: shaders, Shader: "found-05924f19deb49baa", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 7).And("array", 1, 0).And("column", 0, 2, 3, 4, 5, 8, 9, 11, 17),
 	Needs:     []int{0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1).And("params", 2, 0).And("length", 1, 0),
@@ -339,7 +339,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.dusk", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.dusk", Kind: "each",
 	Ends:    true,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -352,7 +352,7 @@ var Rule_dusk = &contract.Rule{
 var kernel_dusk = &contract.Kernel{
 	Name: "dusk", Shape: "map", Scratch: 361,
 	Share: dusk_share, Code: [contract.ISAs]func(*contract.Call){dusk_portable},
-	SPIRV: shaders, Shader: "dusk-736f3fb37edc0787", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
+	SPIRV: shaders, Shader: "dusk-4a4eab650f3b3518", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
 	Buffers:   contract.Bind("column", 0, 12, 15).And("dead", 0, 0).And("column", 0, 10, 7).And("array", 1, 0).And("column", 0, 9, 13, 11, 21, 22, 17),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 1).And("params", 3, 4).And("length", 1, 0).And("params", 2, 0),
@@ -360,7 +360,7 @@ var kernel_dusk = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "lsystem.sow", Kind: "spawn",
 	Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -373,7 +373,7 @@ var Rule_sow = &contract.Rule{
 var kernel_sowCount = &contract.Kernel{
 	Name: "sowCount", Shape: "map", Scratch: 3,
 	Share: sowCount_share, Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
-	SPIRV: shaders, Shader: "sowCount-b7b9a507524cb65d", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
+	SPIRV: shaders, Shader: "sowCount-3305b2fbed019f94", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
 	Buffers:   contract.Bind("column", 0, 0, 1, 10, 7).And("array", 2, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
@@ -383,7 +383,7 @@ var kernel_sowCount = &contract.Kernel{
 var kernel_sowFill = &contract.Kernel{
 	Name: "sowFill", Shape: "map", Scratch: 185,
 	Share: sowFill_share, Code: [contract.ISAs]func(*contract.Call){sowFill_portable},
-	SPIRV: shaders, Shader: "sowFill-e93d69f8557c7712", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1649},
+	SPIRV: shaders, Shader: "sowFill-c122c95ef064bc5b", Demands: contract.Demands{Access: "raraaaarawwwwwawawwwawwwwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 1649},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2).And("rank", 1, 0).And("column", 0, 0, 1, 11, 7).And("array", 2, 0).And("column", 0, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7).And("column", 0, 8).And("column", 1, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 48, 0, 48, 48, 48, 48, 48, 0, 48, 48, 48, 48, 48, 48, 48, 48},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("env", 0, 6, 7).And("length", 2, 0).And("env", 0, 1),
@@ -393,7 +393,7 @@ var kernel_sowFill = &contract.Kernel{
 var kernel_sowUpdate = &contract.Kernel{
 	Name: "sowUpdate", Shape: "map", Scratch: 3,
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
-	SPIRV: shaders, Shader: "sowUpdate-0e614bd7540c2168", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
+	SPIRV: shaders, Shader: "sowUpdate-6722604d2030b659", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
 	Buffers:   contract.Bind("column", 0, 10, 7).And("array", 2, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
@@ -401,7 +401,7 @@ var kernel_sowUpdate = &contract.Kernel{
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.burden", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.burden", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -414,7 +414,7 @@ var Rule_burden = &contract.Rule{
 var kernel_burden = &contract.Kernel{
 	Name: "burden", Shape: "map", Scratch: 3,
 	Share: burden_share, Code: [contract.ISAs]func(*contract.Call){burden_portable},
-	SPIRV: shaders, Shader: "burden-3846c66774836a9c", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
+	SPIRV: shaders, Shader: "burden-88945b2adfaf29a7", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   contract.Bind("column", 0, 10).And("owner", 0, 0).And("column", 1, 11).And("column", 0, 9, 6, 7, 8).And("term", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 3, 3, 4, 0},
 	Uniforms:  contract.Bind("params", 2, 2).And("params", 3, 0).And("params", 2, 1),
@@ -422,7 +422,7 @@ var kernel_burden = &contract.Kernel{
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.yield", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.yield", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -435,7 +435,7 @@ var Rule_yield = &contract.Rule{
 var kernel_yield = &contract.Kernel{
 	Name: "yield", Shape: "map", Scratch: 38,
 	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
-	SPIRV: shaders, Shader: "yield-8685a163dba4c495", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
+	SPIRV: shaders, Shader: "yield-a923bc1a278d7f24", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 0, 23, 0, 1).And("dead", 0, 0).And("column", 0, 19, 21, 20, 22),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
 	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 6, 7).And("params", 1, 1),
@@ -443,7 +443,7 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "lsystem.yieldToWind", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -456,7 +456,7 @@ var Rule_yieldToWind = &contract.Rule{
 var kernel_yieldToWind = &contract.Kernel{
 	Name: "yieldToWind", Shape: "map", Scratch: 38,
 	Share: yield_share, Code: [contract.ISAs]func(*contract.Call){yield_portable},
-	SPIRV: shaders, Shader: "yield-8685a163dba4c495", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
+	SPIRV: shaders, Shader: "yieldToWind-a923bc1a278d7f24", Demands: contract.Demands{Access: "rrrwrwrw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 0, 23, 0, 1).And("dead", 0, 0).And("column", 0, 19, 21, 20, 22),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 10, 10},
 	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 6, 7).And("params", 1, 1),
@@ -464,7 +464,7 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "lsystem.breakOff", Kind: "link",
 	Owner: 4, Ends: true,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    []contract.Declaration{use85, use47, use1, use86, use31, use6, use7, use53},
@@ -474,7 +474,7 @@ var Rule_breakOff = &contract.Rule{
 var kernel_breakOff = &contract.Kernel{
 	Name: "breakOff", Shape: "map", Scratch: 3,
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
-	SPIRV: shaders, Shader: "breakOff-aa894e014035aa17", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 135},
+	SPIRV: shaders, Shader: "breakOff-c03e7c9d7aa1c720", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 135},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 6, 7).And("column", 1, 21).And("column", 0, 8).And("column", 1, 22).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},

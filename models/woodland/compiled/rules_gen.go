@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -25,7 +25,7 @@ var Rule_divideCrown = &contract.Rule{
 var kernel_divideCrownCount = &contract.Kernel{
 	Name: "divideCrownCount", Shape: "map", Scratch: 5,
 	Share: divideCrownCount_share, Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
-	SPIRV: shaders, Shader: "divideCrownCount-3c789ea8fef72bf5", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 239},
+	SPIRV: shaders, Shader: "divideCrownCount-dee4093506ea21c2", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 2, 7, 3).And("count", 0, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 6, 5, 4, 7, 2, 0, 17, 16, 15, 18, 3, 1).And("length", 2, 0),
@@ -35,7 +35,7 @@ var kernel_divideCrownCount = &contract.Kernel{
 var kernel_divideCrownFill = &contract.Kernel{
 	Name: "divideCrownFill", Shape: "map", Scratch: 156,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-fdd1964a150962dd", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
+	SPIRV: shaders, Shader: "divideCrownFill-7f1b06a2141257dc", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 4).And("array", 2, 0).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0),
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -55,7 +55,7 @@ var Rule_sumFoliage = &contract.Rule{
 var kernel_sumFoliage = &contract.Kernel{
 	Name: "sumFoliage", Shape: "map", Scratch: 3,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
-	SPIRV: shaders, Shader: "sumFoliage-9ed6c7e56b554123", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
+	SPIRV: shaders, Shader: "sumFoliage-b612b065d589ce78", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1).And("column", 0, 7).And("term", 0, 2),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.count", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -75,7 +75,7 @@ var Rule_count = &contract.Rule{
 var kernel_count = &contract.Kernel{
 	Name: "count", Shape: "map", Scratch: 4,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-9d4042dd31c0a200", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
+	SPIRV: shaders, Shader: "count-5a6581247e2057a3", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("term", 0, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.setOut", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -95,7 +95,7 @@ var Rule_setOut = &contract.Rule{
 var kernel_setOut = &contract.Kernel{
 	Name: "setOut", Shape: "map", Scratch: 293,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-2c6ae2a78c9111a2", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
+	SPIRV: shaders, Shader: "setOut-ad52def7744c7c1f", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
 	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "woodland.tryPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -116,7 +116,7 @@ var Rule_tryPhotons = &contract.Rule{
 var kernel_tryPhotonsPlace = &contract.Kernel{
 	Name: "tryPhotonsPlace", Shape: "map", Scratch: 97,
 	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "tryPhotonsPlace-e64f4cb618c94c95", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	SPIRV: shaders, Shader: "tryPhotonsPlace-d4b153ba212ba630", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
 	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
@@ -126,7 +126,7 @@ var kernel_tryPhotonsPlace = &contract.Kernel{
 var kernel_tryPhotonsBid = &contract.Kernel{
 	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
 	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "tryPhotonsBid-edd7bc36e3de919e", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	SPIRV: shaders, Shader: "tryPhotonsBid-b0c547aeb46385cc", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
@@ -134,7 +134,7 @@ var kernel_tryPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.lightAdded", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -146,7 +146,7 @@ var Rule_lightAdded = &contract.Rule{
 var kernel_lightAdded = &contract.Kernel{
 	Name: "lightAdded", Shape: "map", Scratch: 4,
 	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
-	SPIRV: shaders, Shader: "lightAdded-a1ce2f95f27052ea", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
+	SPIRV: shaders, Shader: "lightAdded-5bc2a7deb7759f73", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
 	Buffers:   contract.Bind("column", 0, 1, 0, 7, 9, 8, 4).And("array", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("params", 2, 4, 3).And("length", 1, 0).And("params", 2, 5),
@@ -154,7 +154,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.arrive", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -167,7 +167,7 @@ var Rule_arrive = &contract.Rule{
 var kernel_arrive = &contract.Kernel{
 	Name: "arrive", Shape: "map", Scratch: 336,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-adee6bcf23cc13f0", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
+	SPIRV: shaders, Shader: "arrive-8bc2066c32a9d83f", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
 	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
@@ -175,7 +175,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
@@ -186,14 +186,14 @@ var Rule_forgetArrival = &contract.Rule{
 var kernel_forgetArrival = &contract.Kernel{
 	Name: "forgetArrival", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
-	SPIRV: shaders, Shader: "forgetArrival-f13ac86dfb14ca4b", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "forgetArrival-eab09acb85b7bd42", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("column", 0, 19),
 	Needs:     []int{0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.mark", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -206,7 +206,7 @@ var Rule_mark = &contract.Rule{
 var kernel_mark = &contract.Kernel{
 	Name: "mark", Shape: "near", Vars: 4, Scratch: 44, CandidateWords: 19920,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-8710de147b152fbd", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34},
+	SPIRV: shaders, Shader: "mark-c2a21bdd6e66484e", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7).And("column", 0, 0, 1).And("column", 1, 16).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
@@ -214,7 +214,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.blowDown", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -227,7 +227,7 @@ var Rule_blowDown = &contract.Rule{
 var kernel_blowDown = &contract.Kernel{
 	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 51, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-d36eab48de5b6841", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36},
+	SPIRV: shaders, Shader: "blowDown-a3781fe7e5533d99", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
@@ -235,7 +235,7 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.fell", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{use51, use1, use11},
@@ -245,14 +245,14 @@ var Rule_fell = &contract.Rule{
 var kernel_fell = &contract.Kernel{
 	Name: "fell", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
-	SPIRV: shaders, Shader: "fell-c96be6c199b60186", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
+	SPIRV: shaders, Shader: "fell-20dbb60d9127dc29", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
 	Buffers:   contract.Bind("column", 0, 20).And("dead", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -264,7 +264,7 @@ var Rule_walkAmongBarriers = &contract.Rule{
 var kernel_walkAmongBarriers = &contract.Kernel{
 	Name: "walkAmongBarriers", Shape: "map", Scratch: 200,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-cbb3f6e7bf118d70", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
+	SPIRV: shaders, Shader: "walkAmongBarriers-8d1aed647ca80bdf", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2),
@@ -272,7 +272,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{use63, use53, use55, use57, use58, use61, use62},
@@ -282,7 +282,7 @@ var Rule_keepOffBarriers = &contract.Rule{
 var kernel_keepOffBarriers = &contract.Kernel{
 	Name: "keepOffBarriers", Shape: "map", Scratch: 66,
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
-	SPIRV: shaders, Shader: "keepOffBarriers-b7f8cef4a5d1b5f7", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
+	SPIRV: shaders, Shader: "keepOffBarriers-723cd18c54cae9aa", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 5, 0).And("column", 1, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
@@ -290,7 +290,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -302,7 +302,7 @@ var Rule_approachPlants = &contract.Rule{
 var kernel_approachPlants = &contract.Kernel{
 	Name: "approachPlants", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-b26434b40ea98b38", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "approachPlants-3159f13ae6a762d3", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 11),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -310,7 +310,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -322,7 +322,7 @@ var Rule_approachSeeds = &contract.Rule{
 var kernel_approachSeeds = &contract.Kernel{
 	Name: "approachSeeds", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachSeeds-7704b77b70d10981", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "approachSeeds-4c38658e137a2e44", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -330,7 +330,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -343,7 +343,7 @@ var Rule_biteSeedlings = &contract.Rule{
 var kernel_biteSeedlingsCount = &contract.Kernel{
 	Name: "biteSeedlingsCount", Shape: "map", Scratch: 89,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsCount-2e73ef27de8f0703", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
+	SPIRV: shaders, Shader: "biteSeedlingsCount-bc319255ee56b224", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
@@ -353,7 +353,7 @@ var kernel_biteSeedlingsCount = &contract.Kernel{
 var kernel_biteSeedlingsFill = &contract.Kernel{
 	Name: "biteSeedlingsFill", Shape: "map", Scratch: 190,
 	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsFill-86d5c14170ff44dc", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "biteSeedlingsFill-50ac32a919649797", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -363,7 +363,7 @@ var kernel_biteSeedlingsFill = &contract.Kernel{
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
 	Name: "biteSeedlingsUpdate", Shape: "map", Scratch: 72,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsUpdate-2cd6190da29263a9", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
+	SPIRV: shaders, Shader: "biteSeedlingsUpdate-c8a7af5dcce0f456", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
@@ -371,7 +371,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -384,7 +384,7 @@ var Rule_biteSeeds = &contract.Rule{
 var kernel_biteSeedsCount = &contract.Kernel{
 	Name: "biteSeedsCount", Shape: "map", Scratch: 72,
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedsCount-da9934626cc75e0e", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
+	SPIRV: shaders, Shader: "biteSeedsCount-7517d7d68242ea03", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
@@ -394,7 +394,7 @@ var kernel_biteSeedsCount = &contract.Kernel{
 var kernel_biteSeedsFill = &contract.Kernel{
 	Name: "biteSeedsFill", Shape: "map", Scratch: 190,
 	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedsFill-81e81a7888c45cb9", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "biteSeedsFill-c44d0bc7bd9f2ab2", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -404,7 +404,7 @@ var kernel_biteSeedsFill = &contract.Kernel{
 var kernel_biteSeedsUpdate = &contract.Kernel{
 	Name: "biteSeedsUpdate", Shape: "map", Scratch: 55,
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedsUpdate-1aaa83446a65c3ee", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
+	SPIRV: shaders, Shader: "biteSeedsUpdate-31a3677d805ef3f7", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
@@ -412,7 +412,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.contend", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -424,7 +424,7 @@ var Rule_contend = &contract.Rule{
 var kernel_contend = &contract.Kernel{
 	Name: "contend", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	SPIRV: shaders, Shader: "contend-a679d74b439ad598", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36},
+	SPIRV: shaders, Shader: "contend-d9c873193139f826", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("column", 1, 1, 0).And("fresh", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
@@ -434,7 +434,7 @@ var kernel_contend = &contract.Kernel{
 var kernel_contendPrepare = &contract.Kernel{
 	Name: "contendPrepare", Shape: "map", Scratch: 3,
 	Share: contendPrepare_share, Code: [contract.ISAs]func(*contract.Call){contendPrepare_portable},
-	SPIRV: shaders, Shader: "contendPrepare-0351a53f72dab7a7", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
+	SPIRV: shaders, Shader: "contendPrepare-a93b8bfbd041322a", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -442,7 +442,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.swallow", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -455,14 +455,14 @@ var Rule_swallow = &contract.Rule{
 var kernel_swallow = &contract.Kernel{
 	Name: "swallow", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
-	SPIRV: shaders, Shader: "swallow-3cf4398db8dfa1d3", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
+	SPIRV: shaders, Shader: "swallow-23e73f41cfd505bc", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
 	Buffers:   contract.Bind("column", 0, 5).And("term", 0, 0, 1),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{use77, use68},
@@ -472,14 +472,14 @@ var Rule_forgetBites = &contract.Rule{
 var kernel_forgetBites = &contract.Kernel{
 	Name: "forgetBites", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
-	SPIRV: shaders, Shader: "forgetBites-5e41bf5f63f554be", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "forgetBites-7649bb2ad03631af", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("dead", 0, 0),
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.release", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -491,7 +491,7 @@ var Rule_release = &contract.Rule{
 var kernel_release = &contract.Kernel{
 	Name: "release", Shape: "map", Scratch: 10,
 	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
-	SPIRV: shaders, Shader: "release-2cdd5eb1907226b6", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 521},
+	SPIRV: shaders, Shader: "release-9946fb2b936da67b", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 521},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("params", 1, 2, 3).And("env", 0, 2, 1).And("params", 1, 5),
@@ -499,7 +499,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -510,7 +510,7 @@ var Rule_starveOrAge = &contract.Rule{
 var kernel_starveOrAge = &contract.Kernel{
 	Name: "starveOrAge", Shape: "map", Scratch: 3,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
-	SPIRV: shaders, Shader: "starveOrAge-7970096322960a22", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
+	SPIRV: shaders, Shader: "starveOrAge-26bc5beb66e050e7", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
 	Buffers:   contract.Bind("column", 0, 7, 6).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 5),
@@ -518,7 +518,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.digest", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -530,7 +530,7 @@ var Rule_digest = &contract.Rule{
 var kernel_digest = &contract.Kernel{
 	Name: "digest", Shape: "map", Scratch: 3,
 	Share: digest_share, Code: [contract.ISAs]func(*contract.Call){digest_portable},
-	SPIRV: shaders, Shader: "digest-8311aedcbbb2271c", Demands: contract.Demands{Access: "wrr", VisitCost: 0, RowCost: 88},
+	SPIRV: shaders, Shader: "digest-f232da2eb265328f", Demands: contract.Demands{Access: "wrr", VisitCost: 0, RowCost: 88},
 	Buffers:   contract.Bind("column", 0, 7, 14, 15),
 	Needs:     []int{0, 1, 1},
 	Uniforms:  contract.Bind("params", 1, 2, 1, 0),
@@ -538,7 +538,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.breed", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -551,7 +551,7 @@ var Rule_breed = &contract.Rule{
 var kernel_breedCount = &contract.Kernel{
 	Name: "breedCount", Shape: "map", Scratch: 3,
 	Share: breedCount_share, Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
-	SPIRV: shaders, Shader: "breedCount-4992f1de78c5902d", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
+	SPIRV: shaders, Shader: "breedCount-16401f90d43f0f34", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
 	Buffers:   contract.Bind("column", 0, 7).And("count", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 2, 4, 3),
@@ -561,7 +561,7 @@ var kernel_breedCount = &contract.Kernel{
 var kernel_breedFill = &contract.Kernel{
 	Name: "breedFill", Shape: "map", Scratch: 157,
 	Share: breedFill_share, Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
-	SPIRV: shaders, Shader: "breedFill-10b40552fea1b3af", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
+	SPIRV: shaders, Shader: "breedFill-8c3ddc4faec5766a", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 12, 12, 12, 12, 12, 12, 12, 12},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 3),
@@ -571,7 +571,7 @@ var kernel_breedFill = &contract.Kernel{
 var kernel_breedUpdate = &contract.Kernel{
 	Name: "breedUpdate", Shape: "map", Scratch: 3,
 	Share: breedUpdate_share, Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
-	SPIRV: shaders, Shader: "breedUpdate-05bca232d08abd76", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
+	SPIRV: shaders, Shader: "breedUpdate-451b357b198a0a99", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
 	Buffers:   contract.Bind("column", 0, 7),
 	Needs:     []int{0},
 	Uniforms:  contract.Bind("params", 2, 3, 4),
@@ -579,7 +579,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -591,7 +591,7 @@ var Rule_seeSeedlings = &contract.Rule{
 var kernel_seeSeedlings = &contract.Kernel{
 	Name: "seeSeedlings", Shape: "near", Vars: 13, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-ef37244109673be4", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113},
+	SPIRV: shaders, Shader: "seeSeedlings-deb4479e50bffa77", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
@@ -599,7 +599,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -611,7 +611,7 @@ var Rule_seeGrazers = &contract.Rule{
 var kernel_seeGrazers = &contract.Kernel{
 	Name: "seeGrazers", Shape: "near", Vars: 12, Scratch: 37, CandidateWords: 13584,
 	Share: seeGrazers_share, Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
-	SPIRV: shaders, Shader: "seeGrazers-8c51adb4eaca7719", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112},
+	SPIRV: shaders, Shader: "seeGrazers-d40a948cb2b42fcf", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("fresh", 0, 11, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
@@ -619,7 +619,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.steer", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -631,7 +631,7 @@ var Rule_steer = &contract.Rule{
 var kernel_steer = &contract.Kernel{
 	Name: "steer", Shape: "map", Scratch: 158,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
-	SPIRV: shaders, Shader: "steer-03cfba6f8b390382", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
+	SPIRV: shaders, Shader: "steer-8c9f004386474d39", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
 	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4, 2).And("env", 0, 6, 7).And("params", 1, 3),
@@ -639,7 +639,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.walk", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -651,7 +651,7 @@ var Rule_walk = &contract.Rule{
 var kernel_walk = &contract.Kernel{
 	Name: "walk", Shape: "map", Scratch: 176,
 	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
-	SPIRV: shaders, Shader: "walk-f55488c62177678c", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "walk-2e8d33c1ca7cdf29", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1, 2),
@@ -659,7 +659,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.countBites", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -671,7 +671,7 @@ var Rule_countBites = &contract.Rule{
 var kernel_countBites = &contract.Kernel{
 	Name: "countBites", Shape: "map", Scratch: 3,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
-	SPIRV: shaders, Shader: "countBites-4fcedb1e438a04ce", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
+	SPIRV: shaders, Shader: "countBites-a1334bf2091623eb", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -679,7 +679,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -691,7 +691,7 @@ var Rule_varyPlants = &contract.Rule{
 var kernel_varyPlants = &contract.Kernel{
 	Name: "varyPlants", Shape: "map", Scratch: 448,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-94087b043d77c4d9", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varyPlants-67985c193d1956c4", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
 	Buffers:   contract.Bind("column", 0, 16, 15, 14, 13, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
@@ -699,7 +699,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -711,7 +711,7 @@ var Rule_varySeeds = &contract.Rule{
 var kernel_varySeeds = &contract.Kernel{
 	Name: "varySeeds", Shape: "map", Scratch: 448,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-94087b043d77c4d9", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varySeeds-67985c193d1956c4", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
 	Buffers:   contract.Bind("column", 0, 9, 8, 7, 6, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
@@ -719,7 +719,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -731,7 +731,7 @@ var Rule_poolGenes = &contract.Rule{
 var kernel_poolGenes = &contract.Kernel{
 	Name: "poolGenes", Shape: "map", Scratch: 4,
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
-	SPIRV: shaders, Shader: "poolGenes-23e77e67c7d8e593", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
+	SPIRV: shaders, Shader: "poolGenes-17502eb065e7edfa", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 13).And("term", 0, 0).And("column", 0, 14).And("term", 0, 1).And("column", 0, 15).And("term", 0, 2).And("column", 0, 16).And("term", 0, 3, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -739,7 +739,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -752,7 +752,7 @@ var Rule_catchPhotons = &contract.Rule{
 var kernel_catchPhotonsPlace = &contract.Kernel{
 	Name: "catchPhotonsPlace", Shape: "map", Scratch: 97,
 	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "tryPhotonsPlace-e64f4cb618c94c95", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-d4b153ba212ba630", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
 	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
@@ -762,7 +762,7 @@ var kernel_catchPhotonsPlace = &contract.Kernel{
 var kernel_catchPhotonsBid = &contract.Kernel{
 	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
 	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "tryPhotonsBid-edd7bc36e3de919e", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
+	SPIRV: shaders, Shader: "catchPhotonsBid-b0c547aeb46385cc", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
@@ -770,7 +770,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.lightGround", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -782,7 +782,7 @@ var Rule_lightGround = &contract.Rule{
 var kernel_lightGround = &contract.Kernel{
 	Name: "lightGround", Shape: "map", Scratch: 73,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-9beed43ba67dead4", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 258},
+	SPIRV: shaders, Shader: "lightGround-50b31f9b537a8f0d", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 258},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
@@ -790,7 +790,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.lightPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -802,7 +802,7 @@ var Rule_lightPlants = &contract.Rule{
 var kernel_lightPlants = &contract.Kernel{
 	Name: "lightPlants", Shape: "map", Scratch: 208,
 	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	SPIRV: shaders, Shader: "lightPlants-e0bd2f974fd1d992", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
+	SPIRV: shaders, Shader: "lightPlants-fad4bd93593b6cf5", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
 	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 8, 4).And("array", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 4).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 3, 3).And("length", 1, 0).And("params", 3, 5),
@@ -810,7 +810,7 @@ var kernel_lightPlants = &contract.Kernel{
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.poolLight", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.poolLight", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
@@ -822,7 +822,7 @@ var Rule_poolLight = &contract.Rule{
 var kernel_poolLight = &contract.Kernel{
 	Name: "poolLight", Shape: "map", Scratch: 23,
 	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-f17e4697ad03797a", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
+	SPIRV: shaders, Shader: "poolLight-92b345a43bc512ab", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 1, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("env", 0, 2, 4).And("params", 2, 7).And("env", 0, 1).And("params", 1, 15, 18, 25, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 2, 6).And("env", 0, 0).And("params", 1, 4, 7, 14),
@@ -830,7 +830,7 @@ var kernel_poolLight = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.suit", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.suit", Kind: "each",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -843,7 +843,7 @@ var Rule_suit = &contract.Rule{
 var kernel_suit = &contract.Kernel{
 	Name: "suit", Shape: "map", Scratch: 67,
 	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	SPIRV: shaders, Shader: "suit-e92d441bb75f474d", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
+	SPIRV: shaders, Shader: "suit-bb217efc3bbee426", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0).And("column", 0, 5, 9, 12, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102, 0},
 	Uniforms:  contract.Bind("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 6).And("length", 1, 0).And("params", 7, 0).And("params", 8, 0, 69, 70, 71, 72).And("params", 7, 1, 4, 5, 2, 3, 7, 8),
@@ -851,7 +851,7 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.survey", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -863,7 +863,7 @@ var Rule_survey = &contract.Rule{
 var kernel_survey = &contract.Kernel{
 	Name: "survey", Shape: "map", Scratch: 72,
 	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
-	SPIRV: shaders, Shader: "survey-d348229a40a513d5", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 180},
+	SPIRV: shaders, Shader: "survey-b4720288f88acb30", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 3, 2).And("column", 2, 0).And("term", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 1, 0),
@@ -871,7 +871,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -884,7 +884,7 @@ var Rule_germinate = &contract.Rule{
 var kernel_germinateCount = &contract.Kernel{
 	Name: "germinateCount", Shape: "map", Scratch: 15,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-d9e05919373a32eb", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
+	SPIRV: shaders, Shader: "germinateCount-bdd2e75cd07a778c", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 39, 39, 39, 39, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32),
@@ -894,7 +894,7 @@ var kernel_germinateCount = &contract.Kernel{
 var kernel_germinateFill = &contract.Kernel{
 	Name: "germinateFill", Shape: "map", Scratch: 242,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-b180a361d78d03d0", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
+	SPIRV: shaders, Shader: "germinateFill-3e7010c6c5174055", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 8, 8, 8, 8},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0),
@@ -904,7 +904,7 @@ var kernel_germinateFill = &contract.Kernel{
 var kernel_germinateUpdate = &contract.Kernel{
 	Name: "germinateUpdate", Shape: "map", Scratch: 21,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-257115ca8455f071", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
+	SPIRV: shaders, Shader: "germinateUpdate-dd8c1a71f514ff4a", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32, 65, 66, 67, 68),
@@ -912,7 +912,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.crowd", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -925,7 +925,7 @@ var Rule_crowd = &contract.Rule{
 var kernel_crowd = &contract.Kernel{
 	Name: "crowd", Shape: "near", Vars: 4, Scratch: 67, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-f908c9d366c719ae", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43},
+	SPIRV: shaders, Shader: "crowd-113f958686652d46", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 7).And("column", 0, 7, 4).And("column", 1, 4).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 2),
@@ -933,7 +933,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.grow", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -945,7 +945,7 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 174,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-f17f18cbeb8e53a4", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
+	SPIRV: shaders, Shader: "grow-3e5a65e763a5c03f", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
 	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10, 7),
 	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 2, 0, 25, 26, 27, 28, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
@@ -953,7 +953,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -966,7 +966,7 @@ var Rule_scatter = &contract.Rule{
 var kernel_scatterCount = &contract.Kernel{
 	Name: "scatterCount", Shape: "map", Scratch: 24,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-27e8ca8765353cca", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
+	SPIRV: shaders, Shader: "scatterCount-66ee2a2d5b7c54bf", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
@@ -976,7 +976,7 @@ var kernel_scatterCount = &contract.Kernel{
 var kernel_scatterFill = &contract.Kernel{
 	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-3c040c56b1d7319f", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
+	SPIRV: shaders, Shader: "scatterFill-e7f7ef2228521bfe", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
@@ -984,7 +984,7 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.die", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.die", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -996,7 +996,7 @@ var Rule_die = &contract.Rule{
 var kernel_die = &contract.Kernel{
 	Name: "die", Shape: "map", Scratch: 29,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-1e275176f11f13b4", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
+	SPIRV: shaders, Shader: "die-f860fc7049704eff", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 1, 0).And("params", 3, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 4),
@@ -1004,7 +1004,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.castShadow", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
@@ -1016,7 +1016,7 @@ var Rule_castShadow = &contract.Rule{
 var kernel_castShadow = &contract.Kernel{
 	Name: "castShadow", Shape: "map", Scratch: 5,
 	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
-	SPIRV: shaders, Shader: "castShadow-a2be1dddab143165", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
+	SPIRV: shaders, Shader: "castShadow-5f8c71d01e2697f0", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
 	Buffers:   contract.Bind("column", 0, 7, 4).And("array", 1, 0).And("column", 0, 6, 17),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 4, 2).And("length", 1, 0),
@@ -1024,7 +1024,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1037,7 +1037,7 @@ var Rule_shadePlants = &contract.Rule{
 var kernel_shadePlants = &contract.Kernel{
 	Name: "shadePlants", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-dc3330be38450345", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	SPIRV: shaders, Shader: "shadePlants-63f471fe21085fe8", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
@@ -1047,14 +1047,14 @@ var kernel_shadePlants = &contract.Kernel{
 var kernel_shadePlantsPrepare = &contract.Kernel{
 	Name: "shadePlantsPrepare", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
-	SPIRV: shaders, Shader: "shadePlantsPrepare-c816d5c28e6f7b8b", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
+	SPIRV: shaders, Shader: "shadePlantsPrepare-7379782cb7282a8e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
 	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{10},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1067,7 +1067,7 @@ var Rule_shadeSeeds = &contract.Rule{
 var kernel_shadeSeeds = &contract.Kernel{
 	Name: "shadeSeeds", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadeSeeds-7e8a2c5f6ebcf0bb", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45},
+	SPIRV: shaders, Shader: "shadeSeeds-03412a56527db294", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
@@ -1077,14 +1077,14 @@ var kernel_shadeSeeds = &contract.Kernel{
 var kernel_shadeSeedsPrepare = &contract.Kernel{
 	Name: "shadeSeedsPrepare", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
-	SPIRV: shaders, Shader: "shadePlantsPrepare-c816d5c28e6f7b8b", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
+	SPIRV: shaders, Shader: "shadeSeedsPrepare-7379782cb7282a8e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
 	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1096,7 +1096,7 @@ var Rule_lightSmallPlants = &contract.Rule{
 var kernel_lightSmallPlants = &contract.Kernel{
 	Name: "lightSmallPlants", Shape: "map", Scratch: 3,
 	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
-	SPIRV: shaders, Shader: "lightSmallPlants-63bc331fa85be6a7", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
+	SPIRV: shaders, Shader: "lightSmallPlants-5c369415607f278e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
 	Buffers:   contract.Bind("column", 0, 7, 18, 9),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4),
@@ -1104,7 +1104,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1116,14 +1116,14 @@ var Rule_lightSeeds = &contract.Rule{
 var kernel_lightSeeds = &contract.Kernel{
 	Name: "lightSeeds", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
-	SPIRV: shaders, Shader: "lightSeeds-3c573d01df565460", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
+	SPIRV: shaders, Shader: "lightSeeds-f1c2c432c968d1b5", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
 	Buffers:   contract.Bind("column", 0, 10),
 	Needs:     []int{0},
 	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.found", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1135,7 +1135,7 @@ var Rule_found = &contract.Rule{
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Scratch: 8,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-97742d18974ca29a", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
+	SPIRV: shaders, Shader: "found-9f9d28bd011c4b1f", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
@@ -1143,7 +1143,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1155,7 +1155,7 @@ var Rule_inferFromDBH = &contract.Rule{
 var kernel_inferFromDBH = &contract.Kernel{
 	Name: "inferFromDBH", Shape: "map", Scratch: 140,
 	Share: inferFromDBH_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	SPIRV: shaders, Shader: "inferFromDBH-314f61b493329181", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
+	SPIRV: shaders, Shader: "inferFromDBH-bda3a7adb077e210", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
 	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -1163,7 +1163,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "woodland.bar", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -1175,7 +1175,7 @@ var Rule_bar = &contract.Rule{
 var kernel_bar = &contract.Kernel{
 	Name: "bar", Shape: "map", Scratch: 74,
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
-	SPIRV: shaders, Shader: "bar-1a0d745ff15014df", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
+	SPIRV: shaders, Shader: "bar-d96d7dd8763d0de2", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 1, 4).And("env", 0, 3, 2).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 0).And("env", 0, 0).And("params", 1, 2).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 1).And("env", 0, 1).And("params", 1, 3),

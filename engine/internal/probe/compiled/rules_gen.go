@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "probe.Scatter", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "probe.Scatter", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_Scatter = &contract.Rule{
 var kernel_Scatter = &contract.Kernel{
 	Name: "Scatter", Shape: "map", Scratch: 4,
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
-	SPIRV: shaders, Shader: "Scatter-239e3524bc7ee4b9", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
+	SPIRV: shaders, Shader: "Scatter-78ad1e0d490b7bc6", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
@@ -33,7 +33,7 @@ var kernel_Scatter = &contract.Kernel{
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "probe.Crowd", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "probe.Crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -45,7 +45,7 @@ var Rule_Crowd = &contract.Rule{
 var kernel_Crowd = &contract.Kernel{
 	Name: "Crowd", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "Crowd-8b33e51491b43b24", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43},
+	SPIRV: shaders, Shader: "Crowd-b92d5682dd28cf76", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -53,7 +53,7 @@ var kernel_Crowd = &contract.Kernel{
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "probe.Wander", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "probe.Wander", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -66,7 +66,7 @@ var Rule_Wander = &contract.Rule{
 var kernel_Wander = &contract.Kernel{
 	Name: "Wander", Shape: "map", Scratch: 226,
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
-	SPIRV: shaders, Shader: "Wander-830a8e1f5e4d5f28", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
+	SPIRV: shaders, Shader: "Wander-2654991f5cf88217", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 395},
 	Buffers:   contract.Bind("column", 0, 0, 1).And("dead", 0, 0).And("column", 0, 2, 5, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 7, 6, 2, 4, 0, 1),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Root", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -26,7 +26,7 @@ var Rule_Root = &contract.Rule{
 var kernel_RootPlace = &contract.Kernel{
 	Name: "RootPlace", Shape: "map", Scratch: 13,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "RootPlace-8be24ac77f1dfca1", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
+	SPIRV: shaders, Shader: "RootPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -36,7 +36,7 @@ var kernel_RootPlace = &contract.Kernel{
 var kernel_RootCells = &contract.Kernel{
 	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
-	SPIRV: shaders, Shader: "RootCells-59125b1cd4681629", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 151},
+	SPIRV: shaders, Shader: "RootCells-f7d52dd267c32e3c", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 151},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -46,14 +46,14 @@ var kernel_RootCells = &contract.Kernel{
 var kernel_RootCheck = &contract.Kernel{
 	Name: "RootCheck", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){rootCheck_portable},
-	SPIRV: shaders, Shader: "RootCheck-b629da9ae2a1db2c", Demands: contract.Demands{Access: "r", VisitCost: 0, RowCost: 20},
+	SPIRV: shaders, Shader: "RootCheck-8e7e79ade3868291", Demands: contract.Demands{Access: "r", VisitCost: 0, RowCost: 20},
 	Buffers:   contract.Bind("fault", 1, 0),
 	Needs:     []int{0},
 	Constants: []uint32{0x10000, 0x0, 0x8, 0x10, 0x4},
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Seep", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9"}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -65,7 +65,7 @@ var Rule_Seep = &contract.Rule{
 var kernel_Seep = &contract.Kernel{
 	Name: "Seep", Shape: "map", Scratch: 174,
 	Share: seep_share, Code: [contract.ISAs]func(*contract.Call){seep_portable},
-	SPIRV: shaders, Shader: "Seep-9f298d1265360e11", Demands: contract.Demands{Access: "rrrwwrwrwrrw", VisitCost: 0, RowCost: 513},
+	SPIRV: shaders, Shader: "Seep-1347006ffb7e433a", Demands: contract.Demands{Access: "rrrwwrwrwrrw", VisitCost: 0, RowCost: 513},
 	Buffers:   contract.Bindings(nil).Beside(2, 4, -1, 0).Beside(2, 4, 0, 1).Beside(2, 4, 3, -2).And("fresh", 0, 4, 6).Beside(3, 0, -20, 1).And("fresh", 0, 7).And("column", 1, 0).And("fresh", 0, 8).Beside(3, 0, 1, -1).Beside(3, 0, 0, 0).And("fresh", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 0, 0).And("params", 2, 25, 1, 14).And("params", 3, 0, 25, 1, 14),
@@ -73,7 +73,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Shed", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -86,7 +86,7 @@ var Rule_Shed = &contract.Rule{
 var kernel_Shed = &contract.Kernel{
 	Name: "Shed", Shape: "map", Scratch: 89,
 	Share: shed_share, Code: [contract.ISAs]func(*contract.Call){shed_portable},
-	SPIRV: shaders, Shader: "Shed-1f8c1b0971f652dd", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 256},
+	SPIRV: shaders, Shader: "Shed-6602c5c153a0143c", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 256},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 8, 5).And("term", 0, 0, 1, 2).And("column", 1, 4).And("fresh", 0, 11),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
@@ -94,7 +94,7 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Claim", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -107,7 +107,7 @@ var Rule_Claim = &contract.Rule{
 var kernel_ClaimPlace = &contract.Kernel{
 	Name: "ClaimPlace", Shape: "map", Scratch: 13,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "RootPlace-8be24ac77f1dfca1", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
+	SPIRV: shaders, Shader: "ClaimPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -117,7 +117,7 @@ var kernel_ClaimPlace = &contract.Kernel{
 var kernel_ClaimBid = &contract.Kernel{
 	Name: "ClaimBid", Shape: "cover", Vars: 2, Scratch: 22,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	SPIRV: shaders, Shader: "ClaimBid-00b65967534975fa", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
+	SPIRV: shaders, Shader: "ClaimBid-6ec92b49ceb23f9d", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -125,7 +125,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Share", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
@@ -138,7 +138,7 @@ var Rule_Share = &contract.Rule{
 var kernel_SharePlace = &contract.Kernel{
 	Name: "SharePlace", Shape: "map", Scratch: 13,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	SPIRV: shaders, Shader: "SharePlace-40e9fe13738fc2a5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	SPIRV: shaders, Shader: "SharePlace-15c6e6709ee1f7e0", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -148,7 +148,7 @@ var kernel_SharePlace = &contract.Kernel{
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-846ca6cc7d0768e7", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareHighest-beb9c56be98edd2b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -158,7 +158,7 @@ var kernel_ShareHighest = &contract.Kernel{
 var kernel_ShareWeigh = &contract.Kernel{
 	Name: "ShareWeigh", Shape: "cover", Vars: 4, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-8bf645ef15f404e4", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareWeigh-45e9804cddefda4b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -168,7 +168,7 @@ var kernel_ShareWeigh = &contract.Kernel{
 var kernel_ShareShare = &contract.Kernel{
 	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 23,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-cfd21a18f078158c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareShare-f95d8335c74870fd", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -176,7 +176,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -189,7 +189,7 @@ var Rule_Intercept = &contract.Rule{
 var kernel_InterceptPlace = &contract.Kernel{
 	Name: "InterceptPlace", Shape: "map", Scratch: 13,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-c8331aca2b50f4b9", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
+	SPIRV: shaders, Shader: "InterceptPlace-34952ecf109bff4e", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
@@ -199,7 +199,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-0f52d92b278216da", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-ce8ebec874387f76", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -207,7 +207,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Feed", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -221,14 +221,14 @@ var Rule_Feed = &contract.Rule{
 var kernel_Feed = &contract.Kernel{
 	Name: "Feed", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
-	SPIRV: shaders, Shader: "Feed-dc2243f873be2e1b", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
+	SPIRV: shaders, Shader: "Feed-3d00a199a3e0526e", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 6).And("term", 0, 0).And("column", 0, 5).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2, 3).And("owner", 0, 0).And("dead", 0, 0).And("column", 1, 5).And("fresh", 0, 5).And("column", 1, 11).And("fresh", 0, 12, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Clash", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -242,14 +242,14 @@ var Rule_Clash = &contract.Rule{
 var kernel_Clash = &contract.Kernel{
 	Name: "Clash", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
-	SPIRV: shaders, Shader: "Clash-e4b1010848226cbc", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
+	SPIRV: shaders, Shader: "Clash-5f7f687b10474203", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 18).And("term", 0, 0).And("fresh", 0, 16),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Drink", Kind: "link",
+	Edition: "c78f69b5622919d3", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -262,7 +262,7 @@ var Rule_Drink = &contract.Rule{
 var kernel_Drink = &contract.Kernel{
 	Name: "Drink", Shape: "map", Scratch: 72,
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
-	SPIRV: shaders, Shader: "Drink-393818b023ea65db", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
+	SPIRV: shaders, Shader: "Drink-255e65118038f1a8", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 1, 0).And("fresh", 0, 11, 18, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
@@ -270,7 +270,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -283,7 +283,7 @@ var Rule_Scatter = &contract.Rule{
 var kernel_ScatterCount = &contract.Kernel{
 	Name: "ScatterCount", Shape: "map", Scratch: 3,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "ScatterCount-ad6b3b836de3c492", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
+	SPIRV: shaders, Shader: "ScatterCount-6a9404ca332bff27", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
 	Buffers:   contract.Bind("column", 0, 8).And("count", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
@@ -293,7 +293,7 @@ var kernel_ScatterCount = &contract.Kernel{
 var kernel_ScatterFill = &contract.Kernel{
 	Name: "ScatterFill", Shape: "map", Scratch: 12,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "ScatterFill-0e40252a38fdeb60", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 523},
+	SPIRV: shaders, Shader: "ScatterFill-a5b4dc82e81cc869", Demands: contract.Demands{Access: "rwraawwawawwwwawww", VisitCost: 0, RowCost: 523},
 	Buffers:   contract.Bind("rank", 1, 0).And("dead", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6).And("column", 0, 5).And("column", 1, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -301,7 +301,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Split", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -315,7 +315,7 @@ var Rule_Split = &contract.Rule{
 var kernel_SplitCount = &contract.Kernel{
 	Name: "SplitCount", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
-	SPIRV: shaders, Shader: "SplitCount-7e5f97481715080a", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
+	SPIRV: shaders, Shader: "SplitCount-1bbe5d4f8ef39fdf", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
 	Buffers:   contract.Bind("column", 0, 20, 8).And("count", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
@@ -324,7 +324,7 @@ var kernel_SplitCount = &contract.Kernel{
 var kernel_SplitFill = &contract.Kernel{
 	Name: "SplitFill", Shape: "map", Scratch: 209,
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
-	SPIRV: shaders, Shader: "SplitFill-ecf90723aa33098e", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
+	SPIRV: shaders, Shader: "SplitFill-16884d3f5887d4cb", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 6, 3, 7).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1, 6, 7),
@@ -334,14 +334,14 @@ var kernel_SplitFill = &contract.Kernel{
 var kernel_SplitUpdate = &contract.Kernel{
 	Name: "SplitUpdate", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
-	SPIRV: shaders, Shader: "SplitUpdate-ea61890e6e7d9559", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
+	SPIRV: shaders, Shader: "SplitUpdate-db8fceba16fcf4ca", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 5),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Fail", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -354,7 +354,7 @@ var Rule_Fail = &contract.Rule{
 var kernel_Fail = &contract.Kernel{
 	Name: "Fail", Shape: "map", Scratch: 228,
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
-	SPIRV: shaders, Shader: "Fail-0976fac34c7231f0", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
+	SPIRV: shaders, Shader: "Fail-83cfda4bd1199375", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 2, 4, 11, 12, 3, 16, 18).And("array", 2, 0).And("column", 0, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 2, 4, 0).And("length", 2, 0).And("env", 0, 1),
@@ -362,7 +362,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailNear", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
@@ -374,7 +374,7 @@ var Rule_FailNear = &contract.Rule{
 var kernel_FailNear = &contract.Kernel{
 	Name: "FailNear", Shape: "near", Vars: 9, Scratch: 32, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
-	SPIRV: shaders, Shader: "FailNear-811691944a23cda1", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77},
+	SPIRV: shaders, Shader: "FailNear-d5800c719a2f8422", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 4).And("derived", 1, 0).And("fresh", 0, 11, 16),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -384,14 +384,14 @@ var kernel_FailNear = &contract.Kernel{
 var kernel_FailNearPrepare = &contract.Kernel{
 	Name: "FailNearPrepare", Shape: "map", Scratch: 89,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
-	SPIRV: shaders, Shader: "FailNearPrepare-25224cf56242c1ae", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
+	SPIRV: shaders, Shader: "FailNearPrepare-1ec4407c44b26ae1", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
 	Buffers:   contract.Bind("column", 1, 8, 18).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailScore", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -403,7 +403,7 @@ var Rule_FailScore = &contract.Rule{
 var kernel_FailScore = &contract.Kernel{
 	Name: "FailScore", Shape: "near", Vars: 6, Scratch: 31, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
-	SPIRV: shaders, Shader: "FailScore-11b67ca0b44560ca", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36},
+	SPIRV: shaders, Shader: "FailScore-8013f9abc639d320", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 1, 0).And("fresh", 0, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -411,7 +411,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -424,7 +424,7 @@ var Rule_FailBid = &contract.Rule{
 var kernel_FailBidPlace = &contract.Kernel{
 	Name: "FailBidPlace", Shape: "map", Scratch: 13,
 	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	SPIRV: shaders, Shader: "FailBidPlace-a8cb352c6b04929f", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
+	SPIRV: shaders, Shader: "FailBidPlace-fc1e60aaee1f6c60", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 4).And("derived", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
@@ -434,7 +434,7 @@ var kernel_FailBidPlace = &contract.Kernel{
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Scratch: 18,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-4aadb6c8d4419185", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	SPIRV: shaders, Shader: "FailBidBid-640b78521cb8f277", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -442,7 +442,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -455,7 +455,7 @@ var Rule_FailChild = &contract.Rule{
 var kernel_FailChildCount = &contract.Kernel{
 	Name: "FailChildCount", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
-	SPIRV: shaders, Shader: "FailChildCount-5e41bf5f63f554be", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	SPIRV: shaders, Shader: "FailChildCount-7649bb2ad03631af", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("count", 0, 0),
 	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
@@ -464,7 +464,7 @@ var kernel_FailChildCount = &contract.Kernel{
 var kernel_FailChildFill = &contract.Kernel{
 	Name: "FailChildFill", Shape: "map", Scratch: 259,
 	Share: failChildFill_share, Code: [contract.ISAs]func(*contract.Call){failChildFill_portable},
-	SPIRV: shaders, Shader: "FailChildFill-c3ed7cd4cf69ad52", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 388},
+	SPIRV: shaders, Shader: "FailChildFill-8583f35d9c58c1d7", Demands: contract.Demands{Access: "rawraawwawawwwwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 4).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 6, 6, 0, 6, 6},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 6, 7),
@@ -472,7 +472,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
@@ -484,7 +484,7 @@ var Rule_FailTotal = &contract.Rule{
 var kernel_FailTotal = &contract.Kernel{
 	Name: "FailTotal", Shape: "map", Scratch: 3,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
-	SPIRV: shaders, Shader: "FailTotal-de438629261d2bc2", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
+	SPIRV: shaders, Shader: "FailTotal-5af52e5843ae5f89", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 4).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
@@ -492,7 +492,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.FailCell", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -504,14 +504,14 @@ var Rule_FailCell = &contract.Rule{
 var kernel_FailCell = &contract.Kernel{
 	Name: "FailCell", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
-	SPIRV: shaders, Shader: "FailCell-0371b12f3a20a2e2", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
+	SPIRV: shaders, Shader: "FailCell-b1334da109914f35", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Sort", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
@@ -523,7 +523,7 @@ var Rule_Sort = &contract.Rule{
 var kernel_Sort = &contract.Kernel{
 	Name: "Sort", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
-	SPIRV: shaders, Shader: "Sort-357bb38692292628", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "Sort-725ccfc403471be7", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 19),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -531,7 +531,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.NearShared", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
@@ -543,7 +543,7 @@ var Rule_NearShared = &contract.Rule{
 var kernel_NearShared = &contract.Kernel{
 	Name: "NearShared", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
-	SPIRV: shaders, Shader: "NearShared-9a728b131f3b50ec", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210},
+	SPIRV: shaders, Shader: "NearShared-6e0850791e27555e", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -551,7 +551,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -564,7 +564,7 @@ var Rule_NearOwn = &contract.Rule{
 var kernel_NearOwn = &contract.Kernel{
 	Name: "NearOwn", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	SPIRV: shaders, Shader: "NearOwn-66234efb48bb59ef", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	SPIRV: shaders, Shader: "NearOwn-0a21f6083033606a", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -572,7 +572,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.NearOther", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -585,7 +585,7 @@ var Rule_NearOther = &contract.Rule{
 var kernel_NearOther = &contract.Kernel{
 	Name: "NearOther", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
-	SPIRV: shaders, Shader: "NearOther-7d558f7b1e3a62cc", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210},
+	SPIRV: shaders, Shader: "NearOther-00b7cf8cbde05d2a", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -593,7 +593,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -606,7 +606,7 @@ var Rule_NearBoth = &contract.Rule{
 var kernel_NearBoth = &contract.Kernel{
 	Name: "NearBoth", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	SPIRV: shaders, Shader: "NearBoth-21fe3e1338d5fb60", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210},
+	SPIRV: shaders, Shader: "NearBoth-70a6366be297c31a", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -614,7 +614,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
@@ -627,7 +627,7 @@ var Rule_NearWorkedOut = &contract.Rule{
 var kernel_NearWorkedOut = &contract.Kernel{
 	Name: "NearWorkedOut", Shape: "near", Vars: 8, Scratch: 31, CandidateWords: 13584,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOut_portable},
-	SPIRV: shaders, Shader: "NearWorkedOut-33b6db07cd3a5c77", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67},
+	SPIRV: shaders, Shader: "NearWorkedOut-c14703464dfd713f", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("reach", 1, 1).And("reach", 0, 0).And("column", 1, 8).And("fresh", 0, 16, 17),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -637,7 +637,7 @@ var kernel_NearWorkedOut = &contract.Kernel{
 var kernel_NearWorkedOutOwnReach = &contract.Kernel{
 	Name: "NearWorkedOutOwnReach", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOwnReach_portable},
-	SPIRV: shaders, Shader: "NearWorkedOutOwnReach-08dc6792942b6ef6", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 83},
+	SPIRV: shaders, Shader: "NearWorkedOutOwnReach-47f20ff297cf7d33", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 83},
 	Buffers:   contract.Bind("column", 0, 4, 6, 5).And("reach", 0, 0),
 	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x3f000000, 0x3e000000, 0x0, 0x7f800000, 0xffffffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
@@ -646,7 +646,7 @@ var kernel_NearWorkedOutOwnReach = &contract.Kernel{
 var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 	Name: "NearWorkedOutOtherReach", Shape: "map", Scratch: 3,
 	Share: nearWorkedOutOtherReach_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
-	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-bc3123dcad03bd91", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 66},
+	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-9975526312aa07e8", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 66},
 	Buffers:   contract.Bind("column", 1, 5, 4).And("reach", 1, 1),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
@@ -654,7 +654,7 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Largest", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -666,7 +666,7 @@ var Rule_Largest = &contract.Rule{
 var kernel_Largest = &contract.Kernel{
 	Name: "Largest", Shape: "near", Vars: 8, Scratch: 33, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
-	SPIRV: shaders, Shader: "Largest-6c74e3599e8e7bc0", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72},
+	SPIRV: shaders, Shader: "Largest-a692f5f78fdb94f2", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 5, 1, 0).And("fresh", 0, 9, 10, 13, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -674,7 +674,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Gossip", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -687,7 +687,7 @@ var Rule_Gossip = &contract.Rule{
 var kernel_Gossip = &contract.Kernel{
 	Name: "Gossip", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	SPIRV: shaders, Shader: "Gossip-6be78871fd4b7bf8", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60},
+	SPIRV: shaders, Shader: "Gossip-77b27ca51b5bd082", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("fresh", 0, 4, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
@@ -697,7 +697,7 @@ var kernel_Gossip = &contract.Kernel{
 var kernel_GossipPrepare = &contract.Kernel{
 	Name: "GossipPrepare", Shape: "map", Scratch: 3,
 	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
-	SPIRV: shaders, Shader: "GossipPrepare-0351a53f72dab7a7", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
+	SPIRV: shaders, Shader: "GossipPrepare-a93b8bfbd041322a", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -705,7 +705,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Drift", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -718,7 +718,7 @@ var Rule_Drift = &contract.Rule{
 var kernel_Drift = &contract.Kernel{
 	Name: "Drift", Shape: "map", Scratch: 142,
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
-	SPIRV: shaders, Shader: "Drift-ba4fdccfcf058e6d", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
+	SPIRV: shaders, Shader: "Drift-0b073a4ebab23e54", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 8, 2, 6, 3, 7).And("dead", 0, 0).And("column", 0, 5, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1).And("params", 1, 0),
@@ -726,7 +726,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Sample", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -738,7 +738,7 @@ var Rule_Sample = &contract.Rule{
 var kernel_Sample = &contract.Kernel{
 	Name: "Sample", Shape: "map", Scratch: 276,
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
-	SPIRV: shaders, Shader: "Sample-068ca760025d1bbc", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
+	SPIRV: shaders, Shader: "Sample-717e2bc17e4acb17", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 1, 0).And("column", 0, 7, 6, 11, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("env", 0, 2, 4, 1, 0),
@@ -746,7 +746,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Slide", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -758,7 +758,7 @@ var Rule_Slide = &contract.Rule{
 var kernel_Slide = &contract.Kernel{
 	Name: "Slide", Shape: "map", Scratch: 72,
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
-	SPIRV: shaders, Shader: "Slide-7a5995d9ae3cc34b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
+	SPIRV: shaders, Shader: "Slide-5e98ca02f47a560c", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 0, 0).And("params", 1, 0, 17, 16).And("env", 0, 2, 4, 1).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5, 2).And("env", 0, 0).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
@@ -766,7 +766,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Draw", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use51, use7, use35},
@@ -776,7 +776,7 @@ var Rule_Draw = &contract.Rule{
 var kernel_Draw = &contract.Kernel{
 	Name: "Draw", Shape: "map", Scratch: 3,
 	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
-	SPIRV: shaders, Shader: "Draw-e0ec809806035c57", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
+	SPIRV: shaders, Shader: "Draw-737d34c363aab5a4", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
 	Buffers:   contract.Bind("column", 0, 0, 1, 18, 19),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
@@ -784,7 +784,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Idle", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use52, use7, use22},
 	Kernels: []*contract.Kernel{kernel_Idle},
@@ -793,12 +793,12 @@ var Rule_Idle = &contract.Rule{
 var kernel_Idle = &contract.Kernel{
 	Name: "Idle", Shape: "map", Scratch: 3,
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){idle_portable},
-	SPIRV: shaders, Shader: "Idle-c9f37ebaa5a60bb5", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
+	SPIRV: shaders, Shader: "Idle-8a9486afdadbcfa8", Demands: contract.Demands{Access: "", VisitCost: 0, RowCost: 0},
 	Constants: []uint32{0x8, 0x10, 0x4},
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.Summarise", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
@@ -810,7 +810,7 @@ var Rule_Summarise = &contract.Rule{
 var kernel_Summarise = &contract.Kernel{
 	Name: "Summarise", Shape: "map", Scratch: 9,
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
-	SPIRV: shaders, Shader: "Summarise-2d3f6334501373da", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
+	SPIRV: shaders, Shader: "Summarise-6b6cf27c6ac4492d", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 6).And("term", 0, 0, 1).And("column", 0, 5).And("term", 0, 2, 3, 4).And("column", 0, 8).And("term", 0, 5).And("column", 0, 20).And("term", 0, 6, 7, 8, 9, 10, 11),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
@@ -818,7 +818,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "c78f69b5622919d3", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
@@ -830,7 +830,7 @@ var Rule_SummariseCells = &contract.Rule{
 var kernel_SummariseCells = &contract.Kernel{
 	Name: "SummariseCells", Shape: "map", Scratch: 89,
 	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
-	SPIRV: shaders, Shader: "SummariseCells-07d8171d63e6c75a", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
+	SPIRV: shaders, Shader: "SummariseCells-44094b8303425c0b", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 0).And("term", 0, 0, 1, 2, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 0, 0),

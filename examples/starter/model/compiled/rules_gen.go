@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "model.plant", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "model.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_plant = &contract.Rule{
 var kernel_plant = &contract.Kernel{
 	Name: "plant", Shape: "map", Scratch: 4,
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
-	SPIRV: shaders, Shader: "plant-239e3524bc7ee4b9", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
+	SPIRV: shaders, Shader: "plant-78ad1e0d490b7bc6", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
@@ -33,7 +33,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "model.crowd", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "model.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "0720b10a"}, {Name: "other", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -45,7 +45,7 @@ var Rule_crowd = &contract.Rule{
 var kernel_crowd = &contract.Kernel{
 	Name: "crowd", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-765319217660c861", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43},
+	SPIRV: shaders, Shader: "crowd-0d13e2865d5a9389", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -53,7 +53,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "model.grow", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "model.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4, 6},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "growth", Role: "params", Layout: "5eed782f"}, {Name: "mortality", Role: "params", Layout: "5eed782f"}},
@@ -66,7 +66,7 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 4,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-8a713550e0583c55", Demands: contract.Demands{Access: "rrrwww", VisitCost: 0, RowCost: 239},
+	SPIRV: shaders, Shader: "grow-ec23c555612c04c0", Demands: contract.Demands{Access: "rrrwww", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 5, 0, 1).And("dead", 0, 0).And("column", 0, 4, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 6, 7).And("params", 1, 0),
@@ -74,7 +74,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "model.fell", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "model.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "patch", Role: "params", Layout: "b203f85e"}},
 	Uses:    []contract.Declaration{use4, use1},
@@ -84,7 +84,7 @@ var Rule_fell = &contract.Rule{
 var kernel_fell = &contract.Kernel{
 	Name: "fell", Shape: "map", Scratch: 22,
 	Share: fell_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
-	SPIRV: shaders, Shader: "fell-71174094306809f3", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 138},
+	SPIRV: shaders, Shader: "fell-b6d62e9032c443e6", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 138},
 	Buffers:   contract.Bind("column", 0, 2, 3).And("dead", 0, 0),
 	Needs:     []int{17, 17, 0},
 	Uniforms:  contract.Bind("params", 1, 2).And("env", 0, 3, 2).And("params", 1, 0).And("env", 0, 0).And("params", 1, 1).And("env", 0, 1),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "pitfalls.rotate", Kind: "each",
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}},
@@ -24,14 +24,14 @@ var Rule_rotate = &contract.Rule{
 var kernel_rotate = &contract.Kernel{
 	Name: "rotate", Shape: "map", Scratch: 3,
 	Share: rotate_share, Code: [contract.ISAs]func(*contract.Call){rotate_portable},
-	SPIRV: shaders, Shader: "rotate-ad2b94dc5ed2c18d", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
+	SPIRV: shaders, Shader: "rotate-7bdb8eaeb4ab6f28", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
 	Buffers:   contract.Bind("column", 0, 4, 5, 6),
 	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "pitfalls.addUp", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end"},
@@ -43,7 +43,7 @@ var Rule_addUp = &contract.Rule{
 var kernel_addUp = &contract.Kernel{
 	Name: "addUp", Shape: "map", Scratch: 7,
 	Share: addUp_share, Code: [contract.ISAs]func(*contract.Call){addUp_portable},
-	SPIRV: shaders, Shader: "addUp-ef02461aab8f6732", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
+	SPIRV: shaders, Shader: "addUp-1bee0a19df7a15bb", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
 	Buffers:   contract.Bind("column", 0, 5).And("array", 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "gridrules.Settle", Kind: "each",
+	Edition: "c78f69b5622919d3", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -25,7 +25,7 @@ var Rule_Settle = &contract.Rule{
 var kernel_Settle = &contract.Kernel{
 	Name: "Settle", Shape: "map", Scratch: 42,
 	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
-	SPIRV: shaders, Shader: "Settle-53cf9e3522c20a8e", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 235},
+	SPIRV: shaders, Shader: "Settle-9425221627e1b219", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 235},
 	Buffers:   contract.Bind("column", 0, 3, 2, 5, 6),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 15, 5, 6, 14, 13, 2, 12, 4, 11, 10, 3, 1, 30, 28, 29, 26, 24, 27, 25).And("env", 0, 2, 0, 1).And("params", 1, 41, 39, 40, 37, 35, 38, 36),
@@ -33,7 +33,7 @@ var kernel_Settle = &contract.Kernel{
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "gridrules.Within", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
@@ -45,7 +45,7 @@ var Rule_Within = &contract.Rule{
 var kernel_Within = &contract.Kernel{
 	Name: "Within", Shape: "near", Vars: 14, Scratch: 40, CandidateWords: 15696,
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
-	SPIRV: shaders, Shader: "Within-9085a2158000e884", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122},
+	SPIRV: shaders, Shader: "Within-32bb4bc241f2515b", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8, 3).And("params", 2, 5, 6, 4),
@@ -55,7 +55,7 @@ var kernel_Within = &contract.Kernel{
 var kernel_WithinPrepare = &contract.Kernel{
 	Name: "WithinPrepare", Shape: "map", Scratch: 4,
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
-	SPIRV: shaders, Shader: "WithinPrepare-8989d5d2aafd0282", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
+	SPIRV: shaders, Shader: "WithinPrepare-8b1335671b1bee83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1, 5, 6, 4),
@@ -63,7 +63,7 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "gridrules.Touching", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -76,7 +76,7 @@ var Rule_Touching = &contract.Rule{
 var kernel_Touching = &contract.Kernel{
 	Name: "Touching", Shape: "near", Vars: 14, Scratch: 41, CandidateWords: 15696,
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	SPIRV: shaders, Shader: "Touching-20351195b0ddf17d", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122},
+	SPIRV: shaders, Shader: "Touching-c7347b382798ed1f", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 4).And("column", 0, 4).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 3, 16, 15, 14, 4, 1, 13, 12, 11, 2).And("env", 0, 8, 3).And("params", 2, 6, 7, 5),
@@ -86,7 +86,7 @@ var kernel_Touching = &contract.Kernel{
 var kernel_TouchingPrepare = &contract.Kernel{
 	Name: "TouchingPrepare", Shape: "map", Scratch: 4,
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
-	SPIRV: shaders, Shader: "WithinPrepare-8989d5d2aafd0282", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
+	SPIRV: shaders, Shader: "TouchingPrepare-8b1335671b1bee83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 1, 3, 16, 15, 14, 13, 12, 11, 4, 2, 6, 7, 5),
@@ -94,7 +94,7 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -106,7 +106,7 @@ var Rule_Adjacent = &contract.Rule{
 var kernel_Adjacent = &contract.Kernel{
 	Name: "Adjacent", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	SPIRV: shaders, Shader: "Adjacent-3a7ca9efb35c4de1", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34},
+	SPIRV: shaders, Shader: "Adjacent-8700fe6b60c3e353", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34, Record: []int{2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("fresh", 0, 7),
 	Needs:     []int{22, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8),
@@ -116,7 +116,7 @@ var kernel_Adjacent = &contract.Kernel{
 var kernel_AdjacentPrepare = &contract.Kernel{
 	Name: "AdjacentPrepare", Shape: "map", Scratch: 3,
 	Share: adjacentPrepare_share, Code: [contract.ISAs]func(*contract.Call){adjacentPrepare_portable},
-	SPIRV: shaders, Shader: "AdjacentPrepare-7a63db465a871c35", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
+	SPIRV: shaders, Shader: "AdjacentPrepare-92e1217ddfb577cc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1),
@@ -124,7 +124,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "d5856a443797e9f8", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "c78f69b5622919d3", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -136,7 +136,7 @@ var Rule_WithinMetres = &contract.Rule{
 var kernel_WithinMetres = &contract.Kernel{
 	Name: "WithinMetres", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: withinMetres_share, Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
-	SPIRV: shaders, Shader: "WithinMetres-14b9809f4d00cf4e", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34},
+	SPIRV: shaders, Shader: "WithinMetres-736876d4103386f7", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
