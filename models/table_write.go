@@ -42,24 +42,28 @@ func (t *TableOf[T]) match(values Values, count int) (columns []given[T], err er
 		case column != nil:
 			columns = append(columns, given[T]{column, values[name]})
 		case name != "x" && name != "y":
-			return nil, fmt.Errorf("%s has no column %q: a host can write %s", t.Name, name, t.writable())
+			return nil, fmt.Errorf("%s has no column %q%s", t.Name, name, t.writable())
 		}
 	}
 	return columns, nil
 }
 
+// writable ends a refusal with the columns that would do, if there are any.
 func (t *TableOf[T]) writable() string {
-	names := []string{"x", "y"}
+	var names []string
 	for _, c := range t.Columns {
 		if !c.readOnly {
 			names = append(names, c.Name)
 		}
 	}
-	return strings.Join(names, ", ")
+	if names == nil {
+		return ""
+	}
+	return ": a host can write x, y, " + strings.Join(names, ", ")
 }
 
 func (t *TableOf[T]) errReadOnly(name string) error {
-	return fmt.Errorf("the model works out %s itself, so leave it out: a host can write %s", name, t.writable())
+	return fmt.Errorf("the model works out %s itself, so leave it out%s", name, t.writable())
 }
 
 // place moves a row to the values' x and y, if they have either.

@@ -122,6 +122,9 @@ def test_competition_is_that_of_plain_numpy() -> None:
     random = np.random.default_rng(1)
     trees = pd.DataFrame(random.uniform(0, 30, (60, 2)), columns=["x", "y"], index=np.arange(60)[::-1])
     trees = trees.assign(dbh=random.integers(5, 60, 60), seen=pd.Timestamp("2020-05-01"), note=[None, [1]] * 30)
+    trees["sparse"] = pd.arrays.SparseArray(np.zeros(60))
+    with pytest.raises(ValueError, match="several columns are called 'x'"):
+        weald.compete(pd.concat([trees, trees.x], axis=1))
     trees["plot"] = ["B"] + ["A"] * 59
     got = weald.compete(trees, index=["hegyi", "count"], radius=8, dbh_unit="cm", where={"plot": "A"})
     x, y, dbh = (trees[name].to_numpy()[1:, None] for name in ("x", "y", "dbh"))

@@ -16,7 +16,10 @@ def columns_of(rows: Any) -> dict[Any, Any]:
     )
     if names is None:
         raise TypeError(f"rows must be a data frame or a dict of columns, and not {type(rows).__name__}")
-    return {name: rows[name] for name in names}
+    columns = {name: rows[name] for name in names}
+    if len(columns) < len(names):
+        raise ValueError(f"several columns are called {next(name for name in columns if list(names).count(name) > 1)!r}")
+    return columns
 
 
 def _could_be_id(value: object) -> bool:
@@ -31,7 +34,7 @@ def _typed(values: Any) -> tuple[int, NDArray[Any], list[str]]:
         if values.hasnans and not isinstance(values.dtype, np.dtype):
             values = values.to_numpy(float, na_value=np.nan)
         else:
-            values = values.to_numpy(getattr(values.dtype, "numpy_dtype", values.dtype))
+            values = values.to_numpy(getattr(values.dtype, "numpy_dtype", None))
     elif isinstance(values, list | tuple) and all(map(_could_be_id, values)):
         values = np.array(values, np.uint64)  # numpy would round a list of small and large IDs to floats
     array = np.asanyarray(values)

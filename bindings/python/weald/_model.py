@@ -93,8 +93,8 @@ def open(
 ) -> Model:
     """Starts a built-in scenario, or that of a TOML file.
 
-    Settings are the scenario's keys, as in plants=4100 or world={"torus": False}. stems is a data frame with the first plants.
-    flags has any others of weald run, as in {"dbh_unit": "cm"}.
+    Settings are the scenario's keys, as in plants=4100 or world={"torus": False}. stems is a data frame with the first plants,
+    whose own ids are then in the table stem_map. flags has any others of weald run, as in {"dbh_unit": "cm"}.
     """
     given = options(settings, {"threads": threads, "backend": backend, **(flags or {})})
     return Model(Handle("open", os.fspath(scenario), given, None if stems is None else c_table(columns_of(stems))))

@@ -1,8 +1,8 @@
-# Gives each column one of the four types that the C code takes. Columns that are lists, such as sf's geometry, are left out.
+# Gives each column one of the four types that the C code takes. Lists, such as sf's geometry, and wide matrices are left out.
 as_columns <- function(rows) {
   if (is.matrix(rows)) rows <- as.data.frame(rows)
   if (!is.list(rows) || is.null(names(rows))) failed("rows must be a data frame, or a named list of columns")
-  columns <- lapply(Filter(is.atomic, as.list(rows)), as_column)
+  columns <- lapply(Filter(function(values) is.atomic(values) && NCOL(values) == 1, as.list(rows)), as_column)
   sizes <- unique(lengths(columns))
   if (length(setdiff(sizes, 1)) > 1) failed(paste("columns must have one length, but have", toString(sizes)))
   count <- c(setdiff(sizes, 1), 1)[1]

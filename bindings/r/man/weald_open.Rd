@@ -22,7 +22,7 @@ weald_about(model, what)
   \item{scenario}{The name of a built-in scenario, or the path of a TOML file.}
   \item{...}{The scenario's settings, such as \code{plants = 4100}, \code{world.torus = FALSE} or \code{world = list(torus = FALSE)}.
     A list of tables, such as \code{events}, can be a data frame. Write a list of one value as \code{list(value)}.}
-  \item{stems}{A data frame with the first plants.}
+  \item{stems}{A data frame with the first plants. Its own ids are then in the table \code{"stem_map"}.}
   \item{threads, backend}{What to run on. They never change the results.}
   \item{flags}{Any other flags of \command{weald run}, such as \code{list(dbh_unit = "cm")}.}
   \item{path}{A file for the state. \code{weald_load} also takes the folder of a run.}

@@ -183,6 +183,23 @@ func TestAPanicEndsOnlyItsOwnSession(t *testing.T) {
 	refused(t, library.Use(handle, step), "closed")
 }
 
+func TestPlantsCanBeJoinedToTheirStemMap(t *testing.T) {
+	numbers := func(name string, values ...float64) Column { return Column{Name: name, Type: Double, Values: values} }
+	stems := &Table{Rows: 3, Columns: []Column{
+		numbers("x", 1, 5, 9), numbers("y", 1, 5, 9), numbers("dbh_cm", 20, math.NaN(), 30), numbers("id", 71, 72, 73),
+		{Name: "species", Type: Text, Values: []int32{0, 0, 0}, Labels: []string{"QURO"}},
+	}}
+	s, path := session(t, must(library.Open(t.Context(), "", "species_map.QURO=oak", stems))), filepath.Join(t.TempDir(), "saved")
+	check(t, s.Save(t.Context(), path))
+	for _, s := range []*Session{s, session(t, must(library.Load(t.Context(), path, "")))} {
+		names := namesOf(must(s.Describe("stem_map")).Columns, func(c Column) string { return c.Name })
+		if got := fmt.Sprint(names, csvOf(s, "stem_map"), read[float32](s, "plants", "dbh_cm", Float)); got != "[id map_id map_species] [,1,71,QURO ,2,73,QURO] [20 30]" {
+			t.Error(got)
+		}
+	}
+	refused(t, s.Remove(t.Context(), "stem_map", idsOf(1)), "can only be read")
+}
+
 func TestUnitsAreSpeltAsUDUNITSHasThem(t *testing.T) {
 	got := fmt.Sprintf("%q", namesOf([]string{"plants", "stems_ha", "biomass_t_ha", "mean_elevation_m", "mean_mass"}, unitsIn))
 	if got != `["1" "ha-1" "t ha-1" "m" "1"]` {

@@ -13,6 +13,7 @@ import (
 const (
 	summaryTable = "summary"
 	resultsTable = "results"
+	mapTable     = "stem_map"
 	bornSuffix   = ".born"
 	diedSuffix   = ".died"
 )
@@ -72,6 +73,9 @@ func (s *Session) tableNames() []string {
 		return []string{resultsTable}
 	}
 	names := append(namesOf(s.ownTables(), nameOf), summaryTable)
+	if len(s.run.Labels) > 0 {
+		names = append(names, mapTable)
+	}
 	for _, w := range s.watched {
 		names = append(names, nameOf(w)+bornSuffix, nameOf(w)+diedSuffix)
 	}
@@ -112,6 +116,9 @@ func (s *Session) view(name string) (v *view, err error) {
 func (s *Session) newView(name string) (*view, error) {
 	if name == summaryTable && s.run != nil {
 		return summaryOf(s.run.Model), nil
+	}
+	if name == mapTable && slices.Contains(s.tableNames(), name) {
+		return labelsOf(s.ownTables()[0], s.run.Labels), nil
 	}
 	own := strings.TrimSuffix(strings.TrimSuffix(name, bornSuffix), diedSuffix)
 	table, err := s.ownTable(own)

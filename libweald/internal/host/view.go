@@ -7,6 +7,7 @@ import (
 
 	"github.com/weald-sim/weald/cli"
 	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
@@ -52,6 +53,42 @@ func summaryOf(model models.Model) *view {
 		return func(_ int, to []float64) { to[0] = measures[column].Value }, nil
 	}
 	return v
+}
+
+// labelsOf lists the first plants' IDs beside the stem map's own, which have the names that plants.csv gives them.
+func labelsOf(plants models.Table, labels []files.Label) *view {
+	var listing models.Listing
+	_, own := plants.Heading()
+	for _, c := range own {
+		listing.Columns = append(listing.Columns, c.Column)
+	}
+	v := &view{Table: Table{Rows: len(labels[0].Texts), Columns: []Column{{Name: idColumn, Type: Uint64}}}}
+	var indices [][]float64
+	for i, named := range files.Labelled(listing, labels).Columns[len(own):] {
+		texts, places := distinct(labels[i].Texts)
+		v.Columns, indices = append(v.Columns, Column{Name: named.Name, Type: Text, Labels: texts}), append(indices, places)
+	}
+	v.places = func(from int, to []kernels.Row) {
+		for i := range to {
+			to[i].ID = kernels.NewID(uint64(from + i + 1))
+		}
+	}
+	v.open = func(column int) (func(int, []float64), error) {
+		return func(from int, to []float64) { copy(to, indices[column-1][from:]) }, nil
+	}
+	return v
+}
+
+// distinct lists each text once, and gives the place of each in that list. An empty text is missing.
+func distinct(all []string) (texts []string, places []float64) {
+	known := map[string]float64{"": math.NaN()}
+	for _, text := range all {
+		if _, found := known[text]; !found {
+			known[text], texts = float64(len(texts)), append(texts, text)
+		}
+		places = append(places, known[text])
+	}
+	return texts, places
 }
 
 // resultsOf gives every row of the stems a row of results, in which those that were left out are missing.

@@ -85,6 +85,7 @@ test_that("competition is that of a plain loop, and rows that are left out get N
     x = runif(60, 0, 30), y = runif(60, 0, 30), dbh = sample(5:60, 60, TRUE),
     status = factor(c("dead", rep("alive", 59))), seen = as.Date("2020-05-01"), note = c(NA, "a\nb"), marked = c(TRUE, NA)
   )
+  trees$readings <- matrix(0, nrow(trees), 2)
   got <- suppressMessages(weald_compete(trees, index = c("hegyi", "count"), radius = 8, dbh_unit = "cm"))
   alive <- trees[-1, ]
   distance <- as.matrix(dist(alive[c("x", "y")]))
