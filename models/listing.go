@@ -54,9 +54,15 @@ func AppendID(text []byte, id kernels.ID) []byte {
 // FormatID is like [AppendID], for a string.
 func FormatID(id kernels.ID) string { return string(AppendID(nil, id)) }
 
-// XY returns a row's map coordinates, without the stray digits that adding the origin leaves.
+// XY returns a row's map coordinates.
 func (l Listing) XY(row kernels.Row) (x, y float64) {
-	stepsPerMetre := math.Pow10(int(l.World.Space().Decimals()))
-	x, y = l.World.XY(row.Pos)
-	return math.Round(x*stepsPerMetre) / stepsPerMetre, math.Round(y*stepsPerMetre) / stepsPerMetre
+	world, stepsPerMetre := l.World.Config(), stepsPerMetre(l.World)
+	return onMap(world.OriginX, float64(row.Pos.X), stepsPerMetre), onMap(world.OriginY, float64(row.Pos.Y), stepsPerMetre)
+}
+
+func stepsPerMetre(world *engine.World) float64 { return math.Pow10(int(world.Space().Decimals())) }
+
+// onMap leaves none of the stray digits that adding the origin would.
+func onMap(origin, steps, stepsPerMetre float64) float64 {
+	return math.Round((origin+steps/stepsPerMetre)*stepsPerMetre) / stepsPerMetre
 }

@@ -2,7 +2,6 @@ package models
 
 import (
 	"context"
-	"slices"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
@@ -53,21 +52,29 @@ type Rows struct {
 	Places func(from int, to []kernels.Row)
 	// Column returns what copies the values of a column likewise. A float64 holds them all exactly.
 	Column func(index int) (func(from int, to []float64), error)
+
+	// Steps copies only the X, or the Y, of their positions. Places would miss the cache four times a row.
+	Steps func(y bool, from int, to []float64)
 }
 
 // Coordinate returns what copies the rows' x, or their y, as a [Listing] has them.
 func (r *Rows) Coordinate(y bool) func(from int, to []float64) {
+	origin, stepsPerMetre := r.World.Config().OriginX, stepsPerMetre(r.World)
+	if y {
+		origin = r.World.Config().OriginY
+	}
 	return func(from int, to []float64) {
-		var room [64]kernels.Row
-		for some := range slices.Chunk(to, len(room)) {
-			r.Places(from, room[:len(some)])
-			for i := range some {
-				east, north := Listing{World: r.World}.XY(room[i])
-				if some[i] = east; y {
-					some[i] = north
-				}
-			}
-			from += len(some)
+		r.Steps(y, from, to)
+		for i, steps := range to {
+			to[i] = onMap(origin, steps, stepsPerMetre)
 		}
 	}
+}
+
+// along returns one part of a position.
+func along(y bool, pos kernels.Pos) float64 {
+	if y {
+		return float64(pos.Y)
+	}
+	return float64(pos.X)
 }

@@ -34,6 +34,11 @@ func (t *TableOf[T]) Present() (*Rows, error) {
 				to[i] = kernels.Row{ID: c.ID(int(place)), Pos: c.Pos(int(place))}
 			}
 		},
+		Steps: func(y bool, from int, to []float64) {
+			for i, place := range order[from:][:len(to)] {
+				to[i] = along(y, c.Pos(int(place)))
+			}
+		},
 		Column: func(index int) (func(int, []float64), error) {
 			values, err := t.open(c, &t.Columns[index])
 			if err != nil {
@@ -94,6 +99,11 @@ func (t *TableOf[T]) copied(rows []T) *Rows {
 		Places: func(from int, to []kernels.Row) {
 			for i := range to {
 				to[i] = *t.Rows.Common(&rows[from+i])
+			}
+		},
+		Steps: func(y bool, from int, to []float64) {
+			for i := range to {
+				to[i] = along(y, t.Rows.Common(&rows[from+i]).Pos)
 			}
 		},
 		Column: func(index int) (func(int, []float64), error) {
