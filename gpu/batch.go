@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/weald-sim/weald/gpu/internal/vk"
@@ -50,6 +51,11 @@ func (b *Backend) run(operations []*operation) (haltedAt, needed uint32) {
 	b.grow(&b.control, controlWords)
 	for _, op := range operations {
 		b.plan(op)
+	}
+	if b.serial == 0 { // copies alone need no arguments, and change no count
+		b.commands = slices.Delete(b.commands, 0, prologue)
+		b.submit()
+		return math.MaxUint32, 0
 	}
 
 	control := make([]uint32, dispatch.FirstTable, dispatch.FirstTable+2*len(b.used))

@@ -206,10 +206,22 @@ func (b *Backend) read(from *memory, count int) ([]uint32, error) {
 
 // Clear implements contract.Backend.
 func (b *Backend) Clear(buffer *contract.Buffer) {
-	b.queue(func(*operation) { b.clear(b.addressOf(buffer), b.rows(buffer.Rows).most) })
+	b.queue(func(*operation) { b.clear(b.spanOf(buffer)) })
 }
 
-func (b *Backend) clear(at dispatch.Address, words int) {
+// spanOf returns the words that a column's rows may have come to. It is empty for no column.
+func (b *Backend) spanOf(column *contract.Buffer) own.Span {
+	if column == nil {
+		return own.Span{}
+	}
+	return own.Span{Target: b.output(column), Count: b.rows(column.Rows).most}
+}
+
+// clear plans one dispatch that zeroes all the spans.
+func (b *Backend) clear(spans ...own.Span) {
 	const wordsEach = 4
-	b.dispatchOwn(pieces(words, wordsEach), wordsEach*wordCost, own.Clear{Target: dispatch.Output(at), Count: words})
+	if spans = slices.DeleteFunc(spans, func(s own.Span) bool { return s.Count == 0 }); len(spans) > 0 {
+		longest := slices.MaxFunc(spans, func(a, b own.Span) int { return a.Count - b.Count })
+		b.dispatchLayers(pieces(longest.Count, wordsEach), len(spans), wordsEach*wordCost, own.Clear{Spans: spans})
+	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/weald-sim/weald/kernels/contract/dispatch"
 )
 
-const deliverCost = 16 * wordCost
+const deliverCost, resultsPerDispatch = 16 * wordCost, 256
 
 // Reduce implements contract.Backend.
 func (b *Backend) Reduce(reduce contract.Reduce) {
@@ -17,7 +17,7 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 		return
 	}
 	b.queue(func(op *operation) {
-		const resultsPerDispatch, rowsEach = 256, 16
+		const rowsEach = 16
 		rows, owners := b.rows(reduce.Owner.Rows), b.rows(reduce.Into[0].Rows)
 		faults, size := b.mayFail(op, reduce.Into[0].Rows, reduce.Blame), dispatch.SumWords*owners.most
 		first := 0
@@ -34,11 +34,11 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 	})
 }
 
-// clearedSums returns scratch that is all zero.
-func (b *Backend) clearedSums(words int) dispatch.Output {
-	sums := b.scratch(&b.sums, words)
-	b.clear(sums, words)
-	return dispatch.Output(sums)
+// clearedSums returns scratch that is all zero, and clears some other spans in the same dispatch.
+func (b *Backend) clearedSums(words int, others ...own.Span) dispatch.Output {
+	sums := dispatch.Output(b.scratch(&b.sums, words))
+	b.clear(append(others, own.Span{Target: sums, Count: words})...)
+	return sums
 }
 
 func (b *Backend) describe(result contract.Result, terms *contract.Buffer, sums dispatch.Output, into *contract.Buffer) own.Result {

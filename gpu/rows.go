@@ -53,24 +53,21 @@ func (b *Backend) replaceBySpares(op *operation, columns []*contract.Buffer) (co
 	return copies
 }
 
-// offsetsOf plans a scan of a column, and returns where its offsets and its total will be.
-func (b *Backend) offsetsOf(column *contract.Buffer, countsZeros bool) (dispatch.Input, dispatch.Word) {
+// scanColumn plans a scan of a column, and returns where its total will be.
+func (b *Backend) scanColumn(column *contract.Buffer, into dispatch.Address, listsZeros bool) dispatch.Word {
 	rows, total := b.rows(column.Rows), b.controlWord(dispatch.ScanTotal)
-	offsets := b.scratch(&b.keys, rows.capacity)
 	b.scan(own.Scan{
-		Values: b.output(column), Offsets: dispatch.Output(offsets), Total: dispatch.Output(total),
-		Count: rows.count(), Most: rows.most, CountsZeros: countsZeros,
+		Values: b.output(column), Offsets: dispatch.Output(into), Total: dispatch.Output(total),
+		Count: rows.count(), Most: rows.most, ListsZeros: listsZeros,
 	})
-	return dispatch.Input(offsets), dispatch.Word(total)
+	return dispatch.Word(total)
 }
 
 // Remove implements contract.Backend.
 func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 	b.queue(func(op *operation) {
 		rows := b.rows(dead.Rows)
-		order := dispatch.Output(b.grow(&b.order, rows.capacity))
-		offsets, survivors := b.offsetsOf(dead, true)
-		b.dispatchOwn(rows.most, 3*wordCost, own.Survivors{Count: rows.count(), Dead: b.input(dead), Offsets: offsets, Order: order})
+		survivors := b.scanColumn(dead, b.grow(&b.order, rows.capacity), true)
 		b.gather(rows.most, survivors, dispatch.Output(rows.control), b.replaceBySpares(op, columns))
 	})
 }
@@ -79,7 +76,8 @@ func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 	b.queue(func(op *operation) {
 		parents, children := b.rows(counts.Rows), b.rows(parent.Rows)
-		offsets, born := b.offsetsOf(counts, false)
+		offsets := b.scratch(&b.keys, parents.capacity)
+		born := b.scanColumn(counts, offsets, false)
 		b.dispatchOwn(1, wordCost, own.Append{Rows: dispatch.Output(children.control), Children: born, Capacity: children.capacity})
 		op.supply = func(count uint32) { b.reserve(parent.Rows, int(count)) }
 
@@ -89,7 +87,7 @@ func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 		}
 		children.most, children.mostNew = children.capacity, children.capacity
 		b.dispatchOwn(children.mostNew, 32*wordCost, own.Children{
-			FirstNew: children.firstNew(), Children: born, Parents: parentCount, Offsets: offsets, Parent: b.output(parent), Rank: b.output(rank),
+			FirstNew: children.firstNew(), Children: born, Parents: parentCount, Offsets: dispatch.Input(offsets), Parent: b.output(parent), Rank: b.output(rank),
 		})
 	})
 }
@@ -102,9 +100,9 @@ func (b *Backend) Find(names, ids [2]*contract.Buffer, owner *contract.Buffer) {
 	b.queue(func(*operation) {
 		rows, owners := b.rows(owner.Rows), b.rows(ids[0].Rows)
 		size := bits.Len(uint(2*owners.most + 1))
-		slots := b.scratch(&b.keys, 1<<size)
-		b.clear(slots, 1<<size)
-		find := own.Find{Count: owners.count(), Name: inputs(ids), ID: inputs(ids), Slots: dispatch.Output(slots), SlotBits: size}
+		slots := dispatch.Output(b.scratch(&b.keys, 1<<size))
+		b.clear(own.Span{Target: slots, Count: 1 << size})
+		find := own.Find{Count: owners.count(), Name: inputs(ids), ID: inputs(ids), Slots: slots, SlotBits: size}
 		b.dispatchOwn(owners.most, atomicCost, find)
 		find.Count, find.Name, find.Owner = rows.count(), inputs(names), b.output(owner)
 		b.dispatchOwn(rows.most, 4*scatteredCost, find)

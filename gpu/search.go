@@ -3,6 +3,7 @@ package gpu
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -63,25 +64,25 @@ func (b *Backend) recorded(search contract.Search, s *slicing) (columns []*contr
 
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel)
-	slices.wide = false // it costs each visit something, and the reach may have shrunk
+	ix, sliced := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel)
+	sliced.wide = false // it costs each visit something, and the reach may have shrunk
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, slices.supply
+		op.shorten, op.supply = sliced.shorten, sliced.supply
 		rows, kept := b.rows(search.Rows), 0
-		if slices.count > 1 {
+		if sliced.count > 1 {
 			kept = search.Kernel.Vars
 		}
 		near := dispatch.Near{
-			Search: b.searchOf(ix, slices, rows.most, kept, search.OtherX, search.OtherY, search.Others),
+			Search: b.searchOf(ix, sliced, rows.most, kept, search.OtherX, search.OtherY, search.Others),
 			Count:  rows.count(), OwnX: b.input(search.X), OwnY: b.input(search.Y), OwnReach: b.input(search.Own), SharedReach: search.Shared,
 		}
 		near.Faults = b.mayFail(op, search.Rows, search.Blame)
-		near.Records = b.pack(&near.Search, search.OtherX.Rows, b.recorded(search, slices))
+		near.Records = b.pack(&near.Search, search.OtherX.Rows, b.recorded(search, sliced))
 		if op.account != nil {
 			near.Pairs = b.clearedSums(2 * dispatch.PairCounters)
 		}
-		for near.Slice = range slices.count {
-			b.dispatchKernel(search.Launch, slices.wide, rows.most, slices.cost(search.Kernel), near)
+		for near.Slice = range sliced.count {
+			b.dispatchKernel(search.Launch, sliced.wide, rows.most, sliced.cost(search.Kernel), near)
 		}
 		if op.account != nil {
 			b.fetchPairs(op)
@@ -107,27 +108,23 @@ func (b *Backend) Cover(walk contract.Walk) {
 			costliest = launch.Kernel
 		}
 	}
-	slices := b.slicingOf(costliest)
+	sliced := b.slicingOf(costliest)
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, slices.supply
+		op.shorten, op.supply = sliced.shorten, sliced.supply
 		first := walk.Launches[0]
 		rows, faults := b.rows(first.Rows), b.mayFail(op, first.Rows, first.Blame)
-		var tallies dispatch.Output
 		size := dispatch.SumWords * rows.most
-		if len(walk.Results) > 0 {
-			tallies = b.clearedSums(size * len(walk.Results))
-		}
-		for _, counts := range []*contract.Buffer{walk.Taken, walk.Left} {
-			if counts != nil {
-				b.clear(b.addressOf(counts), b.rows(counts.Rows).most)
-			}
-		}
+		tallies := b.clearedSums(size*len(walk.Results), b.spanOf(walk.Taken), b.spanOf(walk.Left))
 
-		b.walkLattice(walk, slices, faults, tallies)
+		b.walkLattice(walk, sliced, faults, tallies)
 
+		deliver := own.Deliver{Owners: rows.count(), Faults: faults}
 		for i, result := range walk.Results {
-			described := b.describe(result, nil, dispatch.Output(dispatch.Address(tallies).Plus(i*size)), walk.Into[i])
-			b.dispatchOwn(rows.most, deliverCost, own.Deliver{Owners: rows.count(), Faults: faults, Results: []own.Result{described}})
+			deliver.Results = append(deliver.Results, b.describe(result, nil, dispatch.Output(dispatch.Address(tallies).Plus(i*size)), walk.Into[i]))
+		}
+		for results := range slices.Chunk(deliver.Results, resultsPerDispatch) {
+			deliver.Results = results
+			b.dispatchLayers(rows.most, len(results), deliverCost, deliver)
 		}
 		if walk.Left != nil {
 			cells := walk.Left.Rows.Count
@@ -137,7 +134,7 @@ func (b *Backend) Cover(walk contract.Walk) {
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
-func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, tallies dispatch.Output) {
+func (b *Backend) walkLattice(walk contract.Walk, sliced *slicing, faults, tallies dispatch.Output) {
 	const mostTiles = 1 << 28
 	ix, band, kept := contract.StateIn[index](&walk.Index.State), 1<<20, 0
 	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(int(ix.area.Size.Y), dispatch.TileSide)
@@ -145,26 +142,26 @@ func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, talli
 		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*dispatch.Group))
 		return
 	}
-	if slices.count > 1 || len(walk.Launches) > 1 {
+	if sliced.count > 1 || len(walk.Launches) > 1 {
 		kept = walk.Launches[0].Kernel.Vars
 		band = 1 << 16 / max(kept, 4)
 	}
 	disc := walk.Disc
 	cover := dispatch.Cover{
-		Search: b.searchOf(ix, slices, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
+		Search: b.searchOf(ix, sliced, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
 		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Tallies: tallies, Left: b.output(walk.Left),
 		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches),
 	}
 	cover.Faults = faults
-	if slices.wide {
+	if sliced.wide {
 		b.pack(&cover.Search, disc[contract.DiscColumn].Rows, nil)
 	}
 	for ; cover.FirstTile < tiles; cover.FirstTile += band {
 		cover.EndTile = min(cover.FirstTile+band, tiles)
 		for i, launch := range walk.Launches {
 			cover.Walk = i
-			for cover.Slice = range slices.count {
-				b.dispatchKernel(launch, slices.wide, (cover.EndTile-cover.FirstTile)*dispatch.Group, slices.cost(launch.Kernel), cover)
+			for cover.Slice = range sliced.count {
+				b.dispatchKernel(launch, sliced.wide, (cover.EndTile-cover.FirstTile)*dispatch.Group, sliced.cost(launch.Kernel), cover)
 			}
 		}
 	}

@@ -100,8 +100,9 @@ func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census
 	segments := rows.most/2 + blocks
 	// An index is still needed if an earlier search halts, so growing keeps its contents.
 	head := b.grow(&ix.head, roomy(dispatch.BlockStarts+blocks, ix.head.words()))
+	var ofSegments own.Span
 	if ix.layout.Subdivided {
-		b.grow(&ix.segmentStarts, roomy(segments, ix.segmentStarts.words()))
+		ofSegments = own.Span{Target: dispatch.Output(b.grow(&ix.segmentStarts, roomy(segments, ix.segmentStarts.words()))), Count: segments}
 	}
 	keys := own.Keys{
 		Classes: ix.classes(), Count: rows.count(), X: b.input(sort.X), Y: b.input(sort.Y), Reach: b.input(sort.Reach), Discs: sort.Area.Discs,
@@ -109,7 +110,7 @@ func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census
 	}
 
 	keys.Counters = dispatch.Output(head.Plus(dispatch.BlockStarts))
-	b.clear(head, dispatch.BlockStarts+blocks)
+	b.clear(own.Span{Target: dispatch.Output(head), Count: dispatch.BlockStarts + blocks}, ofSegments)
 	b.dispatchOwn(rows.most, atomicCost, keys)
 	if sort.Reach != nil {
 		b.dispatchOwn(dispatch.Group, atomicCost, own.Review{Classes: keys.Classes, Tolerances: tolerances(ix, census)})
@@ -123,8 +124,7 @@ func (b *Backend) countRows(op *operation, sort contract.Sort, ix *index, census
 	}
 	b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(head.Plus(dispatch.Searchable)), Most: blocks})
 	if ix.layout.Subdivided {
-		keys.Grid, keys.Counters, keys.SecondRound = ix.grid(true), dispatch.Output(ix.segmentStarts.address()), true
-		b.clear(ix.segmentStarts.address(), segments)
+		keys.Grid, keys.Counters, keys.SecondRound = ix.grid(true), ofSegments.Target, true
 		b.dispatchOwn(rows.most, atomicCost, keys)
 		b.scan(own.Scan{Values: keys.Counters, Offsets: keys.Counters, Total: dispatch.Output(b.controlWord(dispatch.ScanTotal)), Most: segments})
 	}

@@ -10,6 +10,6 @@ void main() {
     if (halted()) return;
     for (uint i = 0; i < EACH; i++) {
         uint word = (group() * EACH + i) * GROUP + gl_LocalInvocationIndex;
-        if (word < COUNT) TARGET[word] = 0;
+        if (word < COUNT(LAYER)) TARGET(LAYER)[word] = 0;
     }
 }

@@ -21,7 +21,8 @@ void main() {
         uvec2 sums = scanGroup(sum);
         uint offset = plus(before, sums.x);
         for (uint i = 0; i < EACH; i++) {
-            if (first + i <= count) OFFSETS[first + i] = offset;
+            if (LISTS_ZEROS && values[i] != 0) OFFSETS[offset] = first + i;
+            if (!LISTS_ZEROS && first + i <= count) OFFSETS[first + i] = offset;
             if (first + i == count) TOTAL[0] = offset;
             offset = plus(offset, values[i]);
         }

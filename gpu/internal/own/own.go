@@ -13,7 +13,7 @@ import (
 // All has a value for each shader.
 var All = []any{
 	Append{}, Children{}, Clear{}, Deliver{}, Find{}, Fractions{}, Gather{}, Keys{}, Order{},
-	Pace{}, Pack{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{}, Survivors{},
+	Pace{}, Pack{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{},
 }
 
 // Name returns that of the shader that takes some arguments.
@@ -32,12 +32,6 @@ type (
 		FirstNew, Children, Parents dispatch.Word
 		Offsets                     dispatch.Input
 		Parent, Rank                dispatch.Output
-	}
-	// Survivors has the new places of the living in Offsets.
-	Survivors struct {
-		Count         dispatch.Word
-		Dead, Offsets dispatch.Input
-		Order         dispatch.Output
 	}
 	// Gather sets NewCount, if it is given, to Count.
 	Gather struct {
@@ -105,8 +99,8 @@ type (
 		Values, Offsets, Shares, Total dispatch.Output
 		Count                          dispatch.Word
 		Most, Share                    int
-		// CountsZeros counts the values that are zero, rather than adding them up.
-		CountsZeros bool
+		// ListsZeros counts the values that are zero, and writes their places instead of offsets.
+		ListsZeros bool
 	}
 	// Share comes before a Scan.
 	Share Scan
@@ -131,8 +125,10 @@ type (
 		Quantum                         float32
 		Overflow                        uint32
 	}
-	// Clear zeroes Count words.
-	Clear struct {
+	// Clear has a layer of workgroups for each Span.
+	Clear struct{ Spans []Span }
+	// Span is Count words in a row.
+	Span struct {
 		Target dispatch.Output
 		Count  int
 	}

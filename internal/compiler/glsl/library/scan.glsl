@@ -8,7 +8,7 @@ uint plus(const uint a, const uint b) { return min(a + b, 1u << 30); }
 
 uint valueAt(const uint i, const uint count) {
     if (i >= count) return 0;
-    return COUNTS_ZEROS ? uint(VALUES[i] == 0) : VALUES[i];
+    return LISTS_ZEROS ? uint(VALUES[i] == 0) : VALUES[i];
 }
 
 const uint SIDE = 16;
