@@ -87,7 +87,8 @@ KIT = bin/gpu-kit
 gpu-kit:
 	mkdir -p $(KIT)/bench/peers
 	go build -ldflags='-s -w' -o $(KIT)/ ./cmd/weald ./bench/peers/compare
-	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./gpu/internal/pitfalls ./engine ./internal/run ./models/woodland ./models/lsystem ./models/stand
+	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./gpu/internal/pitfalls ./engine ./engine/topology ./internal/run \
+		./models/woodland ./models/lsystem ./models/stand ./models/zoi
 	go test ./internal/compiler/randomrules -count=1 -seed 4 -rules 24 -carry $(abspath $(KIT))/randomrules.test
 	cp Makefile bench/check-gpu.sh $(KIT)/
 	cp bench/peers/celllist.* bench/peers/workload.h $(KIT)/bench/peers/

@@ -41,13 +41,13 @@ briefly() {
 
 check_arithmetic() {
 	heading "Quotients, roots, and rules that drivers have got wrong"
-	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly'
+	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly|InPieces'
 	run 30 ./pitfalls.test
 }
 
 check_watchdog() {
 	heading "What a submission may hold, and a device's limits"
-	run 60 ./gpu.test -test.v -test.run 'Measured|SlowDevice|Limits|Lost'
+	run 60 ./gpu.test -test.v -test.run 'Measured|SlowDevice|Limits|DoesWithout|Lost'
 	heading "All pairs of many stems in one pass must not reset the card"
 	run 120 ./weald bench even --radius 10000 --n $((rows / 11)) --backend gpu
 }
@@ -55,13 +55,18 @@ check_watchdog() {
 check_full() {
 	heading "A run whose GPU is full goes on on the CPU"
 	run 60 ./run.test -test.v -test.run GivesOut
+	heading "Auto gives the card a trial, and bench keeps it warm"
+	run 30 ./gpu.test -test.run OnlyACard
 }
 
 check_tests() {
-	heading "Tests and digests on each Vulkan device"
-	for suite in engine randomrules woodland lsystem stand; do
-		run 120 "./$suite.test" -test.run /vulkan
+	heading "Tests and digests on each card"
+	local software=(-test.skip '/vulkan/(llvmpipe|SwiftShader)') # they would take most of the time
+	[[ ${ROWS:-} ]] && software=()
+	for suite in engine randomrules woodland lsystem stand topology zoi; do
+		run 120 "./$suite.test" -test.run /vulkan "${software[@]}"
 	done
+	run 60 ./engine.test -test.run AcrossBands -bands "${software[@]}"
 }
 
 check_targets() {
@@ -101,7 +106,7 @@ check_auto() {
 }
 
 check_threads() {
-	heading "Threads: 2 must be 1.8 times as fast as 1, and 16 should be 12 times"
+	heading "Threads: 2 must be 1.8 times as fast as 1, and 16 should be 13 times"
 	for threads in 1 2 16; do
 		run 20 ./weald bench even --n "$rows" --backend cpu --threads "$threads"
 		briefly 30 ./weald profile --set plants="$rows" --backend cpu --threads "$threads"
@@ -114,7 +119,7 @@ check_sizes() {
 }
 
 check_cpu() {
-	heading "The CPU against a C++ cell list: it must reach 1.25x"
+	heading "The CPU against a C++ cell list: it must reach 1.3x"
 	if command -v g++ >/dev/null; then
 		run 30 make -sB bin/peers/celllist
 		run 60 ./compare -only '(even|dense|clumped)/celllist$' -rounds 3 -n "$rows"

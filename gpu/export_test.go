@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/weald-sim/weald/gpu/internal/vk"
@@ -28,4 +29,28 @@ func Shrink(t *testing.T, info Info, change func(*vk.Info)) {
 	before := d.Info
 	change(&d.Info)
 	t.Cleanup(func() { d.Info = before })
+}
+
+// PassFor has a device be opened afresh, and a software driver pass for a kind of card.
+func PassFor(t *testing.T, info Info, kind vk.Kind) {
+	asItIs := backendOn(t, info).device
+	delete(opened.devices, info.Number)
+	if info.Software {
+		vk.Alter(info.Number, func(d *vk.Info) { d.Kind = kind })
+	}
+	t.Cleanup(func() {
+		if d := opened.devices[info.Number]; d != nil {
+			d.Close()
+		}
+		opened.devices[info.Number] = asItIs
+		vk.Alter(info.Number, func(d *vk.Info) { d.Kind = asItIs.Kind })
+	})
+	if devices, _ := Devices(); devices[info.Number].Problem != "" {
+		t.Skip(devices[info.Number].Problem)
+	}
+}
+
+// Lose reports the loss of a device as a submission would, since no test can make a driver lose one.
+func Lose(t *testing.T, info Info) {
+	_ = backendOn(t, info).device.note(fmt.Errorf("running: %w", vk.ErrLost))
 }

@@ -1,13 +1,12 @@
 package gpu
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/weald-sim/weald/gpu/internal/sources"
-	"github.com/weald-sim/weald/gpu/internal/vk"
 )
 
 func onEachDevice(t *testing.T, test func(*testing.T, Info)) {
@@ -36,42 +35,28 @@ func backendOn(t *testing.T, info Info) *Backend {
 	return b
 }
 
-// No test can make a driver lose its device, so this one reports a loss as a submission would.
-func TestALostDeviceIsOpenedAfresh(t *testing.T) {
+func TestWorldsShareTheirDevice(t *testing.T) {
 	onEachDevice(t, func(t *testing.T, info Info) {
-		var lost *device
-		t.Run("while a world still holds it", func(t *testing.T) {
-			if lost = backendOn(t, info).device; backendOn(t, info).device != lost {
-				t.Error("two worlds do not share their device")
-			}
-			_ = lost.note(fmt.Errorf("running: %w", vk.ErrLost))
-			if backendOn(t, info).device == lost {
-				t.Error("a new world got the lost device")
-			}
-		})
-		if err := backendOn(t, info).device.checkArithmetic(1000); err != nil {
-			t.Error(err)
+		if first, second := backendOn(t, info), backendOn(t, info); first.device != second.device {
+			t.Error("it was opened twice")
 		}
 	})
 }
 
-func TestArithmeticRoundsAsTheCPUDoes(t *testing.T) {
+func TestAColumnTravelsInPieces(t *testing.T) {
+	words := make([]uint32, transferWords+5)
+	for i := range words {
+		words[i] = uint32(i)
+	}
 	onEachDevice(t, func(t *testing.T, info Info) {
-		d := backendOn(t, info).device
-		pairs := 1 << 23
-		if info.Software {
-			pairs = 1 << 18
+		b := backendOn(t, info)
+		column := b.newBuffer(len(words))
+		b.Write(column, 0, words)
+		if err := b.Finish(); err != nil {
+			t.Fatal(err)
 		}
-		// The careful shaders have to be right on every device, whichever it needs.
-		ways := []arithmetic{d.arithmetic, {careful: true}}
-		if d.fused {
-			ways = append(ways, arithmetic{careful: true, fused: true})
-		}
-		t.Logf("VK_KHR_shader_fma: %t; checking %+v", d.HasShaderFma, ways)
-		for _, a := range ways {
-			if err := (&device{Device: d.Device, arithmetic: a}).checkArithmetic(pairs); err != nil {
-				t.Errorf("%+v: %v", a, err)
-			}
+		if got, err := b.Read(column); err != nil || !slices.Equal(got, words) {
+			t.Error("it came back changed;", err)
 		}
 	})
 }

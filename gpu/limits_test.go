@@ -18,8 +18,8 @@ func on(device gpu.Info) engine.Hardware {
 	return engine.Hardware{Backend: engine.GPU, Device: strconv.Itoa(device.Number)}
 }
 
-// digestOf runs a case of weald bench once. With a radius, it replaces the case's own.
-func digestOf(t *testing.T, name string, rows int, radius float64, hardware engine.Hardware) (string, error) {
+// workloadOf returns a case of weald bench. With a radius, it replaces the case's own.
+func workloadOf(t *testing.T, name string, rows int, radius float64) bench.Workload {
 	c, err := bench.FindCase(name)
 	if err != nil {
 		t.Fatal(err)
@@ -31,6 +31,11 @@ func digestOf(t *testing.T, name string, rows int, radius float64, hardware engi
 	if radius > 0 {
 		workload.Radius = radius
 	}
+	return workload
+}
+
+// digestOf runs a workload once.
+func digestOf(t *testing.T, workload bench.Workload, hardware engine.Hardware) (string, error) {
 	trial, err := workload.Open(hardware)
 	if err != nil {
 		return "", err
@@ -42,17 +47,22 @@ func digestOf(t *testing.T, name string, rows int, radius float64, hardware engi
 	return trial.Digest()
 }
 
+func checkAgainstTheCPU(t *testing.T, workload bench.Workload, hardware engine.Hardware) {
+	t.Helper()
+	want, err := digestOf(t, workload, engine.Hardware{Backend: engine.CPU})
+	got, problem := digestOf(t, workload, hardware)
+	if err = errors.Join(err, problem); err != nil || got != want {
+		t.Errorf("%s: got %s, want %s; %v", workload.Name, got, want, err)
+	}
+}
+
 func TestASlowDeviceGetsLittleAtATime(t *testing.T) {
 	// No GPU takes fewer instructions than leastForAPair, whatever the back end believes.
 	const rows, allowance, leastForAPair = 3000, 40_000_000, 40
 	gpu.OnEachDevice(t, func(t *testing.T, device gpu.Info) {
 		for name, radius := range map[string]float64{"even": 1e4, "mixed": 0, "leaves": 0} {
-			want, err := digestOf(t, name, rows, radius, engine.Hardware{Backend: engine.CPU})
 			submissions := gpu.Slow(t, device, allowance)
-			got, problem := digestOf(t, name, rows, radius, on(device))
-			if err = errors.Join(err, problem); err != nil || got != want {
-				t.Errorf("%s: got %s, want %s; %v", name, got, want, err)
-			}
+			checkAgainstTheCPU(t, workloadOf(t, name, rows, radius), on(device))
 			if least := int64(rows * rows * leastForAPair / allowance); radius > 0 && submissions() < least {
 				t.Errorf("all pairs of %d rows went in %d submissions, and not %d or more", rows, submissions(), least)
 			}
@@ -64,11 +74,28 @@ func TestASearchDoesWithoutRecordsThatNoBufferHolds(t *testing.T) {
 	const rows = 30_000
 	gpu.OnEachDevice(t, func(t *testing.T, device gpu.Info) {
 		gpu.Shrink(t, device, func(d *vk.Info) { d.LargestBuffer = 4 * dispatch.RecordWords * rows })
-		want, err := digestOf(t, "even", rows, 0, engine.Hardware{Backend: engine.CPU})
-		got, problem := digestOf(t, "even", rows, 0, on(device))
-		if err = errors.Join(err, problem); err != nil || got != want {
-			t.Errorf("got %s, want %s; %v", got, want, err)
+		checkAgainstTheCPU(t, workloadOf(t, "even", rows, 0), on(device))
+	})
+}
+
+func TestWorldsShareADevicesMemoryWithinItsLimits(t *testing.T) {
+	gpu.OnEachDevice(t, func(t *testing.T, device gpu.Info) {
+		gpu.Shrink(t, device, func(d *vk.Info) { d.Memory = 4_000_000 })
+		workload := workloadOf(t, "even", 30_000, 0)
+		for worlds := range 20 {
+			trial, err := workload.Open(on(device))
+			if err == nil {
+				defer trial.Close()
+				err = trial.Load()
+			}
+			if err != nil {
+				if worlds == 0 || !errors.Is(err, engine.ErrNoRoom) || !strings.Contains(err.Error(), "this program's worlds hold") {
+					t.Errorf("after %d worlds: %v", worlds, err)
+				}
+				return
+			}
 		}
+		t.Error("they all fitted")
 	})
 }
 
@@ -81,7 +108,7 @@ func TestADevicesLimitsAreKept(t *testing.T) {
 		} {
 			t.Run(words, func(t *testing.T) {
 				gpu.Shrink(t, device, shrink)
-				_, err := digestOf(t, "even", 30_000, 0, on(device))
+				_, err := digestOf(t, workloadOf(t, "even", 30_000, 0), on(device))
 				if !errors.Is(err, engine.ErrNoRoom) || !strings.Contains(fmt.Sprint(err), words) {
 					t.Errorf("got %v", err)
 				}

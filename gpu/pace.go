@@ -92,6 +92,9 @@ func oneSubmission(commands []vk.Command, mostWork int64) (count int, work int64
 // runCommands runs the batch in as many submissions as its work needs.
 func (b *Backend) runCommands() error {
 	for commands := b.commands; len(commands) > 0; {
+		if b.device.lost.Load() { // another world has seen it go
+			return vk.ErrLost
+		}
 		count, work := oneSubmission(commands, b.device.mostWork())
 		start := time.Now()
 		if err := b.device.note(b.stream.Run(commands[:count], b.arguments.buffer)); err != nil {

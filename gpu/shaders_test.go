@@ -57,6 +57,20 @@ func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 	}
 }
 
+// No driver that runs here has the extension, so only a recent validator can tell whether such a shader is right.
+func TestAnFmaThatMustBeFusedIsValid(t *testing.T) {
+	const firstToKnowIt = "2026"
+	year := regexp.MustCompile(`20\d\d`).FindString(tool(t, nil, "spirv-val", "--version"))
+	if year < firstToKnowIt {
+		t.Skip("it needs SPIRV-Tools from " + firstToKnowIt)
+	}
+	bound := spirv.BindFma(ownShader(t, own.Probe{}), true)
+	tool(t, bound, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
+	if listing := tool(t, bound, "spirv-dis"); !strings.Contains(listing, "OpFmaKHR") || strings.Contains(listing, " Fma ") {
+		t.Error("not every fma is one that must be fused")
+	}
+}
+
 // Only lavapipe runs such shaders here, and it is more forgiving than the specification.
 func TestFittedShadersAreValid(t *testing.T) {
 	for name, module := range ownShaders() {

@@ -25,3 +25,15 @@ func addUp(self *row, terms []int32) {
 	}
 	self.A = sum
 }
+
+// toil takes more turns over a few visits than lavapipe allows a shader, after which it silently ends all loops.
+//
+//weald:near
+//weald:reach 1
+func toil(self *row, other row, _ kernels.Offset, terms []int32) {
+	var sum int32
+	for i := range other.B {
+		sum += terms[(i+self.C)&1]
+	}
+	self.A += sum
+}

@@ -1,6 +1,7 @@
 package pitfalls
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
@@ -30,6 +31,25 @@ func TestNoDriverFallsIn(t *testing.T) {
 				t.Errorf("row %d is %+v", i, got)
 			}
 			i++
+		}
+	})
+}
+
+func TestLongLoopsInASearchRunToTheirEnds(t *testing.T) {
+	const rows, turns = 9, 20_000
+	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
+		w := enginetest.NewWorld(t, engine.Config{Width: 9, Height: 9, Hardware: hardware})
+		table := engine.NewTable[row](w)
+		if err := table.Add(slices.Repeat([]row{{Row: w.At(4, 4), B: turns}}, rows)...); err != nil {
+			t.Fatal(err)
+		}
+		if err := w.Step(t.Context(), toilPass(table, table, []int32{1, 3})); err != nil {
+			t.Fatal(err)
+		}
+		all, err := table.Rows()
+		const want = (rows - 1) * turns * 2
+		if err != nil || slices.ContainsFunc(all, func(r row) bool { return r.A != want }) {
+			t.Errorf("got %+v, want %d in each; %v", all, want, err)
 		}
 	})
 }

@@ -21,6 +21,9 @@ type (
 // List returns why there are no devices.
 func List() ([]Info, error) { return nil, errAbsent }
 
+// Alter has no device to change.
+func Alter(int, func(*Info)) {}
+
 // Open returns why there are no devices.
 func Open(int) (*Device, error) { return nil, errAbsent }
 

@@ -90,6 +90,12 @@ func List() ([]Info, error) {
 	return infos, err
 }
 
+// Alter changes what List and Open say of a device, so that a test can have it pass for another.
+func Alter(number int, change func(*Info)) {
+	found, _ := devices()
+	change(&found[number].Info)
+}
+
 func newInstance() (instance vulkan.Instance, err error) {
 	if err := vulkan.Init(); err != nil {
 		return nil, err
