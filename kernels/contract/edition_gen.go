@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "c78f69b5622919d3"
+const Edition = "f2d36498928128fe"

@@ -16,6 +16,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 	Rules: []*contract.Rule{
 		compiled.Rule_rotate,
 		compiled.Rule_addUp,
+		compiled.Rule_toil,
 	},
 })
 
@@ -29,5 +30,10 @@ func addUpPass(self contract.Table[row], terms []int32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_addUp, Source: wealdSource, Args: []any{self, terms}}
 }
 
+// toilPass returns the pass that runs toil.
+func toilPass(self contract.Table[row], other contract.Table[row], terms []int32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_toil, Source: wealdSource, Args: []any{self, other, terms}, Reach: func() float32 { return 1 }}
+}
+
 // For linters, which cannot see that the rules run.
-var _ = []any{rotate, addUp}
+var _ = []any{rotate, addUp, toil}

@@ -68,3 +68,101 @@ func addUp_portable(c *contract.Call) {
 		}
 	}
 }
+
+func toil_share(u []uint32) []uint32 {
+	v1 := Float(u[1])
+	v2 := Float(u[2])
+	v3 := Multiply(Multiply(v2, v2), 1.000001)
+	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
+	return []uint32{u[0], Bits(v1), Bits(v3), u[3], v4}
+}
+
+func toil_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v4 := uint32(shift[0])
+				v5 := v1 - v4
+				v6 := uint32(shift[1])
+				v7 := v2 - v6
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v8 bool
+					v9 := other != index+u[0]
+					if v9 {
+						v10 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
+						v11 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+						v8 = Flush(Multiply(v10, v10)+Multiply(v11, v11)) <= Float(u[2])
+					}
+					v12 := v9 && v8
+					if !v12 {
+						continue
+					}
+					v13 := var0
+					v14 := b4[other]
+					v15 := int32(0) < int32(v14)
+					var v16, v17, v18, v19 uint32
+					v16 = uint32(0)
+					v17 = uint32(0)
+					v18 = uint32(0)
+					v19 = uint32(0)
+					for again := v15; again; {
+						v20 := v18 + 1
+						v21 := v19 + 1
+						v22 := (int32(v20) < int32(v14)) && (v21 < 60001)
+						v23 := (v3 + v18) & 1
+						v24 := v22
+						v25 := max(v16, Pick((v23 < u[3]), 0, uint32(65535)))
+						v26 := (v17 + b6[min(u[4], v23)+0*16])
+						v27 := v20
+						v28 := v21
+						v16 = v25
+						v17 = v26
+						v18 = v27
+						v19 = v28
+						again = v24
+					}
+					var0 = max(v13, max(v16, Pick((v19 < 60001), 0, uint32(65534))))
+					v29 := var1
+					var1 = (v29 + (v17 & 4194303))
+					v30 := var2
+					var2 = (v30 + uint32(int32(v17)>>22))
+					visits++
+				}
+			}
+			v31 := var1
+			var1 = (v31 & 4194303)
+			v32 := var2
+			v33 := v32 + uint32(int32(v31)>>22)
+			var2 = (v33 & 4194303)
+			v34 := var3
+			var3 = (v34 + uint32(int32(v33)>>22))
+			c.Found += uint64(visits)
+		}
+		v35 := var1
+		v36 := var2
+		v37 := v35 | (v36 << 22)
+		b7[index] = v37
+		v38 := var0
+		v39 := var3
+		v40 := (v39 == uint32(int32(v37)>>31)) && (v36 == (uint32(int32(v37)>>22) & 4194303))
+		v41 := max(v38, Pick(v40, 0, uint32(65533)))
+		if !(v41 == 0) {
+			c.Fail(index, (65536 - v41))
+		}
+	}
+}

@@ -9,9 +9,13 @@ func init() {
 	kernel_rotate.Code[contract.AVX512] = rotate_avx512
 	kernel_addUp.Code[contract.AVX2] = addUp_avx2
 	kernel_addUp.Code[contract.AVX512] = addUp_avx512
+	kernel_toil.Code[contract.AVX2] = toil_avx2_lists
+	kernel_toil.Code[contract.AVX512] = toil_avx512_lists
 }
 
 func rotate_avx2(call *contract.Call)
 func rotate_avx512(call *contract.Call)
 func addUp_avx2(call *contract.Call)
 func addUp_avx512(call *contract.Call)
+func toil_avx2_lists(call *contract.Call)
+func toil_avx512_lists(call *contract.Call)

@@ -2,6 +2,9 @@
 
 #include "textflag.h"
 
+#define GATHER8(from, t, to) VPCMPEQD t, t, t; VPXOR to, to, to; VPGATHERDD t, from, to
+#define GATHER16(from, t, to) KXNORW K0, K0, t; VPXORD to, to, to; VPGATHERDD from, t, to
+#define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
 #define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
 #define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
 #define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
@@ -9,8 +12,18 @@
 #define STORE8(pointer, t, row, old, where, x, new) LOAD(pointer, t, row, old); VBLENDVPS where, x, old, new; VMOVUPS new, (t)(row*4)
 #define STORE16(pointer, t, row, where, x) MOVQ pointer, t; VMOVUPS x, where, (t)(row*4)
 #define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
+#define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
+#define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
+#define COUNT16(where, count) KMOVW where, count; POPCNTL count, count
+#define PACK16(x, where) VPCOMPRESSD x, where, x
+#define QUADS8(at, base, a, b, to) VBROADCASTF128 at(base)(a*4), to; VINSERTF128 $1, at(base)(b*4), to, to
+#define QUADS16(at, base, a, b, c, d, to) VBROADCASTF32X4 at(base)(a*4), to; VINSERTF32X4 $1, at(base)(b*4), to, to; VINSERTF32X4 $2, at(base)(c*4), to, to; VINSERTF32X4 $3, at(base)(d*4), to, to
+#define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
+#define SKIP(word, t, bound, label) MOVL word, t; CMPQ t, $bound; JLS label
 #define inc(by, x) LEAQ by(x), x
 #define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
+#define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
+#define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
 #define U(uniform, to) VMOVUPS uniform(BX), to
 #define G(spilled, to) VMOVUPS spilled(CX), to
 #define P(x, spilled) VMOVUPS x, spilled(CX)
@@ -19,22 +32,38 @@
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
 #define pickm VBLENDMPS
+#define itof VCVTDQ2PS
 #define add VPADDD
 #define sub VPSUBD
+#define shr VPSRLD
+#define sar VPSRAD
+#define shl VPSLLD
+#define max VPMAXSD
 #define umin VPMINUD
 #define umax VPMAXUD
 #define eq VPCMPEQD
 #define gt VPCMPGTD
 #define cmp VPCMPD
 #define ucmp VPCMPUD
+#define fadd VADDPS
+#define fsub VSUBPS
+#define fmul VMULPS
+#define fma VFMADD231PS
+#define fmin VMINPS
+#define fmax VMAXPS
+#define fcmp VCMPPS
 #define and VANDPS
 #define andn VANDNPS
+#define or VORPS
 #define xor VXORPS
+#define perm VPERMD
 #define mq MOVQ
 #define ml MOVL
+#define mw MOVWLZX
 #define kand KANDW
 #define kandn KANDNW
 #define imul IMUL3Q
+#define lea LEAQ
 
 TEXT ·rotate_avx2(SB), NOSPLIT, $0-8
 ENTER(48,72)
@@ -250,4 +279,887 @@ l4:
 add Z10,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
+LEAVE((CX))
+
+TEXT ·toil_avx2_lists(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+mq DX,96(CX)
+mq 96(AX),SI
+mq SI,128(CX)
+FLUSHING((CX))
+mq 360(AX),DI
+mq 184(AX),R8
+mq 192(AX),R9
+lea (R8)(R9*4),R9
+mq R9,192(CX)
+U3(192,Y0,384,Y1,0,Y2)
+U3(512,Y3,736,Y4,768,Y5)
+U(864,Y6)
+U(480,Y7)
+l1:
+mq R8,R10
+mq R10,224(CX)
+dup (R10),Y8
+add Y2,Y8,Y8
+dup 8(R10),Y9
+gt Y8,Y9,Y9
+dup 4(R10),Y10
+gt Y8,Y10,Y10
+andn Y9,Y10,Y10
+P(Y10,256)
+ml (R10),R11
+mq R11,288(CX)
+mv Y0,Y8
+mv Y0,Y9
+mv Y0,Y11
+mv Y0,Y12
+inc(36,R8)
+SKIP(32(R10),R12,0,l2)
+LOAD(24(DX),R13,R11,Y13)
+P(Y13,448)
+LOAD(72(DX),R13,R11,Y14)
+P(Y14,480)
+LOAD(120(DX),R13,R11,Y15)
+P(Y15,512)
+P(Y12,416)
+dup 12(R10),Y12
+P(Y11,384)
+dup 16(R10),Y11
+ml (R10),R13
+mq 208(AX),R14
+P(Y8,320)
+mv (R14)(R13*4),Y8
+sub Y12,Y8,Y8
+itof Y8,Y8
+LOAD(232(AX),R14,R13,Y12)
+sub Y11,Y12,Y12
+itof Y12,Y12
+dup 352(AX),Y11
+P(Y9,352)
+dup 356(AX),Y9
+fmul Y9,Y11,Y11
+fmin 224(BX),Y11,Y11
+fadd 256(BX),Y11,Y11
+fmul Y8,Y8,Y9
+fma Y12,Y12,Y9
+fmul 288(BX),Y9,Y9
+fmul 320(BX),Y11,Y6
+fma Y6,Y11,Y9
+fsub Y9,Y0,Y9
+U(352,Y6)
+pick Y10,Y9,Y6,Y9
+VPSLLVD Y2,Y1,Y6
+mv Y9,44352(DI)
+mv Y8,44416(DI)
+mv Y12,44480(DI)
+mv Y11,44544(DI)
+mv Y6,44608(DI)
+G(352,Y0)
+G(384,Y1)
+G(320,Y2)
+G(416,Y3)
+l3:
+ml (R8),DX
+inc(4,R8)
+ml $0,SI
+mq 224(CX),R9
+dup 12(R9),Y4
+P(Y4,608)
+dup 16(R9),Y5
+P(Y5,640)
+dup 20(R9),Y6
+P(Y6,672)
+dup 24(R9),Y7
+P(Y7,704)
+dup 28(R9),Y8
+P(Y8,736)
+dup (R9),Y9
+add 32(BX),Y9,Y9
+P(Y9,768)
+U(0,Y10)
+and 416(BX),Y10,Y11
+shl $3,Y11,Y11
+and 448(BX),Y10,Y12
+mq DI,R10
+or Y12,Y11,Y11
+mq R12,544(CX)
+P(Y0,352)
+P(Y1,384)
+P(Y2,320)
+P(Y3,416)
+mq 96(CX),R9
+l4:
+dup 8(R8),Y0
+P(Y0,800)
+dup 12(R8),Y1
+P(Y1,832)
+G(608,Y2)
+sub Y0,Y2,Y3
+P(Y3,864)
+G(640,Y4)
+sub Y1,Y4,Y5
+P(Y5,896)
+ml (R8),R11
+dup (R8),Y6
+add 0(BX),Y6,Y6
+dup 4(R8),Y7
+mq DX,576(CX)
+mq 128(CX),DX
+U(192,Y0)
+U(480,Y1)
+l5:
+LOAD(280(AX),R12,R11,Y2)
+sub 864(CX),Y2,Y2
+itof Y2,Y2
+LOAD(304(AX),R12,R11,Y3)
+sub 896(CX),Y3,Y3
+itof Y3,Y3
+gt Y6,Y7,Y4
+and Y1,Y2,Y5
+fsub 672(CX),Y5,Y5
+fmax Y0,Y5,Y5
+and Y1,Y3,Y8
+fsub 704(CX),Y8,Y8
+fmax Y0,Y8,Y8
+fmul Y5,Y5,Y5
+fma Y8,Y8,Y5
+G(736,Y8)
+fmul Y8,Y8,Y9
+fcmp $2,Y9,Y5,Y5
+and Y5,Y4,Y4
+COUNT8(Y4,DX,R12,Y4)
+sub 768(CX),Y6,Y5
+LOAD((R9),R13,R11,Y9)
+add 800(CX),Y9,Y9
+LOAD(48(R9),R13,R11,Y10)
+add 832(CX),Y10,Y10
+LOAD(96(R9),R13,R11,Y12)
+gt Y0,Y12,Y13
+and 512(BX),Y13,Y13
+U(384,Y14)
+VPSLLVD Y5,Y14,Y5
+ZIP(Y13,Y9,Y15,Y9)
+ZIP(Y12,Y10,Y13,Y10)
+ZIP(Y13,Y15,Y12,Y15)
+ZIP(Y10,Y9,Y13,Y9)
+mv Y12,45888(R10)
+mv Y15,45920(R10)
+mv Y13,45952(R10)
+mv Y9,45984(R10)
+mv Y11,Y9
+inc(128,R10)
+add 544(BX),Y11,Y11
+or Y9,Y5,Y5
+perm Y5,Y4,Y5
+mv Y5,33792(DI)(SI*4)
+fmul Y2,Y2,Y5
+fma Y3,Y3,Y5
+fmul 288(BX),Y5,Y5
+perm Y5,Y4,Y5
+mv Y5,35904(DI)(SI*4)
+perm Y2,Y4,Y2
+mv Y2,38016(DI)(SI*4)
+perm Y3,Y4,Y4
+mv Y4,40128(DI)(SI*4)
+ADDQ R12,SI
+add 576(BX),Y6,Y6
+inc(8,R11)
+ml 4(R8),R12
+CMPQ R11,R12
+JCS l5
+inc(16,R8)
+mq 576(CX),R11
+inc(-1,R11)
+CMPQ R11,$0
+mq R11,DX
+JHI l4
+U(608,Y0)
+mv Y0,33792(DI)(SI*4)
+mq DI,DX
+mq DI,R10
+lea (DI)(SI*4),SI
+mq SI,576(CX)
+ml $4,R11
+mq R8,160(CX)
+mq 128(CX),SI
+l6:
+DUP2(44352,44416,DX,Y0,Y1)
+DUP2(44480,44608,DX,Y2,Y3)
+mq R10,R8
+DUP2(44356,44420,DX,Y4,Y5)
+DUP2(44484,44612,DX,Y6,Y7)
+P(Y7,640)
+mq R10,R9
+mq DI,R12
+mq R11,608(CX)
+mq 576(CX),R11
+U(192,Y7)
+l7:
+mv 33792(R12),Y8
+mv 35904(R12),Y9
+mv 38016(R12),Y10
+mv 40128(R12),Y11
+mv Y9,Y12
+fma Y1,Y10,Y12
+fma Y2,Y11,Y12
+and Y3,Y8,Y13
+eq Y7,Y13,Y13
+fcmp $2,Y12,Y0,Y12
+and Y12,Y13,Y13
+COUNT8(Y13,SI,R13,Y12)
+perm Y8,Y12,Y12
+mv Y12,(R8)
+lea (R8)(R13*4),R8
+fma Y5,Y10,Y9
+fma Y6,Y11,Y9
+and 640(CX),Y8,Y10
+eq Y7,Y10,Y10
+fcmp $2,Y9,Y4,Y9
+and Y9,Y10,Y10
+COUNT8(Y10,SI,R13,Y9)
+perm Y8,Y9,Y9
+mv Y9,2112(R9)
+lea (R9)(R13*4),R9
+NEXT(32,R12,R11,l7)
+SUBQ R10,R8
+ml R8,44672(DX)
+SUBQ R10,R9
+ml R9,44676(DX)
+inc(8,DX)
+inc(4224,R10)
+mq 608(CX),R8
+inc(-1,R8)
+CMPQ R8,$0
+mq R8,R11
+JHI l6
+mv 44672(DI),Y0
+shr $2,Y0,Y0
+VPERMQ $0x4e,Y0,Y1
+max Y1,Y0,Y1
+VPSHUFD $0x4e,Y1,Y2
+max Y2,Y1,Y1
+VPSHUFD $0xb1,Y1,Y2
+max Y2,Y1,Y1
+VMOVD X1,DX
+CMPQ DX,$0
+JLS l8
+ml $0,R8
+lea (DI)(R8*4),R9
+SPLAT(R8,X1,Y1)
+sub Y1,Y0,Y0
+ml $0,R8
+mq 96(CX),R10
+U(192,Y1)
+G(352,Y2)
+G(320,Y3)
+G(384,Y4)
+l9:
+gt Y1,Y0,Y5
+mw (R9),R11
+mw 8448(R9),R12
+QUADS8(45888,DI,R11,R12,Y6)
+TAGS2(2112,10560,R9,R11,R12)
+QUADS8(45888,DI,R11,R12,Y7)
+TAGS2(4224,12672,R9,R11,R12)
+QUADS8(45888,DI,R11,R12,Y8)
+TAGS2(6336,14784,R9,R11,R12)
+QUADS8(45888,DI,R11,R12,Y9)
+ZIP(Y8,Y6,Y10,Y6)
+ZIP(Y9,Y7,Y8,Y7)
+ZIP(Y8,Y10,Y9,Y10)
+ZIP(Y7,Y6,Y8,Y6)
+P(Y6,608)
+sub 448(CX),Y9,Y9
+sub 480(CX),Y10,Y10
+itof Y9,Y9
+itof Y10,Y10
+eq Y1,Y8,Y8
+xor 672(BX),Y8,Y8
+fmul 64(BX),Y9,Y9
+fmul 64(BX),Y10,Y10
+fmul Y9,Y9,Y9
+fmul Y10,Y10,Y10
+fadd Y10,Y9,Y9
+fcmp $2,96(BX),Y9,Y9
+and Y9,Y5,Y5
+P(Y5,640)
+and 256(CX),Y5,Y7
+and Y7,Y8,Y8
+mv Y1,Y7
+mv Y1,Y9
+mv Y1,Y10
+mv Y1,Y11
+mv Y1,Y12
+mv Y1,Y13
+mv Y1,Y14
+VTESTPS Y8,Y8
+JEQ l10
+P(Y0,576)
+P(Y2,352)
+P(Y3,320)
+P(Y4,384)
+l11:
+add 512(BX),Y12,Y0
+add 512(BX),Y13,Y1
+G(608,Y2)
+gt Y0,Y2,Y3
+xor 736(BX),Y1,Y4
+U(768,Y5)
+gt Y4,Y5,Y4
+and Y4,Y3,Y3
+add 512(CX),Y12,Y4
+and 512(BX),Y4,Y4
+xor 736(BX),Y4,Y6
+U(128,Y15)
+xor 736(BX),Y15,Y2
+gt Y6,Y2,Y2
+umin 160(BX),Y4,Y4
+andn 800(BX),Y2,Y2
+mq 144(R10),R11
+P(Y12,672)
+P(Y13,704)
+PERMUTE8(0(R11),32(R11),Y4,Y6,Y12,Y13)
+SKIP(128(BX),R12,16,l12)
+GATHER8((R11)(Y4*4),Y6,Y13)
+l12:
+umax Y2,Y7,Y2
+add Y13,Y10,Y13
+pick Y8,Y2,Y9,Y9
+pick Y8,Y13,Y11,Y11
+pick Y8,Y1,Y14,Y14
+and Y3,Y8,Y8
+mv Y2,Y7
+mv Y13,Y10
+VTESTPS Y8,Y8
+mv Y0,Y12
+mv Y1,Y13
+JNE l11
+G(576,Y0)
+U(192,Y1)
+G(352,Y2)
+G(320,Y3)
+G(384,Y4)
+G(640,Y5)
+l10:
+xor 736(BX),Y14,Y14
+U(768,Y6)
+gt Y14,Y6,Y14
+andn 832(BX),Y14,Y14
+and Y11,Y5,Y11
+umax Y14,Y9,Y9
+and 864(BX),Y11,Y7
+and Y9,Y5,Y9
+add Y7,Y2,Y2
+sar $22,Y11,Y11
+umax Y9,Y3,Y3
+add Y11,Y4,Y4
+SKIP(400(AX),R11,0,l13)
+mq 384(AX),R11
+G(256,Y7)
+BITS8(Y7,R12)
+POPCNTL R12,R12
+ADDQ R12,R11
+mq R11,384(AX)
+mq 392(AX),R11
+and Y5,Y7,Y5
+BITS8(Y5,R12)
+POPCNTL R12,R12
+ADDQ R12,R11
+mq R11,392(AX)
+l13:
+inc(4,R9)
+add 672(BX),Y0,Y0
+NEXT(1,R8,DX,l9)
+P(Y2,352)
+P(Y3,320)
+P(Y4,384)
+l8:
+G(352,Y0)
+and 864(BX),Y0,Y1
+sar $22,Y0,Y2
+add 384(CX),Y2,Y2
+and 864(BX),Y2,Y3
+sar $22,Y2,Y2
+add 416(CX),Y2,Y2
+mv Y1,Y0
+mq 544(CX),DX
+inc(-1,DX)
+CMPQ DX,$0
+mq 160(CX),R8
+mq DX,R12
+mv Y3,Y1
+P(Y2,416)
+G(320,Y2)
+G(416,Y3)
+JHI l3
+mq 96(CX),DX
+mq 128(CX),SI
+mq 192(CX),R9
+mq 288(CX),R11
+U3(736,Y4,768,Y5,864,Y6)
+U(480,Y7)
+mv Y2,Y8
+mv Y0,Y9
+G(256,Y10)
+mv Y1,Y11
+mv Y3,Y12
+l2:
+shl $22,Y11,Y0
+or Y0,Y9,Y9
+STORE8(168(DX),R10,R11,Y0,Y10,Y9,Y0)
+sar $31,Y9,Y0
+eq Y0,Y12,Y12
+sar $22,Y9,Y9
+and Y6,Y9,Y9
+eq Y9,Y11,Y11
+and Y11,Y12,Y12
+andn 960(BX),Y12,Y12
+umax Y12,Y8,Y8
+U(384,Y0)
+sub Y8,Y0,Y1
+eq 192(BX),Y8,Y8
+andn Y10,Y8,Y8
+VTESTPS Y8,Y8
+JEQ l14
+STORE8(120(AX),R10,R11,Y2,Y8,Y1,Y8)
+ml $1,R10
+ml R10,144(AX)
+l14:
+CMPQ R8,R9
+U3(192,Y0,384,Y1,0,Y2)
+U(512,Y3)
+JCS l1
+LEAVE((CX))
+
+TEXT ·toil_avx512_lists(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+mq DX,192(CX)
+FLUSHING((CX))
+mq 360(AX),SI
+mq SI,256(CX)
+mq 184(AX),DI
+mq 192(AX),R8
+lea (DI)(R8*4),R8
+mq R8,384(CX)
+U3(384,Z0,768,Z1,0,Z2)
+U3(1024,Z3,1728,Z4,960,Z5)
+U3(1216,Z6,128,Z7,1408,Z8)
+U3(1600,Z9,1664,Z10,1920,Z11)
+U3(576,Z12,64,Z13,832,Z14)
+U3(896,Z15,2048,Z16,2112,Z17)
+U3(192,Z18,256,Z19,320,Z20)
+U3(1344,Z21,704,Z22,448,Z23)
+U(512,Z24)
+l1:
+mq DI,R9
+mq R9,448(CX)
+dup (R9),Z25
+add Z2,Z25,Z25
+dup 8(R9),Z26
+cmp $1,Z26,Z25,K1
+dup 4(R9),Z26
+cmp $5,Z26,Z25,K1,K1
+ml (R9),R10
+mq R10,512(CX)
+mv Z0,Z25
+mv Z0,Z26
+mv Z0,Z27
+mv Z0,Z28
+inc(36,DI)
+SKIP(32(R9),R11,0,l2)
+LOAD(24(DX),R12,R10,Z29)
+P(Z29,832)
+LOAD(72(DX),R12,R10,Z30)
+P(Z30,896)
+LOAD(120(DX),R12,R10,Z31)
+P(Z31,960)
+dup 12(R9),Z11
+P(Z28,768)
+dup 16(R9),Z28
+ml (R9),R12
+LOAD(208(AX),R13,R12,Z21)
+sub Z11,Z21,Z21
+itof Z21,Z21
+LOAD(232(AX),R13,R12,Z11)
+sub Z28,Z11,Z11
+itof Z11,Z11
+dup 352(AX),Z28
+P(Z27,704)
+dup 356(AX),Z27
+fmul Z27,Z28,Z28
+fmin Z23,Z28,Z28
+fadd Z24,Z28,Z28
+fmul Z21,Z21,Z27
+fma Z11,Z11,Z27
+fmul Z12,Z27,Z27
+fmul 640(BX),Z28,Z23
+fma Z23,Z28,Z27
+fsub Z27,Z0,Z27
+pickm Z27,Z22,K1,Z27
+VPSLLVD Z2,Z1,Z23
+mv Z27,44352(SI)
+mv Z21,44416(SI)
+mv Z11,44480(SI)
+mv Z28,44544(SI)
+mv Z23,44608(SI)
+G(704,Z1)
+G(768,Z6)
+l3:
+ml (DI),DX
+inc(4,DI)
+ml $0,SI
+mq 448(CX),R8
+DUP2(12,16,R8,Z7,Z8)
+DUP2(20,24,R8,Z9,Z10)
+dup 28(R8),Z11
+dup (R8),Z12
+add 64(BX),Z12,Z12
+and 832(BX),Z2,Z13
+shl $4,Z13,Z13
+and 896(BX),Z2,Z14
+mq 256(CX),R9
+or Z14,Z13,Z13
+mq R11,1024(CX)
+P(Z6,768)
+P(Z25,576)
+P(Z26,640)
+mq 256(CX),R8
+mq 192(CX),R10
+U3(768,Z4,2048,Z6,576,Z14)
+U(2112,Z15)
+l4:
+DUP2(8,12,DI,Z16,Z17)
+sub Z16,Z7,Z18
+sub Z17,Z8,Z19
+ml (DI),R11
+dup (DI),Z20
+add Z2,Z20,Z20
+dup 4(DI),Z21
+l5:
+LOAD(280(AX),R12,R11,Z22)
+sub Z18,Z22,Z22
+itof Z22,Z22
+LOAD(304(AX),R12,R11,Z23)
+sub Z19,Z23,Z23
+itof Z23,Z23
+cmp $1,Z21,Z20,K2
+and Z5,Z22,Z24
+fsub Z9,Z24,Z24
+fmax Z0,Z24,Z24
+and Z5,Z23,Z25
+fsub Z10,Z25,Z25
+fmax Z0,Z25,Z25
+fmul Z24,Z24,Z24
+fma Z25,Z25,Z24
+fmul Z11,Z11,Z25
+fcmp $2,Z25,Z24,K2,K2
+COUNT16(K2,R12)
+sub Z12,Z20,Z24
+LOAD((R10),R13,R11,Z25)
+add Z16,Z25,Z25
+LOAD(48(R10),R13,R11,Z26)
+add Z17,Z26,Z26
+LOAD(96(R10),R13,R11,Z27)
+cmp $1,Z27,Z0,K3
+VMOVUPS.Z Z3,K3,Z28
+VPSLLVD Z24,Z4,Z24
+ZIP(Z28,Z25,Z29,Z25)
+ZIP(Z27,Z26,Z28,Z26)
+ZIP(Z28,Z29,Z27,Z29)
+ZIP(Z26,Z25,Z28,Z25)
+mv Z27,45888(R9)
+mv Z29,45952(R9)
+mv Z28,46016(R9)
+mv Z25,46080(R9)
+mv Z13,Z25
+inc(256,R9)
+add Z6,Z13,Z13
+or Z25,Z24,Z24
+PACK16(Z24,K2)
+mv Z24,33792(R8)(SI*4)
+fmul Z22,Z22,Z24
+fma Z23,Z23,Z24
+fmul Z14,Z24,Z24
+PACK16(Z24,K2)
+mv Z24,35904(R8)(SI*4)
+PACK16(Z22,K2)
+mv Z22,38016(R8)(SI*4)
+PACK16(Z23,K2)
+mv Z23,40128(R8)(SI*4)
+ADDQ R12,SI
+add Z15,Z20,Z20
+inc(16,R11)
+ml 4(DI),R12
+CMPQ R11,R12
+JCS l5
+inc(16,DI)
+inc(-1,DX)
+CMPQ DX,$0
+JHI l4
+U(1216,Z7)
+mv Z7,33792(R8)(SI*4)
+mq R8,DX
+mq R8,R9
+lea (R8)(SI*4),SI
+mq SI,1088(CX)
+ml $4,R11
+mq DI,320(CX)
+l6:
+DUP2(44352,44416,DX,Z8,Z9)
+DUP2(44480,44608,DX,Z10,Z11)
+mq R9,SI
+DUP2(44356,44420,DX,Z12,Z13)
+DUP2(44484,44612,DX,Z15,Z16)
+mq R9,DI
+DUP2(44360,44424,DX,Z17,Z18)
+DUP2(44488,44616,DX,Z19,Z20)
+mq R9,R8
+DUP2(44364,44428,DX,Z21,Z22)
+DUP2(44492,44620,DX,Z23,Z24)
+mq R9,R10
+mq 256(CX),R12
+mq R11,1152(CX)
+mq 1088(CX),R11
+l7:
+mv 33792(R12),Z25
+mv 35904(R12),Z26
+mv 38016(R12),Z27
+mv 40128(R12),Z28
+mv Z26,Z29
+fma Z9,Z27,Z29
+fma Z10,Z28,Z29
+VPTESTNMD Z11,Z25,K2
+fcmp $2,Z29,Z8,K2,K2
+COUNT16(K2,R13)
+mv Z25,Z29
+PACK16(Z29,K2)
+mv Z29,(SI)
+lea (SI)(R13*4),SI
+mv Z26,Z29
+fma Z13,Z27,Z29
+fma Z15,Z28,Z29
+VPTESTNMD Z16,Z25,K2
+fcmp $2,Z29,Z12,K2,K2
+COUNT16(K2,R13)
+mv Z25,Z29
+PACK16(Z29,K2)
+mv Z29,2112(DI)
+lea (DI)(R13*4),DI
+mv Z26,Z29
+fma Z18,Z27,Z29
+fma Z19,Z28,Z29
+VPTESTNMD Z20,Z25,K2
+fcmp $2,Z29,Z17,K2,K2
+COUNT16(K2,R13)
+mv Z25,Z29
+PACK16(Z29,K2)
+mv Z29,4224(R8)
+lea (R8)(R13*4),R8
+fma Z22,Z27,Z26
+fma Z23,Z28,Z26
+VPTESTNMD Z24,Z25,K2
+fcmp $2,Z26,Z21,K2,K2
+COUNT16(K2,R13)
+PACK16(Z25,K2)
+mv Z25,6336(R10)
+lea (R10)(R13*4),R10
+NEXT(64,R12,R11,l7)
+SUBQ R9,SI
+ml SI,44672(DX)
+SUBQ R9,DI
+ml DI,44676(DX)
+SUBQ R9,R8
+ml R8,44680(DX)
+SUBQ R9,R10
+ml R10,44684(DX)
+inc(16,DX)
+inc(8448,R9)
+mq 1152(CX),SI
+inc(-1,SI)
+CMPQ SI,$0
+mq SI,R11
+JHI l6
+mq 256(CX),DX
+mv 44672(DX),Z8
+shr $2,Z8,Z8
+VSHUFF32X4 $0x4e,Z8,Z8,Z9
+max Z9,Z8,Z9
+VPERMQ $0x4e,Z9,Z10
+max Z10,Z9,Z9
+VPSHUFD $0x4e,Z9,Z10
+max Z10,Z9,Z9
+VPSHUFD $0xb1,Z9,Z10
+max Z10,Z9,Z9
+VMOVD X9,SI
+CMPQ SI,$0
+JLS l8
+ml $0,DI
+lea (DX)(DI*4),R8
+SPLAT(DI,X9,Z9)
+sub Z9,Z8,Z8
+ml $0,DI
+mq 192(CX),R9
+G(576,Z7)
+G(640,Z9)
+U3(128,Z10,1408,Z11,1600,Z12)
+U(1664,Z13)
+G(832,Z14)
+G(896,Z15)
+U(192,Z16)
+G(960,Z17)
+U3(256,Z18,320,Z19,1728,Z20)
+U(1344,Z21)
+l9:
+cmp $1,Z8,Z0,K2
+mw (R8),R10
+TAGS2(8448,16896,R8,R11,R12)
+mw 25344(R8),R13
+QUADS16(45888,DX,R10,R11,R12,R13,Z22)
+TAGS2(2112,10560,R8,R10,R11)
+TAGS2(19008,27456,R8,R12,R13)
+QUADS16(45888,DX,R10,R11,R12,R13,Z23)
+TAGS2(4224,12672,R8,R10,R11)
+TAGS2(21120,29568,R8,R12,R13)
+QUADS16(45888,DX,R10,R11,R12,R13,Z24)
+TAGS2(6336,14784,R8,R10,R11)
+TAGS2(23232,31680,R8,R12,R13)
+QUADS16(45888,DX,R10,R11,R12,R13,Z25)
+ZIP(Z24,Z22,Z26,Z22)
+ZIP(Z25,Z23,Z24,Z23)
+ZIP(Z24,Z26,Z25,Z26)
+ZIP(Z23,Z22,Z24,Z22)
+sub Z14,Z25,Z25
+sub Z15,Z26,Z26
+itof Z25,Z25
+itof Z26,Z26
+cmp $4,Z0,Z24,K3
+fmul Z25,Z10,Z25
+fmul Z26,Z10,Z26
+fmul Z25,Z25,Z25
+fmul Z26,Z26,Z26
+fadd Z26,Z25,Z25
+fcmp $2,Z16,Z25,K2,K2
+kand K1,K2,K4
+kand K3,K4,K3
+mv Z0,Z23
+mv Z0,Z24
+mv Z0,Z25
+mv Z0,Z26
+mv Z0,Z27
+mv Z0,Z28
+mv Z0,Z29
+KORTESTW K3,K3
+JEQ l10
+l11:
+add Z3,Z27,Z14
+add Z3,Z28,Z15
+cmp $1,Z22,Z14,K4
+ucmp $1,Z11,Z15,K4,K4
+add Z27,Z17,Z16
+and Z3,Z16,Z16
+ucmp $1,Z18,Z16,K5
+umin Z16,Z19,Z16
+pickm Z0,Z12,K5,Z20
+mq 144(R9),R10
+perm (R10),Z16,Z21
+SKIP(256(BX),R11,16,l12)
+GATHER16((R10)(Z16*4),K5,Z21)
+l12:
+umax Z20,Z23,Z20
+add Z21,Z25,Z21
+pickm Z20,Z24,K3,Z24
+pickm Z21,Z26,K3,Z26
+pickm Z15,Z29,K3,Z29
+kand K3,K4,K3
+mv Z20,Z23
+mv Z21,Z25
+mv Z14,Z27
+mv Z15,Z28
+KORTESTW K3,K3
+JNE l11
+G(832,Z14)
+G(896,Z15)
+U3(192,Z16,1728,Z20,1344,Z21)
+l10:
+ucmp $1,Z11,Z29,K3
+pickm Z0,Z13,K3,Z22
+VMOVUPS.Z Z26,K2,Z26
+umax Z22,Z24,Z24
+and Z20,Z26,Z22
+add Z22,Z9,Z9
+sar $22,Z26,Z26
+umax Z24,Z7,K2,Z7
+add Z26,Z1,Z1
+SKIP(400(AX),R10,0,l13)
+mq 384(AX),R10
+COUNT16(K1,R11)
+ADDQ R11,R10
+mq R10,384(AX)
+mq 392(AX),R10
+kand K1,K2,K2
+COUNT16(K2,R11)
+ADDQ R11,R10
+mq R10,392(AX)
+l13:
+inc(4,R8)
+add Z21,Z8,Z8
+NEXT(1,DI,SI,l9)
+P(Z7,576)
+P(Z9,640)
+l8:
+G(640,Z7)
+and 1728(BX),Z7,Z8
+sar $22,Z7,Z9
+add Z9,Z1,Z9
+and 1728(BX),Z9,Z1
+sar $22,Z9,Z9
+add 768(CX),Z9,Z9
+mv Z8,Z7
+mq 1024(CX),SI
+inc(-1,SI)
+CMPQ SI,$0
+mq 320(CX),DI
+mq SI,R11
+U(1728,Z4)
+mv Z9,Z6
+G(576,Z25)
+mv Z7,Z26
+JHI l3
+mq 192(CX),DX
+mq 256(CX),SI
+mq 384(CX),R8
+mq 512(CX),R10
+U3(128,Z7,1408,Z8,1600,Z9)
+U3(1664,Z10,1920,Z11,576,Z12)
+U3(64,Z13,832,Z14,896,Z15)
+U3(2048,Z16,2112,Z17,192,Z18)
+U3(256,Z19,320,Z20,1344,Z21)
+U3(704,Z22,448,Z23,512,Z24)
+mv Z1,Z27
+mv Z6,Z28
+l2:
+shl $22,Z27,Z1
+or Z1,Z26,Z26
+STORE16(168(DX),R9,R10,K1,Z26)
+sar $31,Z26,Z1
+cmp $0,Z1,Z28,K2
+sar $22,Z26,Z26
+and Z4,Z26,Z26
+cmp $0,Z26,Z27,K2,K2
+pickm Z0,Z11,K2,Z1
+umax Z1,Z25,Z25
+U(768,Z1)
+sub Z25,Z1,Z6
+cmp $4,Z0,Z25,K1,K1
+KORTESTW K1,K1
+JEQ l14
+STORE16(120(AX),R9,R10,K1,Z6)
+ml $1,R9
+ml R9,144(AX)
+l14:
+CMPQ DI,R8
+U(1216,Z6)
+JCS l1
 LEAVE((CX))

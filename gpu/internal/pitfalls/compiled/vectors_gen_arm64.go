@@ -7,7 +7,9 @@ import "github.com/weald-sim/weald/kernels/contract"
 func init() {
 	kernel_rotate.Code[contract.NEON] = rotate_neon
 	kernel_addUp.Code[contract.NEON] = addUp_neon
+	kernel_toil.Code[contract.NEON] = toil_neon_lists
 }
 
 func rotate_neon(call *contract.Call)
 func addUp_neon(call *contract.Call)
+func toil_neon_lists(call *contract.Call)
