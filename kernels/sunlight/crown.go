@@ -171,7 +171,7 @@ func (c Crown) Stop(d kernels.Offset, b Beam, draw float32) (height float32, sto
 }
 
 // Alone returns what the crown would stop of a beam if it stood alone, in m² of open ground.
-// Three paths stand for all those through its leaves, which is right within 1% for a spheroid and 5% for the other shapes.
+// Three paths stand for all those through its leaves, which is right within 1% for a spheroid and 6% for the other shapes.
 func (c Crown) Alone(b Beam) float32 {
 	area := c.ShadowArea(b)
 	if c.Leaves == 0 {

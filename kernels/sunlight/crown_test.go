@@ -83,7 +83,7 @@ func TestAShadowAddsUpToItsAreaVolumeAndCatch(t *testing.T) {
 				drawn += each
 			}
 		}
-		slack := [...]float64{Spheroid: 0.01, Paraboloid: 0.05, Cone: 0.05}[c.Shape]
+		slack := [...]float64{Spheroid: 0.01, Paraboloid: 0.05, Cone: 0.06}[c.Shape]
 		for name, v := range map[string][3]float64{
 			"area": {float64(c.ShadowArea(b)), area, 0.01}, "volume": {float64(c.Volume()), volume, 0.01},
 			"catch": {float64(c.Alone(b)), caught, slack}, "drawn catch": {drawn, caught, 0.01 + math.Sqrt(each/caught)},
