@@ -78,7 +78,7 @@ func TestFilesAsPeopleKeepThem(t *testing.T) {
 		{"describe status-with-comma.csv --json", "stems", "2"},
 		{"describe forestgeo-statuses.csv --json", "stems", "1"},
 		{"compete two-positions.csv --index nearest --x itcEasting", "nearest", "12,12,,20.12"},
-		{"light crown-base.csv --elevation 45", "light", "1,0"},
+		{"light crown-base.csv --elevation 45 --transparency 0", "light", "1,0"},
 		{"compete polar.csv --index nearest", "nearest", "0.0698,5,0.0698"},
 		{"describe round.csv --circle 30,30,25 --json", "basal_area_m2_per_ha", "22.3"},
 		{"compete polar.csv --radius 2 --circle 0,0,5", "edge", "true,false,true"},
@@ -140,7 +140,7 @@ func TestAdviceWorks(t *testing.T) {
 		{"compete pairs.csv --index nearest", "two pairs", "", "nearest", "5"},
 		{"compete points.csv --index nearest", "two pairs", "", "nearest", "5"},
 		{"compete sizes.csv --radius 6", "could be the dbh", `--dbh "dbh"`, "hegyi", "0.4"},
-		{"light feet.csv --elevation 45", `"HT"`, "", "light", "1,0.067"},
+		{"light feet.csv --elevation 45 --transparency 0", `"HT"`, "", "light", "1,0.067"},
 		{"compete comma.csv --radius 6 --dead Broken", "unknown status", "", "hegyi", "0.4,0.1,"},
 		{"compete comma.csv --radius 6", "unknown status", "--status none", "hegyi", "0.6"},
 		{"compete statuses.csv --radius 6", "they differ", "", "hegyi", "0.4"},
@@ -155,9 +155,9 @@ func TestAdviceWorks(t *testing.T) {
 		{"compete fia.csv --index nearest --dbh-unit in", `"DIST"`, "", "nearest", "15.24,15.24,"},
 		{"compete tops.csv --radius 9", "dbh", "--size height", "hegyi", "0.0958"},
 		{"describe l-shape.csv --json", "do not fill", "--outline", "stems_per_ha", "100"},
-		{"light far.csv --elevation 90", "line 5", "", "light", "0.8,1,1,"},
+		{"light far.csv --elevation 90 --transparency 0 --ground far.asc", "line 5", "", "light", "0.8,1,1,"},
 		{"compete farther.csv --index nearest", "line 5", "", "nearest", "5,5,27,"},
-		{"light wide.csv --elevation 90", "over the limit", "--cell", "light", "0.99,0.99"},
+		{"light wide.csv --elevation 90 --ground wide.asc", "over the limit", "--cell", "light", "1,1"},
 		{"light base.csv --elevation 90", "above its height", "", "light", "1"},
 		{"light tall.csv --elevation 90", "unit", "--height-unit", "light", "1"},
 	} {
@@ -170,7 +170,7 @@ func TestAdviceWorks(t *testing.T) {
 			t.Errorf("%s: status %d and %q, want a refusal with %s and %s", c.line, status, refusal, c.cause, c.flags)
 			continue
 		}
-		value := map[string]string{"--outline": "arms.csv", "--cell": "2", "--height-unit": "cm"}[c.flags]
+		value := map[string]string{"--outline": "arms.csv", "--cell": "200", "--height-unit": "cm"}[c.flags]
 		wantFigure(t, c.line+" "+c.flags+" "+value, c.name, c.want)
 	}
 }

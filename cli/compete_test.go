@@ -150,7 +150,7 @@ func TestDescribePrintsWhatACensusWould(t *testing.T) {
 func TestLightWritesCrownsAndGround(t *testing.T) {
 	path, _ := filepath.Abs(awkwardMaps + "spreadsheet.csv")
 	t.Chdir(t.TempDir())
-	cells, stderr := resultColumn(t, "light_m2", "light", path, "--elevation 90 --crown-allometry 0.05,1 --extent -4,-4,8,8 --cell 0.5 --ground ground.asc")
+	cells, stderr := resultColumn(t, "light_m2", "light", path, "--elevation 90 --transparency 0 --crown-allometry 0.05,1 --extent -4,-4,8,8 --cell 0.5 --ground ground.asc")
 	if !numberNear(cells[0], math.Pi, 0.01) || !numberNear(cells[1], 4*math.Pi, 0.01) || !strings.Contains(stderr, "0.05·dbh^1") {
 		t.Errorf("got %q and %q", cells, stderr)
 	}

@@ -22,8 +22,8 @@ type Hosted struct {
 	Models files.Catalogue
 	// Flags are each as --name=value or --name. One that takes a list may be repeated for its values.
 	Flags []string
-	// Stems stands in for standard input.
-	Stems *files.Cells
+	// Stems stands in for standard input, and Sensors for the file of light --sensors.
+	Stems, Sensors *files.Cells
 
 	// Notes are the lines that the command would have printed.
 	Notes []string
@@ -46,6 +46,9 @@ func (h *Hosted) Measure(ctx context.Context, name string) error {
 	command := map[string]func() *cobra.Command{"compete": competeCommand, "light": lightCommand}[name]
 	if command == nil {
 		return fmt.Errorf("the command is %q, but must be compete or light", name)
+	}
+	if h.Sensors != nil {
+		h.Flags = append(h.Flags, "--sensors=-")
 	}
 	return h.execute(ctx, command(), "-")
 }

@@ -27,7 +27,7 @@ func TestAHostGetsWhatTheCommandsPrint(t *testing.T) {
 	for _, c := range []struct{ command, flags, hosts string }{
 		{"compete", "--index hegyi,bal,overlap,nci --radius 8 --crown-allometry 0.3,0.7", "--index=hegyi --index=bal,overlap,nci --radius=8 --crown_allometry=0.3 --crown_allometry=0.7"},
 		{"compete", "--radius 8 --torus --where species=QURO --where species=FASY", "--radius=8 --torus --where=species=QURO --where=species=FASY"},
-		{"light", "--elevation 50 --spacing 0.5", "--elevation=50 --spacing=0.5 --ground=-"},
+		{"light", "--elevation 50 --open-edges", "--elevation=50 --open_edges --ground=-"},
 	} {
 		want, notes, status := runOnStems(t, c.command, tutorialPlot, c.flags)
 		host := &Hosted{Flags: strings.Fields(c.hosts), Stems: cellsOf(t, tutorialPlot)}

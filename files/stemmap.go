@@ -57,11 +57,12 @@ type StemMap struct {
 	// skipped counts the rows that the filter left out.
 	skipped  int
 	oneStand bool
+	where    []string
 }
 
 func newStemMap(name string, options StemOptions) *StemMap {
 	return &StemMap{
-		name: name, columns: map[Role]int{}, units: map[Role]string{}, oneStand: options.OneStand,
+		name: name, columns: map[Role]int{}, units: map[Role]string{}, oneStand: options.OneStand, where: options.Where,
 		numbers: numberReader{stated: options.Decimal, missing: options.Missing},
 	}
 }

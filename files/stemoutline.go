@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/files/internal/gis"
-	"github.com/weald-sim/weald/files/internal/sheet"
 	"github.com/weald-sim/weald/models/stand"
 )
 
@@ -18,15 +17,11 @@ import (
 // a unit of their own are in that of the stems. The layer may be empty. The note says what was read.
 func (m *StemMap) LoadOutline(path, layer string) (outline stand.Outline, note string, err error) {
 	polygons, err := gis.LoadPolygons(path, layer, "--outline-layer")
-	scale := m.scaleOf(RoleDistance)
-	if m.Has(RoleX) {
-		scale = m.scaleOf(RoleX)
-	}
 	switch {
 	case errors.Is(err, gis.ErrNoPolygons):
-		outline, note, err = m.loadCorners(path, layer, scale)
+		outline, note, err = m.loadCorners(path, layer)
 	case err == nil:
-		outline, note, err = m.outlineOf(polygons.Features, cmp.Or(polygons.System.Metres(), scale))
+		outline, note, err = m.outlineOf(polygons.Features, cmp.Or(polygons.System.Metres(), m.scaleOfPositions()))
 	}
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, "", err
@@ -80,40 +75,21 @@ func (m *StemMap) standsWithin(outline stand.Outline) bool {
 }
 
 // loadCorners reads a table as it would one of stems, but for their positions alone.
-func (m *StemMap) loadCorners(path, layer string, scale float64) (stand.Outline, string, error) {
-	file, err := os.Open(path)
+func (m *StemMap) loadCorners(path, layer string) (stand.Outline, string, error) {
+	r, err := m.openPoints(path, StemOptions{Sheet: layer}, sheetAt(path, "--outline-layer"))
 	if err != nil {
 		return nil, "", err
 	}
-	defer func() { _ = file.Close() }()
-	options := StemOptions{Columns: map[Role]string{}, Decimal: m.numbers.stated}
-	r := &reading{StemMap: newStemMap(path, options), options: options, corners: true}
-	if r.sheet.Sheet, err = sheet.Read(file, sheet.Options{Score: options.rateHeader, Part: layer, Chooser: "--outline-layer"}); err != nil {
-		return nil, "", err
-	}
-	if err := r.readHeader(); err != nil {
-		return nil, "", err
-	}
-	if m.Has(RoleX) && r.header.called(m.header.names[m.columns[RoleX]]) != nil && r.header.called(m.header.names[m.columns[RoleY]]) != nil {
-		options.Columns[RoleX], options.Columns[RoleY] = m.header.names[m.columns[RoleX]], m.header.names[m.columns[RoleY]]
-	}
-	if r.choosePosition() != nil || !r.Has(RoleX) {
+	if !r.Has(RoleX) {
 		return nil, "", fmt.Errorf("an outline needs a header with one column called x and one called y, but this has %s", listOf(r.header.names))
 	}
-	options.Columns[RoleStatus] = NoColumn
-	if err := inOrder(r.chooseUnits, r.readRows, r.settleNumbers); err != nil {
+	if err := r.readPoints(m, "corners"); err != nil {
 		return nil, "", err
-	}
-	if r.impliedUnit(RoleX) != "" {
-		scale = 1
-	}
-	if r.checkProjected() != nil {
-		return nil, "", errors.New("its corners look like degrees: project them into the stems' coordinates")
 	}
 	// A ring that comes back to its first corner is closed, as is one before a row of missing values. Any further rows begin another.
 	rings := [][][2]float64{nil}
 	for i := range r.X {
-		corner, ring := [2]float64{r.X[i] * scale, r.Y[i] * scale}, &rings[len(rings)-1]
+		corner, ring := [2]float64{r.X[i], r.Y[i]}, &rings[len(rings)-1]
 		switch {
 		case math.IsNaN(corner[0]) != math.IsNaN(corner[1]):
 			return nil, "", fmt.Errorf("%s: the corner lacks its x or its y", r.lineOf(i))

@@ -31,8 +31,8 @@ type reading struct {
 	shapes              shapeWords
 	// totals lists the rows that begin with a word such as Total.
 	totals []int
-	// corners says that the rows are an outline's, to which the flags for stems do not apply.
-	corners bool
+	// points says that the rows are corners or sensors, to which the flags for stems do not apply.
+	points bool
 }
 
 func (m *StemMap) read(options StemOptions) error {
@@ -217,7 +217,7 @@ func (r *reading) measureReader(role Role, values *[]float64) func(string, int) 
 	return func(cell string, line int) error {
 		value, err := r.numbers.read(cell, line)
 		switch {
-		case r.corners && (err != nil || math.Abs(value) > largest):
+		case r.points && role != RoleHeight && (err != nil || math.Abs(value) > largest):
 			return errors.New("is not a coordinate")
 		case err != nil:
 			return fmt.Errorf("%w: correct it, or if it stands for no value, pass --missing=%s", err, shellWord(cell))

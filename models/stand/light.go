@@ -3,26 +3,62 @@ package stand
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/weald-sim/weald/engine"
-	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/sunlight"
 )
+
+// DefaultTolerance is the error in light that 99% of crowns stay within. Sensors have half of it, and cells of the ground twice as much.
+const DefaultTolerance = 0.02
 
 // Lighting says how to light a stand.
 type Lighting struct {
 	Plot
+	// OpenEdges leaves the ground beyond the plot open. By default the forest goes on there.
+	OpenEdges bool
 	Sky       Sky
 	Allometry Allometry
-	// Transparency is the chance that a photon passes through a crown.
+
+	// Shape and LeafDensity, in m² a m³, are for the crowns whose own are not known. The default is [sunlight.UsualLeaves].
+	Shape       sunlight.Shape
+	LeafDensity float64
+	// A Transparency above 0 takes the place of leaves: each crown passes that part of the light. Opaque crowns pass none.
 	Transparency float64
+	Opaque       bool
+
 	// Ground asks for a raster of the light on the ground, in cells Cell metres wide (default 1).
 	Ground bool
 	Cell   float64
-	// Spacing is the most metres between photons. By default it is as fine as is quick.
+	// Tolerance is by default [DefaultTolerance].
+	Tolerance float64
+
+	// Deprecated: Spacing has no effect. Tolerance says how exact the results are.
 	Spacing float64
+}
+
+// Check refuses options that no stand can be lit by.
+func (l Lighting) Check() error {
+	const finest, coarsest = 0.002, 0.05
+	switch {
+	case l.OpenEdges && l.Torus:
+		return errors.New("a torus has no edges, so --torus cannot go with --open-edges")
+	case l.Shape < 0 || int(l.Shape) >= len(sunlight.ShapeNames):
+		return fmt.Errorf("--shape must be one of %q", sunlight.ShapeNames)
+	case !(l.LeafDensity >= 0 && l.LeafDensity <= largestLAD):
+		return fmt.Errorf("--leaf-density is %g, but must be above 0 and at most %d m² a m³", l.LeafDensity, largestLAD)
+	case !(l.Transparency >= 0 && l.Transparency < 1):
+		return fmt.Errorf("--transparency is %g, but must be at least 0 and below 1", l.Transparency)
+	case l.Opaque && l.Transparency > 0:
+		return fmt.Errorf("crowns cannot be opaque and have a transparency of %g", l.Transparency)
+	case l.Cell != 0 && !(l.Cell >= 0.01 && l.Cell <= 1000):
+		return fmt.Errorf("--cell is %g, but must be from 0.01 to 1000 m", l.Cell)
+	case l.Tolerance != 0 && !(l.Tolerance >= finest && l.Tolerance <= coarsest):
+		return fmt.Errorf("--tolerance is %g, but must be from %g to %g", l.Tolerance, finest, coarsest)
+	}
+	return l.Sky.Check()
 }
 
 // Illumination is where the light went. Its results are light, the part that a
@@ -37,122 +73,103 @@ type Illumination struct {
 }
 
 // Light shares the light of a sky among the crowns and the ground.
-func Light(ctx context.Context, stems *Stems, options Lighting) (Illumination, error) {
+func Light(ctx context.Context, stems *Stems, options Lighting) (lit Illumination, err error) {
 	c, err := newCanopy(stems, options)
 	if err != nil {
-		return Illumination{}, err
+		return lit, err
 	}
-	raster, lattice, err := c.layOut()
-	if err != nil {
-		return Illumination{}, err
-	}
-	if err := c.open(boxOf(raster.Extent), len(c.beams)); err != nil {
-		return Illumination{}, err
-	}
-	defer c.world.Close()
-	return c.shine(ctx, raster, lattice)
-}
-
-// canopy is a Lighting under way.
-type canopy struct {
-	*site
-	options Lighting
-	beams   []sunlight.Beam
-	sizes   crownSizes
-}
-
-func newCanopy(stems *Stems, options Lighting) (c *canopy, err error) {
-	options.Cell = cmp.Or(options.Cell, 1)
-	switch {
-	case !(options.Transparency >= 0 && options.Transparency < 1):
-		return nil, fmt.Errorf("--transparency is %g, but must be at least 0 and below 1", options.Transparency)
-	case !(options.Cell >= 0.01 && options.Cell <= 1000):
-		return nil, fmt.Errorf("--cell is %g, but must be from 0.01 to 1000 m", options.Cell)
-	case options.Spacing != 0 && !(options.Spacing >= options.Cell/largestPool):
-		return nil, fmt.Errorf("--spacing is %g, but must be at least 1/%d of --cell, which is %g m", options.Spacing, largestPool, options.Cell)
-	}
-	c = &canopy{options: options}
-	if c.beams, err = options.Sky.beams(); err != nil {
-		return nil, err
-	}
-	if c.site, err = newSite(stems, options.Plot); err != nil {
-		return nil, err
-	}
-	if c.sizes, err = c.sizeCrowns(options.Allometry, true); err != nil {
-		return nil, err
-	}
-	for _, i := range c.sizes.stems {
-		if base := valueOf(c.CrownBase, i); base > c.sizes.height[i] {
-			return nil, &StemError{Stem: int(i), Reason: fmt.Sprintf("its crown starts at %g m, above its height of %.4g m: correct it, or ignore all crown bases with --crown-base none", base, c.sizes.height[i])}
+	area, count := c.bounds, len(c.crowns)
+	if options.Ground {
+		if lit.Raster, err = c.groundRaster(cmp.Or(options.Cell, 1)); err != nil {
+			return lit, err
 		}
+		area, count = area.with(boxOf(lit.Raster.Extent)), count+lit.Raster.Columns*lit.Raster.Rows
 	}
-	return c, nil
-}
-
-// crown returns a sphere, unless the map gives its base or it would reach below the ground.
-func (c *canopy) crown(i int32, at kernels.Row) sunlight.Crown {
-	const thinnest = 0.001
-	radius, height := c.sizes.radius[i], c.sizes.height[i]
-	length := height - valueOf(c.CrownBase, i)
-	if math.IsNaN(length) {
-		length = min(2*radius, height)
-	}
-	half := float64(max(length, thinnest) / 2)
-	return sunlight.Crown{Row: at, Radius: float32(max(radius, thinnest)), HalfLength: float32(half), Centre: float32(height - half)}
-}
-
-func (c *canopy) shine(ctx context.Context, raster engine.Raster, config engine.LatticeConfig) (lit Illumination, err error) {
-	crowns, err := place(c.site, c.sizes.stems, c.crown)
+	t, err := c.newTracer(area, count)
 	if err != nil {
 		return lit, err
 	}
-	lattice, err := c.world.NewLattice(config)
-	if err != nil {
-		return lit, err
-	}
-	var ground *engine.Field
-	if c.options.Ground {
-		if ground, err = c.world.NewField(raster); err != nil {
-			return lit, err
-		}
-	}
+	defer t.world.Close()
 
-	opacity := float32(1 - c.options.Transparency)
-	for _, beam := range c.beams {
-		passes := []engine.Pass{sunlight.InterceptPass(crowns, beam, lattice), sunlight.CollectPass(crowns, beam, float32(lattice.PointArea()))}
-		if opacity < 1 {
-			passes[0] = sunlight.FilterPass(crowns, beam, opacity, lattice)
+	share, caught := c.blank("light"), c.blank("light_m2")
+	lit.Report, lit.CrownRadius, lit.Height = Report{Results: []Result{share, caught}, Notes: c.notes}, c.sizes.radius, c.sizes.height
+	err = t.trace(ctx, c.crowns, toCrowns, func(stem int32, part, squareMetres float32) {
+		if share.Values[stem], caught.Values[stem] = part, squareMetres; c.isLeafless(stem) {
+			caught.Values[stem] = 0
 		}
-		if ground != nil {
-			passes = append(passes, sunlight.LightGroundPass(ground, lattice.Left(), beam))
-		}
-		if err := c.world.Step(ctx, passes...); err != nil {
-			return lit, err
-		}
-	}
-
-	share, area := c.blank("light"), c.blank("light_m2")
-	lit.Report = Report{Results: []Result{share, area}, Notes: c.notes}
-	lit.CrownRadius, lit.Height = c.sizes.radius, c.sizes.height
-	err = gather(crowns, c.sizes.stems, func(i int32, crown sunlight.Crown) {
-		share.Values[i], area.Values[i] = min(crown.Light/(crown.Unshaded*opacity), 1), crown.Light
 	})
-	if err != nil || ground == nil {
-		return lit, err
+	if err == nil && options.Ground {
+		t.tolerance *= 2 // cells are many, and are read together
+		lit.Ground, err = t.lightGround(ctx, lit.Raster)
 	}
-	lit.Raster = raster
-	lit.Ground, err = ground.Cells()
-	c.makeOpenGroundOne(lit.Ground)
 	return lit, err
 }
 
-// makeOpenGroundOne divides by the beams' weights, whose sum is rounded.
-func (c *canopy) makeOpenGroundOne(cells []float32) {
-	var open float32
-	for _, beam := range c.beams {
-		open += beam.Weight
+// groundRaster covers the plot, or else the crowns, and on open ground a single sun's shadows.
+func (c *canopy) groundRaster(cell float64) (r engine.Raster, err error) {
+	const mostCells = 4e8
+	switch {
+	case c.Torus:
+		cells := func(metres float64) int { return int(max(1, math.Round(metres/cell))) }
+		r = engine.Raster{Extent: c.edges.extent(), Columns: cells(c.edges.width()), Rows: cells(c.edges.height())}
+	case c.Outline != nil:
+		r = tile(c.edges, 0, 0, cell)
+	case c.hasExtent():
+		r = tile(c.edges, c.edges.left, c.edges.bottom, cell)
+	case c.mapped == nil && c.heavens.spread == 0:
+		r = tile(c.bounds.with(c.shadows()), 0, 0, cell)
+	default:
+		r = tile(c.bounds, 0, 0, cell)
 	}
-	for i := range cells {
-		cells[i] /= open
+	if float64(r.Columns)*float64(r.Rows) > mostCells {
+		return r, cmp.Or(c.farStem(), fmt.Errorf("the ground is %.0f m by %.0f m, which is over the limit for cells of %g m: raise --cell", r.Width, r.Height, cell))
 	}
+	return r, nil
+}
+
+// shadows returns the box around those that the sun casts.
+func (c *canopy) shadows() box {
+	shadows, sun := noBox, sunlight.Sun(float32(c.heavens.sun.Elevation), float32(c.heavens.sun.Azimuth))
+	for _, b := range c.crowns {
+		crown := sunlight.Crown{Radius: b.Radius, HalfLength: b.HalfLength, Centre: b.Centre, Shape: b.Shape}
+		centre := crown.ShadowCentre(sun)
+		shadows = shadows.with(around(b.x+float64(centre.X), b.y+float64(centre.Y), float64(crown.ShadowReach(sun))))
+	}
+	return shadows
+}
+
+// tile returns the square cells that cover a box, of a grid with a corner at x, y.
+func tile(b box, x, y, cell float64) engine.Raster {
+	span := func(from, to, corner float64) (start float64, cells int) {
+		first := math.Floor((from - corner + hair) / cell)
+		return corner + float64(first*cell), int(max(1, math.Ceil((to-corner-hair)/cell)-first))
+	}
+	var r engine.Raster
+	r.Left, r.Columns = span(b.left, b.right, x)
+	r.Bottom, r.Rows = span(b.bottom, b.top, y)
+	r.Width, r.Height = float64(r.Columns)*cell, float64(r.Rows)*cell
+	return r
+}
+
+// lightGround returns the mean light in each cell. It works block by block, so that only the results need memory by the area.
+func (t *tracer) lightGround(ctx context.Context, r engine.Raster) ([]float32, error) {
+	const side = 256
+	light := make([]float32, r.Columns*r.Rows)
+	width, height := r.Width/float64(r.Columns), r.Height/float64(r.Rows)
+	var cells []body
+	for bottom := 0; bottom < r.Rows; bottom += side {
+		for left := 0; left < r.Columns; left += side {
+			cells = cells[:0]
+			for row := bottom; row < min(bottom+side, r.Rows); row++ {
+				for column := left; column < min(left+side, r.Columns); column++ {
+					x, y := r.Left+float64((float64(column)+0.5)*width), r.Bottom+float64((float64(row)+0.5)*height)
+					cells = append(cells, patch(row*r.Columns+column, x, y, 0, width, height))
+				}
+			}
+			if err := t.trace(ctx, cells, toPatches, func(cell int32, part, _ float32) { light[cell] = part }); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return light, nil
 }

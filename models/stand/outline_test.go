@@ -129,7 +129,7 @@ func TestARectangleIsSeldomTakenForAnotherShape(t *testing.T) {
 func TestOneFarStemIsNamed(t *testing.T) {
 	for _, far := range []point{{30_000, 30_000}, {500_000, 5_400_000}} {
 		stems := &Stems{X: []float64{1, 5, far[0], 8}, Y: []float64{1, 5, far[1], 2}, DBH: []float64{2, 3, 2, 3}}
-		_, err := Light(t.Context(), stems, Lighting{Sky: Sky{Sun: &Sun{Elevation: 45}}})
+		_, err := Light(t.Context(), stems, Lighting{Sky: Sky{Sun: &Sun{Elevation: 45}}, Ground: true})
 		if stem, ok := errors.AsType[*FarStemError](err); !ok || stem.Stem != 2 {
 			t.Errorf("%v: got %v", far, err)
 		}

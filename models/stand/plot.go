@@ -25,7 +25,7 @@ const (
 type Plot struct {
 	// Extent is by default the bounds of the standing stems.
 	Extent engine.Extent
-	// Outline takes its place for a plot that is not a rectangle. [Light] heeds only its bounds.
+	// Outline takes its place for a plot that is not a rectangle.
 	Outline Outline
 	// Torus joins the extent's opposite edges.
 	Torus    bool
@@ -63,8 +63,17 @@ func (b box) with(other box) box {
 	return box{min(b.left, other.left), min(b.bottom, other.bottom), max(b.right, other.right), max(b.top, other.top)}
 }
 
+// within returns the part that lies in another box.
+func (b box) within(other box) box {
+	return box{max(b.left, other.left), max(b.bottom, other.bottom), min(b.right, other.right), min(b.top, other.top)}
+}
+
 func (b box) holds(other box) bool {
 	return other.left >= b.left-hair && other.bottom >= b.bottom-hair && other.right <= b.right+hair && other.top <= b.top+hair
+}
+
+func (b box) contains(x, y float64) bool {
+	return x >= b.left && x <= b.right && y >= b.bottom && y <= b.top
 }
 
 // site is a stem map on its plot.

@@ -3,8 +3,12 @@ package stand
 import (
 	"errors"
 	"fmt"
+	"math"
 
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/sunlight"
+	"github.com/weald-sim/weald/models/stand/internal/rays"
 )
 
 const lowestSun = 1 // degrees
@@ -49,22 +53,71 @@ func (s Sky) Check() error {
 	return nil
 }
 
-// beams returns beams whose weights add up to 1.
-func (s Sky) beams() ([]sunlight.Beam, error) {
+// heavens is a Sky that beams can be drawn from.
+type heavens struct {
+	// The part spread of the light comes from the patches, and the rest from the sun.
+	patches sunlight.Sky
+	spread  float32
+	sun     Sun
+	// slants holds the ways from a point to what may shade it, for each metre of that thing's height.
+	slants box
+}
+
+func newHeavens(s Sky) (*heavens, error) {
+	// Shade from further off is left out: it could stop only this part of the patches' light, which comes from lowest down.
+	const negligible = 0.005
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	var patches sunlight.Sky
-	patches.AddOvercast(float32(s.Diffuse))
-	direct := float32(1 - s.Diffuse)
-	if s.Season != nil && direct > 0 && !patches.AddSeason(float32(s.Season.Latitude), s.Season.FirstDay, s.Season.LastDay, direct) {
+	h := &heavens{spread: 1}
+	h.patches.AddOvercast(float32(s.Diffuse))
+	switch {
+	case s.Diffuse == 1:
+	case s.Sun != nil:
+		h.sun, h.spread = *s.Sun, float32(s.Diffuse)
+		slant := sunlight.Sun(float32(s.Sun.Elevation), float32(s.Sun.Azimuth)).Slant
+		h.slants = h.slants.with(around(float64(slant.X), float64(slant.Y), 0))
+	case !h.patches.AddSeason(float32(s.Season.Latitude), s.Season.FirstDay, s.Season.LastDay, float32(1-s.Diffuse)):
 		return nil, errors.New("the sun does not rise at that --latitude in that --season: --diffuse 1 gives the sky's light alone")
 	}
-	beams := patches.Beams()
-	if s.Sun != nil && direct > 0 {
-		sun := sunlight.Sun(float32(s.Sun.Elevation), float32(s.Sun.Azimuth))
-		sun.Weight = direct
-		beams = append(beams, sun)
+	if h.spread > 0 {
+		low, _ := h.patches.Direction(negligible, 0)
+		h.slants = h.slants.with(around(0, 0, float64(sunlight.Sun(max(low, lowestSun), 0).Slant.Y)))
 	}
-	return beams, nil
+	return h, nil
 }
+
+// sources returns where a crown of some height and radius must stand, if it is to shade a box.
+func (h *heavens) sources(b box, height, radius float64) box {
+	s := h.slants
+	return box{b.left + float64(s.left*height), b.bottom + float64(s.bottom*height), b.right + float64(s.right*height), b.top + float64(s.top*height)}.grown(radius)
+}
+
+// beam returns the nth of so many beams, whose count is a power of two. Their weights are 1 on average.
+// They are the points of a lattice in five dimensions, and the even ones are the beams of half the count.
+func (h *heavens) beam(nth, of int) (v rays.View) {
+	// The steps came from a search for the most even lattices of 2⁵ to 2¹⁶ points. A shift of a third keeps folded points apart.
+	const shift = math.MaxUint32 / 3
+	var at [5]float32
+	for i, step := range [...]uint64{1, 23153, 29347, 777, 41325} {
+		at[i] = float32((uint32(uint64(nth)*step<<32/uint64(of))+shift)>>8) / (1 << 24)
+	}
+	v.Out, v.Round, v.Deep, v.Weight = fold(at[2]), at[3], fold(at[4]), 1
+	elevation, azimuth := float32(h.sun.Elevation), float32(h.sun.Azimuth)
+	if up := fold(at[0]); up < h.spread {
+		// A low beam brings little to the ground but much to a crown, so there are more of them, and each weighs less.
+		up /= h.spread
+		root := fmath.Sqrt(up)
+		elevation, azimuth = h.patches.Direction(float32(up*root), at[1])
+		elevation, v.Weight = max(elevation, 0.5), 1.5*root // the lowest ring of patches is a degree high
+	}
+	const degree = math.Pi / 180
+	east, north := fmath.Sincos(float32(azimuth * degree))
+	v.Sun = kernels.Offset{X: east, Y: north}
+	v.Sin, v.Cos = fmath.Sincos(float32(elevation * degree))
+	v.Cos = max(v.Cos, 0)
+	return v
+}
+
+// fold runs up and down again, so that what is summed over it has no step where 1 meets 0.
+func fold(u float32) float32 { return 0.99999 * (1 - fmath.Abs(float32(2*u)-1)) }
