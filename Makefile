@@ -1,4 +1,4 @@
-.PHONY: build library test generate lint dist peers peers-lsystem peers-papers peers-fields whole-run gpu-kit shader-stats
+.PHONY: build library test generate lint dist peers peers-lsystem peers-light peers-papers peers-fields whole-run gpu-kit shader-stats
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -37,6 +37,9 @@ peers: $(PEERS:%=bin/peers/%)
 peers-lsystem: bin/peers/embree-forest
 	go run ./bench/peers/forest $(COMPARE)
 
+peers-light: bin/peers/embree-leafy
+	go run ./bench/peers/light
+
 peers-papers: bin/peers/papers bin/peers/papers-avx2
 	go tool wealdgen -cpu-only bench/peers/_papers
 	go run ./bench/peers/_papers $(COMPARE)
@@ -69,6 +72,8 @@ bin/peers/papers-avx2: bench/peers/papers.cpp $(CELLS) | bin/peers
 bin/peers/nanoflann: bench/peers/kdtree.cpp bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
 bin/peers/embree: bench/peers/sunlight.cpp bench/peers/embree.h bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
+bin/peers/embree-leafy: bench/peers/leafy.cpp bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
 bin/peers/embree-forest: bench/peers/forest.cpp bench/peers/embree.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)

@@ -140,7 +140,7 @@ func TestAdviceWorks(t *testing.T) {
 		{"compete pairs.csv --index nearest", "two pairs", "", "nearest", "5"},
 		{"compete points.csv --index nearest", "two pairs", "", "nearest", "5"},
 		{"compete sizes.csv --radius 6", "could be the dbh", `--dbh "dbh"`, "hegyi", "0.4"},
-		{"light feet.csv --elevation 45 --transparency 0", `"HT"`, "", "light", "1,0.067"},
+		{"light feet.csv --elevation 45 --transparency 0 --tolerance 0.002", `"HT"`, "", "light", "1,0.067"},
 		{"compete comma.csv --radius 6 --dead Broken", "unknown status", "", "hegyi", "0.4,0.1,"},
 		{"compete comma.csv --radius 6", "unknown status", "--status none", "hegyi", "0.6"},
 		{"compete statuses.csv --radius 6", "they differ", "", "hegyi", "0.4"},

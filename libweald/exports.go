@@ -47,6 +47,17 @@ func wealdMeasure(command, options *C.char, stems *C.weald_table, results *C.wea
 	})
 }
 
+//export wealdLightAt
+func wealdLightAt(options *C.char, stems, sensors *C.weald_table, results *C.weald_handle) C.int {
+	return begin(stems, results, func(ctx context.Context, stems *host.Table) (host.Handle, error) {
+		points, err := tableOf(sensors)
+		if err != nil {
+			return 0, err
+		}
+		return library.LightAt(ctx, C.GoString(options), stems, points)
+	})
+}
+
 //export wealdClose
 func wealdClose(handle C.weald_handle) C.int {
 	return serve(func(context.Context) error { return library.Close(host.Handle(handle)) })

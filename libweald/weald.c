@@ -19,6 +19,10 @@ int weald_measure(const char *command, const char *options, const weald_table *s
 	return IN_GO(0, wealdMeasure(GIVEN(command), GIVEN(options), GIVEN(stems), results));
 }
 
+int weald_light_at(const char *options, const weald_table *stems, const weald_table *sensors, weald_handle *results) {
+	return IN_GO(0, wealdLightAt(GIVEN(options), GIVEN(stems), GIVEN(sensors), results));
+}
+
 int weald_close(weald_handle handle) { return IN_GO(handle, wealdClose(handle)); }
 
 int weald_about(weald_handle handle, const char *what, const char **text) { return IN_GO(handle, wealdAbout(handle, GIVEN(what), GIVEN(text))); }

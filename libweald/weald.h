@@ -66,6 +66,8 @@ WEALD_API int weald_save(weald_handle model, const char *path);
 WEALD_API int weald_step(weald_handle model, int64_t steps);
 /* Runs the command "compete" or "light". The results have the table "results", and with "--ground=-" the field "ground". */
 WEALD_API int weald_measure(const char *command, const char *options, const weald_table *stems, weald_handle *results);
+/* Runs "light" with a table of sensors. The table "results" has a row for each of them. */
+WEALD_API int weald_light_at(const char *options, const weald_table *stems, const weald_table *sensors, weald_handle *results);
 WEALD_API int weald_close(weald_handle handle);
 
 /* Gives the "digest", "step", "last_step", "ending", "scenario" or "version"; or, with a line each, the "tables", "fields" or "notes".

@@ -60,6 +60,7 @@ static void check_refusals(void) {
 	REFUSED(weald_add(model, "plants", &(weald_table){-1, 1, &(weald_column){0}}, NULL), "-1");
 	REFUSED(weald_write_field(model, "moisture", NULL, NULL), "NULL");
 	REFUSED(weald_measure("compete", "--radius=5", NULL, &(weald_handle){0}), "no stems");
+	REFUSED(weald_light_at("--latitude=50", NULL, NULL, &(weald_handle){0}), "no sensors");
 	DONE(weald_close(model));
 	REFUSED(weald_step(model, 1), "closed");
 	REFUSED(weald_close(model), "closed");

@@ -64,6 +64,13 @@ module weald
          integer(weald_handle), intent(out) :: results
       end function
 
+      integer(c_int) function weald_light_at(options, stems, sensors, results) bind(c)
+         import
+         character(kind=c_char), intent(in) :: options(*)
+         type(weald_table), intent(in) :: stems, sensors
+         integer(weald_handle), intent(out) :: results
+      end function
+
       integer(c_int) function weald_close(handle) bind(c)
          import
          integer(weald_handle), value :: handle

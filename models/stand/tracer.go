@@ -104,7 +104,7 @@ func partition(bodies []body, wanted func(*body) bool) (count int) {
 	return count
 }
 
-// tracePiece doubles the rays of the bodies that are not yet settled, until none is left.
+// tracePiece doubles the rays of the bodies that are still in doubt, until none is left.
 func (t *tracer) tracePiece(ctx context.Context, piece box, bodies, shading []body, aim aim, found found) error {
 	middle := t.world.At(0, 0)
 	home := func(b body) kernels.Offset {
@@ -128,11 +128,10 @@ func (t *tracer) tracePiece(ctx context.Context, piece box, bodies, shading []bo
 		if err != nil {
 			return err
 		}
-		// Each beam costs a sort of all the shadows, which the last stragglers do not repay. Most of them are within the tolerance too.
-		enough := count == mostRays || 100*t.countUnsettled(lit, count) < len(bodies)
+		enough := count == mostRays || t.leavesFewMisses(lit, count, len(bodies))
 		probes = probes[:0]
 		for i, p := range lit {
-			if !enough && !t.isSettled(p, count) {
+			if !enough && t.doubt(p, count) > 1 {
 				p.Row, results[len(probes)] = middle, results[i]
 				probes = append(probes, p)
 			} else {
@@ -177,24 +176,28 @@ func (t *tracer) shine(ctx context.Context, piece box, sent, count int, aim aim)
 	return nil
 }
 
-func (t *tracer) countUnsettled(probes []rays.Probe, count int) (unsettled int) {
+// leavesFewMisses reports whether the probes that are still in doubt can be taken as they are.
+// Each beam costs a sort of all the shadows, which a few stragglers do not repay.
+func (t *tracer) leavesFewMisses(probes []rays.Probe, count, ofAll int) bool {
+	var misses float64
 	for _, p := range probes {
-		if !t.isSettled(p, count) {
-			unsettled++
+		if doubt := t.doubt(p, count); doubt > 1 {
+			misses += min(doubt/10, 1) // more than its chance of being beyond the tolerance
 		}
 	}
-	return unsettled
+	return misses < 0.005*float64(ofAll)
 }
 
-// isSettled judges a probe's error by how much its rays differ. It is stricter in the shade, where a little light counts for much.
-func (t *tracer) isSettled(p rays.Probe, count int) bool {
-	// With random rays, 99% of squared errors would be within 6.6 variances of the mean. These
-	// factors were measured for the lattice, which does better, and best where all rays are parallel.
-	factor := 2.0
-	if t.spread == 0 {
-		factor = 0.5
-	}
+// doubt returns how many times its rays a probe needs, judged by how much they differ.
+// It is stricter in the shade, where a little light counts for much.
+func (t *tracer) doubt(p rays.Probe, count int) float64 {
+	// With random rays, 99% of squared errors would be within 6.6 variances of the mean. These factors
+	// were measured for the lattice, which does better as it fills, and best where all rays are parallel.
 	mean, n := float64(p.Light/p.Alone), float64(count)
+	factor := max(2, 64/math.Sqrt(n))
+	if t.spread == 0 {
+		factor /= 4
+	}
 	variance := max(float64(p.Squares/p.Alone)-float64(mean*mean), 0) + 1/n // the next ray may be unlike all so far
-	return factor*variance/n <= t.tolerance*t.tolerance*min(1, 0.25+float64(3*mean))
+	return factor * variance / (n * t.tolerance * t.tolerance * min(1, 0.25+float64(3*mean)))
 }

@@ -136,6 +136,9 @@ def test_competition_is_that_of_plain_numpy() -> None:
     arrays = {"x": x[:, 0], "y": y[:, 0], "dbh_cm": dbh[:, 0]}
     lit, ground, extent = weald.light_and_ground(arrays, elevation=60, extent=(0, 0, 30, 40), cell=2)
     assert ground.shape == (20, 15) and extent == (0, 0, 30, 40) and lit["light"].shape == (59,)
+    tree = {"x": [0.0], "y": [0.0], "height": [20.0], "crown_radius": [2.0]}
+    lit = weald.light(tree, sensors={"x": [0, 0, 5], "y": [0, 0, 0], "height": [1, 18, 1]}, elevation=90, open_edges=True)
+    np.testing.assert_allclose(lit["light"], np.exp([-1, -0.5, 0]), rtol=1e-4)
     assert len(weald.open(stems=arrays | {"species": "oak"}).plants) == 59
 
 

@@ -35,6 +35,7 @@ _ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "open": (c_char_p, c_char_p, POINTER(CTable), POINTER(c_int64)),
     "load": (c_char_p, c_char_p, POINTER(c_int64)),
     "measure": (c_char_p, c_char_p, POINTER(CTable), POINTER(c_int64)),
+    "light_at": (c_char_p, POINTER(CTable), POINTER(CTable), POINTER(c_int64)),
     "save": (c_int64, c_char_p),
     "step": (c_int64, c_int64),
     "close": (c_int64,),

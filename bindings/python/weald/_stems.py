@@ -22,17 +22,26 @@ def compete(stems: Any, /, **flags: Any) -> Any:
         return _with_results(stems, handle)
 
 
-def light(stems: Any, /, **flags: Any) -> Any:
-    """Is like compete, for the light on each crown: light(trees, latitude=50)."""
-    with _measure("light", stems, flags) as handle:
-        return _with_results(stems, handle)
+def light(stems: Any, /, sensors: Any = None, **flags: Any) -> Any:
+    """Is like compete, for the light on each crown: light(trees, latitude=50).
+
+    Given a table of sensors, with x, y and height, it returns a copy of that with the light at each.
+    """
+    with _light(stems, sensors, flags) as handle:
+        return _with_results(stems if sensors is None else sensors, handle)
 
 
-def light_and_ground(stems: Any, /, **flags: Any) -> tuple[Any, NDArray[np.float64], Extent]:
+def light_and_ground(stems: Any, /, sensors: Any = None, **flags: Any) -> tuple[Any, NDArray[np.float64], Extent]:
     """Is like light, and also returns the light on the ground as [row, column] from the south-west, and where that lies."""
-    with _measure("light", stems, flags | {"ground": "-"}) as handle:
+    with _light(stems, sensors, flags | {"ground": "-"}) as handle:
         fields = Fields(handle)
-        return _with_results(stems, handle), fields["ground"], fields.extent("ground")
+        return _with_results(stems if sensors is None else sensors, handle), fields["ground"], fields.extent("ground")
+
+
+def _light(stems: Any, sensors: Any, flags: dict[str, Any]) -> closing[Handle]:
+    if sensors is None:
+        return _measure("light", stems, flags)
+    return closing(Handle("light_at", options({}, flags), c_table(columns_of(stems)), c_table(columns_of(sensors))))
 
 
 def _measure(command: str, stems: Any, flags: dict[str, Any]) -> closing[Handle]:

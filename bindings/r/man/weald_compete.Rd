@@ -5,11 +5,12 @@
 \description{Run the commands \command{weald compete} and \command{weald light} on a data frame, whose columns they know by the same names as a file's.}
 \usage{
 weald_compete(data, ...)
-weald_light(data, ..., ground = FALSE)
+weald_light(data, ..., sensors = NULL, ground = FALSE)
 }
 \arguments{
   \item{data}{A data frame with a row for each stem.}
   \item{...}{The command's flags, with \code{_} for \code{-}: \code{dbh_unit = "cm"} stands for \code{--dbh-unit cm}.}
+  \item{sensors}{A data frame of points, with their x, y and height. If it is given, it is returned in place of \code{data}, with the light at each.}
   \item{ground}{Whether to return the light on the ground too, as the attribute \code{ground}. See \code{\link{weald_field}}.}
 }
 \value{The data frame, with a column for each result. Rows that were left out have \code{NA}.}

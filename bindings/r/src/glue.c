@@ -260,6 +260,12 @@ static SEXP measure(SEXP command, SEXP options, SEXP stems) {
 	return wrap(handle);
 }
 
+static SEXP light_at(SEXP options, SEXP stems, SEXP sensors) {
+	weald_handle handle;
+	check(LIBRARY(weald_light_at)(utf8(options), table_of(stems), table_of(sensors), &handle));
+	return wrap(handle);
+}
+
 static SEXP save_model(SEXP model, SEXP path) {
 	check(LIBRARY(weald_save)(handle_of(model), utf8(path)));
 	return R_NilValue;
@@ -287,7 +293,7 @@ void R_init_weald(DllInfo *dll) {
 		ROUTINE(attach, 1), ROUTINE(close_handle, 1), ROUTINE(column_names, 2), ROUTINE(read_column, 3), ROUTINE(write_rows, 3),
 		ROUTINE(add_rows, 3), ROUTINE(remove_rows, 3), ROUTINE(watch, 2), ROUTINE(read_field, 2), ROUTINE(write_field, 4),
 		ROUTINE(open_model, 3), ROUTINE(load_model, 2), ROUTINE(measure, 3), ROUTINE(save_model, 2), ROUTINE(step, 2), ROUTINE(about, 2),
-		{NULL, NULL, 0},
+		ROUTINE(light_at, 3), {NULL, NULL, 0},
 	};
 	R_registerRoutines(dll, NULL, routines, NULL, NULL);
 	R_useDynamicSymbols(dll, FALSE);

@@ -48,7 +48,20 @@ func (l *Library) Measure(ctx context.Context, name, options string, stems *Tabl
 	if err := command.Measure(ctx, name); err != nil {
 		return 0, err
 	}
-	return l.add(resultsOf(command)), nil
+	return l.add(resultsOf(command, command.Stems.Rows)), nil
+}
+
+// LightAt runs the command light with sensors, and keeps its results.
+func (l *Library) LightAt(ctx context.Context, options string, stems, sensors *Table) (Handle, error) {
+	if sensors == nil {
+		return 0, errors.New("no sensors were given")
+	}
+	command := l.command(options, stems)
+	command.Sensors = sensors.cells()
+	if err := command.Measure(ctx, "light"); err != nil {
+		return 0, err
+	}
+	return l.add(resultsOf(command, sensors.Rows)), nil
 }
 
 func (l *Library) command(options string, stems *Table) *cli.Hosted {

@@ -91,9 +91,9 @@ func distinct(all []string) (texts []string, places []float64) {
 	return texts, places
 }
 
-// resultsOf gives every row of the stems a row of results, in which those that were left out are missing.
-func resultsOf(command *cli.Hosted) *Session {
-	v, results := &view{Table: Table{Rows: command.Stems.Rows}}, command.Report.Results
+// resultsOf gives every row of the stems or sensors a row of results, in which those that were left out are missing.
+func resultsOf(command *cli.Hosted, rows int) *Session {
+	v, results := &view{Table: Table{Rows: rows}}, command.Report.Results
 	for i, result := range results {
 		v.Columns = append(v.Columns, Column{Name: result.Name, Type: map[bool]Type{false: Float, true: Bool}[result.Boolean]})
 		results[i].Values = slices.Repeat([]float32{float32(math.NaN())}, v.Rows)

@@ -95,6 +95,10 @@ test_that("competition is that of a plain loop, and rows that are left out get N
   expect_identical(got[names(trees)], trees)
   lit <- suppressMessages(weald_light(trees, dbh_unit = "cm", elevation = 60, extent = c(0, 0, 30, 40), cell = 2, ground = TRUE))
   expect_identical(dim(attr(lit, "ground")), c(15L, 20L))
+  tree <- data.frame(x = 0, y = 0, height = 20, crown_radius = 2)
+  sensors <- data.frame(x = c(0, 0, 5), y = 0, height = c(1, 18, 1))
+  lit <- suppressMessages(weald_light(tree, sensors = sensors, elevation = 90, open_edges = TRUE))
+  expect_equal(lit, cbind(sensors, light = exp(c(-1, -0.5, 0))), tolerance = 1e-4)
 })
 
 test_that("a forked worker works until the library is loaded, and then fails at once", {

@@ -183,7 +183,11 @@ func Shade(p *Probe, s Shadow, d kernels.Offset, v View) {
 //
 //weald:each
 func Collect(p *Probe) {
+	const dark = 25 // less than the depth of an opaque crown
 	arrived := fmath.Exp(-p.Depth)
+	if p.Depth > dark {
+		arrived = 0
+	}
 	light := float32(p.Weight * arrived)
 	p.Alone, p.Light, p.Squares = p.Alone+p.Weight, p.Light+light, p.Squares+float32(light*arrived)
 }
