@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 )
 
@@ -55,6 +56,22 @@ type Rows struct {
 
 	// Steps copies only the X, or the Y, of their positions. Places would miss the cache four times a row.
 	Steps func(y bool, from int, to []float64)
+
+	// order has the rows' places in storage, and at returns the rows at other places. Both may be nil.
+	order []uint32
+	at    func(order []uint32) *Rows
+}
+
+// asStored returns the rows in the order that is fastest to read, and the place there of each of r's.
+func (r *Rows) asStored() (stored *Rows, places []uint32) {
+	inTurn := bulk.Make[uint32](r.Len)
+	for i := range inTurn {
+		inTurn[i] = uint32(i)
+	}
+	if r.at == nil {
+		return r, inTurn
+	}
+	return r.at(inTurn), r.order
 }
 
 // Coordinate returns what copies the rows' x, or their y, as a [Listing] has them.

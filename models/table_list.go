@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
@@ -19,24 +20,30 @@ func List(tables []Table) ([]Listing, error) {
 	return listings, nil
 }
 
+// list keeps each row's words together, and the rows as they were stored. Reading them by ID then misses the cache once a row, and not once a word.
 func list(table Table) (Listing, error) {
 	name, columns := table.Heading()
 	rows, err := table.Present()
 	if err != nil {
 		return Listing{}, err
 	}
+	stored, places := rows.asStored()
+	copied, err := copyRows(stored, columns)
+	if err != nil {
+		return Listing{}, err
+	}
 	listing := Listing{Name: name, World: rows.World, Len: rows.Len}
-	places, words := bulk.Make[kernels.Row](rows.Len), make([][]uint32, len(columns))
-	rows.World.Threads().Split(rows.Len, 1<<14, func(from, to int) { rows.Places(from, places[from:to]) })
-	for i, column := range columns {
+	for _, column := range columns {
 		listing.Columns = append(listing.Columns, column.Column)
-		if words[i], err = rows.words(i, column.Type); err != nil {
-			return Listing{}, err
-		}
 	}
 	listing.Row = func(row int, cells []Cell) kernels.Row {
-		for i := range columns {
-			switch word := words[i][row]; columns[i].Type {
+		const together = 32
+		if row%together == 0 {
+			copied.touch(places[row:min(row+together, len(places))])
+		}
+		words := copied.row(int(places[row]))
+		for i, word := range words[commonWords:] {
+			switch columns[i].Type {
 			case Float:
 				cells[i].Float = math.Float32frombits(word)
 			case Int:
@@ -45,7 +52,7 @@ func list(table Table) (Listing, error) {
 				cells[i].Text = columns[i].label(word)
 			}
 		}
-		return places[row]
+		return kernels.Row{ID: kernels.ID{Low: words[0], High: words[1]}, Pos: kernels.Pos{X: int32(words[2]), Y: int32(words[3])}}
 	}
 	return listing, nil
 }
@@ -58,22 +65,67 @@ func (c *TableColumn) label(index uint32) string {
 	return c.Labels[index]
 }
 
-// words copies a column into as little memory as it has in its table.
-func (r *Rows) words(index int, of CellType) ([]uint32, error) {
-	read, err := r.Column(index)
-	if err != nil {
-		return nil, err
+// copiedRows has width words for each row: those of its ID and its position, and then one for each column.
+type copiedRows struct {
+	words []uint32
+	width int
+}
+
+const commonWords = 4
+
+func (c copiedRows) row(i int) []uint32 { return c.words[i*c.width:][:c.width] }
+
+// touch brings rows into the cache together. Callers mostly read them in turn, and would otherwise wait for each.
+func (c copiedRows) touch(places []uint32) {
+	var sum uint32
+	for _, place := range places {
+		first := int(place) * c.width
+		sum += c.words[first] + c.words[first+c.width-1]
 	}
-	words := bulk.Make[uint32](r.Len)
-	bulk.InStretches(r.World.Threads(), r.Len, func(from int, values []float64) {
-		read(from, values)
-		for i, value := range values {
-			if of == Float {
-				words[from+i] = math.Float32bits(float32(value))
-			} else {
-				words[from+i] = uint32(int32(value))
+	runtime.KeepAlive(sum)
+}
+
+func copyRows(rows *Rows, columns []TableColumn) (c copiedRows, err error) {
+	readers := make([]func(from int, to []float64), len(columns))
+	for i := range columns {
+		if readers[i], err = rows.Column(i); err != nil {
+			return c, err
+		}
+	}
+	c.width = commonWords + len(columns)
+	c.words = bulk.Make[uint32](rows.Len * c.width)
+	const stretch = 256 // rows that stay in the fastest cache
+	rows.World.Threads().SplitAmong(rows.Len, 64*stretch, func() func(from, to int) {
+		common, values := make([]kernels.Row, stretch), make([]float64, stretch)
+		return func(from, to int) {
+			for ; from < to; from += stretch {
+				count := min(stretch, to-from)
+				rows.Places(from, common[:count])
+				c.setCommon(from, common[:count])
+				for column, read := range readers {
+					read(from, values[:count])
+					c.setColumn(from, column, columns[column].Type, values[:count])
+				}
 			}
 		}
 	})
-	return words, nil
+	return c, nil
+}
+
+func (c copiedRows) setCommon(from int, rows []kernels.Row) {
+	for i, row := range rows {
+		words := c.row(from + i)
+		words[0], words[1], words[2], words[3] = row.ID.Low, row.ID.High, uint32(row.Pos.X), uint32(row.Pos.Y)
+	}
+}
+
+func (c copiedRows) setColumn(from, column int, of CellType, values []float64) {
+	words := c.words[from*c.width+commonWords+column:]
+	for i, value := range values {
+		if of == Float {
+			words[i*c.width] = math.Float32bits(float32(value))
+		} else {
+			words[i*c.width] = uint32(int32(value))
+		}
+	}
 }

@@ -26,9 +26,14 @@ func (t *TableOf[T]) column(name string) *ColumnOf[T] {
 // Present implements [Table].
 func (t *TableOf[T]) Present() (*Rows, error) {
 	c := t.Rows.Columns()
-	order := c.Order()
+	return t.rowsAt(c, c.Order()), c.Err()
+}
+
+// rowsAt returns the rows at some places in storage.
+func (t *TableOf[T]) rowsAt(c *engine.Columns[T], order []uint32) *Rows {
 	return &Rows{
 		World: t.Rows.World(), Len: len(order),
+		order: order, at: func(other []uint32) *Rows { return t.rowsAt(c, other) },
 		Places: func(from int, to []kernels.Row) {
 			for i, place := range order[from:][:len(to)] {
 				to[i] = kernels.Row{ID: c.ID(int(place)), Pos: c.Pos(int(place))}
@@ -46,7 +51,7 @@ func (t *TableOf[T]) Present() (*Rows, error) {
 			}
 			return func(from int, to []float64) { values(order[from:][:len(to)], to) }, c.Err()
 		},
-	}, c.Err()
+	}
 }
 
 // open returns what reads a column at some places in storage.
