@@ -40,6 +40,7 @@ func ProfileCommand(ctx context.Context, scenario *files.Scenario, hardware engi
 	defer r.Close()
 	p.Choice = r.Model.Engine().Choice()
 	r.Model.Engine().TakeCosts() // those of setting up
+	r.WillDraw = true
 	record, err := r.Finish(ctx, func() { p.addStep(r.Model, lastStep.Start, lastStep.Duration) })
 	if err == nil {
 		p.Digest, err = record.Digest, r.Draw(ctx, record)

@@ -115,6 +115,7 @@ func finish(ctx context.Context, r *run.Run, stdout, stderr io.Writer) error {
 		_ = bar.Set(step - first)
 		fmt.Fprintf(stderr, "\nThe GPU gave out (%v). The run goes on from step %d on the CPU, with the same results.\n", cause, step)
 	}
+	r.WillDraw = true
 	record, err := r.Finish(ctx, func() { _ = bar.Add(1) })
 	_ = bar.Clear() // a terminal that fails is no reason to lose a run
 	if err != nil {

@@ -48,7 +48,7 @@ func printEnd(out io.Writer, r *run.Run, record *run.Record) error {
 	about, table := r.Model.About(), tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	printSummary(table, record.Measures)
 	if record.Steps < r.Scenario.Steps {
-		fmt.Fprintf(table, "The run ended before %s %d: %s.\n", about.Step, r.Scenario.Steps, r.Model.Ending())
+		fmt.Fprintf(table, "The run ended before %s %d: %s.\n", about.Step, r.Scenario.Steps, record.Ending)
 	}
 	if about.Caveat != "" {
 		fmt.Fprintln(table, about.Caveat)

@@ -2,6 +2,7 @@ package run
 
 import (
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,6 +14,8 @@ type writing struct {
 	done chan struct{}
 	// checkpoint is the step that the batch saves, or noCheckpoint.
 	checkpoint int
+	// copies counts the tables that are still held in memory. The disk may take much longer over them. It may be nil.
+	copies *sync.WaitGroup
 	// err and ended can be read once done is closed.
 	err   error
 	ended time.Time
@@ -52,6 +55,16 @@ func (r *Run) awaitWriting() error {
 		r.saved, r.savedAt = w.checkpoint, w.ended
 	}
 	return w.err
+}
+
+// awaitCopies returns when the batch under way has given back the memory of its tables.
+func (r *Run) awaitCopies() {
+	if w := r.writing; w != nil && w.copies != nil {
+		defer r.watch.begin("waiting for files")()
+		if w.copies.Wait(); r.Model.Population() >= manyPlants {
+			debug.FreeOSMemory()
+		}
+	}
 }
 
 // heedWriting is like awaitWriting, but leaves a batch that is under way.

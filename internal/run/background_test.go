@@ -71,11 +71,12 @@ func TestTheLastStepIsSavedThoughItsTableCannotBe(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer r.Close()
+	r.WillDraw = true
 	if _, err := r.Finish(t.Context(), func() {}); err == nil || !strings.Contains(err.Error(), "plants.csv") || !strings.Contains(err.Error(), "Step 8 is saved") {
 		t.Errorf("got %v", err)
 	}
-	if exists(filepath.Join(folder, recordFile)) {
-		t.Error("run.json stands beside a part of the results")
+	if exists(filepath.Join(folder, recordFile)) || exists(filepath.Join(folder, reportFile)) {
+		t.Error("run.json or the report stands beside a part of the results")
 	}
 }
 

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -41,6 +42,8 @@ type Record struct {
 	Scenario map[string]any `json:"scenario"`
 	// Measures are the last step's, which summary.csv has.
 	Measures []models.Measure `json:"-"`
+	// Ending is why the model ended before its last step, if it did.
+	Ending string `json:"-"`
 }
 
 const wealdModule = "github.com/weald-sim/weald"
@@ -62,13 +65,16 @@ func Version() string {
 const unreleased = "(devel)"
 
 // writeResults writes run.json last, so that it marks a finished run.
-func (r *Run) writeResults() (*Record, error) {
+func (r *Run) writeResults(ctx context.Context) (*Record, error) {
 	if err := cmp.Or(r.awaitWriting(), r.folder.removeEnding()); err != nil {
 		return nil, err
 	}
 	copyErr := r.startSnapshot("", files.CSV)
 	saveErr := r.saveEnd()
 	record, recordErr := r.record()
+	if r.WillDraw && cmp.Or(saveErr, copyErr, recordErr) == nil {
+		r.startDrawing(ctx, record)
+	}
 	writeErr := r.awaitWriting()
 	if saveErr != nil && writeErr != nil {
 		saveErr = r.saveEnd() // on a full disk, the tables may have taken the room that it needed
@@ -94,7 +100,7 @@ func (r *Run) record() (*Record, error) {
 		Version: Version(), Name: r.Name, StemMap: r.StemMap, From: r.From, Results: r.stems,
 		Backend: on.Backend, ISA: on.ISA, Device: on.Device, Software: on.Software, Threads: on.Threads,
 		Steps: r.step(), Digest: digest, Plants: r.Model.Population(),
-		PlantSteps: r.PlantSteps, Seconds: r.Stepping.Seconds(), Note: about.Caveat, Measures: r.Model.Summary(),
+		PlantSteps: r.PlantSteps, Seconds: r.Stepping.Seconds(), Note: about.Caveat, Measures: r.Model.Summary(), Ending: r.Model.Ending(),
 	}
 	if about.Length == "m" {
 		record.Hectares = world.Width * world.Height / 10_000

@@ -17,6 +17,8 @@ import (
 type Run struct {
 	Scenario *files.Scenario
 	Model    models.Model
+	// WillDraw says that Draw will follow Finish, which then closes the model and starts on the pictures while the disk catches up.
+	WillDraw bool
 
 	history
 	fallback
@@ -28,6 +30,7 @@ type Run struct {
 	savedAt time.Time
 	// writing is nil if nothing has been started in the background since the last wait.
 	writing *writing
+	drawing *drawing
 	watch   Watch
 }
 
@@ -140,6 +143,7 @@ func (r *Run) Folder() string { return r.folder.path }
 // Close frees the world and the folder.
 func (r *Run) Close() {
 	_ = r.awaitWriting() // Finish has reported what matters
+	r.drawing.abandon()
 	r.Model.Close()
 	r.folder.close()
 }
@@ -168,7 +172,7 @@ func (r *Run) finish(ctx context.Context, stepped func()) (*Record, error) {
 		}
 		stepped()
 	}
-	return r.writeResults()
+	return r.writeResults(ctx)
 }
 
 var errInterrupted = errors.New("interrupted")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"sync"
 
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models"
@@ -25,7 +26,8 @@ func (r *Run) startSnapshot(suffix string, format files.TableFormat) error {
 	if err := r.awaitWriting(); err != nil {
 		return err
 	}
-	tables, err := r.copyTables(suffix, format)
+	copies := new(sync.WaitGroup)
+	tables, err := r.copyTables(suffix, format, copies)
 	if err != nil {
 		return err
 	}
@@ -34,10 +36,11 @@ func (r *Run) startSnapshot(suffix string, format files.TableFormat) error {
 		return err
 	}
 	r.startWriting(noCheckpoint, append(tables, rasters...)...)
+	r.writing.copies = copies
 	return nil
 }
 
-func (r *Run) copyTables(suffix string, format files.TableFormat) (writes []func() error, err error) {
+func (r *Run) copyTables(suffix string, format files.TableFormat, copies *sync.WaitGroup) (writes []func() error, err error) {
 	if !r.Scenario.Output.Writes(files.OutputTables) {
 		return nil, nil
 	}
@@ -50,9 +53,18 @@ func (r *Run) copyTables(suffix string, format files.TableFormat) (writes []func
 		listings[0] = files.Labelled(listings[0], r.Labels)
 	}
 	for _, listing := range listings {
+		copies.Add(1)
+		release := sync.OnceFunc(func() {
+			listing = models.Listing{}
+			copies.Done()
+		})
 		writes = append(writes, func() error {
 			defer r.watch.beginInBackground("writing tables")()
-			return r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error { return files.WriteListing(w, format, listing) })
+			defer release()
+			return r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error {
+				defer release()
+				return files.WriteListing(w, format, listing)
+			})
 		})
 	}
 	return writes, nil
