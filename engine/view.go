@@ -132,21 +132,28 @@ func touch(columns []viewColumn, rows []uint32) {
 	runtime.KeepAlive(sum)
 }
 
-// All yields every row.
+// All yields every row. It fetches a few thousand at a time, on all the world's threads.
 func (v View[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		var block [blockRows]T
-		var words [blockRows]uint32
-		for order := range slices.Chunk(v.order[:v.Len()], blockRows) {
+		if v.Len() == 0 {
+			return
+		}
+		const fetchRows = 1024
+		threads := v.lease.world.Threads()
+		rows := make([]T, min(v.Len(), 4*fetchRows*threads.Count()))
+		for order := range slices.Chunk(v.order, len(rows)) {
 			v.lease.check()
-			for _, column := range v.columns {
-				for i, stored := range order {
-					words[i] = column.words[stored]
+			threads.Split(len(order), fetchRows, func(from, to int) {
+				var words [fetchRows]uint32
+				for _, column := range v.columns {
+					for i, stored := range order[from:to] {
+						words[i] = column.words[stored]
+					}
+					v.layout.setAll(unsafe.Pointer(&rows[from]), column.word, words[:to-from])
 				}
-				v.layout.setAll(unsafe.Pointer(&block), column.word, words[:len(order)])
-			}
-			for _, row := range block[:len(order)] {
-				if v.lease.check(); !yield(row) {
+			})
+			for i := range order {
+				if v.lease.check(); !yield(rows[i]) {
 					return
 				}
 			}
