@@ -45,12 +45,12 @@ func numberNear(cell string, want, tolerance float64) bool {
 func TestCompeteOnAwkwardFiles(t *testing.T) {
 	for _, c := range []struct{ file, flags, column, want, note string }{
 		{"at-the-radius.csv", "", "hegyi", "0.2,0.05", ""},
-		{"utm.csv", "", "hegyi", "10,2.5", ""},
+		{"utm.csv", "", "hegyi", "10.0,2.5", ""},
 		{"one-spot.csv", "", "hegyi", ",,0.2", "empty for 2 stems"},
 		{"one-spot.csv", "--index count", "count", "2,2,2", ""},
 		{"one-spot.csv", "--min-distance 0.5", "hegyi", "1.3,4.6,0.2", ""},
 		{"census.csv", "", "hegyi", "0.4,0.8,0.15,", "1 row left out as dead"},
-		{"census.csv", "--index bal --dbh-unit mm", "bal", "0.1256637,0.1256637,0,", ""},
+		{"census.csv", "--index bal --dbh-unit mm", "bal", "0.1256637,0.1256637,0.0,", ""},
 		{"census.csv", "--where sp=litu --tree-id none --index count", "count", "1,1", ""},
 		{"zero-dbh.csv", "", "hegyi", ",0.1,0.4", "dbh of zero"},
 		{"unmapped.csv", "", "hegyi", "0.4,,0.1", "1 row (from line 3) with a missing position"},

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -77,10 +77,7 @@ func printStructure(w io.Writer, s stand.Structure, asJSON bool) error {
 		if math.IsNaN(measure.value) {
 			continue
 		}
-		number := strconv.FormatFloat(measure.value, 'g', 7, 64)
-		if measure.value == math.Trunc(measure.value) {
-			number = strconv.FormatFloat(measure.value, 'f', 0, 64)
-		}
+		number := strings.TrimSuffix(string(files.AppendMeasure(nil, measure.value)), ".0")
 		object[measure.key] = json.Number(number)
 		if !asJSON {
 			fmt.Fprintf(table, "%s\t%s%s\n", measure.label, number, measure.unit)

@@ -14,10 +14,16 @@ import (
 // The digits are always those that strconv gives. Millions of rows have four or more numbers each, so the
 // usual ones are worked out here, eight digits at a time.
 
-// AppendMeasure appends a real number as summaries show it: to 7 digits unless it is whole, and NaN as nothing.
-func AppendMeasure(text []byte, value float64) []byte {
-	if math.IsNaN(value) {
+// AppendMeasure appends a real number as summaries and the results for stems show it: to 7 digits unless it is whole, and NaN as nothing.
+func AppendMeasure(text []byte, value float64) []byte { return appendMeasure(text, value, false) }
+
+// appendMeasure gives a count no point.
+func appendMeasure(text []byte, value float64, isCount bool) []byte {
+	switch {
+	case math.IsNaN(value):
 		return text
+	case isCount:
+		return appendInt(text, int64(value))
 	}
 	return appendReal(text, value, 'g', 7, 64)
 }

@@ -19,11 +19,7 @@ func SummaryHeader(model models.Model) []byte {
 func AppendSummary(table []byte, model models.Model) []byte {
 	table = strconv.AppendInt(table, int64(model.Engine().Steps()), 10)
 	for _, measure := range model.Summary() {
-		if table = append(table, ','); measure.Count {
-			table = appendInt(table, int64(measure.Value))
-		} else {
-			table = AppendMeasure(table, measure.Value)
-		}
+		table = appendMeasure(append(table, ','), measure.Value, measure.Count)
 	}
 	return append(table, '\n')
 }

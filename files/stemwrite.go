@@ -41,7 +41,12 @@ func (m *StemMap) WriteCSV(w io.Writer, results ...stand.Result) error {
 			line = append(AppendText(line, plainText(cell)), ',')
 		}
 		for _, result := range results {
-			line = append(appendResult(line, result.Values[stem], result.Boolean), ',')
+			if value := float64(result.Values[stem]); result.Boolean && !math.IsNaN(value) {
+				line = strconv.AppendBool(line, value != 0)
+			} else {
+				line = appendMeasure(line, value, result.Count)
+			}
+			line = append(line, ',')
 		}
 		line[len(line)-1] = '\n'
 		stem++
@@ -49,16 +54,6 @@ func (m *StemMap) WriteCSV(w io.Writer, results ...stand.Result) error {
 		return err
 	})
 	return cmp.Or(err, out.Flush())
-}
-
-func appendResult(line []byte, value float32, boolean bool) []byte {
-	switch {
-	case math.IsNaN(float64(value)):
-		return line
-	case boolean:
-		return strconv.AppendBool(line, value != 0)
-	}
-	return strconv.AppendFloat(line, float64(value), 'g', 7, 64)
 }
 
 // copiedColumn is a column of the file that is written again.

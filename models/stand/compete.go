@@ -59,6 +59,7 @@ func Compete(ctx context.Context, stems *Stems, options Competition) (Report, er
 	var results []Result
 	for _, index := range options.Indices {
 		result := c.blank(string(index))
+		result.Count = index == Count
 		if err := c.measure(ctx, index, result.Values); err != nil {
 			return Report{}, err
 		}

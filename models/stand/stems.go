@@ -136,4 +136,6 @@ type Result struct {
 	Values []float32
 	// Boolean says that 1 and 0 stand for true and false.
 	Boolean bool
+	// Count says that the values are whole numbers.
+	Count bool
 }
