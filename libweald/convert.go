@@ -19,6 +19,8 @@ func answer[T any](place *T, value T, err error) error {
 		return errNoPlace
 	}
 	if err == nil {
+		// The collector looks at any pointer that Go overwrites, and ends the process if a host has left a stale one there.
+		clear(unsafe.Slice((*byte)(unsafe.Pointer(place)), unsafe.Sizeof(value)))
 		*place = value
 	}
 	return err
@@ -62,14 +64,15 @@ func tableOf(given *C.weald_table) (*host.Table, error) {
 		return nil, fmt.Errorf("the table's columns: %w", err)
 	}
 	table := &host.Table{Rows: int(given.rows)}
-	for _, c := range columns {
+	for i := range columns {
+		c := &columns[i] // a copy would show the collector the labels of a column that has none, which may be stale
 		column := host.Column{Name: C.GoString(c.name), Type: host.Type(c._type)}
 		if column.Values, err = valuesOf(c._type, c.values, table.Rows); err != nil {
 			return nil, fmt.Errorf("column %q: %w", column.Name, err)
 		}
-		for next := c.labels; column.Type == host.Text && next != nil && len(column.Labels) < int(c.label_count); {
-			label := C.GoString(next)
-			column.Labels, next = append(column.Labels, label), (*C.char)(unsafe.Add(unsafe.Pointer(next), len(label)+1))
+		for offset := 0; column.Type == host.Text && c.labels != nil && len(column.Labels) < int(c.label_count); {
+			label := C.GoString((*C.char)(unsafe.Add(unsafe.Pointer(c.labels), offset)))
+			column.Labels, offset = append(column.Labels, label), offset+len(label)+1
 		}
 		table.Columns = append(table.Columns, column)
 	}

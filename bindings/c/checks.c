@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <dirent.h>
 #include <fenv.h>
+#include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
@@ -137,6 +138,23 @@ static void check_bmi(void) {
 	EXPECT(m.get_grid_nodes_per_face(&m, grid, &count) == BMI_FAILURE && m.finalize(&m) == BMI_SUCCESS && m.update(&m) == BMI_FAILURE);
 }
 
+/* A place for an answer often holds an earlier one, whose memory Go has freed since. */
+static void check_stale_answers(void) {
+	enum { KEPT = 2000 };
+	static const char *stale[KEPT];
+	weald_handle model;
+	DONE(weald_open("woodland", "plants=10", NULL, &model));
+	for (int i = 0; i < KEPT; i++) {
+		DONE(weald_about(model, "scenario", &stale[i]));
+	}
+	for (int i = 0; i < 200 * KEPT; i++) {
+		const char *text = stale[i % KEPT];
+		DONE(weald_about(model, "step", &text));
+		EXPECT(strcmp(text, "0") == 0);
+	}
+	DONE(weald_close(model));
+}
+
 typedef struct {
 	long resident_kb, c_heap, threads, files;
 } footprint;
@@ -151,7 +169,16 @@ static long entries(const char *path) {
 	return count;
 }
 
+static long resident_kb(void) {
+	long pages = 0;
+	FILE *sizes = fopen("/proc/self/statm", "r");
+	EXPECT(fscanf(sizes, "%*d %ld", &pages) == 1 && fclose(sizes) == 0);
+	return pages * (sysconf(_SC_PAGESIZE) / 1024);
+}
+
+/* Go's heap breathes by tens of megabytes, so the resident size is the least of the last 200 turns. */
 static footprint open_and_close(int times) {
+	long least_kb = LONG_MAX;
 	for (int i = 0; i < times; i++) {
 		Bmi m;
 		weald_handle model;
@@ -164,16 +191,15 @@ static footprint open_and_close(int times) {
 		DONE(weald_watch(model, "plants") || weald_step(model, 1) || weald_about(model, "scenario", &text));
 		REFUSED(weald_watch(model, "no such"), "no such");
 		DONE(weald_close(model));
+		long now_kb = resident_kb();
+		least_kb = i >= times - 200 && now_kb < least_kb ? now_kb : least_kb;
 	}
-	long pages = 0;
-	FILE *sizes = fopen("/proc/self/statm", "r");
-	EXPECT(fscanf(sizes, "%*d %ld", &pages) == 1 && fclose(sizes) == 0);
-	return (footprint){pages * (sysconf(_SC_PAGESIZE) / 1024), (long)mallinfo2().uordblks, entries("/proc/self/task"), entries("/proc/self/fd")};
+	return (footprint){least_kb, (long)mallinfo2().uordblks, entries("/proc/self/task"), entries("/proc/self/fd")};
 }
 
-/* Go's heap breathes, and it starts a thread now and then, but a model that stayed would hold half a megabyte. */
+/* Go starts a thread now and then, but a model that stayed would hold half a megabyte. */
 static void check_leaks(void) {
-	footprint before = open_and_close(200), after = open_and_close(1000);
+	footprint before = open_and_close(400), after = open_and_close(1000);
 	printf("1,000 opens and closes: %+ld kB resident, %+ld bytes of C's heap, %+ld threads, %+ld files\n",
 	       after.resident_kb - before.resident_kb, after.c_heap - before.c_heap, after.threads - before.threads, after.files - before.files);
 	EXPECT(after.resident_kb - before.resident_kb < 16384 && after.c_heap - before.c_heap < 16000);
@@ -186,6 +212,7 @@ int main(void) {
 	check_signals();
 	check_fork();
 	check_bmi();
+	check_stale_answers();
 	check_leaks();
 	return 0;
 }
