@@ -11,7 +11,7 @@ const reachSlack = 1 + 0x1p-20
 
 // Pair returns the offset to an image of another row, and whether it is in reach.
 func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32) (d kernels.Offset, inReach bool) {
-	d = env.Space.Metres(toImage(self, other, shift))
+	d = inMetres(env, toImage(self, other, shift))
 	reach := wholeReach(env, own, others)
 	return d, d.Squared() <= reach*reach*reachSlack
 }
@@ -21,7 +21,13 @@ func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32)
 func TiledPair(env contract.Env, self, other, shift kernels.Pos, own, others float32, steps int32) (d kernels.Offset, inReach bool) {
 	apart, size := toImage(self, other, shift), env.Space.Size()
 	nearest := !env.Space.Torus() || uint32(apart.X+size.X>>1) < uint32(size.X) && uint32(apart.Y+size.Y>>1) < uint32(size.Y)
-	return env.Space.Metres(apart), nearest && float32(steps) <= wholeReach(env, own, others)*reachSlack
+	return inMetres(env, apart), nearest && float32(steps) <= wholeReach(env, own, others)*reachSlack
+}
+
+// inMetres is Space.Metres. A step is never over a metre, and saying so lets the compiler drop the checks for an infinite offset.
+func inMetres(env contract.Env, steps kernels.Pos) kernels.Offset {
+	step := fmath.Clamp(env.Space.Metres(kernels.Pos{X: 1}).X, 0, 1)
+	return kernels.Offset{X: float32(steps.X), Y: float32(steps.Y)}.Times(step)
 }
 
 func toImage(self, other, shift kernels.Pos) kernels.Pos {

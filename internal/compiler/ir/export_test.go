@@ -1,6 +1,6 @@
 package ir
 
 // Claims returns what the builder takes to be true of a float.
-func (n *Node) Claims() (isNumber, isBounded, isNotNegative, isCanonical bool) {
-	return n.has(notNaN), n.has(notInfinite), n.has(notNegative), n.has(canonical)
+func (n *Node) Claims() (low, high float32, isNumber, isCanonical bool) {
+	return n.facts.low, n.facts.high, n.facts.isNumber, n.facts.isCanonical
 }

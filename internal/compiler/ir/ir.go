@@ -130,6 +130,14 @@ type Node struct {
 // Is reports whether the node is the constant with the given bits.
 func (n *Node) Is(bits uint32) bool { return n.Op == Const && n.Imm == bits }
 
+// Gate returns the condition without which a value is zero, or nil if it has none.
+func (n *Node) Gate() *Node {
+	if n.Op == Select && n.Args[2].Is(0) {
+		return n.Args[0]
+	}
+	return nil
+}
+
 // Body is a loop's turn. It runs at least once, and then for as long as Again holds at its end.
 type Body struct {
 	// Depth counts the loops around it, itself included.

@@ -24,15 +24,14 @@ func (b *Builder) simplify(op Op, args []*Node) *Node {
 			return x.Args[0]
 		}
 	case Canonical:
-		if x.has(canonical) {
+		if x.facts.isCanonical {
 			return x
 		}
-	case FLess:
-		if x.has(notNegative) && y.Is(0) {
-			return b.Bool(false)
+	case FLess, FLessEq, FEqual:
+		if outcome, isSettled := decide(op, x.facts, y.facts); isSettled {
+			return b.Bool(outcome)
 		}
-	case FEqual:
-		if x == y && x.has(notNaN) {
+		if op == FEqual && x == y && x.IsNumber() {
 			return b.Bool(true)
 		}
 	case Or:
@@ -104,6 +103,8 @@ func (b *Builder) simplifySelect(when, yes, no *Node) *Node {
 		return b.Do(Select, when, yes, no.Args[2])
 	case yes.Op == Select && yes.Args[2] == no:
 		return b.Do(Select, b.Do(Both, when, yes.Args[0]), yes.Args[1], no)
+	case yes.Op == Select && yes.Args[1] == no:
+		return b.Do(Select, b.Do(Unless, when, yes.Args[0]), yes.Args[2], no)
 	}
 	return nil
 }

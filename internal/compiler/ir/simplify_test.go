@@ -41,11 +41,11 @@ func TestFactsHold(t *testing.T) {
 		g := irtest.NewGraph(seed)
 		rows := g.Rows(6)
 		g.Made = func(_ ir.Op, _ []*ir.Node, n *ir.Node) {
-			isNumber, isBounded, isNotNegative, isCanonical := n.Claims()
+			low, high, isNumber, isCanonical := n.Claims()
 			for _, row := range rows {
 				x := float64(math.Float32frombits(row.Of(n)))
-				if isNumber && math.IsNaN(x) || isBounded && math.IsInf(x, 0) || isNotNegative && x < 0 || isCanonical && x == 0 && math.Signbit(x) {
-					t.Fatalf("seed %d: %s is %g, against %v", seed, new(ir.Printer).Line(n), x, []bool{isNumber, isBounded, isNotNegative, isCanonical})
+				if isNumber && math.IsNaN(x) || x < float64(low) || x > float64(high) || isCanonical && x == 0 && math.Signbit(x) {
+					t.Fatalf("seed %d: %s is %g, against %v", seed, new(ir.Printer).Line(n), x, []any{low, high, isNumber, isCanonical})
 				}
 			}
 		}

@@ -111,6 +111,10 @@ func (g *Graph) Grow(count int) {
 		if op == ir.FDiv { // the sign of zero would show
 			args[1] = g.Do(ir.Canonical, args[1])
 		}
+		if args[0].Type == ir.Float && g.IntN(6) == 0 { // drop its sign, or turn it
+			change := g.IntN(2)
+			args[0] = g.As(ir.Float, g.Do([]ir.Op{ir.And, ir.Xor}[change], g.Word(args[0]), g.Builder.Int(math.MaxInt32+change)))
+		}
 		n := g.Do(op, args...)
 		if g.add(n); g.Made != nil && g.depth == 0 {
 			g.Made(op, args, n)
