@@ -28,7 +28,7 @@ type Call struct {
 	Vectors []uint32
 	// Scratch has room for Kernel.Scratch vectors.
 	Scratch []uint32
-	// Picks has a vector for each set of lanes, which brings those lanes to the front.
+	// Picks has a vector for each set of lanes, which brings those lanes to the front, and then one for each that takes them back.
 	Picks []uint32
 	// Faults gets the code of each row that fails, and Failed is then set.
 	Faults []uint32

@@ -2,7 +2,6 @@
 package chores
 
 import (
-	"math/bits"
 	"unsafe"
 
 	"github.com/weald-sim/weald/kernels/contract"
@@ -25,12 +24,15 @@ var Picks = [contract.ISAs][]uint32{
 }
 
 func picks(isa contract.ISA, pick func(lane uint32) uint32) []uint32 {
-	table := Aligned(isa.Lanes() << isa.Lanes())
-	for set := range uint(1) << isa.Lanes() {
-		vector := table[int(set)*isa.Lanes():][:isa.Lanes()]
-		for i := range vector {
-			vector[i] = pick(uint32(bits.TrailingZeros(set) % isa.Lanes()))
-			set &= set - 1
+	lanes := isa.Lanes()
+	table := Aligned(2 * lanes << lanes)
+	for set := range 1 << lanes {
+		packs, spreads, place := table[set*lanes:], table[(1<<lanes+set)*lanes:], 0
+		for lane := range lanes {
+			packs[lane], spreads[lane] = pick(0), pick(uint32(place))
+			if set>>lane&1 != 0 {
+				packs[place], place = pick(uint32(lane)), place+1
+			}
 		}
 	}
 	return table

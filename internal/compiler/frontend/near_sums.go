@@ -79,14 +79,26 @@ func (l *lowering) reduceBank(b *bank) {
 	}
 
 	stray := l.variables(1)
-	one := l.plus(append(l.zeros(strayWord), stray...), b.sink, term)
-	l.assign(&k.Visit, stray, one[strayWord:])
+	one := l.limbsOf(b.sink, term)
+	l.assign(&k.Visit, stray, asWords(l.Do(ir.Or, stray[0].(*ir.Node), one[strayWord].(*ir.Node))))
 	low, middle, high := change(ir.AddAt, one[lowLimb]), change(ir.AddAt, one[middleLimb]), l.bank(bins)
 	for i, element := range b.elements {
 		sum := []word{low[i], middle[i], high[i], stray[0]}
 		l.assign(&k.Settle, sum, l.changed(sum, "Sum.Carry"))
 		l.finish(b.sink, element.column, sum, l.Int(0))
 	}
+}
+
+// limbsOf returns the sum of one term. Each word keeps the term's gate, which shows the scheduler when a bank is left as it is.
+func (l *lowering) limbsOf(s *sink, term *ir.Node) []word {
+	if term.Gate() == nil {
+		return l.plus(l.zeros(sumWords), s, term)
+	}
+	words := l.plus(l.zeros(sumWords), s, term.Args[1])
+	for i, w := range asNodes(words) {
+		words[i] = l.Do(ir.Select, term.Gate(), w, l.Int(0))
+	}
+	return words
 }
 
 // plus adds a term to a sum whose terms are not counted, and which so needs only a carry to settle.

@@ -137,9 +137,18 @@ func (t *neon) Permute(page vector.Address, indices value) value {
 }
 
 func (t *neon) Compress(condition value) (count value, pack func(value) value) {
+	return t.pick(condition, 0)
+}
+
+func (t *neon) Expand(condition value) (count value, spread func(value) value) {
+	return t.pick(condition, t.f.SpreadsAt())
+}
+
+// pick rearranges lanes by the entry for a condition in a table of the Picks.
+func (t *neon) pick(condition value, table int) (count value, rearrange func(value) value) {
 	sum := t.FirstLane(t.do("addv", t.do("and", condition, t.weights)))
 	offset := t.f.Emit(vector.Make(regalloc.General, sum), "AND $%d, {0}, {out}", laneCount-1)
-	picks := t.Load(vector.Address{Base: t.f.Picks, Index: offset})
+	picks := t.Load(vector.Address{Base: t.f.Picks, Index: offset, Offset: table})
 	return t.f.Emit(vector.Make(regalloc.General, sum), "LSR $6, {0}, {out}"), func(v value) value { return t.do("tbl", v, picks) }
 }
 

@@ -57,9 +57,13 @@ func NewDemand(roots, nodes []*ir.Node) Demand {
 		d.of[n] = under
 	}
 	for _, root := range roots {
-		if root.Op == ir.Store {
+		switch {
+		case root.Op == ir.Store:
 			use(root, d.Implied(Condition{root.Args[2], true}))
-		} else {
+		case (root.Op == ir.AddAt || root.Op == ir.MaxAt) && root.Args[1].Gate() != nil: // a zero changes nothing
+			use(root, d.Implied(Condition{root.Args[1].Gate(), true}))
+			use(root.Args[1].Gate(), nil)
+		default:
 			use(root, nil)
 		}
 	}

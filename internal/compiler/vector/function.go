@@ -70,6 +70,9 @@ func (f *Function) finish(name string) string {
 // VectorBytes returns the size of a vector.
 func (f *Function) VectorBytes() int { return 4 * f.ISA.Lanes() }
 
+// SpreadsAt returns the offset of the second table of the Picks.
+func (f *Function) SpreadsAt() int { return f.VectorBytes() << f.ISA.Lanes() }
+
 // Slot returns the register that a place in memory is reached from, and its offset.
 func (f *Function) Slot(place regalloc.Place) (register, offset int) {
 	if place.ReadOnly {

@@ -204,7 +204,7 @@ func (b *search) visit(count Value, start func(first Value, atOnce int) meeting)
 		}
 		return reads[n]
 	}))
-	w := sweep{policy: Policy, roots: k.VisitRoots(), turns: count, atOnce: b.atOnce(), done: func(t together) { b.count(t, k.Guard) }}
+	w := sweep{policy: Policy, roots: k.VisitRoots(), turns: count, atOnce: b.atOnce(), packs: b.lists, done: func(t together) { b.count(t, k.Guard) }}
 	w.policy.Likely = k.Guard
 	w.walk = func(first Value) (func(int) *scope, func()) {
 		m := start(first, w.atOnce)

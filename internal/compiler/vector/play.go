@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 
@@ -26,6 +27,9 @@ func (p *player) play(scopes together, block schedule.Block) {
 				s.values[step.Node] = s.results[loopResult{s, step.Node.Args[0], step.Node.Imm}]
 			default:
 				p.node(s, step.Node)
+			}
+			if offset, isHanded := s.handed[step.Node]; isHanded {
+				s.Store(Address{Base: s.cursor, Offset: offset}, s.values[step.Node])
 			}
 		}
 	}
@@ -83,9 +87,6 @@ func (p *player) node(s *scope, n *ir.Node) {
 	default:
 		s.values[n] = s.supplied(n, args)
 	}
-	if offset, isHanded := s.handed[n]; isHanded {
-		s.Store(Address{Base: s.cursor, Offset: offset}, s.values[n])
-	}
 }
 
 func (s *scope) supplied(n *ir.Node, args []Value) Value {
@@ -140,13 +141,13 @@ func (s *scope) changeBank(n *ir.Node, index, value Value) {
 	op, lanes := map[ir.Op]ir.Op{ir.AddAt: ir.Add, ir.MaxAt: ir.MaxUnsigned}[n.Op], s.ISA.Lanes()
 	at := s.banked(int(n.Imm))
 	words := s.do(ir.ShiftLeft, s.do(ir.MinUnsigned, index, s.Constant(n.Args[2].Imm-1)), s.Constant(log2(lanes)))
-	if s.isAlike(n.Args[0]) {
+	if s.isAlike(n.Args[0]) && s.owners == nil {
 		at.Index = s.FirstLane(words)
 		s.Store(at, s.do(op, value, s.Load(at)))
 		return
 	}
 	indices, values := s.scratch(spareScratch), s.scratch(spareScratch+1)
-	s.Store(indices, s.do(ir.Add, words, s.Lanes))
+	s.Store(indices, s.do(ir.Add, words, cmp.Or(s.owners, s.Lanes)))
 	s.Store(values, value)
 	for range lanes {
 		at.Index = s.Read(indices, 4)

@@ -28,10 +28,12 @@ type scope struct {
 	// handed has the offset from cursor of each value that one stage of a sweep hands on to another.
 	handed map[*ir.Node]int
 	cursor Value
+	// owners, if the lanes are packed, has the lane that each came from.
+	owners Value
 }
 
 func (s *scope) inner(supply func(n *ir.Node, args []Value) (Value, bool)) *scope {
-	return &scope{kernel: s.kernel, outer: s, values: map[*ir.Node]Value{}, supply: supply, active: s.active, alike: map[*ir.Node]bool{}}
+	return &scope{kernel: s.kernel, outer: s, values: map[*ir.Node]Value{}, supply: supply, active: s.active, alike: map[*ir.Node]bool{}, handed: s.handed, cursor: s.cursor}
 }
 
 // home returns the scope that has a node's value, or nil.

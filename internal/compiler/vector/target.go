@@ -78,6 +78,8 @@ type Vectors interface {
 	Permute(page Address, indices Value) Value
 	// Compress returns how many lanes a condition holds in, and a function that brings those lanes to the front.
 	Compress(condition Value) (count Value, pack func(Value) Value)
+	// Expand is the reverse: its function spreads the first lanes over those in which the condition holds.
+	Expand(condition Value) (count Value, spread func(Value) Value)
 
 	// MulAdd returns x·y + z, rounded in any way.
 	MulAdd(x, y, z Value) Value

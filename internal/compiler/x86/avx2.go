@@ -90,9 +90,18 @@ func (t avx2) Permute(page vector.Address, indices value) value {
 }
 
 func (t avx2) Compress(condition value) (count value, pack func(value) value) {
+	return t.pick(condition, 0)
+}
+
+func (t avx2) Expand(condition value) (count value, spread func(value) value) {
+	return t.pick(condition, t.f.SpreadsAt())
+}
+
+// pick rearranges lanes by the entry for a condition in a table of the Picks.
+func (t avx2) pick(condition value, table int) (count value, rearrange func(value) value) {
 	bits := t.f.Emit(vector.Make(regalloc.General, condition), "VMOVMSKPS {0}, {out}")
 	scaled := t.f.Emit(vector.Make(regalloc.General, bits), "RORXL $29, {0}, {out}")
-	picks := t.Load(vector.Address{Base: t.f.Picks, Index: scaled})
+	picks := t.Load(vector.Address{Base: t.f.Picks, Index: scaled, Offset: table})
 	return t.countBits(scaled), func(v value) value {
 		return t.f.Emit(binary(regalloc.Vector, false, picks, v), "VPERMD {1}, {0}, {out}")
 	}

@@ -173,12 +173,20 @@ func (t avx512) Permute(page vector.Address, indices value) value {
 	return t.emitAt(vector.Make(regalloc.Vector, indices), page, "VPERMD %s, {0}, {out}")
 }
 
-// Compress merges into its own input, since zeroing makes some processors wait for the result's register.
 func (t avx512) Compress(condition value) (count value, pack func(value) value) {
+	return t.rearrange("VPCOMPRESSD", condition)
+}
+
+func (t avx512) Expand(condition value) (count value, spread func(value) value) {
+	return t.rearrange("VPEXPANDD", condition)
+}
+
+// rearrange merges into its own input, since zeroing makes some processors wait for the result's register.
+func (t avx512) rearrange(mnemonic string, condition value) (count value, do func(value) value) {
 	count = t.f.Emit(vector.Make(regalloc.General, condition), "KMOVW {0}, {out}\nPOPCNTL {out}, {out}")
 	return count, func(v value) value {
 		i := vector.Make(regalloc.Vector, v, condition)
 		i.Tied = true
-		return t.f.Emit(i, "VPCOMPRESSD {out}, {1}, {out}")
+		return t.f.Emit(i, "%s {out}, {1}, {out}", mnemonic)
 	}
 }
