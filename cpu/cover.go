@@ -41,30 +41,13 @@ func (b *Backend) Cover(walk contract.Walk) {
 			column: as[int32](b.words(walk.Disc[contract.DiscColumn])), row: as[int32](b.words(walk.Disc[contract.DiscRow])),
 			x: as[float32](b.words(walk.Disc[contract.DiscX])), y: as[float32](b.words(walk.Disc[contract.DiscY])),
 			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),
-			taken: b.words(walk.Taken), left: as[float32](b.words(walk.Left)), results: b.newReducers(walk.Results, count), stored: storedSlots(first),
+			taken: b.words(walk.Taken), left: as[float32](b.words(walk.Left)), stored: storedSlots(first),
 		}
 		_, c.patchHeight = b.isa.Patch(first.OnCells)
 		for i, launch := range walk.Launches {
 			c.launches = append(c.launches, b.prepare(launch, i))
 		}
-		erase(b, c.taken[:min(count, len(c.taken))])
-
-		// Where most tiles are empty, one search serves a stretch of them.
-		size, stretch := c.index.area.Size, tileSide
-		if len(c.stored) == 0 && pieces(int(size.X), tileSide)*pieces(int(size.Y), tileSide) > max(c.index.searchable(), longestStretch) {
-			stretch *= longestStretch
-		}
-		across := pieces(int(size.X), stretch)
-		b.each(across*pieces(int(size.Y), tileSide), func(w *worker, task int) {
-			left, bottom := int32(task%across*stretch), int32(task/across*tileSide)
-			w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+int32(stretch), size.X), min(bottom+tileSide, size.Y)
-			w.call.Columns = size.X
-			if stretch == tileSide {
-				c.tile(w)
-			} else {
-				c.stretch(w)
-			}
-		})
+		b.hastily(first, func() { b.coverTiles(c, count) })
 
 		if b.failed() {
 			codes := make([]uint32, count)
@@ -75,6 +58,28 @@ func (b *Backend) Cover(walk contract.Walk) {
 		}
 		for i := 0; i < len(c.results) && b.err == nil; i++ {
 			b.deliver(c.results[i], walk.Into[i], walk.Launches[0].Blame)
+		}
+	})
+}
+
+func (b *Backend) coverTiles(c *coverer, rows int) {
+	c.results = b.newReducers(c.Results, rows)
+	erase(b, c.taken[:min(rows, len(c.taken))])
+
+	// Where most tiles are empty, one search serves a stretch of them.
+	size, stretch := c.index.area.Size, tileSide
+	if len(c.stored) == 0 && pieces(int(size.X), tileSide)*pieces(int(size.Y), tileSide) > max(c.index.searchable(), longestStretch) {
+		stretch *= longestStretch
+	}
+	across := pieces(int(size.X), stretch)
+	b.each(across*pieces(int(size.Y), tileSide), func(w *worker, task int) {
+		left, bottom := int32(task%across*stretch), int32(task/across*tileSide)
+		w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+int32(stretch), size.X), min(bottom+tileSide, size.Y)
+		w.call.Columns = size.X
+		if stretch == tileSide {
+			c.tile(w)
+		} else {
+			c.stretch(w)
 		}
 	})
 }

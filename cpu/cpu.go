@@ -60,7 +60,9 @@ type Backend struct {
 	// vectors has the contract.Call.Vectors of each of an operation's launches.
 	vectors [][]uint32
 	// wide is scratch for sums.
-	wide    []int64
+	wide []int64
+	// careful marks the kernels that have underflowed.
+	careful map[*contract.Kernel]bool
 	account *contract.Account
 	err     error
 }
@@ -86,7 +88,7 @@ type worker struct {
 
 // New returns a back end that may use the given number of threads and bytes.
 func New(isa contract.ISA, threads int, memoryLimit int64) *Backend {
-	b := &Backend{isa: isa, pool: newPool(threads), memory: memory{limit: memoryLimit, frees: map[unsafe.Pointer]func(){}}}
+	b := &Backend{isa: isa, pool: newPool(threads), careful: map[*contract.Kernel]bool{}, memory: memory{limit: memoryLimit, frees: map[unsafe.Pointer]func(){}}}
 	for range threads {
 		b.workers = append(b.workers, &worker{Doer: chores.NewDoer(isa), call: contract.Call{Picks: chores.Picks[isa]}, contests: map[*contract.Kernel]*contest{}})
 	}

@@ -13,11 +13,15 @@ import (
 // searcher turns neighbouring rows into jobs for a Near kernel. The rows of a job sit in the lanes of a vector.
 type searcher struct {
 	*contract.Search
-	other       *index
+	launch      *prepared
+	self, other *index
 	own, others contract.Places
 	// bounded are the searching rows' x, y and reach, or x again if they have none.
 	bounded [3][]uint32
+	isa     contract.ISA
 	lanes   int
+	// counts says that the pairs are counted for a profile.
+	counts bool
 }
 
 const rowsPerTask = 512
@@ -29,30 +33,13 @@ func (b *Backend) places(x, y, reach *contract.Buffer) contract.Places {
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
 	b.do(func() {
-		const candidatesPerCall = 8192
-		self, shared := contract.StateIn[index](&search.Self.State), b.prepare(search.Launch, 0)
 		s := &searcher{
-			Search: &search, other: contract.StateIn[index](&search.Other.State), lanes: b.isa.Lanes(),
+			Search: &search, launch: b.prepare(search.Launch, 0), isa: b.isa, lanes: b.isa.Lanes(), counts: b.account != nil,
+			self: contract.StateIn[index](&search.Self.State), other: contract.StateIn[index](&search.Other.State),
 			own: b.places(search.X, search.Y, search.Own), others: b.places(search.OtherX, search.OtherY, search.Others),
 			bounded: [3][]uint32{b.words(search.X), b.words(search.Y), b.words(cmp.Or(search.Own, search.X))},
 		}
-		b.split(search.Rows.Count, rowsPerTask, func(w *worker, from, to int) {
-			call, code := w.bind(shared), w.contest(search.Kernel, b.isa, search.Rows.Count)
-			call.Own, call.Others, call.Reach, call.Scale = s.own, s.others, s.Shared, s.other.area.Scale*contract.SpanMargin
-			call.Counting = scalar.Mask(b.account != nil)
-			for stripEnd := from; from < to; {
-				if from == stripEnd {
-					stripEnd = self.stripEnd(from)
-				}
-				end := min(from+s.lanes, stripEnd, to)
-				s.plan(w, from, end)
-				if from = end; from == to || w.listed > candidatesPerCall {
-					call.Jobs = w.jobs
-					code.run(call, w.listed+len(w.jobs))
-					w.jobs, w.listed = w.jobs[:0], 0
-				}
-			}
-		})
+		b.hastily(search.Kernel, func() { b.split(search.Rows.Count, rowsPerTask, s.task) })
 		for _, w := range b.workers {
 			if b.account != nil {
 				b.account.Tested += int64(w.call.Tested)
@@ -64,6 +51,26 @@ func (b *Backend) Near(search contract.Search) {
 			b.err = search.Blame(b.faults[:search.Rows.Count])
 		}
 	})
+}
+
+// task searches for some rows.
+func (s *searcher) task(w *worker, from, to int) {
+	const candidatesPerCall = 8192
+	call, code := w.bind(s.launch), w.contest(s.Kernel, s.isa, s.Rows.Count)
+	call.Own, call.Others, call.Reach, call.Scale = s.own, s.others, s.Shared, s.other.area.Scale*contract.SpanMargin
+	call.Counting = scalar.Mask(s.counts)
+	for stripEnd := from; from < to; {
+		if from == stripEnd {
+			stripEnd = s.self.stripEnd(from)
+		}
+		end := min(from+s.lanes, stripEnd, to)
+		s.plan(w, from, end)
+		if from = end; from == to || w.listed > candidatesPerCall {
+			call.Jobs = w.jobs
+			code.run(call, w.listed+len(w.jobs))
+			w.jobs, w.listed = w.jobs[:0], 0
+		}
+	}
 }
 
 // stripEnd returns the end of the rows that share a strip with the given one.

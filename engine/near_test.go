@@ -2,9 +2,11 @@ package engine_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/enginetest"
 	. "github.com/weald-sim/weald/engine/internal/testrules"
 	"github.com/weald-sim/weald/kernels"
 )
@@ -164,5 +166,52 @@ func TestNearReachesAsFarAsAnExpressionOfEachRow(t *testing.T) {
 				})
 			}
 		}
+	})
+}
+
+func TestACostlyRuleGivesEachRowItsOwnPairs(t *testing.T) {
+	agree(t, func(st *stage) []Fan {
+		fans, rows := engine.NewTable[Fan](st.World), []Fan{}
+		for _, p := range st.sown {
+			rows = append(rows, Fan{Row: kernels.Row{Pos: p.Pos}, Reach: p.Reach, Size: p.Size})
+		}
+		st.must(fans.Add(rows...))
+		st.must(st.Step(t.Context(), SectorsPass(fans, st.second)))
+		return must(fans.Rows())
+	}, func(t *testing.T, s sowing, got []Fan) {
+		for i, fan := range got {
+			near, sure := s.neighbours(&s.plants[i], s.others, func(self, _ *Plant) float64 { return ownReach(self) })
+			var sectors [len(fan.Sectors)]sum
+			want := Fan{Row: fan.Row, Reach: fan.Reach, Size: fan.Size}
+			for _, n := range near {
+				want.Sectors = Fan{}.Sectors
+				Sectors(&want, *n.Plant)
+				for sector, term := range want.Sectors {
+					sectors[sector].add(float64(term))
+				}
+			}
+			for sector := range sectors {
+				want.Sectors[sector] = sectors[sector].settle(fan.Sectors[sector])
+			}
+			if sure {
+				same(t, "row", fan, want)
+			}
+		}
+	})
+}
+
+// NEON finds such a product only by starting the pass again, which must count nothing twice.
+func TestAProductThatRoundsUpToTheLeastNumberCounts(t *testing.T) {
+	const nearlyOne, nearlyLeast = 1 - 0x1p-23, 0x1.000002p-126
+	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
+		st := queue(t, hardware, func(p *Plant) { p.Size, p.Lean.X = nearlyOne, nearlyLeast })
+		cells := must(st.NewField(engine.Raster{Columns: 3002, Rows: 2}))
+		st.must(cells.Set(slices.Repeat([]float32{nearlyLeast}, 3002*2)))
+		st.must(st.Step(t.Context(), NearFadePass(st.first, st.first), FadePass(st.first, cells)))
+		rows := must(st.first.Rows())
+		same(t, "the sum over neighbours", rows[1500].East, 1)
+		same(t, "the sum over cells", rows[1500].Sum, 4)
+		same(t, "the sum of products that underflow", rows[10].Sum, 0)
+		same(t, "rows over a cell", must(cells.Cells())[1500], 3)
 	})
 }

@@ -34,6 +34,9 @@ type Call struct {
 	Faults []uint32
 	Failed uint32
 
+	// Underflowed is set by a Near or Cover on NEON that has flushed a result to zero. Unless it was told to be Careful, its results may then be wrong.
+	Careful, Underflowed uint32
+
 	// From and To are the rows of a Map, which fill Turns vectors.
 	From, To, Turns int32
 	// Patches has words for each buffer that is FromBeside and shifted east or west. They are zero but where the shift

@@ -49,3 +49,13 @@ func Shed(p *Plant, soil *Soil, shade *kernels.Cell) {
 	soil.Litter[p.Kind&1] += p.Size
 	shade.Value++
 }
+
+// Fade multiplies a row's size by a cell's value, and scales the product up so that a sum can hold the least of them.
+//
+//weald:cover
+//weald:reach p.Reach
+//weald:keep c.Value
+func Fade(p *Plant, c *kernels.Cell) {
+	p.Sum += float32(p.Size*c.Value) * 0x1p126
+	c.Value++
+}

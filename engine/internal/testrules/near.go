@@ -1,6 +1,9 @@
 package testrules
 
-import "github.com/weald-sim/weald/kernels"
+import (
+	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/fmath"
+)
 
 // NearShared meets the neighbours within a radius.
 //
@@ -60,4 +63,35 @@ func Largest(self *Plant, other Plant, d kernels.Offset, radius float32) (score 
 func Gossip(self *Plant, other Plant, rng *kernels.Rand) {
 	self.Reach = min(self.Reach, other.Reach)
 	self.Least += int32(rng.Uint32() >> 24)
+}
+
+// NearFade is Fade for neighbours.
+//
+//weald:near
+//weald:reach self.Reach
+func NearFade(self *Plant, other Plant) { self.East += float32(self.Size*other.Lean.X) * 0x1p126 }
+
+// Sectors is so costly that its pairs are packed. Some return early, and the others loop for different numbers of turns.
+//
+//weald:near
+//weald:reach self.Reach
+func Sectors(self *Fan, other Plant) {
+	if other.Size <= self.Size {
+		return
+	}
+	weight, angle := other.Size, fmath.Atan2(other.Lean.Y, other.Size-self.Size-1)
+	for range other.Kind & 3 {
+		weight = fmath.Sqrt(weight + self.Size)
+	}
+	self.Sectors[int32(angle+4)] += weight
+	if other.Marked && weight > 2 {
+		self.Widest = max(self.Widest, fmath.Exp(angle))
+	}
+}
+
+// Fan is the row that Sectors searches for.
+type Fan struct {
+	kernels.Row
+	Reach, Size, Widest float32
+	Sectors             [8]float32
 }

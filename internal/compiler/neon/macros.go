@@ -17,6 +17,7 @@ var Macros = macros.Parse(`
 #define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
 #define LOOKUP(at, array, page, pick, length, to, indices, done) ADD $at, array, page; PAGE(page); WORD $pick; SKIP(length, page, 16, done); ADD $at, array, array; GATHER(to, indices, array); done:
 #define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
+#define PRODUCT(a, b, c, d) WORD $a; CBZ R26, 8(PC); WORD $b; WORD $c; WORD $0x4f0167fd; WORD $0x6e3ddf9c; WORD $0x4f04441d; WORD $0x6e3cefbd; WORD $d
 #define U(uniform, to) FMOVQ uniform(R1), to
 #define G(spilled, to) FMOVQ spilled(R2), to
 #define P(x, spilled) FMOVQ x, spilled(R2)

@@ -39,7 +39,7 @@ const firstOfPage = 28
 
 func (neon) Registers(class regalloc.Class) (numbers []int) {
 	// R18 is the platform's, and from R27 on they are Go's.
-	bounds := [...][2]int{regalloc.General: {3, 27}, regalloc.Vector: {0, firstOfPage}, regalloc.Mask: {0, 0}}[class]
+	bounds := [...][2]int{regalloc.General: {3, careful}, regalloc.Vector: {0, firstOfPage}, regalloc.Mask: {0, 0}}[class]
 	for number := bounds[0]; number < bounds[1]; number++ {
 		if class != regalloc.General || number != 18 {
 			numbers = append(numbers, number)
@@ -92,7 +92,11 @@ func (t *neon) Flushing(spare vector.Address, code func()) {
 	i := vector.Do()
 	i.Temporaries = []regalloc.Class{regalloc.General}
 	t.emitAt(i, spare, "MRS FPCR, {t0}\nMOVD {t0}, %s\nORR $(1<<24), {t0}\nMSR {t0}, FPCR")
-	code()
+	if t.f.MayRunAgain {
+		t.notingUnderflow(code)
+	} else {
+		code()
+	}
 	t.emitAt(i, spare, "MOVD %s, {t0}\nMSR {t0}, FPCR")
 }
 

@@ -18,6 +18,7 @@ var words = map[string]uint32{
 	"and": 0x4e201c00, "bic": 0x4e601c00, "orr": 0x4ea01c00, "eor": 0x6e201c00, "mvn": 0x6e205800, "bit": 0x6ea01c00,
 	"ushl": 0x6ea04400, "sshl": 0x4ea04400, "shl": 0x4f205400, "ushr": 0x6f200400, "sshr": 0x4f200400, "sri": 0x6f204400,
 	"umull": 0x2ea0c000, "umull2": 0x6ea0c000, "uzp2": 0x4e805800,
+	"halves": 0x4f0167e0, "least": 0x4f044400, // 0.5, and the least normal number
 	"zip1": 0x4e803800, "zip2": 0x4e807800, "rev64": 0x4ea00800, "ext": 0x6e004000, "tbl": 0x4e000000, "tbl4": 0x4e006000,
 }
 

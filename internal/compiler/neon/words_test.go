@@ -13,6 +13,8 @@ func TestEachWordDisassemblesToItsInstruction(t *testing.T) {
 	type example struct{ operands, want string }
 	examples := map[string]example{
 		"addv":   {"17 30", "addv s17, v30.4s"},
+		"halves": {"17", "movi v17.4s, #0x3f, lsl #24"},
+		"least":  {"17", "movi v17.4s, #0x80, lsl #16"},
 		"mvn":    {"17 30", "mvn " + bytes},
 		"umull":  {"17 30 9", "umull v17.2d, v30.2s, v9.2s"},
 		"umull2": {"17 30 9", "umull2 v17.2d, v30.4s, v9.4s"},

@@ -25,6 +25,8 @@ type Function struct {
 	// Call, Vectors and Scratch point to the argument and to those parts of it. Picks and Lanes are as in a contract.Chore.
 	Call, Vectors, Scratch Value
 	Picks, Lanes           Value
+	// MayRunAgain says that the back end can start the work afresh, as contract.Call.Underflowed asks.
+	MayRunAgain bool
 
 	code   regalloc.Code
 	text   strings.Builder

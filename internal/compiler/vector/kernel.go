@@ -17,6 +17,7 @@ type Assembly struct{ Name, Text string }
 func Assemble(k *ir.Kernel, name string, set Set, needs *Needs) (functions []Assembly) {
 	add := func(suffix string, loop func(*scope)) {
 		f := &kernel{ir: k, Function: newFunction(set, needs), results: map[loopResult]Value{}, vars: make([]Value, k.Vars)}
+		f.MayRunAgain = k.Shape != contract.MapShape
 		f.run(loop)
 		functions = append(functions, Assembly{Name: name + suffix, Text: f.finish(name + suffix)})
 	}
