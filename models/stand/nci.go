@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels/compete"
@@ -27,7 +28,7 @@ func (r Rivals) Run(ctx context.Context, world *engine.World, table *engine.Tabl
 		if err := world.Run(ctx, compete.NCIInUnitsPass(table, table, r.Circle, targets, r.Lambda)); err != nil {
 			return nil, err
 		}
-		if !anyOverflowed(table) {
+		if !anyOverflowed(world, table) {
 			return func(row compete.Rival) float32 { return row.Units * targets[row.Species].Unit }, nil
 		}
 	}
@@ -39,15 +40,19 @@ func (r Rivals) Run(ctx context.Context, world *engine.World, table *engine.Tabl
 		compete.TakeExponentsPass(table, targets), compete.StrongestRivalPass(table, table, p, lambda), compete.NCIPass(table, table, p, lambda))
 }
 
-func anyOverflowed(table *engine.Table[compete.Rival]) bool {
+func anyOverflowed(world *engine.World, table *engine.Table[compete.Rival]) bool {
+	const rowsPerTask = 1 << 15
 	columns := table.Columns()
 	units := engine.Read(columns, &columns.Of.Units)
-	for i := range columns.Len() {
-		if units.At(i) >= compete.MostUnits {
-			return true
+	var overflowed atomic.Bool
+	world.Threads().Split(columns.Len(), rowsPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			if units.At(i) >= compete.MostUnits {
+				overflowed.Store(true)
+			}
 		}
-	}
-	return false
+	})
+	return overflowed.Load()
 }
 
 // targets gives each species the least term that it can meet as its unit. Those do not serve
