@@ -1,6 +1,8 @@
 package compete
 
 import (
+	"math"
+
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
 )
@@ -36,9 +38,14 @@ type Rivalry struct {
 	Species int32
 }
 
+// Term returns dbh^α / distance^β, given the natural logarithm of the dbh and the square of the distance, which must be positive.
+func Term(logDBH, squaredDistance, alpha, beta float32) float32 {
+	return fmath.Exp2(float32(alpha*math.Log2E*logDBH) - float32(beta/2*fmath.Log2(squaredDistance)))
+}
+
 func (p Rivalry) term(self, other Rival, d kernels.Offset, lambda []float32) (term float32, defined bool) {
 	distance, apart := p.distance(d)
-	power := fmath.Exp(float32(self.Alpha*other.LogDBH) - float32(self.Beta*fmath.Log(max(distance, oneSpot))))
+	power := Term(other.LogDBH, max(distance*distance, oneSpot*oneSpot), self.Alpha, self.Beta)
 	return lambda[self.Species*p.Species+other.Species] * power, apart || self.Beta == 0
 }
 

@@ -1,11 +1,6 @@
 package compete
 
-import (
-	"math"
-
-	"github.com/weald-sim/weald/kernels"
-	"github.com/weald-sim/weald/kernels/fmath"
-)
+import "github.com/weald-sim/weald/kernels"
 
 // Target is how the stems of one species feel their neighbours.
 type Target struct {
@@ -29,7 +24,7 @@ func NCIInUnits(self *Rival, other Rival, d kernels.Offset, p Circle, targets []
 		species = self.Species
 	}
 	t, nearest := targets[species], max(p.MinDistance, oneSpot)
-	term := fmath.Exp2(float32(t.Alpha*math.Log2E*other.LogDBH) - float32(t.Beta/2*fmath.Log2(max(d.Squared(), nearest*nearest))))
+	term := Term(other.LogDBH, max(d.Squared(), nearest*nearest), t.Alpha, t.Beta)
 	if len(lambda) > 0 {
 		term *= lambda[species*int32(len(targets))+other.Species]
 	}
