@@ -99,11 +99,12 @@ func factsOfResult(n *Node) facts {
 			break
 		}
 		f = atCorners(FMul, x, y)
-		f.isNumber = x.isNumber && y.isNumber && !(x.mayBeZero() && y.mayBeInfinite()) && !(y.mayBeZero() && x.mayBeInfinite())
+		zeroByInfinity := x.mayBeZero() && y.mayBeInfinite() || y.mayBeZero() && x.mayBeInfinite()
+		f.isNumber = x.isNumber && y.isNumber && !zeroByInfinity
 	case FDiv:
 		if !y.mayBeZero() {
 			f = atCorners(FDiv, x, y)
-			f.isNumber = x.isNumber && y.isNumber && !(x.mayBeInfinite() && y.mayBeInfinite())
+			f.isNumber = x.isNumber && y.isNumber && (!x.mayBeInfinite() || !y.mayBeInfinite())
 		}
 	case Sqrt:
 		f = atCorners(Sqrt, facts{low: max(x.low, 0), high: max(x.high, 0)}, y)
@@ -137,7 +138,8 @@ func atCorners(op Op, x, y facts) facts {
 
 func factsOfSum(x, y facts) facts {
 	f := atCorners(FAdd, x, y)
-	f.isNumber = x.isNumber && y.isNumber && !(x.low == -infinity && y.high == infinity) && !(x.high == infinity && y.low == -infinity)
+	infinitiesCancel := x.low == -infinity && y.high == infinity || x.high == infinity && y.low == -infinity
+	f.isNumber = x.isNumber && y.isNumber && !infinitiesCancel
 	// Only terms that nearly cancel give a tiny sum, and those that cancel a large term give +0.
 	const large = 0x1p-100
 	f.isCanonical = max(x.size().low, y.size().low) > large || min(x.low, y.low) >= 0 && x.isCanonical && y.isCanonical
