@@ -10,7 +10,7 @@ import (
 var _ = Flush
 
 func hegyi_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}
@@ -91,7 +91,7 @@ func hegyi_portable(c *contract.Call) {
 }
 
 func overlap_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
@@ -200,143 +200,131 @@ func sunlightPlace_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v55 := b0[index]
-		v56 := Float(v55)
-		v57 := v56 <= 0
-		if !v57 {
-			v58 := !(u[0] != 0)
-			v59 := b1[index]
-			v60 := v59 ^ 2147483648
-			v61 := MulHigh(v60, u[3])
-			v62 := (v60 * u[2]) + v61
-			v63 := u[1] + v62
-			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5))
-			v66 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v66)), Flush(v66+1), v66)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v67 := v5 && !v6
-			if !v67 {
-				v68 := v5 && v6
-				v69 := v3 && v4
-				v7 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v67, 0, v7)
-			v70 := b3[index]
-			v71 := v70 ^ 2147483648
-			v72 := MulHigh(v71, u[11])
-			v73 := (v71 * u[10]) + v72
-			v74 := u[9] + v73
-			v75 := MulHigh(v71, u[10])
-			v76 := u[12] + Pick((v73 < v72), (v75+1), v75)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v74>>8))), 5.9604645e-08)-0.5))
-			v77 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v77)), Flush(v77+1), v77)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v78 := v13 && !v14
-			if !v78 {
-				v79 := v13 && v14
-				v80 := v11 && v12
-				v15 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v74 < u[9]), (v76+1), v76) + Pick(v78, 0, v15)
-			v81 := v58 || (u[18] != 0)
-			v82 := v81 && !v57
-			v17 = Pick(v82, 16384, float32(4.194304e+06))
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v43 := b0[index]
+		v44 := Float(v43)
+		v45 := v44 <= 0
+		if !v45 {
+			v46 := !(u[0] != 0)
+			v47 := b1[index]
+			v48 := v47 ^ 2147483648
+			v49 := MulHigh(v48, u[3])
+			v50 := (v48 * u[2]) + v49
+			v51 := u[1] + v50
+			v52 := MulHigh(v48, u[2])
+			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v54 := Floor(v1)
+			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v56 := !(-2.1474836e+09 <= v55)
+			v57 := v55 < 0
+			v58 := v56 && !v57
+			v59 := v56 && v57
+			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v60 := b3[index]
+			v61 := v60 ^ 2147483648
+			v62 := MulHigh(v61, u[11])
+			v63 := (v61 * u[10]) + v62
+			v64 := u[9] + v63
+			v65 := MulHigh(v61, u[10])
+			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v67 := Floor(v3)
+			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v69 := !(-2.1474836e+09 <= v68)
+			v70 := v68 < 0
+			v71 := v69 && !v70
+			v72 := v69 && v70
+			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || (u[18] != 0)
+			v74 := v73 && !v45
+			v5 = Pick(v74, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
-				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v83 := v21 && !v22
-				if !v83 {
-					v84 := v21 && v22
-					v85 := v19 && v20
-					v23 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v18)), 2147483647))
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v75 := v9 && !v10
+				if !v75 {
+					v76 := v9 && v10
+					v77 := v7 && v8
+					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
 				}
-				v24 = v8 - (u[6] * Pick(v83, 0, v23))
-				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v86 := v28 && !v29
-				if !v86 {
-					v87 := v28 && v29
-					v88 := v26 && v27
-					v30 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v25)), 2147483647))
+				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v78 := v16 && !v17
+				if !v78 {
+					v79 := v16 && v17
+					v80 := v14 && v15
+					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
 				}
-				v31 = v16 - (u[14] * Pick(v86, 0, v30))
-				v32 = Lesser(v17, Float(u[19]))
+				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
 			if !(u[0] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[6] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[14] + v34
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
 			}
-			v89 := v58 && !v35
-			v90 := v58 && v35
-			v39 = Pick(v90, v36, v33)
-			v91 := v58 && v37
-			v40 = Pick(v91, v38, v34)
+			v81 := v46 && !v23
+			v82 := v46 && v23
+			v27 = Pick(v82, v24, v21)
+			v83 := v46 && v25
+			v28 = Pick(v83, v26, v22)
 			if !(u[0] != 0) {
-				v41 = int32(v39) < int32(u[6])
-				v42 = v39 - u[6]
-				v43 = int32(v40) < int32(u[14])
-				v44 = v40 - u[14]
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
 			}
-			v92 := v89 && !v41
-			v93 := Pick(v92, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v93)))), int32(0)))
-			v94 := v58 && !v37
-			v95 := v94 && !v43
-			v96 := Pick(v95, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v96)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v93 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v96 - v46))))
-			v49 = Multiply(v56, Float(u[17]))
-			v97 := v58 && !v57
-			v50 = Pick(v97, v32, v17)
+			v84 := v81 && !v29
+			v85 := Pick(v84, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v85)))), int32(0)))
+			v86 := v46 && !v25
+			v87 := v86 && !v31
+			v88 := Pick(v87, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
+			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
+			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v37 = Multiply(v44, Float(u[17]))
+			v89 := v46 && !v45
+			v38 = Pick(v89, v20, v5)
 		}
-		b2[index] = Pick(v57, 0, v45)
-		b4[index] = Pick(v57, 0, v46)
-		v98 := Pick(v57, 0, v47)
-		b5[index] = Bits(Flush(v98))
-		v99 := Pick(v57, 0, v48)
-		b6[index] = Bits(Flush(v99))
-		v100 := !v57
-		v101 := Pick(v57, -1, v49)
-		if !v57 {
-			v102 := Float((Bits(v98) & 2147483647))
-			v51 = Pick(IsNumber(v102), Greater(v102, Float((Bits(v99)&2147483647))), v102) <= Multiply(v101, 1.0000076)
-			v103 := v101 <= v50
-			if v103 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b2[index] = Pick(v45, 0, v33)
+		b4[index] = Pick(v45, 0, v34)
+		v90 := Pick(v45, 0, v35)
+		b5[index] = Bits(Flush(v90))
+		v91 := Pick(v45, 0, v36)
+		b6[index] = Bits(Flush(v91))
+		v92 := !v45
+		v93 := Pick(v45, -1, v37)
+		if !v45 {
+			v94 := Float((Bits(v90) & 2147483647))
+			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v95 := v93 <= v38
+			if v95 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
 			}
-			v104 := v103 && v52
-			v54 = v104 && v53
+			v96 := v95 && v40
+			v42 = v96 && v41
 		}
-		v105 := v100 && !v51
-		b7[index] = Bits(Flush(Pick(v105, -1, v101)))
-		v106 := v100 && v54
-		v107 := v106 || v57
-		if !v107 {
-			c.Fail(index, (65536 - Pick(v107, 0, uint32(65535))))
+		v97 := v92 && !v39
+		b7[index] = Bits(Flush(Pick(v97, -1, v93)))
+		v98 := v92 && v42
+		v99 := v98 || v45
+		if !v99 {
+			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
 		}
 	}
 }

@@ -17,6 +17,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_Root,
 		compiled.Rule_Seep,
 		compiled.Rule_Shed,
+		compiled.Rule_Fade,
 		compiled.Rule_Claim,
 		compiled.Rule_Share,
 		compiled.Rule_Intercept,
@@ -40,6 +41,8 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_NearWorkedOut,
 		compiled.Rule_Largest,
 		compiled.Rule_Gossip,
+		compiled.Rule_NearFade,
+		compiled.Rule_Sectors,
 		compiled.Rule_Drift,
 		compiled.Rule_Sample,
 		compiled.Rule_Slide,
@@ -63,6 +66,11 @@ func SeepPass(soil contract.Layers[Soil], shade contract.Field, around contract.
 // ShedPass returns the pass that runs Shed.
 func ShedPass(p contract.Table[Plant], soil contract.Layers[Soil], shade contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Shed, Source: wealdSource, Args: []any{p, soil, shade}}
+}
+
+// FadePass returns the pass that runs Fade.
+func FadePass(p contract.Table[Plant], c contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Fade, Source: wealdSource, Args: []any{p, c}}
 }
 
 // ClaimPass returns the pass that runs Claim.
@@ -180,6 +188,16 @@ func GossipPass(self contract.Table[Plant], other contract.Table[Plant]) contrac
 	return contract.Pass{Rule: compiled.Rule_Gossip, Source: wealdSource, Args: []any{self, other}}
 }
 
+// NearFadePass returns the pass that runs NearFade.
+func NearFadePass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NearFade, Source: wealdSource, Args: []any{self, other}}
+}
+
+// SectorsPass returns the pass that runs Sectors.
+func SectorsPass(self contract.Table[Fan], other contract.Table[Plant]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Sectors, Source: wealdSource, Args: []any{self, other}}
+}
+
 // DriftPass returns the pass that runs Drift.
 func DriftPass(p contract.Table[Plant], growth float32) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Drift, Source: wealdSource, Args: []any{p, &growth}}
@@ -216,4 +234,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Root, Seep, Shed, Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearFade, Sectors, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}

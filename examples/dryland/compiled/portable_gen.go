@@ -211,143 +211,131 @@ func rootPlace_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v55 := b0[index]
-		v56 := Multiply(Float(v55), 3)
-		v57 := v56 <= 0
-		if !v57 {
-			v58 := !(u[0] != 0)
-			v59 := b1[index]
-			v60 := v59 ^ 2147483648
-			v61 := MulHigh(v60, u[3])
-			v62 := (v60 * u[2]) + v61
-			v63 := u[1] + v62
-			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5))
-			v66 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v66)), Flush(v66+1), v66)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v67 := v5 && !v6
-			if !v67 {
-				v68 := v5 && v6
-				v69 := v3 && v4
-				v7 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v67, 0, v7)
-			v70 := b3[index]
-			v71 := v70 ^ 2147483648
-			v72 := MulHigh(v71, u[11])
-			v73 := (v71 * u[10]) + v72
-			v74 := u[9] + v73
-			v75 := MulHigh(v71, u[10])
-			v76 := u[12] + Pick((v73 < v72), (v75+1), v75)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v74>>8))), 5.9604645e-08)-0.5))
-			v77 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v77)), Flush(v77+1), v77)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v78 := v13 && !v14
-			if !v78 {
-				v79 := v13 && v14
-				v80 := v11 && v12
-				v15 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v74 < u[9]), (v76+1), v76) + Pick(v78, 0, v15)
-			v81 := v58 || (u[18] != 0)
-			v82 := v81 && !v57
-			v17 = Pick(v82, 16384, float32(4.194304e+06))
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v43 := b0[index]
+		v44 := Multiply(Float(v43), 3)
+		v45 := v44 <= 0
+		if !v45 {
+			v46 := !(u[0] != 0)
+			v47 := b1[index]
+			v48 := v47 ^ 2147483648
+			v49 := MulHigh(v48, u[3])
+			v50 := (v48 * u[2]) + v49
+			v51 := u[1] + v50
+			v52 := MulHigh(v48, u[2])
+			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v54 := Floor(v1)
+			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v56 := !(-2.1474836e+09 <= v55)
+			v57 := v55 < 0
+			v58 := v56 && !v57
+			v59 := v56 && v57
+			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v60 := b3[index]
+			v61 := v60 ^ 2147483648
+			v62 := MulHigh(v61, u[11])
+			v63 := (v61 * u[10]) + v62
+			v64 := u[9] + v63
+			v65 := MulHigh(v61, u[10])
+			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v67 := Floor(v3)
+			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v69 := !(-2.1474836e+09 <= v68)
+			v70 := v68 < 0
+			v71 := v69 && !v70
+			v72 := v69 && v70
+			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || (u[18] != 0)
+			v74 := v73 && !v45
+			v5 = Pick(v74, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
-				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v83 := v21 && !v22
-				if !v83 {
-					v84 := v21 && v22
-					v85 := v19 && v20
-					v23 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v18)), 2147483647))
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v75 := v9 && !v10
+				if !v75 {
+					v76 := v9 && v10
+					v77 := v7 && v8
+					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
 				}
-				v24 = v8 - (u[6] * Pick(v83, 0, v23))
-				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v86 := v28 && !v29
-				if !v86 {
-					v87 := v28 && v29
-					v88 := v26 && v27
-					v30 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v25)), 2147483647))
+				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v78 := v16 && !v17
+				if !v78 {
+					v79 := v16 && v17
+					v80 := v14 && v15
+					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
 				}
-				v31 = v16 - (u[14] * Pick(v86, 0, v30))
-				v32 = Lesser(v17, Float(u[19]))
+				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
 			if !(u[0] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[6] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[14] + v34
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
 			}
-			v89 := v58 && !v35
-			v90 := v58 && v35
-			v39 = Pick(v90, v36, v33)
-			v91 := v58 && v37
-			v40 = Pick(v91, v38, v34)
+			v81 := v46 && !v23
+			v82 := v46 && v23
+			v27 = Pick(v82, v24, v21)
+			v83 := v46 && v25
+			v28 = Pick(v83, v26, v22)
 			if !(u[0] != 0) {
-				v41 = int32(v39) < int32(u[6])
-				v42 = v39 - u[6]
-				v43 = int32(v40) < int32(u[14])
-				v44 = v40 - u[14]
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
 			}
-			v92 := v89 && !v41
-			v93 := Pick(v92, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v93)))), int32(0)))
-			v94 := v58 && !v37
-			v95 := v94 && !v43
-			v96 := Pick(v95, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v96)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v93 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v96 - v46))))
-			v49 = Multiply(v56, Float(u[17]))
-			v97 := v58 && !v57
-			v50 = Pick(v97, v32, v17)
+			v84 := v81 && !v29
+			v85 := Pick(v84, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v85)))), int32(0)))
+			v86 := v46 && !v25
+			v87 := v86 && !v31
+			v88 := Pick(v87, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
+			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
+			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v37 = Multiply(v44, Float(u[17]))
+			v89 := v46 && !v45
+			v38 = Pick(v89, v20, v5)
 		}
-		b2[index] = Pick(v57, 0, v45)
-		b4[index] = Pick(v57, 0, v46)
-		v98 := Pick(v57, 0, v47)
-		b5[index] = Bits(Flush(v98))
-		v99 := Pick(v57, 0, v48)
-		b6[index] = Bits(Flush(v99))
-		v100 := !v57
-		v101 := Pick(v57, -1, v49)
-		if !v57 {
-			v102 := Float((Bits(v98) & 2147483647))
-			v51 = Pick(IsNumber(v102), Greater(v102, Float((Bits(v99)&2147483647))), v102) <= Multiply(v101, 1.0000076)
-			v103 := v101 <= v50
-			if v103 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b2[index] = Pick(v45, 0, v33)
+		b4[index] = Pick(v45, 0, v34)
+		v90 := Pick(v45, 0, v35)
+		b5[index] = Bits(Flush(v90))
+		v91 := Pick(v45, 0, v36)
+		b6[index] = Bits(Flush(v91))
+		v92 := !v45
+		v93 := Pick(v45, -1, v37)
+		if !v45 {
+			v94 := Float((Bits(v90) & 2147483647))
+			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v95 := v93 <= v38
+			if v95 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
 			}
-			v104 := v103 && v52
-			v54 = v104 && v53
+			v96 := v95 && v40
+			v42 = v96 && v41
 		}
-		v105 := v100 && !v51
-		b7[index] = Bits(Flush(Pick(v105, -1, v101)))
-		v106 := v100 && v54
-		v107 := v106 || v57
-		if !v107 {
-			c.Fail(index, (65536 - Pick(v107, 0, uint32(65535))))
+		v97 := v92 && !v39
+		b7[index] = Bits(Flush(Pick(v97, -1, v93)))
+		v98 := v92 && v42
+		v99 := v98 || v45
+		if !v99 {
+			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
 		}
 	}
 }
@@ -702,201 +690,197 @@ func growFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v11, v12, v13, v21, v22, v23 uint32
-		var v1, v2, v3, v6, v16 float32
-		var v4, v5, v7, v8, v9, v10, v14, v15, v17, v18, v19, v20 bool
-		v24 := b0[index]
-		v25 := b1[v24]
-		v26 := float32(int32(v25))
-		v27 := Float((Bits(v26) & 2147483647)) < 2.1e+09
-		v28 := b2[index]
-		v29 := v28 + u[6]
-		v30 := (u[5] ^ v29) ^ 466688986
-		v31 := b3[v24]
-		v32 := b4[v24]
-		v33 := v29 + v32
-		v34 := (u[5] + v31) + v33
-		v35 := v34 ^ Rotate(v33, 13)
-		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 15)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 26)
-		v40 := v38 + v39
-		v41 := (v30 + 1) + (v40 ^ Rotate(v39, 6))
-		v42 := (v29 + v40) + v41
-		v43 := v42 ^ Rotate(v41, 17)
-		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 29)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 16)
-		v48 := v46 + v47
-		v49 := u[7] + (v48 ^ Rotate(v47, 24))
-		v50 := (v30 + v48) + v49
-		v51 := v50 ^ Rotate(v49, 13)
-		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 15)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 26)
-		v56 := v54 + v55
-		v57 := (v29 + 3) + (v56 ^ Rotate(v55, 6))
-		v58 := (u[5] + v56) + v57
-		v59 := v58 ^ Rotate(v57, 17)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 29)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 16)
-		v64 := v62 + v63
-		v65 := (v30 + 4) + (v64 ^ Rotate(v63, 24))
-		v66 := (v29 + v64) + v65
-		v67 := v66 ^ Rotate(v65, 13)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 15)
-		v70 := v68 + v69
-		v71 := v70 ^ Rotate(v69, 26)
-		v72 := v70 + v71
-		v73 := v30 + v72
-		v74 := u[8] + (v72 ^ Rotate(v71, 6))
-		v75 := u[4] + v74
-		v76 := (u[5] + v73) + v75
-		v77 := v76 ^ Rotate(v75, 13)
-		v78 := v76 + v77
-		v79 := v78 ^ Rotate(v77, 15)
-		v80 := v78 + v79
-		v81 := v80 ^ Rotate(v79, 26)
-		v82 := v80 + v81
-		v83 := u[9] + (v82 ^ Rotate(v81, 6))
-		v84 := (u[4] + v82) + v83
-		v85 := v84 ^ Rotate(v83, 17)
-		v86 := v84 + v85
-		v87 := v86 ^ Rotate(v85, 29)
-		v88 := v86 + v87
-		v89 := v88 ^ Rotate(v87, 16)
-		v90 := v88 + v89
-		v91 := u[7] + (v90 ^ Rotate(v89, 24))
-		v92 := (u[3] + v90) + v91
-		v93 := v92 ^ Rotate(v91, 13)
-		v94 := v92 + v93
-		v95 := v94 ^ Rotate(v93, 15)
-		v96 := v94 + v95
-		v97 := v96 ^ Rotate(v95, 26)
-		v98 := v96 + v97
-		v99 := u[10] + (v98 ^ Rotate(v97, 6))
-		v100 := (u[5] + v98) + v99
-		v101 := v100 ^ Rotate(v99, 17)
-		v102 := v100 + v101
-		v103 := v102 ^ Rotate(v101, 29)
-		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 16)
-		v106 := v104 + v105
-		v107 := u[11] + (v106 ^ Rotate(v105, 24))
-		v108 := (u[4] + v106) + v107
-		v109 := v108 ^ Rotate(v107, 13)
-		v110 := v108 + v109
-		v111 := v110 ^ Rotate(v109, 15)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 26)
-		v114 := v112 + v113
-		v115 := Multiply(Multiply(float32(int32(((u[3]+v114)>>8))), 5.9604645e-08), 6.2831855)
-		v116 := Flush(Multiply(v115, 0.63661975) + 1.2582912e+07)
-		v117 := Bits(v116) - 1262485504
-		v118 := (v117 & 2) == 0
-		v119 := (v117 & 1) == 0
-		v120 := Float((Bits(v115) & 2147483647)) <= 10000
-		if v120 {
-			v121 := Flush(v116 - 1.2582912e+07)
-			v1 = Flush(Flush(Flush(v115-Multiply(v121, 1.5703125))-Multiply(v121, 0.0004837513)) - Multiply(v121, 7.54979e-08))
-		}
-		v122 := Pick(v120, v1, Float(0x7fc00000))
-		v123 := Multiply(v122, v122)
-		v124 := Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v125 := Multiply(Multiply(v122, v123), Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v126 := Flush(v122 + v125)
-		v127 := Pick(v119, v124, Float((Bits(v126) ^ 2147483648)))
-		v128 := Multiply(Multiply(float32(int32(((u[8]+(v114^Rotate(v113, 6)))>>8))), 5.9604645e-08), 6)
-		v129 := Multiply(Float(u[2]), Multiply(Pick(v118, v127, Float((Bits(v127)^2147483648))), v128))
-		v130 := Pick(v119, v126, v124)
-		v131 := Multiply(Float(u[2]), Multiply(v128, Pick(v118, v130, Float((Bits(v130)^2147483648)))))
+		var v10, v11, v12, v20, v21, v22 uint32
+		var v1, v2, v5, v15 float32
+		var v3, v4, v6, v7, v8, v9, v13, v14, v16, v17, v18, v19 bool
+		v23 := b0[index]
+		v24 := b1[v23]
+		v25 := float32(int32(v24))
+		v26 := Float((Bits(v25) & 2147483647)) < 2.1e+09
+		v27 := b2[index]
+		v28 := v27 + u[6]
+		v29 := (u[5] ^ v28) ^ 466688986
+		v30 := b3[v23]
+		v31 := b4[v23]
+		v32 := v28 + v31
+		v33 := (u[5] + v30) + v32
+		v34 := v33 ^ Rotate(v32, 13)
+		v35 := v33 + v34
+		v36 := v35 ^ Rotate(v34, 15)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 26)
+		v39 := v37 + v38
+		v40 := (v29 + 1) + (v39 ^ Rotate(v38, 6))
+		v41 := (v28 + v39) + v40
+		v42 := v41 ^ Rotate(v40, 17)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 29)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 16)
+		v47 := v45 + v46
+		v48 := u[7] + (v47 ^ Rotate(v46, 24))
+		v49 := (v29 + v47) + v48
+		v50 := v49 ^ Rotate(v48, 13)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 26)
+		v55 := v53 + v54
+		v56 := (v28 + 3) + (v55 ^ Rotate(v54, 6))
+		v57 := (u[5] + v55) + v56
+		v58 := v57 ^ Rotate(v56, 17)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 29)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 16)
+		v63 := v61 + v62
+		v64 := (v29 + 4) + (v63 ^ Rotate(v62, 24))
+		v65 := (v28 + v63) + v64
+		v66 := v65 ^ Rotate(v64, 13)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 15)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 26)
+		v71 := v69 + v70
+		v72 := v29 + v71
+		v73 := u[8] + (v71 ^ Rotate(v70, 6))
+		v74 := u[4] + v73
+		v75 := (u[5] + v72) + v74
+		v76 := v75 ^ Rotate(v74, 13)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 15)
+		v79 := v77 + v78
+		v80 := v79 ^ Rotate(v78, 26)
+		v81 := v79 + v80
+		v82 := u[9] + (v81 ^ Rotate(v80, 6))
+		v83 := (u[4] + v81) + v82
+		v84 := v83 ^ Rotate(v82, 17)
+		v85 := v83 + v84
+		v86 := v85 ^ Rotate(v84, 29)
+		v87 := v85 + v86
+		v88 := v87 ^ Rotate(v86, 16)
+		v89 := v87 + v88
+		v90 := u[7] + (v89 ^ Rotate(v88, 24))
+		v91 := (u[3] + v89) + v90
+		v92 := v91 ^ Rotate(v90, 13)
+		v93 := v91 + v92
+		v94 := v93 ^ Rotate(v92, 15)
+		v95 := v93 + v94
+		v96 := v95 ^ Rotate(v94, 26)
+		v97 := v95 + v96
+		v98 := u[10] + (v97 ^ Rotate(v96, 6))
+		v99 := (u[5] + v97) + v98
+		v100 := v99 ^ Rotate(v98, 17)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 29)
+		v103 := v101 + v102
+		v104 := v103 ^ Rotate(v102, 16)
+		v105 := v103 + v104
+		v106 := u[11] + (v105 ^ Rotate(v104, 24))
+		v107 := (u[4] + v105) + v106
+		v108 := v107 ^ Rotate(v106, 13)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 15)
+		v111 := v109 + v110
+		v112 := v111 ^ Rotate(v110, 26)
+		v113 := v111 + v112
+		v114 := Multiply(Multiply(float32(int32(((u[3]+v113)>>8))), 5.9604645e-08), 6.2831855)
+		v115 := Flush(Multiply(v114, 0.63661975) + 1.2582912e+07)
+		v116 := Bits(v115) - 1262485504
+		v117 := (v116 & 2) == 0
+		v118 := (v116 & 1) == 0
+		v119 := Flush(v115 - 1.2582912e+07)
+		v120 := Flush(Flush(Flush(v114-Multiply(v119, 1.5703125))-Multiply(v119, 0.0004837513)) - Multiply(v119, 7.54979e-08))
+		v121 := Multiply(v120, v120)
+		v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v123 := Multiply(Multiply(v120, v121), Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v124 := Flush(v120 + v123)
+		v125 := Pick(v118, v122, Float((Bits(v124) ^ 2147483648)))
+		v126 := Multiply(Multiply(float32(int32(((u[8]+(v113^Rotate(v112, 6)))>>8))), 5.9604645e-08), 6)
+		v127 := Multiply(Float(u[2]), Multiply(Pick(v117, v125, Float((Bits(v125)^2147483648))), v126))
+		v128 := Pick(v118, v124, v122)
+		v129 := Multiply(Float(u[2]), Multiply(v126, Pick(v117, v128, Float((Bits(v128)^2147483648)))))
 		if !(u[1] != 0) {
-			v132 := Multiply(Float(u[13]), v129)
+			v130 := Multiply(Float(u[13]), v127)
+			v131 := Floor(v130)
+			v1 = Flush(v127 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v130-v131)), Flush(v131+1), v131)))
+			v132 := Multiply(Float(u[18]), v129)
 			v133 := Floor(v132)
-			v2 = Flush(v129 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v132-v133)), Flush(v133+1), v133)))
-			v134 := Multiply(Float(u[18]), v131)
-			v135 := Floor(v134)
-			v3 = Flush(v131 - Multiply(Float(u[17]), Pick((0.5 <= Flush(v134-v135)), Flush(v135+1), v135)))
+			v2 = Flush(v129 - Multiply(Float(u[17]), Pick((0.5 <= Flush(v132-v133)), Flush(v133+1), v133)))
 		}
-		v136 := Pick((u[1] != 0), v129, v2)
-		v137 := Flush(v26 + v136)
-		if v27 {
-			v4 = Float((Bits(v136) & 2147483647)) < 2.1e+09
-			v5 = Float((Bits(v137) & 2147483647)) < 2.1e+09
+		v134 := Pick((u[1] != 0), v127, v1)
+		v135 := Flush(v25 + v134)
+		if v26 {
+			v3 = Float((Bits(v134) & 2147483647)) < 2.1e+09
+			v4 = Float((Bits(v135) & 2147483647)) < 2.1e+09
 		}
-		v138 := v27 && v4
-		v139 := v138 && v5
-		if v27 {
-			if v139 {
-				v140 := Floor(v136)
-				v6 = Pick((0.5 <= Flush(v136-v140)), Flush(v140+1), v140)
-				v7 = !(2.1474836e+09 <= v6)
-				v8 = -2.1474836e+09 <= v6
-				v9 = v7 && !v8
-				v10 = v6 < 0
-				v141 := v9 && !v10
-				if !v141 {
-					v142 := v9 && v10
-					v143 := v7 && v8
-					v11 = Pick(v142, 2147483648, Pick(v143, uint32(int32(v6)), 2147483647))
+		v136 := v26 && v3
+		v137 := v136 && v4
+		if v26 {
+			if v137 {
+				v138 := Floor(v134)
+				v5 = Pick((0.5 <= Flush(v134-v138)), Flush(v138+1), v138)
+				v6 = !(2.1474836e+09 <= v5)
+				v7 = -2.1474836e+09 <= v5
+				v8 = v6 && !v7
+				v9 = v5 < 0
+				v139 := v8 && !v9
+				if !v139 {
+					v140 := v8 && v9
+					v141 := v6 && v7
+					v10 = Pick(v140, 2147483648, Pick(v141, uint32(int32(v5)), 2147483647))
 				}
-				v144 := v25 + Pick(v141, 0, v11)
-				v145 := v144 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v144)))+1.2582912e+07)) - 1262485504))
-				v12 = min(v145, (u[14] + v145))
+				v142 := v24 + Pick(v139, 0, v10)
+				v143 := v142 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v142)))+1.2582912e+07)) - 1262485504))
+				v11 = min(v143, (u[14] + v143))
 			}
 		}
-		if !v139 {
-			v146 := (!v139) && !(0 < v137)
-			v13 = Pick(v146, 2147483648, uint32(2147483647))
+		if !v137 {
+			v144 := (!v137) && !(0 < v135)
+			v12 = Pick(v144, 2147483648, uint32(2147483647))
 		}
-		v147 := Pick(v139, v12, v13)
-		v148 := b5[v24]
-		v149 := float32(int32(v148))
-		v150 := Float((Bits(v149) & 2147483647)) < 2.1e+09
-		v151 := Pick((u[1] != 0), v131, v3)
-		v152 := Flush(v149 + v151)
-		if v150 {
-			v14 = Float((Bits(v151) & 2147483647)) < 2.1e+09
-			v15 = Float((Bits(v152) & 2147483647)) < 2.1e+09
+		v145 := Pick(v137, v11, v12)
+		v146 := b5[v23]
+		v147 := float32(int32(v146))
+		v148 := Float((Bits(v147) & 2147483647)) < 2.1e+09
+		v149 := Pick((u[1] != 0), v129, v2)
+		v150 := Flush(v147 + v149)
+		if v148 {
+			v13 = Float((Bits(v149) & 2147483647)) < 2.1e+09
+			v14 = Float((Bits(v150) & 2147483647)) < 2.1e+09
 		}
-		v153 := v150 && v14
-		v154 := v153 && v15
-		if v150 {
-			if v154 {
-				v155 := Floor(v151)
-				v16 = Pick((0.5 <= Flush(v151-v155)), Flush(v155+1), v155)
-				v17 = !(2.1474836e+09 <= v16)
-				v18 = -2.1474836e+09 <= v16
-				v19 = v17 && !v18
-				v20 = v16 < 0
-				v156 := v19 && !v20
-				if !v156 {
-					v157 := v19 && v20
-					v158 := v17 && v18
-					v21 = Pick(v157, 2147483648, Pick(v158, uint32(int32(v16)), 2147483647))
+		v151 := v148 && v13
+		v152 := v151 && v14
+		if v148 {
+			if v152 {
+				v153 := Floor(v149)
+				v15 = Pick((0.5 <= Flush(v149-v153)), Flush(v153+1), v153)
+				v16 = !(2.1474836e+09 <= v15)
+				v17 = -2.1474836e+09 <= v15
+				v18 = v16 && !v17
+				v19 = v15 < 0
+				v154 := v18 && !v19
+				if !v154 {
+					v155 := v18 && v19
+					v156 := v16 && v17
+					v20 = Pick(v155, 2147483648, Pick(v156, uint32(int32(v15)), 2147483647))
 				}
-				v159 := v148 + Pick(v156, 0, v21)
-				v160 := v159 - (u[19] * (Bits(Flush(Multiply(Float(u[20]), float32(int32(v159)))+1.2582912e+07)) - 1262485504))
-				v22 = min(v160, (u[19] + v160))
+				v157 := v146 + Pick(v154, 0, v20)
+				v158 := v157 - (u[19] * (Bits(Flush(Multiply(Float(u[20]), float32(int32(v157)))+1.2582912e+07)) - 1262485504))
+				v21 = min(v158, (u[19] + v158))
 			}
 		}
-		if !v154 {
-			v161 := (!v154) && !(0 < v152)
-			v23 = Pick(v161, 2147483648, uint32(2147483647))
+		if !v152 {
+			v159 := (!v152) && !(0 < v150)
+			v22 = Pick(v159, 2147483648, uint32(2147483647))
 		}
-		v162 := Pick(v154, v22, v23)
-		v163 := (!(u[0] < v147)) && !(u[16] < v162)
-		b6[index] = Pick(v163, 0, uint32(1))
-		b7[index] = v73
-		b8[index] = v74
-		b9[index] = v147
-		b10[index] = v162
+		v160 := Pick(v152, v21, v22)
+		v161 := (!(u[0] < v145)) && !(u[16] < v160)
+		b6[index] = Pick(v161, 0, uint32(1))
+		b7[index] = v72
+		b8[index] = v73
+		b9[index] = v145
+		b10[index] = v160
 		b11[index] = 1050253722
 		b12[index] = 0
 	}

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.plant", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}},
 	Faults:  []string{"Crown became NaN or infinite", "its position is outside the world, or not a number"},
@@ -33,7 +33,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_root = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.root", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "main.root", Kind: "cover",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 6, Reduction: "float sum", Arg: 1}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -43,27 +43,27 @@ var Rule_root = &contract.Rule{
 }
 
 var kernel_rootPlace = &contract.Kernel{
-	Name: "rootPlace", Shape: "map", Scratch: 13,
+	Name: "rootPlace", Shape: "map", Scratch: 174,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "rootPlace-ce688b72eff40c6e", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
+	SPIRV: shaders, Shader: "rootPlace-e1f59ec9e0facdd5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_rootCells = &contract.Kernel{
 	Name: "rootCells", Shape: "cover", Vars: 3, OnCells: true, Scratch: 17,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
-	SPIRV: shaders, Shader: "rootCells-48d0cbd3ac058ed6", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 143, RowCost: 30},
+	SPIRV: shaders, Shader: "rootCells-62dbcbede875e8ce", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 143, RowCost: 30},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("fresh", 1, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x4a400003, 0x17, 0x3, 0x3f400000, 0x8, 0x1, 0xffffffff, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x4a400003, 0x17, 0x3, 0x3f400000, 0x8, 0x1, 0xffffffff, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20, 0x4},
 }
 
 var Rule_weather = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.weather", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.weather", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "rain", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -83,7 +83,7 @@ var kernel_weather = &contract.Kernel{
 }
 
 var Rule_flow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.flow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.flow", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "around", Role: "layers", Layout: "1360a2ce"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_flow = &contract.Kernel{
 }
 
 var Rule_drink = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.drink", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "main.drink", Kind: "cover",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 5, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -114,27 +114,27 @@ var Rule_drink = &contract.Rule{
 }
 
 var kernel_drinkPlace = &contract.Kernel{
-	Name: "drinkPlace", Shape: "map", Scratch: 13,
+	Name: "drinkPlace", Shape: "map", Scratch: 174,
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
-	SPIRV: shaders, Shader: "drinkPlace-ce688b72eff40c6e", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 331},
+	SPIRV: shaders, Shader: "drinkPlace-e1f59ec9e0facdd5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_drinkCells = &contract.Kernel{
 	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){drinkCells_portable},
-	SPIRV: shaders, Shader: "drinkCells-022a9284ef77e603", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
+	SPIRV: shaders, Shader: "drinkCells-faa0f48ae69621bc", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 5).And("column", 0, 4).And("column", 1, 6).And("fresh", 1, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x17, 0xffffffff, 0x4a400003, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x17, 0xffffffff, 0x4a400003, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.grow", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "main.grow", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{4},
 	LeftZero: []int{5},
@@ -158,11 +158,11 @@ var kernel_growCount = &contract.Kernel{
 var kernel_growFill = &contract.Kernel{
 	Name: "growFill", Shape: "map", Scratch: 243,
 	Share: growFill_share, Code: [contract.ISAs]func(*contract.Call){growFill_portable},
-	SPIRV: shaders, Shader: "growFill-fd375a023a9df3b2", Demands: contract.Demands{Access: "raraaawwwwwww", VisitCost: 0, RowCost: 523},
+	SPIRV: shaders, Shader: "growFill-eb15ca31599f9f4c", Demands: contract.Demands{Access: "raraaawwwwwww", VisitCost: 0, RowCost: 520},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 22},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 6, 7, 1),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x33800000, 0x40c90fdb, 0x40c00000, 0x3f22f983, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x3e99999a, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7fffffff, 0x4efa56ea, 0x33800000, 0x40c90fdb, 0x40c00000, 0x3f22f983, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x3e99999a, 0x10, 0x800000},
 }
 
 var kernel_growUpdate = &contract.Kernel{

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.plant", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -33,7 +33,7 @@ var kernel_plant = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.crowd", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "main.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ac1f6306"}, {Name: "other", Role: "table", Layout: "ac1f6306"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -49,11 +49,11 @@ var kernel_crowd = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.grow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}},
@@ -74,7 +74,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.measure", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "ac1f6306"}, {Name: "stand", Role: "totals", Layout: "63bb8b1d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
 	Faults:  []string{"the sum Diameters became infinite", "a term of Diameters is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},

@@ -42,176 +42,171 @@ func hatch_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		v2 := b0[index]
-		v3 := b1[index]
-		v4 := v3 + u[2]
-		v5 := (v2 + u[3]) + v4
-		v6 := Rotate(v4, 13)
-		v7 := v5 ^ v6
-		v8 := v5 + v7
-		v9 := v8 ^ Rotate(v7, 15)
-		v10 := v8 + v9
-		v11 := v10 ^ Rotate(v9, 26)
-		v12 := v10 + v11
-		v13 := u[4] + (v12 ^ Rotate(v11, 6))
-		v14 := (u[2] + v12) + v13
-		v15 := v14 ^ Rotate(v13, 17)
-		v16 := v14 + v15
-		v17 := v16 ^ Rotate(v15, 29)
-		v18 := v16 + v17
-		v19 := v18 ^ Rotate(v17, 16)
-		v20 := v18 + v19
-		v21 := u[5] + (v20 ^ Rotate(v19, 24))
-		v22 := (u[1] + v20) + v21
-		v23 := v22 ^ Rotate(v21, 13)
-		v24 := v22 + v23
-		v25 := v24 ^ Rotate(v23, 15)
-		v26 := v24 + v25
-		v27 := v26 ^ Rotate(v25, 26)
-		v28 := v26 + v27
-		v29 := u[6] + (v28 ^ Rotate(v27, 6))
-		v30 := (u[3] + v28) + v29
-		v31 := v30 ^ Rotate(v29, 17)
-		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 29)
-		v34 := v32 + v33
-		v35 := v34 ^ Rotate(v33, 16)
-		v36 := v34 + v35
-		v37 := u[7] + (v36 ^ Rotate(v35, 24))
-		v38 := (u[2] + v36) + v37
-		v39 := v38 ^ Rotate(v37, 13)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 15)
-		v42 := v40 + v41
-		v43 := v42 ^ Rotate(v41, 26)
-		v44 := v42 + v43
-		v45 := u[1] + v44
-		v46 := MulHigh(u[0], (u[8] + (v44 ^ Rotate(v43, 6))))
-		v47 := MulHigh(u[0], v45)
-		v48 := Pick((((u[0] * v45) + v46) < v46), (v47 + 1), v47)
-		v49 := v4 + (v2 + u[5])
-		v50 := v6 ^ v49
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 15)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 26)
-		v55 := v53 + v54
-		v56 := u[10] + (v55 ^ Rotate(v54, 6))
-		v57 := (u[2] + v55) + v56
-		v58 := v57 ^ Rotate(v56, 17)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 29)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 16)
-		v63 := v61 + v62
-		v64 := u[11] + (v63 ^ Rotate(v62, 24))
-		v65 := (u[9] + v63) + v64
-		v66 := v65 ^ Rotate(v64, 13)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 15)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 26)
-		v71 := v69 + v70
-		v72 := u[6] + (v71 ^ Rotate(v70, 6))
-		v73 := (u[5] + v71) + v72
-		v74 := v73 ^ Rotate(v72, 17)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 29)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 16)
-		v79 := v77 + v78
-		v80 := u[12] + (v79 ^ Rotate(v78, 24))
-		v81 := (u[2] + v79) + v80
-		v82 := v81 ^ Rotate(v80, 13)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 15)
-		v85 := v83 + v84
-		v86 := Multiply(Multiply(float32(int32(((u[9]+(v85+(v85^Rotate(v84, 26))))>>8))), 5.9604645e-08), 6.2831855)
-		v87 := Flush(Multiply(v86, 0.63661975) + 1.2582912e+07)
-		v88 := Bits(v87) - 1262485504
-		v89 := (v88 & 2) == 0
-		v90 := (v88 & 1) == 0
-		v91 := Float((Bits(v86) & 2147483647)) <= 10000
-		if v91 {
-			v92 := Flush(v87 - 1.2582912e+07)
-			v1 = Flush(Flush(Flush(v86-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
-		}
-		v93 := Pick(v91, v1, Float(0x7fc00000))
-		v94 := Multiply(v93, v93)
-		v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v96 := Multiply(Multiply(v93, v94), Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v97 := Flush(v93 + v96)
-		v98 := Pick(v90, v95, Float((Bits(v97) ^ 2147483648)))
-		v99 := Pick(v89, v98, Float((Bits(v98) ^ 2147483648)))
-		v100 := Pick(v90, v97, v95)
-		v101 := Pick(v89, v100, Float((Bits(v100) ^ 2147483648)))
-		v102 := v4 + (v2 + u[17])
-		v103 := v6 ^ v102
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[2]
+		v4 := (v1 + u[3]) + v3
+		v5 := Rotate(v3, 13)
+		v6 := v4 ^ v5
+		v7 := v4 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[4] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[2] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[5] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[1] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[6] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[3] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[7] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[2] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := u[1] + v43
+		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v46 := MulHigh(u[0], v44)
+		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v48 := v3 + (v1 + u[5])
+		v49 := v5 ^ v48
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[10] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[11] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[9] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[6] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[5] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 29)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[12] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[2] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := Multiply(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v86 := Flush(Multiply(v85, 0.63661975) + 1.2582912e+07)
+		v87 := Bits(v86) - 1262485504
+		v88 := (v87 & 2) == 0
+		v89 := (v87 & 1) == 0
+		v90 := Flush(v86 - 1.2582912e+07)
+		v91 := Flush(Flush(Flush(v85-Multiply(v90, 1.5703125))-Multiply(v90, 0.0004837513)) - Multiply(v90, 7.54979e-08))
+		v92 := Multiply(v91, v91)
+		v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v94 := Multiply(Multiply(v91, v92), Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v95 := Flush(v91 + v94)
+		v96 := Pick(v89, v93, Float((Bits(v95) ^ 2147483648)))
+		v97 := Pick(v88, v96, Float((Bits(v96) ^ 2147483648)))
+		v98 := Pick(v89, v95, v93)
+		v99 := Pick(v88, v98, Float((Bits(v98) ^ 2147483648)))
+		v100 := v3 + (v1 + u[17])
+		v101 := v5 ^ v100
+		v102 := v100 + v101
+		v103 := v102 ^ Rotate(v101, 15)
 		v104 := v102 + v103
-		v105 := v104 ^ Rotate(v103, 15)
+		v105 := v104 ^ Rotate(v103, 26)
 		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 26)
-		v108 := v106 + v107
-		v109 := u[18] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[2] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 17)
+		v107 := u[18] + (v106 ^ Rotate(v105, 6))
+		v108 := (u[2] + v106) + v107
+		v109 := v108 ^ Rotate(v107, 17)
+		v110 := v108 + v109
+		v111 := v110 ^ Rotate(v109, 29)
 		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 29)
+		v113 := v112 ^ Rotate(v111, 16)
 		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 16)
-		v116 := v114 + v115
-		v117 := u[19] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[16] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 13)
+		v115 := u[19] + (v114 ^ Rotate(v113, 24))
+		v116 := (u[16] + v114) + v115
+		v117 := v116 ^ Rotate(v115, 13)
+		v118 := v116 + v117
+		v119 := v118 ^ Rotate(v117, 15)
 		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 15)
+		v121 := v120 ^ Rotate(v119, 26)
 		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 26)
-		v124 := v122 + v123
-		v125 := u[6] + (v124 ^ Rotate(v123, 6))
-		v126 := (u[17] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 17)
+		v123 := u[6] + (v122 ^ Rotate(v121, 6))
+		v124 := (u[17] + v122) + v123
+		v125 := v124 ^ Rotate(v123, 17)
+		v126 := v124 + v125
+		v127 := v126 ^ Rotate(v125, 29)
 		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 29)
+		v129 := v128 ^ Rotate(v127, 16)
 		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 16)
-		v132 := v130 + v131
-		v133 := u[20] + (v132 ^ Rotate(v131, 24))
-		v134 := (u[2] + v132) + v133
-		v135 := v134 ^ Rotate(v133, 13)
+		v131 := u[20] + (v130 ^ Rotate(v129, 24))
+		v132 := (u[2] + v130) + v131
+		v133 := v132 ^ Rotate(v131, 13)
+		v134 := v132 + v133
+		v135 := v134 ^ Rotate(v133, 15)
 		v136 := v134 + v135
-		v137 := v136 ^ Rotate(v135, 15)
+		v137 := v136 ^ Rotate(v135, 26)
 		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 26)
-		v140 := v138 + v139
-		v141 := u[16] + v140
-		v142 := MulHigh(u[15], (u[21] + (v140 ^ Rotate(v139, 6))))
-		v143 := MulHigh(u[15], v141)
-		v144 := Pick((((u[15] * v141) + v142) < v142), (v143 + 1), v143)
-		v145 := (!(u[13] < v48)) && !(u[14] < v144)
-		v146 := max(max(Pick(((Bits(v99)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v145, 0, uint32(65533)))
-		v147 := v146 == 0
-		if v147 {
-			b2[index] = v48
+		v139 := u[16] + v138
+		v140 := MulHigh(u[15], (u[21] + (v138 ^ Rotate(v137, 6))))
+		v141 := MulHigh(u[15], v139)
+		v142 := Pick((((u[15] * v139) + v140) < v140), (v141 + 1), v141)
+		v143 := (!(u[13] < v47)) && !(u[14] < v142)
+		v144 := max(max(Pick(((Bits(v97)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v99)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v143, 0, uint32(65533)))
+		v145 := v144 == 0
+		if v145 {
+			b2[index] = v47
 		}
-		if v147 {
-			b3[index] = v144
+		if v145 {
+			b3[index] = v142
 		}
-		if v147 {
-			b4[index] = Bits(Flush(v99))
+		if v145 {
+			b4[index] = Bits(Flush(v97))
 		}
-		if v147 {
-			b5[index] = Bits(Flush(v101))
+		if v145 {
+			b5[index] = Bits(Flush(v99))
 		}
-		if !v147 {
-			c.Fail(index, (65536 - v146))
+		if !v145 {
+			c.Fail(index, (65536 - v144))
 		}
 	}
 }
 
 func watch_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := Float(u[3])

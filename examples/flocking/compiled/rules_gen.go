@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.hatch", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -25,15 +25,15 @@ var Rule_hatch = &contract.Rule{
 var kernel_hatch = &contract.Kernel{
 	Name: "hatch", Shape: "map", Scratch: 7,
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
-	SPIRV: shaders, Shader: "hatch-547c00784aafc996", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 402},
+	SPIRV: shaders, Shader: "hatch-7243d5a64aa5d171", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 399},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.watch", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
@@ -49,11 +49,11 @@ var kernel_watch = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 5).And("column", 0, 4, 5).And("fresh", 0, 6, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 4),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3c23d70a, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3c23d70a, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.fly", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -73,7 +73,7 @@ var kernel_fly = &contract.Kernel{
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "main.measure", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},

@@ -70,9 +70,9 @@ TEXT ·burn_avx2(SB), NOSPLIT, $0-8
 ENTER(48,72)
 mq (AX),DX
 FLUSHING((CX))
-dup 152(AX),Y0
+dup 160(AX),Y0
 P(Y0,7168)
-ml 156(AX),SI
+ml 164(AX),SI
 ml $0,DI
 U3(896,Y0,992,Y1,960,Y2)
 U(1024,Y3)
@@ -89,7 +89,7 @@ SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 148(AX),R9
+ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
@@ -239,7 +239,7 @@ mv Y10,2816(R9)
 fcmp $2,Y11,Y8,Y8
 mv Y8,3360(R9)
 NEXT(32,R9,R8,l3)
-ml 148(AX),R9
+ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X8,Y8)
@@ -335,7 +335,7 @@ mv Y13,6624(R9)
 l11:
 l10:
 NEXT(32,R9,R8,l9)
-ml 148(AX),R9
+ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
@@ -432,9 +432,9 @@ TEXT ·burn_avx512(SB), NOSPLIT, $0-8
 ENTER(48,72)
 mq (AX),DX
 FLUSHING((CX))
-dup 152(AX),Z0
+dup 160(AX),Z0
 P(Z0,14336)
-ml 156(AX),SI
+ml 164(AX),SI
 ml $0,DI
 U3(1984,Z0,1920,Z1,1856,Z2)
 U3(2048,Z3,3264,Z4,192,Z5)
@@ -457,7 +457,7 @@ SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
 ADDQ R10,R8
-ml 148(AX),R9
+ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
@@ -594,7 +594,7 @@ mk K1,5632(R9)
 fcmp $2,Z26,Z23,K1
 mk K1,6720(R9)
 NEXT(64,R9,R8,l3)
-ml 148(AX),R9
+ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X23,Z23)
@@ -687,7 +687,7 @@ mk K1,13248(R9)
 l11:
 l10:
 NEXT(64,R9,R8,l9)
-ml 148(AX),R9
+ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10

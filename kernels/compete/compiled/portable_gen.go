@@ -10,7 +10,7 @@ import (
 var _ = Flush
 
 func count_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}
@@ -53,34 +53,32 @@ func count_portable(c *contract.Call) {
 					}
 					v13 := var0
 					var0 = (Pick((v3 == b5[other]), 0, uint32(1)) + v13)
-					v14 := var1
-					var1 = v14
 					visits++
 				}
 			}
-			v15 := var0
-			var0 = (v15 & 4194303)
-			v16 := var1
-			v17 := v16 + uint32(int32(v15)>>22)
-			var1 = (v17 & 4194303)
-			v18 := var2
-			var2 = (v18 + uint32(int32(v17)>>22))
+			v14 := var0
+			var0 = (v14 & 4194303)
+			v15 := var1
+			v16 := v15 + uint32(int32(v14)>>22)
+			var1 = (v16 & 4194303)
+			v17 := var2
+			var2 = (v17 + uint32(int32(v16)>>22))
 			c.Found += uint64(visits)
 		}
-		v19 := var0
-		v20 := var1
-		v21 := v19 | (v20 << 22)
-		b6[index] = v21
-		v22 := var2
-		v23 := (v22 == uint32(int32(v21)>>31)) && (v20 == (uint32(int32(v21)>>22) & 4194303))
-		if !v23 {
-			c.Fail(index, (65536 - Pick(v23, 0, uint32(65535))))
+		v18 := var0
+		v19 := var1
+		v20 := v18 | (v19 << 22)
+		b6[index] = v20
+		v21 := var2
+		v22 := (v21 == uint32(int32(v20)>>31)) && (v19 == (uint32(int32(v20)>>22) & 4194303))
+		if !v22 {
+			c.Fail(index, (65536 - Pick(v22, 0, uint32(65535))))
 		}
 	}
 }
 
 func hegyi_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := Float(u[3])
@@ -258,7 +256,7 @@ func rK1_portable(c *contract.Call) {
 							v26 := Multiply(Float(b6[other]), 0.01)
 							v27 := Float((Bits(v26) & 2147483647))
 							v28 := Float((Bits(v13) & 2147483647))
-							v29 := Pick((Pick(IsNumber(v28), Greater(v28, v27), v28) < 1e+30), 1.6777216e+07, float32(0.5))
+							v29 := Pick((Greater(v27, v28) < 1e+30), 1.6777216e+07, float32(0.5))
 							v30 := Multiply(v27, v29)
 							v31 := Multiply(v28, v29)
 							v32 := (v30 == 0) && (v31 == 0)
@@ -407,7 +405,7 @@ func rK2_portable(c *contract.Call) {
 							v27 := Multiply(v26, 0.01)
 							v28 := Float((Bits(v27) & 2147483647))
 							v29 := Float((Bits(v13) & 2147483647))
-							v30 := Pick((Pick(IsNumber(v29), Greater(v29, v28), v29) < 1e+30), 1.6777216e+07, float32(0.5))
+							v30 := Pick((Greater(v28, v29) < 1e+30), 1.6777216e+07, float32(0.5))
 							v31 := Multiply(v28, v30)
 							v32 := Multiply(v29, v30)
 							v33 := (v31 == 0) && (v32 == 0)
@@ -657,7 +655,7 @@ func sumSizes_portable(c *contract.Call) {
 }
 
 func strongestRival_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := Float(u[5])
@@ -682,106 +680,102 @@ func strongestRival_portable(c *contract.Call) {
 		v6 := b8[index]
 		v7 := Float(v6)
 		v8 := v7 == 0
-		v9 := b9[index]
-		v10 := Float(v9)
+		v9 := b10[index]
+		v10 := Multiply(Float(v9), 1.442695)
+		v11 := Multiply(v7, 0.5)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v11 := uint32(shift[0])
-				v12 := v1 - v11
-				v13 := uint32(shift[1])
-				v14 := v2 - v13
+				v12 := uint32(shift[0])
+				v13 := v1 - v12
+				v14 := uint32(shift[1])
+				v15 := v2 - v14
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v15 := other != index+u[0]
-					v16 := Multiply(float32(int32((b0[other] - v12))), Float(u[1]))
-					v17 := Multiply(float32(int32((b2[other] - v14))), Float(u[1]))
-					v18 := Flush(Multiply(v16, v16) + Multiply(v17, v17))
-					v19 := v15 && (v18 <= Float(u[2]))
-					if !v19 {
+					v16 := other != index+u[0]
+					v17 := Multiply(float32(int32((b0[other] - v13))), Float(u[1]))
+					v18 := Multiply(float32(int32((b2[other] - v15))), Float(u[1]))
+					v19 := Flush(Multiply(v17, v17) + Multiply(v18, v18))
+					v20 := v16 && (v19 <= Float(u[2]))
+					if !v20 {
 						continue
 					}
-					var v23, v29 uint32
-					var v20, v22, v24, v25, v26, v27 float32
-					var v21, v28 bool
-					v30 := var0
-					v31 := b4[other] + v4
-					v32 := v5 == b7[other]
-					v33 := !v32
-					if !v32 {
-						v20 = Greater(Sqrt(v18), Float(u[5]))
-						v21 = (5e-07 <= v20) || v8
+					var v27 uint32
+					var v21, v23, v24, v25 float32
+					var v22, v26 bool
+					v28 := var0
+					v29 := b4[other] + v4
+					v30 := v5 == b7[other]
+					v31 := !v30
+					if !v30 {
+						v21 = Greater(Sqrt(v19), Float(u[5]))
+						v22 = (5e-07 <= v21) || v8
 					}
-					v34 := v33 && v21
-					if !v32 {
-						if v34 {
-							v22 = Greater(5e-07, v20)
-							v23 = Bits(v22) - 1060439283
-							v35 := Float(((v23 & 8388607) + 1060439283))
+					v32 := v31 && v22
+					if !v30 {
+						if v32 {
+							v33 := Greater(2.5e-13, Multiply(v21, v21))
+							v34 := Bits(v33) - 1060439283
+							v35 := Float(((v34 & 8388607) + 1060439283))
 							v36 := Divide(Flush(v35-1), Flush(v35+1))
 							v37 := Multiply(v36, v36)
-							v38 := v22 == 0
-							if !v38 {
-								v24 = Pick((v22 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v22)
-							}
-							v39 := Flush(Flush(Flush(v36+v36)+Multiply(Multiply(v36, v37), Flush(Multiply(v37, Flush(Multiply(v37, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v38, Float(0xff800000), v24), 0.6931472))
-							v25 = Flush(Multiply(v10, Float(b10[other])) - Multiply(v7, v39))
-							v40 := v25 <= 88.72283
-							if v40 {
-								v41 := v25 < -87.3
-								if !v41 {
-									v42 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
-									v43 := Flush(v42 - 1.2582912e+07)
-									v44 := Flush(Flush(v25-Multiply(v43, 0.6933594)) - Multiply(v43, -0.00021219444))
-									v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-									v26 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v42) << 23)))
+							v38 := Flush(Pick((v33 <= 3.4028235e+38), float32(int32(uint32(int32(v34)>>23))), v33) + Multiply(v36, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v23 = Flush(Multiply(Float(b9[other]), v10) - Multiply(v11, v38))
+							v39 := v23 <= 127.99999
+							if v39 {
+								v40 := v23 < -126
+								if !v40 {
+									v41 := Flush(v23 + 1.2582912e+07)
+									v42 := Flush(v23 - Flush(v41-1.2582912e+07))
+									v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v24 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v41) << 23)))
 								}
-								v27 = Pick(v41, 0, v26)
+								v25 = Pick(v40, 0, v24)
 							}
-							v46 := Bits(Flush(Float((Bits(Multiply(Pick(v40, v27, Flush(v25+Float(0x7f800000))), Float(b11[min(u[6], v31)+0*16]))) & 2147483647))))
-							v28 = (v46 & 2139095040) == 2139095040
-							v29 = v46 ^ (uint32(int32(v46)>>31) | 2147483648)
+							v44 := Bits(Flush(Float((Bits(Multiply(Pick(v39, v25, Flush(v23+Float(0x7f800000))), Float(b11[min(u[6], v29)+0*16]))) & 2147483647))))
+							v26 = (v44 & 2139095040) == 2139095040
+							v27 = v44 ^ (uint32(int32(v44)>>31) | 2147483648)
 						}
 					}
-					v47 := v34 && v28
-					var0 = max(v30, max(Pick((v31 < u[4]), 0, uint32(65535)), Pick(v47, 65534, uint32(0))))
-					v48 := var1
-					var1 = max(v48, Pick(v34, v29, 0))
-					v49 := var2
-					v50 := v33 && !v21
-					var2 = (v49 + Pick(v50, 1, uint32(0)))
+					v45 := v32 && v26
+					var0 = max(v28, max(Pick((v29 < u[4]), 0, uint32(65535)), Pick(v45, 65534, uint32(0))))
+					v46 := var1
+					var1 = max(v46, Pick(v32, v27, 0))
+					v47 := var2
+					v48 := v31 && !v22
+					var2 = (v47 + Pick(v48, 1, uint32(0)))
 					visits++
 				}
 			}
-			v51 := var2
-			var2 = (v51 & 4194303)
-			v52 := var3
-			v53 := v52 + uint32(int32(v51)>>22)
-			var3 = (v53 & 4194303)
-			v54 := var4
-			var4 = (v54 + uint32(int32(v53)>>22))
+			v49 := var2
+			var2 = (v49 & 4194303)
+			v50 := var3
+			v51 := v50 + uint32(int32(v49)>>22)
+			var3 = (v51 & 4194303)
+			v52 := var4
+			var4 = (v52 + uint32(int32(v51)>>22))
 			c.Found += uint64(visits)
 		}
-		var v55 uint32
-		v56 := var1
-		v57 := v56 == 0
-		if !v57 {
-			v55 = v56 ^ (uint32(int32((v56^4294967295))>>31) | 2147483648)
+		var v53 uint32
+		v54 := var1
+		v55 := v54 == 0
+		if !v55 {
+			v53 = v54 ^ (uint32(int32((v54^4294967295))>>31) | 2147483648)
 		}
-		b12[index] = Pick(v57, 0, v55)
-		v58 := var2
-		v59 := var3
-		v60 := v58 | (v59 << 22)
-		b13[index] = v60
-		v61 := var0
-		v62 := var4
-		v63 := (v62 == uint32(int32(v60)>>31)) && (v59 == (uint32(int32(v60)>>22) & 4194303))
-		v64 := max(v61, Pick(v63, 0, uint32(65533)))
-		if !(v64 == 0) {
-			c.Fail(index, (65536 - v64))
+		b12[index] = Pick(v55, 0, v53)
+		v56 := var2
+		v57 := var3
+		v58 := v56 | (v57 << 22)
+		b13[index] = v58
+		v59 := var0
+		v60 := var4
+		v61 := (v60 == uint32(int32(v58)>>31)) && (v57 == (uint32(int32(v58)>>22) & 4194303))
+		v62 := max(v59, Pick(v61, 0, uint32(65533)))
+		if !(v62 == 0) {
+			c.Fail(index, (65536 - v62))
 		}
 	}
 }
@@ -803,111 +797,106 @@ func nCI_portable(c *contract.Call) {
 		v6 := Float(v5)
 		v7 := v6 == 0
 		v8 := b7[index]
-		v9 := b9[index]
-		v10 := Float(v9)
-		v11 := b12[index]
-		v12 := Float(v11)
+		v9 := b10[index]
+		v10 := Multiply(Float(v9), 1.442695)
+		v11 := Multiply(v6, 0.5)
+		v12 := b12[index]
+		v13 := Float(v12)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v13 := uint32(shift[0])
-				v14 := v1 - v13
-				v15 := uint32(shift[1])
-				v16 := v2 - v15
+				v14 := uint32(shift[0])
+				v15 := v1 - v14
+				v16 := uint32(shift[1])
+				v17 := v2 - v16
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					v17 := other != index+u[0]
-					v18 := Multiply(float32(int32((b0[other] - v14))), Float(u[1]))
-					v19 := Multiply(float32(int32((b2[other] - v16))), Float(u[1]))
-					v20 := Flush(Multiply(v18, v18) + Multiply(v19, v19))
-					v21 := v17 && (v20 <= Float(u[2]))
-					if !v21 {
+					v18 := other != index+u[0]
+					v19 := Multiply(float32(int32((b0[other] - v15))), Float(u[1]))
+					v20 := Multiply(float32(int32((b2[other] - v17))), Float(u[1]))
+					v21 := Flush(Multiply(v19, v19) + Multiply(v20, v20))
+					v22 := v18 && (v21 <= Float(u[2]))
+					if !v22 {
 						continue
 					}
-					var v23 uint32
-					var v22, v24, v25, v26, v27, v28, v30 float32
-					var v29 bool
-					v31 := var0
-					v32 := b4[other] + v4
-					var0 = max(v31, Pick((v32 < u[4]), 0, uint32(65535)))
-					v33 := var1
-					v34 := Greater(Sqrt(v20), Float(u[5]))
-					v35 := (5e-07 <= v34) || v7
-					v36 := v35 && !(v8 == b8[other])
-					if v36 {
-						v22 = Greater(5e-07, v34)
-						v23 = Bits(v22) - 1060439283
-						v37 := Float(((v23 & 8388607) + 1060439283))
+					var v23, v24, v25, v26, v28 float32
+					var v27 bool
+					v29 := var0
+					v30 := b4[other] + v4
+					var0 = max(v29, Pick((v30 < u[4]), 0, uint32(65535)))
+					v31 := var1
+					v32 := Greater(Sqrt(v21), Float(u[5]))
+					v33 := (5e-07 <= v32) || v7
+					v34 := v33 && !(v8 == b8[other])
+					if v34 {
+						v35 := Greater(2.5e-13, Multiply(v32, v32))
+						v36 := Bits(v35) - 1060439283
+						v37 := Float(((v36 & 8388607) + 1060439283))
 						v38 := Divide(Flush(v37-1), Flush(v37+1))
 						v39 := Multiply(v38, v38)
-						v40 := v22 == 0
-						if !v40 {
-							v24 = Pick((v22 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v22)
-						}
-						v41 := Flush(Flush(Flush(v38+v38)+Multiply(Multiply(v38, v39), Flush(Multiply(v39, Flush(Multiply(v39, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v40, Float(0xff800000), v24), 0.6931472))
-						v25 = Flush(Multiply(v10, Float(b10[other])) - Multiply(v6, v41))
-						v42 := v25 <= 88.72283
-						if v42 {
-							v43 := v25 < -87.3
-							if !v43 {
-								v44 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
-								v45 := Flush(v44 - 1.2582912e+07)
-								v46 := Flush(Flush(v25-Multiply(v45, 0.6933594)) - Multiply(v45, -0.00021219444))
-								v47 := Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-								v26 = Float((Bits(Flush(Multiply(v46, v47)+1)) + (Bits(v44) << 23)))
+						v40 := Flush(Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35) + Multiply(v38, Flush(Multiply(v39, Flush(Multiply(v39, Flush(Multiply(v39, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v23 = Flush(Multiply(Float(b9[other]), v10) - Multiply(v11, v40))
+						v41 := v23 <= 127.99999
+						if v41 {
+							v42 := v23 < -126
+							if !v42 {
+								v43 := Flush(v23 + 1.2582912e+07)
+								v44 := Flush(v23 - Flush(v43-1.2582912e+07))
+								v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v24 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v43) << 23)))
 							}
-							v27 = Pick(v43, 0, v26)
+							v25 = Pick(v42, 0, v24)
 						}
-						v28 = Multiply(Pick(v42, v27, Flush(v25+Float(0x7f800000))), Float(b11[min(u[6], v32)+0*16]))
-						v29 = v28 == 0
+						v26 = Multiply(Pick(v41, v25, Flush(v23+Float(0x7f800000))), Float(b11[min(u[6], v30)+0*16]))
+						v27 = v26 == 0
 					}
-					v48 := v36 && !v29
-					if v36 {
-						if v48 {
-							v30 = Divide(v28, v12)
+					v46 := v34 && !v27
+					if v34 {
+						if v46 {
+							v28 = Divide(v26, v13)
 						}
 					}
-					v49 := Pick(v48, v30, 0)
-					v50 := Flush(v49 + 12)
-					var1 = (v33 + Bits(Flush(v49+Flush(12.000003-v50))))
-					v51 := var2
-					v52 := Bits(v50)
-					var2 = (v51 + v52)
-					v53 := var4
-					var4 = (v53 | (v52 ^ 1094713344))
+					v47 := Pick(v46, v28, 0)
+					v48 := Flush(v47 + 12)
+					var1 = (v31 + Bits(Flush(v47+Flush(12.000003-v48))))
+					v49 := var2
+					v50 := Bits(v48)
+					var2 = (v49 + v50)
+					v51 := var4
+					var4 = (v51 | (v50 ^ 1094713344))
 					visits++
 				}
 			}
-			v54 := var1
-			v55 := visits
-			v56 := v54 - (v55 * 910163968)
-			var1 = (v56 & 4194303)
-			v57 := var2
-			v58 := (v57 - (v55 * 1094713344)) + uint32(int32(v56)>>22)
-			var2 = (v58 & 4194303)
-			v59 := var3
-			var3 = (v59 + uint32(int32(v58)>>22))
+			v52 := var1
+			v53 := visits
+			v54 := v52 - (v53 * 910163968)
+			var1 = (v54 & 4194303)
+			v55 := var2
+			v56 := (v55 - (v53 * 1094713344)) + uint32(int32(v54)>>22)
+			var2 = (v56 & 4194303)
+			v57 := var3
+			var3 = (v57 + uint32(int32(v56)>>22))
 			c.Found += uint64(visits)
 		}
-		v60 := var3
-		v61 := var2
-		v62 := var1
-		v63 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v60)), 4.194304e+06)+float32(int32(v61))), 4.194304e+06)+float32(int32(v62))), 2.2737368e-13)
-		b13[index] = Bits(v63)
-		v64 := var0
-		v65 := var4
-		v66 := max(v64, Pick(((v65>>23) == 0), 0, uint32(65534)))
-		if !(v66 == 0) {
-			c.Fail(index, (65536 - v66))
+		v58 := var3
+		v59 := var2
+		v60 := var1
+		v61 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v58)), 4.194304e+06)+float32(int32(v59))), 4.194304e+06)+float32(int32(v60))), 2.2737368e-13)
+		b13[index] = Bits(v61)
+		v62 := var0
+		v63 := var4
+		v64 := max(v62, Pick(((v63>>23) == 0), 0, uint32(65534)))
+		if !(v64 == 0) {
+			c.Fail(index, (65536 - v64))
 		}
 	}
 }
 
 func nCIInUnits_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := int32(0) < int32(u[3])
@@ -964,97 +953,93 @@ func nCIInUnits_portable(c *contract.Call) {
 					if !v24 {
 						continue
 					}
-					var v25, v28 uint32
-					var v27, v29, v30, v31, v32, v33, v34, v35 float32
+					var v25 uint32
+					var v27, v28, v29, v30, v31, v32 float32
 					var v26 bool
-					v36 := var0
+					v33 := var0
 					if u[3] != 0 {
 						v25 = b5[other] + v6
 						v26 = v25 < u[5]
 					}
-					v37 := (u[3] != 0) && !v26
-					var0 = max(v36, max(v5, Pick(v37, 65534, uint32(0))))
-					v38 := var1
-					v39 := !(v7 == b7[other])
-					v40 := v12 <= v23
-					v41 := v39 && !v40
-					var1 = (v38 + Pick(v41, 1, uint32(0)))
-					v42 := var5
-					v43 := v39 && v40
-					if v43 {
-						v27 = Greater(v23, Float(u[8]))
-						v44 := v27 == 0
-						v28 = Bits(v27) - 1060439283
-						if !v44 {
-							v29 = Pick((v27 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v27)
-						}
-						v45 := Float(((v28 & 8388607) + 1060439283))
-						v46 := Divide(Flush(v45-1), Flush(v45+1))
-						v47 := Multiply(v46, v46)
-						v48 := Flush(Pick(v44, Float(0xff800000), v29) + Multiply(v46, Flush(Multiply(v47, Flush(Multiply(v47, Flush(Multiply(v47, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-						v30 = Flush(Multiply(Float(b9[other]), v13) - Multiply(v14, v48))
-						v49 := v30 <= 127.99999
-						if v49 {
-							v50 := v30 < -126
-							if !v50 {
-								v51 := Flush(v30 + 1.2582912e+07)
-								v52 := Flush(v30 - Flush(v51-1.2582912e+07))
-								v53 := Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v31 = Float((Bits(Flush(Multiply(v52, v53)+1)) + (Bits(v51) << 23)))
+					v34 := (u[3] != 0) && !v26
+					var0 = max(v33, max(v5, Pick(v34, 65534, uint32(0))))
+					v35 := var1
+					v36 := !(v7 == b7[other])
+					v37 := v12 <= v23
+					v38 := v36 && !v37
+					var1 = (v35 + Pick(v38, 1, uint32(0)))
+					v39 := var5
+					v40 := v36 && v37
+					if v40 {
+						v41 := Greater(v23, Float(u[8]))
+						v42 := Bits(v41) - 1060439283
+						v43 := Float(((v42 & 8388607) + 1060439283))
+						v44 := Divide(Flush(v43-1), Flush(v43+1))
+						v45 := Multiply(v44, v44)
+						v46 := Flush(Pick((v41 <= 3.4028235e+38), float32(int32(uint32(int32(v42)>>23))), v41) + Multiply(v44, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v27 = Flush(Multiply(Float(b9[other]), v13) - Multiply(v14, v46))
+						v47 := v27 <= 127.99999
+						if v47 {
+							v48 := v27 < -126
+							if !v48 {
+								v49 := Flush(v27 + 1.2582912e+07)
+								v50 := Flush(v27 - Flush(v49-1.2582912e+07))
+								v51 := Flush(Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v28 = Float((Bits(Flush(Multiply(v50, v51)+1)) + (Bits(v49) << 23)))
 							}
-							v32 = Pick(v50, 0, v31)
+							v29 = Pick(v48, 0, v28)
 						}
-						v33 = Pick(v49, v32, Flush(v30+Float(0x7f800000)))
+						v30 = Pick(v47, v29, Flush(v27+Float(0x7f800000)))
 						if u[3] != 0 {
-							v34 = Multiply(v33, Float(b10[min(u[9], v25)+0*16]))
+							v31 = Multiply(v30, Float(b10[min(u[9], v25)+0*16]))
 						}
-						v35 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v34, v33), v15))
+						v32 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v31, v30), v15))
 					}
-					v54 := Pick(v43, v35, 0)
-					v55 := Flush(v54 + 2.013266e+08)
-					var5 = (v42 + Bits(Flush(v54+Flush(2.0132664e+08-v55))))
-					v56 := var6
-					v57 := Bits(v55)
-					var6 = (v56 + v57)
-					v58 := var8
-					var8 = (v58 | (v57 ^ 1296039936))
+					v52 := Pick(v40, v32, 0)
+					v53 := Flush(v52 + 2.013266e+08)
+					var5 = (v39 + Bits(Flush(v52+Flush(2.0132664e+08-v53))))
+					v54 := var6
+					v55 := Bits(v53)
+					var6 = (v54 + v55)
+					v56 := var8
+					var8 = (v56 | (v55 ^ 1296039936))
 					visits++
 				}
 			}
-			v59 := var1
-			var1 = (v59 & 4194303)
-			v60 := var2
-			v61 := v60 + uint32(int32(v59)>>22)
-			var2 = (v61 & 4194303)
-			v62 := var3
-			var3 = (v62 + uint32(int32(v61)>>22))
-			v63 := var5
-			v64 := visits
-			v65 := v63 - (v64 * 1111490560)
-			var5 = (v65 & 4194303)
-			v66 := var6
-			v67 := (v66 - (v64 * 1296039936)) + uint32(int32(v65)>>22)
-			var6 = (v67 & 4194303)
-			v68 := var7
-			var7 = (v68 + uint32(int32(v67)>>22))
+			v57 := var1
+			var1 = (v57 & 4194303)
+			v58 := var2
+			v59 := v58 + uint32(int32(v57)>>22)
+			var2 = (v59 & 4194303)
+			v60 := var3
+			var3 = (v60 + uint32(int32(v59)>>22))
+			v61 := var5
+			v62 := visits
+			v63 := v61 - (v62 * 1111490560)
+			var5 = (v63 & 4194303)
+			v64 := var6
+			v65 := (v64 - (v62 * 1296039936)) + uint32(int32(v63)>>22)
+			var6 = (v65 & 4194303)
+			v66 := var7
+			var7 = (v66 + uint32(int32(v65)>>22))
 			c.Found += uint64(visits)
 		}
-		v69 := var1
-		v70 := var2
-		v71 := v69 | (v70 << 22)
-		b11[index] = v71
-		v72 := var7
-		v73 := var6
-		v74 := var5
-		v75 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v72)), 4.194304e+06)+float32(int32(v73))), 4.194304e+06)+float32(int32(v74))), 3.8146973e-06)
-		b12[index] = Bits(v75)
-		v76 := var0
-		v77 := var3
-		v78 := (v77 == uint32(int32(v71)>>31)) && (v70 == (uint32(int32(v71)>>22) & 4194303))
-		v79 := var8
-		v80 := max(max(v76, Pick(v78, 0, uint32(65533))), Pick(((v79>>23) == 0), 0, uint32(65532)))
-		if !(v80 == 0) {
-			c.Fail(index, (65536 - v80))
+		v67 := var1
+		v68 := var2
+		v69 := v67 | (v68 << 22)
+		b11[index] = v69
+		v70 := var7
+		v71 := var6
+		v72 := var5
+		v73 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v70)), 4.194304e+06)+float32(int32(v71))), 4.194304e+06)+float32(int32(v72))), 3.8146973e-06)
+		b12[index] = Bits(v73)
+		v74 := var0
+		v75 := var3
+		v76 := (v75 == uint32(int32(v69)>>31)) && (v68 == (uint32(int32(v69)>>22) & 4194303))
+		v77 := var8
+		v78 := max(max(v74, Pick(v76, 0, uint32(65533))), Pick(((v77>>23) == 0), 0, uint32(65532)))
+		if !(v78 == 0) {
+			c.Fail(index, (65536 - v78))
 		}
 	}
 }
@@ -1090,7 +1075,7 @@ func takeExponents_portable(c *contract.Call) {
 }
 
 func seek_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
@@ -1143,40 +1128,38 @@ func seek_portable(c *contract.Call) {
 					var0 = max(v18, Pick(v21, 65535, uint32(0)))
 					v22 := var1
 					var1 = (Pick(v19, 0, uint32(1)) + v22)
-					v23 := var2
-					var2 = v23
-					v24 := var5
-					var5 = max(v24, Pick(v19, 0, v17))
+					v23 := var5
+					var5 = max(v23, Pick(v19, 0, v17))
 					visits++
 				}
 			}
-			v25 := var1
-			var1 = (v25 & 4194303)
-			v26 := var2
-			v27 := v26 + uint32(int32(v25)>>22)
-			var2 = (v27 & 4194303)
-			v28 := var3
-			var3 = (v28 + uint32(int32(v27)>>22))
+			v24 := var1
+			var1 = (v24 & 4194303)
+			v25 := var2
+			v26 := v25 + uint32(int32(v24)>>22)
+			var2 = (v26 & 4194303)
+			v27 := var3
+			var3 = (v27 + uint32(int32(v26)>>22))
 			c.Found += uint64(visits)
 		}
-		var v29 uint32
-		v30 := var1
-		v31 := var2
-		v32 := v30 | (v31 << 22)
-		b7[index] = v32
-		v33 := var5
-		v34 := v33 == 0
-		if !v34 {
-			v35 := Pick(v34, v33, (v33 ^ 4294967295))
-			v29 = v35 ^ (uint32(int32((v35^4294967295))>>31) | 2147483648)
+		var v28 uint32
+		v29 := var1
+		v30 := var2
+		v31 := v29 | (v30 << 22)
+		b7[index] = v31
+		v32 := var5
+		v33 := v32 == 0
+		if !v33 {
+			v34 := Pick(v33, v32, (v32 ^ 4294967295))
+			v28 = v34 ^ (uint32(int32((v34^4294967295))>>31) | 2147483648)
 		}
-		b8[index] = Pick(v34, 0, v29)
-		v36 := var0
-		v37 := var3
-		v38 := (v37 == uint32(int32(v32)>>31)) && (v31 == (uint32(int32(v32)>>22) & 4194303))
-		v39 := max(v36, Pick(v38, 0, uint32(65534)))
-		if !(v39 == 0) {
-			c.Fail(index, (65536 - v39))
+		b8[index] = Pick(v33, 0, v28)
+		v35 := var0
+		v36 := var3
+		v37 := (v36 == uint32(int32(v31)>>31)) && (v30 == (uint32(int32(v31)>>22) & 4194303))
+		v38 := max(v35, Pick(v37, 0, uint32(65534)))
+		if !(v38 == 0) {
+			c.Fail(index, (65536 - v38))
 		}
 	}
 }
@@ -1229,9 +1212,10 @@ func countSeeking_portable(c *contract.Call) {
 
 func overlap_share(u []uint32) []uint32 {
 	v1 := Float(u[1])
-	v2 := Float(u[2])
-	v3 := u[3] == 0
-	return []uint32{u[0], Bits(v1), Bits(v2), Mask(v3), u[4], u[5]}
+	v2 := Greater(0, Lesser(1, v1))
+	v3 := Float(u[2])
+	v4 := u[3] == 0
+	return []uint32{u[0], Bits(v2), Bits(v3), Bits(v1), Mask(v4), u[4], u[5]}
 }
 
 func overlap_portable(c *contract.Call) {
@@ -1295,17 +1279,17 @@ func overlap_portable(c *contract.Call) {
 						v74 := v71 * v71
 						v26 = uint32(max(int32((v1 - v18)), int32((v18 - v1))))
 						v27 = uint32(max(int32((v2 - v20)), int32((v20 - v2))))
-						if !(u[3] != 0) {
-							v28 = uint32(min(int32(v26), int32((u[4] - v26))))
-							v29 = uint32(min(int32(v27), int32((u[5] - v27))))
+						if !(u[4] != 0) {
+							v28 = uint32(min(int32(v26), int32((u[5] - v26))))
+							v29 = uint32(min(int32(v27), int32((u[6] - v27))))
 						}
-						v75 := Pick((u[3] != 0), v26, v28)
+						v75 := Pick((u[4] != 0), v26, v28)
 						v76 := v75 * v75
 						v77 := v75 >> 16
 						v78 := v75 & 65535
 						v79 := (v77 * v77) + (((v77 * (v78 << 1)) + ((v78 * v78) >> 16)) >> 16)
 						v80 := v74 - v76
-						v81 := Pick((u[3] != 0), v27, v29)
+						v81 := Pick((u[4] != 0), v27, v29)
 						v82 := v81 * v81
 						v83 := v81 >> 16
 						v84 := v81 & 65535
@@ -1314,7 +1298,7 @@ func overlap_portable(c *contract.Call) {
 						v87 := v80 - v82
 						v88 := Flush(Multiply(v70, Flush(v70+Multiply(Flush(Multiply(float32(int32(v72)), 65536)+float32(int32(v73))), 2))) + Flush(Multiply(float32(int32((v86+(v87>>31)))), 4.2949673e+09)+float32(int32(v87))))
 						v30 = Sqrt(v22)
-						v31 = Divide(Multiply(Float(u[1]), Multiply(Float(u[1]), v88)), Flush(Flush(Flush(v4+v23)+v30)))
+						v31 = Divide(Multiply(Float(u[3]), Multiply(Float(u[3]), v88)), Flush(Flush(Flush(v4+v23)+v30)))
 						v32 = 0 < v31
 					}
 					v89 := (!v69) && v32

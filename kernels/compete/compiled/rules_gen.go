@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.Count", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.Count", Kind: "near",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"the sum Neighbours overflows an int32"},
@@ -25,7 +25,7 @@ var Rule_Count = &contract.Rule{
 var kernel_Count = &contract.Kernel{
 	Name: "Count", Shape: "near", Vars: 4, Scratch: 28, CandidateWords: 13584,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "Count-fefe038fb6198b9c", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34, Record: []int{0, 2, 5}},
+	SPIRV: shaders, Shader: "Count-fba5f460cbfe04e1", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34, Record: []int{0, 2, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("fresh", 0, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -33,7 +33,7 @@ var kernel_Count = &contract.Kernel{
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.Hegyi", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.Hegyi", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -49,11 +49,11 @@ var kernel_Hegyi = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x350637bd, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x350637bd, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.RK1", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.RK1", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -65,15 +65,15 @@ var Rule_RK1 = &contract.Rule{
 var kernel_RK1 = &contract.Kernel{
 	Name: "RK1", Shape: "near", Vars: 12, Scratch: 189, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
-	SPIRV: shaders, Shader: "RK1-a3dedd0c4381dff3", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 223, RowCost: 116, Record: []int{0, 2, 5, 6}},
+	SPIRV: shaders, Shader: "RK1-fbf4366740229cdf", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 221, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10},
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.RK2", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.RK2", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -85,15 +85,15 @@ var Rule_RK2 = &contract.Rule{
 var kernel_RK2 = &contract.Kernel{
 	Name: "RK2", Shape: "near", Vars: 12, Scratch: 189, CandidateWords: 13584,
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
-	SPIRV: shaders, Shader: "RK2-707f5935477f2b5f", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 224, RowCost: 116, Record: []int{0, 2, 5, 6}},
+	SPIRV: shaders, Shader: "RK2-f4121aa3bc471089", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 222, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10},
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.BAL", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.BAL", Kind: "near",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -113,7 +113,7 @@ var kernel_BAL = &contract.Kernel{
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.SumSizes", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "compete.SumSizes", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0xb}},
 	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -133,72 +133,72 @@ var kernel_SumSizes = &contract.Kernel{
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.StrongestRival", Kind: "near",
 	Writes:  []int{9, 11},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
-	Sites:   [][]contract.Site{{{Use: 4, Token: 70}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 70}}},
-	Uses:    []contract.Declaration{use15, use1, use16, use17, use18, use19, use5, use7},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 58}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 70}}},
+	Uses:    []contract.Declaration{use15, use1, use16, use17, use18, use19, use5, use20, use7},
 	Kernels: []*contract.Kernel{kernel_StrongestRival},
 }
 
 var kernel_StrongestRival = &contract.Kernel{
 	Name: "StrongestRival", Shape: "near", Vars: 6, Scratch: 187, CandidateWords: 15696,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
-	SPIRV: shaders, Shader: "StrongestRival-a5002f92d59c594e", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 308, RowCost: 58, Record: []int{0, 2, 4, 7}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 8, 7).And("column", 1, 6).And("array", 3, 0).And("fresh", 0, 9, 11),
+	SPIRV: shaders, Shader: "StrongestRival-bab2f36ac0b4e8dc", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 303, RowCost: 58, Record: []int{0, 2, 4, 7}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 8).And("column", 1, 6).And("column", 0, 7).And("array", 3, 0).And("fresh", 0, 9, 11),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0xffffffff, 0x350637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x1f, 0xfffe, 0x1, 0x3fffff, 0x16, 0xfffd, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x3fb8aa3b, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0xffffffff, 0x350637bd, 0x2a8cbccc, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1f, 0xfffe, 0x1, 0x3fffff, 0x16, 0xfffd, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.NCI", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.NCI", Kind: "near",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
-	Sites:   [][]contract.Site{{{Use: 4, Token: 70}}, {{Use: 0, Token: 53}}},
-	Uses:    []contract.Declaration{use20, use1, use16, use17, use18, use19, use5, use7},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 58}}, {{Use: 0, Token: 53}}},
+	Uses:    []contract.Declaration{use21, use1, use16, use17, use18, use19, use5, use20, use7},
 	Kernels: []*contract.Kernel{kernel_NCI},
 }
 
 var kernel_NCI = &contract.Kernel{
 	Name: "NCI", Shape: "near", Vars: 5, Scratch: 154, CandidateWords: 15696,
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
-	SPIRV: shaders, Shader: "NCI-ae14f76d0d749aed", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 328, RowCost: 45, Record: []int{0, 2, 4, 8}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 8, 4).And("column", 1, 4).And("column", 0, 7).And("column", 1, 6).And("array", 3, 0).And("column", 0, 9).And("fresh", 0, 10),
+	SPIRV: shaders, Shader: "NCI-92eaadde93c7ce10", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 323, RowCost: 45, Record: []int{0, 2, 4, 8}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 8, 4).And("column", 1, 4, 6).And("column", 0, 7).And("array", 3, 0).And("column", 0, 9).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x350637bd, 0xffffffff, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x41400000, 0x41400003, 0x36400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x2a800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x3fb8aa3b, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x350637bd, 0xffffffff, 0x2a8cbccc, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x41400000, 0x41400003, 0x36400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x2a800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_NCIInUnits = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.NCIInUnits", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.NCIInUnits", Kind: "near",
 	Writes:  []int{11, 12},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 192}}, {{Use: 0, Token: 173}}},
-	Uses:    []contract.Declaration{use21, use1, use16, use22, use7, use23},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 170}}, {{Use: 0, Token: 151}}},
+	Uses:    []contract.Declaration{use22, use1, use16, use23, use7, use20, use24},
 	Kernels: []*contract.Kernel{kernel_NCIInUnits},
 }
 
 var kernel_NCIInUnits = &contract.Kernel{
 	Name: "NCIInUnits", Shape: "near", Vars: 9, Scratch: 158, CandidateWords: 15696,
 	Share: nCIInUnits_share, Code: [contract.ISAs]func(*contract.Call){nCIInUnits_portable},
-	SPIRV: shaders, Shader: "NCIInUnits-8ead2511af987413", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 328, RowCost: 77, Record: []int{0, 2, 7, 9}},
+	SPIRV: shaders, Shader: "NCIInUnits-38832b671b05a4c6", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 326, RowCost: 77, Record: []int{0, 2, 7, 9}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5).And("column", 1, 5).And("column", 0, 4).And("column", 1, 4).And("array", 3, 0).And("column", 1, 6).And("array", 4, 0).And("fresh", 0, 11, 12),
 	Needs:     []int{0, 0, 0, 0, 4, 4, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 4, 0).And("length", 3, 0).And("params", 2, 1),
-	Constants: []uint32{0x0, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f800000, 0x3fb8aa3b, 0x3f000000, 0x2a8cbccc, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x3fffff, 0x42400000, 0x16, 0x1f, 0x4a800000, 0xfffc, 0xfffd, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f800000, 0x3fb8aa3b, 0x3f000000, 0x2a8cbccc, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x3fffff, 0x42400000, 0x16, 0x1f, 0x4a800000, 0xfffc, 0xfffd, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_TakeExponents = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.TakeExponents", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "compete.TakeExponents", Kind: "each",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
 	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}},
-	Uses:    []contract.Declaration{use24, use16, use22},
+	Uses:    []contract.Declaration{use25, use16, use23},
 	Kernels: []*contract.Kernel{kernel_TakeExponents},
 }
 
@@ -213,33 +213,33 @@ var kernel_TakeExponents = &contract.Kernel{
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.Seek", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5,
 	Writes:   []int{7, 8},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
 	Faults:   []string{"a term of SquareOfFound is NaN, infinite or out of range", "the sum Seen overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 25}}},
-	Uses:     []contract.Declaration{use25, use26},
+	Uses:     []contract.Declaration{use26, use27},
 	Kernels:  []*contract.Kernel{kernel_Seek},
 }
 
 var kernel_Seek = &contract.Kernel{
 	Name: "Seek", Shape: "near", Vars: 6, Scratch: 31, CandidateWords: 13584,
 	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
-	SPIRV: shaders, Shader: "Seek-17350b89daf225ca", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60, Record: []int{0, 2, 6}},
+	SPIRV: shaders, Shader: "Seek-aa5d0ca08ebf36aa", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60, Record: []int{0, 2, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5, 4).And("column", 1, 4).And("fresh", 0, 7, 8),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7f800000, 0x1f, 0x80000000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7f800000, 0x1f, 0x80000000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.Widen", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "compete.Widen", Kind: "each",
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
 	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 22}, {Use: 0, Token: 39}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use27, use28},
+	Uses:    []contract.Declaration{use28, use29},
 	Kernels: []*contract.Kernel{kernel_Widen},
 }
 
@@ -253,12 +253,12 @@ var kernel_Widen = &contract.Kernel{
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "compete.CountSeeking", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Seeking overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use29, use28, use30},
+	Uses:    []contract.Declaration{use30, use29, use31},
 	Kernels: []*contract.Kernel{kernel_CountSeeking},
 }
 
@@ -272,24 +272,24 @@ var kernel_CountSeeking = &contract.Kernel{
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "compete.Overlap", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
 	Faults:  []string{"a term of Shared.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Shared.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 6, Token: 17}}, {{Use: 6, Token: 25}}},
-	Uses:    []contract.Declaration{use31, use32, use33, use34, use35, use36, use8, use37, use38, use3, use39, use40},
+	Uses:    []contract.Declaration{use32, use33, use34, use35, use36, use37, use8, use38, use39, use3, use40, use41},
 	Kernels: []*contract.Kernel{kernel_Overlap},
 }
 
 var kernel_Overlap = &contract.Kernel{
 	Name: "Overlap", Shape: "near", Vars: 8, Scratch: 312, CandidateWords: 15696,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
-	SPIRV: shaders, Shader: "Overlap-a41575d632839cae", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84, Record: []int{0, 2, 4, 7}},
+	SPIRV: shaders, Shader: "Overlap-f724f547cde7c015", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 7).And("column", 1, 7).And("column", 0, 6).And("column", 1, 6).And("fresh", 0, 8, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x3f800008, 0x10, 0xffff, 0x1, 0x47800000, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40, 0x800000},
+	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x3f800008, 0x10, 0xffff, 0x1, 0x47800000, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40},
 }
 
 var (
@@ -311,27 +311,28 @@ var (
 	use15 = contract.Declaration{Name: "StrongestRival", Hash: 0xe65931d0c7c93f9f}
 	use16 = contract.Declaration{Name: "Rival", Hash: 0x2ba33516c68f3513}
 	use17 = contract.Declaration{Name: "Rivalry", Hash: 0xdf9208ea5f4ca1d7}
-	use18 = contract.Declaration{Name: "term", Hash: 0xb278e45b9b12f48c}
+	use18 = contract.Declaration{Name: "term", Hash: 0x3e0c8bad06909978}
 	use19 = contract.Declaration{Name: "traits", Hash: 0x6cac864935177b50}
-	use20 = contract.Declaration{Name: "NCI", Hash: 0x53040dffec2bc2b8}
-	use21 = contract.Declaration{Name: "NCIInUnits", Hash: 0x838021fc3178bac6}
-	use22 = contract.Declaration{Name: "Target", Hash: 0x53826b0832078ab5}
-	use23 = contract.Declaration{Name: "MostUnits", Hash: 0x26ef6d2caa2180c}
-	use24 = contract.Declaration{Name: "TakeExponents", Hash: 0x47317dd112ff0c7e}
-	use25 = contract.Declaration{Name: "Seek", Hash: 0xa150b74856e06095}
-	use26 = contract.Declaration{Name: "Reach", Hash: 0x30ec00db5d391870}
-	use27 = contract.Declaration{Name: "Widen", Hash: 0x79972375315f80c9}
-	use28 = contract.Declaration{Name: "Seeker", Hash: 0x30ec00db5d391870}
-	use29 = contract.Declaration{Name: "CountSeeking", Hash: 0x66d43600a619626e}
-	use30 = contract.Declaration{Name: "Search", Hash: 0x53c6dc067889e813}
-	use31 = contract.Declaration{Name: "Overlap", Hash: 0xaac313a648af205e}
-	use32 = contract.Declaration{Name: "Radius", Hash: 0xf814f9240a1164e0}
-	use33 = contract.Declaration{Name: "apart", Hash: 0x7fe899f9659b4118}
-	use34 = contract.Declaration{Name: "square", Hash: 0x146b6f977c0adcb4}
-	use35 = contract.Declaration{Name: "minus", Hash: 0x8a5c8b8897a0a4ac}
-	use36 = contract.Declaration{Name: "float", Hash: 0x83fdb3e98b097923}
-	use37 = contract.Declaration{Name: "lens", Hash: 0xedd7afb3c4800248}
-	use38 = contract.Declaration{Name: "AreaUnit", Hash: 0x32e78e0d271f4d5b}
-	use39 = contract.Declaration{Name: "long", Hash: 0xbefe94e772a4aab6}
-	use40 = contract.Declaration{Name: "segment", Hash: 0x64343535d634a185}
+	use20 = contract.Declaration{Name: "Term", Hash: 0xda7d3f0108aa0787}
+	use21 = contract.Declaration{Name: "NCI", Hash: 0x53040dffec2bc2b8}
+	use22 = contract.Declaration{Name: "NCIInUnits", Hash: 0x88ec79d1449306d2}
+	use23 = contract.Declaration{Name: "Target", Hash: 0x53826b0832078ab5}
+	use24 = contract.Declaration{Name: "MostUnits", Hash: 0x26ef6d2caa2180c}
+	use25 = contract.Declaration{Name: "TakeExponents", Hash: 0x47317dd112ff0c7e}
+	use26 = contract.Declaration{Name: "Seek", Hash: 0xa150b74856e06095}
+	use27 = contract.Declaration{Name: "Reach", Hash: 0x30ec00db5d391870}
+	use28 = contract.Declaration{Name: "Widen", Hash: 0x79972375315f80c9}
+	use29 = contract.Declaration{Name: "Seeker", Hash: 0x30ec00db5d391870}
+	use30 = contract.Declaration{Name: "CountSeeking", Hash: 0x66d43600a619626e}
+	use31 = contract.Declaration{Name: "Search", Hash: 0x53c6dc067889e813}
+	use32 = contract.Declaration{Name: "Overlap", Hash: 0xaac313a648af205e}
+	use33 = contract.Declaration{Name: "Radius", Hash: 0xf814f9240a1164e0}
+	use34 = contract.Declaration{Name: "apart", Hash: 0x7fe899f9659b4118}
+	use35 = contract.Declaration{Name: "square", Hash: 0x146b6f977c0adcb4}
+	use36 = contract.Declaration{Name: "minus", Hash: 0x8a5c8b8897a0a4ac}
+	use37 = contract.Declaration{Name: "float", Hash: 0x83fdb3e98b097923}
+	use38 = contract.Declaration{Name: "lens", Hash: 0xedd7afb3c4800248}
+	use39 = contract.Declaration{Name: "AreaUnit", Hash: 0x32e78e0d271f4d5b}
+	use40 = contract.Declaration{Name: "long", Hash: 0xbefe94e772a4aab6}
+	use41 = contract.Declaration{Name: "segment", Hash: 0x64343535d634a185}
 )

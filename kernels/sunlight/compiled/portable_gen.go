@@ -339,102 +339,98 @@ func catchBid_portable(c *contract.Call) {
 				if !v44 {
 					continue
 				}
-				var v51, v60, v61, v62, v63 uint32
-				var v45, v46, v47, v48, v49, v50, v52, v53, v54 float32
-				var v55, v56, v57, v58, v59, v64, v65, v66 bool
+				var v51, v59, v60, v61, v62 uint32
+				var v45, v46, v47, v48, v49, v50, v52, v53 float32
+				var v54, v55, v56, v57, v58, v63, v64, v65 bool
 				if v9 {
-					v67 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
-					v68 := Flush(Multiply(Float(u[4]), v42) - v35)
-					v69 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v68, v68))-Multiply(v13, v43)))))
-					v45 = Flush(v67 + v69)
-					v46 = Flush(v67 - v69)
+					v66 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
+					v67 := Flush(Multiply(Float(u[4]), v42) - v35)
+					v68 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v67, v67))-Multiply(v13, v43)))))
+					v45 = Flush(v66 + v68)
+					v46 = Flush(v66 - v68)
 				}
 				if !v9 {
-					v70 := Flush(v42 + v18)
-					v71 := Flush(Multiply(v70, v70) + v37)
-					v72 := Flush(v20 + Flush(Multiply(Float(u[3]), v70)+v38))
-					v73 := Flush(Multiply(v72, v72) - Multiply(v21, v71))
-					v74 := Greater(1e-20, Flush(v72+Sqrt(Greater(0, v73))))
-					v47 = Flush(v16 - Lesser(v17, Divide(v71, Flush(v74))))
-					v48 = Flush(v16 - Pick((v73 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v74)), v17)))
+					v69 := Flush(v42 + v18)
+					v70 := Flush(Multiply(v69, v69) + v37)
+					v71 := Flush(v20 + Flush(Multiply(Float(u[3]), v69)+v38))
+					v72 := Flush(Multiply(v71, v71) - Multiply(v21, v70))
+					v73 := Greater(1e-20, Flush(v71+Sqrt(Greater(0, v72))))
+					v47 = Flush(v16 - Lesser(v17, Divide(v70, v73)))
+					v48 = Flush(v16 - Pick((v72 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v73)), v17)))
 				}
-				v75 := Pick(v9, v45, v47)
-				v76 := Pick(v9, v46, v48)
-				v77 := v75 <= v76
-				v78 := !v77
-				v79 := v78 && !v24
-				if !v77 {
-					v80 := ((v41 * 3242174889) + v39) + v26
-					v81 := (v80 ^ (v80 >> 16)) * 2146121005
-					v82 := ((v81 ^ (v81 >> 15)) + v40) * 2221713035
-					v49 = Multiply(float32(int32(((v82 ^ (v82 >> 16)) >> 8))), 5.9604645e-08)
-					if v79 {
+				v74 := Pick(v9, v45, v47)
+				v75 := Pick(v9, v46, v48)
+				v76 := v74 <= v75
+				v77 := !v76
+				v78 := v77 && !v24
+				if !v76 {
+					v79 := ((v41 * 3242174889) + v39) + v26
+					v80 := (v79 ^ (v79 >> 16)) * 2146121005
+					v81 := ((v80 ^ (v80 >> 15)) + v40) * 2221713035
+					v49 = Multiply(float32(int32(((v81 ^ (v81 >> 16)) >> 8))), 5.9604645e-08)
+					if v78 {
 						v50 = Flush(1 - v49)
 						v51 = Bits(v50) - 1060439283
-						v83 := Float(((v51 & 8388607) + 1060439283))
-						v84 := Divide(Flush(v83-1), Flush(v83+1))
-						v85 := Multiply(v84, v84)
-						v86 := v50 < 0
-						if !v86 {
-							v87 := v50 == 0
-							if !v87 {
-								v52 = Pick((v50 <= 3.4028235e+38), float32(int32(uint32(int32(v51)>>23))), v50)
-							}
-							v53 = Pick(v87, Float(0xff800000), v52)
+						v82 := Float(((v51 & 8388607) + 1060439283))
+						v83 := Divide(Flush(v82-1), Flush(v82+1))
+						v84 := Multiply(v83, v83)
+						v85 := v50 < 0
+						if !v85 {
+							v52 = Pick((v50 == 0), Float(0xff800000), float32(int32(uint32(int32(v51)>>23))))
 						}
-						v88 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), Flush(Multiply(v85, Flush(Multiply(v85, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v86, Float(0x7fc00000), v53), 0.6931472))
-						v54 = Flush(Multiply(v25, v88) + v75)
+						v86 := Flush(Flush(Flush(v83+v83)+Multiply(Multiply(v83, v84), Flush(Multiply(v84, Flush(Multiply(v84, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v85, Float(0x7fc00000), v52), 0.6931472))
+						v53 = Flush(Multiply(v25, v86) + v74)
 					}
-					v55 = v28 <= v49
+					v54 = v28 <= v49
 				}
-				v89 := v78 && v24
-				v90 := Pick(v79, v54, Pick(v89, v75, 0))
-				if !v77 {
-					if v79 {
-						v56 = v76 < v90
+				v87 := v77 && v24
+				v88 := Pick(v78, v53, Pick(v87, v74, 0))
+				if !v76 {
+					if v78 {
+						v55 = v75 < v88
 					}
 				}
-				v91 := v79 && v56
-				v92 := v89 && v55
-				v93 := v92 && !v79
-				v94 := v91 || v93
-				v95 := point[1*contract.TileWords]
-				v96 := point[0*contract.TileWords]
-				v97 := Bits(v90)
-				if v94 {
-					v98 := Float(v95)
-					v99 := v96 == 0
-					v57 = (v98 == v90) && !v99
-					v58 = (v90 <= v98) && !v99
-					v59 = (v97 & 2139095040) == 2139095040
+				v89 := v78 && v55
+				v90 := v87 && v54
+				v91 := v90 && !v78
+				v92 := v89 || v91
+				v93 := point[1*contract.TileWords]
+				v94 := point[0*contract.TileWords]
+				v95 := Bits(v88)
+				if v92 {
+					v96 := Float(v93)
+					v97 := v94 == 0
+					v56 = (v96 == v88) && !v97
+					v57 = (v88 <= v96) && !v97
+					v58 = (v95 & 2139095040) == 2139095040
 				}
-				v100 := v94 && v57
-				if v94 {
-					if v100 {
-						v60 = c.Order[c.Discs[v29]]
-						v61 = b19[v60]
-						v62 = c.Order[c.Discs[(max(v96, 1)-1)]]
-						v63 = b19[v62]
-						v101 := v61 < v63
-						if !v101 {
-							v102 := v61 == v63
-							if v102 {
-								v103 := b20[v60]
-								v104 := b20[v62]
-								v64 = v103 < v104
+				v98 := v92 && v56
+				if v92 {
+					if v98 {
+						v59 = c.Order[c.Discs[v29]]
+						v60 = b19[v59]
+						v61 = c.Order[c.Discs[(max(v94, 1)-1)]]
+						v62 = b19[v61]
+						v99 := v60 < v62
+						if !v99 {
+							v100 := v60 == v62
+							if v100 {
+								v101 := b20[v59]
+								v102 := b20[v61]
+								v63 = v101 < v102
 							}
-							v65 = v102 && v64
+							v64 = v100 && v63
 						}
-						v66 = v101 || v65
+						v65 = v99 || v64
 					}
 				}
-				v105 := v100 && v66
-				v106 := v94 && !v58
-				v107 := v105 || v106
-				point[0*contract.TileWords] = Pick(v107, v30, v96)
-				point[1*contract.TileWords] = Pick(v107, v97, v95)
-				v108 := v94 && v59
-				if v108 {
+				v103 := v98 && v65
+				v104 := v92 && !v57
+				v105 := v103 || v104
+				point[0*contract.TileWords] = Pick(v105, v30, v94)
+				point[1*contract.TileWords] = Pick(v105, v95, v93)
+				v106 := v92 && v58
+				if v106 {
 					c.Fail(other, 3)
 				}
 			}
@@ -1119,17 +1115,17 @@ func collect_portable(c *contract.Call) {
 			v21 := (!v15) && (v14 == 1)
 			v5 = Divide(Multiply(Multiply(v19, 2), Float(u[3])), v17)
 			if v21 {
-				v6 = Divide(1, Flush(Greater(1, Multiply(v5, 2))))
+				v6 = Divide(1, Greater(1, Multiply(v5, 2)))
 			}
 			if !v21 {
-				v7 = Divide(1, Flush(Greater(1, v5)))
+				v7 = Divide(1, Greater(1, v5))
 			}
 			v22 := Pick(v21, v6, v7)
 			v23 := Float((Bits(v22) & 2147483647))
 			v24 := Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123)) + -0.050114304)
 			v25 := Multiply(Sqrt(Flush(1-v23)), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, v24)+0.08896885))+-0.21459815))+1.5707964))
 			v26 := Sqrt(Flush(1 - Multiply(v22, v22)))
-			v27 := Flush(Flush(3.1415927-Flush(Pick((v22 < 0), Flush(3.1415927-v25), v25)-Multiply(v22, v26))) + Multiply(v26, Multiply(v26, Multiply(v26, Multiply(Pick(v21, 1.3333334, float32(1)), v5)))))
+			v27 := Flush(Flush(3.1415927-Flush(v25-Multiply(v22, v26))) + Multiply(v26, Multiply(v26, Multiply(v26, Multiply(Pick(v21, 1.3333334, float32(1)), v5)))))
 			v8 = Multiply(v20, v27)
 		}
 		if v15 {

@@ -81,7 +81,7 @@ func lookAround_portable(c *contract.Call) {
 }
 
 func findNearest_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
@@ -262,7 +262,7 @@ func sproutCount_portable(c *contract.Call) {
 			v1 = b5[(v27+((v27&4294967280)*65))+1*16]
 			v28 := b7[index]
 			v29 := Float(b3[v23+3*16])
-			v2 = Multiply(Divide(Flush(Float(v28)-v29), Flush(Greater(1e-09, Flush(Float(b3[v23+4*16])-v29)))), 3)
+			v2 = Multiply(Divide(Flush(Float(v28)-v29), Greater(1e-09, Flush(Float(b3[v23+4*16])-v29))), 3)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
@@ -275,7 +275,7 @@ func sproutCount_portable(c *contract.Call) {
 			}
 			v33 := b8[index]
 			v34 := Float(b3[v23+1*16])
-			v8 = Multiply(Divide(Flush(Float(v33)-v34), Flush(Greater(1e-09, Flush(Float(b3[v23+2*16])-v34)))), 16)
+			v8 = Multiply(Divide(Flush(Float(v33)-v34), Greater(1e-09, Flush(Float(b3[v23+2*16])-v34))), 16)
 			v9 = !(2.1474836e+09 <= v8)
 			v10 = -2.1474836e+09 <= v8
 			v11 = v9 && !v10
@@ -582,7 +582,7 @@ func sproutUpdate_portable(c *contract.Call) {
 			v59 := Float(v58)
 			v7 = Pick((u[4] != 0), Multiply(v59, v59), v59)
 			v60 := Float(b4[v31+3*16])
-			v8 = Multiply(Divide(Flush(v39-v60), Flush(Greater(1e-09, Flush(Float(b4[v31+4*16])-v60)))), 3)
+			v8 = Multiply(Divide(Flush(v39-v60), Greater(1e-09, Flush(Float(b4[v31+4*16])-v60))), 3)
 			v9 = !(2.1474836e+09 <= v8)
 			v10 = -2.1474836e+09 <= v8
 			v11 = v9 && !v10
@@ -596,7 +596,7 @@ func sproutUpdate_portable(c *contract.Call) {
 			v64 := uint32(max(int32(uint32(min(int32(Pick(v61, 0, v13)), int32(2)))), int32(0)))
 			v65 := b13[index]
 			v66 := Float(b4[v31+1*16])
-			v14 = Multiply(Divide(Flush(Float(v65)-v66), Flush(Greater(1e-09, Flush(Float(b4[v31+2*16])-v66)))), 16)
+			v14 = Multiply(Divide(Flush(Float(v65)-v66), Greater(1e-09, Flush(Float(b4[v31+2*16])-v66))), 16)
 			v15 = !(2.1474836e+09 <= v14)
 			v16 = -2.1474836e+09 <= v14
 			v17 = v15 && !v16
@@ -2284,488 +2284,464 @@ func sowFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v19, v20, v21, v29, v30, v31, v33, v45 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v14, v24, v32, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v46, v47, v48, v49, v50, v51, v52, v53, v54, v55 float32
-		var v12, v13, v15, v16, v17, v18, v22, v23, v25, v26, v27, v28, v56, v57, v58, v59, v60 bool
-		v61 := b0[index]
-		v62 := b1[v61]
-		v63 := float32(int32(v62))
-		v64 := Float((Bits(v63) & 2147483647)) < 2.1e+09
-		v65 := b2[index]
-		v66 := v65 + u[7]
-		v67 := (u[6] ^ v66) ^ 466688986
-		v68 := b3[v61]
-		v69 := b4[v61]
-		v70 := v66 + v69
-		v71 := (u[6] + v68) + v70
-		v72 := v71 ^ Rotate(v70, 13)
+		var v15, v16, v17, v25, v26, v27, v29, v37 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v10, v20, v28, v30, v31, v32, v33, v34, v35, v36, v38, v39, v40, v41, v42, v43 float32
+		var v8, v9, v11, v12, v13, v14, v18, v19, v21, v22, v23, v24, v44, v45, v46, v47, v48 bool
+		v49 := b0[index]
+		v50 := b1[v49]
+		v51 := float32(int32(v50))
+		v52 := Float((Bits(v51) & 2147483647)) < 2.1e+09
+		v53 := b2[index]
+		v54 := v53 + u[7]
+		v55 := (u[6] ^ v54) ^ 466688986
+		v56 := b3[v49]
+		v57 := b4[v49]
+		v58 := v54 + v57
+		v59 := (u[6] + v56) + v58
+		v60 := v59 ^ Rotate(v58, 13)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 15)
+		v63 := v61 + v62
+		v64 := v63 ^ Rotate(v62, 26)
+		v65 := v63 + v64
+		v66 := (v55 + 1) + (v65 ^ Rotate(v64, 6))
+		v67 := (v54 + v65) + v66
+		v68 := v67 ^ Rotate(v66, 17)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 29)
+		v71 := v69 + v70
+		v72 := v71 ^ Rotate(v70, 16)
 		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 15)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 26)
+		v74 := u[8] + (v73 ^ Rotate(v72, 24))
+		v75 := (v55 + v73) + v74
+		v76 := v75 ^ Rotate(v74, 13)
 		v77 := v75 + v76
-		v78 := (v67 + 1) + (v77 ^ Rotate(v76, 6))
-		v79 := (v66 + v77) + v78
-		v80 := v79 ^ Rotate(v78, 17)
+		v78 := v77 ^ Rotate(v76, 15)
+		v79 := v77 + v78
+		v80 := v79 ^ Rotate(v78, 26)
 		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 29)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 16)
+		v82 := (v54 + 3) + (v81 ^ Rotate(v80, 6))
+		v83 := (u[6] + v81) + v82
+		v84 := v83 ^ Rotate(v82, 17)
 		v85 := v83 + v84
-		v86 := u[8] + (v85 ^ Rotate(v84, 24))
-		v87 := (v67 + v85) + v86
-		v88 := v87 ^ Rotate(v86, 13)
+		v86 := v85 ^ Rotate(v84, 29)
+		v87 := v85 + v86
+		v88 := v87 ^ Rotate(v86, 16)
 		v89 := v87 + v88
-		v90 := v89 ^ Rotate(v88, 15)
-		v91 := v89 + v90
-		v92 := v91 ^ Rotate(v90, 26)
+		v90 := (v55 + 4) + (v89 ^ Rotate(v88, 24))
+		v91 := (v54 + v89) + v90
+		v92 := v91 ^ Rotate(v90, 13)
 		v93 := v91 + v92
-		v94 := (v66 + 3) + (v93 ^ Rotate(v92, 6))
-		v95 := (u[6] + v93) + v94
-		v96 := v95 ^ Rotate(v94, 17)
+		v94 := v93 ^ Rotate(v92, 15)
+		v95 := v93 + v94
+		v96 := v95 ^ Rotate(v94, 26)
 		v97 := v95 + v96
-		v98 := v97 ^ Rotate(v96, 29)
-		v99 := v97 + v98
-		v100 := v99 ^ Rotate(v98, 16)
-		v101 := v99 + v100
-		v102 := (v67 + 4) + (v101 ^ Rotate(v100, 24))
-		v103 := (v66 + v101) + v102
-		v104 := v103 ^ Rotate(v102, 13)
-		v105 := v103 + v104
-		v106 := v105 ^ Rotate(v104, 15)
-		v107 := v105 + v106
-		v108 := v107 ^ Rotate(v106, 26)
-		v109 := v107 + v108
-		v110 := v67 + v109
-		v111 := u[9] + (v109 ^ Rotate(v108, 6))
-		v112 := u[5] + v111
-		v113 := (u[6] + v110) + v112
-		v114 := Rotate(v112, 13)
-		v115 := v113 ^ v114
-		v116 := v113 + v115
-		v117 := v116 ^ Rotate(v115, 15)
-		v118 := v116 + v117
-		v119 := v118 ^ Rotate(v117, 26)
+		v98 := v55 + v97
+		v99 := u[9] + (v97 ^ Rotate(v96, 6))
+		v100 := u[5] + v99
+		v101 := (u[6] + v98) + v100
+		v102 := Rotate(v100, 13)
+		v103 := v101 ^ v102
+		v104 := v101 + v103
+		v105 := v104 ^ Rotate(v103, 15)
+		v106 := v104 + v105
+		v107 := v106 ^ Rotate(v105, 26)
+		v108 := v106 + v107
+		v109 := u[10] + (v108 ^ Rotate(v107, 6))
+		v110 := (u[5] + v108) + v109
+		v111 := v110 ^ Rotate(v109, 17)
+		v112 := v110 + v111
+		v113 := v112 ^ Rotate(v111, 29)
+		v114 := v112 + v113
+		v115 := v114 ^ Rotate(v113, 16)
+		v116 := v114 + v115
+		v117 := u[8] + (v116 ^ Rotate(v115, 24))
+		v118 := (u[4] + v116) + v117
+		v119 := v118 ^ Rotate(v117, 13)
 		v120 := v118 + v119
-		v121 := u[10] + (v120 ^ Rotate(v119, 6))
-		v122 := (u[5] + v120) + v121
-		v123 := v122 ^ Rotate(v121, 17)
+		v121 := v120 ^ Rotate(v119, 15)
+		v122 := v120 + v121
+		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
-		v125 := v124 ^ Rotate(v123, 29)
-		v126 := v124 + v125
-		v127 := v126 ^ Rotate(v125, 16)
+		v125 := u[11] + (v124 ^ Rotate(v123, 6))
+		v126 := (u[6] + v124) + v125
+		v127 := v126 ^ Rotate(v125, 17)
 		v128 := v126 + v127
-		v129 := u[8] + (v128 ^ Rotate(v127, 24))
-		v130 := (u[4] + v128) + v129
-		v131 := v130 ^ Rotate(v129, 13)
+		v129 := v128 ^ Rotate(v127, 29)
+		v130 := v128 + v129
+		v131 := v130 ^ Rotate(v129, 16)
 		v132 := v130 + v131
-		v133 := v132 ^ Rotate(v131, 15)
-		v134 := v132 + v133
-		v135 := v134 ^ Rotate(v133, 26)
+		v133 := u[12] + (v132 ^ Rotate(v131, 24))
+		v134 := (u[5] + v132) + v133
+		v135 := v134 ^ Rotate(v133, 13)
 		v136 := v134 + v135
-		v137 := u[11] + (v136 ^ Rotate(v135, 6))
-		v138 := (u[6] + v136) + v137
-		v139 := v138 ^ Rotate(v137, 17)
+		v137 := v136 ^ Rotate(v135, 15)
+		v138 := v136 + v137
+		v139 := v138 ^ Rotate(v137, 26)
 		v140 := v138 + v139
-		v141 := v140 ^ Rotate(v139, 29)
-		v142 := v140 + v141
-		v143 := v142 ^ Rotate(v141, 16)
-		v144 := v142 + v143
-		v145 := u[12] + (v144 ^ Rotate(v143, 24))
-		v146 := (u[5] + v144) + v145
-		v147 := v146 ^ Rotate(v145, 13)
-		v148 := v146 + v147
-		v149 := v148 ^ Rotate(v147, 15)
-		v150 := v148 + v149
-		v151 := v150 ^ Rotate(v149, 26)
-		v152 := v150 + v151
 		if u[3] != 0 {
-			v1 = Multiply(Multiply(float32(int32(((u[4]+v152)>>8))), 5.9604645e-08), 6.2831855)
-			v2 = Flush(Multiply(v1, 0.63661975) + 1.2582912e+07)
-			v153 := Bits(v2) - 1262485504
-			v154 := (v153 & 2) == 0
-			v155 := (v153 & 1) == 0
-			v156 := Float((Bits(v1) & 2147483647)) <= 10000
-			if v156 {
-				v157 := Flush(v2 - 1.2582912e+07)
-				v3 = Flush(Flush(Flush(v1-Multiply(v157, 1.5703125))-Multiply(v157, 0.0004837513)) - Multiply(v157, 7.54979e-08))
-			}
-			v158 := Pick(v156, v3, Float(0x7fc00000))
-			v159 := Multiply(v158, v158)
-			v160 := Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-			v161 := Multiply(Multiply(v158, v159), Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v162 := Flush(v158 + v161)
-			v163 := Pick(v155, v160, Float((Bits(v162) ^ 2147483648)))
-			v4 = Pick(v154, v163, Float((Bits(v163) ^ 2147483648)))
-			v164 := Pick(v155, v162, v160)
-			v5 = Pick(v154, v164, Float((Bits(v164) ^ 2147483648)))
-			v165 := v112 + (u[43] + v110)
-			v166 := v114 ^ v165
-			v167 := v165 + v166
-			v168 := v167 ^ Rotate(v166, 15)
-			v169 := v167 + v168
-			v170 := v169 ^ Rotate(v168, 26)
-			v171 := v169 + v170
-			v172 := u[44] + (v171 ^ Rotate(v170, 6))
-			v173 := (u[5] + v171) + v172
-			v174 := v173 ^ Rotate(v172, 17)
-			v175 := v173 + v174
-			v176 := v175 ^ Rotate(v174, 29)
-			v177 := v175 + v176
-			v178 := v177 ^ Rotate(v176, 16)
-			v179 := v177 + v178
-			v180 := u[45] + (v179 ^ Rotate(v178, 24))
-			v181 := (u[42] + v179) + v180
-			v182 := v181 ^ Rotate(v180, 13)
-			v183 := v181 + v182
-			v184 := v183 ^ Rotate(v182, 15)
-			v185 := v183 + v184
-			v186 := v185 ^ Rotate(v184, 26)
-			v187 := v185 + v186
-			v188 := u[11] + (v187 ^ Rotate(v186, 6))
-			v189 := (u[43] + v187) + v188
-			v190 := v189 ^ Rotate(v188, 17)
-			v191 := v189 + v190
-			v192 := v191 ^ Rotate(v190, 29)
-			v193 := v191 + v192
-			v194 := v193 ^ Rotate(v192, 16)
-			v195 := v193 + v194
-			v196 := u[46] + (v195 ^ Rotate(v194, 24))
-			v197 := (u[5] + v195) + v196
-			v198 := v197 ^ Rotate(v196, 13)
-			v199 := v197 + v198
-			v200 := v199 ^ Rotate(v198, 15)
-			v201 := v199 + v200
-			v6 = Multiply(Multiply(float32(int32(((u[42]+(v201+(v201^Rotate(v200, 26))))>>8))), 5.9604645e-08), 360)
+			v141 := Multiply(Multiply(float32(int32(((u[4]+v140)>>8))), 5.9604645e-08), 6.2831855)
+			v142 := Flush(Multiply(v141, 0.63661975) + 1.2582912e+07)
+			v143 := Bits(v142) - 1262485504
+			v144 := (v143 & 2) == 0
+			v145 := (v143 & 1) == 0
+			v146 := Flush(v142 - 1.2582912e+07)
+			v147 := Flush(Flush(Flush(v141-Multiply(v146, 1.5703125))-Multiply(v146, 0.0004837513)) - Multiply(v146, 7.54979e-08))
+			v148 := Multiply(v147, v147)
+			v149 := Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v150 := Multiply(Multiply(v147, v148), Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v151 := Flush(v147 + v150)
+			v152 := Pick(v145, v149, Float((Bits(v151) ^ 2147483648)))
+			v1 = Pick(v144, v152, Float((Bits(v152) ^ 2147483648)))
+			v153 := Pick(v145, v151, v149)
+			v2 = Pick(v144, v153, Float((Bits(v153) ^ 2147483648)))
+			v154 := v100 + (u[43] + v98)
+			v155 := v102 ^ v154
+			v156 := v154 + v155
+			v157 := v156 ^ Rotate(v155, 15)
+			v158 := v156 + v157
+			v159 := v158 ^ Rotate(v157, 26)
+			v160 := v158 + v159
+			v161 := u[44] + (v160 ^ Rotate(v159, 6))
+			v162 := (u[5] + v160) + v161
+			v163 := v162 ^ Rotate(v161, 17)
+			v164 := v162 + v163
+			v165 := v164 ^ Rotate(v163, 29)
+			v166 := v164 + v165
+			v167 := v166 ^ Rotate(v165, 16)
+			v168 := v166 + v167
+			v169 := u[45] + (v168 ^ Rotate(v167, 24))
+			v170 := (u[42] + v168) + v169
+			v171 := v170 ^ Rotate(v169, 13)
+			v172 := v170 + v171
+			v173 := v172 ^ Rotate(v171, 15)
+			v174 := v172 + v173
+			v175 := v174 ^ Rotate(v173, 26)
+			v176 := v174 + v175
+			v177 := u[11] + (v176 ^ Rotate(v175, 6))
+			v178 := (u[43] + v176) + v177
+			v179 := v178 ^ Rotate(v177, 17)
+			v180 := v178 + v179
+			v181 := v180 ^ Rotate(v179, 29)
+			v182 := v180 + v181
+			v183 := v182 ^ Rotate(v181, 16)
+			v184 := v182 + v183
+			v185 := u[46] + (v184 ^ Rotate(v183, 24))
+			v186 := (u[5] + v184) + v185
+			v187 := v186 ^ Rotate(v185, 13)
+			v188 := v186 + v187
+			v189 := v188 ^ Rotate(v187, 15)
+			v190 := v188 + v189
+			v3 = Multiply(Multiply(float32(int32(((u[42]+(v190+(v190^Rotate(v189, 26))))>>8))), 5.9604645e-08), 360)
 		}
-		v202 := v112 + (u[13] + v110)
-		v203 := v114 ^ v202
-		v204 := v202 + v203
-		v205 := v204 ^ Rotate(v203, 15)
-		v206 := v204 + v205
-		v207 := v206 ^ Rotate(v205, 26)
-		v208 := v206 + v207
-		v209 := u[15] + (v208 ^ Rotate(v207, 6))
-		v210 := (u[5] + v208) + v209
-		v211 := v210 ^ Rotate(v209, 17)
-		v212 := v210 + v211
-		v213 := v212 ^ Rotate(v211, 29)
-		v214 := v212 + v213
-		v215 := v214 ^ Rotate(v213, 16)
-		v216 := v214 + v215
-		v217 := u[16] + (v216 ^ Rotate(v215, 24))
-		v218 := (u[14] + v216) + v217
-		v219 := v218 ^ Rotate(v217, 13)
-		v220 := v218 + v219
-		v221 := v220 ^ Rotate(v219, 15)
-		v222 := v220 + v221
-		v223 := v222 ^ Rotate(v221, 26)
-		v224 := v222 + v223
-		v225 := u[11] + (v224 ^ Rotate(v223, 6))
-		v226 := (u[13] + v224) + v225
-		v227 := v226 ^ Rotate(v225, 17)
-		v228 := v226 + v227
-		v229 := v228 ^ Rotate(v227, 29)
-		v230 := v228 + v229
-		v231 := v230 ^ Rotate(v229, 16)
-		v232 := v230 + v231
-		v233 := u[17] + (v232 ^ Rotate(v231, 24))
-		v234 := (u[5] + v232) + v233
-		v235 := v234 ^ Rotate(v233, 13)
-		v236 := v234 + v235
-		v237 := v236 ^ Rotate(v235, 15)
-		v238 := v236 + v237
-		v239 := v238 ^ Rotate(v237, 26)
-		v240 := v238 + v239
-		v241 := u[18] + (v240 ^ Rotate(v239, 6))
+		v191 := v100 + (u[13] + v98)
+		v192 := v102 ^ v191
+		v193 := v191 + v192
+		v194 := v193 ^ Rotate(v192, 15)
+		v195 := v193 + v194
+		v196 := v195 ^ Rotate(v194, 26)
+		v197 := v195 + v196
+		v198 := u[15] + (v197 ^ Rotate(v196, 6))
+		v199 := (u[5] + v197) + v198
+		v200 := v199 ^ Rotate(v198, 17)
+		v201 := v199 + v200
+		v202 := v201 ^ Rotate(v200, 29)
+		v203 := v201 + v202
+		v204 := v203 ^ Rotate(v202, 16)
+		v205 := v203 + v204
+		v206 := u[16] + (v205 ^ Rotate(v204, 24))
+		v207 := (u[14] + v205) + v206
+		v208 := v207 ^ Rotate(v206, 13)
+		v209 := v207 + v208
+		v210 := v209 ^ Rotate(v208, 15)
+		v211 := v209 + v210
+		v212 := v211 ^ Rotate(v210, 26)
+		v213 := v211 + v212
+		v214 := u[11] + (v213 ^ Rotate(v212, 6))
+		v215 := (u[13] + v213) + v214
+		v216 := v215 ^ Rotate(v214, 17)
+		v217 := v215 + v216
+		v218 := v217 ^ Rotate(v216, 29)
+		v219 := v217 + v218
+		v220 := v219 ^ Rotate(v218, 16)
+		v221 := v219 + v220
+		v222 := u[17] + (v221 ^ Rotate(v220, 24))
+		v223 := (u[5] + v221) + v222
+		v224 := v223 ^ Rotate(v222, 13)
+		v225 := v223 + v224
+		v226 := v225 ^ Rotate(v224, 15)
+		v227 := v225 + v226
+		v228 := v227 ^ Rotate(v226, 26)
+		v229 := v227 + v228
+		v230 := u[18] + (v229 ^ Rotate(v228, 6))
 		if !(u[3] != 0) {
-			v242 := u[9] + (v152 ^ Rotate(v151, 6))
-			v243 := MulHigh(Pick((u[3] != 0), v241, (u[14]+v240)), 2)
-			v244 := MulHigh(v242, 2)
-			v7 = float32(int32(((Pick((((v242<<1)+v243) < v243), (v244+1), v244) << 1) - 1)))
+			v231 := u[9] + (v140 ^ Rotate(v139, 6))
+			v232 := MulHigh(Pick((u[3] != 0), v230, (u[14]+v229)), 2)
+			v233 := MulHigh(v231, 2)
+			v4 = float32(int32(((Pick((((v231<<1)+v232) < v232), (v233+1), v233) << 1) - 1)))
 		}
-		v245 := b5[v61]
-		v246 := b6[v61]
-		v247 := min(u[19], v246)
-		v248 := v247 + ((v247 & 4294967280) * 22)
-		v249 := Flush(1 - Multiply(float32(int32((v241>>8))), 5.9604645e-08))
-		v250 := Bits(v249) - 1060439283
-		v251 := Float(((v250 & 8388607) + 1060439283))
-		v252 := Divide(Flush(v251-1), Flush(v251+1))
-		v253 := Multiply(v252, v252)
-		v254 := Flush(Flush(v252+v252) + Multiply(Multiply(v252, v253), Flush(Multiply(v253, Flush(Multiply(v253, 0.29871103)+0.39977568))+0.66666776)))
-		v255 := v249 < 0
-		if !v255 {
-			v256 := v249 == 0
-			if !v256 {
-				v8 = Pick((v249 <= 3.4028235e+38), float32(int32(uint32(int32(v250)>>23))), v249)
-			}
-			v9 = Pick(v256, Float(0xff800000), v8)
+		v234 := b5[v49]
+		v235 := b6[v49]
+		v236 := min(u[19], v235)
+		v237 := v236 + ((v236 & 4294967280) * 22)
+		v238 := Flush(1 - Multiply(float32(int32((v230>>8))), 5.9604645e-08))
+		v239 := Bits(v238) - 1060439283
+		v240 := Float(((v239 & 8388607) + 1060439283))
+		v241 := Divide(Flush(v240-1), Flush(v240+1))
+		v242 := Multiply(v241, v241)
+		v243 := Flush(Flush(v241+v241) + Multiply(Multiply(v241, v242), Flush(Multiply(v242, Flush(Multiply(v242, 0.29871103)+0.39977568))+0.66666776)))
+		v244 := v238 < 0
+		if !v244 {
+			v5 = Pick((v238 == 0), Float(0xff800000), float32(int32(uint32(int32(v239)>>23))))
 		}
-		v257 := Multiply(Multiply(Float(v245), Float((b7[v248+16*16]^2147483648))), Flush(v254+Multiply(Pick(v255, Float(0x7fc00000), v9), 0.6931472)))
-		v258 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v4, v7), v257))
-		v259 := Multiply(Float(u[2]), Multiply(v257, Pick((u[3] != 0), v5, 0)))
+		v245 := Multiply(Multiply(Float(v234), Float((b7[v237+16*16]^2147483648))), Flush(v243+Multiply(Pick(v244, Float(0x7fc00000), v5), 0.6931472)))
+		v246 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v1, v4), v245))
+		v247 := Multiply(Float(u[2]), Multiply(v245, Pick((u[3] != 0), v2, 0)))
 		if !(u[1] != 0) {
-			v260 := Multiply(Float(u[22]), v258)
-			v261 := Floor(v260)
-			v10 = Flush(v258 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v260-v261)), Flush(v261+1), v261)))
-			v262 := Multiply(Float(u[27]), v259)
-			v263 := Floor(v262)
-			v11 = Flush(v259 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v262-v263)), Flush(v263+1), v263)))
+			v248 := Multiply(Float(u[22]), v246)
+			v249 := Floor(v248)
+			v6 = Flush(v246 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v248-v249)), Flush(v249+1), v249)))
+			v250 := Multiply(Float(u[27]), v247)
+			v251 := Floor(v250)
+			v7 = Flush(v247 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v250-v251)), Flush(v251+1), v251)))
 		}
-		v264 := Pick((u[1] != 0), v258, v10)
-		v265 := Flush(v63 + v264)
-		if v64 {
-			v12 = Float((Bits(v264) & 2147483647)) < 2.1e+09
-			v13 = Float((Bits(v265) & 2147483647)) < 2.1e+09
+		v252 := Pick((u[1] != 0), v246, v6)
+		v253 := Flush(v51 + v252)
+		if v52 {
+			v8 = Float((Bits(v252) & 2147483647)) < 2.1e+09
+			v9 = Float((Bits(v253) & 2147483647)) < 2.1e+09
 		}
-		v266 := v64 && v12
-		v267 := v266 && v13
-		if v64 {
-			if v267 {
-				v268 := Floor(v264)
-				v14 = Pick((0.5 <= Flush(v264-v268)), Flush(v268+1), v268)
-				v15 = !(2.1474836e+09 <= v14)
-				v16 = -2.1474836e+09 <= v14
-				v17 = v15 && !v16
-				v18 = v14 < 0
-				v269 := v17 && !v18
-				if !v269 {
-					v270 := v17 && v18
-					v271 := v15 && v16
-					v19 = Pick(v270, 2147483648, Pick(v271, uint32(int32(v14)), 2147483647))
+		v254 := v52 && v8
+		v255 := v254 && v9
+		if v52 {
+			if v255 {
+				v256 := Floor(v252)
+				v10 = Pick((0.5 <= Flush(v252-v256)), Flush(v256+1), v256)
+				v11 = !(2.1474836e+09 <= v10)
+				v12 = -2.1474836e+09 <= v10
+				v13 = v11 && !v12
+				v14 = v10 < 0
+				v257 := v13 && !v14
+				if !v257 {
+					v258 := v13 && v14
+					v259 := v11 && v12
+					v15 = Pick(v258, 2147483648, Pick(v259, uint32(int32(v10)), 2147483647))
 				}
-				v272 := v62 + Pick(v269, 0, v19)
-				v273 := v272 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v272)))+1.2582912e+07)) - 1262485504))
-				v20 = min(v273, (u[23] + v273))
+				v260 := v50 + Pick(v257, 0, v15)
+				v261 := v260 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v260)))+1.2582912e+07)) - 1262485504))
+				v16 = min(v261, (u[23] + v261))
 			}
 		}
-		if !v267 {
-			v274 := (!v267) && !(0 < v265)
-			v21 = Pick(v274, 2147483648, uint32(2147483647))
+		if !v255 {
+			v262 := (!v255) && !(0 < v253)
+			v17 = Pick(v262, 2147483648, uint32(2147483647))
 		}
-		v275 := Pick(v267, v20, v21)
-		v276 := b8[v61]
-		v277 := float32(int32(v276))
-		v278 := Float((Bits(v277) & 2147483647)) < 2.1e+09
-		v279 := Pick((u[1] != 0), v259, v11)
-		v280 := Flush(v277 + v279)
-		if v278 {
-			v22 = Float((Bits(v279) & 2147483647)) < 2.1e+09
-			v23 = Float((Bits(v280) & 2147483647)) < 2.1e+09
+		v263 := Pick(v255, v16, v17)
+		v264 := b8[v49]
+		v265 := float32(int32(v264))
+		v266 := Float((Bits(v265) & 2147483647)) < 2.1e+09
+		v267 := Pick((u[1] != 0), v247, v7)
+		v268 := Flush(v265 + v267)
+		if v266 {
+			v18 = Float((Bits(v267) & 2147483647)) < 2.1e+09
+			v19 = Float((Bits(v268) & 2147483647)) < 2.1e+09
 		}
-		v281 := v278 && v22
-		v282 := v281 && v23
-		if v278 {
-			if v282 {
-				v283 := Floor(v279)
-				v24 = Pick((0.5 <= Flush(v279-v283)), Flush(v283+1), v283)
-				v25 = !(2.1474836e+09 <= v24)
-				v26 = -2.1474836e+09 <= v24
-				v27 = v25 && !v26
-				v28 = v24 < 0
-				v284 := v27 && !v28
-				if !v284 {
-					v285 := v27 && v28
-					v286 := v25 && v26
-					v29 = Pick(v285, 2147483648, Pick(v286, uint32(int32(v24)), 2147483647))
+		v269 := v266 && v18
+		v270 := v269 && v19
+		if v266 {
+			if v270 {
+				v271 := Floor(v267)
+				v20 = Pick((0.5 <= Flush(v267-v271)), Flush(v271+1), v271)
+				v21 = !(2.1474836e+09 <= v20)
+				v22 = -2.1474836e+09 <= v20
+				v23 = v21 && !v22
+				v24 = v20 < 0
+				v272 := v23 && !v24
+				if !v272 {
+					v273 := v23 && v24
+					v274 := v21 && v22
+					v25 = Pick(v273, 2147483648, Pick(v274, uint32(int32(v20)), 2147483647))
 				}
-				v287 := v276 + Pick(v284, 0, v29)
-				v288 := v287 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v287)))+1.2582912e+07)) - 1262485504))
-				v30 = min(v288, (u[28] + v288))
+				v275 := v264 + Pick(v272, 0, v25)
+				v276 := v275 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v275)))+1.2582912e+07)) - 1262485504))
+				v26 = min(v276, (u[28] + v276))
 			}
 		}
-		if !v282 {
-			v289 := (!v282) && !(0 < v280)
-			v31 = Pick(v289, 2147483648, uint32(2147483647))
+		if !v270 {
+			v277 := (!v270) && !(0 < v268)
+			v27 = Pick(v277, 2147483648, uint32(2147483647))
 		}
-		v290 := Pick(v282, v30, v31)
-		v291 := (!(u[0] < v275)) && !(u[25] < v290)
-		b9[index] = Pick(v291, 0, uint32(1))
-		b10[index] = v110
-		b11[index] = v111
-		b12[index] = v275
-		b13[index] = v290
-		v292 := Float(b7[v248+1*16])
-		v293 := IsNumber(v292)
-		v294 := Float(b7[v248+17*16])
-		if v293 {
-			v295 := b14[v61]
-			v296 := v112 + (u[31] + v110)
-			v297 := v114 ^ v296
+		v278 := Pick(v270, v26, v27)
+		v279 := (!(u[0] < v263)) && !(u[25] < v278)
+		b9[index] = Pick(v279, 0, uint32(1))
+		b10[index] = v98
+		b11[index] = v99
+		b12[index] = v263
+		b13[index] = v278
+		v280 := Float(b7[v237+1*16])
+		v281 := IsNumber(v280)
+		v282 := Float(b7[v237+17*16])
+		if v281 {
+			v283 := b14[v49]
+			v284 := v100 + (u[31] + v98)
+			v285 := v102 ^ v284
+			v286 := v284 + v285
+			v287 := v286 ^ Rotate(v285, 15)
+			v288 := v286 + v287
+			v289 := v288 ^ Rotate(v287, 26)
+			v290 := v288 + v289
+			v291 := u[32] + (v290 ^ Rotate(v289, 6))
+			v292 := (u[5] + v290) + v291
+			v293 := v292 ^ Rotate(v291, 17)
+			v294 := v292 + v293
+			v295 := v294 ^ Rotate(v293, 29)
+			v296 := v294 + v295
+			v297 := v296 ^ Rotate(v295, 16)
 			v298 := v296 + v297
-			v299 := v298 ^ Rotate(v297, 15)
-			v300 := v298 + v299
-			v301 := v300 ^ Rotate(v299, 26)
+			v299 := u[33] + (v298 ^ Rotate(v297, 24))
+			v300 := (u[30] + v298) + v299
+			v301 := v300 ^ Rotate(v299, 13)
 			v302 := v300 + v301
-			v303 := u[32] + (v302 ^ Rotate(v301, 6))
-			v304 := (u[5] + v302) + v303
-			v305 := v304 ^ Rotate(v303, 17)
+			v303 := v302 ^ Rotate(v301, 15)
+			v304 := v302 + v303
+			v305 := v304 ^ Rotate(v303, 26)
 			v306 := v304 + v305
-			v307 := v306 ^ Rotate(v305, 29)
-			v308 := v306 + v307
-			v309 := v308 ^ Rotate(v307, 16)
+			v307 := u[11] + (v306 ^ Rotate(v305, 6))
+			v308 := (u[31] + v306) + v307
+			v309 := v308 ^ Rotate(v307, 17)
 			v310 := v308 + v309
-			v311 := u[33] + (v310 ^ Rotate(v309, 24))
-			v312 := (u[30] + v310) + v311
-			v313 := v312 ^ Rotate(v311, 13)
+			v311 := v310 ^ Rotate(v309, 29)
+			v312 := v310 + v311
+			v313 := v312 ^ Rotate(v311, 16)
 			v314 := v312 + v313
-			v315 := v314 ^ Rotate(v313, 15)
-			v316 := v314 + v315
-			v317 := v316 ^ Rotate(v315, 26)
+			v315 := u[34] + (v314 ^ Rotate(v313, 24))
+			v316 := (u[5] + v314) + v315
+			v317 := v316 ^ Rotate(v315, 13)
 			v318 := v316 + v317
-			v319 := u[11] + (v318 ^ Rotate(v317, 6))
-			v320 := (u[31] + v318) + v319
-			v321 := v320 ^ Rotate(v319, 17)
+			v319 := v318 ^ Rotate(v317, 15)
+			v320 := v318 + v319
+			v321 := v320 ^ Rotate(v319, 26)
 			v322 := v320 + v321
-			v323 := v322 ^ Rotate(v321, 29)
-			v324 := v322 + v323
-			v325 := v324 ^ Rotate(v323, 16)
-			v326 := v324 + v325
-			v327 := u[34] + (v326 ^ Rotate(v325, 24))
-			v328 := (u[5] + v326) + v327
-			v329 := v328 ^ Rotate(v327, 13)
-			v330 := v328 + v329
-			v331 := v330 ^ Rotate(v329, 15)
-			v332 := v330 + v331
-			v333 := v332 ^ Rotate(v331, 26)
-			v334 := v332 + v333
-			v32 = Flush(1 - Multiply(float32(int32(((u[30]+v334)>>8))), 5.9604645e-08))
-			v33 = Bits(v32) - 1060439283
-			v335 := Float(((v33 & 8388607) + 1060439283))
-			v336 := Divide(Flush(v335-1), Flush(v335+1))
-			v337 := Multiply(v336, v336)
-			v338 := Flush(Flush(v336+v336) + Multiply(Multiply(v336, v337), Flush(Multiply(v337, Flush(Multiply(v337, 0.29871103)+0.39977568))+0.66666776)))
-			v339 := v32 < 0
-			if !v339 {
-				v340 := v32 == 0
-				if !v340 {
-					v34 = Pick((v32 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v32)
-				}
-				v35 = Pick(v340, Float(0xff800000), v34)
+			v28 = Flush(1 - Multiply(float32(int32(((u[30]+v322)>>8))), 5.9604645e-08))
+			v29 = Bits(v28) - 1060439283
+			v323 := Float(((v29 & 8388607) + 1060439283))
+			v324 := Divide(Flush(v323-1), Flush(v323+1))
+			v325 := Multiply(v324, v324)
+			v326 := Flush(Flush(v324+v324) + Multiply(Multiply(v324, v325), Flush(Multiply(v325, Flush(Multiply(v325, 0.29871103)+0.39977568))+0.66666776)))
+			v327 := v28 < 0
+			if !v327 {
+				v30 = Pick((v28 == 0), Float(0xff800000), float32(int32(uint32(int32(v29)>>23))))
 			}
-			v36 = Multiply(Multiply(float32(int32(((u[35]+(v334^Rotate(v333, 6)))>>8))), 5.9604645e-08), 6.2831855)
-			v37 = Flush(Multiply(v36, 0.63661975) + 1.2582912e+07)
-			v341 := Bits(v37) - 1262485504
-			v342 := (v341 & 1) == 0
-			v343 := Float((Bits(v36) & 2147483647)) <= 10000
-			if v343 {
-				v344 := Flush(v37 - 1.2582912e+07)
-				v38 = Flush(Flush(Flush(v36-Multiply(v344, 1.5703125))-Multiply(v344, 0.0004837513)) - Multiply(v344, 7.54979e-08))
+			v328 := Multiply(Multiply(float32(int32(((u[35]+(v322^Rotate(v321, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v329 := Flush(Multiply(v328, 0.63661975) + 1.2582912e+07)
+			v330 := Bits(v329) - 1262485504
+			v331 := (v330 & 1) == 0
+			v332 := Flush(v329 - 1.2582912e+07)
+			v31 = Flush(Flush(Flush(v328-Multiply(v332, 1.5703125))-Multiply(v332, 0.0004837513)) - Multiply(v332, 7.54979e-08))
+			v32 = Multiply(v31, v31)
+			if v331 {
+				v33 = Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			v39 = Pick(v343, v38, Float(0x7fc00000))
+			if !v331 {
+				v333 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v34 = Float((Bits(Flush(v31+v333)) ^ 2147483648))
+			}
+			v334 := Pick(v331, v33, v34)
+			v335 := Multiply(Sqrt(Multiply(Flush(v326+Multiply(Pick(v327, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v330&2) == 0), v334, Float((Bits(v334)^2147483648))))
+			v336 := Float(b7[v237+2*16])
+			v337 := Flush(Float(v283) + Multiply(Multiply(v282, v335), Flush(v336-v280)))
+			v338 := Pick(IsNumber(v337), Greater(v337, Flush(Multiply(v280, 2)-v337)), v337)
+			v339 := Pick(IsNumber(v338), Lesser(v338, Flush(Multiply(v336, 2)-v337)), v338)
+			v35 = Greater(v280, Pick(IsNumber(v339), Lesser(v339, v336), v339))
+		}
+		v340 := Pick(v281, v35, v280)
+		b15[index] = Bits(Flush(v340))
+		v341 := Float(b7[v237+3*16])
+		v342 := IsNumber(v341)
+		if v342 {
+			v343 := b16[v49]
+			v344 := v100 + (u[37] + v98)
+			v345 := v102 ^ v344
+			v346 := v344 + v345
+			v347 := v346 ^ Rotate(v345, 15)
+			v348 := v346 + v347
+			v349 := v348 ^ Rotate(v347, 26)
+			v350 := v348 + v349
+			v351 := u[38] + (v350 ^ Rotate(v349, 6))
+			v352 := (u[5] + v350) + v351
+			v353 := v352 ^ Rotate(v351, 17)
+			v354 := v352 + v353
+			v355 := v354 ^ Rotate(v353, 29)
+			v356 := v354 + v355
+			v357 := v356 ^ Rotate(v355, 16)
+			v358 := v356 + v357
+			v359 := u[39] + (v358 ^ Rotate(v357, 24))
+			v360 := (u[36] + v358) + v359
+			v361 := v360 ^ Rotate(v359, 13)
+			v362 := v360 + v361
+			v363 := v362 ^ Rotate(v361, 15)
+			v364 := v362 + v363
+			v365 := v364 ^ Rotate(v363, 26)
+			v366 := v364 + v365
+			v367 := u[11] + (v366 ^ Rotate(v365, 6))
+			v368 := (u[37] + v366) + v367
+			v369 := v368 ^ Rotate(v367, 17)
+			v370 := v368 + v369
+			v371 := v370 ^ Rotate(v369, 29)
+			v372 := v370 + v371
+			v373 := v372 ^ Rotate(v371, 16)
+			v374 := v372 + v373
+			v375 := u[40] + (v374 ^ Rotate(v373, 24))
+			v376 := (u[5] + v374) + v375
+			v377 := v376 ^ Rotate(v375, 13)
+			v378 := v376 + v377
+			v379 := v378 ^ Rotate(v377, 15)
+			v380 := v378 + v379
+			v381 := v380 ^ Rotate(v379, 26)
+			v382 := v380 + v381
+			v36 = Flush(1 - Multiply(float32(int32(((u[36]+v382)>>8))), 5.9604645e-08))
+			v37 = Bits(v36) - 1060439283
+			v383 := Float(((v37 & 8388607) + 1060439283))
+			v384 := Divide(Flush(v383-1), Flush(v383+1))
+			v385 := Multiply(v384, v384)
+			v386 := Flush(Flush(v384+v384) + Multiply(Multiply(v384, v385), Flush(Multiply(v385, Flush(Multiply(v385, 0.29871103)+0.39977568))+0.66666776)))
+			v387 := v36 < 0
+			if !v387 {
+				v38 = Pick((v36 == 0), Float(0xff800000), float32(int32(uint32(int32(v37)>>23))))
+			}
+			v388 := Multiply(Multiply(float32(int32(((u[41]+(v382^Rotate(v381, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v389 := Flush(Multiply(v388, 0.63661975) + 1.2582912e+07)
+			v390 := Bits(v389) - 1262485504
+			v391 := (v390 & 1) == 0
+			v392 := Flush(v389 - 1.2582912e+07)
+			v39 = Flush(Flush(Flush(v388-Multiply(v392, 1.5703125))-Multiply(v392, 0.0004837513)) - Multiply(v392, 7.54979e-08))
 			v40 = Multiply(v39, v39)
-			if v342 {
+			if v391 {
 				v41 = Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			if !v342 {
-				v345 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v42 = Float((Bits(Flush(v39+v345)) ^ 2147483648))
+			if !v391 {
+				v393 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v42 = Float((Bits(Flush(v39+v393)) ^ 2147483648))
 			}
-			v346 := Pick(v342, v41, v42)
-			v347 := Multiply(Sqrt(Multiply(Flush(v338+Multiply(Pick(v339, Float(0x7fc00000), v35), 0.6931472)), -2)), Pick(((v341&2) == 0), v346, Float((Bits(v346)^2147483648))))
-			v348 := Float(b7[v248+2*16])
-			v349 := Flush(Float(v295) + Multiply(Multiply(v294, v347), Flush(v348-v292)))
-			v350 := Pick(IsNumber(v349), Greater(v349, Flush(Multiply(v292, 2)-v349)), v349)
-			v351 := Pick(IsNumber(v350), Lesser(v350, Flush(Multiply(v348, 2)-v349)), v350)
-			v43 = Greater(v292, Pick(IsNumber(v351), Lesser(v351, v348), v351))
+			v394 := Pick(v391, v41, v42)
+			v395 := Multiply(Sqrt(Multiply(Flush(v386+Multiply(Pick(v387, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v390&2) == 0), v394, Float((Bits(v394)^2147483648))))
+			v396 := Float(b7[v237+4*16])
+			v397 := Flush(Float(v343) + Multiply(Multiply(v282, v395), Flush(v396-v341)))
+			v398 := Pick(IsNumber(v397), Greater(v397, Flush(Multiply(v341, 2)-v397)), v397)
+			v399 := Pick(IsNumber(v398), Lesser(v398, Flush(Multiply(v396, 2)-v397)), v398)
+			v43 = Greater(v341, Pick(IsNumber(v399), Lesser(v399, v396), v399))
 		}
-		v352 := Pick(v293, v43, v292)
-		b15[index] = Bits(Flush(v352))
-		v353 := Float(b7[v248+3*16])
-		v354 := IsNumber(v353)
-		if v354 {
-			v355 := b16[v61]
-			v356 := v112 + (u[37] + v110)
-			v357 := v114 ^ v356
-			v358 := v356 + v357
-			v359 := v358 ^ Rotate(v357, 15)
-			v360 := v358 + v359
-			v361 := v360 ^ Rotate(v359, 26)
-			v362 := v360 + v361
-			v363 := u[38] + (v362 ^ Rotate(v361, 6))
-			v364 := (u[5] + v362) + v363
-			v365 := v364 ^ Rotate(v363, 17)
-			v366 := v364 + v365
-			v367 := v366 ^ Rotate(v365, 29)
-			v368 := v366 + v367
-			v369 := v368 ^ Rotate(v367, 16)
-			v370 := v368 + v369
-			v371 := u[39] + (v370 ^ Rotate(v369, 24))
-			v372 := (u[36] + v370) + v371
-			v373 := v372 ^ Rotate(v371, 13)
-			v374 := v372 + v373
-			v375 := v374 ^ Rotate(v373, 15)
-			v376 := v374 + v375
-			v377 := v376 ^ Rotate(v375, 26)
-			v378 := v376 + v377
-			v379 := u[11] + (v378 ^ Rotate(v377, 6))
-			v380 := (u[37] + v378) + v379
-			v381 := v380 ^ Rotate(v379, 17)
-			v382 := v380 + v381
-			v383 := v382 ^ Rotate(v381, 29)
-			v384 := v382 + v383
-			v385 := v384 ^ Rotate(v383, 16)
-			v386 := v384 + v385
-			v387 := u[40] + (v386 ^ Rotate(v385, 24))
-			v388 := (u[5] + v386) + v387
-			v389 := v388 ^ Rotate(v387, 13)
-			v390 := v388 + v389
-			v391 := v390 ^ Rotate(v389, 15)
-			v392 := v390 + v391
-			v393 := v392 ^ Rotate(v391, 26)
-			v394 := v392 + v393
-			v44 = Flush(1 - Multiply(float32(int32(((u[36]+v394)>>8))), 5.9604645e-08))
-			v45 = Bits(v44) - 1060439283
-			v395 := Float(((v45 & 8388607) + 1060439283))
-			v396 := Divide(Flush(v395-1), Flush(v395+1))
-			v397 := Multiply(v396, v396)
-			v398 := Flush(Flush(v396+v396) + Multiply(Multiply(v396, v397), Flush(Multiply(v397, Flush(Multiply(v397, 0.29871103)+0.39977568))+0.66666776)))
-			v399 := v44 < 0
-			if !v399 {
-				v400 := v44 == 0
-				if !v400 {
-					v46 = Pick((v44 <= 3.4028235e+38), float32(int32(uint32(int32(v45)>>23))), v44)
-				}
-				v47 = Pick(v400, Float(0xff800000), v46)
-			}
-			v48 = Multiply(Multiply(float32(int32(((u[41]+(v394^Rotate(v393, 6)))>>8))), 5.9604645e-08), 6.2831855)
-			v49 = Flush(Multiply(v48, 0.63661975) + 1.2582912e+07)
-			v401 := Bits(v49) - 1262485504
-			v402 := (v401 & 1) == 0
-			v403 := Float((Bits(v48) & 2147483647)) <= 10000
-			if v403 {
-				v404 := Flush(v49 - 1.2582912e+07)
-				v50 = Flush(Flush(Flush(v48-Multiply(v404, 1.5703125))-Multiply(v404, 0.0004837513)) - Multiply(v404, 7.54979e-08))
-			}
-			v51 = Pick(v403, v50, Float(0x7fc00000))
-			v52 = Multiply(v51, v51)
-			if v402 {
-				v53 = Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-			}
-			if !v402 {
-				v405 := Multiply(Multiply(v51, v52), Flush(Multiply(v52, Flush(Multiply(v52, Flush(Multiply(v52, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v54 = Float((Bits(Flush(v51+v405)) ^ 2147483648))
-			}
-			v406 := Pick(v402, v53, v54)
-			v407 := Multiply(Sqrt(Multiply(Flush(v398+Multiply(Pick(v399, Float(0x7fc00000), v47), 0.6931472)), -2)), Pick(((v401&2) == 0), v406, Float((Bits(v406)^2147483648))))
-			v408 := Float(b7[v248+4*16])
-			v409 := Flush(Float(v355) + Multiply(Multiply(v294, v407), Flush(v408-v353)))
-			v410 := Pick(IsNumber(v409), Greater(v409, Flush(Multiply(v353, 2)-v409)), v409)
-			v411 := Pick(IsNumber(v410), Lesser(v410, Flush(Multiply(v408, 2)-v409)), v410)
-			v55 = Greater(v353, Pick(IsNumber(v411), Lesser(v411, v408), v411))
-		}
-		v412 := Pick(v354, v55, v353)
-		b17[index] = Bits(Flush(v412))
-		v413 := Pick((u[3] != 0), v6, 0)
-		b18[index] = Bits(Flush(v413))
-		b19[index] = v246
-		v414 := b20[v61]
-		b21[index] = v414
-		b22[index] = b7[v248+5*16]
+		v400 := Pick(v342, v43, v341)
+		b17[index] = Bits(Flush(v400))
+		v401 := Pick((u[3] != 0), v3, 0)
+		b18[index] = Bits(Flush(v401))
+		b19[index] = v235
+		v402 := b20[v49]
+		b21[index] = v402
+		b22[index] = b7[v237+5*16]
 		b23[index] = 0
-		v415 := b7[v248+8*16]
-		b24[index] = v415
+		v403 := b7[v237+8*16]
+		b24[index] = v403
 		b25[index] = 0
 		b26[index] = 0
 		b27[index] = 0
@@ -2780,24 +2756,24 @@ func sowFill_portable(c *contract.Call) {
 		b36[index] = 0
 		b37[index] = 0
 		b38[index] = 0
-		if v291 {
-			v56 = (Bits(v352) & 2139095040) == 2139095040
-			v57 = (Bits(v412) & 2139095040) == 2139095040
-			v58 = (v415 & 2139095040) == 2139095040
+		if v279 {
+			v44 = (Bits(v340) & 2139095040) == 2139095040
+			v45 = (Bits(v400) & 2139095040) == 2139095040
+			v46 = (v403 & 2139095040) == 2139095040
 		}
-		v416 := v291 && v56
-		v417 := v291 && v57
+		v404 := v279 && v44
+		v405 := v279 && v45
 		if u[3] != 0 {
-			if v291 {
-				v59 = (Bits(v413) & 2139095040) == 2139095040
+			if v279 {
+				v47 = (Bits(v401) & 2139095040) == 2139095040
 			}
-			v60 = v291 && v59
+			v48 = v279 && v47
 		}
-		v418 := (u[3] != 0) && v60
-		v419 := v291 && v58
-		v420 := max(max(max(Pick(v416, 65533, uint32(0)), Pick(v417, 65532, uint32(0))), Pick(v418, 65531, uint32(0))), Pick(v419, 65530, uint32(0)))
-		if !(v420 == 0) {
-			c.Fail(index, (65536 - v420))
+		v406 := (u[3] != 0) && v48
+		v407 := v279 && v46
+		v408 := max(max(max(Pick(v404, 65533, uint32(0)), Pick(v405, 65532, uint32(0))), Pick(v406, 65531, uint32(0))), Pick(v407, 65530, uint32(0)))
+		if !(v408 == 0) {
+			c.Fail(index, (65536 - v408))
 		}
 	}
 }

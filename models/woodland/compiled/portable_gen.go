@@ -130,452 +130,445 @@ func divideCrownFill_portable(c *contract.Call) {
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1, v2, v3, v4, v5, v6, v10, v11, v12, v13, v17, v18, v19, v20, v21, v22 uint32
-		var v23, v24, v26, v27, v29, v30, v32, v33, v34, v36, v37, v39, v40, v41, v43, v44, v46, v47, v48, v50, v51, v52 float32
-		var v7, v8, v9, v14, v15, v16, v25, v28, v31, v35, v38, v42, v45, v49, v53, v54, v55 bool
-		v56 := b0[index]
-		v57 := b1[index]
-		v58 := b2[v57]
-		v59 := v58 ^ 2147483648
-		v60 := MulHigh(u[4], v59)
-		v61 := (u[3] * v59) + v60
-		v62 := u[2] + v61
-		v63 := MulHigh(u[3], v59)
-		v64 := u[5] + Pick((v61 < v60), (v63+1), v63)
-		v65 := Pick((v62 < u[2]), (v64 + 1), v64)
-		v66 := Multiply(float32(int32((v62 >> 8))), 5.9604645e-08)
-		v67 := b3[v57]
-		v68 := Float(v67)
-		v69 := Divide(v68, Float(u[6]))
-		v70 := Floor(Flush(v66 + v69))
-		v71 := !(2.1474836e+09 <= v70)
-		v72 := -2.1474836e+09 <= v70
+		var v24, v25, v27, v28, v30, v31, v32, v34, v35, v37, v38, v39, v41, v42, v44, v45, v46, v48, v49, v50 float32
+		var v7, v8, v9, v14, v15, v16, v23, v26, v29, v33, v36, v40, v43, v47, v51, v52, v53 bool
+		v54 := b0[index]
+		v55 := b1[index]
+		v56 := b2[v55]
+		v57 := v56 ^ 2147483648
+		v58 := MulHigh(u[4], v57)
+		v59 := (u[3] * v57) + v58
+		v60 := u[2] + v59
+		v61 := MulHigh(u[3], v57)
+		v62 := u[5] + Pick((v59 < v58), (v61+1), v61)
+		v63 := Pick((v60 < u[2]), (v62 + 1), v62)
+		v64 := Multiply(float32(int32((v60 >> 8))), 5.9604645e-08)
+		v65 := b3[v55]
+		v66 := Float(v65)
+		v67 := Divide(v66, Float(u[6]))
+		v68 := Floor(Flush(v64 + v67))
+		v69 := !(2.1474836e+09 <= v68)
+		v70 := -2.1474836e+09 <= v68
+		v71 := v69 && !v70
+		v72 := v68 < 0
 		v73 := v71 && !v72
-		v74 := v70 < 0
-		v75 := v73 && !v74
-		if !v75 {
-			v76 := v73 && v74
-			v77 := v71 && v72
-			v1 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v70)), 2147483647))
+		if !v73 {
+			v74 := v71 && v72
+			v75 := v69 && v70
+			v1 = Pick(v74, 2147483648, Pick(v75, uint32(int32(v68)), 2147483647))
 		}
-		v78 := v65 + Pick(v75, 0, v1)
-		v79 := Floor(Flush(v66 - v69))
-		v80 := !(2.1474836e+09 <= v79)
-		v81 := -2.1474836e+09 <= v79
+		v76 := v63 + Pick(v73, 0, v1)
+		v77 := Floor(Flush(v64 - v67))
+		v78 := !(2.1474836e+09 <= v77)
+		v79 := -2.1474836e+09 <= v77
+		v80 := v78 && !v79
+		v81 := v77 < 0
 		v82 := v80 && !v81
-		v83 := v79 < 0
-		v84 := v82 && !v83
-		if !v84 {
-			v85 := v82 && v83
-			v86 := v80 && v81
-			v2 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v79)), 2147483647))
+		if !v82 {
+			v83 := v80 && v81
+			v84 := v78 && v79
+			v2 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v77)), 2147483647))
 		}
-		v87 := v65 + Pick(v84, 0, v2)
-		v88 := b4[v57]
-		v89 := v88 ^ 2147483648
-		v90 := MulHigh(u[9], v89)
-		v91 := (u[8] * v89) + v90
-		v92 := u[7] + v91
-		v93 := MulHigh(u[8], v89)
-		v94 := u[10] + Pick((v91 < v90), (v93+1), v93)
-		v95 := Pick((v92 < u[7]), (v94 + 1), v94)
-		v96 := Multiply(float32(int32((v92 >> 8))), 5.9604645e-08)
-		v97 := Divide(v68, Float(u[11]))
-		v98 := Floor(Flush(v96 - v97))
-		v99 := !(2.1474836e+09 <= v98)
-		v100 := -2.1474836e+09 <= v98
+		v85 := v63 + Pick(v82, 0, v2)
+		v86 := b4[v55]
+		v87 := v86 ^ 2147483648
+		v88 := MulHigh(u[9], v87)
+		v89 := (u[8] * v87) + v88
+		v90 := u[7] + v89
+		v91 := MulHigh(u[8], v87)
+		v92 := u[10] + Pick((v89 < v88), (v91+1), v91)
+		v93 := Pick((v90 < u[7]), (v92 + 1), v92)
+		v94 := Multiply(float32(int32((v90 >> 8))), 5.9604645e-08)
+		v95 := Divide(v66, Float(u[11]))
+		v96 := Floor(Flush(v94 - v95))
+		v97 := !(2.1474836e+09 <= v96)
+		v98 := -2.1474836e+09 <= v96
+		v99 := v97 && !v98
+		v100 := v96 < 0
 		v101 := v99 && !v100
-		v102 := v98 < 0
-		v103 := v101 && !v102
-		if !v103 {
-			v104 := v101 && v102
-			v105 := v99 && v100
-			v3 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v98)), 2147483647))
+		if !v101 {
+			v102 := v99 && v100
+			v103 := v97 && v98
+			v3 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v96)), 2147483647))
 		}
-		v106 := v95 + Pick(v103, 0, v3)
+		v104 := v93 + Pick(v101, 0, v3)
 		if u[0] != 0 {
-			v4 = uint32(min(int32(u[1]), int32(v78)))
-			v5 = uint32(max(int32(v87), int32(0)))
-			v6 = uint32(max(int32(v106), int32(0)))
+			v4 = uint32(min(int32(u[1]), int32(v76)))
+			v5 = uint32(max(int32(v85), int32(0)))
+			v6 = uint32(max(int32(v104), int32(0)))
 		}
-		v107 := Pick((u[0] != 0), v5, v87)
-		v108 := uint32(max(int32(((Pick((u[0] != 0), v4, v78) - v107) + 1)), int32(0)))
-		v109 := uint32(max(int32(v56), int32((0 - v56))))
-		v110 := uint32(max(int32(v108), int32((0 - v108))))
-		v111 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v110>>16))), 65536)+float32(int32((v110&65535))))))
-		v112 := Multiply(Flush(Multiply(float32(int32((v109>>16))), 65536)+float32(int32((v109&65535)))), v111)
-		v113 := 4.2949673e+09 <= v112
-		v114 := !v113
-		if !v113 {
-			v7 = 2.1474836e+09 <= v112
-			v8 = 0 < v112
+		v105 := Pick((u[0] != 0), v5, v85)
+		v106 := uint32(max(int32(((Pick((u[0] != 0), v4, v76) - v105) + 1)), int32(0)))
+		v107 := uint32(max(int32(v54), int32((0 - v54))))
+		v108 := uint32(max(int32(v106), int32((0 - v106))))
+		v109 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v108>>16))), 65536)+float32(int32((v108&65535))))))
+		v110 := Multiply(Flush(Multiply(float32(int32((v107>>16))), 65536)+float32(int32((v107&65535)))), v109)
+		v111 := 4.2949673e+09 <= v110
+		v112 := !v111
+		if !v111 {
+			v7 = 2.1474836e+09 <= v110
+			v8 = 0 < v110
 		}
-		v115 := v114 && !v7
-		v116 := v115 && !v8
-		if !v116 {
-			v9 = v115 && v8
-			if !v113 {
-				v10 = uint32(int32(v112))
+		v113 := v112 && !v7
+		v114 := v113 && !v8
+		if !v114 {
+			v9 = v113 && v8
+			if !v111 {
+				v10 = uint32(int32(v110))
 				if !v9 {
-					v11 = uint32(int32(Flush(v112-2.1474836e+09))) | 2147483648
+					v11 = uint32(int32(Flush(v110-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v9 {
-				v117 := v114 && v7
-				v12 = Pick(v117, v11, 4294967295)
+				v115 := v112 && v7
+				v12 = Pick(v115, v11, 4294967295)
 			}
 			v13 = Pick(v9, v10, v12)
 		}
-		v118 := Pick(v116, 0, v13)
-		v119 := v109 - (v110 * v118)
-		v120 := Multiply(v111, Flush(Multiply(float32(int32((v119>>16))), 65536)+float32(int32((v119&65535)))))
-		v121 := 4.2949673e+09 <= v120
-		v122 := !v121
-		if !v121 {
-			v14 = 2.1474836e+09 <= v120
-			v15 = 0 < v120
+		v116 := Pick(v114, 0, v13)
+		v117 := v107 - (v108 * v116)
+		v118 := Multiply(v109, Flush(Multiply(float32(int32((v117>>16))), 65536)+float32(int32((v117&65535)))))
+		v119 := 4.2949673e+09 <= v118
+		v120 := !v119
+		if !v119 {
+			v14 = 2.1474836e+09 <= v118
+			v15 = 0 < v118
 		}
-		v123 := v122 && !v14
-		v124 := v123 && !v15
-		if !v124 {
-			v16 = v123 && v15
-			if !v121 {
-				v17 = uint32(int32(v120))
+		v121 := v120 && !v14
+		v122 := v121 && !v15
+		if !v122 {
+			v16 = v121 && v15
+			if !v119 {
+				v17 = uint32(int32(v118))
 				if !v16 {
-					v18 = uint32(int32(Flush(v120-2.1474836e+09))) | 2147483648
+					v18 = uint32(int32(Flush(v118-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v16 {
-				v125 := v122 && v14
-				v19 = Pick(v125, v18, 4294967295)
+				v123 := v120 && v14
+				v19 = Pick(v123, v18, 4294967295)
 			}
 			v20 = Pick(v16, v17, v19)
 		}
-		v126 := Pick(v124, 0, v20)
-		v127 := v118 + v126
-		v128 := Pick(((v119 - (v110 * v126)) < v110), v127, (v127 + 1))
-		v129 := Pick((int32((v56 ^ v108)) < int32(0)), (0 - v128), v128)
-		v130 := v56 - (v108 * v129)
-		v131 := Flush(v66 + float32(int32((v65 - v107))))
-		v132 := Flush(Greater(1e-20, v69))
-		v133 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v130))-v131), v132)))
-		v134 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v130+1)))-v131), v132)))
-		v135 := Bits(v134)
-		v136 := Greater(0, Pick(IsNumber(v133), Greater(v133, Float((v135^2147483648))), v133))
-		v137 := Pick((u[0] != 0), v6, v106)
-		v138 := Flush(v96 + float32(int32((v95 - v137))))
-		v139 := Flush(Greater(1e-20, v97))
-		v140 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v129))-v138), v139)))
-		v141 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v129+1)))-v138), v139)))
-		v142 := Bits(v141)
-		v143 := Greater(0, Pick(IsNumber(v140), Greater(v140, Float((v142^2147483648))), v140))
-		v144 := 1 <= Flush(Multiply(v136, v136)+Multiply(v143, v143))
-		b5[index] = Pick(v144, 1, uint32(0))
-		v145 := v56 + u[13]
-		v146 := (u[12] ^ v145) ^ 466688986
-		v147 := b6[v57]
-		v148 := b7[v57]
-		v149 := v145 + v148
-		v150 := (u[12] + v147) + v149
-		v151 := v150 ^ Rotate(v149, 13)
+		v124 := Pick(v122, 0, v20)
+		v125 := v116 + v124
+		v126 := Pick(((v117 - (v108 * v124)) < v108), v125, (v125 + 1))
+		v127 := Pick((int32((v54 ^ v106)) < int32(0)), (0 - v126), v126)
+		v128 := v54 - (v106 * v127)
+		v129 := Flush(v64 + float32(int32((v63 - v105))))
+		v130 := Greater(1e-20, v67)
+		v131 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v128))-v129), v130)))
+		v132 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v128+1)))-v129), v130)))
+		v133 := Bits(v132)
+		v134 := Greater(0, Pick(IsNumber(v131), Greater(v131, Float((v133^2147483648))), v131))
+		v135 := Pick((u[0] != 0), v6, v104)
+		v136 := Flush(v94 + float32(int32((v93 - v135))))
+		v137 := Greater(1e-20, v95)
+		v138 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v127))-v136), v137)))
+		v139 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v127+1)))-v136), v137)))
+		v140 := Bits(v139)
+		v141 := Greater(0, Pick(IsNumber(v138), Greater(v138, Float((v140^2147483648))), v138))
+		v142 := 1 <= Flush(Multiply(v134, v134)+Multiply(v141, v141))
+		b5[index] = Pick(v142, 1, uint32(0))
+		v143 := v54 + u[13]
+		v144 := (u[12] ^ v143) ^ 466688986
+		v145 := b6[v55]
+		v146 := b7[v55]
+		v147 := v143 + v146
+		v148 := (u[12] + v145) + v147
+		v149 := v148 ^ Rotate(v147, 13)
+		v150 := v148 + v149
+		v151 := v150 ^ Rotate(v149, 15)
 		v152 := v150 + v151
-		v153 := v152 ^ Rotate(v151, 15)
+		v153 := v152 ^ Rotate(v151, 26)
 		v154 := v152 + v153
-		v155 := v154 ^ Rotate(v153, 26)
-		v156 := v154 + v155
-		v157 := (v146 + 1) + (v156 ^ Rotate(v155, 6))
-		v158 := (v145 + v156) + v157
-		v159 := v158 ^ Rotate(v157, 17)
+		v155 := (v144 + 1) + (v154 ^ Rotate(v153, 6))
+		v156 := (v143 + v154) + v155
+		v157 := v156 ^ Rotate(v155, 17)
+		v158 := v156 + v157
+		v159 := v158 ^ Rotate(v157, 29)
 		v160 := v158 + v159
-		v161 := v160 ^ Rotate(v159, 29)
+		v161 := v160 ^ Rotate(v159, 16)
 		v162 := v160 + v161
-		v163 := v162 ^ Rotate(v161, 16)
-		v164 := v162 + v163
-		v165 := u[14] + (v164 ^ Rotate(v163, 24))
-		v166 := (v146 + v164) + v165
-		v167 := v166 ^ Rotate(v165, 13)
+		v163 := u[14] + (v162 ^ Rotate(v161, 24))
+		v164 := (v144 + v162) + v163
+		v165 := v164 ^ Rotate(v163, 13)
+		v166 := v164 + v165
+		v167 := v166 ^ Rotate(v165, 15)
 		v168 := v166 + v167
-		v169 := v168 ^ Rotate(v167, 15)
+		v169 := v168 ^ Rotate(v167, 26)
 		v170 := v168 + v169
-		v171 := v170 ^ Rotate(v169, 26)
-		v172 := v170 + v171
-		v173 := (v145 + 3) + (v172 ^ Rotate(v171, 6))
-		v174 := (u[12] + v172) + v173
-		v175 := v174 ^ Rotate(v173, 17)
+		v171 := (v143 + 3) + (v170 ^ Rotate(v169, 6))
+		v172 := (u[12] + v170) + v171
+		v173 := v172 ^ Rotate(v171, 17)
+		v174 := v172 + v173
+		v175 := v174 ^ Rotate(v173, 29)
 		v176 := v174 + v175
-		v177 := v176 ^ Rotate(v175, 29)
+		v177 := v176 ^ Rotate(v175, 16)
 		v178 := v176 + v177
-		v179 := v178 ^ Rotate(v177, 16)
-		v180 := v178 + v179
-		v181 := (v146 + 4) + (v180 ^ Rotate(v179, 24))
-		v182 := (v145 + v180) + v181
-		v183 := v182 ^ Rotate(v181, 13)
+		v179 := (v144 + 4) + (v178 ^ Rotate(v177, 24))
+		v180 := (v143 + v178) + v179
+		v181 := v180 ^ Rotate(v179, 13)
+		v182 := v180 + v181
+		v183 := v182 ^ Rotate(v181, 15)
 		v184 := v182 + v183
-		v185 := v184 ^ Rotate(v183, 15)
+		v185 := v184 ^ Rotate(v183, 26)
 		v186 := v184 + v185
-		v187 := v186 ^ Rotate(v185, 26)
-		v188 := v186 + v187
-		b8[index] = (v146 + v188)
-		b9[index] = (u[15] + (v188 ^ Rotate(v187, 6)))
-		b10[index] = v58
-		b11[index] = v88
-		v189 := v107 + v130
-		v190 := Floor(Divide(float32(int32(v189)), Float(u[17])))
-		v191 := !(2.1474836e+09 <= v190)
-		v192 := -2.1474836e+09 <= v190
+		b8[index] = (v144 + v186)
+		b9[index] = (u[15] + (v186 ^ Rotate(v185, 6)))
+		b10[index] = v56
+		b11[index] = v86
+		v187 := v105 + v128
+		v188 := Floor(Divide(float32(int32(v187)), Float(u[17])))
+		v189 := !(2.1474836e+09 <= v188)
+		v190 := -2.1474836e+09 <= v188
+		v191 := v189 && !v190
+		v192 := v188 < 0
 		v193 := v191 && !v192
-		v194 := v190 < 0
-		v195 := v193 && !v194
-		if !v195 {
-			v196 := v193 && v194
-			v197 := v191 && v192
-			v21 = Pick(v196, 2147483648, Pick(v197, uint32(int32(v190)), 2147483647))
+		if !v193 {
+			v194 := v191 && v192
+			v195 := v189 && v190
+			v21 = Pick(v194, 2147483648, Pick(v195, uint32(int32(v188)), 2147483647))
 		}
-		v198 := v129 + v137
-		v199 := Floor(Divide(float32(int32(v198)), Float(u[19])))
-		v200 := !(2.1474836e+09 <= v199)
-		v201 := -2.1474836e+09 <= v199
+		v196 := v127 + v135
+		v197 := Floor(Divide(float32(int32(v196)), Float(u[19])))
+		v198 := !(2.1474836e+09 <= v197)
+		v199 := -2.1474836e+09 <= v197
+		v200 := v198 && !v199
+		v201 := v197 < 0
 		v202 := v200 && !v201
-		v203 := v199 < 0
-		v204 := v202 && !v203
-		if !v204 {
-			v205 := v202 && v203
-			v206 := v200 && v201
-			v22 = Pick(v205, 2147483648, Pick(v206, uint32(int32(v199)), 2147483647))
+		if !v202 {
+			v203 := v200 && v201
+			v204 := v198 && v199
+			v22 = Pick(v203, 2147483648, Pick(v204, uint32(int32(v197)), 2147483647))
 		}
-		b12[index] = ((v189 - (u[16] * Pick(v195, 0, v21))) + (u[16] * (v198 - (u[18] * Pick(v204, 0, v22)))))
-		v207 := Multiply(v68, Multiply(v68, 3.1415927))
-		v208 := b13[v57]
-		v209 := min(u[20], v208)
-		v210 := v209 + ((v209 & 4294967280) * 19)
-		v211 := Float(b14[v210+7*16])
-		v212 := Flush(1 - Lesser(0.99, v211))
-		v213 := Bits(v212) - 1060439283
-		v214 := Float(((v213 & 8388607) + 1060439283))
-		v215 := Divide(Flush(v214-1), Flush(v214+1))
-		v216 := Multiply(v215, v215)
-		v217 := Flush(Flush(v215+v215) + Multiply(Multiply(v215, v216), Flush(Multiply(v216, Flush(Multiply(v216, 0.29871103)+0.39977568))+0.66666776)))
-		v218 := v212 < 0
-		if !v218 {
-			v219 := v212 == 0
-			if !v219 {
-				v23 = Pick((v212 <= 3.4028235e+38), float32(int32(uint32(int32(v213)>>23))), v212)
-			}
-			v24 = Pick(v219, Float(0xff800000), v23)
-		}
-		v220 := Multiply(v134, v134)
-		v221 := Multiply(v141, v141)
-		v222 := Flush(v220+v221) <= 1
+		b12[index] = ((v187 - (u[16] * Pick(v193, 0, v21))) + (u[16] * (v196 - (u[18] * Pick(v202, 0, v22)))))
+		v205 := Multiply(v66, Multiply(v66, 3.1415927))
+		v206 := b13[v55]
+		v207 := min(u[20], v206)
+		v208 := v207 + ((v207 & 4294967280) * 19)
+		v209 := Float(b14[v208+7*16])
+		v210 := Flush(1 - Lesser(0.99, v209))
+		v211 := Bits(v210) - 1060439283
+		v212 := Float(((v211 & 8388607) + 1060439283))
+		v213 := Divide(Flush(v212-1), Flush(v212+1))
+		v214 := Multiply(v213, v213)
+		v215 := Flush(Flush(v213+v213) + Multiply(Multiply(v213, v214), Flush(Multiply(v214, Flush(Multiply(v214, 0.29871103)+0.39977568))+0.66666776)))
+		v216 := Float((Bits(Flush(v215+Multiply(Pick((v210 <= 3.4028235e+38), float32(int32(uint32(int32(v211)>>23))), v210), 0.6931472))) ^ 2147483648))
+		v217 := Multiply(v132, v132)
+		v218 := Multiply(v139, v139)
+		v219 := Flush(v217+v218) <= 1
+		v220 := !v219
+		v221 := v132 < 0
+		v222 := v139 < 0
 		v223 := !v222
-		v224 := v134 < 0
-		v225 := v141 < 0
-		v226 := !v225
-		v227 := v135 & 2147483647
-		v228 := Float(v227)
-		v229 := Sqrt(Multiply(Flush(1-v228), Flush(v228+1)))
-		v230 := Float((v227 & 2147483647))
-		v231 := Float((Bits(v229) & 2147483647))
-		v232 := Pick((Pick(IsNumber(v231), Greater(v231, v230), v231) < 1e+30), 1.6777216e+07, float32(0.5))
-		v233 := Multiply(v230, v232)
-		v234 := Multiply(v231, v232)
-		v235 := (v233 == 0) && (v234 == 0)
-		v236 := !v235
-		v237 := Pick(v235, 1, v234)
-		v238 := v237 < Multiply(v233, 0.41421357)
-		v239 := v236 && !v238
-		v240 := v236 && v238
-		v241 := Pick(v240, v233, v237)
-		v242 := Pick(v240, Float((Bits(v237) ^ 2147483648)), v233)
-		if v239 {
-			v25 = Multiply(v241, 0.41421357) < v242
-			v26 = Flush(v242 - v241)
-			v27 = Flush(v241 + v242)
+		v224 := v133 & 2147483647
+		v225 := Float(v224)
+		v226 := Sqrt(Multiply(Flush(1-v225), Flush(v225+1)))
+		v227 := Float((v224 & 2147483647))
+		v228 := Float((Bits(v226) & 2147483647))
+		v229 := Pick((Pick(IsNumber(v228), Greater(v228, v227), v228) < 1e+30), 1.6777216e+07, float32(0.5))
+		v230 := Multiply(v227, v229)
+		v231 := Multiply(v228, v229)
+		v232 := (v230 == 0) && (v231 == 0)
+		v233 := !v232
+		v234 := Pick(v232, 1, v231)
+		v235 := v234 < Multiply(v230, 0.41421357)
+		v236 := v233 && !v235
+		v237 := v233 && v235
+		v238 := Pick(v237, v230, v234)
+		v239 := Pick(v237, Float((Bits(v234) ^ 2147483648)), v230)
+		if v236 {
+			v23 = Multiply(v238, 0.41421357) < v239
+			v24 = Flush(v239 - v238)
+			v25 = Flush(v238 + v239)
 		}
-		v243 := v239 && v25
-		v244 := Divide(Pick(v243, v26, v242), Flush(Pick(v243, v27, v241)))
-		v245 := Multiply(v244, v244)
-		v246 := Flush(Multiply(v245, Flush(Multiply(v245, Flush(Multiply(v245, Flush(Multiply(v245, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v247 := Flush(Multiply(v228, v229) + Flush(Pick(v243, 0.7853982, Pick(v240, 1.5707964, float32(0)))+Flush(v244+Multiply(Multiply(v244, v245), v246))))
-		v248 := Multiply(v247, 0.5)
-		v249 := v142 & 2147483647
-		v250 := Float(v249)
-		v251 := Sqrt(Multiply(Flush(1-v250), Flush(v250+1)))
-		v252 := Float((v249 & 2147483647))
-		v253 := Float((Bits(v251) & 2147483647))
-		v254 := Pick((Pick(IsNumber(v253), Greater(v253, v252), v253) < 1e+30), 1.6777216e+07, float32(0.5))
-		v255 := Multiply(v252, v254)
-		v256 := Multiply(v253, v254)
-		v257 := (v255 == 0) && (v256 == 0)
-		v258 := !v257
-		v259 := Pick(v257, 1, v256)
-		v260 := v259 < Multiply(v255, 0.41421357)
-		v261 := v258 && !v260
-		v262 := v258 && v260
-		v263 := Pick(v262, v255, v259)
-		v264 := Pick(v262, Float((Bits(v259) ^ 2147483648)), v255)
-		if v261 {
-			v28 = Multiply(v263, 0.41421357) < v264
-			v29 = Flush(v264 - v263)
-			v30 = Flush(v263 + v264)
+		v240 := v236 && v23
+		v241 := Divide(Pick(v240, v24, v239), Flush(Pick(v240, v25, v238)))
+		v242 := Multiply(v241, v241)
+		v243 := Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v244 := Flush(Multiply(v225, v226) + Flush(Pick(v240, 0.7853982, Pick(v237, 1.5707964, float32(0)))+Flush(v241+Multiply(Multiply(v241, v242), v243))))
+		v245 := Multiply(v244, 0.5)
+		v246 := v140 & 2147483647
+		v247 := Float(v246)
+		v248 := Sqrt(Multiply(Flush(1-v247), Flush(v247+1)))
+		v249 := Float((v246 & 2147483647))
+		v250 := Float((Bits(v248) & 2147483647))
+		v251 := Pick((Pick(IsNumber(v250), Greater(v250, v249), v250) < 1e+30), 1.6777216e+07, float32(0.5))
+		v252 := Multiply(v249, v251)
+		v253 := Multiply(v250, v251)
+		v254 := (v252 == 0) && (v253 == 0)
+		v255 := !v254
+		v256 := Pick(v254, 1, v253)
+		v257 := v256 < Multiply(v252, 0.41421357)
+		v258 := v255 && !v257
+		v259 := v255 && v257
+		v260 := Pick(v259, v252, v256)
+		v261 := Pick(v259, Float((Bits(v256) ^ 2147483648)), v252)
+		if v258 {
+			v26 = Multiply(v260, 0.41421357) < v261
+			v27 = Flush(v261 - v260)
+			v28 = Flush(v260 + v261)
 		}
-		v265 := v261 && v28
-		v266 := Divide(Pick(v265, v29, v264), Flush(Pick(v265, v30, v263)))
-		v267 := Multiply(v266, v266)
-		v268 := Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v269 := Flush(Multiply(v250, v251) + Flush(Pick(v265, 0.7853982, Pick(v262, 1.5707964, float32(0)))+Flush(v266+Multiply(Multiply(v266, v267), v268))))
-		v270 := Multiply(v269, 0.5)
-		if !v222 {
-			v271 := v224 && v225
-			v272 := v226 && !v224
-			v31 = v271 || v272
-			v32 = Flush(Flush(v248+v270) - 0.7853982)
+		v262 := v258 && v26
+		v263 := Divide(Pick(v262, v27, v261), Flush(Pick(v262, v28, v260)))
+		v264 := Multiply(v263, v263)
+		v265 := Flush(Multiply(v264, Flush(Multiply(v264, Flush(Multiply(v264, Flush(Multiply(v264, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v266 := Flush(Multiply(v247, v248) + Flush(Pick(v262, 0.7853982, Pick(v259, 1.5707964, float32(0)))+Flush(v263+Multiply(Multiply(v263, v264), v265))))
+		v267 := Multiply(v266, 0.5)
+		if !v219 {
+			v268 := v221 && v222
+			v269 := v223 && !v221
+			v29 = v268 || v269
+			v30 = Flush(Flush(v245+v267) - 0.7853982)
 		}
-		v273 := v223 && v31
-		if !v222 {
-			if !v273 {
-				v33 = Float((Bits(v32) ^ 2147483648))
+		v270 := v220 && v29
+		if !v219 {
+			if !v270 {
+				v31 = Float((Bits(v30) ^ 2147483648))
 			}
 		}
+		if !v270 {
+			v271 := v220 && !v29
+			v32 = Pick(v271, v31, Multiply(v132, v139))
+		}
+		v272 := Multiply(v131, v131)
+		v273 := Flush(v218+v272) <= 1
+		v274 := !v273
+		v275 := v131 < 0
+		v276 := Bits(v131) & 2147483647
+		v277 := Float(v276)
+		v278 := Sqrt(Multiply(Flush(1-v277), Flush(v277+1)))
+		v279 := Float((v276 & 2147483647))
+		v280 := Float((Bits(v278) & 2147483647))
+		v281 := Pick((Pick(IsNumber(v280), Greater(v280, v279), v280) < 1e+30), 1.6777216e+07, float32(0.5))
+		v282 := Multiply(v279, v281)
+		v283 := Multiply(v280, v281)
+		v284 := (v282 == 0) && (v283 == 0)
+		v285 := !v284
+		v286 := Pick(v284, 1, v283)
+		v287 := v286 < Multiply(v282, 0.41421357)
+		v288 := v285 && !v287
+		v289 := v285 && v287
+		v290 := Pick(v289, v282, v286)
+		v291 := Pick(v289, Float((Bits(v286) ^ 2147483648)), v282)
+		if v288 {
+			v33 = Multiply(v290, 0.41421357) < v291
+			v34 = Flush(v291 - v290)
+			v35 = Flush(v290 + v291)
+		}
+		v292 := v288 && v33
+		v293 := Divide(Pick(v292, v34, v291), Flush(Pick(v292, v35, v290)))
+		v294 := Multiply(v293, v293)
+		v295 := Flush(Multiply(v294, Flush(Multiply(v294, Flush(Multiply(v294, Flush(Multiply(v294, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v296 := Flush(Multiply(v277, v278) + Flush(Pick(v292, 0.7853982, Pick(v289, 1.5707964, float32(0)))+Flush(v293+Multiply(Multiply(v293, v294), v295))))
+		v297 := Multiply(v296, 0.5)
 		if !v273 {
-			v274 := v223 && !v31
-			v34 = Pick(v274, v33, Multiply(v134, v141))
+			v298 := v275 && v222
+			v299 := v223 && !v275
+			v36 = v298 || v299
+			v37 = Flush(Flush(v267+v297) - 0.7853982)
 		}
-		v275 := Multiply(v133, v133)
-		v276 := Flush(v221+v275) <= 1
-		v277 := !v276
-		v278 := v133 < 0
-		v279 := Bits(v133) & 2147483647
-		v280 := Float(v279)
-		v281 := Sqrt(Multiply(Flush(1-v280), Flush(v280+1)))
-		v282 := Float((v279 & 2147483647))
-		v283 := Float((Bits(v281) & 2147483647))
-		v284 := Pick((Pick(IsNumber(v283), Greater(v283, v282), v283) < 1e+30), 1.6777216e+07, float32(0.5))
-		v285 := Multiply(v282, v284)
-		v286 := Multiply(v283, v284)
-		v287 := (v285 == 0) && (v286 == 0)
-		v288 := !v287
-		v289 := Pick(v287, 1, v286)
-		v290 := v289 < Multiply(v285, 0.41421357)
-		v291 := v288 && !v290
-		v292 := v288 && v290
-		v293 := Pick(v292, v285, v289)
-		v294 := Pick(v292, Float((Bits(v289) ^ 2147483648)), v285)
-		if v291 {
-			v35 = Multiply(v293, 0.41421357) < v294
-			v36 = Flush(v294 - v293)
-			v37 = Flush(v293 + v294)
-		}
-		v295 := v291 && v35
-		v296 := Divide(Pick(v295, v36, v294), Flush(Pick(v295, v37, v293)))
-		v297 := Multiply(v296, v296)
-		v298 := Flush(Multiply(v297, Flush(Multiply(v297, Flush(Multiply(v297, Flush(Multiply(v297, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v299 := Flush(Multiply(v280, v281) + Flush(Pick(v295, 0.7853982, Pick(v292, 1.5707964, float32(0)))+Flush(v296+Multiply(Multiply(v296, v297), v298))))
-		v300 := Multiply(v299, 0.5)
-		if !v276 {
-			v301 := v278 && v225
-			v302 := v226 && !v278
-			v38 = v301 || v302
-			v39 = Flush(Flush(v270+v300) - 0.7853982)
-		}
-		v303 := v277 && v38
-		if !v276 {
-			if !v303 {
-				v40 = Float((Bits(v39) ^ 2147483648))
+		v300 := v274 && v36
+		if !v273 {
+			if !v300 {
+				v38 = Float((Bits(v37) ^ 2147483648))
 			}
 		}
+		if !v300 {
+			v301 := v274 && !v36
+			v39 = Pick(v301, v38, Multiply(v131, v139))
+		}
+		v302 := Multiply(v138, v138)
+		v303 := Flush(v217+v302) <= 1
+		v304 := !v303
+		v305 := v138 < 0
+		v306 := !v305
+		v307 := Bits(v138) & 2147483647
+		v308 := Float(v307)
+		v309 := Sqrt(Multiply(Flush(1-v308), Flush(v308+1)))
+		v310 := Float((v307 & 2147483647))
+		v311 := Float((Bits(v309) & 2147483647))
+		v312 := Pick((Pick(IsNumber(v311), Greater(v311, v310), v311) < 1e+30), 1.6777216e+07, float32(0.5))
+		v313 := Multiply(v310, v312)
+		v314 := Multiply(v311, v312)
+		v315 := (v313 == 0) && (v314 == 0)
+		v316 := !v315
+		v317 := Pick(v315, 1, v314)
+		v318 := v317 < Multiply(v313, 0.41421357)
+		v319 := v316 && !v318
+		v320 := v316 && v318
+		v321 := Pick(v320, v313, v317)
+		v322 := Pick(v320, Float((Bits(v317) ^ 2147483648)), v313)
+		if v319 {
+			v40 = Multiply(v321, 0.41421357) < v322
+			v41 = Flush(v322 - v321)
+			v42 = Flush(v321 + v322)
+		}
+		v323 := v319 && v40
+		v324 := Divide(Pick(v323, v41, v322), Flush(Pick(v323, v42, v321)))
+		v325 := Multiply(v324, v324)
+		v326 := Flush(Multiply(v325, Flush(Multiply(v325, Flush(Multiply(v325, Flush(Multiply(v325, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v327 := Flush(Multiply(v308, v309) + Flush(Pick(v323, 0.7853982, Pick(v320, 1.5707964, float32(0)))+Flush(v324+Multiply(Multiply(v324, v325), v326))))
+		v328 := Multiply(v327, 0.5)
 		if !v303 {
-			v304 := v277 && !v38
-			v41 = Pick(v304, v40, Multiply(v133, v141))
+			v329 := v221 && v305
+			v330 := v306 && !v221
+			v43 = v329 || v330
+			v44 = Flush(Flush(v245+v328) - 0.7853982)
 		}
-		v305 := Multiply(v140, v140)
-		v306 := Flush(v220+v305) <= 1
-		v307 := !v306
-		v308 := v140 < 0
-		v309 := !v308
-		v310 := Bits(v140) & 2147483647
-		v311 := Float(v310)
-		v312 := Sqrt(Multiply(Flush(1-v311), Flush(v311+1)))
-		v313 := Float((v310 & 2147483647))
-		v314 := Float((Bits(v312) & 2147483647))
-		v315 := Pick((Pick(IsNumber(v314), Greater(v314, v313), v314) < 1e+30), 1.6777216e+07, float32(0.5))
-		v316 := Multiply(v313, v315)
-		v317 := Multiply(v314, v315)
-		v318 := (v316 == 0) && (v317 == 0)
-		v319 := !v318
-		v320 := Pick(v318, 1, v317)
-		v321 := v320 < Multiply(v316, 0.41421357)
-		v322 := v319 && !v321
-		v323 := v319 && v321
-		v324 := Pick(v323, v316, v320)
-		v325 := Pick(v323, Float((Bits(v320) ^ 2147483648)), v316)
-		if v322 {
-			v42 = Multiply(v324, 0.41421357) < v325
-			v43 = Flush(v325 - v324)
-			v44 = Flush(v324 + v325)
-		}
-		v326 := v322 && v42
-		v327 := Divide(Pick(v326, v43, v325), Flush(Pick(v326, v44, v324)))
-		v328 := Multiply(v327, v327)
-		v329 := Flush(Multiply(v328, Flush(Multiply(v328, Flush(Multiply(v328, Flush(Multiply(v328, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v330 := Flush(Multiply(v311, v312) + Flush(Pick(v326, 0.7853982, Pick(v323, 1.5707964, float32(0)))+Flush(v327+Multiply(Multiply(v327, v328), v329))))
-		v331 := Multiply(v330, 0.5)
-		if !v306 {
-			v332 := v224 && v308
-			v333 := v309 && !v224
-			v45 = v332 || v333
-			v46 = Flush(Flush(v248+v331) - 0.7853982)
-		}
-		v334 := v307 && v45
-		if !v306 {
-			if !v334 {
-				v47 = Float((Bits(v46) ^ 2147483648))
+		v331 := v304 && v43
+		if !v303 {
+			if !v331 {
+				v45 = Float((Bits(v44) ^ 2147483648))
 			}
 		}
-		if !v334 {
-			v335 := v307 && !v45
-			v48 = Pick(v335, v47, Multiply(v134, v140))
+		if !v331 {
+			v332 := v304 && !v43
+			v46 = Pick(v332, v45, Multiply(v132, v138))
 		}
-		v336 := Flush(v275+v305) <= 1
-		v337 := !v336
-		if !v336 {
-			v338 := v278 && v308
-			v339 := v309 && !v278
-			v49 = v338 || v339
-			v50 = Flush(Flush(v300+v331) - 0.7853982)
+		v333 := Flush(v272+v302) <= 1
+		v334 := !v333
+		if !v333 {
+			v335 := v275 && v305
+			v336 := v306 && !v275
+			v47 = v335 || v336
+			v48 = Flush(Flush(v297+v328) - 0.7853982)
 		}
-		v340 := v337 && v49
-		if !v336 {
-			if !v340 {
-				v51 = Float((Bits(v50) ^ 2147483648))
+		v337 := v334 && v47
+		if !v333 {
+			if !v337 {
+				v49 = Float((Bits(v48) ^ 2147483648))
 			}
 		}
-		if !v340 {
-			v341 := v337 && !v49
-			v52 = Pick(v341, v51, Multiply(v133, v140))
+		if !v337 {
+			v338 := v334 && !v47
+			v50 = Pick(v338, v49, Multiply(v131, v138))
 		}
-		v342 := Divide(Greater(0, Flush(Flush(Flush(Pick(v273, v32, v34)-Pick(v303, v39, v41))-Pick(v334, v46, v48))+Pick(v340, v50, v52))), 3.1415927)
-		v343 := Multiply(Multiply(Multiply(v207, Float((Bits(Flush(v217+Multiply(Pick(v218, Float(0x7fc00000), v24), 0.6931472)))^2147483648))), 2), v342)
-		b15[index] = Bits(Flush(v343))
-		v344 := b16[v57]
-		v345 := b17[v57]
-		v346 := Multiply(v342, Multiply(Flush(1-Float(v344)), Multiply(Float(v345), Multiply(v207, v211))))
-		b18[index] = Bits(Flush(v346))
-		v347 := Float(b14[v210+4*16])
-		v348 := b19[v57]
-		v349 := Lesser(1, Divide(Float(v348), Float(b14[v210+3*16])))
-		v350 := Flush(v347 + Multiply(Flush(Float(b14[v210+5*16])-v347), Multiply(v349, Flush(2-v349))))
-		b20[index] = Bits(Flush(v350))
-		v351 := !v144
-		if !v144 {
-			v53 = (Bits(v343) & 2139095040) == 2139095040
-			v54 = (Bits(v346) & 2139095040) == 2139095040
-			v55 = (Bits(v350) & 2139095040) == 2139095040
+		v339 := Divide(Greater(0, Flush(Flush(Flush(Pick(v270, v30, v32)-Pick(v300, v37, v39))-Pick(v331, v44, v46))+Pick(v337, v48, v50))), 3.1415927)
+		v340 := Multiply(Multiply(Multiply(v205, v216), 2), v339)
+		b15[index] = Bits(Flush(v340))
+		v341 := b16[v55]
+		v342 := b17[v55]
+		v343 := Multiply(v339, Multiply(Flush(1-Float(v341)), Multiply(Float(v342), Multiply(v205, v209))))
+		b18[index] = Bits(Flush(v343))
+		v344 := Float(b14[v208+4*16])
+		v345 := b19[v55]
+		v346 := Lesser(1, Divide(Float(v345), Float(b14[v208+3*16])))
+		v347 := Flush(v344 + Multiply(Flush(Float(b14[v208+5*16])-v344), Multiply(v346, Flush(2-v346))))
+		b20[index] = Bits(Flush(v347))
+		v348 := !v142
+		if !v142 {
+			v51 = (Bits(v340) & 2139095040) == 2139095040
+			v52 = (Bits(v343) & 2139095040) == 2139095040
+			v53 = (Bits(v347) & 2139095040) == 2139095040
 		}
-		v352 := v351 && v53
-		v353 := v351 && v54
-		v354 := v351 && v55
-		v355 := max(max(max(Pick((v108 == 0), 65533, uint32(0)), Pick(v352, 65532, uint32(0))), Pick(v353, 65531, uint32(0))), Pick(v354, 65530, uint32(0)))
-		if !(v355 == 0) {
-			c.Fail(index, (65536 - v355))
+		v349 := v348 && v51
+		v350 := v348 && v52
+		v351 := v348 && v53
+		v352 := max(max(max(Pick((v106 == 0), 65533, uint32(0)), Pick(v349, 65532, uint32(0))), Pick(v350, 65531, uint32(0))), Pick(v351, 65530, uint32(0)))
+		if !(v352 == 0) {
+			c.Fail(index, (65536 - v352))
 		}
 	}
 }
@@ -1239,91 +1232,91 @@ func arrive_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v66, v67, v68, v69, v80, v81, v82, v83, v84, v85, v87, v90, v95, v109, v110 uint32
-		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v55, v56, v57, v61, v70, v71, v75, v89, v91, v92, v94, v96, v97, v98, v99, v100, v101, v102, v103, v104 float32
-		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v58, v59, v60, v62, v63, v64, v65, v72, v73, v74, v76, v77, v78, v79, v86, v88, v93, v105, v106, v107, v108, v111, v112, v113 bool
-		v114 := b0[index]
-		v115 := v114 == 0
-		v116 := !v115
-		if v115 {
+		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v63, v64, v65, v66, v77, v78, v79, v80, v81, v82, v84, v87, v92, v106, v107 uint32
+		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v58, v67, v68, v72, v86, v88, v89, v91, v93, v94, v95, v96, v97, v98, v99, v100, v101 float32
+		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v55, v56, v57, v59, v60, v61, v62, v69, v70, v71, v73, v74, v75, v76, v83, v85, v90, v102, v103, v104, v105, v108, v109, v110 bool
+		v111 := b0[index]
+		v112 := v111 == 0
+		v113 := !v112
+		if v112 {
 			v1 = b1[index]
 			v2 = b5[index]
-			v117 := b7[index]
-			v3 = Float(v117)
-			v118 := b8[index]
-			v4 = Float(v118)
-			v119 := b10[index]
-			v5 = Float(v119)
+			v114 := b7[index]
+			v3 = Float(v114)
+			v115 := b8[index]
+			v4 = Float(v115)
+			v116 := b10[index]
+			v5 = Float(v116)
 			v6 = b12[index]
 		}
-		v120 := b13[index]
-		if !v115 {
-			v121 := v114 - 1
-			v122 := min(v121, u[1])
-			v7 = v122 + ((v122 & 4294967280) * 6)
-			v123 := b2[v7+4*16] == 0
+		v117 := b13[index]
+		if !v112 {
+			v118 := v111 - 1
+			v119 := min(v118, u[1])
+			v7 = v119 + ((v119 & 4294967280) * 6)
+			v120 := b2[v7+4*16] == 0
 			v8 = b2[v7+0*16]
 			v9 = float32(int32(v8))
 			v10 = Float((Bits(v9) & 2147483647)) < 2.1e+09
 			v11 = Float(b2[v7+2*16])
-			v124 := b3[index]
-			v125 := b4[index]
-			v126 := v125 + u[6]
-			v127 := (v124 + u[7]) + v126
-			v128 := v127 ^ Rotate(v126, 13)
-			v129 := v127 + v128
-			v130 := v129 ^ Rotate(v128, 15)
-			v131 := v129 + v130
-			v132 := v131 ^ Rotate(v130, 26)
-			v133 := v131 + v132
-			v134 := u[8] + (v133 ^ Rotate(v132, 6))
-			v135 := (u[6] + v133) + v134
-			v136 := v135 ^ Rotate(v134, 17)
-			v137 := v135 + v136
-			v138 := v137 ^ Rotate(v136, 29)
-			v139 := v137 + v138
-			v140 := v139 ^ Rotate(v138, 16)
-			v141 := v139 + v140
-			v142 := u[9] + (v141 ^ Rotate(v140, 24))
-			v143 := (u[5] + v141) + v142
-			v144 := v143 ^ Rotate(v142, 13)
-			v145 := v143 + v144
-			v146 := v145 ^ Rotate(v144, 15)
-			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 26)
-			v149 := v147 + v148
-			v150 := u[10] + (v149 ^ Rotate(v148, 6))
-			v151 := (u[7] + v149) + v150
-			v152 := v151 ^ Rotate(v150, 17)
-			v153 := v151 + v152
-			v154 := v153 ^ Rotate(v152, 29)
-			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 16)
-			v157 := v155 + v156
-			v158 := u[11] + (v157 ^ Rotate(v156, 24))
-			v159 := (u[6] + v157) + v158
-			v160 := v159 ^ Rotate(v158, 13)
-			v161 := v159 + v160
-			v162 := v161 ^ Rotate(v160, 15)
-			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 26)
-			v165 := v163 + v164
-			v166 := u[5] + v165
-			v12 = Multiply(float32(int32((v166 >> 8))), 5.9604645e-08)
-			v13 = Multiply(float32(int32((Pick(v115, v166, (u[16]+(v165^Rotate(v164, 6)))) >> 8))), 5.9604645e-08)
+			v121 := b3[index]
+			v122 := b4[index]
+			v123 := v122 + u[6]
+			v124 := (v121 + u[7]) + v123
+			v125 := v124 ^ Rotate(v123, 13)
+			v126 := v124 + v125
+			v127 := v126 ^ Rotate(v125, 15)
+			v128 := v126 + v127
+			v129 := v128 ^ Rotate(v127, 26)
+			v130 := v128 + v129
+			v131 := u[8] + (v130 ^ Rotate(v129, 6))
+			v132 := (u[6] + v130) + v131
+			v133 := v132 ^ Rotate(v131, 17)
+			v134 := v132 + v133
+			v135 := v134 ^ Rotate(v133, 29)
+			v136 := v134 + v135
+			v137 := v136 ^ Rotate(v135, 16)
+			v138 := v136 + v137
+			v139 := u[9] + (v138 ^ Rotate(v137, 24))
+			v140 := (u[5] + v138) + v139
+			v141 := v140 ^ Rotate(v139, 13)
+			v142 := v140 + v141
+			v143 := v142 ^ Rotate(v141, 15)
+			v144 := v142 + v143
+			v145 := v144 ^ Rotate(v143, 26)
+			v146 := v144 + v145
+			v147 := u[10] + (v146 ^ Rotate(v145, 6))
+			v148 := (u[7] + v146) + v147
+			v149 := v148 ^ Rotate(v147, 17)
+			v150 := v148 + v149
+			v151 := v150 ^ Rotate(v149, 29)
+			v152 := v150 + v151
+			v153 := v152 ^ Rotate(v151, 16)
+			v154 := v152 + v153
+			v155 := u[11] + (v154 ^ Rotate(v153, 24))
+			v156 := (u[6] + v154) + v155
+			v157 := v156 ^ Rotate(v155, 13)
+			v158 := v156 + v157
+			v159 := v158 ^ Rotate(v157, 15)
+			v160 := v158 + v159
+			v161 := v160 ^ Rotate(v159, 26)
+			v162 := v160 + v161
+			v163 := u[5] + v162
+			v12 = Multiply(float32(int32((v163 >> 8))), 5.9604645e-08)
+			v13 = Multiply(float32(int32((Pick(v112, v163, (u[16]+(v162^Rotate(v161, 6)))) >> 8))), 5.9604645e-08)
 			v14 = b2[v7+1*16]
 			v15 = float32(int32(v14))
 			v16 = Float((Bits(v15) & 2147483647)) < 2.1e+09
-			if v123 {
+			if v120 {
 				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, 2)-1)))
 				v18 = Multiply(Float(u[4]), Multiply(Float(b2[v7+3*16]), Flush(Multiply(v13, 2)-1)))
 				if !(u[3] != 0) {
-					v167 := Multiply(Float(u[13]), v17)
-					v168 := Floor(v167)
-					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v167-v168)), Flush(v168+1), v168)))
-					v169 := Multiply(Float(u[19]), v18)
-					v170 := Floor(v169)
-					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v169-v170)), Flush(v170+1), v170)))
+					v164 := Multiply(Float(u[13]), v17)
+					v165 := Floor(v164)
+					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v164-v165)), Flush(v165+1), v165)))
+					v166 := Multiply(Float(u[19]), v18)
+					v167 := Floor(v166)
+					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v166-v167)), Flush(v167+1), v167)))
 				}
 				v21 = Pick((u[3] != 0), v17, v19)
 				v22 = Flush(v9 + v21)
@@ -1331,30 +1324,30 @@ func arrive_portable(c *contract.Call) {
 					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
 					v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
 				}
-				v171 := v10 && v23
-				v25 = v171 && v24
+				v168 := v10 && v23
+				v25 = v168 && v24
 				if v10 {
 					if v25 {
-						v172 := Floor(v21)
-						v26 = Pick((0.5 <= Flush(v21-v172)), Flush(v172+1), v172)
+						v169 := Floor(v21)
+						v26 = Pick((0.5 <= Flush(v21-v169)), Flush(v169+1), v169)
 						v27 = !(2.1474836e+09 <= v26)
 						v28 = -2.1474836e+09 <= v26
 						v29 = v27 && !v28
 						v30 = v26 < 0
-						v173 := v29 && !v30
-						if !v173 {
-							v174 := v29 && v30
-							v175 := v27 && v28
-							v31 = Pick(v174, 2147483648, Pick(v175, uint32(int32(v26)), 2147483647))
+						v170 := v29 && !v30
+						if !v170 {
+							v171 := v29 && v30
+							v172 := v27 && v28
+							v31 = Pick(v171, 2147483648, Pick(v172, uint32(int32(v26)), 2147483647))
 						}
-						v176 := v8 + Pick(v173, 0, v31)
-						v177 := v176 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v176)))+1.2582912e+07)) - 1262485504))
-						v32 = min(v177, (u[14] + v177))
+						v173 := v8 + Pick(v170, 0, v31)
+						v174 := v173 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v173)))+1.2582912e+07)) - 1262485504))
+						v32 = min(v174, (u[14] + v174))
 					}
 				}
 				if !v25 {
-					v178 := (!v25) && !(0 < v22)
-					v33 = Pick(v178, 2147483648, uint32(2147483647))
+					v175 := (!v25) && !(0 < v22)
+					v33 = Pick(v175, 2147483648, uint32(2147483647))
 				}
 				v34 = Pick(v25, v32, v33)
 				v35 = Pick((u[3] != 0), v18, v20)
@@ -1363,273 +1356,269 @@ func arrive_portable(c *contract.Call) {
 					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
 					v38 = Float((Bits(v36) & 2147483647)) < 2.1e+09
 				}
-				v179 := v16 && v37
-				v39 = v179 && v38
+				v176 := v16 && v37
+				v39 = v176 && v38
 				if v16 {
 					if v39 {
-						v180 := Floor(v35)
-						v40 = Pick((0.5 <= Flush(v35-v180)), Flush(v180+1), v180)
+						v177 := Floor(v35)
+						v40 = Pick((0.5 <= Flush(v35-v177)), Flush(v177+1), v177)
 						v41 = !(2.1474836e+09 <= v40)
 						v42 = -2.1474836e+09 <= v40
 						v43 = v41 && !v42
 						v44 = v40 < 0
-						v181 := v43 && !v44
-						if !v181 {
-							v182 := v43 && v44
-							v183 := v41 && v42
-							v45 = Pick(v182, 2147483648, Pick(v183, uint32(int32(v40)), 2147483647))
+						v178 := v43 && !v44
+						if !v178 {
+							v179 := v43 && v44
+							v180 := v41 && v42
+							v45 = Pick(v179, 2147483648, Pick(v180, uint32(int32(v40)), 2147483647))
 						}
-						v184 := v14 + Pick(v181, 0, v45)
-						v185 := v184 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v184)))+1.2582912e+07)) - 1262485504))
-						v46 = min(v185, (u[20] + v185))
+						v181 := v14 + Pick(v178, 0, v45)
+						v182 := v181 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v181)))+1.2582912e+07)) - 1262485504))
+						v46 = min(v182, (u[20] + v182))
 					}
 				}
 				if !v39 {
-					v186 := (!v39) && !(0 < v36)
-					v47 = Pick(v186, 2147483648, uint32(2147483647))
+					v183 := (!v39) && !(0 < v36)
+					v47 = Pick(v183, 2147483648, uint32(2147483647))
 				}
 				v48 = Pick(v39, v46, v47)
 			}
-			if !v123 {
-				v49 = Multiply(v13, 6.2831855)
-				v50 = Flush(Multiply(v49, 0.63661975) + 1.2582912e+07)
-				v187 := Bits(v50) - 1262485504
-				v188 := (v187 & 2) == 0
-				v189 := (v187 & 1) == 0
-				v190 := Float((Bits(v49) & 2147483647)) <= 10000
-				if v190 {
-					v191 := Flush(v50 - 1.2582912e+07)
-					v51 = Flush(Flush(Flush(v49-Multiply(v191, 1.5703125))-Multiply(v191, 0.0004837513)) - Multiply(v191, 7.54979e-08))
-				}
-				v192 := Pick(v190, v51, Float(0x7fc00000))
-				v193 := Multiply(v192, v192)
-				v194 := Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-				v195 := Multiply(Multiply(v192, v193), Flush(Multiply(v193, Flush(Multiply(v193, Flush(Multiply(v193, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v196 := Flush(v192 + v195)
-				v197 := Pick(v189, v194, Float((Bits(v196) ^ 2147483648)))
-				v198 := Multiply(v11, Sqrt(v12))
-				v52 = Multiply(Float(u[4]), Multiply(Pick(v188, v197, Float((Bits(v197)^2147483648))), v198))
-				v199 := Pick(v189, v196, v194)
-				v53 = Multiply(Float(u[4]), Multiply(v198, Pick(v188, v199, Float((Bits(v199)^2147483648)))))
+			if !v120 {
+				v184 := Multiply(v13, 6.2831855)
+				v185 := Flush(Multiply(v184, 0.63661975) + 1.2582912e+07)
+				v186 := Bits(v185) - 1262485504
+				v187 := (v186 & 2) == 0
+				v188 := (v186 & 1) == 0
+				v189 := Flush(v185 - 1.2582912e+07)
+				v190 := Flush(Flush(Flush(v184-Multiply(v189, 1.5703125))-Multiply(v189, 0.0004837513)) - Multiply(v189, 7.54979e-08))
+				v191 := Multiply(v190, v190)
+				v192 := Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v193 := Multiply(Multiply(v190, v191), Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v194 := Flush(v190 + v193)
+				v195 := Pick(v188, v192, Float((Bits(v194) ^ 2147483648)))
+				v196 := Multiply(v11, Sqrt(v12))
+				v49 = Multiply(Float(u[4]), Multiply(Pick(v187, v195, Float((Bits(v195)^2147483648))), v196))
+				v197 := Pick(v188, v194, v192)
+				v50 = Multiply(Float(u[4]), Multiply(v196, Pick(v187, v197, Float((Bits(v197)^2147483648)))))
 				if !(u[3] != 0) {
-					v200 := Multiply(Float(u[13]), v52)
+					v198 := Multiply(Float(u[13]), v49)
+					v199 := Floor(v198)
+					v51 = Flush(v49 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v198-v199)), Flush(v199+1), v199)))
+					v200 := Multiply(Float(u[19]), v50)
 					v201 := Floor(v200)
-					v54 = Flush(v52 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v200-v201)), Flush(v201+1), v201)))
-					v202 := Multiply(Float(u[19]), v53)
-					v203 := Floor(v202)
-					v55 = Flush(v53 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v202-v203)), Flush(v203+1), v203)))
+					v52 = Flush(v50 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v200-v201)), Flush(v201+1), v201)))
 				}
-				v56 = Pick((u[3] != 0), v52, v54)
-				v57 = Flush(v9 + v56)
+				v53 = Pick((u[3] != 0), v49, v51)
+				v54 = Flush(v9 + v53)
 				if v10 {
-					v58 = Float((Bits(v56) & 2147483647)) < 2.1e+09
-					v59 = Float((Bits(v57) & 2147483647)) < 2.1e+09
+					v55 = Float((Bits(v53) & 2147483647)) < 2.1e+09
+					v56 = Float((Bits(v54) & 2147483647)) < 2.1e+09
 				}
-				v204 := v10 && v58
-				v60 = v204 && v59
+				v202 := v10 && v55
+				v57 = v202 && v56
 				if v10 {
-					if v60 {
-						v205 := Floor(v56)
-						v61 = Pick((0.5 <= Flush(v56-v205)), Flush(v205+1), v205)
-						v62 = !(2.1474836e+09 <= v61)
-						v63 = -2.1474836e+09 <= v61
-						v64 = v62 && !v63
-						v65 = v61 < 0
-						v206 := v64 && !v65
-						if !v206 {
-							v207 := v64 && v65
-							v208 := v62 && v63
-							v66 = Pick(v207, 2147483648, Pick(v208, uint32(int32(v61)), 2147483647))
+					if v57 {
+						v203 := Floor(v53)
+						v58 = Pick((0.5 <= Flush(v53-v203)), Flush(v203+1), v203)
+						v59 = !(2.1474836e+09 <= v58)
+						v60 = -2.1474836e+09 <= v58
+						v61 = v59 && !v60
+						v62 = v58 < 0
+						v204 := v61 && !v62
+						if !v204 {
+							v205 := v61 && v62
+							v206 := v59 && v60
+							v63 = Pick(v205, 2147483648, Pick(v206, uint32(int32(v58)), 2147483647))
 						}
-						v209 := v8 + Pick(v206, 0, v66)
-						v210 := v209 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v209)))+1.2582912e+07)) - 1262485504))
-						v67 = min(v210, (u[14] + v210))
+						v207 := v8 + Pick(v204, 0, v63)
+						v208 := v207 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v207)))+1.2582912e+07)) - 1262485504))
+						v64 = min(v208, (u[14] + v208))
 					}
 				}
-				if !v60 {
-					v211 := (!v60) && !(0 < v57)
-					v68 = Pick(v211, 2147483648, uint32(2147483647))
+				if !v57 {
+					v209 := (!v57) && !(0 < v54)
+					v65 = Pick(v209, 2147483648, uint32(2147483647))
 				}
-				v69 = Pick(v60, v67, v68)
-				v70 = Pick((u[3] != 0), v53, v55)
-				v71 = Flush(v15 + v70)
+				v66 = Pick(v57, v64, v65)
+				v67 = Pick((u[3] != 0), v50, v52)
+				v68 = Flush(v15 + v67)
 				if v16 {
-					v72 = Float((Bits(v70) & 2147483647)) < 2.1e+09
-					v73 = Float((Bits(v71) & 2147483647)) < 2.1e+09
+					v69 = Float((Bits(v67) & 2147483647)) < 2.1e+09
+					v70 = Float((Bits(v68) & 2147483647)) < 2.1e+09
 				}
-				v212 := v16 && v72
-				v74 = v212 && v73
+				v210 := v16 && v69
+				v71 = v210 && v70
 				if v16 {
-					if v74 {
-						v213 := Floor(v70)
-						v75 = Pick((0.5 <= Flush(v70-v213)), Flush(v213+1), v213)
-						v76 = !(2.1474836e+09 <= v75)
-						v77 = -2.1474836e+09 <= v75
-						v78 = v76 && !v77
-						v79 = v75 < 0
-						v214 := v78 && !v79
-						if !v214 {
-							v215 := v78 && v79
-							v216 := v76 && v77
-							v80 = Pick(v215, 2147483648, Pick(v216, uint32(int32(v75)), 2147483647))
+					if v71 {
+						v211 := Floor(v67)
+						v72 = Pick((0.5 <= Flush(v67-v211)), Flush(v211+1), v211)
+						v73 = !(2.1474836e+09 <= v72)
+						v74 = -2.1474836e+09 <= v72
+						v75 = v73 && !v74
+						v76 = v72 < 0
+						v212 := v75 && !v76
+						if !v212 {
+							v213 := v75 && v76
+							v214 := v73 && v74
+							v77 = Pick(v213, 2147483648, Pick(v214, uint32(int32(v72)), 2147483647))
 						}
-						v217 := v14 + Pick(v214, 0, v80)
-						v218 := v217 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v217)))+1.2582912e+07)) - 1262485504))
-						v81 = min(v218, (u[20] + v218))
+						v215 := v14 + Pick(v212, 0, v77)
+						v216 := v215 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v215)))+1.2582912e+07)) - 1262485504))
+						v78 = min(v216, (u[20] + v216))
 					}
 				}
-				if !v74 {
-					v219 := (!v74) && !(0 < v71)
-					v82 = Pick(v219, 2147483648, uint32(2147483647))
+				if !v71 {
+					v217 := (!v71) && !(0 < v68)
+					v79 = Pick(v217, 2147483648, uint32(2147483647))
 				}
-				v83 = Pick(v74, v81, v82)
+				v80 = Pick(v71, v78, v79)
 			}
-			v84 = Pick(v123, v34, v69)
-			v85 = Pick(v123, v48, v83)
-			v86 = v121 < u[2]
-			v87 = b2[v7+5*16]
-			v88 = v87 < u[22]
-			v89 = Float(b2[v7+6*16])
-			v220 := min(u[23], v87)
-			v90 = v220 + ((v220 & 4294967280) * 19)
-			v91 = Float(b9[v90+6*16])
-			v92 = Float(b9[v90+3*16])
-			v93 = v120 == 4294967295
+			v81 = Pick(v120, v34, v66)
+			v82 = Pick(v120, v48, v80)
+			v83 = v118 < u[2]
+			v84 = b2[v7+5*16]
+			v85 = v84 < u[22]
+			v86 = Float(b2[v7+6*16])
+			v218 := min(u[23], v84)
+			v87 = v218 + ((v218 & 4294967280) * 19)
+			v88 = Float(b9[v87+6*16])
+			v89 = Float(b9[v87+3*16])
+			v90 = v117 == 4294967295
 		}
-		v221 := Pick(v115, v1, v84)
-		v222 := Pick(v115, v2, v85)
-		v223 := (!(u[0] < v221)) && !(u[17] < v222)
-		v224 := v116 && v223
-		v225 := v224 || v115
-		b6[index] = Pick(v225, 0, uint32(1))
-		v226 := v116 && !v86
-		v227 := v116 && !v88
-		v228 := Pick(v115, v3, v89)
-		v229 := Bits(v228)
-		v230 := v116 && v93
-		if !v115 {
-			v94 = Lesser(1, Divide(v228, v92))
-			v231 := v94 == 1
-			if !v231 {
-				v232 := v94 < 0
-				v95 = Bits(v94) - 1060439283
-				if !v232 {
-					v233 := v94 == 0
-					if !v233 {
-						v96 = Pick((v94 <= 3.4028235e+38), float32(int32(uint32(int32(v95)>>23))), v94)
+		v219 := Pick(v112, v1, v81)
+		v220 := Pick(v112, v2, v82)
+		v221 := (!(u[0] < v219)) && !(u[17] < v220)
+		v222 := v113 && v221
+		v223 := v222 || v112
+		b6[index] = Pick(v223, 0, uint32(1))
+		v224 := v113 && !v83
+		v225 := v113 && !v85
+		v226 := Pick(v112, v3, v86)
+		v227 := Bits(v226)
+		v228 := v113 && v90
+		if !v112 {
+			v91 = Lesser(1, Divide(v226, v89))
+			v229 := v91 == 1
+			if !v229 {
+				v230 := v91 < 0
+				v92 = Bits(v91) - 1060439283
+				if !v230 {
+					v231 := v91 == 0
+					if !v231 {
+						v93 = Pick((v91 <= 3.4028235e+38), float32(int32(uint32(int32(v92)>>23))), v91)
 					}
-					v97 = Pick(v233, Float(0xff800000), v96)
+					v94 = Pick(v231, Float(0xff800000), v93)
 				}
-				v234 := Float(((v95 & 8388607) + 1060439283))
-				v235 := Divide(Flush(v234-1), Flush(v234+1))
-				v236 := Multiply(v235, v235)
-				v237 := Flush(Pick(v232, Float(0x7fc00000), v97) + Multiply(v235, Flush(Multiply(v236, Flush(Multiply(v236, Flush(Multiply(v236, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v98 = Multiply(v237, 0.6666667)
-				v238 := v98 <= 127.99999
-				if v238 {
-					v239 := v98 < -126
-					if !v239 {
-						v240 := Flush(v98 + 1.2582912e+07)
-						v241 := Flush(v98 - Flush(v240-1.2582912e+07))
-						v242 := Flush(Multiply(v241, Flush(Multiply(v241, Flush(Multiply(v241, Flush(Multiply(v241, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v99 = Float((Bits(Flush(Multiply(v241, v242)+1)) + (Bits(v240) << 23)))
+				v232 := Float(((v92 & 8388607) + 1060439283))
+				v233 := Divide(Flush(v232-1), Flush(v232+1))
+				v234 := Multiply(v233, v233)
+				v235 := Flush(Pick(v230, Float(0x7fc00000), v94) + Multiply(v233, Flush(Multiply(v234, Flush(Multiply(v234, Flush(Multiply(v234, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v95 = Multiply(v235, 0.6666667)
+				v236 := v95 <= 127.99999
+				if v236 {
+					v237 := v95 < -126
+					if !v237 {
+						v238 := Flush(v95 + 1.2582912e+07)
+						v239 := Flush(v95 - Flush(v238-1.2582912e+07))
+						v240 := Flush(Multiply(v239, Flush(Multiply(v239, Flush(Multiply(v239, Flush(Multiply(v239, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v96 = Float((Bits(Flush(Multiply(v239, v240)+1)) + (Bits(v238) << 23)))
 					}
-					v100 = Pick(v239, 0, v99)
+					v97 = Pick(v237, 0, v96)
 				}
-				v101 = Pick(v238, v100, Flush(v98+Float(0x7f800000)))
+				v98 = Pick(v236, v97, Flush(v95+Float(0x7f800000)))
 			}
-			v102 = Multiply(v91, Pick(v231, 1, v101))
-			v243 := v221 ^ 2147483648
-			v244 := MulHigh(u[26], v243)
-			v245 := (u[25] * v243) + v244
-			v246 := u[24] + v245
-			v247 := Flush(Multiply(float32(int32((v246>>8))), 5.9604645e-08) - 0.5)
-			v248 := v247 < 0
-			v249 := MulHigh(u[25], v243)
-			v250 := u[27] + Pick((v245 < v244), (v249+1), v249)
-			v251 := Pick((v246 < u[24]), (v250 + 1), v250)
-			v252 := Pick(v248, (v251 - 1), v251)
-			v253 := v252 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v252)))+1.2582912e+07)) - 1262485504))
-			v254 := min(v253, (u[28] + v253))
-			v255 := uint32(max(int32(uint32(min(int32(u[30]), int32(v254)))), int32(0)))
-			v256 := v222 ^ 2147483648
-			v257 := MulHigh(u[34], v256)
-			v258 := (u[33] * v256) + v257
-			v259 := u[32] + v258
-			v260 := Flush(Multiply(float32(int32((v259>>8))), 5.9604645e-08) - 0.5)
-			v261 := v260 < 0
-			v262 := MulHigh(u[33], v256)
-			v263 := u[35] + Pick((v258 < v257), (v262+1), v262)
-			v264 := Pick((v259 < u[32]), (v263 + 1), v263)
-			v265 := Pick(v261, (v264 - 1), v264)
-			v266 := v265 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v265)))+1.2582912e+07)) - 1262485504))
-			v267 := min(v266, (u[36] + v266))
-			v268 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v267)))), int32(0)))
-			v269 := b11[min(u[39], (v255+v268))]
-			v270 := Float(v269)
-			v271 := Pick(v248, Flush(v247+1), v247)
-			v272 := v254 + 1
-			v273 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v272, (v272-u[28])))))), int32(0)))
-			v274 := b11[min(u[39], (v268+v273))]
-			v275 := Flush(v270 + Multiply(v271, Flush(Float(v274)-v270)))
-			v276 := v267 + 1
-			v277 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v276, (v276-u[36])))))), int32(0)))
-			v278 := b11[min(u[39], (v255+v277))]
-			v279 := Float(v278)
-			v280 := b11[min(u[39], (v273+v277))]
-			v103 = Flush(v275 + Multiply(Pick(v261, Flush(v260+1), v260), Flush(Flush(v279+Multiply(v271, Flush(Float(v280)-v279)))-v275)))
-			if v230 {
-				v104 = Multiply(Multiply(Float(b9[v90+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v228-Float(b9[v90+2*16]))), v92)))
-				v105 = !(2.1474836e+09 <= v104)
-				v106 = -2.1474836e+09 <= v104
-				v107 = v105 && !v106
-				v108 = v104 < 0
-				v281 := v107 && !v108
-				if !v281 {
-					v282 := v107 && v108
-					v283 := v105 && v106
-					v109 = Pick(v282, 2147483648, Pick(v283, uint32(int32(v104)), 2147483647))
+			v99 = Multiply(v88, Pick(v229, 1, v98))
+			v241 := v219 ^ 2147483648
+			v242 := MulHigh(u[26], v241)
+			v243 := (u[25] * v241) + v242
+			v244 := u[24] + v243
+			v245 := Flush(Multiply(float32(int32((v244>>8))), 5.9604645e-08) - 0.5)
+			v246 := v245 < 0
+			v247 := MulHigh(u[25], v241)
+			v248 := u[27] + Pick((v243 < v242), (v247+1), v247)
+			v249 := Pick((v244 < u[24]), (v248 + 1), v248)
+			v250 := Pick(v246, (v249 - 1), v249)
+			v251 := v250 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v250)))+1.2582912e+07)) - 1262485504))
+			v252 := min(v251, (u[28] + v251))
+			v253 := uint32(max(int32(uint32(min(int32(u[30]), int32(v252)))), int32(0)))
+			v254 := v220 ^ 2147483648
+			v255 := MulHigh(u[34], v254)
+			v256 := (u[33] * v254) + v255
+			v257 := u[32] + v256
+			v258 := Flush(Multiply(float32(int32((v257>>8))), 5.9604645e-08) - 0.5)
+			v259 := v258 < 0
+			v260 := MulHigh(u[33], v254)
+			v261 := u[35] + Pick((v256 < v255), (v260+1), v260)
+			v262 := Pick((v257 < u[32]), (v261 + 1), v261)
+			v263 := Pick(v259, (v262 - 1), v262)
+			v264 := v263 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v263)))+1.2582912e+07)) - 1262485504))
+			v265 := min(v264, (u[36] + v264))
+			v266 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v265)))), int32(0)))
+			v267 := b11[min(u[39], (v253+v266))]
+			v268 := Float(v267)
+			v269 := Pick(v246, Flush(v245+1), v245)
+			v270 := v252 + 1
+			v271 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v270, (v270-u[28])))))), int32(0)))
+			v272 := b11[min(u[39], (v266+v271))]
+			v273 := Flush(v268 + Multiply(v269, Flush(Float(v272)-v268)))
+			v274 := v265 + 1
+			v275 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v274, (v274-u[36])))))), int32(0)))
+			v276 := b11[min(u[39], (v253+v275))]
+			v277 := Float(v276)
+			v278 := b11[min(u[39], (v271+v275))]
+			v100 = Flush(v273 + Multiply(Pick(v259, Flush(v258+1), v258), Flush(Flush(v277+Multiply(v269, Flush(Float(v278)-v277)))-v273)))
+			if v228 {
+				v101 = Multiply(Multiply(Float(b9[v87+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v226-Float(b9[v87+2*16]))), v89)))
+				v102 = !(2.1474836e+09 <= v101)
+				v103 = -2.1474836e+09 <= v101
+				v104 = v102 && !v103
+				v105 = v101 < 0
+				v279 := v104 && !v105
+				if !v279 {
+					v280 := v104 && v105
+					v281 := v102 && v103
+					v106 = Pick(v280, 2147483648, Pick(v281, uint32(int32(v101)), 2147483647))
 				}
-				v110 = Pick(v281, 0, v109)
+				v107 = Pick(v279, 0, v106)
 			}
 		}
-		v284 := Pick(v115, v4, v102)
-		v285 := Pick(v115, v5, v103)
-		if v225 {
-			v111 = (v229 & 2139095040) == 2139095040
-			v112 = (Bits(v284) & 2139095040) == 2139095040
-			v113 = (Bits(v285) & 2139095040) == 2139095040
+		v282 := Pick(v112, v4, v99)
+		v283 := Pick(v112, v5, v100)
+		if v223 {
+			v108 = (v227 & 2139095040) == 2139095040
+			v109 = (Bits(v282) & 2139095040) == 2139095040
+			v110 = (Bits(v283) & 2139095040) == 2139095040
 		}
-		v286 := v225 && v111
-		v287 := v225 && v112
-		v288 := v225 && v113
-		v289 := max(max(max(max(Pick(v226, 65535, uint32(0)), Pick(v227, 65534, uint32(0))), Pick(v286, 65533, uint32(0))), Pick(v287, 65532, uint32(0))), Pick(v288, 65531, uint32(0)))
-		v290 := v225 && !v223
-		v291 := max(v289, Pick(v290, 65530, uint32(0)))
-		v292 := v291 == 0
-		if v292 {
-			b1[index] = v221
+		v284 := v223 && v108
+		v285 := v223 && v109
+		v286 := v223 && v110
+		v287 := max(max(max(max(Pick(v224, 65535, uint32(0)), Pick(v225, 65534, uint32(0))), Pick(v284, 65533, uint32(0))), Pick(v285, 65532, uint32(0))), Pick(v286, 65531, uint32(0)))
+		v288 := v223 && !v221
+		v289 := max(v287, Pick(v288, 65530, uint32(0)))
+		v290 := v289 == 0
+		if v290 {
+			b1[index] = v219
 		}
-		if v292 {
-			b5[index] = v222
+		if v290 {
+			b5[index] = v220
 		}
-		if v292 {
-			b12[index] = Pick(v115, v6, v87)
+		if v290 {
+			b12[index] = Pick(v112, v6, v84)
 		}
-		if v292 {
-			b13[index] = Pick(v230, v110, v120)
+		if v290 {
+			b13[index] = Pick(v228, v107, v117)
 		}
-		if v292 {
-			b7[index] = v229
+		if v290 {
+			b7[index] = v227
 		}
-		if v292 {
-			b8[index] = Bits(Flush(v284))
+		if v290 {
+			b8[index] = Bits(Flush(v282))
 		}
-		if v292 {
-			b10[index] = Bits(Flush(v285))
+		if v290 {
+			b10[index] = Bits(Flush(v283))
 		}
-		if !v292 {
-			c.Fail(index, (65536 - v291))
+		if !v290 {
+			c.Fail(index, (65536 - v289))
 		}
 	}
 }
@@ -1649,13 +1638,14 @@ func forgetArrival_portable(c *contract.Call) {
 
 func mark_share(u []uint32) []uint32 {
 	v1 := Float(u[1])
-	v2 := Float(u[2])
-	v3 := u[3] == 0
-	v4 := Divide(1, float32(int32(u[4])))
-	v5 := uint32(int32(u[4]) >> 1)
-	v6 := Divide(1, float32(int32(u[5])))
-	v7 := uint32(int32(u[5]) >> 1)
-	return []uint32{u[0], Bits(v1), Bits(v2), Mask(v3), u[4], Bits(v4), v5, u[5], Bits(v6), v7}
+	v2 := Greater(0, Lesser(1, v1))
+	v3 := Float(u[2])
+	v4 := u[3] == 0
+	v5 := Divide(1, float32(int32(u[4])))
+	v6 := uint32(int32(u[4]) >> 1)
+	v7 := Divide(1, float32(int32(u[5])))
+	v8 := uint32(int32(u[5]) >> 1)
+	return []uint32{u[0], Bits(v2), Bits(v3), Bits(v1), Mask(v4), u[4], Bits(v5), v6, u[5], Bits(v7), v8}
 }
 
 func mark_portable(c *contract.Call) {
@@ -1674,11 +1664,11 @@ func mark_portable(c *contract.Call) {
 		v5 := Float(v4)
 		v6 := b11[index]
 		v7 := float32(int32(v1))
-		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+1.2582912e+07)) - 1262485504))
-		v9 := min(v8, (u[4] + v8))
+		v8 := v1 - (u[5] * (Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07)) - 1262485504))
+		v9 := min(v8, (u[5] + v8))
 		v10 := float32(int32(v2))
-		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+1.2582912e+07)) - 1262485504))
-		v12 := min(v11, (u[7] + v11))
+		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
+		v12 := min(v11, (u[8] + v11))
 		v13 := b19[index]
 		v14 := b20[index]
 		for range batches {
@@ -1725,7 +1715,7 @@ func mark_portable(c *contract.Call) {
 							v29 = float32(int32(v28))
 							v30 = b15[other]
 							v31 = float32(int32(v30))
-							if u[3] != 0 {
+							if u[4] != 0 {
 								v32 = v1 - v28
 								v66 := int32(v32) < int32(0)
 								v67 := int32(v1) < int32(v28)
@@ -1741,30 +1731,30 @@ func mark_portable(c *contract.Call) {
 								v36 = v72 || v73
 								v37 = Flush(v10 - v31)
 							}
-							v38 = (u[3] != 0) && !v33
+							v38 = (u[4] != 0) && !v33
 							if !v38 {
-								v39 = (u[3] != 0) && v33
-								if u[3] != 0 {
+								v39 = (u[4] != 0) && v33
+								if u[4] != 0 {
 									v40 = float32(int32(v32))
 								}
 							}
-							if !(u[3] != 0) {
+							if !(u[4] != 0) {
 								if !v38 {
 									if !v39 {
-										v74 := v28 - (u[4] * (Bits(Flush(Multiply(v29, Float(u[5]))+1.2582912e+07)) - 1262485504))
-										v75 := u[6] + (v9 - min(v74, (u[4]+v74)))
-										v76 := v75 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
-										v41 = float32(int32((min(v76, (u[4]+v76)) - u[6])))
+										v74 := v28 - (u[5] * (Bits(Flush(Multiply(v29, Float(u[6]))+1.2582912e+07)) - 1262485504))
+										v75 := u[7] + (v9 - min(v74, (u[5]+v74)))
+										v76 := v75 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
+										v41 = float32(int32((min(v76, (u[5]+v76)) - u[7])))
 									}
 								}
 							}
 							if !v38 {
 								if !v39 {
-									v42 = Pick((u[3] != 0), 0, v41)
+									v42 = Pick((u[4] != 0), 0, v41)
 								}
 								v43 = Pick(v39, v40, v42)
 							}
-							v44 = Multiply(Float(u[1]), Pick(v38, v34, v43))
+							v44 = Multiply(Float(u[3]), Pick(v38, v34, v43))
 							v45 = Multiply(Float(b14[other]), 1.000001)
 							if v27 {
 								v46 = Float((Bits(v44) & 2147483647)) <= v45
@@ -1772,30 +1762,30 @@ func mark_portable(c *contract.Call) {
 									v47 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v48 = (u[3] != 0) && !v36
+							v48 = (u[4] != 0) && !v36
 							if !v48 {
-								v49 = (u[3] != 0) && v36
-								if u[3] != 0 {
+								v49 = (u[4] != 0) && v36
+								if u[4] != 0 {
 									v50 = float32(int32(v35))
 								}
 							}
-							if !(u[3] != 0) {
+							if !(u[4] != 0) {
 								if !v48 {
 									if !v49 {
-										v77 := v30 - (u[7] * (Bits(Flush(Multiply(v31, Float(u[8]))+1.2582912e+07)) - 1262485504))
-										v78 := u[9] + (v12 - min(v77, (u[7]+v77)))
-										v79 := v78 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v78)))+1.2582912e+07)) - 1262485504))
-										v51 = float32(int32((min(v79, (u[7]+v79)) - u[9])))
+										v77 := v30 - (u[8] * (Bits(Flush(Multiply(v31, Float(u[9]))+1.2582912e+07)) - 1262485504))
+										v78 := u[10] + (v12 - min(v77, (u[8]+v77)))
+										v79 := v78 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v78)))+1.2582912e+07)) - 1262485504))
+										v51 = float32(int32((min(v79, (u[8]+v79)) - u[10])))
 									}
 								}
 							}
 							if !v48 {
 								if !v49 {
-									v52 = Pick((u[3] != 0), 0, v51)
+									v52 = Pick((u[4] != 0), 0, v51)
 								}
 								v53 = Pick(v49, v50, v52)
 							}
-							v54 = Multiply(Float(u[1]), Pick(v48, v37, v53))
+							v54 = Multiply(Float(u[3]), Pick(v48, v37, v53))
 							if v27 {
 								if v46 {
 									v55 = Float((Bits(v54) & 2147483647)) <= v47
@@ -1900,13 +1890,13 @@ func blowDown_portable(c *contract.Call) {
 		v5 := Float(v4)
 		v6 := b11[index]
 		v7 := float32(int32(v1))
-		v8 := v1 - (u[4] * (Bits(Flush(Multiply(v7, Float(u[5]))+1.2582912e+07)) - 1262485504))
-		v9 := min(v8, (u[4] + v8))
+		v8 := v1 - (u[5] * (Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07)) - 1262485504))
+		v9 := min(v8, (u[5] + v8))
 		v10 := float32(int32(v2))
-		v11 := v2 - (u[7] * (Bits(Flush(Multiply(v10, Float(u[8]))+1.2582912e+07)) - 1262485504))
-		v12 := min(v11, (u[7] + v11))
-		v13 := Multiply(v7, Float(u[1]))
-		v14 := Multiply(v10, Float(u[1]))
+		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
+		v12 := min(v11, (u[8] + v11))
+		v13 := Multiply(v7, Float(u[3]))
+		v14 := Multiply(v10, Float(u[3]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -1951,7 +1941,7 @@ func blowDown_portable(c *contract.Call) {
 							v29 = float32(int32(v28))
 							v30 = b15[other]
 							v31 = float32(int32(v30))
-							if u[3] != 0 {
+							if u[4] != 0 {
 								v32 = v1 - v28
 								v81 := int32(v32) < int32(0)
 								v82 := int32(v1) < int32(v28)
@@ -1967,30 +1957,30 @@ func blowDown_portable(c *contract.Call) {
 								v36 = v87 || v88
 								v37 = Flush(v10 - v31)
 							}
-							v38 = (u[3] != 0) && !v33
+							v38 = (u[4] != 0) && !v33
 							if !v38 {
-								v39 = (u[3] != 0) && v33
-								if u[3] != 0 {
+								v39 = (u[4] != 0) && v33
+								if u[4] != 0 {
 									v40 = float32(int32(v32))
 								}
 							}
-							if !(u[3] != 0) {
+							if !(u[4] != 0) {
 								if !v38 {
 									if !v39 {
-										v89 := v28 - (u[4] * (Bits(Flush(Multiply(v29, Float(u[5]))+1.2582912e+07)) - 1262485504))
-										v90 := u[6] + (v9 - min(v89, (u[4]+v89)))
-										v91 := v90 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v90)))+1.2582912e+07)) - 1262485504))
-										v41 = float32(int32((min(v91, (u[4]+v91)) - u[6])))
+										v89 := v28 - (u[5] * (Bits(Flush(Multiply(v29, Float(u[6]))+1.2582912e+07)) - 1262485504))
+										v90 := u[7] + (v9 - min(v89, (u[5]+v89)))
+										v91 := v90 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v90)))+1.2582912e+07)) - 1262485504))
+										v41 = float32(int32((min(v91, (u[5]+v91)) - u[7])))
 									}
 								}
 							}
 							if !v38 {
 								if !v39 {
-									v42 = Pick((u[3] != 0), 0, v41)
+									v42 = Pick((u[4] != 0), 0, v41)
 								}
 								v43 = Pick(v39, v40, v42)
 							}
-							v44 = Multiply(Float(u[1]), Pick(v38, v34, v43))
+							v44 = Multiply(Float(u[3]), Pick(v38, v34, v43))
 							v45 = Multiply(Float(b14[other]), 1.000001)
 							if v27 {
 								v46 = Float((Bits(v44) & 2147483647)) <= v45
@@ -1998,30 +1988,30 @@ func blowDown_portable(c *contract.Call) {
 									v47 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v48 = (u[3] != 0) && !v36
+							v48 = (u[4] != 0) && !v36
 							if !v48 {
-								v49 = (u[3] != 0) && v36
-								if u[3] != 0 {
+								v49 = (u[4] != 0) && v36
+								if u[4] != 0 {
 									v50 = float32(int32(v35))
 								}
 							}
-							if !(u[3] != 0) {
+							if !(u[4] != 0) {
 								if !v48 {
 									if !v49 {
-										v92 := v30 - (u[7] * (Bits(Flush(Multiply(v31, Float(u[8]))+1.2582912e+07)) - 1262485504))
-										v93 := u[9] + (v12 - min(v92, (u[7]+v92)))
-										v94 := v93 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
-										v51 = float32(int32((min(v94, (u[7]+v94)) - u[9])))
+										v92 := v30 - (u[8] * (Bits(Flush(Multiply(v31, Float(u[9]))+1.2582912e+07)) - 1262485504))
+										v93 := u[10] + (v12 - min(v92, (u[8]+v92)))
+										v94 := v93 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
+										v51 = float32(int32((min(v94, (u[8]+v94)) - u[10])))
 									}
 								}
 							}
 							if !v48 {
 								if !v49 {
-									v52 = Pick((u[3] != 0), 0, v51)
+									v52 = Pick((u[4] != 0), 0, v51)
 								}
 								v53 = Pick(v49, v50, v52)
 							}
-							v54 = Multiply(Float(u[1]), Pick(v48, v37, v53))
+							v54 = Multiply(Float(u[3]), Pick(v48, v37, v53))
 							if v27 {
 								if v46 {
 									v55 = Float((Bits(v54) & 2147483647)) <= v47
@@ -2143,7 +2133,7 @@ func blowDown_portable(c *contract.Call) {
 										v162 := Pick((int32((v72 ^ 3)) < int32(0)), (0 - v161), v161)
 										v141 = (v104 + (v72 - (v162 * 3))) - 1
 										v142 = (v110 + v162) - 1
-										if !(u[3] != 0) {
+										if !(u[4] != 0) {
 											v163 := Pick((int32(v141) < int32(0)), (v105 + v141), v141)
 											v164 := Pick((int32(v163) < int32(v105)), v163, (v163 - v105))
 											v143 = Pick((int32(v164) < int32(v105)), v164, (v164 - v105))
@@ -2151,8 +2141,8 @@ func blowDown_portable(c *contract.Call) {
 											v166 := Pick((int32(v165) < int32(v111)), v165, (v165 - v111))
 											v144 = Pick((int32(v166) < int32(v111)), v166, (v166 - v111))
 										}
-										v167 := v98 + Pick((u[3] != 0), v142, v144)
-										v168 := (v97 + Pick((u[3] != 0), v141, v143)) + v167
+										v167 := v98 + Pick((u[4] != 0), v142, v144)
+										v168 := (v97 + Pick((u[4] != 0), v141, v143)) + v167
 										v169 := v168 ^ Rotate(v167, 13)
 										v170 := v168 + v169
 										v171 := v170 ^ Rotate(v169, 15)
@@ -2320,7 +2310,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 				v1 = v65 == 0
 				if !v1 {
 					v71 := (!v1) && (0 < v65)
-					v2 = Divide(float32(int32(Pick(v71, uint32(max(int32((u[3]-v63)), int32(0))), v63))), Flush(v66))
+					v2 = Divide(float32(int32(Pick(v71, uint32(max(int32((u[3]-v63)), int32(0))), v63))), v66)
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
 				v72 := IsNumber(v3)
@@ -2328,7 +2318,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 					v4 = v68 == 0
 					if !v4 {
 						v73 := (!v4) && (0 < v68)
-						v5 = Divide(float32(int32(Pick(v73, uint32(max(int32((u[9]-v69)), int32(0))), v69))), Flush(v70))
+						v5 = Divide(float32(int32(Pick(v73, uint32(max(int32((u[9]-v69)), int32(0))), v69))), v70)
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
@@ -2881,7 +2871,7 @@ func keepOffBarriers_portable(c *contract.Call) {
 }
 
 func approachPlants_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}
@@ -2962,9 +2952,9 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v6, v13 uint32
+		var v2, v6 uint32
 		var v1, v3, v7, v8, v9, v10, v11, v12 float32
-		var v4, v5 bool
+		var v4, v5, v13 bool
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
@@ -3050,13 +3040,13 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
+			v13 = Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)
 		}
-		v72 := Pick(v18, v13, 0)
-		b6[index] = v72
-		v73 := max(Pick((v15 < u[1]), 0, uint32(65535)), Pick((v72 < 536870913), 0, uint32(65534)))
-		if !(v73 == 0) {
-			c.Fail(index, (65536 - v73))
+		v72 := v18 && !v13
+		b6[index] = Pick(v72, 1, uint32(0))
+		v73 := v15 < u[1]
+		if !v73 {
+			c.Fail(index, (65536 - Pick(v73, 0, uint32(65535))))
 		}
 	}
 }
@@ -3138,9 +3128,9 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v6, v13 uint32
+		var v2, v6 uint32
 		var v1, v3, v7, v8, v9, v10, v11, v12 float32
-		var v4, v5 bool
+		var v4, v5, v13 bool
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
@@ -3226,9 +3216,10 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Pick((Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)), 0, uint32(1))
+			v13 = Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)
 		}
-		b6[index] = Pick((Pick(v18, v13, 0) == 0), 0, uint32(1))
+		v72 := v18 && !v13
+		b6[index] = Pick(v72, 1, uint32(0))
 	}
 }
 
@@ -3498,7 +3489,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 }
 
 func contend_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := (u[3] ^ u[4]) ^ 466688986
@@ -3761,219 +3752,214 @@ func release_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		v2 := b0[index]
-		v3 := b1[index]
-		v4 := v3 + u[2]
-		v5 := (v2 + u[3]) + v4
-		v6 := Rotate(v4, 13)
-		v7 := v5 ^ v6
-		v8 := v5 + v7
-		v9 := v8 ^ Rotate(v7, 15)
-		v10 := v8 + v9
-		v11 := v10 ^ Rotate(v9, 26)
-		v12 := v10 + v11
-		v13 := u[4] + (v12 ^ Rotate(v11, 6))
-		v14 := (u[2] + v12) + v13
-		v15 := v14 ^ Rotate(v13, 17)
-		v16 := v14 + v15
-		v17 := v16 ^ Rotate(v15, 29)
-		v18 := v16 + v17
-		v19 := v18 ^ Rotate(v17, 16)
-		v20 := v18 + v19
-		v21 := u[5] + (v20 ^ Rotate(v19, 24))
-		v22 := (u[1] + v20) + v21
-		v23 := v22 ^ Rotate(v21, 13)
-		v24 := v22 + v23
-		v25 := v24 ^ Rotate(v23, 15)
-		v26 := v24 + v25
-		v27 := v26 ^ Rotate(v25, 26)
-		v28 := v26 + v27
-		v29 := u[6] + (v28 ^ Rotate(v27, 6))
-		v30 := (u[3] + v28) + v29
-		v31 := v30 ^ Rotate(v29, 17)
-		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 29)
-		v34 := v32 + v33
-		v35 := v34 ^ Rotate(v33, 16)
-		v36 := v34 + v35
-		v37 := u[7] + (v36 ^ Rotate(v35, 24))
-		v38 := (u[2] + v36) + v37
-		v39 := v38 ^ Rotate(v37, 13)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 15)
-		v42 := v40 + v41
-		v43 := v42 ^ Rotate(v41, 26)
-		v44 := v42 + v43
-		v45 := u[1] + v44
-		v46 := MulHigh(u[0], (u[8] + (v44 ^ Rotate(v43, 6))))
-		v47 := MulHigh(u[0], v45)
-		v48 := Pick((((u[0] * v45) + v46) < v46), (v47 + 1), v47)
-		v49 := v4 + (v2 + u[5])
-		v50 := v6 ^ v49
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 15)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 26)
-		v55 := v53 + v54
-		v56 := u[10] + (v55 ^ Rotate(v54, 6))
-		v57 := (u[2] + v55) + v56
-		v58 := v57 ^ Rotate(v56, 17)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 29)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 16)
-		v63 := v61 + v62
-		v64 := u[11] + (v63 ^ Rotate(v62, 24))
-		v65 := (u[9] + v63) + v64
-		v66 := v65 ^ Rotate(v64, 13)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 15)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 26)
-		v71 := v69 + v70
-		v72 := u[6] + (v71 ^ Rotate(v70, 6))
-		v73 := (u[5] + v71) + v72
-		v74 := v73 ^ Rotate(v72, 17)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 29)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 16)
-		v79 := v77 + v78
-		v80 := u[12] + (v79 ^ Rotate(v78, 24))
-		v81 := (u[2] + v79) + v80
-		v82 := v81 ^ Rotate(v80, 13)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 15)
-		v85 := v83 + v84
-		v86 := v85 ^ Rotate(v84, 26)
-		v87 := v85 + v86
-		v88 := Multiply(Multiply(float32(int32(((u[9]+v87)>>8))), 5.9604645e-08), 6.2831855)
-		v89 := Flush(Multiply(v88, 0.63661975) + 1.2582912e+07)
-		v90 := Bits(v89) - 1262485504
-		v91 := (v90 & 2) == 0
-		v92 := (v90 & 1) == 0
-		v93 := Float((Bits(v88) & 2147483647)) <= 10000
-		if v93 {
-			v94 := Flush(v89 - 1.2582912e+07)
-			v1 = Flush(Flush(Flush(v88-Multiply(v94, 1.5703125))-Multiply(v94, 0.0004837513)) - Multiply(v94, 7.54979e-08))
-		}
-		v95 := Pick(v93, v1, Float(0x7fc00000))
-		v96 := Multiply(v95, v95)
-		v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v98 := Multiply(Multiply(v95, v96), Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v99 := Flush(v95 + v98)
-		v100 := Pick(v92, v97, Float((Bits(v99) ^ 2147483648)))
-		v101 := Pick(v91, v100, Float((Bits(v100) ^ 2147483648)))
-		v102 := Pick(v92, v99, v97)
-		v103 := Pick(v91, v102, Float((Bits(v102) ^ 2147483648)))
-		v104 := max(u[13], max(Pick(((Bits(v101)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0))))
-		v105 := v4 + (v2 + u[18])
-		v106 := v6 ^ v105
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v2 + u[2]
+		v4 := (v1 + u[3]) + v3
+		v5 := Rotate(v3, 13)
+		v6 := v4 ^ v5
+		v7 := v4 + v6
+		v8 := v7 ^ Rotate(v6, 15)
+		v9 := v7 + v8
+		v10 := v9 ^ Rotate(v8, 26)
+		v11 := v9 + v10
+		v12 := u[4] + (v11 ^ Rotate(v10, 6))
+		v13 := (u[2] + v11) + v12
+		v14 := v13 ^ Rotate(v12, 17)
+		v15 := v13 + v14
+		v16 := v15 ^ Rotate(v14, 29)
+		v17 := v15 + v16
+		v18 := v17 ^ Rotate(v16, 16)
+		v19 := v17 + v18
+		v20 := u[5] + (v19 ^ Rotate(v18, 24))
+		v21 := (u[1] + v19) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := u[6] + (v27 ^ Rotate(v26, 6))
+		v29 := (u[3] + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[7] + (v35 ^ Rotate(v34, 24))
+		v37 := (u[2] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := u[1] + v43
+		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v46 := MulHigh(u[0], v44)
+		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v48 := v3 + (v1 + u[5])
+		v49 := v5 ^ v48
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 15)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 26)
+		v54 := v52 + v53
+		v55 := u[10] + (v54 ^ Rotate(v53, 6))
+		v56 := (u[2] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 17)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 29)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 16)
+		v62 := v60 + v61
+		v63 := u[11] + (v62 ^ Rotate(v61, 24))
+		v64 := (u[9] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 13)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 15)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 26)
+		v70 := v68 + v69
+		v71 := u[6] + (v70 ^ Rotate(v69, 6))
+		v72 := (u[5] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 17)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 29)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 16)
+		v78 := v76 + v77
+		v79 := u[12] + (v78 ^ Rotate(v77, 24))
+		v80 := (u[2] + v78) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := v84 ^ Rotate(v83, 26)
+		v86 := v84 + v85
+		v87 := Multiply(Multiply(float32(int32(((u[9]+v86)>>8))), 5.9604645e-08), 6.2831855)
+		v88 := Flush(Multiply(v87, 0.63661975) + 1.2582912e+07)
+		v89 := Bits(v88) - 1262485504
+		v90 := (v89 & 2) == 0
+		v91 := (v89 & 1) == 0
+		v92 := Flush(v88 - 1.2582912e+07)
+		v93 := Flush(Flush(Flush(v87-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
+		v94 := Multiply(v93, v93)
+		v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v96 := Multiply(Multiply(v93, v94), Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v97 := Flush(v93 + v96)
+		v98 := Pick(v91, v95, Float((Bits(v97) ^ 2147483648)))
+		v99 := Pick(v90, v98, Float((Bits(v98) ^ 2147483648)))
+		v100 := Pick(v91, v97, v95)
+		v101 := Pick(v90, v100, Float((Bits(v100) ^ 2147483648)))
+		v102 := max(u[13], max(Pick(((Bits(v99)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0))))
+		v103 := v3 + (v1 + u[18])
+		v104 := v5 ^ v103
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 15)
 		v107 := v105 + v106
-		v108 := v107 ^ Rotate(v106, 15)
+		v108 := v107 ^ Rotate(v106, 26)
 		v109 := v107 + v108
-		v110 := v109 ^ Rotate(v108, 26)
-		v111 := v109 + v110
-		v112 := u[19] + (v111 ^ Rotate(v110, 6))
-		v113 := (u[2] + v111) + v112
-		v114 := v113 ^ Rotate(v112, 17)
+		v110 := u[19] + (v109 ^ Rotate(v108, 6))
+		v111 := (u[2] + v109) + v110
+		v112 := v111 ^ Rotate(v110, 17)
+		v113 := v111 + v112
+		v114 := v113 ^ Rotate(v112, 29)
 		v115 := v113 + v114
-		v116 := v115 ^ Rotate(v114, 29)
+		v116 := v115 ^ Rotate(v114, 16)
 		v117 := v115 + v116
-		v118 := v117 ^ Rotate(v116, 16)
-		v119 := v117 + v118
-		v120 := u[20] + (v119 ^ Rotate(v118, 24))
-		v121 := (u[17] + v119) + v120
-		v122 := v121 ^ Rotate(v120, 13)
+		v118 := u[20] + (v117 ^ Rotate(v116, 24))
+		v119 := (u[17] + v117) + v118
+		v120 := v119 ^ Rotate(v118, 13)
+		v121 := v119 + v120
+		v122 := v121 ^ Rotate(v120, 15)
 		v123 := v121 + v122
-		v124 := v123 ^ Rotate(v122, 15)
+		v124 := v123 ^ Rotate(v122, 26)
 		v125 := v123 + v124
-		v126 := v125 ^ Rotate(v124, 26)
-		v127 := v125 + v126
-		v128 := u[6] + (v127 ^ Rotate(v126, 6))
-		v129 := (u[18] + v127) + v128
-		v130 := v129 ^ Rotate(v128, 17)
+		v126 := u[6] + (v125 ^ Rotate(v124, 6))
+		v127 := (u[18] + v125) + v126
+		v128 := v127 ^ Rotate(v126, 17)
+		v129 := v127 + v128
+		v130 := v129 ^ Rotate(v128, 29)
 		v131 := v129 + v130
-		v132 := v131 ^ Rotate(v130, 29)
+		v132 := v131 ^ Rotate(v130, 16)
 		v133 := v131 + v132
-		v134 := v133 ^ Rotate(v132, 16)
-		v135 := v133 + v134
-		v136 := u[21] + (v135 ^ Rotate(v134, 24))
-		v137 := (u[2] + v135) + v136
-		v138 := v137 ^ Rotate(v136, 13)
+		v134 := u[21] + (v133 ^ Rotate(v132, 24))
+		v135 := (u[2] + v133) + v134
+		v136 := v135 ^ Rotate(v134, 13)
+		v137 := v135 + v136
+		v138 := v137 ^ Rotate(v136, 15)
 		v139 := v137 + v138
-		v140 := v139 ^ Rotate(v138, 15)
+		v140 := v139 ^ Rotate(v138, 26)
 		v141 := v139 + v140
-		v142 := v141 ^ Rotate(v140, 26)
-		v143 := v141 + v142
-		v144 := u[17] + v143
-		v145 := MulHigh(u[16], (u[22] + (v143 ^ Rotate(v142, 6))))
-		v146 := MulHigh(u[16], v144)
-		v147 := Pick((((u[16] * v144) + v145) < v145), (v146 + 1), v146)
-		v148 := (!(u[14] < v48)) && !(u[15] < v147)
-		v149 := max(v104, Pick(v148, 0, uint32(65532)))
-		v150 := v149 == 0
-		if v150 {
-			b2[index] = v48
+		v142 := u[17] + v141
+		v143 := MulHigh(u[16], (u[22] + (v141 ^ Rotate(v140, 6))))
+		v144 := MulHigh(u[16], v142)
+		v145 := Pick((((u[16] * v142) + v143) < v143), (v144 + 1), v144)
+		v146 := (!(u[14] < v47)) && !(u[15] < v145)
+		v147 := max(v102, Pick(v146, 0, uint32(65532)))
+		v148 := v147 == 0
+		if v148 {
+			b2[index] = v47
 		}
-		if v150 {
-			b3[index] = v147
+		if v148 {
+			b3[index] = v145
 		}
-		if v150 {
-			b4[index] = Bits(Flush(v101))
+		if v148 {
+			b4[index] = Bits(Flush(v99))
 		}
-		if v150 {
-			b5[index] = Bits(Flush(v103))
+		if v148 {
+			b5[index] = Bits(Flush(v101))
 		}
-		v151 := u[24] + (v87 ^ Rotate(v86, 6))
-		v152 := v4 + (v2 + u[26])
-		v153 := v6 ^ v152
+		v149 := u[24] + (v86 ^ Rotate(v85, 6))
+		v150 := v3 + (v1 + u[26])
+		v151 := v5 ^ v150
+		v152 := v150 + v151
+		v153 := v152 ^ Rotate(v151, 15)
 		v154 := v152 + v153
-		v155 := v154 ^ Rotate(v153, 15)
+		v155 := v154 ^ Rotate(v153, 26)
 		v156 := v154 + v155
-		v157 := v156 ^ Rotate(v155, 26)
-		v158 := v156 + v157
-		v159 := u[27] + (v158 ^ Rotate(v157, 6))
-		v160 := (u[2] + v158) + v159
-		v161 := v160 ^ Rotate(v159, 17)
+		v157 := u[27] + (v156 ^ Rotate(v155, 6))
+		v158 := (u[2] + v156) + v157
+		v159 := v158 ^ Rotate(v157, 17)
+		v160 := v158 + v159
+		v161 := v160 ^ Rotate(v159, 29)
 		v162 := v160 + v161
-		v163 := v162 ^ Rotate(v161, 29)
+		v163 := v162 ^ Rotate(v161, 16)
 		v164 := v162 + v163
-		v165 := v164 ^ Rotate(v163, 16)
-		v166 := v164 + v165
-		v167 := u[28] + (v166 ^ Rotate(v165, 24))
-		v168 := (u[25] + v166) + v167
-		v169 := v168 ^ Rotate(v167, 13)
+		v165 := u[28] + (v164 ^ Rotate(v163, 24))
+		v166 := (u[25] + v164) + v165
+		v167 := v166 ^ Rotate(v165, 13)
+		v168 := v166 + v167
+		v169 := v168 ^ Rotate(v167, 15)
 		v170 := v168 + v169
-		v171 := v170 ^ Rotate(v169, 15)
+		v171 := v170 ^ Rotate(v169, 26)
 		v172 := v170 + v171
-		v173 := v172 ^ Rotate(v171, 26)
-		v174 := v172 + v173
-		v175 := u[6] + (v174 ^ Rotate(v173, 6))
-		v176 := (u[26] + v174) + v175
-		v177 := v176 ^ Rotate(v175, 17)
+		v173 := u[6] + (v172 ^ Rotate(v171, 6))
+		v174 := (u[26] + v172) + v173
+		v175 := v174 ^ Rotate(v173, 17)
+		v176 := v174 + v175
+		v177 := v176 ^ Rotate(v175, 29)
 		v178 := v176 + v177
-		v179 := v178 ^ Rotate(v177, 29)
+		v179 := v178 ^ Rotate(v177, 16)
 		v180 := v178 + v179
-		v181 := v180 ^ Rotate(v179, 16)
-		v182 := v180 + v181
-		v183 := u[29] + (v182 ^ Rotate(v181, 24))
-		v184 := (u[2] + v182) + v183
-		v185 := v184 ^ Rotate(v183, 13)
+		v181 := u[29] + (v180 ^ Rotate(v179, 24))
+		v182 := (u[2] + v180) + v181
+		v183 := v182 ^ Rotate(v181, 13)
+		v184 := v182 + v183
+		v185 := v184 ^ Rotate(v183, 15)
 		v186 := v184 + v185
-		v187 := v186 ^ Rotate(v185, 15)
-		v188 := v186 + v187
-		v189 := MulHigh(u[23], (u[25] + (v188 + (v188 ^ Rotate(v187, 26)))))
-		v190 := MulHigh(u[23], v151)
-		if v150 {
-			b6[index] = Pick((((u[23] * v151) + v189) < v189), (v190 + 1), v190)
+		v187 := MulHigh(u[23], (u[25] + (v186 + (v186 ^ Rotate(v185, 26)))))
+		v188 := MulHigh(u[23], v149)
+		if v148 {
+			b6[index] = Pick((((u[23] * v149) + v187) < v187), (v188 + 1), v188)
 		}
-		if v150 {
+		if v148 {
 			b7[index] = u[30]
 		}
-		if !v150 {
-			c.Fail(index, (65536 - v149))
+		if !v148 {
+			c.Fail(index, (65536 - v147))
 		}
 	}
 }
@@ -4072,120 +4058,115 @@ func breedFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		v2 := b0[index]
-		v3 := v2 + u[1]
-		v4 := (u[0] ^ v3) ^ 466688986
-		v5 := b1[index]
-		v6 := b2[v5]
-		v7 := b3[v5]
-		v8 := v3 + v7
-		v9 := (u[0] + v6) + v8
-		v10 := v9 ^ Rotate(v8, 13)
-		v11 := v9 + v10
-		v12 := v11 ^ Rotate(v10, 15)
-		v13 := v11 + v12
-		v14 := v13 ^ Rotate(v12, 26)
-		v15 := v13 + v14
-		v16 := (v4 + 1) + (v15 ^ Rotate(v14, 6))
-		v17 := (v3 + v15) + v16
-		v18 := v17 ^ Rotate(v16, 17)
-		v19 := v17 + v18
-		v20 := v19 ^ Rotate(v18, 29)
-		v21 := v19 + v20
-		v22 := v21 ^ Rotate(v20, 16)
-		v23 := v21 + v22
-		v24 := u[2] + (v23 ^ Rotate(v22, 24))
-		v25 := (v4 + v23) + v24
-		v26 := v25 ^ Rotate(v24, 13)
-		v27 := v25 + v26
-		v28 := v27 ^ Rotate(v26, 15)
-		v29 := v27 + v28
-		v30 := v29 ^ Rotate(v28, 26)
-		v31 := v29 + v30
-		v32 := (v3 + 3) + (v31 ^ Rotate(v30, 6))
-		v33 := (u[0] + v31) + v32
-		v34 := v33 ^ Rotate(v32, 17)
-		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 29)
-		v37 := v35 + v36
-		v38 := v37 ^ Rotate(v36, 16)
-		v39 := v37 + v38
-		v40 := (v4 + 4) + (v39 ^ Rotate(v38, 24))
-		v41 := (v3 + v39) + v40
-		v42 := v41 ^ Rotate(v40, 13)
-		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 15)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 26)
-		v47 := v45 + v46
-		v48 := v4 + v47
-		b4[index] = v48
-		v49 := u[3] + (v47 ^ Rotate(v46, 6))
-		b5[index] = v49
-		v50 := b6[v5]
-		b7[index] = v50
-		v51 := b8[v5]
-		b9[index] = v51
-		v52 := u[5] + v49
-		v53 := (u[0] + v48) + v52
-		v54 := v53 ^ Rotate(v52, 13)
-		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 15)
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 26)
-		v59 := v57 + v58
-		v60 := u[6] + (v59 ^ Rotate(v58, 6))
-		v61 := (u[5] + v59) + v60
-		v62 := v61 ^ Rotate(v60, 17)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 29)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 16)
-		v67 := v65 + v66
-		v68 := u[2] + (v67 ^ Rotate(v66, 24))
-		v69 := (u[4] + v67) + v68
-		v70 := v69 ^ Rotate(v68, 13)
-		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 15)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 26)
-		v75 := v73 + v74
-		v76 := u[7] + (v75 ^ Rotate(v74, 6))
-		v77 := (u[0] + v75) + v76
-		v78 := v77 ^ Rotate(v76, 17)
-		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 29)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 16)
-		v83 := v81 + v82
-		v84 := u[8] + (v83 ^ Rotate(v82, 24))
-		v85 := (u[5] + v83) + v84
-		v86 := v85 ^ Rotate(v84, 13)
-		v87 := v85 + v86
-		v88 := v87 ^ Rotate(v86, 15)
-		v89 := v87 + v88
-		v90 := Multiply(Multiply(float32(int32(((u[4]+(v89+(v89^Rotate(v88, 26))))>>8))), 5.9604645e-08), 6.2831855)
-		v91 := Flush(Multiply(v90, 0.63661975) + 1.2582912e+07)
-		v92 := Bits(v91) - 1262485504
-		v93 := (v92 & 2) == 0
-		v94 := (v92 & 1) == 0
-		v95 := Float((Bits(v90) & 2147483647)) <= 10000
-		if v95 {
-			v96 := Flush(v91 - 1.2582912e+07)
-			v1 = Flush(Flush(Flush(v90-Multiply(v96, 1.5703125))-Multiply(v96, 0.0004837513)) - Multiply(v96, 7.54979e-08))
-		}
-		v97 := Pick(v95, v1, Float(0x7fc00000))
-		v98 := Multiply(v97, v97)
-		v99 := Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v100 := Multiply(Multiply(v97, v98), Flush(Multiply(v98, Flush(Multiply(v98, Flush(Multiply(v98, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v101 := Flush(v97 + v100)
-		v102 := Pick(v94, v99, Float((Bits(v101) ^ 2147483648)))
-		v103 := Pick(v93, v102, Float((Bits(v102) ^ 2147483648)))
-		b10[index] = Bits(Flush(v103))
-		v104 := Pick(v94, v101, v99)
-		v105 := Pick(v93, v104, Float((Bits(v104) ^ 2147483648)))
-		b11[index] = Bits(Flush(v105))
+		v1 := b0[index]
+		v2 := v1 + u[1]
+		v3 := (u[0] ^ v2) ^ 466688986
+		v4 := b1[index]
+		v5 := b2[v4]
+		v6 := b3[v4]
+		v7 := v2 + v6
+		v8 := (u[0] + v5) + v7
+		v9 := v8 ^ Rotate(v7, 13)
+		v10 := v8 + v9
+		v11 := v10 ^ Rotate(v9, 15)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 26)
+		v14 := v12 + v13
+		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
+		v16 := (v2 + v14) + v15
+		v17 := v16 ^ Rotate(v15, 17)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 29)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 16)
+		v22 := v20 + v21
+		v23 := u[2] + (v22 ^ Rotate(v21, 24))
+		v24 := (v3 + v22) + v23
+		v25 := v24 ^ Rotate(v23, 13)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 15)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 26)
+		v30 := v28 + v29
+		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
+		v32 := (u[0] + v30) + v31
+		v33 := v32 ^ Rotate(v31, 17)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 29)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 16)
+		v38 := v36 + v37
+		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
+		v40 := (v2 + v38) + v39
+		v41 := v40 ^ Rotate(v39, 13)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 15)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 26)
+		v46 := v44 + v45
+		v47 := v3 + v46
+		b4[index] = v47
+		v48 := u[3] + (v46 ^ Rotate(v45, 6))
+		b5[index] = v48
+		v49 := b6[v4]
+		b7[index] = v49
+		v50 := b8[v4]
+		b9[index] = v50
+		v51 := u[5] + v48
+		v52 := (u[0] + v47) + v51
+		v53 := v52 ^ Rotate(v51, 13)
+		v54 := v52 + v53
+		v55 := v54 ^ Rotate(v53, 15)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 26)
+		v58 := v56 + v57
+		v59 := u[6] + (v58 ^ Rotate(v57, 6))
+		v60 := (u[5] + v58) + v59
+		v61 := v60 ^ Rotate(v59, 17)
+		v62 := v60 + v61
+		v63 := v62 ^ Rotate(v61, 29)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 16)
+		v66 := v64 + v65
+		v67 := u[2] + (v66 ^ Rotate(v65, 24))
+		v68 := (u[4] + v66) + v67
+		v69 := v68 ^ Rotate(v67, 13)
+		v70 := v68 + v69
+		v71 := v70 ^ Rotate(v69, 15)
+		v72 := v70 + v71
+		v73 := v72 ^ Rotate(v71, 26)
+		v74 := v72 + v73
+		v75 := u[7] + (v74 ^ Rotate(v73, 6))
+		v76 := (u[0] + v74) + v75
+		v77 := v76 ^ Rotate(v75, 17)
+		v78 := v76 + v77
+		v79 := v78 ^ Rotate(v77, 29)
+		v80 := v78 + v79
+		v81 := v80 ^ Rotate(v79, 16)
+		v82 := v80 + v81
+		v83 := u[8] + (v82 ^ Rotate(v81, 24))
+		v84 := (u[5] + v82) + v83
+		v85 := v84 ^ Rotate(v83, 13)
+		v86 := v84 + v85
+		v87 := v86 ^ Rotate(v85, 15)
+		v88 := v86 + v87
+		v89 := Multiply(Multiply(float32(int32(((u[4]+(v88+(v88^Rotate(v87, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v90 := Flush(Multiply(v89, 0.63661975) + 1.2582912e+07)
+		v91 := Bits(v90) - 1262485504
+		v92 := (v91 & 2) == 0
+		v93 := (v91 & 1) == 0
+		v94 := Flush(v90 - 1.2582912e+07)
+		v95 := Flush(Flush(Flush(v89-Multiply(v94, 1.5703125))-Multiply(v94, 0.0004837513)) - Multiply(v94, 7.54979e-08))
+		v96 := Multiply(v95, v95)
+		v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v98 := Multiply(Multiply(v95, v96), Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v99 := Flush(v95 + v98)
+		v100 := Pick(v93, v97, Float((Bits(v99) ^ 2147483648)))
+		v101 := Pick(v92, v100, Float((Bits(v100) ^ 2147483648)))
+		b10[index] = Bits(Flush(v101))
+		v102 := Pick(v93, v99, v97)
+		v103 := Pick(v92, v102, Float((Bits(v102) ^ 2147483648)))
+		b11[index] = Bits(Flush(v103))
 		b12[index] = 0
 		b13[index] = u[9]
 		b14[index] = 0
@@ -4196,9 +4177,9 @@ func breedFill_portable(c *contract.Call) {
 		b19[index] = 0
 		b20[index] = 0
 		b21[index] = 0
-		v106 := max(u[10], max(Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v105)&2139095040) == 2139095040), 65533, uint32(0))))
-		if !(v106 == 0) {
-			c.Fail(index, (65536 - v106))
+		v104 := max(u[10], max(Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v103)&2139095040) == 2139095040), 65533, uint32(0))))
+		if !(v104 == 0) {
+			c.Fail(index, (65536 - v104))
 		}
 	}
 }
@@ -4239,7 +4220,7 @@ func breedUpdate_portable(c *contract.Call) {
 }
 
 func seeSeedlings_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
@@ -4380,7 +4361,7 @@ func seeSeedlings_portable(c *contract.Call) {
 }
 
 func seeGrazers_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := Multiply(Float(u[3]), Float((u[3] & 2147483647)))
@@ -4518,150 +4499,142 @@ func steer_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12 float32
-		v13 := b0[index]
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10 float32
+		v11 := b0[index]
+		v12 := Float(v11)
+		v13 := b1[index]
 		v14 := Float(v13)
-		v15 := b1[index]
-		v16 := Float(v15)
-		v17 := Sqrt(Flush(Multiply(v14, v14) + Multiply(v16, v16)))
-		v18 := 1e-06 < v17
-		if v18 {
-			v19 := Divide(1, v17)
-			v1 = Multiply(v14, v19)
-			v2 = Multiply(v16, v19)
+		v15 := Sqrt(Flush(Multiply(v12, v12) + Multiply(v14, v14)))
+		v16 := 1e-06 < v15
+		if v16 {
+			v17 := Divide(1, v15)
+			v1 = Multiply(v12, v17)
+			v2 = Multiply(v14, v17)
 		}
-		v20 := b2[index]
-		v21 := Float(v20)
-		v22 := b3[index]
-		v23 := b4[index]
-		v24 := v23 + u[3]
-		v25 := (v22 + u[4]) + v24
-		v26 := v25 ^ Rotate(v24, 13)
+		v18 := b2[index]
+		v19 := Float(v18)
+		v20 := b3[index]
+		v21 := b4[index]
+		v22 := v21 + u[3]
+		v23 := (v20 + u[4]) + v22
+		v24 := v23 ^ Rotate(v22, 13)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 15)
 		v27 := v25 + v26
-		v28 := v27 ^ Rotate(v26, 15)
+		v28 := v27 ^ Rotate(v26, 26)
 		v29 := v27 + v28
-		v30 := v29 ^ Rotate(v28, 26)
-		v31 := v29 + v30
-		v32 := u[5] + (v31 ^ Rotate(v30, 6))
-		v33 := (u[3] + v31) + v32
-		v34 := v33 ^ Rotate(v32, 17)
+		v30 := u[5] + (v29 ^ Rotate(v28, 6))
+		v31 := (u[3] + v29) + v30
+		v32 := v31 ^ Rotate(v30, 17)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 29)
 		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 29)
+		v36 := v35 ^ Rotate(v34, 16)
 		v37 := v35 + v36
-		v38 := v37 ^ Rotate(v36, 16)
-		v39 := v37 + v38
-		v40 := u[6] + (v39 ^ Rotate(v38, 24))
-		v41 := (u[2] + v39) + v40
-		v42 := v41 ^ Rotate(v40, 13)
+		v38 := u[6] + (v37 ^ Rotate(v36, 24))
+		v39 := (u[2] + v37) + v38
+		v40 := v39 ^ Rotate(v38, 13)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 15)
 		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 15)
+		v44 := v43 ^ Rotate(v42, 26)
 		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 26)
-		v47 := v45 + v46
-		v48 := u[7] + (v47 ^ Rotate(v46, 6))
-		v49 := (u[4] + v47) + v48
-		v50 := v49 ^ Rotate(v48, 17)
+		v46 := u[7] + (v45 ^ Rotate(v44, 6))
+		v47 := (u[4] + v45) + v46
+		v48 := v47 ^ Rotate(v46, 17)
+		v49 := v47 + v48
+		v50 := v49 ^ Rotate(v48, 29)
 		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 29)
+		v52 := v51 ^ Rotate(v50, 16)
 		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 16)
-		v55 := v53 + v54
-		v56 := u[8] + (v55 ^ Rotate(v54, 24))
-		v57 := (u[3] + v55) + v56
-		v58 := v57 ^ Rotate(v56, 13)
+		v54 := u[8] + (v53 ^ Rotate(v52, 24))
+		v55 := (u[3] + v53) + v54
+		v56 := v55 ^ Rotate(v54, 13)
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 15)
 		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 15)
+		v60 := v59 ^ Rotate(v58, 26)
 		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 26)
-		v63 := v61 + v62
-		v64 := Flush(1 - Multiply(float32(int32(((u[2]+v63)>>8))), 5.9604645e-08))
-		v65 := Bits(v64) - 1060439283
-		v66 := Float(((v65 & 8388607) + 1060439283))
-		v67 := Divide(Flush(v66-1), Flush(v66+1))
-		v68 := Multiply(v67, v67)
-		v69 := v64 < 0
-		if !v69 {
-			v70 := v64 == 0
-			if !v70 {
-				v3 = Pick((v64 <= 3.4028235e+38), float32(int32(uint32(int32(v65)>>23))), v64)
-			}
-			v4 = Pick(v70, Float(0xff800000), v3)
+		v62 := Flush(1 - Multiply(float32(int32(((u[2]+v61)>>8))), 5.9604645e-08))
+		v63 := Bits(v62) - 1060439283
+		v64 := Float(((v63 & 8388607) + 1060439283))
+		v65 := Divide(Flush(v64-1), Flush(v64+1))
+		v66 := Multiply(v65, v65)
+		v67 := v62 < 0
+		if !v67 {
+			v3 = Pick((v62 == 0), Float(0xff800000), float32(int32(uint32(int32(v63)>>23))))
 		}
-		v71 := Flush(Flush(Flush(v67+v67)+Multiply(Multiply(v67, v68), Flush(Multiply(v68, Flush(Multiply(v68, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v69, Float(0x7fc00000), v4), 0.6931472))
-		v72 := Multiply(Multiply(float32(int32(((u[9]+(v63^Rotate(v62, 6)))>>8))), 5.9604645e-08), 6.2831855)
-		v73 := Flush(Multiply(v72, 0.63661975) + 1.2582912e+07)
-		v74 := Bits(v73) - 1262485504
-		v75 := (v74 & 1) == 0
-		v76 := Float((Bits(v72) & 2147483647)) <= 10000
-		if v76 {
-			v77 := Flush(v73 - 1.2582912e+07)
-			v5 = Flush(Flush(Flush(v72-Multiply(v77, 1.5703125))-Multiply(v77, 0.0004837513)) - Multiply(v77, 7.54979e-08))
+		v68 := Flush(Flush(Flush(v65+v65)+Multiply(Multiply(v65, v66), Flush(Multiply(v66, Flush(Multiply(v66, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v67, Float(0x7fc00000), v3), 0.6931472))
+		v69 := Multiply(Multiply(float32(int32(((u[9]+(v61^Rotate(v60, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v70 := Flush(Multiply(v69, 0.63661975) + 1.2582912e+07)
+		v71 := Bits(v70) - 1262485504
+		v72 := (v71 & 1) == 0
+		v73 := Flush(v70 - 1.2582912e+07)
+		v74 := Flush(Flush(Flush(v69-Multiply(v73, 1.5703125))-Multiply(v73, 0.0004837513)) - Multiply(v73, 7.54979e-08))
+		v75 := Multiply(v74, v74)
+		if v72 {
+			v4 = Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		}
-		v78 := Pick(v76, v5, Float(0x7fc00000))
-		v79 := Multiply(v78, v78)
-		if v75 {
-			v6 = Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		if !v72 {
+			v76 := Multiply(Multiply(v74, v75), Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v5 = Float((Bits(Flush(v74+v76)) ^ 2147483648))
 		}
-		if !v75 {
-			v80 := Multiply(Multiply(v78, v79), Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v7 = Float((Bits(Flush(v78+v80)) ^ 2147483648))
+		v77 := Pick(v72, v4, v5)
+		v78 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v68, -2)), Pick(((v71&2) == 0), v77, Float((Bits(v77)^2147483648)))))
+		v79 := Flush(Multiply(v78, 0.63661975) + 1.2582912e+07)
+		v80 := Bits(v79) - 1262485504
+		v81 := (v80 & 2) == 0
+		v82 := (v80 & 1) == 0
+		v83 := Float((Bits(v78) & 2147483647)) <= 10000
+		if v83 {
+			v84 := Flush(v79 - 1.2582912e+07)
+			v6 = Flush(Flush(Flush(v78-Multiply(v84, 1.5703125))-Multiply(v84, 0.0004837513)) - Multiply(v84, 7.54979e-08))
 		}
-		v81 := Pick(v75, v6, v7)
-		v82 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v71, -2)), Pick(((v74&2) == 0), v81, Float((Bits(v81)^2147483648)))))
-		v83 := Flush(Multiply(v82, 0.63661975) + 1.2582912e+07)
-		v84 := Bits(v83) - 1262485504
-		v85 := (v84 & 2) == 0
-		v86 := (v84 & 1) == 0
-		v87 := Float((Bits(v82) & 2147483647)) <= 10000
-		if v87 {
-			v88 := Flush(v83 - 1.2582912e+07)
-			v8 = Flush(Flush(Flush(v82-Multiply(v88, 1.5703125))-Multiply(v88, 0.0004837513)) - Multiply(v88, 7.54979e-08))
+		v85 := Pick(v83, v6, Float(0x7fc00000))
+		v86 := Multiply(v85, v85)
+		v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v88 := Multiply(Multiply(v85, v86), Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v89 := Flush(v85 + v88)
+		v90 := Pick(v82, v87, Float((Bits(v89) ^ 2147483648)))
+		v91 := Pick(v81, v90, Float((Bits(v90) ^ 2147483648)))
+		v92 := b5[index]
+		v93 := Float(v92)
+		v94 := Pick(v82, v89, v87)
+		v95 := Pick(v81, v94, Float((Bits(v94) ^ 2147483648)))
+		v96 := Flush(Multiply(v19, v91) - Multiply(v93, v95))
+		v97 := b6[index]
+		v98 := Float(v97)
+		v99 := b7[index]
+		v100 := Float(v99)
+		v101 := Sqrt(Flush(Multiply(v98, v98) + Multiply(v100, v100)))
+		v102 := 1e-06 < v101
+		if v102 {
+			v103 := Divide(1, v101)
+			v7 = Multiply(v98, v103)
+			v8 = Multiply(v100, v103)
 		}
-		v89 := Pick(v87, v8, Float(0x7fc00000))
-		v90 := Multiply(v89, v89)
-		v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v92 := Multiply(Multiply(v89, v90), Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v93 := Flush(v89 + v92)
-		v94 := Pick(v86, v91, Float((Bits(v93) ^ 2147483648)))
-		v95 := Pick(v85, v94, Float((Bits(v94) ^ 2147483648)))
-		v96 := b5[index]
-		v97 := Float(v96)
-		v98 := Pick(v86, v93, v91)
-		v99 := Pick(v85, v98, Float((Bits(v98) ^ 2147483648)))
-		v100 := Flush(Multiply(v21, v95) - Multiply(v97, v99))
-		v101 := b6[index]
-		v102 := Float(v101)
-		v103 := b7[index]
-		v104 := Float(v103)
-		v105 := Sqrt(Flush(Multiply(v102, v102) + Multiply(v104, v104)))
-		v106 := 1e-06 < v105
-		if v106 {
-			v107 := Divide(1, v105)
-			v9 = Multiply(v102, v107)
-			v10 = Multiply(v104, v107)
+		v104 := Flush(Multiply(Pick(v16, v1, 0), Float(u[0])) + Flush(v96+Multiply(Pick(v102, v7, 0), Float(u[10]))))
+		v105 := Flush(Multiply(v19, v95) + Multiply(v93, v91))
+		v106 := Flush(Multiply(Pick(v16, v2, 0), Float(u[0])) + Flush(v105+Multiply(Pick(v102, v8, 0), Float(u[10]))))
+		v107 := Sqrt(Flush(Multiply(v104, v104) + Multiply(v106, v106)))
+		v108 := 1e-06 < v107
+		if v108 {
+			v109 := Divide(1, v107)
+			v9 = Multiply(v104, v109)
+			v10 = Multiply(v106, v109)
 		}
-		v108 := Flush(Multiply(Pick(v18, v1, 0), Float(u[0])) + Flush(v100+Multiply(Pick(v106, v9, 0), Float(u[10]))))
-		v109 := Flush(Multiply(v21, v99) + Multiply(v97, v95))
-		v110 := Flush(Multiply(Pick(v18, v2, 0), Float(u[0])) + Flush(v109+Multiply(Pick(v106, v10, 0), Float(u[10]))))
-		v111 := Sqrt(Flush(Multiply(v108, v108) + Multiply(v110, v110)))
-		v112 := 1e-06 < v111
-		if v112 {
-			v113 := Divide(1, v111)
-			v11 = Multiply(v108, v113)
-			v12 = Multiply(v110, v113)
+		v110 := Pick(v108, v9, v96)
+		v111 := Pick(v108, v10, v105)
+		v112 := max(Pick(((Bits(v110)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v111)&2139095040) == 2139095040), 65534, uint32(0)))
+		v113 := v112 == 0
+		if v113 {
+			b2[index] = Bits(Flush(v110))
 		}
-		v114 := Pick(v112, v11, v100)
-		v115 := Pick(v112, v12, v109)
-		v116 := max(Pick(((Bits(v114)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v115)&2139095040) == 2139095040), 65534, uint32(0)))
-		v117 := v116 == 0
-		if v117 {
-			b2[index] = Bits(Flush(v114))
+		if v113 {
+			b5[index] = Bits(Flush(v111))
 		}
-		if v117 {
-			b5[index] = Bits(Flush(v115))
-		}
-		if !v117 {
-			c.Fail(index, (65536 - v116))
+		if !v113 {
+			c.Fail(index, (65536 - v112))
 		}
 	}
 }
@@ -4701,7 +4674,7 @@ func walk_portable(c *contract.Call) {
 				v1 = v44 == 0
 				if !v1 {
 					v50 := (!v1) && (0 < v44)
-					v2 = Divide(float32(int32(Pick(v50, uint32(max(int32((u[0]-v42)), int32(0))), v42))), Flush(v45))
+					v2 = Divide(float32(int32(Pick(v50, uint32(max(int32((u[0]-v42)), int32(0))), v42))), v45)
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
 				v51 := IsNumber(v3)
@@ -4709,7 +4682,7 @@ func walk_portable(c *contract.Call) {
 					v4 = v47 == 0
 					if !v4 {
 						v52 := (!v4) && (0 < v47)
-						v5 = Divide(float32(int32(Pick(v52, uint32(max(int32((u[6]-v48)), int32(0))), v48))), Flush(v49))
+						v5 = Divide(float32(int32(Pick(v52, uint32(max(int32((u[6]-v48)), int32(0))), v48))), v49)
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
@@ -4956,427 +4929,395 @@ func varyPlants_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v19, v36, v53 uint32
-		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v37, v38, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v52, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v68 float32
-		v69 := b0[index]
-		v70 := Float(v69)
-		v71 := v70 == -3.4028235e+38
-		v72 := (u[0] != 0) && !v71
-		v73 := b1[index]
-		v74 := Float(v73)
-		v75 := v74 == -3.4028235e+38
-		v76 := b2[index]
-		v77 := Float(v76)
-		v78 := v77 == -3.4028235e+38
-		v79 := b3[index]
-		v80 := Float(v79)
-		v81 := v80 == -3.4028235e+38
-		v82 := b4[index]
-		v83 := b5[index]
-		if !v72 {
-			v84 := (u[1] != 0) && !v75
-			if !v84 {
-				v85 := (u[2] != 0) && !v78
-				if !v85 {
-					v86 := (u[3] != 0) && !v81
-					if !v86 {
+		var v2, v15, v28, v41 uint32
+		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v52 float32
+		v53 := b0[index]
+		v54 := Float(v53)
+		v55 := v54 == -3.4028235e+38
+		v56 := (u[0] != 0) && !v55
+		v57 := b1[index]
+		v58 := Float(v57)
+		v59 := v58 == -3.4028235e+38
+		v60 := b2[index]
+		v61 := Float(v60)
+		v62 := v61 == -3.4028235e+38
+		v63 := b3[index]
+		v64 := Float(v63)
+		v65 := v64 == -3.4028235e+38
+		v66 := b4[index]
+		v67 := b5[index]
+		if !v56 {
+			v68 := (u[1] != 0) && !v59
+			if !v68 {
+				v69 := (u[2] != 0) && !v62
+				if !v69 {
+					v70 := (u[3] != 0) && !v65
+					if !v70 {
 						if u[4] != 0 {
 							if u[6] != 0 {
-								v87 := v83 + u[10]
-								v88 := (v82 + u[11]) + v87
+								v71 := v67 + u[10]
+								v72 := (v66 + u[11]) + v71
+								v73 := v72 ^ Rotate(v71, 13)
+								v74 := v72 + v73
+								v75 := v74 ^ Rotate(v73, 15)
+								v76 := v74 + v75
+								v77 := v76 ^ Rotate(v75, 26)
+								v78 := v76 + v77
+								v79 := u[12] + (v78 ^ Rotate(v77, 6))
+								v80 := (u[10] + v78) + v79
+								v81 := v80 ^ Rotate(v79, 17)
+								v82 := v80 + v81
+								v83 := v82 ^ Rotate(v81, 29)
+								v84 := v82 + v83
+								v85 := v84 ^ Rotate(v83, 16)
+								v86 := v84 + v85
+								v87 := u[13] + (v86 ^ Rotate(v85, 24))
+								v88 := (u[9] + v86) + v87
 								v89 := v88 ^ Rotate(v87, 13)
 								v90 := v88 + v89
 								v91 := v90 ^ Rotate(v89, 15)
 								v92 := v90 + v91
 								v93 := v92 ^ Rotate(v91, 26)
 								v94 := v92 + v93
-								v95 := u[12] + (v94 ^ Rotate(v93, 6))
-								v96 := (u[10] + v94) + v95
+								v95 := u[14] + (v94 ^ Rotate(v93, 6))
+								v96 := (u[11] + v94) + v95
 								v97 := v96 ^ Rotate(v95, 17)
 								v98 := v96 + v97
 								v99 := v98 ^ Rotate(v97, 29)
 								v100 := v98 + v99
 								v101 := v100 ^ Rotate(v99, 16)
 								v102 := v100 + v101
-								v103 := u[13] + (v102 ^ Rotate(v101, 24))
-								v104 := (u[9] + v102) + v103
+								v103 := u[15] + (v102 ^ Rotate(v101, 24))
+								v104 := (u[10] + v102) + v103
 								v105 := v104 ^ Rotate(v103, 13)
 								v106 := v104 + v105
 								v107 := v106 ^ Rotate(v105, 15)
 								v108 := v106 + v107
 								v109 := v108 ^ Rotate(v107, 26)
 								v110 := v108 + v109
-								v111 := u[14] + (v110 ^ Rotate(v109, 6))
-								v112 := (u[11] + v110) + v111
-								v113 := v112 ^ Rotate(v111, 17)
-								v114 := v112 + v113
-								v115 := v114 ^ Rotate(v113, 29)
-								v116 := v114 + v115
-								v117 := v116 ^ Rotate(v115, 16)
-								v118 := v116 + v117
-								v119 := u[15] + (v118 ^ Rotate(v117, 24))
-								v120 := (u[10] + v118) + v119
-								v121 := v120 ^ Rotate(v119, 13)
-								v122 := v120 + v121
-								v123 := v122 ^ Rotate(v121, 15)
-								v124 := v122 + v123
-								v125 := v124 ^ Rotate(v123, 26)
-								v126 := v124 + v125
-								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v126)>>8))), 5.9604645e-08))
+								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v110)>>8))), 5.9604645e-08))
 								v2 = Bits(v1) - 1060439283
-								v127 := Float(((v2 & 8388607) + 1060439283))
-								v128 := Divide(Flush(v127-1), Flush(v127+1))
-								v129 := Multiply(v128, v128)
-								v130 := Flush(Flush(v128+v128) + Multiply(Multiply(v128, v129), Flush(Multiply(v129, Flush(Multiply(v129, 0.29871103)+0.39977568))+0.66666776)))
-								v131 := v1 < 0
-								if !v131 {
-									v132 := v1 == 0
-									if !v132 {
-										v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
-									}
-									v4 = Pick(v132, Float(0xff800000), v3)
+								v111 := Float(((v2 & 8388607) + 1060439283))
+								v112 := Divide(Flush(v111-1), Flush(v111+1))
+								v113 := Multiply(v112, v112)
+								v114 := Flush(Flush(v112+v112) + Multiply(Multiply(v112, v113), Flush(Multiply(v113, Flush(Multiply(v113, 0.29871103)+0.39977568))+0.66666776)))
+								v115 := v1 < 0
+								if !v115 {
+									v3 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v2)>>23))))
 								}
-								v5 = Multiply(Multiply(float32(int32(((u[16]+(v126^Rotate(v125, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
-								v133 := Bits(v6) - 1262485504
-								v134 := (v133 & 1) == 0
-								v135 := Float((Bits(v5) & 2147483647)) <= 10000
-								if v135 {
-									v136 := Flush(v6 - 1.2582912e+07)
-									v7 = Flush(Flush(Flush(v5-Multiply(v136, 1.5703125))-Multiply(v136, 0.0004837513)) - Multiply(v136, 7.54979e-08))
+								v116 := Multiply(Multiply(float32(int32(((u[16]+(v110^Rotate(v109, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v117 := Flush(Multiply(v116, 0.63661975) + 1.2582912e+07)
+								v118 := Bits(v117) - 1262485504
+								v119 := (v118 & 1) == 0
+								v120 := Flush(v117 - 1.2582912e+07)
+								v4 = Flush(Flush(Flush(v116-Multiply(v120, 1.5703125))-Multiply(v120, 0.0004837513)) - Multiply(v120, 7.54979e-08))
+								v5 = Multiply(v4, v4)
+								if v119 {
+									v6 = Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v8 = Pick(v135, v7, Float(0x7fc00000))
-								v9 = Multiply(v8, v8)
-								if v134 {
-									v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v119 {
+									v121 := Multiply(Multiply(v4, v5), Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v7 = Float((Bits(Flush(v4+v121)) ^ 2147483648))
 								}
-								if !v134 {
-									v137 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v11 = Float((Bits(Flush(v8+v137)) ^ 2147483648))
-								}
-								v138 := Pick(v134, v10, v11)
-								v139 := Multiply(Sqrt(Multiply(Flush(v130+Multiply(Pick(v131, Float(0x7fc00000), v4), 0.6931472)), -2)), Pick(((v133&2) == 0), v138, Float((Bits(v138)^2147483648))))
-								v12 = Lesser(Float(u[7]), Multiply(Float(u[8]), v139))
+								v122 := Pick(v119, v6, v7)
+								v123 := Multiply(Sqrt(Multiply(Flush(v114+Multiply(Pick(v115, Float(0x7fc00000), v3), 0.6931472)), -2)), Pick(((v118&2) == 0), v122, Float((Bits(v122)^2147483648))))
+								v8 = Lesser(Float(u[7]), Multiply(Float(u[8]), v123))
 							}
-							v13 = Greater(Float(u[5]), Pick((u[6] != 0), v12, Float(u[7])))
+							v9 = Greater(Float(u[5]), Pick((u[6] != 0), v8, Float(u[7])))
 						}
-						v14 = Pick((u[4] != 0), v13, Float(u[5]))
+						v10 = Pick((u[4] != 0), v9, Float(u[5]))
 					}
-					v15 = Pick(v86, v80, v14)
+					v11 = Pick(v70, v64, v10)
 				}
-				v16 = Pick(v85, v77, v15)
+				v12 = Pick(v69, v61, v11)
 			}
-			v17 = Pick(v84, v74, v16)
+			v13 = Pick(v68, v58, v12)
 		}
-		v140 := Pick(v72, v70, v17)
-		v141 := (u[17] != 0) && !v71
-		if !v141 {
-			v142 := (u[18] != 0) && !v75
-			if !v142 {
-				v143 := (u[19] != 0) && !v78
-				if !v143 {
-					v144 := (u[20] != 0) && !v81
-					if !v144 {
+		v124 := Pick(v56, v54, v13)
+		v125 := (u[17] != 0) && !v55
+		if !v125 {
+			v126 := (u[18] != 0) && !v59
+			if !v126 {
+				v127 := (u[19] != 0) && !v62
+				if !v127 {
+					v128 := (u[20] != 0) && !v65
+					if !v128 {
 						if u[21] != 0 {
 							if u[23] != 0 {
-								v145 := v83 + u[27]
-								v146 := (v82 + u[28]) + v145
+								v129 := v67 + u[27]
+								v130 := (v66 + u[28]) + v129
+								v131 := v130 ^ Rotate(v129, 13)
+								v132 := v130 + v131
+								v133 := v132 ^ Rotate(v131, 15)
+								v134 := v132 + v133
+								v135 := v134 ^ Rotate(v133, 26)
+								v136 := v134 + v135
+								v137 := u[29] + (v136 ^ Rotate(v135, 6))
+								v138 := (u[27] + v136) + v137
+								v139 := v138 ^ Rotate(v137, 17)
+								v140 := v138 + v139
+								v141 := v140 ^ Rotate(v139, 29)
+								v142 := v140 + v141
+								v143 := v142 ^ Rotate(v141, 16)
+								v144 := v142 + v143
+								v145 := u[30] + (v144 ^ Rotate(v143, 24))
+								v146 := (u[26] + v144) + v145
 								v147 := v146 ^ Rotate(v145, 13)
 								v148 := v146 + v147
 								v149 := v148 ^ Rotate(v147, 15)
 								v150 := v148 + v149
 								v151 := v150 ^ Rotate(v149, 26)
 								v152 := v150 + v151
-								v153 := u[29] + (v152 ^ Rotate(v151, 6))
-								v154 := (u[27] + v152) + v153
+								v153 := u[31] + (v152 ^ Rotate(v151, 6))
+								v154 := (u[28] + v152) + v153
 								v155 := v154 ^ Rotate(v153, 17)
 								v156 := v154 + v155
 								v157 := v156 ^ Rotate(v155, 29)
 								v158 := v156 + v157
 								v159 := v158 ^ Rotate(v157, 16)
 								v160 := v158 + v159
-								v161 := u[30] + (v160 ^ Rotate(v159, 24))
-								v162 := (u[26] + v160) + v161
+								v161 := u[32] + (v160 ^ Rotate(v159, 24))
+								v162 := (u[27] + v160) + v161
 								v163 := v162 ^ Rotate(v161, 13)
 								v164 := v162 + v163
 								v165 := v164 ^ Rotate(v163, 15)
 								v166 := v164 + v165
 								v167 := v166 ^ Rotate(v165, 26)
 								v168 := v166 + v167
-								v169 := u[31] + (v168 ^ Rotate(v167, 6))
-								v170 := (u[28] + v168) + v169
-								v171 := v170 ^ Rotate(v169, 17)
-								v172 := v170 + v171
-								v173 := v172 ^ Rotate(v171, 29)
-								v174 := v172 + v173
-								v175 := v174 ^ Rotate(v173, 16)
-								v176 := v174 + v175
-								v177 := u[32] + (v176 ^ Rotate(v175, 24))
-								v178 := (u[27] + v176) + v177
-								v179 := v178 ^ Rotate(v177, 13)
-								v180 := v178 + v179
-								v181 := v180 ^ Rotate(v179, 15)
-								v182 := v180 + v181
-								v183 := v182 ^ Rotate(v181, 26)
-								v184 := v182 + v183
-								v18 = Flush(1 - Multiply(float32(int32(((u[26]+v184)>>8))), 5.9604645e-08))
-								v19 = Bits(v18) - 1060439283
-								v185 := Float(((v19 & 8388607) + 1060439283))
-								v186 := Divide(Flush(v185-1), Flush(v185+1))
-								v187 := Multiply(v186, v186)
-								v188 := Flush(Flush(v186+v186) + Multiply(Multiply(v186, v187), Flush(Multiply(v187, Flush(Multiply(v187, 0.29871103)+0.39977568))+0.66666776)))
-								v189 := v18 < 0
-								if !v189 {
-									v190 := v18 == 0
-									if !v190 {
-										v20 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v18)
-									}
-									v21 = Pick(v190, Float(0xff800000), v20)
+								v14 = Flush(1 - Multiply(float32(int32(((u[26]+v168)>>8))), 5.9604645e-08))
+								v15 = Bits(v14) - 1060439283
+								v169 := Float(((v15 & 8388607) + 1060439283))
+								v170 := Divide(Flush(v169-1), Flush(v169+1))
+								v171 := Multiply(v170, v170)
+								v172 := Flush(Flush(v170+v170) + Multiply(Multiply(v170, v171), Flush(Multiply(v171, Flush(Multiply(v171, 0.29871103)+0.39977568))+0.66666776)))
+								v173 := v14 < 0
+								if !v173 {
+									v16 = Pick((v14 == 0), Float(0xff800000), float32(int32(uint32(int32(v15)>>23))))
 								}
-								v22 = Multiply(Multiply(float32(int32(((u[33]+(v184^Rotate(v183, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v23 = Flush(Multiply(v22, 0.63661975) + 1.2582912e+07)
-								v191 := Bits(v23) - 1262485504
-								v192 := (v191 & 1) == 0
-								v193 := Float((Bits(v22) & 2147483647)) <= 10000
-								if v193 {
-									v194 := Flush(v23 - 1.2582912e+07)
-									v24 = Flush(Flush(Flush(v22-Multiply(v194, 1.5703125))-Multiply(v194, 0.0004837513)) - Multiply(v194, 7.54979e-08))
+								v174 := Multiply(Multiply(float32(int32(((u[33]+(v168^Rotate(v167, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v175 := Flush(Multiply(v174, 0.63661975) + 1.2582912e+07)
+								v176 := Bits(v175) - 1262485504
+								v177 := (v176 & 1) == 0
+								v178 := Flush(v175 - 1.2582912e+07)
+								v17 = Flush(Flush(Flush(v174-Multiply(v178, 1.5703125))-Multiply(v178, 0.0004837513)) - Multiply(v178, 7.54979e-08))
+								v18 = Multiply(v17, v17)
+								if v177 {
+									v19 = Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v25 = Pick(v193, v24, Float(0x7fc00000))
-								v26 = Multiply(v25, v25)
-								if v192 {
-									v27 = Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v177 {
+									v179 := Multiply(Multiply(v17, v18), Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v20 = Float((Bits(Flush(v17+v179)) ^ 2147483648))
 								}
-								if !v192 {
-									v195 := Multiply(Multiply(v25, v26), Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v28 = Float((Bits(Flush(v25+v195)) ^ 2147483648))
-								}
-								v196 := Pick(v192, v27, v28)
-								v197 := Multiply(Sqrt(Multiply(Flush(v188+Multiply(Pick(v189, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v191&2) == 0), v196, Float((Bits(v196)^2147483648))))
-								v29 = Lesser(Float(u[24]), Multiply(Float(u[25]), v197))
+								v180 := Pick(v177, v19, v20)
+								v181 := Multiply(Sqrt(Multiply(Flush(v172+Multiply(Pick(v173, Float(0x7fc00000), v16), 0.6931472)), -2)), Pick(((v176&2) == 0), v180, Float((Bits(v180)^2147483648))))
+								v21 = Lesser(Float(u[24]), Multiply(Float(u[25]), v181))
 							}
-							v30 = Greater(Float(u[22]), Pick((u[23] != 0), v29, Float(u[24])))
+							v22 = Greater(Float(u[22]), Pick((u[23] != 0), v21, Float(u[24])))
 						}
-						v31 = Pick((u[21] != 0), v30, Float(u[22]))
+						v23 = Pick((u[21] != 0), v22, Float(u[22]))
 					}
-					v32 = Pick(v144, v80, v31)
+					v24 = Pick(v128, v64, v23)
 				}
-				v33 = Pick(v143, v77, v32)
+				v25 = Pick(v127, v61, v24)
 			}
-			v34 = Pick(v142, v74, v33)
+			v26 = Pick(v126, v58, v25)
 		}
-		v198 := Pick(v141, v70, v34)
-		v199 := (u[34] != 0) && !v71
-		if !v199 {
-			v200 := (u[35] != 0) && !v75
-			if !v200 {
-				v201 := (u[36] != 0) && !v78
-				if !v201 {
-					v202 := (u[37] != 0) && !v81
-					if !v202 {
+		v182 := Pick(v125, v54, v26)
+		v183 := (u[34] != 0) && !v55
+		if !v183 {
+			v184 := (u[35] != 0) && !v59
+			if !v184 {
+				v185 := (u[36] != 0) && !v62
+				if !v185 {
+					v186 := (u[37] != 0) && !v65
+					if !v186 {
 						if u[38] != 0 {
 							if u[40] != 0 {
-								v203 := v83 + u[44]
-								v204 := (v82 + u[45]) + v203
+								v187 := v67 + u[44]
+								v188 := (v66 + u[45]) + v187
+								v189 := v188 ^ Rotate(v187, 13)
+								v190 := v188 + v189
+								v191 := v190 ^ Rotate(v189, 15)
+								v192 := v190 + v191
+								v193 := v192 ^ Rotate(v191, 26)
+								v194 := v192 + v193
+								v195 := u[46] + (v194 ^ Rotate(v193, 6))
+								v196 := (u[44] + v194) + v195
+								v197 := v196 ^ Rotate(v195, 17)
+								v198 := v196 + v197
+								v199 := v198 ^ Rotate(v197, 29)
+								v200 := v198 + v199
+								v201 := v200 ^ Rotate(v199, 16)
+								v202 := v200 + v201
+								v203 := u[47] + (v202 ^ Rotate(v201, 24))
+								v204 := (u[43] + v202) + v203
 								v205 := v204 ^ Rotate(v203, 13)
 								v206 := v204 + v205
 								v207 := v206 ^ Rotate(v205, 15)
 								v208 := v206 + v207
 								v209 := v208 ^ Rotate(v207, 26)
 								v210 := v208 + v209
-								v211 := u[46] + (v210 ^ Rotate(v209, 6))
-								v212 := (u[44] + v210) + v211
+								v211 := u[48] + (v210 ^ Rotate(v209, 6))
+								v212 := (u[45] + v210) + v211
 								v213 := v212 ^ Rotate(v211, 17)
 								v214 := v212 + v213
 								v215 := v214 ^ Rotate(v213, 29)
 								v216 := v214 + v215
 								v217 := v216 ^ Rotate(v215, 16)
 								v218 := v216 + v217
-								v219 := u[47] + (v218 ^ Rotate(v217, 24))
-								v220 := (u[43] + v218) + v219
+								v219 := u[49] + (v218 ^ Rotate(v217, 24))
+								v220 := (u[44] + v218) + v219
 								v221 := v220 ^ Rotate(v219, 13)
 								v222 := v220 + v221
 								v223 := v222 ^ Rotate(v221, 15)
 								v224 := v222 + v223
 								v225 := v224 ^ Rotate(v223, 26)
 								v226 := v224 + v225
-								v227 := u[48] + (v226 ^ Rotate(v225, 6))
-								v228 := (u[45] + v226) + v227
-								v229 := v228 ^ Rotate(v227, 17)
-								v230 := v228 + v229
-								v231 := v230 ^ Rotate(v229, 29)
-								v232 := v230 + v231
-								v233 := v232 ^ Rotate(v231, 16)
-								v234 := v232 + v233
-								v235 := u[49] + (v234 ^ Rotate(v233, 24))
-								v236 := (u[44] + v234) + v235
-								v237 := v236 ^ Rotate(v235, 13)
-								v238 := v236 + v237
-								v239 := v238 ^ Rotate(v237, 15)
-								v240 := v238 + v239
-								v241 := v240 ^ Rotate(v239, 26)
-								v242 := v240 + v241
-								v35 = Flush(1 - Multiply(float32(int32(((u[43]+v242)>>8))), 5.9604645e-08))
-								v36 = Bits(v35) - 1060439283
-								v243 := Float(((v36 & 8388607) + 1060439283))
-								v244 := Divide(Flush(v243-1), Flush(v243+1))
-								v245 := Multiply(v244, v244)
-								v246 := Flush(Flush(v244+v244) + Multiply(Multiply(v244, v245), Flush(Multiply(v245, Flush(Multiply(v245, 0.29871103)+0.39977568))+0.66666776)))
-								v247 := v35 < 0
-								if !v247 {
-									v248 := v35 == 0
-									if !v248 {
-										v37 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35)
-									}
-									v38 = Pick(v248, Float(0xff800000), v37)
+								v27 = Flush(1 - Multiply(float32(int32(((u[43]+v226)>>8))), 5.9604645e-08))
+								v28 = Bits(v27) - 1060439283
+								v227 := Float(((v28 & 8388607) + 1060439283))
+								v228 := Divide(Flush(v227-1), Flush(v227+1))
+								v229 := Multiply(v228, v228)
+								v230 := Flush(Flush(v228+v228) + Multiply(Multiply(v228, v229), Flush(Multiply(v229, Flush(Multiply(v229, 0.29871103)+0.39977568))+0.66666776)))
+								v231 := v27 < 0
+								if !v231 {
+									v29 = Pick((v27 == 0), Float(0xff800000), float32(int32(uint32(int32(v28)>>23))))
 								}
-								v39 = Multiply(Multiply(float32(int32(((u[50]+(v242^Rotate(v241, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v40 = Flush(Multiply(v39, 0.63661975) + 1.2582912e+07)
-								v249 := Bits(v40) - 1262485504
-								v250 := (v249 & 1) == 0
-								v251 := Float((Bits(v39) & 2147483647)) <= 10000
-								if v251 {
-									v252 := Flush(v40 - 1.2582912e+07)
-									v41 = Flush(Flush(Flush(v39-Multiply(v252, 1.5703125))-Multiply(v252, 0.0004837513)) - Multiply(v252, 7.54979e-08))
+								v232 := Multiply(Multiply(float32(int32(((u[50]+(v226^Rotate(v225, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v233 := Flush(Multiply(v232, 0.63661975) + 1.2582912e+07)
+								v234 := Bits(v233) - 1262485504
+								v235 := (v234 & 1) == 0
+								v236 := Flush(v233 - 1.2582912e+07)
+								v30 = Flush(Flush(Flush(v232-Multiply(v236, 1.5703125))-Multiply(v236, 0.0004837513)) - Multiply(v236, 7.54979e-08))
+								v31 = Multiply(v30, v30)
+								if v235 {
+									v32 = Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v42 = Pick(v251, v41, Float(0x7fc00000))
-								v43 = Multiply(v42, v42)
-								if v250 {
-									v44 = Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v235 {
+									v237 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v33 = Float((Bits(Flush(v30+v237)) ^ 2147483648))
 								}
-								if !v250 {
-									v253 := Multiply(Multiply(v42, v43), Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v45 = Float((Bits(Flush(v42+v253)) ^ 2147483648))
-								}
-								v254 := Pick(v250, v44, v45)
-								v255 := Multiply(Sqrt(Multiply(Flush(v246+Multiply(Pick(v247, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v249&2) == 0), v254, Float((Bits(v254)^2147483648))))
-								v46 = Lesser(Float(u[41]), Multiply(Float(u[42]), v255))
+								v238 := Pick(v235, v32, v33)
+								v239 := Multiply(Sqrt(Multiply(Flush(v230+Multiply(Pick(v231, Float(0x7fc00000), v29), 0.6931472)), -2)), Pick(((v234&2) == 0), v238, Float((Bits(v238)^2147483648))))
+								v34 = Lesser(Float(u[41]), Multiply(Float(u[42]), v239))
 							}
-							v47 = Greater(Float(u[39]), Pick((u[40] != 0), v46, Float(u[41])))
+							v35 = Greater(Float(u[39]), Pick((u[40] != 0), v34, Float(u[41])))
 						}
-						v48 = Pick((u[38] != 0), v47, Float(u[39]))
+						v36 = Pick((u[38] != 0), v35, Float(u[39]))
 					}
-					v49 = Pick(v202, v80, v48)
+					v37 = Pick(v186, v64, v36)
 				}
-				v50 = Pick(v201, v77, v49)
+				v38 = Pick(v185, v61, v37)
 			}
-			v51 = Pick(v200, v74, v50)
+			v39 = Pick(v184, v58, v38)
 		}
-		v256 := Pick(v199, v70, v51)
-		v257 := max(max(Pick(((Bits(v140)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v198)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v256)&2139095040) == 2139095040), 65529, uint32(0)))
-		v258 := (u[51] != 0) && !v71
-		if !v258 {
-			v259 := (u[52] != 0) && !v75
-			if !v259 {
-				v260 := (u[53] != 0) && !v78
-				if !v260 {
-					v261 := (u[54] != 0) && !v81
-					if !v261 {
+		v240 := Pick(v183, v54, v39)
+		v241 := max(max(Pick(((Bits(v124)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v182)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v240)&2139095040) == 2139095040), 65529, uint32(0)))
+		v242 := (u[51] != 0) && !v55
+		if !v242 {
+			v243 := (u[52] != 0) && !v59
+			if !v243 {
+				v244 := (u[53] != 0) && !v62
+				if !v244 {
+					v245 := (u[54] != 0) && !v65
+					if !v245 {
 						if u[55] != 0 {
 							if u[57] != 0 {
-								v262 := v83 + u[61]
-								v263 := (v82 + u[62]) + v262
+								v246 := v67 + u[61]
+								v247 := (v66 + u[62]) + v246
+								v248 := v247 ^ Rotate(v246, 13)
+								v249 := v247 + v248
+								v250 := v249 ^ Rotate(v248, 15)
+								v251 := v249 + v250
+								v252 := v251 ^ Rotate(v250, 26)
+								v253 := v251 + v252
+								v254 := u[63] + (v253 ^ Rotate(v252, 6))
+								v255 := (u[61] + v253) + v254
+								v256 := v255 ^ Rotate(v254, 17)
+								v257 := v255 + v256
+								v258 := v257 ^ Rotate(v256, 29)
+								v259 := v257 + v258
+								v260 := v259 ^ Rotate(v258, 16)
+								v261 := v259 + v260
+								v262 := u[64] + (v261 ^ Rotate(v260, 24))
+								v263 := (u[60] + v261) + v262
 								v264 := v263 ^ Rotate(v262, 13)
 								v265 := v263 + v264
 								v266 := v265 ^ Rotate(v264, 15)
 								v267 := v265 + v266
 								v268 := v267 ^ Rotate(v266, 26)
 								v269 := v267 + v268
-								v270 := u[63] + (v269 ^ Rotate(v268, 6))
-								v271 := (u[61] + v269) + v270
+								v270 := u[65] + (v269 ^ Rotate(v268, 6))
+								v271 := (u[62] + v269) + v270
 								v272 := v271 ^ Rotate(v270, 17)
 								v273 := v271 + v272
 								v274 := v273 ^ Rotate(v272, 29)
 								v275 := v273 + v274
 								v276 := v275 ^ Rotate(v274, 16)
 								v277 := v275 + v276
-								v278 := u[64] + (v277 ^ Rotate(v276, 24))
-								v279 := (u[60] + v277) + v278
+								v278 := u[66] + (v277 ^ Rotate(v276, 24))
+								v279 := (u[61] + v277) + v278
 								v280 := v279 ^ Rotate(v278, 13)
 								v281 := v279 + v280
 								v282 := v281 ^ Rotate(v280, 15)
 								v283 := v281 + v282
 								v284 := v283 ^ Rotate(v282, 26)
 								v285 := v283 + v284
-								v286 := u[65] + (v285 ^ Rotate(v284, 6))
-								v287 := (u[62] + v285) + v286
-								v288 := v287 ^ Rotate(v286, 17)
-								v289 := v287 + v288
-								v290 := v289 ^ Rotate(v288, 29)
-								v291 := v289 + v290
-								v292 := v291 ^ Rotate(v290, 16)
-								v293 := v291 + v292
-								v294 := u[66] + (v293 ^ Rotate(v292, 24))
-								v295 := (u[61] + v293) + v294
-								v296 := v295 ^ Rotate(v294, 13)
-								v297 := v295 + v296
-								v298 := v297 ^ Rotate(v296, 15)
-								v299 := v297 + v298
-								v300 := v299 ^ Rotate(v298, 26)
-								v301 := v299 + v300
-								v52 = Flush(1 - Multiply(float32(int32(((u[60]+v301)>>8))), 5.9604645e-08))
-								v53 = Bits(v52) - 1060439283
-								v302 := Float(((v53 & 8388607) + 1060439283))
-								v303 := Divide(Flush(v302-1), Flush(v302+1))
-								v304 := Multiply(v303, v303)
-								v305 := Flush(Flush(v303+v303) + Multiply(Multiply(v303, v304), Flush(Multiply(v304, Flush(Multiply(v304, 0.29871103)+0.39977568))+0.66666776)))
-								v306 := v52 < 0
-								if !v306 {
-									v307 := v52 == 0
-									if !v307 {
-										v54 = Pick((v52 <= 3.4028235e+38), float32(int32(uint32(int32(v53)>>23))), v52)
-									}
-									v55 = Pick(v307, Float(0xff800000), v54)
+								v40 = Flush(1 - Multiply(float32(int32(((u[60]+v285)>>8))), 5.9604645e-08))
+								v41 = Bits(v40) - 1060439283
+								v286 := Float(((v41 & 8388607) + 1060439283))
+								v287 := Divide(Flush(v286-1), Flush(v286+1))
+								v288 := Multiply(v287, v287)
+								v289 := Flush(Flush(v287+v287) + Multiply(Multiply(v287, v288), Flush(Multiply(v288, Flush(Multiply(v288, 0.29871103)+0.39977568))+0.66666776)))
+								v290 := v40 < 0
+								if !v290 {
+									v42 = Pick((v40 == 0), Float(0xff800000), float32(int32(uint32(int32(v41)>>23))))
 								}
-								v56 = Multiply(Multiply(float32(int32(((u[67]+(v301^Rotate(v300, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v57 = Flush(Multiply(v56, 0.63661975) + 1.2582912e+07)
-								v308 := Bits(v57) - 1262485504
-								v309 := (v308 & 1) == 0
-								v310 := Float((Bits(v56) & 2147483647)) <= 10000
-								if v310 {
-									v311 := Flush(v57 - 1.2582912e+07)
-									v58 = Flush(Flush(Flush(v56-Multiply(v311, 1.5703125))-Multiply(v311, 0.0004837513)) - Multiply(v311, 7.54979e-08))
+								v291 := Multiply(Multiply(float32(int32(((u[67]+(v285^Rotate(v284, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v292 := Flush(Multiply(v291, 0.63661975) + 1.2582912e+07)
+								v293 := Bits(v292) - 1262485504
+								v294 := (v293 & 1) == 0
+								v295 := Flush(v292 - 1.2582912e+07)
+								v43 = Flush(Flush(Flush(v291-Multiply(v295, 1.5703125))-Multiply(v295, 0.0004837513)) - Multiply(v295, 7.54979e-08))
+								v44 = Multiply(v43, v43)
+								if v294 {
+									v45 = Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v59 = Pick(v310, v58, Float(0x7fc00000))
-								v60 = Multiply(v59, v59)
-								if v309 {
-									v61 = Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v294 {
+									v296 := Multiply(Multiply(v43, v44), Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v46 = Float((Bits(Flush(v43+v296)) ^ 2147483648))
 								}
-								if !v309 {
-									v312 := Multiply(Multiply(v59, v60), Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v62 = Float((Bits(Flush(v59+v312)) ^ 2147483648))
-								}
-								v313 := Pick(v309, v61, v62)
-								v314 := Multiply(Sqrt(Multiply(Flush(v305+Multiply(Pick(v306, Float(0x7fc00000), v55), 0.6931472)), -2)), Pick(((v308&2) == 0), v313, Float((Bits(v313)^2147483648))))
-								v63 = Lesser(Float(u[58]), Multiply(Float(u[59]), v314))
+								v297 := Pick(v294, v45, v46)
+								v298 := Multiply(Sqrt(Multiply(Flush(v289+Multiply(Pick(v290, Float(0x7fc00000), v42), 0.6931472)), -2)), Pick(((v293&2) == 0), v297, Float((Bits(v297)^2147483648))))
+								v47 = Lesser(Float(u[58]), Multiply(Float(u[59]), v298))
 							}
-							v64 = Greater(Float(u[56]), Pick((u[57] != 0), v63, Float(u[58])))
+							v48 = Greater(Float(u[56]), Pick((u[57] != 0), v47, Float(u[58])))
 						}
-						v65 = Pick((u[55] != 0), v64, Float(u[56]))
+						v49 = Pick((u[55] != 0), v48, Float(u[56]))
 					}
-					v66 = Pick(v261, v80, v65)
+					v50 = Pick(v245, v64, v49)
 				}
-				v67 = Pick(v260, v77, v66)
+				v51 = Pick(v244, v61, v50)
 			}
-			v68 = Pick(v259, v74, v67)
+			v52 = Pick(v243, v58, v51)
 		}
-		v315 := Pick(v258, v70, v68)
-		v316 := max(v257, Pick(((Bits(v315)&2139095040) == 2139095040), 65528, uint32(0)))
-		v317 := v316 == 0
-		if v317 {
-			b3[index] = Bits(Flush(v140))
+		v299 := Pick(v242, v54, v52)
+		v300 := max(v241, Pick(((Bits(v299)&2139095040) == 2139095040), 65528, uint32(0)))
+		v301 := v300 == 0
+		if v301 {
+			b3[index] = Bits(Flush(v124))
 		}
-		if v317 {
-			b2[index] = Bits(Flush(v198))
+		if v301 {
+			b2[index] = Bits(Flush(v182))
 		}
-		if v317 {
-			b1[index] = Bits(Flush(v256))
+		if v301 {
+			b1[index] = Bits(Flush(v240))
 		}
-		if v317 {
-			b0[index] = Bits(Flush(v315))
+		if v301 {
+			b0[index] = Bits(Flush(v299))
 		}
-		if !v317 {
-			c.Fail(index, (65536 - v316))
+		if !v301 {
+			c.Fail(index, (65536 - v300))
 		}
 	}
 }
@@ -6303,161 +6244,149 @@ func germinateCount_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16 float32
-		v17 := b0[index]
-		v18 := b1[index]
-		v19 := v18 + u[1]
-		v20 := (v17 + u[2]) + v19
-		v21 := v20 ^ Rotate(v19, 13)
-		v22 := v20 + v21
-		v23 := v22 ^ Rotate(v21, 15)
-		v24 := v22 + v23
-		v25 := v24 ^ Rotate(v23, 26)
-		v26 := v24 + v25
-		v27 := u[3] + (v26 ^ Rotate(v25, 6))
-		v28 := (u[1] + v26) + v27
-		v29 := v28 ^ Rotate(v27, 17)
-		v30 := v28 + v29
-		v31 := v30 ^ Rotate(v29, 29)
-		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 16)
-		v34 := v32 + v33
-		v35 := u[4] + (v34 ^ Rotate(v33, 24))
-		v36 := (u[0] + v34) + v35
-		v37 := v36 ^ Rotate(v35, 13)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 15)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 26)
-		v42 := v40 + v41
-		v43 := u[5] + (v42 ^ Rotate(v41, 6))
-		v44 := (u[2] + v42) + v43
-		v45 := v44 ^ Rotate(v43, 17)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 29)
-		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 16)
-		v50 := v48 + v49
-		v51 := u[6] + (v50 ^ Rotate(v49, 24))
-		v52 := (u[1] + v50) + v51
-		v53 := v52 ^ Rotate(v51, 13)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 15)
-		v56 := v54 + v55
-		v57 := b2[index]
-		v58 := min(v57, u[8])
-		v59 := v58 + ((v58 & 4294967280) * 19)
-		v60 := Float(b3[v59+18*16])
-		v61 := Float(b3[v59+10*16])
-		v62 := Float(b3[v59+9*16])
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 float32
+		v14 := b0[index]
+		v15 := b1[index]
+		v16 := v15 + u[1]
+		v17 := (v14 + u[2]) + v16
+		v18 := v17 ^ Rotate(v16, 13)
+		v19 := v17 + v18
+		v20 := v19 ^ Rotate(v18, 15)
+		v21 := v19 + v20
+		v22 := v21 ^ Rotate(v20, 26)
+		v23 := v21 + v22
+		v24 := u[3] + (v23 ^ Rotate(v22, 6))
+		v25 := (u[1] + v23) + v24
+		v26 := v25 ^ Rotate(v24, 17)
+		v27 := v25 + v26
+		v28 := v27 ^ Rotate(v26, 29)
+		v29 := v27 + v28
+		v30 := v29 ^ Rotate(v28, 16)
+		v31 := v29 + v30
+		v32 := u[4] + (v31 ^ Rotate(v30, 24))
+		v33 := (u[0] + v31) + v32
+		v34 := v33 ^ Rotate(v32, 13)
+		v35 := v33 + v34
+		v36 := v35 ^ Rotate(v34, 15)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 26)
+		v39 := v37 + v38
+		v40 := u[5] + (v39 ^ Rotate(v38, 6))
+		v41 := (u[2] + v39) + v40
+		v42 := v41 ^ Rotate(v40, 17)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 29)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 16)
+		v47 := v45 + v46
+		v48 := u[6] + (v47 ^ Rotate(v46, 24))
+		v49 := (u[1] + v47) + v48
+		v50 := v49 ^ Rotate(v48, 13)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := b2[index]
+		v55 := min(v54, u[8])
+		v56 := v55 + ((v55 & 4294967280) * 19)
+		v57 := Float(b3[v56+18*16])
+		v58 := Float(b3[v56+10*16])
+		v59 := Float(b3[v56+9*16])
 		if !(u[7] != 0) {
-			v63 := b4[index]
-			v64 := Float(v63)
-			v65 := b5[index]
-			v66 := Float(v65)
-			v67 := b6[index]
-			v68 := Float(v67)
-			v69 := b7[index]
-			v70 := Float(v69)
-			v71 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[10]))+Multiply(v66, Float(u[11])))+Multiply(v68, Float(u[12])))+Multiply(v70, Float(u[13]))))
-			v1 = Greater(-3, v71)
-			v72 := v1 <= 88.72283
-			if v72 {
-				v73 := v1 < -87.3
-				if !v73 {
-					v74 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v75 := Flush(v74 - 1.2582912e+07)
-					v76 := Flush(Flush(v1-Multiply(v75, 0.6933594)) - Multiply(v75, -0.00021219444))
-					v77 := Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, Flush(Multiply(v76, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v76, v77)+1)) + (Bits(v74) << 23)))
-				}
-				v3 = Pick(v73, 0, v2)
+			v60 := b4[index]
+			v61 := Float(v60)
+			v62 := b5[index]
+			v63 := Float(v62)
+			v64 := b6[index]
+			v65 := Float(v64)
+			v66 := b7[index]
+			v67 := Float(v66)
+			v68 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[10]))+Multiply(v63, Float(u[11])))+Multiply(v65, Float(u[12])))+Multiply(v67, Float(u[13]))))
+			v1 = Greater(-3, v68)
+			v69 := v1 <= 88.72283
+			if v69 {
+				v70 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+				v71 := Flush(v70 - 1.2582912e+07)
+				v72 := Flush(Flush(v1-Multiply(v71, 0.6933594)) - Multiply(v71, -0.00021219444))
+				v73 := Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v2 = Float((Bits(Flush(Multiply(v72, v73)+1)) + (Bits(v70) << 23)))
 			}
-			v4 = Lesser(1, Multiply(v60, Pick(v72, v3, Flush(v1+Float(0x7f800000)))))
-			v78 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[14]))+Multiply(v66, Float(u[15])))+Multiply(v68, Float(u[16])))+Multiply(v70, Float(u[17]))))
-			v5 = Greater(-3, v78)
-			v79 := v5 <= 88.72283
-			if v79 {
-				v80 := v5 < -87.3
-				if !v80 {
-					v81 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v82 := Flush(v81 - 1.2582912e+07)
-					v83 := Flush(Flush(v5-Multiply(v82, 0.6933594)) - Multiply(v82, -0.00021219444))
-					v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v83, v84)+1)) + (Bits(v81) << 23)))
-				}
-				v7 = Pick(v80, 0, v6)
+			v3 = Lesser(1, Multiply(v57, Pick(v69, v2, Flush(v1+Float(0x7f800000)))))
+			v74 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[14]))+Multiply(v63, Float(u[15])))+Multiply(v65, Float(u[16])))+Multiply(v67, Float(u[17]))))
+			v4 = Greater(-3, v74)
+			v75 := v4 <= 88.72283
+			if v75 {
+				v76 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v77 := Flush(v76 - 1.2582912e+07)
+				v78 := Flush(Flush(v4-Multiply(v77, 0.6933594)) - Multiply(v77, -0.00021219444))
+				v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v5 = Float((Bits(Flush(Multiply(v78, v79)+1)) + (Bits(v76) << 23)))
 			}
-			v8 = Greater(0.01, Multiply(v61, Pick(v79, v7, Flush(v5+Float(0x7f800000)))))
-			v85 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[34]))+Multiply(v66, Float(u[35])))+Multiply(v68, Float(u[36])))+Multiply(v70, Float(u[37]))))
-			v9 = Greater(-3, v85)
-			v86 := v9 <= 88.72283
-			if v86 {
-				v87 := v9 < -87.3
-				if !v87 {
-					v88 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v89 := Flush(v88 - 1.2582912e+07)
-					v90 := Flush(Flush(v9-Multiply(v89, 0.6933594)) - Multiply(v89, -0.00021219444))
-					v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v88) << 23)))
-				}
-				v11 = Pick(v87, 0, v10)
+			v6 = Greater(0.01, Multiply(v58, Pick(v75, v5, Flush(v4+Float(0x7f800000)))))
+			v80 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[34]))+Multiply(v63, Float(u[35])))+Multiply(v65, Float(u[36])))+Multiply(v67, Float(u[37]))))
+			v7 = Greater(-3, v80)
+			v81 := v7 <= 88.72283
+			if v81 {
+				v82 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+				v83 := Flush(v82 - 1.2582912e+07)
+				v84 := Flush(Flush(v7-Multiply(v83, 0.6933594)) - Multiply(v83, -0.00021219444))
+				v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v8 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v82) << 23)))
 			}
-			v12 = Lesser(0.99, Multiply(v62, Pick(v86, v11, Flush(v9+Float(0x7f800000)))))
+			v9 = Lesser(0.99, Multiply(v59, Pick(v81, v8, Flush(v7+Float(0x7f800000)))))
 		}
-		v92 := Float((Bits(Pick((u[7] != 0), v61, v8)) ^ 2147483648))
-		v93 := b8[index]
-		v94 := b9[index]
-		v95 := v94 ^ 2147483648
-		v96 := MulHigh(v95, u[21])
-		v97 := (v95 * u[20]) + v96
-		v98 := MulHigh(v95, u[20])
-		v99 := u[22] + Pick((v97 < v96), (v98+1), v98)
-		v100 := Pick(((u[19] + v97) < u[19]), (v99 + 1), v99)
-		v101 := v100 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v100)))+1.2582912e+07)) - 1262485504))
-		v102 := b10[index]
-		v103 := v102 ^ 2147483648
-		v104 := MulHigh(v103, u[28])
-		v105 := (v103 * u[27]) + v104
-		v106 := MulHigh(v103, u[27])
-		v107 := u[29] + Pick((v105 < v104), (v106+1), v106)
-		v108 := Pick(((u[26] + v105) < u[26]), (v107 + 1), v107)
-		v109 := v108 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v108)))+1.2582912e+07)) - 1262485504))
-		v110 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v101, (u[23]+v101)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v109, (u[30]+v109)))))), int32(0)))
-		v111 := b11[min(u[33], v110)]
-		v112 := Pick((u[7] != 0), v62, v12)
-		v113 := Multiply(v92, Flush(Flush(Float(v93)+Float(v111))-v112))
-		v114 := v113 <= 88.72283
-		if v114 {
-			v115 := v113 < -87.3
-			if !v115 {
-				v116 := Flush(Multiply(v113, 1.442695) + 1.2582912e+07)
-				v117 := Flush(v116 - 1.2582912e+07)
-				v118 := Flush(Flush(v113-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
-				v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v13 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
+		v86 := Float((Bits(Pick((u[7] != 0), v58, v6)) ^ 2147483648))
+		v87 := b8[index]
+		v88 := b9[index]
+		v89 := v88 ^ 2147483648
+		v90 := MulHigh(v89, u[21])
+		v91 := (v89 * u[20]) + v90
+		v92 := MulHigh(v89, u[20])
+		v93 := u[22] + Pick((v91 < v90), (v92+1), v92)
+		v94 := Pick(((u[19] + v91) < u[19]), (v93 + 1), v93)
+		v95 := v94 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
+		v96 := b10[index]
+		v97 := v96 ^ 2147483648
+		v98 := MulHigh(v97, u[28])
+		v99 := (v97 * u[27]) + v98
+		v100 := MulHigh(v97, u[27])
+		v101 := u[29] + Pick((v99 < v98), (v100+1), v100)
+		v102 := Pick(((u[26] + v99) < u[26]), (v101 + 1), v101)
+		v103 := v102 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
+		v104 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v95, (u[23]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v103, (u[30]+v103)))))), int32(0)))
+		v105 := b11[min(u[33], v104)]
+		v106 := Pick((u[7] != 0), v59, v9)
+		v107 := Multiply(v86, Flush(Flush(Float(v87)+Float(v105))-v106))
+		v108 := v107 <= 88.72283
+		if v108 {
+			v109 := v107 < -87.3
+			if !v109 {
+				v110 := Flush(Multiply(v107, 1.442695) + 1.2582912e+07)
+				v111 := Flush(v110 - 1.2582912e+07)
+				v112 := Flush(Flush(v107-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
+				v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v10 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
 			}
-			v14 = Pick(v115, 0, v13)
+			v11 = Pick(v109, 0, v10)
 		}
-		v120 := Multiply(v92, Flush(1-v112))
-		v121 := v120 <= 88.72283
-		if v121 {
-			v122 := v120 < -87.3
-			if !v122 {
-				v123 := Flush(Multiply(v120, 1.442695) + 1.2582912e+07)
-				v124 := Flush(v123 - 1.2582912e+07)
-				v125 := Flush(Flush(v120-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
-				v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
+		v114 := Multiply(v86, Flush(1-v106))
+		v115 := v114 <= 88.72283
+		if v115 {
+			v116 := v114 < -87.3
+			if !v116 {
+				v117 := Flush(Multiply(v114, 1.442695) + 1.2582912e+07)
+				v118 := Flush(v117 - 1.2582912e+07)
+				v119 := Flush(Flush(v114-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
+				v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
 			}
-			v16 = Pick(v122, 0, v15)
+			v13 = Pick(v116, 0, v12)
 		}
-		v127 := Lesser(1, Divide(Flush(1-Pick(v114, v14, Flush(v113+Float(0x7f800000)))), Flush(Flush(1-Pick(v121, v16, Flush(v120+Float(0x7f800000)))))))
-		v128 := Multiply(float32(int32(((u[0]+(v56+(v56^Rotate(v55, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v60, v4), Greater(0, v127))
-		b12[index] = Pick(v128, 1, uint32(0))
-		v129 := v57 < u[9]
-		if !v129 {
-			c.Fail(index, (65536 - Pick(v129, 0, uint32(65535))))
+		v121 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v108, v11, Flush(v107+Float(0x7f800000)))), Flush(1-Pick(v115, v13, Flush(v114+Float(0x7f800000)))))))
+		v122 := Pick((Multiply(float32(int32(((u[0]+(v53+(v53^Rotate(v52, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v57, v3), v121)), 1, uint32(0))
+		b12[index] = v122
+		v123 := v54 < u[9]
+		if !v123 {
+			c.Fail(index, (65536 - Pick(v123, 0, uint32(65535))))
 		}
 	}
 }
@@ -6656,133 +6585,134 @@ func germinateUpdate_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27 float32
-		var v28 bool
-		v29 := b0[index]
-		v30 := b1[index]
-		v31 := v30 + u[1]
-		v32 := (v29 + u[2]) + v31
-		v33 := v32 ^ Rotate(v31, 13)
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 float32
+		var v24 bool
+		v25 := b0[index]
+		v26 := b1[index]
+		v27 := v26 + u[1]
+		v28 := (v25 + u[2]) + v27
+		v29 := v28 ^ Rotate(v27, 13)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 15)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 26)
 		v34 := v32 + v33
-		v35 := v34 ^ Rotate(v33, 15)
-		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 26)
+		v35 := u[3] + (v34 ^ Rotate(v33, 6))
+		v36 := (u[1] + v34) + v35
+		v37 := v36 ^ Rotate(v35, 17)
 		v38 := v36 + v37
-		v39 := u[3] + (v38 ^ Rotate(v37, 6))
-		v40 := (u[1] + v38) + v39
-		v41 := v40 ^ Rotate(v39, 17)
+		v39 := v38 ^ Rotate(v37, 29)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 16)
 		v42 := v40 + v41
-		v43 := v42 ^ Rotate(v41, 29)
-		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 16)
+		v43 := u[4] + (v42 ^ Rotate(v41, 24))
+		v44 := (u[0] + v42) + v43
+		v45 := v44 ^ Rotate(v43, 13)
 		v46 := v44 + v45
-		v47 := u[4] + (v46 ^ Rotate(v45, 24))
-		v48 := (u[0] + v46) + v47
-		v49 := v48 ^ Rotate(v47, 13)
+		v47 := v46 ^ Rotate(v45, 15)
+		v48 := v46 + v47
+		v49 := v48 ^ Rotate(v47, 26)
 		v50 := v48 + v49
-		v51 := v50 ^ Rotate(v49, 15)
-		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 26)
+		v51 := u[5] + (v50 ^ Rotate(v49, 6))
+		v52 := (u[2] + v50) + v51
+		v53 := v52 ^ Rotate(v51, 17)
 		v54 := v52 + v53
-		v55 := u[5] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
-		v57 := v56 ^ Rotate(v55, 17)
+		v55 := v54 ^ Rotate(v53, 29)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 16)
 		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 29)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 16)
+		v59 := u[6] + (v58 ^ Rotate(v57, 24))
+		v60 := (u[1] + v58) + v59
+		v61 := v60 ^ Rotate(v59, 13)
 		v62 := v60 + v61
-		v63 := u[6] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[1] + v62) + v63
-		v65 := v64 ^ Rotate(v63, 13)
+		v63 := v62 ^ Rotate(v61, 15)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 26)
 		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 15)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 26)
-		v70 := v68 + v69
-		v71 := b2[index]
-		v72 := min(v71, u[8])
-		v73 := v72 + ((v72 & 4294967280) * 19)
-		v74 := Float(b3[v73+18*16])
-		v75 := Float(b3[v73+10*16])
-		v76 := Float(b3[v73+9*16])
+		v67 := b2[index]
+		v68 := min(v67, u[8])
+		v69 := v68 + ((v68 & 4294967280) * 19)
+		v70 := Float(b3[v69+18*16])
+		v71 := Float(b3[v69+10*16])
+		v72 := Float(b3[v69+9*16])
 		if !(u[7] != 0) {
-			v77 := b4[index]
-			v1 = Float(v77)
-			v78 := b5[index]
-			v2 = Float(v78)
-			v79 := b6[index]
-			v3 = Float(v79)
-			v80 := b7[index]
-			v4 = Float(v80)
-			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
-			v5 = Greater(-3, v81)
-			v82 := v5 <= 88.72283
-			if v82 {
-				v83 := v5 < -87.3
-				if !v83 {
-					v84 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v85 := Flush(v84 - 1.2582912e+07)
-					v86 := Flush(Flush(v5-Multiply(v85, 0.6933594)) - Multiply(v85, -0.00021219444))
-					v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v86, v87)+1)) + (Bits(v84) << 23)))
-				}
-				v7 = Pick(v83, 0, v6)
+			v73 := b4[index]
+			v1 = Float(v73)
+			v74 := b5[index]
+			v2 = Float(v74)
+			v75 := b6[index]
+			v3 = Float(v75)
+			v76 := b7[index]
+			v4 = Float(v76)
+			v77 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v77)
+			v78 := v5 <= 88.72283
+			if v78 {
+				v79 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v80 := Flush(v79 - 1.2582912e+07)
+				v81 := Flush(Flush(v5-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
+				v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
 			}
-			v8 = Lesser(1, Multiply(v74, Pick(v82, v7, Flush(v5+Float(0x7f800000)))))
-			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
-			v9 = Greater(-3, v88)
-			v89 := v9 <= 88.72283
-			if v89 {
-				v90 := v9 < -87.3
-				if !v90 {
-					v91 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v92 := Flush(v91 - 1.2582912e+07)
-					v93 := Flush(Flush(v9-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
-					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
-				}
-				v11 = Pick(v90, 0, v10)
+			v7 = Lesser(1, Multiply(v70, Pick(v78, v6, Flush(v5+Float(0x7f800000)))))
+			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+			v8 = Greater(-3, v83)
+			v84 := v8 <= 88.72283
+			if v84 {
+				v85 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+				v86 := Flush(v85 - 1.2582912e+07)
+				v87 := Flush(Flush(v8-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
+				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v9 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
 			}
-			v12 = Greater(0.01, Multiply(v75, Pick(v89, v11, Flush(v9+Float(0x7f800000)))))
-			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
-			v13 = Greater(-3, v95)
-			v96 := v13 <= 88.72283
-			if v96 {
-				v97 := v13 < -87.3
-				if !v97 {
-					v98 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v99 := Flush(v98 - 1.2582912e+07)
-					v100 := Flush(Flush(v13-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
-					v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
-				}
-				v15 = Pick(v97, 0, v14)
+			v10 = Greater(0.01, Multiply(v71, Pick(v84, v9, Flush(v8+Float(0x7f800000)))))
+			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
+			v11 = Greater(-3, v89)
+			v90 := v11 <= 88.72283
+			if v90 {
+				v91 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+				v92 := Flush(v91 - 1.2582912e+07)
+				v93 := Flush(Flush(v11-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
 			}
-			v16 = Lesser(0.99, Multiply(v76, Pick(v96, v15, Flush(v13+Float(0x7f800000)))))
+			v13 = Lesser(0.99, Multiply(v72, Pick(v90, v12, Flush(v11+Float(0x7f800000)))))
 		}
-		v102 := Float((Bits(Pick((u[7] != 0), v75, v12)) ^ 2147483648))
-		v103 := b8[index]
-		v104 := b9[index]
-		v105 := v104 ^ 2147483648
-		v106 := MulHigh(v105, u[21])
-		v107 := (v105 * u[20]) + v106
-		v108 := MulHigh(v105, u[20])
-		v109 := u[22] + Pick((v107 < v106), (v108+1), v108)
-		v110 := Pick(((u[19] + v107) < u[19]), (v109 + 1), v109)
-		v111 := v110 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v110)))+1.2582912e+07)) - 1262485504))
-		v112 := b10[index]
-		v113 := v112 ^ 2147483648
-		v114 := MulHigh(v113, u[28])
-		v115 := (v113 * u[27]) + v114
-		v116 := MulHigh(v113, u[27])
-		v117 := u[29] + Pick((v115 < v114), (v116+1), v116)
-		v118 := Pick(((u[26] + v115) < u[26]), (v117 + 1), v117)
-		v119 := v118 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v118)))+1.2582912e+07)) - 1262485504))
-		v120 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v111, (u[23]+v111)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v119, (u[30]+v119)))))), int32(0)))
-		v121 := b11[min(u[33], v120)]
-		v122 := Pick((u[7] != 0), v76, v16)
-		v123 := Multiply(v102, Flush(Flush(Float(v103)+Float(v121))-v122))
+		v95 := Float((Bits(Pick((u[7] != 0), v71, v10)) ^ 2147483648))
+		v96 := b8[index]
+		v97 := b9[index]
+		v98 := v97 ^ 2147483648
+		v99 := MulHigh(v98, u[21])
+		v100 := (v98 * u[20]) + v99
+		v101 := MulHigh(v98, u[20])
+		v102 := u[22] + Pick((v100 < v99), (v101+1), v101)
+		v103 := Pick(((u[19] + v100) < u[19]), (v102 + 1), v102)
+		v104 := v103 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
+		v105 := b10[index]
+		v106 := v105 ^ 2147483648
+		v107 := MulHigh(v106, u[28])
+		v108 := (v106 * u[27]) + v107
+		v109 := MulHigh(v106, u[27])
+		v110 := u[29] + Pick((v108 < v107), (v109+1), v109)
+		v111 := Pick(((u[26] + v108) < u[26]), (v110 + 1), v110)
+		v112 := v111 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
+		v113 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v104, (u[23]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v112, (u[30]+v112)))))), int32(0)))
+		v114 := b11[min(u[33], v113)]
+		v115 := Pick((u[7] != 0), v72, v13)
+		v116 := Multiply(v95, Flush(Flush(Float(v96)+Float(v114))-v115))
+		v117 := v116 <= 88.72283
+		if v117 {
+			v118 := v116 < -87.3
+			if !v118 {
+				v119 := Flush(Multiply(v116, 1.442695) + 1.2582912e+07)
+				v120 := Flush(v119 - 1.2582912e+07)
+				v121 := Flush(Flush(v116-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
+				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v14 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
+			}
+			v15 = Pick(v118, 0, v14)
+		}
+		v123 := Multiply(v95, Flush(1-v115))
 		v124 := v123 <= 88.72283
 		if v124 {
 			v125 := v123 < -87.3
@@ -6791,63 +6721,46 @@ func germinateUpdate_portable(c *contract.Call) {
 				v127 := Flush(v126 - 1.2582912e+07)
 				v128 := Flush(Flush(v123-Multiply(v127, 0.6933594)) - Multiply(v127, -0.00021219444))
 				v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
+				v16 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
 			}
-			v18 = Pick(v125, 0, v17)
+			v17 = Pick(v125, 0, v16)
 		}
-		v130 := Multiply(v102, Flush(1-v122))
-		v131 := v130 <= 88.72283
-		if v131 {
-			v132 := v130 < -87.3
-			if !v132 {
-				v133 := Flush(Multiply(v130, 1.442695) + 1.2582912e+07)
-				v134 := Flush(v133 - 1.2582912e+07)
-				v135 := Flush(Flush(v130-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
-				v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v19 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
-			}
-			v20 = Pick(v132, 0, v19)
-		}
-		v137 := Lesser(1, Divide(Flush(1-Pick(v124, v18, Flush(v123+Float(0x7f800000)))), Flush(Flush(1-Pick(v131, v20, Flush(v130+Float(0x7f800000)))))))
-		v138 := Multiply(float32(int32(((u[0]+v70)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v74, v8), Greater(0, v137))
-		if !v138 {
-			v21 = Multiply(float32(int32(((u[38] + (v70 ^ Rotate(v69, 6))) >> 8))), 5.9604645e-08)
-			v22 = Float(b3[v73+19*16])
+		v130 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v117, v15, Flush(v116+Float(0x7f800000)))), Flush(1-Pick(v124, v17, Flush(v123+Float(0x7f800000)))))))
+		v131 := Multiply(float32(int32(((u[0]+v66)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v70, v7), v130)
+		if !v131 {
+			v18 = Multiply(float32(int32(((u[38] + (v66 ^ Rotate(v65, 6))) >> 8))), 5.9604645e-08)
+			v19 = Float(b3[v69+19*16])
 		}
 		if !(u[7] != 0) {
-			if !v138 {
-				v139 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
-				v23 = Greater(-3, v139)
-				v140 := v23 <= 88.72283
-				if v140 {
-					v141 := v23 < -87.3
-					if !v141 {
-						v142 := Flush(Multiply(v23, 1.442695) + 1.2582912e+07)
-						v143 := Flush(v142 - 1.2582912e+07)
-						v144 := Flush(Flush(v23-Multiply(v143, 0.6933594)) - Multiply(v143, -0.00021219444))
-						v145 := Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v24 = Float((Bits(Flush(Multiply(v144, v145)+1)) + (Bits(v142) << 23)))
-					}
-					v25 = Pick(v141, 0, v24)
+			if !v131 {
+				v132 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
+				v20 = Greater(-3, v132)
+				v133 := v20 <= 88.72283
+				if v133 {
+					v134 := Flush(Multiply(v20, 1.442695) + 1.2582912e+07)
+					v135 := Flush(v134 - 1.2582912e+07)
+					v136 := Flush(Flush(v20-Multiply(v135, 0.6933594)) - Multiply(v135, -0.00021219444))
+					v137 := Flush(Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v21 = Float((Bits(Flush(Multiply(v136, v137)+1)) + (Bits(v134) << 23)))
 				}
-				v26 = Pick(v140, v25, Flush(v23+Float(0x7f800000)))
+				v22 = Pick(v133, v21, Flush(v20+Float(0x7f800000)))
 			}
 		}
 		if !(u[7] != 0) {
-			if !v138 {
-				v27 = Multiply(v22, v26)
+			if !v131 {
+				v23 = Multiply(v19, v22)
 			}
 		}
-		if !v138 {
-			v28 = v21 < Pick((u[7] != 0), v22, v27)
+		if !v131 {
+			v24 = v18 < Pick((u[7] != 0), v19, v23)
 		}
-		v146 := (!v138) && v28
-		b12[index] = Pick(v146, 0, uint32(1))
+		v138 := (!v131) && v24
+		b12[index] = Pick(v138, 0, uint32(1))
 	}
 }
 
 func crowd_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Float(u[3]), 0.5)
 	v4 := Float(u[4])
@@ -6969,186 +6882,170 @@ func grow_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v23 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v24, v25, v26, v27, v28, v29 float32
-		v30 := b0[index]
-		v31 := b1[index]
-		v32 := b2[index]
-		v33 := Float(v32)
-		v34 := min(v31, u[2])
-		v35 := v34 + ((v34 & 4294967280) * 19)
-		v36 := Float(b3[v35+8*16])
-		v37 := Float(b3[v35+10*16])
-		v38 := Float(b3[v35+9*16])
-		v39 := Float(b3[v35+11*16])
+		var v19 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25 float32
+		v26 := b0[index]
+		v27 := b1[index]
+		v28 := b2[index]
+		v29 := Float(v28)
+		v30 := min(v27, u[2])
+		v31 := v30 + ((v30 & 4294967280) * 19)
+		v32 := Float(b3[v31+8*16])
+		v33 := Float(b3[v31+10*16])
+		v34 := Float(b3[v31+9*16])
+		v35 := Float(b3[v31+11*16])
 		if !(u[1] != 0) {
-			v40 := b4[index]
+			v36 := b4[index]
+			v37 := Float(v36)
+			v38 := b5[index]
+			v39 := Float(v38)
+			v40 := b6[index]
 			v41 := Float(v40)
-			v42 := b5[index]
+			v42 := b7[index]
 			v43 := Float(v42)
-			v44 := b6[index]
-			v45 := Float(v44)
-			v46 := b7[index]
-			v47 := Float(v46)
-			v48 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[3]))+Multiply(v43, Float(u[4])))+Multiply(v45, Float(u[5])))+Multiply(v47, Float(u[6]))))
-			v1 = Greater(-3, v48)
-			v49 := v1 <= 88.72283
-			if v49 {
-				v50 := v1 < -87.3
-				if !v50 {
-					v51 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v52 := Flush(v51 - 1.2582912e+07)
-					v53 := Flush(Flush(v1-Multiply(v52, 0.6933594)) - Multiply(v52, -0.00021219444))
-					v54 := Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v53, v54)+1)) + (Bits(v51) << 23)))
-				}
-				v3 = Pick(v50, 0, v2)
+			v44 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[3]))+Multiply(v39, Float(u[4])))+Multiply(v41, Float(u[5])))+Multiply(v43, Float(u[6]))))
+			v1 = Greater(-3, v44)
+			v45 := v1 <= 88.72283
+			if v45 {
+				v46 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+				v47 := Flush(v46 - 1.2582912e+07)
+				v48 := Flush(Flush(v1-Multiply(v47, 0.6933594)) - Multiply(v47, -0.00021219444))
+				v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v2 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v46) << 23)))
 			}
-			v4 = Multiply(v36, Pick(v49, v3, Flush(v1+Float(0x7f800000))))
-			v55 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[7]))+Multiply(v43, Float(u[8])))+Multiply(v45, Float(u[9])))+Multiply(v47, Float(u[10]))))
-			v5 = Greater(-3, v55)
-			v56 := v5 <= 88.72283
-			if v56 {
-				v57 := v5 < -87.3
-				if !v57 {
-					v58 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v59 := Flush(v58 - 1.2582912e+07)
-					v60 := Flush(Flush(v5-Multiply(v59, 0.6933594)) - Multiply(v59, -0.00021219444))
-					v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v58) << 23)))
-				}
-				v7 = Pick(v57, 0, v6)
+			v3 = Multiply(v32, Pick(v45, v2, Flush(v1+Float(0x7f800000))))
+			v50 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[7]))+Multiply(v39, Float(u[8])))+Multiply(v41, Float(u[9])))+Multiply(v43, Float(u[10]))))
+			v4 = Greater(-3, v50)
+			v51 := v4 <= 88.72283
+			if v51 {
+				v52 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v53 := Flush(v52 - 1.2582912e+07)
+				v54 := Flush(Flush(v4-Multiply(v53, 0.6933594)) - Multiply(v53, -0.00021219444))
+				v55 := Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v5 = Float((Bits(Flush(Multiply(v54, v55)+1)) + (Bits(v52) << 23)))
 			}
-			v8 = Greater(0.01, Multiply(v37, Pick(v56, v7, Flush(v5+Float(0x7f800000)))))
-			v62 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[11]))+Multiply(v43, Float(u[12])))+Multiply(v45, Float(u[13])))+Multiply(v47, Float(u[14]))))
-			v9 = Greater(-3, v62)
-			v63 := v9 <= 88.72283
+			v6 = Greater(0.01, Multiply(v33, Pick(v51, v5, Flush(v4+Float(0x7f800000)))))
+			v56 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[11]))+Multiply(v39, Float(u[12])))+Multiply(v41, Float(u[13])))+Multiply(v43, Float(u[14]))))
+			v7 = Greater(-3, v56)
+			v57 := v7 <= 88.72283
+			if v57 {
+				v58 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+				v59 := Flush(v58 - 1.2582912e+07)
+				v60 := Flush(Flush(v7-Multiply(v59, 0.6933594)) - Multiply(v59, -0.00021219444))
+				v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v8 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v58) << 23)))
+			}
+			v9 = Lesser(0.99, Multiply(v34, Pick(v57, v8, Flush(v7+Float(0x7f800000)))))
+			v62 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[15]))+Multiply(v39, Float(u[16])))+Multiply(v41, Float(u[17])))+Multiply(v43, Float(u[18]))))
+			v10 = Greater(-3, v62)
+			v63 := v10 <= 88.72283
 			if v63 {
-				v64 := v9 < -87.3
-				if !v64 {
-					v65 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v66 := Flush(v65 - 1.2582912e+07)
-					v67 := Flush(Flush(v9-Multiply(v66, 0.6933594)) - Multiply(v66, -0.00021219444))
-					v68 := Flush(Multiply(v67, Flush(Multiply(v67, Flush(Multiply(v67, Flush(Multiply(v67, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v67, v68)+1)) + (Bits(v65) << 23)))
+				v64 := Flush(Multiply(v10, 1.442695) + 1.2582912e+07)
+				v65 := Flush(v64 - 1.2582912e+07)
+				v66 := Flush(Flush(v10-Multiply(v65, 0.6933594)) - Multiply(v65, -0.00021219444))
+				v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v11 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v64) << 23)))
+			}
+			v12 = Multiply(v35, Pick(v63, v11, Flush(v10+Float(0x7f800000))))
+		}
+		v68 := Float(b3[v31+3*16])
+		v69 := Lesser(1, Divide(v29, v68))
+		v70 := Float(b3[v31+4*16])
+		v71 := Float(b3[v31+5*16])
+		v72 := Flush(v71 - v70)
+		v73 := Flush(v70 + Multiply(v72, Multiply(v69, Flush(2-v69))))
+		v74 := Divide(Multiply(Multiply(v29, Pick((u[1] != 0), v32, v3)), Flush(1-Divide(Multiply(v69, v73), v71))), Flush(Flush(Multiply(Multiply(v69, Multiply(v72, 2)), Flush(1-v69))+Multiply(v73, 2))))
+		v75 := b8[index]
+		v76 := Float((Bits(Pick((u[1] != 0), v33, v6)) ^ 2147483648))
+		v77 := b9[index]
+		v78 := Pick((u[1] != 0), v34, v9)
+		v79 := Multiply(v76, Flush(Float(v77)-v78))
+		v80 := v79 <= 88.72283
+		if v80 {
+			v81 := v79 < -87.3
+			if !v81 {
+				v82 := Flush(Multiply(v79, 1.442695) + 1.2582912e+07)
+				v83 := Flush(v82 - 1.2582912e+07)
+				v84 := Flush(Flush(v79-Multiply(v83, 0.6933594)) - Multiply(v83, -0.00021219444))
+				v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v13 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v82) << 23)))
+			}
+			v14 = Pick(v81, 0, v13)
+		}
+		v86 := Multiply(v76, Flush(1-v78))
+		v87 := v86 <= 88.72283
+		if v87 {
+			v88 := v86 < -87.3
+			if !v88 {
+				v89 := Flush(Multiply(v86, 1.442695) + 1.2582912e+07)
+				v90 := Flush(v89 - 1.2582912e+07)
+				v91 := Flush(Flush(v86-Multiply(v90, 0.6933594)) - Multiply(v90, -0.00021219444))
+				v92 := Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v91, v92)+1)) + (Bits(v89) << 23)))
+			}
+			v16 = Pick(v88, 0, v15)
+		}
+		v93 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v80, v14, Flush(v79+Float(0x7f800000)))), Flush(1-Pick(v87, v16, Flush(v86+Float(0x7f800000)))))))
+		v94 := b10[index]
+		v95 := Multiply(Float(v94), Float((Bits(Pick((u[1] != 0), v35, v12)) ^ 2147483648)))
+		v96 := v95 <= 88.72283
+		if v96 {
+			v97 := v95 < -87.3
+			if !v97 {
+				v98 := Flush(Multiply(v95, 1.442695) + 1.2582912e+07)
+				v99 := Flush(v98 - 1.2582912e+07)
+				v100 := Flush(Flush(v95-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
+				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
+			}
+			v18 = Pick(v97, 0, v17)
+		}
+		v102 := Flush(v29 + Multiply(v74, Multiply(Flush(1-Float(v75)), Multiply(v93, Pick(v96, v18, Flush(v95+Float(0x7f800000)))))))
+		v103 := Greater(v29, Pick(IsNumber(v102), Lesser(v102, v68), v102))
+		v104 := Lesser(1, Divide(v103, v68))
+		v105 := v104 == 1
+		if !v105 {
+			v106 := v104 < 0
+			v19 = Bits(v104) - 1060439283
+			if !v106 {
+				v107 := v104 == 0
+				if !v107 {
+					v20 = Pick((v104 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v104)
 				}
-				v11 = Pick(v64, 0, v10)
+				v21 = Pick(v107, Float(0xff800000), v20)
 			}
-			v12 = Lesser(0.99, Multiply(v38, Pick(v63, v11, Flush(v9+Float(0x7f800000)))))
-			v69 := Lesser(3, Flush(Flush(Flush(Multiply(v41, Float(u[15]))+Multiply(v43, Float(u[16])))+Multiply(v45, Float(u[17])))+Multiply(v47, Float(u[18]))))
-			v13 = Greater(-3, v69)
-			v70 := v13 <= 88.72283
-			if v70 {
-				v71 := v13 < -87.3
-				if !v71 {
-					v72 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v73 := Flush(v72 - 1.2582912e+07)
-					v74 := Flush(Flush(v13-Multiply(v73, 0.6933594)) - Multiply(v73, -0.00021219444))
-					v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v72) << 23)))
+			v108 := Float(((v19 & 8388607) + 1060439283))
+			v109 := Divide(Flush(v108-1), Flush(v108+1))
+			v110 := Multiply(v109, v109)
+			v111 := Flush(Pick(v106, Float(0x7fc00000), v21) + Multiply(v109, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v22 = Multiply(v111, 0.6666667)
+			v112 := v22 <= 127.99999
+			if v112 {
+				v113 := v22 < -126
+				if !v113 {
+					v114 := Flush(v22 + 1.2582912e+07)
+					v115 := Flush(v22 - Flush(v114-1.2582912e+07))
+					v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v23 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v114) << 23)))
 				}
-				v15 = Pick(v71, 0, v14)
+				v24 = Pick(v113, 0, v23)
 			}
-			v16 = Multiply(v39, Pick(v70, v15, Flush(v13+Float(0x7f800000))))
+			v25 = Pick(v112, v24, Flush(v22+Float(0x7f800000)))
 		}
-		v76 := Float(b3[v35+3*16])
-		v77 := Lesser(1, Divide(v33, v76))
-		v78 := Float(b3[v35+4*16])
-		v79 := Float(b3[v35+5*16])
-		v80 := Flush(v79 - v78)
-		v81 := Flush(v78 + Multiply(v80, Multiply(v77, Flush(2-v77))))
-		v82 := Divide(Multiply(Multiply(v33, Pick((u[1] != 0), v36, v4)), Flush(1-Divide(Multiply(v77, v81), v79))), Flush(Flush(Multiply(Multiply(v77, Multiply(v80, 2)), Flush(1-v77))+Multiply(v81, 2))))
-		v83 := b8[index]
-		v84 := Float((Bits(Pick((u[1] != 0), v37, v8)) ^ 2147483648))
-		v85 := b9[index]
-		v86 := Pick((u[1] != 0), v38, v12)
-		v87 := Multiply(v84, Flush(Float(v85)-v86))
-		v88 := v87 <= 88.72283
-		if v88 {
-			v89 := v87 < -87.3
-			if !v89 {
-				v90 := Flush(Multiply(v87, 1.442695) + 1.2582912e+07)
-				v91 := Flush(v90 - 1.2582912e+07)
-				v92 := Flush(Flush(v87-Multiply(v91, 0.6933594)) - Multiply(v91, -0.00021219444))
-				v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v90) << 23)))
-			}
-			v18 = Pick(v89, 0, v17)
+		v117 := Multiply(Float(b3[v31+6*16]), Pick(v105, 1, v25))
+		v118 := max(max(Pick((v27 < u[0]), 0, uint32(65535)), Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v117)&2139095040) == 2139095040), 65533, uint32(0)))
+		v119 := v118 == 0
+		if v119 {
+			b0[index] = (v26 + 1)
 		}
-		v94 := Multiply(v84, Flush(1-v86))
-		v95 := v94 <= 88.72283
-		if v95 {
-			v96 := v94 < -87.3
-			if !v96 {
-				v97 := Flush(Multiply(v94, 1.442695) + 1.2582912e+07)
-				v98 := Flush(v97 - 1.2582912e+07)
-				v99 := Flush(Flush(v94-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
-				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v19 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
-			}
-			v20 = Pick(v96, 0, v19)
+		if v119 {
+			b2[index] = Bits(Flush(v103))
 		}
-		v101 := Lesser(1, Divide(Flush(1-Pick(v88, v18, Flush(v87+Float(0x7f800000)))), Flush(Flush(1-Pick(v95, v20, Flush(v94+Float(0x7f800000)))))))
-		v102 := b10[index]
-		v103 := Multiply(Float(v102), Float((Bits(Pick((u[1] != 0), v39, v16)) ^ 2147483648)))
-		v104 := v103 <= 88.72283
-		if v104 {
-			v105 := v103 < -87.3
-			if !v105 {
-				v106 := Flush(Multiply(v103, 1.442695) + 1.2582912e+07)
-				v107 := Flush(v106 - 1.2582912e+07)
-				v108 := Flush(Flush(v103-Multiply(v107, 0.6933594)) - Multiply(v107, -0.00021219444))
-				v109 := Flush(Multiply(v108, Flush(Multiply(v108, Flush(Multiply(v108, Flush(Multiply(v108, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v21 = Float((Bits(Flush(Multiply(v108, v109)+1)) + (Bits(v106) << 23)))
-			}
-			v22 = Pick(v105, 0, v21)
+		if v119 {
+			b11[index] = Bits(Flush(v117))
 		}
-		v110 := Flush(v33 + Multiply(v82, Multiply(Flush(1-Float(v83)), Multiply(Greater(0, v101), Pick(v104, v22, Flush(v103+Float(0x7f800000)))))))
-		v111 := Greater(v33, Pick(IsNumber(v110), Lesser(v110, v76), v110))
-		v112 := Lesser(1, Divide(v111, v76))
-		v113 := v112 == 1
-		if !v113 {
-			v114 := v112 < 0
-			v23 = Bits(v112) - 1060439283
-			if !v114 {
-				v115 := v112 == 0
-				if !v115 {
-					v24 = Pick((v112 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v112)
-				}
-				v25 = Pick(v115, Float(0xff800000), v24)
-			}
-			v116 := Float(((v23 & 8388607) + 1060439283))
-			v117 := Divide(Flush(v116-1), Flush(v116+1))
-			v118 := Multiply(v117, v117)
-			v119 := Flush(Pick(v114, Float(0x7fc00000), v25) + Multiply(v117, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v26 = Multiply(v119, 0.6666667)
-			v120 := v26 <= 127.99999
-			if v120 {
-				v121 := v26 < -126
-				if !v121 {
-					v122 := Flush(v26 + 1.2582912e+07)
-					v123 := Flush(v26 - Flush(v122-1.2582912e+07))
-					v124 := Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, Flush(Multiply(v123, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v27 = Float((Bits(Flush(Multiply(v123, v124)+1)) + (Bits(v122) << 23)))
-				}
-				v28 = Pick(v121, 0, v27)
-			}
-			v29 = Pick(v120, v28, Flush(v26+Float(0x7f800000)))
-		}
-		v125 := Multiply(Float(b3[v35+6*16]), Pick(v113, 1, v29))
-		v126 := max(max(Pick((v31 < u[0]), 0, uint32(65535)), Pick(((Bits(v111)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v125)&2139095040) == 2139095040), 65533, uint32(0)))
-		v127 := v126 == 0
-		if v127 {
-			b0[index] = (v30 + 1)
-		}
-		if v127 {
-			b2[index] = Bits(Flush(v111))
-		}
-		if v127 {
-			b11[index] = Bits(Flush(v125))
-		}
-		if !v127 {
-			c.Fail(index, (65536 - v126))
+		if !v119 {
+			c.Fail(index, (65536 - v118))
 		}
 	}
 }
@@ -7190,213 +7087,193 @@ func scatterCount_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v39 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38 float32
-		v40 := b0[index]
-		v41 := b1[index]
-		v42 := v41 + u[1]
-		v43 := (v40 + u[2]) + v42
-		v44 := v43 ^ Rotate(v42, 13)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 15)
-		v47 := v45 + v46
-		v48 := v47 ^ Rotate(v46, 26)
-		v49 := v47 + v48
-		v50 := u[3] + (v49 ^ Rotate(v48, 6))
-		v51 := (u[1] + v49) + v50
-		v52 := v51 ^ Rotate(v50, 17)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 29)
-		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 16)
-		v57 := v55 + v56
-		v58 := u[4] + (v57 ^ Rotate(v56, 24))
-		v59 := (u[0] + v57) + v58
-		v60 := v59 ^ Rotate(v58, 13)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 15)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 26)
-		v65 := v63 + v64
-		v66 := u[5] + (v65 ^ Rotate(v64, 6))
-		v67 := (u[2] + v65) + v66
-		v68 := v67 ^ Rotate(v66, 17)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 29)
-		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 16)
-		v73 := v71 + v72
-		v74 := u[6] + (v73 ^ Rotate(v72, 24))
-		v75 := (u[1] + v73) + v74
-		v76 := v75 ^ Rotate(v74, 13)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 15)
-		v79 := v77 + v78
-		v80 := b2[index]
-		v81 := Float(v80)
-		v82 := b3[index]
-		v83 := min(v82, u[8])
-		v84 := v83 + ((v83 & 4294967280) * 19)
-		v85 := Float(b4[v84+14*16])
+		var v34 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33 float32
+		v35 := b0[index]
+		v36 := b1[index]
+		v37 := v36 + u[1]
+		v38 := (v35 + u[2]) + v37
+		v39 := v38 ^ Rotate(v37, 13)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 15)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 26)
+		v44 := v42 + v43
+		v45 := u[3] + (v44 ^ Rotate(v43, 6))
+		v46 := (u[1] + v44) + v45
+		v47 := v46 ^ Rotate(v45, 17)
+		v48 := v46 + v47
+		v49 := v48 ^ Rotate(v47, 29)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 16)
+		v52 := v50 + v51
+		v53 := u[4] + (v52 ^ Rotate(v51, 24))
+		v54 := (u[0] + v52) + v53
+		v55 := v54 ^ Rotate(v53, 13)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 15)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 26)
+		v60 := v58 + v59
+		v61 := u[5] + (v60 ^ Rotate(v59, 6))
+		v62 := (u[2] + v60) + v61
+		v63 := v62 ^ Rotate(v61, 17)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 29)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 16)
+		v68 := v66 + v67
+		v69 := u[6] + (v68 ^ Rotate(v67, 24))
+		v70 := (u[1] + v68) + v69
+		v71 := v70 ^ Rotate(v69, 13)
+		v72 := v70 + v71
+		v73 := v72 ^ Rotate(v71, 15)
+		v74 := v72 + v73
+		v75 := b2[index]
+		v76 := Float(v75)
+		v77 := b3[index]
+		v78 := min(v77, u[8])
+		v79 := v78 + ((v78 & 4294967280) * 19)
+		v80 := Float(b4[v79+14*16])
 		if !(u[7] != 0) {
-			v86 := b5[index]
-			v1 = Float(v86)
-			v87 := b6[index]
-			v2 = Float(v87)
-			v88 := b7[index]
-			v3 = Float(v88)
-			v89 := b8[index]
-			v4 = Float(v89)
-			v90 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
-			v5 = Greater(-3, v90)
-			v91 := v5 <= 88.72283
-			if v91 {
-				v92 := v5 < -87.3
-				if !v92 {
-					v93 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v94 := Flush(v93 - 1.2582912e+07)
-					v95 := Flush(Flush(v5-Multiply(v94, 0.6933594)) - Multiply(v94, -0.00021219444))
-					v96 := Flush(Multiply(v95, Flush(Multiply(v95, Flush(Multiply(v95, Flush(Multiply(v95, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v95, v96)+1)) + (Bits(v93) << 23)))
-				}
-				v7 = Pick(v92, 0, v6)
+			v81 := b5[index]
+			v1 = Float(v81)
+			v82 := b6[index]
+			v2 = Float(v82)
+			v83 := b7[index]
+			v3 = Float(v83)
+			v84 := b8[index]
+			v4 = Float(v84)
+			v85 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v85)
+			v86 := v5 <= 88.72283
+			if v86 {
+				v87 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v88 := Flush(v87 - 1.2582912e+07)
+				v89 := Flush(Flush(v5-Multiply(v88, 0.6933594)) - Multiply(v88, -0.00021219444))
+				v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v89, v90)+1)) + (Bits(v87) << 23)))
 			}
-			v8 = Multiply(v85, Pick(v91, v7, Flush(v5+Float(0x7f800000))))
+			v7 = Multiply(v80, Pick(v86, v6, Flush(v5+Float(0x7f800000))))
 		}
-		v97 := v81 < Pick((u[7] != 0), v85, v8)
-		if !v97 {
-			v98 := Lesser(1, Divide(v81, Float(b4[v84+3*16])))
-			v9 = Float(b4[v84+15*16])
-			v10 = Float(b4[v84+10*16])
-			v11 = Float(b4[v84+9*16])
-			v12 = Float(b4[v84+11*16])
+		v91 := v76 < Pick((u[7] != 0), v80, v7)
+		if !v91 {
+			v92 := Lesser(1, Divide(v76, Float(b4[v79+3*16])))
+			v8 = Float(b4[v79+15*16])
+			v9 = Float(b4[v79+10*16])
+			v10 = Float(b4[v79+9*16])
+			v11 = Float(b4[v79+11*16])
 			if !(u[7] != 0) {
-				v99 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
-				v13 = Greater(-3, v99)
-				v100 := v13 <= 88.72283
+				v93 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+				v12 = Greater(-3, v93)
+				v94 := v12 <= 88.72283
+				if v94 {
+					v95 := Flush(Multiply(v12, 1.442695) + 1.2582912e+07)
+					v96 := Flush(v95 - 1.2582912e+07)
+					v97 := Flush(Flush(v12-Multiply(v96, 0.6933594)) - Multiply(v96, -0.00021219444))
+					v98 := Flush(Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v13 = Float((Bits(Flush(Multiply(v97, v98)+1)) + (Bits(v95) << 23)))
+				}
+				v14 = Multiply(v8, Pick(v94, v13, Flush(v12+Float(0x7f800000))))
+				v99 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
+				v15 = Greater(-3, v99)
+				v100 := v15 <= 88.72283
 				if v100 {
-					v101 := v13 < -87.3
-					if !v101 {
-						v102 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-						v103 := Flush(v102 - 1.2582912e+07)
-						v104 := Flush(Flush(v13-Multiply(v103, 0.6933594)) - Multiply(v103, -0.00021219444))
-						v105 := Flush(Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, Flush(Multiply(v104, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v14 = Float((Bits(Flush(Multiply(v104, v105)+1)) + (Bits(v102) << 23)))
-					}
-					v15 = Pick(v101, 0, v14)
+					v101 := Flush(Multiply(v15, 1.442695) + 1.2582912e+07)
+					v102 := Flush(v101 - 1.2582912e+07)
+					v103 := Flush(Flush(v15-Multiply(v102, 0.6933594)) - Multiply(v102, -0.00021219444))
+					v104 := Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v16 = Float((Bits(Flush(Multiply(v103, v104)+1)) + (Bits(v101) << 23)))
 				}
-				v16 = Multiply(v9, Pick(v100, v15, Flush(v13+Float(0x7f800000))))
-				v106 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
-				v17 = Greater(-3, v106)
-				v107 := v17 <= 88.72283
-				if v107 {
-					v108 := v17 < -87.3
-					if !v108 {
-						v109 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-						v110 := Flush(v109 - 1.2582912e+07)
-						v111 := Flush(Flush(v17-Multiply(v110, 0.6933594)) - Multiply(v110, -0.00021219444))
-						v112 := Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v18 = Float((Bits(Flush(Multiply(v111, v112)+1)) + (Bits(v109) << 23)))
-					}
-					v19 = Pick(v108, 0, v18)
+				v17 = Greater(0.01, Multiply(v9, Pick(v100, v16, Flush(v15+Float(0x7f800000)))))
+				v105 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
+				v18 = Greater(-3, v105)
+				v106 := v18 <= 88.72283
+				if v106 {
+					v107 := Flush(Multiply(v18, 1.442695) + 1.2582912e+07)
+					v108 := Flush(v107 - 1.2582912e+07)
+					v109 := Flush(Flush(v18-Multiply(v108, 0.6933594)) - Multiply(v108, -0.00021219444))
+					v110 := Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v19 = Float((Bits(Flush(Multiply(v109, v110)+1)) + (Bits(v107) << 23)))
 				}
-				v20 = Greater(0.01, Multiply(v10, Pick(v107, v19, Flush(v17+Float(0x7f800000)))))
-				v113 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
-				v21 = Greater(-3, v113)
-				v114 := v21 <= 88.72283
-				if v114 {
-					v115 := v21 < -87.3
-					if !v115 {
-						v116 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
-						v117 := Flush(v116 - 1.2582912e+07)
-						v118 := Flush(Flush(v21-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
-						v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v22 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
-					}
-					v23 = Pick(v115, 0, v22)
+				v20 = Lesser(0.99, Multiply(v10, Pick(v106, v19, Flush(v18+Float(0x7f800000)))))
+				v111 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
+				v21 = Greater(-3, v111)
+				v112 := v21 <= 88.72283
+				if v112 {
+					v113 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
+					v114 := Flush(v113 - 1.2582912e+07)
+					v115 := Flush(Flush(v21-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
+					v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v22 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
 				}
-				v24 = Lesser(0.99, Multiply(v11, Pick(v114, v23, Flush(v21+Float(0x7f800000)))))
-				v120 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
-				v25 = Greater(-3, v120)
-				v121 := v25 <= 88.72283
-				if v121 {
-					v122 := v25 < -87.3
-					if !v122 {
-						v123 := Flush(Multiply(v25, 1.442695) + 1.2582912e+07)
-						v124 := Flush(v123 - 1.2582912e+07)
-						v125 := Flush(Flush(v25-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
-						v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v26 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
-					}
-					v27 = Pick(v122, 0, v26)
-				}
-				v28 = Multiply(v12, Pick(v121, v27, Flush(v25+Float(0x7f800000))))
+				v23 = Multiply(v11, Pick(v112, v22, Flush(v21+Float(0x7f800000))))
 			}
-			v127 := b9[index]
-			v128 := Float((Bits(Pick((u[7] != 0), v10, v20)) ^ 2147483648))
-			v129 := b10[index]
-			v130 := Pick((u[7] != 0), v11, v24)
-			v29 = Multiply(v128, Flush(Float(v129)-v130))
-			v131 := v29 <= 88.72283
-			if v131 {
-				v132 := v29 < -87.3
-				if !v132 {
-					v133 := Flush(Multiply(v29, 1.442695) + 1.2582912e+07)
-					v134 := Flush(v133 - 1.2582912e+07)
-					v135 := Flush(Flush(v29-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
-					v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v30 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
+			v117 := b9[index]
+			v118 := Float((Bits(Pick((u[7] != 0), v9, v17)) ^ 2147483648))
+			v119 := b10[index]
+			v120 := Pick((u[7] != 0), v10, v20)
+			v24 = Multiply(v118, Flush(Float(v119)-v120))
+			v121 := v24 <= 88.72283
+			if v121 {
+				v122 := v24 < -87.3
+				if !v122 {
+					v123 := Flush(Multiply(v24, 1.442695) + 1.2582912e+07)
+					v124 := Flush(v123 - 1.2582912e+07)
+					v125 := Flush(Flush(v24-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
+					v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v25 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
 				}
-				v31 = Pick(v132, 0, v30)
+				v26 = Pick(v122, 0, v25)
 			}
-			v32 = Multiply(v128, Flush(1-v130))
-			v137 := v32 <= 88.72283
-			if v137 {
-				v138 := v32 < -87.3
-				if !v138 {
-					v139 := Flush(Multiply(v32, 1.442695) + 1.2582912e+07)
-					v140 := Flush(v139 - 1.2582912e+07)
-					v141 := Flush(Flush(v32-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
-					v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v33 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
+			v27 = Multiply(v118, Flush(1-v120))
+			v127 := v27 <= 88.72283
+			if v127 {
+				v128 := v27 < -87.3
+				if !v128 {
+					v129 := Flush(Multiply(v27, 1.442695) + 1.2582912e+07)
+					v130 := Flush(v129 - 1.2582912e+07)
+					v131 := Flush(Flush(v27-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
+					v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v28 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
 				}
-				v34 = Pick(v138, 0, v33)
+				v29 = Pick(v128, 0, v28)
 			}
-			v143 := Lesser(1, Divide(Flush(1-Pick(v131, v31, Flush(v29+Float(0x7f800000)))), Flush(Flush(1-Pick(v137, v34, Flush(v32+Float(0x7f800000)))))))
-			v144 := b11[index]
-			v35 = Multiply(Float(v144), Float((Bits(Pick((u[7] != 0), v12, v28)) ^ 2147483648)))
-			v145 := v35 <= 88.72283
-			if v145 {
-				v146 := v35 < -87.3
-				if !v146 {
-					v147 := Flush(Multiply(v35, 1.442695) + 1.2582912e+07)
-					v148 := Flush(v147 - 1.2582912e+07)
-					v149 := Flush(Flush(v35-Multiply(v148, 0.6933594)) - Multiply(v148, -0.00021219444))
-					v150 := Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v36 = Float((Bits(Flush(Multiply(v149, v150)+1)) + (Bits(v147) << 23)))
+			v133 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v121, v26, Flush(v24+Float(0x7f800000)))), Flush(1-Pick(v127, v29, Flush(v27+Float(0x7f800000)))))))
+			v134 := b11[index]
+			v30 = Multiply(Float(v134), Float((Bits(Pick((u[7] != 0), v11, v23)) ^ 2147483648)))
+			v135 := v30 <= 88.72283
+			if v135 {
+				v136 := v30 < -87.3
+				if !v136 {
+					v137 := Flush(Multiply(v30, 1.442695) + 1.2582912e+07)
+					v138 := Flush(v137 - 1.2582912e+07)
+					v139 := Flush(Flush(v30-Multiply(v138, 0.6933594)) - Multiply(v138, -0.00021219444))
+					v140 := Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v31 = Float((Bits(Flush(Multiply(v139, v140)+1)) + (Bits(v137) << 23)))
 				}
-				v37 = Pick(v146, 0, v36)
+				v32 = Pick(v136, 0, v31)
 			}
-			v38 = Multiply(Multiply(v98, Multiply(v98, Pick((u[7] != 0), v9, v16))), Multiply(Flush(1-Float(v127)), Multiply(Greater(0, v143), Pick(v145, v37, Flush(v35+Float(0x7f800000))))))
+			v33 = Multiply(Multiply(v92, Multiply(v92, Pick((u[7] != 0), v8, v14))), Multiply(Flush(1-Float(v117)), Multiply(v133, Pick(v135, v32, Flush(v30+Float(0x7f800000))))))
 		}
-		v151 := Pick(v97, 0, v38)
-		v152 := Floor(v151)
-		v153 := Pick((Multiply(float32(int32(((u[0]+(v79+(v79^Rotate(v78, 26))))>>8))), 5.9604645e-08) < Flush(v151-v152)), Flush(v152+1), v152)
-		v154 := !(2.1474836e+09 <= v153)
-		v155 := -2.1474836e+09 <= v153
-		v156 := v154 && !v155
-		v157 := v153 < 0
-		v158 := v156 && !v157
-		if !v158 {
-			v159 := v156 && v157
-			v160 := v154 && v155
-			v39 = Pick(v159, 2147483648, Pick(v160, uint32(int32(v153)), 2147483647))
+		v141 := Pick(v91, 0, v33)
+		v142 := Floor(v141)
+		v143 := Pick((Multiply(float32(int32(((u[0]+(v74+(v74^Rotate(v73, 26))))>>8))), 5.9604645e-08) < Flush(v141-v142)), Flush(v142+1), v142)
+		v144 := !(2.1474836e+09 <= v143)
+		v145 := -2.1474836e+09 <= v143
+		v146 := v144 && !v145
+		v147 := v143 < 0
+		v148 := v146 && !v147
+		if !v148 {
+			v149 := v146 && v147
+			v150 := v144 && v145
+			v34 = Pick(v149, 2147483648, Pick(v150, uint32(int32(v143)), 2147483647))
 		}
-		v161 := Pick(v158, 0, v39)
-		b12[index] = v161
-		v162 := max(Pick((v82 < u[9]), 0, uint32(65535)), Pick((v161 < 536870913), 0, uint32(65534)))
-		if !(v162 == 0) {
-			c.Fail(index, (65536 - v162))
+		v151 := Pick(v148, 0, v34)
+		b12[index] = v151
+		v152 := max(Pick((v77 < u[9]), 0, uint32(65535)), Pick((v151 < 536870913), 0, uint32(65534)))
+		if !(v152 == 0) {
+			c.Fail(index, (65536 - v152))
 		}
 	}
 }
@@ -7489,594 +7366,554 @@ func scatterFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v10, v24, v38, v52, v76, v77, v78, v86, v87, v88 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v53, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67, v68, v71, v81 float32
-		var v69, v70, v72, v73, v74, v75, v79, v80, v82, v83, v84, v85, v89, v90, v91, v92, v93, v94, v95, v96 bool
-		v97 := b0[index]
-		v98 := b1[v97]
-		v99 := float32(int32(v98))
-		v100 := Float((Bits(v99) & 2147483647)) < 2.1e+09
-		v101 := b2[v97]
-		v102 := min(u[4], v101)
-		v103 := v102 + ((v102 & 4294967280) * 19)
-		v104 := Float(b3[v103+16*16])
-		v105 := b8[index]
-		v106 := v105 + u[13]
-		v107 := (u[12] ^ v106) ^ 466688986
-		v108 := b9[v97]
-		v109 := b10[v97]
-		v110 := v106 + v109
-		v111 := (u[12] + v108) + v110
-		v112 := v111 ^ Rotate(v110, 13)
+		var v9, v19, v29, v39, v58, v59, v60, v68, v69, v70 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, v26, v27, v28, v30, v31, v32, v33, v34, v35, v36, v37, v38, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v53, v63 float32
+		var v51, v52, v54, v55, v56, v57, v61, v62, v64, v65, v66, v67, v71, v72, v73, v74, v75, v76, v77, v78 bool
+		v79 := b0[index]
+		v80 := b1[v79]
+		v81 := float32(int32(v80))
+		v82 := Float((Bits(v81) & 2147483647)) < 2.1e+09
+		v83 := b2[v79]
+		v84 := min(u[4], v83)
+		v85 := v84 + ((v84 & 4294967280) * 19)
+		v86 := Float(b3[v85+16*16])
+		v87 := b8[index]
+		v88 := v87 + u[13]
+		v89 := (u[12] ^ v88) ^ 466688986
+		v90 := b9[v79]
+		v91 := b10[v79]
+		v92 := v88 + v91
+		v93 := (u[12] + v90) + v92
+		v94 := v93 ^ Rotate(v92, 13)
+		v95 := v93 + v94
+		v96 := v95 ^ Rotate(v94, 15)
+		v97 := v95 + v96
+		v98 := v97 ^ Rotate(v96, 26)
+		v99 := v97 + v98
+		v100 := (v89 + 1) + (v99 ^ Rotate(v98, 6))
+		v101 := (v88 + v99) + v100
+		v102 := v101 ^ Rotate(v100, 17)
+		v103 := v101 + v102
+		v104 := v103 ^ Rotate(v102, 29)
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 16)
+		v107 := v105 + v106
+		v108 := u[14] + (v107 ^ Rotate(v106, 24))
+		v109 := (v89 + v107) + v108
+		v110 := v109 ^ Rotate(v108, 13)
+		v111 := v109 + v110
+		v112 := v111 ^ Rotate(v110, 15)
 		v113 := v111 + v112
-		v114 := v113 ^ Rotate(v112, 15)
+		v114 := v113 ^ Rotate(v112, 26)
 		v115 := v113 + v114
-		v116 := v115 ^ Rotate(v114, 26)
-		v117 := v115 + v116
-		v118 := (v107 + 1) + (v117 ^ Rotate(v116, 6))
-		v119 := (v106 + v117) + v118
-		v120 := v119 ^ Rotate(v118, 17)
+		v116 := (v88 + 3) + (v115 ^ Rotate(v114, 6))
+		v117 := (u[12] + v115) + v116
+		v118 := v117 ^ Rotate(v116, 17)
+		v119 := v117 + v118
+		v120 := v119 ^ Rotate(v118, 29)
 		v121 := v119 + v120
-		v122 := v121 ^ Rotate(v120, 29)
+		v122 := v121 ^ Rotate(v120, 16)
 		v123 := v121 + v122
-		v124 := v123 ^ Rotate(v122, 16)
-		v125 := v123 + v124
-		v126 := u[14] + (v125 ^ Rotate(v124, 24))
-		v127 := (v107 + v125) + v126
-		v128 := v127 ^ Rotate(v126, 13)
+		v124 := (v89 + 4) + (v123 ^ Rotate(v122, 24))
+		v125 := (v88 + v123) + v124
+		v126 := v125 ^ Rotate(v124, 13)
+		v127 := v125 + v126
+		v128 := v127 ^ Rotate(v126, 15)
 		v129 := v127 + v128
-		v130 := v129 ^ Rotate(v128, 15)
+		v130 := v129 ^ Rotate(v128, 26)
 		v131 := v129 + v130
-		v132 := v131 ^ Rotate(v130, 26)
-		v133 := v131 + v132
-		v134 := (v106 + 3) + (v133 ^ Rotate(v132, 6))
-		v135 := (u[12] + v133) + v134
-		v136 := v135 ^ Rotate(v134, 17)
-		v137 := v135 + v136
-		v138 := v137 ^ Rotate(v136, 29)
-		v139 := v137 + v138
-		v140 := v139 ^ Rotate(v138, 16)
-		v141 := v139 + v140
-		v142 := (v107 + 4) + (v141 ^ Rotate(v140, 24))
-		v143 := (v106 + v141) + v142
-		v144 := v143 ^ Rotate(v142, 13)
-		v145 := v143 + v144
-		v146 := v145 ^ Rotate(v144, 15)
-		v147 := v145 + v146
-		v148 := v147 ^ Rotate(v146, 26)
-		v149 := v147 + v148
-		v150 := v107 + v149
-		v151 := u[15] + (v149 ^ Rotate(v148, 6))
+		v132 := v89 + v131
+		v133 := u[15] + (v131 ^ Rotate(v130, 6))
 		if !(u[3] != 0) {
-			v152 := b4[v97]
-			v1 = Float(v152)
-			v153 := b5[v97]
-			v2 = Float(v153)
-			v154 := b6[v97]
-			v3 = Float(v154)
-			v155 := b7[v97]
-			v4 = Float(v155)
-			v156 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
-			v5 = Greater(-3, v156)
-			v157 := v5 <= 88.72283
-			if v157 {
-				v158 := v5 < -87.3
-				if !v158 {
-					v159 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v160 := Flush(v159 - 1.2582912e+07)
-					v161 := Flush(Flush(v5-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
-					v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
-				}
-				v7 = Pick(v158, 0, v6)
+			v134 := b4[v79]
+			v1 = Float(v134)
+			v135 := b5[v79]
+			v2 = Float(v135)
+			v136 := b6[v79]
+			v3 = Float(v136)
+			v137 := b7[v79]
+			v4 = Float(v137)
+			v138 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
+			v5 = Greater(-3, v138)
+			v139 := v5 <= 88.72283
+			if v139 {
+				v140 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v141 := Flush(v140 - 1.2582912e+07)
+				v142 := Flush(Flush(v5-Multiply(v141, 0.6933594)) - Multiply(v141, -0.00021219444))
+				v143 := Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v142, v143)+1)) + (Bits(v140) << 23)))
 			}
-			v8 = Multiply(v104, Pick(v157, v7, Flush(v5+Float(0x7f800000))))
+			v7 = Multiply(v86, Pick(v139, v6, Flush(v5+Float(0x7f800000))))
 			if u[28] != 0 {
 				if u[30] != 0 {
-					v163 := u[35] + v151
-					v164 := (u[36] + v150) + v163
-					v165 := v164 ^ Rotate(v163, 13)
-					v166 := v164 + v165
-					v167 := v166 ^ Rotate(v165, 15)
-					v168 := v166 + v167
-					v169 := v168 ^ Rotate(v167, 26)
-					v170 := v168 + v169
-					v171 := u[37] + (v170 ^ Rotate(v169, 6))
-					v172 := (u[35] + v170) + v171
-					v173 := v172 ^ Rotate(v171, 17)
-					v174 := v172 + v173
-					v175 := v174 ^ Rotate(v173, 29)
-					v176 := v174 + v175
-					v177 := v176 ^ Rotate(v175, 16)
-					v178 := v176 + v177
-					v179 := u[38] + (v178 ^ Rotate(v177, 24))
-					v180 := (u[34] + v178) + v179
-					v181 := v180 ^ Rotate(v179, 13)
-					v182 := v180 + v181
-					v183 := v182 ^ Rotate(v181, 15)
-					v184 := v182 + v183
-					v185 := v184 ^ Rotate(v183, 26)
-					v186 := v184 + v185
-					v187 := u[39] + (v186 ^ Rotate(v185, 6))
-					v188 := (u[36] + v186) + v187
-					v189 := v188 ^ Rotate(v187, 17)
-					v190 := v188 + v189
-					v191 := v190 ^ Rotate(v189, 29)
-					v192 := v190 + v191
-					v193 := v192 ^ Rotate(v191, 16)
-					v194 := v192 + v193
-					v195 := u[40] + (v194 ^ Rotate(v193, 24))
-					v196 := (u[35] + v194) + v195
-					v197 := v196 ^ Rotate(v195, 13)
-					v198 := v196 + v197
-					v199 := v198 ^ Rotate(v197, 15)
-					v200 := v198 + v199
-					v201 := v200 ^ Rotate(v199, 26)
-					v202 := v200 + v201
-					v9 = Flush(1 - Multiply(float32(int32(((u[34]+v202)>>8))), 5.9604645e-08))
-					v10 = Bits(v9) - 1060439283
-					v203 := Float(((v10 & 8388607) + 1060439283))
-					v204 := Divide(Flush(v203-1), Flush(v203+1))
-					v205 := Multiply(v204, v204)
-					v206 := Flush(Flush(v204+v204) + Multiply(Multiply(v204, v205), Flush(Multiply(v205, Flush(Multiply(v205, 0.29871103)+0.39977568))+0.66666776)))
-					v207 := v9 < 0
-					if !v207 {
-						v208 := v9 == 0
-						if !v208 {
-							v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
-						}
-						v12 = Pick(v208, Float(0xff800000), v11)
+					v144 := u[35] + v133
+					v145 := (u[36] + v132) + v144
+					v146 := v145 ^ Rotate(v144, 13)
+					v147 := v145 + v146
+					v148 := v147 ^ Rotate(v146, 15)
+					v149 := v147 + v148
+					v150 := v149 ^ Rotate(v148, 26)
+					v151 := v149 + v150
+					v152 := u[37] + (v151 ^ Rotate(v150, 6))
+					v153 := (u[35] + v151) + v152
+					v154 := v153 ^ Rotate(v152, 17)
+					v155 := v153 + v154
+					v156 := v155 ^ Rotate(v154, 29)
+					v157 := v155 + v156
+					v158 := v157 ^ Rotate(v156, 16)
+					v159 := v157 + v158
+					v160 := u[38] + (v159 ^ Rotate(v158, 24))
+					v161 := (u[34] + v159) + v160
+					v162 := v161 ^ Rotate(v160, 13)
+					v163 := v161 + v162
+					v164 := v163 ^ Rotate(v162, 15)
+					v165 := v163 + v164
+					v166 := v165 ^ Rotate(v164, 26)
+					v167 := v165 + v166
+					v168 := u[39] + (v167 ^ Rotate(v166, 6))
+					v169 := (u[36] + v167) + v168
+					v170 := v169 ^ Rotate(v168, 17)
+					v171 := v169 + v170
+					v172 := v171 ^ Rotate(v170, 29)
+					v173 := v171 + v172
+					v174 := v173 ^ Rotate(v172, 16)
+					v175 := v173 + v174
+					v176 := u[40] + (v175 ^ Rotate(v174, 24))
+					v177 := (u[35] + v175) + v176
+					v178 := v177 ^ Rotate(v176, 13)
+					v179 := v177 + v178
+					v180 := v179 ^ Rotate(v178, 15)
+					v181 := v179 + v180
+					v182 := v181 ^ Rotate(v180, 26)
+					v183 := v181 + v182
+					v8 = Flush(1 - Multiply(float32(int32(((u[34]+v183)>>8))), 5.9604645e-08))
+					v9 = Bits(v8) - 1060439283
+					v184 := Float(((v9 & 8388607) + 1060439283))
+					v185 := Divide(Flush(v184-1), Flush(v184+1))
+					v186 := Multiply(v185, v185)
+					v187 := Flush(Flush(v185+v185) + Multiply(Multiply(v185, v186), Flush(Multiply(v186, Flush(Multiply(v186, 0.29871103)+0.39977568))+0.66666776)))
+					v188 := v8 < 0
+					if !v188 {
+						v10 = Pick((v8 == 0), Float(0xff800000), float32(int32(uint32(int32(v9)>>23))))
 					}
-					v13 = Multiply(Multiply(float32(int32(((u[41]+(v202^Rotate(v201, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v14 = Flush(Multiply(v13, 0.63661975) + 1.2582912e+07)
-					v209 := Bits(v14) - 1262485504
-					v210 := (v209 & 1) == 0
-					v211 := Float((Bits(v13) & 2147483647)) <= 10000
-					if v211 {
-						v212 := Flush(v14 - 1.2582912e+07)
-						v15 = Flush(Flush(Flush(v13-Multiply(v212, 1.5703125))-Multiply(v212, 0.0004837513)) - Multiply(v212, 7.54979e-08))
+					v189 := Multiply(Multiply(float32(int32(((u[41]+(v183^Rotate(v182, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v190 := Flush(Multiply(v189, 0.63661975) + 1.2582912e+07)
+					v191 := Bits(v190) - 1262485504
+					v192 := (v191 & 1) == 0
+					v193 := Flush(v190 - 1.2582912e+07)
+					v11 = Flush(Flush(Flush(v189-Multiply(v193, 1.5703125))-Multiply(v193, 0.0004837513)) - Multiply(v193, 7.54979e-08))
+					v12 = Multiply(v11, v11)
+					if v192 {
+						v13 = Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v16 = Pick(v211, v15, Float(0x7fc00000))
-					v17 = Multiply(v16, v16)
-					if v210 {
-						v18 = Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v192 {
+						v194 := Multiply(Multiply(v11, v12), Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v14 = Float((Bits(Flush(v11+v194)) ^ 2147483648))
 					}
-					if !v210 {
-						v213 := Multiply(Multiply(v16, v17), Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v19 = Float((Bits(Flush(v16+v213)) ^ 2147483648))
-					}
-					v214 := Pick(v210, v18, v19)
-					v215 := Multiply(Sqrt(Multiply(Flush(v206+Multiply(Pick(v207, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v209&2) == 0), v214, Float((Bits(v214)^2147483648))))
-					v20 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v215)))
+					v195 := Pick(v192, v13, v14)
+					v196 := Multiply(Sqrt(Multiply(Flush(v187+Multiply(Pick(v188, Float(0x7fc00000), v10), 0.6931472)), -2)), Pick(((v191&2) == 0), v195, Float((Bits(v195)^2147483648))))
+					v15 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v196)))
 				}
-				v21 = Greater(Float(u[29]), Pick((u[30] != 0), v20, Float(u[31])))
+				v16 = Greater(Float(u[29]), Pick((u[30] != 0), v15, Float(u[31])))
 			}
-			v22 = Pick((u[28] != 0), v21, Float(u[29]))
+			v17 = Pick((u[28] != 0), v16, Float(u[29]))
 			if u[42] != 0 {
 				if u[44] != 0 {
-					v216 := u[49] + v151
-					v217 := (u[50] + v150) + v216
-					v218 := v217 ^ Rotate(v216, 13)
-					v219 := v217 + v218
-					v220 := v219 ^ Rotate(v218, 15)
-					v221 := v219 + v220
-					v222 := v221 ^ Rotate(v220, 26)
-					v223 := v221 + v222
-					v224 := u[51] + (v223 ^ Rotate(v222, 6))
-					v225 := (u[49] + v223) + v224
-					v226 := v225 ^ Rotate(v224, 17)
-					v227 := v225 + v226
-					v228 := v227 ^ Rotate(v226, 29)
-					v229 := v227 + v228
-					v230 := v229 ^ Rotate(v228, 16)
-					v231 := v229 + v230
-					v232 := u[52] + (v231 ^ Rotate(v230, 24))
-					v233 := (u[48] + v231) + v232
-					v234 := v233 ^ Rotate(v232, 13)
-					v235 := v233 + v234
-					v236 := v235 ^ Rotate(v234, 15)
-					v237 := v235 + v236
-					v238 := v237 ^ Rotate(v236, 26)
-					v239 := v237 + v238
-					v240 := u[53] + (v239 ^ Rotate(v238, 6))
-					v241 := (u[50] + v239) + v240
-					v242 := v241 ^ Rotate(v240, 17)
-					v243 := v241 + v242
-					v244 := v243 ^ Rotate(v242, 29)
-					v245 := v243 + v244
-					v246 := v245 ^ Rotate(v244, 16)
-					v247 := v245 + v246
-					v248 := u[54] + (v247 ^ Rotate(v246, 24))
-					v249 := (u[49] + v247) + v248
-					v250 := v249 ^ Rotate(v248, 13)
-					v251 := v249 + v250
-					v252 := v251 ^ Rotate(v250, 15)
-					v253 := v251 + v252
-					v254 := v253 ^ Rotate(v252, 26)
-					v255 := v253 + v254
-					v23 = Flush(1 - Multiply(float32(int32(((u[48]+v255)>>8))), 5.9604645e-08))
-					v24 = Bits(v23) - 1060439283
-					v256 := Float(((v24 & 8388607) + 1060439283))
-					v257 := Divide(Flush(v256-1), Flush(v256+1))
-					v258 := Multiply(v257, v257)
-					v259 := Flush(Flush(v257+v257) + Multiply(Multiply(v257, v258), Flush(Multiply(v258, Flush(Multiply(v258, 0.29871103)+0.39977568))+0.66666776)))
-					v260 := v23 < 0
-					if !v260 {
-						v261 := v23 == 0
-						if !v261 {
-							v25 = Pick((v23 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v23)
-						}
-						v26 = Pick(v261, Float(0xff800000), v25)
+					v197 := u[49] + v133
+					v198 := (u[50] + v132) + v197
+					v199 := v198 ^ Rotate(v197, 13)
+					v200 := v198 + v199
+					v201 := v200 ^ Rotate(v199, 15)
+					v202 := v200 + v201
+					v203 := v202 ^ Rotate(v201, 26)
+					v204 := v202 + v203
+					v205 := u[51] + (v204 ^ Rotate(v203, 6))
+					v206 := (u[49] + v204) + v205
+					v207 := v206 ^ Rotate(v205, 17)
+					v208 := v206 + v207
+					v209 := v208 ^ Rotate(v207, 29)
+					v210 := v208 + v209
+					v211 := v210 ^ Rotate(v209, 16)
+					v212 := v210 + v211
+					v213 := u[52] + (v212 ^ Rotate(v211, 24))
+					v214 := (u[48] + v212) + v213
+					v215 := v214 ^ Rotate(v213, 13)
+					v216 := v214 + v215
+					v217 := v216 ^ Rotate(v215, 15)
+					v218 := v216 + v217
+					v219 := v218 ^ Rotate(v217, 26)
+					v220 := v218 + v219
+					v221 := u[53] + (v220 ^ Rotate(v219, 6))
+					v222 := (u[50] + v220) + v221
+					v223 := v222 ^ Rotate(v221, 17)
+					v224 := v222 + v223
+					v225 := v224 ^ Rotate(v223, 29)
+					v226 := v224 + v225
+					v227 := v226 ^ Rotate(v225, 16)
+					v228 := v226 + v227
+					v229 := u[54] + (v228 ^ Rotate(v227, 24))
+					v230 := (u[49] + v228) + v229
+					v231 := v230 ^ Rotate(v229, 13)
+					v232 := v230 + v231
+					v233 := v232 ^ Rotate(v231, 15)
+					v234 := v232 + v233
+					v235 := v234 ^ Rotate(v233, 26)
+					v236 := v234 + v235
+					v18 = Flush(1 - Multiply(float32(int32(((u[48]+v236)>>8))), 5.9604645e-08))
+					v19 = Bits(v18) - 1060439283
+					v237 := Float(((v19 & 8388607) + 1060439283))
+					v238 := Divide(Flush(v237-1), Flush(v237+1))
+					v239 := Multiply(v238, v238)
+					v240 := Flush(Flush(v238+v238) + Multiply(Multiply(v238, v239), Flush(Multiply(v239, Flush(Multiply(v239, 0.29871103)+0.39977568))+0.66666776)))
+					v241 := v18 < 0
+					if !v241 {
+						v20 = Pick((v18 == 0), Float(0xff800000), float32(int32(uint32(int32(v19)>>23))))
 					}
-					v27 = Multiply(Multiply(float32(int32(((u[55]+(v255^Rotate(v254, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v28 = Flush(Multiply(v27, 0.63661975) + 1.2582912e+07)
-					v262 := Bits(v28) - 1262485504
-					v263 := (v262 & 1) == 0
-					v264 := Float((Bits(v27) & 2147483647)) <= 10000
-					if v264 {
-						v265 := Flush(v28 - 1.2582912e+07)
-						v29 = Flush(Flush(Flush(v27-Multiply(v265, 1.5703125))-Multiply(v265, 0.0004837513)) - Multiply(v265, 7.54979e-08))
+					v242 := Multiply(Multiply(float32(int32(((u[55]+(v236^Rotate(v235, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v243 := Flush(Multiply(v242, 0.63661975) + 1.2582912e+07)
+					v244 := Bits(v243) - 1262485504
+					v245 := (v244 & 1) == 0
+					v246 := Flush(v243 - 1.2582912e+07)
+					v21 = Flush(Flush(Flush(v242-Multiply(v246, 1.5703125))-Multiply(v246, 0.0004837513)) - Multiply(v246, 7.54979e-08))
+					v22 = Multiply(v21, v21)
+					if v245 {
+						v23 = Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v30 = Pick(v264, v29, Float(0x7fc00000))
-					v31 = Multiply(v30, v30)
-					if v263 {
-						v32 = Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v245 {
+						v247 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v24 = Float((Bits(Flush(v21+v247)) ^ 2147483648))
 					}
-					if !v263 {
-						v266 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v33 = Float((Bits(Flush(v30+v266)) ^ 2147483648))
-					}
-					v267 := Pick(v263, v32, v33)
-					v268 := Multiply(Sqrt(Multiply(Flush(v259+Multiply(Pick(v260, Float(0x7fc00000), v26), 0.6931472)), -2)), Pick(((v262&2) == 0), v267, Float((Bits(v267)^2147483648))))
-					v34 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v268)))
+					v248 := Pick(v245, v23, v24)
+					v249 := Multiply(Sqrt(Multiply(Flush(v240+Multiply(Pick(v241, Float(0x7fc00000), v20), 0.6931472)), -2)), Pick(((v244&2) == 0), v248, Float((Bits(v248)^2147483648))))
+					v25 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v249)))
 				}
-				v35 = Greater(Float(u[43]), Pick((u[44] != 0), v34, Float(u[45])))
+				v26 = Greater(Float(u[43]), Pick((u[44] != 0), v25, Float(u[45])))
 			}
-			v36 = Pick((u[42] != 0), v35, Float(u[43]))
+			v27 = Pick((u[42] != 0), v26, Float(u[43]))
 			if u[56] != 0 {
 				if u[58] != 0 {
-					v269 := u[63] + v151
-					v270 := (u[64] + v150) + v269
-					v271 := v270 ^ Rotate(v269, 13)
-					v272 := v270 + v271
-					v273 := v272 ^ Rotate(v271, 15)
-					v274 := v272 + v273
-					v275 := v274 ^ Rotate(v273, 26)
-					v276 := v274 + v275
-					v277 := u[65] + (v276 ^ Rotate(v275, 6))
-					v278 := (u[63] + v276) + v277
-					v279 := v278 ^ Rotate(v277, 17)
-					v280 := v278 + v279
-					v281 := v280 ^ Rotate(v279, 29)
-					v282 := v280 + v281
-					v283 := v282 ^ Rotate(v281, 16)
-					v284 := v282 + v283
-					v285 := u[66] + (v284 ^ Rotate(v283, 24))
-					v286 := (u[62] + v284) + v285
-					v287 := v286 ^ Rotate(v285, 13)
-					v288 := v286 + v287
-					v289 := v288 ^ Rotate(v287, 15)
-					v290 := v288 + v289
-					v291 := v290 ^ Rotate(v289, 26)
-					v292 := v290 + v291
-					v293 := u[67] + (v292 ^ Rotate(v291, 6))
-					v294 := (u[64] + v292) + v293
-					v295 := v294 ^ Rotate(v293, 17)
-					v296 := v294 + v295
-					v297 := v296 ^ Rotate(v295, 29)
-					v298 := v296 + v297
-					v299 := v298 ^ Rotate(v297, 16)
-					v300 := v298 + v299
-					v301 := u[68] + (v300 ^ Rotate(v299, 24))
-					v302 := (u[63] + v300) + v301
-					v303 := v302 ^ Rotate(v301, 13)
-					v304 := v302 + v303
-					v305 := v304 ^ Rotate(v303, 15)
-					v306 := v304 + v305
-					v307 := v306 ^ Rotate(v305, 26)
-					v308 := v306 + v307
-					v37 = Flush(1 - Multiply(float32(int32(((u[62]+v308)>>8))), 5.9604645e-08))
-					v38 = Bits(v37) - 1060439283
-					v309 := Float(((v38 & 8388607) + 1060439283))
-					v310 := Divide(Flush(v309-1), Flush(v309+1))
-					v311 := Multiply(v310, v310)
-					v312 := Flush(Flush(v310+v310) + Multiply(Multiply(v310, v311), Flush(Multiply(v311, Flush(Multiply(v311, 0.29871103)+0.39977568))+0.66666776)))
-					v313 := v37 < 0
-					if !v313 {
-						v314 := v37 == 0
-						if !v314 {
-							v39 = Pick((v37 <= 3.4028235e+38), float32(int32(uint32(int32(v38)>>23))), v37)
-						}
-						v40 = Pick(v314, Float(0xff800000), v39)
+					v250 := u[63] + v133
+					v251 := (u[64] + v132) + v250
+					v252 := v251 ^ Rotate(v250, 13)
+					v253 := v251 + v252
+					v254 := v253 ^ Rotate(v252, 15)
+					v255 := v253 + v254
+					v256 := v255 ^ Rotate(v254, 26)
+					v257 := v255 + v256
+					v258 := u[65] + (v257 ^ Rotate(v256, 6))
+					v259 := (u[63] + v257) + v258
+					v260 := v259 ^ Rotate(v258, 17)
+					v261 := v259 + v260
+					v262 := v261 ^ Rotate(v260, 29)
+					v263 := v261 + v262
+					v264 := v263 ^ Rotate(v262, 16)
+					v265 := v263 + v264
+					v266 := u[66] + (v265 ^ Rotate(v264, 24))
+					v267 := (u[62] + v265) + v266
+					v268 := v267 ^ Rotate(v266, 13)
+					v269 := v267 + v268
+					v270 := v269 ^ Rotate(v268, 15)
+					v271 := v269 + v270
+					v272 := v271 ^ Rotate(v270, 26)
+					v273 := v271 + v272
+					v274 := u[67] + (v273 ^ Rotate(v272, 6))
+					v275 := (u[64] + v273) + v274
+					v276 := v275 ^ Rotate(v274, 17)
+					v277 := v275 + v276
+					v278 := v277 ^ Rotate(v276, 29)
+					v279 := v277 + v278
+					v280 := v279 ^ Rotate(v278, 16)
+					v281 := v279 + v280
+					v282 := u[68] + (v281 ^ Rotate(v280, 24))
+					v283 := (u[63] + v281) + v282
+					v284 := v283 ^ Rotate(v282, 13)
+					v285 := v283 + v284
+					v286 := v285 ^ Rotate(v284, 15)
+					v287 := v285 + v286
+					v288 := v287 ^ Rotate(v286, 26)
+					v289 := v287 + v288
+					v28 = Flush(1 - Multiply(float32(int32(((u[62]+v289)>>8))), 5.9604645e-08))
+					v29 = Bits(v28) - 1060439283
+					v290 := Float(((v29 & 8388607) + 1060439283))
+					v291 := Divide(Flush(v290-1), Flush(v290+1))
+					v292 := Multiply(v291, v291)
+					v293 := Flush(Flush(v291+v291) + Multiply(Multiply(v291, v292), Flush(Multiply(v292, Flush(Multiply(v292, 0.29871103)+0.39977568))+0.66666776)))
+					v294 := v28 < 0
+					if !v294 {
+						v30 = Pick((v28 == 0), Float(0xff800000), float32(int32(uint32(int32(v29)>>23))))
 					}
-					v41 = Multiply(Multiply(float32(int32(((u[69]+(v308^Rotate(v307, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v42 = Flush(Multiply(v41, 0.63661975) + 1.2582912e+07)
-					v315 := Bits(v42) - 1262485504
-					v316 := (v315 & 1) == 0
-					v317 := Float((Bits(v41) & 2147483647)) <= 10000
-					if v317 {
-						v318 := Flush(v42 - 1.2582912e+07)
-						v43 = Flush(Flush(Flush(v41-Multiply(v318, 1.5703125))-Multiply(v318, 0.0004837513)) - Multiply(v318, 7.54979e-08))
+					v295 := Multiply(Multiply(float32(int32(((u[69]+(v289^Rotate(v288, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v296 := Flush(Multiply(v295, 0.63661975) + 1.2582912e+07)
+					v297 := Bits(v296) - 1262485504
+					v298 := (v297 & 1) == 0
+					v299 := Flush(v296 - 1.2582912e+07)
+					v31 = Flush(Flush(Flush(v295-Multiply(v299, 1.5703125))-Multiply(v299, 0.0004837513)) - Multiply(v299, 7.54979e-08))
+					v32 = Multiply(v31, v31)
+					if v298 {
+						v33 = Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v44 = Pick(v317, v43, Float(0x7fc00000))
-					v45 = Multiply(v44, v44)
-					if v316 {
-						v46 = Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v298 {
+						v300 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v34 = Float((Bits(Flush(v31+v300)) ^ 2147483648))
 					}
-					if !v316 {
-						v319 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v47 = Float((Bits(Flush(v44+v319)) ^ 2147483648))
-					}
-					v320 := Pick(v316, v46, v47)
-					v321 := Multiply(Sqrt(Multiply(Flush(v312+Multiply(Pick(v313, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v315&2) == 0), v320, Float((Bits(v320)^2147483648))))
-					v48 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v321)))
+					v301 := Pick(v298, v33, v34)
+					v302 := Multiply(Sqrt(Multiply(Flush(v293+Multiply(Pick(v294, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v297&2) == 0), v301, Float((Bits(v301)^2147483648))))
+					v35 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v302)))
 				}
-				v49 = Greater(Float(u[57]), Pick((u[58] != 0), v48, Float(u[59])))
+				v36 = Greater(Float(u[57]), Pick((u[58] != 0), v35, Float(u[59])))
 			}
-			v50 = Pick((u[56] != 0), v49, Float(u[57]))
+			v37 = Pick((u[56] != 0), v36, Float(u[57]))
 			if u[70] != 0 {
 				if u[72] != 0 {
-					v322 := u[77] + v151
-					v323 := (u[78] + v150) + v322
-					v324 := v323 ^ Rotate(v322, 13)
-					v325 := v323 + v324
-					v326 := v325 ^ Rotate(v324, 15)
-					v327 := v325 + v326
-					v328 := v327 ^ Rotate(v326, 26)
-					v329 := v327 + v328
-					v330 := u[79] + (v329 ^ Rotate(v328, 6))
-					v331 := (u[77] + v329) + v330
-					v332 := v331 ^ Rotate(v330, 17)
-					v333 := v331 + v332
-					v334 := v333 ^ Rotate(v332, 29)
-					v335 := v333 + v334
-					v336 := v335 ^ Rotate(v334, 16)
-					v337 := v335 + v336
-					v338 := u[80] + (v337 ^ Rotate(v336, 24))
-					v339 := (u[76] + v337) + v338
-					v340 := v339 ^ Rotate(v338, 13)
-					v341 := v339 + v340
-					v342 := v341 ^ Rotate(v340, 15)
-					v343 := v341 + v342
-					v344 := v343 ^ Rotate(v342, 26)
-					v345 := v343 + v344
-					v346 := u[81] + (v345 ^ Rotate(v344, 6))
-					v347 := (u[78] + v345) + v346
-					v348 := v347 ^ Rotate(v346, 17)
-					v349 := v347 + v348
-					v350 := v349 ^ Rotate(v348, 29)
-					v351 := v349 + v350
-					v352 := v351 ^ Rotate(v350, 16)
-					v353 := v351 + v352
-					v354 := u[82] + (v353 ^ Rotate(v352, 24))
-					v355 := (u[77] + v353) + v354
-					v356 := v355 ^ Rotate(v354, 13)
-					v357 := v355 + v356
-					v358 := v357 ^ Rotate(v356, 15)
-					v359 := v357 + v358
-					v360 := v359 ^ Rotate(v358, 26)
-					v361 := v359 + v360
-					v51 = Flush(1 - Multiply(float32(int32(((u[76]+v361)>>8))), 5.9604645e-08))
-					v52 = Bits(v51) - 1060439283
-					v362 := Float(((v52 & 8388607) + 1060439283))
-					v363 := Divide(Flush(v362-1), Flush(v362+1))
-					v364 := Multiply(v363, v363)
-					v365 := Flush(Flush(v363+v363) + Multiply(Multiply(v363, v364), Flush(Multiply(v364, Flush(Multiply(v364, 0.29871103)+0.39977568))+0.66666776)))
-					v366 := v51 < 0
-					if !v366 {
-						v367 := v51 == 0
-						if !v367 {
-							v53 = Pick((v51 <= 3.4028235e+38), float32(int32(uint32(int32(v52)>>23))), v51)
-						}
-						v54 = Pick(v367, Float(0xff800000), v53)
+					v303 := u[77] + v133
+					v304 := (u[78] + v132) + v303
+					v305 := v304 ^ Rotate(v303, 13)
+					v306 := v304 + v305
+					v307 := v306 ^ Rotate(v305, 15)
+					v308 := v306 + v307
+					v309 := v308 ^ Rotate(v307, 26)
+					v310 := v308 + v309
+					v311 := u[79] + (v310 ^ Rotate(v309, 6))
+					v312 := (u[77] + v310) + v311
+					v313 := v312 ^ Rotate(v311, 17)
+					v314 := v312 + v313
+					v315 := v314 ^ Rotate(v313, 29)
+					v316 := v314 + v315
+					v317 := v316 ^ Rotate(v315, 16)
+					v318 := v316 + v317
+					v319 := u[80] + (v318 ^ Rotate(v317, 24))
+					v320 := (u[76] + v318) + v319
+					v321 := v320 ^ Rotate(v319, 13)
+					v322 := v320 + v321
+					v323 := v322 ^ Rotate(v321, 15)
+					v324 := v322 + v323
+					v325 := v324 ^ Rotate(v323, 26)
+					v326 := v324 + v325
+					v327 := u[81] + (v326 ^ Rotate(v325, 6))
+					v328 := (u[78] + v326) + v327
+					v329 := v328 ^ Rotate(v327, 17)
+					v330 := v328 + v329
+					v331 := v330 ^ Rotate(v329, 29)
+					v332 := v330 + v331
+					v333 := v332 ^ Rotate(v331, 16)
+					v334 := v332 + v333
+					v335 := u[82] + (v334 ^ Rotate(v333, 24))
+					v336 := (u[77] + v334) + v335
+					v337 := v336 ^ Rotate(v335, 13)
+					v338 := v336 + v337
+					v339 := v338 ^ Rotate(v337, 15)
+					v340 := v338 + v339
+					v341 := v340 ^ Rotate(v339, 26)
+					v342 := v340 + v341
+					v38 = Flush(1 - Multiply(float32(int32(((u[76]+v342)>>8))), 5.9604645e-08))
+					v39 = Bits(v38) - 1060439283
+					v343 := Float(((v39 & 8388607) + 1060439283))
+					v344 := Divide(Flush(v343-1), Flush(v343+1))
+					v345 := Multiply(v344, v344)
+					v346 := Flush(Flush(v344+v344) + Multiply(Multiply(v344, v345), Flush(Multiply(v345, Flush(Multiply(v345, 0.29871103)+0.39977568))+0.66666776)))
+					v347 := v38 < 0
+					if !v347 {
+						v40 = Pick((v38 == 0), Float(0xff800000), float32(int32(uint32(int32(v39)>>23))))
 					}
-					v55 = Multiply(Multiply(float32(int32(((u[83]+(v361^Rotate(v360, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v56 = Flush(Multiply(v55, 0.63661975) + 1.2582912e+07)
-					v368 := Bits(v56) - 1262485504
-					v369 := (v368 & 1) == 0
-					v370 := Float((Bits(v55) & 2147483647)) <= 10000
-					if v370 {
-						v371 := Flush(v56 - 1.2582912e+07)
-						v57 = Flush(Flush(Flush(v55-Multiply(v371, 1.5703125))-Multiply(v371, 0.0004837513)) - Multiply(v371, 7.54979e-08))
+					v348 := Multiply(Multiply(float32(int32(((u[83]+(v342^Rotate(v341, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v349 := Flush(Multiply(v348, 0.63661975) + 1.2582912e+07)
+					v350 := Bits(v349) - 1262485504
+					v351 := (v350 & 1) == 0
+					v352 := Flush(v349 - 1.2582912e+07)
+					v41 = Flush(Flush(Flush(v348-Multiply(v352, 1.5703125))-Multiply(v352, 0.0004837513)) - Multiply(v352, 7.54979e-08))
+					v42 = Multiply(v41, v41)
+					if v351 {
+						v43 = Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v58 = Pick(v370, v57, Float(0x7fc00000))
-					v59 = Multiply(v58, v58)
-					if v369 {
-						v60 = Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v351 {
+						v353 := Multiply(Multiply(v41, v42), Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v44 = Float((Bits(Flush(v41+v353)) ^ 2147483648))
 					}
-					if !v369 {
-						v372 := Multiply(Multiply(v58, v59), Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v61 = Float((Bits(Flush(v58+v372)) ^ 2147483648))
-					}
-					v373 := Pick(v369, v60, v61)
-					v374 := Multiply(Sqrt(Multiply(Flush(v365+Multiply(Pick(v366, Float(0x7fc00000), v54), 0.6931472)), -2)), Pick(((v368&2) == 0), v373, Float((Bits(v373)^2147483648))))
-					v62 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v374)))
+					v354 := Pick(v351, v43, v44)
+					v355 := Multiply(Sqrt(Multiply(Flush(v346+Multiply(Pick(v347, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v350&2) == 0), v354, Float((Bits(v354)^2147483648))))
+					v45 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v355)))
 				}
-				v63 = Greater(Float(u[71]), Pick((u[72] != 0), v62, Float(u[73])))
+				v46 = Greater(Float(u[71]), Pick((u[72] != 0), v45, Float(u[73])))
 			}
-			v64 = Pick((u[70] != 0), v63, Float(u[71]))
+			v47 = Pick((u[70] != 0), v46, Float(u[71]))
 		}
-		v375 := Pick((u[3] != 0), v104, v8)
-		v376 := Float(b3[v103+17*16])
-		v377 := 0 < v376
-		v378 := u[11] + v151
-		v379 := (u[12] + v150) + v378
-		v380 := v379 ^ Rotate(v378, 13)
-		v381 := v379 + v380
-		v382 := v381 ^ Rotate(v380, 15)
-		v383 := v381 + v382
-		v384 := v383 ^ Rotate(v382, 26)
-		v385 := v383 + v384
-		v386 := u[16] + (v385 ^ Rotate(v384, 6))
-		v387 := (u[11] + v385) + v386
-		v388 := v387 ^ Rotate(v386, 17)
-		v389 := v387 + v388
-		v390 := v389 ^ Rotate(v388, 29)
-		v391 := v389 + v390
-		v392 := v391 ^ Rotate(v390, 16)
-		v393 := v391 + v392
-		v394 := u[14] + (v393 ^ Rotate(v392, 24))
-		v395 := (u[10] + v393) + v394
-		v396 := v395 ^ Rotate(v394, 13)
-		v397 := v395 + v396
-		v398 := v397 ^ Rotate(v396, 15)
-		v399 := v397 + v398
-		v400 := v399 ^ Rotate(v398, 26)
-		v401 := v399 + v400
-		v402 := u[17] + (v401 ^ Rotate(v400, 6))
-		v403 := (u[12] + v401) + v402
-		v404 := v403 ^ Rotate(v402, 17)
-		v405 := v403 + v404
-		v406 := v405 ^ Rotate(v404, 29)
-		v407 := v405 + v406
-		v408 := v407 ^ Rotate(v406, 16)
-		v409 := v407 + v408
-		v410 := u[18] + (v409 ^ Rotate(v408, 24))
-		v411 := (u[11] + v409) + v410
-		v412 := v411 ^ Rotate(v410, 13)
-		v413 := v411 + v412
-		v414 := v413 ^ Rotate(v412, 15)
-		v415 := v413 + v414
-		v416 := v415 ^ Rotate(v414, 26)
-		v417 := v415 + v416
-		v418 := Multiply(float32(int32(((u[10] + v417) >> 8))), 5.9604645e-08)
-		if v377 {
-			v419 := Divide(v375, v376)
-			v65 = Divide(v418, Flush(Multiply(v419, v419)+1))
+		v356 := Pick((u[3] != 0), v86, v7)
+		v357 := Float(b3[v85+17*16])
+		v358 := 0 < v357
+		v359 := u[11] + v133
+		v360 := (u[12] + v132) + v359
+		v361 := v360 ^ Rotate(v359, 13)
+		v362 := v360 + v361
+		v363 := v362 ^ Rotate(v361, 15)
+		v364 := v362 + v363
+		v365 := v364 ^ Rotate(v363, 26)
+		v366 := v364 + v365
+		v367 := u[16] + (v366 ^ Rotate(v365, 6))
+		v368 := (u[11] + v366) + v367
+		v369 := v368 ^ Rotate(v367, 17)
+		v370 := v368 + v369
+		v371 := v370 ^ Rotate(v369, 29)
+		v372 := v370 + v371
+		v373 := v372 ^ Rotate(v371, 16)
+		v374 := v372 + v373
+		v375 := u[14] + (v374 ^ Rotate(v373, 24))
+		v376 := (u[10] + v374) + v375
+		v377 := v376 ^ Rotate(v375, 13)
+		v378 := v376 + v377
+		v379 := v378 ^ Rotate(v377, 15)
+		v380 := v378 + v379
+		v381 := v380 ^ Rotate(v379, 26)
+		v382 := v380 + v381
+		v383 := u[17] + (v382 ^ Rotate(v381, 6))
+		v384 := (u[12] + v382) + v383
+		v385 := v384 ^ Rotate(v383, 17)
+		v386 := v384 + v385
+		v387 := v386 ^ Rotate(v385, 29)
+		v388 := v386 + v387
+		v389 := v388 ^ Rotate(v387, 16)
+		v390 := v388 + v389
+		v391 := u[18] + (v390 ^ Rotate(v389, 24))
+		v392 := (u[11] + v390) + v391
+		v393 := v392 ^ Rotate(v391, 13)
+		v394 := v392 + v393
+		v395 := v394 ^ Rotate(v393, 15)
+		v396 := v394 + v395
+		v397 := v396 ^ Rotate(v395, 26)
+		v398 := v396 + v397
+		v399 := Multiply(float32(int32(((u[10] + v398) >> 8))), 5.9604645e-08)
+		if v358 {
+			v400 := Divide(v356, v357)
+			v48 = Divide(v399, Flush(Multiply(v400, v400)+1))
 		}
-		v420 := Pick(v377, v65, v418)
-		v421 := Multiply(v375, Sqrt(Divide(v420, Flush(Flush(1-v420)))))
-		v422 := Multiply(Multiply(float32(int32(((u[15]+(v417^Rotate(v416, 6)))>>8))), 5.9604645e-08), 6.2831855)
-		v423 := Flush(Multiply(v422, 0.63661975) + 1.2582912e+07)
-		v424 := Bits(v423) - 1262485504
-		v425 := (v424 & 2) == 0
-		v426 := (v424 & 1) == 0
-		v427 := Float((Bits(v422) & 2147483647)) <= 10000
-		if v427 {
-			v428 := Flush(v423 - 1.2582912e+07)
-			v66 = Flush(Flush(Flush(v422-Multiply(v428, 1.5703125))-Multiply(v428, 0.0004837513)) - Multiply(v428, 7.54979e-08))
-		}
-		v429 := Pick(v427, v66, Float(0x7fc00000))
-		v430 := Multiply(v429, v429)
-		v431 := Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v432 := Multiply(Multiply(v429, v430), Flush(Multiply(v430, Flush(Multiply(v430, Flush(Multiply(v430, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v433 := Flush(v429 + v432)
-		v434 := Pick(v426, v431, Float((Bits(v433) ^ 2147483648)))
-		v435 := Multiply(Float(u[2]), Multiply(v421, Pick(v425, v434, Float((Bits(v434)^2147483648)))))
-		v436 := Pick(v426, v433, v431)
-		v437 := Multiply(Float(u[2]), Multiply(v421, Pick(v425, v436, Float((Bits(v436)^2147483648)))))
+		v401 := Pick(v358, v48, v399)
+		v402 := Multiply(v356, Sqrt(Divide(v401, Flush(1-v401))))
+		v403 := Multiply(Multiply(float32(int32(((u[15]+(v398^Rotate(v397, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v404 := Flush(Multiply(v403, 0.63661975) + 1.2582912e+07)
+		v405 := Bits(v404) - 1262485504
+		v406 := (v405 & 2) == 0
+		v407 := (v405 & 1) == 0
+		v408 := Flush(v404 - 1.2582912e+07)
+		v409 := Flush(Flush(Flush(v403-Multiply(v408, 1.5703125))-Multiply(v408, 0.0004837513)) - Multiply(v408, 7.54979e-08))
+		v410 := Multiply(v409, v409)
+		v411 := Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v412 := Multiply(Multiply(v409, v410), Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v413 := Flush(v409 + v412)
+		v414 := Pick(v407, v411, Float((Bits(v413) ^ 2147483648)))
+		v415 := Multiply(Float(u[2]), Multiply(v402, Pick(v406, v414, Float((Bits(v414)^2147483648)))))
+		v416 := Pick(v407, v413, v411)
+		v417 := Multiply(Float(u[2]), Multiply(v402, Pick(v406, v416, Float((Bits(v416)^2147483648)))))
 		if !(u[1] != 0) {
-			v438 := Multiply(Float(u[20]), v435)
-			v439 := Floor(v438)
-			v67 = Flush(v435 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v438-v439)), Flush(v439+1), v439)))
-			v440 := Multiply(Float(u[25]), v437)
-			v441 := Floor(v440)
-			v68 = Flush(v437 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v440-v441)), Flush(v441+1), v441)))
+			v418 := Multiply(Float(u[20]), v415)
+			v419 := Floor(v418)
+			v49 = Flush(v415 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v418-v419)), Flush(v419+1), v419)))
+			v420 := Multiply(Float(u[25]), v417)
+			v421 := Floor(v420)
+			v50 = Flush(v417 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v420-v421)), Flush(v421+1), v421)))
 		}
-		v442 := Pick((u[1] != 0), v435, v67)
-		v443 := Flush(v99 + v442)
-		if v100 {
-			v69 = Float((Bits(v442) & 2147483647)) < 2.1e+09
-			v70 = Float((Bits(v443) & 2147483647)) < 2.1e+09
+		v422 := Pick((u[1] != 0), v415, v49)
+		v423 := Flush(v81 + v422)
+		if v82 {
+			v51 = Float((Bits(v422) & 2147483647)) < 2.1e+09
+			v52 = Float((Bits(v423) & 2147483647)) < 2.1e+09
 		}
-		v444 := v100 && v69
-		v445 := v444 && v70
-		if v100 {
-			if v445 {
-				v446 := Floor(v442)
-				v71 = Pick((0.5 <= Flush(v442-v446)), Flush(v446+1), v446)
-				v72 = !(2.1474836e+09 <= v71)
-				v73 = -2.1474836e+09 <= v71
-				v74 = v72 && !v73
-				v75 = v71 < 0
-				v447 := v74 && !v75
-				if !v447 {
-					v448 := v74 && v75
-					v449 := v72 && v73
-					v76 = Pick(v448, 2147483648, Pick(v449, uint32(int32(v71)), 2147483647))
+		v424 := v82 && v51
+		v425 := v424 && v52
+		if v82 {
+			if v425 {
+				v426 := Floor(v422)
+				v53 = Pick((0.5 <= Flush(v422-v426)), Flush(v426+1), v426)
+				v54 = !(2.1474836e+09 <= v53)
+				v55 = -2.1474836e+09 <= v53
+				v56 = v54 && !v55
+				v57 = v53 < 0
+				v427 := v56 && !v57
+				if !v427 {
+					v428 := v56 && v57
+					v429 := v54 && v55
+					v58 = Pick(v428, 2147483648, Pick(v429, uint32(int32(v53)), 2147483647))
 				}
-				v450 := v98 + Pick(v447, 0, v76)
-				v451 := v450 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v450)))+1.2582912e+07)) - 1262485504))
-				v77 = min(v451, (u[21] + v451))
+				v430 := v80 + Pick(v427, 0, v58)
+				v431 := v430 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v430)))+1.2582912e+07)) - 1262485504))
+				v59 = min(v431, (u[21] + v431))
 			}
 		}
-		if !v445 {
-			v452 := (!v445) && !(0 < v443)
-			v78 = Pick(v452, 2147483648, uint32(2147483647))
+		if !v425 {
+			v432 := (!v425) && !(0 < v423)
+			v60 = Pick(v432, 2147483648, uint32(2147483647))
 		}
-		v453 := Pick(v445, v77, v78)
-		v454 := b11[v97]
-		v455 := float32(int32(v454))
-		v456 := Float((Bits(v455) & 2147483647)) < 2.1e+09
-		v457 := Pick((u[1] != 0), v437, v68)
-		v458 := Flush(v455 + v457)
-		if v456 {
-			v79 = Float((Bits(v457) & 2147483647)) < 2.1e+09
-			v80 = Float((Bits(v458) & 2147483647)) < 2.1e+09
+		v433 := Pick(v425, v59, v60)
+		v434 := b11[v79]
+		v435 := float32(int32(v434))
+		v436 := Float((Bits(v435) & 2147483647)) < 2.1e+09
+		v437 := Pick((u[1] != 0), v417, v50)
+		v438 := Flush(v435 + v437)
+		if v436 {
+			v61 = Float((Bits(v437) & 2147483647)) < 2.1e+09
+			v62 = Float((Bits(v438) & 2147483647)) < 2.1e+09
 		}
-		v459 := v456 && v79
-		v460 := v459 && v80
-		if v456 {
-			if v460 {
-				v461 := Floor(v457)
-				v81 = Pick((0.5 <= Flush(v457-v461)), Flush(v461+1), v461)
-				v82 = !(2.1474836e+09 <= v81)
-				v83 = -2.1474836e+09 <= v81
-				v84 = v82 && !v83
-				v85 = v81 < 0
-				v462 := v84 && !v85
-				if !v462 {
-					v463 := v84 && v85
-					v464 := v82 && v83
-					v86 = Pick(v463, 2147483648, Pick(v464, uint32(int32(v81)), 2147483647))
+		v439 := v436 && v61
+		v440 := v439 && v62
+		if v436 {
+			if v440 {
+				v441 := Floor(v437)
+				v63 = Pick((0.5 <= Flush(v437-v441)), Flush(v441+1), v441)
+				v64 = !(2.1474836e+09 <= v63)
+				v65 = -2.1474836e+09 <= v63
+				v66 = v64 && !v65
+				v67 = v63 < 0
+				v442 := v66 && !v67
+				if !v442 {
+					v443 := v66 && v67
+					v444 := v64 && v65
+					v68 = Pick(v443, 2147483648, Pick(v444, uint32(int32(v63)), 2147483647))
 				}
-				v465 := v454 + Pick(v462, 0, v86)
-				v466 := v465 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v465)))+1.2582912e+07)) - 1262485504))
-				v87 = min(v466, (u[26] + v466))
+				v445 := v434 + Pick(v442, 0, v68)
+				v446 := v445 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v445)))+1.2582912e+07)) - 1262485504))
+				v69 = min(v446, (u[26] + v446))
 			}
 		}
-		if !v460 {
-			v467 := (!v460) && !(0 < v458)
-			v88 = Pick(v467, 2147483648, uint32(2147483647))
+		if !v440 {
+			v447 := (!v440) && !(0 < v438)
+			v70 = Pick(v447, 2147483648, uint32(2147483647))
 		}
-		v468 := Pick(v460, v87, v88)
-		v469 := (!(u[0] < v453)) && !(u[23] < v468)
-		b12[index] = Pick(v469, 0, uint32(1))
-		b13[index] = v150
-		b14[index] = v151
-		b15[index] = v453
-		b16[index] = v468
-		b17[index] = v101
+		v448 := Pick(v440, v69, v70)
+		v449 := (!(u[0] < v433)) && !(u[23] < v448)
+		b12[index] = Pick(v449, 0, uint32(1))
+		b13[index] = v132
+		b14[index] = v133
+		b15[index] = v433
+		b16[index] = v448
+		b17[index] = v83
 		b18[index] = 0
-		v470 := Pick((u[3] != 0), 0, v22)
-		b19[index] = Bits(Flush(v470))
-		v471 := Pick((u[3] != 0), 0, v36)
-		b20[index] = Bits(Flush(v471))
-		v472 := Pick((u[3] != 0), 0, v50)
-		b21[index] = Bits(Flush(v472))
-		v473 := Pick((u[3] != 0), 0, v64)
-		b22[index] = Bits(Flush(v473))
+		v450 := Pick((u[3] != 0), 0, v17)
+		b19[index] = Bits(Flush(v450))
+		v451 := Pick((u[3] != 0), 0, v27)
+		b20[index] = Bits(Flush(v451))
+		v452 := Pick((u[3] != 0), 0, v37)
+		b21[index] = Bits(Flush(v452))
+		v453 := Pick((u[3] != 0), 0, v47)
+		b22[index] = Bits(Flush(v453))
 		b23[index] = 0
-		v474 := !(u[3] != 0)
+		v454 := !(u[3] != 0)
 		if !(u[3] != 0) {
-			if v469 {
-				v89 = (Bits(v470) & 2139095040) == 2139095040
-				v90 = (Bits(v471) & 2139095040) == 2139095040
-				v91 = (Bits(v472) & 2139095040) == 2139095040
-				v92 = (Bits(v473) & 2139095040) == 2139095040
+			if v449 {
+				v71 = (Bits(v450) & 2139095040) == 2139095040
+				v72 = (Bits(v451) & 2139095040) == 2139095040
+				v73 = (Bits(v452) & 2139095040) == 2139095040
+				v74 = (Bits(v453) & 2139095040) == 2139095040
 			}
-			v93 = v469 && v89
-			v94 = v469 && v90
-			v95 = v469 && v91
-			v96 = v469 && v92
+			v75 = v449 && v71
+			v76 = v449 && v72
+			v77 = v449 && v73
+			v78 = v449 && v74
 		}
-		v475 := v474 && v93
-		v476 := v474 && v94
-		v477 := v474 && v95
-		v478 := v474 && v96
-		v479 := max(max(max(Pick(v475, 65530, uint32(0)), Pick(v476, 65529, uint32(0))), Pick(v477, 65528, uint32(0))), Pick(v478, 65527, uint32(0)))
-		if !(v479 == 0) {
-			c.Fail(index, (65536 - v479))
+		v455 := v454 && v75
+		v456 := v454 && v76
+		v457 := v454 && v77
+		v458 := v454 && v78
+		v459 := max(max(max(Pick(v455, 65530, uint32(0)), Pick(v456, 65529, uint32(0))), Pick(v457, 65528, uint32(0))), Pick(v458, 65527, uint32(0)))
+		if !(v459 == 0) {
+			c.Fail(index, (65536 - v459))
 		}
 	}
 }
@@ -8119,218 +7956,198 @@ func die_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 float32
-		v31 := b0[index]
-		v32 := b1[index]
-		v33 := v32 + u[1]
-		v34 := (v31 + u[2]) + v33
-		v35 := v34 ^ Rotate(v33, 13)
-		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 15)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 26)
-		v40 := v38 + v39
-		v41 := u[3] + (v40 ^ Rotate(v39, 6))
-		v42 := (u[1] + v40) + v41
-		v43 := v42 ^ Rotate(v41, 17)
-		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 29)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 16)
-		v48 := v46 + v47
-		v49 := u[4] + (v48 ^ Rotate(v47, 24))
-		v50 := (u[0] + v48) + v49
-		v51 := v50 ^ Rotate(v49, 13)
-		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 15)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 26)
-		v56 := v54 + v55
-		v57 := u[5] + (v56 ^ Rotate(v55, 6))
-		v58 := (u[2] + v56) + v57
-		v59 := v58 ^ Rotate(v57, 17)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 29)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 16)
-		v64 := v62 + v63
-		v65 := u[6] + (v64 ^ Rotate(v63, 24))
-		v66 := (u[1] + v64) + v65
-		v67 := v66 ^ Rotate(v65, 13)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 15)
-		v70 := v68 + v69
-		v71 := b2[index]
-		v72 := b3[index]
-		v73 := min(v72, u[8])
-		v74 := v73 + ((v73 & 4294967280) * 19)
-		v75 := Float(b4[v74+12*16])
-		v76 := Float(b4[v74+13*16])
-		v77 := Float(b4[v74+10*16])
-		v78 := Float(b4[v74+9*16])
-		v79 := Float(b4[v74+11*16])
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25 float32
+		v26 := b0[index]
+		v27 := b1[index]
+		v28 := v27 + u[1]
+		v29 := (v26 + u[2]) + v28
+		v30 := v29 ^ Rotate(v28, 13)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 15)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 26)
+		v35 := v33 + v34
+		v36 := u[3] + (v35 ^ Rotate(v34, 6))
+		v37 := (u[1] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 17)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 29)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 16)
+		v43 := v41 + v42
+		v44 := u[4] + (v43 ^ Rotate(v42, 24))
+		v45 := (u[0] + v43) + v44
+		v46 := v45 ^ Rotate(v44, 13)
+		v47 := v45 + v46
+		v48 := v47 ^ Rotate(v46, 15)
+		v49 := v47 + v48
+		v50 := v49 ^ Rotate(v48, 26)
+		v51 := v49 + v50
+		v52 := u[5] + (v51 ^ Rotate(v50, 6))
+		v53 := (u[2] + v51) + v52
+		v54 := v53 ^ Rotate(v52, 17)
+		v55 := v53 + v54
+		v56 := v55 ^ Rotate(v54, 29)
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 16)
+		v59 := v57 + v58
+		v60 := u[6] + (v59 ^ Rotate(v58, 24))
+		v61 := (u[1] + v59) + v60
+		v62 := v61 ^ Rotate(v60, 13)
+		v63 := v61 + v62
+		v64 := v63 ^ Rotate(v62, 15)
+		v65 := v63 + v64
+		v66 := b2[index]
+		v67 := b3[index]
+		v68 := min(v67, u[8])
+		v69 := v68 + ((v68 & 4294967280) * 19)
+		v70 := Float(b4[v69+12*16])
+		v71 := Float(b4[v69+13*16])
+		v72 := Float(b4[v69+10*16])
+		v73 := Float(b4[v69+9*16])
+		v74 := Float(b4[v69+11*16])
 		if !(u[7] != 0) {
-			v80 := b5[index]
-			v81 := Float(v80)
-			v82 := b6[index]
-			v83 := Float(v82)
-			v84 := b7[index]
-			v85 := Float(v84)
-			v86 := b8[index]
-			v87 := Float(v86)
-			v88 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[10]))+Multiply(v83, Float(u[11])))+Multiply(v85, Float(u[12])))+Multiply(v87, Float(u[13]))))
-			v1 = Greater(-3, v88)
-			v89 := v1 <= 88.72283
-			if v89 {
-				v90 := v1 < -87.3
-				if !v90 {
-					v91 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v92 := Flush(v91 - 1.2582912e+07)
-					v93 := Flush(Flush(v1-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
-					v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
-				}
-				v3 = Pick(v90, 0, v2)
+			v75 := b5[index]
+			v76 := Float(v75)
+			v77 := b6[index]
+			v78 := Float(v77)
+			v79 := b7[index]
+			v80 := Float(v79)
+			v81 := b8[index]
+			v82 := Float(v81)
+			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[10]))+Multiply(v78, Float(u[11])))+Multiply(v80, Float(u[12])))+Multiply(v82, Float(u[13]))))
+			v1 = Greater(-3, v83)
+			v84 := v1 <= 88.72283
+			if v84 {
+				v85 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+				v86 := Flush(v85 - 1.2582912e+07)
+				v87 := Flush(Flush(v1-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
+				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v2 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
 			}
-			v4 = Multiply(v75, Pick(v89, v3, Flush(v1+Float(0x7f800000))))
-			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[14]))+Multiply(v83, Float(u[15])))+Multiply(v85, Float(u[16])))+Multiply(v87, Float(u[17]))))
-			v5 = Greater(-3, v95)
-			v96 := v5 <= 88.72283
+			v3 = Multiply(v70, Pick(v84, v2, Flush(v1+Float(0x7f800000))))
+			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[14]))+Multiply(v78, Float(u[15])))+Multiply(v80, Float(u[16])))+Multiply(v82, Float(u[17]))))
+			v4 = Greater(-3, v89)
+			v90 := v4 <= 88.72283
+			if v90 {
+				v91 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v92 := Flush(v91 - 1.2582912e+07)
+				v93 := Flush(Flush(v4-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v5 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
+			}
+			v6 = Multiply(v71, Pick(v90, v5, Flush(v4+Float(0x7f800000))))
+			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[18]))+Multiply(v78, Float(u[19])))+Multiply(v80, Float(u[20])))+Multiply(v82, Float(u[21]))))
+			v7 = Greater(-3, v95)
+			v96 := v7 <= 88.72283
 			if v96 {
-				v97 := v5 < -87.3
-				if !v97 {
-					v98 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-					v99 := Flush(v98 - 1.2582912e+07)
-					v100 := Flush(Flush(v5-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
-					v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v6 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
-				}
-				v7 = Pick(v97, 0, v6)
+				v97 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+				v98 := Flush(v97 - 1.2582912e+07)
+				v99 := Flush(Flush(v7-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
+				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v8 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
 			}
-			v8 = Multiply(v76, Pick(v96, v7, Flush(v5+Float(0x7f800000))))
-			v102 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[18]))+Multiply(v83, Float(u[19])))+Multiply(v85, Float(u[20])))+Multiply(v87, Float(u[21]))))
-			v9 = Greater(-3, v102)
-			v103 := v9 <= 88.72283
-			if v103 {
-				v104 := v9 < -87.3
-				if !v104 {
-					v105 := Flush(Multiply(v9, 1.442695) + 1.2582912e+07)
-					v106 := Flush(v105 - 1.2582912e+07)
-					v107 := Flush(Flush(v9-Multiply(v106, 0.6933594)) - Multiply(v106, -0.00021219444))
-					v108 := Flush(Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, Flush(Multiply(v107, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v10 = Float((Bits(Flush(Multiply(v107, v108)+1)) + (Bits(v105) << 23)))
-				}
-				v11 = Pick(v104, 0, v10)
+			v9 = Greater(0.01, Multiply(v72, Pick(v96, v8, Flush(v7+Float(0x7f800000)))))
+			v101 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[22]))+Multiply(v78, Float(u[23])))+Multiply(v80, Float(u[24])))+Multiply(v82, Float(u[25]))))
+			v10 = Greater(-3, v101)
+			v102 := v10 <= 88.72283
+			if v102 {
+				v103 := Flush(Multiply(v10, 1.442695) + 1.2582912e+07)
+				v104 := Flush(v103 - 1.2582912e+07)
+				v105 := Flush(Flush(v10-Multiply(v104, 0.6933594)) - Multiply(v104, -0.00021219444))
+				v106 := Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v11 = Float((Bits(Flush(Multiply(v105, v106)+1)) + (Bits(v103) << 23)))
 			}
-			v12 = Greater(0.01, Multiply(v77, Pick(v103, v11, Flush(v9+Float(0x7f800000)))))
-			v109 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[22]))+Multiply(v83, Float(u[23])))+Multiply(v85, Float(u[24])))+Multiply(v87, Float(u[25]))))
-			v13 = Greater(-3, v109)
-			v110 := v13 <= 88.72283
-			if v110 {
-				v111 := v13 < -87.3
-				if !v111 {
-					v112 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-					v113 := Flush(v112 - 1.2582912e+07)
-					v114 := Flush(Flush(v13-Multiply(v113, 0.6933594)) - Multiply(v113, -0.00021219444))
-					v115 := Flush(Multiply(v114, Flush(Multiply(v114, Flush(Multiply(v114, Flush(Multiply(v114, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v14 = Float((Bits(Flush(Multiply(v114, v115)+1)) + (Bits(v112) << 23)))
-				}
-				v15 = Pick(v111, 0, v14)
+			v12 = Lesser(0.99, Multiply(v73, Pick(v102, v11, Flush(v10+Float(0x7f800000)))))
+			v107 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[26]))+Multiply(v78, Float(u[27])))+Multiply(v80, Float(u[28])))+Multiply(v82, Float(u[29]))))
+			v13 = Greater(-3, v107)
+			v108 := v13 <= 88.72283
+			if v108 {
+				v109 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+				v110 := Flush(v109 - 1.2582912e+07)
+				v111 := Flush(Flush(v13-Multiply(v110, 0.6933594)) - Multiply(v110, -0.00021219444))
+				v112 := Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v14 = Float((Bits(Flush(Multiply(v111, v112)+1)) + (Bits(v109) << 23)))
 			}
-			v16 = Lesser(0.99, Multiply(v78, Pick(v110, v15, Flush(v13+Float(0x7f800000)))))
-			v116 := Lesser(3, Flush(Flush(Flush(Multiply(v81, Float(u[26]))+Multiply(v83, Float(u[27])))+Multiply(v85, Float(u[28])))+Multiply(v87, Float(u[29]))))
-			v17 = Greater(-3, v116)
-			v117 := v17 <= 88.72283
-			if v117 {
-				v118 := v17 < -87.3
-				if !v118 {
-					v119 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-					v120 := Flush(v119 - 1.2582912e+07)
-					v121 := Flush(Flush(v17-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
-					v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v18 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
-				}
-				v19 = Pick(v118, 0, v18)
-			}
-			v20 = Multiply(v79, Pick(v117, v19, Flush(v17+Float(0x7f800000))))
+			v15 = Multiply(v74, Pick(v108, v14, Flush(v13+Float(0x7f800000))))
 		}
-		v123 := Pick((u[7] != 0), v75, v4)
-		v124 := Float((Bits(Divide(Multiply(float32(int32(((v71<<1)-1))), 4), Multiply(v123, v123))) ^ 2147483648))
-		v125 := v124 <= 88.72283
-		if v125 {
-			v126 := v124 < -87.3
-			if !v126 {
-				v127 := Flush(Multiply(v124, 1.442695) + 1.2582912e+07)
-				v128 := Flush(v127 - 1.2582912e+07)
-				v129 := Flush(Flush(v124-Multiply(v128, 0.6933594)) - Multiply(v128, -0.00021219444))
-				v130 := Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v21 = Float((Bits(Flush(Multiply(v129, v130)+1)) + (Bits(v127) << 23)))
+		v113 := Pick((u[7] != 0), v70, v3)
+		v114 := Float((Bits(Divide(Multiply(float32(int32(((v66<<1)-1))), 4), Multiply(v113, v113))) ^ 2147483648))
+		v115 := v114 <= 88.72283
+		if v115 {
+			v116 := v114 < -87.3
+			if !v116 {
+				v117 := Flush(Multiply(v114, 1.442695) + 1.2582912e+07)
+				v118 := Flush(v117 - 1.2582912e+07)
+				v119 := Flush(Flush(v114-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
+				v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v16 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
 			}
-			v22 = Pick(v126, 0, v21)
+			v17 = Pick(v116, 0, v16)
 		}
-		v131 := b9[index]
-		v132 := Float((Bits(Pick((u[7] != 0), v77, v12)) ^ 2147483648))
-		v133 := b10[index]
-		v134 := Pick((u[7] != 0), v78, v16)
-		v135 := Multiply(v132, Flush(Float(v133)-v134))
-		v136 := v135 <= 88.72283
-		if v136 {
-			v137 := v135 < -87.3
-			if !v137 {
-				v138 := Flush(Multiply(v135, 1.442695) + 1.2582912e+07)
-				v139 := Flush(v138 - 1.2582912e+07)
-				v140 := Flush(Flush(v135-Multiply(v139, 0.6933594)) - Multiply(v139, -0.00021219444))
-				v141 := Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v23 = Float((Bits(Flush(Multiply(v140, v141)+1)) + (Bits(v138) << 23)))
+		v121 := b9[index]
+		v122 := Float((Bits(Pick((u[7] != 0), v72, v9)) ^ 2147483648))
+		v123 := b10[index]
+		v124 := Pick((u[7] != 0), v73, v12)
+		v125 := Multiply(v122, Flush(Float(v123)-v124))
+		v126 := v125 <= 88.72283
+		if v126 {
+			v127 := v125 < -87.3
+			if !v127 {
+				v128 := Flush(Multiply(v125, 1.442695) + 1.2582912e+07)
+				v129 := Flush(v128 - 1.2582912e+07)
+				v130 := Flush(Flush(v125-Multiply(v129, 0.6933594)) - Multiply(v129, -0.00021219444))
+				v131 := Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v130, v131)+1)) + (Bits(v128) << 23)))
 			}
-			v24 = Pick(v137, 0, v23)
+			v19 = Pick(v127, 0, v18)
 		}
-		v142 := Multiply(v132, Flush(1-v134))
-		v143 := v142 <= 88.72283
-		if v143 {
-			v144 := v142 < -87.3
-			if !v144 {
-				v145 := Flush(Multiply(v142, 1.442695) + 1.2582912e+07)
-				v146 := Flush(v145 - 1.2582912e+07)
-				v147 := Flush(Flush(v142-Multiply(v146, 0.6933594)) - Multiply(v146, -0.00021219444))
-				v148 := Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, Flush(Multiply(v147, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v25 = Float((Bits(Flush(Multiply(v147, v148)+1)) + (Bits(v145) << 23)))
+		v132 := Multiply(v122, Flush(1-v124))
+		v133 := v132 <= 88.72283
+		if v133 {
+			v134 := v132 < -87.3
+			if !v134 {
+				v135 := Flush(Multiply(v132, 1.442695) + 1.2582912e+07)
+				v136 := Flush(v135 - 1.2582912e+07)
+				v137 := Flush(Flush(v132-Multiply(v136, 0.6933594)) - Multiply(v136, -0.00021219444))
+				v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v20 = Float((Bits(Flush(Multiply(v137, v138)+1)) + (Bits(v135) << 23)))
 			}
-			v26 = Pick(v144, 0, v25)
+			v21 = Pick(v134, 0, v20)
 		}
-		v149 := Lesser(1, Divide(Flush(1-Pick(v136, v24, Flush(v135+Float(0x7f800000)))), Flush(Flush(1-Pick(v143, v26, Flush(v142+Float(0x7f800000)))))))
-		v150 := b11[index]
-		v151 := Multiply(Float(v150), Float((Bits(Pick((u[7] != 0), v79, v20)) ^ 2147483648)))
-		v152 := v151 <= 88.72283
-		if v152 {
-			v153 := v151 < -87.3
-			if !v153 {
-				v154 := Flush(Multiply(v151, 1.442695) + 1.2582912e+07)
-				v155 := Flush(v154 - 1.2582912e+07)
-				v156 := Flush(Flush(v151-Multiply(v155, 0.6933594)) - Multiply(v155, -0.00021219444))
-				v157 := Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v27 = Float((Bits(Flush(Multiply(v156, v157)+1)) + (Bits(v154) << 23)))
+		v139 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v126, v19, Flush(v125+Float(0x7f800000)))), Flush(1-Pick(v133, v21, Flush(v132+Float(0x7f800000)))))))
+		v140 := b11[index]
+		v141 := Multiply(Float(v140), Float((Bits(Pick((u[7] != 0), v74, v15)) ^ 2147483648)))
+		v142 := v141 <= 88.72283
+		if v142 {
+			v143 := v141 < -87.3
+			if !v143 {
+				v144 := Flush(Multiply(v141, 1.442695) + 1.2582912e+07)
+				v145 := Flush(v144 - 1.2582912e+07)
+				v146 := Flush(Flush(v141-Multiply(v145, 0.6933594)) - Multiply(v145, -0.00021219444))
+				v147 := Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v22 = Float((Bits(Flush(Multiply(v146, v147)+1)) + (Bits(v144) << 23)))
 			}
-			v28 = Pick(v153, 0, v27)
+			v23 = Pick(v143, 0, v22)
 		}
-		v158 := Divide(Float((Bits(Multiply(Flush(1-Float(v131)), Multiply(Greater(0, v149), Pick(v152, v28, Flush(v151+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
-		v159 := v158 <= 88.72283
-		if v159 {
-			v160 := v158 < -87.3
-			if !v160 {
-				v161 := Flush(Multiply(v158, 1.442695) + 1.2582912e+07)
-				v162 := Flush(v161 - 1.2582912e+07)
-				v163 := Flush(Flush(v158-Multiply(v162, 0.6933594)) - Multiply(v162, -0.00021219444))
-				v164 := Flush(Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, Flush(Multiply(v163, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v29 = Float((Bits(Flush(Multiply(v163, v164)+1)) + (Bits(v161) << 23)))
+		v148 := Divide(Float((Bits(Multiply(Flush(1-Float(v121)), Multiply(v139, Pick(v142, v23, Flush(v141+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
+		v149 := v148 <= 88.72283
+		if v149 {
+			v150 := v148 < -87.3
+			if !v150 {
+				v151 := Flush(Multiply(v148, 1.442695) + 1.2582912e+07)
+				v152 := Flush(v151 - 1.2582912e+07)
+				v153 := Flush(Flush(v148-Multiply(v152, 0.6933594)) - Multiply(v152, -0.00021219444))
+				v154 := Flush(Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v24 = Float((Bits(Flush(Multiply(v153, v154)+1)) + (Bits(v151) << 23)))
 			}
-			v30 = Pick(v160, 0, v29)
+			v25 = Pick(v150, 0, v24)
 		}
-		v165 := Multiply(Pick(v125, v22, Flush(v124+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v76, v8), Pick(v159, v30, Flush(v158+Float(0x7f800000))))))
-		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v165), 0, uint32(1))
-		v166 := v72 < u[9]
-		if !v166 {
-			c.Fail(index, (65536 - Pick(v166, 0, uint32(65535))))
+		v155 := Multiply(Pick(v115, v17, Flush(v114+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v71, v6), Pick(v149, v25, Flush(v148+Float(0x7f800000))))))
+		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v65+(v65^Rotate(v64, 26))))>>8))), 5.9604645e-08) < v155), 0, uint32(1))
+		v156 := v67 < u[9]
+		if !v156 {
+			c.Fail(index, (65536 - Pick(v156, 0, uint32(65535))))
 		}
 	}
 }
@@ -8376,7 +8193,7 @@ func castShadow_portable(c *contract.Call) {
 }
 
 func shadePlants_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := uint32(max(int32((u[3] - 1)), int32(0)))
 	return []uint32{u[0], Bits(v1), Bits(v2), u[3], v3}
@@ -8419,61 +8236,56 @@ func shadePlants_portable(c *contract.Call) {
 					if !v14 {
 						continue
 					}
-					var v16 uint32
-					var v15, v17, v18 float32
-					v19 := var0
-					v20 := b5[other]
-					var0 = max(v19, Pick((v20 < u[3]), 0, uint32(65535)))
-					v21 := var1
-					v22 := v12 == 0
-					if !v22 {
-						v23 := min(v20, u[4])
-						v24 := Float(b7[other])
-						v25 := Multiply(v24, Multiply(v24, Greater(0, Lesser(1, Divide(Flush(v12-Sqrt(v11)), Flush(Greater(1e-06, Multiply(Lesser(v24, Flush(v12-v24)), 2))))))))
-						v15 = Greater(1e-06, Flush(1-Multiply(Float(b6[(v23+((v23&4294967280)*19))+7*16]), Divide(v25, Float(b8[other])))))
-						v16 = Bits(v15) - 1060439283
-						v26 := Float(((v16 & 8388607) + 1060439283))
-						v27 := Divide(Flush(v26-1), Flush(v26+1))
-						v28 := Multiply(v27, v27)
-						v29 := v15 == 0
-						if !v29 {
-							v17 = Pick((v15 <= 3.4028235e+38), float32(int32(uint32(int32(v16)>>23))), v15)
-						}
-						v30 := Flush(Flush(Flush(v27+v27)+Multiply(Multiply(v27, v28), Flush(Multiply(v28, Flush(Multiply(v28, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v29, Float(0xff800000), v17), 0.6931472))
-						v18 = Float((Bits(v30) ^ 2147483648))
+					var v15 float32
+					v16 := var0
+					v17 := b5[other]
+					var0 = max(v16, Pick((v17 < u[3]), 0, uint32(65535)))
+					v18 := var1
+					v19 := v12 == 0
+					if !v19 {
+						v20 := min(v17, u[4])
+						v21 := Float(b7[other])
+						v22 := Multiply(v21, Multiply(v21, Greater(0, Lesser(1, Divide(Flush(v12-Sqrt(v11)), Greater(1e-06, Multiply(Lesser(v21, Flush(v12-v21)), 2)))))))
+						v23 := Greater(1e-06, Flush(1-Multiply(Float(b6[(v20+((v20&4294967280)*19))+7*16]), Divide(v22, Float(b8[other])))))
+						v24 := Bits(v23) - 1060439283
+						v25 := Float(((v24 & 8388607) + 1060439283))
+						v26 := Divide(Flush(v25-1), Flush(v25+1))
+						v27 := Multiply(v26, v26)
+						v28 := Flush(Flush(Flush(v26+v26)+Multiply(Multiply(v26, v27), Flush(Multiply(v27, Flush(Multiply(v27, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick((v23 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v23), 0.6931472))
+						v15 = Float((Bits(v28) ^ 2147483648))
 					}
-					v31 := Pick(v22, 0, v18)
-					v32 := Flush(v31 + 3.145728e+06)
-					var1 = (v21 + Bits(Flush(v31+Flush(3.1457288e+06-v32))))
-					v33 := var2
-					v34 := Bits(v32)
-					var2 = (v33 + v34)
-					v35 := var4
-					var4 = (v35 | (v34 ^ 1245708288))
+					v29 := Pick(v19, 0, v15)
+					v30 := Flush(v29 + 3.145728e+06)
+					var1 = (v18 + Bits(Flush(v29+Flush(3.1457288e+06-v30))))
+					v31 := var2
+					v32 := Bits(v30)
+					var2 = (v31 + v32)
+					v33 := var4
+					var4 = (v33 | (v32 ^ 1245708288))
 					visits++
 				}
 			}
-			v36 := var1
-			v37 := visits
-			v38 := v36 - (v37 * 1061158912)
-			var1 = (v38 & 4194303)
-			v39 := var2
-			v40 := (v39 - (v37 * 1245708288)) + uint32(int32(v38)>>22)
-			var2 = (v40 & 4194303)
-			v41 := var3
-			var3 = (v41 + uint32(int32(v40)>>22))
+			v34 := var1
+			v35 := visits
+			v36 := v34 - (v35 * 1061158912)
+			var1 = (v36 & 4194303)
+			v37 := var2
+			v38 := (v37 - (v35 * 1245708288)) + uint32(int32(v36)>>22)
+			var2 = (v38 & 4194303)
+			v39 := var3
+			var3 = (v39 + uint32(int32(v38)>>22))
 			c.Found += uint64(visits)
 		}
-		v42 := var3
-		v43 := var2
-		v44 := var1
-		v45 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v42)), 4.194304e+06)+float32(int32(v43))), 4.194304e+06)+float32(int32(v44))), 5.9604645e-08)
-		b9[index] = Bits(v45)
-		v46 := var0
-		v47 := var4
-		v48 := max(v46, Pick(((v47>>23) == 0), 0, uint32(65534)))
-		if !(v48 == 0) {
-			c.Fail(index, (65536 - v48))
+		v40 := var3
+		v41 := var2
+		v42 := var1
+		v43 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v40)), 4.194304e+06)+float32(int32(v41))), 4.194304e+06)+float32(int32(v42))), 5.9604645e-08)
+		b9[index] = Bits(v43)
+		v44 := var0
+		v45 := var4
+		v46 := max(v44, Pick(((v45>>23) == 0), 0, uint32(65534)))
+		if !(v46 == 0) {
+			c.Fail(index, (65536 - v46))
 		}
 	}
 }
@@ -8604,316 +8416,312 @@ func found_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v22, v32, v34, v36, v38 uint32
-		var v21, v23, v24, v25, v26, v27, v28, v29, v30, v31 float32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v33, v35, v37, v39 bool
-		v40 := b0[index]
-		v41 := b1[index]
-		v42 := v41 + u[2]
-		v43 := (v40 + u[3]) + v42
-		v44 := Rotate(v42, 13)
-		v45 := v43 ^ v44
-		v46 := v43 + v45
-		v47 := v46 ^ Rotate(v45, 15)
-		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 26)
-		v50 := v48 + v49
-		v51 := u[4] + (v50 ^ Rotate(v49, 6))
-		v52 := (u[2] + v50) + v51
-		v53 := v52 ^ Rotate(v51, 17)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 29)
-		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 16)
-		v58 := v56 + v57
-		v59 := u[5] + (v58 ^ Rotate(v57, 24))
-		v60 := (u[1] + v58) + v59
-		v61 := v60 ^ Rotate(v59, 13)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 15)
-		v64 := v62 + v63
-		v65 := v64 ^ Rotate(v63, 26)
-		v66 := v64 + v65
-		v67 := u[6] + (v66 ^ Rotate(v65, 6))
-		v68 := (u[3] + v66) + v67
-		v69 := v68 ^ Rotate(v67, 17)
-		v70 := v68 + v69
-		v71 := v70 ^ Rotate(v69, 29)
-		v72 := v70 + v71
-		v73 := v72 ^ Rotate(v71, 16)
-		v74 := v72 + v73
-		v75 := u[7] + (v74 ^ Rotate(v73, 24))
-		v76 := (u[2] + v74) + v75
-		v77 := v76 ^ Rotate(v75, 13)
-		v78 := v76 + v77
-		v79 := v78 ^ Rotate(v77, 15)
-		v80 := v78 + v79
-		v81 := v80 ^ Rotate(v79, 26)
-		v82 := v80 + v81
-		v83 := u[1] + v82
-		v84 := MulHigh(u[0], (u[8] + (v82 ^ Rotate(v81, 6))))
-		v85 := MulHigh(u[0], v83)
-		v86 := Pick((((u[0] * v83) + v84) < v84), (v85 + 1), v85)
-		v87 := b2[index]
-		v88 := v87 + 512
-		v89 := int32(v88) < int32(u[9])
-		if v89 {
-			v1 = v88 < u[9]
-			v2 = int32(b3[min(v88, u[10])+0*16]) < int32(v40)
+		var v22, v31, v33, v35, v37 uint32
+		var v21, v23, v24, v25, v26, v27, v28, v29, v30 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v32, v34, v36, v38 bool
+		v39 := b0[index]
+		v40 := b1[index]
+		v41 := v40 + u[2]
+		v42 := (v39 + u[3]) + v41
+		v43 := Rotate(v41, 13)
+		v44 := v42 ^ v43
+		v45 := v42 + v44
+		v46 := v45 ^ Rotate(v44, 15)
+		v47 := v45 + v46
+		v48 := v47 ^ Rotate(v46, 26)
+		v49 := v47 + v48
+		v50 := u[4] + (v49 ^ Rotate(v48, 6))
+		v51 := (u[2] + v49) + v50
+		v52 := v51 ^ Rotate(v50, 17)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 29)
+		v55 := v53 + v54
+		v56 := v55 ^ Rotate(v54, 16)
+		v57 := v55 + v56
+		v58 := u[5] + (v57 ^ Rotate(v56, 24))
+		v59 := (u[1] + v57) + v58
+		v60 := v59 ^ Rotate(v58, 13)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 15)
+		v63 := v61 + v62
+		v64 := v63 ^ Rotate(v62, 26)
+		v65 := v63 + v64
+		v66 := u[6] + (v65 ^ Rotate(v64, 6))
+		v67 := (u[3] + v65) + v66
+		v68 := v67 ^ Rotate(v66, 17)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 29)
+		v71 := v69 + v70
+		v72 := v71 ^ Rotate(v70, 16)
+		v73 := v71 + v72
+		v74 := u[7] + (v73 ^ Rotate(v72, 24))
+		v75 := (u[2] + v73) + v74
+		v76 := v75 ^ Rotate(v74, 13)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 15)
+		v79 := v77 + v78
+		v80 := v79 ^ Rotate(v78, 26)
+		v81 := v79 + v80
+		v82 := u[1] + v81
+		v83 := MulHigh(u[0], (u[8] + (v81 ^ Rotate(v80, 6))))
+		v84 := MulHigh(u[0], v82)
+		v85 := Pick((((u[0] * v82) + v83) < v83), (v84 + 1), v84)
+		v86 := b2[index]
+		v87 := v86 + 512
+		v88 := int32(v87) < int32(u[9])
+		if v88 {
+			v1 = v87 < u[9]
+			v2 = int32(b3[min(v87, u[10])+0*16]) < int32(v39)
 		}
-		v90 := v89 && !v1
-		v91 := v89 && v2
-		v92 := Pick(v91, v88, v87)
-		v93 := v92 + 256
-		v94 := int32(v93) < int32(u[9])
-		if v94 {
-			v3 = v93 < u[9]
-			v4 = int32(b3[min(u[10], v93)+0*16]) < int32(v40)
+		v89 := v88 && !v1
+		v90 := v88 && v2
+		v91 := Pick(v90, v87, v86)
+		v92 := v91 + 256
+		v93 := int32(v92) < int32(u[9])
+		if v93 {
+			v3 = v92 < u[9]
+			v4 = int32(b3[min(u[10], v92)+0*16]) < int32(v39)
 		}
-		v95 := v94 && !v3
-		v96 := v94 && v4
-		v97 := Pick(v96, v93, v92)
-		v98 := v97 + 128
-		v99 := int32(v98) < int32(u[9])
-		if v99 {
-			v5 = v98 < u[9]
-			v6 = int32(b3[min(u[10], v98)+0*16]) < int32(v40)
+		v94 := v93 && !v3
+		v95 := v93 && v4
+		v96 := Pick(v95, v92, v91)
+		v97 := v96 + 128
+		v98 := int32(v97) < int32(u[9])
+		if v98 {
+			v5 = v97 < u[9]
+			v6 = int32(b3[min(u[10], v97)+0*16]) < int32(v39)
 		}
-		v100 := v99 && !v5
-		v101 := v99 && v6
-		v102 := Pick(v101, v98, v97)
-		v103 := v102 + 64
-		v104 := int32(v103) < int32(u[9])
-		if v104 {
-			v7 = v103 < u[9]
-			v8 = int32(b3[min(u[10], v103)+0*16]) < int32(v40)
+		v99 := v98 && !v5
+		v100 := v98 && v6
+		v101 := Pick(v100, v97, v96)
+		v102 := v101 + 64
+		v103 := int32(v102) < int32(u[9])
+		if v103 {
+			v7 = v102 < u[9]
+			v8 = int32(b3[min(u[10], v102)+0*16]) < int32(v39)
 		}
-		v105 := v104 && !v7
-		v106 := v104 && v8
-		v107 := Pick(v106, v103, v102)
-		v108 := v107 + 32
-		v109 := int32(v108) < int32(u[9])
-		if v109 {
-			v9 = v108 < u[9]
-			v10 = int32(b3[min(u[10], v108)+0*16]) < int32(v40)
+		v104 := v103 && !v7
+		v105 := v103 && v8
+		v106 := Pick(v105, v102, v101)
+		v107 := v106 + 32
+		v108 := int32(v107) < int32(u[9])
+		if v108 {
+			v9 = v107 < u[9]
+			v10 = int32(b3[min(u[10], v107)+0*16]) < int32(v39)
 		}
-		v110 := v109 && !v9
-		v111 := max(max(max(max(Pick(v90, 65535, uint32(0)), Pick(v95, 65535, uint32(0))), Pick(v100, 65535, uint32(0))), Pick(v105, 65535, uint32(0))), Pick(v110, 65535, uint32(0)))
-		v112 := v109 && v10
-		v113 := Pick(v112, v108, v107)
-		v114 := v113 + 16
-		v115 := int32(v114) < int32(u[9])
-		if v115 {
-			v11 = v114 < u[9]
-			v12 = int32(b3[min(u[10], v114)+0*16]) < int32(v40)
+		v109 := v108 && !v9
+		v110 := max(max(max(max(Pick(v89, 65535, uint32(0)), Pick(v94, 65535, uint32(0))), Pick(v99, 65535, uint32(0))), Pick(v104, 65535, uint32(0))), Pick(v109, 65535, uint32(0)))
+		v111 := v108 && v10
+		v112 := Pick(v111, v107, v106)
+		v113 := v112 + 16
+		v114 := int32(v113) < int32(u[9])
+		if v114 {
+			v11 = v113 < u[9]
+			v12 = int32(b3[min(u[10], v113)+0*16]) < int32(v39)
 		}
-		v116 := v115 && !v11
-		v117 := v115 && v12
-		v118 := Pick(v117, v114, v113)
-		v119 := v118 + 8
-		v120 := int32(v119) < int32(u[9])
-		if v120 {
-			v13 = v119 < u[9]
-			v14 = int32(b3[min(u[10], v119)+0*16]) < int32(v40)
+		v115 := v114 && !v11
+		v116 := v114 && v12
+		v117 := Pick(v116, v113, v112)
+		v118 := v117 + 8
+		v119 := int32(v118) < int32(u[9])
+		if v119 {
+			v13 = v118 < u[9]
+			v14 = int32(b3[min(u[10], v118)+0*16]) < int32(v39)
 		}
-		v121 := v120 && !v13
-		v122 := v120 && v14
-		v123 := Pick(v122, v119, v118)
-		v124 := v123 + 4
-		v125 := int32(v124) < int32(u[9])
-		if v125 {
-			v15 = v124 < u[9]
-			v16 = int32(b3[min(u[10], v124)+0*16]) < int32(v40)
+		v120 := v119 && !v13
+		v121 := v119 && v14
+		v122 := Pick(v121, v118, v117)
+		v123 := v122 + 4
+		v124 := int32(v123) < int32(u[9])
+		if v124 {
+			v15 = v123 < u[9]
+			v16 = int32(b3[min(u[10], v123)+0*16]) < int32(v39)
 		}
-		v126 := v125 && !v15
-		v127 := v125 && v16
-		v128 := Pick(v127, v124, v123)
-		v129 := v128 + 2
-		v130 := int32(v129) < int32(u[9])
-		if v130 {
-			v17 = v129 < u[9]
-			v18 = int32(b3[min(u[10], v129)+0*16]) < int32(v40)
+		v125 := v124 && !v15
+		v126 := v124 && v16
+		v127 := Pick(v126, v123, v122)
+		v128 := v127 + 2
+		v129 := int32(v128) < int32(u[9])
+		if v129 {
+			v17 = v128 < u[9]
+			v18 = int32(b3[min(u[10], v128)+0*16]) < int32(v39)
 		}
-		v131 := v130 && !v17
-		v132 := max(max(max(max(v111, Pick(v116, 65535, uint32(0))), Pick(v121, 65535, uint32(0))), Pick(v126, 65535, uint32(0))), Pick(v131, 65535, uint32(0)))
-		v133 := v130 && v18
-		v134 := Pick(v133, v129, v128)
-		v135 := v134 + 1
-		v136 := int32(v135) < int32(u[9])
-		if v136 {
-			v19 = v135 < u[9]
-			v20 = int32(b3[min(u[10], v135)+0*16]) < int32(v40)
+		v130 := v129 && !v17
+		v131 := max(max(max(max(v110, Pick(v115, 65535, uint32(0))), Pick(v120, 65535, uint32(0))), Pick(v125, 65535, uint32(0))), Pick(v130, 65535, uint32(0)))
+		v132 := v129 && v18
+		v133 := Pick(v132, v128, v127)
+		v134 := v133 + 1
+		v135 := int32(v134) < int32(u[9])
+		if v135 {
+			v19 = v134 < u[9]
+			v20 = int32(b3[min(u[10], v134)+0*16]) < int32(v39)
 		}
-		v137 := v136 && !v19
-		v138 := v136 && v20
-		v139 := Pick(v138, v135, v134)
-		v140 := min(u[13], v139)
-		v141 := v140 + ((v140 & 4294967280) * 19)
-		v142 := Float(b4[v141+2*16])
+		v136 := v135 && !v19
+		v137 := v135 && v20
+		v138 := Pick(v137, v134, v133)
+		v139 := min(u[13], v138)
+		v140 := v139 + ((v139 & 4294967280) * 19)
+		v141 := Float(b4[v140+2*16])
 		if !(u[12] != 0) {
-			v143 := v42 + (v40 + u[5])
-			v144 := v44 ^ v143
-			v145 := v143 + v144
-			v146 := v145 ^ Rotate(v144, 15)
-			v147 := v145 + v146
-			v148 := v147 ^ Rotate(v146, 26)
-			v149 := v147 + v148
-			v150 := u[15] + (v149 ^ Rotate(v148, 6))
-			v151 := (u[2] + v149) + v150
-			v152 := v151 ^ Rotate(v150, 17)
-			v153 := v151 + v152
-			v154 := v153 ^ Rotate(v152, 29)
-			v155 := v153 + v154
-			v156 := v155 ^ Rotate(v154, 16)
-			v157 := v155 + v156
-			v158 := u[16] + (v157 ^ Rotate(v156, 24))
-			v159 := (u[14] + v157) + v158
-			v160 := v159 ^ Rotate(v158, 13)
-			v161 := v159 + v160
-			v162 := v161 ^ Rotate(v160, 15)
-			v163 := v161 + v162
-			v164 := v163 ^ Rotate(v162, 26)
-			v165 := v163 + v164
-			v166 := u[6] + (v165 ^ Rotate(v164, 6))
-			v167 := (u[5] + v165) + v166
-			v168 := v167 ^ Rotate(v166, 17)
-			v169 := v167 + v168
-			v170 := v169 ^ Rotate(v168, 29)
-			v171 := v169 + v170
-			v172 := v171 ^ Rotate(v170, 16)
-			v173 := v171 + v172
-			v174 := u[17] + (v173 ^ Rotate(v172, 24))
-			v175 := (u[2] + v173) + v174
-			v176 := v175 ^ Rotate(v174, 13)
-			v177 := v175 + v176
-			v178 := v177 ^ Rotate(v176, 15)
-			v179 := v177 + v178
-			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v179+(v179^Rotate(v178, 26))))>>8))), 5.9604645e-08))
+			v142 := v41 + (v39 + u[5])
+			v143 := v43 ^ v142
+			v144 := v142 + v143
+			v145 := v144 ^ Rotate(v143, 15)
+			v146 := v144 + v145
+			v147 := v146 ^ Rotate(v145, 26)
+			v148 := v146 + v147
+			v149 := u[15] + (v148 ^ Rotate(v147, 6))
+			v150 := (u[2] + v148) + v149
+			v151 := v150 ^ Rotate(v149, 17)
+			v152 := v150 + v151
+			v153 := v152 ^ Rotate(v151, 29)
+			v154 := v152 + v153
+			v155 := v154 ^ Rotate(v153, 16)
+			v156 := v154 + v155
+			v157 := u[16] + (v156 ^ Rotate(v155, 24))
+			v158 := (u[14] + v156) + v157
+			v159 := v158 ^ Rotate(v157, 13)
+			v160 := v158 + v159
+			v161 := v160 ^ Rotate(v159, 15)
+			v162 := v160 + v161
+			v163 := v162 ^ Rotate(v161, 26)
+			v164 := v162 + v163
+			v165 := u[6] + (v164 ^ Rotate(v163, 6))
+			v166 := (u[5] + v164) + v165
+			v167 := v166 ^ Rotate(v165, 17)
+			v168 := v166 + v167
+			v169 := v168 ^ Rotate(v167, 29)
+			v170 := v168 + v169
+			v171 := v170 ^ Rotate(v169, 16)
+			v172 := v170 + v171
+			v173 := u[17] + (v172 ^ Rotate(v171, 24))
+			v174 := (u[2] + v172) + v173
+			v175 := v174 ^ Rotate(v173, 13)
+			v176 := v174 + v175
+			v177 := v176 ^ Rotate(v175, 15)
+			v178 := v176 + v177
+			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v178+(v178^Rotate(v177, 26))))>>8))), 5.9604645e-08))
 			v22 = Bits(v21) - 1060439283
-			v180 := Float(((v22 & 8388607) + 1060439283))
-			v181 := Divide(Flush(v180-1), Flush(v180+1))
-			v182 := Multiply(v181, v181)
-			v183 := Flush(Flush(v181+v181) + Multiply(Multiply(v181, v182), Flush(Multiply(v182, Flush(Multiply(v182, 0.29871103)+0.39977568))+0.66666776)))
-			v184 := v21 < 0
-			if !v184 {
-				v185 := v21 == 0
-				if !v185 {
-					v23 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v22)>>23))), v21)
-				}
-				v24 = Pick(v185, Float(0xff800000), v23)
+			v179 := Float(((v22 & 8388607) + 1060439283))
+			v180 := Divide(Flush(v179-1), Flush(v179+1))
+			v181 := Multiply(v180, v180)
+			v182 := Flush(Flush(v180+v180) + Multiply(Multiply(v180, v181), Flush(Multiply(v181, Flush(Multiply(v181, 0.29871103)+0.39977568))+0.66666776)))
+			v183 := v21 < 0
+			if !v183 {
+				v23 = Pick((v21 == 0), Float(0xff800000), float32(int32(uint32(int32(v22)>>23))))
 			}
-			v25 = Flush(v142 - Multiply(Greater(0, Flush(Float(b4[v141+1*16])-v142)), Flush(v183+Multiply(Pick(v184, Float(0x7fc00000), v24), 0.6931472))))
-			v186 := IsNumber(v25)
-			if v186 {
-				v26 = Lesser(v25, Float(b4[v141+3*16]))
+			v24 = Flush(v141 - Multiply(Greater(0, Flush(Float(b4[v140+1*16])-v141)), Flush(v182+Multiply(Pick(v183, Float(0x7fc00000), v23), 0.6931472))))
+			v184 := IsNumber(v24)
+			if v184 {
+				v25 = Lesser(v24, Float(b4[v140+3*16]))
 			}
-			v27 = Pick(v186, v26, v25)
+			v26 = Pick(v184, v25, v24)
 		}
-		v187 := Pick((u[12] != 0), v142, v27)
-		v188 := max(max(max(v132, Pick(v137, 65535, uint32(0))), Pick((v139 < u[11]), 0, uint32(65534))), Pick(((Bits(v187)&2139095040) == 2139095040), 65533, uint32(0)))
-		v189 := !(u[18] != 0)
+		v185 := Pick((u[12] != 0), v141, v26)
+		v186 := max(max(max(v131, Pick(v136, 65535, uint32(0))), Pick((v138 < u[11]), 0, uint32(65534))), Pick(((Bits(v185)&2139095040) == 2139095040), 65533, uint32(0)))
+		v187 := !(u[18] != 0)
 		if !(u[18] != 0) {
 			if u[18] != 0 {
-				v190 := b5[index]
-				v28 = Float(v190)
-				v191 := b6[index]
-				v29 = Float(v191)
-				v192 := b7[index]
-				v30 = Float(v192)
-				v193 := b8[index]
-				v31 = Float(v193)
+				v188 := b5[index]
+				v27 = Float(v188)
+				v189 := b6[index]
+				v28 = Float(v189)
+				v190 := b7[index]
+				v29 = Float(v190)
+				v191 := b8[index]
+				v30 = Float(v191)
 			}
-			v32 = Bits(Pick((u[18] != 0), v28, -3.4028235e+38))
-			v33 = (v32 & 2139095040) == 2139095040
-			v34 = Bits(Pick((u[18] != 0), v29, -3.4028235e+38))
-			v35 = (v34 & 2139095040) == 2139095040
-			v36 = Bits(Pick((u[18] != 0), v30, -3.4028235e+38))
-			v37 = (v36 & 2139095040) == 2139095040
-			v38 = Bits(Pick((u[18] != 0), v31, -3.4028235e+38))
-			v39 = (v38 & 2139095040) == 2139095040
+			v31 = Bits(Pick((u[18] != 0), v27, -3.4028235e+38))
+			v32 = (v31 & 2139095040) == 2139095040
+			v33 = Bits(Pick((u[18] != 0), v28, -3.4028235e+38))
+			v34 = (v33 & 2139095040) == 2139095040
+			v35 = Bits(Pick((u[18] != 0), v29, -3.4028235e+38))
+			v36 = (v35 & 2139095040) == 2139095040
+			v37 = Bits(Pick((u[18] != 0), v30, -3.4028235e+38))
+			v38 = (v37 & 2139095040) == 2139095040
 		}
-		v194 := v189 && v33
-		v195 := v189 && v35
-		v196 := v189 && v37
-		v197 := v189 && v39
-		v198 := max(max(max(max(v188, Pick(v194, 65532, uint32(0))), Pick(v195, 65531, uint32(0))), Pick(v196, 65530, uint32(0))), Pick(v197, 65529, uint32(0)))
-		v199 := v42 + (v40 + u[23])
-		v200 := v44 ^ v199
+		v192 := v187 && v32
+		v193 := v187 && v34
+		v194 := v187 && v36
+		v195 := v187 && v38
+		v196 := max(max(max(max(v186, Pick(v192, 65532, uint32(0))), Pick(v193, 65531, uint32(0))), Pick(v194, 65530, uint32(0))), Pick(v195, 65529, uint32(0)))
+		v197 := v41 + (v39 + u[23])
+		v198 := v43 ^ v197
+		v199 := v197 + v198
+		v200 := v199 ^ Rotate(v198, 15)
 		v201 := v199 + v200
-		v202 := v201 ^ Rotate(v200, 15)
+		v202 := v201 ^ Rotate(v200, 26)
 		v203 := v201 + v202
-		v204 := v203 ^ Rotate(v202, 26)
-		v205 := v203 + v204
-		v206 := u[24] + (v205 ^ Rotate(v204, 6))
-		v207 := (u[2] + v205) + v206
-		v208 := v207 ^ Rotate(v206, 17)
+		v204 := u[24] + (v203 ^ Rotate(v202, 6))
+		v205 := (u[2] + v203) + v204
+		v206 := v205 ^ Rotate(v204, 17)
+		v207 := v205 + v206
+		v208 := v207 ^ Rotate(v206, 29)
 		v209 := v207 + v208
-		v210 := v209 ^ Rotate(v208, 29)
+		v210 := v209 ^ Rotate(v208, 16)
 		v211 := v209 + v210
-		v212 := v211 ^ Rotate(v210, 16)
-		v213 := v211 + v212
-		v214 := u[25] + (v213 ^ Rotate(v212, 24))
-		v215 := (u[22] + v213) + v214
-		v216 := v215 ^ Rotate(v214, 13)
+		v212 := u[25] + (v211 ^ Rotate(v210, 24))
+		v213 := (u[22] + v211) + v212
+		v214 := v213 ^ Rotate(v212, 13)
+		v215 := v213 + v214
+		v216 := v215 ^ Rotate(v214, 15)
 		v217 := v215 + v216
-		v218 := v217 ^ Rotate(v216, 15)
+		v218 := v217 ^ Rotate(v216, 26)
 		v219 := v217 + v218
-		v220 := v219 ^ Rotate(v218, 26)
-		v221 := v219 + v220
-		v222 := u[6] + (v221 ^ Rotate(v220, 6))
-		v223 := (u[23] + v221) + v222
-		v224 := v223 ^ Rotate(v222, 17)
+		v220 := u[6] + (v219 ^ Rotate(v218, 6))
+		v221 := (u[23] + v219) + v220
+		v222 := v221 ^ Rotate(v220, 17)
+		v223 := v221 + v222
+		v224 := v223 ^ Rotate(v222, 29)
 		v225 := v223 + v224
-		v226 := v225 ^ Rotate(v224, 29)
+		v226 := v225 ^ Rotate(v224, 16)
 		v227 := v225 + v226
-		v228 := v227 ^ Rotate(v226, 16)
-		v229 := v227 + v228
-		v230 := u[26] + (v229 ^ Rotate(v228, 24))
-		v231 := (u[2] + v229) + v230
-		v232 := v231 ^ Rotate(v230, 13)
+		v228 := u[26] + (v227 ^ Rotate(v226, 24))
+		v229 := (u[2] + v227) + v228
+		v230 := v229 ^ Rotate(v228, 13)
+		v231 := v229 + v230
+		v232 := v231 ^ Rotate(v230, 15)
 		v233 := v231 + v232
-		v234 := v233 ^ Rotate(v232, 15)
+		v234 := v233 ^ Rotate(v232, 26)
 		v235 := v233 + v234
-		v236 := v235 ^ Rotate(v234, 26)
-		v237 := v235 + v236
-		v238 := u[22] + v237
-		v239 := MulHigh(u[21], (u[27] + (v237 ^ Rotate(v236, 6))))
-		v240 := MulHigh(u[21], v238)
-		v241 := Pick((((u[21] * v238) + v239) < v239), (v240 + 1), v240)
-		v242 := (!(u[19] < v86)) && !(u[20] < v241)
-		v243 := max(v198, Pick(v242, 0, uint32(65528)))
-		v244 := v243 == 0
-		if v244 {
-			b9[index] = v86
+		v236 := u[22] + v235
+		v237 := MulHigh(u[21], (u[27] + (v235 ^ Rotate(v234, 6))))
+		v238 := MulHigh(u[21], v236)
+		v239 := Pick((((u[21] * v236) + v237) < v237), (v238 + 1), v238)
+		v240 := (!(u[19] < v85)) && !(u[20] < v239)
+		v241 := max(v196, Pick(v240, 0, uint32(65528)))
+		v242 := v241 == 0
+		if v242 {
+			b9[index] = v85
 		}
-		if v244 {
-			b10[index] = v241
+		if v242 {
+			b10[index] = v239
 		}
-		if v244 {
-			b2[index] = v139
+		if v242 {
+			b2[index] = v138
 		}
-		if v244 {
+		if v242 {
 			b11[index] = 4294967295
 		}
-		if v244 {
-			b12[index] = Bits(Flush(v187))
+		if v242 {
+			b12[index] = Bits(Flush(v185))
 		}
 		if !(u[18] != 0) {
-			if v244 {
-				b5[index] = v32
+			if v242 {
+				b5[index] = v31
 			}
-			if v244 {
-				b6[index] = v34
+			if v242 {
+				b6[index] = v33
 			}
-			if v244 {
-				b7[index] = v36
+			if v242 {
+				b7[index] = v35
 			}
-			if v244 {
-				b8[index] = v38
+			if v242 {
+				b8[index] = v37
 			}
 		}
-		if !v244 {
-			c.Fail(index, (65536 - v243))
+		if !v242 {
+			c.Fail(index, (65536 - v241))
 		}
 	}
 }

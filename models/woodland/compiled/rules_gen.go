@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -33,17 +33,17 @@ var kernel_divideCrownCount = &contract.Kernel{
 }
 
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Scratch: 156,
+	Name: "divideCrownFill", Shape: "map", Scratch: 155,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-7f1b06a2141257dc", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1272},
+	SPIRV: shaders, Shader: "divideCrownFill-b98836a9882e1527", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1266},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 4).And("array", 2, 0).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.count", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.setOut", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "woodland.tryPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -130,11 +130,11 @@ var kernel_tryPhotonsBid = &contract.Kernel{
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
-	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.lightAdded", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -154,7 +154,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.arrive", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -167,15 +167,15 @@ var Rule_arrive = &contract.Rule{
 var kernel_arrive = &contract.Kernel{
 	Name: "arrive", Shape: "map", Scratch: 336,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-8bc2066c32a9d83f", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1151},
+	SPIRV: shaders, Shader: "arrive-af81efdc6eae5967", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1148},
 	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x461c4000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
@@ -193,7 +193,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.mark", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -206,15 +206,15 @@ var Rule_mark = &contract.Rule{
 var kernel_mark = &contract.Kernel{
 	Name: "mark", Shape: "near", Vars: 4, Scratch: 44, CandidateWords: 19920,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-c2a21bdd6e66484e", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "mark-a120b53d3c342993", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7).And("column", 0, 0, 1).And("column", 1, 16).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x33800000, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x33800000, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.blowDown", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -225,17 +225,17 @@ var Rule_blowDown = &contract.Rule{
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 51, CandidateWords: 22032,
+	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 836, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-a3781fe7e5533d99", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "blowDown-76e8a608fb5e2a9f", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x7, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0xf, 0xfffffff0},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.fell", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{use51, use1, use11},
@@ -252,7 +252,7 @@ var kernel_fell = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -264,7 +264,7 @@ var Rule_walkAmongBarriers = &contract.Rule{
 var kernel_walkAmongBarriers = &contract.Kernel{
 	Name: "walkAmongBarriers", Shape: "map", Scratch: 200,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-8d1aed647ca80bdf", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1394},
+	SPIRV: shaders, Shader: "walkAmongBarriers-cfd09d8779d3fb3f", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1392},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2),
@@ -272,7 +272,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{use63, use53, use55, use57, use58, use61, use62},
@@ -290,7 +290,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -310,7 +310,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -330,12 +330,12 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
-	Faults:   []string{"an index of menu is out of range", "its number of children is negative, or more than a table holds"},
-	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 63}}},
+	Faults:   []string{"an index of menu is out of range"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
 	Uses:     []contract.Declaration{use67, use1, use68, use69, use70, use71, use11},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
@@ -343,11 +343,11 @@ var Rule_biteSeedlings = &contract.Rule{
 var kernel_biteSeedlingsCount = &contract.Kernel{
 	Name: "biteSeedlingsCount", Shape: "map", Scratch: 89,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsCount-bc319255ee56b224", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 276},
+	SPIRV: shaders, Shader: "biteSeedlingsCount-4490c77b89d61476", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 272},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
-	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x80000000, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x80000000, 0x1, 0xffff, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_biteSeedlingsFill = &contract.Kernel{
@@ -363,7 +363,7 @@ var kernel_biteSeedlingsFill = &contract.Kernel{
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
 	Name: "biteSeedlingsUpdate", Shape: "map", Scratch: 72,
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsUpdate-c8a7af5dcce0f456", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 269},
+	SPIRV: shaders, Shader: "biteSeedlingsUpdate-98cee552ba282172", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 267},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
@@ -371,7 +371,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -412,7 +412,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.contend", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -424,11 +424,11 @@ var Rule_contend = &contract.Rule{
 var kernel_contend = &contract.Kernel{
 	Name: "contend", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	SPIRV: shaders, Shader: "contend-d9c873193139f826", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
+	SPIRV: shaders, Shader: "contend-a1d4ffd0dd9821f2", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("column", 1, 1, 0).And("fresh", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40},
 }
 
 var kernel_contendPrepare = &contract.Kernel{
@@ -442,7 +442,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.swallow", Kind: "link",
+	Edition: "e76f9924ca018ed7", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -462,7 +462,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{use77, use68},
@@ -479,7 +479,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.release", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -491,15 +491,15 @@ var Rule_release = &contract.Rule{
 var kernel_release = &contract.Kernel{
 	Name: "release", Shape: "map", Scratch: 10,
 	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
-	SPIRV: shaders, Shader: "release-9946fb2b936da67b", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 521},
+	SPIRV: shaders, Shader: "release-574da6bb5c00fb92", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 518},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("params", 1, 2, 3).And("env", 0, 2, 1).And("params", 1, 5),
-	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffc, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffc, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -518,7 +518,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.digest", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -538,7 +538,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.breed", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -561,11 +561,11 @@ var kernel_breedCount = &contract.Kernel{
 var kernel_breedFill = &contract.Kernel{
 	Name: "breedFill", Shape: "map", Scratch: 157,
 	Share: breedFill_share, Code: [contract.ISAs]func(*contract.Call){breedFill_portable},
-	SPIRV: shaders, Shader: "breedFill-8c3ddc4faec5766a", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 559},
+	SPIRV: shaders, Shader: "breedFill-313fac5cefaa5ab4", Demands: contract.Demands{Access: "rraawwawawwwwwwwwwwwww", VisitCost: 0, RowCost: 556},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 12, 12, 12, 12, 12, 12, 12, 12},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 3),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0xffffffff, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0x8, 0x33800000, 0x40c90fdb, 0xffffffff, 0x3f22f983, 0x4b400000, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x3f000000, 0x800000},
 }
 
 var kernel_breedUpdate = &contract.Kernel{
@@ -579,7 +579,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -595,11 +595,11 @@ var kernel_seeSeedlings = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xffff, 0xfffffff0, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x4040404, 0x3020100, 0x14, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffffff0, 0x8, 0x48, 0xffff, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x4040404, 0x3020100, 0x14},
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -615,11 +615,11 @@ var kernel_seeGrazers = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("fresh", 0, 11, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.steer", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -629,17 +629,17 @@ var Rule_steer = &contract.Rule{
 }
 
 var kernel_steer = &contract.Kernel{
-	Name: "steer", Shape: "map", Scratch: 158,
+	Name: "steer", Shape: "map", Scratch: 157,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
-	SPIRV: shaders, Shader: "steer-8c9f004386474d39", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 479},
+	SPIRV: shaders, Shader: "steer-c22d323f1faecd64", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 474},
 	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4, 2).And("env", 0, 6, 7).And("params", 1, 3),
-	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7fffffff, 0x461c4000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.walk", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -651,7 +651,7 @@ var Rule_walk = &contract.Rule{
 var kernel_walk = &contract.Kernel{
 	Name: "walk", Shape: "map", Scratch: 176,
 	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
-	SPIRV: shaders, Shader: "walk-2e8d33c1ca7cdf29", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 318},
+	SPIRV: shaders, Shader: "walk-79e86faa6efe8f5b", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 316},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1, 2),
@@ -659,7 +659,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.countBites", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -679,7 +679,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -689,17 +689,17 @@ var Rule_varyPlants = &contract.Rule{
 }
 
 var kernel_varyPlants = &contract.Kernel{
-	Name: "varyPlants", Shape: "map", Scratch: 448,
+	Name: "varyPlants", Shape: "map", Scratch: 446,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-67985c193d1956c4", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varyPlants-56957c1e7675379e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 879},
 	Buffers:   contract.Bind("column", 0, 16, 15, 14, 13, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
-	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -709,17 +709,17 @@ var Rule_varySeeds = &contract.Rule{
 }
 
 var kernel_varySeeds = &contract.Kernel{
-	Name: "varySeeds", Shape: "map", Scratch: 448,
+	Name: "varySeeds", Shape: "map", Scratch: 446,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varySeeds-67985c193d1956c4", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 899},
+	SPIRV: shaders, Shader: "varySeeds-56957c1e7675379e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 879},
 	Buffers:   contract.Bind("column", 0, 9, 8, 7, 6, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
-	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -739,7 +739,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -766,11 +766,11 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
-	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.lightGround", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -790,7 +790,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.lightPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -810,7 +810,7 @@ var kernel_lightPlants = &contract.Kernel{
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.poolLight", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.poolLight", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
@@ -830,7 +830,7 @@ var kernel_poolLight = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.suit", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.suit", Kind: "each",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -851,7 +851,7 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.survey", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -871,7 +871,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -882,13 +882,13 @@ var Rule_germinate = &contract.Rule{
 }
 
 var kernel_germinateCount = &contract.Kernel{
-	Name: "germinateCount", Shape: "map", Scratch: 15,
+	Name: "germinateCount", Shape: "map", Scratch: 13,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-bdd2e75cd07a778c", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 572},
+	SPIRV: shaders, Shader: "germinateCount-fa045f01f196d9b2", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 565},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 39, 39, 39, 39, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x0, 0xffff, 0x10000, 0x1, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
@@ -902,17 +902,17 @@ var kernel_germinateFill = &contract.Kernel{
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
-	Name: "germinateUpdate", Shape: "map", Scratch: 21,
+	Name: "germinateUpdate", Shape: "map", Scratch: 19,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-dd8c1a71f514ff4a", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 627},
+	SPIRV: shaders, Shader: "germinateUpdate-0428601299ce7951", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 618},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32, 65, 66, 67, 68),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0xc2ae999a, 0x0, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.crowd", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -925,15 +925,15 @@ var Rule_crowd = &contract.Rule{
 var kernel_crowd = &contract.Kernel{
 	Name: "crowd", Shape: "near", Vars: 4, Scratch: 67, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-113f958686652d46", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43, Record: []int{0, 2, 4, 7}},
+	SPIRV: shaders, Shader: "crowd-dd4b7d6e842c92ce", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 7).And("column", 0, 7, 4).And("column", 1, 4).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 2),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.grow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -945,15 +945,15 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 174,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-3e5a65e763a5c03f", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 717},
+	SPIRV: shaders, Shader: "grow-a1a5d886b9f48ee2", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 708},
 	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10, 7),
 	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 2, 0, 25, 26, 27, 28, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x13, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x40000000, 0xfffe, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x13, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x40000000, 0xc2ae999a, 0xfffe, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -964,27 +964,27 @@ var Rule_scatter = &contract.Rule{
 }
 
 var kernel_scatterCount = &contract.Kernel{
-	Name: "scatterCount", Shape: "map", Scratch: 24,
+	Name: "scatterCount", Shape: "map", Scratch: 21,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-66ee2a2d5b7c54bf", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 682},
+	SPIRV: shaders, Shader: "scatterCount-81218288ec380a80", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 671},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_scatterFill = &contract.Kernel{
 	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-e7f7ef2228521bfe", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1525},
+	SPIRV: shaders, Shader: "scatterFill-f7bdb8c9f0dd07ba", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1499},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
-	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x3f22f983, 0x461c4000, 0xff800000, 0x7fc00000, 0x2, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0xff800000, 0x7fc00000, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.die", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.die", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -994,17 +994,17 @@ var Rule_die = &contract.Rule{
 }
 
 var kernel_die = &contract.Kernel{
-	Name: "die", Shape: "map", Scratch: 29,
+	Name: "die", Shape: "map", Scratch: 24,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-f860fc7049704eff", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 708},
+	SPIRV: shaders, Shader: "die-48d3c5d9460f5827", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 697},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 1, 0).And("params", 3, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 4),
-	Constants: []uint32{0x1, 0xfffffff0, 0x40800000, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0xfffffff0, 0x40800000, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.castShadow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
@@ -1024,7 +1024,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1035,13 +1035,13 @@ var Rule_shadePlants = &contract.Rule{
 }
 
 var kernel_shadePlants = &contract.Kernel{
-	Name: "shadePlants", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
+	Name: "shadePlants", Shape: "near", Vars: 5, Scratch: 132, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-63f471fe21085fe8", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "shadePlants-a5f9e8d3bcd9f58d", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 254, RowCost: 45, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffff, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7f7fffff, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var kernel_shadePlantsPrepare = &contract.Kernel{
@@ -1054,7 +1054,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{10},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1065,13 +1065,13 @@ var Rule_shadeSeeds = &contract.Rule{
 }
 
 var kernel_shadeSeeds = &contract.Kernel{
-	Name: "shadeSeeds", Shape: "near", Vars: 5, Scratch: 166, CandidateWords: 15696,
+	Name: "shadeSeeds", Shape: "near", Vars: 5, Scratch: 132, CandidateWords: 15696,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadeSeeds-03412a56527db294", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 257, RowCost: 45, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "shadeSeeds-a99cdc035aa6c331", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 254, RowCost: 45, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x3f800008, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffff, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7f7fffff, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var kernel_shadeSeedsPrepare = &contract.Kernel{
@@ -1084,7 +1084,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1104,7 +1104,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1123,7 +1123,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.found", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1133,17 +1133,17 @@ var Rule_found = &contract.Rule{
 }
 
 var kernel_found = &contract.Kernel{
-	Name: "found", Shape: "map", Scratch: 8,
+	Name: "found", Shape: "map", Scratch: 6,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-9f9d28bd011c4b1f", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 898},
+	SPIRV: shaders, Shader: "found-3e6d9eb31140df06", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 896},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
-	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1163,7 +1163,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "woodland.bar", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},

@@ -32,173 +32,157 @@ func competePlace_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v14, v15, v22, v23, v30, v31, v37, v38, v40, v41, v43, v45, v46, v47, v49, v51, v52, v53 uint32
-		var v2, v3, v4, v5, v6, v7, v8, v9, v16, v17, v24, v25, v32, v39, v54, v55, v56, v57 float32
-		var v10, v11, v12, v13, v18, v19, v20, v21, v26, v27, v28, v29, v33, v34, v35, v36, v42, v44, v48, v50, v58, v59, v60, v61 bool
-		v62 := b0[index]
-		v63 := Float(v62)
-		v64 := v63 == 1
-		if !v64 {
-			v65 := v63 < 0
-			v1 = v62 - 1060439283
-			if !v65 {
-				v66 := v63 == 0
-				if !v66 {
-					v2 = Pick((v63 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v63)
-				}
-				v3 = Pick(v66, Float(0xff800000), v2)
+		var v1, v8, v10, v17, v18, v24, v25, v27, v28, v30, v32, v33, v34, v36, v38, v39, v40 uint32
+		var v2, v3, v4, v5, v6, v7, v9, v11, v12, v19, v26, v41, v42, v43, v44 float32
+		var v13, v14, v15, v16, v20, v21, v22, v23, v29, v31, v35, v37, v45, v46, v47, v48 bool
+		v49 := b0[index]
+		v50 := Float(v49)
+		v51 := v50 == 1
+		if !v51 {
+			v52 := v50 < 0
+			v1 = v49 - 1060439283
+			if !v52 {
+				v2 = Pick((v50 == 0), Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
 			}
-			v67 := Float(((v1 & 8388607) + 1060439283))
-			v68 := Divide(Flush(v67-1), Flush(v67+1))
-			v69 := Multiply(v68, v68)
-			v70 := Flush(Pick(v65, Float(0x7fc00000), v3) + Multiply(v68, Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v4 = Multiply(v70, 0.6666667)
-			v71 := v4 <= 127.99999
-			if v71 {
-				v72 := v4 < -126
-				if !v72 {
-					v73 := Flush(v4 + 1.2582912e+07)
-					v74 := Flush(v4 - Flush(v73-1.2582912e+07))
-					v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v5 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v73) << 23)))
+			v53 := Float(((v1 & 8388607) + 1060439283))
+			v54 := Divide(Flush(v53-1), Flush(v53+1))
+			v55 := Multiply(v54, v54)
+			v56 := Flush(Pick(v52, Float(0x7fc00000), v2) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v3 = Multiply(v56, 0.6666667)
+			v57 := v3 <= 127.99999
+			if v57 {
+				v58 := v3 < -126
+				if !v58 {
+					v59 := Flush(v3 + 1.2582912e+07)
+					v60 := Flush(v3 - Flush(v59-1.2582912e+07))
+					v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v4 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
 				}
-				v6 = Pick(v72, 0, v5)
+				v5 = Pick(v58, 0, v4)
 			}
-			v7 = Pick(v71, v6, Flush(v4+Float(0x7f800000)))
+			v6 = Pick(v57, v5, Flush(v3+Float(0x7f800000)))
 		}
-		v76 := Sqrt(Divide(Pick(v64, 1, v7), 3.1415927))
-		v77 := v76 <= 0
-		if !v77 {
-			v78 := !(u[0] != 0)
-			v79 := b1[index]
-			v80 := v79 ^ 2147483648
-			v81 := MulHigh(v80, u[3])
-			v82 := (v80 * u[2]) + v81
-			v83 := u[1] + v82
-			v84 := MulHigh(v80, u[2])
-			v85 := u[4] + Pick((v82 < v81), (v84+1), v84)
-			v8 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5))
-			v86 := Floor(v8)
-			v9 = Pick((0.5 <= Flush(v8-v86)), Flush(v86+1), v86)
-			v10 = !(2.1474836e+09 <= v9)
-			v11 = -2.1474836e+09 <= v9
-			v12 = v10 && !v11
-			v13 = v9 < 0
-			v87 := v12 && !v13
-			if !v87 {
-				v88 := v12 && v13
-				v89 := v10 && v11
-				v14 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v9)), 2147483647))
-			}
-			v15 = Pick((v83 < u[1]), (v85+1), v85) + Pick(v87, 0, v14)
-			v90 := b3[index]
-			v91 := v90 ^ 2147483648
-			v92 := MulHigh(v91, u[11])
-			v93 := (v91 * u[10]) + v92
-			v94 := u[9] + v93
-			v95 := MulHigh(v91, u[10])
-			v96 := u[12] + Pick((v93 < v92), (v95+1), v95)
-			v16 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v94>>8))), 5.9604645e-08)-0.5))
-			v97 := Floor(v16)
-			v17 = Pick((0.5 <= Flush(v16-v97)), Flush(v97+1), v97)
-			v18 = !(2.1474836e+09 <= v17)
-			v19 = -2.1474836e+09 <= v17
-			v20 = v18 && !v19
-			v21 = v17 < 0
-			v98 := v20 && !v21
-			if !v98 {
-				v99 := v20 && v21
-				v100 := v18 && v19
-				v22 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v17)), 2147483647))
-			}
-			v23 = Pick((v94 < u[9]), (v96+1), v96) + Pick(v98, 0, v22)
-			v101 := v78 || (u[18] != 0)
-			v102 := v101 && !v77
-			v24 = Pick(v102, 16384, float32(4.194304e+06))
+		v62 := Sqrt(Divide(Pick(v51, 1, v6), 3.1415927))
+		v63 := v62 <= 0
+		if !v63 {
+			v64 := !(u[0] != 0)
+			v65 := b1[index]
+			v66 := v65 ^ 2147483648
+			v67 := MulHigh(v66, u[3])
+			v68 := (v66 * u[2]) + v67
+			v69 := u[1] + v68
+			v70 := MulHigh(v66, u[2])
+			v71 := u[4] + Pick((v68 < v67), (v70+1), v70)
+			v7 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v69>>8))), 5.9604645e-08)-0.5))
+			v72 := Floor(v7)
+			v73 := Pick((0.5 <= Flush(v7-v72)), Flush(v72+1), v72)
+			v74 := !(-2.1474836e+09 <= v73)
+			v75 := v73 < 0
+			v76 := v74 && !v75
+			v77 := v74 && v75
+			v8 = Pick((v69 < u[1]), (v71+1), v71) + Pick(v76, 0, Pick(v77, 2147483648, uint32(int32(v73))))
+			v78 := b3[index]
+			v79 := v78 ^ 2147483648
+			v80 := MulHigh(v79, u[11])
+			v81 := (v79 * u[10]) + v80
+			v82 := u[9] + v81
+			v83 := MulHigh(v79, u[10])
+			v84 := u[12] + Pick((v81 < v80), (v83+1), v83)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v82>>8))), 5.9604645e-08)-0.5))
+			v85 := Floor(v9)
+			v86 := Pick((0.5 <= Flush(v9-v85)), Flush(v85+1), v85)
+			v87 := !(-2.1474836e+09 <= v86)
+			v88 := v86 < 0
+			v89 := v87 && !v88
+			v90 := v87 && v88
+			v10 = Pick((v82 < u[9]), (v84+1), v84) + Pick(v89, 0, Pick(v90, 2147483648, uint32(int32(v86))))
+			v91 := v64 || (u[18] != 0)
+			v92 := v91 && !v63
+			v11 = Pick(v92, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
-				v25 = Floor(Multiply(Float(u[7]), float32(int32(v15))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v103 := v28 && !v29
-				if !v103 {
-					v104 := v28 && v29
-					v105 := v26 && v27
-					v30 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v25)), 2147483647))
+				v12 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
+				v13 = !(2.1474836e+09 <= v12)
+				v14 = -2.1474836e+09 <= v12
+				v15 = v13 && !v14
+				v16 = v12 < 0
+				v93 := v15 && !v16
+				if !v93 {
+					v94 := v15 && v16
+					v95 := v13 && v14
+					v17 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v12)), 2147483647))
 				}
-				v31 = v15 - (u[6] * Pick(v103, 0, v30))
-				v32 = Floor(Multiply(Float(u[15]), float32(int32(v23))))
-				v33 = !(2.1474836e+09 <= v32)
-				v34 = -2.1474836e+09 <= v32
-				v35 = v33 && !v34
-				v36 = v32 < 0
-				v106 := v35 && !v36
-				if !v106 {
-					v107 := v35 && v36
-					v108 := v33 && v34
-					v37 = Pick(v107, 2147483648, Pick(v108, uint32(int32(v32)), 2147483647))
+				v18 = v8 - (u[6] * Pick(v93, 0, v17))
+				v19 = Floor(Multiply(Float(u[15]), float32(int32(v10))))
+				v20 = !(2.1474836e+09 <= v19)
+				v21 = -2.1474836e+09 <= v19
+				v22 = v20 && !v21
+				v23 = v19 < 0
+				v96 := v22 && !v23
+				if !v96 {
+					v97 := v22 && v23
+					v98 := v20 && v21
+					v24 = Pick(v97, 2147483648, Pick(v98, uint32(int32(v19)), 2147483647))
 				}
-				v38 = v23 - (u[14] * Pick(v106, 0, v37))
-				v39 = Lesser(v24, Float(u[19]))
+				v25 = v10 - (u[14] * Pick(v96, 0, v24))
+				v26 = Lesser(v11, Float(u[19]))
 			}
-			v40 = Pick((u[0] != 0), v15, v31)
-			v41 = Pick((u[0] != 0), v23, v38)
+			v27 = Pick((u[0] != 0), v8, v18)
+			v28 = Pick((u[0] != 0), v10, v25)
 			if !(u[0] != 0) {
-				v42 = int32(v40) < int32(0)
-				v43 = u[6] + v40
-				v44 = int32(v41) < int32(0)
-				v45 = u[14] + v41
+				v29 = int32(v27) < int32(0)
+				v30 = u[6] + v27
+				v31 = int32(v28) < int32(0)
+				v32 = u[14] + v28
 			}
-			v109 := v78 && !v42
-			v110 := v78 && v42
-			v46 = Pick(v110, v43, v40)
-			v111 := v78 && v44
-			v47 = Pick(v111, v45, v41)
+			v99 := v64 && !v29
+			v100 := v64 && v29
+			v33 = Pick(v100, v30, v27)
+			v101 := v64 && v31
+			v34 = Pick(v101, v32, v28)
 			if !(u[0] != 0) {
-				v48 = int32(v46) < int32(u[6])
-				v49 = v46 - u[6]
-				v50 = int32(v47) < int32(u[14])
-				v51 = v47 - u[14]
+				v35 = int32(v33) < int32(u[6])
+				v36 = v33 - u[6]
+				v37 = int32(v34) < int32(u[14])
+				v38 = v34 - u[14]
 			}
-			v112 := v109 && !v48
-			v113 := Pick(v112, v49, v46)
-			v52 = uint32(max(int32(uint32(min(int32(u[8]), int32(v113)))), int32(0)))
-			v114 := v78 && !v44
-			v115 := v114 && !v50
-			v116 := Pick(v115, v51, v47)
-			v53 = uint32(max(int32(uint32(min(int32(u[16]), int32(v116)))), int32(0)))
-			v54 = Flush(Flush(v8-v9) + float32(int32((v113 - v52))))
-			v55 = Flush(Flush(v16-v17) + float32(int32((v116 - v53))))
-			v56 = Multiply(v76, Float(u[17]))
-			v117 := v78 && !v77
-			v57 = Pick(v117, v39, v24)
+			v102 := v99 && !v35
+			v103 := Pick(v102, v36, v33)
+			v39 = uint32(max(int32(uint32(min(int32(u[8]), int32(v103)))), int32(0)))
+			v104 := v64 && !v31
+			v105 := v104 && !v37
+			v106 := Pick(v105, v38, v34)
+			v40 = uint32(max(int32(uint32(min(int32(u[16]), int32(v106)))), int32(0)))
+			v41 = Flush(Flush(v7-v73) + float32(int32((v103 - v39))))
+			v42 = Flush(Flush(v9-v86) + float32(int32((v106 - v40))))
+			v43 = Multiply(v62, Float(u[17]))
+			v107 := v64 && !v63
+			v44 = Pick(v107, v26, v11)
 		}
-		b2[index] = Pick(v77, 0, v52)
-		b4[index] = Pick(v77, 0, v53)
-		v118 := Pick(v77, 0, v54)
-		b5[index] = Bits(Flush(v118))
-		v119 := Pick(v77, 0, v55)
-		b6[index] = Bits(Flush(v119))
-		v120 := !v77
-		v121 := Pick(v77, -1, v56)
-		if !v77 {
-			v122 := Float((Bits(v118) & 2147483647))
-			v58 = Pick(IsNumber(v122), Greater(v122, Float((Bits(v119)&2147483647))), v122) <= Multiply(v121, 1.0000076)
-			v123 := v121 <= v57
-			if v123 {
-				v59 = Float((Bits(v8) & 2147483647)) <= 4.194304e+06
-				v60 = Float((Bits(v16) & 2147483647)) <= 4.194304e+06
+		b2[index] = Pick(v63, 0, v39)
+		b4[index] = Pick(v63, 0, v40)
+		v108 := Pick(v63, 0, v41)
+		b5[index] = Bits(Flush(v108))
+		v109 := Pick(v63, 0, v42)
+		b6[index] = Bits(Flush(v109))
+		v110 := !v63
+		v111 := Pick(v63, -1, v43)
+		if !v63 {
+			v112 := Float((Bits(v108) & 2147483647))
+			v45 = Pick(IsNumber(v112), Greater(v112, Float((Bits(v109)&2147483647))), v112) <= Multiply(v111, 1.0000076)
+			v113 := v111 <= v44
+			if v113 {
+				v46 = Float((Bits(v7) & 2147483647)) <= 4.194304e+06
+				v47 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
 			}
-			v124 := v123 && v59
-			v61 = v124 && v60
+			v114 := v113 && v46
+			v48 = v114 && v47
 		}
-		v125 := v120 && !v58
-		b7[index] = Bits(Flush(Pick(v125, -1, v121)))
-		v126 := v120 && v61
-		v127 := v126 || v77
-		if !v127 {
-			c.Fail(index, (65536 - Pick(v127, 0, uint32(65535))))
+		v115 := v110 && !v45
+		b7[index] = Bits(Flush(Pick(v115, -1, v111)))
+		v116 := v110 && v48
+		v117 := v116 || v63
+		if !v117 {
+			c.Fail(index, (65536 - Pick(v117, 0, uint32(65535))))
 		}
 	}
 }
@@ -302,77 +286,57 @@ func competeWeigh_portable(c *contract.Call) {
 				if !v19 {
 					continue
 				}
-				var v23, v37, v38, v39, v40, v41 uint32
-				var v20, v24, v25, v26, v27, v28, v29, v30 float32
-				var v21, v22, v31, v32, v33, v34, v35, v36 bool
-				v42 := point[2*contract.TileWords]
+				var v23, v31 uint32
+				var v20, v24, v25, v26, v27, v28, v29 float32
+				var v21, v22, v30 bool
+				v32 := point[2*contract.TileWords]
 				if v12 {
 					if !(u[3] != 0) {
-						v43 := point[1*contract.TileWords]
-						v20 = Divide(v11, Flush(Float(v43)))
+						v33 := point[1*contract.TileWords]
+						v20 = Divide(v11, Flush(Float(v33)))
 						v21 = v20 == 1
 					}
 					v22 = (u[3] != 0) || v21
 					if !(u[3] != 0) {
 						if !v22 {
-							v44 := v20 < 0
+							v34 := v20 < 0
 							v23 = Bits(v20) - 1060439283
-							if !v44 {
-								v45 := v20 == 0
-								if !v45 {
+							if !v34 {
+								v35 := v20 == 0
+								if !v35 {
 									v24 = Pick((v20 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v20)
 								}
-								v25 = Pick(v45, Float(0xff800000), v24)
+								v25 = Pick(v35, Float(0xff800000), v24)
 							}
-							v46 := Float(((v23 & 8388607) + 1060439283))
-							v47 := Divide(Flush(v46-1), Flush(v46+1))
-							v48 := Multiply(v47, v47)
-							v49 := Flush(Pick(v44, Float(0x7fc00000), v25) + Multiply(v47, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v26 = Multiply(v49, Float(u[4]))
-							v50 := v26 <= 127.99999
-							if v50 {
-								v51 := v26 < -126
-								if !v51 {
-									v52 := Flush(v26 + 1.2582912e+07)
-									v53 := Flush(v26 - Flush(v52-1.2582912e+07))
-									v54 := Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, Flush(Multiply(v53, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v27 = Float((Bits(Flush(Multiply(v53, v54)+1)) + (Bits(v52) << 23)))
+							v36 := Float(((v23 & 8388607) + 1060439283))
+							v37 := Divide(Flush(v36-1), Flush(v36+1))
+							v38 := Multiply(v37, v37)
+							v39 := Flush(Pick(v34, Float(0x7fc00000), v25) + Multiply(v37, Flush(Multiply(v38, Flush(Multiply(v38, Flush(Multiply(v38, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v26 = Multiply(v39, Float(u[4]))
+							v40 := v26 <= 127.99999
+							if v40 {
+								v41 := v26 < -126
+								if !v41 {
+									v42 := Flush(v26 + 1.2582912e+07)
+									v43 := Flush(v26 - Flush(v42-1.2582912e+07))
+									v44 := Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v27 = Float((Bits(Flush(Multiply(v43, v44)+1)) + (Bits(v42) << 23)))
 								}
-								v28 = Pick(v51, 0, v27)
+								v28 = Pick(v41, 0, v27)
 							}
-							v29 = Pick(v50, v28, Flush(v26+Float(0x7f800000)))
+							v29 = Pick(v40, v28, Flush(v26+Float(0x7f800000)))
 						}
 					}
-					v30 = Flush(Multiply(Lesser(1, Pick(v22, 1, v29)), 1.6777216e+07) + 0.5)
-					v31 = 4.2949673e+09 <= v30
-					v32 = !v31
-					if !v31 {
-						v33 = 2.1474836e+09 <= v30
-						v34 = 0 < v30
-					}
-					v35 = v32 && !v33
-					v55 := v35 && !v34
-					if !v55 {
-						v36 = v35 && v34
-						if !v31 {
-							v37 = uint32(int32(v30))
-							if !v36 {
-								v38 = uint32(int32(Flush(v30-2.1474836e+09))) | 2147483648
-							}
-						}
-						if !v36 {
-							v56 := v32 && v33
-							v39 = Pick(v56, v38, 4294967295)
-						}
-						v40 = Pick(v36, v37, v39)
-					}
-					v41 = Pick(v55, 0, v40)
+					v45 := Flush(Multiply(Lesser(1, Pick(v22, 1, v29)), 1.6777216e+07) + 0.5)
+					v30 = 0 < v45
+					v31 = uint32(int32(v45))
 				}
-				v57 := Pick(v12, v41, 0)
-				v58 := v42 + v57
-				point[2*contract.TileWords] = v58
-				v59 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v58 < v57), (v59 + 1), v59)
+				v46 := v12 && v30
+				v47 := Pick(v46, v31, 0)
+				v48 := v32 + v47
+				point[2*contract.TileWords] = v48
+				v49 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v48 < v47), (v49 + 1), v49)
 				if v13 {
 					c.Fail(other, 5)
 				}
@@ -420,87 +384,68 @@ func competeShare_portable(c *contract.Call) {
 				if !v20 {
 					continue
 				}
-				var v24, v38, v39, v40, v41, v47, v48 uint32
-				var v21, v25, v26, v27, v28, v29, v30, v31, v42 float32
-				var v22, v23, v32, v33, v34, v35, v36, v37, v43, v44, v45, v46 bool
+				var v24, v37 uint32
+				var v21, v25, v26, v27, v28, v29, v30, v31 float32
+				var v22, v23, v32, v33, v34, v35, v36 bool
 				if v12 {
 					if !(u[3] != 0) {
-						v49 := point[1*contract.TileWords]
-						v21 = Divide(v11, Flush(Float(v49)))
+						v38 := point[1*contract.TileWords]
+						v21 = Divide(v11, Flush(Float(v38)))
 						v22 = v21 == 1
 					}
 					v23 = (u[3] != 0) || v22
 					if !(u[3] != 0) {
 						if !v23 {
-							v50 := v21 < 0
+							v39 := v21 < 0
 							v24 = Bits(v21) - 1060439283
-							if !v50 {
-								v51 := v21 == 0
-								if !v51 {
+							if !v39 {
+								v40 := v21 == 0
+								if !v40 {
 									v25 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v21)
 								}
-								v26 = Pick(v51, Float(0xff800000), v25)
+								v26 = Pick(v40, Float(0xff800000), v25)
 							}
-							v52 := Float(((v24 & 8388607) + 1060439283))
-							v53 := Divide(Flush(v52-1), Flush(v52+1))
-							v54 := Multiply(v53, v53)
-							v55 := Flush(Pick(v50, Float(0x7fc00000), v26) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v27 = Multiply(v55, Float(u[4]))
-							v56 := v27 <= 127.99999
-							if v56 {
-								v57 := v27 < -126
-								if !v57 {
-									v58 := Flush(v27 + 1.2582912e+07)
-									v59 := Flush(v27 - Flush(v58-1.2582912e+07))
-									v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v28 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
+							v41 := Float(((v24 & 8388607) + 1060439283))
+							v42 := Divide(Flush(v41-1), Flush(v41+1))
+							v43 := Multiply(v42, v42)
+							v44 := Flush(Pick(v39, Float(0x7fc00000), v26) + Multiply(v42, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v27 = Multiply(v44, Float(u[4]))
+							v45 := v27 <= 127.99999
+							if v45 {
+								v46 := v27 < -126
+								if !v46 {
+									v47 := Flush(v27 + 1.2582912e+07)
+									v48 := Flush(v27 - Flush(v47-1.2582912e+07))
+									v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v28 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v47) << 23)))
 								}
-								v29 = Pick(v57, 0, v28)
+								v29 = Pick(v46, 0, v28)
 							}
-							v30 = Pick(v56, v29, Flush(v27+Float(0x7f800000)))
+							v30 = Pick(v45, v29, Flush(v27+Float(0x7f800000)))
 						}
 					}
-					v31 = Flush(Multiply(Lesser(1, Pick(v23, 1, v30)), 1.6777216e+07) + 0.5)
-					v32 = 4.2949673e+09 <= v31
-					v33 = !v32
-					if !v32 {
-						v34 = 2.1474836e+09 <= v31
-						v35 = 0 < v31
-					}
-					v36 = v33 && !v34
-					v61 := v36 && !v35
-					if !v61 {
-						v37 = v36 && v35
-						if !v32 {
-							v38 = uint32(int32(v31))
-							if !v37 {
-								v39 = uint32(int32(Flush(v31-2.1474836e+09))) | 2147483648
-							}
-						}
-						if !v37 {
-							v62 := v33 && v34
-							v40 = Pick(v62, v39, 4294967295)
-						}
-						v41 = Pick(v37, v38, v40)
-					}
-					v63 := Pick(v12, Pick(v61, 0, v41), 0)
-					v64 := point[3*contract.TileWords]
-					v65 := point[2*contract.TileWords]
-					v66 := Flush(Multiply(Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v65>>16))), 65536)+float32(int32((v65&65535)))))
-					v42 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v63>>16))), 65536)+float32(int32((v63&65535)))), Flush(v66)), 524288) + 0.5)
-					v43 = !(2.1474836e+09 <= v42)
-					v44 = -2.1474836e+09 <= v42
-					v45 = v43 && !v44
-					v46 = v42 < 0
-					v67 := v45 && !v46
-					if !v67 {
-						v68 := v45 && v46
-						v69 := v43 && v44
-						v47 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v42)), 2147483647))
-					}
-					v48 = Pick(v67, 0, v47)
+					v50 := Flush(Multiply(Lesser(1, Pick(v23, 1, v30)), 1.6777216e+07) + 0.5)
+					v51 := v12 && (0 < v50)
+					v52 := Pick(v51, uint32(int32(v50)), 0)
+					v53 := point[3*contract.TileWords]
+					v54 := point[2*contract.TileWords]
+					v55 := Flush(Multiply(Flush(Multiply(float32(int32((v53>>16))), 65536)+float32(int32((v53&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v54>>16))), 65536)+float32(int32((v54&65535)))))
+					v31 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v52>>16))), 65536)+float32(int32((v52&65535)))), Flush(v55)), 524288) + 0.5)
+					v32 = !(2.1474836e+09 <= v31)
+					v33 = -2.1474836e+09 <= v31
+					v34 = v32 && !v33
+					v35 = v31 < 0
+					v36 = v34 && !v35
 				}
-				tallies[0*contract.TallyWords] += Pick(v12, v48, 0)
+				v56 := v12 && !v36
+				if v12 {
+					if v56 {
+						v57 := v34 && v35
+						v58 := v32 && v33
+						v37 = Pick(v57, 2147483648, Pick(v58, uint32(int32(v31)), 2147483647))
+					}
+				}
+				tallies[0*contract.TallyWords] += Pick(v56, v37, 0)
 				tallies[0*contract.TallyWords+1] += 0
 				tallies[1*contract.TallyWords] += v13
 				tallies[1*contract.TallyWords+1] += 0
@@ -521,85 +466,77 @@ func grow_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v9 uint32
-		var v2, v3, v4, v5, v6, v7, v8, v10, v11, v12, v13, v14, v15 float32
-		v16 := b0[index]
-		v17 := Float(v16)
-		v18 := b1[index]
-		v19 := v17 == 1
-		if !v19 {
-			v20 := v17 < 0
-			v1 = v16 - 1060439283
-			if !v20 {
-				v21 := v17 == 0
-				if !v21 {
-					v2 = Pick((v17 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v17)
-				}
-				v3 = Pick(v21, Float(0xff800000), v2)
+		var v1, v8 uint32
+		var v2, v3, v4, v5, v6, v7, v9, v10, v11, v12, v13 float32
+		v14 := b0[index]
+		v15 := Float(v14)
+		v16 := b1[index]
+		v17 := v15 == 1
+		if !v17 {
+			v18 := v15 < 0
+			v1 = v14 - 1060439283
+			if !v18 {
+				v2 = Pick((v15 == 0), Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
 			}
-			v22 := Float(((v1 & 8388607) + 1060439283))
-			v23 := Divide(Flush(v22-1), Flush(v22+1))
-			v24 := Multiply(v23, v23)
-			v25 := Flush(Pick(v20, Float(0x7fc00000), v3) + Multiply(v23, Flush(Multiply(v24, Flush(Multiply(v24, Flush(Multiply(v24, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v4 = Multiply(v25, 0.6666667)
-			v26 := v4 <= 127.99999
-			if v26 {
-				v27 := v4 < -126
-				if !v27 {
-					v28 := Flush(v4 + 1.2582912e+07)
-					v29 := Flush(v4 - Flush(v28-1.2582912e+07))
-					v30 := Flush(Multiply(v29, Flush(Multiply(v29, Flush(Multiply(v29, Flush(Multiply(v29, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v5 = Float((Bits(Flush(Multiply(v29, v30)+1)) + (Bits(v28) << 23)))
+			v19 := Float(((v1 & 8388607) + 1060439283))
+			v20 := Divide(Flush(v19-1), Flush(v19+1))
+			v21 := Multiply(v20, v20)
+			v22 := Flush(Pick(v18, Float(0x7fc00000), v2) + Multiply(v20, Flush(Multiply(v21, Flush(Multiply(v21, Flush(Multiply(v21, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v3 = Multiply(v22, 0.6666667)
+			v23 := v3 <= 127.99999
+			if v23 {
+				v24 := v3 < -126
+				if !v24 {
+					v25 := Flush(v3 + 1.2582912e+07)
+					v26 := Flush(v3 - Flush(v25-1.2582912e+07))
+					v27 := Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v4 = Float((Bits(Flush(Multiply(v26, v27)+1)) + (Bits(v25) << 23)))
 				}
-				v6 = Pick(v27, 0, v5)
+				v5 = Pick(v24, 0, v4)
 			}
-			v7 = Pick(v26, v6, Flush(v4+Float(0x7f800000)))
+			v6 = Pick(v23, v5, Flush(v3+Float(0x7f800000)))
 		}
-		v31 := b2[index]
-		v32 := v31 == 0
-		if !v32 {
-			v33 := b3[index]
-			v8 = Divide(Float(v33), float32(int32(v31)))
+		v28 := b2[index]
+		v29 := v28 == 0
+		if !v29 {
+			v30 := b3[index]
+			v7 = Divide(Float(v30), float32(int32(v28)))
 		}
-		v34 := b4[index]
-		v35 := Float(v34)
-		v36 := v35 == 1
-		if !v36 {
-			v37 := v35 < 0
-			v9 = v34 - 1060439283
-			if !v37 {
-				v38 := v35 == 0
-				if !v38 {
-					v10 = Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v9)>>23))), v35)
+		v31 := b4[index]
+		v32 := Float(v31)
+		v33 := v32 == 1
+		if !v33 {
+			v34 := v32 < 0
+			v8 = v31 - 1060439283
+			if !v34 {
+				v9 = Pick((v32 == 0), Float(0xff800000), float32(int32(uint32(int32(v8)>>23))))
+			}
+			v35 := Float(((v8 & 8388607) + 1060439283))
+			v36 := Divide(Flush(v35-1), Flush(v35+1))
+			v37 := Multiply(v36, v36)
+			v38 := Flush(Pick(v34, Float(0x7fc00000), v9) + Multiply(v36, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v10 = Multiply(v38, 1.3333334)
+			v39 := v10 <= 127.99999
+			if v39 {
+				v40 := v10 < -126
+				if !v40 {
+					v41 := Flush(v10 + 1.2582912e+07)
+					v42 := Flush(v10 - Flush(v41-1.2582912e+07))
+					v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v11 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v41) << 23)))
 				}
-				v11 = Pick(v38, Float(0xff800000), v10)
+				v12 = Pick(v40, 0, v11)
 			}
-			v39 := Float(((v9 & 8388607) + 1060439283))
-			v40 := Divide(Flush(v39-1), Flush(v39+1))
-			v41 := Multiply(v40, v40)
-			v42 := Flush(Pick(v37, Float(0x7fc00000), v11) + Multiply(v40, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v12 = Multiply(v42, 1.3333334)
-			v43 := v12 <= 127.99999
-			if v43 {
-				v44 := v12 < -126
-				if !v44 {
-					v45 := Flush(v12 + 1.2582912e+07)
-					v46 := Flush(v12 - Flush(v45-1.2582912e+07))
-					v47 := Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v13 = Float((Bits(Flush(Multiply(v46, v47)+1)) + (Bits(v45) << 23)))
-				}
-				v14 = Pick(v44, 0, v13)
-			}
-			v15 = Pick(v43, v14, Flush(v12+Float(0x7f800000)))
+			v13 = Pick(v39, v12, Flush(v10+Float(0x7f800000)))
 		}
-		v48 := Multiply(Float(v18), Greater(0, Flush(Multiply(Pick(v19, 1, v7), Pick(v32, 1, v8))-Divide(Multiply(v17, v17), Flush(Pick(v36, 1, v15))))))
-		v49 := Flush(v17 + v48)
-		v50 := (Bits(v49) & 2139095040) == 2139095040
-		if !v50 {
-			b0[index] = Bits(Flush(v49))
+		v44 := Multiply(Float(v16), Greater(0, Flush(Multiply(Pick(v17, 1, v6), Pick(v29, 1, v7))-Divide(Multiply(v15, v15), Flush(Pick(v33, 1, v13))))))
+		v45 := Flush(v15 + v44)
+		v46 := (Bits(v45) & 2139095040) == 2139095040
+		if !v46 {
+			b0[index] = Bits(Flush(v45))
 		}
-		if v50 {
-			c.Fail(index, (65536 - Pick(v50, 65535, uint32(0))))
+		if v46 {
+			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
 		}
 	}
 }
@@ -648,264 +585,240 @@ func sow_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v15, v28 uint32
-		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39 float32
-		v40 := b0[index]
-		v41 := b1[index]
-		v42 := v41 + u[7]
-		v43 := Rotate(v42, 13)
+		var v2, v11, v20 uint32
+		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v12, v13, v14, v15, v16, v17, v18, v19, v21, v22, v23, v24, v25, v26, v27 float32
+		v28 := b0[index]
+		v29 := b1[index]
+		v30 := v29 + u[7]
+		v31 := Rotate(v30, 13)
 		if u[0] != 0 {
 			if u[2] != 0 {
-				v44 := (v40 + u[8]) + v42
-				v45 := v44 ^ v43
+				v32 := (v28 + u[8]) + v30
+				v33 := v32 ^ v31
+				v34 := v32 + v33
+				v35 := v34 ^ Rotate(v33, 15)
+				v36 := v34 + v35
+				v37 := v36 ^ Rotate(v35, 26)
+				v38 := v36 + v37
+				v39 := u[9] + (v38 ^ Rotate(v37, 6))
+				v40 := (u[7] + v38) + v39
+				v41 := v40 ^ Rotate(v39, 17)
+				v42 := v40 + v41
+				v43 := v42 ^ Rotate(v41, 29)
+				v44 := v42 + v43
+				v45 := v44 ^ Rotate(v43, 16)
 				v46 := v44 + v45
-				v47 := v46 ^ Rotate(v45, 15)
-				v48 := v46 + v47
-				v49 := v48 ^ Rotate(v47, 26)
+				v47 := u[10] + (v46 ^ Rotate(v45, 24))
+				v48 := (u[6] + v46) + v47
+				v49 := v48 ^ Rotate(v47, 13)
 				v50 := v48 + v49
-				v51 := u[9] + (v50 ^ Rotate(v49, 6))
-				v52 := (u[7] + v50) + v51
-				v53 := v52 ^ Rotate(v51, 17)
+				v51 := v50 ^ Rotate(v49, 15)
+				v52 := v50 + v51
+				v53 := v52 ^ Rotate(v51, 26)
 				v54 := v52 + v53
-				v55 := v54 ^ Rotate(v53, 29)
-				v56 := v54 + v55
-				v57 := v56 ^ Rotate(v55, 16)
+				v55 := u[11] + (v54 ^ Rotate(v53, 6))
+				v56 := (u[8] + v54) + v55
+				v57 := v56 ^ Rotate(v55, 17)
 				v58 := v56 + v57
-				v59 := u[10] + (v58 ^ Rotate(v57, 24))
-				v60 := (u[6] + v58) + v59
-				v61 := v60 ^ Rotate(v59, 13)
+				v59 := v58 ^ Rotate(v57, 29)
+				v60 := v58 + v59
+				v61 := v60 ^ Rotate(v59, 16)
 				v62 := v60 + v61
-				v63 := v62 ^ Rotate(v61, 15)
-				v64 := v62 + v63
-				v65 := v64 ^ Rotate(v63, 26)
+				v63 := u[12] + (v62 ^ Rotate(v61, 24))
+				v64 := (u[7] + v62) + v63
+				v65 := v64 ^ Rotate(v63, 13)
 				v66 := v64 + v65
-				v67 := u[11] + (v66 ^ Rotate(v65, 6))
-				v68 := (u[8] + v66) + v67
-				v69 := v68 ^ Rotate(v67, 17)
+				v67 := v66 ^ Rotate(v65, 15)
+				v68 := v66 + v67
+				v69 := v68 ^ Rotate(v67, 26)
 				v70 := v68 + v69
-				v71 := v70 ^ Rotate(v69, 29)
-				v72 := v70 + v71
-				v73 := v72 ^ Rotate(v71, 16)
-				v74 := v72 + v73
-				v75 := u[12] + (v74 ^ Rotate(v73, 24))
-				v76 := (u[7] + v74) + v75
-				v77 := v76 ^ Rotate(v75, 13)
-				v78 := v76 + v77
-				v79 := v78 ^ Rotate(v77, 15)
-				v80 := v78 + v79
-				v81 := v80 ^ Rotate(v79, 26)
-				v82 := v80 + v81
-				v1 = Flush(1 - Multiply(float32(int32(((u[6]+v82)>>8))), 5.9604645e-08))
+				v1 = Flush(1 - Multiply(float32(int32(((u[6]+v70)>>8))), 5.9604645e-08))
 				v2 = Bits(v1) - 1060439283
-				v83 := Float(((v2 & 8388607) + 1060439283))
-				v84 := Divide(Flush(v83-1), Flush(v83+1))
-				v85 := Multiply(v84, v84)
-				v86 := v1 < 0
-				if !v86 {
-					v87 := v1 == 0
-					if !v87 {
-						v3 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v2)>>23))), v1)
-					}
-					v4 = Pick(v87, Float(0xff800000), v3)
+				v71 := Float(((v2 & 8388607) + 1060439283))
+				v72 := Divide(Flush(v71-1), Flush(v71+1))
+				v73 := Multiply(v72, v72)
+				v74 := v1 < 0
+				if !v74 {
+					v3 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v2)>>23))))
 				}
-				v88 := Flush(Flush(Flush(v84+v84)+Multiply(Multiply(v84, v85), Flush(Multiply(v85, Flush(Multiply(v85, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v86, Float(0x7fc00000), v4), 0.6931472))
-				v5 = Multiply(Multiply(float32(int32(((u[13]+(v82^Rotate(v81, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v6 = Flush(Multiply(v5, 0.63661975) + 1.2582912e+07)
-				v89 := Bits(v6) - 1262485504
-				v90 := (v89 & 1) == 0
-				v91 := Float((Bits(v5) & 2147483647)) <= 10000
-				if v91 {
-					v92 := Flush(v6 - 1.2582912e+07)
-					v7 = Flush(Flush(Flush(v5-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
+				v75 := Flush(Flush(Flush(v72+v72)+Multiply(Multiply(v72, v73), Flush(Multiply(v73, Flush(Multiply(v73, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v74, Float(0x7fc00000), v3), 0.6931472))
+				v76 := Multiply(Multiply(float32(int32(((u[13]+(v70^Rotate(v69, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v77 := Flush(Multiply(v76, 0.63661975) + 1.2582912e+07)
+				v78 := Bits(v77) - 1262485504
+				v79 := (v78 & 1) == 0
+				v80 := Flush(v77 - 1.2582912e+07)
+				v4 = Flush(Flush(Flush(v76-Multiply(v80, 1.5703125))-Multiply(v80, 0.0004837513)) - Multiply(v80, 7.54979e-08))
+				v5 = Multiply(v4, v4)
+				if v79 {
+					v6 = Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v8 = Pick(v91, v7, Float(0x7fc00000))
-				v9 = Multiply(v8, v8)
-				if v90 {
-					v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v79 {
+					v81 := Multiply(Multiply(v4, v5), Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v7 = Float((Bits(Flush(v4+v81)) ^ 2147483648))
 				}
-				if !v90 {
-					v93 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v11 = Float((Bits(Flush(v8+v93)) ^ 2147483648))
-				}
-				v94 := Pick(v90, v10, v11)
-				v12 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v88, -2)), Pick(((v89&2) == 0), v94, Float((Bits(v94)^2147483648)))))))
+				v82 := Pick(v79, v6, v7)
+				v8 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v75, -2)), Pick(((v78&2) == 0), v82, Float((Bits(v82)^2147483648)))))))
 			}
-			v13 = Greater(Float(u[1]), Pick((u[2] != 0), v12, Float(u[3])))
+			v9 = Greater(Float(u[1]), Pick((u[2] != 0), v8, Float(u[3])))
 		}
-		v95 := Pick((u[0] != 0), v13, Float(u[1]))
+		v83 := Pick((u[0] != 0), v9, Float(u[1]))
 		if u[14] != 0 {
 			if u[16] != 0 {
-				v96 := v42 + (v40 + u[21])
-				v97 := v43 ^ v96
+				v84 := v30 + (v28 + u[21])
+				v85 := v31 ^ v84
+				v86 := v84 + v85
+				v87 := v86 ^ Rotate(v85, 15)
+				v88 := v86 + v87
+				v89 := v88 ^ Rotate(v87, 26)
+				v90 := v88 + v89
+				v91 := u[22] + (v90 ^ Rotate(v89, 6))
+				v92 := (u[7] + v90) + v91
+				v93 := v92 ^ Rotate(v91, 17)
+				v94 := v92 + v93
+				v95 := v94 ^ Rotate(v93, 29)
+				v96 := v94 + v95
+				v97 := v96 ^ Rotate(v95, 16)
 				v98 := v96 + v97
-				v99 := v98 ^ Rotate(v97, 15)
-				v100 := v98 + v99
-				v101 := v100 ^ Rotate(v99, 26)
+				v99 := u[23] + (v98 ^ Rotate(v97, 24))
+				v100 := (u[20] + v98) + v99
+				v101 := v100 ^ Rotate(v99, 13)
 				v102 := v100 + v101
-				v103 := u[22] + (v102 ^ Rotate(v101, 6))
-				v104 := (u[7] + v102) + v103
-				v105 := v104 ^ Rotate(v103, 17)
+				v103 := v102 ^ Rotate(v101, 15)
+				v104 := v102 + v103
+				v105 := v104 ^ Rotate(v103, 26)
 				v106 := v104 + v105
-				v107 := v106 ^ Rotate(v105, 29)
-				v108 := v106 + v107
-				v109 := v108 ^ Rotate(v107, 16)
+				v107 := u[11] + (v106 ^ Rotate(v105, 6))
+				v108 := (u[21] + v106) + v107
+				v109 := v108 ^ Rotate(v107, 17)
 				v110 := v108 + v109
-				v111 := u[23] + (v110 ^ Rotate(v109, 24))
-				v112 := (u[20] + v110) + v111
-				v113 := v112 ^ Rotate(v111, 13)
+				v111 := v110 ^ Rotate(v109, 29)
+				v112 := v110 + v111
+				v113 := v112 ^ Rotate(v111, 16)
 				v114 := v112 + v113
-				v115 := v114 ^ Rotate(v113, 15)
-				v116 := v114 + v115
-				v117 := v116 ^ Rotate(v115, 26)
+				v115 := u[24] + (v114 ^ Rotate(v113, 24))
+				v116 := (u[7] + v114) + v115
+				v117 := v116 ^ Rotate(v115, 13)
 				v118 := v116 + v117
-				v119 := u[11] + (v118 ^ Rotate(v117, 6))
-				v120 := (u[21] + v118) + v119
-				v121 := v120 ^ Rotate(v119, 17)
+				v119 := v118 ^ Rotate(v117, 15)
+				v120 := v118 + v119
+				v121 := v120 ^ Rotate(v119, 26)
 				v122 := v120 + v121
-				v123 := v122 ^ Rotate(v121, 29)
-				v124 := v122 + v123
-				v125 := v124 ^ Rotate(v123, 16)
-				v126 := v124 + v125
-				v127 := u[24] + (v126 ^ Rotate(v125, 24))
-				v128 := (u[7] + v126) + v127
-				v129 := v128 ^ Rotate(v127, 13)
-				v130 := v128 + v129
-				v131 := v130 ^ Rotate(v129, 15)
-				v132 := v130 + v131
-				v133 := v132 ^ Rotate(v131, 26)
-				v134 := v132 + v133
-				v14 = Flush(1 - Multiply(float32(int32(((u[20]+v134)>>8))), 5.9604645e-08))
-				v15 = Bits(v14) - 1060439283
-				v135 := Float(((v15 & 8388607) + 1060439283))
-				v136 := Divide(Flush(v135-1), Flush(v135+1))
-				v137 := Multiply(v136, v136)
-				v138 := Flush(Flush(v136+v136) + Multiply(Multiply(v136, v137), Flush(Multiply(v137, Flush(Multiply(v137, 0.29871103)+0.39977568))+0.66666776)))
-				v139 := v14 < 0
-				if !v139 {
-					v140 := v14 == 0
-					if !v140 {
-						v16 = Pick((v14 <= 3.4028235e+38), float32(int32(uint32(int32(v15)>>23))), v14)
-					}
-					v17 = Pick(v140, Float(0xff800000), v16)
+				v10 = Flush(1 - Multiply(float32(int32(((u[20]+v122)>>8))), 5.9604645e-08))
+				v11 = Bits(v10) - 1060439283
+				v123 := Float(((v11 & 8388607) + 1060439283))
+				v124 := Divide(Flush(v123-1), Flush(v123+1))
+				v125 := Multiply(v124, v124)
+				v126 := Flush(Flush(v124+v124) + Multiply(Multiply(v124, v125), Flush(Multiply(v125, Flush(Multiply(v125, 0.29871103)+0.39977568))+0.66666776)))
+				v127 := v10 < 0
+				if !v127 {
+					v12 = Pick((v10 == 0), Float(0xff800000), float32(int32(uint32(int32(v11)>>23))))
 				}
-				v18 = Multiply(Multiply(float32(int32(((u[25]+(v134^Rotate(v133, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v19 = Flush(Multiply(v18, 0.63661975) + 1.2582912e+07)
-				v141 := Bits(v19) - 1262485504
-				v142 := (v141 & 1) == 0
-				v143 := Float((Bits(v18) & 2147483647)) <= 10000
-				if v143 {
-					v144 := Flush(v19 - 1.2582912e+07)
-					v20 = Flush(Flush(Flush(v18-Multiply(v144, 1.5703125))-Multiply(v144, 0.0004837513)) - Multiply(v144, 7.54979e-08))
+				v128 := Multiply(Multiply(float32(int32(((u[25]+(v122^Rotate(v121, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v129 := Flush(Multiply(v128, 0.63661975) + 1.2582912e+07)
+				v130 := Bits(v129) - 1262485504
+				v131 := (v130 & 1) == 0
+				v132 := Flush(v129 - 1.2582912e+07)
+				v13 = Flush(Flush(Flush(v128-Multiply(v132, 1.5703125))-Multiply(v132, 0.0004837513)) - Multiply(v132, 7.54979e-08))
+				v14 = Multiply(v13, v13)
+				if v131 {
+					v15 = Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v21 = Pick(v143, v20, Float(0x7fc00000))
-				v22 = Multiply(v21, v21)
-				if v142 {
-					v23 = Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v131 {
+					v133 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v16 = Float((Bits(Flush(v13+v133)) ^ 2147483648))
 				}
-				if !v142 {
-					v145 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v24 = Float((Bits(Flush(v21+v145)) ^ 2147483648))
-				}
-				v146 := Pick(v142, v23, v24)
-				v147 := Multiply(Sqrt(Multiply(Flush(v138+Multiply(Pick(v139, Float(0x7fc00000), v17), 0.6931472)), -2)), Pick(((v141&2) == 0), v146, Float((Bits(v146)^2147483648))))
-				v25 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v147)))
+				v134 := Pick(v131, v15, v16)
+				v135 := Multiply(Sqrt(Multiply(Flush(v126+Multiply(Pick(v127, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v130&2) == 0), v134, Float((Bits(v134)^2147483648))))
+				v17 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v135)))
 			}
-			v26 = Greater(Float(u[15]), Pick((u[16] != 0), v25, Float(u[17])))
+			v18 = Greater(Float(u[15]), Pick((u[16] != 0), v17, Float(u[17])))
 		}
-		v148 := Pick((u[14] != 0), v26, Float(u[15]))
+		v136 := Pick((u[14] != 0), v18, Float(u[15]))
 		if u[26] != 0 {
 			if u[28] != 0 {
-				v149 := v42 + (v40 + u[10])
-				v150 := v43 ^ v149
+				v137 := v30 + (v28 + u[10])
+				v138 := v31 ^ v137
+				v139 := v137 + v138
+				v140 := v139 ^ Rotate(v138, 15)
+				v141 := v139 + v140
+				v142 := v141 ^ Rotate(v140, 26)
+				v143 := v141 + v142
+				v144 := u[33] + (v143 ^ Rotate(v142, 6))
+				v145 := (u[7] + v143) + v144
+				v146 := v145 ^ Rotate(v144, 17)
+				v147 := v145 + v146
+				v148 := v147 ^ Rotate(v146, 29)
+				v149 := v147 + v148
+				v150 := v149 ^ Rotate(v148, 16)
 				v151 := v149 + v150
-				v152 := v151 ^ Rotate(v150, 15)
-				v153 := v151 + v152
-				v154 := v153 ^ Rotate(v152, 26)
+				v152 := u[34] + (v151 ^ Rotate(v150, 24))
+				v153 := (u[32] + v151) + v152
+				v154 := v153 ^ Rotate(v152, 13)
 				v155 := v153 + v154
-				v156 := u[33] + (v155 ^ Rotate(v154, 6))
-				v157 := (u[7] + v155) + v156
-				v158 := v157 ^ Rotate(v156, 17)
+				v156 := v155 ^ Rotate(v154, 15)
+				v157 := v155 + v156
+				v158 := v157 ^ Rotate(v156, 26)
 				v159 := v157 + v158
-				v160 := v159 ^ Rotate(v158, 29)
-				v161 := v159 + v160
-				v162 := v161 ^ Rotate(v160, 16)
+				v160 := u[11] + (v159 ^ Rotate(v158, 6))
+				v161 := (u[10] + v159) + v160
+				v162 := v161 ^ Rotate(v160, 17)
 				v163 := v161 + v162
-				v164 := u[34] + (v163 ^ Rotate(v162, 24))
-				v165 := (u[32] + v163) + v164
-				v166 := v165 ^ Rotate(v164, 13)
+				v164 := v163 ^ Rotate(v162, 29)
+				v165 := v163 + v164
+				v166 := v165 ^ Rotate(v164, 16)
 				v167 := v165 + v166
-				v168 := v167 ^ Rotate(v166, 15)
-				v169 := v167 + v168
-				v170 := v169 ^ Rotate(v168, 26)
+				v168 := u[35] + (v167 ^ Rotate(v166, 24))
+				v169 := (u[7] + v167) + v168
+				v170 := v169 ^ Rotate(v168, 13)
 				v171 := v169 + v170
-				v172 := u[11] + (v171 ^ Rotate(v170, 6))
-				v173 := (u[10] + v171) + v172
-				v174 := v173 ^ Rotate(v172, 17)
+				v172 := v171 ^ Rotate(v170, 15)
+				v173 := v171 + v172
+				v174 := v173 ^ Rotate(v172, 26)
 				v175 := v173 + v174
-				v176 := v175 ^ Rotate(v174, 29)
-				v177 := v175 + v176
-				v178 := v177 ^ Rotate(v176, 16)
-				v179 := v177 + v178
-				v180 := u[35] + (v179 ^ Rotate(v178, 24))
-				v181 := (u[7] + v179) + v180
-				v182 := v181 ^ Rotate(v180, 13)
-				v183 := v181 + v182
-				v184 := v183 ^ Rotate(v182, 15)
-				v185 := v183 + v184
-				v186 := v185 ^ Rotate(v184, 26)
-				v187 := v185 + v186
-				v27 = Flush(1 - Multiply(float32(int32(((u[32]+v187)>>8))), 5.9604645e-08))
-				v28 = Bits(v27) - 1060439283
-				v188 := Float(((v28 & 8388607) + 1060439283))
-				v189 := Divide(Flush(v188-1), Flush(v188+1))
-				v190 := Multiply(v189, v189)
-				v191 := Flush(Flush(v189+v189) + Multiply(Multiply(v189, v190), Flush(Multiply(v190, Flush(Multiply(v190, 0.29871103)+0.39977568))+0.66666776)))
-				v192 := v27 < 0
-				if !v192 {
-					v193 := v27 == 0
-					if !v193 {
-						v29 = Pick((v27 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v27)
-					}
-					v30 = Pick(v193, Float(0xff800000), v29)
+				v19 = Flush(1 - Multiply(float32(int32(((u[32]+v175)>>8))), 5.9604645e-08))
+				v20 = Bits(v19) - 1060439283
+				v176 := Float(((v20 & 8388607) + 1060439283))
+				v177 := Divide(Flush(v176-1), Flush(v176+1))
+				v178 := Multiply(v177, v177)
+				v179 := Flush(Flush(v177+v177) + Multiply(Multiply(v177, v178), Flush(Multiply(v178, Flush(Multiply(v178, 0.29871103)+0.39977568))+0.66666776)))
+				v180 := v19 < 0
+				if !v180 {
+					v21 = Pick((v19 == 0), Float(0xff800000), float32(int32(uint32(int32(v20)>>23))))
 				}
-				v31 = Multiply(Multiply(float32(int32(((u[36]+(v187^Rotate(v186, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v32 = Flush(Multiply(v31, 0.63661975) + 1.2582912e+07)
-				v194 := Bits(v32) - 1262485504
-				v195 := (v194 & 1) == 0
-				v196 := Float((Bits(v31) & 2147483647)) <= 10000
-				if v196 {
-					v197 := Flush(v32 - 1.2582912e+07)
-					v33 = Flush(Flush(Flush(v31-Multiply(v197, 1.5703125))-Multiply(v197, 0.0004837513)) - Multiply(v197, 7.54979e-08))
+				v181 := Multiply(Multiply(float32(int32(((u[36]+(v175^Rotate(v174, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v182 := Flush(Multiply(v181, 0.63661975) + 1.2582912e+07)
+				v183 := Bits(v182) - 1262485504
+				v184 := (v183 & 1) == 0
+				v185 := Flush(v182 - 1.2582912e+07)
+				v22 = Flush(Flush(Flush(v181-Multiply(v185, 1.5703125))-Multiply(v185, 0.0004837513)) - Multiply(v185, 7.54979e-08))
+				v23 = Multiply(v22, v22)
+				if v184 {
+					v24 = Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v34 = Pick(v196, v33, Float(0x7fc00000))
-				v35 = Multiply(v34, v34)
-				if v195 {
-					v36 = Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v184 {
+					v186 := Multiply(Multiply(v22, v23), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v25 = Float((Bits(Flush(v22+v186)) ^ 2147483648))
 				}
-				if !v195 {
-					v198 := Multiply(Multiply(v34, v35), Flush(Multiply(v35, Flush(Multiply(v35, Flush(Multiply(v35, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v37 = Float((Bits(Flush(v34+v198)) ^ 2147483648))
-				}
-				v199 := Pick(v195, v36, v37)
-				v200 := Multiply(Sqrt(Multiply(Flush(v191+Multiply(Pick(v192, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v194&2) == 0), v199, Float((Bits(v199)^2147483648))))
-				v38 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v200)))
+				v187 := Pick(v184, v24, v25)
+				v188 := Multiply(Sqrt(Multiply(Flush(v179+Multiply(Pick(v180, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v183&2) == 0), v187, Float((Bits(v187)^2147483648))))
+				v26 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v188)))
 			}
-			v39 = Greater(Float(u[27]), Pick((u[28] != 0), v38, Float(u[29])))
+			v27 = Greater(Float(u[27]), Pick((u[28] != 0), v26, Float(u[29])))
 		}
-		v201 := Pick((u[26] != 0), v39, Float(u[27]))
-		v202 := max(max(Pick(((Bits(v95)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v148)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v201)&2139095040) == 2139095040), 65533, uint32(0)))
-		v203 := v202 == 0
-		if v203 {
-			b2[index] = Bits(Flush(v95))
+		v189 := Pick((u[26] != 0), v27, Float(u[27]))
+		v190 := max(max(Pick(((Bits(v83)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v136)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v189)&2139095040) == 2139095040), 65533, uint32(0)))
+		v191 := v190 == 0
+		if v191 {
+			b2[index] = Bits(Flush(v83))
 		}
-		if v203 {
-			b3[index] = Bits(Flush(v148))
+		if v191 {
+			b3[index] = Bits(Flush(v136))
 		}
-		if v203 {
-			b4[index] = Bits(Flush(v201))
+		if v191 {
+			b4[index] = Bits(Flush(v189))
 		}
-		if !v203 {
-			c.Fail(index, (65536 - v202))
+		if !v191 {
+			c.Fail(index, (65536 - v190))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.compete", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum", Quantum: -19}, {Column: 7, Reduction: "int sum"}},
@@ -24,47 +24,47 @@ var Rule_compete = &contract.Rule{
 }
 
 var kernel_competePlace = &contract.Kernel{
-	Name: "competePlace", Shape: "map", Scratch: 64,
+	Name: "competePlace", Shape: "map", Scratch: 191,
 	Share: competePlace_share, Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
-	SPIRV: shaders, Shader: "competePlace-a38ed6eb0f3677ae", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 405},
+	SPIRV: shaders, Shader: "competePlace-96dc836e7cdf13b9", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 395},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_competeHighest = &contract.Kernel{
 	Name: "competeHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
-	SPIRV: shaders, Shader: "competeHighest-67d2c5c56f302a4b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
+	SPIRV: shaders, Shader: "competeHighest-33b66a5db35647b6", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x1, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var kernel_competeWeigh = &contract.Kernel{
-	Name: "competeWeigh", Shape: "cover", Vars: 4, Scratch: 18,
+	Name: "competeWeigh", Shape: "cover", Vars: 4, Scratch: 19,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
-	SPIRV: shaders, Shader: "competeWeigh-e897302bf0ae2a7c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 212, RowCost: 0},
+	SPIRV: shaders, Shader: "competeWeigh-d7357fb0cc44f773", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 200, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
-	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x5, 0x80000000, 0x4, 0x2, 0x3},
 }
 
 var kernel_competeShare = &contract.Kernel{
-	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20,
+	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 18,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
-	SPIRV: shaders, Shader: "competeShare-3edb26ec2396682b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 257, RowCost: 0},
+	SPIRV: shaders, Shader: "competeShare-b018ef416a3799fa", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 245, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
-	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x49000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.grow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
@@ -76,14 +76,14 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 123,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-88d6bd7a472f85f8", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 243},
+	SPIRV: shaders, Shader: "grow-0a30afea0fcc6750", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 4, 5, 7, 8, 6),
 	Needs:     []int{0, 0, 0, 0, 0},
-	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.sow", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
@@ -95,15 +95,15 @@ var Rule_sow = &contract.Rule{
 var kernel_sow = &contract.Kernel{
 	Name: "sow", Shape: "map", Scratch: 191,
 	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
-	SPIRV: shaders, Shader: "sow-24bc42bbe78d4599", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 607},
+	SPIRV: shaders, Shader: "sow-8999db84427ff8ac", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 592},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 6, 7).And("params", 2, 0, 1).And("params", 3, 0, 1),
-	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x7f7fffff, 0x17, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0xff800000, 0x7fc00000, 0x2, 0x1, 0x3f317218, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
+	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.scatter", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -123,7 +123,7 @@ var kernel_scatter = &contract.Kernel{
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.weigh", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
@@ -142,7 +142,7 @@ var kernel_weigh = &contract.Kernel{
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "zoi.deviate", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},

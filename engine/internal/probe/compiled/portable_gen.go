@@ -189,7 +189,7 @@ func scatter_portable(c *contract.Call) {
 }
 
 func crowd_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}
@@ -296,181 +296,177 @@ func wander_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v13, v14, v15, v24, v25, v26 uint32
-		var v1, v2, v3, v4, v5, v8, v19 float32
-		var v6, v7, v9, v10, v11, v12, v16, v17, v18, v20, v21, v22, v23, v27 bool
-		v28 := b0[index]
-		v29 := b1[index]
-		v30 := v29 + u[0]
-		v31 := (v28 + u[1]) + v30
-		v32 := v31 ^ Rotate(v30, 13)
-		v33 := v31 + v32
-		v34 := v33 ^ Rotate(v32, 15)
-		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 26)
-		v37 := v35 + v36
-		v38 := u[3] + (v37 ^ Rotate(v36, 6))
-		v39 := (u[0] + v37) + v38
-		v40 := v39 ^ Rotate(v38, 17)
-		v41 := v39 + v40
-		v42 := v41 ^ Rotate(v40, 29)
-		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 16)
-		v45 := v43 + v44
-		v46 := u[4] + (v45 ^ Rotate(v44, 24))
-		v47 := (u[2] + v45) + v46
-		v48 := v47 ^ Rotate(v46, 13)
-		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 15)
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 26)
-		v53 := v51 + v52
-		v54 := u[5] + (v53 ^ Rotate(v52, 6))
-		v55 := (u[1] + v53) + v54
-		v56 := v55 ^ Rotate(v54, 17)
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 29)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 16)
-		v61 := v59 + v60
-		v62 := u[6] + (v61 ^ Rotate(v60, 24))
-		v63 := (u[0] + v61) + v62
-		v64 := v63 ^ Rotate(v62, 13)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 15)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 26)
-		v69 := v67 + v68
-		v70 := 0.001 < Multiply(float32(int32(((u[7]+(v69^Rotate(v68, 6)))>>8))), 5.9604645e-08)
-		b2[index] = Pick(v70, 0, uint32(1))
-		v71 := b3[index]
-		v72 := float32(int32(v71))
-		v73 := Float((Bits(v72) & 2147483647)) < 2.1e+09
-		v74 := b4[index]
-		v75 := Multiply(Float(v74), -0.1)
-		v76 := v75 <= 88.72283
-		if v76 {
-			v77 := v75 < -87.3
-			if !v77 {
-				v78 := Flush(Multiply(v75, 1.442695) + 1.2582912e+07)
-				v79 := Flush(v78 - 1.2582912e+07)
-				v80 := Flush(Flush(v75-Multiply(v79, 0.6933594)) - Multiply(v79, -0.00021219444))
-				v81 := Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v80, v81)+1)) + (Bits(v78) << 23)))
+		var v12, v13, v14, v23, v24, v25 uint32
+		var v1, v2, v3, v4, v7, v18 float32
+		var v5, v6, v8, v9, v10, v11, v15, v16, v17, v19, v20, v21, v22, v26 bool
+		v27 := b0[index]
+		v28 := b1[index]
+		v29 := v28 + u[0]
+		v30 := (v27 + u[1]) + v29
+		v31 := v30 ^ Rotate(v29, 13)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 15)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 26)
+		v36 := v34 + v35
+		v37 := u[3] + (v36 ^ Rotate(v35, 6))
+		v38 := (u[0] + v36) + v37
+		v39 := v38 ^ Rotate(v37, 17)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 29)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 16)
+		v44 := v42 + v43
+		v45 := u[4] + (v44 ^ Rotate(v43, 24))
+		v46 := (u[2] + v44) + v45
+		v47 := v46 ^ Rotate(v45, 13)
+		v48 := v46 + v47
+		v49 := v48 ^ Rotate(v47, 15)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 26)
+		v52 := v50 + v51
+		v53 := u[5] + (v52 ^ Rotate(v51, 6))
+		v54 := (u[1] + v52) + v53
+		v55 := v54 ^ Rotate(v53, 17)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 29)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 16)
+		v60 := v58 + v59
+		v61 := u[6] + (v60 ^ Rotate(v59, 24))
+		v62 := (u[0] + v60) + v61
+		v63 := v62 ^ Rotate(v61, 13)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 15)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 26)
+		v68 := v66 + v67
+		v69 := 0.001 < Multiply(float32(int32(((u[7]+(v68^Rotate(v67, 6)))>>8))), 5.9604645e-08)
+		b2[index] = Pick(v69, 0, uint32(1))
+		v70 := b3[index]
+		v71 := float32(int32(v70))
+		v72 := Float((Bits(v71) & 2147483647)) < 2.1e+09
+		v73 := b4[index]
+		v74 := Multiply(Float(v73), -0.1)
+		v75 := v74 <= 88.72283
+		if v75 {
+			v76 := v74 < -87.3
+			if !v76 {
+				v77 := Flush(Multiply(v74, 1.442695) + 1.2582912e+07)
+				v78 := Flush(v77 - 1.2582912e+07)
+				v79 := Flush(Flush(v74-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
+				v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
 			}
-			v2 = Pick(v77, 0, v1)
+			v2 = Pick(v76, 0, v1)
 		}
-		v82 := Pick(v76, v2, Flush(v75+Float(0x7f800000)))
-		v83 := Multiply(Multiply(float32(int32(((u[2]+v69)>>8))), 5.9604645e-08), 6.2831855)
-		v84 := Flush(Multiply(v83, 0.63661975) + 1.2582912e+07)
-		v85 := Bits(v84) - 1262485504
-		v86 := (v85 & 2) == 0
-		v87 := (v85 & 1) == 0
-		v88 := Float((Bits(v83) & 2147483647)) <= 10000
-		if v88 {
-			v89 := Flush(v84 - 1.2582912e+07)
-			v3 = Flush(Flush(Flush(v83-Multiply(v89, 1.5703125))-Multiply(v89, 0.0004837513)) - Multiply(v89, 7.54979e-08))
-		}
-		v90 := Pick(v88, v3, Float(0x7fc00000))
-		v91 := Multiply(v90, v90)
-		v92 := Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v93 := Multiply(Multiply(v90, v91), Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v94 := Flush(v90 + v93)
-		v95 := Pick(v87, v92, Float((Bits(v94) ^ 2147483648)))
-		v96 := Multiply(Float(u[9]), Multiply(v82, Pick(v86, v95, Float((Bits(v95)^2147483648)))))
-		v97 := Pick(v87, v94, v92)
-		v98 := Multiply(Float(u[9]), Multiply(v82, Pick(v86, v97, Float((Bits(v97)^2147483648)))))
+		v81 := Pick(v75, v2, Flush(v74+Float(0x7f800000)))
+		v82 := Multiply(Multiply(float32(int32(((u[2]+v68)>>8))), 5.9604645e-08), 6.2831855)
+		v83 := Flush(Multiply(v82, 0.63661975) + 1.2582912e+07)
+		v84 := Bits(v83) - 1262485504
+		v85 := (v84 & 2) == 0
+		v86 := (v84 & 1) == 0
+		v87 := Flush(v83 - 1.2582912e+07)
+		v88 := Flush(Flush(Flush(v82-Multiply(v87, 1.5703125))-Multiply(v87, 0.0004837513)) - Multiply(v87, 7.54979e-08))
+		v89 := Multiply(v88, v88)
+		v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v91 := Multiply(Multiply(v88, v89), Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v92 := Flush(v88 + v91)
+		v93 := Pick(v86, v90, Float((Bits(v92) ^ 2147483648)))
+		v94 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v93, Float((Bits(v93)^2147483648)))))
+		v95 := Pick(v86, v92, v90)
+		v96 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v95, Float((Bits(v95)^2147483648)))))
 		if !(u[8] != 0) {
-			v99 := Multiply(Float(u[11]), v96)
+			v97 := Multiply(Float(u[11]), v94)
+			v98 := Floor(v97)
+			v3 = Flush(v94 - Multiply(Float(u[10]), Pick((0.5 <= Flush(v97-v98)), Flush(v98+1), v98)))
+			v99 := Multiply(Float(u[17]), v96)
 			v100 := Floor(v99)
-			v4 = Flush(v96 - Multiply(Float(u[10]), Pick((0.5 <= Flush(v99-v100)), Flush(v100+1), v100)))
-			v101 := Multiply(Float(u[17]), v98)
-			v102 := Floor(v101)
-			v5 = Flush(v98 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v101-v102)), Flush(v102+1), v102)))
+			v4 = Flush(v96 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v99-v100)), Flush(v100+1), v100)))
 		}
-		v103 := Pick((u[8] != 0), v96, v4)
-		v104 := Flush(v72 + v103)
-		if v73 {
-			v6 = Float((Bits(v103) & 2147483647)) < 2.1e+09
-			v7 = Float((Bits(v104) & 2147483647)) < 2.1e+09
+		v101 := Pick((u[8] != 0), v94, v3)
+		v102 := Flush(v71 + v101)
+		if v72 {
+			v5 = Float((Bits(v101) & 2147483647)) < 2.1e+09
+			v6 = Float((Bits(v102) & 2147483647)) < 2.1e+09
 		}
-		v105 := v73 && v6
-		v106 := v105 && v7
-		if v73 {
-			if v106 {
-				v107 := Floor(v103)
-				v8 = Pick((0.5 <= Flush(v103-v107)), Flush(v107+1), v107)
-				v9 = !(2.1474836e+09 <= v8)
-				v10 = -2.1474836e+09 <= v8
-				v11 = v9 && !v10
-				v12 = v8 < 0
-				v108 := v11 && !v12
-				if !v108 {
-					v109 := v11 && v12
-					v110 := v9 && v10
-					v13 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v8)), 2147483647))
+		v103 := v72 && v5
+		v104 := v103 && v6
+		if v72 {
+			if v104 {
+				v105 := Floor(v101)
+				v7 = Pick((0.5 <= Flush(v101-v105)), Flush(v105+1), v105)
+				v8 = !(2.1474836e+09 <= v7)
+				v9 = -2.1474836e+09 <= v7
+				v10 = v8 && !v9
+				v11 = v7 < 0
+				v106 := v10 && !v11
+				if !v106 {
+					v107 := v10 && v11
+					v108 := v8 && v9
+					v12 = Pick(v107, 2147483648, Pick(v108, uint32(int32(v7)), 2147483647))
 				}
-				v111 := v71 + Pick(v108, 0, v13)
-				v112 := v111 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
-				v14 = min(v112, (u[12] + v112))
+				v109 := v70 + Pick(v106, 0, v12)
+				v110 := v109 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v109)))+1.2582912e+07)) - 1262485504))
+				v13 = min(v110, (u[12] + v110))
 			}
 		}
-		if !v106 {
-			v113 := (!v106) && !(0 < v104)
-			v15 = Pick(v113, 2147483648, uint32(2147483647))
+		if !v104 {
+			v111 := (!v104) && !(0 < v102)
+			v14 = Pick(v111, 2147483648, uint32(2147483647))
 		}
-		v114 := Pick(v106, v14, v15)
-		if v70 {
-			v16 = !(u[14] < v114)
+		v112 := Pick(v104, v13, v14)
+		if v69 {
+			v15 = !(u[14] < v112)
 		}
-		v115 := b5[index]
-		v116 := float32(int32(v115))
-		v117 := Float((Bits(v116) & 2147483647)) < 2.1e+09
-		v118 := Pick((u[8] != 0), v98, v5)
-		v119 := Flush(v116 + v118)
-		if v117 {
-			v17 = Float((Bits(v118) & 2147483647)) < 2.1e+09
-			v18 = Float((Bits(v119) & 2147483647)) < 2.1e+09
+		v113 := b5[index]
+		v114 := float32(int32(v113))
+		v115 := Float((Bits(v114) & 2147483647)) < 2.1e+09
+		v116 := Pick((u[8] != 0), v96, v4)
+		v117 := Flush(v114 + v116)
+		if v115 {
+			v16 = Float((Bits(v116) & 2147483647)) < 2.1e+09
+			v17 = Float((Bits(v117) & 2147483647)) < 2.1e+09
 		}
-		v120 := v117 && v17
-		v121 := v120 && v18
-		if v117 {
-			if v121 {
-				v122 := Floor(v118)
-				v19 = Pick((0.5 <= Flush(v118-v122)), Flush(v122+1), v122)
-				v20 = !(2.1474836e+09 <= v19)
-				v21 = -2.1474836e+09 <= v19
-				v22 = v20 && !v21
-				v23 = v19 < 0
-				v123 := v22 && !v23
-				if !v123 {
-					v124 := v22 && v23
-					v125 := v20 && v21
-					v24 = Pick(v124, 2147483648, Pick(v125, uint32(int32(v19)), 2147483647))
+		v118 := v115 && v16
+		v119 := v118 && v17
+		if v115 {
+			if v119 {
+				v120 := Floor(v116)
+				v18 = Pick((0.5 <= Flush(v116-v120)), Flush(v120+1), v120)
+				v19 = !(2.1474836e+09 <= v18)
+				v20 = -2.1474836e+09 <= v18
+				v21 = v19 && !v20
+				v22 = v18 < 0
+				v121 := v21 && !v22
+				if !v121 {
+					v122 := v21 && v22
+					v123 := v19 && v20
+					v23 = Pick(v122, 2147483648, Pick(v123, uint32(int32(v18)), 2147483647))
 				}
-				v126 := v115 + Pick(v123, 0, v24)
-				v127 := v126 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v126)))+1.2582912e+07)) - 1262485504))
-				v25 = min(v127, (u[18] + v127))
+				v124 := v113 + Pick(v121, 0, v23)
+				v125 := v124 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v124)))+1.2582912e+07)) - 1262485504))
+				v24 = min(v125, (u[18] + v125))
 			}
 		}
-		if !v121 {
-			v128 := (!v121) && !(0 < v119)
-			v26 = Pick(v128, 2147483648, uint32(2147483647))
+		if !v119 {
+			v126 := (!v119) && !(0 < v117)
+			v25 = Pick(v126, 2147483648, uint32(2147483647))
 		}
-		v129 := Pick(v121, v25, v26)
-		if v70 {
-			v27 = v16 && !(u[15] < v129)
+		v127 := Pick(v119, v24, v25)
+		if v69 {
+			v26 = v15 && !(u[15] < v127)
 		}
-		v130 := v70 && !v27
-		v131 := !v130
-		if v131 {
-			b3[index] = v114
+		v128 := v69 && !v26
+		v129 := !v128
+		if v129 {
+			b3[index] = v112
 		}
-		if v131 {
-			b5[index] = v129
+		if v129 {
+			b5[index] = v127
 		}
-		if v130 {
-			c.Fail(index, (65536 - Pick(v130, 65535, uint32(0))))
+		if v128 {
+			c.Fail(index, (65536 - Pick(v128, 65535, uint32(0))))
 		}
 	}
 }

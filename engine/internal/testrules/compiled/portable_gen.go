@@ -228,30 +228,28 @@ func rootCells_portable(c *contract.Call) {
 				v17 := point[0*contract.TileWords]
 				v18 := v16 + uint32(int32(v17)>>22)
 				v19 := Flush(Multiply(Flush(Multiply(float32(int32((v15+uint32(int32(v18)>>22)))), 4.194304e+06)+float32(int32((v18&4194303)))), 4.194304e+06) + float32(int32((v17 & 4194303))))
-				v20 := Flush(Float(v14) + Multiply(v19, 5.9604645e-08))
-				b8[y*contract.TileSide+x] = Bits(v20)
-				v21 := point[3*contract.TileWords]
-				v22 := v21 == 0
-				if !v22 {
-					v13 = v21 ^ (uint32(int32((v21^4294967295))>>31) | 2147483648)
+				b8[y*contract.TileSide+x] = Bits(Flush(Float(v14) + Multiply(v19, 5.9604645e-08)))
+				v20 := point[3*contract.TileWords]
+				v21 := v20 == 0
+				if !v21 {
+					v13 = v20 ^ (uint32(int32((v20^4294967295))>>31) | 2147483648)
 				}
-				b9[y*contract.TileSide+x] = Pick(v22, 0, v13)
-				v23 := point[4*contract.TileWords]
-				v24 := point[5*contract.TileWords]
-				v25 := v24 + uint32(int32(v23)>>22)
-				v26 := v25 & 4194303
-				v27 := (v23 & 4194303) | (v26 << 22)
-				b10[y*contract.TileSide+x] = v27
-				v28 := point[9*contract.TileWords]
-				v29 := point[8*contract.TileWords]
-				v30 := point[7*contract.TileWords]
-				v31 := v29 + uint32(int32(v30)>>22)
-				v32 := Flush(Multiply(Flush(Multiply(float32(int32((v28+uint32(int32(v31)>>22)))), 4.194304e+06)+float32(int32((v31&4194303)))), 4.194304e+06) + float32(int32((v30 & 4194303))))
-				b11[y*contract.TileSide+x] = Bits(Multiply(v32, 5.9604645e-08))
-				v33 := (-3.4028235e+38 <= v20) && (v20 <= 3.4028235e+38)
-				v34 := point[6*contract.TileWords]
-				v35 := ((v34 + uint32(int32(v25)>>22)) == uint32(int32(v27)>>31)) && (v26 == (uint32(int32(v27)>>22) & 4194303))
-				b12[y*contract.TileSide+x] = max(Pick(v33, 0, uint32(65531)), Pick(v35, 0, uint32(65525)))
+				b9[y*contract.TileSide+x] = Pick(v21, 0, v13)
+				v22 := point[4*contract.TileWords]
+				v23 := point[5*contract.TileWords]
+				v24 := v23 + uint32(int32(v22)>>22)
+				v25 := v24 & 4194303
+				v26 := (v22 & 4194303) | (v25 << 22)
+				b10[y*contract.TileSide+x] = v26
+				v27 := point[9*contract.TileWords]
+				v28 := point[8*contract.TileWords]
+				v29 := point[7*contract.TileWords]
+				v30 := v28 + uint32(int32(v29)>>22)
+				v31 := Flush(Multiply(Flush(Multiply(float32(int32((v27+uint32(int32(v30)>>22)))), 4.194304e+06)+float32(int32((v30&4194303)))), 4.194304e+06) + float32(int32((v29 & 4194303))))
+				b11[y*contract.TileSide+x] = Bits(Multiply(v31, 5.9604645e-08))
+				v32 := point[6*contract.TileWords]
+				v33 := ((v32 + uint32(int32(v24)>>22)) == uint32(int32(v26)>>31)) && (v25 == (uint32(int32(v26)>>22) & 4194303))
+				b12[y*contract.TileSide+x] = Pick(v33, 0, uint32(65525))
 			}
 		}
 		return
@@ -261,85 +259,85 @@ func rootCells_portable(c *contract.Call) {
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
 		tallies := c.Tallies[i*8:][:8]
 		clear(tallies)
-		v36 := uint32(shift[0])
-		v37 := b0[other] + v36
-		v38 := Float(b1[other])
-		v39 := uint32(shift[1])
-		v40 := b2[other] + v39
-		v41 := Float(b3[other])
-		v42 := Multiply(Float(b4[other]), Float(u[2]))
-		v43 := Multiply(v42, v42)
-		v44 := b6[other]
-		v45 := (v44 & 2139095040) == 2139095040
-		v46 := Flush(0 - Float(v44))
-		v47 := Flush(v46 + 3.145728e+06)
-		v48 := Bits(v47)
-		v49 := !(((v48 ^ 1245708288) >> 23) == 0)
-		v50 := Bits(Flush(v46 + Flush(3.1457288e+06-v47)))
-		v51 := v44 ^ (uint32(int32(v44)>>31) | 2147483648)
-		v52 := b7[other]
-		v53 := v52 & 4194303
-		v54 := uint32(int32(v52) >> 22)
+		v34 := uint32(shift[0])
+		v35 := b0[other] + v34
+		v36 := Float(b1[other])
+		v37 := uint32(shift[1])
+		v38 := b2[other] + v37
+		v39 := Float(b3[other])
+		v40 := Multiply(Float(b4[other]), Float(u[2]))
+		v41 := Multiply(v40, v40)
+		v42 := b6[other]
+		v43 := (v42 & 2139095040) == 2139095040
+		v44 := Flush(0 - Float(v42))
+		v45 := Flush(v44 + 3.145728e+06)
+		v46 := Bits(v45)
+		v47 := !(((v46 ^ 1245708288) >> 23) == 0)
+		v48 := Bits(Flush(v44 + Flush(3.1457288e+06-v45)))
+		v49 := v42 ^ (uint32(int32(v42)>>31) | 2147483648)
+		v50 := b7[other]
+		v51 := v50 & 4194303
+		v52 := uint32(int32(v50) >> 22)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v55 := uint32(c.Bottom + y)
-			v56 := Multiply(Flush(float32(int32((v55-v40)))-v41), Float(u[1]))
-			v57 := Multiply(v56, v56)
-			v58 := Multiply(v56, 2)
-			v59 := v55 << 1
+			v53 := uint32(c.Bottom + y)
+			v54 := Multiply(Flush(float32(int32((v53-v38)))-v39), Float(u[1]))
+			v55 := Multiply(v54, v54)
+			v56 := Multiply(v54, 2)
+			v57 := v53 << 1
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v60 := uint32(c.Left + x)
-				v61 := Multiply(Flush(float32(int32((v60-v37)))-v38), Float(u[0]))
-				v62 := Flush(Multiply(v61, v61)+v57) <= v43
-				if !v62 {
+				v58 := uint32(c.Left + x)
+				v59 := Multiply(Flush(float32(int32((v58-v35)))-v36), Float(u[0]))
+				v60 := Flush(Multiply(v59, v59)+v55) <= v41
+				if !v60 {
 					continue
 				}
-				var v63, v64 bool
-				v65 := b5[(c.Bottom+y)*c.Columns+c.Left+x]
-				v66 := ((v65 & 2139095040) == 2139095040) || v45
-				v67 := Flush(Float(v65) - 4)
-				v68 := Flush(v67 + 3.145728e+06)
-				v69 := Bits(v68)
-				if !v66 {
-					v63 = !(((v69 ^ 1245708288) >> 23) == 0)
+				var v61, v62 bool
+				v63 := b5[(c.Bottom+y)*c.Columns+c.Left+x]
+				v64 := ((v63 & 2139095040) == 2139095040) || v43
+				v65 := Flush(Float(v63) - 4)
+				v66 := Flush(v65 + 3.145728e+06)
+				v67 := Bits(v66)
+				if !v64 {
+					v61 = !(((v67 ^ 1245708288) >> 23) == 0)
 				}
-				v70 := v66 || v63
-				v71 := v70 || v49
-				v72 := Flush(v61 + v58)
-				v73 := Flush(v72 + 3.145728e+06)
-				v74 := Bits(v73)
-				if !v66 {
-					if !v71 {
-						v64 = !(((v74 ^ 1245708288) >> 23) == 0)
+				v68 := v64 || v61
+				v69 := v68 || v47
+				v70 := Flush(v59 + v56)
+				v71 := Flush(v70 + 3.145728e+06)
+				v72 := Bits(v71)
+				if !v64 {
+					if !v69 {
+						v62 = !(((v72 ^ 1245708288) >> 23) == 0)
 					}
 				}
-				v75 := v71 || v64
-				if v75 {
+				v73 := v69 || v62
+				if v73 {
 					c.Fail(other, 7)
 				}
-				tallies[0*contract.TallyWords] += (Bits(Flush(v67+Flush(3.1457288e+06-v68))) - 1061158912)
-				tallies[0*contract.TallyWords+1] += (v69 - 1245708288)
-				tallies[1*contract.TallyWords] = max(tallies[1*contract.TallyWords], ((v65 ^ (uint32(int32(v65)>>31) | 2147483648)) ^ 4294967295))
+				tallies[0*contract.TallyWords] += (Bits(Flush(v65+Flush(3.1457288e+06-v66))) - 1061158912)
+				tallies[0*contract.TallyWords+1] += (v67 - 1245708288)
+				tallies[1*contract.TallyWords] = max(tallies[1*contract.TallyWords], ((v63 ^ (uint32(int32(v63)>>31) | 2147483648)) ^ 4294967295))
 				tallies[2*contract.TallyWords] += 1
 				tallies[2*contract.TallyWords+1] += 0
-				v76 := v60 - v59
-				tallies[3*contract.TallyWords] += (v76 & 4194303)
-				tallies[3*contract.TallyWords+1] += uint32(int32(v76) >> 22)
-				v77 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = ((v77 + v50) - 1061158912)
-				v78 := point[1*contract.TileWords]
-				point[1*contract.TileWords] = ((v78 + v48) - 1245708288)
-				v79 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = max(v51, v79)
-				v80 := point[4*contract.TileWords]
-				point[4*contract.TileWords] = (v80 + v53)
-				v81 := point[5*contract.TileWords]
-				point[5*contract.TileWords] = (v81 + v54)
-				v82 := point[7*contract.TileWords]
-				point[7*contract.TileWords] = ((v82 + Bits(Flush(v72+Flush(3.1457288e+06-v73)))) - 1061158912)
-				v83 := point[8*contract.TileWords]
-				point[8*contract.TileWords] = ((v83 + v74) - 1245708288)
+				v74 := v58 - v57
+				tallies[3*contract.TallyWords] += (v74 & 4194303)
+				tallies[3*contract.TallyWords+1] += uint32(int32(v74) >> 22)
+				v75 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = ((v75 + v48) - 1061158912)
+				v76 := point[1*contract.TileWords]
+				point[1*contract.TileWords] = ((v76 + v46) - 1245708288)
+				v77 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = max(v49, v77)
+				v78 := point[4*contract.TileWords]
+				point[4*contract.TileWords] = (v78 + v51)
+				v79 := point[5*contract.TileWords]
+				point[5*contract.TileWords] = (v79 + v52)
+				v80 := point[7*contract.TileWords]
+				point[7*contract.TileWords] = ((v80 + Bits(Flush(v70+Flush(3.1457288e+06-v71)))) - 1061158912)
+				v81 := point[8*contract.TileWords]
+				point[8*contract.TileWords] = ((v81 + v72) - 1245708288)
 			}
 		}
 	}
@@ -563,6 +561,239 @@ func shed_portable(c *contract.Call) {
 	}
 }
 
+func fadePlace_share(u []uint32) []uint32 {
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
+}
+
+func fadePlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v43 := b0[index]
+		v44 := Float(v43)
+		v45 := v44 <= 0
+		if !v45 {
+			v46 := !(u[0] != 0)
+			v47 := b1[index]
+			v48 := v47 ^ 2147483648
+			v49 := MulHigh(v48, u[3])
+			v50 := (v48 * u[2]) + v49
+			v51 := u[1] + v50
+			v52 := MulHigh(v48, u[2])
+			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v54 := Floor(v1)
+			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v56 := !(-2.1474836e+09 <= v55)
+			v57 := v55 < 0
+			v58 := v56 && !v57
+			v59 := v56 && v57
+			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v60 := b3[index]
+			v61 := v60 ^ 2147483648
+			v62 := MulHigh(v61, u[11])
+			v63 := (v61 * u[10]) + v62
+			v64 := u[9] + v63
+			v65 := MulHigh(v61, u[10])
+			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v67 := Floor(v3)
+			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v69 := !(-2.1474836e+09 <= v68)
+			v70 := v68 < 0
+			v71 := v69 && !v70
+			v72 := v69 && v70
+			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || (u[18] != 0)
+			v74 := v73 && !v45
+			v5 = Pick(v74, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v75 := v9 && !v10
+				if !v75 {
+					v76 := v9 && v10
+					v77 := v7 && v8
+					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
+				}
+				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v78 := v16 && !v17
+				if !v78 {
+					v79 := v16 && v17
+					v80 := v14 && v15
+					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
+				}
+				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
+			}
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
+			if !(u[0] != 0) {
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
+			}
+			v81 := v46 && !v23
+			v82 := v46 && v23
+			v27 = Pick(v82, v24, v21)
+			v83 := v46 && v25
+			v28 = Pick(v83, v26, v22)
+			if !(u[0] != 0) {
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
+			}
+			v84 := v81 && !v29
+			v85 := Pick(v84, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v85)))), int32(0)))
+			v86 := v46 && !v25
+			v87 := v86 && !v31
+			v88 := Pick(v87, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
+			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
+			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v37 = Multiply(v44, Float(u[17]))
+			v89 := v46 && !v45
+			v38 = Pick(v89, v20, v5)
+		}
+		b2[index] = Pick(v45, 0, v33)
+		b4[index] = Pick(v45, 0, v34)
+		v90 := Pick(v45, 0, v35)
+		b5[index] = Bits(Flush(v90))
+		v91 := Pick(v45, 0, v36)
+		b6[index] = Bits(Flush(v91))
+		v92 := !v45
+		v93 := Pick(v45, -1, v37)
+		if !v45 {
+			v94 := Float((Bits(v90) & 2147483647))
+			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v95 := v93 <= v38
+			if v95 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+			}
+			v96 := v95 && v40
+			v42 = v96 && v41
+		}
+		v97 := v92 && !v39
+		b7[index] = Bits(Flush(Pick(v97, -1, v93)))
+		v98 := v92 && v42
+		v99 := v98 || v45
+		if !v99 {
+			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
+		}
+	}
+}
+
+func fadeCells_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	if c.Stage == contract.Settling {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v1 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = (v1 & 4194303)
+				v2 := point[1*contract.TileWords]
+				v3 := v2 + uint32(int32(v1)>>22)
+				point[1*contract.TileWords] = (v3 & 4194303)
+				v4 := point[2*contract.TileWords]
+				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+			}
+		}
+		return
+	}
+	if c.Stage == contract.Ending {
+		for y := range c.Top - c.Bottom {
+			for x := range c.Right - c.Left {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v5 := b6[(c.Bottom+y)*c.Columns+c.Left+x]
+				v6 := point[2*contract.TileWords]
+				v7 := point[1*contract.TileWords]
+				v8 := point[0*contract.TileWords]
+				v9 := v7 + uint32(int32(v8)>>22)
+				v10 := Flush(Multiply(Flush(Multiply(float32(int32((v6+uint32(int32(v9)>>22)))), 4.194304e+06)+float32(int32((v9&4194303)))), 4.194304e+06) + float32(int32((v8 & 4194303))))
+				b7[y*contract.TileSide+x] = Bits(Flush(Float(v5) + Multiply(v10, 5.9604645e-08)))
+			}
+		}
+		return
+	}
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		tallies := c.Tallies[i*2:][:2]
+		clear(tallies)
+		v11 := uint32(shift[0])
+		v12 := b0[other] + v11
+		v13 := Float(b1[other])
+		v14 := uint32(shift[1])
+		v15 := b2[other] + v14
+		v16 := Float(b3[other])
+		v17 := Multiply(Float(b4[other]), Float(u[2]))
+		v18 := Multiply(v17, v17)
+		v19 := Float(b5[other])
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v20 := uint32(c.Bottom + y)
+			v21 := Multiply(Flush(float32(int32((v20-v15)))-v16), Float(u[1]))
+			v22 := Multiply(v21, v21)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v23 := uint32(c.Left + x)
+				v24 := Multiply(Flush(float32(int32((v23-v12)))-v13), Float(u[0]))
+				v25 := Flush(Multiply(v24, v24)+v22) <= v18
+				if !v25 {
+					continue
+				}
+				v26 := b6[(c.Bottom+y)*c.Columns+c.Left+x]
+				v27 := Multiply(Multiply(v19, Float(v26)), 8.507059e+37)
+				v28 := Flush(v27 + 3.145728e+06)
+				v29 := Bits(v28)
+				if !(((v29 ^ 1245708288) >> 23) == 0) {
+					c.Fail(other, 4)
+				}
+				tallies[0*contract.TallyWords] += (Bits(Flush(v27+Flush(3.1457288e+06-v28))) - 1061158912)
+				tallies[0*contract.TallyWords+1] += (v29 - 1245708288)
+				v30 := point[0*contract.TileWords]
+				point[0*contract.TileWords] = ((v30 + 1061158912) - 1061158912)
+				v31 := point[1*contract.TileWords]
+				point[1*contract.TileWords] = ((v31 + 1245708292) - 1245708288)
+			}
+		}
+	}
+}
+
 func claimBid_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
@@ -642,170 +873,6 @@ func claimBid_portable(c *contract.Call) {
 					c.Fail(other, 3)
 				}
 			}
-		}
-	}
-}
-
-func sharePlace_share(u []uint32) []uint32 {
-	v1 := u[0] == 0
-	v2 := Float(u[5])
-	v3 := Multiply(Divide(1, v2), 0)
-	v4 := float32(int32(u[6]))
-	v5 := Divide(1, v4)
-	v6 := u[6] - 1
-	v7 := Float(u[11])
-	v8 := Multiply(Divide(1, v7), 0)
-	v9 := float32(int32(u[12]))
-	v10 := Divide(1, v9)
-	v11 := u[12] - 1
-	v12 := Divide(1.0000005, Lesser(v2, v7))
-	v13 := 2.1474836e+09 <= Multiply(v4, v9)
-	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
-	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14)}
-}
-
-func sharePlace_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v55 := b0[index]
-		v56 := Float(v55)
-		v57 := v56 <= 0
-		if !v57 {
-			v58 := !(u[0] != 0)
-			v59 := b1[index]
-			v60 := v59 ^ 2147483648
-			v61 := MulHigh(v60, u[3])
-			v62 := (v60 * u[2]) + v61
-			v63 := u[1] + v62
-			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5))
-			v66 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v66)), Flush(v66+1), v66)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v67 := v5 && !v6
-			if !v67 {
-				v68 := v5 && v6
-				v69 := v3 && v4
-				v7 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v67, 0, v7)
-			v70 := b3[index]
-			v71 := v70 ^ 2147483648
-			v72 := MulHigh(v71, u[11])
-			v73 := (v71 * u[10]) + v72
-			v74 := u[9] + v73
-			v75 := MulHigh(v71, u[10])
-			v76 := u[12] + Pick((v73 < v72), (v75+1), v75)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v74>>8))), 5.9604645e-08)-0.5))
-			v77 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v77)), Flush(v77+1), v77)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v78 := v13 && !v14
-			if !v78 {
-				v79 := v13 && v14
-				v80 := v11 && v12
-				v15 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v74 < u[9]), (v76+1), v76) + Pick(v78, 0, v15)
-			v81 := v58 || (u[18] != 0)
-			v82 := v81 && !v57
-			v17 = Pick(v82, 16384, float32(4.194304e+06))
-			if !(u[0] != 0) {
-				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v83 := v21 && !v22
-				if !v83 {
-					v84 := v21 && v22
-					v85 := v19 && v20
-					v23 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v18)), 2147483647))
-				}
-				v24 = v8 - (u[6] * Pick(v83, 0, v23))
-				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v86 := v28 && !v29
-				if !v86 {
-					v87 := v28 && v29
-					v88 := v26 && v27
-					v30 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v25)), 2147483647))
-				}
-				v31 = v16 - (u[14] * Pick(v86, 0, v30))
-				v32 = Lesser(v17, Float(u[19]))
-			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
-			if !(u[0] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[6] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[14] + v34
-			}
-			v89 := v58 && !v35
-			v90 := v58 && v35
-			v39 = Pick(v90, v36, v33)
-			v91 := v58 && v37
-			v40 = Pick(v91, v38, v34)
-			if !(u[0] != 0) {
-				v41 = int32(v39) < int32(u[6])
-				v42 = v39 - u[6]
-				v43 = int32(v40) < int32(u[14])
-				v44 = v40 - u[14]
-			}
-			v92 := v89 && !v41
-			v93 := Pick(v92, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v93)))), int32(0)))
-			v94 := v58 && !v37
-			v95 := v94 && !v43
-			v96 := Pick(v95, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v96)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v93 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v96 - v46))))
-			v49 = Multiply(v56, Float(u[17]))
-			v97 := v58 && !v57
-			v50 = Pick(v97, v32, v17)
-		}
-		b2[index] = Pick(v57, 0, v45)
-		b4[index] = Pick(v57, 0, v46)
-		v98 := Pick(v57, 0, v47)
-		b5[index] = Bits(Flush(v98))
-		v99 := Pick(v57, 0, v48)
-		b6[index] = Bits(Flush(v99))
-		v100 := !v57
-		v101 := Pick(v57, -1, v49)
-		if !v57 {
-			v102 := Float((Bits(v98) & 2147483647))
-			v51 = Pick(IsNumber(v102), Greater(v102, Float((Bits(v99)&2147483647))), v102) <= Multiply(v101, 1.0000076)
-			v103 := v101 <= v50
-			if v103 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
-			}
-			v104 := v103 && v52
-			v54 = v104 && v53
-		}
-		v105 := v100 && !v51
-		b7[index] = Bits(Flush(Pick(v105, -1, v101)))
-		v106 := v100 && v54
-		v107 := v106 || v57
-		if !v107 {
-			c.Fail(index, (65536 - Pick(v107, 0, uint32(65535))))
 		}
 	}
 }
@@ -899,84 +966,64 @@ func shareWeigh_portable(c *contract.Call) {
 				if !v17 {
 					continue
 				}
-				var v21, v35, v36, v37, v38, v39 uint32
-				var v18, v22, v23, v24, v25, v26, v27, v28 float32
-				var v19, v20, v29, v30, v31, v32, v33, v34, v40 bool
-				v41 := point[2*contract.TileWords]
-				v42 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
-				v43 := 0 < v42
-				if v43 {
+				var v21, v29 uint32
+				var v18, v22, v23, v24, v25, v26, v27 float32
+				var v19, v20, v28, v30 bool
+				v31 := point[2*contract.TileWords]
+				v32 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
+				v33 := 0 < v32
+				if v33 {
 					if !(u[4] != 0) {
-						v44 := point[1*contract.TileWords]
-						v18 = Divide(v42, Flush(Float(v44)))
+						v34 := point[1*contract.TileWords]
+						v18 = Divide(v32, Flush(Float(v34)))
 						v19 = v18 == 1
 					}
 					v20 = (u[4] != 0) || v19
 					if !(u[4] != 0) {
 						if !v20 {
-							v45 := v18 < 0
+							v35 := v18 < 0
 							v21 = Bits(v18) - 1060439283
-							if !v45 {
-								v46 := v18 == 0
-								if !v46 {
+							if !v35 {
+								v36 := v18 == 0
+								if !v36 {
 									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
 								}
-								v23 = Pick(v46, Float(0xff800000), v22)
+								v23 = Pick(v36, Float(0xff800000), v22)
 							}
-							v47 := Float(((v21 & 8388607) + 1060439283))
-							v48 := Divide(Flush(v47-1), Flush(v47+1))
-							v49 := Multiply(v48, v48)
-							v50 := Flush(Pick(v45, Float(0x7fc00000), v23) + Multiply(v48, Flush(Multiply(v49, Flush(Multiply(v49, Flush(Multiply(v49, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v24 = Multiply(Float(u[5]), v50)
-							v51 := v24 <= 127.99999
-							if v51 {
-								v52 := v24 < -126
-								if !v52 {
-									v53 := Flush(v24 + 1.2582912e+07)
-									v54 := Flush(v24 - Flush(v53-1.2582912e+07))
-									v55 := Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v25 = Float((Bits(Flush(Multiply(v54, v55)+1)) + (Bits(v53) << 23)))
+							v37 := Float(((v21 & 8388607) + 1060439283))
+							v38 := Divide(Flush(v37-1), Flush(v37+1))
+							v39 := Multiply(v38, v38)
+							v40 := Flush(Pick(v35, Float(0x7fc00000), v23) + Multiply(v38, Flush(Multiply(v39, Flush(Multiply(v39, Flush(Multiply(v39, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v24 = Multiply(Float(u[5]), v40)
+							v41 := v24 <= 127.99999
+							if v41 {
+								v42 := v24 < -126
+								if !v42 {
+									v43 := Flush(v24 + 1.2582912e+07)
+									v44 := Flush(v24 - Flush(v43-1.2582912e+07))
+									v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v25 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v43) << 23)))
 								}
-								v26 = Pick(v52, 0, v25)
+								v26 = Pick(v42, 0, v25)
 							}
-							v27 = Pick(v51, v26, Flush(v24+Float(0x7f800000)))
+							v27 = Pick(v41, v26, Flush(v24+Float(0x7f800000)))
 						}
 					}
-					v28 = Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
-					v29 = 4.2949673e+09 <= v28
-					v30 = !v29
-					if !v29 {
-						v31 = 2.1474836e+09 <= v28
-						v32 = 0 < v28
-					}
-					v33 = v30 && !v31
-					v56 := v33 && !v32
-					if !v56 {
-						v34 = v33 && v32
-						if !v29 {
-							v35 = uint32(int32(v28))
-							if !v34 {
-								v36 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
-							}
-						}
-						if !v34 {
-							v57 := v30 && v31
-							v37 = Pick(v57, v36, 4294967295)
-						}
-						v38 = Pick(v34, v35, v37)
-					}
-					v39 = Pick(v56, 0, v38)
+					v46 := Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
+					v28 = 0 < v46
+					v29 = uint32(int32(v46))
 				}
-				v58 := Pick(v43, v39, 0)
-				v59 := v41 + v58
-				point[2*contract.TileWords] = v59
-				v60 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v59 < v58), (v60 + 1), v60)
+				v47 := v33 && v28
+				v48 := Pick(v47, v29, 0)
+				v49 := v31 + v48
+				point[2*contract.TileWords] = v49
+				v50 := point[3*contract.TileWords]
+				point[3*contract.TileWords] = Pick((v49 < v48), (v50 + 1), v50)
 				if u[6] != 0 {
-					v40 = (Bits(v42) & 2139095040) == 2139095040
+					v30 = (Bits(v32) & 2139095040) == 2139095040
 				}
-				v61 := v10 || v40
-				if v61 {
+				v51 := v10 || v30
+				if v51 {
 					c.Fail(other, 5)
 				}
 			}
@@ -1017,97 +1064,78 @@ func shareShare_portable(c *contract.Call) {
 				if !v17 {
 					continue
 				}
-				var v21, v35, v36, v37, v38, v44, v45 uint32
-				var v18, v22, v23, v24, v25, v26, v27, v28, v39 float32
-				var v19, v20, v29, v30, v31, v32, v33, v34, v40, v41, v42, v43, v46 bool
-				v47 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
-				v48 := 0 < v47
-				if v48 {
+				var v21, v34 uint32
+				var v18, v22, v23, v24, v25, v26, v27, v28 float32
+				var v19, v20, v29, v30, v31, v32, v33, v35 bool
+				v36 := Flush(v9 - Multiply(Float(u[3]), Flush(v16+v14)))
+				v37 := 0 < v36
+				if v37 {
 					if !(u[4] != 0) {
-						v49 := point[1*contract.TileWords]
-						v18 = Divide(v47, Flush(Float(v49)))
+						v38 := point[1*contract.TileWords]
+						v18 = Divide(v36, Flush(Float(v38)))
 						v19 = v18 == 1
 					}
 					v20 = (u[4] != 0) || v19
 					if !(u[4] != 0) {
 						if !v20 {
-							v50 := v18 < 0
+							v39 := v18 < 0
 							v21 = Bits(v18) - 1060439283
-							if !v50 {
-								v51 := v18 == 0
-								if !v51 {
+							if !v39 {
+								v40 := v18 == 0
+								if !v40 {
 									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
 								}
-								v23 = Pick(v51, Float(0xff800000), v22)
+								v23 = Pick(v40, Float(0xff800000), v22)
 							}
-							v52 := Float(((v21 & 8388607) + 1060439283))
-							v53 := Divide(Flush(v52-1), Flush(v52+1))
-							v54 := Multiply(v53, v53)
-							v55 := Flush(Pick(v50, Float(0x7fc00000), v23) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-							v24 = Multiply(Float(u[5]), v55)
-							v56 := v24 <= 127.99999
-							if v56 {
-								v57 := v24 < -126
-								if !v57 {
-									v58 := Flush(v24 + 1.2582912e+07)
-									v59 := Flush(v24 - Flush(v58-1.2582912e+07))
-									v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v25 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
+							v41 := Float(((v21 & 8388607) + 1060439283))
+							v42 := Divide(Flush(v41-1), Flush(v41+1))
+							v43 := Multiply(v42, v42)
+							v44 := Flush(Pick(v39, Float(0x7fc00000), v23) + Multiply(v42, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v24 = Multiply(Float(u[5]), v44)
+							v45 := v24 <= 127.99999
+							if v45 {
+								v46 := v24 < -126
+								if !v46 {
+									v47 := Flush(v24 + 1.2582912e+07)
+									v48 := Flush(v24 - Flush(v47-1.2582912e+07))
+									v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v25 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v47) << 23)))
 								}
-								v26 = Pick(v57, 0, v25)
+								v26 = Pick(v46, 0, v25)
 							}
-							v27 = Pick(v56, v26, Flush(v24+Float(0x7f800000)))
+							v27 = Pick(v45, v26, Flush(v24+Float(0x7f800000)))
 						}
 					}
-					v28 = Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
-					v29 = 4.2949673e+09 <= v28
-					v30 = !v29
-					if !v29 {
-						v31 = 2.1474836e+09 <= v28
-						v32 = 0 < v28
-					}
-					v33 = v30 && !v31
-					v61 := v33 && !v32
-					if !v61 {
-						v34 = v33 && v32
-						if !v29 {
-							v35 = uint32(int32(v28))
-							if !v34 {
-								v36 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
-							}
-						}
-						if !v34 {
-							v62 := v30 && v31
-							v37 = Pick(v62, v36, 4294967295)
-						}
-						v38 = Pick(v34, v35, v37)
-					}
-					v63 := Pick(v48, Pick(v61, 0, v38), 0)
-					v64 := point[3*contract.TileWords]
-					v65 := point[2*contract.TileWords]
-					v66 := Flush(Multiply(Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v65>>16))), 65536)+float32(int32((v65&65535)))))
-					v39 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v63>>16))), 65536)+float32(int32((v63&65535)))), Flush(v66)), 524288) + 0.5)
-					v40 = !(2.1474836e+09 <= v39)
-					v41 = -2.1474836e+09 <= v39
-					v42 = v40 && !v41
-					v43 = v39 < 0
-					v67 := v42 && !v43
-					if !v67 {
-						v68 := v42 && v43
-						v69 := v40 && v41
-						v44 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v39)), 2147483647))
-					}
-					v45 = Pick(v67, 0, v44)
+					v50 := Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
+					v51 := v37 && (0 < v50)
+					v52 := Pick(v51, uint32(int32(v50)), 0)
+					v53 := point[3*contract.TileWords]
+					v54 := point[2*contract.TileWords]
+					v55 := Flush(Multiply(Flush(Multiply(float32(int32((v53>>16))), 65536)+float32(int32((v53&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v54>>16))), 65536)+float32(int32((v54&65535)))))
+					v28 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v52>>16))), 65536)+float32(int32((v52&65535)))), Flush(v55)), 524288) + 0.5)
+					v29 = !(2.1474836e+09 <= v28)
+					v30 = -2.1474836e+09 <= v28
+					v31 = v29 && !v30
+					v32 = v28 < 0
+					v33 = v31 && !v32
 				}
-				tallies[0*contract.TallyWords] += Pick(v48, v45, 0)
+				v56 := v37 && !v33
+				if v37 {
+					if v56 {
+						v57 := v31 && v32
+						v58 := v29 && v30
+						v34 = Pick(v57, 2147483648, Pick(v58, uint32(int32(v28)), 2147483647))
+					}
+				}
+				tallies[0*contract.TallyWords] += Pick(v56, v34, 0)
 				tallies[0*contract.TallyWords+1] += 0
-				tallies[1*contract.TallyWords] += Pick(v48, 1, uint32(0))
+				tallies[1*contract.TallyWords] += Pick(v37, 1, uint32(0))
 				tallies[1*contract.TallyWords+1] += 0
 				if u[6] != 0 {
-					v46 = (Bits(v47) & 2139095040) == 2139095040
+					v35 = (Bits(v36) & 2139095040) == 2139095040
 				}
-				v70 := v10 || v46
-				if v70 {
+				v59 := v10 || v35
+				if v59 {
 					c.Fail(other, 5)
 				}
 			}
@@ -1144,194 +1172,182 @@ func interceptPlace_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v57 := b0[index]
-		v58 := Float(v57)
-		v59 := v58 <= 0
-		if !v59 {
-			v60 := !(u[0] != 0)
-			v61 := b1[index]
-			v62 := v61 ^ 2147483648
-			v63 := MulHigh(v62, u[3])
-			v64 := (v62 * u[2]) + v63
-			v65 := u[1] + v64
-			v66 := MulHigh(v62, u[2])
-			v67 := u[4] + Pick((v64 < v63), (v66+1), v66)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
-			v68 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v68)), Flush(v68+1), v68)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v69 := v5 && !v6
-			if !v69 {
-				v70 := v5 && v6
-				v71 := v3 && v4
-				v7 = Pick(v70, 2147483648, Pick(v71, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v65 < u[1]), (v67+1), v67) + Pick(v69, 0, v7)
-			v72 := b3[index]
-			v73 := v72 ^ 2147483648
-			v74 := MulHigh(v73, u[11])
-			v75 := (v73 * u[10]) + v74
-			v76 := u[9] + v75
-			v77 := MulHigh(v73, u[10])
-			v78 := u[12] + Pick((v75 < v74), (v77+1), v77)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v76>>8))), 5.9604645e-08)-0.5))
-			v79 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v79)), Flush(v79+1), v79)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v80 := v13 && !v14
-			if !v80 {
-				v81 := v13 && v14
-				v82 := v11 && v12
-				v15 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v76 < u[9]), (v78+1), v78) + Pick(v80, 0, v15)
-			v83 := v60 || (u[18] != 0)
-			v84 := v83 && !v59
-			v17 = Pick(v84, 16384, float32(4.194304e+06))
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v43, v44 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v45 := b0[index]
+		v46 := Float(v45)
+		v47 := v46 <= 0
+		if !v47 {
+			v48 := !(u[0] != 0)
+			v49 := b1[index]
+			v50 := v49 ^ 2147483648
+			v51 := MulHigh(v50, u[3])
+			v52 := (v50 * u[2]) + v51
+			v53 := u[1] + v52
+			v54 := MulHigh(v50, u[2])
+			v55 := u[4] + Pick((v52 < v51), (v54+1), v54)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08)-0.5))
+			v56 := Floor(v1)
+			v57 := Pick((0.5 <= Flush(v1-v56)), Flush(v56+1), v56)
+			v58 := !(-2.1474836e+09 <= v57)
+			v59 := v57 < 0
+			v60 := v58 && !v59
+			v61 := v58 && v59
+			v2 = Pick((v53 < u[1]), (v55+1), v55) + Pick(v60, 0, Pick(v61, 2147483648, uint32(int32(v57))))
+			v62 := b3[index]
+			v63 := v62 ^ 2147483648
+			v64 := MulHigh(v63, u[11])
+			v65 := (v63 * u[10]) + v64
+			v66 := u[9] + v65
+			v67 := MulHigh(v63, u[10])
+			v68 := u[12] + Pick((v65 < v64), (v67+1), v67)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v66>>8))), 5.9604645e-08)-0.5))
+			v69 := Floor(v3)
+			v70 := Pick((0.5 <= Flush(v3-v69)), Flush(v69+1), v69)
+			v71 := !(-2.1474836e+09 <= v70)
+			v72 := v70 < 0
+			v73 := v71 && !v72
+			v74 := v71 && v72
+			v4 = Pick((v66 < u[9]), (v68+1), v68) + Pick(v73, 0, Pick(v74, 2147483648, uint32(int32(v70))))
+			v75 := v48 || (u[18] != 0)
+			v76 := v75 && !v47
+			v5 = Pick(v76, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
-				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v85 := v21 && !v22
-				if !v85 {
-					v86 := v21 && v22
-					v87 := v19 && v20
-					v23 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v18)), 2147483647))
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v77 := v9 && !v10
+				if !v77 {
+					v78 := v9 && v10
+					v79 := v7 && v8
+					v11 = Pick(v78, 2147483648, Pick(v79, uint32(int32(v6)), 2147483647))
 				}
-				v24 = v8 - (u[6] * Pick(v85, 0, v23))
-				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v88 := v28 && !v29
-				if !v88 {
-					v89 := v28 && v29
-					v90 := v26 && v27
-					v30 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v25)), 2147483647))
+				v12 = v2 - (u[6] * Pick(v77, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v80 := v16 && !v17
+				if !v80 {
+					v81 := v16 && v17
+					v82 := v14 && v15
+					v18 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v13)), 2147483647))
 				}
-				v31 = v16 - (u[14] * Pick(v88, 0, v30))
-				v32 = Lesser(v17, Float(u[19]))
+				v19 = v4 - (u[14] * Pick(v80, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
 			if !(u[0] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[6] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[14] + v34
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
 			}
-			v91 := v60 && !v35
-			v92 := v60 && v35
-			v39 = Pick(v92, v36, v33)
-			v93 := v60 && v37
-			v40 = Pick(v93, v38, v34)
+			v83 := v48 && !v23
+			v84 := v48 && v23
+			v27 = Pick(v84, v24, v21)
+			v85 := v48 && v25
+			v28 = Pick(v85, v26, v22)
 			if !(u[0] != 0) {
-				v41 = int32(v39) < int32(u[6])
-				v42 = v39 - u[6]
-				v43 = int32(v40) < int32(u[14])
-				v44 = v40 - u[14]
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
 			}
-			v94 := v91 && !v41
-			v95 := Pick(v94, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v95)))), int32(0)))
-			v96 := v60 && !v37
-			v97 := v96 && !v43
-			v98 := Pick(v97, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v98)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v95 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v98 - v46))))
-			v49 = Multiply(v58, Float(u[17]))
-			v99 := v60 && !v59
-			v50 = Pick(v99, v32, v17)
+			v86 := v83 && !v29
+			v87 := Pick(v86, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v87)))), int32(0)))
+			v88 := v48 && !v25
+			v89 := v88 && !v31
+			v90 := Pick(v89, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v90)))), int32(0)))
+			v35 = Flush(Flush(v1-v57) + float32(int32((v87 - v33))))
+			v36 = Flush(Flush(v3-v70) + float32(int32((v90 - v34))))
+			v37 = Multiply(v46, Float(u[17]))
+			v91 := v48 && !v47
+			v38 = Pick(v91, v20, v5)
 		}
-		b2[index] = Pick(v59, 0, v45)
-		b4[index] = Pick(v59, 0, v46)
-		v100 := Pick(v59, 0, v47)
-		b5[index] = Bits(Flush(v100))
-		v101 := Pick(v59, 0, v48)
-		b6[index] = Bits(Flush(v101))
-		v102 := !v59
-		v103 := Pick(v59, -1, v49)
-		if !v59 {
-			v104 := Float((Bits(v100) & 2147483647))
-			v51 = Pick(IsNumber(v104), Greater(v104, Float((Bits(v101)&2147483647))), v104) <= Multiply(v103, 1.0000076)
-			v105 := v103 <= v50
-			if v105 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b2[index] = Pick(v47, 0, v33)
+		b4[index] = Pick(v47, 0, v34)
+		v92 := Pick(v47, 0, v35)
+		b5[index] = Bits(Flush(v92))
+		v93 := Pick(v47, 0, v36)
+		b6[index] = Bits(Flush(v93))
+		v94 := !v47
+		v95 := Pick(v47, -1, v37)
+		if !v47 {
+			v96 := Float((Bits(v92) & 2147483647))
+			v39 = Pick(IsNumber(v96), Greater(v96, Float((Bits(v93)&2147483647))), v96) <= Multiply(v95, 1.0000076)
+			v97 := v95 <= v38
+			if v97 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
 			}
-			v106 := v105 && v52
-			v54 = v106 && v53
+			v98 := v97 && v40
+			v42 = v98 && v41
 		}
-		v107 := v102 && !v51
-		v108 := Pick(v107, -1, v103)
-		b7[index] = Bits(Flush(v108))
-		v109 := v102 && v54
-		v110 := v109 || v59
-		if !v110 {
-			c.Fail(index, (65536 - Pick(v110, 0, uint32(65535))))
+		v99 := v94 && !v39
+		v100 := Pick(v99, -1, v95)
+		b7[index] = Bits(Flush(v100))
+		v101 := v94 && v42
+		v102 := v101 || v47
+		if !v102 {
+			c.Fail(index, (65536 - Pick(v102, 0, uint32(65535))))
 		}
-		v111 := 0 <= v108
-		if v111 {
-			v112 := b8[index]
-			v113 := b9[index]
-			v114 := v113 + u[21]
-			v115 := (v112 + u[22]) + v114
-			v116 := v115 ^ Rotate(v114, 13)
+		v103 := 0 <= v100
+		if v103 {
+			v104 := b8[index]
+			v105 := b9[index]
+			v106 := v105 + u[21]
+			v107 := (v104 + u[22]) + v106
+			v108 := v107 ^ Rotate(v106, 13)
+			v109 := v107 + v108
+			v110 := v109 ^ Rotate(v108, 15)
+			v111 := v109 + v110
+			v112 := v111 ^ Rotate(v110, 26)
+			v113 := v111 + v112
+			v114 := u[23] + (v113 ^ Rotate(v112, 6))
+			v115 := (u[21] + v113) + v114
+			v116 := v115 ^ Rotate(v114, 17)
 			v117 := v115 + v116
-			v118 := v117 ^ Rotate(v116, 15)
+			v118 := v117 ^ Rotate(v116, 29)
 			v119 := v117 + v118
-			v120 := v119 ^ Rotate(v118, 26)
+			v120 := v119 ^ Rotate(v118, 16)
 			v121 := v119 + v120
-			v122 := u[23] + (v121 ^ Rotate(v120, 6))
-			v123 := (u[21] + v121) + v122
-			v124 := v123 ^ Rotate(v122, 17)
+			v122 := u[24] + (v121 ^ Rotate(v120, 24))
+			v123 := (u[20] + v121) + v122
+			v124 := v123 ^ Rotate(v122, 13)
 			v125 := v123 + v124
-			v126 := v125 ^ Rotate(v124, 29)
+			v126 := v125 ^ Rotate(v124, 15)
 			v127 := v125 + v126
-			v128 := v127 ^ Rotate(v126, 16)
+			v128 := v127 ^ Rotate(v126, 26)
 			v129 := v127 + v128
-			v130 := u[24] + (v129 ^ Rotate(v128, 24))
-			v131 := (u[20] + v129) + v130
-			v132 := v131 ^ Rotate(v130, 13)
+			v130 := u[25] + (v129 ^ Rotate(v128, 6))
+			v131 := (u[22] + v129) + v130
+			v132 := v131 ^ Rotate(v130, 17)
 			v133 := v131 + v132
-			v134 := v133 ^ Rotate(v132, 15)
+			v134 := v133 ^ Rotate(v132, 29)
 			v135 := v133 + v134
-			v136 := v135 ^ Rotate(v134, 26)
+			v136 := v135 ^ Rotate(v134, 16)
 			v137 := v135 + v136
-			v138 := u[25] + (v137 ^ Rotate(v136, 6))
-			v139 := (u[22] + v137) + v138
-			v140 := v139 ^ Rotate(v138, 17)
+			v138 := u[26] + (v137 ^ Rotate(v136, 24))
+			v139 := (u[21] + v137) + v138
+			v140 := v139 ^ Rotate(v138, 13)
 			v141 := v139 + v140
-			v142 := v141 ^ Rotate(v140, 29)
+			v142 := v141 ^ Rotate(v140, 15)
 			v143 := v141 + v142
-			v144 := v143 ^ Rotate(v142, 16)
+			v144 := v143 ^ Rotate(v142, 26)
 			v145 := v143 + v144
-			v146 := u[26] + (v145 ^ Rotate(v144, 24))
-			v147 := (u[21] + v145) + v146
-			v148 := v147 ^ Rotate(v146, 13)
-			v149 := v147 + v148
-			v150 := v149 ^ Rotate(v148, 15)
-			v151 := v149 + v150
-			v152 := v151 ^ Rotate(v150, 26)
-			v153 := v151 + v152
-			v55 = u[20] + v153
-			v56 = u[27] + (v153 ^ Rotate(v152, 6))
+			v43 = u[20] + v145
+			v44 = u[27] + (v145 ^ Rotate(v144, 6))
 		}
-		b10[index] = Pick(v111, v55, 0)
-		b11[index] = Pick(v111, v56, 0)
+		b10[index] = Pick(v103, v43, 0)
+		b11[index] = Pick(v103, v44, 0)
 	}
 }
 
@@ -2022,64 +2038,39 @@ func splitUpdate_portable(c *contract.Call) {
 }
 
 func fail_share(u []uint32) []uint32 {
-	var v1, v2, v7, v8, v9 uint32
+	var v1, v2 uint32
 	var v3 float32
-	var v4, v5, v6 bool
-	v10 := u[0] == 8
-	v11 := u[0] == 6
-	v12 := u[0] == 7
-	v13 := u[1] == 0
-	v14 := Float(u[2])
-	v15 := float32(int32(u[3]))
-	v16 := Divide(1, v15)
-	v17 := Pick(v13, 0, u[3])
-	v18 := Divide(1, float32(int32(v17)))
-	v19 := u[0] == 3
-	v20 := u[0] == 4
-	v21 := u[0] == 5
-	v22 := u[0] == 1
-	v23 := u[0] == 2
-	v24 := Multiply(v14, 0)
-	if !v13 {
+	v4 := u[0] == 8
+	v5 := u[0] == 6
+	v6 := u[0] == 7
+	v7 := u[1] == 0
+	v8 := Float(u[2])
+	v9 := float32(int32(u[3]))
+	v10 := Divide(1, v9)
+	v11 := Pick(v7, 0, u[3])
+	v12 := Divide(1, float32(int32(v11)))
+	v13 := u[0] == 3
+	v14 := u[0] == 4
+	v15 := u[0] == 5
+	v16 := u[0] == 1
+	v17 := u[0] == 2
+	v18 := Multiply(v8, 0)
+	if !v7 {
 		v1 = u[3] - 1
 		v2 = u[5] - 1
-		v25 := float32(int32(u[5]))
-		v26 := Multiply(v24, Divide(1, v25))
-		v27 := Floor(v26)
-		v3 = Flush(v24 - Multiply(v25, Pick((0.5 <= Flush(v26-v27)), Flush(v27+1), v27)))
+		v19 := float32(int32(u[5]))
+		v3 = Flush(v18 - Multiply(v19, Floor(Multiply(v18, Divide(1, v19)))))
 	}
-	v28 := Pick(v13, u[3], v1)
-	v29 := Pick(v13, u[5], v2)
-	v30 := Pick(v13, v24, v3)
-	v31 := Float((Bits(v30) & 2147483647)) < 2.1e+09
-	v32 := Floor(v30)
-	v33 := Pick((0.5 <= Flush(v30-v32)), Flush(v32+1), v32)
-	v34 := 2.1474836e+09 <= v33
-	v35 := !v34
-	if !v34 {
-		v4 = -2.1474836e+09 <= v33
-		v5 = v33 < 0
-	}
-	v36 := v35 && !v4
-	v37 := v36 && !v5
-	if !v37 {
-		v6 = v36 && v5
-		if !v34 {
-			if !v6 {
-				v7 = uint32(int32(v33))
-			}
-		}
-		if !v6 {
-			v38 := v35 && v4
-			v8 = Pick(v38, v7, 2147483647)
-		}
-		v9 = Pick(v6, 2147483648, v8)
-	}
-	v39 := Pick(v37, 0, v9)
-	v40 := Pick(v13, 0, u[5])
-	v41 := Divide(1, float32(int32(v40)))
-	v42 := uint32(max(int32((u[4] - 1)), int32(0)))
-	return []uint32{Mask(v10), Mask(v11), Mask(v12), Mask(v13), Bits(v14), Bits(v15), Bits(v16), v17, Bits(v18), Mask(v19), Mask(v20), Mask(v21), u[4], Mask(v22), Mask(v23), v28, v29, Mask(v31), Bits(v30), v39, v40, Bits(v41), v42}
+	v20 := Pick(v7, u[3], v1)
+	v21 := Pick(v7, u[5], v2)
+	v22 := Pick(v7, v18, v3)
+	v23 := Float((Bits(v22) & 2147483647)) < 2.1e+09
+	v24 := Floor(v22)
+	v25 := Pick((-2.1474836e+09 <= v24), uint32(int32(v24)), 0)
+	v26 := Pick(v7, 0, u[5])
+	v27 := Divide(1, float32(int32(v26)))
+	v28 := uint32(max(int32((u[4] - 1)), int32(0)))
+	return []uint32{Mask(v4), Mask(v5), Mask(v6), Mask(v7), Bits(v8), Bits(v9), Bits(v10), v11, Bits(v12), Mask(v13), Mask(v14), Mask(v15), u[4], Mask(v16), Mask(v17), v20, v21, Mask(v23), Bits(v22), v25, v26, Bits(v27), v28}
 }
 
 func fail_portable(c *contract.Call) {
@@ -2292,7 +2283,7 @@ func fail_portable(c *contract.Call) {
 }
 
 func failNear_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}
@@ -2539,151 +2530,139 @@ func failBidPlace_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v56 := b0[index]
-		v57 := Float(v56)
-		v58 := v57 <= 0
-		if !v58 {
-			v59 := !(u[0] != 0)
-			v60 := b1[index]
-			v61 := v60 ^ 2147483648
-			v62 := MulHigh(v61, u[3])
-			v63 := (v61 * u[2]) + v62
-			v64 := u[1] + v63
-			v65 := MulHigh(v61, u[2])
-			v66 := u[4] + Pick((v63 < v62), (v65+1), v65)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
-			v67 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v67)), Flush(v67+1), v67)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v68 := v5 && !v6
-			if !v68 {
-				v69 := v5 && v6
-				v70 := v3 && v4
-				v7 = Pick(v69, 2147483648, Pick(v70, uint32(int32(v2)), 2147483647))
-			}
-			v8 = Pick((v64 < u[1]), (v66+1), v66) + Pick(v68, 0, v7)
-			v71 := b3[index]
-			v72 := v71 ^ 2147483648
-			v73 := MulHigh(v72, u[11])
-			v74 := (v72 * u[10]) + v73
-			v75 := u[9] + v74
-			v76 := MulHigh(v72, u[10])
-			v77 := u[12] + Pick((v74 < v73), (v76+1), v76)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5))
-			v78 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v78)), Flush(v78+1), v78)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v79 := v13 && !v14
-			if !v79 {
-				v80 := v13 && v14
-				v81 := v11 && v12
-				v15 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v75 < u[9]), (v77+1), v77) + Pick(v79, 0, v15)
-			v82 := v59 || (u[18] != 0)
-			v83 := v82 && !v58
-			v17 = Pick(v83, 16384, float32(4.194304e+06))
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v43 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v44 := b0[index]
+		v45 := Float(v44)
+		v46 := v45 <= 0
+		if !v46 {
+			v47 := !(u[0] != 0)
+			v48 := b1[index]
+			v49 := v48 ^ 2147483648
+			v50 := MulHigh(v49, u[3])
+			v51 := (v49 * u[2]) + v50
+			v52 := u[1] + v51
+			v53 := MulHigh(v49, u[2])
+			v54 := u[4] + Pick((v51 < v50), (v53+1), v53)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v52>>8))), 5.9604645e-08)-0.5))
+			v55 := Floor(v1)
+			v56 := Pick((0.5 <= Flush(v1-v55)), Flush(v55+1), v55)
+			v57 := !(-2.1474836e+09 <= v56)
+			v58 := v56 < 0
+			v59 := v57 && !v58
+			v60 := v57 && v58
+			v2 = Pick((v52 < u[1]), (v54+1), v54) + Pick(v59, 0, Pick(v60, 2147483648, uint32(int32(v56))))
+			v61 := b3[index]
+			v62 := v61 ^ 2147483648
+			v63 := MulHigh(v62, u[11])
+			v64 := (v62 * u[10]) + v63
+			v65 := u[9] + v64
+			v66 := MulHigh(v62, u[10])
+			v67 := u[12] + Pick((v64 < v63), (v66+1), v66)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
+			v68 := Floor(v3)
+			v69 := Pick((0.5 <= Flush(v3-v68)), Flush(v68+1), v68)
+			v70 := !(-2.1474836e+09 <= v69)
+			v71 := v69 < 0
+			v72 := v70 && !v71
+			v73 := v70 && v71
+			v4 = Pick((v65 < u[9]), (v67+1), v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
+			v74 := v47 || (u[18] != 0)
+			v75 := v74 && !v46
+			v5 = Pick(v75, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
-				v18 = Floor(Multiply(Float(u[7]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v84 := v21 && !v22
-				if !v84 {
-					v85 := v21 && v22
-					v86 := v19 && v20
-					v23 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v18)), 2147483647))
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v76 := v9 && !v10
+				if !v76 {
+					v77 := v9 && v10
+					v78 := v7 && v8
+					v11 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v6)), 2147483647))
 				}
-				v24 = v8 - (u[6] * Pick(v84, 0, v23))
-				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v87 := v28 && !v29
-				if !v87 {
-					v88 := v28 && v29
-					v89 := v26 && v27
-					v30 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v25)), 2147483647))
+				v12 = v2 - (u[6] * Pick(v76, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v79 := v16 && !v17
+				if !v79 {
+					v80 := v16 && v17
+					v81 := v14 && v15
+					v18 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v13)), 2147483647))
 				}
-				v31 = v16 - (u[14] * Pick(v87, 0, v30))
-				v32 = Lesser(v17, Float(u[19]))
+				v19 = v4 - (u[14] * Pick(v79, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
 			if !(u[0] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[6] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[14] + v34
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
 			}
-			v90 := v59 && !v35
-			v91 := v59 && v35
-			v39 = Pick(v91, v36, v33)
-			v92 := v59 && v37
-			v40 = Pick(v92, v38, v34)
+			v82 := v47 && !v23
+			v83 := v47 && v23
+			v27 = Pick(v83, v24, v21)
+			v84 := v47 && v25
+			v28 = Pick(v84, v26, v22)
 			if !(u[0] != 0) {
-				v41 = int32(v39) < int32(u[6])
-				v42 = v39 - u[6]
-				v43 = int32(v40) < int32(u[14])
-				v44 = v40 - u[14]
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
 			}
-			v93 := v90 && !v41
-			v94 := Pick(v93, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[8]), int32(v94)))), int32(0)))
-			v95 := v59 && !v37
-			v96 := v95 && !v43
-			v97 := Pick(v96, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v97)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v94 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v97 - v46))))
-			v49 = Multiply(v57, Float(u[17]))
-			v98 := v59 && !v58
-			v50 = Pick(v98, v32, v17)
+			v85 := v82 && !v29
+			v86 := Pick(v85, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v86)))), int32(0)))
+			v87 := v47 && !v25
+			v88 := v87 && !v31
+			v89 := Pick(v88, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v89)))), int32(0)))
+			v35 = Flush(Flush(v1-v56) + float32(int32((v86 - v33))))
+			v36 = Flush(Flush(v3-v69) + float32(int32((v89 - v34))))
+			v37 = Multiply(v45, Float(u[17]))
+			v90 := v47 && !v46
+			v38 = Pick(v90, v20, v5)
 		}
-		b2[index] = Pick(v58, 0, v45)
-		b4[index] = Pick(v58, 0, v46)
-		v99 := Pick(v58, 0, v47)
-		b5[index] = Bits(Flush(v99))
-		v100 := Pick(v58, 0, v48)
-		b6[index] = Bits(Flush(v100))
-		v101 := !v58
-		v102 := Pick(v58, -1, v49)
-		if !v58 {
-			v103 := Float((Bits(v99) & 2147483647))
-			v51 = Pick(IsNumber(v103), Greater(v103, Float((Bits(v100)&2147483647))), v103) <= Multiply(v102, 1.0000076)
-			v104 := v102 <= v50
-			if v104 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+		b2[index] = Pick(v46, 0, v33)
+		b4[index] = Pick(v46, 0, v34)
+		v91 := Pick(v46, 0, v35)
+		b5[index] = Bits(Flush(v91))
+		v92 := Pick(v46, 0, v36)
+		b6[index] = Bits(Flush(v92))
+		v93 := !v46
+		v94 := Pick(v46, -1, v37)
+		if !v46 {
+			v95 := Float((Bits(v91) & 2147483647))
+			v39 = Pick(IsNumber(v95), Greater(v95, Float((Bits(v92)&2147483647))), v95) <= Multiply(v94, 1.0000076)
+			v96 := v94 <= v38
+			if v96 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
 			}
-			v105 := v104 && v52
-			v54 = v105 && v53
+			v97 := v96 && v40
+			v42 = v97 && v41
 		}
-		v106 := v101 && !v51
-		v107 := Pick(v106, -1, v102)
-		b7[index] = Bits(Flush(v107))
-		v108 := v101 && v54
-		v109 := v108 || v58
-		if !v109 {
-			c.Fail(index, (65536 - Pick(v109, 0, uint32(65535))))
+		v98 := v93 && !v39
+		v99 := Pick(v98, -1, v94)
+		b7[index] = Bits(Flush(v99))
+		v100 := v93 && v42
+		v101 := v100 || v46
+		if !v101 {
+			c.Fail(index, (65536 - Pick(v101, 0, uint32(65535))))
 		}
-		v110 := 0 <= v107
-		if v110 {
-			v111 := b8[index]
-			v55 = Bits(Divide(1, Float(v111)))
+		v102 := 0 <= v99
+		if v102 {
+			v103 := b8[index]
+			v43 = Bits(Divide(1, Float(v103)))
 		}
-		b9[index] = Pick(v110, v55, 0)
+		b9[index] = Pick(v102, v43, 0)
 	}
 }
 
@@ -3099,7 +3078,7 @@ func nearShared_portable(c *contract.Call) {
 }
 
 func nearOwn_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	return []uint32{u[0], Bits(v1), Bits(v2)}
 }
@@ -3800,7 +3779,7 @@ func largest_portable(c *contract.Call) {
 }
 
 func gossip_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := (u[3] ^ u[4]) ^ 466688986
 	v4 := v3 + 1
@@ -3997,6 +3976,344 @@ func gossipPrepare_portable(c *contract.Call) {
 		v42 := v40 + v41
 		b2[index] = (u[0] + v42)
 		b3[index] = (u[7] + (v42 ^ Rotate(v41, 6)))
+	}
+}
+
+func nearFade_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
+		v6 := b5[index]
+		v7 := Float(v6)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v8 := uint32(shift[0])
+				v9 := v1 - v8
+				v10 := uint32(shift[1])
+				v11 := v2 - v10
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v12 bool
+					v13 := other != index+u[0]
+					if v13 {
+						v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
+						v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
+						v12 = Flush(Multiply(v14, v14)+Multiply(v15, v15)) <= v5
+					}
+					v16 := v13 && v12
+					if !v16 {
+						continue
+					}
+					v17 := var0
+					v18 := Multiply(Multiply(v7, Float(b6[other])), 8.507059e+37)
+					v19 := Flush(v18 + 3.145728e+06)
+					var0 = (v17 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
+					v20 := var1
+					v21 := Bits(v19)
+					var1 = (v20 + v21)
+					v22 := var3
+					var3 = (v22 | (v21 ^ 1245708288))
+					visits++
+				}
+			}
+			v23 := var0
+			v24 := visits
+			v25 := v23 - (v24 * 1061158912)
+			var0 = (v25 & 4194303)
+			v26 := var1
+			v27 := (v26 - (v24 * 1245708288)) + uint32(int32(v25)>>22)
+			var1 = (v27 & 4194303)
+			v28 := var2
+			var2 = (v28 + uint32(int32(v27)>>22))
+			c.Found += uint64(visits)
+		}
+		v29 := var2
+		v30 := var1
+		v31 := var0
+		v32 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v29)), 4.194304e+06)+float32(int32(v30))), 4.194304e+06)+float32(int32(v31))), 5.9604645e-08)
+		b7[index] = Bits(v32)
+		v33 := var3
+		v34 := (v33 >> 23) == 0
+		if !v34 {
+			c.Fail(index, (65536 - Pick(v34, 0, uint32(65535))))
+		}
+	}
+}
+
+func sectors_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var banks [27]uint32
+		var var0, var1, var2 uint32
+		_ = [...]uint32{var0, var1, var2}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b4[index]
+		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		v5 := Multiply(Multiply(v4, v4), 1.000001)
+		v6 := b6[index]
+		v7 := Float(v6)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v8 := uint32(shift[0])
+				v9 := v1 - v8
+				v10 := uint32(shift[1])
+				v11 := v2 - v10
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v12 bool
+					v13 := other != index+u[0]
+					if v13 {
+						v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
+						v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
+						v12 = Flush(Multiply(v14, v14)+Multiply(v15, v15)) <= v5
+					}
+					v16 := v13 && v12
+					if !v16 {
+						continue
+					}
+					var v20, v23, v24, v27, v28, v29, v33 uint32
+					var v18, v19, v22, v30, v31 float32
+					var v17, v21, v25, v26, v32 bool
+					v34 := var0
+					v35 := Float(b5[other])
+					v36 := v35 <= v7
+					v37 := !v36
+					v38 := b7[other]
+					v39 := Flush(Flush(v35-v7) - 1)
+					v40 := Float((v38 & 2147483647))
+					v41 := Float((Bits(v39) & 2147483647))
+					v42 := Pick((Greater(v41, v40) < 1e+30), 1.6777216e+07, float32(0.5))
+					v43 := Multiply(v40, v42)
+					v44 := Multiply(v41, v42)
+					v45 := (v43 == 0) && (v44 == 0)
+					v46 := !v45
+					v47 := Pick(v45, 1, v44)
+					v48 := v47 < Multiply(v43, 0.41421357)
+					v49 := v46 && !v48
+					v50 := v46 && v48
+					v51 := Pick(v50, v43, v47)
+					v52 := Pick(v50, Float((Bits(v47) ^ 2147483648)), v43)
+					if v49 {
+						v17 = Multiply(v51, 0.41421357) < v52
+						v18 = Flush(v52 - v51)
+						v19 = Flush(v52 + v51)
+					}
+					v53 := v49 && v17
+					v54 := Divide(Pick(v53, v18, v52), Flush(Pick(v53, v19, v51)))
+					v55 := Multiply(v54, v54)
+					v56 := Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+					v57 := Flush(Pick(v53, 0.7853982, Pick(v50, 1.5707964, float32(0))) + Flush(v54+Multiply(Multiply(v54, v55), v56)))
+					v58 := Pick((v39 < 0), Flush(3.1415927-v57), v57)
+					v59 := Pick((Float(v38) < 0), Float((Bits(v58) ^ 2147483648)), v58)
+					v60 := Flush(v59 + 4)
+					v61 := !(2.1474836e+09 <= v60)
+					v62 := -2.1474836e+09 <= v60
+					v63 := v61 && !v62
+					v64 := v60 < 0
+					v65 := v63 && !v64
+					if !v65 {
+						v66 := v63 && v64
+						v67 := v61 && v62
+						v20 = Pick(v66, 2147483648, Pick(v67, uint32(int32(v60)), 2147483647))
+					}
+					v68 := Pick(v65, 0, v20)
+					if !v36 {
+						v21 = v68 < 8
+						v69 := b8[other] & 3
+						v70 := v37 && (int32(0) < int32(v69))
+						v22 = v35
+						v23 = uint32(0)
+						v24 = uint32(0)
+						for again := v70; again; {
+							v71 := v23 + 1
+							v72 := v24 + 1
+							v73 := (int32(v71) < int32(v69)) && (v72 < 60001)
+							v74 := v73
+							v75 := Sqrt(Flush(v7 + v22))
+							v76 := v71
+							v77 := v72
+							v22 = v75
+							v23 = v76
+							v24 = v77
+							again = v74
+						}
+						v25 = v24 < 60001
+						v26 = (!(b9[other] == 0)) && (2 < v22)
+						v78 := Flush(v22 + 3.145728e+06)
+						v79 := Bits(v78)
+						v27 = v79 ^ 1245708288
+						v28 = Bits(Flush(v22+Flush(3.1457288e+06-v78))) - 1061158912
+						v29 = v79 - 1245708288
+					}
+					v80 := v37 && !v21
+					v81 := v37 && !v25
+					v82 := v37 && v26
+					if !v36 {
+						if v82 {
+							v83 := v59 <= 88.72283
+							if v83 {
+								v84 := v59 < -87.3
+								if !v84 {
+									v85 := Flush(Multiply(v59, 1.442695) + 1.2582912e+07)
+									v86 := Flush(v85 - 1.2582912e+07)
+									v87 := Flush(Flush(v59-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
+									v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+									v30 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
+								}
+								v31 = Pick(v84, 0, v30)
+							}
+							v89 := Bits(Flush(Pick(v83, v31, Flush(v59+Float(0x7f800000)))))
+							v32 = (v89 & 2139095040) == 2139095040
+							v33 = v89 ^ (uint32(int32(v89)>>31) | 2147483648)
+						}
+					}
+					v90 := v82 && v32
+					var0 = max(v34, max(max(Pick(v80, 65534, uint32(0)), Pick(v81, 65535, uint32(0))), Pick(v90, 65533, uint32(0))))
+					v91 := var1
+					var1 = max(v91, Pick(v82, v33, 0))
+					v92 := var2
+					var2 = (v92 | Pick(v36, 0, v27))
+					v93 := min(v68, 7)
+					banks[3+v93] += Pick(v36, 0, v28)
+					banks[11+v93] += Pick(v36, 0, v29)
+					visits++
+				}
+			}
+			v94 := banks[3]
+			banks[3] = (v94 & 4194303)
+			v95 := banks[11]
+			v96 := v95 + uint32(int32(v94)>>22)
+			banks[11] = (v96 & 4194303)
+			v97 := banks[19]
+			banks[19] = (v97 + uint32(int32(v96)>>22))
+			v98 := banks[4]
+			banks[4] = (v98 & 4194303)
+			v99 := banks[12]
+			v100 := v99 + uint32(int32(v98)>>22)
+			banks[12] = (v100 & 4194303)
+			v101 := banks[20]
+			banks[20] = (v101 + uint32(int32(v100)>>22))
+			v102 := banks[5]
+			banks[5] = (v102 & 4194303)
+			v103 := banks[13]
+			v104 := v103 + uint32(int32(v102)>>22)
+			banks[13] = (v104 & 4194303)
+			v105 := banks[21]
+			banks[21] = (v105 + uint32(int32(v104)>>22))
+			v106 := banks[6]
+			banks[6] = (v106 & 4194303)
+			v107 := banks[14]
+			v108 := v107 + uint32(int32(v106)>>22)
+			banks[14] = (v108 & 4194303)
+			v109 := banks[22]
+			banks[22] = (v109 + uint32(int32(v108)>>22))
+			v110 := banks[7]
+			banks[7] = (v110 & 4194303)
+			v111 := banks[15]
+			v112 := v111 + uint32(int32(v110)>>22)
+			banks[15] = (v112 & 4194303)
+			v113 := banks[23]
+			banks[23] = (v113 + uint32(int32(v112)>>22))
+			v114 := banks[8]
+			banks[8] = (v114 & 4194303)
+			v115 := banks[16]
+			v116 := v115 + uint32(int32(v114)>>22)
+			banks[16] = (v116 & 4194303)
+			v117 := banks[24]
+			banks[24] = (v117 + uint32(int32(v116)>>22))
+			v118 := banks[9]
+			banks[9] = (v118 & 4194303)
+			v119 := banks[17]
+			v120 := v119 + uint32(int32(v118)>>22)
+			banks[17] = (v120 & 4194303)
+			v121 := banks[25]
+			banks[25] = (v121 + uint32(int32(v120)>>22))
+			v122 := banks[10]
+			banks[10] = (v122 & 4194303)
+			v123 := banks[18]
+			v124 := v123 + uint32(int32(v122)>>22)
+			banks[18] = (v124 & 4194303)
+			v125 := banks[26]
+			banks[26] = (v125 + uint32(int32(v124)>>22))
+			c.Found += uint64(visits)
+		}
+		var v126 uint32
+		v127 := var1
+		v128 := v127 == 0
+		if !v128 {
+			v126 = v127 ^ (uint32(int32((v127^4294967295))>>31) | 2147483648)
+		}
+		b10[index] = Pick(v128, 0, v126)
+		v129 := banks[19]
+		v130 := banks[11]
+		v131 := banks[3]
+		v132 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v129)), 4.194304e+06)+float32(int32(v130))), 4.194304e+06)+float32(int32(v131))), 5.9604645e-08)
+		b11[index] = Bits(v132)
+		v133 := banks[20]
+		v134 := banks[12]
+		v135 := banks[4]
+		v136 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v133)), 4.194304e+06)+float32(int32(v134))), 4.194304e+06)+float32(int32(v135))), 5.9604645e-08)
+		b12[index] = Bits(v136)
+		v137 := banks[21]
+		v138 := banks[13]
+		v139 := banks[5]
+		v140 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v137)), 4.194304e+06)+float32(int32(v138))), 4.194304e+06)+float32(int32(v139))), 5.9604645e-08)
+		b13[index] = Bits(v140)
+		v141 := banks[22]
+		v142 := banks[14]
+		v143 := banks[6]
+		v144 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v141)), 4.194304e+06)+float32(int32(v142))), 4.194304e+06)+float32(int32(v143))), 5.9604645e-08)
+		b14[index] = Bits(v144)
+		v145 := banks[23]
+		v146 := banks[15]
+		v147 := banks[7]
+		v148 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v145)), 4.194304e+06)+float32(int32(v146))), 4.194304e+06)+float32(int32(v147))), 5.9604645e-08)
+		b15[index] = Bits(v148)
+		v149 := banks[24]
+		v150 := banks[16]
+		v151 := banks[8]
+		v152 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v149)), 4.194304e+06)+float32(int32(v150))), 4.194304e+06)+float32(int32(v151))), 5.9604645e-08)
+		b16[index] = Bits(v152)
+		v153 := banks[25]
+		v154 := banks[17]
+		v155 := banks[9]
+		v156 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v153)), 4.194304e+06)+float32(int32(v154))), 4.194304e+06)+float32(int32(v155))), 5.9604645e-08)
+		b17[index] = Bits(v156)
+		v157 := banks[26]
+		v158 := banks[18]
+		v159 := banks[10]
+		v160 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v157)), 4.194304e+06)+float32(int32(v158))), 4.194304e+06)+float32(int32(v159))), 5.9604645e-08)
+		b18[index] = Bits(v160)
+		v161 := var2
+		v162 := Pick(((v161 >> 23) == 0), 0, uint32(65532))
+		v163 := var0
+		v164 := max(v162, max(v162, max(v162, max(v162, max(v162, max(v162, max(v162, max(v163, v162))))))))
+		if !(v164 == 0) {
+			c.Fail(index, (65536 - v164))
+		}
 	}
 }
 
@@ -4332,90 +4649,66 @@ func sample_portable(c *contract.Call) {
 }
 
 func slide_share(u []uint32) []uint32 {
-	var v1, v3, v8, v9, v10, v14, v15, v16 uint32
+	var v1, v3, v8, v9, v10 uint32
 	var v2, v4 float32
-	var v5, v6, v7, v11, v12, v13 bool
-	v17 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
-	v18 := u[4] == 0
-	v19 := Float(u[5])
-	v20 := Multiply(v19, 0)
-	v21 := Multiply(v19, Float((u[20] ^ 2147483648)))
-	if !v18 {
+	var v5, v6, v7 bool
+	v11 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v12 := u[4] == 0
+	v13 := Float(u[5])
+	v14 := Multiply(v13, 0)
+	v15 := Multiply(v13, Float((u[20] ^ 2147483648)))
+	if !v12 {
 		v1 = u[6]
-		v22 := float32(int32(v1))
-		v23 := Multiply(v20, Divide(1, v22))
-		v24 := Floor(v23)
-		v2 = Flush(v20 - Multiply(v22, Pick((0.5 <= Flush(v23-v24)), Flush(v24+1), v24)))
+		v16 := float32(int32(v1))
+		v2 = Flush(v14 - Multiply(v16, Floor(Multiply(v14, Divide(1, v16)))))
 		v3 = u[21]
-		v25 := float32(int32(v3))
-		v26 := Multiply(v21, Divide(1, v25))
-		v27 := Floor(v26)
-		v4 = Flush(v21 - Multiply(v25, Pick((0.5 <= Flush(v26-v27)), Flush(v27+1), v27)))
+		v17 := float32(int32(v3))
+		v18 := Multiply(v15, Divide(1, v17))
+		v19 := Floor(v18)
+		v4 = Flush(v15 - Multiply(v17, Pick((0.5 <= Flush(v18-v19)), Flush(v19+1), v19)))
 	}
-	v28 := Pick(v18, v20, v2)
-	v29 := Float((Bits(v28) & 2147483647)) < 2.1e+09
-	v30 := Divide(1, float32(int32(u[7])))
-	v31 := Floor(v28)
-	v32 := Pick((0.5 <= Flush(v28-v31)), Flush(v31+1), v31)
-	v33 := 2.1474836e+09 <= v32
-	v34 := !v33
-	if !v33 {
-		v5 = -2.1474836e+09 <= v32
-		v6 = v32 < 0
+	v20 := Pick(v12, v14, v2)
+	v21 := Float((Bits(v20) & 2147483647)) < 2.1e+09
+	v22 := Divide(1, float32(int32(u[7])))
+	v23 := Floor(v20)
+	v24 := Pick((-2.1474836e+09 <= v23), uint32(int32(v23)), 0)
+	v25 := Pick(v12, 0, v1)
+	v26 := Divide(1, float32(int32(v25)))
+	v27 := Divide(1, float32(int32(u[16])))
+	v28 := u[17] - 1
+	v29 := Pick(v12, v15, v4)
+	v30 := Float((Bits(v29) & 2147483647)) < 2.1e+09
+	v31 := Divide(1, float32(int32(u[22])))
+	v32 := Floor(v29)
+	v33 := Pick((0.5 <= Flush(v29-v32)), Flush(v32+1), v32)
+	v34 := 2.1474836e+09 <= v33
+	v35 := !v34
+	if !v34 {
+		v5 = -2.1474836e+09 <= v33
+		v6 = v33 < 0
 	}
-	v35 := v34 && !v5
-	v36 := v35 && !v6
-	if !v36 {
-		v7 = v35 && v6
-		if !v33 {
+	v36 := v35 && !v5
+	v37 := v36 && !v6
+	if !v37 {
+		v7 = v36 && v6
+		if !v34 {
 			if !v7 {
-				v8 = uint32(int32(v32))
+				v8 = uint32(int32(v33))
 			}
 		}
 		if !v7 {
-			v37 := v34 && v5
-			v9 = Pick(v37, v8, 2147483647)
+			v38 := v35 && v5
+			v9 = Pick(v38, v8, 2147483647)
 		}
 		v10 = Pick(v7, 2147483648, v9)
 	}
-	v38 := Pick(v36, 0, v10)
-	v39 := Pick(v18, 0, v1)
-	v40 := Divide(1, float32(int32(v39)))
-	v41 := Divide(1, float32(int32(u[16])))
-	v42 := u[17] - 1
-	v43 := Pick(v18, v21, v4)
-	v44 := Float((Bits(v43) & 2147483647)) < 2.1e+09
-	v45 := Divide(1, float32(int32(u[22])))
-	v46 := Floor(v43)
-	v47 := Pick((0.5 <= Flush(v43-v46)), Flush(v46+1), v46)
-	v48 := 2.1474836e+09 <= v47
-	v49 := !v48
-	if !v48 {
-		v11 = -2.1474836e+09 <= v47
-		v12 = v47 < 0
-	}
-	v50 := v49 && !v11
-	v51 := v50 && !v12
-	if !v51 {
-		v13 = v50 && v12
-		if !v48 {
-			if !v13 {
-				v14 = uint32(int32(v47))
-			}
-		}
-		if !v13 {
-			v52 := v49 && v11
-			v15 = Pick(v52, v14, 2147483647)
-		}
-		v16 = Pick(v13, 2147483648, v15)
-	}
-	v53 := Pick(v51, 0, v16)
-	v54 := Pick(v18, 0, v3)
-	v55 := Divide(1, float32(int32(v54)))
-	v56 := Divide(1, float32(int32(u[31])))
-	v57 := u[1] - 1
-	v58 := uint32(max(int32(((u[1] * u[17]) - 1)), int32(0)))
-	return []uint32{u[0], Bits(v17), u[1], u[2], u[3], Mask(v29), u[7], Bits(v30), u[8], u[9], u[10], u[11], u[12], u[13], Bits(v28), v38, v39, Bits(v40), u[14], u[15], u[16], Bits(v41), v42, u[18], u[19], Mask(v44), u[22], Bits(v45), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v43), v53, v54, Bits(v55), u[29], u[30], u[31], Bits(v56), v57, v58}
+	v39 := Pick(v37, 0, v10)
+	v40 := Pick(v12, 0, v3)
+	v41 := Divide(1, float32(int32(v40)))
+	v42 := Divide(1, float32(int32(u[31])))
+	v43 := u[1] - 1
+	v44 := uint32(max(int32(((u[1] * u[17]) - 1)), int32(0)))
+	return []uint32{u[0], Bits(v11), u[1], u[2], u[3], Mask(v21), u[7], Bits(v22), u[8], u[9], u[10], u[11], u[12], u[13], Bits(v20), v24, v25, Bits(v26), u[14], u[15], u[16], Bits(v27), v28, u[18], u[19], Mask(v30), u[22], Bits(v31), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v29), v39, v40, Bits(v41), u[29], u[30], u[31], Bits(v42), v43, v44}
 }
 
 func slide_portable(c *contract.Call) {

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Root", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -36,11 +36,11 @@ var kernel_RootPlace = &contract.Kernel{
 var kernel_RootCells = &contract.Kernel{
 	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
-	SPIRV: shaders, Shader: "RootCells-f7d52dd267c32e3c", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 151},
+	SPIRV: shaders, Shader: "RootCells-e4fa6c53d6f05481", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 146},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x0, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x40000000, 0x40800000, 0xffffffff, 0x4a400000, 0x17, 0x4a400003, 0x3fffff, 0x7, 0x16, 0x3f400000, 0x8, 0x4a800000, 0xfff5, 0x33800000, 0xff7fffff, 0x7f7fffff, 0xfffb, 0x10, 0x20, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x40000000, 0x40800000, 0xffffffff, 0x4a400000, 0x17, 0x4a400003, 0x3fffff, 0x7, 0x16, 0x3f400000, 0x8, 0x4a800000, 0xfff5, 0x33800000, 0x10, 0x20, 0x4},
 }
 
 var kernel_RootCheck = &contract.Kernel{
@@ -53,7 +53,7 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Seep", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9"}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -73,7 +73,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Shed", Kind: "link",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -93,14 +93,45 @@ var kernel_Shed = &contract.Kernel{
 	Constants: []uint32{0x80000000, 0x1, 0x0, 0x2, 0x80000002, 0xffff, 0x4a400000, 0x17, 0xfffd, 0xfffb, 0x4b400000, 0x8, 0x3f800000, 0xffffffff, 0x7f800000, 0xfff9, 0x10000, 0x10, 0x4},
 }
 
+var Rule_Fade = &contract.Rule{
+	Edition: "e76f9924ca018ed7", Name: "testrules.Fade", Kind: "cover",
+	Writes:  []int{11},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Layout: "", Cells: true}},
+	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "the sum Outcome.Sum became infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 16}, {Use: 0, Token: 32}}, {{Use: 0, Token: 16}}},
+	Uses:    []contract.Declaration{use9, use1, use8},
+	Kernels: []*contract.Kernel{kernel_FadePlace, kernel_FadeCells},
+}
+
+var kernel_FadePlace = &contract.Kernel{
+	Name: "FadePlace", Shape: "map", Scratch: 174,
+	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){fadePlace_portable},
+	SPIRV: shaders, Shader: "FadePlace-9b0ec8aaa4e95c8b", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 322},
+	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
+}
+
+var kernel_FadeCells = &contract.Kernel{
+	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
+	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){fadeCells_portable},
+	SPIRV: shaders, Shader: "FadeCells-516bf00297032f64", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 149, RowCost: 47},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5).And("column", 1, 0).And("fresh", 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
+	Constants: []uint32{0x0, 0x7e800000, 0x4a400004, 0x4a400000, 0x3f800000, 0x17, 0x4a400003, 0xffffffff, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20},
+}
+
 var Rule_Claim = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Claim", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use9, use1, use10, use11, use12},
+	Uses:    []contract.Declaration{use10, use1, use11, use12, use13},
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
@@ -121,100 +152,100 @@ var kernel_ClaimBid = &contract.Kernel{
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
-	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Share", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{use13, use1, use14, use8, use12},
+	Uses:    []contract.Declaration{use14, use1, use15, use8, use13},
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
 var kernel_SharePlace = &contract.Kernel{
-	Name: "SharePlace", Shape: "map", Scratch: 13,
-	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){sharePlace_portable},
-	SPIRV: shaders, Shader: "SharePlace-15c6e6709ee1f7e0", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 330},
+	Name: "SharePlace", Shape: "map", Scratch: 174,
+	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){fadePlace_portable},
+	SPIRV: shaders, Shader: "SharePlace-9b0ec8aaa4e95c8b", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 322},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-beb9c56be98edd2b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareHighest-18050f51ff899ea7", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
-	Constants: []uint32{0x1, 0x40000000, 0x7f800000, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x40000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var kernel_ShareWeigh = &contract.Kernel{
 	Name: "ShareWeigh", Shape: "cover", Vars: 4, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-45e9804cddefda4b", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 216, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareWeigh-10066501005d891c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 204, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0xffffffff, 0x40000000, 0x0, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0xffffffff, 0x40000000, 0x0, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var kernel_ShareShare = &contract.Kernel{
-	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 23,
+	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-f95d8335c74870fd", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 261, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareShare-86be09ca4a54972c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 249, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x4f000000, 0x80000000, 0x49000000, 0xcf000000, 0x7fffffff, 0x5, 0x4, 0x2, 0x3, 0x800000},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x49000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use15, use1, use10},
+	Uses:    []contract.Declaration{use16, use1, use11},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
 var kernel_InterceptPlace = &contract.Kernel{
-	Name: "InterceptPlace", Shape: "map", Scratch: 13,
+	Name: "InterceptPlace", Shape: "map", Scratch: 174,
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
-	SPIRV: shaders, Shader: "InterceptPlace-34952ecf109bff4e", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 469},
+	SPIRV: shaders, Shader: "InterceptPlace-ee606c188803e7cd", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 461},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-ce8ebec874387f76", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-6046e9af7da6872b", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
-	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Feed", Kind: "link",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use16, use17, use8},
+	Uses:    []contract.Declaration{use17, use18, use8},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -228,14 +259,14 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Clash", Kind: "link",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use18, use17, use10},
+	Uses:    []contract.Declaration{use19, use18, use11},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -249,13 +280,13 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Drink", Kind: "link",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use19, use7, use8},
+	Uses:    []contract.Declaration{use20, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -270,13 +301,13 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use20, use7, use21, use22},
+	Uses:     []contract.Declaration{use21, use7, use22, use23},
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -301,14 +332,14 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Split", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use23, use7, use24},
+	Uses:     []contract.Declaration{use24, use7, use25},
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -341,13 +372,13 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Fail", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use25, use7, use26, use27, use8},
+	Uses:    []contract.Declaration{use26, use7, use27, use28, use8},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
@@ -362,12 +393,12 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailNear", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use28, use7, use8},
+	Uses:    []contract.Declaration{use29, use7, use8},
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -391,12 +422,12 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailScore", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use29, use7, use22},
+	Uses:    []contract.Declaration{use30, use7, use23},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -411,44 +442,44 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use30, use31, use10},
+	Uses:    []contract.Declaration{use31, use32, use11},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
 var kernel_FailBidPlace = &contract.Kernel{
-	Name: "FailBidPlace", Shape: "map", Scratch: 13,
-	Share: sharePlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
-	SPIRV: shaders, Shader: "FailBidPlace-fc1e60aaee1f6c60", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 374},
+	Name: "FailBidPlace", Shape: "map", Scratch: 174,
+	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
+	SPIRV: shaders, Shader: "FailBidPlace-69168aa3e0c4020f", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 366},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 4).And("derived", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Scratch: 18,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-640b78521cb8f277", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	SPIRV: shaders, Shader: "FailBidBid-ca37e2dba49a3b1b", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
-	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2, 0x3f000000, 0x800000},
+	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use32, use7, use21, use22},
+	Uses:     []contract.Declaration{use33, use7, use22, use23},
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -472,12 +503,12 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use33, use7, use34, use35},
+	Uses:    []contract.Declaration{use34, use7, use35, use36},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -492,12 +523,12 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.FailCell", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use36},
+	Uses:    []contract.Declaration{use37},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -511,12 +542,12 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Sort", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use37, use7, use38},
+	Uses:    []contract.Declaration{use38, use7, use39},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -531,54 +562,54 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.NearShared", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use39, use7, use40, use22},
+	Uses:    []contract.Declaration{use40, use7, use41, use23},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
 var kernel_NearShared = &contract.Kernel{
-	Name: "NearShared", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
+	Name: "NearShared", Shape: "near", Vars: 20, Scratch: 42, CandidateWords: 15696,
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
 	SPIRV: shaders, Shader: "NearShared-6e0850791e27555e", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use41, use1, use40, use22},
+	Uses:     []contract.Declaration{use42, use1, use41, use23},
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
 var kernel_NearOwn = &contract.Kernel{
-	Name: "NearOwn", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
+	Name: "NearOwn", Shape: "near", Vars: 20, Scratch: 43, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
-	SPIRV: shaders, Shader: "NearOwn-0a21f6083033606a", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 5, 6}},
+	SPIRV: shaders, Shader: "NearOwn-4f4987775c9c0e8f", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x20, 0x8, 0xffff0000, 0x2, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.NearOther", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use42, use1, use40, use22},
+	Uses:       []contract.Declaration{use43, use1, use41, use23},
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -589,49 +620,49 @@ var kernel_NearOther = &contract.Kernel{
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use43, use1, use40, use22},
+	Uses:    []contract.Declaration{use44, use1, use41, use23},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
 var kernel_NearBoth = &contract.Kernel{
 	Name: "NearBoth", Shape: "near", Vars: 20, Scratch: 44, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
-	SPIRV: shaders, Shader: "NearBoth-70a6366be297c31a", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210, Record: []int{0, 2, 4, 6}},
+	SPIRV: shaders, Shader: "NearBoth-2cf5c6ba2f01a8cd", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use44, use1, use10},
+	Uses:    []contract.Declaration{use45, use1, use11},
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
 var kernel_NearWorkedOut = &contract.Kernel{
 	Name: "NearWorkedOut", Shape: "near", Vars: 8, Scratch: 31, CandidateWords: 13584,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOut_portable},
-	SPIRV: shaders, Shader: "NearWorkedOut-c14703464dfd713f", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67, Record: []int{0, 2, 4, 6}},
+	SPIRV: shaders, Shader: "NearWorkedOut-353f115d15060ab9", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("reach", 1, 1).And("reach", 0, 0).And("column", 1, 8).And("fresh", 0, 16, 17),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x3fffff, 0x16, 0x1f, 0xffff, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x3fffff, 0x16, 0x1f, 0xffff, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var kernel_NearWorkedOutOwnReach = &contract.Kernel{
@@ -654,12 +685,12 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Largest", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use45, use7, use46},
+	Uses:    []contract.Declaration{use46, use7, use47},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -674,24 +705,24 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Gossip", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use47, use1, use38},
+	Uses:       []contract.Declaration{use48, use1, use39},
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
 var kernel_Gossip = &contract.Kernel{
 	Name: "Gossip", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
-	SPIRV: shaders, Shader: "Gossip-77b27ca51b5bd082", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "Gossip-5c5ed6ea20501946", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("fresh", 0, 4, 19),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x7f800000, 0x1f, 0x80000000, 0x3f800008, 0x8, 0x48, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x3f000000, 0x800000, 0x14},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x7f800000, 0x1f, 0x80000000, 0x3f800008, 0x8, 0x48, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x14},
 }
 
 var kernel_GossipPrepare = &contract.Kernel{
@@ -704,14 +735,56 @@ var kernel_GossipPrepare = &contract.Kernel{
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
+var Rule_NearFade = &contract.Rule{
+	Edition: "e76f9924ca018ed7", Name: "testrules.NearFade", Kind: "near",
+	OwnReach: 4,
+	Writes:   []int{12},
+	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
+	Uses:     []contract.Declaration{use49, use1, use50},
+	Kernels:  []*contract.Kernel{kernel_NearFade},
+}
+
+var kernel_NearFade = &contract.Kernel{
+	Name: "NearFade", Shape: "near", Vars: 4, Scratch: 30, CandidateWords: 13584,
+	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearFade_portable},
+	SPIRV: shaders, Shader: "NearFade-b013b9adb2f69297", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 141, RowCost: 43, Record: []int{0, 2, 6}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("column", 1, 6).And("fresh", 0, 12),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7e800000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
+}
+
+var Rule_Sectors = &contract.Rule{
+	Edition: "e76f9924ca018ed7", Name: "testrules.Sectors", Kind: "near",
+	OwnReach: 4,
+	Writes:   []int{6, 7, 8, 9, 10, 11, 12, 13, 14},
+	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "34278c38"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
+	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "a term of Widest is NaN, infinite or out of range", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 91}}, {{Use: 0, Token: 69}}},
+	Uses:     []contract.Declaration{use51, use52, use7, use25},
+	Kernels:  []*contract.Kernel{kernel_Sectors},
+}
+
+var kernel_Sectors = &contract.Kernel{
+	Name: "Sectors", Shape: "near", Vars: 27, Scratch: 939, CandidateWords: 15696,
+	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){sectors_portable},
+	SPIRV: shaders, Shader: "Sectors-a6abec2dc8558f8f", Demands: contract.Demands{Access: "rrrrrrrrrrwwwwwwwww", VisitCost: 960335, RowCost: 277, Record: []int{0, 2, 5, 7}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 5).And("column", 0, 5).And("column", 1, 7, 8, 20).And("fresh", 0, 6, 7, 8, 9, 10, 11, 12, 13, 14),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
+	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x7, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40800000, 0x4f000000, 0xcf000000, 0x80000008, 0xea61, 0x8000ea61, 0x40000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4a400000, 0x4b400000, 0x4a400003, 0x17, 0x3f318000, 0xb95e8083, 0x3f400000, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x1f, 0xfffffff8, 0xfffe, 0xffff, 0xfffd, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0xfffc, 0x4, 0x40, 0x10, 0xf, 0xfffffff0},
+}
+
 var Rule_Drift = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Drift", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use48, use7, use24},
+	Uses:    []contract.Declaration{use53, use7, use25},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -726,12 +799,12 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Sample", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use49, use7, use8},
+	Uses:    []contract.Declaration{use54, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -746,12 +819,12 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Slide", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use50},
+	Uses:    []contract.Declaration{use55},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
@@ -766,10 +839,10 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Draw", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use51, use7, use35},
+	Uses:    []contract.Declaration{use56, use7, use36},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -784,9 +857,9 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Idle", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use52, use7, use22},
+	Uses:    []contract.Declaration{use57, use7, use23},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -798,12 +871,12 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.Summarise", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use53, use7, use34, use24},
+	Uses:    []contract.Declaration{use58, use7, use35, use25},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
@@ -818,12 +891,12 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "e76f9924ca018ed7", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use54, use34},
+	Uses:    []contract.Declaration{use59, use35},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -847,50 +920,55 @@ var (
 	use6  = contract.Declaration{Name: "Shed", Hash: 0xabf4ae6b3013d7e1}
 	use7  = contract.Declaration{Name: "Plant", Hash: 0x7782d489100c8f7}
 	use8  = contract.Declaration{Name: "Sum", Hash: 0xb5c0b391fecf8489}
-	use9  = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
-	use10 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
-	use11 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
-	use12 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
-	use13 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
-	use14 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
-	use15 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use16 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use17 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use18 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use19 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use20 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use21 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use22 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use23 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use24 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use25 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use26 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use27 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use28 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use29 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use30 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use31 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use32 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use33 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use34 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use35 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use36 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use37 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use38 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use39 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use40 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use41 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use42 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use43 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use44 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
-	use45 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use46 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use47 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use48 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use49 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use50 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use51 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use52 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use53 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use54 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
+	use9  = contract.Declaration{Name: "Fade", Hash: 0x7ac1aa5ee8529a21}
+	use10 = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
+	use11 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
+	use12 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
+	use13 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
+	use14 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
+	use15 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
+	use16 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
+	use17 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
+	use18 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
+	use19 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
+	use20 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
+	use21 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
+	use22 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
+	use23 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
+	use24 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
+	use25 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
+	use26 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
+	use27 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
+	use28 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
+	use29 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
+	use30 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
+	use31 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
+	use32 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
+	use33 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
+	use34 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
+	use35 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
+	use36 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
+	use37 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
+	use38 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
+	use39 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
+	use40 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
+	use41 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
+	use42 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
+	use43 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
+	use44 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
+	use45 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
+	use46 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
+	use47 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
+	use48 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
+	use49 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
+	use50 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
+	use51 = contract.Declaration{Name: "Sectors", Hash: 0x131e4ab2493afeca}
+	use52 = contract.Declaration{Name: "Reach", Hash: 0x5cc5c36e02554898}
+	use53 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
+	use54 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
+	use55 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
+	use56 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
+	use57 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
+	use58 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
+	use59 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
 )

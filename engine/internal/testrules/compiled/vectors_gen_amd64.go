@@ -15,12 +15,16 @@ func init() {
 	kernel_Seep.Code[contract.AVX512] = seep_avx512
 	kernel_Shed.Code[contract.AVX2] = shed_avx2
 	kernel_Shed.Code[contract.AVX512] = shed_avx512
+	kernel_FadePlace.Code[contract.AVX2] = fadePlace_avx2
+	kernel_FadePlace.Code[contract.AVX512] = fadePlace_avx512
+	kernel_FadeCells.Code[contract.AVX2] = fadeCells_avx2
+	kernel_FadeCells.Code[contract.AVX512] = fadeCells_avx512
 	kernel_ClaimPlace.Code[contract.AVX2] = rootPlace_avx2
 	kernel_ClaimPlace.Code[contract.AVX512] = rootPlace_avx512
 	kernel_ClaimBid.Code[contract.AVX2] = claimBid_avx2
 	kernel_ClaimBid.Code[contract.AVX512] = claimBid_avx512
-	kernel_SharePlace.Code[contract.AVX2] = sharePlace_avx2
-	kernel_SharePlace.Code[contract.AVX512] = sharePlace_avx512
+	kernel_SharePlace.Code[contract.AVX2] = fadePlace_avx2
+	kernel_SharePlace.Code[contract.AVX512] = fadePlace_avx512
 	kernel_ShareHighest.Code[contract.AVX2] = shareHighest_avx2
 	kernel_ShareHighest.Code[contract.AVX512] = shareHighest_avx512
 	kernel_ShareWeigh.Code[contract.AVX2] = shareWeigh_avx2
@@ -101,6 +105,12 @@ func init() {
 	kernel_Gossip.Rivals[contract.AVX512] = []func(*contract.Call){gossip_avx512_lists}
 	kernel_GossipPrepare.Code[contract.AVX2] = gossipPrepare_avx2
 	kernel_GossipPrepare.Code[contract.AVX512] = gossipPrepare_avx512
+	kernel_NearFade.Code[contract.AVX2] = nearFade_avx2
+	kernel_NearFade.Rivals[contract.AVX2] = []func(*contract.Call){nearFade_avx2_lists}
+	kernel_NearFade.Code[contract.AVX512] = nearFade_avx512
+	kernel_NearFade.Rivals[contract.AVX512] = []func(*contract.Call){nearFade_avx512_lists}
+	kernel_Sectors.Code[contract.AVX2] = sectors_avx2_lists
+	kernel_Sectors.Code[contract.AVX512] = sectors_avx512_lists
 	kernel_Drift.Code[contract.AVX2] = drift_avx2
 	kernel_Drift.Code[contract.AVX512] = drift_avx512
 	kernel_Sample.Code[contract.AVX2] = sample_avx2
@@ -127,10 +137,12 @@ func seep_avx2(call *contract.Call)
 func seep_avx512(call *contract.Call)
 func shed_avx2(call *contract.Call)
 func shed_avx512(call *contract.Call)
+func fadePlace_avx2(call *contract.Call)
+func fadePlace_avx512(call *contract.Call)
+func fadeCells_avx2(call *contract.Call)
+func fadeCells_avx512(call *contract.Call)
 func claimBid_avx2(call *contract.Call)
 func claimBid_avx512(call *contract.Call)
-func sharePlace_avx2(call *contract.Call)
-func sharePlace_avx512(call *contract.Call)
 func shareHighest_avx2(call *contract.Call)
 func shareHighest_avx512(call *contract.Call)
 func shareWeigh_avx2(call *contract.Call)
@@ -211,6 +223,12 @@ func gossip_avx512(call *contract.Call)
 func gossip_avx512_lists(call *contract.Call)
 func gossipPrepare_avx2(call *contract.Call)
 func gossipPrepare_avx512(call *contract.Call)
+func nearFade_avx2(call *contract.Call)
+func nearFade_avx2_lists(call *contract.Call)
+func nearFade_avx512(call *contract.Call)
+func nearFade_avx512_lists(call *contract.Call)
+func sectors_avx2_lists(call *contract.Call)
+func sectors_avx512_lists(call *contract.Call)
 func drift_avx2(call *contract.Call)
 func drift_avx512(call *contract.Call)
 func sample_avx2(call *contract.Call)

@@ -10,9 +10,11 @@ func init() {
 	kernel_RootCheck.Code[contract.NEON] = rootCheck_neon
 	kernel_Seep.Code[contract.NEON] = seep_neon
 	kernel_Shed.Code[contract.NEON] = shed_neon
+	kernel_FadePlace.Code[contract.NEON] = fadePlace_neon
+	kernel_FadeCells.Code[contract.NEON] = fadeCells_neon
 	kernel_ClaimPlace.Code[contract.NEON] = rootPlace_neon
 	kernel_ClaimBid.Code[contract.NEON] = claimBid_neon
-	kernel_SharePlace.Code[contract.NEON] = sharePlace_neon
+	kernel_SharePlace.Code[contract.NEON] = fadePlace_neon
 	kernel_ShareHighest.Code[contract.NEON] = shareHighest_neon
 	kernel_ShareWeigh.Code[contract.NEON] = shareWeigh_neon
 	kernel_ShareShare.Code[contract.NEON] = shareShare_neon
@@ -47,6 +49,8 @@ func init() {
 	kernel_Largest.Code[contract.NEON] = largest_neon
 	kernel_Gossip.Code[contract.NEON] = gossip_neon
 	kernel_GossipPrepare.Code[contract.NEON] = gossipPrepare_neon
+	kernel_NearFade.Code[contract.NEON] = nearFade_neon
+	kernel_Sectors.Code[contract.NEON] = sectors_neon_lists
 	kernel_Drift.Code[contract.NEON] = drift_neon
 	kernel_Sample.Code[contract.NEON] = sample_neon
 	kernel_Slide.Code[contract.NEON] = slide_neon
@@ -61,8 +65,9 @@ func rootCells_neon(call *contract.Call)
 func rootCheck_neon(call *contract.Call)
 func seep_neon(call *contract.Call)
 func shed_neon(call *contract.Call)
+func fadePlace_neon(call *contract.Call)
+func fadeCells_neon(call *contract.Call)
 func claimBid_neon(call *contract.Call)
-func sharePlace_neon(call *contract.Call)
 func shareHighest_neon(call *contract.Call)
 func shareWeigh_neon(call *contract.Call)
 func shareShare_neon(call *contract.Call)
@@ -97,6 +102,8 @@ func nearWorkedOutOtherReach_neon(call *contract.Call)
 func largest_neon(call *contract.Call)
 func gossip_neon(call *contract.Call)
 func gossipPrepare_neon(call *contract.Call)
+func nearFade_neon(call *contract.Call)
+func sectors_neon_lists(call *contract.Call)
 func drift_neon(call *contract.Call)
 func sample_neon(call *contract.Call)
 func slide_neon(call *contract.Call)

@@ -70,7 +70,7 @@ func addUp_portable(c *contract.Call) {
 }
 
 func toil_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := uint32(max(int32((u[3] - 1)), int32(0)))

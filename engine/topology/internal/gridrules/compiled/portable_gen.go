@@ -129,7 +129,7 @@ func within_share(u []uint32) []uint32 {
 	v15 := Pick(v6, v13, 0)
 	v16 := Pick(v6, 2147483647, (u[13] << 1))
 	v17 := Multiply(Float(u[14]), 1.000001)
-	v18 := Float(u[15])
+	v18 := Greater(0, Lesser(1, Float(u[15])))
 	v19 := u[17] == 0
 	v20 := Pick(v19, 0, u[16])
 	v21 := Divide(1, float32(int32(v20)))
@@ -352,7 +352,7 @@ func touching_share(u []uint32) []uint32 {
 	v15 := Pick(v6, v13, 0)
 	v16 := Pick(v6, 2147483647, (u[13] << 1))
 	v17 := Float(u[14])
-	v18 := Float(u[15])
+	v18 := Greater(0, Lesser(1, Float(u[15])))
 	v19 := u[17] == 0
 	v20 := Pick(v19, 0, u[16])
 	v21 := Divide(1, float32(int32(v20)))
@@ -643,7 +643,7 @@ func adjacentPrepare_portable(c *contract.Call) {
 }
 
 func withinMetres_share(u []uint32) []uint32 {
-	v1 := Float(u[1])
+	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	return []uint32{u[0], Bits(v1), Bits(v3)}

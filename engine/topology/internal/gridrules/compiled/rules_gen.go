@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "gridrules.Settle", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -33,7 +33,7 @@ var kernel_Settle = &contract.Kernel{
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "gridrules.Within", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
@@ -45,11 +45,11 @@ var Rule_Within = &contract.Rule{
 var kernel_Within = &contract.Kernel{
 	Name: "Within", Shape: "near", Vars: 14, Scratch: 40, CandidateWords: 15696,
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
-	SPIRV: shaders, Shader: "Within-32bb4bc241f2515b", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "Within-bbf9c5ff86a1407f", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8, 3).And("params", 2, 5, 6, 4),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40},
 }
 
 var kernel_WithinPrepare = &contract.Kernel{
@@ -63,7 +63,7 @@ var kernel_WithinPrepare = &contract.Kernel{
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "gridrules.Touching", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -76,11 +76,11 @@ var Rule_Touching = &contract.Rule{
 var kernel_Touching = &contract.Kernel{
 	Name: "Touching", Shape: "near", Vars: 14, Scratch: 41, CandidateWords: 15696,
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
-	SPIRV: shaders, Shader: "Touching-c7347b382798ed1f", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "Touching-54b6bc98463f43ed", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 4).And("column", 0, 4).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 3, 16, 15, 14, 4, 1, 13, 12, 11, 2).And("env", 0, 8, 3).And("params", 2, 6, 7, 5),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3f800008, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40, 0x3f000000, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3f800008, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40},
 }
 
 var kernel_TouchingPrepare = &contract.Kernel{
@@ -94,7 +94,7 @@ var kernel_TouchingPrepare = &contract.Kernel{
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -106,7 +106,7 @@ var Rule_Adjacent = &contract.Rule{
 var kernel_Adjacent = &contract.Kernel{
 	Name: "Adjacent", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
-	SPIRV: shaders, Shader: "Adjacent-8700fe6b60c3e353", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34, Record: []int{2, 4}},
+	SPIRV: shaders, Shader: "Adjacent-e5b16e26a07ce2f0", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34, Record: []int{2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("fresh", 0, 7),
 	Needs:     []int{22, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8),
@@ -124,7 +124,7 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},

@@ -399,7 +399,7 @@ func aimAtCrown_portable(c *contract.Call) {
 		if !v101 {
 			v110 := v100 == 2
 			v20 = (!v101) && v110
-			v21 = Divide(v77, Flush(Greater(1e-09, Multiply(v106, 2))))
+			v21 = Divide(v77, Greater(1e-09, Multiply(v106, 2)))
 			v22 = Multiply(v105, 2)
 			v23 = Flush(v22)
 			v24 = Divide(v107, v23)
@@ -414,7 +414,7 @@ func aimAtCrown_portable(c *contract.Call) {
 				if v20 {
 					if u[16] != 0 {
 						if !v27 {
-							v28 = Lesser(Float(u[14]), Divide(Multiply(Float(u[17]), v21), Flush(Sqrt(Greater(1e-20, Flush(1-Multiply(v21, v21)))))))
+							v28 = Lesser(Float(u[14]), Divide(Multiply(Float(u[17]), v21), Sqrt(Greater(1e-20, Flush(1-Multiply(v21, v21))))))
 						}
 					}
 					if !v27 {
@@ -465,7 +465,7 @@ func aimAtCrown_portable(c *contract.Call) {
 			v119 := Flush(v40 + Flush(v41+Multiply(Float(u[13]), v117)))
 			v46 = Flush(Multiply(v119, v119) - Multiply(v118, v42))
 			v47 = Greater(1e-20, Flush(v119+Sqrt(Greater(0, v46))))
-			v48 = Flush(v38 - Lesser(v22, Divide(v118, Flush(v47))))
+			v48 = Flush(v38 - Lesser(v22, Divide(v118, v47)))
 			if v99 {
 				v120 := v46 < 0
 				if !v120 {
@@ -723,7 +723,7 @@ func aimAtPatch_portable(c *contract.Call) {
 
 func shade_share(u []uint32) []uint32 {
 	var v1, v2, v3 float32
-	v4 := Float(u[1])
+	v4 := Greater(0, Lesser(1, Float(u[1])))
 	v5 := Float(u[2])
 	v6 := Float(u[3])
 	v7 := Divide(-1, v6)
@@ -818,7 +818,7 @@ func shade_portable(c *contract.Call) {
 							v23 = Float(b14[other])
 							v50 := Flush(Multiply(v49, v49) - Multiply(v23, v48))
 							v24 = Greater(1e-20, Flush(v49+Sqrt(Greater(0, v50))))
-							v25 = Flush(v45 - Lesser(v22, Divide(v48, Flush(v24))))
+							v25 = Flush(v45 - Lesser(v22, Divide(v48, v24)))
 							v51 := v50 < 0
 							if !v51 {
 								v52 := 0 < v23

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Cast = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "rays.Cast", Kind: "spawn",
+	Edition: "e76f9924ca018ed7", Name: "rays.Cast", Kind: "spawn",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "75c06419"}, {Name: "shadows", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Solid.Radius became NaN or infinite", "Solid.HalfLength became NaN or infinite", "Solid.Centre became NaN or infinite", "Solid.Leaves became NaN or infinite", "Reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 171}}, {{Use: 0, Token: 53}, {Use: 0, Token: 53}}},
@@ -42,7 +42,7 @@ var kernel_CastFill = &contract.Kernel{
 }
 
 var Rule_AimAtCrown = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "rays.AimAtCrown", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "rays.AimAtCrown", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -54,7 +54,7 @@ var Rule_AimAtCrown = &contract.Rule{
 var kernel_AimAtCrown = &contract.Kernel{
 	Name: "AimAtCrown", Shape: "map", Scratch: 650,
 	Share: aimAtCrown_share, Code: [contract.ISAs]func(*contract.Call){aimAtCrown_portable},
-	SPIRV: shaders, Shader: "AimAtCrown-09a3af0464c302d0", Demands: contract.Demands{Access: "rrrrrrrwwww", VisitCost: 0, RowCost: 647},
+	SPIRV: shaders, Shader: "AimAtCrown-04b41a23cc6e3cdc", Demands: contract.Demands{Access: "rrrrrrrwwww", VisitCost: 0, RowCost: 644},
 	Buffers:   contract.Bind("column", 0, 4, 10, 11, 7, 8, 6, 5, 2, 3, 12, 13),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 8).And("env", 0, 2, 4).And("params", 1, 6, 5, 1, 0).And("env", 0, 0).And("params", 1, 3, 2, 12, 4, 7).And("env", 0, 1).And("params", 1, 9),
@@ -62,7 +62,7 @@ var kernel_AimAtCrown = &contract.Kernel{
 }
 
 var Rule_AimAtPatch = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "rays.AimAtPatch", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "rays.AimAtPatch", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -82,7 +82,7 @@ var kernel_AimAtPatch = &contract.Kernel{
 }
 
 var Rule_Shade = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "rays.Shade", Kind: "near",
+	Edition: "e76f9924ca018ed7", Name: "rays.Shade", Kind: "near",
 	OtherReach: 10,
 	Writes:     []int{14},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "s", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
@@ -93,13 +93,13 @@ var Rule_Shade = &contract.Rule{
 }
 
 var kernel_Shade = &contract.Kernel{
-	Name: "Shade", Shape: "near", Vars: 4, Scratch: 240, CandidateWords: 19920,
+	Name: "Shade", Shape: "near", Vars: 4, Scratch: 223, CandidateWords: 19920,
 	Share: shade_share, Code: [contract.ISAs]func(*contract.Call){shade_portable},
-	SPIRV: shaders, Shader: "Shade-13c632d15bc79305", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrw", VisitCost: 416, RowCost: 43, Record: []int{0, 2, 4, 6}},
+	SPIRV: shaders, Shader: "Shade-f9226986bc69bd50", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrw", VisitCost: 415, RowCost: 43, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 10).And("column", 0, 9).And("column", 1, 9, 8, 6).And("derived", 1, 3, 2).And("column", 1, 4, 5).And("derived", 1, 1, 0).And("column", 0, 13).And("column", 1, 7).And("fresh", 0, 14),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 12),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x800000},
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
 }
 
 var kernel_ShadePrepare = &contract.Kernel{
@@ -113,7 +113,7 @@ var kernel_ShadePrepare = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "f2d36498928128fe", Name: "rays.Collect", Kind: "each",
+	Edition: "e76f9924ca018ed7", Name: "rays.Collect", Kind: "each",
 	Writes:  []int{15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}},
 	Faults:  []string{"Alone became NaN or infinite", "Light became NaN or infinite", "Squares became NaN or infinite"},
