@@ -186,7 +186,7 @@ func TestARowOfTotalsIsNoStem(t *testing.T) {
 
 func TestWrittenTextStaysText(t *testing.T) {
 	m := mustReadStems(t, "x;y;=n;count;codes\n-1,5;2;=1+1;5\" gap;3,4\n1;2;'@a;\"two\nlines\";A,B\n", StemOptions{})
-	const want = "x,y,'=n,count_old,codes,count\n-1.5,2,'=1+1,\"5\"\" gap\",\"3,4\",0.2\n1,2,'@a,\"two\nlines\",\"A,B\",0\n"
+	const want = "x,y,'=n,count_old,codes,count\n-1.5,2,'=1+1,\"5\"\" gap\",\"3,4\",0.2\n1,2,'@a,\"two\nlines\",\"A,B\",0.0\n"
 	if got := csvOf(t, m, stand.Result{Name: "count", Values: []float32{0.2, 0}}); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
