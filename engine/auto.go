@@ -107,12 +107,14 @@ func (h Hardware) estimate(backend Backend, mostRows int) (time.Duration, error)
 	}
 	var times [4]time.Duration
 	for i := range times {
-		start := time.Now()
-		if err := w.Step(ctx, probe.CrowdPass(plants, plants), probe.WanderPass(plants)); err != nil {
-			return 0, err
+		// On Windows the clock may tick less often than the probe steps. The first round only finds a tick, and warms up.
+		for start, steps := time.Now(), time.Duration(1); times[i] == 0; steps++ {
+			if err := w.Step(ctx, probe.CrowdPass(plants, plants), probe.WanderPass(plants)); err != nil {
+				return 0, err
+			}
+			times[i] = time.Since(start) / steps
 		}
-		times[i] = time.Since(start)
 	}
 	steps := probesPerStep * float64(h.Work.Steps) * float64(h.Work.Rows) / float64(rows)
-	return time.Duration(min(float64(slices.Min(times[:]))*steps, math.MaxInt64/2)), nil
+	return time.Duration(min(float64(slices.Min(times[1:]))*steps, math.MaxInt64/2)), nil
 }
