@@ -41,7 +41,7 @@ briefly() {
 
 check_arithmetic() {
 	heading "Quotients, roots, and rules that drivers have got wrong"
-	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly|InPieces'
+	run 60 ./gpu.test -test.v -test.run 'Arithmetic|ReadOnly|AColumn'
 	run 30 ./pitfalls.test
 }
 

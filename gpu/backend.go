@@ -27,6 +27,8 @@ type Backend struct {
 	// staged counts the words that queued operations will upload.
 	staged  int
 	account *contract.Account
+	// copies has what Read has returned since the last operation. A run's table, checkpoint, digest and pictures all want the same columns.
+	copies map[*contract.Buffer][]uint32
 	// finishes counts the calls of Finish.
 	finishes int
 	batch
@@ -80,7 +82,7 @@ func newBackend(d *device, memoryLimit int64) (*Backend, error) {
 		return nil, err
 	}
 	return &Backend{
-		device: d, stream: stream, slicings: map[*contract.Kernel]*slicing{},
+		device: d, stream: stream, slicings: map[*contract.Kernel]*slicing{}, copies: map[*contract.Buffer][]uint32{},
 		allocator: allocator{limit: min(memoryLimit, d.Memory), live: map[*vk.Buffer]bool{}},
 	}, nil
 }
@@ -98,6 +100,7 @@ func (b *Backend) Close() {
 func (b *Backend) Measure(account *contract.Account) { b.account = account }
 
 func (b *Backend) queue(plan func(*operation)) {
+	clear(b.copies)
 	b.operations = append(b.operations, &operation{plan: plan, account: b.account})
 }
 

@@ -61,6 +61,26 @@ func TestAColumnTravelsInPieces(t *testing.T) {
 	})
 }
 
+func TestAColumnIsFetchedOnceUntilItChanges(t *testing.T) {
+	onEachDevice(t, func(t *testing.T, info Info) {
+		b := backendOn(t, info)
+		column := b.newBuffer(1)
+		for word := range uint32(2) {
+			b.Write(column, 0, []uint32{word})
+			err := b.Finish()
+			before := b.device.submissions.Load()
+			for range 3 {
+				if got, problem := b.Read(column); err != nil || problem != nil || got[0] != word {
+					t.Fatalf("got %v, want %d; %v, %v", got, word, err, problem)
+				}
+			}
+			if submissions := b.device.submissions.Load() - before; submissions != 1 {
+				t.Errorf("three reads took %d submissions", submissions)
+			}
+		}
+	})
+}
+
 func TestShadersAreCurrent(t *testing.T) {
 	all, err := sources.Read("shaders")
 	if err != nil {

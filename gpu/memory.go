@@ -162,6 +162,7 @@ func (b *Backend) newBuffer(words int) *contract.Buffer {
 
 // Resize implements contract.Backend.
 func (b *Backend) Resize(rows *contract.Rows, count int) {
+	clear(b.copies)
 	if b.reserve(rows, count); b.err == nil {
 		rows.Count = count
 	}
@@ -192,7 +193,10 @@ func (b *Backend) Fetch(from *contract.Buffer, to []uint32) {
 
 // Read implements contract.Backend.
 func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
-	return b.read(contract.StateIn[memory](&from.State), from.Rows.Count)
+	if _, known := b.copies[from]; !known {
+		b.copies[from], _ = b.read(contract.StateIn[memory](&from.State), from.Rows.Count)
+	}
+	return b.copies[from], b.failure()
 }
 
 func (b *Backend) read(from *memory, count int) ([]uint32, error) {
