@@ -1,4 +1,4 @@
-.PHONY: build library test generate lint dist peers peers-lsystem peers-papers whole-run gpu-kit shader-stats
+.PHONY: build library test generate lint dist peers peers-lsystem peers-light peers-papers peers-fields whole-run gpu-kit shader-stats
 
 build:
 	go build -o bin/ ./cmd/weald
@@ -37,9 +37,16 @@ peers: $(PEERS:%=bin/peers/%)
 peers-lsystem: bin/peers/embree-forest
 	go run ./bench/peers/forest $(COMPARE)
 
+peers-light: bin/peers/embree-leafy
+	go run ./bench/peers/light
+
 peers-papers: bin/peers/papers bin/peers/papers-avx2
 	go tool wealdgen -cpu-only bench/peers/_papers
 	go run ./bench/peers/_papers $(COMPARE)
+
+peers-fields:
+	go tool wealdgen -cpu-only bench/peers/_fields
+	go run ./bench/peers/_fields $(COMPARE)
 
 # Times a whole run outside its steps, against the weald command of another build, which EARLIER names.
 WHOLE_RUN = --set plants=1e7 --steps 20 --backend cpu
@@ -66,6 +73,8 @@ bin/peers/nanoflann: bench/peers/kdtree.cpp bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@
 bin/peers/embree: bench/peers/sunlight.cpp bench/peers/embree.h bench/peers/workload.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
+bin/peers/embree-leafy: bench/peers/leafy.cpp bench/peers/workload.h | bin/peers
+	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
 bin/peers/embree-forest: bench/peers/forest.cpp bench/peers/embree.h | bin/peers
 	$(CXX) $(PEER_FLAGS) $(NATIVE) $< -o $@ $(EMBREE)
 bin/peers/celllist-cuda: bench/peers/celllist.cu bench/peers/workload.h | bin/peers
@@ -83,7 +92,8 @@ KIT = bin/gpu-kit
 gpu-kit:
 	mkdir -p $(KIT)/bench/peers
 	go build -ldflags='-s -w' -o $(KIT)/ ./cmd/weald ./bench/peers/compare
-	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./gpu/internal/pitfalls ./engine ./internal/run ./models/woodland ./models/lsystem ./models/stand
+	go test -c -ldflags='-s -w' -o $(KIT)/ ./gpu ./gpu/internal/pitfalls ./engine ./engine/topology ./internal/run \
+		./models/woodland ./models/lsystem ./models/stand ./models/zoi
 	go test ./internal/compiler/randomrules -count=1 -seed 4 -rules 24 -carry $(abspath $(KIT))/randomrules.test
 	cp Makefile bench/check-gpu.sh $(KIT)/
 	cp bench/peers/celllist.* bench/peers/workload.h $(KIT)/bench/peers/

@@ -27,6 +27,8 @@ type Backend struct {
 	// staged counts the words that queued operations will upload.
 	staged  int
 	account *contract.Account
+	// copies has what Read has returned since the last operation. A run's table, checkpoint, digest and pictures all want the same columns.
+	copies map[*contract.Buffer][]uint32
 	// finishes counts the calls of Finish.
 	finishes int
 	batch
@@ -38,7 +40,8 @@ type Backend struct {
 	// faults has a code for each row, and is all zero until one fails.
 	faults memory
 	// The rest is scratch, whose contents last for one operation, or from a Sort to its Cover.
-	keys, ranks, order, shares, sums, state memory
+	keys, ranks, order, shares, sums, state, records memory
+	sifted                                           [3]memory
 
 	err error
 }
@@ -79,7 +82,7 @@ func newBackend(d *device, memoryLimit int64) (*Backend, error) {
 		return nil, err
 	}
 	return &Backend{
-		device: d, stream: stream, slicings: map[*contract.Kernel]*slicing{},
+		device: d, stream: stream, slicings: map[*contract.Kernel]*slicing{}, copies: map[*contract.Buffer][]uint32{},
 		allocator: allocator{limit: min(memoryLimit, d.Memory), live: map[*vk.Buffer]bool{}},
 	}, nil
 }
@@ -97,6 +100,7 @@ func (b *Backend) Close() {
 func (b *Backend) Measure(account *contract.Account) { b.account = account }
 
 func (b *Backend) queue(plan func(*operation)) {
+	clear(b.copies)
 	b.operations = append(b.operations, &operation{plan: plan, account: b.account})
 }
 
@@ -163,9 +167,9 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Blame) dispatch.Output {
 	op.blamed, op.blame = rows, blame
 	if words := b.rows(rows).capacity; b.faults.words() <= words {
-		b.discard(&b.faults)
+		kept := b.faults.words() // an earlier operation of the batch may fail
 		if b.grow(&b.faults, words); b.err == nil {
-			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, Words: b.faults.words()})
+			b.commands = append(b.commands, vk.Command{To: b.faults.buffer, ToAt: kept, Words: b.faults.words() - kept})
 		}
 	}
 	return dispatch.Output(b.faults.address())

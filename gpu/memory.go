@@ -95,6 +95,8 @@ func (b *Backend) grow(m *memory, words int) dispatch.Address {
 
 type rowsState struct {
 	capacity, buffers int
+	// packed counts the words of scratch that a search of the table takes for each row.
+	packed int
 	// spares take the place of columns that are rearranged.
 	spares []*memory
 	// lastFirstNew is where the rows of the last Expand begin.
@@ -143,7 +145,7 @@ func (b *Backend) addressOf(buffer *contract.Buffer) dispatch.Address {
 func (b *Backend) reserve(rows *contract.Rows, count int) {
 	const scratchWords = 8
 	if state := contract.StateIn[rowsState](&rows.State); count > state.capacity && b.err == nil {
-		words := state.buffers + len(state.spares) + scratchWords
+		words := state.buffers + len(state.spares) + state.packed + scratchWords
 		var capacity int
 		if capacity, b.err = contract.Enlarge(state.capacity, count, 4*words, b.limit-b.allocated); b.err == nil {
 			state.capacity = max(count, min(capacity, b.largestWords()-contract.Padding)) // room to spare is no reason to be refused
@@ -160,6 +162,7 @@ func (b *Backend) newBuffer(words int) *contract.Buffer {
 
 // Resize implements contract.Backend.
 func (b *Backend) Resize(rows *contract.Rows, count int) {
+	clear(b.copies)
 	if b.reserve(rows, count); b.err == nil {
 		rows.Count = count
 	}
@@ -190,7 +193,10 @@ func (b *Backend) Fetch(from *contract.Buffer, to []uint32) {
 
 // Read implements contract.Backend.
 func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
-	return b.read(contract.StateIn[memory](&from.State), from.Rows.Count)
+	if _, known := b.copies[from]; !known {
+		b.copies[from], _ = b.read(contract.StateIn[memory](&from.State), from.Rows.Count)
+	}
+	return b.copies[from], b.failure()
 }
 
 func (b *Backend) read(from *memory, count int) ([]uint32, error) {
@@ -204,10 +210,22 @@ func (b *Backend) read(from *memory, count int) ([]uint32, error) {
 
 // Clear implements contract.Backend.
 func (b *Backend) Clear(buffer *contract.Buffer) {
-	b.queue(func(*operation) { b.clear(b.addressOf(buffer), b.rows(buffer.Rows).most) })
+	b.queue(func(*operation) { b.clear(b.spanOf(buffer)) })
 }
 
-func (b *Backend) clear(at dispatch.Address, words int) {
+// spanOf returns the words that a column's rows may have come to. It is empty for no column.
+func (b *Backend) spanOf(column *contract.Buffer) own.Span {
+	if column == nil {
+		return own.Span{}
+	}
+	return own.Span{Target: b.output(column), Count: b.rows(column.Rows).most}
+}
+
+// clear plans one dispatch that zeroes all the spans.
+func (b *Backend) clear(spans ...own.Span) {
 	const wordsEach = 4
-	b.dispatchOwn(pieces(words, wordsEach), wordsEach*wordCost, own.Clear{Target: dispatch.Output(at), Count: words})
+	if spans = slices.DeleteFunc(spans, func(s own.Span) bool { return s.Count == 0 }); len(spans) > 0 {
+		longest := slices.MaxFunc(spans, func(a, b own.Span) int { return a.Count - b.Count })
+		b.dispatchLayers(pieces(longest.Count, wordsEach), len(spans), wordsEach*wordCost, own.Clear{Spans: spans})
+	}
 }

@@ -3,6 +3,7 @@ package gpu
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -13,7 +14,7 @@ import (
 func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, reach *contract.Buffer) dispatch.Search {
 	search := dispatch.Search{
 		StateStride: invocations, Slices: s.count, SliceLength: s.length,
-		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(),
+		Head: dispatch.Input(ix.head.address()), SegmentStarts: dispatch.Input(ix.segmentStarts.address()), Grid: ix.grid(true),
 		OtherX: b.input(x), OtherY: b.input(y), OtherReach: b.input(reach), Scale: ix.area.Scale,
 	}
 	if kept > 0 {
@@ -22,26 +23,66 @@ func (b *Backend) searchOf(ix *index, s *slicing, invocations, kept int, x, y, r
 	return search
 }
 
+// pack plans the copies that a search sifts, and records of some columns of the same rows. It returns where those will be.
+func (b *Backend) pack(search *dispatch.Search, of *contract.Rows, columns []*contract.Buffer) (records dispatch.Input) {
+	rows := b.rows(of)
+	room := func(m *memory, wordsEach int) dispatch.Output {
+		return dispatch.Output(b.scratch(m, wordsEach*(rows.capacity+dispatch.RecordWords)))
+	}
+	pack := own.Pack{
+		Count: dispatch.Word(dispatch.Address(search.Head).Plus(dispatch.Searchable)),
+		X:     search.OtherX, Y: search.OtherY, Reach: search.OtherReach, Scale: search.Scale, SiftX: room(&b.sifted[0], 1), SiftY: room(&b.sifted[1], 1),
+	}
+	if search.OtherReach != 0 {
+		pack.SiftReach = room(&b.sifted[2], 1)
+	}
+	if len(columns) > 0 {
+		pack.Records = room(&b.records, dispatch.RecordWords)
+		for i := range pack.Columns {
+			pack.Columns[i] = b.input(columns[i%len(columns)])
+		}
+	}
+	rows.packed = len(b.sifted) + dispatch.RecordWords
+	b.dispatchOwn(rows.most, 2*rows.packed*wordCost, pack)
+	search.SiftX, search.SiftY, search.SiftReach = dispatch.Input(pack.SiftX), dispatch.Input(pack.SiftY), dispatch.Input(pack.SiftReach)
+	return dispatch.Input(pack.Records)
+}
+
+// recorded returns the columns of a Near's records, which a wide search does without.
+func (b *Backend) recorded(search contract.Search, s *slicing) (columns []*contract.Buffer) {
+	if dispatch.RecordWords*(b.rows(search.OtherX.Rows).capacity+contract.Padding) > b.largestWords() {
+		s.wide = true
+	}
+	if s.wide {
+		return nil
+	}
+	for _, slot := range search.Kernel.Demands.Record {
+		columns = append(columns, search.Buffers[slot])
+	}
+	return columns
+}
+
 // Near implements contract.Backend.
 func (b *Backend) Near(search contract.Search) {
-	ix, slices := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel)
-	slices.wide = false // it costs each visit something, and the reach may have shrunk
+	ix, sliced := contract.StateIn[index](&search.Other.State), b.slicingOf(search.Kernel)
+	sliced.wide = false // it costs each visit something, and the reach may have shrunk
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, slices.supply
+		op.shorten, op.supply = sliced.shorten, sliced.supply
 		rows, kept := b.rows(search.Rows), 0
-		if slices.count > 1 {
+		if sliced.count > 1 {
 			kept = search.Kernel.Vars
 		}
 		near := dispatch.Near{
-			Search: b.searchOf(ix, slices, rows.most, kept, search.OtherX, search.OtherY, search.Others),
+			Search: b.searchOf(ix, sliced, rows.most, kept, search.OtherX, search.OtherY, search.Others),
 			Count:  rows.count(), OwnX: b.input(search.X), OwnY: b.input(search.Y), OwnReach: b.input(search.Own), SharedReach: search.Shared,
 		}
 		near.Faults = b.mayFail(op, search.Rows, search.Blame)
+		near.Records = b.pack(&near.Search, search.OtherX.Rows, b.recorded(search, sliced))
 		if op.account != nil {
 			near.Pairs = b.clearedSums(2 * dispatch.PairCounters)
 		}
-		for near.Slice = range slices.count {
-			b.dispatchKernel(search.Launch, slices.wide, rows.most, slices.cost(search.Kernel), near)
+		for near.Slice = range sliced.count {
+			b.dispatchKernel(search.Launch, sliced.wide, rows.most, sliced.cost(search.Kernel), near)
 		}
 		if op.account != nil {
 			b.fetchPairs(op)
@@ -67,25 +108,23 @@ func (b *Backend) Cover(walk contract.Walk) {
 			costliest = launch.Kernel
 		}
 	}
-	slices := b.slicingOf(costliest)
+	sliced := b.slicingOf(costliest)
 	b.queue(func(op *operation) {
-		op.shorten, op.supply = slices.shorten, slices.supply
-		rows, faults := b.rows(walk.Taken.Rows), b.mayFail(op, walk.Taken.Rows, walk.Launches[0].Blame)
-		var shares dispatch.Output
-		if len(walk.Launches) > 1 {
-			shares = b.clearedSums(dispatch.SumWords * rows.most)
-		}
-		for _, counts := range []*contract.Buffer{walk.Taken, walk.Covered, walk.Left} {
-			if counts != nil {
-				b.clear(b.addressOf(counts), b.rows(counts.Rows).most)
-			}
-		}
+		op.shorten, op.supply = sliced.shorten, sliced.supply
+		first := walk.Launches[0]
+		rows, faults := b.rows(first.Rows), b.mayFail(op, first.Rows, first.Blame)
+		size := dispatch.SumWords * rows.most
+		tallies := b.clearedSums(size*len(walk.Results), b.spanOf(walk.Taken), b.spanOf(walk.Left))
 
-		b.walkLattice(walk, slices, faults, shares)
+		b.walkLattice(walk, sliced, faults, tallies)
 
-		if shares != 0 {
-			result := b.describe(contract.Result{Reduction: contract.FloatSum, Quantum: -contract.ShareBits}, nil, shares, walk.Taken)
-			b.dispatchOwn(rows.most, deliverCost, own.Deliver{Owners: rows.count(), Faults: faults, Results: []own.Result{result}})
+		deliver := own.Deliver{Owners: rows.count(), Faults: faults}
+		for i, result := range walk.Results {
+			deliver.Results = append(deliver.Results, b.describe(result, nil, dispatch.Output(dispatch.Address(tallies).Plus(i*size)), walk.Into[i]))
+		}
+		for results := range slices.Chunk(deliver.Results, resultsPerDispatch) {
+			deliver.Results = results
+			b.dispatchLayers(rows.most, len(results), deliverCost, deliver)
 		}
 		if walk.Left != nil {
 			cells := walk.Left.Rows.Count
@@ -95,7 +134,7 @@ func (b *Backend) Cover(walk contract.Walk) {
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
-func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, shares dispatch.Output) {
+func (b *Backend) walkLattice(walk contract.Walk, sliced *slicing, faults, tallies dispatch.Output) {
 	const mostTiles = 1 << 28
 	ix, band, kept := contract.StateIn[index](&walk.Index.State), 1<<20, 0
 	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(int(ix.area.Size.Y), dispatch.TileSide)
@@ -103,22 +142,26 @@ func (b *Backend) walkLattice(walk contract.Walk, slices *slicing, faults, share
 		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*dispatch.Group))
 		return
 	}
-	if slices.count > 1 || len(walk.Launches) > 1 {
-		band, kept = 1<<14, walk.Launches[0].Kernel.Vars
+	if sliced.count > 1 || len(walk.Launches) > 1 {
+		kept = walk.Launches[0].Kernel.Vars
+		band = 1 << 16 / max(kept, 4)
 	}
 	disc := walk.Disc
 	cover := dispatch.Cover{
-		Search: b.searchOf(ix, slices, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
-		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Shares: shares, Covered: b.output(walk.Covered), Left: b.output(walk.Left),
-		Pool: walk.Pool, Walks: len(walk.Launches),
+		Search: b.searchOf(ix, sliced, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
+		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Tallies: tallies, Left: b.output(walk.Left),
+		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches),
 	}
 	cover.Faults = faults
+	if sliced.wide {
+		b.pack(&cover.Search, disc[contract.DiscColumn].Rows, nil)
+	}
 	for ; cover.FirstTile < tiles; cover.FirstTile += band {
 		cover.EndTile = min(cover.FirstTile+band, tiles)
 		for i, launch := range walk.Launches {
 			cover.Walk = i
-			for cover.Slice = range slices.count {
-				b.dispatchKernel(launch, slices.wide, (cover.EndTile-cover.FirstTile)*dispatch.Group, slices.cost(launch.Kernel), cover)
+			for cover.Slice = range sliced.count {
+				b.dispatchKernel(launch, sliced.wide, (cover.EndTile-cover.FirstTile)*dispatch.Group, sliced.cost(launch.Kernel), cover)
 			}
 		}
 	}

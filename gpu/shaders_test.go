@@ -44,7 +44,7 @@ func ownShader(t *testing.T, arguments any) []uint32 {
 
 func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 	bound := spirv.BindFma(ownShader(t, own.Probe{}), false)
-	tool(t, bound, "spirv-val", "--target-env", "vulkan1.2")
+	tool(t, bound, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
 	listing := tool(t, bound, "spirv-dis")
 	found := regexp.MustCompile(`(%\w+) = OpExtInst \S+ \S+ Fma `).FindAllStringSubmatch(listing, -1)
 	for _, fma := range found {
@@ -54,6 +54,31 @@ func TestNoFmaCanBeSplitOrMerged(t *testing.T) {
 	}
 	if len(found) == 0 {
 		t.Error("the shader has no fma")
+	}
+}
+
+// No driver that runs here has the extension, so only a recent validator can tell whether such a shader is right.
+func TestAnFmaThatMustBeFusedIsValid(t *testing.T) {
+	const firstToKnowIt = "2026"
+	year := regexp.MustCompile(`20\d\d`).FindString(tool(t, nil, "spirv-val", "--version"))
+	if year < firstToKnowIt {
+		t.Skip("it needs SPIRV-Tools from " + firstToKnowIt)
+	}
+	bound := spirv.BindFma(ownShader(t, own.Probe{}), true)
+	tool(t, bound, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
+	if listing := tool(t, bound, "spirv-dis"); !strings.Contains(listing, "OpFmaKHR") || strings.Contains(listing, " Fma ") {
+		t.Error("not every fma is one that must be fused")
+	}
+}
+
+// Only lavapipe runs such shaders here, and it is more forgiving than the specification.
+func TestFittedShadersAreValid(t *testing.T) {
+	for name, module := range ownShaders() {
+		fitted := spirv.Fit(module, spirv.Features{Offsets: true})
+		if strings.HasPrefix(name, "pack-") && !strings.Contains(tool(t, fitted, "spirv-dis"), "OpConvertUToPtr") {
+			t.Error(name, "has no narrow offset")
+		}
+		tool(t, fitted, "spirv-val", "--uniform-buffer-standard-layout", "--target-env", "vulkan1.2")
 	}
 }
 

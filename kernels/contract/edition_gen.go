@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "ee8ee7f877c32ad7"
+const Edition = "e76f9924ca018ed7"

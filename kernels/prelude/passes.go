@@ -11,7 +11,7 @@ const reachSlack = 1 + 0x1p-20
 
 // Pair returns the offset to an image of another row, and whether it is in reach.
 func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32) (d kernels.Offset, inReach bool) {
-	d = env.Space.Metres(toImage(self, other, shift))
+	d = inMetres(env, toImage(self, other, shift))
 	reach := wholeReach(env, own, others)
 	return d, d.Squared() <= reach*reach*reachSlack
 }
@@ -21,7 +21,13 @@ func Pair(env contract.Env, self, other, shift kernels.Pos, own, others float32)
 func TiledPair(env contract.Env, self, other, shift kernels.Pos, own, others float32, steps int32) (d kernels.Offset, inReach bool) {
 	apart, size := toImage(self, other, shift), env.Space.Size()
 	nearest := !env.Space.Torus() || uint32(apart.X+size.X>>1) < uint32(size.X) && uint32(apart.Y+size.Y>>1) < uint32(size.Y)
-	return env.Space.Metres(apart), nearest && float32(steps) <= wholeReach(env, own, others)*reachSlack
+	return inMetres(env, apart), nearest && float32(steps) <= wholeReach(env, own, others)*reachSlack
+}
+
+// inMetres is Space.Metres. A step is never over a metre, and saying so lets the compiler drop the checks for an infinite offset.
+func inMetres(env contract.Env, steps kernels.Pos) kernels.Offset {
+	step := fmath.Clamp(env.Space.Metres(kernels.Pos{X: 1}).X, 0, 1)
+	return kernels.Offset{X: float32(steps.X), Y: float32(steps.Y)}.Times(step)
 }
 
 func toImage(self, other, shift kernels.Pos) kernels.Pos {
@@ -49,10 +55,10 @@ func ChildID(key, parent kernels.ID, rank uint32) kernels.ID {
 	return kernels.Hash(kernels.ID{Low: key.Low, High: key.High + 1 + rank}, parent)
 }
 
-// CellAt returns the cell of a grid that has the given number.
-func CellAt(grid kernels.Grid, index int32, value float32) kernels.Cell {
-	row, column := DivideUnsigned(uint32(index), uint32(grid.Columns))
-	return kernels.Cell{Value: value, Column: int32(column), Row: int32(row), Pos: grid.Centre(int32(column), int32(row))}
+// Unnumber returns the column and row of the cell of a grid that has the given number.
+func Unnumber(grid kernels.Grid, number int32) (column, row int32) {
+	quotient, remainder := DivideUnsigned(uint32(number), uint32(grid.Columns))
+	return int32(remainder), int32(quotient)
 }
 
 // Place lays a disc on the lattice. It fails if the disc lies or reaches

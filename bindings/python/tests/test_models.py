@@ -122,6 +122,9 @@ def test_competition_is_that_of_plain_numpy() -> None:
     random = np.random.default_rng(1)
     trees = pd.DataFrame(random.uniform(0, 30, (60, 2)), columns=["x", "y"], index=np.arange(60)[::-1])
     trees = trees.assign(dbh=random.integers(5, 60, 60), seen=pd.Timestamp("2020-05-01"), note=[None, [1]] * 30)
+    trees["sparse"] = pd.arrays.SparseArray(np.zeros(60))
+    with pytest.raises(ValueError, match="several columns are called 'x'"):
+        weald.compete(pd.concat([trees, trees.x], axis=1))
     trees["plot"] = ["B"] + ["A"] * 59
     got = weald.compete(trees, index=["hegyi", "count"], radius=8, dbh_unit="cm", where={"plot": "A"})
     x, y, dbh = (trees[name].to_numpy()[1:, None] for name in ("x", "y", "dbh"))
@@ -133,6 +136,9 @@ def test_competition_is_that_of_plain_numpy() -> None:
     arrays = {"x": x[:, 0], "y": y[:, 0], "dbh_cm": dbh[:, 0]}
     lit, ground, extent = weald.light_and_ground(arrays, elevation=60, extent=(0, 0, 30, 40), cell=2)
     assert ground.shape == (20, 15) and extent == (0, 0, 30, 40) and lit["light"].shape == (59,)
+    tree = {"x": [0.0], "y": [0.0], "height": [20.0], "crown_radius": [2.0]}
+    lit = weald.light(tree, sensors={"x": [0, 0, 5], "y": [0, 0, 0], "height": [1, 18, 1]}, elevation=90, open_edges=True)
+    np.testing.assert_allclose(lit["light"], np.exp([-1, -0.5, 0]), rtol=1e-4)
     assert len(weald.open(stems=arrays | {"species": "oak"}).plants) == 59
 
 

@@ -90,6 +90,12 @@ func List() ([]Info, error) {
 	return infos, err
 }
 
+// Alter changes what List and Open say of a device, so that a test can have it pass for another.
+func Alter(number int, change func(*Info)) {
+	found, _ := devices()
+	change(&found[number].Info)
+}
+
 func newInstance() (instance vulkan.Instance, err error) {
 	if err := vulkan.Init(); err != nil {
 		return nil, err
@@ -149,7 +155,7 @@ func describe(handle vulkan.PhysicalDevice) physical {
 	if properties.ApiVersion >= vulkan.MakeVersion(1, 1, 0) {
 		p.identify()
 		p.LargestBuffer = int64(min(C.largestBuffer(raw(handle)), math.MaxInt64))
-		p.HasShaderFma = C.hasShaderFma(raw(handle)) != 0
+		p.HasShaderFma, p.HasInt64 = C.hasShaderFma(raw(handle)) != 0, C.hasInt64(raw(handle)) != 0
 	}
 	switch limits := properties.Limits; {
 	case properties.ApiVersion < version:

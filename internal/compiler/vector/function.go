@@ -25,6 +25,8 @@ type Function struct {
 	// Call, Vectors and Scratch point to the argument and to those parts of it. Picks and Lanes are as in a contract.Chore.
 	Call, Vectors, Scratch Value
 	Picks, Lanes           Value
+	// MayRunAgain says that the back end can start the work afresh, as contract.Call.Underflowed asks.
+	MayRunAgain bool
 
 	code   regalloc.Code
 	text   strings.Builder
@@ -69,6 +71,9 @@ func (f *Function) finish(name string) string {
 
 // VectorBytes returns the size of a vector.
 func (f *Function) VectorBytes() int { return 4 * f.ISA.Lanes() }
+
+// SpreadsAt returns the offset of the second table of the Picks.
+func (f *Function) SpreadsAt() int { return f.VectorBytes() << f.ISA.Lanes() }
 
 // Slot returns the register that a place in memory is reached from, and its offset.
 func (f *Function) Slot(place regalloc.Place) (register, offset int) {

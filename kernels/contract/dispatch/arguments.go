@@ -2,7 +2,10 @@
 // these structs is generated from them: a field such as SliceLength becomes the macro SLICE_LENGTH.
 package dispatch
 
-import "github.com/weald-sim/weald/kernels/contract"
+import (
+	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
+)
 
 // Address is where a word is on the device. Zero stands for no buffer.
 type Address uint64
@@ -54,6 +57,8 @@ const (
 	TileSide = 16
 	// SumWords is the size of a sum in progress.
 	SumWords = 3
+	// RecordWords is how many words of a visited row one load can fetch.
+	RecordWords = 4
 	// PairCounters is how many counters share the counting of a Near's pairs.
 	PairCounters = 1024
 )
@@ -61,8 +66,8 @@ const (
 // Constants are those that shaders know.
 var Constants = map[string]int{
 	"HaltedAt": HaltedAt, "Needed": Needed, "Wide": Wide, "ShorterLoops": ShorterLoops,
-	"Largest": Largest, "Census": Census, "BlockStarts": BlockStarts, "MostClasses": contract.MostClasses,
-	"Group": Group, "TileSide": TileSide, "SumWords": SumWords, "PairCounters": PairCounters,
+	"Largest": Largest, "Census": Census, "MostClasses": contract.MostClasses,
+	"Group": Group, "TileSide": TileSide, "SumWords": SumWords, "LimbBits": fixed.LimbBits, "PairCounters": PairCounters,
 }
 
 // Header comes before the arguments of every shader.
@@ -80,6 +85,8 @@ type Map struct {
 
 // Grid is the shape of an index.
 type Grid struct {
+	// Blocks has the first row of each.
+	Blocks            Input
 	Width, Height     int
 	Torus, Subdivided bool
 	ClassCount        int
@@ -104,6 +111,8 @@ type Search struct {
 	// OtherX, OtherY and OtherReach belong to the sorted rows. Scale is the length of one unit of reach.
 	OtherX, OtherY, OtherReach Input
 	Scale                      float32
+	// SiftX, SiftY and SiftReach have the same as floats, all in one unit.
+	SiftX, SiftY, SiftReach Input
 }
 
 // Near is for a kernel of contract.NearShape.
@@ -112,6 +121,8 @@ type Near struct {
 	Count                Word
 	OwnX, OwnY, OwnReach Input
 	SharedReach          float32
+	// Records has RecordWords for each sorted row: those of the buffers that contract.Demands.Record lists.
+	Records Input
 	// Pairs, if given, has counters of the pairs tested, and then of those found.
 	Pairs Output
 }
@@ -120,7 +131,8 @@ type Near struct {
 type Cover struct {
 	Search
 	// Order has the row of each sorted disc.
-	Order                                 Input
-	Taken, Shares, Covered, Left          Output
-	Pool, FirstTile, EndTile, Walk, Walks int
+	Order Input
+	// Tallies has a sum for each of TallyStride rows, for one result after another.
+	Taken, Tallies, Left                               Output
+	TallyStride, Pool, FirstTile, EndTile, Walk, Walks int
 }

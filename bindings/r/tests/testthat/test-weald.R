@@ -2,14 +2,16 @@ open_small <- function(...) suppressMessages(weald_open("woodland", plants = 500
 
 in_another_r <- function(...) {
   code <- paste("library(weald)", ..., sep = "; ")
-  suppressWarnings(system2(file.path(R.home("bin"), "Rscript"), c("-e", shQuote(code)), stdout = TRUE, stderr = TRUE, timeout = 60))
+  rscript <- file.path(R.home("bin"), "Rscript")
+  suppressWarnings(system2(rscript, c("-e", shQuote(code)), stdout = TRUE, stderr = TRUE, timeout = 60))
 }
 
 test_that("settings can be spelt in each of R's ways", {
-  thinning <- list(kind = "introduce", year = 1L, species = "oak", plants = 1e2)
+  event <- list(kind = "introduce", year = 1L, species = "oak", plants = 1e2)
+  oak <- list(growth = c(`50%` = 0.1 + 0.2))
   models <- list(
-    open_small(world.torus = FALSE, species.oak.growth = 0.1 + 0.2, events = list(thinning)),
-    open_small(world = list(torus = FALSE), species = list(oak = list(growth = c(`50%` = 0.1 + 0.2))), events = data.frame(thinning)),
+    open_small(world.torus = FALSE, species.oak.growth = 0.1 + 0.2, events = list(event)),
+    open_small(world = list(torus = FALSE), species = list(oak = oak), events = data.frame(event)),
     open_small()
   )
   digests <- vapply(models, function(model) weald_digest(weald_step(model, 2)), "")
@@ -83,6 +85,7 @@ test_that("competition is that of a plain loop, and rows that are left out get N
     x = runif(60, 0, 30), y = runif(60, 0, 30), dbh = sample(5:60, 60, TRUE),
     status = factor(c("dead", rep("alive", 59))), seen = as.Date("2020-05-01"), note = c(NA, "a\nb"), marked = c(TRUE, NA)
   )
+  trees$readings <- matrix(0, nrow(trees), 2)
   got <- suppressMessages(weald_compete(trees, index = c("hegyi", "count"), radius = 8, dbh_unit = "cm"))
   alive <- trees[-1, ]
   distance <- as.matrix(dist(alive[c("x", "y")]))
@@ -92,6 +95,10 @@ test_that("competition is that of a plain loop, and rows that are left out get N
   expect_identical(got[names(trees)], trees)
   lit <- suppressMessages(weald_light(trees, dbh_unit = "cm", elevation = 60, extent = c(0, 0, 30, 40), cell = 2, ground = TRUE))
   expect_identical(dim(attr(lit, "ground")), c(15L, 20L))
+  tree <- data.frame(x = 0, y = 0, height = 20, crown_radius = 2)
+  sensors <- data.frame(x = c(0, 0, 5), y = 0, height = c(1, 18, 1))
+  lit <- suppressMessages(weald_light(tree, sensors = sensors, elevation = 90, open_edges = TRUE))
+  expect_equal(lit, cbind(sensors, light = exp(c(-1, -0.5, 0))), tolerance = 1e-4)
 })
 
 test_that("a forked worker works until the library is loaded, and then fails at once", {
