@@ -8,15 +8,15 @@ func trees() []Species {
 		{Name: "birch", CrownType: "spheroid", Traits: Traits{
 			Share: 1, StartDBH: 14, SeedlingDBH: 0.3, MaxDBH: 60, BaseHeight: 1.37, MaxHeight: 27, HeightSlope: 1.6, WoodDensity: 520,
 			CrownFactor: 0.28, CrownExponent: 0.67, MaxCrown: 4.5, CrownRatio: 0.5, CrownLAD: 0.45,
-			Growth: 1.5, GrowthDBH: 7, GrowthBreadth: 1.7, MinLight: 0.045, LightResponse: 4, Sensitivity: 0.45,
-			Mortality: 0.002, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 130, StressMortality: 0.2,
+			Growth: 1.6, GrowthDBH: 7, GrowthBreadth: 1.7, MinLight: 0.045, LightResponse: 4, Sensitivity: 0.6,
+			Mortality: 0.002, SmallMortality: 0.01, SmallDBH: 3, Lifespan: 130, StressMortality: 0.2,
 			MatureDBH: 10, Fecundity: 20, FecundityDBH: 30, Dispersal: 30, Germination: 0.7, SeedSurvival: 0.7,
 		}, Niche: Niche{Temperature: Tolerance{-3, 6, 15}, Moisture: Tolerance{0.1, 0.5, 1}, Soil: Tolerance{0, 0.4, 1.3}}},
 		{Name: "pine", CrownType: "paraboloid", Traits: Traits{
 			Share: 1, StartDBH: 17, SeedlingDBH: 0.3, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 32, HeightSlope: 1.1, WoodDensity: 430,
 			CrownFactor: 0.26, CrownExponent: 0.67, MaxCrown: 5, CrownRatio: 0.45, CrownLAD: 0.55, Shape: sunlight.Paraboloid,
-			Growth: 1.1, GrowthDBH: 9, GrowthBreadth: 1.8, MinLight: 0.036, LightResponse: 4.5, Sensitivity: 0.4,
-			Mortality: 0.003, SmallMortality: 0.02, SmallDBH: 3, Lifespan: 260, StressMortality: 0.15,
+			Growth: 1.1, GrowthDBH: 9, GrowthBreadth: 1.8, MinLight: 0.036, LightResponse: 4.5, Sensitivity: 0.5,
+			Mortality: 0.002, SmallMortality: 0.01, SmallDBH: 3, Lifespan: 260, StressMortality: 0.15,
 			MatureDBH: 15, Fecundity: 5, FecundityDBH: 30, Dispersal: 18, Germination: 0.7, SeedSurvival: 0.5,
 		}, Niche: Niche{Temperature: Tolerance{-2, 7, 16}, Moisture: Tolerance{0, 0.35, 0.9}, Soil: Tolerance{0, 0.3, 1.1}}},
 		{Name: "oak", CrownType: "spheroid", Traits: Traits{

@@ -1,6 +1,8 @@
 package woodland
 
 import (
+	"math"
+
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
@@ -21,10 +23,13 @@ const (
 )
 
 func (c Config) lightsPoints() bool {
-	const plainlyAffordable, cellsPerPlant = 1 << 24, 4
+	const plainlyAffordable, cellsPerPlant = 1 << 25, 16
 	return c.Light.Ground == GroundPoints ||
 		c.Light.Ground == GroundAuto && c.squares(c.Light.GroundCell) > max(plainlyAffordable, cellsPerPlant*float64(c.Plants))
 }
+
+// landing is the side in metres of the square in which a row's rays land. Interpolation between the raster's cells widens its footprint by √3.
+const landing = footprint * 1.73
 
 // ray is a beam that comes to the ground beside each row.
 type ray struct {
@@ -38,9 +43,7 @@ type ray struct {
 // and land all over its footprint, so that both ways agree in how light varies as well as in its mean.
 // For the whole of the light, they are those of the years that the raster would remember.
 func (w *Woodland) rays(year int, part float32) (rays []*ray) {
-	const fewest, mostYears = 4, 8 // the fewest for each of a year's beams
-	// Interpolation between the raster's cells widens its footprint by √3.
-	const side = footprint * 1.73
+	const fewest, mostYears = 28, 8 // with fewer for each beam, chance would kill the plants of deep shade
 	years := 1
 	if part == 1 {
 		years = min(int(2*w.config.Light.Memory-1), mostYears)
@@ -50,7 +53,7 @@ func (w *Woodland) rays(year int, part float32) (rays []*ray) {
 		for nth := range beamsAYear {
 			for range (fewest + years - 1) / years {
 				x, y := evenPair(year*beamsAYear*fewest + len(rays))
-				rays = append(rays, &ray{Beam: w.direction(year-ago, nth), Beside: kernels.Offset{X: x - 0.5, Y: y - 0.5}.Times(side), Part: weight})
+				rays = append(rays, &ray{Beam: w.direction(year-ago, nth), Beside: kernels.Offset{X: x - 0.5, Y: y - 0.5}.Times(landing), Part: weight})
 				total += weight
 			}
 		}
@@ -70,7 +73,7 @@ func (w *Woodland) rays(year int, part float32) (rays []*ray) {
 func castShadow(c *crown, r *ray, space kernels.Space) {
 	stem := c.solid().ShadowCentre(r.Beam).Times(-1)
 	c.moveBy(c.Pos, c.shadowCentre(r.Beam), space)
-	c.reach = c.Aside.Length() + c.solid().ShadowReach(r.Beam) + r.Beside.Length()
+	c.reach = c.Aside.Length() + c.solid().ShadowReach(r.Beam) + landing/math.Sqrt2
 	c.Aside = kernels.Offset{X: c.Aside.X + stem.X, Y: c.Aside.Y + stem.Y}
 }
 
@@ -102,22 +105,32 @@ func lightSmallPlants(p *Plant, r *ray, groundLight kernels.Field, s *sky) {
 //weald:each
 func lightSeeds(seed *Seed, r *ray) { seed.Light += r.Part * (fmath.Exp(-seed.shade) - seed.Light) }
 
-func (w *Woodland) shineOnGroundLayer(year int, s *sky) (passes []engine.Pass) {
+func (w *Woodland) shineOnGroundLayer(year int, s *sky) []engine.Pass {
 	if !w.sky.AtPoints {
 		return []engine.Pass{lightGroundLayerPass(w.Plants, w.GroundLight, s)}
 	}
-	for _, r := range w.rays(year, s.Weight) {
-		passes = append(passes, castShadowPass(w.crowns, r), shadePlantsPass(w.Plants, w.crowns, r), lightSmallPlantsPass(w.Plants, r, w.GroundLight, s))
-	}
-	return passes
+	return w.follow(w.rays(year, s.Weight), func(r *ray) (shade, light engine.Pass) {
+		return shadePlantsPass(w.Plants, w.crowns, r), lightSmallPlantsPass(w.Plants, r, w.GroundLight, s)
+	})
 }
 
-func (w *Woodland) shineOnSeeds(year int) (passes []engine.Pass) {
+func (w *Woodland) shineOnSeeds(year int) []engine.Pass {
 	if !w.sky.AtPoints {
 		return nil
 	}
-	for _, r := range w.rays(year, 1) {
-		passes = append(passes, castShadowPass(w.crowns, r), shadeSeedsPass(w.Seeds, w.crowns, r), lightSeedsPass(w.Seeds, r))
+	return w.follow(w.rays(year, 1), func(r *ray) (shade, light engine.Pass) {
+		return shadeSeedsPass(w.Seeds, w.crowns, r), lightSeedsPass(w.Seeds, r)
+	})
+}
+
+// follow returns the passes of each ray, after casting the shadows of its beam.
+func (w *Woodland) follow(rays []*ray, passesOf func(*ray) (shade, light engine.Pass)) (passes []engine.Pass) {
+	for i, r := range rays {
+		if i == 0 || r.Beam != rays[i-1].Beam {
+			passes = append(passes, castShadowPass(w.crowns, r))
+		}
+		shade, light := passesOf(r)
+		passes = append(passes, shade, light)
 	}
 	return passes
 }
