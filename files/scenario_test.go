@@ -88,6 +88,7 @@ func TestBadScenariosNameTheCauseAndTheLine(t *testing.T) {
 		"plants = 2_000_000\ndensity = 1e-6":                 "line 2: density is 1e-06, at which 2000000 plants need a side of 1414214 m",
 		" \n":                                                "it is empty",
 		manyKeys.String():                                    "at most 40000 keys",
+		oak + "opacity = 0.5":                                "species.oak.opacity is another way to give crown_lad",
 		"species = []":                                       "line 1: species has 0 entries",
 		oak + oak:                                            "line 39: species.oak.name is given to two species",
 		oak + "[[species]]\nname = 'elm'":                    `line 38: species "elm" lacks share, start_dbh`,

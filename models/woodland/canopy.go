@@ -78,12 +78,8 @@ func (w *Woodland) hostGridOf(raster engine.Raster) (*hostGrid, error) {
 	case needed > limit:
 		return nil, fmt.Errorf("%w: %d by %d cells need about %.1f GB", engine.ErrNoRoom, raster.Columns, raster.Rows, float64(needed)/1e9)
 	}
-	const beams = 16
-	host := &hostGrid{Grid: grid, Wraps: torus}
-	for nth := range beams {
-		host.Usual.Slant.X += w.direction(nth/beamsAYear, nth%beamsAYear).Slant.Length() / beams
-	}
-	return host, nil
+	usual := sunlight.Beam{Slant: kernels.Offset{X: fmath.Sqrt(float32(w.usualPath*w.usualPath) - 1)}}
+	return &hostGrid{Grid: grid, Wraps: torus, Usual: usual}, nil
 }
 
 // foliage has a height in metres. Leaves and Transpiring are in m²: of leaf, and of open water that would evaporate as much.

@@ -83,7 +83,9 @@ func TestCanopyIsTheCrownsCutAlongCells(t *testing.T) {
 }
 
 func TestAWoodTranspiresByTheLightThatItStops(t *testing.T) {
-	w := runTo(t, start(t, sized(20_000), onCPU), 10)
+	c := sized(4000)
+	c.Density, c.Species = 0.1, trees() // since the ground layer takes its light after the ground's is counted
+	w := runTo(t, start(t, c, onCPU), 10)
 	uptake, stopped := must(w.Canopy(t.Context(), engine.Raster{Columns: 1, Rows: 1})).WaterUptake[0], 1-meanGroundLight(w)
 	if !near(float64(uptake), stopped, 0.1) {
 		t.Errorf("it takes up %g of what could evaporate, and stops %g of the light", uptake, stopped)

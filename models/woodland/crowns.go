@@ -106,7 +106,7 @@ func averageLight(c *crown, groundLight kernels.Field, s *sky) {
 	const telling = 25 // m² of open ground, times years
 	ground := groundLight.Smooth(c.Pos)
 	surplus := c.Caught/max(c.Alone, 1e-12) - ground
-	c.Light = fmath.Clamp(ground+c.Light+min(s.Weight, c.Alone/telling)*(surplus-c.Light), 0, brightest)
+	c.Light = fmath.Clamp(ground+c.Light+min(s.CrownWeight, c.Alone/telling)*(surplus-c.Light), 0, brightest)
 }
 
 // brightest is above 1, since a bound at 1 would cut off only the lucky years of a crown in the open.

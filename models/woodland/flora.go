@@ -9,8 +9,8 @@ func trees() []Species {
 			Share: 1, StartDBH: 14, SeedlingDBH: 0.3, MaxDBH: 60, BaseHeight: 1.37, MaxHeight: 27, HeightSlope: 1.6, WoodDensity: 520,
 			CrownFactor: 0.28, CrownExponent: 0.67, MaxCrown: 4.5, CrownRatio: 0.5, CrownLAD: 0.45,
 			Growth: 1.6, GrowthDBH: 7, GrowthBreadth: 1.7, MinLight: 0.045, LightResponse: 4, Sensitivity: 0.6,
-			Mortality: 0.002, SmallMortality: 0.01, SmallDBH: 3, Lifespan: 130, StressMortality: 0.2,
-			MatureDBH: 10, Fecundity: 20, FecundityDBH: 30, Dispersal: 30, Germination: 0.7, SeedSurvival: 0.7,
+			Mortality: 0.002, SmallMortality: 0.01, SmallDBH: 3, Lifespan: 130, StressMortality: 0.3,
+			MatureDBH: 10, Fecundity: 24, FecundityDBH: 30, Dispersal: 30, Germination: 0.7, SeedSurvival: 0.7,
 		}, Niche: Niche{Temperature: Tolerance{-3, 6, 15}, Moisture: Tolerance{0.1, 0.5, 1}, Soil: Tolerance{0, 0.4, 1.3}}},
 		{Name: "pine", CrownType: "paraboloid", Traits: Traits{
 			Share: 1, StartDBH: 17, SeedlingDBH: 0.3, MaxDBH: 90, BaseHeight: 1.37, MaxHeight: 32, HeightSlope: 1.1, WoodDensity: 430,

@@ -184,7 +184,7 @@ func TestGrazersSuppressRecruitment(t *testing.T) {
 }
 
 func TestOneSeedOneHerd(t *testing.T) {
-	const want = "c828f6ffad7f13e06aaa2b2ee265950f"
+	const want = "8343c1987e0f01cb35bf173bc1b94ed6"
 	c := grazed(2000)
 	c.World.Torus, c.Grazers.Density = false, 60
 	halfway := runTo(t, start(t, c, onCPU), 6)

@@ -17,16 +17,19 @@ const beamsAYear = 2
 // lighting is what a woodland needs to light its plants.
 type lighting struct {
 	heavens *sunlight.Sky
-	sky     sky
-	beams   [beamsAYear]beam
-	photons [beamsAYear]*engine.Lattice
-	crowns  *engine.Table[crown]
+	// usualPath is the mean of pathOf over the years.
+	usualPath float32
+	sky       sky
+	beams     [beamsAYear]beam
+	photons   [beamsAYear]*engine.Lattice
+	crowns    *engine.Table[crown]
 }
 
 // sky is what all of a year's beams have in common.
 type sky struct {
 	// Weight is this year's part in the running mean of light.
-	Weight float32
+	// CrownWeight is its part in a crown's, which is greater in a year of low beams, as a crown's shadow then is.
+	Weight, CrownWeight float32
 	// SmallestCrown is the radius in metres below which a plant is of the ground layer.
 	SmallestCrown float32
 	// AtPoints says that the ground layer and the seeds are lit by rays of their own.
@@ -71,8 +74,17 @@ func evenPair(n int) (x, y float32) {
 	return float32(uint32(n)*0x91e10da5>>8) / (1 << 24), float32(uint32(n)*0xc13fa9a9>>8) / (1 << 24)
 }
 
+// pathOf returns the metres that a year's photons travel for each that they fall.
+func (l *lighting) pathOf(year int) (mean float32) {
+	for nth := range beamsAYear {
+		mean += fmath.Sqrt(1+l.direction(year, nth).Slant.Squared()) / beamsAYear
+	}
+	return mean
+}
+
 // aim turns the beams to a year's directions.
 func (w *Woodland) aim(year int) error {
+	w.sky.CrownWeight = min(w.sky.Weight*w.pathOf(year)/w.usualPath, 1)
 	for i := range w.beams {
 		w.beams[i].Beam = w.direction(year, i)
 		if !w.config.World.Torus {
@@ -115,6 +127,10 @@ func (w *Woodland) latticeFor(nth int) engine.LatticeConfig {
 func (w *Woodland) addLight() (err error) {
 	light, world := w.config.Light, w.config.extent()
 	w.heavens, _ = light.heavens()
+	const years = 64
+	for year := range years {
+		w.usualPath += w.pathOf(year) / years
+	}
 	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(light.SmallestShade), AtPoints: w.config.lightsPoints()}
 	w.crowns = engine.NewScratchTable[crown](w.World)
 	for i := range w.photons {
@@ -208,6 +224,6 @@ func (w *Woodland) shineLong(ctx context.Context, years int, ground bool) error 
 // wholeMean is the sky by which a plant's light is that of the photons so far, whatever it was before.
 func (w *Woodland) wholeMean() *sky {
 	whole := w.sky
-	whole.Weight = 1
+	whole.Weight, whole.CrownWeight = 1, 1
 	return &whole
 }

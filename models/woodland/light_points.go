@@ -43,7 +43,7 @@ type ray struct {
 // and land all over its footprint, so that both ways agree in how light varies as well as in its mean.
 // For the whole of the light, they are those of the years that the raster would remember.
 func (w *Woodland) rays(year int, part float32) (rays []*ray) {
-	const fewest, mostYears = 28, 8 // with fewer for each beam, chance would kill the plants of deep shade
+	const fewest, mostYears = 16, 8 // with fewer for each beam, chance would kill the plants of deep shade
 	years := 1
 	if part == 1 {
 		years = min(int(2*w.config.Light.Memory-1), mostYears)

@@ -32,7 +32,7 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 }
 
 func TestOneSeedOneForestByPoints(t *testing.T) {
-	const want = "64889960a23c5a813abc97df58a37666"
+	const want = "6b27d177fa8b1ba15b6b642a70d45b5a"
 	c := sized(500)
 	c.Light.Ground = GroundPoints
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {

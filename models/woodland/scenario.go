@@ -1,6 +1,7 @@
 package woodland
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -28,7 +29,7 @@ var Model = models.Definition{
 // Settle implements [models.Settler].
 func (c *Config) Settle(l models.Loading) (notes []string, err error) {
 	original := l.Original.(*Config)
-	if err := c.checkEachSpecies(); err != nil {
+	if err := cmp.Or(c.checkEachSpecies(), c.preferSettings(l.Set)); err != nil {
 		return nil, err
 	}
 	c.complete()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/sunlight"
+	"github.com/weald-sim/weald/models"
 )
 
 // Suppose gives a species the values of a middling, shade-bearing tree for the keys that were not given,
@@ -30,7 +31,9 @@ func (s *Species) Suppose(given func(key string) bool) {
 	suppose("seedling_dbh", &s.SeedlingDBH, min(0.5, s.MaxDBH/5))
 	suppose("start_dbh", &s.StartDBH, max(15*size, s.SeedlingDBH))
 	suppose("mature_dbh", &s.MatureDBH, 20*size)
-	suppose("max_growth", &s.Growth, 0.8*min(fmath.Sqrt(size), 1))
+	if !given("growth") {
+		suppose("max_growth", &s.Growth, 0.8*min(fmath.Sqrt(size), 1))
+	}
 	suppose("lifespan", &s.Lifespan, max(300*fmath.Sqrt(size), 2))
 	suppose("share", &s.Share, 1)
 	suppose("min_light", &s.MinLight, 0.015)
@@ -89,6 +92,30 @@ func (t Traits) incrementByJABOWA(g float32) float32 {
 func (t Traits) parabolicHeight(dbh float32) float32 {
 	size := min(dbh/t.MaxDBH, 1)
 	return t.BaseHeight + float32((t.MaxHeight-t.BaseHeight)*float32(size*(2-size)))
+}
+
+// preferSettings lets max_growth and crown_lad, set apart from a file, take the place of the file's growth and opacity.
+func (c *Config) preferSettings(set map[string]bool) error {
+	for i := range c.Species {
+		s := &c.Species[i]
+		key := "species." + strings.ToLower(s.Name) + "."
+		for _, pair := range []struct {
+			own, converted string
+			both           bool
+			drop           func()
+		}{
+			{"max_growth", "growth", s.Growth > 0 && s.JABOWA != nil, func() { s.JABOWA = nil }},
+			{"crown_lad", "opacity", s.CrownLAD > 0 && s.Opacity > 0, func() { s.Opacity = 0 }},
+		} {
+			switch own := set[key+pair.own]; {
+			case pair.both && own == set[key+pair.converted]:
+				return models.Refuse(key+pair.converted, "is another way to give %s, so give only one of them", pair.own)
+			case own:
+				pair.drop()
+			}
+		}
+	}
+	return nil
 }
 
 // complete completes each species, in a list of its own.

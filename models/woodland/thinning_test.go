@@ -125,11 +125,12 @@ func TestNumericalSettingsDoNotChangeTheEcology(t *testing.T) {
 		"light at points":        func(l *Light) { l.Ground = GroundPoints },
 	} {
 		other := totals(change)
-		for _, name := range []string{"plants", "plants_bilberry", "plants_sorrel", "stems_ha", "basal_area_m2_ha"} {
+		// One herb's numbers vary by chance much more than the totals do.
+		for name, within := range map[string]float64{"plants": 0.05, "stems_ha": 0.05, "basal_area_m2_ha": 0.02, "plants_bilberry": 0.12, "plants_sorrel": 0.12} {
 			mean, spread := stat.MeanStdDev(usual[name], nil)
 			shift := stat.Mean(other[name], nil) - mean
 			t.Logf("%s shift %s by %+.1f%%, and its standard deviation over seeds is %.1f%%", setting, name, 100*shift/mean, 100*spread/mean)
-			if math.Abs(shift) > 0.1*mean {
+			if math.Abs(shift) > within*mean {
 				t.Errorf("%s depends on %s", name, setting)
 			}
 		}

@@ -51,7 +51,7 @@ func runTo(t *testing.T, w *Woodland, year int) *Woodland {
 // The digests are constants so that other processors and compiler settings are
 // held to them too. They change with the rules or the built-in values, and with nothing else.
 func TestOneSeedOneForest(t *testing.T) {
-	const onTorus, withEdges = "baaf5cb385125345d6a5ca65a2d9b80f", "928fa6aec925d8b911f9ec9e0b98f37e"
+	const onTorus, withEdges = "3ba3022fd777d5022e25321a47ca315c", "4ea083b6b2fae2f868a27cf0880ce037"
 	check := func(t *testing.T, c Config, years int, hardware engine.Hardware, want string) {
 		if got := must(runTo(t, start(t, c, hardware), years).World.Digest()); got != want {
 			t.Errorf("the digest is %s, want %s", got, want)
