@@ -36,10 +36,10 @@ func WriteListing(w io.Writer, format TableFormat, listing models.Listing) error
 const rowsPerPiece = 1 << 13
 
 func appendListing(text []byte, listing *models.Listing, from, to int) []byte {
-	cells, decimals := make([]models.Cell, len(listing.Columns)), int(listing.World.Space().Decimals())
+	cells, onMap, decimals := make([]models.Cell, len(listing.Columns)), listing.Mapper(), int(listing.World.Space().Decimals())
 	for i := from; i < to; i++ {
 		row := listing.Row(i, cells)
-		x, y := listing.XY(row)
+		x, y := onMap(row.Pos)
 		text = appendWhole(append(text, models.IDPrefix...), row.ID.Uint64())
 		text = appendCoordinate(append(text, ','), x, decimals)
 		text = appendCoordinate(append(text, ','), y, decimals)
@@ -62,11 +62,11 @@ func writeParquetListing(w io.Writer, listing models.Listing) error {
 	const rowsPerGroup = 1 << 18 // a group is held in memory
 	file := parquet.NewWriter(w, schemaOf(listing), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
 	add := func(rows []parquet.Row, from, to int) []parquet.Row {
-		cells := make([]models.Cell, len(listing.Columns))
+		cells, onMap := make([]models.Cell, len(listing.Columns)), listing.Mapper()
 		rows = slices.Grow(rows, to-from)[:to-from] // they keep their room from the piece before
 		for i := range rows {
 			row := listing.Row(from+i, cells)
-			x, y := listing.XY(row)
+			x, y := onMap(row.Pos)
 			values := append(rows[i][:0], parquet.ByteArrayValue(models.AppendID(nil, row.ID)), parquet.DoubleValue(x), parquet.DoubleValue(y))
 			for j, cell := range cells {
 				values = append(values, parquetValue(cell, listing.Columns[j].Type))

@@ -92,14 +92,11 @@ func appendInt(text []byte, value int64) []byte {
 }
 
 func appendWhole(text []byte, value uint64) []byte {
-	switch {
-	case value < 10:
-		return append(text, '0'+byte(value))
-	case value >= 1e8:
+	if value >= 1e8 {
 		return appendDigits(appendWhole(text, value/1e8), eightDigits(value%1e8), 8)
 	}
 	digits := eightDigits(value)
-	zeros := bits.TrailingZeros64(digits) / 8
+	zeros := bits.TrailingZeros64(digits|1<<56) / 8
 	return appendDigits(text, digits>>(8*zeros&63), 8-zeros)
 }
 
@@ -125,14 +122,16 @@ func appendDigits(text []byte, digits uint64, count int) []byte {
 }
 
 // eightDigits gives each digit of a number below 1e8 a byte, the first the lowest.
-// It splits the number in halves, quarters and eighths, and divides all parts at once by multiplying.
 func eightDigits(value uint64) uint64 {
-	high := uint64(uint32(value) / 1e4)
-	halves := high | (value-high*1e4)<<32
-	high = halves * 10486 >> 20 & 0x0000007f_0000007f
-	quarters := high | (halves-high*100)<<16
-	high = quarters * 103 >> 10 & 0x000f_000f_000f_000f
-	return high | (quarters-high*10)<<8
+	high := uint32(value) / 1e4
+	return uint64(fourDigits[high]) | uint64(fourDigits[uint32(value)-high*1e4])<<32
 }
+
+var fourDigits = func() (all [1e4]uint32) {
+	for i := range uint32(len(all)) {
+		all[i] = i/1000 | i/100%10<<8 | i/10%10<<16 | i%10<<24
+	}
+	return all
+}()
 
 var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}

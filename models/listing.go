@@ -55,9 +55,14 @@ func AppendID(text []byte, id kernels.ID) []byte {
 func FormatID(id kernels.ID) string { return string(AppendID(nil, id)) }
 
 // XY returns a row's map coordinates.
-func (l Listing) XY(row kernels.Row) (x, y float64) {
-	world, stepsPerMetre := l.World.Config(), stepsPerMetre(l.World)
-	return onMap(world.OriginX, float64(row.Pos.X), stepsPerMetre), onMap(world.OriginY, float64(row.Pos.Y), stepsPerMetre)
+func (l Listing) XY(row kernels.Row) (x, y float64) { return l.Mapper()(row.Pos) }
+
+// Mapper returns what does the work of XY, and is faster for many rows.
+func (l Listing) Mapper() func(kernels.Pos) (x, y float64) {
+	left, bottom, stepsPerMetre := l.World.Config().OriginX, l.World.Config().OriginY, stepsPerMetre(l.World)
+	return func(p kernels.Pos) (x, y float64) {
+		return onMap(left, float64(p.X), stepsPerMetre), onMap(bottom, float64(p.Y), stepsPerMetre)
+	}
 }
 
 func stepsPerMetre(world *engine.World) float64 { return math.Pow10(int(world.Space().Decimals())) }
