@@ -85,7 +85,8 @@ func factsOfResult(n *Node) facts {
 	f := unknown
 	switch n.Op {
 	case ToFloat:
-		return facts{low: math.MinInt32, high: -math.MinInt32, isNumber: true, isCanonical: true}
+		low, high := boundsOfInt(n.Args[0])
+		return facts{low: float32(low), high: float32(high), isNumber: true, isCanonical: true}
 	case Canonical:
 		f, f.isCanonical = x, true
 	case FAdd:
@@ -120,6 +121,18 @@ func factsOfResult(n *Node) facts {
 		return n.Args[1].facts.hull(y)
 	}
 	return f
+}
+
+// boundsOfInt knows the shifts with which a random draw or a logarithm starts.
+func boundsOfInt(n *Node) (low, high int32) {
+	if n.Op != ShiftRight && n.Op != ShiftSigned || n.Args[1].Op != Const || n.Args[1].Is(0) {
+		return math.MinInt32, math.MaxInt32
+	}
+	by := n.Args[1].Imm
+	if n.Op == ShiftRight {
+		return 0, int32(uint32(math.MaxUint32) >> by)
+	}
+	return math.MinInt32 >> by, math.MaxInt32 >> by
 }
 
 // atCorners bounds an operation that is monotonic in each argument. A corner that gives NaN

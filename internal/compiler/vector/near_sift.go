@@ -99,12 +99,12 @@ func (b *search) circle(places uintptr, row Value, origin [2]Value, hasReach boo
 // inSteps converts a reach, and keeps its square finite.
 func (b *search) inSteps(reach Value) Value {
 	const beyondAnyWorld = 1 << 33
-	return b.do(ir.FMin, b.do(ir.FMul, reach, b.Broadcast(b.field(unsafe.Offsetof(call.Scale)))), b.Float(beyondAnyWorld))
+	return b.do(ir.FMin, b.Float(beyondAnyWorld), b.do(ir.FMul, reach, b.Broadcast(b.field(unsafe.Offsetof(call.Scale)))))
 }
 
 func (b *search) reachesBox(c circle, half [2]Value, reach Value) Value {
-	gap := func(along, half Value) Value {
-		return b.do(ir.FMax, b.do(ir.FSub, b.do(ir.And, along, b.Constant(1<<31-1)), half), b.Constant(0))
+	gap := func(along, half Value) Value { // a negative float is a negative integer too
+		return b.do(ir.Max, b.do(ir.FSub, b.do(ir.And, along, b.Constant(1<<31-1)), half), b.Constant(0))
 	}
 	x, y := gap(c.x, half[0]), gap(c.y, half[1])
 	if c.radius != nil {
