@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "bench.hegyi", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -33,7 +33,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "bench.overlap", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -44,7 +44,7 @@ var Rule_overlap = &contract.Rule{
 }
 
 var kernel_overlap = &contract.Kernel{
-	Name: "overlap", Shape: "near", Vars: 4, Scratch: 30, CandidateWords: 13584,
+	Name: "overlap", Shape: "near", Vars: 4, Scratch: 31, CandidateWords: 13584,
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
 	SPIRV: shaders, Shader: "overlap-e3f220315f0290e8", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
@@ -54,7 +54,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "bench.sunlight", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},

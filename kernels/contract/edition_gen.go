@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "e76f9924ca018ed7"
+const Edition = "bccee7965843fc85"

@@ -735,10 +735,10 @@ itof Y5,Y5
 gt Y6,Y7,Y8
 and Y0,Y4,Y4
 fsub 960(CX),Y4,Y4
-fmax Y1,Y4,Y4
+max Y1,Y4,Y4
 and Y0,Y5,Y5
 fsub 992(CX),Y5,Y5
-fmax Y1,Y5,Y5
+max Y1,Y5,Y5
 fmul Y4,Y4,Y4
 fma Y5,Y5,Y4
 fmul Y2,Y2,Y5
@@ -1084,7 +1084,8 @@ dup 360(AX),Y5
 P(Y8,544)
 dup 364(AX),Y8
 fmul Y8,Y5,Y5
-fmin 960(BX),Y5,Y5
+U(960,Y8)
+fmin Y5,Y8,Y5
 fadd 992(BX),Y5,Y5
 fmul Y0,Y0,Y8
 fma Y14,Y14,Y8
@@ -1166,10 +1167,10 @@ itof Y3,Y3
 gt Y6,Y7,Y4
 and Y0,Y2,Y5
 fsub 1056(CX),Y5,Y5
-fmax Y1,Y5,Y5
+max Y1,Y5,Y5
 and Y0,Y3,Y8
 fsub 1088(CX),Y8,Y8
-fmax Y1,Y8,Y8
+max Y1,Y8,Y8
 fmul Y5,Y5,Y5
 fma Y8,Y8,Y5
 G(1120,Y8)
@@ -1649,10 +1650,10 @@ itof Z24,Z24
 cmp $1,Z22,Z21,K2
 and Z9,Z23,Z23
 fsub Z5,Z23,Z23
-fmax Z10,Z23,Z23
+max Z10,Z23,Z23
 and Z9,Z24,Z24
 fsub Z6,Z24,Z24
-fmax Z10,Z24,Z24
+max Z10,Z24,Z24
 fmul Z23,Z23,Z23
 fma Z24,Z24,Z23
 fmul Z7,Z7,Z24
@@ -1988,7 +1989,8 @@ dup 360(AX),Z24
 P(Z16,704)
 dup 364(AX),Z16
 fmul Z16,Z24,Z24
-fmin 1920(BX),Z24,Z24
+U(1920,Z16)
+fmin Z24,Z16,Z24
 fadd 1984(BX),Z24,Z24
 fmul Z20,Z20,Z16
 fma Z4,Z4,Z16
@@ -2055,10 +2057,10 @@ itof Z23,Z23
 cmp $1,Z21,Z20,K2
 and Z10,Z22,Z24
 fsub Z4,Z24,Z24
-fmax Z11,Z24,Z24
+max Z11,Z24,Z24
 and Z10,Z23,Z25
 fsub Z5,Z25,Z25
-fmax Z11,Z25,Z25
+max Z11,Z25,Z25
 fmul Z24,Z24,Z24
 fma Z25,Z25,Z24
 fmul Z6,Z6,Z25

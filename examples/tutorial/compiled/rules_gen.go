@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "tutorial.burn", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},

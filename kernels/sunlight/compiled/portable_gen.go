@@ -339,98 +339,93 @@ func catchBid_portable(c *contract.Call) {
 				if !v44 {
 					continue
 				}
-				var v51, v59, v60, v61, v62 uint32
-				var v45, v46, v47, v48, v49, v50, v52, v53 float32
-				var v54, v55, v56, v57, v58, v63, v64, v65 bool
+				var v56, v57, v58, v59 uint32
+				var v45, v46, v47, v48, v49, v50 float32
+				var v51, v52, v53, v54, v55, v60, v61, v62 bool
 				if v9 {
-					v66 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
-					v67 := Flush(Multiply(Float(u[4]), v42) - v35)
-					v68 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v67, v67))-Multiply(v13, v43)))))
-					v45 = Flush(v66 + v68)
-					v46 = Flush(v66 - v68)
+					v63 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
+					v64 := Flush(Multiply(Float(u[4]), v42) - v35)
+					v65 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v64, v64))-Multiply(v13, v43)))))
+					v45 = Flush(v63 + v65)
+					v46 = Flush(v63 - v65)
 				}
 				if !v9 {
-					v69 := Flush(v42 + v18)
-					v70 := Flush(Multiply(v69, v69) + v37)
-					v71 := Flush(v20 + Flush(Multiply(Float(u[3]), v69)+v38))
-					v72 := Flush(Multiply(v71, v71) - Multiply(v21, v70))
-					v73 := Greater(1e-20, Flush(v71+Sqrt(Greater(0, v72))))
-					v47 = Flush(v16 - Lesser(v17, Divide(v70, v73)))
-					v48 = Flush(v16 - Pick((v72 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v73)), v17)))
+					v66 := Flush(v42 + v18)
+					v67 := Flush(Multiply(v66, v66) + v37)
+					v68 := Flush(v20 + Flush(Multiply(Float(u[3]), v66)+v38))
+					v69 := Flush(Multiply(v68, v68) - Multiply(v21, v67))
+					v70 := Greater(1e-20, Flush(v68+Sqrt(Greater(0, v69))))
+					v47 = Flush(v16 - Lesser(v17, Divide(v67, v70)))
+					v48 = Flush(v16 - Pick((v69 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v70)), v17)))
 				}
-				v74 := Pick(v9, v45, v47)
-				v75 := Pick(v9, v46, v48)
-				v76 := v74 <= v75
-				v77 := !v76
-				v78 := v77 && !v24
-				if !v76 {
-					v79 := ((v41 * 3242174889) + v39) + v26
-					v80 := (v79 ^ (v79 >> 16)) * 2146121005
-					v81 := ((v80 ^ (v80 >> 15)) + v40) * 2221713035
-					v49 = Multiply(float32(int32(((v81 ^ (v81 >> 16)) >> 8))), 5.9604645e-08)
-					if v78 {
-						v50 = Flush(1 - v49)
-						v51 = Bits(v50) - 1060439283
-						v82 := Float(((v51 & 8388607) + 1060439283))
-						v83 := Divide(Flush(v82-1), Flush(v82+1))
-						v84 := Multiply(v83, v83)
-						v85 := v50 < 0
-						if !v85 {
-							v52 = Pick((v50 == 0), Float(0xff800000), float32(int32(uint32(int32(v51)>>23))))
-						}
-						v86 := Flush(Flush(Flush(v83+v83)+Multiply(Multiply(v83, v84), Flush(Multiply(v84, Flush(Multiply(v84, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v85, Float(0x7fc00000), v52), 0.6931472))
-						v53 = Flush(Multiply(v25, v86) + v74)
+				v71 := Pick(v9, v45, v47)
+				v72 := Pick(v9, v46, v48)
+				v73 := v71 <= v72
+				v74 := !v73
+				v75 := v74 && !v24
+				if !v73 {
+					v76 := ((v41 * 3242174889) + v39) + v26
+					v77 := (v76 ^ (v76 >> 16)) * 2146121005
+					v78 := ((v77 ^ (v77 >> 15)) + v40) * 2221713035
+					v49 = Multiply(float32(int32(((v78 ^ (v78 >> 16)) >> 8))), 5.9604645e-08)
+					if v75 {
+						v79 := Bits(Flush(1-v49)) - 1060439283
+						v80 := Float(((v79 & 8388607) + 1060439283))
+						v81 := Divide(Flush(v80-1), Flush(v80+1))
+						v82 := Multiply(v81, v81)
+						v83 := Flush(Flush(Flush(v81+v81)+Multiply(Multiply(v81, v82), Flush(Multiply(v82, Flush(Multiply(v82, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v79)>>23))), 0.6931472))
+						v50 = Flush(Multiply(v25, v83) + v71)
 					}
-					v54 = v28 <= v49
+					v51 = v28 <= v49
 				}
-				v87 := v77 && v24
-				v88 := Pick(v78, v53, Pick(v87, v74, 0))
-				if !v76 {
-					if v78 {
-						v55 = v75 < v88
+				v84 := v74 && v24
+				v85 := Pick(v75, v50, Pick(v84, v71, 0))
+				if !v73 {
+					if v75 {
+						v52 = v72 < v85
 					}
 				}
-				v89 := v78 && v55
-				v90 := v87 && v54
-				v91 := v90 && !v78
-				v92 := v89 || v91
-				v93 := point[1*contract.TileWords]
-				v94 := point[0*contract.TileWords]
-				v95 := Bits(v88)
-				if v92 {
-					v96 := Float(v93)
-					v97 := v94 == 0
-					v56 = (v96 == v88) && !v97
-					v57 = (v88 <= v96) && !v97
-					v58 = (v95 & 2139095040) == 2139095040
+				v86 := v75 && v52
+				v87 := v84 && v51
+				v88 := v87 && !v75
+				v89 := v86 || v88
+				v90 := point[1*contract.TileWords]
+				v91 := point[0*contract.TileWords]
+				v92 := Bits(v85)
+				if v89 {
+					v93 := Float(v90)
+					v94 := v91 == 0
+					v53 = (v93 == v85) && !v94
+					v54 = (v85 <= v93) && !v94
+					v55 = (v92 & 2139095040) == 2139095040
 				}
-				v98 := v92 && v56
-				if v92 {
-					if v98 {
-						v59 = c.Order[c.Discs[v29]]
-						v60 = b19[v59]
-						v61 = c.Order[c.Discs[(max(v94, 1)-1)]]
-						v62 = b19[v61]
-						v99 := v60 < v62
-						if !v99 {
-							v100 := v60 == v62
-							if v100 {
-								v101 := b20[v59]
-								v102 := b20[v61]
-								v63 = v101 < v102
+				v95 := v89 && v53
+				if v89 {
+					if v95 {
+						v56 = c.Order[c.Discs[v29]]
+						v57 = b19[v56]
+						v58 = c.Order[c.Discs[(max(v91, 1)-1)]]
+						v59 = b19[v58]
+						v96 := v57 < v59
+						if !v96 {
+							v97 := v57 == v59
+							if v97 {
+								v98 := b20[v56]
+								v99 := b20[v58]
+								v60 = v98 < v99
 							}
-							v64 = v100 && v63
+							v61 = v97 && v60
 						}
-						v65 = v99 || v64
+						v62 = v96 || v61
 					}
 				}
-				v103 := v98 && v65
-				v104 := v92 && !v57
-				v105 := v103 || v104
-				point[0*contract.TileWords] = Pick(v105, v30, v94)
-				point[1*contract.TileWords] = Pick(v105, v95, v93)
-				v106 := v92 && v58
-				if v106 {
+				v100 := v95 && v62
+				v101 := v89 && !v54
+				v102 := v100 || v101
+				point[0*contract.TileWords] = Pick(v102, v30, v91)
+				point[1*contract.TileWords] = Pick(v102, v92, v90)
+				v103 := v89 && v55
+				if v103 {
 					c.Fail(other, 3)
 				}
 			}

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -36,15 +36,15 @@ var kernel_CatchPlace = &contract.Kernel{
 var kernel_CatchBid = &contract.Kernel{
 	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 42,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "CatchBid-4f13ab2dc50c889f", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 595, RowCost: 0},
+	SPIRV: shaders, Shader: "CatchBid-245e93543f9de13a", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 591, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4).And("column", 0, 11).And("derived", 0, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -75,7 +75,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -106,7 +106,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "sunlight.Collect", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -126,7 +126,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},

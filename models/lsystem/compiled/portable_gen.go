@@ -1608,97 +1608,87 @@ func lightGround_portable(c *contract.Call) {
 }
 
 func found_share(u []uint32) []uint32 {
-	var v1, v2, v4, v5, v6, v7, v9, v10, v11, v12 uint32
-	var v3, v8 bool
-	v13 := (u[1] ^ u[2]) ^ 466688986
-	v14 := v13 + 1
-	v15 := u[1] + 2
-	v16 := u[2] + 3
-	v17 := v13 + 4
-	v18 := u[1] + 5
-	v19 := u[3] == 0
-	if !v19 {
+	var v1, v2, v4, v5, v6, v8, v9, v10 uint32
+	var v3, v7 bool
+	v11 := (u[1] ^ u[2]) ^ 466688986
+	v12 := v11 + 1
+	v13 := u[1] + 2
+	v14 := u[2] + 3
+	v15 := v11 + 4
+	v16 := u[1] + 5
+	v17 := u[3] == 0
+	if !v17 {
 		v1 = u[0] - 1
 		v2 = u[4] - 1
 	}
-	v20 := Pick(v19, u[0], v1)
-	v21 := Pick(v19, u[4], v2)
-	v22 := u[5] == 0
-	v23 := u[1] + 1
-	v24 := (u[2] ^ v23) ^ 466688986
-	v25 := v24 + 1
-	v26 := v23 + 2
-	v27 := v24 + 4
-	v28 := v23 + 5
-	v29 := uint32(max(int32(u[4]), int32((0 - u[4]))))
-	v30 := Multiply(Flush(Multiply(float32(int32((v29>>16))), 65536)+float32(int32((v29&65535)))), 0.49999952)
-	v31 := !(4.2949673e+09 <= v30)
-	v32 := 2.1474836e+09 <= v30
-	v33 := v31 && !v32
-	if v33 {
-		v3 = 0 < v30
+	v18 := Pick(v17, u[0], v1)
+	v19 := Pick(v17, u[4], v2)
+	v20 := u[5] == 0
+	v21 := u[1] + 1
+	v22 := (u[2] ^ v21) ^ 466688986
+	v23 := v22 + 1
+	v24 := v21 + 2
+	v25 := v22 + 4
+	v26 := v21 + 5
+	v27 := uint32(max(int32(u[4]), int32((0 - u[4]))))
+	v28 := Multiply(Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))), 0.49999952)
+	v29 := 2.1474836e+09 <= v28
+	v30 := !v29
+	if !v29 {
+		v3 = 0 < v28
 	}
-	v34 := v33 && !v3
-	if !v34 {
-		v35 := v33 && v3
-		if v33 {
-			v4 = uint32(int32(v30))
+	v31 := v30 && !v3
+	if !v31 {
+		v32 := v30 && v3
+		if !v29 {
+			v4 = uint32(int32(v28))
 		}
-		if !v35 {
-			v36 := v31 && v32
-			if v36 {
-				v5 = uint32(int32(Flush(v30-2.1474836e+09))) | 2147483648
-			}
-			v6 = Pick(v36, v5, 4294967295)
+		if !v32 {
+			v5 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
 		}
-		v7 = Pick(v35, v4, v6)
+		v6 = Pick(v32, v4, v5)
 	}
-	v37 := Pick(v34, 0, v7)
-	v38 := v29 - (v37 << 1)
-	v39 := Multiply(Flush(Multiply(float32(int32((v38>>16))), 65536)+float32(int32((v38&65535)))), 0.49999952)
-	v40 := !(4.2949673e+09 <= v39)
-	v41 := 2.1474836e+09 <= v39
-	v42 := v40 && !v41
-	if v42 {
-		v8 = 0 < v39
+	v33 := Pick(v31, 0, v6)
+	v34 := v27 - (v33 << 1)
+	v35 := Multiply(Flush(Multiply(float32(int32((v34>>16))), 65536)+float32(int32((v34&65535)))), 0.49999952)
+	v36 := 2.1474836e+09 <= v35
+	v37 := !v36
+	if !v36 {
+		v7 = 0 < v35
 	}
-	v43 := v42 && !v8
-	if !v43 {
-		v44 := v42 && v8
-		if v42 {
-			v9 = uint32(int32(v39))
+	v38 := v37 && !v7
+	if !v38 {
+		v39 := v37 && v7
+		if !v36 {
+			v8 = uint32(int32(v35))
 		}
-		if !v44 {
-			v45 := v40 && v41
-			if v45 {
-				v10 = uint32(int32(Flush(v39-2.1474836e+09))) | 2147483648
-			}
-			v11 = Pick(v45, v10, 4294967295)
+		if !v39 {
+			v9 = uint32(int32(Flush(v35-2.1474836e+09))) | 2147483648
 		}
-		v12 = Pick(v44, v9, v11)
+		v10 = Pick(v39, v8, v9)
 	}
-	v46 := Pick(v43, 0, v12)
-	v47 := v37 + v46
-	v48 := Pick(((v38 - (v46 << 1)) < 2), v47, (v47 + 1))
-	v49 := Pick((int32((u[4] ^ 2)) < int32(0)), (0 - v48), v48)
-	v50 := u[1] + 4
-	v51 := (u[2] ^ v50) ^ 466688986
-	v52 := v51 + 1
-	v53 := v50 + 2
-	v54 := v51 + 4
-	v55 := uint32(max(int32((u[6] - 1)), int32(0)))
-	v56 := (u[2] ^ v15) ^ 466688986
+	v40 := Pick(v38, 0, v10)
+	v41 := v33 + v40
+	v42 := Pick(((v34 - (v40 << 1)) < 2), v41, (v41 + 1))
+	v43 := Pick((int32((u[4] ^ 2)) < int32(0)), (0 - v42), v42)
+	v44 := u[1] + 4
+	v45 := (u[2] ^ v44) ^ 466688986
+	v46 := v45 + 1
+	v47 := v44 + 2
+	v48 := v45 + 4
+	v49 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v50 := (u[2] ^ v13) ^ 466688986
+	v51 := v50 + 1
+	v52 := v13 + 2
+	v53 := v50 + 4
+	v54 := v13 + 5
+	v55 := u[1] + 3
+	v56 := (u[2] ^ v55) ^ 466688986
 	v57 := v56 + 1
-	v58 := v15 + 2
+	v58 := v55 + 2
 	v59 := v56 + 4
-	v60 := v15 + 5
-	v61 := u[1] + 3
-	v62 := (u[2] ^ v61) ^ 466688986
-	v63 := v62 + 1
-	v64 := v61 + 2
-	v65 := v62 + 4
-	v66 := v61 + 5
-	return []uint32{u[0], v13, u[2], u[1], v14, v15, v16, v17, v18, v20, v21, Mask(v22), u[4], v24, v23, v25, v26, v27, v28, v49, v51, v50, v52, v53, v54, u[6], v55, v56, v57, v58, v59, v60, v62, v61, v63, v64, v65, v66}
+	v60 := v55 + 5
+	return []uint32{u[0], v11, u[2], u[1], v12, v13, v14, v15, v16, v18, v19, Mask(v20), u[4], v22, v21, v23, v24, v25, v26, v43, v45, v44, v46, v47, v48, u[6], v49, v50, v51, v52, v53, v54, v56, v55, v57, v58, v59, v60}
 }
 
 func found_portable(c *contract.Call) {
@@ -2284,464 +2274,449 @@ func sowFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v15, v16, v17, v25, v26, v27, v29, v37 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v10, v20, v28, v30, v31, v32, v33, v34, v35, v36, v38, v39, v40, v41, v42, v43 float32
-		var v8, v9, v11, v12, v13, v14, v18, v19, v21, v22, v23, v24, v44, v45, v46, v47, v48 bool
-		v49 := b0[index]
-		v50 := b1[v49]
-		v51 := float32(int32(v50))
-		v52 := Float((Bits(v51) & 2147483647)) < 2.1e+09
-		v53 := b2[index]
-		v54 := v53 + u[7]
-		v55 := (u[6] ^ v54) ^ 466688986
-		v56 := b3[v49]
-		v57 := b4[v49]
-		v58 := v54 + v57
-		v59 := (u[6] + v56) + v58
-		v60 := v59 ^ Rotate(v58, 13)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 15)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 26)
-		v65 := v63 + v64
-		v66 := (v55 + 1) + (v65 ^ Rotate(v64, 6))
-		v67 := (v54 + v65) + v66
-		v68 := v67 ^ Rotate(v66, 17)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 29)
-		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 16)
-		v73 := v71 + v72
-		v74 := u[8] + (v73 ^ Rotate(v72, 24))
-		v75 := (v55 + v73) + v74
-		v76 := v75 ^ Rotate(v74, 13)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 15)
-		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 26)
-		v81 := v79 + v80
-		v82 := (v54 + 3) + (v81 ^ Rotate(v80, 6))
-		v83 := (u[6] + v81) + v82
-		v84 := v83 ^ Rotate(v82, 17)
-		v85 := v83 + v84
-		v86 := v85 ^ Rotate(v84, 29)
-		v87 := v85 + v86
-		v88 := v87 ^ Rotate(v86, 16)
-		v89 := v87 + v88
-		v90 := (v55 + 4) + (v89 ^ Rotate(v88, 24))
-		v91 := (v54 + v89) + v90
-		v92 := v91 ^ Rotate(v90, 13)
-		v93 := v91 + v92
-		v94 := v93 ^ Rotate(v92, 15)
-		v95 := v93 + v94
-		v96 := v95 ^ Rotate(v94, 26)
-		v97 := v95 + v96
-		v98 := v55 + v97
-		v99 := u[9] + (v97 ^ Rotate(v96, 6))
-		v100 := u[5] + v99
-		v101 := (u[6] + v98) + v100
-		v102 := Rotate(v100, 13)
-		v103 := v101 ^ v102
-		v104 := v101 + v103
-		v105 := v104 ^ Rotate(v103, 15)
-		v106 := v104 + v105
-		v107 := v106 ^ Rotate(v105, 26)
-		v108 := v106 + v107
-		v109 := u[10] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[5] + v108) + v109
-		v111 := v110 ^ Rotate(v109, 17)
-		v112 := v110 + v111
-		v113 := v112 ^ Rotate(v111, 29)
-		v114 := v112 + v113
-		v115 := v114 ^ Rotate(v113, 16)
-		v116 := v114 + v115
-		v117 := u[8] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[4] + v116) + v117
-		v119 := v118 ^ Rotate(v117, 13)
-		v120 := v118 + v119
-		v121 := v120 ^ Rotate(v119, 15)
-		v122 := v120 + v121
-		v123 := v122 ^ Rotate(v121, 26)
-		v124 := v122 + v123
-		v125 := u[11] + (v124 ^ Rotate(v123, 6))
-		v126 := (u[6] + v124) + v125
-		v127 := v126 ^ Rotate(v125, 17)
-		v128 := v126 + v127
-		v129 := v128 ^ Rotate(v127, 29)
-		v130 := v128 + v129
-		v131 := v130 ^ Rotate(v129, 16)
-		v132 := v130 + v131
-		v133 := u[12] + (v132 ^ Rotate(v131, 24))
-		v134 := (u[5] + v132) + v133
-		v135 := v134 ^ Rotate(v133, 13)
-		v136 := v134 + v135
-		v137 := v136 ^ Rotate(v135, 15)
-		v138 := v136 + v137
-		v139 := v138 ^ Rotate(v137, 26)
-		v140 := v138 + v139
+		var v14, v15, v16, v24, v25, v26 uint32
+		var v1, v2, v3, v4, v5, v6, v9, v19, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36 float32
+		var v7, v8, v10, v11, v12, v13, v17, v18, v20, v21, v22, v23, v37, v38, v39, v40, v41 bool
+		v42 := b0[index]
+		v43 := b1[v42]
+		v44 := float32(int32(v43))
+		v45 := Float((Bits(v44) & 2147483647)) < 2.1e+09
+		v46 := b2[index]
+		v47 := v46 + u[7]
+		v48 := (u[6] ^ v47) ^ 466688986
+		v49 := b3[v42]
+		v50 := b4[v42]
+		v51 := v47 + v50
+		v52 := (u[6] + v49) + v51
+		v53 := v52 ^ Rotate(v51, 13)
+		v54 := v52 + v53
+		v55 := v54 ^ Rotate(v53, 15)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 26)
+		v58 := v56 + v57
+		v59 := (v48 + 1) + (v58 ^ Rotate(v57, 6))
+		v60 := (v47 + v58) + v59
+		v61 := v60 ^ Rotate(v59, 17)
+		v62 := v60 + v61
+		v63 := v62 ^ Rotate(v61, 29)
+		v64 := v62 + v63
+		v65 := v64 ^ Rotate(v63, 16)
+		v66 := v64 + v65
+		v67 := u[8] + (v66 ^ Rotate(v65, 24))
+		v68 := (v48 + v66) + v67
+		v69 := v68 ^ Rotate(v67, 13)
+		v70 := v68 + v69
+		v71 := v70 ^ Rotate(v69, 15)
+		v72 := v70 + v71
+		v73 := v72 ^ Rotate(v71, 26)
+		v74 := v72 + v73
+		v75 := (v47 + 3) + (v74 ^ Rotate(v73, 6))
+		v76 := (u[6] + v74) + v75
+		v77 := v76 ^ Rotate(v75, 17)
+		v78 := v76 + v77
+		v79 := v78 ^ Rotate(v77, 29)
+		v80 := v78 + v79
+		v81 := v80 ^ Rotate(v79, 16)
+		v82 := v80 + v81
+		v83 := (v48 + 4) + (v82 ^ Rotate(v81, 24))
+		v84 := (v47 + v82) + v83
+		v85 := v84 ^ Rotate(v83, 13)
+		v86 := v84 + v85
+		v87 := v86 ^ Rotate(v85, 15)
+		v88 := v86 + v87
+		v89 := v88 ^ Rotate(v87, 26)
+		v90 := v88 + v89
+		v91 := v48 + v90
+		v92 := u[9] + (v90 ^ Rotate(v89, 6))
+		v93 := u[5] + v92
+		v94 := (u[6] + v91) + v93
+		v95 := Rotate(v93, 13)
+		v96 := v94 ^ v95
+		v97 := v94 + v96
+		v98 := v97 ^ Rotate(v96, 15)
+		v99 := v97 + v98
+		v100 := v99 ^ Rotate(v98, 26)
+		v101 := v99 + v100
+		v102 := u[10] + (v101 ^ Rotate(v100, 6))
+		v103 := (u[5] + v101) + v102
+		v104 := v103 ^ Rotate(v102, 17)
+		v105 := v103 + v104
+		v106 := v105 ^ Rotate(v104, 29)
+		v107 := v105 + v106
+		v108 := v107 ^ Rotate(v106, 16)
+		v109 := v107 + v108
+		v110 := u[8] + (v109 ^ Rotate(v108, 24))
+		v111 := (u[4] + v109) + v110
+		v112 := v111 ^ Rotate(v110, 13)
+		v113 := v111 + v112
+		v114 := v113 ^ Rotate(v112, 15)
+		v115 := v113 + v114
+		v116 := v115 ^ Rotate(v114, 26)
+		v117 := v115 + v116
+		v118 := u[11] + (v117 ^ Rotate(v116, 6))
+		v119 := (u[6] + v117) + v118
+		v120 := v119 ^ Rotate(v118, 17)
+		v121 := v119 + v120
+		v122 := v121 ^ Rotate(v120, 29)
+		v123 := v121 + v122
+		v124 := v123 ^ Rotate(v122, 16)
+		v125 := v123 + v124
+		v126 := u[12] + (v125 ^ Rotate(v124, 24))
+		v127 := (u[5] + v125) + v126
+		v128 := v127 ^ Rotate(v126, 13)
+		v129 := v127 + v128
+		v130 := v129 ^ Rotate(v128, 15)
+		v131 := v129 + v130
+		v132 := v131 ^ Rotate(v130, 26)
+		v133 := v131 + v132
 		if u[3] != 0 {
-			v141 := Multiply(Multiply(float32(int32(((u[4]+v140)>>8))), 5.9604645e-08), 6.2831855)
-			v142 := Flush(Multiply(v141, 0.63661975) + 1.2582912e+07)
-			v143 := Bits(v142) - 1262485504
-			v144 := (v143 & 2) == 0
-			v145 := (v143 & 1) == 0
-			v146 := Flush(v142 - 1.2582912e+07)
-			v147 := Flush(Flush(Flush(v141-Multiply(v146, 1.5703125))-Multiply(v146, 0.0004837513)) - Multiply(v146, 7.54979e-08))
-			v148 := Multiply(v147, v147)
-			v149 := Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-			v150 := Multiply(Multiply(v147, v148), Flush(Multiply(v148, Flush(Multiply(v148, Flush(Multiply(v148, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v151 := Flush(v147 + v150)
-			v152 := Pick(v145, v149, Float((Bits(v151) ^ 2147483648)))
-			v1 = Pick(v144, v152, Float((Bits(v152) ^ 2147483648)))
-			v153 := Pick(v145, v151, v149)
-			v2 = Pick(v144, v153, Float((Bits(v153) ^ 2147483648)))
-			v154 := v100 + (u[43] + v98)
-			v155 := v102 ^ v154
-			v156 := v154 + v155
-			v157 := v156 ^ Rotate(v155, 15)
-			v158 := v156 + v157
-			v159 := v158 ^ Rotate(v157, 26)
-			v160 := v158 + v159
-			v161 := u[44] + (v160 ^ Rotate(v159, 6))
-			v162 := (u[5] + v160) + v161
-			v163 := v162 ^ Rotate(v161, 17)
-			v164 := v162 + v163
-			v165 := v164 ^ Rotate(v163, 29)
-			v166 := v164 + v165
-			v167 := v166 ^ Rotate(v165, 16)
-			v168 := v166 + v167
-			v169 := u[45] + (v168 ^ Rotate(v167, 24))
-			v170 := (u[42] + v168) + v169
-			v171 := v170 ^ Rotate(v169, 13)
-			v172 := v170 + v171
-			v173 := v172 ^ Rotate(v171, 15)
-			v174 := v172 + v173
-			v175 := v174 ^ Rotate(v173, 26)
-			v176 := v174 + v175
-			v177 := u[11] + (v176 ^ Rotate(v175, 6))
-			v178 := (u[43] + v176) + v177
-			v179 := v178 ^ Rotate(v177, 17)
-			v180 := v178 + v179
-			v181 := v180 ^ Rotate(v179, 29)
-			v182 := v180 + v181
-			v183 := v182 ^ Rotate(v181, 16)
-			v184 := v182 + v183
-			v185 := u[46] + (v184 ^ Rotate(v183, 24))
-			v186 := (u[5] + v184) + v185
-			v187 := v186 ^ Rotate(v185, 13)
-			v188 := v186 + v187
-			v189 := v188 ^ Rotate(v187, 15)
-			v190 := v188 + v189
-			v3 = Multiply(Multiply(float32(int32(((u[42]+(v190+(v190^Rotate(v189, 26))))>>8))), 5.9604645e-08), 360)
+			v134 := Multiply(Multiply(float32(int32(((u[4]+v133)>>8))), 5.9604645e-08), 6.2831855)
+			v135 := Flush(Multiply(v134, 0.63661975) + 1.2582912e+07)
+			v136 := Bits(v135) - 1262485504
+			v137 := (v136 & 2) == 0
+			v138 := (v136 & 1) == 0
+			v139 := Flush(v135 - 1.2582912e+07)
+			v140 := Flush(Flush(Flush(v134-Multiply(v139, 1.5703125))-Multiply(v139, 0.0004837513)) - Multiply(v139, 7.54979e-08))
+			v141 := Multiply(v140, v140)
+			v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			v143 := Multiply(Multiply(v140, v141), Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v144 := Flush(v140 + v143)
+			v145 := Pick(v138, v142, Float((Bits(v144) ^ 2147483648)))
+			v1 = Pick(v137, v145, Float((Bits(v145) ^ 2147483648)))
+			v146 := Pick(v138, v144, v142)
+			v2 = Pick(v137, v146, Float((Bits(v146) ^ 2147483648)))
+			v147 := v93 + (u[43] + v91)
+			v148 := v95 ^ v147
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 15)
+			v151 := v149 + v150
+			v152 := v151 ^ Rotate(v150, 26)
+			v153 := v151 + v152
+			v154 := u[44] + (v153 ^ Rotate(v152, 6))
+			v155 := (u[5] + v153) + v154
+			v156 := v155 ^ Rotate(v154, 17)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 29)
+			v159 := v157 + v158
+			v160 := v159 ^ Rotate(v158, 16)
+			v161 := v159 + v160
+			v162 := u[45] + (v161 ^ Rotate(v160, 24))
+			v163 := (u[42] + v161) + v162
+			v164 := v163 ^ Rotate(v162, 13)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 15)
+			v167 := v165 + v166
+			v168 := v167 ^ Rotate(v166, 26)
+			v169 := v167 + v168
+			v170 := u[11] + (v169 ^ Rotate(v168, 6))
+			v171 := (u[43] + v169) + v170
+			v172 := v171 ^ Rotate(v170, 17)
+			v173 := v171 + v172
+			v174 := v173 ^ Rotate(v172, 29)
+			v175 := v173 + v174
+			v176 := v175 ^ Rotate(v174, 16)
+			v177 := v175 + v176
+			v178 := u[46] + (v177 ^ Rotate(v176, 24))
+			v179 := (u[5] + v177) + v178
+			v180 := v179 ^ Rotate(v178, 13)
+			v181 := v179 + v180
+			v182 := v181 ^ Rotate(v180, 15)
+			v183 := v181 + v182
+			v3 = Multiply(Multiply(float32(int32(((u[42]+(v183+(v183^Rotate(v182, 26))))>>8))), 5.9604645e-08), 360)
 		}
-		v191 := v100 + (u[13] + v98)
-		v192 := v102 ^ v191
-		v193 := v191 + v192
-		v194 := v193 ^ Rotate(v192, 15)
-		v195 := v193 + v194
-		v196 := v195 ^ Rotate(v194, 26)
-		v197 := v195 + v196
-		v198 := u[15] + (v197 ^ Rotate(v196, 6))
-		v199 := (u[5] + v197) + v198
-		v200 := v199 ^ Rotate(v198, 17)
-		v201 := v199 + v200
-		v202 := v201 ^ Rotate(v200, 29)
-		v203 := v201 + v202
-		v204 := v203 ^ Rotate(v202, 16)
-		v205 := v203 + v204
-		v206 := u[16] + (v205 ^ Rotate(v204, 24))
-		v207 := (u[14] + v205) + v206
-		v208 := v207 ^ Rotate(v206, 13)
-		v209 := v207 + v208
-		v210 := v209 ^ Rotate(v208, 15)
-		v211 := v209 + v210
-		v212 := v211 ^ Rotate(v210, 26)
-		v213 := v211 + v212
-		v214 := u[11] + (v213 ^ Rotate(v212, 6))
-		v215 := (u[13] + v213) + v214
-		v216 := v215 ^ Rotate(v214, 17)
-		v217 := v215 + v216
-		v218 := v217 ^ Rotate(v216, 29)
-		v219 := v217 + v218
-		v220 := v219 ^ Rotate(v218, 16)
-		v221 := v219 + v220
-		v222 := u[17] + (v221 ^ Rotate(v220, 24))
-		v223 := (u[5] + v221) + v222
-		v224 := v223 ^ Rotate(v222, 13)
-		v225 := v223 + v224
-		v226 := v225 ^ Rotate(v224, 15)
-		v227 := v225 + v226
-		v228 := v227 ^ Rotate(v226, 26)
-		v229 := v227 + v228
-		v230 := u[18] + (v229 ^ Rotate(v228, 6))
+		v184 := v93 + (u[13] + v91)
+		v185 := v95 ^ v184
+		v186 := v184 + v185
+		v187 := v186 ^ Rotate(v185, 15)
+		v188 := v186 + v187
+		v189 := v188 ^ Rotate(v187, 26)
+		v190 := v188 + v189
+		v191 := u[15] + (v190 ^ Rotate(v189, 6))
+		v192 := (u[5] + v190) + v191
+		v193 := v192 ^ Rotate(v191, 17)
+		v194 := v192 + v193
+		v195 := v194 ^ Rotate(v193, 29)
+		v196 := v194 + v195
+		v197 := v196 ^ Rotate(v195, 16)
+		v198 := v196 + v197
+		v199 := u[16] + (v198 ^ Rotate(v197, 24))
+		v200 := (u[14] + v198) + v199
+		v201 := v200 ^ Rotate(v199, 13)
+		v202 := v200 + v201
+		v203 := v202 ^ Rotate(v201, 15)
+		v204 := v202 + v203
+		v205 := v204 ^ Rotate(v203, 26)
+		v206 := v204 + v205
+		v207 := u[11] + (v206 ^ Rotate(v205, 6))
+		v208 := (u[13] + v206) + v207
+		v209 := v208 ^ Rotate(v207, 17)
+		v210 := v208 + v209
+		v211 := v210 ^ Rotate(v209, 29)
+		v212 := v210 + v211
+		v213 := v212 ^ Rotate(v211, 16)
+		v214 := v212 + v213
+		v215 := u[17] + (v214 ^ Rotate(v213, 24))
+		v216 := (u[5] + v214) + v215
+		v217 := v216 ^ Rotate(v215, 13)
+		v218 := v216 + v217
+		v219 := v218 ^ Rotate(v217, 15)
+		v220 := v218 + v219
+		v221 := v220 ^ Rotate(v219, 26)
+		v222 := v220 + v221
+		v223 := u[18] + (v222 ^ Rotate(v221, 6))
 		if !(u[3] != 0) {
-			v231 := u[9] + (v140 ^ Rotate(v139, 6))
-			v232 := MulHigh(Pick((u[3] != 0), v230, (u[14]+v229)), 2)
-			v233 := MulHigh(v231, 2)
-			v4 = float32(int32(((Pick((((v231<<1)+v232) < v232), (v233+1), v233) << 1) - 1)))
+			v224 := u[9] + (v133 ^ Rotate(v132, 6))
+			v225 := MulHigh(Pick((u[3] != 0), v223, (u[14]+v222)), 2)
+			v226 := MulHigh(v224, 2)
+			v4 = float32(int32(((Pick((((v224<<1)+v225) < v225), (v226+1), v226) << 1) - 1)))
 		}
-		v234 := b5[v49]
-		v235 := b6[v49]
-		v236 := min(u[19], v235)
-		v237 := v236 + ((v236 & 4294967280) * 22)
-		v238 := Flush(1 - Multiply(float32(int32((v230>>8))), 5.9604645e-08))
-		v239 := Bits(v238) - 1060439283
-		v240 := Float(((v239 & 8388607) + 1060439283))
-		v241 := Divide(Flush(v240-1), Flush(v240+1))
-		v242 := Multiply(v241, v241)
-		v243 := Flush(Flush(v241+v241) + Multiply(Multiply(v241, v242), Flush(Multiply(v242, Flush(Multiply(v242, 0.29871103)+0.39977568))+0.66666776)))
-		v244 := v238 < 0
-		if !v244 {
-			v5 = Pick((v238 == 0), Float(0xff800000), float32(int32(uint32(int32(v239)>>23))))
-		}
-		v245 := Multiply(Multiply(Float(v234), Float((b7[v237+16*16]^2147483648))), Flush(v243+Multiply(Pick(v244, Float(0x7fc00000), v5), 0.6931472)))
-		v246 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v1, v4), v245))
-		v247 := Multiply(Float(u[2]), Multiply(v245, Pick((u[3] != 0), v2, 0)))
+		v227 := b5[v42]
+		v228 := b6[v42]
+		v229 := min(u[19], v228)
+		v230 := v229 + ((v229 & 4294967280) * 22)
+		v231 := Bits(Flush(1-Multiply(float32(int32((v223>>8))), 5.9604645e-08))) - 1060439283
+		v232 := Float(((v231 & 8388607) + 1060439283))
+		v233 := Divide(Flush(v232-1), Flush(v232+1))
+		v234 := Multiply(v233, v233)
+		v235 := Flush(Flush(v233+v233) + Multiply(Multiply(v233, v234), Flush(Multiply(v234, Flush(Multiply(v234, 0.29871103)+0.39977568))+0.66666776)))
+		v236 := Multiply(Multiply(Float(v227), Float((b7[v230+16*16]^2147483648))), Flush(v235+Multiply(float32(int32(uint32(int32(v231)>>23))), 0.6931472)))
+		v237 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v1, v4), v236))
+		v238 := Multiply(Float(u[2]), Multiply(v236, Pick((u[3] != 0), v2, 0)))
 		if !(u[1] != 0) {
-			v248 := Multiply(Float(u[22]), v246)
-			v249 := Floor(v248)
-			v6 = Flush(v246 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v248-v249)), Flush(v249+1), v249)))
-			v250 := Multiply(Float(u[27]), v247)
-			v251 := Floor(v250)
-			v7 = Flush(v247 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v250-v251)), Flush(v251+1), v251)))
+			v239 := Multiply(Float(u[22]), v237)
+			v240 := Floor(v239)
+			v5 = Flush(v237 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v239-v240)), Flush(v240+1), v240)))
+			v241 := Multiply(Float(u[27]), v238)
+			v242 := Floor(v241)
+			v6 = Flush(v238 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v241-v242)), Flush(v242+1), v242)))
 		}
-		v252 := Pick((u[1] != 0), v246, v6)
-		v253 := Flush(v51 + v252)
-		if v52 {
-			v8 = Float((Bits(v252) & 2147483647)) < 2.1e+09
-			v9 = Float((Bits(v253) & 2147483647)) < 2.1e+09
+		v243 := Pick((u[1] != 0), v237, v5)
+		v244 := Flush(v44 + v243)
+		if v45 {
+			v7 = Float((Bits(v243) & 2147483647)) < 2.1e+09
+			v8 = Float((Bits(v244) & 2147483647)) < 2.1e+09
 		}
-		v254 := v52 && v8
-		v255 := v254 && v9
-		if v52 {
-			if v255 {
-				v256 := Floor(v252)
-				v10 = Pick((0.5 <= Flush(v252-v256)), Flush(v256+1), v256)
-				v11 = !(2.1474836e+09 <= v10)
-				v12 = -2.1474836e+09 <= v10
-				v13 = v11 && !v12
-				v14 = v10 < 0
-				v257 := v13 && !v14
-				if !v257 {
-					v258 := v13 && v14
-					v259 := v11 && v12
-					v15 = Pick(v258, 2147483648, Pick(v259, uint32(int32(v10)), 2147483647))
+		v245 := v45 && v7
+		v246 := v245 && v8
+		if v45 {
+			if v246 {
+				v247 := Floor(v243)
+				v9 = Pick((0.5 <= Flush(v243-v247)), Flush(v247+1), v247)
+				v10 = !(2.1474836e+09 <= v9)
+				v11 = -2.1474836e+09 <= v9
+				v12 = v10 && !v11
+				v13 = v9 < 0
+				v248 := v12 && !v13
+				if !v248 {
+					v249 := v12 && v13
+					v250 := v10 && v11
+					v14 = Pick(v249, 2147483648, Pick(v250, uint32(int32(v9)), 2147483647))
 				}
-				v260 := v50 + Pick(v257, 0, v15)
-				v261 := v260 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v260)))+1.2582912e+07)) - 1262485504))
-				v16 = min(v261, (u[23] + v261))
+				v251 := v43 + Pick(v248, 0, v14)
+				v252 := v251 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v251)))+1.2582912e+07)) - 1262485504))
+				v15 = min(v252, (u[23] + v252))
 			}
 		}
-		if !v255 {
-			v262 := (!v255) && !(0 < v253)
-			v17 = Pick(v262, 2147483648, uint32(2147483647))
+		if !v246 {
+			v253 := (!v246) && !(0 < v244)
+			v16 = Pick(v253, 2147483648, uint32(2147483647))
 		}
-		v263 := Pick(v255, v16, v17)
-		v264 := b8[v49]
-		v265 := float32(int32(v264))
-		v266 := Float((Bits(v265) & 2147483647)) < 2.1e+09
-		v267 := Pick((u[1] != 0), v247, v7)
-		v268 := Flush(v265 + v267)
-		if v266 {
-			v18 = Float((Bits(v267) & 2147483647)) < 2.1e+09
-			v19 = Float((Bits(v268) & 2147483647)) < 2.1e+09
+		v254 := Pick(v246, v15, v16)
+		v255 := b8[v42]
+		v256 := float32(int32(v255))
+		v257 := Float((Bits(v256) & 2147483647)) < 2.1e+09
+		v258 := Pick((u[1] != 0), v238, v6)
+		v259 := Flush(v256 + v258)
+		if v257 {
+			v17 = Float((Bits(v258) & 2147483647)) < 2.1e+09
+			v18 = Float((Bits(v259) & 2147483647)) < 2.1e+09
 		}
-		v269 := v266 && v18
-		v270 := v269 && v19
-		if v266 {
-			if v270 {
-				v271 := Floor(v267)
-				v20 = Pick((0.5 <= Flush(v267-v271)), Flush(v271+1), v271)
-				v21 = !(2.1474836e+09 <= v20)
-				v22 = -2.1474836e+09 <= v20
-				v23 = v21 && !v22
-				v24 = v20 < 0
-				v272 := v23 && !v24
-				if !v272 {
-					v273 := v23 && v24
-					v274 := v21 && v22
-					v25 = Pick(v273, 2147483648, Pick(v274, uint32(int32(v20)), 2147483647))
+		v260 := v257 && v17
+		v261 := v260 && v18
+		if v257 {
+			if v261 {
+				v262 := Floor(v258)
+				v19 = Pick((0.5 <= Flush(v258-v262)), Flush(v262+1), v262)
+				v20 = !(2.1474836e+09 <= v19)
+				v21 = -2.1474836e+09 <= v19
+				v22 = v20 && !v21
+				v23 = v19 < 0
+				v263 := v22 && !v23
+				if !v263 {
+					v264 := v22 && v23
+					v265 := v20 && v21
+					v24 = Pick(v264, 2147483648, Pick(v265, uint32(int32(v19)), 2147483647))
 				}
-				v275 := v264 + Pick(v272, 0, v25)
-				v276 := v275 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v275)))+1.2582912e+07)) - 1262485504))
-				v26 = min(v276, (u[28] + v276))
+				v266 := v255 + Pick(v263, 0, v24)
+				v267 := v266 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v266)))+1.2582912e+07)) - 1262485504))
+				v25 = min(v267, (u[28] + v267))
 			}
 		}
-		if !v270 {
-			v277 := (!v270) && !(0 < v268)
-			v27 = Pick(v277, 2147483648, uint32(2147483647))
+		if !v261 {
+			v268 := (!v261) && !(0 < v259)
+			v26 = Pick(v268, 2147483648, uint32(2147483647))
 		}
-		v278 := Pick(v270, v26, v27)
-		v279 := (!(u[0] < v263)) && !(u[25] < v278)
-		b9[index] = Pick(v279, 0, uint32(1))
-		b10[index] = v98
-		b11[index] = v99
-		b12[index] = v263
-		b13[index] = v278
-		v280 := Float(b7[v237+1*16])
-		v281 := IsNumber(v280)
-		v282 := Float(b7[v237+17*16])
-		if v281 {
-			v283 := b14[v49]
-			v284 := v100 + (u[31] + v98)
-			v285 := v102 ^ v284
-			v286 := v284 + v285
-			v287 := v286 ^ Rotate(v285, 15)
-			v288 := v286 + v287
-			v289 := v288 ^ Rotate(v287, 26)
-			v290 := v288 + v289
-			v291 := u[32] + (v290 ^ Rotate(v289, 6))
-			v292 := (u[5] + v290) + v291
-			v293 := v292 ^ Rotate(v291, 17)
-			v294 := v292 + v293
-			v295 := v294 ^ Rotate(v293, 29)
-			v296 := v294 + v295
-			v297 := v296 ^ Rotate(v295, 16)
-			v298 := v296 + v297
-			v299 := u[33] + (v298 ^ Rotate(v297, 24))
-			v300 := (u[30] + v298) + v299
-			v301 := v300 ^ Rotate(v299, 13)
-			v302 := v300 + v301
-			v303 := v302 ^ Rotate(v301, 15)
-			v304 := v302 + v303
-			v305 := v304 ^ Rotate(v303, 26)
-			v306 := v304 + v305
-			v307 := u[11] + (v306 ^ Rotate(v305, 6))
-			v308 := (u[31] + v306) + v307
-			v309 := v308 ^ Rotate(v307, 17)
-			v310 := v308 + v309
-			v311 := v310 ^ Rotate(v309, 29)
-			v312 := v310 + v311
-			v313 := v312 ^ Rotate(v311, 16)
-			v314 := v312 + v313
-			v315 := u[34] + (v314 ^ Rotate(v313, 24))
-			v316 := (u[5] + v314) + v315
-			v317 := v316 ^ Rotate(v315, 13)
-			v318 := v316 + v317
-			v319 := v318 ^ Rotate(v317, 15)
-			v320 := v318 + v319
-			v321 := v320 ^ Rotate(v319, 26)
-			v322 := v320 + v321
-			v28 = Flush(1 - Multiply(float32(int32(((u[30]+v322)>>8))), 5.9604645e-08))
-			v29 = Bits(v28) - 1060439283
-			v323 := Float(((v29 & 8388607) + 1060439283))
-			v324 := Divide(Flush(v323-1), Flush(v323+1))
-			v325 := Multiply(v324, v324)
-			v326 := Flush(Flush(v324+v324) + Multiply(Multiply(v324, v325), Flush(Multiply(v325, Flush(Multiply(v325, 0.29871103)+0.39977568))+0.66666776)))
-			v327 := v28 < 0
-			if !v327 {
-				v30 = Pick((v28 == 0), Float(0xff800000), float32(int32(uint32(int32(v29)>>23))))
+		v269 := Pick(v261, v25, v26)
+		v270 := (!(u[0] < v254)) && !(u[25] < v269)
+		b9[index] = Pick(v270, 0, uint32(1))
+		b10[index] = v91
+		b11[index] = v92
+		b12[index] = v254
+		b13[index] = v269
+		v271 := Float(b7[v230+1*16])
+		v272 := IsNumber(v271)
+		v273 := Float(b7[v230+17*16])
+		if v272 {
+			v274 := b14[v42]
+			v275 := v93 + (u[31] + v91)
+			v276 := v95 ^ v275
+			v277 := v275 + v276
+			v278 := v277 ^ Rotate(v276, 15)
+			v279 := v277 + v278
+			v280 := v279 ^ Rotate(v278, 26)
+			v281 := v279 + v280
+			v282 := u[32] + (v281 ^ Rotate(v280, 6))
+			v283 := (u[5] + v281) + v282
+			v284 := v283 ^ Rotate(v282, 17)
+			v285 := v283 + v284
+			v286 := v285 ^ Rotate(v284, 29)
+			v287 := v285 + v286
+			v288 := v287 ^ Rotate(v286, 16)
+			v289 := v287 + v288
+			v290 := u[33] + (v289 ^ Rotate(v288, 24))
+			v291 := (u[30] + v289) + v290
+			v292 := v291 ^ Rotate(v290, 13)
+			v293 := v291 + v292
+			v294 := v293 ^ Rotate(v292, 15)
+			v295 := v293 + v294
+			v296 := v295 ^ Rotate(v294, 26)
+			v297 := v295 + v296
+			v298 := u[11] + (v297 ^ Rotate(v296, 6))
+			v299 := (u[31] + v297) + v298
+			v300 := v299 ^ Rotate(v298, 17)
+			v301 := v299 + v300
+			v302 := v301 ^ Rotate(v300, 29)
+			v303 := v301 + v302
+			v304 := v303 ^ Rotate(v302, 16)
+			v305 := v303 + v304
+			v306 := u[34] + (v305 ^ Rotate(v304, 24))
+			v307 := (u[5] + v305) + v306
+			v308 := v307 ^ Rotate(v306, 13)
+			v309 := v307 + v308
+			v310 := v309 ^ Rotate(v308, 15)
+			v311 := v309 + v310
+			v312 := v311 ^ Rotate(v310, 26)
+			v313 := v311 + v312
+			v314 := Bits(Flush(1-Multiply(float32(int32(((u[30]+v313)>>8))), 5.9604645e-08))) - 1060439283
+			v315 := Float(((v314 & 8388607) + 1060439283))
+			v316 := Divide(Flush(v315-1), Flush(v315+1))
+			v317 := Multiply(v316, v316)
+			v318 := Flush(Flush(v316+v316) + Multiply(Multiply(v316, v317), Flush(Multiply(v317, Flush(Multiply(v317, 0.29871103)+0.39977568))+0.66666776)))
+			v319 := Multiply(Multiply(float32(int32(((u[35]+(v313^Rotate(v312, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v320 := Flush(Multiply(v319, 0.63661975) + 1.2582912e+07)
+			v321 := Bits(v320) - 1262485504
+			v322 := (v321 & 1) == 0
+			v323 := Flush(v320 - 1.2582912e+07)
+			v27 = Flush(Flush(Flush(v319-Multiply(v323, 1.5703125))-Multiply(v323, 0.0004837513)) - Multiply(v323, 7.54979e-08))
+			v28 = Multiply(v27, v27)
+			if v322 {
+				v29 = Flush(Multiply(v28, Flush(Multiply(v28, Flush(Multiply(v28, Flush(Multiply(v28, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			v328 := Multiply(Multiply(float32(int32(((u[35]+(v322^Rotate(v321, 6)))>>8))), 5.9604645e-08), 6.2831855)
-			v329 := Flush(Multiply(v328, 0.63661975) + 1.2582912e+07)
-			v330 := Bits(v329) - 1262485504
-			v331 := (v330 & 1) == 0
-			v332 := Flush(v329 - 1.2582912e+07)
-			v31 = Flush(Flush(Flush(v328-Multiply(v332, 1.5703125))-Multiply(v332, 0.0004837513)) - Multiply(v332, 7.54979e-08))
-			v32 = Multiply(v31, v31)
-			if v331 {
-				v33 = Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			if !v322 {
+				v324 := Multiply(Multiply(v27, v28), Flush(Multiply(v28, Flush(Multiply(v28, Flush(Multiply(v28, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v30 = Float((Bits(Flush(v27+v324)) ^ 2147483648))
 			}
-			if !v331 {
-				v333 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v34 = Float((Bits(Flush(v31+v333)) ^ 2147483648))
-			}
-			v334 := Pick(v331, v33, v34)
-			v335 := Multiply(Sqrt(Multiply(Flush(v326+Multiply(Pick(v327, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v330&2) == 0), v334, Float((Bits(v334)^2147483648))))
-			v336 := Float(b7[v237+2*16])
-			v337 := Flush(Float(v283) + Multiply(Multiply(v282, v335), Flush(v336-v280)))
-			v338 := Pick(IsNumber(v337), Greater(v337, Flush(Multiply(v280, 2)-v337)), v337)
-			v339 := Pick(IsNumber(v338), Lesser(v338, Flush(Multiply(v336, 2)-v337)), v338)
-			v35 = Greater(v280, Pick(IsNumber(v339), Lesser(v339, v336), v339))
+			v325 := Pick(v322, v29, v30)
+			v326 := Multiply(Sqrt(Multiply(Flush(v318+Multiply(float32(int32(uint32(int32(v314)>>23))), 0.6931472)), -2)), Pick(((v321&2) == 0), v325, Float((Bits(v325)^2147483648))))
+			v327 := Float(b7[v230+2*16])
+			v328 := Flush(Float(v274) + Multiply(Multiply(v273, v326), Flush(v327-v271)))
+			v329 := Pick(IsNumber(v328), Greater(v328, Flush(Multiply(v271, 2)-v328)), v328)
+			v330 := Pick(IsNumber(v329), Lesser(v329, Flush(Multiply(v327, 2)-v328)), v329)
+			v31 = Greater(v271, Pick(IsNumber(v330), Lesser(v330, v327), v330))
 		}
-		v340 := Pick(v281, v35, v280)
-		b15[index] = Bits(Flush(v340))
-		v341 := Float(b7[v237+3*16])
-		v342 := IsNumber(v341)
-		if v342 {
-			v343 := b16[v49]
-			v344 := v100 + (u[37] + v98)
-			v345 := v102 ^ v344
-			v346 := v344 + v345
-			v347 := v346 ^ Rotate(v345, 15)
-			v348 := v346 + v347
-			v349 := v348 ^ Rotate(v347, 26)
-			v350 := v348 + v349
-			v351 := u[38] + (v350 ^ Rotate(v349, 6))
-			v352 := (u[5] + v350) + v351
-			v353 := v352 ^ Rotate(v351, 17)
-			v354 := v352 + v353
-			v355 := v354 ^ Rotate(v353, 29)
-			v356 := v354 + v355
-			v357 := v356 ^ Rotate(v355, 16)
-			v358 := v356 + v357
-			v359 := u[39] + (v358 ^ Rotate(v357, 24))
-			v360 := (u[36] + v358) + v359
-			v361 := v360 ^ Rotate(v359, 13)
-			v362 := v360 + v361
-			v363 := v362 ^ Rotate(v361, 15)
-			v364 := v362 + v363
-			v365 := v364 ^ Rotate(v363, 26)
-			v366 := v364 + v365
-			v367 := u[11] + (v366 ^ Rotate(v365, 6))
-			v368 := (u[37] + v366) + v367
-			v369 := v368 ^ Rotate(v367, 17)
-			v370 := v368 + v369
-			v371 := v370 ^ Rotate(v369, 29)
-			v372 := v370 + v371
-			v373 := v372 ^ Rotate(v371, 16)
-			v374 := v372 + v373
-			v375 := u[40] + (v374 ^ Rotate(v373, 24))
-			v376 := (u[5] + v374) + v375
-			v377 := v376 ^ Rotate(v375, 13)
-			v378 := v376 + v377
-			v379 := v378 ^ Rotate(v377, 15)
-			v380 := v378 + v379
-			v381 := v380 ^ Rotate(v379, 26)
-			v382 := v380 + v381
-			v36 = Flush(1 - Multiply(float32(int32(((u[36]+v382)>>8))), 5.9604645e-08))
-			v37 = Bits(v36) - 1060439283
-			v383 := Float(((v37 & 8388607) + 1060439283))
-			v384 := Divide(Flush(v383-1), Flush(v383+1))
-			v385 := Multiply(v384, v384)
-			v386 := Flush(Flush(v384+v384) + Multiply(Multiply(v384, v385), Flush(Multiply(v385, Flush(Multiply(v385, 0.29871103)+0.39977568))+0.66666776)))
-			v387 := v36 < 0
-			if !v387 {
-				v38 = Pick((v36 == 0), Float(0xff800000), float32(int32(uint32(int32(v37)>>23))))
+		v331 := Pick(v272, v31, v271)
+		b15[index] = Bits(Flush(v331))
+		v332 := Float(b7[v230+3*16])
+		v333 := IsNumber(v332)
+		if v333 {
+			v334 := b16[v42]
+			v335 := v93 + (u[37] + v91)
+			v336 := v95 ^ v335
+			v337 := v335 + v336
+			v338 := v337 ^ Rotate(v336, 15)
+			v339 := v337 + v338
+			v340 := v339 ^ Rotate(v338, 26)
+			v341 := v339 + v340
+			v342 := u[38] + (v341 ^ Rotate(v340, 6))
+			v343 := (u[5] + v341) + v342
+			v344 := v343 ^ Rotate(v342, 17)
+			v345 := v343 + v344
+			v346 := v345 ^ Rotate(v344, 29)
+			v347 := v345 + v346
+			v348 := v347 ^ Rotate(v346, 16)
+			v349 := v347 + v348
+			v350 := u[39] + (v349 ^ Rotate(v348, 24))
+			v351 := (u[36] + v349) + v350
+			v352 := v351 ^ Rotate(v350, 13)
+			v353 := v351 + v352
+			v354 := v353 ^ Rotate(v352, 15)
+			v355 := v353 + v354
+			v356 := v355 ^ Rotate(v354, 26)
+			v357 := v355 + v356
+			v358 := u[11] + (v357 ^ Rotate(v356, 6))
+			v359 := (u[37] + v357) + v358
+			v360 := v359 ^ Rotate(v358, 17)
+			v361 := v359 + v360
+			v362 := v361 ^ Rotate(v360, 29)
+			v363 := v361 + v362
+			v364 := v363 ^ Rotate(v362, 16)
+			v365 := v363 + v364
+			v366 := u[40] + (v365 ^ Rotate(v364, 24))
+			v367 := (u[5] + v365) + v366
+			v368 := v367 ^ Rotate(v366, 13)
+			v369 := v367 + v368
+			v370 := v369 ^ Rotate(v368, 15)
+			v371 := v369 + v370
+			v372 := v371 ^ Rotate(v370, 26)
+			v373 := v371 + v372
+			v374 := Bits(Flush(1-Multiply(float32(int32(((u[36]+v373)>>8))), 5.9604645e-08))) - 1060439283
+			v375 := Float(((v374 & 8388607) + 1060439283))
+			v376 := Divide(Flush(v375-1), Flush(v375+1))
+			v377 := Multiply(v376, v376)
+			v378 := Flush(Flush(v376+v376) + Multiply(Multiply(v376, v377), Flush(Multiply(v377, Flush(Multiply(v377, 0.29871103)+0.39977568))+0.66666776)))
+			v379 := Multiply(Multiply(float32(int32(((u[41]+(v373^Rotate(v372, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v380 := Flush(Multiply(v379, 0.63661975) + 1.2582912e+07)
+			v381 := Bits(v380) - 1262485504
+			v382 := (v381 & 1) == 0
+			v383 := Flush(v380 - 1.2582912e+07)
+			v32 = Flush(Flush(Flush(v379-Multiply(v383, 1.5703125))-Multiply(v383, 0.0004837513)) - Multiply(v383, 7.54979e-08))
+			v33 = Multiply(v32, v32)
+			if v382 {
+				v34 = Flush(Multiply(v33, Flush(Multiply(v33, Flush(Multiply(v33, Flush(Multiply(v33, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			v388 := Multiply(Multiply(float32(int32(((u[41]+(v382^Rotate(v381, 6)))>>8))), 5.9604645e-08), 6.2831855)
-			v389 := Flush(Multiply(v388, 0.63661975) + 1.2582912e+07)
-			v390 := Bits(v389) - 1262485504
-			v391 := (v390 & 1) == 0
-			v392 := Flush(v389 - 1.2582912e+07)
-			v39 = Flush(Flush(Flush(v388-Multiply(v392, 1.5703125))-Multiply(v392, 0.0004837513)) - Multiply(v392, 7.54979e-08))
-			v40 = Multiply(v39, v39)
-			if v391 {
-				v41 = Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+			if !v382 {
+				v384 := Multiply(Multiply(v32, v33), Flush(Multiply(v33, Flush(Multiply(v33, Flush(Multiply(v33, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v35 = Float((Bits(Flush(v32+v384)) ^ 2147483648))
 			}
-			if !v391 {
-				v393 := Multiply(Multiply(v39, v40), Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v42 = Float((Bits(Flush(v39+v393)) ^ 2147483648))
-			}
-			v394 := Pick(v391, v41, v42)
-			v395 := Multiply(Sqrt(Multiply(Flush(v386+Multiply(Pick(v387, Float(0x7fc00000), v38), 0.6931472)), -2)), Pick(((v390&2) == 0), v394, Float((Bits(v394)^2147483648))))
-			v396 := Float(b7[v237+4*16])
-			v397 := Flush(Float(v343) + Multiply(Multiply(v282, v395), Flush(v396-v341)))
-			v398 := Pick(IsNumber(v397), Greater(v397, Flush(Multiply(v341, 2)-v397)), v397)
-			v399 := Pick(IsNumber(v398), Lesser(v398, Flush(Multiply(v396, 2)-v397)), v398)
-			v43 = Greater(v341, Pick(IsNumber(v399), Lesser(v399, v396), v399))
+			v385 := Pick(v382, v34, v35)
+			v386 := Multiply(Sqrt(Multiply(Flush(v378+Multiply(float32(int32(uint32(int32(v374)>>23))), 0.6931472)), -2)), Pick(((v381&2) == 0), v385, Float((Bits(v385)^2147483648))))
+			v387 := Float(b7[v230+4*16])
+			v388 := Flush(Float(v334) + Multiply(Multiply(v273, v386), Flush(v387-v332)))
+			v389 := Pick(IsNumber(v388), Greater(v388, Flush(Multiply(v332, 2)-v388)), v388)
+			v390 := Pick(IsNumber(v389), Lesser(v389, Flush(Multiply(v387, 2)-v388)), v389)
+			v36 = Greater(v332, Pick(IsNumber(v390), Lesser(v390, v387), v390))
 		}
-		v400 := Pick(v342, v43, v341)
-		b17[index] = Bits(Flush(v400))
-		v401 := Pick((u[3] != 0), v3, 0)
-		b18[index] = Bits(Flush(v401))
-		b19[index] = v235
-		v402 := b20[v49]
-		b21[index] = v402
-		b22[index] = b7[v237+5*16]
+		v391 := Pick(v333, v36, v332)
+		b17[index] = Bits(Flush(v391))
+		v392 := Pick((u[3] != 0), v3, 0)
+		b18[index] = Bits(Flush(v392))
+		b19[index] = v228
+		v393 := b20[v42]
+		b21[index] = v393
+		b22[index] = b7[v230+5*16]
 		b23[index] = 0
-		v403 := b7[v237+8*16]
-		b24[index] = v403
+		v394 := b7[v230+8*16]
+		b24[index] = v394
 		b25[index] = 0
 		b26[index] = 0
 		b27[index] = 0
@@ -2756,24 +2731,24 @@ func sowFill_portable(c *contract.Call) {
 		b36[index] = 0
 		b37[index] = 0
 		b38[index] = 0
-		if v279 {
-			v44 = (Bits(v340) & 2139095040) == 2139095040
-			v45 = (Bits(v400) & 2139095040) == 2139095040
-			v46 = (v403 & 2139095040) == 2139095040
+		if v270 {
+			v37 = (Bits(v331) & 2139095040) == 2139095040
+			v38 = (Bits(v391) & 2139095040) == 2139095040
+			v39 = (v394 & 2139095040) == 2139095040
 		}
-		v404 := v279 && v44
-		v405 := v279 && v45
+		v395 := v270 && v37
+		v396 := v270 && v38
 		if u[3] != 0 {
-			if v279 {
-				v47 = (Bits(v401) & 2139095040) == 2139095040
+			if v270 {
+				v40 = (Bits(v392) & 2139095040) == 2139095040
 			}
-			v48 = v279 && v47
+			v41 = v270 && v40
 		}
-		v406 := (u[3] != 0) && v48
-		v407 := v279 && v46
-		v408 := max(max(max(Pick(v404, 65533, uint32(0)), Pick(v405, 65532, uint32(0))), Pick(v406, 65531, uint32(0))), Pick(v407, 65530, uint32(0)))
-		if !(v408 == 0) {
-			c.Fail(index, (65536 - v408))
+		v397 := (u[3] != 0) && v41
+		v398 := v270 && v39
+		v399 := max(max(max(Pick(v395, 65533, uint32(0)), Pick(v396, 65532, uint32(0))), Pick(v397, 65531, uint32(0))), Pick(v398, 65530, uint32(0)))
+		if !(v399 == 0) {
+			c.Fail(index, (65536 - v399))
 		}
 	}
 }

@@ -2071,171 +2071,126 @@ func blowDown_portable(c *contract.Call) {
 								v72 = uint32(0)
 								v73 = uint32(0)
 								for again := v96; again; {
-									var v126, v127, v128, v129, v137, v138, v139, v140, v141, v142, v143, v144, v145, v146 uint32
-									var v119, v130 float32
-									var v120, v121, v122, v123, v124, v125, v131, v132, v133, v134, v135, v136, v147, v148 bool
-									v149 := v72 + 1
-									v150 := v73 + 1
-									v151 := (int32(v149) < int32(9)) && (v150 < 60001)
+									var v119, v120, v121, v122, v123, v124 uint32
+									var v125, v126 bool
+									v127 := v72 + 1
+									v128 := v73 + 1
+									v129 := (int32(v127) < int32(9)) && (v128 < 60001)
 									if !v71 {
-										v152 := uint32(max(int32(v72), int32((0 - v72))))
-										v119 = Multiply(Flush(Multiply(float32(int32((v152>>16))), 65536)+float32(int32((v152&65535)))), 0.33333302)
-										v120 = 4.2949673e+09 <= v119
-										v121 = !v120
-										if !v120 {
-											v122 = 2.1474836e+09 <= v119
-											v123 = 0 < v119
-										}
-										v124 = v121 && !v122
-										v153 := v124 && !v123
-										if !v153 {
-											v125 = v124 && v123
-											if !v120 {
-												v126 = uint32(int32(v119))
-												if !v125 {
-													v127 = uint32(int32(Flush(v119-2.1474836e+09))) | 2147483648
-												}
-											}
-											if !v125 {
-												v154 := v121 && v122
-												v128 = Pick(v154, v127, 4294967295)
-											}
-											v129 = Pick(v125, v126, v128)
-										}
-										v155 := Pick(v153, 0, v129)
-										v156 := v152 - (v155 * 3)
-										v130 = Multiply(Flush(Multiply(float32(int32((v156>>16))), 65536)+float32(int32((v156&65535)))), 0.33333302)
-										v131 = 4.2949673e+09 <= v130
-										v132 = !v131
-										if !v131 {
-											v133 = 2.1474836e+09 <= v130
-											v134 = 0 < v130
-										}
-										v135 = v132 && !v133
-										v157 := v135 && !v134
-										if !v157 {
-											v136 = v135 && v134
-											if !v131 {
-												v137 = uint32(int32(v130))
-												if !v136 {
-													v138 = uint32(int32(Flush(v130-2.1474836e+09))) | 2147483648
-												}
-											}
-											if !v136 {
-												v158 := v132 && v133
-												v139 = Pick(v158, v138, 4294967295)
-											}
-											v140 = Pick(v136, v137, v139)
-										}
-										v159 := Pick(v157, 0, v140)
-										v160 := v155 + v159
-										v161 := Pick(((v156 - (v159 * 3)) < 3), v160, (v160 + 1))
-										v162 := Pick((int32((v72 ^ 3)) < int32(0)), (0 - v161), v161)
-										v141 = (v104 + (v72 - (v162 * 3))) - 1
-										v142 = (v110 + v162) - 1
+										v130 := uint32(max(int32(v72), int32((0 - v72))))
+										v131 := Multiply(Flush(Multiply(float32(int32((v130>>16))), 65536)+float32(int32((v130&65535)))), 0.33333302)
+										v132 := Pick((0 < v131), uint32(int32(v131)), 0)
+										v133 := v130 - (v132 * 3)
+										v134 := Multiply(Flush(Multiply(float32(int32((v133>>16))), 65536)+float32(int32((v133&65535)))), 0.33333302)
+										v135 := Pick((0 < v134), uint32(int32(v134)), 0)
+										v136 := v132 + v135
+										v137 := Pick(((v133 - (v135 * 3)) < 3), v136, (v136 + 1))
+										v138 := Pick((int32((v72 ^ 3)) < int32(0)), (0 - v137), v137)
+										v119 = (v104 + (v72 - (v138 * 3))) - 1
+										v120 = (v110 + v138) - 1
 										if !(u[4] != 0) {
-											v163 := Pick((int32(v141) < int32(0)), (v105 + v141), v141)
-											v164 := Pick((int32(v163) < int32(v105)), v163, (v163 - v105))
-											v143 = Pick((int32(v164) < int32(v105)), v164, (v164 - v105))
-											v165 := Pick((int32(v142) < int32(0)), (v111 + v142), v142)
-											v166 := Pick((int32(v165) < int32(v111)), v165, (v165 - v111))
-											v144 = Pick((int32(v166) < int32(v111)), v166, (v166 - v111))
+											v139 := Pick((int32(v119) < int32(0)), (v105 + v119), v119)
+											v140 := Pick((int32(v139) < int32(v105)), v139, (v139 - v105))
+											v121 = Pick((int32(v140) < int32(v105)), v140, (v140 - v105))
+											v141 := Pick((int32(v120) < int32(0)), (v111 + v120), v120)
+											v142 := Pick((int32(v141) < int32(v111)), v141, (v141 - v111))
+											v122 = Pick((int32(v142) < int32(v111)), v142, (v142 - v111))
 										}
-										v167 := v98 + Pick((u[4] != 0), v142, v144)
-										v168 := (v97 + Pick((u[4] != 0), v141, v143)) + v167
-										v169 := v168 ^ Rotate(v167, 13)
+										v143 := v98 + Pick((u[4] != 0), v120, v122)
+										v144 := (v97 + Pick((u[4] != 0), v119, v121)) + v143
+										v145 := v144 ^ Rotate(v143, 13)
+										v146 := v144 + v145
+										v147 := v146 ^ Rotate(v145, 15)
+										v148 := v146 + v147
+										v149 := v148 ^ Rotate(v147, 26)
+										v150 := v148 + v149
+										v151 := v112 + (v150 ^ Rotate(v149, 6))
+										v152 := (v98 + v150) + v151
+										v153 := v152 ^ Rotate(v151, 17)
+										v154 := v152 + v153
+										v155 := v154 ^ Rotate(v153, 29)
+										v156 := v154 + v155
+										v157 := v156 ^ Rotate(v155, 16)
+										v158 := v156 + v157
+										v159 := v113 + (v158 ^ Rotate(v157, 24))
+										v160 := (v99 + v158) + v159
+										v161 := v160 ^ Rotate(v159, 13)
+										v162 := v160 + v161
+										v163 := v162 ^ Rotate(v161, 15)
+										v164 := v162 + v163
+										v165 := v164 ^ Rotate(v163, 26)
+										v166 := v164 + v165
+										v167 := v114 + (v166 ^ Rotate(v165, 6))
+										v168 := (v97 + v166) + v167
+										v169 := v168 ^ Rotate(v167, 17)
 										v170 := v168 + v169
-										v171 := v170 ^ Rotate(v169, 15)
+										v171 := v170 ^ Rotate(v169, 29)
 										v172 := v170 + v171
-										v173 := v172 ^ Rotate(v171, 26)
+										v173 := v172 ^ Rotate(v171, 16)
 										v174 := v172 + v173
-										v175 := v112 + (v174 ^ Rotate(v173, 6))
+										v175 := v115 + (v174 ^ Rotate(v173, 24))
 										v176 := (v98 + v174) + v175
-										v177 := v176 ^ Rotate(v175, 17)
+										v177 := v176 ^ Rotate(v175, 13)
 										v178 := v176 + v177
-										v179 := v178 ^ Rotate(v177, 29)
+										v179 := v178 ^ Rotate(v177, 15)
 										v180 := v178 + v179
-										v181 := v180 ^ Rotate(v179, 16)
-										v182 := v180 + v181
-										v183 := v113 + (v182 ^ Rotate(v181, 24))
-										v184 := (v99 + v182) + v183
-										v185 := v184 ^ Rotate(v183, 13)
-										v186 := v184 + v185
-										v187 := v186 ^ Rotate(v185, 15)
-										v188 := v186 + v187
-										v189 := v188 ^ Rotate(v187, 26)
-										v190 := v188 + v189
-										v191 := v114 + (v190 ^ Rotate(v189, 6))
-										v192 := (v97 + v190) + v191
-										v193 := v192 ^ Rotate(v191, 17)
-										v194 := v192 + v193
-										v195 := v194 ^ Rotate(v193, 29)
-										v196 := v194 + v195
-										v197 := v196 ^ Rotate(v195, 16)
-										v198 := v196 + v197
-										v199 := v115 + (v198 ^ Rotate(v197, 24))
-										v200 := (v98 + v198) + v199
-										v201 := v200 ^ Rotate(v199, 13)
-										v202 := v200 + v201
-										v203 := v202 ^ Rotate(v201, 15)
-										v204 := v202 + v203
-										v145 = v204 ^ Rotate(v203, 26)
-										v146 = v204 + v145
-										v205 := (v99 + v146) >> 8
-										v206 := Multiply(Flush(Multiply(float32(int32((v205>>16))), 65536)+float32(int32((v205&65535)))), 5.9604645e-08) < v116
-										if v206 {
-											v207 := v117 + (v146 ^ Rotate(v145, 6))
-											v208 := v207 & 65535
-											v209 := Flush(Multiply(Flush(Multiply(float32(int32((v208>>16))), 65536)+float32(int32((v208&65535)))), 1.5258789e-05) + float32(int32(v141)))
-											v210 := Flush(Multiply(v100, v209) - v13)
-											v211 := v207 >> 16
-											v212 := Flush(Multiply(Flush(Multiply(float32(int32((v211>>16))), 65536)+float32(int32((v211&65535)))), 1.5258789e-05) + float32(int32(v142)))
-											v213 := Flush(Multiply(v106, v212) - v14)
-											v147 = Sqrt(Flush(Multiply(v210, v210)+Multiply(v213, v213))) <= v118
+										v123 = v180 ^ Rotate(v179, 26)
+										v124 = v180 + v123
+										v181 := (v99 + v124) >> 8
+										v182 := Multiply(Flush(Multiply(float32(int32((v181>>16))), 65536)+float32(int32((v181&65535)))), 5.9604645e-08) < v116
+										if v182 {
+											v183 := v117 + (v124 ^ Rotate(v123, 6))
+											v184 := v183 & 65535
+											v185 := Flush(Multiply(Flush(Multiply(float32(int32((v184>>16))), 65536)+float32(int32((v184&65535)))), 1.5258789e-05) + float32(int32(v119)))
+											v186 := Flush(Multiply(v100, v185) - v13)
+											v187 := v183 >> 16
+											v188 := Flush(Multiply(Flush(Multiply(float32(int32((v187>>16))), 65536)+float32(int32((v187&65535)))), 1.5258789e-05) + float32(int32(v120)))
+											v189 := Flush(Multiply(v106, v188) - v14)
+											v125 = Sqrt(Flush(Multiply(v186, v186)+Multiply(v189, v189))) <= v118
 										}
-										v148 = v206 && v147
+										v126 = v182 && v125
 									}
-									v214 := v71 || v148
-									v215 := v151
-									v216 := v214
-									v217 := v149
-									v218 := v150
-									v71 = v216
-									v72 = v217
-									v73 = v218
-									again = v215
+									v190 := v71 || v126
+									v191 := v129
+									v192 := v190
+									v193 := v127
+									v194 := v128
+									v71 = v192
+									v72 = v193
+									v73 = v194
+									again = v191
 								}
 								v74 = v73 < 60001
 							}
 						}
 					}
-					v219 := v96 && !v74
-					var0 = max(v75, Pick(v219, 65535, uint32(0)))
-					v220 := var1
-					v221 := v96 && v71
-					var1 = (v220 + Pick(v221, 1, uint32(0)))
+					v195 := v96 && !v74
+					var0 = max(v75, Pick(v195, 65535, uint32(0)))
+					v196 := var1
+					v197 := v96 && v71
+					var1 = (v196 + Pick(v197, 1, uint32(0)))
 					visits++
 				}
 			}
-			v222 := var1
-			var1 = (v222 & 4194303)
-			v223 := var2
-			v224 := v223 + uint32(int32(v222)>>22)
-			var2 = (v224 & 4194303)
-			v225 := var3
-			var3 = (v225 + uint32(int32(v224)>>22))
+			v198 := var1
+			var1 = (v198 & 4194303)
+			v199 := var2
+			v200 := v199 + uint32(int32(v198)>>22)
+			var2 = (v200 & 4194303)
+			v201 := var3
+			var3 = (v201 + uint32(int32(v200)>>22))
 			c.Found += uint64(visits)
 		}
-		v226 := var1
-		v227 := var2
-		v228 := v226 | (v227 << 22)
-		b25[index] = v228
-		v229 := var0
-		v230 := var3
-		v231 := (v230 == uint32(int32(v228)>>31)) && (v227 == (uint32(int32(v228)>>22) & 4194303))
-		v232 := max(v229, Pick(v231, 0, uint32(65534)))
-		if !(v232 == 0) {
-			c.Fail(index, (65536 - v232))
+		v202 := var1
+		v203 := var2
+		v204 := v202 | (v203 << 22)
+		b25[index] = v204
+		v205 := var0
+		v206 := var3
+		v207 := (v206 == uint32(int32(v204)>>31)) && (v203 == (uint32(int32(v204)>>22) & 4194303))
+		v208 := max(v205, Pick(v207, 0, uint32(65534)))
+		if !(v208 == 0) {
+			c.Fail(index, (65536 - v208))
 		}
 	}
 }
@@ -4499,142 +4454,137 @@ func steer_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10 float32
-		v11 := b0[index]
-		v12 := Float(v11)
-		v13 := b1[index]
-		v14 := Float(v13)
-		v15 := Sqrt(Flush(Multiply(v12, v12) + Multiply(v14, v14)))
-		v16 := 1e-06 < v15
-		if v16 {
-			v17 := Divide(1, v15)
-			v1 = Multiply(v12, v17)
-			v2 = Multiply(v14, v17)
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9 float32
+		v10 := b0[index]
+		v11 := Float(v10)
+		v12 := b1[index]
+		v13 := Float(v12)
+		v14 := Sqrt(Flush(Multiply(v11, v11) + Multiply(v13, v13)))
+		v15 := 1e-06 < v14
+		if v15 {
+			v16 := Divide(1, v14)
+			v1 = Multiply(v11, v16)
+			v2 = Multiply(v13, v16)
 		}
-		v18 := b2[index]
-		v19 := Float(v18)
-		v20 := b3[index]
-		v21 := b4[index]
-		v22 := v21 + u[3]
-		v23 := (v20 + u[4]) + v22
-		v24 := v23 ^ Rotate(v22, 13)
-		v25 := v23 + v24
-		v26 := v25 ^ Rotate(v24, 15)
-		v27 := v25 + v26
-		v28 := v27 ^ Rotate(v26, 26)
-		v29 := v27 + v28
-		v30 := u[5] + (v29 ^ Rotate(v28, 6))
-		v31 := (u[3] + v29) + v30
-		v32 := v31 ^ Rotate(v30, 17)
-		v33 := v31 + v32
-		v34 := v33 ^ Rotate(v32, 29)
-		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 16)
-		v37 := v35 + v36
-		v38 := u[6] + (v37 ^ Rotate(v36, 24))
-		v39 := (u[2] + v37) + v38
-		v40 := v39 ^ Rotate(v38, 13)
-		v41 := v39 + v40
-		v42 := v41 ^ Rotate(v40, 15)
-		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 26)
-		v45 := v43 + v44
-		v46 := u[7] + (v45 ^ Rotate(v44, 6))
-		v47 := (u[4] + v45) + v46
-		v48 := v47 ^ Rotate(v46, 17)
-		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 29)
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 16)
-		v53 := v51 + v52
-		v54 := u[8] + (v53 ^ Rotate(v52, 24))
-		v55 := (u[3] + v53) + v54
-		v56 := v55 ^ Rotate(v54, 13)
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
-		v61 := v59 + v60
-		v62 := Flush(1 - Multiply(float32(int32(((u[2]+v61)>>8))), 5.9604645e-08))
-		v63 := Bits(v62) - 1060439283
-		v64 := Float(((v63 & 8388607) + 1060439283))
-		v65 := Divide(Flush(v64-1), Flush(v64+1))
-		v66 := Multiply(v65, v65)
-		v67 := v62 < 0
-		if !v67 {
-			v3 = Pick((v62 == 0), Float(0xff800000), float32(int32(uint32(int32(v63)>>23))))
+		v17 := b2[index]
+		v18 := Float(v17)
+		v19 := b3[index]
+		v20 := b4[index]
+		v21 := v20 + u[3]
+		v22 := (v19 + u[4]) + v21
+		v23 := v22 ^ Rotate(v21, 13)
+		v24 := v22 + v23
+		v25 := v24 ^ Rotate(v23, 15)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 26)
+		v28 := v26 + v27
+		v29 := u[5] + (v28 ^ Rotate(v27, 6))
+		v30 := (u[3] + v28) + v29
+		v31 := v30 ^ Rotate(v29, 17)
+		v32 := v30 + v31
+		v33 := v32 ^ Rotate(v31, 29)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 16)
+		v36 := v34 + v35
+		v37 := u[6] + (v36 ^ Rotate(v35, 24))
+		v38 := (u[2] + v36) + v37
+		v39 := v38 ^ Rotate(v37, 13)
+		v40 := v38 + v39
+		v41 := v40 ^ Rotate(v39, 15)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 26)
+		v44 := v42 + v43
+		v45 := u[7] + (v44 ^ Rotate(v43, 6))
+		v46 := (u[4] + v44) + v45
+		v47 := v46 ^ Rotate(v45, 17)
+		v48 := v46 + v47
+		v49 := v48 ^ Rotate(v47, 29)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 16)
+		v52 := v50 + v51
+		v53 := u[8] + (v52 ^ Rotate(v51, 24))
+		v54 := (u[3] + v52) + v53
+		v55 := v54 ^ Rotate(v53, 13)
+		v56 := v54 + v55
+		v57 := v56 ^ Rotate(v55, 15)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 26)
+		v60 := v58 + v59
+		v61 := Bits(Flush(1-Multiply(float32(int32(((u[2]+v60)>>8))), 5.9604645e-08))) - 1060439283
+		v62 := Float(((v61 & 8388607) + 1060439283))
+		v63 := Divide(Flush(v62-1), Flush(v62+1))
+		v64 := Multiply(v63, v63)
+		v65 := Flush(Flush(Flush(v63+v63)+Multiply(Multiply(v63, v64), Flush(Multiply(v64, Flush(Multiply(v64, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v61)>>23))), 0.6931472))
+		v66 := Multiply(Multiply(float32(int32(((u[9]+(v60^Rotate(v59, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v67 := Flush(Multiply(v66, 0.63661975) + 1.2582912e+07)
+		v68 := Bits(v67) - 1262485504
+		v69 := (v68 & 1) == 0
+		v70 := Flush(v67 - 1.2582912e+07)
+		v71 := Flush(Flush(Flush(v66-Multiply(v70, 1.5703125))-Multiply(v70, 0.0004837513)) - Multiply(v70, 7.54979e-08))
+		v72 := Multiply(v71, v71)
+		if v69 {
+			v3 = Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		}
-		v68 := Flush(Flush(Flush(v65+v65)+Multiply(Multiply(v65, v66), Flush(Multiply(v66, Flush(Multiply(v66, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v67, Float(0x7fc00000), v3), 0.6931472))
-		v69 := Multiply(Multiply(float32(int32(((u[9]+(v61^Rotate(v60, 6)))>>8))), 5.9604645e-08), 6.2831855)
-		v70 := Flush(Multiply(v69, 0.63661975) + 1.2582912e+07)
-		v71 := Bits(v70) - 1262485504
-		v72 := (v71 & 1) == 0
-		v73 := Flush(v70 - 1.2582912e+07)
-		v74 := Flush(Flush(Flush(v69-Multiply(v73, 1.5703125))-Multiply(v73, 0.0004837513)) - Multiply(v73, 7.54979e-08))
-		v75 := Multiply(v74, v74)
-		if v72 {
-			v4 = Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		if !v69 {
+			v73 := Multiply(Multiply(v71, v72), Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+			v4 = Float((Bits(Flush(v71+v73)) ^ 2147483648))
 		}
-		if !v72 {
-			v76 := Multiply(Multiply(v74, v75), Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v5 = Float((Bits(Flush(v74+v76)) ^ 2147483648))
+		v74 := Pick(v69, v3, v4)
+		v75 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v65, -2)), Pick(((v68&2) == 0), v74, Float((Bits(v74)^2147483648)))))
+		v76 := Flush(Multiply(v75, 0.63661975) + 1.2582912e+07)
+		v77 := Bits(v76) - 1262485504
+		v78 := (v77 & 2) == 0
+		v79 := (v77 & 1) == 0
+		v80 := Float((Bits(v75) & 2147483647)) <= 10000
+		if v80 {
+			v81 := Flush(v76 - 1.2582912e+07)
+			v5 = Flush(Flush(Flush(v75-Multiply(v81, 1.5703125))-Multiply(v81, 0.0004837513)) - Multiply(v81, 7.54979e-08))
 		}
-		v77 := Pick(v72, v4, v5)
-		v78 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v68, -2)), Pick(((v71&2) == 0), v77, Float((Bits(v77)^2147483648)))))
-		v79 := Flush(Multiply(v78, 0.63661975) + 1.2582912e+07)
-		v80 := Bits(v79) - 1262485504
-		v81 := (v80 & 2) == 0
-		v82 := (v80 & 1) == 0
-		v83 := Float((Bits(v78) & 2147483647)) <= 10000
-		if v83 {
-			v84 := Flush(v79 - 1.2582912e+07)
-			v6 = Flush(Flush(Flush(v78-Multiply(v84, 1.5703125))-Multiply(v84, 0.0004837513)) - Multiply(v84, 7.54979e-08))
+		v82 := Pick(v80, v5, Float(0x7fc00000))
+		v83 := Multiply(v82, v82)
+		v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v85 := Multiply(Multiply(v82, v83), Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v86 := Flush(v82 + v85)
+		v87 := Pick(v79, v84, Float((Bits(v86) ^ 2147483648)))
+		v88 := Pick(v78, v87, Float((Bits(v87) ^ 2147483648)))
+		v89 := b5[index]
+		v90 := Float(v89)
+		v91 := Pick(v79, v86, v84)
+		v92 := Pick(v78, v91, Float((Bits(v91) ^ 2147483648)))
+		v93 := Flush(Multiply(v18, v88) - Multiply(v90, v92))
+		v94 := b6[index]
+		v95 := Float(v94)
+		v96 := b7[index]
+		v97 := Float(v96)
+		v98 := Sqrt(Flush(Multiply(v95, v95) + Multiply(v97, v97)))
+		v99 := 1e-06 < v98
+		if v99 {
+			v100 := Divide(1, v98)
+			v6 = Multiply(v95, v100)
+			v7 = Multiply(v97, v100)
 		}
-		v85 := Pick(v83, v6, Float(0x7fc00000))
-		v86 := Multiply(v85, v85)
-		v87 := Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v88 := Multiply(Multiply(v85, v86), Flush(Multiply(v86, Flush(Multiply(v86, Flush(Multiply(v86, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v89 := Flush(v85 + v88)
-		v90 := Pick(v82, v87, Float((Bits(v89) ^ 2147483648)))
-		v91 := Pick(v81, v90, Float((Bits(v90) ^ 2147483648)))
-		v92 := b5[index]
-		v93 := Float(v92)
-		v94 := Pick(v82, v89, v87)
-		v95 := Pick(v81, v94, Float((Bits(v94) ^ 2147483648)))
-		v96 := Flush(Multiply(v19, v91) - Multiply(v93, v95))
-		v97 := b6[index]
-		v98 := Float(v97)
-		v99 := b7[index]
-		v100 := Float(v99)
-		v101 := Sqrt(Flush(Multiply(v98, v98) + Multiply(v100, v100)))
-		v102 := 1e-06 < v101
-		if v102 {
-			v103 := Divide(1, v101)
-			v7 = Multiply(v98, v103)
-			v8 = Multiply(v100, v103)
+		v101 := Flush(Multiply(Pick(v15, v1, 0), Float(u[0])) + Flush(v93+Multiply(Pick(v99, v6, 0), Float(u[10]))))
+		v102 := Flush(Multiply(v18, v92) + Multiply(v90, v88))
+		v103 := Flush(Multiply(Pick(v15, v2, 0), Float(u[0])) + Flush(v102+Multiply(Pick(v99, v7, 0), Float(u[10]))))
+		v104 := Sqrt(Flush(Multiply(v101, v101) + Multiply(v103, v103)))
+		v105 := 1e-06 < v104
+		if v105 {
+			v106 := Divide(1, v104)
+			v8 = Multiply(v101, v106)
+			v9 = Multiply(v103, v106)
 		}
-		v104 := Flush(Multiply(Pick(v16, v1, 0), Float(u[0])) + Flush(v96+Multiply(Pick(v102, v7, 0), Float(u[10]))))
-		v105 := Flush(Multiply(v19, v95) + Multiply(v93, v91))
-		v106 := Flush(Multiply(Pick(v16, v2, 0), Float(u[0])) + Flush(v105+Multiply(Pick(v102, v8, 0), Float(u[10]))))
-		v107 := Sqrt(Flush(Multiply(v104, v104) + Multiply(v106, v106)))
-		v108 := 1e-06 < v107
-		if v108 {
-			v109 := Divide(1, v107)
-			v9 = Multiply(v104, v109)
-			v10 = Multiply(v106, v109)
+		v107 := Pick(v105, v8, v93)
+		v108 := Pick(v105, v9, v102)
+		v109 := max(Pick(((Bits(v107)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v108)&2139095040) == 2139095040), 65534, uint32(0)))
+		v110 := v109 == 0
+		if v110 {
+			b2[index] = Bits(Flush(v107))
 		}
-		v110 := Pick(v108, v9, v96)
-		v111 := Pick(v108, v10, v105)
-		v112 := max(Pick(((Bits(v110)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v111)&2139095040) == 2139095040), 65534, uint32(0)))
-		v113 := v112 == 0
-		if v113 {
-			b2[index] = Bits(Flush(v110))
+		if v110 {
+			b5[index] = Bits(Flush(v108))
 		}
-		if v113 {
-			b5[index] = Bits(Flush(v111))
-		}
-		if !v113 {
-			c.Fail(index, (65536 - v112))
+		if !v110 {
+			c.Fail(index, (65536 - v109))
 		}
 	}
 }
@@ -4929,395 +4879,374 @@ func varyPlants_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v15, v28, v41 uint32
-		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v52 float32
-		v53 := b0[index]
-		v54 := Float(v53)
-		v55 := v54 == -3.4028235e+38
-		v56 := (u[0] != 0) && !v55
-		v57 := b1[index]
-		v58 := Float(v57)
-		v59 := v58 == -3.4028235e+38
-		v60 := b2[index]
-		v61 := Float(v60)
-		v62 := v61 == -3.4028235e+38
-		v63 := b3[index]
-		v64 := Float(v63)
-		v65 := v64 == -3.4028235e+38
-		v66 := b4[index]
-		v67 := b5[index]
-		if !v56 {
-			v68 := (u[1] != 0) && !v59
-			if !v68 {
-				v69 := (u[2] != 0) && !v62
-				if !v69 {
-					v70 := (u[3] != 0) && !v65
-					if !v70 {
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40 float32
+		v41 := b0[index]
+		v42 := Float(v41)
+		v43 := v42 == -3.4028235e+38
+		v44 := (u[0] != 0) && !v43
+		v45 := b1[index]
+		v46 := Float(v45)
+		v47 := v46 == -3.4028235e+38
+		v48 := b2[index]
+		v49 := Float(v48)
+		v50 := v49 == -3.4028235e+38
+		v51 := b3[index]
+		v52 := Float(v51)
+		v53 := v52 == -3.4028235e+38
+		v54 := b4[index]
+		v55 := b5[index]
+		if !v44 {
+			v56 := (u[1] != 0) && !v47
+			if !v56 {
+				v57 := (u[2] != 0) && !v50
+				if !v57 {
+					v58 := (u[3] != 0) && !v53
+					if !v58 {
 						if u[4] != 0 {
 							if u[6] != 0 {
-								v71 := v67 + u[10]
-								v72 := (v66 + u[11]) + v71
-								v73 := v72 ^ Rotate(v71, 13)
+								v59 := v55 + u[10]
+								v60 := (v54 + u[11]) + v59
+								v61 := v60 ^ Rotate(v59, 13)
+								v62 := v60 + v61
+								v63 := v62 ^ Rotate(v61, 15)
+								v64 := v62 + v63
+								v65 := v64 ^ Rotate(v63, 26)
+								v66 := v64 + v65
+								v67 := u[12] + (v66 ^ Rotate(v65, 6))
+								v68 := (u[10] + v66) + v67
+								v69 := v68 ^ Rotate(v67, 17)
+								v70 := v68 + v69
+								v71 := v70 ^ Rotate(v69, 29)
+								v72 := v70 + v71
+								v73 := v72 ^ Rotate(v71, 16)
 								v74 := v72 + v73
-								v75 := v74 ^ Rotate(v73, 15)
-								v76 := v74 + v75
-								v77 := v76 ^ Rotate(v75, 26)
+								v75 := u[13] + (v74 ^ Rotate(v73, 24))
+								v76 := (u[9] + v74) + v75
+								v77 := v76 ^ Rotate(v75, 13)
 								v78 := v76 + v77
-								v79 := u[12] + (v78 ^ Rotate(v77, 6))
-								v80 := (u[10] + v78) + v79
-								v81 := v80 ^ Rotate(v79, 17)
+								v79 := v78 ^ Rotate(v77, 15)
+								v80 := v78 + v79
+								v81 := v80 ^ Rotate(v79, 26)
 								v82 := v80 + v81
-								v83 := v82 ^ Rotate(v81, 29)
-								v84 := v82 + v83
-								v85 := v84 ^ Rotate(v83, 16)
+								v83 := u[14] + (v82 ^ Rotate(v81, 6))
+								v84 := (u[11] + v82) + v83
+								v85 := v84 ^ Rotate(v83, 17)
 								v86 := v84 + v85
-								v87 := u[13] + (v86 ^ Rotate(v85, 24))
-								v88 := (u[9] + v86) + v87
-								v89 := v88 ^ Rotate(v87, 13)
+								v87 := v86 ^ Rotate(v85, 29)
+								v88 := v86 + v87
+								v89 := v88 ^ Rotate(v87, 16)
 								v90 := v88 + v89
-								v91 := v90 ^ Rotate(v89, 15)
-								v92 := v90 + v91
-								v93 := v92 ^ Rotate(v91, 26)
+								v91 := u[15] + (v90 ^ Rotate(v89, 24))
+								v92 := (u[10] + v90) + v91
+								v93 := v92 ^ Rotate(v91, 13)
 								v94 := v92 + v93
-								v95 := u[14] + (v94 ^ Rotate(v93, 6))
-								v96 := (u[11] + v94) + v95
-								v97 := v96 ^ Rotate(v95, 17)
+								v95 := v94 ^ Rotate(v93, 15)
+								v96 := v94 + v95
+								v97 := v96 ^ Rotate(v95, 26)
 								v98 := v96 + v97
-								v99 := v98 ^ Rotate(v97, 29)
-								v100 := v98 + v99
-								v101 := v100 ^ Rotate(v99, 16)
-								v102 := v100 + v101
-								v103 := u[15] + (v102 ^ Rotate(v101, 24))
-								v104 := (u[10] + v102) + v103
-								v105 := v104 ^ Rotate(v103, 13)
-								v106 := v104 + v105
-								v107 := v106 ^ Rotate(v105, 15)
-								v108 := v106 + v107
-								v109 := v108 ^ Rotate(v107, 26)
-								v110 := v108 + v109
-								v1 = Flush(1 - Multiply(float32(int32(((u[9]+v110)>>8))), 5.9604645e-08))
-								v2 = Bits(v1) - 1060439283
-								v111 := Float(((v2 & 8388607) + 1060439283))
-								v112 := Divide(Flush(v111-1), Flush(v111+1))
-								v113 := Multiply(v112, v112)
-								v114 := Flush(Flush(v112+v112) + Multiply(Multiply(v112, v113), Flush(Multiply(v113, Flush(Multiply(v113, 0.29871103)+0.39977568))+0.66666776)))
-								v115 := v1 < 0
-								if !v115 {
-									v3 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v2)>>23))))
+								v99 := Bits(Flush(1-Multiply(float32(int32(((u[9]+v98)>>8))), 5.9604645e-08))) - 1060439283
+								v100 := Float(((v99 & 8388607) + 1060439283))
+								v101 := Divide(Flush(v100-1), Flush(v100+1))
+								v102 := Multiply(v101, v101)
+								v103 := Flush(Flush(v101+v101) + Multiply(Multiply(v101, v102), Flush(Multiply(v102, Flush(Multiply(v102, 0.29871103)+0.39977568))+0.66666776)))
+								v104 := Multiply(Multiply(float32(int32(((u[16]+(v98^Rotate(v97, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v105 := Flush(Multiply(v104, 0.63661975) + 1.2582912e+07)
+								v106 := Bits(v105) - 1262485504
+								v107 := (v106 & 1) == 0
+								v108 := Flush(v105 - 1.2582912e+07)
+								v1 = Flush(Flush(Flush(v104-Multiply(v108, 1.5703125))-Multiply(v108, 0.0004837513)) - Multiply(v108, 7.54979e-08))
+								v2 = Multiply(v1, v1)
+								if v107 {
+									v3 = Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v116 := Multiply(Multiply(float32(int32(((u[16]+(v110^Rotate(v109, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v117 := Flush(Multiply(v116, 0.63661975) + 1.2582912e+07)
-								v118 := Bits(v117) - 1262485504
-								v119 := (v118 & 1) == 0
-								v120 := Flush(v117 - 1.2582912e+07)
-								v4 = Flush(Flush(Flush(v116-Multiply(v120, 1.5703125))-Multiply(v120, 0.0004837513)) - Multiply(v120, 7.54979e-08))
-								v5 = Multiply(v4, v4)
-								if v119 {
-									v6 = Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v107 {
+									v109 := Multiply(Multiply(v1, v2), Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v4 = Float((Bits(Flush(v1+v109)) ^ 2147483648))
 								}
-								if !v119 {
-									v121 := Multiply(Multiply(v4, v5), Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v7 = Float((Bits(Flush(v4+v121)) ^ 2147483648))
-								}
-								v122 := Pick(v119, v6, v7)
-								v123 := Multiply(Sqrt(Multiply(Flush(v114+Multiply(Pick(v115, Float(0x7fc00000), v3), 0.6931472)), -2)), Pick(((v118&2) == 0), v122, Float((Bits(v122)^2147483648))))
-								v8 = Lesser(Float(u[7]), Multiply(Float(u[8]), v123))
+								v110 := Pick(v107, v3, v4)
+								v111 := Multiply(Sqrt(Multiply(Flush(v103+Multiply(float32(int32(uint32(int32(v99)>>23))), 0.6931472)), -2)), Pick(((v106&2) == 0), v110, Float((Bits(v110)^2147483648))))
+								v5 = Lesser(Float(u[7]), Multiply(Float(u[8]), v111))
 							}
-							v9 = Greater(Float(u[5]), Pick((u[6] != 0), v8, Float(u[7])))
+							v6 = Greater(Float(u[5]), Pick((u[6] != 0), v5, Float(u[7])))
 						}
-						v10 = Pick((u[4] != 0), v9, Float(u[5]))
+						v7 = Pick((u[4] != 0), v6, Float(u[5]))
 					}
-					v11 = Pick(v70, v64, v10)
+					v8 = Pick(v58, v52, v7)
 				}
-				v12 = Pick(v69, v61, v11)
+				v9 = Pick(v57, v49, v8)
 			}
-			v13 = Pick(v68, v58, v12)
+			v10 = Pick(v56, v46, v9)
 		}
-		v124 := Pick(v56, v54, v13)
-		v125 := (u[17] != 0) && !v55
-		if !v125 {
-			v126 := (u[18] != 0) && !v59
-			if !v126 {
-				v127 := (u[19] != 0) && !v62
-				if !v127 {
-					v128 := (u[20] != 0) && !v65
-					if !v128 {
+		v112 := Pick(v44, v42, v10)
+		v113 := (u[17] != 0) && !v43
+		if !v113 {
+			v114 := (u[18] != 0) && !v47
+			if !v114 {
+				v115 := (u[19] != 0) && !v50
+				if !v115 {
+					v116 := (u[20] != 0) && !v53
+					if !v116 {
 						if u[21] != 0 {
 							if u[23] != 0 {
-								v129 := v67 + u[27]
-								v130 := (v66 + u[28]) + v129
-								v131 := v130 ^ Rotate(v129, 13)
+								v117 := v55 + u[27]
+								v118 := (v54 + u[28]) + v117
+								v119 := v118 ^ Rotate(v117, 13)
+								v120 := v118 + v119
+								v121 := v120 ^ Rotate(v119, 15)
+								v122 := v120 + v121
+								v123 := v122 ^ Rotate(v121, 26)
+								v124 := v122 + v123
+								v125 := u[29] + (v124 ^ Rotate(v123, 6))
+								v126 := (u[27] + v124) + v125
+								v127 := v126 ^ Rotate(v125, 17)
+								v128 := v126 + v127
+								v129 := v128 ^ Rotate(v127, 29)
+								v130 := v128 + v129
+								v131 := v130 ^ Rotate(v129, 16)
 								v132 := v130 + v131
-								v133 := v132 ^ Rotate(v131, 15)
-								v134 := v132 + v133
-								v135 := v134 ^ Rotate(v133, 26)
+								v133 := u[30] + (v132 ^ Rotate(v131, 24))
+								v134 := (u[26] + v132) + v133
+								v135 := v134 ^ Rotate(v133, 13)
 								v136 := v134 + v135
-								v137 := u[29] + (v136 ^ Rotate(v135, 6))
-								v138 := (u[27] + v136) + v137
-								v139 := v138 ^ Rotate(v137, 17)
+								v137 := v136 ^ Rotate(v135, 15)
+								v138 := v136 + v137
+								v139 := v138 ^ Rotate(v137, 26)
 								v140 := v138 + v139
-								v141 := v140 ^ Rotate(v139, 29)
-								v142 := v140 + v141
-								v143 := v142 ^ Rotate(v141, 16)
+								v141 := u[31] + (v140 ^ Rotate(v139, 6))
+								v142 := (u[28] + v140) + v141
+								v143 := v142 ^ Rotate(v141, 17)
 								v144 := v142 + v143
-								v145 := u[30] + (v144 ^ Rotate(v143, 24))
-								v146 := (u[26] + v144) + v145
-								v147 := v146 ^ Rotate(v145, 13)
+								v145 := v144 ^ Rotate(v143, 29)
+								v146 := v144 + v145
+								v147 := v146 ^ Rotate(v145, 16)
 								v148 := v146 + v147
-								v149 := v148 ^ Rotate(v147, 15)
-								v150 := v148 + v149
-								v151 := v150 ^ Rotate(v149, 26)
+								v149 := u[32] + (v148 ^ Rotate(v147, 24))
+								v150 := (u[27] + v148) + v149
+								v151 := v150 ^ Rotate(v149, 13)
 								v152 := v150 + v151
-								v153 := u[31] + (v152 ^ Rotate(v151, 6))
-								v154 := (u[28] + v152) + v153
-								v155 := v154 ^ Rotate(v153, 17)
+								v153 := v152 ^ Rotate(v151, 15)
+								v154 := v152 + v153
+								v155 := v154 ^ Rotate(v153, 26)
 								v156 := v154 + v155
-								v157 := v156 ^ Rotate(v155, 29)
-								v158 := v156 + v157
-								v159 := v158 ^ Rotate(v157, 16)
-								v160 := v158 + v159
-								v161 := u[32] + (v160 ^ Rotate(v159, 24))
-								v162 := (u[27] + v160) + v161
-								v163 := v162 ^ Rotate(v161, 13)
-								v164 := v162 + v163
-								v165 := v164 ^ Rotate(v163, 15)
-								v166 := v164 + v165
-								v167 := v166 ^ Rotate(v165, 26)
-								v168 := v166 + v167
-								v14 = Flush(1 - Multiply(float32(int32(((u[26]+v168)>>8))), 5.9604645e-08))
-								v15 = Bits(v14) - 1060439283
-								v169 := Float(((v15 & 8388607) + 1060439283))
-								v170 := Divide(Flush(v169-1), Flush(v169+1))
-								v171 := Multiply(v170, v170)
-								v172 := Flush(Flush(v170+v170) + Multiply(Multiply(v170, v171), Flush(Multiply(v171, Flush(Multiply(v171, 0.29871103)+0.39977568))+0.66666776)))
-								v173 := v14 < 0
-								if !v173 {
-									v16 = Pick((v14 == 0), Float(0xff800000), float32(int32(uint32(int32(v15)>>23))))
+								v157 := Bits(Flush(1-Multiply(float32(int32(((u[26]+v156)>>8))), 5.9604645e-08))) - 1060439283
+								v158 := Float(((v157 & 8388607) + 1060439283))
+								v159 := Divide(Flush(v158-1), Flush(v158+1))
+								v160 := Multiply(v159, v159)
+								v161 := Flush(Flush(v159+v159) + Multiply(Multiply(v159, v160), Flush(Multiply(v160, Flush(Multiply(v160, 0.29871103)+0.39977568))+0.66666776)))
+								v162 := Multiply(Multiply(float32(int32(((u[33]+(v156^Rotate(v155, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v163 := Flush(Multiply(v162, 0.63661975) + 1.2582912e+07)
+								v164 := Bits(v163) - 1262485504
+								v165 := (v164 & 1) == 0
+								v166 := Flush(v163 - 1.2582912e+07)
+								v11 = Flush(Flush(Flush(v162-Multiply(v166, 1.5703125))-Multiply(v166, 0.0004837513)) - Multiply(v166, 7.54979e-08))
+								v12 = Multiply(v11, v11)
+								if v165 {
+									v13 = Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v174 := Multiply(Multiply(float32(int32(((u[33]+(v168^Rotate(v167, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v175 := Flush(Multiply(v174, 0.63661975) + 1.2582912e+07)
-								v176 := Bits(v175) - 1262485504
-								v177 := (v176 & 1) == 0
-								v178 := Flush(v175 - 1.2582912e+07)
-								v17 = Flush(Flush(Flush(v174-Multiply(v178, 1.5703125))-Multiply(v178, 0.0004837513)) - Multiply(v178, 7.54979e-08))
-								v18 = Multiply(v17, v17)
-								if v177 {
-									v19 = Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v165 {
+									v167 := Multiply(Multiply(v11, v12), Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v14 = Float((Bits(Flush(v11+v167)) ^ 2147483648))
 								}
-								if !v177 {
-									v179 := Multiply(Multiply(v17, v18), Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v20 = Float((Bits(Flush(v17+v179)) ^ 2147483648))
-								}
-								v180 := Pick(v177, v19, v20)
-								v181 := Multiply(Sqrt(Multiply(Flush(v172+Multiply(Pick(v173, Float(0x7fc00000), v16), 0.6931472)), -2)), Pick(((v176&2) == 0), v180, Float((Bits(v180)^2147483648))))
-								v21 = Lesser(Float(u[24]), Multiply(Float(u[25]), v181))
+								v168 := Pick(v165, v13, v14)
+								v169 := Multiply(Sqrt(Multiply(Flush(v161+Multiply(float32(int32(uint32(int32(v157)>>23))), 0.6931472)), -2)), Pick(((v164&2) == 0), v168, Float((Bits(v168)^2147483648))))
+								v15 = Lesser(Float(u[24]), Multiply(Float(u[25]), v169))
 							}
-							v22 = Greater(Float(u[22]), Pick((u[23] != 0), v21, Float(u[24])))
+							v16 = Greater(Float(u[22]), Pick((u[23] != 0), v15, Float(u[24])))
 						}
-						v23 = Pick((u[21] != 0), v22, Float(u[22]))
+						v17 = Pick((u[21] != 0), v16, Float(u[22]))
 					}
-					v24 = Pick(v128, v64, v23)
+					v18 = Pick(v116, v52, v17)
 				}
-				v25 = Pick(v127, v61, v24)
+				v19 = Pick(v115, v49, v18)
 			}
-			v26 = Pick(v126, v58, v25)
+			v20 = Pick(v114, v46, v19)
 		}
-		v182 := Pick(v125, v54, v26)
-		v183 := (u[34] != 0) && !v55
-		if !v183 {
-			v184 := (u[35] != 0) && !v59
-			if !v184 {
-				v185 := (u[36] != 0) && !v62
-				if !v185 {
-					v186 := (u[37] != 0) && !v65
-					if !v186 {
+		v170 := Pick(v113, v42, v20)
+		v171 := (u[34] != 0) && !v43
+		if !v171 {
+			v172 := (u[35] != 0) && !v47
+			if !v172 {
+				v173 := (u[36] != 0) && !v50
+				if !v173 {
+					v174 := (u[37] != 0) && !v53
+					if !v174 {
 						if u[38] != 0 {
 							if u[40] != 0 {
-								v187 := v67 + u[44]
-								v188 := (v66 + u[45]) + v187
-								v189 := v188 ^ Rotate(v187, 13)
+								v175 := v55 + u[44]
+								v176 := (v54 + u[45]) + v175
+								v177 := v176 ^ Rotate(v175, 13)
+								v178 := v176 + v177
+								v179 := v178 ^ Rotate(v177, 15)
+								v180 := v178 + v179
+								v181 := v180 ^ Rotate(v179, 26)
+								v182 := v180 + v181
+								v183 := u[46] + (v182 ^ Rotate(v181, 6))
+								v184 := (u[44] + v182) + v183
+								v185 := v184 ^ Rotate(v183, 17)
+								v186 := v184 + v185
+								v187 := v186 ^ Rotate(v185, 29)
+								v188 := v186 + v187
+								v189 := v188 ^ Rotate(v187, 16)
 								v190 := v188 + v189
-								v191 := v190 ^ Rotate(v189, 15)
-								v192 := v190 + v191
-								v193 := v192 ^ Rotate(v191, 26)
+								v191 := u[47] + (v190 ^ Rotate(v189, 24))
+								v192 := (u[43] + v190) + v191
+								v193 := v192 ^ Rotate(v191, 13)
 								v194 := v192 + v193
-								v195 := u[46] + (v194 ^ Rotate(v193, 6))
-								v196 := (u[44] + v194) + v195
-								v197 := v196 ^ Rotate(v195, 17)
+								v195 := v194 ^ Rotate(v193, 15)
+								v196 := v194 + v195
+								v197 := v196 ^ Rotate(v195, 26)
 								v198 := v196 + v197
-								v199 := v198 ^ Rotate(v197, 29)
-								v200 := v198 + v199
-								v201 := v200 ^ Rotate(v199, 16)
+								v199 := u[48] + (v198 ^ Rotate(v197, 6))
+								v200 := (u[45] + v198) + v199
+								v201 := v200 ^ Rotate(v199, 17)
 								v202 := v200 + v201
-								v203 := u[47] + (v202 ^ Rotate(v201, 24))
-								v204 := (u[43] + v202) + v203
-								v205 := v204 ^ Rotate(v203, 13)
+								v203 := v202 ^ Rotate(v201, 29)
+								v204 := v202 + v203
+								v205 := v204 ^ Rotate(v203, 16)
 								v206 := v204 + v205
-								v207 := v206 ^ Rotate(v205, 15)
-								v208 := v206 + v207
-								v209 := v208 ^ Rotate(v207, 26)
+								v207 := u[49] + (v206 ^ Rotate(v205, 24))
+								v208 := (u[44] + v206) + v207
+								v209 := v208 ^ Rotate(v207, 13)
 								v210 := v208 + v209
-								v211 := u[48] + (v210 ^ Rotate(v209, 6))
-								v212 := (u[45] + v210) + v211
-								v213 := v212 ^ Rotate(v211, 17)
+								v211 := v210 ^ Rotate(v209, 15)
+								v212 := v210 + v211
+								v213 := v212 ^ Rotate(v211, 26)
 								v214 := v212 + v213
-								v215 := v214 ^ Rotate(v213, 29)
-								v216 := v214 + v215
-								v217 := v216 ^ Rotate(v215, 16)
-								v218 := v216 + v217
-								v219 := u[49] + (v218 ^ Rotate(v217, 24))
-								v220 := (u[44] + v218) + v219
-								v221 := v220 ^ Rotate(v219, 13)
-								v222 := v220 + v221
-								v223 := v222 ^ Rotate(v221, 15)
-								v224 := v222 + v223
-								v225 := v224 ^ Rotate(v223, 26)
-								v226 := v224 + v225
-								v27 = Flush(1 - Multiply(float32(int32(((u[43]+v226)>>8))), 5.9604645e-08))
-								v28 = Bits(v27) - 1060439283
-								v227 := Float(((v28 & 8388607) + 1060439283))
-								v228 := Divide(Flush(v227-1), Flush(v227+1))
-								v229 := Multiply(v228, v228)
-								v230 := Flush(Flush(v228+v228) + Multiply(Multiply(v228, v229), Flush(Multiply(v229, Flush(Multiply(v229, 0.29871103)+0.39977568))+0.66666776)))
-								v231 := v27 < 0
-								if !v231 {
-									v29 = Pick((v27 == 0), Float(0xff800000), float32(int32(uint32(int32(v28)>>23))))
+								v215 := Bits(Flush(1-Multiply(float32(int32(((u[43]+v214)>>8))), 5.9604645e-08))) - 1060439283
+								v216 := Float(((v215 & 8388607) + 1060439283))
+								v217 := Divide(Flush(v216-1), Flush(v216+1))
+								v218 := Multiply(v217, v217)
+								v219 := Flush(Flush(v217+v217) + Multiply(Multiply(v217, v218), Flush(Multiply(v218, Flush(Multiply(v218, 0.29871103)+0.39977568))+0.66666776)))
+								v220 := Multiply(Multiply(float32(int32(((u[50]+(v214^Rotate(v213, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v221 := Flush(Multiply(v220, 0.63661975) + 1.2582912e+07)
+								v222 := Bits(v221) - 1262485504
+								v223 := (v222 & 1) == 0
+								v224 := Flush(v221 - 1.2582912e+07)
+								v21 = Flush(Flush(Flush(v220-Multiply(v224, 1.5703125))-Multiply(v224, 0.0004837513)) - Multiply(v224, 7.54979e-08))
+								v22 = Multiply(v21, v21)
+								if v223 {
+									v23 = Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v232 := Multiply(Multiply(float32(int32(((u[50]+(v226^Rotate(v225, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v233 := Flush(Multiply(v232, 0.63661975) + 1.2582912e+07)
-								v234 := Bits(v233) - 1262485504
-								v235 := (v234 & 1) == 0
-								v236 := Flush(v233 - 1.2582912e+07)
-								v30 = Flush(Flush(Flush(v232-Multiply(v236, 1.5703125))-Multiply(v236, 0.0004837513)) - Multiply(v236, 7.54979e-08))
-								v31 = Multiply(v30, v30)
-								if v235 {
-									v32 = Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v223 {
+									v225 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v24 = Float((Bits(Flush(v21+v225)) ^ 2147483648))
 								}
-								if !v235 {
-									v237 := Multiply(Multiply(v30, v31), Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v33 = Float((Bits(Flush(v30+v237)) ^ 2147483648))
-								}
-								v238 := Pick(v235, v32, v33)
-								v239 := Multiply(Sqrt(Multiply(Flush(v230+Multiply(Pick(v231, Float(0x7fc00000), v29), 0.6931472)), -2)), Pick(((v234&2) == 0), v238, Float((Bits(v238)^2147483648))))
-								v34 = Lesser(Float(u[41]), Multiply(Float(u[42]), v239))
+								v226 := Pick(v223, v23, v24)
+								v227 := Multiply(Sqrt(Multiply(Flush(v219+Multiply(float32(int32(uint32(int32(v215)>>23))), 0.6931472)), -2)), Pick(((v222&2) == 0), v226, Float((Bits(v226)^2147483648))))
+								v25 = Lesser(Float(u[41]), Multiply(Float(u[42]), v227))
 							}
-							v35 = Greater(Float(u[39]), Pick((u[40] != 0), v34, Float(u[41])))
+							v26 = Greater(Float(u[39]), Pick((u[40] != 0), v25, Float(u[41])))
 						}
-						v36 = Pick((u[38] != 0), v35, Float(u[39]))
+						v27 = Pick((u[38] != 0), v26, Float(u[39]))
 					}
-					v37 = Pick(v186, v64, v36)
+					v28 = Pick(v174, v52, v27)
 				}
-				v38 = Pick(v185, v61, v37)
+				v29 = Pick(v173, v49, v28)
 			}
-			v39 = Pick(v184, v58, v38)
+			v30 = Pick(v172, v46, v29)
 		}
-		v240 := Pick(v183, v54, v39)
-		v241 := max(max(Pick(((Bits(v124)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v182)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v240)&2139095040) == 2139095040), 65529, uint32(0)))
-		v242 := (u[51] != 0) && !v55
-		if !v242 {
-			v243 := (u[52] != 0) && !v59
-			if !v243 {
-				v244 := (u[53] != 0) && !v62
-				if !v244 {
-					v245 := (u[54] != 0) && !v65
-					if !v245 {
+		v228 := Pick(v171, v42, v30)
+		v229 := max(max(Pick(((Bits(v112)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v170)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v228)&2139095040) == 2139095040), 65529, uint32(0)))
+		v230 := (u[51] != 0) && !v43
+		if !v230 {
+			v231 := (u[52] != 0) && !v47
+			if !v231 {
+				v232 := (u[53] != 0) && !v50
+				if !v232 {
+					v233 := (u[54] != 0) && !v53
+					if !v233 {
 						if u[55] != 0 {
 							if u[57] != 0 {
-								v246 := v67 + u[61]
-								v247 := (v66 + u[62]) + v246
-								v248 := v247 ^ Rotate(v246, 13)
+								v234 := v55 + u[61]
+								v235 := (v54 + u[62]) + v234
+								v236 := v235 ^ Rotate(v234, 13)
+								v237 := v235 + v236
+								v238 := v237 ^ Rotate(v236, 15)
+								v239 := v237 + v238
+								v240 := v239 ^ Rotate(v238, 26)
+								v241 := v239 + v240
+								v242 := u[63] + (v241 ^ Rotate(v240, 6))
+								v243 := (u[61] + v241) + v242
+								v244 := v243 ^ Rotate(v242, 17)
+								v245 := v243 + v244
+								v246 := v245 ^ Rotate(v244, 29)
+								v247 := v245 + v246
+								v248 := v247 ^ Rotate(v246, 16)
 								v249 := v247 + v248
-								v250 := v249 ^ Rotate(v248, 15)
-								v251 := v249 + v250
-								v252 := v251 ^ Rotate(v250, 26)
+								v250 := u[64] + (v249 ^ Rotate(v248, 24))
+								v251 := (u[60] + v249) + v250
+								v252 := v251 ^ Rotate(v250, 13)
 								v253 := v251 + v252
-								v254 := u[63] + (v253 ^ Rotate(v252, 6))
-								v255 := (u[61] + v253) + v254
-								v256 := v255 ^ Rotate(v254, 17)
+								v254 := v253 ^ Rotate(v252, 15)
+								v255 := v253 + v254
+								v256 := v255 ^ Rotate(v254, 26)
 								v257 := v255 + v256
-								v258 := v257 ^ Rotate(v256, 29)
-								v259 := v257 + v258
-								v260 := v259 ^ Rotate(v258, 16)
+								v258 := u[65] + (v257 ^ Rotate(v256, 6))
+								v259 := (u[62] + v257) + v258
+								v260 := v259 ^ Rotate(v258, 17)
 								v261 := v259 + v260
-								v262 := u[64] + (v261 ^ Rotate(v260, 24))
-								v263 := (u[60] + v261) + v262
-								v264 := v263 ^ Rotate(v262, 13)
+								v262 := v261 ^ Rotate(v260, 29)
+								v263 := v261 + v262
+								v264 := v263 ^ Rotate(v262, 16)
 								v265 := v263 + v264
-								v266 := v265 ^ Rotate(v264, 15)
-								v267 := v265 + v266
-								v268 := v267 ^ Rotate(v266, 26)
+								v266 := u[66] + (v265 ^ Rotate(v264, 24))
+								v267 := (u[61] + v265) + v266
+								v268 := v267 ^ Rotate(v266, 13)
 								v269 := v267 + v268
-								v270 := u[65] + (v269 ^ Rotate(v268, 6))
-								v271 := (u[62] + v269) + v270
-								v272 := v271 ^ Rotate(v270, 17)
+								v270 := v269 ^ Rotate(v268, 15)
+								v271 := v269 + v270
+								v272 := v271 ^ Rotate(v270, 26)
 								v273 := v271 + v272
-								v274 := v273 ^ Rotate(v272, 29)
-								v275 := v273 + v274
-								v276 := v275 ^ Rotate(v274, 16)
-								v277 := v275 + v276
-								v278 := u[66] + (v277 ^ Rotate(v276, 24))
-								v279 := (u[61] + v277) + v278
-								v280 := v279 ^ Rotate(v278, 13)
-								v281 := v279 + v280
-								v282 := v281 ^ Rotate(v280, 15)
-								v283 := v281 + v282
-								v284 := v283 ^ Rotate(v282, 26)
-								v285 := v283 + v284
-								v40 = Flush(1 - Multiply(float32(int32(((u[60]+v285)>>8))), 5.9604645e-08))
-								v41 = Bits(v40) - 1060439283
-								v286 := Float(((v41 & 8388607) + 1060439283))
-								v287 := Divide(Flush(v286-1), Flush(v286+1))
-								v288 := Multiply(v287, v287)
-								v289 := Flush(Flush(v287+v287) + Multiply(Multiply(v287, v288), Flush(Multiply(v288, Flush(Multiply(v288, 0.29871103)+0.39977568))+0.66666776)))
-								v290 := v40 < 0
-								if !v290 {
-									v42 = Pick((v40 == 0), Float(0xff800000), float32(int32(uint32(int32(v41)>>23))))
+								v274 := Bits(Flush(1-Multiply(float32(int32(((u[60]+v273)>>8))), 5.9604645e-08))) - 1060439283
+								v275 := Float(((v274 & 8388607) + 1060439283))
+								v276 := Divide(Flush(v275-1), Flush(v275+1))
+								v277 := Multiply(v276, v276)
+								v278 := Flush(Flush(v276+v276) + Multiply(Multiply(v276, v277), Flush(Multiply(v277, Flush(Multiply(v277, 0.29871103)+0.39977568))+0.66666776)))
+								v279 := Multiply(Multiply(float32(int32(((u[67]+(v273^Rotate(v272, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v280 := Flush(Multiply(v279, 0.63661975) + 1.2582912e+07)
+								v281 := Bits(v280) - 1262485504
+								v282 := (v281 & 1) == 0
+								v283 := Flush(v280 - 1.2582912e+07)
+								v31 = Flush(Flush(Flush(v279-Multiply(v283, 1.5703125))-Multiply(v283, 0.0004837513)) - Multiply(v283, 7.54979e-08))
+								v32 = Multiply(v31, v31)
+								if v282 {
+									v33 = Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 								}
-								v291 := Multiply(Multiply(float32(int32(((u[67]+(v285^Rotate(v284, 6)))>>8))), 5.9604645e-08), 6.2831855)
-								v292 := Flush(Multiply(v291, 0.63661975) + 1.2582912e+07)
-								v293 := Bits(v292) - 1262485504
-								v294 := (v293 & 1) == 0
-								v295 := Flush(v292 - 1.2582912e+07)
-								v43 = Flush(Flush(Flush(v291-Multiply(v295, 1.5703125))-Multiply(v295, 0.0004837513)) - Multiply(v295, 7.54979e-08))
-								v44 = Multiply(v43, v43)
-								if v294 {
-									v45 = Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+								if !v282 {
+									v284 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+									v34 = Float((Bits(Flush(v31+v284)) ^ 2147483648))
 								}
-								if !v294 {
-									v296 := Multiply(Multiply(v43, v44), Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v46 = Float((Bits(Flush(v43+v296)) ^ 2147483648))
-								}
-								v297 := Pick(v294, v45, v46)
-								v298 := Multiply(Sqrt(Multiply(Flush(v289+Multiply(Pick(v290, Float(0x7fc00000), v42), 0.6931472)), -2)), Pick(((v293&2) == 0), v297, Float((Bits(v297)^2147483648))))
-								v47 = Lesser(Float(u[58]), Multiply(Float(u[59]), v298))
+								v285 := Pick(v282, v33, v34)
+								v286 := Multiply(Sqrt(Multiply(Flush(v278+Multiply(float32(int32(uint32(int32(v274)>>23))), 0.6931472)), -2)), Pick(((v281&2) == 0), v285, Float((Bits(v285)^2147483648))))
+								v35 = Lesser(Float(u[58]), Multiply(Float(u[59]), v286))
 							}
-							v48 = Greater(Float(u[56]), Pick((u[57] != 0), v47, Float(u[58])))
+							v36 = Greater(Float(u[56]), Pick((u[57] != 0), v35, Float(u[58])))
 						}
-						v49 = Pick((u[55] != 0), v48, Float(u[56]))
+						v37 = Pick((u[55] != 0), v36, Float(u[56]))
 					}
-					v50 = Pick(v245, v64, v49)
+					v38 = Pick(v233, v52, v37)
 				}
-				v51 = Pick(v244, v61, v50)
+				v39 = Pick(v232, v49, v38)
 			}
-			v52 = Pick(v243, v58, v51)
+			v40 = Pick(v231, v46, v39)
 		}
-		v299 := Pick(v242, v54, v52)
-		v300 := max(v241, Pick(((Bits(v299)&2139095040) == 2139095040), 65528, uint32(0)))
-		v301 := v300 == 0
-		if v301 {
-			b3[index] = Bits(Flush(v124))
+		v287 := Pick(v230, v42, v40)
+		v288 := max(v229, Pick(((Bits(v287)&2139095040) == 2139095040), 65528, uint32(0)))
+		v289 := v288 == 0
+		if v289 {
+			b3[index] = Bits(Flush(v112))
 		}
-		if v301 {
-			b2[index] = Bits(Flush(v182))
+		if v289 {
+			b2[index] = Bits(Flush(v170))
 		}
-		if v301 {
-			b1[index] = Bits(Flush(v240))
+		if v289 {
+			b1[index] = Bits(Flush(v228))
 		}
-		if v301 {
-			b0[index] = Bits(Flush(v299))
+		if v289 {
+			b0[index] = Bits(Flush(v287))
 		}
-		if !v301 {
-			c.Fail(index, (65536 - v300))
+		if !v289 {
+			c.Fail(index, (65536 - v288))
 		}
 	}
 }
@@ -5717,167 +5646,123 @@ func poolLight_portable(c *contract.Call) {
 		v71 = uint32(0)
 		v72 = uint32(0)
 		for again := true; again; {
-			var v76, v77, v78, v79, v83, v84, v85, v86, v96, v97, v98, v106, v107, v108 uint32
-			var v87, v88, v91, v101 float32
-			var v73, v74, v75, v80, v81, v82, v89, v90, v92, v93, v94, v95, v99, v100, v102, v103, v104, v105 bool
-			v109 := v71 + 1
-			v110 := v72 + 1
-			v111 := (int32(v109) < int32(16)) && (v110 < 60001)
-			v112 := uint32(max(int32(v71), int32((0 - v71))))
-			v113 := Multiply(Flush(Multiply(float32(int32((v112>>16))), 65536)+float32(int32((v112&65535)))), 0.24999976)
-			v114 := 4.2949673e+09 <= v113
-			v115 := !v114
-			if !v114 {
-				v73 = 2.1474836e+09 <= v113
-				v74 = 0 < v113
-			}
-			v116 := v115 && !v73
-			v117 := v116 && !v74
-			if !v117 {
-				v75 = v116 && v74
-				if !v114 {
-					v76 = uint32(int32(v113))
-					if !v75 {
-						v77 = uint32(int32(Flush(v113-2.1474836e+09))) | 2147483648
-					}
-				}
-				if !v75 {
-					v118 := v115 && v73
-					v78 = Pick(v118, v77, 4294967295)
-				}
-				v79 = Pick(v75, v76, v78)
-			}
-			v119 := Pick(v117, 0, v79)
-			v120 := v112 - (v119 << 2)
-			v121 := Multiply(Flush(Multiply(float32(int32((v120>>16))), 65536)+float32(int32((v120&65535)))), 0.24999976)
-			v122 := 4.2949673e+09 <= v121
-			v123 := !v122
-			if !v122 {
-				v80 = 2.1474836e+09 <= v121
-				v81 = 0 < v121
-			}
-			v124 := v123 && !v80
-			v125 := v124 && !v81
-			if !v125 {
-				v82 = v124 && v81
-				if !v122 {
-					v83 = uint32(int32(v121))
-					if !v82 {
-						v84 = uint32(int32(Flush(v121-2.1474836e+09))) | 2147483648
-					}
-				}
-				if !v82 {
-					v126 := v123 && v80
-					v85 = Pick(v126, v84, 4294967295)
-				}
-				v86 = Pick(v82, v83, v85)
-			}
-			v127 := Pick(v125, 0, v86)
-			v128 := v119 + v127
-			v129 := Pick(((v120 - (v127 << 2)) < 4), v128, (v128 + 1))
-			v130 := Pick((int32((v71 ^ 4)) < int32(0)), (0 - v129), v129)
-			v131 := Multiply(Float(u[17]), Multiply(Float(u[18]), Flush(Multiply(Flush(float32(int32(v130))+0.5), 0.25)-0.5)))
-			v132 := Multiply(Float(u[17]), Multiply(Float(u[38]), Flush(Multiply(Flush(float32(int32((v71-(v130<<2))))+0.5), 0.25)-0.5)))
+			var v82, v83, v84, v92, v93, v94 uint32
+			var v73, v74, v77, v87 float32
+			var v75, v76, v78, v79, v80, v81, v85, v86, v88, v89, v90, v91 bool
+			v95 := v71 + 1
+			v96 := v72 + 1
+			v97 := (int32(v95) < int32(16)) && (v96 < 60001)
+			v98 := uint32(max(int32(v71), int32((0 - v71))))
+			v99 := Multiply(Flush(Multiply(float32(int32((v98>>16))), 65536)+float32(int32((v98&65535)))), 0.24999976)
+			v100 := Pick((0 < v99), uint32(int32(v99)), 0)
+			v101 := v98 - (v100 << 2)
+			v102 := Multiply(Flush(Multiply(float32(int32((v101>>16))), 65536)+float32(int32((v101&65535)))), 0.24999976)
+			v103 := Pick((0 < v102), uint32(int32(v102)), 0)
+			v104 := v100 + v103
+			v105 := Pick(((v101 - (v103 << 2)) < 4), v104, (v104 + 1))
+			v106 := Pick((int32((v71 ^ 4)) < int32(0)), (0 - v105), v105)
+			v107 := Multiply(Float(u[17]), Multiply(Float(u[18]), Flush(Multiply(Flush(float32(int32(v106))+0.5), 0.25)-0.5)))
+			v108 := Multiply(Float(u[17]), Multiply(Float(u[38]), Flush(Multiply(Flush(float32(int32((v71-(v106<<2))))+0.5), 0.25)-0.5)))
 			if !(u[16] != 0) {
-				v133 := Multiply(Float(u[20]), v131)
-				v134 := Floor(v133)
-				v87 = Flush(v131 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v133-v134)), Flush(v134+1), v134)))
-				v135 := Multiply(Float(u[40]), v132)
-				v136 := Floor(v135)
-				v88 = Flush(v132 - Multiply(Float(u[39]), Pick((0.5 <= Flush(v135-v136)), Flush(v136+1), v136)))
+				v109 := Multiply(Float(u[20]), v107)
+				v110 := Floor(v109)
+				v73 = Flush(v107 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v109-v110)), Flush(v110+1), v110)))
+				v111 := Multiply(Float(u[40]), v108)
+				v112 := Floor(v111)
+				v74 = Flush(v108 - Multiply(Float(u[39]), Pick((0.5 <= Flush(v111-v112)), Flush(v112+1), v112)))
 			}
-			v137 := Pick((u[16] != 0), v131, v87)
-			v138 := Flush(v52 + v137)
+			v113 := Pick((u[16] != 0), v107, v73)
+			v114 := Flush(v52 + v113)
 			if v53 {
-				v89 = Float((Bits(v137) & 2147483647)) < 2.1e+09
-				v90 = Float((Bits(v138) & 2147483647)) < 2.1e+09
+				v75 = Float((Bits(v113) & 2147483647)) < 2.1e+09
+				v76 = Float((Bits(v114) & 2147483647)) < 2.1e+09
 			}
-			v139 := v53 && v89
-			v140 := v139 && v90
+			v115 := v53 && v75
+			v116 := v115 && v76
 			if v53 {
-				if v140 {
-					v141 := Floor(v137)
-					v91 = Pick((0.5 <= Flush(v137-v141)), Flush(v141+1), v141)
-					v92 = !(2.1474836e+09 <= v91)
-					v93 = -2.1474836e+09 <= v91
-					v94 = v92 && !v93
-					v95 = v91 < 0
-					v142 := v94 && !v95
-					if !v142 {
-						v143 := v94 && v95
-						v144 := v92 && v93
-						v96 = Pick(v143, 2147483648, Pick(v144, uint32(int32(v91)), 2147483647))
+				if v116 {
+					v117 := Floor(v113)
+					v77 = Pick((0.5 <= Flush(v113-v117)), Flush(v117+1), v117)
+					v78 = !(2.1474836e+09 <= v77)
+					v79 = -2.1474836e+09 <= v77
+					v80 = v78 && !v79
+					v81 = v77 < 0
+					v118 := v80 && !v81
+					if !v118 {
+						v119 := v80 && v81
+						v120 := v78 && v79
+						v82 = Pick(v119, 2147483648, Pick(v120, uint32(int32(v77)), 2147483647))
 					}
-					v145 := v51 + Pick(v142, 0, v96)
-					v146 := v145 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v145)))+1.2582912e+07)) - 1262485504))
-					v97 = min(v146, (u[21] + v146))
+					v121 := v51 + Pick(v118, 0, v82)
+					v122 := v121 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
+					v83 = min(v122, (u[21] + v122))
 				}
 			}
-			if !v140 {
-				v147 := (!v140) && !(0 < v138)
-				v98 = Pick(v147, 2147483648, uint32(2147483647))
+			if !v116 {
+				v123 := (!v116) && !(0 < v114)
+				v84 = Pick(v123, 2147483648, uint32(2147483647))
 			}
-			v148 := Pick(v140, v97, v98) ^ 2147483648
-			v149 := MulHigh(u[23], v148)
-			v150 := (u[5] * v148) + v149
-			v151 := MulHigh(u[5], v148)
-			v152 := u[24] + Pick((v150 < v149), (v151+1), v151)
-			v153 := Pick(((u[4] + v150) < u[4]), (v152 + 1), v152)
-			v154 := v153 - (u[25] * (Bits(Flush(Multiply(Float(u[26]), float32(int32(v153)))+1.2582912e+07)) - 1262485504))
-			v155 := Pick((u[16] != 0), v132, v88)
-			v156 := Flush(v68 + v155)
+			v124 := Pick(v116, v83, v84) ^ 2147483648
+			v125 := MulHigh(u[23], v124)
+			v126 := (u[5] * v124) + v125
+			v127 := MulHigh(u[5], v124)
+			v128 := u[24] + Pick((v126 < v125), (v127+1), v127)
+			v129 := Pick(((u[4] + v126) < u[4]), (v128 + 1), v128)
+			v130 := v129 - (u[25] * (Bits(Flush(Multiply(Float(u[26]), float32(int32(v129)))+1.2582912e+07)) - 1262485504))
+			v131 := Pick((u[16] != 0), v108, v74)
+			v132 := Flush(v68 + v131)
 			if v69 {
-				v99 = Float((Bits(v155) & 2147483647)) < 2.1e+09
-				v100 = Float((Bits(v156) & 2147483647)) < 2.1e+09
+				v85 = Float((Bits(v131) & 2147483647)) < 2.1e+09
+				v86 = Float((Bits(v132) & 2147483647)) < 2.1e+09
 			}
-			v157 := v69 && v99
-			v158 := v157 && v100
+			v133 := v69 && v85
+			v134 := v133 && v86
 			if v69 {
-				if v158 {
-					v159 := Floor(v155)
-					v101 = Pick((0.5 <= Flush(v155-v159)), Flush(v159+1), v159)
-					v102 = !(2.1474836e+09 <= v101)
-					v103 = -2.1474836e+09 <= v101
-					v104 = v102 && !v103
-					v105 = v101 < 0
-					v160 := v104 && !v105
-					if !v160 {
-						v161 := v104 && v105
-						v162 := v102 && v103
-						v106 = Pick(v161, 2147483648, Pick(v162, uint32(int32(v101)), 2147483647))
+				if v134 {
+					v135 := Floor(v131)
+					v87 = Pick((0.5 <= Flush(v131-v135)), Flush(v135+1), v135)
+					v88 = !(2.1474836e+09 <= v87)
+					v89 = -2.1474836e+09 <= v87
+					v90 = v88 && !v89
+					v91 = v87 < 0
+					v136 := v90 && !v91
+					if !v136 {
+						v137 := v90 && v91
+						v138 := v88 && v89
+						v92 = Pick(v137, 2147483648, Pick(v138, uint32(int32(v87)), 2147483647))
 					}
-					v163 := v67 + Pick(v160, 0, v106)
-					v164 := v163 - (u[41] * (Bits(Flush(Multiply(Float(u[42]), float32(int32(v163)))+1.2582912e+07)) - 1262485504))
-					v107 = min(v164, (u[41] + v164))
+					v139 := v67 + Pick(v136, 0, v92)
+					v140 := v139 - (u[41] * (Bits(Flush(Multiply(Float(u[42]), float32(int32(v139)))+1.2582912e+07)) - 1262485504))
+					v93 = min(v140, (u[41] + v140))
 				}
 			}
-			if !v158 {
-				v165 := (!v158) && !(0 < v156)
-				v108 = Pick(v165, 2147483648, uint32(2147483647))
+			if !v134 {
+				v141 := (!v134) && !(0 < v132)
+				v94 = Pick(v141, 2147483648, uint32(2147483647))
 			}
-			v166 := Pick(v158, v107, v108) ^ 2147483648
-			v167 := MulHigh(u[43], v166)
-			v168 := (u[29] * v166) + v167
-			v169 := MulHigh(u[29], v166)
-			v170 := u[44] + Pick((v168 < v167), (v169+1), v169)
-			v171 := Pick(((u[28] + v168) < u[28]), (v170 + 1), v170)
-			v172 := v171 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v171)))+1.2582912e+07)) - 1262485504))
-			v173 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v154, (u[25]+v154)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[27]), int32(min(v172, (u[45]+v172)))))), int32(0)))
-			v174 := b1[min(u[1], v173)]
-			v175 := v111
-			v176 := Flush(v70 + Float(v174))
-			v177 := v109
-			v178 := v110
-			v70 = v176
-			v71 = v177
-			v72 = v178
-			again = v175
+			v142 := Pick(v134, v93, v94) ^ 2147483648
+			v143 := MulHigh(u[43], v142)
+			v144 := (u[29] * v142) + v143
+			v145 := MulHigh(u[29], v142)
+			v146 := u[44] + Pick((v144 < v143), (v145+1), v145)
+			v147 := Pick(((u[28] + v144) < u[28]), (v146 + 1), v146)
+			v148 := v147 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v147)))+1.2582912e+07)) - 1262485504))
+			v149 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v130, (u[25]+v130)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[27]), int32(min(v148, (u[45]+v148)))))), int32(0)))
+			v150 := b1[min(u[1], v149)]
+			v151 := v97
+			v152 := Flush(v70 + Float(v150))
+			v153 := v95
+			v154 := v96
+			v70 = v152
+			v71 = v153
+			v72 = v154
+			again = v151
 		}
-		v179 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v70, 0.0625)-v18)))
-		b2[index] = Bits(Flush(v179))
-		v180 := max(Pick((v72 < 60001), 0, uint32(65535)), Pick(((Bits(v179)&2139095040) == 2139095040), 65534, uint32(0)))
-		if !(v180 == 0) {
-			c.Fail(index, (65536 - v180))
+		v155 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v70, 0.0625)-v18)))
+		b2[index] = Bits(Flush(v155))
+		v156 := max(Pick((v72 < 60001), 0, uint32(65535)), Pick(((Bits(v155)&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v156 == 0) {
+			c.Fail(index, (65536 - v156))
 		}
 	}
 }
@@ -7366,554 +7251,534 @@ func scatterFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v9, v19, v29, v39, v58, v59, v60, v68, v69, v70 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25, v26, v27, v28, v30, v31, v32, v33, v34, v35, v36, v37, v38, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v53, v63 float32
-		var v51, v52, v54, v55, v56, v57, v61, v62, v64, v65, v66, v67, v71, v72, v73, v74, v75, v76, v77, v78 bool
-		v79 := b0[index]
-		v80 := b1[v79]
-		v81 := float32(int32(v80))
-		v82 := Float((Bits(v81) & 2147483647)) < 2.1e+09
-		v83 := b2[v79]
-		v84 := min(u[4], v83)
-		v85 := v84 + ((v84 & 4294967280) * 19)
-		v86 := Float(b3[v85+16*16])
-		v87 := b8[index]
-		v88 := v87 + u[13]
-		v89 := (u[12] ^ v88) ^ 466688986
-		v90 := b9[v79]
-		v91 := b10[v79]
-		v92 := v88 + v91
-		v93 := (u[12] + v90) + v92
-		v94 := v93 ^ Rotate(v92, 13)
+		var v46, v47, v48, v56, v57, v58 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v41, v51 float32
+		var v39, v40, v42, v43, v44, v45, v49, v50, v52, v53, v54, v55, v59, v60, v61, v62, v63, v64, v65, v66 bool
+		v67 := b0[index]
+		v68 := b1[v67]
+		v69 := float32(int32(v68))
+		v70 := Float((Bits(v69) & 2147483647)) < 2.1e+09
+		v71 := b2[v67]
+		v72 := min(u[4], v71)
+		v73 := v72 + ((v72 & 4294967280) * 19)
+		v74 := Float(b3[v73+16*16])
+		v75 := b8[index]
+		v76 := v75 + u[13]
+		v77 := (u[12] ^ v76) ^ 466688986
+		v78 := b9[v67]
+		v79 := b10[v67]
+		v80 := v76 + v79
+		v81 := (u[12] + v78) + v80
+		v82 := v81 ^ Rotate(v80, 13)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := v85 ^ Rotate(v84, 26)
+		v87 := v85 + v86
+		v88 := (v77 + 1) + (v87 ^ Rotate(v86, 6))
+		v89 := (v76 + v87) + v88
+		v90 := v89 ^ Rotate(v88, 17)
+		v91 := v89 + v90
+		v92 := v91 ^ Rotate(v90, 29)
+		v93 := v91 + v92
+		v94 := v93 ^ Rotate(v92, 16)
 		v95 := v93 + v94
-		v96 := v95 ^ Rotate(v94, 15)
-		v97 := v95 + v96
-		v98 := v97 ^ Rotate(v96, 26)
+		v96 := u[14] + (v95 ^ Rotate(v94, 24))
+		v97 := (v77 + v95) + v96
+		v98 := v97 ^ Rotate(v96, 13)
 		v99 := v97 + v98
-		v100 := (v89 + 1) + (v99 ^ Rotate(v98, 6))
-		v101 := (v88 + v99) + v100
-		v102 := v101 ^ Rotate(v100, 17)
+		v100 := v99 ^ Rotate(v98, 15)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 26)
 		v103 := v101 + v102
-		v104 := v103 ^ Rotate(v102, 29)
-		v105 := v103 + v104
-		v106 := v105 ^ Rotate(v104, 16)
+		v104 := (v76 + 3) + (v103 ^ Rotate(v102, 6))
+		v105 := (u[12] + v103) + v104
+		v106 := v105 ^ Rotate(v104, 17)
 		v107 := v105 + v106
-		v108 := u[14] + (v107 ^ Rotate(v106, 24))
-		v109 := (v89 + v107) + v108
-		v110 := v109 ^ Rotate(v108, 13)
+		v108 := v107 ^ Rotate(v106, 29)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 16)
 		v111 := v109 + v110
-		v112 := v111 ^ Rotate(v110, 15)
-		v113 := v111 + v112
-		v114 := v113 ^ Rotate(v112, 26)
+		v112 := (v77 + 4) + (v111 ^ Rotate(v110, 24))
+		v113 := (v76 + v111) + v112
+		v114 := v113 ^ Rotate(v112, 13)
 		v115 := v113 + v114
-		v116 := (v88 + 3) + (v115 ^ Rotate(v114, 6))
-		v117 := (u[12] + v115) + v116
-		v118 := v117 ^ Rotate(v116, 17)
+		v116 := v115 ^ Rotate(v114, 15)
+		v117 := v115 + v116
+		v118 := v117 ^ Rotate(v116, 26)
 		v119 := v117 + v118
-		v120 := v119 ^ Rotate(v118, 29)
-		v121 := v119 + v120
-		v122 := v121 ^ Rotate(v120, 16)
-		v123 := v121 + v122
-		v124 := (v89 + 4) + (v123 ^ Rotate(v122, 24))
-		v125 := (v88 + v123) + v124
-		v126 := v125 ^ Rotate(v124, 13)
-		v127 := v125 + v126
-		v128 := v127 ^ Rotate(v126, 15)
-		v129 := v127 + v128
-		v130 := v129 ^ Rotate(v128, 26)
-		v131 := v129 + v130
-		v132 := v89 + v131
-		v133 := u[15] + (v131 ^ Rotate(v130, 6))
+		v120 := v77 + v119
+		v121 := u[15] + (v119 ^ Rotate(v118, 6))
 		if !(u[3] != 0) {
-			v134 := b4[v79]
-			v1 = Float(v134)
-			v135 := b5[v79]
-			v2 = Float(v135)
-			v136 := b6[v79]
-			v3 = Float(v136)
-			v137 := b7[v79]
-			v4 = Float(v137)
-			v138 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
-			v5 = Greater(-3, v138)
-			v139 := v5 <= 88.72283
-			if v139 {
-				v140 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-				v141 := Flush(v140 - 1.2582912e+07)
-				v142 := Flush(Flush(v5-Multiply(v141, 0.6933594)) - Multiply(v141, -0.00021219444))
-				v143 := Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v142, v143)+1)) + (Bits(v140) << 23)))
+			v122 := b4[v67]
+			v1 = Float(v122)
+			v123 := b5[v67]
+			v2 = Float(v123)
+			v124 := b6[v67]
+			v3 = Float(v124)
+			v125 := b7[v67]
+			v4 = Float(v125)
+			v126 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[6]), v1)+Multiply(Float(u[7]), v2))+Multiply(Float(u[8]), v3))+Multiply(Float(u[9]), v4)))
+			v5 = Greater(-3, v126)
+			v127 := v5 <= 88.72283
+			if v127 {
+				v128 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v129 := Flush(v128 - 1.2582912e+07)
+				v130 := Flush(Flush(v5-Multiply(v129, 0.6933594)) - Multiply(v129, -0.00021219444))
+				v131 := Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v130, v131)+1)) + (Bits(v128) << 23)))
 			}
-			v7 = Multiply(v86, Pick(v139, v6, Flush(v5+Float(0x7f800000))))
+			v7 = Multiply(v74, Pick(v127, v6, Flush(v5+Float(0x7f800000))))
 			if u[28] != 0 {
 				if u[30] != 0 {
-					v144 := u[35] + v133
-					v145 := (u[36] + v132) + v144
-					v146 := v145 ^ Rotate(v144, 13)
+					v132 := u[35] + v121
+					v133 := (u[36] + v120) + v132
+					v134 := v133 ^ Rotate(v132, 13)
+					v135 := v133 + v134
+					v136 := v135 ^ Rotate(v134, 15)
+					v137 := v135 + v136
+					v138 := v137 ^ Rotate(v136, 26)
+					v139 := v137 + v138
+					v140 := u[37] + (v139 ^ Rotate(v138, 6))
+					v141 := (u[35] + v139) + v140
+					v142 := v141 ^ Rotate(v140, 17)
+					v143 := v141 + v142
+					v144 := v143 ^ Rotate(v142, 29)
+					v145 := v143 + v144
+					v146 := v145 ^ Rotate(v144, 16)
 					v147 := v145 + v146
-					v148 := v147 ^ Rotate(v146, 15)
-					v149 := v147 + v148
-					v150 := v149 ^ Rotate(v148, 26)
+					v148 := u[38] + (v147 ^ Rotate(v146, 24))
+					v149 := (u[34] + v147) + v148
+					v150 := v149 ^ Rotate(v148, 13)
 					v151 := v149 + v150
-					v152 := u[37] + (v151 ^ Rotate(v150, 6))
-					v153 := (u[35] + v151) + v152
-					v154 := v153 ^ Rotate(v152, 17)
+					v152 := v151 ^ Rotate(v150, 15)
+					v153 := v151 + v152
+					v154 := v153 ^ Rotate(v152, 26)
 					v155 := v153 + v154
-					v156 := v155 ^ Rotate(v154, 29)
-					v157 := v155 + v156
-					v158 := v157 ^ Rotate(v156, 16)
+					v156 := u[39] + (v155 ^ Rotate(v154, 6))
+					v157 := (u[36] + v155) + v156
+					v158 := v157 ^ Rotate(v156, 17)
 					v159 := v157 + v158
-					v160 := u[38] + (v159 ^ Rotate(v158, 24))
-					v161 := (u[34] + v159) + v160
-					v162 := v161 ^ Rotate(v160, 13)
+					v160 := v159 ^ Rotate(v158, 29)
+					v161 := v159 + v160
+					v162 := v161 ^ Rotate(v160, 16)
 					v163 := v161 + v162
-					v164 := v163 ^ Rotate(v162, 15)
-					v165 := v163 + v164
-					v166 := v165 ^ Rotate(v164, 26)
+					v164 := u[40] + (v163 ^ Rotate(v162, 24))
+					v165 := (u[35] + v163) + v164
+					v166 := v165 ^ Rotate(v164, 13)
 					v167 := v165 + v166
-					v168 := u[39] + (v167 ^ Rotate(v166, 6))
-					v169 := (u[36] + v167) + v168
-					v170 := v169 ^ Rotate(v168, 17)
+					v168 := v167 ^ Rotate(v166, 15)
+					v169 := v167 + v168
+					v170 := v169 ^ Rotate(v168, 26)
 					v171 := v169 + v170
-					v172 := v171 ^ Rotate(v170, 29)
-					v173 := v171 + v172
-					v174 := v173 ^ Rotate(v172, 16)
-					v175 := v173 + v174
-					v176 := u[40] + (v175 ^ Rotate(v174, 24))
-					v177 := (u[35] + v175) + v176
-					v178 := v177 ^ Rotate(v176, 13)
-					v179 := v177 + v178
-					v180 := v179 ^ Rotate(v178, 15)
-					v181 := v179 + v180
-					v182 := v181 ^ Rotate(v180, 26)
-					v183 := v181 + v182
-					v8 = Flush(1 - Multiply(float32(int32(((u[34]+v183)>>8))), 5.9604645e-08))
-					v9 = Bits(v8) - 1060439283
-					v184 := Float(((v9 & 8388607) + 1060439283))
-					v185 := Divide(Flush(v184-1), Flush(v184+1))
-					v186 := Multiply(v185, v185)
-					v187 := Flush(Flush(v185+v185) + Multiply(Multiply(v185, v186), Flush(Multiply(v186, Flush(Multiply(v186, 0.29871103)+0.39977568))+0.66666776)))
-					v188 := v8 < 0
-					if !v188 {
-						v10 = Pick((v8 == 0), Float(0xff800000), float32(int32(uint32(int32(v9)>>23))))
+					v172 := Bits(Flush(1-Multiply(float32(int32(((u[34]+v171)>>8))), 5.9604645e-08))) - 1060439283
+					v173 := Float(((v172 & 8388607) + 1060439283))
+					v174 := Divide(Flush(v173-1), Flush(v173+1))
+					v175 := Multiply(v174, v174)
+					v176 := Flush(Flush(v174+v174) + Multiply(Multiply(v174, v175), Flush(Multiply(v175, Flush(Multiply(v175, 0.29871103)+0.39977568))+0.66666776)))
+					v177 := Multiply(Multiply(float32(int32(((u[41]+(v171^Rotate(v170, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v178 := Flush(Multiply(v177, 0.63661975) + 1.2582912e+07)
+					v179 := Bits(v178) - 1262485504
+					v180 := (v179 & 1) == 0
+					v181 := Flush(v178 - 1.2582912e+07)
+					v8 = Flush(Flush(Flush(v177-Multiply(v181, 1.5703125))-Multiply(v181, 0.0004837513)) - Multiply(v181, 7.54979e-08))
+					v9 = Multiply(v8, v8)
+					if v180 {
+						v10 = Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v189 := Multiply(Multiply(float32(int32(((u[41]+(v183^Rotate(v182, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v190 := Flush(Multiply(v189, 0.63661975) + 1.2582912e+07)
-					v191 := Bits(v190) - 1262485504
-					v192 := (v191 & 1) == 0
-					v193 := Flush(v190 - 1.2582912e+07)
-					v11 = Flush(Flush(Flush(v189-Multiply(v193, 1.5703125))-Multiply(v193, 0.0004837513)) - Multiply(v193, 7.54979e-08))
-					v12 = Multiply(v11, v11)
-					if v192 {
-						v13 = Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v180 {
+						v182 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v11 = Float((Bits(Flush(v8+v182)) ^ 2147483648))
 					}
-					if !v192 {
-						v194 := Multiply(Multiply(v11, v12), Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v14 = Float((Bits(Flush(v11+v194)) ^ 2147483648))
-					}
-					v195 := Pick(v192, v13, v14)
-					v196 := Multiply(Sqrt(Multiply(Flush(v187+Multiply(Pick(v188, Float(0x7fc00000), v10), 0.6931472)), -2)), Pick(((v191&2) == 0), v195, Float((Bits(v195)^2147483648))))
-					v15 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v196)))
+					v183 := Pick(v180, v10, v11)
+					v184 := Multiply(Sqrt(Multiply(Flush(v176+Multiply(float32(int32(uint32(int32(v172)>>23))), 0.6931472)), -2)), Pick(((v179&2) == 0), v183, Float((Bits(v183)^2147483648))))
+					v12 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v184)))
 				}
-				v16 = Greater(Float(u[29]), Pick((u[30] != 0), v15, Float(u[31])))
+				v13 = Greater(Float(u[29]), Pick((u[30] != 0), v12, Float(u[31])))
 			}
-			v17 = Pick((u[28] != 0), v16, Float(u[29]))
+			v14 = Pick((u[28] != 0), v13, Float(u[29]))
 			if u[42] != 0 {
 				if u[44] != 0 {
-					v197 := u[49] + v133
-					v198 := (u[50] + v132) + v197
-					v199 := v198 ^ Rotate(v197, 13)
+					v185 := u[49] + v121
+					v186 := (u[50] + v120) + v185
+					v187 := v186 ^ Rotate(v185, 13)
+					v188 := v186 + v187
+					v189 := v188 ^ Rotate(v187, 15)
+					v190 := v188 + v189
+					v191 := v190 ^ Rotate(v189, 26)
+					v192 := v190 + v191
+					v193 := u[51] + (v192 ^ Rotate(v191, 6))
+					v194 := (u[49] + v192) + v193
+					v195 := v194 ^ Rotate(v193, 17)
+					v196 := v194 + v195
+					v197 := v196 ^ Rotate(v195, 29)
+					v198 := v196 + v197
+					v199 := v198 ^ Rotate(v197, 16)
 					v200 := v198 + v199
-					v201 := v200 ^ Rotate(v199, 15)
-					v202 := v200 + v201
-					v203 := v202 ^ Rotate(v201, 26)
+					v201 := u[52] + (v200 ^ Rotate(v199, 24))
+					v202 := (u[48] + v200) + v201
+					v203 := v202 ^ Rotate(v201, 13)
 					v204 := v202 + v203
-					v205 := u[51] + (v204 ^ Rotate(v203, 6))
-					v206 := (u[49] + v204) + v205
-					v207 := v206 ^ Rotate(v205, 17)
+					v205 := v204 ^ Rotate(v203, 15)
+					v206 := v204 + v205
+					v207 := v206 ^ Rotate(v205, 26)
 					v208 := v206 + v207
-					v209 := v208 ^ Rotate(v207, 29)
-					v210 := v208 + v209
-					v211 := v210 ^ Rotate(v209, 16)
+					v209 := u[53] + (v208 ^ Rotate(v207, 6))
+					v210 := (u[50] + v208) + v209
+					v211 := v210 ^ Rotate(v209, 17)
 					v212 := v210 + v211
-					v213 := u[52] + (v212 ^ Rotate(v211, 24))
-					v214 := (u[48] + v212) + v213
-					v215 := v214 ^ Rotate(v213, 13)
+					v213 := v212 ^ Rotate(v211, 29)
+					v214 := v212 + v213
+					v215 := v214 ^ Rotate(v213, 16)
 					v216 := v214 + v215
-					v217 := v216 ^ Rotate(v215, 15)
-					v218 := v216 + v217
-					v219 := v218 ^ Rotate(v217, 26)
+					v217 := u[54] + (v216 ^ Rotate(v215, 24))
+					v218 := (u[49] + v216) + v217
+					v219 := v218 ^ Rotate(v217, 13)
 					v220 := v218 + v219
-					v221 := u[53] + (v220 ^ Rotate(v219, 6))
-					v222 := (u[50] + v220) + v221
-					v223 := v222 ^ Rotate(v221, 17)
+					v221 := v220 ^ Rotate(v219, 15)
+					v222 := v220 + v221
+					v223 := v222 ^ Rotate(v221, 26)
 					v224 := v222 + v223
-					v225 := v224 ^ Rotate(v223, 29)
-					v226 := v224 + v225
-					v227 := v226 ^ Rotate(v225, 16)
-					v228 := v226 + v227
-					v229 := u[54] + (v228 ^ Rotate(v227, 24))
-					v230 := (u[49] + v228) + v229
-					v231 := v230 ^ Rotate(v229, 13)
-					v232 := v230 + v231
-					v233 := v232 ^ Rotate(v231, 15)
-					v234 := v232 + v233
-					v235 := v234 ^ Rotate(v233, 26)
-					v236 := v234 + v235
-					v18 = Flush(1 - Multiply(float32(int32(((u[48]+v236)>>8))), 5.9604645e-08))
-					v19 = Bits(v18) - 1060439283
-					v237 := Float(((v19 & 8388607) + 1060439283))
-					v238 := Divide(Flush(v237-1), Flush(v237+1))
-					v239 := Multiply(v238, v238)
-					v240 := Flush(Flush(v238+v238) + Multiply(Multiply(v238, v239), Flush(Multiply(v239, Flush(Multiply(v239, 0.29871103)+0.39977568))+0.66666776)))
-					v241 := v18 < 0
-					if !v241 {
-						v20 = Pick((v18 == 0), Float(0xff800000), float32(int32(uint32(int32(v19)>>23))))
+					v225 := Bits(Flush(1-Multiply(float32(int32(((u[48]+v224)>>8))), 5.9604645e-08))) - 1060439283
+					v226 := Float(((v225 & 8388607) + 1060439283))
+					v227 := Divide(Flush(v226-1), Flush(v226+1))
+					v228 := Multiply(v227, v227)
+					v229 := Flush(Flush(v227+v227) + Multiply(Multiply(v227, v228), Flush(Multiply(v228, Flush(Multiply(v228, 0.29871103)+0.39977568))+0.66666776)))
+					v230 := Multiply(Multiply(float32(int32(((u[55]+(v224^Rotate(v223, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v231 := Flush(Multiply(v230, 0.63661975) + 1.2582912e+07)
+					v232 := Bits(v231) - 1262485504
+					v233 := (v232 & 1) == 0
+					v234 := Flush(v231 - 1.2582912e+07)
+					v15 = Flush(Flush(Flush(v230-Multiply(v234, 1.5703125))-Multiply(v234, 0.0004837513)) - Multiply(v234, 7.54979e-08))
+					v16 = Multiply(v15, v15)
+					if v233 {
+						v17 = Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v242 := Multiply(Multiply(float32(int32(((u[55]+(v236^Rotate(v235, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v243 := Flush(Multiply(v242, 0.63661975) + 1.2582912e+07)
-					v244 := Bits(v243) - 1262485504
-					v245 := (v244 & 1) == 0
-					v246 := Flush(v243 - 1.2582912e+07)
-					v21 = Flush(Flush(Flush(v242-Multiply(v246, 1.5703125))-Multiply(v246, 0.0004837513)) - Multiply(v246, 7.54979e-08))
-					v22 = Multiply(v21, v21)
-					if v245 {
-						v23 = Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v233 {
+						v235 := Multiply(Multiply(v15, v16), Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v18 = Float((Bits(Flush(v15+v235)) ^ 2147483648))
 					}
-					if !v245 {
-						v247 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v24 = Float((Bits(Flush(v21+v247)) ^ 2147483648))
-					}
-					v248 := Pick(v245, v23, v24)
-					v249 := Multiply(Sqrt(Multiply(Flush(v240+Multiply(Pick(v241, Float(0x7fc00000), v20), 0.6931472)), -2)), Pick(((v244&2) == 0), v248, Float((Bits(v248)^2147483648))))
-					v25 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v249)))
+					v236 := Pick(v233, v17, v18)
+					v237 := Multiply(Sqrt(Multiply(Flush(v229+Multiply(float32(int32(uint32(int32(v225)>>23))), 0.6931472)), -2)), Pick(((v232&2) == 0), v236, Float((Bits(v236)^2147483648))))
+					v19 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v237)))
 				}
-				v26 = Greater(Float(u[43]), Pick((u[44] != 0), v25, Float(u[45])))
+				v20 = Greater(Float(u[43]), Pick((u[44] != 0), v19, Float(u[45])))
 			}
-			v27 = Pick((u[42] != 0), v26, Float(u[43]))
+			v21 = Pick((u[42] != 0), v20, Float(u[43]))
 			if u[56] != 0 {
 				if u[58] != 0 {
-					v250 := u[63] + v133
-					v251 := (u[64] + v132) + v250
-					v252 := v251 ^ Rotate(v250, 13)
+					v238 := u[63] + v121
+					v239 := (u[64] + v120) + v238
+					v240 := v239 ^ Rotate(v238, 13)
+					v241 := v239 + v240
+					v242 := v241 ^ Rotate(v240, 15)
+					v243 := v241 + v242
+					v244 := v243 ^ Rotate(v242, 26)
+					v245 := v243 + v244
+					v246 := u[65] + (v245 ^ Rotate(v244, 6))
+					v247 := (u[63] + v245) + v246
+					v248 := v247 ^ Rotate(v246, 17)
+					v249 := v247 + v248
+					v250 := v249 ^ Rotate(v248, 29)
+					v251 := v249 + v250
+					v252 := v251 ^ Rotate(v250, 16)
 					v253 := v251 + v252
-					v254 := v253 ^ Rotate(v252, 15)
-					v255 := v253 + v254
-					v256 := v255 ^ Rotate(v254, 26)
+					v254 := u[66] + (v253 ^ Rotate(v252, 24))
+					v255 := (u[62] + v253) + v254
+					v256 := v255 ^ Rotate(v254, 13)
 					v257 := v255 + v256
-					v258 := u[65] + (v257 ^ Rotate(v256, 6))
-					v259 := (u[63] + v257) + v258
-					v260 := v259 ^ Rotate(v258, 17)
+					v258 := v257 ^ Rotate(v256, 15)
+					v259 := v257 + v258
+					v260 := v259 ^ Rotate(v258, 26)
 					v261 := v259 + v260
-					v262 := v261 ^ Rotate(v260, 29)
-					v263 := v261 + v262
-					v264 := v263 ^ Rotate(v262, 16)
+					v262 := u[67] + (v261 ^ Rotate(v260, 6))
+					v263 := (u[64] + v261) + v262
+					v264 := v263 ^ Rotate(v262, 17)
 					v265 := v263 + v264
-					v266 := u[66] + (v265 ^ Rotate(v264, 24))
-					v267 := (u[62] + v265) + v266
-					v268 := v267 ^ Rotate(v266, 13)
+					v266 := v265 ^ Rotate(v264, 29)
+					v267 := v265 + v266
+					v268 := v267 ^ Rotate(v266, 16)
 					v269 := v267 + v268
-					v270 := v269 ^ Rotate(v268, 15)
-					v271 := v269 + v270
-					v272 := v271 ^ Rotate(v270, 26)
+					v270 := u[68] + (v269 ^ Rotate(v268, 24))
+					v271 := (u[63] + v269) + v270
+					v272 := v271 ^ Rotate(v270, 13)
 					v273 := v271 + v272
-					v274 := u[67] + (v273 ^ Rotate(v272, 6))
-					v275 := (u[64] + v273) + v274
-					v276 := v275 ^ Rotate(v274, 17)
+					v274 := v273 ^ Rotate(v272, 15)
+					v275 := v273 + v274
+					v276 := v275 ^ Rotate(v274, 26)
 					v277 := v275 + v276
-					v278 := v277 ^ Rotate(v276, 29)
-					v279 := v277 + v278
-					v280 := v279 ^ Rotate(v278, 16)
-					v281 := v279 + v280
-					v282 := u[68] + (v281 ^ Rotate(v280, 24))
-					v283 := (u[63] + v281) + v282
-					v284 := v283 ^ Rotate(v282, 13)
-					v285 := v283 + v284
-					v286 := v285 ^ Rotate(v284, 15)
-					v287 := v285 + v286
-					v288 := v287 ^ Rotate(v286, 26)
-					v289 := v287 + v288
-					v28 = Flush(1 - Multiply(float32(int32(((u[62]+v289)>>8))), 5.9604645e-08))
-					v29 = Bits(v28) - 1060439283
-					v290 := Float(((v29 & 8388607) + 1060439283))
-					v291 := Divide(Flush(v290-1), Flush(v290+1))
-					v292 := Multiply(v291, v291)
-					v293 := Flush(Flush(v291+v291) + Multiply(Multiply(v291, v292), Flush(Multiply(v292, Flush(Multiply(v292, 0.29871103)+0.39977568))+0.66666776)))
-					v294 := v28 < 0
-					if !v294 {
-						v30 = Pick((v28 == 0), Float(0xff800000), float32(int32(uint32(int32(v29)>>23))))
+					v278 := Bits(Flush(1-Multiply(float32(int32(((u[62]+v277)>>8))), 5.9604645e-08))) - 1060439283
+					v279 := Float(((v278 & 8388607) + 1060439283))
+					v280 := Divide(Flush(v279-1), Flush(v279+1))
+					v281 := Multiply(v280, v280)
+					v282 := Flush(Flush(v280+v280) + Multiply(Multiply(v280, v281), Flush(Multiply(v281, Flush(Multiply(v281, 0.29871103)+0.39977568))+0.66666776)))
+					v283 := Multiply(Multiply(float32(int32(((u[69]+(v277^Rotate(v276, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v284 := Flush(Multiply(v283, 0.63661975) + 1.2582912e+07)
+					v285 := Bits(v284) - 1262485504
+					v286 := (v285 & 1) == 0
+					v287 := Flush(v284 - 1.2582912e+07)
+					v22 = Flush(Flush(Flush(v283-Multiply(v287, 1.5703125))-Multiply(v287, 0.0004837513)) - Multiply(v287, 7.54979e-08))
+					v23 = Multiply(v22, v22)
+					if v286 {
+						v24 = Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v295 := Multiply(Multiply(float32(int32(((u[69]+(v289^Rotate(v288, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v296 := Flush(Multiply(v295, 0.63661975) + 1.2582912e+07)
-					v297 := Bits(v296) - 1262485504
-					v298 := (v297 & 1) == 0
-					v299 := Flush(v296 - 1.2582912e+07)
-					v31 = Flush(Flush(Flush(v295-Multiply(v299, 1.5703125))-Multiply(v299, 0.0004837513)) - Multiply(v299, 7.54979e-08))
-					v32 = Multiply(v31, v31)
-					if v298 {
-						v33 = Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v286 {
+						v288 := Multiply(Multiply(v22, v23), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v25 = Float((Bits(Flush(v22+v288)) ^ 2147483648))
 					}
-					if !v298 {
-						v300 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v34 = Float((Bits(Flush(v31+v300)) ^ 2147483648))
-					}
-					v301 := Pick(v298, v33, v34)
-					v302 := Multiply(Sqrt(Multiply(Flush(v293+Multiply(Pick(v294, Float(0x7fc00000), v30), 0.6931472)), -2)), Pick(((v297&2) == 0), v301, Float((Bits(v301)^2147483648))))
-					v35 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v302)))
+					v289 := Pick(v286, v24, v25)
+					v290 := Multiply(Sqrt(Multiply(Flush(v282+Multiply(float32(int32(uint32(int32(v278)>>23))), 0.6931472)), -2)), Pick(((v285&2) == 0), v289, Float((Bits(v289)^2147483648))))
+					v26 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v290)))
 				}
-				v36 = Greater(Float(u[57]), Pick((u[58] != 0), v35, Float(u[59])))
+				v27 = Greater(Float(u[57]), Pick((u[58] != 0), v26, Float(u[59])))
 			}
-			v37 = Pick((u[56] != 0), v36, Float(u[57]))
+			v28 = Pick((u[56] != 0), v27, Float(u[57]))
 			if u[70] != 0 {
 				if u[72] != 0 {
-					v303 := u[77] + v133
-					v304 := (u[78] + v132) + v303
-					v305 := v304 ^ Rotate(v303, 13)
+					v291 := u[77] + v121
+					v292 := (u[78] + v120) + v291
+					v293 := v292 ^ Rotate(v291, 13)
+					v294 := v292 + v293
+					v295 := v294 ^ Rotate(v293, 15)
+					v296 := v294 + v295
+					v297 := v296 ^ Rotate(v295, 26)
+					v298 := v296 + v297
+					v299 := u[79] + (v298 ^ Rotate(v297, 6))
+					v300 := (u[77] + v298) + v299
+					v301 := v300 ^ Rotate(v299, 17)
+					v302 := v300 + v301
+					v303 := v302 ^ Rotate(v301, 29)
+					v304 := v302 + v303
+					v305 := v304 ^ Rotate(v303, 16)
 					v306 := v304 + v305
-					v307 := v306 ^ Rotate(v305, 15)
-					v308 := v306 + v307
-					v309 := v308 ^ Rotate(v307, 26)
+					v307 := u[80] + (v306 ^ Rotate(v305, 24))
+					v308 := (u[76] + v306) + v307
+					v309 := v308 ^ Rotate(v307, 13)
 					v310 := v308 + v309
-					v311 := u[79] + (v310 ^ Rotate(v309, 6))
-					v312 := (u[77] + v310) + v311
-					v313 := v312 ^ Rotate(v311, 17)
+					v311 := v310 ^ Rotate(v309, 15)
+					v312 := v310 + v311
+					v313 := v312 ^ Rotate(v311, 26)
 					v314 := v312 + v313
-					v315 := v314 ^ Rotate(v313, 29)
-					v316 := v314 + v315
-					v317 := v316 ^ Rotate(v315, 16)
+					v315 := u[81] + (v314 ^ Rotate(v313, 6))
+					v316 := (u[78] + v314) + v315
+					v317 := v316 ^ Rotate(v315, 17)
 					v318 := v316 + v317
-					v319 := u[80] + (v318 ^ Rotate(v317, 24))
-					v320 := (u[76] + v318) + v319
-					v321 := v320 ^ Rotate(v319, 13)
+					v319 := v318 ^ Rotate(v317, 29)
+					v320 := v318 + v319
+					v321 := v320 ^ Rotate(v319, 16)
 					v322 := v320 + v321
-					v323 := v322 ^ Rotate(v321, 15)
-					v324 := v322 + v323
-					v325 := v324 ^ Rotate(v323, 26)
+					v323 := u[82] + (v322 ^ Rotate(v321, 24))
+					v324 := (u[77] + v322) + v323
+					v325 := v324 ^ Rotate(v323, 13)
 					v326 := v324 + v325
-					v327 := u[81] + (v326 ^ Rotate(v325, 6))
-					v328 := (u[78] + v326) + v327
-					v329 := v328 ^ Rotate(v327, 17)
+					v327 := v326 ^ Rotate(v325, 15)
+					v328 := v326 + v327
+					v329 := v328 ^ Rotate(v327, 26)
 					v330 := v328 + v329
-					v331 := v330 ^ Rotate(v329, 29)
-					v332 := v330 + v331
-					v333 := v332 ^ Rotate(v331, 16)
-					v334 := v332 + v333
-					v335 := u[82] + (v334 ^ Rotate(v333, 24))
-					v336 := (u[77] + v334) + v335
-					v337 := v336 ^ Rotate(v335, 13)
-					v338 := v336 + v337
-					v339 := v338 ^ Rotate(v337, 15)
-					v340 := v338 + v339
-					v341 := v340 ^ Rotate(v339, 26)
-					v342 := v340 + v341
-					v38 = Flush(1 - Multiply(float32(int32(((u[76]+v342)>>8))), 5.9604645e-08))
-					v39 = Bits(v38) - 1060439283
-					v343 := Float(((v39 & 8388607) + 1060439283))
-					v344 := Divide(Flush(v343-1), Flush(v343+1))
-					v345 := Multiply(v344, v344)
-					v346 := Flush(Flush(v344+v344) + Multiply(Multiply(v344, v345), Flush(Multiply(v345, Flush(Multiply(v345, 0.29871103)+0.39977568))+0.66666776)))
-					v347 := v38 < 0
-					if !v347 {
-						v40 = Pick((v38 == 0), Float(0xff800000), float32(int32(uint32(int32(v39)>>23))))
+					v331 := Bits(Flush(1-Multiply(float32(int32(((u[76]+v330)>>8))), 5.9604645e-08))) - 1060439283
+					v332 := Float(((v331 & 8388607) + 1060439283))
+					v333 := Divide(Flush(v332-1), Flush(v332+1))
+					v334 := Multiply(v333, v333)
+					v335 := Flush(Flush(v333+v333) + Multiply(Multiply(v333, v334), Flush(Multiply(v334, Flush(Multiply(v334, 0.29871103)+0.39977568))+0.66666776)))
+					v336 := Multiply(Multiply(float32(int32(((u[83]+(v330^Rotate(v329, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v337 := Flush(Multiply(v336, 0.63661975) + 1.2582912e+07)
+					v338 := Bits(v337) - 1262485504
+					v339 := (v338 & 1) == 0
+					v340 := Flush(v337 - 1.2582912e+07)
+					v29 = Flush(Flush(Flush(v336-Multiply(v340, 1.5703125))-Multiply(v340, 0.0004837513)) - Multiply(v340, 7.54979e-08))
+					v30 = Multiply(v29, v29)
+					if v339 {
+						v31 = Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 					}
-					v348 := Multiply(Multiply(float32(int32(((u[83]+(v342^Rotate(v341, 6)))>>8))), 5.9604645e-08), 6.2831855)
-					v349 := Flush(Multiply(v348, 0.63661975) + 1.2582912e+07)
-					v350 := Bits(v349) - 1262485504
-					v351 := (v350 & 1) == 0
-					v352 := Flush(v349 - 1.2582912e+07)
-					v41 = Flush(Flush(Flush(v348-Multiply(v352, 1.5703125))-Multiply(v352, 0.0004837513)) - Multiply(v352, 7.54979e-08))
-					v42 = Multiply(v41, v41)
-					if v351 {
-						v43 = Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+					if !v339 {
+						v341 := Multiply(Multiply(v29, v30), Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+						v32 = Float((Bits(Flush(v29+v341)) ^ 2147483648))
 					}
-					if !v351 {
-						v353 := Multiply(Multiply(v41, v42), Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v44 = Float((Bits(Flush(v41+v353)) ^ 2147483648))
-					}
-					v354 := Pick(v351, v43, v44)
-					v355 := Multiply(Sqrt(Multiply(Flush(v346+Multiply(Pick(v347, Float(0x7fc00000), v40), 0.6931472)), -2)), Pick(((v350&2) == 0), v354, Float((Bits(v354)^2147483648))))
-					v45 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v355)))
+					v342 := Pick(v339, v31, v32)
+					v343 := Multiply(Sqrt(Multiply(Flush(v335+Multiply(float32(int32(uint32(int32(v331)>>23))), 0.6931472)), -2)), Pick(((v338&2) == 0), v342, Float((Bits(v342)^2147483648))))
+					v33 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v343)))
 				}
-				v46 = Greater(Float(u[71]), Pick((u[72] != 0), v45, Float(u[73])))
+				v34 = Greater(Float(u[71]), Pick((u[72] != 0), v33, Float(u[73])))
 			}
-			v47 = Pick((u[70] != 0), v46, Float(u[71]))
+			v35 = Pick((u[70] != 0), v34, Float(u[71]))
 		}
-		v356 := Pick((u[3] != 0), v86, v7)
-		v357 := Float(b3[v85+17*16])
-		v358 := 0 < v357
-		v359 := u[11] + v133
-		v360 := (u[12] + v132) + v359
-		v361 := v360 ^ Rotate(v359, 13)
+		v344 := Pick((u[3] != 0), v74, v7)
+		v345 := Float(b3[v73+17*16])
+		v346 := 0 < v345
+		v347 := u[11] + v121
+		v348 := (u[12] + v120) + v347
+		v349 := v348 ^ Rotate(v347, 13)
+		v350 := v348 + v349
+		v351 := v350 ^ Rotate(v349, 15)
+		v352 := v350 + v351
+		v353 := v352 ^ Rotate(v351, 26)
+		v354 := v352 + v353
+		v355 := u[16] + (v354 ^ Rotate(v353, 6))
+		v356 := (u[11] + v354) + v355
+		v357 := v356 ^ Rotate(v355, 17)
+		v358 := v356 + v357
+		v359 := v358 ^ Rotate(v357, 29)
+		v360 := v358 + v359
+		v361 := v360 ^ Rotate(v359, 16)
 		v362 := v360 + v361
-		v363 := v362 ^ Rotate(v361, 15)
-		v364 := v362 + v363
-		v365 := v364 ^ Rotate(v363, 26)
+		v363 := u[14] + (v362 ^ Rotate(v361, 24))
+		v364 := (u[10] + v362) + v363
+		v365 := v364 ^ Rotate(v363, 13)
 		v366 := v364 + v365
-		v367 := u[16] + (v366 ^ Rotate(v365, 6))
-		v368 := (u[11] + v366) + v367
-		v369 := v368 ^ Rotate(v367, 17)
+		v367 := v366 ^ Rotate(v365, 15)
+		v368 := v366 + v367
+		v369 := v368 ^ Rotate(v367, 26)
 		v370 := v368 + v369
-		v371 := v370 ^ Rotate(v369, 29)
-		v372 := v370 + v371
-		v373 := v372 ^ Rotate(v371, 16)
+		v371 := u[17] + (v370 ^ Rotate(v369, 6))
+		v372 := (u[12] + v370) + v371
+		v373 := v372 ^ Rotate(v371, 17)
 		v374 := v372 + v373
-		v375 := u[14] + (v374 ^ Rotate(v373, 24))
-		v376 := (u[10] + v374) + v375
-		v377 := v376 ^ Rotate(v375, 13)
+		v375 := v374 ^ Rotate(v373, 29)
+		v376 := v374 + v375
+		v377 := v376 ^ Rotate(v375, 16)
 		v378 := v376 + v377
-		v379 := v378 ^ Rotate(v377, 15)
-		v380 := v378 + v379
-		v381 := v380 ^ Rotate(v379, 26)
+		v379 := u[18] + (v378 ^ Rotate(v377, 24))
+		v380 := (u[11] + v378) + v379
+		v381 := v380 ^ Rotate(v379, 13)
 		v382 := v380 + v381
-		v383 := u[17] + (v382 ^ Rotate(v381, 6))
-		v384 := (u[12] + v382) + v383
-		v385 := v384 ^ Rotate(v383, 17)
+		v383 := v382 ^ Rotate(v381, 15)
+		v384 := v382 + v383
+		v385 := v384 ^ Rotate(v383, 26)
 		v386 := v384 + v385
-		v387 := v386 ^ Rotate(v385, 29)
-		v388 := v386 + v387
-		v389 := v388 ^ Rotate(v387, 16)
-		v390 := v388 + v389
-		v391 := u[18] + (v390 ^ Rotate(v389, 24))
-		v392 := (u[11] + v390) + v391
-		v393 := v392 ^ Rotate(v391, 13)
-		v394 := v392 + v393
-		v395 := v394 ^ Rotate(v393, 15)
-		v396 := v394 + v395
-		v397 := v396 ^ Rotate(v395, 26)
-		v398 := v396 + v397
-		v399 := Multiply(float32(int32(((u[10] + v398) >> 8))), 5.9604645e-08)
-		if v358 {
-			v400 := Divide(v356, v357)
-			v48 = Divide(v399, Flush(Multiply(v400, v400)+1))
+		v387 := Multiply(float32(int32(((u[10] + v386) >> 8))), 5.9604645e-08)
+		if v346 {
+			v388 := Divide(v344, v345)
+			v36 = Divide(v387, Flush(Multiply(v388, v388)+1))
 		}
-		v401 := Pick(v358, v48, v399)
-		v402 := Multiply(v356, Sqrt(Divide(v401, Flush(1-v401))))
-		v403 := Multiply(Multiply(float32(int32(((u[15]+(v398^Rotate(v397, 6)))>>8))), 5.9604645e-08), 6.2831855)
-		v404 := Flush(Multiply(v403, 0.63661975) + 1.2582912e+07)
-		v405 := Bits(v404) - 1262485504
-		v406 := (v405 & 2) == 0
-		v407 := (v405 & 1) == 0
-		v408 := Flush(v404 - 1.2582912e+07)
-		v409 := Flush(Flush(Flush(v403-Multiply(v408, 1.5703125))-Multiply(v408, 0.0004837513)) - Multiply(v408, 7.54979e-08))
-		v410 := Multiply(v409, v409)
-		v411 := Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-		v412 := Multiply(Multiply(v409, v410), Flush(Multiply(v410, Flush(Multiply(v410, Flush(Multiply(v410, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-		v413 := Flush(v409 + v412)
-		v414 := Pick(v407, v411, Float((Bits(v413) ^ 2147483648)))
-		v415 := Multiply(Float(u[2]), Multiply(v402, Pick(v406, v414, Float((Bits(v414)^2147483648)))))
-		v416 := Pick(v407, v413, v411)
-		v417 := Multiply(Float(u[2]), Multiply(v402, Pick(v406, v416, Float((Bits(v416)^2147483648)))))
+		v389 := Pick(v346, v36, v387)
+		v390 := Multiply(v344, Sqrt(Divide(v389, Flush(1-v389))))
+		v391 := Multiply(Multiply(float32(int32(((u[15]+(v386^Rotate(v385, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v392 := Flush(Multiply(v391, 0.63661975) + 1.2582912e+07)
+		v393 := Bits(v392) - 1262485504
+		v394 := (v393 & 2) == 0
+		v395 := (v393 & 1) == 0
+		v396 := Flush(v392 - 1.2582912e+07)
+		v397 := Flush(Flush(Flush(v391-Multiply(v396, 1.5703125))-Multiply(v396, 0.0004837513)) - Multiply(v396, 7.54979e-08))
+		v398 := Multiply(v397, v397)
+		v399 := Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+		v400 := Multiply(Multiply(v397, v398), Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+		v401 := Flush(v397 + v400)
+		v402 := Pick(v395, v399, Float((Bits(v401) ^ 2147483648)))
+		v403 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v402, Float((Bits(v402)^2147483648)))))
+		v404 := Pick(v395, v401, v399)
+		v405 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v404, Float((Bits(v404)^2147483648)))))
 		if !(u[1] != 0) {
-			v418 := Multiply(Float(u[20]), v415)
-			v419 := Floor(v418)
-			v49 = Flush(v415 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v418-v419)), Flush(v419+1), v419)))
-			v420 := Multiply(Float(u[25]), v417)
-			v421 := Floor(v420)
-			v50 = Flush(v417 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v420-v421)), Flush(v421+1), v421)))
+			v406 := Multiply(Float(u[20]), v403)
+			v407 := Floor(v406)
+			v37 = Flush(v403 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v406-v407)), Flush(v407+1), v407)))
+			v408 := Multiply(Float(u[25]), v405)
+			v409 := Floor(v408)
+			v38 = Flush(v405 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v408-v409)), Flush(v409+1), v409)))
 		}
-		v422 := Pick((u[1] != 0), v415, v49)
-		v423 := Flush(v81 + v422)
-		if v82 {
-			v51 = Float((Bits(v422) & 2147483647)) < 2.1e+09
-			v52 = Float((Bits(v423) & 2147483647)) < 2.1e+09
+		v410 := Pick((u[1] != 0), v403, v37)
+		v411 := Flush(v69 + v410)
+		if v70 {
+			v39 = Float((Bits(v410) & 2147483647)) < 2.1e+09
+			v40 = Float((Bits(v411) & 2147483647)) < 2.1e+09
 		}
-		v424 := v82 && v51
-		v425 := v424 && v52
-		if v82 {
-			if v425 {
-				v426 := Floor(v422)
-				v53 = Pick((0.5 <= Flush(v422-v426)), Flush(v426+1), v426)
-				v54 = !(2.1474836e+09 <= v53)
-				v55 = -2.1474836e+09 <= v53
-				v56 = v54 && !v55
-				v57 = v53 < 0
-				v427 := v56 && !v57
-				if !v427 {
-					v428 := v56 && v57
-					v429 := v54 && v55
-					v58 = Pick(v428, 2147483648, Pick(v429, uint32(int32(v53)), 2147483647))
+		v412 := v70 && v39
+		v413 := v412 && v40
+		if v70 {
+			if v413 {
+				v414 := Floor(v410)
+				v41 = Pick((0.5 <= Flush(v410-v414)), Flush(v414+1), v414)
+				v42 = !(2.1474836e+09 <= v41)
+				v43 = -2.1474836e+09 <= v41
+				v44 = v42 && !v43
+				v45 = v41 < 0
+				v415 := v44 && !v45
+				if !v415 {
+					v416 := v44 && v45
+					v417 := v42 && v43
+					v46 = Pick(v416, 2147483648, Pick(v417, uint32(int32(v41)), 2147483647))
 				}
-				v430 := v80 + Pick(v427, 0, v58)
-				v431 := v430 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v430)))+1.2582912e+07)) - 1262485504))
-				v59 = min(v431, (u[21] + v431))
+				v418 := v68 + Pick(v415, 0, v46)
+				v419 := v418 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v418)))+1.2582912e+07)) - 1262485504))
+				v47 = min(v419, (u[21] + v419))
 			}
 		}
-		if !v425 {
-			v432 := (!v425) && !(0 < v423)
-			v60 = Pick(v432, 2147483648, uint32(2147483647))
+		if !v413 {
+			v420 := (!v413) && !(0 < v411)
+			v48 = Pick(v420, 2147483648, uint32(2147483647))
 		}
-		v433 := Pick(v425, v59, v60)
-		v434 := b11[v79]
-		v435 := float32(int32(v434))
-		v436 := Float((Bits(v435) & 2147483647)) < 2.1e+09
-		v437 := Pick((u[1] != 0), v417, v50)
-		v438 := Flush(v435 + v437)
-		if v436 {
-			v61 = Float((Bits(v437) & 2147483647)) < 2.1e+09
-			v62 = Float((Bits(v438) & 2147483647)) < 2.1e+09
+		v421 := Pick(v413, v47, v48)
+		v422 := b11[v67]
+		v423 := float32(int32(v422))
+		v424 := Float((Bits(v423) & 2147483647)) < 2.1e+09
+		v425 := Pick((u[1] != 0), v405, v38)
+		v426 := Flush(v423 + v425)
+		if v424 {
+			v49 = Float((Bits(v425) & 2147483647)) < 2.1e+09
+			v50 = Float((Bits(v426) & 2147483647)) < 2.1e+09
 		}
-		v439 := v436 && v61
-		v440 := v439 && v62
-		if v436 {
-			if v440 {
-				v441 := Floor(v437)
-				v63 = Pick((0.5 <= Flush(v437-v441)), Flush(v441+1), v441)
-				v64 = !(2.1474836e+09 <= v63)
-				v65 = -2.1474836e+09 <= v63
-				v66 = v64 && !v65
-				v67 = v63 < 0
-				v442 := v66 && !v67
-				if !v442 {
-					v443 := v66 && v67
-					v444 := v64 && v65
-					v68 = Pick(v443, 2147483648, Pick(v444, uint32(int32(v63)), 2147483647))
+		v427 := v424 && v49
+		v428 := v427 && v50
+		if v424 {
+			if v428 {
+				v429 := Floor(v425)
+				v51 = Pick((0.5 <= Flush(v425-v429)), Flush(v429+1), v429)
+				v52 = !(2.1474836e+09 <= v51)
+				v53 = -2.1474836e+09 <= v51
+				v54 = v52 && !v53
+				v55 = v51 < 0
+				v430 := v54 && !v55
+				if !v430 {
+					v431 := v54 && v55
+					v432 := v52 && v53
+					v56 = Pick(v431, 2147483648, Pick(v432, uint32(int32(v51)), 2147483647))
 				}
-				v445 := v434 + Pick(v442, 0, v68)
-				v446 := v445 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v445)))+1.2582912e+07)) - 1262485504))
-				v69 = min(v446, (u[26] + v446))
+				v433 := v422 + Pick(v430, 0, v56)
+				v434 := v433 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v433)))+1.2582912e+07)) - 1262485504))
+				v57 = min(v434, (u[26] + v434))
 			}
 		}
-		if !v440 {
-			v447 := (!v440) && !(0 < v438)
-			v70 = Pick(v447, 2147483648, uint32(2147483647))
+		if !v428 {
+			v435 := (!v428) && !(0 < v426)
+			v58 = Pick(v435, 2147483648, uint32(2147483647))
 		}
-		v448 := Pick(v440, v69, v70)
-		v449 := (!(u[0] < v433)) && !(u[23] < v448)
-		b12[index] = Pick(v449, 0, uint32(1))
-		b13[index] = v132
-		b14[index] = v133
-		b15[index] = v433
-		b16[index] = v448
-		b17[index] = v83
+		v436 := Pick(v428, v57, v58)
+		v437 := (!(u[0] < v421)) && !(u[23] < v436)
+		b12[index] = Pick(v437, 0, uint32(1))
+		b13[index] = v120
+		b14[index] = v121
+		b15[index] = v421
+		b16[index] = v436
+		b17[index] = v71
 		b18[index] = 0
-		v450 := Pick((u[3] != 0), 0, v17)
-		b19[index] = Bits(Flush(v450))
-		v451 := Pick((u[3] != 0), 0, v27)
-		b20[index] = Bits(Flush(v451))
-		v452 := Pick((u[3] != 0), 0, v37)
-		b21[index] = Bits(Flush(v452))
-		v453 := Pick((u[3] != 0), 0, v47)
-		b22[index] = Bits(Flush(v453))
+		v438 := Pick((u[3] != 0), 0, v14)
+		b19[index] = Bits(Flush(v438))
+		v439 := Pick((u[3] != 0), 0, v21)
+		b20[index] = Bits(Flush(v439))
+		v440 := Pick((u[3] != 0), 0, v28)
+		b21[index] = Bits(Flush(v440))
+		v441 := Pick((u[3] != 0), 0, v35)
+		b22[index] = Bits(Flush(v441))
 		b23[index] = 0
-		v454 := !(u[3] != 0)
+		v442 := !(u[3] != 0)
 		if !(u[3] != 0) {
-			if v449 {
-				v71 = (Bits(v450) & 2139095040) == 2139095040
-				v72 = (Bits(v451) & 2139095040) == 2139095040
-				v73 = (Bits(v452) & 2139095040) == 2139095040
-				v74 = (Bits(v453) & 2139095040) == 2139095040
+			if v437 {
+				v59 = (Bits(v438) & 2139095040) == 2139095040
+				v60 = (Bits(v439) & 2139095040) == 2139095040
+				v61 = (Bits(v440) & 2139095040) == 2139095040
+				v62 = (Bits(v441) & 2139095040) == 2139095040
 			}
-			v75 = v449 && v71
-			v76 = v449 && v72
-			v77 = v449 && v73
-			v78 = v449 && v74
+			v63 = v437 && v59
+			v64 = v437 && v60
+			v65 = v437 && v61
+			v66 = v437 && v62
 		}
-		v455 := v454 && v75
-		v456 := v454 && v76
-		v457 := v454 && v77
-		v458 := v454 && v78
-		v459 := max(max(max(Pick(v455, 65530, uint32(0)), Pick(v456, 65529, uint32(0))), Pick(v457, 65528, uint32(0))), Pick(v458, 65527, uint32(0)))
-		if !(v459 == 0) {
-			c.Fail(index, (65536 - v459))
+		v443 := v442 && v63
+		v444 := v442 && v64
+		v445 := v442 && v65
+		v446 := v442 && v66
+		v447 := max(max(max(Pick(v443, 65530, uint32(0)), Pick(v444, 65529, uint32(0))), Pick(v445, 65528, uint32(0))), Pick(v446, 65527, uint32(0)))
+		if !(v447 == 0) {
+			c.Fail(index, (65536 - v447))
 		}
 	}
 }
@@ -8416,312 +8281,307 @@ func found_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v22, v31, v33, v35, v37 uint32
-		var v21, v23, v24, v25, v26, v27, v28, v29, v30 float32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v32, v34, v36, v38 bool
-		v39 := b0[index]
-		v40 := b1[index]
-		v41 := v40 + u[2]
-		v42 := (v39 + u[3]) + v41
-		v43 := Rotate(v41, 13)
-		v44 := v42 ^ v43
-		v45 := v42 + v44
-		v46 := v45 ^ Rotate(v44, 15)
-		v47 := v45 + v46
-		v48 := v47 ^ Rotate(v46, 26)
-		v49 := v47 + v48
-		v50 := u[4] + (v49 ^ Rotate(v48, 6))
-		v51 := (u[2] + v49) + v50
-		v52 := v51 ^ Rotate(v50, 17)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 29)
-		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 16)
-		v57 := v55 + v56
-		v58 := u[5] + (v57 ^ Rotate(v56, 24))
-		v59 := (u[1] + v57) + v58
-		v60 := v59 ^ Rotate(v58, 13)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 15)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 26)
-		v65 := v63 + v64
-		v66 := u[6] + (v65 ^ Rotate(v64, 6))
-		v67 := (u[3] + v65) + v66
-		v68 := v67 ^ Rotate(v66, 17)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 29)
-		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 16)
-		v73 := v71 + v72
-		v74 := u[7] + (v73 ^ Rotate(v72, 24))
-		v75 := (u[2] + v73) + v74
-		v76 := v75 ^ Rotate(v74, 13)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 15)
-		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 26)
-		v81 := v79 + v80
-		v82 := u[1] + v81
-		v83 := MulHigh(u[0], (u[8] + (v81 ^ Rotate(v80, 6))))
-		v84 := MulHigh(u[0], v82)
-		v85 := Pick((((u[0] * v82) + v83) < v83), (v84 + 1), v84)
-		v86 := b2[index]
-		v87 := v86 + 512
-		v88 := int32(v87) < int32(u[9])
-		if v88 {
-			v1 = v87 < u[9]
-			v2 = int32(b3[min(v87, u[10])+0*16]) < int32(v39)
+		var v28, v30, v32, v34 uint32
+		var v21, v22, v23, v24, v25, v26, v27 float32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v29, v31, v33, v35 bool
+		v36 := b0[index]
+		v37 := b1[index]
+		v38 := v37 + u[2]
+		v39 := (v36 + u[3]) + v38
+		v40 := Rotate(v38, 13)
+		v41 := v39 ^ v40
+		v42 := v39 + v41
+		v43 := v42 ^ Rotate(v41, 15)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 26)
+		v46 := v44 + v45
+		v47 := u[4] + (v46 ^ Rotate(v45, 6))
+		v48 := (u[2] + v46) + v47
+		v49 := v48 ^ Rotate(v47, 17)
+		v50 := v48 + v49
+		v51 := v50 ^ Rotate(v49, 29)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 16)
+		v54 := v52 + v53
+		v55 := u[5] + (v54 ^ Rotate(v53, 24))
+		v56 := (u[1] + v54) + v55
+		v57 := v56 ^ Rotate(v55, 13)
+		v58 := v56 + v57
+		v59 := v58 ^ Rotate(v57, 15)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 26)
+		v62 := v60 + v61
+		v63 := u[6] + (v62 ^ Rotate(v61, 6))
+		v64 := (u[3] + v62) + v63
+		v65 := v64 ^ Rotate(v63, 17)
+		v66 := v64 + v65
+		v67 := v66 ^ Rotate(v65, 29)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 16)
+		v70 := v68 + v69
+		v71 := u[7] + (v70 ^ Rotate(v69, 24))
+		v72 := (u[2] + v70) + v71
+		v73 := v72 ^ Rotate(v71, 13)
+		v74 := v72 + v73
+		v75 := v74 ^ Rotate(v73, 15)
+		v76 := v74 + v75
+		v77 := v76 ^ Rotate(v75, 26)
+		v78 := v76 + v77
+		v79 := u[1] + v78
+		v80 := MulHigh(u[0], (u[8] + (v78 ^ Rotate(v77, 6))))
+		v81 := MulHigh(u[0], v79)
+		v82 := Pick((((u[0] * v79) + v80) < v80), (v81 + 1), v81)
+		v83 := b2[index]
+		v84 := v83 + 512
+		v85 := int32(v84) < int32(u[9])
+		if v85 {
+			v1 = v84 < u[9]
+			v2 = int32(b3[min(v84, u[10])+0*16]) < int32(v36)
 		}
-		v89 := v88 && !v1
-		v90 := v88 && v2
-		v91 := Pick(v90, v87, v86)
-		v92 := v91 + 256
-		v93 := int32(v92) < int32(u[9])
-		if v93 {
-			v3 = v92 < u[9]
-			v4 = int32(b3[min(u[10], v92)+0*16]) < int32(v39)
+		v86 := v85 && !v1
+		v87 := v85 && v2
+		v88 := Pick(v87, v84, v83)
+		v89 := v88 + 256
+		v90 := int32(v89) < int32(u[9])
+		if v90 {
+			v3 = v89 < u[9]
+			v4 = int32(b3[min(u[10], v89)+0*16]) < int32(v36)
 		}
-		v94 := v93 && !v3
-		v95 := v93 && v4
-		v96 := Pick(v95, v92, v91)
-		v97 := v96 + 128
-		v98 := int32(v97) < int32(u[9])
-		if v98 {
-			v5 = v97 < u[9]
-			v6 = int32(b3[min(u[10], v97)+0*16]) < int32(v39)
+		v91 := v90 && !v3
+		v92 := v90 && v4
+		v93 := Pick(v92, v89, v88)
+		v94 := v93 + 128
+		v95 := int32(v94) < int32(u[9])
+		if v95 {
+			v5 = v94 < u[9]
+			v6 = int32(b3[min(u[10], v94)+0*16]) < int32(v36)
 		}
-		v99 := v98 && !v5
-		v100 := v98 && v6
-		v101 := Pick(v100, v97, v96)
-		v102 := v101 + 64
-		v103 := int32(v102) < int32(u[9])
-		if v103 {
-			v7 = v102 < u[9]
-			v8 = int32(b3[min(u[10], v102)+0*16]) < int32(v39)
+		v96 := v95 && !v5
+		v97 := v95 && v6
+		v98 := Pick(v97, v94, v93)
+		v99 := v98 + 64
+		v100 := int32(v99) < int32(u[9])
+		if v100 {
+			v7 = v99 < u[9]
+			v8 = int32(b3[min(u[10], v99)+0*16]) < int32(v36)
 		}
-		v104 := v103 && !v7
-		v105 := v103 && v8
-		v106 := Pick(v105, v102, v101)
-		v107 := v106 + 32
-		v108 := int32(v107) < int32(u[9])
-		if v108 {
-			v9 = v107 < u[9]
-			v10 = int32(b3[min(u[10], v107)+0*16]) < int32(v39)
+		v101 := v100 && !v7
+		v102 := v100 && v8
+		v103 := Pick(v102, v99, v98)
+		v104 := v103 + 32
+		v105 := int32(v104) < int32(u[9])
+		if v105 {
+			v9 = v104 < u[9]
+			v10 = int32(b3[min(u[10], v104)+0*16]) < int32(v36)
 		}
-		v109 := v108 && !v9
-		v110 := max(max(max(max(Pick(v89, 65535, uint32(0)), Pick(v94, 65535, uint32(0))), Pick(v99, 65535, uint32(0))), Pick(v104, 65535, uint32(0))), Pick(v109, 65535, uint32(0)))
-		v111 := v108 && v10
-		v112 := Pick(v111, v107, v106)
-		v113 := v112 + 16
-		v114 := int32(v113) < int32(u[9])
-		if v114 {
-			v11 = v113 < u[9]
-			v12 = int32(b3[min(u[10], v113)+0*16]) < int32(v39)
+		v106 := v105 && !v9
+		v107 := max(max(max(max(Pick(v86, 65535, uint32(0)), Pick(v91, 65535, uint32(0))), Pick(v96, 65535, uint32(0))), Pick(v101, 65535, uint32(0))), Pick(v106, 65535, uint32(0)))
+		v108 := v105 && v10
+		v109 := Pick(v108, v104, v103)
+		v110 := v109 + 16
+		v111 := int32(v110) < int32(u[9])
+		if v111 {
+			v11 = v110 < u[9]
+			v12 = int32(b3[min(u[10], v110)+0*16]) < int32(v36)
 		}
-		v115 := v114 && !v11
-		v116 := v114 && v12
-		v117 := Pick(v116, v113, v112)
-		v118 := v117 + 8
-		v119 := int32(v118) < int32(u[9])
-		if v119 {
-			v13 = v118 < u[9]
-			v14 = int32(b3[min(u[10], v118)+0*16]) < int32(v39)
+		v112 := v111 && !v11
+		v113 := v111 && v12
+		v114 := Pick(v113, v110, v109)
+		v115 := v114 + 8
+		v116 := int32(v115) < int32(u[9])
+		if v116 {
+			v13 = v115 < u[9]
+			v14 = int32(b3[min(u[10], v115)+0*16]) < int32(v36)
 		}
-		v120 := v119 && !v13
-		v121 := v119 && v14
-		v122 := Pick(v121, v118, v117)
-		v123 := v122 + 4
-		v124 := int32(v123) < int32(u[9])
-		if v124 {
-			v15 = v123 < u[9]
-			v16 = int32(b3[min(u[10], v123)+0*16]) < int32(v39)
+		v117 := v116 && !v13
+		v118 := v116 && v14
+		v119 := Pick(v118, v115, v114)
+		v120 := v119 + 4
+		v121 := int32(v120) < int32(u[9])
+		if v121 {
+			v15 = v120 < u[9]
+			v16 = int32(b3[min(u[10], v120)+0*16]) < int32(v36)
 		}
-		v125 := v124 && !v15
-		v126 := v124 && v16
-		v127 := Pick(v126, v123, v122)
-		v128 := v127 + 2
-		v129 := int32(v128) < int32(u[9])
-		if v129 {
-			v17 = v128 < u[9]
-			v18 = int32(b3[min(u[10], v128)+0*16]) < int32(v39)
+		v122 := v121 && !v15
+		v123 := v121 && v16
+		v124 := Pick(v123, v120, v119)
+		v125 := v124 + 2
+		v126 := int32(v125) < int32(u[9])
+		if v126 {
+			v17 = v125 < u[9]
+			v18 = int32(b3[min(u[10], v125)+0*16]) < int32(v36)
 		}
-		v130 := v129 && !v17
-		v131 := max(max(max(max(v110, Pick(v115, 65535, uint32(0))), Pick(v120, 65535, uint32(0))), Pick(v125, 65535, uint32(0))), Pick(v130, 65535, uint32(0)))
-		v132 := v129 && v18
-		v133 := Pick(v132, v128, v127)
-		v134 := v133 + 1
-		v135 := int32(v134) < int32(u[9])
-		if v135 {
-			v19 = v134 < u[9]
-			v20 = int32(b3[min(u[10], v134)+0*16]) < int32(v39)
+		v127 := v126 && !v17
+		v128 := max(max(max(max(v107, Pick(v112, 65535, uint32(0))), Pick(v117, 65535, uint32(0))), Pick(v122, 65535, uint32(0))), Pick(v127, 65535, uint32(0)))
+		v129 := v126 && v18
+		v130 := Pick(v129, v125, v124)
+		v131 := v130 + 1
+		v132 := int32(v131) < int32(u[9])
+		if v132 {
+			v19 = v131 < u[9]
+			v20 = int32(b3[min(u[10], v131)+0*16]) < int32(v36)
 		}
-		v136 := v135 && !v19
-		v137 := v135 && v20
-		v138 := Pick(v137, v134, v133)
-		v139 := min(u[13], v138)
-		v140 := v139 + ((v139 & 4294967280) * 19)
-		v141 := Float(b4[v140+2*16])
+		v133 := v132 && !v19
+		v134 := v132 && v20
+		v135 := Pick(v134, v131, v130)
+		v136 := min(u[13], v135)
+		v137 := v136 + ((v136 & 4294967280) * 19)
+		v138 := Float(b4[v137+2*16])
 		if !(u[12] != 0) {
-			v142 := v41 + (v39 + u[5])
-			v143 := v43 ^ v142
-			v144 := v142 + v143
-			v145 := v144 ^ Rotate(v143, 15)
-			v146 := v144 + v145
-			v147 := v146 ^ Rotate(v145, 26)
-			v148 := v146 + v147
-			v149 := u[15] + (v148 ^ Rotate(v147, 6))
-			v150 := (u[2] + v148) + v149
-			v151 := v150 ^ Rotate(v149, 17)
-			v152 := v150 + v151
-			v153 := v152 ^ Rotate(v151, 29)
-			v154 := v152 + v153
-			v155 := v154 ^ Rotate(v153, 16)
-			v156 := v154 + v155
-			v157 := u[16] + (v156 ^ Rotate(v155, 24))
-			v158 := (u[14] + v156) + v157
-			v159 := v158 ^ Rotate(v157, 13)
-			v160 := v158 + v159
-			v161 := v160 ^ Rotate(v159, 15)
-			v162 := v160 + v161
-			v163 := v162 ^ Rotate(v161, 26)
-			v164 := v162 + v163
-			v165 := u[6] + (v164 ^ Rotate(v163, 6))
-			v166 := (u[5] + v164) + v165
-			v167 := v166 ^ Rotate(v165, 17)
-			v168 := v166 + v167
-			v169 := v168 ^ Rotate(v167, 29)
-			v170 := v168 + v169
-			v171 := v170 ^ Rotate(v169, 16)
-			v172 := v170 + v171
-			v173 := u[17] + (v172 ^ Rotate(v171, 24))
-			v174 := (u[2] + v172) + v173
-			v175 := v174 ^ Rotate(v173, 13)
-			v176 := v174 + v175
-			v177 := v176 ^ Rotate(v175, 15)
-			v178 := v176 + v177
-			v21 = Flush(1 - Multiply(float32(int32(((u[14]+(v178+(v178^Rotate(v177, 26))))>>8))), 5.9604645e-08))
-			v22 = Bits(v21) - 1060439283
-			v179 := Float(((v22 & 8388607) + 1060439283))
-			v180 := Divide(Flush(v179-1), Flush(v179+1))
-			v181 := Multiply(v180, v180)
-			v182 := Flush(Flush(v180+v180) + Multiply(Multiply(v180, v181), Flush(Multiply(v181, Flush(Multiply(v181, 0.29871103)+0.39977568))+0.66666776)))
-			v183 := v21 < 0
-			if !v183 {
-				v23 = Pick((v21 == 0), Float(0xff800000), float32(int32(uint32(int32(v22)>>23))))
+			v139 := v38 + (v36 + u[5])
+			v140 := v40 ^ v139
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 15)
+			v143 := v141 + v142
+			v144 := v143 ^ Rotate(v142, 26)
+			v145 := v143 + v144
+			v146 := u[15] + (v145 ^ Rotate(v144, 6))
+			v147 := (u[2] + v145) + v146
+			v148 := v147 ^ Rotate(v146, 17)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 29)
+			v151 := v149 + v150
+			v152 := v151 ^ Rotate(v150, 16)
+			v153 := v151 + v152
+			v154 := u[16] + (v153 ^ Rotate(v152, 24))
+			v155 := (u[14] + v153) + v154
+			v156 := v155 ^ Rotate(v154, 13)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 15)
+			v159 := v157 + v158
+			v160 := v159 ^ Rotate(v158, 26)
+			v161 := v159 + v160
+			v162 := u[6] + (v161 ^ Rotate(v160, 6))
+			v163 := (u[5] + v161) + v162
+			v164 := v163 ^ Rotate(v162, 17)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 29)
+			v167 := v165 + v166
+			v168 := v167 ^ Rotate(v166, 16)
+			v169 := v167 + v168
+			v170 := u[17] + (v169 ^ Rotate(v168, 24))
+			v171 := (u[2] + v169) + v170
+			v172 := v171 ^ Rotate(v170, 13)
+			v173 := v171 + v172
+			v174 := v173 ^ Rotate(v172, 15)
+			v175 := v173 + v174
+			v176 := Bits(Flush(1-Multiply(float32(int32(((u[14]+(v175+(v175^Rotate(v174, 26))))>>8))), 5.9604645e-08))) - 1060439283
+			v177 := Float(((v176 & 8388607) + 1060439283))
+			v178 := Divide(Flush(v177-1), Flush(v177+1))
+			v179 := Multiply(v178, v178)
+			v180 := Flush(Flush(v178+v178) + Multiply(Multiply(v178, v179), Flush(Multiply(v179, Flush(Multiply(v179, 0.29871103)+0.39977568))+0.66666776)))
+			v21 = Flush(v138 - Multiply(Greater(0, Flush(Float(b4[v137+1*16])-v138)), Flush(v180+Multiply(float32(int32(uint32(int32(v176)>>23))), 0.6931472))))
+			v181 := IsNumber(v21)
+			if v181 {
+				v22 = Lesser(v21, Float(b4[v137+3*16]))
 			}
-			v24 = Flush(v141 - Multiply(Greater(0, Flush(Float(b4[v140+1*16])-v141)), Flush(v182+Multiply(Pick(v183, Float(0x7fc00000), v23), 0.6931472))))
-			v184 := IsNumber(v24)
-			if v184 {
-				v25 = Lesser(v24, Float(b4[v140+3*16]))
-			}
-			v26 = Pick(v184, v25, v24)
+			v23 = Pick(v181, v22, v21)
 		}
-		v185 := Pick((u[12] != 0), v141, v26)
-		v186 := max(max(max(v131, Pick(v136, 65535, uint32(0))), Pick((v138 < u[11]), 0, uint32(65534))), Pick(((Bits(v185)&2139095040) == 2139095040), 65533, uint32(0)))
-		v187 := !(u[18] != 0)
+		v182 := Pick((u[12] != 0), v138, v23)
+		v183 := max(max(max(v128, Pick(v133, 65535, uint32(0))), Pick((v135 < u[11]), 0, uint32(65534))), Pick(((Bits(v182)&2139095040) == 2139095040), 65533, uint32(0)))
+		v184 := !(u[18] != 0)
 		if !(u[18] != 0) {
 			if u[18] != 0 {
-				v188 := b5[index]
+				v185 := b5[index]
+				v24 = Float(v185)
+				v186 := b6[index]
+				v25 = Float(v186)
+				v187 := b7[index]
+				v26 = Float(v187)
+				v188 := b8[index]
 				v27 = Float(v188)
-				v189 := b6[index]
-				v28 = Float(v189)
-				v190 := b7[index]
-				v29 = Float(v190)
-				v191 := b8[index]
-				v30 = Float(v191)
 			}
-			v31 = Bits(Pick((u[18] != 0), v27, -3.4028235e+38))
-			v32 = (v31 & 2139095040) == 2139095040
-			v33 = Bits(Pick((u[18] != 0), v28, -3.4028235e+38))
-			v34 = (v33 & 2139095040) == 2139095040
-			v35 = Bits(Pick((u[18] != 0), v29, -3.4028235e+38))
-			v36 = (v35 & 2139095040) == 2139095040
-			v37 = Bits(Pick((u[18] != 0), v30, -3.4028235e+38))
-			v38 = (v37 & 2139095040) == 2139095040
+			v28 = Bits(Pick((u[18] != 0), v24, -3.4028235e+38))
+			v29 = (v28 & 2139095040) == 2139095040
+			v30 = Bits(Pick((u[18] != 0), v25, -3.4028235e+38))
+			v31 = (v30 & 2139095040) == 2139095040
+			v32 = Bits(Pick((u[18] != 0), v26, -3.4028235e+38))
+			v33 = (v32 & 2139095040) == 2139095040
+			v34 = Bits(Pick((u[18] != 0), v27, -3.4028235e+38))
+			v35 = (v34 & 2139095040) == 2139095040
 		}
-		v192 := v187 && v32
-		v193 := v187 && v34
-		v194 := v187 && v36
-		v195 := v187 && v38
-		v196 := max(max(max(max(v186, Pick(v192, 65532, uint32(0))), Pick(v193, 65531, uint32(0))), Pick(v194, 65530, uint32(0))), Pick(v195, 65529, uint32(0)))
-		v197 := v41 + (v39 + u[23])
-		v198 := v43 ^ v197
-		v199 := v197 + v198
-		v200 := v199 ^ Rotate(v198, 15)
-		v201 := v199 + v200
-		v202 := v201 ^ Rotate(v200, 26)
-		v203 := v201 + v202
-		v204 := u[24] + (v203 ^ Rotate(v202, 6))
-		v205 := (u[2] + v203) + v204
-		v206 := v205 ^ Rotate(v204, 17)
-		v207 := v205 + v206
-		v208 := v207 ^ Rotate(v206, 29)
-		v209 := v207 + v208
-		v210 := v209 ^ Rotate(v208, 16)
-		v211 := v209 + v210
-		v212 := u[25] + (v211 ^ Rotate(v210, 24))
-		v213 := (u[22] + v211) + v212
-		v214 := v213 ^ Rotate(v212, 13)
-		v215 := v213 + v214
-		v216 := v215 ^ Rotate(v214, 15)
-		v217 := v215 + v216
-		v218 := v217 ^ Rotate(v216, 26)
-		v219 := v217 + v218
-		v220 := u[6] + (v219 ^ Rotate(v218, 6))
-		v221 := (u[23] + v219) + v220
-		v222 := v221 ^ Rotate(v220, 17)
-		v223 := v221 + v222
-		v224 := v223 ^ Rotate(v222, 29)
-		v225 := v223 + v224
-		v226 := v225 ^ Rotate(v224, 16)
-		v227 := v225 + v226
-		v228 := u[26] + (v227 ^ Rotate(v226, 24))
-		v229 := (u[2] + v227) + v228
-		v230 := v229 ^ Rotate(v228, 13)
-		v231 := v229 + v230
-		v232 := v231 ^ Rotate(v230, 15)
-		v233 := v231 + v232
-		v234 := v233 ^ Rotate(v232, 26)
-		v235 := v233 + v234
-		v236 := u[22] + v235
-		v237 := MulHigh(u[21], (u[27] + (v235 ^ Rotate(v234, 6))))
-		v238 := MulHigh(u[21], v236)
-		v239 := Pick((((u[21] * v236) + v237) < v237), (v238 + 1), v238)
-		v240 := (!(u[19] < v85)) && !(u[20] < v239)
-		v241 := max(v196, Pick(v240, 0, uint32(65528)))
-		v242 := v241 == 0
-		if v242 {
-			b9[index] = v85
+		v189 := v184 && v29
+		v190 := v184 && v31
+		v191 := v184 && v33
+		v192 := v184 && v35
+		v193 := max(max(max(max(v183, Pick(v189, 65532, uint32(0))), Pick(v190, 65531, uint32(0))), Pick(v191, 65530, uint32(0))), Pick(v192, 65529, uint32(0)))
+		v194 := v38 + (v36 + u[23])
+		v195 := v40 ^ v194
+		v196 := v194 + v195
+		v197 := v196 ^ Rotate(v195, 15)
+		v198 := v196 + v197
+		v199 := v198 ^ Rotate(v197, 26)
+		v200 := v198 + v199
+		v201 := u[24] + (v200 ^ Rotate(v199, 6))
+		v202 := (u[2] + v200) + v201
+		v203 := v202 ^ Rotate(v201, 17)
+		v204 := v202 + v203
+		v205 := v204 ^ Rotate(v203, 29)
+		v206 := v204 + v205
+		v207 := v206 ^ Rotate(v205, 16)
+		v208 := v206 + v207
+		v209 := u[25] + (v208 ^ Rotate(v207, 24))
+		v210 := (u[22] + v208) + v209
+		v211 := v210 ^ Rotate(v209, 13)
+		v212 := v210 + v211
+		v213 := v212 ^ Rotate(v211, 15)
+		v214 := v212 + v213
+		v215 := v214 ^ Rotate(v213, 26)
+		v216 := v214 + v215
+		v217 := u[6] + (v216 ^ Rotate(v215, 6))
+		v218 := (u[23] + v216) + v217
+		v219 := v218 ^ Rotate(v217, 17)
+		v220 := v218 + v219
+		v221 := v220 ^ Rotate(v219, 29)
+		v222 := v220 + v221
+		v223 := v222 ^ Rotate(v221, 16)
+		v224 := v222 + v223
+		v225 := u[26] + (v224 ^ Rotate(v223, 24))
+		v226 := (u[2] + v224) + v225
+		v227 := v226 ^ Rotate(v225, 13)
+		v228 := v226 + v227
+		v229 := v228 ^ Rotate(v227, 15)
+		v230 := v228 + v229
+		v231 := v230 ^ Rotate(v229, 26)
+		v232 := v230 + v231
+		v233 := u[22] + v232
+		v234 := MulHigh(u[21], (u[27] + (v232 ^ Rotate(v231, 6))))
+		v235 := MulHigh(u[21], v233)
+		v236 := Pick((((u[21] * v233) + v234) < v234), (v235 + 1), v235)
+		v237 := (!(u[19] < v82)) && !(u[20] < v236)
+		v238 := max(v193, Pick(v237, 0, uint32(65528)))
+		v239 := v238 == 0
+		if v239 {
+			b9[index] = v82
 		}
-		if v242 {
-			b10[index] = v239
+		if v239 {
+			b10[index] = v236
 		}
-		if v242 {
-			b2[index] = v138
+		if v239 {
+			b2[index] = v135
 		}
-		if v242 {
+		if v239 {
 			b11[index] = 4294967295
 		}
-		if v242 {
-			b12[index] = Bits(Flush(v185))
+		if v239 {
+			b12[index] = Bits(Flush(v182))
 		}
 		if !(u[18] != 0) {
-			if v242 {
-				b5[index] = v31
+			if v239 {
+				b5[index] = v28
 			}
-			if v242 {
-				b6[index] = v33
+			if v239 {
+				b6[index] = v30
 			}
-			if v242 {
-				b7[index] = v35
+			if v239 {
+				b7[index] = v32
 			}
-			if v242 {
-				b8[index] = v37
+			if v239 {
+				b8[index] = v34
 			}
 		}
-		if !v242 {
-			c.Fail(index, (65536 - v241))
+		if !v239 {
+			c.Fail(index, (65536 - v238))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.count", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.setOut", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_tryPhotons = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.tryPhotons", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "woodland.tryPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -134,7 +134,7 @@ var kernel_tryPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.lightAdded", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.lightAdded", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -154,7 +154,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.arrive", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -175,7 +175,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
@@ -193,7 +193,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.mark", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -214,7 +214,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.blowDown", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -225,17 +225,17 @@ var Rule_blowDown = &contract.Rule{
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 836, CandidateWords: 22032,
+	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 834, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-76e8a608fb5e2a9f", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 12780820, RowCost: 36, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "blowDown-effb10bfe936e415", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340796, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x7, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x4f800000, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0xf, 0xfffffff0},
+	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x7, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0xf, 0xfffffff0},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.fell", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
 	Uses:    []contract.Declaration{use51, use1, use11},
@@ -252,7 +252,7 @@ var kernel_fell = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -272,7 +272,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{use63, use53, use55, use57, use58, use61, use62},
@@ -290,7 +290,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -310,7 +310,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -330,7 +330,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -371,7 +371,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -412,7 +412,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.contend", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -442,7 +442,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.swallow", Kind: "link",
+	Edition: "bccee7965843fc85", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -462,7 +462,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{use77, use68},
@@ -479,7 +479,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.release", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -499,7 +499,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -518,7 +518,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.digest", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -538,7 +538,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.breed", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -579,7 +579,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -599,7 +599,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -619,7 +619,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.steer", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -631,15 +631,15 @@ var Rule_steer = &contract.Rule{
 var kernel_steer = &contract.Kernel{
 	Name: "steer", Shape: "map", Scratch: 157,
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
-	SPIRV: shaders, Shader: "steer-c22d323f1faecd64", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 474},
+	SPIRV: shaders, Shader: "steer-b3c42f76519f8c6a", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 470},
 	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4, 2).And("env", 0, 6, 7).And("params", 1, 3),
-	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7fffffff, 0x461c4000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7fffffff, 0x461c4000, 0x7fc00000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.walk", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -659,7 +659,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.countBites", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -679,7 +679,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -689,17 +689,17 @@ var Rule_varyPlants = &contract.Rule{
 }
 
 var kernel_varyPlants = &contract.Kernel{
-	Name: "varyPlants", Shape: "map", Scratch: 446,
+	Name: "varyPlants", Shape: "map", Scratch: 463,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varyPlants-56957c1e7675379e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 879},
+	SPIRV: shaders, Shader: "varyPlants-1f02d822a74a1b3e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 863},
 	Buffers:   contract.Bind("column", 0, 16, 15, 14, 13, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
-	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -709,17 +709,17 @@ var Rule_varySeeds = &contract.Rule{
 }
 
 var kernel_varySeeds = &contract.Kernel{
-	Name: "varySeeds", Shape: "map", Scratch: 446,
+	Name: "varySeeds", Shape: "map", Scratch: 463,
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
-	SPIRV: shaders, Shader: "varySeeds-56957c1e7675379e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 879},
+	SPIRV: shaders, Shader: "varySeeds-1f02d822a74a1b3e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 863},
 	Buffers:   contract.Bind("column", 0, 9, 8, 7, 6, 0, 1),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
-	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
+	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -739,7 +739,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{8},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
@@ -770,7 +770,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.lightGround", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -790,7 +790,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightPlants = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.lightPlants", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.lightPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
@@ -810,7 +810,7 @@ var kernel_lightPlants = &contract.Kernel{
 }
 
 var Rule_poolLight = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.poolLight", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.poolLight", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
@@ -820,9 +820,9 @@ var Rule_poolLight = &contract.Rule{
 }
 
 var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Scratch: 23,
+	Name: "poolLight", Shape: "map", Scratch: 24,
 	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-92b345a43bc512ab", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 15840448},
+	SPIRV: shaders, Shader: "poolLight-e6889957f9bd7998", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 14400424},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
 	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 1, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("env", 0, 2, 4).And("params", 2, 7).And("env", 0, 1).And("params", 1, 15, 18, 25, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 2, 6).And("env", 0, 0).And("params", 1, 4, 7, 14),
@@ -830,7 +830,7 @@ var kernel_poolLight = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.suit", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.suit", Kind: "each",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -851,7 +851,7 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.survey", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -871,7 +871,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -912,7 +912,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.crowd", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 7, OtherReach: 7,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
@@ -923,7 +923,7 @@ var Rule_crowd = &contract.Rule{
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Scratch: 67, CandidateWords: 15696,
+	Name: "crowd", Shape: "near", Vars: 4, Scratch: 68, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
 	SPIRV: shaders, Shader: "crowd-dd4b7d6e842c92ce", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 7).And("column", 0, 7, 4).And("column", 1, 4).And("fresh", 0, 10),
@@ -933,7 +933,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.grow", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -953,7 +953,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "bccee7965843fc85", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -976,15 +976,15 @@ var kernel_scatterCount = &contract.Kernel{
 var kernel_scatterFill = &contract.Kernel{
 	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-f7bdb8c9f0dd07ba", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1499},
+	SPIRV: shaders, Shader: "scatterFill-2147c98133f531b8", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1483},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
-	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0xff800000, 0x7fc00000, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.die", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.die", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1004,7 +1004,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.castShadow", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
@@ -1024,7 +1024,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1054,7 +1054,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "bccee7965843fc85", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 17,
 	Writes:     []int{10},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
@@ -1084,7 +1084,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1104,7 +1104,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1123,7 +1123,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.found", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1135,15 +1135,15 @@ var Rule_found = &contract.Rule{
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Scratch: 6,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-3e6d9eb31140df06", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 896},
+	SPIRV: shaders, Shader: "found-b3099b541481755c", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 892},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
-	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1163,7 +1163,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "woodland.bar", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},

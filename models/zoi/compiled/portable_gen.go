@@ -585,240 +585,224 @@ func sow_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v2, v11, v20 uint32
-		var v1, v3, v4, v5, v6, v7, v8, v9, v10, v12, v13, v14, v15, v16, v17, v18, v19, v21, v22, v23, v24, v25, v26, v27 float32
-		v28 := b0[index]
-		v29 := b1[index]
-		v30 := v29 + u[7]
-		v31 := Rotate(v30, 13)
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18 float32
+		v19 := b0[index]
+		v20 := b1[index]
+		v21 := v20 + u[7]
+		v22 := Rotate(v21, 13)
 		if u[0] != 0 {
 			if u[2] != 0 {
-				v32 := (v28 + u[8]) + v30
-				v33 := v32 ^ v31
-				v34 := v32 + v33
-				v35 := v34 ^ Rotate(v33, 15)
-				v36 := v34 + v35
-				v37 := v36 ^ Rotate(v35, 26)
-				v38 := v36 + v37
-				v39 := u[9] + (v38 ^ Rotate(v37, 6))
-				v40 := (u[7] + v38) + v39
-				v41 := v40 ^ Rotate(v39, 17)
-				v42 := v40 + v41
-				v43 := v42 ^ Rotate(v41, 29)
-				v44 := v42 + v43
-				v45 := v44 ^ Rotate(v43, 16)
-				v46 := v44 + v45
-				v47 := u[10] + (v46 ^ Rotate(v45, 24))
-				v48 := (u[6] + v46) + v47
-				v49 := v48 ^ Rotate(v47, 13)
-				v50 := v48 + v49
-				v51 := v50 ^ Rotate(v49, 15)
-				v52 := v50 + v51
-				v53 := v52 ^ Rotate(v51, 26)
-				v54 := v52 + v53
-				v55 := u[11] + (v54 ^ Rotate(v53, 6))
-				v56 := (u[8] + v54) + v55
-				v57 := v56 ^ Rotate(v55, 17)
-				v58 := v56 + v57
-				v59 := v58 ^ Rotate(v57, 29)
-				v60 := v58 + v59
-				v61 := v60 ^ Rotate(v59, 16)
-				v62 := v60 + v61
-				v63 := u[12] + (v62 ^ Rotate(v61, 24))
-				v64 := (u[7] + v62) + v63
-				v65 := v64 ^ Rotate(v63, 13)
-				v66 := v64 + v65
-				v67 := v66 ^ Rotate(v65, 15)
-				v68 := v66 + v67
-				v69 := v68 ^ Rotate(v67, 26)
-				v70 := v68 + v69
-				v1 = Flush(1 - Multiply(float32(int32(((u[6]+v70)>>8))), 5.9604645e-08))
-				v2 = Bits(v1) - 1060439283
-				v71 := Float(((v2 & 8388607) + 1060439283))
-				v72 := Divide(Flush(v71-1), Flush(v71+1))
-				v73 := Multiply(v72, v72)
-				v74 := v1 < 0
-				if !v74 {
-					v3 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v2)>>23))))
+				v23 := (v19 + u[8]) + v21
+				v24 := v23 ^ v22
+				v25 := v23 + v24
+				v26 := v25 ^ Rotate(v24, 15)
+				v27 := v25 + v26
+				v28 := v27 ^ Rotate(v26, 26)
+				v29 := v27 + v28
+				v30 := u[9] + (v29 ^ Rotate(v28, 6))
+				v31 := (u[7] + v29) + v30
+				v32 := v31 ^ Rotate(v30, 17)
+				v33 := v31 + v32
+				v34 := v33 ^ Rotate(v32, 29)
+				v35 := v33 + v34
+				v36 := v35 ^ Rotate(v34, 16)
+				v37 := v35 + v36
+				v38 := u[10] + (v37 ^ Rotate(v36, 24))
+				v39 := (u[6] + v37) + v38
+				v40 := v39 ^ Rotate(v38, 13)
+				v41 := v39 + v40
+				v42 := v41 ^ Rotate(v40, 15)
+				v43 := v41 + v42
+				v44 := v43 ^ Rotate(v42, 26)
+				v45 := v43 + v44
+				v46 := u[11] + (v45 ^ Rotate(v44, 6))
+				v47 := (u[8] + v45) + v46
+				v48 := v47 ^ Rotate(v46, 17)
+				v49 := v47 + v48
+				v50 := v49 ^ Rotate(v48, 29)
+				v51 := v49 + v50
+				v52 := v51 ^ Rotate(v50, 16)
+				v53 := v51 + v52
+				v54 := u[12] + (v53 ^ Rotate(v52, 24))
+				v55 := (u[7] + v53) + v54
+				v56 := v55 ^ Rotate(v54, 13)
+				v57 := v55 + v56
+				v58 := v57 ^ Rotate(v56, 15)
+				v59 := v57 + v58
+				v60 := v59 ^ Rotate(v58, 26)
+				v61 := v59 + v60
+				v62 := Bits(Flush(1-Multiply(float32(int32(((u[6]+v61)>>8))), 5.9604645e-08))) - 1060439283
+				v63 := Float(((v62 & 8388607) + 1060439283))
+				v64 := Divide(Flush(v63-1), Flush(v63+1))
+				v65 := Multiply(v64, v64)
+				v66 := Flush(Flush(Flush(v64+v64)+Multiply(Multiply(v64, v65), Flush(Multiply(v65, Flush(Multiply(v65, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v62)>>23))), 0.6931472))
+				v67 := Multiply(Multiply(float32(int32(((u[13]+(v61^Rotate(v60, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v68 := Flush(Multiply(v67, 0.63661975) + 1.2582912e+07)
+				v69 := Bits(v68) - 1262485504
+				v70 := (v69 & 1) == 0
+				v71 := Flush(v68 - 1.2582912e+07)
+				v1 = Flush(Flush(Flush(v67-Multiply(v71, 1.5703125))-Multiply(v71, 0.0004837513)) - Multiply(v71, 7.54979e-08))
+				v2 = Multiply(v1, v1)
+				if v70 {
+					v3 = Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v75 := Flush(Flush(Flush(v72+v72)+Multiply(Multiply(v72, v73), Flush(Multiply(v73, Flush(Multiply(v73, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v74, Float(0x7fc00000), v3), 0.6931472))
-				v76 := Multiply(Multiply(float32(int32(((u[13]+(v70^Rotate(v69, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v77 := Flush(Multiply(v76, 0.63661975) + 1.2582912e+07)
-				v78 := Bits(v77) - 1262485504
-				v79 := (v78 & 1) == 0
-				v80 := Flush(v77 - 1.2582912e+07)
-				v4 = Flush(Flush(Flush(v76-Multiply(v80, 1.5703125))-Multiply(v80, 0.0004837513)) - Multiply(v80, 7.54979e-08))
-				v5 = Multiply(v4, v4)
-				if v79 {
-					v6 = Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v70 {
+					v72 := Multiply(Multiply(v1, v2), Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v4 = Float((Bits(Flush(v1+v72)) ^ 2147483648))
 				}
-				if !v79 {
-					v81 := Multiply(Multiply(v4, v5), Flush(Multiply(v5, Flush(Multiply(v5, Flush(Multiply(v5, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v7 = Float((Bits(Flush(v4+v81)) ^ 2147483648))
-				}
-				v82 := Pick(v79, v6, v7)
-				v8 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v75, -2)), Pick(((v78&2) == 0), v82, Float((Bits(v82)^2147483648)))))))
+				v73 := Pick(v70, v3, v4)
+				v5 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v66, -2)), Pick(((v69&2) == 0), v73, Float((Bits(v73)^2147483648)))))))
 			}
-			v9 = Greater(Float(u[1]), Pick((u[2] != 0), v8, Float(u[3])))
+			v6 = Greater(Float(u[1]), Pick((u[2] != 0), v5, Float(u[3])))
 		}
-		v83 := Pick((u[0] != 0), v9, Float(u[1]))
+		v74 := Pick((u[0] != 0), v6, Float(u[1]))
 		if u[14] != 0 {
 			if u[16] != 0 {
-				v84 := v30 + (v28 + u[21])
-				v85 := v31 ^ v84
-				v86 := v84 + v85
-				v87 := v86 ^ Rotate(v85, 15)
-				v88 := v86 + v87
-				v89 := v88 ^ Rotate(v87, 26)
-				v90 := v88 + v89
-				v91 := u[22] + (v90 ^ Rotate(v89, 6))
-				v92 := (u[7] + v90) + v91
-				v93 := v92 ^ Rotate(v91, 17)
-				v94 := v92 + v93
-				v95 := v94 ^ Rotate(v93, 29)
-				v96 := v94 + v95
-				v97 := v96 ^ Rotate(v95, 16)
-				v98 := v96 + v97
-				v99 := u[23] + (v98 ^ Rotate(v97, 24))
-				v100 := (u[20] + v98) + v99
-				v101 := v100 ^ Rotate(v99, 13)
-				v102 := v100 + v101
-				v103 := v102 ^ Rotate(v101, 15)
-				v104 := v102 + v103
-				v105 := v104 ^ Rotate(v103, 26)
-				v106 := v104 + v105
-				v107 := u[11] + (v106 ^ Rotate(v105, 6))
-				v108 := (u[21] + v106) + v107
-				v109 := v108 ^ Rotate(v107, 17)
-				v110 := v108 + v109
-				v111 := v110 ^ Rotate(v109, 29)
-				v112 := v110 + v111
-				v113 := v112 ^ Rotate(v111, 16)
-				v114 := v112 + v113
-				v115 := u[24] + (v114 ^ Rotate(v113, 24))
-				v116 := (u[7] + v114) + v115
-				v117 := v116 ^ Rotate(v115, 13)
-				v118 := v116 + v117
-				v119 := v118 ^ Rotate(v117, 15)
-				v120 := v118 + v119
-				v121 := v120 ^ Rotate(v119, 26)
-				v122 := v120 + v121
-				v10 = Flush(1 - Multiply(float32(int32(((u[20]+v122)>>8))), 5.9604645e-08))
-				v11 = Bits(v10) - 1060439283
-				v123 := Float(((v11 & 8388607) + 1060439283))
-				v124 := Divide(Flush(v123-1), Flush(v123+1))
-				v125 := Multiply(v124, v124)
-				v126 := Flush(Flush(v124+v124) + Multiply(Multiply(v124, v125), Flush(Multiply(v125, Flush(Multiply(v125, 0.29871103)+0.39977568))+0.66666776)))
-				v127 := v10 < 0
-				if !v127 {
-					v12 = Pick((v10 == 0), Float(0xff800000), float32(int32(uint32(int32(v11)>>23))))
+				v75 := v21 + (v19 + u[21])
+				v76 := v22 ^ v75
+				v77 := v75 + v76
+				v78 := v77 ^ Rotate(v76, 15)
+				v79 := v77 + v78
+				v80 := v79 ^ Rotate(v78, 26)
+				v81 := v79 + v80
+				v82 := u[22] + (v81 ^ Rotate(v80, 6))
+				v83 := (u[7] + v81) + v82
+				v84 := v83 ^ Rotate(v82, 17)
+				v85 := v83 + v84
+				v86 := v85 ^ Rotate(v84, 29)
+				v87 := v85 + v86
+				v88 := v87 ^ Rotate(v86, 16)
+				v89 := v87 + v88
+				v90 := u[23] + (v89 ^ Rotate(v88, 24))
+				v91 := (u[20] + v89) + v90
+				v92 := v91 ^ Rotate(v90, 13)
+				v93 := v91 + v92
+				v94 := v93 ^ Rotate(v92, 15)
+				v95 := v93 + v94
+				v96 := v95 ^ Rotate(v94, 26)
+				v97 := v95 + v96
+				v98 := u[11] + (v97 ^ Rotate(v96, 6))
+				v99 := (u[21] + v97) + v98
+				v100 := v99 ^ Rotate(v98, 17)
+				v101 := v99 + v100
+				v102 := v101 ^ Rotate(v100, 29)
+				v103 := v101 + v102
+				v104 := v103 ^ Rotate(v102, 16)
+				v105 := v103 + v104
+				v106 := u[24] + (v105 ^ Rotate(v104, 24))
+				v107 := (u[7] + v105) + v106
+				v108 := v107 ^ Rotate(v106, 13)
+				v109 := v107 + v108
+				v110 := v109 ^ Rotate(v108, 15)
+				v111 := v109 + v110
+				v112 := v111 ^ Rotate(v110, 26)
+				v113 := v111 + v112
+				v114 := Bits(Flush(1-Multiply(float32(int32(((u[20]+v113)>>8))), 5.9604645e-08))) - 1060439283
+				v115 := Float(((v114 & 8388607) + 1060439283))
+				v116 := Divide(Flush(v115-1), Flush(v115+1))
+				v117 := Multiply(v116, v116)
+				v118 := Flush(Flush(v116+v116) + Multiply(Multiply(v116, v117), Flush(Multiply(v117, Flush(Multiply(v117, 0.29871103)+0.39977568))+0.66666776)))
+				v119 := Multiply(Multiply(float32(int32(((u[25]+(v113^Rotate(v112, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v120 := Flush(Multiply(v119, 0.63661975) + 1.2582912e+07)
+				v121 := Bits(v120) - 1262485504
+				v122 := (v121 & 1) == 0
+				v123 := Flush(v120 - 1.2582912e+07)
+				v7 = Flush(Flush(Flush(v119-Multiply(v123, 1.5703125))-Multiply(v123, 0.0004837513)) - Multiply(v123, 7.54979e-08))
+				v8 = Multiply(v7, v7)
+				if v122 {
+					v9 = Flush(Multiply(v8, Flush(Multiply(v8, Flush(Multiply(v8, Flush(Multiply(v8, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v128 := Multiply(Multiply(float32(int32(((u[25]+(v122^Rotate(v121, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v129 := Flush(Multiply(v128, 0.63661975) + 1.2582912e+07)
-				v130 := Bits(v129) - 1262485504
-				v131 := (v130 & 1) == 0
-				v132 := Flush(v129 - 1.2582912e+07)
-				v13 = Flush(Flush(Flush(v128-Multiply(v132, 1.5703125))-Multiply(v132, 0.0004837513)) - Multiply(v132, 7.54979e-08))
-				v14 = Multiply(v13, v13)
-				if v131 {
-					v15 = Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v122 {
+					v124 := Multiply(Multiply(v7, v8), Flush(Multiply(v8, Flush(Multiply(v8, Flush(Multiply(v8, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v10 = Float((Bits(Flush(v7+v124)) ^ 2147483648))
 				}
-				if !v131 {
-					v133 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v16 = Float((Bits(Flush(v13+v133)) ^ 2147483648))
-				}
-				v134 := Pick(v131, v15, v16)
-				v135 := Multiply(Sqrt(Multiply(Flush(v126+Multiply(Pick(v127, Float(0x7fc00000), v12), 0.6931472)), -2)), Pick(((v130&2) == 0), v134, Float((Bits(v134)^2147483648))))
-				v17 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v135)))
+				v125 := Pick(v122, v9, v10)
+				v126 := Multiply(Sqrt(Multiply(Flush(v118+Multiply(float32(int32(uint32(int32(v114)>>23))), 0.6931472)), -2)), Pick(((v121&2) == 0), v125, Float((Bits(v125)^2147483648))))
+				v11 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v126)))
 			}
-			v18 = Greater(Float(u[15]), Pick((u[16] != 0), v17, Float(u[17])))
+			v12 = Greater(Float(u[15]), Pick((u[16] != 0), v11, Float(u[17])))
 		}
-		v136 := Pick((u[14] != 0), v18, Float(u[15]))
+		v127 := Pick((u[14] != 0), v12, Float(u[15]))
 		if u[26] != 0 {
 			if u[28] != 0 {
-				v137 := v30 + (v28 + u[10])
-				v138 := v31 ^ v137
-				v139 := v137 + v138
-				v140 := v139 ^ Rotate(v138, 15)
-				v141 := v139 + v140
-				v142 := v141 ^ Rotate(v140, 26)
-				v143 := v141 + v142
-				v144 := u[33] + (v143 ^ Rotate(v142, 6))
-				v145 := (u[7] + v143) + v144
-				v146 := v145 ^ Rotate(v144, 17)
-				v147 := v145 + v146
-				v148 := v147 ^ Rotate(v146, 29)
-				v149 := v147 + v148
-				v150 := v149 ^ Rotate(v148, 16)
-				v151 := v149 + v150
-				v152 := u[34] + (v151 ^ Rotate(v150, 24))
-				v153 := (u[32] + v151) + v152
-				v154 := v153 ^ Rotate(v152, 13)
-				v155 := v153 + v154
-				v156 := v155 ^ Rotate(v154, 15)
-				v157 := v155 + v156
-				v158 := v157 ^ Rotate(v156, 26)
-				v159 := v157 + v158
-				v160 := u[11] + (v159 ^ Rotate(v158, 6))
-				v161 := (u[10] + v159) + v160
-				v162 := v161 ^ Rotate(v160, 17)
-				v163 := v161 + v162
-				v164 := v163 ^ Rotate(v162, 29)
-				v165 := v163 + v164
-				v166 := v165 ^ Rotate(v164, 16)
-				v167 := v165 + v166
-				v168 := u[35] + (v167 ^ Rotate(v166, 24))
-				v169 := (u[7] + v167) + v168
-				v170 := v169 ^ Rotate(v168, 13)
-				v171 := v169 + v170
-				v172 := v171 ^ Rotate(v170, 15)
-				v173 := v171 + v172
-				v174 := v173 ^ Rotate(v172, 26)
-				v175 := v173 + v174
-				v19 = Flush(1 - Multiply(float32(int32(((u[32]+v175)>>8))), 5.9604645e-08))
-				v20 = Bits(v19) - 1060439283
-				v176 := Float(((v20 & 8388607) + 1060439283))
-				v177 := Divide(Flush(v176-1), Flush(v176+1))
-				v178 := Multiply(v177, v177)
-				v179 := Flush(Flush(v177+v177) + Multiply(Multiply(v177, v178), Flush(Multiply(v178, Flush(Multiply(v178, 0.29871103)+0.39977568))+0.66666776)))
-				v180 := v19 < 0
-				if !v180 {
-					v21 = Pick((v19 == 0), Float(0xff800000), float32(int32(uint32(int32(v20)>>23))))
+				v128 := v21 + (v19 + u[10])
+				v129 := v22 ^ v128
+				v130 := v128 + v129
+				v131 := v130 ^ Rotate(v129, 15)
+				v132 := v130 + v131
+				v133 := v132 ^ Rotate(v131, 26)
+				v134 := v132 + v133
+				v135 := u[33] + (v134 ^ Rotate(v133, 6))
+				v136 := (u[7] + v134) + v135
+				v137 := v136 ^ Rotate(v135, 17)
+				v138 := v136 + v137
+				v139 := v138 ^ Rotate(v137, 29)
+				v140 := v138 + v139
+				v141 := v140 ^ Rotate(v139, 16)
+				v142 := v140 + v141
+				v143 := u[34] + (v142 ^ Rotate(v141, 24))
+				v144 := (u[32] + v142) + v143
+				v145 := v144 ^ Rotate(v143, 13)
+				v146 := v144 + v145
+				v147 := v146 ^ Rotate(v145, 15)
+				v148 := v146 + v147
+				v149 := v148 ^ Rotate(v147, 26)
+				v150 := v148 + v149
+				v151 := u[11] + (v150 ^ Rotate(v149, 6))
+				v152 := (u[10] + v150) + v151
+				v153 := v152 ^ Rotate(v151, 17)
+				v154 := v152 + v153
+				v155 := v154 ^ Rotate(v153, 29)
+				v156 := v154 + v155
+				v157 := v156 ^ Rotate(v155, 16)
+				v158 := v156 + v157
+				v159 := u[35] + (v158 ^ Rotate(v157, 24))
+				v160 := (u[7] + v158) + v159
+				v161 := v160 ^ Rotate(v159, 13)
+				v162 := v160 + v161
+				v163 := v162 ^ Rotate(v161, 15)
+				v164 := v162 + v163
+				v165 := v164 ^ Rotate(v163, 26)
+				v166 := v164 + v165
+				v167 := Bits(Flush(1-Multiply(float32(int32(((u[32]+v166)>>8))), 5.9604645e-08))) - 1060439283
+				v168 := Float(((v167 & 8388607) + 1060439283))
+				v169 := Divide(Flush(v168-1), Flush(v168+1))
+				v170 := Multiply(v169, v169)
+				v171 := Flush(Flush(v169+v169) + Multiply(Multiply(v169, v170), Flush(Multiply(v170, Flush(Multiply(v170, 0.29871103)+0.39977568))+0.66666776)))
+				v172 := Multiply(Multiply(float32(int32(((u[36]+(v166^Rotate(v165, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v173 := Flush(Multiply(v172, 0.63661975) + 1.2582912e+07)
+				v174 := Bits(v173) - 1262485504
+				v175 := (v174 & 1) == 0
+				v176 := Flush(v173 - 1.2582912e+07)
+				v13 = Flush(Flush(Flush(v172-Multiply(v176, 1.5703125))-Multiply(v176, 0.0004837513)) - Multiply(v176, 7.54979e-08))
+				v14 = Multiply(v13, v13)
+				if v175 {
+					v15 = Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				}
-				v181 := Multiply(Multiply(float32(int32(((u[36]+(v175^Rotate(v174, 6)))>>8))), 5.9604645e-08), 6.2831855)
-				v182 := Flush(Multiply(v181, 0.63661975) + 1.2582912e+07)
-				v183 := Bits(v182) - 1262485504
-				v184 := (v183 & 1) == 0
-				v185 := Flush(v182 - 1.2582912e+07)
-				v22 = Flush(Flush(Flush(v181-Multiply(v185, 1.5703125))-Multiply(v185, 0.0004837513)) - Multiply(v185, 7.54979e-08))
-				v23 = Multiply(v22, v22)
-				if v184 {
-					v24 = Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				if !v175 {
+					v177 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+					v16 = Float((Bits(Flush(v13+v177)) ^ 2147483648))
 				}
-				if !v184 {
-					v186 := Multiply(Multiply(v22, v23), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v25 = Float((Bits(Flush(v22+v186)) ^ 2147483648))
-				}
-				v187 := Pick(v184, v24, v25)
-				v188 := Multiply(Sqrt(Multiply(Flush(v179+Multiply(Pick(v180, Float(0x7fc00000), v21), 0.6931472)), -2)), Pick(((v183&2) == 0), v187, Float((Bits(v187)^2147483648))))
-				v26 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v188)))
+				v178 := Pick(v175, v15, v16)
+				v179 := Multiply(Sqrt(Multiply(Flush(v171+Multiply(float32(int32(uint32(int32(v167)>>23))), 0.6931472)), -2)), Pick(((v174&2) == 0), v178, Float((Bits(v178)^2147483648))))
+				v17 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v179)))
 			}
-			v27 = Greater(Float(u[27]), Pick((u[28] != 0), v26, Float(u[29])))
+			v18 = Greater(Float(u[27]), Pick((u[28] != 0), v17, Float(u[29])))
 		}
-		v189 := Pick((u[26] != 0), v27, Float(u[27]))
-		v190 := max(max(Pick(((Bits(v83)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v136)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v189)&2139095040) == 2139095040), 65533, uint32(0)))
-		v191 := v190 == 0
-		if v191 {
-			b2[index] = Bits(Flush(v83))
+		v180 := Pick((u[26] != 0), v18, Float(u[27]))
+		v181 := max(max(Pick(((Bits(v74)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v127)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v180)&2139095040) == 2139095040), 65533, uint32(0)))
+		v182 := v181 == 0
+		if v182 {
+			b2[index] = Bits(Flush(v74))
 		}
-		if v191 {
-			b3[index] = Bits(Flush(v136))
+		if v182 {
+			b3[index] = Bits(Flush(v127))
 		}
-		if v191 {
-			b4[index] = Bits(Flush(v189))
+		if v182 {
+			b4[index] = Bits(Flush(v180))
 		}
-		if !v191 {
-			c.Fail(index, (65536 - v190))
+		if !v182 {
+			c.Fail(index, (65536 - v181))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.compete", Kind: "cover",
+	Edition: "bccee7965843fc85", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum", Quantum: -19}, {Column: 7, Reduction: "int sum"}},
@@ -64,7 +64,7 @@ var kernel_competeShare = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.grow", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
@@ -83,7 +83,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.sow", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
@@ -95,15 +95,15 @@ var Rule_sow = &contract.Rule{
 var kernel_sow = &contract.Kernel{
 	Name: "sow", Shape: "map", Scratch: 191,
 	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
-	SPIRV: shaders, Shader: "sow-8999db84427ff8ac", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 592},
+	SPIRV: shaders, Shader: "sow-166a2053a2fd4e09", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 580},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 6, 7).And("params", 2, 0, 1).And("params", 3, 0, 1),
-	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f22f983, 0xff800000, 0x4b400000, 0x7fc00000, 0x3f317218, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
+	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.scatter", Kind: "each",
+	Edition: "bccee7965843fc85", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -123,7 +123,7 @@ var kernel_scatter = &contract.Kernel{
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.weigh", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
@@ -142,7 +142,7 @@ var kernel_weigh = &contract.Kernel{
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "e76f9924ca018ed7", Name: "zoi.deviate", Kind: "total",
+	Edition: "bccee7965843fc85", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},

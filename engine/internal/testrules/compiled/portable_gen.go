@@ -1626,178 +1626,133 @@ func scatterFill_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v4, v5, v6, v7, v11, v12, v13, v14 uint32
-		var v15, v16 float32
-		var v1, v2, v3, v8, v9, v10, v17, v18 bool
-		v19 := b0[index]
-		v20 := uint32(max(int32(v19), int32((0 - v19))))
-		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), 0.33333302)
-		v22 := 4.2949673e+09 <= v21
-		v23 := !v22
-		if !v22 {
-			v1 = 2.1474836e+09 <= v21
-			v2 = 0 < v21
-		}
-		v24 := v23 && !v1
-		v25 := v24 && !v2
-		if !v25 {
-			v3 = v24 && v2
-			if !v22 {
-				v4 = uint32(int32(v21))
-				if !v3 {
-					v5 = uint32(int32(Flush(v21-2.1474836e+09))) | 2147483648
-				}
-			}
-			if !v3 {
-				v26 := v23 && v1
-				v6 = Pick(v26, v5, 4294967295)
-			}
-			v7 = Pick(v3, v4, v6)
-		}
-		v27 := Pick(v25, 0, v7)
-		v28 := v20 - (v27 * 3)
-		v29 := Multiply(Flush(Multiply(float32(int32((v28>>16))), 65536)+float32(int32((v28&65535)))), 0.33333302)
-		v30 := 4.2949673e+09 <= v29
-		v31 := !v30
-		if !v30 {
-			v8 = 2.1474836e+09 <= v29
-			v9 = 0 < v29
-		}
-		v32 := v31 && !v8
-		v33 := v32 && !v9
-		if !v33 {
-			v10 = v32 && v9
-			if !v30 {
-				v11 = uint32(int32(v29))
-				if !v10 {
-					v12 = uint32(int32(Flush(v29-2.1474836e+09))) | 2147483648
-				}
-			}
-			if !v10 {
-				v34 := v31 && v8
-				v13 = Pick(v34, v12, 4294967295)
-			}
-			v14 = Pick(v10, v11, v13)
-		}
-		v35 := Pick(v33, 0, v14)
-		v36 := v27 + v35
-		v37 := Pick(((v28 - (v35 * 3)) < 3), v36, (v36 + 1))
-		v38 := (v19 - (Pick((int32((v19^3)) < int32(0)), (0-v37), v37) * 3)) == 2
-		b1[index] = Pick(v38, 1, uint32(0))
-		v39 := v19 + u[1]
-		v40 := (u[0] ^ v39) ^ 466688986
-		v41 := b2[index]
-		v42 := b3[v41]
-		v43 := b4[v41]
-		v44 := v39 + v43
-		v45 := (u[0] + v42) + v44
-		v46 := v45 ^ Rotate(v44, 13)
+		var v1, v2 float32
+		var v3, v4 bool
+		v5 := b0[index]
+		v6 := uint32(max(int32(v5), int32((0 - v5))))
+		v7 := Multiply(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535)))), 0.33333302)
+		v8 := Pick((0 < v7), uint32(int32(v7)), 0)
+		v9 := v6 - (v8 * 3)
+		v10 := Multiply(Flush(Multiply(float32(int32((v9>>16))), 65536)+float32(int32((v9&65535)))), 0.33333302)
+		v11 := Pick((0 < v10), uint32(int32(v10)), 0)
+		v12 := v8 + v11
+		v13 := Pick(((v9 - (v11 * 3)) < 3), v12, (v12 + 1))
+		v14 := (v5 - (Pick((int32((v5^3)) < int32(0)), (0-v13), v13) * 3)) == 2
+		b1[index] = Pick(v14, 1, uint32(0))
+		v15 := v5 + u[1]
+		v16 := (u[0] ^ v15) ^ 466688986
+		v17 := b2[index]
+		v18 := b3[v17]
+		v19 := b4[v17]
+		v20 := v15 + v19
+		v21 := (u[0] + v18) + v20
+		v22 := v21 ^ Rotate(v20, 13)
+		v23 := v21 + v22
+		v24 := v23 ^ Rotate(v22, 15)
+		v25 := v23 + v24
+		v26 := v25 ^ Rotate(v24, 26)
+		v27 := v25 + v26
+		v28 := (v16 + 1) + (v27 ^ Rotate(v26, 6))
+		v29 := (v15 + v27) + v28
+		v30 := v29 ^ Rotate(v28, 17)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 29)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 16)
+		v35 := v33 + v34
+		v36 := u[2] + (v35 ^ Rotate(v34, 24))
+		v37 := (v16 + v35) + v36
+		v38 := v37 ^ Rotate(v36, 13)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 15)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 26)
+		v43 := v41 + v42
+		v44 := (v15 + 3) + (v43 ^ Rotate(v42, 6))
+		v45 := (u[0] + v43) + v44
+		v46 := v45 ^ Rotate(v44, 17)
 		v47 := v45 + v46
-		v48 := v47 ^ Rotate(v46, 15)
+		v48 := v47 ^ Rotate(v46, 29)
 		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 26)
+		v50 := v49 ^ Rotate(v48, 16)
 		v51 := v49 + v50
-		v52 := (v40 + 1) + (v51 ^ Rotate(v50, 6))
-		v53 := (v39 + v51) + v52
-		v54 := v53 ^ Rotate(v52, 17)
+		v52 := (v16 + 4) + (v51 ^ Rotate(v50, 24))
+		v53 := (v15 + v51) + v52
+		v54 := v53 ^ Rotate(v52, 13)
 		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 29)
+		v56 := v55 ^ Rotate(v54, 15)
 		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 16)
+		v58 := v57 ^ Rotate(v56, 26)
 		v59 := v57 + v58
-		v60 := u[2] + (v59 ^ Rotate(v58, 24))
-		v61 := (v40 + v59) + v60
-		v62 := v61 ^ Rotate(v60, 13)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 15)
-		v65 := v63 + v64
-		v66 := v65 ^ Rotate(v64, 26)
-		v67 := v65 + v66
-		v68 := (v39 + 3) + (v67 ^ Rotate(v66, 6))
-		v69 := (u[0] + v67) + v68
-		v70 := v69 ^ Rotate(v68, 17)
-		v71 := v69 + v70
-		v72 := v71 ^ Rotate(v70, 29)
-		v73 := v71 + v72
-		v74 := v73 ^ Rotate(v72, 16)
-		v75 := v73 + v74
-		v76 := (v40 + 4) + (v75 ^ Rotate(v74, 24))
-		v77 := (v39 + v75) + v76
-		v78 := v77 ^ Rotate(v76, 13)
-		v79 := v77 + v78
-		v80 := v79 ^ Rotate(v78, 15)
-		v81 := v79 + v80
-		v82 := v81 ^ Rotate(v80, 26)
-		v83 := v81 + v82
-		v84 := v40 + v83
-		b5[index] = v84
-		v85 := u[3] + (v83 ^ Rotate(v82, 6))
-		b6[index] = v85
-		v86 := b7[v41]
-		b8[index] = v86
-		v87 := b9[v41]
-		b10[index] = v87
-		b11[index] = Pick(v38, 0, v42)
-		b12[index] = Pick(v38, 0, v43)
-		b13[index] = Pick(v38, 0, v19)
-		if !v38 {
-			v88 := b14[v41]
-			v15 = Float(v88)
-			v89 := u[5] + v85
-			v90 := (u[0] + v84) + v89
-			v91 := v90 ^ Rotate(v89, 13)
+		v60 := v16 + v59
+		b5[index] = v60
+		v61 := u[3] + (v59 ^ Rotate(v58, 6))
+		b6[index] = v61
+		v62 := b7[v17]
+		b8[index] = v62
+		v63 := b9[v17]
+		b10[index] = v63
+		b11[index] = Pick(v14, 0, v18)
+		b12[index] = Pick(v14, 0, v19)
+		b13[index] = Pick(v14, 0, v5)
+		if !v14 {
+			v64 := b14[v17]
+			v1 = Float(v64)
+			v65 := u[5] + v61
+			v66 := (u[0] + v60) + v65
+			v67 := v66 ^ Rotate(v65, 13)
+			v68 := v66 + v67
+			v69 := v68 ^ Rotate(v67, 15)
+			v70 := v68 + v69
+			v71 := v70 ^ Rotate(v69, 26)
+			v72 := v70 + v71
+			v73 := u[6] + (v72 ^ Rotate(v71, 6))
+			v74 := (u[5] + v72) + v73
+			v75 := v74 ^ Rotate(v73, 17)
+			v76 := v74 + v75
+			v77 := v76 ^ Rotate(v75, 29)
+			v78 := v76 + v77
+			v79 := v78 ^ Rotate(v77, 16)
+			v80 := v78 + v79
+			v81 := u[2] + (v80 ^ Rotate(v79, 24))
+			v82 := (u[4] + v80) + v81
+			v83 := v82 ^ Rotate(v81, 13)
+			v84 := v82 + v83
+			v85 := v84 ^ Rotate(v83, 15)
+			v86 := v84 + v85
+			v87 := v86 ^ Rotate(v85, 26)
+			v88 := v86 + v87
+			v89 := u[7] + (v88 ^ Rotate(v87, 6))
+			v90 := (u[0] + v88) + v89
+			v91 := v90 ^ Rotate(v89, 17)
 			v92 := v90 + v91
-			v93 := v92 ^ Rotate(v91, 15)
+			v93 := v92 ^ Rotate(v91, 29)
 			v94 := v92 + v93
-			v95 := v94 ^ Rotate(v93, 26)
+			v95 := v94 ^ Rotate(v93, 16)
 			v96 := v94 + v95
-			v97 := u[6] + (v96 ^ Rotate(v95, 6))
+			v97 := u[8] + (v96 ^ Rotate(v95, 24))
 			v98 := (u[5] + v96) + v97
-			v99 := v98 ^ Rotate(v97, 17)
+			v99 := v98 ^ Rotate(v97, 13)
 			v100 := v98 + v99
-			v101 := v100 ^ Rotate(v99, 29)
+			v101 := v100 ^ Rotate(v99, 15)
 			v102 := v100 + v101
-			v103 := v102 ^ Rotate(v101, 16)
-			v104 := v102 + v103
-			v105 := u[2] + (v104 ^ Rotate(v103, 24))
-			v106 := (u[4] + v104) + v105
-			v107 := v106 ^ Rotate(v105, 13)
-			v108 := v106 + v107
-			v109 := v108 ^ Rotate(v107, 15)
-			v110 := v108 + v109
-			v111 := v110 ^ Rotate(v109, 26)
-			v112 := v110 + v111
-			v113 := u[7] + (v112 ^ Rotate(v111, 6))
-			v114 := (u[0] + v112) + v113
-			v115 := v114 ^ Rotate(v113, 17)
-			v116 := v114 + v115
-			v117 := v116 ^ Rotate(v115, 29)
-			v118 := v116 + v117
-			v119 := v118 ^ Rotate(v117, 16)
-			v120 := v118 + v119
-			v121 := u[8] + (v120 ^ Rotate(v119, 24))
-			v122 := (u[5] + v120) + v121
-			v123 := v122 ^ Rotate(v121, 13)
-			v124 := v122 + v123
-			v125 := v124 ^ Rotate(v123, 15)
-			v126 := v124 + v125
-			v16 = Multiply(float32(int32(((u[4] + (v126 + (v126 ^ Rotate(v125, 26)))) >> 8))), 5.9604645e-08)
+			v2 = Multiply(float32(int32(((u[4] + (v102 + (v102 ^ Rotate(v101, 26)))) >> 8))), 5.9604645e-08)
 		}
-		v127 := Bits(Pick(v38, 0, v15))
-		b15[index] = v127
-		v128 := Pick(v38, 0, v16)
-		b16[index] = Bits(Flush(v128))
+		v103 := Bits(Pick(v14, 0, v1))
+		b15[index] = v103
+		v104 := Pick(v14, 0, v2)
+		b16[index] = Bits(Flush(v104))
 		b17[index] = 0
-		v129 := !v38
-		if !v38 {
-			v17 = (v127 & 2139095040) == 2139095040
-			v18 = (Bits(v128) & 2139095040) == 2139095040
+		v105 := !v14
+		if !v14 {
+			v3 = (v103 & 2139095040) == 2139095040
+			v4 = (Bits(v104) & 2139095040) == 2139095040
 		}
-		v130 := v129 && v17
-		v131 := v129 && v18
-		v132 := max(Pick(v130, 65534, uint32(0)), Pick(v131, 65533, uint32(0)))
-		if !(v132 == 0) {
-			c.Fail(index, (65536 - v132))
+		v106 := v105 && v3
+		v107 := v105 && v4
+		v108 := max(Pick(v106, 65534, uint32(0)), Pick(v107, 65533, uint32(0)))
+		if !(v108 == 0) {
+			c.Fail(index, (65536 - v108))
 		}
 	}
 }
