@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "bccee7965843fc85"
+const Edition = "0a67fb073128b79c"

@@ -4,28 +4,36 @@ package woodland
 
 import (
 	"embed"
+	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/models/woodland/compiled"
 )
 
-//go:embed "canopy.go" "census.go" "check.go" "config.go" "coupling.go" "disturbance.go" "environment.go" "grazers_barriers.go" "grazers_feed.go" "grazers_life.go" "grazers_move.go" "grazers_results.go" "heredity.go" "light.go" "niche.go" "place.go" "rules.go" "sparse.go" "species.go" "start.go" "terrain.go"
+//go:embed "canopy.go" "census.go" "check.go" "coupling.go" "crowding.go" "crowns.go" "disturbance.go" "environment.go" "first_release.go" "grazers_barriers.go" "grazers_feed.go" "grazers_life.go" "grazers_move.go" "grazers_results.go" "heredity.go" "light.go" "light_config.go" "light_points.go" "niche.go" "place.go" "plant.go" "plot.go" "rules.go" "species.go" "species_complete.go" "start.go" "terrain.go"
 var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/models/woodland", Files: wealdFiles,
-	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/models": []contract.Declaration{contract.Declaration{Name: "NoData", Hash: 0x6b8039b6172c20b1}}},
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Leaves", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Volume", Hash: 0xb86cf6e88f6429ab}, contract.Declaration{Name: "Alone", Hash: 0x756086b1b1d465d5}, contract.Declaration{Name: "Paraboloid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}, contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}, contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}, contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}, contract.Declaration{Name: "Shape", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Stop", Hash: 0x10ab1d7f3a69495d}, contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}, contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}, contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}, contract.Declaration{Name: "Weight", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Depth", Hash: 0x4d542f4dfb5faa3c}, contract.Declaration{Name: "opaque", Hash: 0xb8678e3170a6760d}}, "github.com/weald-sim/weald/models": []contract.Declaration{contract.Declaration{Name: "NoData", Hash: 0x6b8039b6172c20b1}}},
 	Rules: []*contract.Rule{
 		compiled.Rule_divideCrown,
 		compiled.Rule_sumFoliage,
 		compiled.Rule_count,
 		compiled.Rule_setOut,
-		compiled.Rule_tryPhotons,
 		compiled.Rule_lightAdded,
+		compiled.Rule_crowd,
+		compiled.Rule_findReach,
+		compiled.Rule_meetCrowns,
+		compiled.Rule_raiseCrown,
+		compiled.Rule_catchPhotons,
+		compiled.Rule_countPhotons,
+		compiled.Rule_averageLight,
 		compiled.Rule_arrive,
 		compiled.Rule_forgetArrival,
 		compiled.Rule_mark,
 		compiled.Rule_blowDown,
 		compiled.Rule_fell,
+		compiled.Rule_keepHeight,
 		compiled.Rule_walkAmongBarriers,
 		compiled.Rule_keepOffBarriers,
 		compiled.Rule_approachPlants,
@@ -47,23 +55,22 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_varyPlants,
 		compiled.Rule_varySeeds,
 		compiled.Rule_poolGenes,
-		compiled.Rule_catchPhotons,
 		compiled.Rule_lightGround,
-		compiled.Rule_lightPlants,
-		compiled.Rule_poolLight,
-		compiled.Rule_suit,
-		compiled.Rule_survey,
-		compiled.Rule_germinate,
-		compiled.Rule_crowd,
-		compiled.Rule_grow,
-		compiled.Rule_scatter,
-		compiled.Rule_die,
+		compiled.Rule_lightGroundLayer,
 		compiled.Rule_castShadow,
 		compiled.Rule_shadePlants,
 		compiled.Rule_shadeSeeds,
 		compiled.Rule_lightSmallPlants,
 		compiled.Rule_lightSeeds,
+		compiled.Rule_suit,
+		compiled.Rule_survey,
+		compiled.Rule_germinate,
+		compiled.Rule_grow,
+		compiled.Rule_scatter,
+		compiled.Rule_keepSeedsInside,
+		compiled.Rule_die,
 		compiled.Rule_found,
+		compiled.Rule_keepPlantsInside,
 		compiled.Rule_inferFromDBH,
 		compiled.Rule_bar,
 	},
@@ -89,14 +96,44 @@ func setOutPass(p contract.Table[Plant], species []Traits, groundLight contract.
 	return contract.Pass{Rule: compiled.Rule_setOut, Source: wealdSource, Args: []any{p, species, groundLight, added}}
 }
 
-// tryPhotonsPass returns the pass that runs tryPhotons.
-func tryPhotonsPass(p contract.Table[Plant], species []Traits, s *sky, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_tryPhotons, Source: wealdSource, Args: []any{p, species, s, lattice}}
+// lightAddedPass returns the pass that runs lightAdded.
+func lightAddedPass(c contract.Table[crown], p contract.Table[Plant], added *idRange) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightAdded, Source: wealdSource, Args: []any{c, p, added}}
 }
 
-// lightAddedPass returns the pass that runs lightAdded.
-func lightAddedPass(p contract.Table[Plant], species []Traits, s *sky, added *idRange) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightAdded, Source: wealdSource, Args: []any{p, species, s, added}}
+// crowdPass returns the pass that runs crowd.
+func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other, c}}
+}
+
+// findReachPass returns the pass that runs findReach.
+func findReachPass(p contract.Table[Plant], c *Competition, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_findReach, Source: wealdSource, Args: []any{p, c, s}}
+}
+
+// meetCrownsPass returns the pass that runs meetCrowns.
+func meetCrownsPass(p contract.Table[Plant], other contract.Table[crown], c *Competition, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_meetCrowns, Source: wealdSource, Args: []any{p, other, c, s}}
+}
+
+// raiseCrownPass returns the pass that runs raiseCrown.
+func raiseCrownPass(p contract.Table[Plant], crowns contract.Table[crown], species []Traits, groundLight contract.Field, s *sky, edge *plot, squares []square, offsets []kernels.Offset) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_raiseCrown, Source: wealdSource, Args: []any{p, crowns, species, groundLight, s, edge, squares, offsets}}
+}
+
+// catchPhotonsPass returns the pass that runs catchPhotons.
+func catchPhotonsPass(c contract.Table[crown], b *beam, lattice contract.Lattice) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_catchPhotons, Source: wealdSource, Args: []any{c, b, lattice}}
+}
+
+// countPhotonsPass returns the pass that runs countPhotons.
+func countPhotonsPass(c contract.Table[crown], b *beam) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_countPhotons, Source: wealdSource, Args: []any{c, b}}
+}
+
+// averageLightPass returns the pass that runs averageLight.
+func averageLightPass(c contract.Table[crown], groundLight contract.Field, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_averageLight, Source: wealdSource, Args: []any{c, groundLight, s}}
 }
 
 // arrivePass returns the pass that runs arrive.
@@ -122,6 +159,11 @@ func blowDownPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass 
 // fellPass returns the pass that runs fell.
 func fellPass(p contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_fell, Source: wealdSource, Args: []any{p}}
+}
+
+// keepHeightPass returns the pass that runs keepHeight.
+func keepHeightPass(p contract.Table[Plant], species []Traits) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_keepHeight, Source: wealdSource, Args: []any{p, species}}
 }
 
 // walkAmongBarriersPass returns the pass that runs walkAmongBarriers.
@@ -229,24 +271,39 @@ func poolGenesPass(p contract.Table[Plant], pool []genePool) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_poolGenes, Source: wealdSource, Args: []any{p, pool}}
 }
 
-// catchPhotonsPass returns the pass that runs catchPhotons.
-func catchPhotonsPass(p contract.Table[Plant], species []Traits, s *sky, lattice contract.Lattice) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_catchPhotons, Source: wealdSource, Args: []any{p, species, s, lattice}}
-}
-
 // lightGroundPass returns the pass that runs lightGround.
-func lightGroundPass(ground contract.Field, uncaught contract.Field, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightGround, Source: wealdSource, Args: []any{ground, uncaught, s}}
+func lightGroundPass(ground contract.Field, low contract.Field, high contract.Field, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightGround, Source: wealdSource, Args: []any{ground, low, high, s}}
 }
 
-// lightPlantsPass returns the pass that runs lightPlants.
-func lightPlantsPass(p contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightPlants, Source: wealdSource, Args: []any{p, species, groundLight, s}}
+// lightGroundLayerPass returns the pass that runs lightGroundLayer.
+func lightGroundLayerPass(p contract.Table[Plant], groundLight contract.Field, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightGroundLayer, Source: wealdSource, Args: []any{p, groundLight, s}}
 }
 
-// poolLightPass returns the pass that runs poolLight.
-func poolLightPass(ground contract.Field, uncaught contract.Field, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_poolLight, Source: wealdSource, Args: []any{ground, uncaught, s}}
+// castShadowPass returns the pass that runs castShadow.
+func castShadowPass(c contract.Table[crown], r *ray) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_castShadow, Source: wealdSource, Args: []any{c, r}}
+}
+
+// shadePlantsPass returns the pass that runs shadePlants.
+func shadePlantsPass(p contract.Table[Plant], c contract.Table[crown], r *ray) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_shadePlants, Source: wealdSource, Args: []any{p, c, r}}
+}
+
+// shadeSeedsPass returns the pass that runs shadeSeeds.
+func shadeSeedsPass(s contract.Table[Seed], c contract.Table[crown], r *ray) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_shadeSeeds, Source: wealdSource, Args: []any{s, c, r}}
+}
+
+// lightSmallPlantsPass returns the pass that runs lightSmallPlants.
+func lightSmallPlantsPass(p contract.Table[Plant], r *ray, groundLight contract.Field, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightSmallPlants, Source: wealdSource, Args: []any{p, r, groundLight, s}}
+}
+
+// lightSeedsPass returns the pass that runs lightSeeds.
+func lightSeedsPass(seed contract.Table[Seed], r *ray) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightSeeds, Source: wealdSource, Args: []any{seed, r}}
 }
 
 // suitPass returns the pass that runs suit.
@@ -260,18 +317,13 @@ func surveyPass(p contract.Table[Plant], a []altitude, elevation contract.Field)
 }
 
 // germinatePass returns the pass that runs germinate.
-func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_germinate, Source: wealdSource, Args: []any{seed, seedlings, species, groundLight, h}}
-}
-
-// crowdPass returns the pass that runs crowd.
-func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other, c}, Reach: func() float32 { return float32(c.RootGap) }}
+func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_germinate, Source: wealdSource, Args: []any{seed, seedlings, species, groundLight, s, h}}
 }
 
 // growPass returns the pass that runs grow.
-func growPass(p contract.Table[Plant], species []Traits, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p, species, h}}
+func growPass(p contract.Table[Plant], species []Traits, v *variation, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p, species, v, h}}
 }
 
 // scatterPass returns the pass that runs scatter.
@@ -279,39 +331,24 @@ func scatterPass(p contract.Table[Plant], seeds contract.Table[Seed], species []
 	return contract.Pass{Rule: compiled.Rule_scatter, Source: wealdSource, Args: []any{p, seeds, species, h}}
 }
 
+// keepSeedsInsidePass returns the pass that runs keepSeedsInside.
+func keepSeedsInsidePass(s contract.Table[Seed], edge *plot, squares []square) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_keepSeedsInside, Source: wealdSource, Args: []any{s, edge, squares}}
+}
+
 // diePass returns the pass that runs die.
 func diePass(p contract.Table[Plant], species []Traits, c *Competition, h *heredity) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_die, Source: wealdSource, Args: []any{p, species, c, h}}
 }
 
-// castShadowPass returns the pass that runs castShadow.
-func castShadowPass(p contract.Table[Plant], species []Traits, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_castShadow, Source: wealdSource, Args: []any{p, species, s}}
-}
-
-// shadePlantsPass returns the pass that runs shadePlants.
-func shadePlantsPass(self contract.Table[Plant], other contract.Table[Plant], species []Traits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_shadePlants, Source: wealdSource, Args: []any{self, other, species}}
-}
-
-// shadeSeedsPass returns the pass that runs shadeSeeds.
-func shadeSeedsPass(self contract.Table[Seed], other contract.Table[Plant], species []Traits) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_shadeSeeds, Source: wealdSource, Args: []any{self, other, species}}
-}
-
-// lightSmallPlantsPass returns the pass that runs lightSmallPlants.
-func lightSmallPlantsPass(p contract.Table[Plant], s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightSmallPlants, Source: wealdSource, Args: []any{p, s}}
-}
-
-// lightSeedsPass returns the pass that runs lightSeeds.
-func lightSeedsPass(seed contract.Table[Seed]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_lightSeeds, Source: wealdSource, Args: []any{seed}}
-}
-
 // foundPass returns the pass that runs found.
 func foundPass(p contract.Table[Plant], species []Traits, before []int32, start *founding) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_found, Source: wealdSource, Args: []any{p, species, before, start}}
+}
+
+// keepPlantsInsidePass returns the pass that runs keepPlantsInside.
+func keepPlantsInsidePass(p contract.Table[Plant], edge *plot, squares []square) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_keepPlantsInside, Source: wealdSource, Args: []any{p, edge, squares}}
 }
 
 // inferFromDBHPass returns the pass that runs inferFromDBH.
@@ -325,4 +362,4 @@ func barPass(ground contract.Field, a *area) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{divideCrown, sumFoliage, count, setOut, tryPhotons, lightAdded, arrive, forgetArrival, mark, blowDown, fell, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, catchPhotons, lightGround, lightPlants, poolLight, suit, survey, germinate, crowd, grow, scatter, die, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, found, inferFromDBH, bar}
+var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, forgetArrival, mark, blowDown, fell, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}

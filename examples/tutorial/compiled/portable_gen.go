@@ -28,134 +28,140 @@ func burn_share(u []uint32) []uint32 {
 
 func burn_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v4 uint32
-		var v1, v3, v5, v6, v7, v8, v9, v10, v11 float32
-		var v2, v12, v13 bool
-		v14 := b0[index]
-		v15 := v14 ^ 2147483648
-		v16 := MulHigh(v15, u[3])
-		v17 := (v15 * u[2]) + v16
-		v18 := MulHigh(v15, u[2])
-		v19 := u[4] + Pick((v17 < v16), (v18+1), v18)
-		v20 := Pick(((u[1] + v17) < u[1]), (v19 + 1), v19)
-		v21 := v20 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v20)))+1.2582912e+07)) - 1262485504))
-		v22 := b1[index]
-		v23 := v22 ^ 2147483648
-		v24 := MulHigh(v23, u[10])
-		v25 := (v23 * u[9]) + v24
-		v26 := MulHigh(v23, u[9])
-		v27 := u[11] + Pick((v25 < v24), (v26+1), v26)
-		v28 := Pick(((u[8] + v25) < u[8]), (v27 + 1), v27)
-		v29 := v28 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v28)))+1.2582912e+07)) - 1262485504))
-		v30 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v21, (u[5]+v21)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v29, (u[12]+v29)))))), int32(0)))
-		v31 := b2[min(u[15], v30)]
-		v32 := Float(v31)
-		v33 := b3[index]
-		v34 := Float(v33)
-		v35 := b4[index]
-		v36 := b5[index]
-		v37 := v36 + u[18]
-		v38 := (v35 + u[19]) + v37
-		v39 := v38 ^ Rotate(v37, 13)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 15)
-		v42 := v40 + v41
-		v43 := v42 ^ Rotate(v41, 26)
-		v44 := v42 + v43
-		v45 := u[20] + (v44 ^ Rotate(v43, 6))
-		v46 := (u[18] + v44) + v45
-		v47 := v46 ^ Rotate(v45, 17)
-		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 29)
-		v50 := v48 + v49
-		v51 := v50 ^ Rotate(v49, 16)
-		v52 := v50 + v51
-		v53 := u[21] + (v52 ^ Rotate(v51, 24))
-		v54 := (u[17] + v52) + v53
-		v55 := v54 ^ Rotate(v53, 13)
-		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 15)
-		v58 := v56 + v57
-		v59 := v58 ^ Rotate(v57, 26)
-		v60 := v58 + v59
-		v61 := u[22] + (v60 ^ Rotate(v59, 6))
-		v62 := (u[19] + v60) + v61
-		v63 := v62 ^ Rotate(v61, 17)
-		v64 := v62 + v63
-		v65 := v64 ^ Rotate(v63, 29)
-		v66 := v64 + v65
-		v67 := v66 ^ Rotate(v65, 16)
-		v68 := v66 + v67
-		v69 := u[23] + (v68 ^ Rotate(v67, 24))
-		v70 := (u[18] + v68) + v69
-		v71 := v70 ^ Rotate(v69, 13)
-		v72 := v70 + v71
-		v73 := v72 ^ Rotate(v71, 15)
-		v74 := v72 + v73
-		v75 := Multiply(v32, Greater(0, Flush(1-Divide(v34, Float(u[16]))))) <= Multiply(float32(int32(((u[17]+(v74+(v74^Rotate(v73, 26))))>>8))), 5.9604645e-08)
-		b6[index] = Pick(v75, 0, uint32(1))
-		v76 := 0 < v32
-		if v76 {
-			v1 = Multiply(v34, Float(u[24]))
-			v77 := b7[index]
-			v2 = v77 < u[25]
-			v78 := min(v77, u[26])
-			v79 := v78 + ((v78 & 4294967280) * 19)
-			v3 = Lesser(1, Divide(v1, Float(b8[v79+3*16])))
-			v80 := v3 == 1
-			if !v80 {
-				v81 := v3 < 0
-				v4 = Bits(v3) - 1060439283
-				if !v81 {
-					v82 := v3 == 0
-					if !v82 {
-						v5 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v3)
+		var v3, v5 uint32
+		var v1, v4, v6, v7, v8, v9, v10, v11, v12, v13, v14 float32
+		var v2, v15, v16 bool
+		v17 := b0[index]
+		v18 := v17 ^ 2147483648
+		v19 := MulHigh(v18, u[3])
+		v20 := (v18 * u[2]) + v19
+		v21 := MulHigh(v18, u[2])
+		v22 := u[4] + Pick((v20 < v19), (v21+1), v21)
+		v23 := Pick(((u[1] + v20) < u[1]), (v22 + 1), v22)
+		v24 := v23 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v23)))+1.2582912e+07)) - 1262485504))
+		v25 := b1[index]
+		v26 := v25 ^ 2147483648
+		v27 := MulHigh(v26, u[10])
+		v28 := (v26 * u[9]) + v27
+		v29 := MulHigh(v26, u[9])
+		v30 := u[11] + Pick((v28 < v27), (v29+1), v29)
+		v31 := Pick(((u[8] + v28) < u[8]), (v30 + 1), v30)
+		v32 := v31 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
+		v33 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v24, (u[5]+v24)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v32, (u[12]+v32)))))), int32(0)))
+		v34 := b2[min(u[15], v33)]
+		v35 := Float(v34)
+		v36 := b3[index]
+		v37 := Float(v36)
+		v38 := b4[index]
+		v39 := b5[index]
+		v40 := v39 + u[18]
+		v41 := (v38 + u[19]) + v40
+		v42 := v41 ^ Rotate(v40, 13)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 15)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 26)
+		v47 := v45 + v46
+		v48 := u[20] + (v47 ^ Rotate(v46, 6))
+		v49 := (u[18] + v47) + v48
+		v50 := v49 ^ Rotate(v48, 17)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 29)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 16)
+		v55 := v53 + v54
+		v56 := u[21] + (v55 ^ Rotate(v54, 24))
+		v57 := (u[17] + v55) + v56
+		v58 := v57 ^ Rotate(v56, 13)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 15)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 26)
+		v63 := v61 + v62
+		v64 := u[22] + (v63 ^ Rotate(v62, 6))
+		v65 := (u[19] + v63) + v64
+		v66 := v65 ^ Rotate(v64, 17)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 29)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 16)
+		v71 := v69 + v70
+		v72 := u[23] + (v71 ^ Rotate(v70, 24))
+		v73 := (u[18] + v71) + v72
+		v74 := v73 ^ Rotate(v72, 13)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 15)
+		v77 := v75 + v76
+		v78 := Multiply(v35, Greater(0, Flush(1-Divide(v37, Float(u[16]))))) <= Multiply(float32(int32(((u[17]+(v77+(v77^Rotate(v76, 26))))>>8))), 5.9604645e-08)
+		b6[index] = Pick(v78, 0, uint32(1))
+		v79 := 0 < v35
+		if v79 {
+			v1 = Multiply(v37, Float(u[24]))
+			v80 := b7[index]
+			v2 = v80 < u[25]
+			v81 := b8[index]
+			v82 := min(v80, u[26])
+			v3 = v82 + ((v82 & 4294967280) << 5)
+			v4 = Float(b9[v3+9*16])
+			v83 := (v4 == 0) || (v1 == 1)
+			if !v83 {
+				v84 := v1 < 0
+				v5 = Bits(v1) - 1060439283
+				if !v84 {
+					v85 := v1 == 0
+					if !v85 {
+						v6 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v5)>>23))), v1)
 					}
-					v6 = Pick(v82, Float(0xff800000), v5)
+					v7 = Pick(v85, Float(0xff800000), v6)
 				}
-				v83 := Float(((v4 & 8388607) + 1060439283))
-				v84 := Divide(Flush(v83-1), Flush(v83+1))
-				v85 := Multiply(v84, v84)
-				v86 := Flush(Pick(v81, Float(0x7fc00000), v6) + Multiply(v84, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v7 = Multiply(v86, 0.6666667)
-				v87 := v7 <= 127.99999
-				if v87 {
-					v88 := v7 < -126
-					if !v88 {
-						v89 := Flush(v7 + 1.2582912e+07)
-						v90 := Flush(v7 - Flush(v89-1.2582912e+07))
-						v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v8 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v89) << 23)))
+				v86 := Float(((v5 & 8388607) + 1060439283))
+				v87 := Divide(Flush(v86-1), Flush(v86+1))
+				v88 := Multiply(v87, v87)
+				v89 := Flush(Pick(v84, Float(0x7fc00000), v7) + Multiply(v87, Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v8 = Multiply(v4, v89)
+				v90 := v8 <= 127.99999
+				if v90 {
+					v91 := v8 < -126
+					if !v91 {
+						v92 := Flush(v8 + 1.2582912e+07)
+						v93 := Flush(v8 - Flush(v92-1.2582912e+07))
+						v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v9 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v92) << 23)))
 					}
-					v9 = Pick(v88, 0, v8)
+					v10 = Pick(v91, 0, v9)
 				}
-				v10 = Pick(v87, v9, Flush(v7+Float(0x7f800000)))
+				v11 = Pick(v90, v10, Flush(v8+Float(0x7f800000)))
 			}
-			v11 = Multiply(Float(b8[v79+6*16]), Pick(v80, 1, v10))
+			v12 = Multiply(Float(b9[v3+8*16]), Pick(v83, 1, v11))
+			v95 := IsNumber(v12)
+			if v95 {
+				v13 = Lesser(v12, Float(b9[v3+10*16]))
+			}
+			v14 = Greater(0.001, Flush(Float(v81)+Pick(v95, v13, v12)))
 		}
-		v92 := Pick(v76, v1, v34)
-		v93 := v76 && !v2
-		v94 := b9[index]
-		v95 := Pick(v76, v11, Float(v94))
-		if v75 {
-			v12 = (Bits(v92) & 2139095040) == 2139095040
-			v13 = (Bits(v95) & 2139095040) == 2139095040
+		v96 := Pick(v79, v1, v37)
+		v97 := v79 && !v2
+		v98 := b10[index]
+		v99 := Bits(Pick(v79, v14, Float(v98)))
+		if v78 {
+			v15 = (Bits(v96) & 2139095040) == 2139095040
+			v16 = (v99 & 2139095040) == 2139095040
 		}
-		v96 := v75 && v12
-		v97 := v75 && v13
-		v98 := max(max(Pick(v93, 65535, uint32(0)), Pick(v96, 65534, uint32(0))), Pick(v97, 65533, uint32(0)))
-		v99 := v98 == 0
-		if v99 {
-			b3[index] = Bits(Flush(v92))
+		v100 := v78 && v15
+		v101 := v78 && v16
+		v102 := max(max(Pick(v97, 65535, uint32(0)), Pick(v100, 65534, uint32(0))), Pick(v101, 65533, uint32(0)))
+		v103 := v102 == 0
+		if v103 {
+			b3[index] = Bits(Flush(v96))
 		}
-		if v99 {
-			b9[index] = Bits(Flush(v95))
+		if v103 {
+			b10[index] = v99
 		}
-		if !v99 {
-			c.Fail(index, (65536 - v98))
+		if !v103 {
+			c.Fail(index, (65536 - v102))
 		}
 	}
 }

@@ -121,66 +121,37 @@ func divideCrownFill_share(u []uint32) []uint32 {
 	v8 := float32(int32(u[1]))
 	v9 := float32(int32(u[14]))
 	v10 := uint32(max(int32((u[15] - 1)), int32(0)))
-	return []uint32{Mask(v1), v2, u[2], u[3], u[4], u[5], Bits(v3), u[7], u[8], u[9], u[10], Bits(v4), u[12], v5, v6, v7, u[1], Bits(v8), u[14], Bits(v9), v10, u[15]}
+	v11 := Float(u[16])
+	v12 := Float(u[17])
+	v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
+	v14 := Sqrt(v13)
+	v15 := Sqrt(Flush(v13 + 1))
+	return []uint32{Mask(v1), v2, u[2], u[3], u[4], u[5], Bits(v3), u[7], u[8], u[9], u[10], Bits(v4), u[12], v5, v6, v7, u[1], Bits(v8), u[14], Bits(v9), v10, u[15], Bits(v13), Bits(v14), Bits(v15)}
 }
 
 func divideCrownFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1, v2, v3, v4, v5, v6, v10, v11, v12, v13, v17, v18, v19, v20, v21, v22 uint32
-		var v24, v25, v27, v28, v30, v31, v32, v34, v35, v37, v38, v39, v41, v42, v44, v45, v46, v48, v49, v50 float32
-		var v7, v8, v9, v14, v15, v16, v23, v26, v29, v33, v36, v40, v43, v47, v51, v52, v53 bool
-		v54 := b0[index]
-		v55 := b1[index]
-		v56 := b2[v55]
-		v57 := v56 ^ 2147483648
-		v58 := MulHigh(u[4], v57)
-		v59 := (u[3] * v57) + v58
-		v60 := u[2] + v59
-		v61 := MulHigh(u[3], v57)
-		v62 := u[5] + Pick((v59 < v58), (v61+1), v61)
-		v63 := Pick((v60 < u[2]), (v62 + 1), v62)
-		v64 := Multiply(float32(int32((v60 >> 8))), 5.9604645e-08)
-		v65 := b3[v55]
-		v66 := Float(v65)
-		v67 := Divide(v66, Float(u[6]))
-		v68 := Floor(Flush(v64 + v67))
-		v69 := !(2.1474836e+09 <= v68)
-		v70 := -2.1474836e+09 <= v68
-		v71 := v69 && !v70
-		v72 := v68 < 0
-		v73 := v71 && !v72
-		if !v73 {
-			v74 := v71 && v72
-			v75 := v69 && v70
-			v1 = Pick(v74, 2147483648, Pick(v75, uint32(int32(v68)), 2147483647))
-		}
-		v76 := v63 + Pick(v73, 0, v1)
-		v77 := Floor(Flush(v64 - v67))
-		v78 := !(2.1474836e+09 <= v77)
-		v79 := -2.1474836e+09 <= v77
-		v80 := v78 && !v79
-		v81 := v77 < 0
-		v82 := v80 && !v81
-		if !v82 {
-			v83 := v80 && v81
-			v84 := v78 && v79
-			v2 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v77)), 2147483647))
-		}
-		v85 := v63 + Pick(v82, 0, v2)
-		v86 := b4[v55]
-		v87 := v86 ^ 2147483648
-		v88 := MulHigh(u[9], v87)
-		v89 := (u[8] * v87) + v88
-		v90 := u[7] + v89
-		v91 := MulHigh(u[8], v87)
-		v92 := u[10] + Pick((v89 < v88), (v91+1), v91)
-		v93 := Pick((v90 < u[7]), (v92 + 1), v92)
-		v94 := Multiply(float32(int32((v90 >> 8))), 5.9604645e-08)
-		v95 := Divide(v66, Float(u[11]))
-		v96 := Floor(Flush(v94 - v95))
+		var v23, v24, v26, v27, v29, v30, v32, v33, v34, v36, v37, v39, v40, v41, v43, v44, v46, v47, v48, v50, v51, v52, v53, v54, v55, v56, v57, v58, v59, v60, v61, v63, v64, v65, v66, v67, v68, v69, v70, v71, v72, v73, v74, v75, v76, v77, v78 float32
+		var v7, v8, v9, v14, v15, v16, v25, v28, v31, v35, v38, v42, v45, v49, v62, v79, v80, v81 bool
+		v82 := b0[index]
+		v83 := b1[index]
+		v84 := b2[v83]
+		v85 := v84 ^ 2147483648
+		v86 := MulHigh(u[4], v85)
+		v87 := (u[3] * v85) + v86
+		v88 := u[2] + v87
+		v89 := MulHigh(u[3], v85)
+		v90 := u[5] + Pick((v87 < v86), (v89+1), v89)
+		v91 := Pick((v88 < u[2]), (v90 + 1), v90)
+		v92 := Multiply(float32(int32((v88 >> 8))), 5.9604645e-08)
+		v93 := b3[v83]
+		v94 := Float(v93)
+		v95 := Divide(v94, Float(u[6]))
+		v96 := Floor(Flush(v92 + v95))
 		v97 := !(2.1474836e+09 <= v96)
 		v98 := -2.1474836e+09 <= v96
 		v99 := v97 && !v98
@@ -189,386 +160,526 @@ func divideCrownFill_portable(c *contract.Call) {
 		if !v101 {
 			v102 := v99 && v100
 			v103 := v97 && v98
-			v3 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v96)), 2147483647))
+			v1 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v96)), 2147483647))
 		}
-		v104 := v93 + Pick(v101, 0, v3)
+		v104 := v91 + Pick(v101, 0, v1)
+		v105 := Floor(Flush(v92 - v95))
+		v106 := !(2.1474836e+09 <= v105)
+		v107 := -2.1474836e+09 <= v105
+		v108 := v106 && !v107
+		v109 := v105 < 0
+		v110 := v108 && !v109
+		if !v110 {
+			v111 := v108 && v109
+			v112 := v106 && v107
+			v2 = Pick(v111, 2147483648, Pick(v112, uint32(int32(v105)), 2147483647))
+		}
+		v113 := v91 + Pick(v110, 0, v2)
+		v114 := b4[v83]
+		v115 := v114 ^ 2147483648
+		v116 := MulHigh(u[9], v115)
+		v117 := (u[8] * v115) + v116
+		v118 := u[7] + v117
+		v119 := MulHigh(u[8], v115)
+		v120 := u[10] + Pick((v117 < v116), (v119+1), v119)
+		v121 := Pick((v118 < u[7]), (v120 + 1), v120)
+		v122 := Multiply(float32(int32((v118 >> 8))), 5.9604645e-08)
+		v123 := Divide(v94, Float(u[11]))
+		v124 := Floor(Flush(v122 - v123))
+		v125 := !(2.1474836e+09 <= v124)
+		v126 := -2.1474836e+09 <= v124
+		v127 := v125 && !v126
+		v128 := v124 < 0
+		v129 := v127 && !v128
+		if !v129 {
+			v130 := v127 && v128
+			v131 := v125 && v126
+			v3 = Pick(v130, 2147483648, Pick(v131, uint32(int32(v124)), 2147483647))
+		}
+		v132 := v121 + Pick(v129, 0, v3)
 		if u[0] != 0 {
-			v4 = uint32(min(int32(u[1]), int32(v76)))
-			v5 = uint32(max(int32(v85), int32(0)))
-			v6 = uint32(max(int32(v104), int32(0)))
+			v4 = uint32(min(int32(u[1]), int32(v104)))
+			v5 = uint32(max(int32(v113), int32(0)))
+			v6 = uint32(max(int32(v132), int32(0)))
 		}
-		v105 := Pick((u[0] != 0), v5, v85)
-		v106 := uint32(max(int32(((Pick((u[0] != 0), v4, v76) - v105) + 1)), int32(0)))
-		v107 := uint32(max(int32(v54), int32((0 - v54))))
-		v108 := uint32(max(int32(v106), int32((0 - v106))))
-		v109 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v108>>16))), 65536)+float32(int32((v108&65535))))))
-		v110 := Multiply(Flush(Multiply(float32(int32((v107>>16))), 65536)+float32(int32((v107&65535)))), v109)
-		v111 := 4.2949673e+09 <= v110
-		v112 := !v111
-		if !v111 {
-			v7 = 2.1474836e+09 <= v110
-			v8 = 0 < v110
+		v133 := Pick((u[0] != 0), v5, v113)
+		v134 := uint32(max(int32(((Pick((u[0] != 0), v4, v104) - v133) + 1)), int32(0)))
+		v135 := uint32(max(int32(v82), int32((0 - v82))))
+		v136 := uint32(max(int32(v134), int32((0 - v134))))
+		v137 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v136>>16))), 65536)+float32(int32((v136&65535))))))
+		v138 := Multiply(Flush(Multiply(float32(int32((v135>>16))), 65536)+float32(int32((v135&65535)))), v137)
+		v139 := 4.2949673e+09 <= v138
+		v140 := !v139
+		if !v139 {
+			v7 = 2.1474836e+09 <= v138
+			v8 = 0 < v138
 		}
-		v113 := v112 && !v7
-		v114 := v113 && !v8
-		if !v114 {
-			v9 = v113 && v8
-			if !v111 {
-				v10 = uint32(int32(v110))
+		v141 := v140 && !v7
+		v142 := v141 && !v8
+		if !v142 {
+			v9 = v141 && v8
+			if !v139 {
+				v10 = uint32(int32(v138))
 				if !v9 {
-					v11 = uint32(int32(Flush(v110-2.1474836e+09))) | 2147483648
+					v11 = uint32(int32(Flush(v138-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v9 {
-				v115 := v112 && v7
-				v12 = Pick(v115, v11, 4294967295)
+				v143 := v140 && v7
+				v12 = Pick(v143, v11, 4294967295)
 			}
 			v13 = Pick(v9, v10, v12)
 		}
-		v116 := Pick(v114, 0, v13)
-		v117 := v107 - (v108 * v116)
-		v118 := Multiply(v109, Flush(Multiply(float32(int32((v117>>16))), 65536)+float32(int32((v117&65535)))))
-		v119 := 4.2949673e+09 <= v118
-		v120 := !v119
-		if !v119 {
-			v14 = 2.1474836e+09 <= v118
-			v15 = 0 < v118
+		v144 := Pick(v142, 0, v13)
+		v145 := v135 - (v136 * v144)
+		v146 := Multiply(v137, Flush(Multiply(float32(int32((v145>>16))), 65536)+float32(int32((v145&65535)))))
+		v147 := 4.2949673e+09 <= v146
+		v148 := !v147
+		if !v147 {
+			v14 = 2.1474836e+09 <= v146
+			v15 = 0 < v146
 		}
-		v121 := v120 && !v14
-		v122 := v121 && !v15
-		if !v122 {
-			v16 = v121 && v15
-			if !v119 {
-				v17 = uint32(int32(v118))
+		v149 := v148 && !v14
+		v150 := v149 && !v15
+		if !v150 {
+			v16 = v149 && v15
+			if !v147 {
+				v17 = uint32(int32(v146))
 				if !v16 {
-					v18 = uint32(int32(Flush(v118-2.1474836e+09))) | 2147483648
+					v18 = uint32(int32(Flush(v146-2.1474836e+09))) | 2147483648
 				}
 			}
 			if !v16 {
-				v123 := v120 && v14
-				v19 = Pick(v123, v18, 4294967295)
+				v151 := v148 && v14
+				v19 = Pick(v151, v18, 4294967295)
 			}
 			v20 = Pick(v16, v17, v19)
 		}
-		v124 := Pick(v122, 0, v20)
-		v125 := v116 + v124
-		v126 := Pick(((v117 - (v108 * v124)) < v108), v125, (v125 + 1))
-		v127 := Pick((int32((v54 ^ v106)) < int32(0)), (0 - v126), v126)
-		v128 := v54 - (v106 * v127)
-		v129 := Flush(v64 + float32(int32((v63 - v105))))
-		v130 := Greater(1e-20, v67)
-		v131 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v128))-v129), v130)))
-		v132 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v128+1)))-v129), v130)))
-		v133 := Bits(v132)
-		v134 := Greater(0, Pick(IsNumber(v131), Greater(v131, Float((v133^2147483648))), v131))
-		v135 := Pick((u[0] != 0), v6, v104)
-		v136 := Flush(v94 + float32(int32((v93 - v135))))
-		v137 := Greater(1e-20, v95)
-		v138 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v127))-v136), v137)))
-		v139 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v127+1)))-v136), v137)))
-		v140 := Bits(v139)
-		v141 := Greater(0, Pick(IsNumber(v138), Greater(v138, Float((v140^2147483648))), v138))
-		v142 := 1 <= Flush(Multiply(v134, v134)+Multiply(v141, v141))
-		b5[index] = Pick(v142, 1, uint32(0))
-		v143 := v54 + u[13]
-		v144 := (u[12] ^ v143) ^ 466688986
-		v145 := b6[v55]
-		v146 := b7[v55]
-		v147 := v143 + v146
-		v148 := (u[12] + v145) + v147
-		v149 := v148 ^ Rotate(v147, 13)
-		v150 := v148 + v149
-		v151 := v150 ^ Rotate(v149, 15)
-		v152 := v150 + v151
-		v153 := v152 ^ Rotate(v151, 26)
-		v154 := v152 + v153
-		v155 := (v144 + 1) + (v154 ^ Rotate(v153, 6))
-		v156 := (v143 + v154) + v155
-		v157 := v156 ^ Rotate(v155, 17)
-		v158 := v156 + v157
-		v159 := v158 ^ Rotate(v157, 29)
-		v160 := v158 + v159
-		v161 := v160 ^ Rotate(v159, 16)
-		v162 := v160 + v161
-		v163 := u[14] + (v162 ^ Rotate(v161, 24))
-		v164 := (v144 + v162) + v163
-		v165 := v164 ^ Rotate(v163, 13)
-		v166 := v164 + v165
-		v167 := v166 ^ Rotate(v165, 15)
-		v168 := v166 + v167
-		v169 := v168 ^ Rotate(v167, 26)
-		v170 := v168 + v169
-		v171 := (v143 + 3) + (v170 ^ Rotate(v169, 6))
-		v172 := (u[12] + v170) + v171
-		v173 := v172 ^ Rotate(v171, 17)
-		v174 := v172 + v173
-		v175 := v174 ^ Rotate(v173, 29)
-		v176 := v174 + v175
-		v177 := v176 ^ Rotate(v175, 16)
+		v152 := Pick(v150, 0, v20)
+		v153 := v144 + v152
+		v154 := Pick(((v145 - (v136 * v152)) < v136), v153, (v153 + 1))
+		v155 := Pick((int32((v82 ^ v134)) < int32(0)), (0 - v154), v154)
+		v156 := v82 - (v134 * v155)
+		v157 := Flush(v92 + float32(int32((v91 - v133))))
+		v158 := Greater(1e-20, v95)
+		v159 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v156))-v157), v158)))
+		v160 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v156+1)))-v157), v158)))
+		v161 := Bits(v160)
+		v162 := Greater(0, Pick(IsNumber(v159), Greater(v159, Float((v161^2147483648))), v159))
+		v163 := Pick((u[0] != 0), v6, v132)
+		v164 := Flush(v122 + float32(int32((v121 - v163))))
+		v165 := Greater(1e-20, v123)
+		v166 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v155))-v164), v165)))
+		v167 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v155+1)))-v164), v165)))
+		v168 := Bits(v167)
+		v169 := Greater(0, Pick(IsNumber(v166), Greater(v166, Float((v168^2147483648))), v166))
+		v170 := 1 <= Flush(Multiply(v162, v162)+Multiply(v169, v169))
+		b5[index] = Pick(v170, 1, uint32(0))
+		v171 := v82 + u[13]
+		v172 := (u[12] ^ v171) ^ 466688986
+		v173 := b6[v83]
+		v174 := b7[v83]
+		v175 := v171 + v174
+		v176 := (u[12] + v173) + v175
+		v177 := v176 ^ Rotate(v175, 13)
 		v178 := v176 + v177
-		v179 := (v144 + 4) + (v178 ^ Rotate(v177, 24))
-		v180 := (v143 + v178) + v179
-		v181 := v180 ^ Rotate(v179, 13)
+		v179 := v178 ^ Rotate(v177, 15)
+		v180 := v178 + v179
+		v181 := v180 ^ Rotate(v179, 26)
 		v182 := v180 + v181
-		v183 := v182 ^ Rotate(v181, 15)
-		v184 := v182 + v183
-		v185 := v184 ^ Rotate(v183, 26)
+		v183 := (v172 + 1) + (v182 ^ Rotate(v181, 6))
+		v184 := (v171 + v182) + v183
+		v185 := v184 ^ Rotate(v183, 17)
 		v186 := v184 + v185
-		b8[index] = (v144 + v186)
-		b9[index] = (u[15] + (v186 ^ Rotate(v185, 6)))
-		b10[index] = v56
-		b11[index] = v86
-		v187 := v105 + v128
-		v188 := Floor(Divide(float32(int32(v187)), Float(u[17])))
-		v189 := !(2.1474836e+09 <= v188)
-		v190 := -2.1474836e+09 <= v188
-		v191 := v189 && !v190
-		v192 := v188 < 0
-		v193 := v191 && !v192
-		if !v193 {
-			v194 := v191 && v192
-			v195 := v189 && v190
-			v21 = Pick(v194, 2147483648, Pick(v195, uint32(int32(v188)), 2147483647))
+		v187 := v186 ^ Rotate(v185, 29)
+		v188 := v186 + v187
+		v189 := v188 ^ Rotate(v187, 16)
+		v190 := v188 + v189
+		v191 := u[14] + (v190 ^ Rotate(v189, 24))
+		v192 := (v172 + v190) + v191
+		v193 := v192 ^ Rotate(v191, 13)
+		v194 := v192 + v193
+		v195 := v194 ^ Rotate(v193, 15)
+		v196 := v194 + v195
+		v197 := v196 ^ Rotate(v195, 26)
+		v198 := v196 + v197
+		v199 := (v171 + 3) + (v198 ^ Rotate(v197, 6))
+		v200 := (u[12] + v198) + v199
+		v201 := v200 ^ Rotate(v199, 17)
+		v202 := v200 + v201
+		v203 := v202 ^ Rotate(v201, 29)
+		v204 := v202 + v203
+		v205 := v204 ^ Rotate(v203, 16)
+		v206 := v204 + v205
+		v207 := (v172 + 4) + (v206 ^ Rotate(v205, 24))
+		v208 := (v171 + v206) + v207
+		v209 := v208 ^ Rotate(v207, 13)
+		v210 := v208 + v209
+		v211 := v210 ^ Rotate(v209, 15)
+		v212 := v210 + v211
+		v213 := v212 ^ Rotate(v211, 26)
+		v214 := v212 + v213
+		b8[index] = (v172 + v214)
+		b9[index] = (u[15] + (v214 ^ Rotate(v213, 6)))
+		b10[index] = v84
+		b11[index] = v114
+		v215 := v133 + v156
+		v216 := Floor(Divide(float32(int32(v215)), Float(u[17])))
+		v217 := !(2.1474836e+09 <= v216)
+		v218 := -2.1474836e+09 <= v216
+		v219 := v217 && !v218
+		v220 := v216 < 0
+		v221 := v219 && !v220
+		if !v221 {
+			v222 := v219 && v220
+			v223 := v217 && v218
+			v21 = Pick(v222, 2147483648, Pick(v223, uint32(int32(v216)), 2147483647))
 		}
-		v196 := v127 + v135
-		v197 := Floor(Divide(float32(int32(v196)), Float(u[19])))
-		v198 := !(2.1474836e+09 <= v197)
-		v199 := -2.1474836e+09 <= v197
-		v200 := v198 && !v199
-		v201 := v197 < 0
-		v202 := v200 && !v201
-		if !v202 {
-			v203 := v200 && v201
-			v204 := v198 && v199
-			v22 = Pick(v203, 2147483648, Pick(v204, uint32(int32(v197)), 2147483647))
+		v224 := v155 + v163
+		v225 := Floor(Divide(float32(int32(v224)), Float(u[19])))
+		v226 := !(2.1474836e+09 <= v225)
+		v227 := -2.1474836e+09 <= v225
+		v228 := v226 && !v227
+		v229 := v225 < 0
+		v230 := v228 && !v229
+		if !v230 {
+			v231 := v228 && v229
+			v232 := v226 && v227
+			v22 = Pick(v231, 2147483648, Pick(v232, uint32(int32(v225)), 2147483647))
 		}
-		b12[index] = ((v187 - (u[16] * Pick(v193, 0, v21))) + (u[16] * (v196 - (u[18] * Pick(v202, 0, v22)))))
-		v205 := Multiply(v66, Multiply(v66, 3.1415927))
-		v206 := b13[v55]
-		v207 := min(u[20], v206)
-		v208 := v207 + ((v207 & 4294967280) * 19)
-		v209 := Float(b14[v208+7*16])
-		v210 := Flush(1 - Lesser(0.99, v209))
-		v211 := Bits(v210) - 1060439283
-		v212 := Float(((v211 & 8388607) + 1060439283))
-		v213 := Divide(Flush(v212-1), Flush(v212+1))
-		v214 := Multiply(v213, v213)
-		v215 := Flush(Flush(v213+v213) + Multiply(Multiply(v213, v214), Flush(Multiply(v214, Flush(Multiply(v214, 0.29871103)+0.39977568))+0.66666776)))
-		v216 := Float((Bits(Flush(v215+Multiply(Pick((v210 <= 3.4028235e+38), float32(int32(uint32(int32(v211)>>23))), v210), 0.6931472))) ^ 2147483648))
-		v217 := Multiply(v132, v132)
-		v218 := Multiply(v139, v139)
-		v219 := Flush(v217+v218) <= 1
-		v220 := !v219
-		v221 := v132 < 0
-		v222 := v139 < 0
-		v223 := !v222
-		v224 := v133 & 2147483647
-		v225 := Float(v224)
-		v226 := Sqrt(Multiply(Flush(1-v225), Flush(v225+1)))
-		v227 := Float((v224 & 2147483647))
-		v228 := Float((Bits(v226) & 2147483647))
-		v229 := Pick((Pick(IsNumber(v228), Greater(v228, v227), v228) < 1e+30), 1.6777216e+07, float32(0.5))
-		v230 := Multiply(v227, v229)
-		v231 := Multiply(v228, v229)
-		v232 := (v230 == 0) && (v231 == 0)
-		v233 := !v232
-		v234 := Pick(v232, 1, v231)
-		v235 := v234 < Multiply(v230, 0.41421357)
-		v236 := v233 && !v235
-		v237 := v233 && v235
-		v238 := Pick(v237, v230, v234)
-		v239 := Pick(v237, Float((Bits(v234) ^ 2147483648)), v230)
-		if v236 {
-			v23 = Multiply(v238, 0.41421357) < v239
-			v24 = Flush(v239 - v238)
-			v25 = Flush(v238 + v239)
+		b12[index] = ((v215 - (u[16] * Pick(v221, 0, v21))) + (u[16] * (v224 - (u[18] * Pick(v230, 0, v22)))))
+		v233 := b13[v83]
+		v234 := Float(v233)
+		v235 := b14[v83]
+		v236 := min(u[20], v235)
+		v237 := v236 + ((v236 & 4294967280) << 5)
+		v238 := Pick((0 < v234), v234, Float(b15[v237+12*16]))
+		v239 := b16[v83]
+		v240 := Float(b15[v237+5*16])
+		v241 := Flush(v240 - Float(b15[v237+4*16]))
+		v242 := b17[v83]
+		v243 := Divide(Multiply(Float(v242), Float((b15[v237+6*16]^2147483648))), Greater(1e-06, v241))
+		v244 := v243 <= 88.72283
+		if v244 {
+			v245 := v243 < -87.3
+			if !v245 {
+				v246 := Flush(Multiply(v243, 1.442695) + 1.2582912e+07)
+				v247 := Flush(v246 - 1.2582912e+07)
+				v248 := Flush(Flush(v243-Multiply(v247, 0.6933594)) - Multiply(v247, -0.00021219444))
+				v249 := Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v23 = Float((Bits(Flush(Multiply(v248, v249)+1)) + (Bits(v246) << 23)))
+			}
+			v24 = Pick(v245, 0, v23)
 		}
-		v240 := v236 && v23
-		v241 := Divide(Pick(v240, v24, v239), Flush(Pick(v240, v25, v238)))
-		v242 := Multiply(v241, v241)
-		v243 := Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, Flush(Multiply(v242, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v244 := Flush(Multiply(v225, v226) + Flush(Pick(v240, 0.7853982, Pick(v237, 1.5707964, float32(0)))+Flush(v241+Multiply(Multiply(v241, v242), v243))))
-		v245 := Multiply(v244, 0.5)
-		v246 := v140 & 2147483647
-		v247 := Float(v246)
-		v248 := Sqrt(Multiply(Flush(1-v247), Flush(v247+1)))
-		v249 := Float((v246 & 2147483647))
-		v250 := Float((Bits(v248) & 2147483647))
-		v251 := Pick((Pick(IsNumber(v250), Greater(v250, v249), v250) < 1e+30), 1.6777216e+07, float32(0.5))
-		v252 := Multiply(v249, v251)
-		v253 := Multiply(v250, v251)
-		v254 := (v252 == 0) && (v253 == 0)
-		v255 := !v254
-		v256 := Pick(v254, 1, v253)
-		v257 := v256 < Multiply(v252, 0.41421357)
-		v258 := v255 && !v257
-		v259 := v255 && v257
-		v260 := Pick(v259, v252, v256)
-		v261 := Pick(v259, Float((Bits(v256) ^ 2147483648)), v252)
-		if v258 {
-			v26 = Multiply(v260, 0.41421357) < v261
-			v27 = Flush(v261 - v260)
-			v28 = Flush(v260 + v261)
+		v250 := Greater(0.001, Flush(Float(v239)+Flush(v240-Multiply(v241, Pick(v244, v24, Flush(v243+Float(0x7f800000)))))))
+		v251 := b18[v83]
+		v252 := Float(v251)
+		v253 := Multiply(Multiply(v250, Pick((0 < v252), v252, Float(b15[v237+11*16]))), 0.5)
+		v254 := b19[v83]
+		v255 := Pick((int32(0) < int32(v254)), (v254 - 1), b15[v237+14*16])
+		v256 := v255 == 1
+		v257 := v255 == 2
+		v258 := (!v256) && v257
+		v259 := Multiply(v253, Multiply(v94, Multiply(v94, Multiply(Pick(v258, 0.33333334, Pick(v256, 0.5, float32(0.6666667))), 6.2831855))))
+		v260 := Multiply(v160, v160)
+		v261 := Multiply(v167, v167)
+		v262 := Flush(v260+v261) <= 1
+		v263 := !v262
+		v264 := v160 < 0
+		v265 := v167 < 0
+		v266 := !v265
+		v267 := v161 & 2147483647
+		v268 := Float(v267)
+		v269 := Sqrt(Multiply(Flush(1-v268), Flush(v268+1)))
+		v270 := Float((v267 & 2147483647))
+		v271 := Float((Bits(v269) & 2147483647))
+		v272 := Pick((Pick(IsNumber(v271), Greater(v271, v270), v271) < 1e+30), 1.6777216e+07, float32(0.5))
+		v273 := Multiply(v270, v272)
+		v274 := Multiply(v271, v272)
+		v275 := (v273 == 0) && (v274 == 0)
+		v276 := !v275
+		v277 := Pick(v275, 1, v274)
+		v278 := v277 < Multiply(v273, 0.41421357)
+		v279 := v276 && !v278
+		v280 := v276 && v278
+		v281 := Pick(v280, v273, v277)
+		v282 := Pick(v280, Float((Bits(v277) ^ 2147483648)), v273)
+		if v279 {
+			v25 = Multiply(v281, 0.41421357) < v282
+			v26 = Flush(v282 - v281)
+			v27 = Flush(v281 + v282)
 		}
-		v262 := v258 && v26
-		v263 := Divide(Pick(v262, v27, v261), Flush(Pick(v262, v28, v260)))
-		v264 := Multiply(v263, v263)
-		v265 := Flush(Multiply(v264, Flush(Multiply(v264, Flush(Multiply(v264, Flush(Multiply(v264, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v266 := Flush(Multiply(v247, v248) + Flush(Pick(v262, 0.7853982, Pick(v259, 1.5707964, float32(0)))+Flush(v263+Multiply(Multiply(v263, v264), v265))))
-		v267 := Multiply(v266, 0.5)
-		if !v219 {
-			v268 := v221 && v222
-			v269 := v223 && !v221
-			v29 = v268 || v269
-			v30 = Flush(Flush(v245+v267) - 0.7853982)
+		v283 := v279 && v25
+		v284 := Divide(Pick(v283, v26, v282), Flush(Pick(v283, v27, v281)))
+		v285 := Multiply(v284, v284)
+		v286 := Flush(Multiply(v285, Flush(Multiply(v285, Flush(Multiply(v285, Flush(Multiply(v285, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v287 := Flush(Multiply(v268, v269) + Flush(Pick(v283, 0.7853982, Pick(v280, 1.5707964, float32(0)))+Flush(v284+Multiply(Multiply(v284, v285), v286))))
+		v288 := Multiply(v287, 0.5)
+		v289 := v168 & 2147483647
+		v290 := Float(v289)
+		v291 := Sqrt(Multiply(Flush(1-v290), Flush(v290+1)))
+		v292 := Float((v289 & 2147483647))
+		v293 := Float((Bits(v291) & 2147483647))
+		v294 := Pick((Pick(IsNumber(v293), Greater(v293, v292), v293) < 1e+30), 1.6777216e+07, float32(0.5))
+		v295 := Multiply(v292, v294)
+		v296 := Multiply(v293, v294)
+		v297 := (v295 == 0) && (v296 == 0)
+		v298 := !v297
+		v299 := Pick(v297, 1, v296)
+		v300 := v299 < Multiply(v295, 0.41421357)
+		v301 := v298 && !v300
+		v302 := v298 && v300
+		v303 := Pick(v302, v295, v299)
+		v304 := Pick(v302, Float((Bits(v299) ^ 2147483648)), v295)
+		if v301 {
+			v28 = Multiply(v303, 0.41421357) < v304
+			v29 = Flush(v304 - v303)
+			v30 = Flush(v303 + v304)
 		}
-		v270 := v220 && v29
-		if !v219 {
-			if !v270 {
-				v31 = Float((Bits(v30) ^ 2147483648))
+		v305 := v301 && v28
+		v306 := Divide(Pick(v305, v29, v304), Flush(Pick(v305, v30, v303)))
+		v307 := Multiply(v306, v306)
+		v308 := Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v309 := Flush(Multiply(v290, v291) + Flush(Pick(v305, 0.7853982, Pick(v302, 1.5707964, float32(0)))+Flush(v306+Multiply(Multiply(v306, v307), v308))))
+		v310 := Multiply(v309, 0.5)
+		if !v262 {
+			v311 := v264 && v265
+			v312 := v266 && !v264
+			v31 = v311 || v312
+			v32 = Flush(Flush(v288+v310) - 0.7853982)
+		}
+		v313 := v263 && v31
+		if !v262 {
+			if !v313 {
+				v33 = Float((Bits(v32) ^ 2147483648))
 			}
 		}
-		if !v270 {
-			v271 := v220 && !v29
-			v32 = Pick(v271, v31, Multiply(v132, v139))
+		if !v313 {
+			v314 := v263 && !v31
+			v34 = Pick(v314, v33, Multiply(v160, v167))
 		}
-		v272 := Multiply(v131, v131)
-		v273 := Flush(v218+v272) <= 1
-		v274 := !v273
-		v275 := v131 < 0
-		v276 := Bits(v131) & 2147483647
-		v277 := Float(v276)
-		v278 := Sqrt(Multiply(Flush(1-v277), Flush(v277+1)))
-		v279 := Float((v276 & 2147483647))
-		v280 := Float((Bits(v278) & 2147483647))
-		v281 := Pick((Pick(IsNumber(v280), Greater(v280, v279), v280) < 1e+30), 1.6777216e+07, float32(0.5))
-		v282 := Multiply(v279, v281)
-		v283 := Multiply(v280, v281)
-		v284 := (v282 == 0) && (v283 == 0)
-		v285 := !v284
-		v286 := Pick(v284, 1, v283)
-		v287 := v286 < Multiply(v282, 0.41421357)
-		v288 := v285 && !v287
-		v289 := v285 && v287
-		v290 := Pick(v289, v282, v286)
-		v291 := Pick(v289, Float((Bits(v286) ^ 2147483648)), v282)
-		if v288 {
-			v33 = Multiply(v290, 0.41421357) < v291
-			v34 = Flush(v291 - v290)
-			v35 = Flush(v290 + v291)
+		v315 := Multiply(v159, v159)
+		v316 := Flush(v261+v315) <= 1
+		v317 := !v316
+		v318 := v159 < 0
+		v319 := Bits(v159) & 2147483647
+		v320 := Float(v319)
+		v321 := Sqrt(Multiply(Flush(1-v320), Flush(v320+1)))
+		v322 := Float((v319 & 2147483647))
+		v323 := Float((Bits(v321) & 2147483647))
+		v324 := Pick((Pick(IsNumber(v323), Greater(v323, v322), v323) < 1e+30), 1.6777216e+07, float32(0.5))
+		v325 := Multiply(v322, v324)
+		v326 := Multiply(v323, v324)
+		v327 := (v325 == 0) && (v326 == 0)
+		v328 := !v327
+		v329 := Pick(v327, 1, v326)
+		v330 := v329 < Multiply(v325, 0.41421357)
+		v331 := v328 && !v330
+		v332 := v328 && v330
+		v333 := Pick(v332, v325, v329)
+		v334 := Pick(v332, Float((Bits(v329) ^ 2147483648)), v325)
+		if v331 {
+			v35 = Multiply(v333, 0.41421357) < v334
+			v36 = Flush(v334 - v333)
+			v37 = Flush(v333 + v334)
 		}
-		v292 := v288 && v33
-		v293 := Divide(Pick(v292, v34, v291), Flush(Pick(v292, v35, v290)))
-		v294 := Multiply(v293, v293)
-		v295 := Flush(Multiply(v294, Flush(Multiply(v294, Flush(Multiply(v294, Flush(Multiply(v294, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v296 := Flush(Multiply(v277, v278) + Flush(Pick(v292, 0.7853982, Pick(v289, 1.5707964, float32(0)))+Flush(v293+Multiply(Multiply(v293, v294), v295))))
-		v297 := Multiply(v296, 0.5)
-		if !v273 {
-			v298 := v275 && v222
-			v299 := v223 && !v275
-			v36 = v298 || v299
-			v37 = Flush(Flush(v267+v297) - 0.7853982)
+		v335 := v331 && v35
+		v336 := Divide(Pick(v335, v36, v334), Flush(Pick(v335, v37, v333)))
+		v337 := Multiply(v336, v336)
+		v338 := Flush(Multiply(v337, Flush(Multiply(v337, Flush(Multiply(v337, Flush(Multiply(v337, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v339 := Flush(Multiply(v320, v321) + Flush(Pick(v335, 0.7853982, Pick(v332, 1.5707964, float32(0)))+Flush(v336+Multiply(Multiply(v336, v337), v338))))
+		v340 := Multiply(v339, 0.5)
+		if !v316 {
+			v341 := v318 && v265
+			v342 := v266 && !v318
+			v38 = v341 || v342
+			v39 = Flush(Flush(v310+v340) - 0.7853982)
 		}
-		v300 := v274 && v36
-		if !v273 {
-			if !v300 {
-				v38 = Float((Bits(v37) ^ 2147483648))
+		v343 := v317 && v38
+		if !v316 {
+			if !v343 {
+				v40 = Float((Bits(v39) ^ 2147483648))
 			}
 		}
-		if !v300 {
-			v301 := v274 && !v36
-			v39 = Pick(v301, v38, Multiply(v131, v139))
+		if !v343 {
+			v344 := v317 && !v38
+			v41 = Pick(v344, v40, Multiply(v159, v167))
 		}
-		v302 := Multiply(v138, v138)
-		v303 := Flush(v217+v302) <= 1
-		v304 := !v303
-		v305 := v138 < 0
-		v306 := !v305
-		v307 := Bits(v138) & 2147483647
-		v308 := Float(v307)
-		v309 := Sqrt(Multiply(Flush(1-v308), Flush(v308+1)))
-		v310 := Float((v307 & 2147483647))
-		v311 := Float((Bits(v309) & 2147483647))
-		v312 := Pick((Pick(IsNumber(v311), Greater(v311, v310), v311) < 1e+30), 1.6777216e+07, float32(0.5))
-		v313 := Multiply(v310, v312)
-		v314 := Multiply(v311, v312)
-		v315 := (v313 == 0) && (v314 == 0)
-		v316 := !v315
-		v317 := Pick(v315, 1, v314)
-		v318 := v317 < Multiply(v313, 0.41421357)
-		v319 := v316 && !v318
-		v320 := v316 && v318
-		v321 := Pick(v320, v313, v317)
-		v322 := Pick(v320, Float((Bits(v317) ^ 2147483648)), v313)
-		if v319 {
-			v40 = Multiply(v321, 0.41421357) < v322
-			v41 = Flush(v322 - v321)
-			v42 = Flush(v321 + v322)
+		v345 := Multiply(v166, v166)
+		v346 := Flush(v260+v345) <= 1
+		v347 := !v346
+		v348 := v166 < 0
+		v349 := !v348
+		v350 := Bits(v166) & 2147483647
+		v351 := Float(v350)
+		v352 := Sqrt(Multiply(Flush(1-v351), Flush(v351+1)))
+		v353 := Float((v350 & 2147483647))
+		v354 := Float((Bits(v352) & 2147483647))
+		v355 := Pick((Pick(IsNumber(v354), Greater(v354, v353), v354) < 1e+30), 1.6777216e+07, float32(0.5))
+		v356 := Multiply(v353, v355)
+		v357 := Multiply(v354, v355)
+		v358 := (v356 == 0) && (v357 == 0)
+		v359 := !v358
+		v360 := Pick(v358, 1, v357)
+		v361 := v360 < Multiply(v356, 0.41421357)
+		v362 := v359 && !v361
+		v363 := v359 && v361
+		v364 := Pick(v363, v356, v360)
+		v365 := Pick(v363, Float((Bits(v360) ^ 2147483648)), v356)
+		if v362 {
+			v42 = Multiply(v364, 0.41421357) < v365
+			v43 = Flush(v365 - v364)
+			v44 = Flush(v364 + v365)
 		}
-		v323 := v319 && v40
-		v324 := Divide(Pick(v323, v41, v322), Flush(Pick(v323, v42, v321)))
-		v325 := Multiply(v324, v324)
-		v326 := Flush(Multiply(v325, Flush(Multiply(v325, Flush(Multiply(v325, Flush(Multiply(v325, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
-		v327 := Flush(Multiply(v308, v309) + Flush(Pick(v323, 0.7853982, Pick(v320, 1.5707964, float32(0)))+Flush(v324+Multiply(Multiply(v324, v325), v326))))
-		v328 := Multiply(v327, 0.5)
-		if !v303 {
-			v329 := v221 && v305
-			v330 := v306 && !v221
-			v43 = v329 || v330
-			v44 = Flush(Flush(v245+v328) - 0.7853982)
+		v366 := v362 && v42
+		v367 := Divide(Pick(v366, v43, v365), Flush(Pick(v366, v44, v364)))
+		v368 := Multiply(v367, v367)
+		v369 := Flush(Multiply(v368, Flush(Multiply(v368, Flush(Multiply(v368, Flush(Multiply(v368, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
+		v370 := Flush(Multiply(v351, v352) + Flush(Pick(v366, 0.7853982, Pick(v363, 1.5707964, float32(0)))+Flush(v367+Multiply(Multiply(v367, v368), v369))))
+		v371 := Multiply(v370, 0.5)
+		if !v346 {
+			v372 := v264 && v348
+			v373 := v349 && !v264
+			v45 = v372 || v373
+			v46 = Flush(Flush(v288+v371) - 0.7853982)
 		}
-		v331 := v304 && v43
-		if !v303 {
-			if !v331 {
-				v45 = Float((Bits(v44) ^ 2147483648))
+		v374 := v347 && v45
+		if !v346 {
+			if !v374 {
+				v47 = Float((Bits(v46) ^ 2147483648))
 			}
 		}
-		if !v331 {
-			v332 := v304 && !v43
-			v46 = Pick(v332, v45, Multiply(v132, v138))
+		if !v374 {
+			v375 := v347 && !v45
+			v48 = Pick(v375, v47, Multiply(v160, v166))
 		}
-		v333 := Flush(v272+v302) <= 1
-		v334 := !v333
-		if !v333 {
-			v335 := v275 && v305
-			v336 := v306 && !v275
-			v47 = v335 || v336
-			v48 = Flush(Flush(v297+v328) - 0.7853982)
+		v376 := Flush(v315+v345) <= 1
+		v377 := !v376
+		if !v376 {
+			v378 := v318 && v348
+			v379 := v349 && !v318
+			v49 = v378 || v379
+			v50 = Flush(Flush(v340+v371) - 0.7853982)
 		}
-		v337 := v334 && v47
-		if !v333 {
-			if !v337 {
-				v49 = Float((Bits(v48) ^ 2147483648))
+		v380 := v377 && v49
+		if !v376 {
+			if !v380 {
+				v51 = Float((Bits(v50) ^ 2147483648))
 			}
 		}
-		if !v337 {
-			v338 := v334 && !v47
-			v50 = Pick(v338, v49, Multiply(v131, v138))
+		if !v380 {
+			v381 := v377 && !v49
+			v52 = Pick(v381, v51, Multiply(v159, v166))
 		}
-		v339 := Divide(Greater(0, Flush(Flush(Flush(Pick(v270, v30, v32)-Pick(v300, v37, v39))-Pick(v331, v44, v46))+Pick(v337, v48, v50))), 3.1415927)
-		v340 := Multiply(Multiply(Multiply(v205, v216), 2), v339)
-		b15[index] = Bits(Flush(v340))
-		v341 := b16[v55]
-		v342 := b17[v55]
-		v343 := Multiply(v339, Multiply(Flush(1-Float(v341)), Multiply(Float(v342), Multiply(v205, v209))))
-		b18[index] = Bits(Flush(v343))
-		v344 := Float(b14[v208+4*16])
-		v345 := b19[v55]
-		v346 := Lesser(1, Divide(Float(v345), Float(b14[v208+3*16])))
-		v347 := Flush(v344 + Multiply(Flush(Float(b14[v208+5*16])-v344), Multiply(v346, Flush(2-v346))))
-		b20[index] = Bits(Flush(v347))
-		v348 := !v142
-		if !v142 {
-			v51 = (Bits(v340) & 2139095040) == 2139095040
-			v52 = (Bits(v343) & 2139095040) == 2139095040
-			v53 = (Bits(v347) & 2139095040) == 2139095040
+		v382 := Divide(Greater(0, Flush(Flush(Flush(Pick(v313, v32, v34)-Pick(v343, v39, v41))-Pick(v374, v46, v48))+Pick(v380, v50, v52))), 3.1415927)
+		v383 := Multiply(Multiply(v238, v259), v382)
+		b20[index] = Bits(Flush(v383))
+		v384 := b21[v83]
+		v385 := b22[v83]
+		v386 := v238 == 0
+		v387 := v255 == 0
+		v388 := Multiply(v94, v94)
+		if v387 {
+			v53 = Multiply(v94, 3.1415927)
+			v54 = Multiply(Float(u[22]), Multiply(v253, v253))
+			v55 = Sqrt(Flush(v388 + v54))
 		}
-		v349 := v348 && v51
-		v350 := v348 && v52
-		v351 := v348 && v53
-		v352 := max(max(max(Pick((v106 == 0), 65533, uint32(0)), Pick(v349, 65532, uint32(0))), Pick(v350, 65531, uint32(0))), Pick(v351, 65530, uint32(0)))
-		if !(v352 == 0) {
-			c.Fail(index, (65536 - v352))
+		if !v387 {
+			if v387 {
+				v56 = Flush(v94 + Sqrt(v54))
+			}
+			v389 := (!v387) && v256
+			v57 = Divide(Multiply(Float(u[23]), Multiply(v253, 2)), v94)
+			if v389 {
+				v58 = Divide(1, Greater(1, Multiply(v57, 2)))
+			}
+			if !v389 {
+				v59 = Divide(1, Greater(1, v57))
+			}
+			v390 := Pick(v389, v58, v59)
+			v391 := Float((Bits(v390) & 2147483647))
+			v392 := Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123))
+			v393 := Multiply(Sqrt(Flush(1-v391)), Flush(Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, Flush(v392+-0.050114304))+0.08896885))+-0.21459815))+1.5707964))
+			v394 := Sqrt(Flush(1 - Multiply(v390, v390)))
+			v395 := Flush(Flush(3.1415927-Flush(v393-Multiply(v390, v394))) + Multiply(v394, Multiply(v394, Multiply(v394, Multiply(v57, Pick(v389, 1.3333334, float32(1)))))))
+			v60 = Multiply(v388, v395)
+		}
+		if v387 {
+			v61 = Multiply(v53, Pick(v387, v55, v56))
+		}
+		v396 := Pick(v387, v61, v60)
+		if !v386 {
+			v62 = !v386
+			v397 := v62 && !v256
+			v398 := v397 && v257
+			if !v398 {
+				v399 := v62 && v256
+				v63 = Pick(v399, 0.24, float32(0.14))
+				v64 = Pick(v399, 0.24, float32(0.318))
+				v65 = Pick(v399, 0.47, float32(0.458))
+				v66 = Pick(v399, 0.98, float32(0.886))
+				v67 = Pick(v399, 0.29, float32(0.402))
+				v68 = Pick(v399, 1.661, float32(1.367))
+			}
+			v400 := Float((Bits(Divide(Multiply(v259, Multiply(Float(u[24]), Multiply(v238, 0.5))), Flush(v396))) ^ 2147483648))
+			v69 = Multiply(Pick(v398, 0.255, v64), v400)
+			v401 := v69 <= 88.72283
+			if v401 {
+				v402 := v69 < -87.3
+				if !v402 {
+					v403 := Flush(Multiply(v69, 1.442695) + 1.2582912e+07)
+					v404 := Flush(v403 - 1.2582912e+07)
+					v405 := Flush(Flush(v69-Multiply(v404, 0.6933594)) - Multiply(v404, -0.00021219444))
+					v406 := Flush(Multiply(v405, Flush(Multiply(v405, Flush(Multiply(v405, Flush(Multiply(v405, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v70 = Float((Bits(Flush(Multiply(v405, v406)+1)) + (Bits(v403) << 23)))
+				}
+				v71 = Pick(v402, 0, v70)
+			}
+			v72 = Multiply(v400, Pick(v398, 1, v66))
+			v407 := v72 <= 88.72283
+			if v407 {
+				v408 := v72 < -87.3
+				if !v408 {
+					v409 := Flush(Multiply(v72, 1.442695) + 1.2582912e+07)
+					v410 := Flush(v409 - 1.2582912e+07)
+					v411 := Flush(Flush(v72-Multiply(v410, 0.6933594)) - Multiply(v410, -0.00021219444))
+					v412 := Flush(Multiply(v411, Flush(Multiply(v411, Flush(Multiply(v411, Flush(Multiply(v411, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v73 = Float((Bits(Flush(Multiply(v411, v412)+1)) + (Bits(v409) << 23)))
+				}
+				v74 = Pick(v408, 0, v73)
+			}
+			v413 := Flush(Multiply(Pick(v398, 0.28, v63), Flush(1-Pick(v401, v71, Flush(v69+Float(0x7f800000))))) + Multiply(Pick(v398, 0.49, v65), Flush(1-Pick(v407, v74, Flush(v72+Float(0x7f800000))))))
+			v75 = Multiply(v400, Pick(v398, 1.907, v68))
+			v414 := v75 <= 88.72283
+			if v414 {
+				v415 := v75 < -87.3
+				if !v415 {
+					v416 := Flush(Multiply(v75, 1.442695) + 1.2582912e+07)
+					v417 := Flush(v416 - 1.2582912e+07)
+					v418 := Flush(Flush(v75-Multiply(v417, 0.6933594)) - Multiply(v417, -0.00021219444))
+					v419 := Flush(Multiply(v418, Flush(Multiply(v418, Flush(Multiply(v418, Flush(Multiply(v418, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v76 = Float((Bits(Flush(Multiply(v418, v419)+1)) + (Bits(v416) << 23)))
+				}
+				v77 = Pick(v415, 0, v76)
+			}
+			v78 = Multiply(v396, Flush(v413+Multiply(Pick(v398, 0.23, v67), Flush(1-Pick(v414, v77, Flush(v75+Float(0x7f800000)))))))
+		}
+		v420 := Multiply(v382, Multiply(Flush(1-Float(v384)), Multiply(Float(v385), Pick(v386, v396, v78))))
+		b23[index] = Bits(Flush(v420))
+		v421 := Bits(v250)
+		b24[index] = v421
+		v422 := !v170
+		if !v170 {
+			v79 = (Bits(v383) & 2139095040) == 2139095040
+			v80 = (Bits(v420) & 2139095040) == 2139095040
+			v81 = (v421 & 2139095040) == 2139095040
+		}
+		v423 := v422 && v79
+		v424 := v422 && v80
+		v425 := v422 && v81
+		v426 := max(max(max(Pick((v134 == 0), 65533, uint32(0)), Pick(v423, 65532, uint32(0))), Pick(v424, 65531, uint32(0))), Pick(v425, 65530, uint32(0)))
+		if !(v426 == 0) {
+			c.Fail(index, (65536 - v426))
 		}
 	}
 }
@@ -606,29 +717,45 @@ func count_share(u []uint32) []uint32 {
 
 func count_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		b1[index] = v1
+		var v1, v2 float32
+		v3 := b0[index]
+		b1[index] = v3
 		b2[index] = 1
-		v2 := b3[index]
-		v3 := Float(v2)
-		v4 := Float(u[0]) <= v3
-		b4[index] = Pick(v4, 1, uint32(0))
-		v5 := Multiply(v3, Multiply(v3, 7.8539815e-05))
-		v6 := Pick(v4, v5, 0)
-		b5[index] = Bits(Flush(v6))
-		v7 := min(v1, u[1])
-		v8 := v7 + ((v7 & 4294967280) * 19)
-		v9 := Float(b6[v8+4*16])
-		v10 := Lesser(1, Divide(v3, Float(b6[v8+3*16])))
-		v11 := Multiply(Multiply(v5, 300), Flush(v9+Multiply(Flush(Float(b6[v8+5*16])-v9), Multiply(v10, Flush(2-v10)))))
-		b7[index] = Bits(Flush(v11))
-		v12 := max(max(Pick((v1 < u[2]), 0, uint32(65535)), Pick((v1 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
-		v13 := max(v12, Pick((((Bits(Flush(v11+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
-		if !(v13 == 0) {
-			c.Fail(index, (65536 - v13))
+		v4 := b3[index]
+		v5 := Float(v4)
+		v6 := Float(u[0]) <= v5
+		b4[index] = Pick(v6, 1, uint32(0))
+		v7 := Multiply(v5, Multiply(v5, 7.8539815e-05))
+		v8 := Pick(v6, v7, 0)
+		b5[index] = Bits(Flush(v8))
+		v9 := min(v3, u[1])
+		v10 := v9 + ((v9 & 4294967280) << 5)
+		v11 := b7[index]
+		v12 := Float(b6[v10+5*16])
+		v13 := Flush(v12 - Float(b6[v10+4*16]))
+		v14 := Divide(Multiply(v5, Float((b6[v10+6*16]^2147483648))), Greater(1e-06, v13))
+		v15 := v14 <= 88.72283
+		if v15 {
+			v16 := v14 < -87.3
+			if !v16 {
+				v17 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
+				v18 := Flush(v17 - 1.2582912e+07)
+				v19 := Flush(Flush(v14-Multiply(v18, 0.6933594)) - Multiply(v18, -0.00021219444))
+				v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v17) << 23)))
+			}
+			v2 = Pick(v16, 0, v1)
+		}
+		v21 := Multiply(Float(b6[v10+7*16]), Multiply(Multiply(v7, Greater(0.001, Flush(Float(v11)+Flush(v12-Multiply(v13, Pick(v15, v2, Flush(v14+Float(0x7f800000)))))))), 0.5))
+		b8[index] = Bits(Flush(v21))
+		v22 := Pick((v3 < u[2]), 0, uint32(65535))
+		v23 := max(max(max(v22, v22), Pick((v3 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v8+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
+		v24 := max(v23, Pick((((Bits(Flush(v21+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
+		if !(v24 == 0) {
+			c.Fail(index, (65536 - v24))
 		}
 	}
 }
@@ -645,403 +772,1445 @@ func setOut_share(u []uint32) []uint32 {
 
 func setOut_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v5, v10, v24, v25 uint32
-		var v6, v7, v9, v11, v12, v13, v14, v15, v16, v17, v18, v19 float32
-		var v2, v3, v4, v8, v20, v21, v22, v23 bool
-		v26 := b0[index]
-		v27 := v26 < u[0]
-		if !v27 {
+		var v1, v5, v6, v10, v39, v40 uint32
+		var v7, v9, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v26, v27, v28, v30, v31, v32, v33, v34 float32
+		var v2, v3, v4, v8, v24, v25, v29, v35, v36, v37, v38 bool
+		v41 := b0[index]
+		v42 := v41 < u[0]
+		if !v42 {
 			v1 = b1[index]
-			v2 = (v26 == u[0]) && (v1 < u[1])
+			v2 = (v41 == u[0]) && (v1 < u[1])
 		}
-		v28 := v27 || v2
-		if !v27 {
-			if !v28 {
-				v29 := (v26 == u[2]) && (u[3] < v1)
-				v3 = (u[2] < v26) || v29
+		v43 := v42 || v2
+		if !v42 {
+			if !v43 {
+				v44 := (v41 == u[2]) && (u[3] < v1)
+				v3 = (u[2] < v41) || v44
 			}
 		}
-		v30 := (!v28) && !v3
-		v31 := b2[index]
-		if !v27 {
-			if !v28 {
-				if v30 {
-					v4 = v31 == 4294967295
-					v32 := b3[index]
-					v33 := min(v32, u[4])
-					v5 = v33 + ((v33 & 4294967280) * 19)
-					v34 := b5[index]
-					v6 = Float(v34)
-					v7 = Float(b4[v5+3*16])
-					v8 = v32 < u[5]
-					v9 = Lesser(1, Divide(v6, v7))
-					v35 := v9 == 1
-					if !v35 {
-						v36 := v9 < 0
-						v10 = Bits(v9) - 1060439283
-						if !v36 {
-							v37 := v9 == 0
-							if !v37 {
-								v11 = Pick((v9 <= 3.4028235e+38), float32(int32(uint32(int32(v10)>>23))), v9)
-							}
-							v12 = Pick(v37, Float(0xff800000), v11)
+		v45 := (!v43) && !v3
+		v46 := b2[index]
+		if !v42 {
+			if !v43 {
+				if v45 {
+					v4 = v46 == 4294967295
+					v47 := b3[index]
+					v48 := min(v47, u[4])
+					v5 = v48 + ((v48 & 4294967280) << 5)
+					v6 = b5[index]
+					v7 = Float(v6)
+					v8 = v47 < u[5]
+					v49 := b6[index]
+					v9 = Float(b4[v5+9*16])
+					v50 := (v9 == 0) || (v7 == 1)
+					if !v50 {
+						v51 := v7 < 0
+						v10 = v6 - 1060439283
+						if !v51 {
+							v11 = Pick((v7 == 0), Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
 						}
-						v38 := Float(((v10 & 8388607) + 1060439283))
-						v39 := Divide(Flush(v38-1), Flush(v38+1))
-						v40 := Multiply(v39, v39)
-						v41 := Flush(Pick(v36, Float(0x7fc00000), v12) + Multiply(v39, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-						v13 = Multiply(v41, 0.6666667)
-						v42 := v13 <= 127.99999
-						if v42 {
-							v43 := v13 < -126
-							if !v43 {
-								v44 := Flush(v13 + 1.2582912e+07)
-								v45 := Flush(v13 - Flush(v44-1.2582912e+07))
-								v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v14 = Float((Bits(Flush(Multiply(v45, v46)+1)) + (Bits(v44) << 23)))
+						v52 := Float(((v10 & 8388607) + 1060439283))
+						v53 := Divide(Flush(v52-1), Flush(v52+1))
+						v54 := Multiply(v53, v53)
+						v55 := Flush(Pick(v51, Float(0x7fc00000), v11) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v12 = Multiply(v55, v9)
+						v56 := v12 <= 127.99999
+						if v56 {
+							v57 := v12 < -126
+							if !v57 {
+								v58 := Flush(v12 + 1.2582912e+07)
+								v59 := Flush(v12 - Flush(v58-1.2582912e+07))
+								v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v13 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
 							}
-							v15 = Pick(v43, 0, v14)
+							v14 = Pick(v57, 0, v13)
 						}
-						v16 = Pick(v42, v15, Flush(v13+Float(0x7f800000)))
+						v15 = Pick(v56, v14, Flush(v12+Float(0x7f800000)))
 					}
-					v17 = Multiply(Float(b4[v5+6*16]), Pick(v35, 1, v16))
-					v47 := b7[index]
-					v48 := v47 ^ 2147483648
-					v49 := MulHigh(v48, u[8])
-					v50 := (v48 * u[7]) + v49
-					v51 := u[6] + v50
-					v52 := Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08) - 0.5)
-					v53 := v52 < 0
-					v54 := MulHigh(v48, u[7])
-					v55 := u[9] + Pick((v50 < v49), (v54+1), v54)
-					v56 := Pick((v51 < u[6]), (v55 + 1), v55)
-					v57 := Pick(v53, (v56 - 1), v56)
-					v58 := v57 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
-					v59 := min(v58, (u[10] + v58))
-					v60 := uint32(max(int32(uint32(min(int32(u[12]), int32(v59)))), int32(0)))
-					v61 := b8[index]
-					v62 := v61 ^ 2147483648
-					v63 := MulHigh(v62, u[16])
-					v64 := (v62 * u[15]) + v63
-					v65 := u[14] + v64
-					v66 := Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08) - 0.5)
-					v67 := v66 < 0
-					v68 := MulHigh(v62, u[15])
-					v69 := u[17] + Pick((v64 < v63), (v68+1), v68)
-					v70 := Pick((v65 < u[14]), (v69 + 1), v69)
-					v71 := Pick(v67, (v70 - 1), v70)
-					v72 := v71 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v71)))+1.2582912e+07)) - 1262485504))
-					v73 := min(v72, (u[18] + v72))
-					v74 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v73)))), int32(0)))
-					v75 := b9[min(u[21], (v60+v74))]
-					v76 := Float(v75)
-					v77 := Pick(v53, Flush(v52+1), v52)
-					v78 := v59 + 1
-					v79 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v78, (v78-u[10])))))), int32(0)))
-					v80 := b9[min(u[21], (v74+v79))]
-					v81 := Flush(v76 + Multiply(v77, Flush(Float(v80)-v76)))
-					v82 := v73 + 1
-					v83 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v82, (v82-u[18])))))), int32(0)))
-					v84 := b9[min(u[21], (v60+v83))]
-					v85 := Float(v84)
-					v86 := b9[min(u[21], (v79+v83))]
-					v18 = Flush(v81 + Multiply(Pick(v67, Flush(v66+1), v66), Flush(Flush(v85+Multiply(v77, Flush(Float(v86)-v85)))-v81)))
+					v16 = Multiply(Float(b4[v5+8*16]), Pick(v50, 1, v15))
+					v61 := IsNumber(v16)
+					if v61 {
+						v17 = Lesser(v16, Float(b4[v5+10*16]))
+					}
+					v18 = Greater(0.001, Flush(Float(v49)+Pick(v61, v17, v16)))
+					v62 := b8[index]
+					v63 := v62 ^ 2147483648
+					v64 := MulHigh(v63, u[8])
+					v65 := (v63 * u[7]) + v64
+					v66 := u[6] + v65
+					v67 := Flush(Multiply(float32(int32((v66>>8))), 5.9604645e-08) - 0.5)
+					v68 := v67 < 0
+					v69 := MulHigh(v63, u[7])
+					v70 := u[9] + Pick((v65 < v64), (v69+1), v69)
+					v71 := Pick((v66 < u[6]), (v70 + 1), v70)
+					v72 := Pick(v68, (v71 - 1), v71)
+					v73 := v72 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v72)))+1.2582912e+07)) - 1262485504))
+					v74 := min(v73, (u[10] + v73))
+					v75 := uint32(max(int32(uint32(min(int32(u[12]), int32(v74)))), int32(0)))
+					v76 := b9[index]
+					v77 := v76 ^ 2147483648
+					v78 := MulHigh(v77, u[16])
+					v79 := (v77 * u[15]) + v78
+					v80 := u[14] + v79
+					v81 := Flush(Multiply(float32(int32((v80>>8))), 5.9604645e-08) - 0.5)
+					v82 := v81 < 0
+					v83 := MulHigh(v77, u[15])
+					v84 := u[17] + Pick((v79 < v78), (v83+1), v83)
+					v85 := Pick((v80 < u[14]), (v84 + 1), v84)
+					v86 := Pick(v82, (v85 - 1), v85)
+					v87 := v86 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
+					v88 := min(v87, (u[18] + v87))
+					v89 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v88)))), int32(0)))
+					v90 := b10[min(u[21], (v75+v89))]
+					v91 := Float(v90)
+					v92 := Pick(v68, Flush(v67+1), v67)
+					v93 := v74 + 1
+					v94 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v93, (v93-u[10])))))), int32(0)))
+					v95 := b10[min(u[21], (v89+v94))]
+					v96 := Flush(v91 + Multiply(v92, Flush(Float(v95)-v91)))
+					v97 := v88 + 1
+					v98 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v97, (v97-u[18])))))), int32(0)))
+					v99 := b10[min(u[21], (v75+v98))]
+					v100 := Float(v99)
+					v101 := b10[min(u[21], (v94+v98))]
+					v19 = Flush(v96 + Multiply(Pick(v82, Flush(v81+1), v81), Flush(Flush(v100+Multiply(v92, Flush(Float(v101)-v100)))-v96)))
 				}
 			}
 		}
-		v87 := v30 && v4
-		if !v27 {
-			if !v28 {
-				if v30 {
-					if v87 {
-						v19 = Multiply(Multiply(Float(b4[v5+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v6-Float(b4[v5+2*16]))), v7)))
-						v20 = !(2.1474836e+09 <= v19)
-						v21 = -2.1474836e+09 <= v19
-						v22 = v20 && !v21
-						v23 = v19 < 0
-						v88 := v22 && !v23
-						if !v88 {
-							v89 := v22 && v23
-							v90 := v20 && v21
-							v24 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v19)), 2147483647))
+		v102 := v45 && v4
+		if !v42 {
+			if !v43 {
+				if v45 {
+					if v102 {
+						v20 = Float(b4[v5+24*16])
+						v103 := 0 < v20
+						v21 = Lesser(1000, Divide(Multiply(Greater(0, Flush(v7-Float(b4[v5+2*16]))), 2), Greater(1e-06, Float(b4[v5+15*16]))))
+						if v103 {
+							v104 := Multiply(v20, 0.5)
+							v22 = Divide(v21, Flush(v104))
+							v23 = Float((Bits(v22) & 2147483647))
+							v105 := v23 < 0.625
+							v24 = !v105
+							if !v105 {
+								v25 = v22 < 0
+								v26 = Multiply(v23, 2)
+								v106 := v26 <= 88.72283
+								if v106 {
+									v107 := Flush(Multiply(v26, 1.442695) + 1.2582912e+07)
+									v108 := Flush(v107 - 1.2582912e+07)
+									v109 := Flush(Flush(v26-Multiply(v108, 0.6933594)) - Multiply(v108, -0.00021219444))
+									v110 := Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+									v27 = Float((Bits(Flush(Multiply(v109, v110)+1)) + (Bits(v107) << 23)))
+								}
+								v28 = Flush(1 - Divide(2, Flush(Pick(v106, v27, Flush(v26+Float(0x7f800000)))+1)))
+							}
+							v29 = v24 && !v25
+							if !v105 {
+								if !v29 {
+									v30 = Float((Bits(v28) ^ 2147483648))
+								}
+							}
+							if !v29 {
+								v111 := v24 && v25
+								if !v111 {
+									v112 := Multiply(v22, v22)
+									v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, -0.00570504)+0.020639136))+-0.05373973))+0.13331443)) + -0.3333328)
+									v31 = Flush(v22 + Multiply(Multiply(v22, v112), v113))
+								}
+								v32 = Pick(v111, v30, v31)
+							}
+							v33 = Multiply(v104, Pick(v29, v28, v32))
 						}
-						v25 = Pick(v88, 0, v24)
+						v34 = Pick(v103, v33, v21)
+						v35 = !(2.1474836e+09 <= v34)
+						v36 = -2.1474836e+09 <= v34
+						v37 = v35 && !v36
+						v38 = v34 < 0
+						v114 := v37 && !v38
+						if !v114 {
+							v115 := v37 && v38
+							v116 := v35 && v36
+							v39 = Pick(v115, 2147483648, Pick(v116, uint32(int32(v34)), 2147483647))
+						}
+						v40 = Pick(v114, 0, v39)
 					}
 				}
 			}
 		}
-		v91 := v30 && !v8
-		v92 := b6[index]
-		v93 := Pick(v30, v17, Float(v92))
-		v94 := b10[index]
-		v95 := Pick(v30, v18, Float(v94))
-		v96 := max(max(Pick(v91, 65535, uint32(0)), Pick(((Bits(v93)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v95)&2139095040) == 2139095040), 65533, uint32(0)))
-		v97 := v96 == 0
-		if v97 {
-			b2[index] = Pick(v87, v25, v31)
+		v117 := v45 && !v8
+		v118 := b7[index]
+		v119 := Bits(Pick(v45, v18, Float(v118)))
+		v120 := b11[index]
+		v121 := Pick(v45, v19, Float(v120))
+		v122 := max(max(Pick(v117, 65535, uint32(0)), Pick(((v119&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v121)&2139095040) == 2139095040), 65533, uint32(0)))
+		v123 := v122 == 0
+		if v123 {
+			b2[index] = Pick(v102, v40, v46)
 		}
-		if v97 {
-			b6[index] = Bits(Flush(v93))
+		if v123 {
+			b7[index] = v119
 		}
-		if v97 {
-			b10[index] = Bits(Flush(v95))
+		if v123 {
+			b11[index] = Bits(Flush(v121))
 		}
-		if !v97 {
-			c.Fail(index, (65536 - v96))
+		if !v123 {
+			c.Fail(index, (65536 - v122))
 		}
 	}
 }
 
-func tryPhotonsPlace_share(u []uint32) []uint32 {
+func lightAdded_share(u []uint32) []uint32 {
+	return []uint32{u[0], u[1], u[2], u[3]}
+}
+
+func lightAdded_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v7 uint32
+		var v9, v10 float32
+		var v2, v3, v4, v5, v6, v8 bool
+		v11 := b0[index]
+		v12 := v11 < u[0]
+		if !v12 {
+			v1 = b1[index]
+			v2 = (v11 == u[0]) && (v1 < u[1])
+		}
+		v13 := v12 || v2
+		if !v12 {
+			if !v13 {
+				v3 = u[2] < v11
+				if !v3 {
+					v4 = (v11 == u[2]) && (u[3] < v1)
+					v14 := b2[index]
+					v5 = v14 == 0
+				}
+				v6 = v3 || v4
+			}
+		}
+		v15 := (!v13) && !v6
+		v16 := v15 && v5
+		if !v12 {
+			if !v13 {
+				if v16 {
+					if !v3 {
+						v17 := b3[index]
+						v7 = b4[index]
+						v8 = v7 == 4294967295
+						if !v8 {
+							v18 := b5[Pick(v8, 0, v7)]
+							v9 = Float(v18)
+						}
+						v10 = Flush(Float(v17) - Pick(v8, 0, v9))
+					}
+				}
+			}
+		}
+		v19 := Pick(v16, v10, 0)
+		b6[index] = Bits(Flush(v19))
+		v20 := ((Bits(Flush(v19+3.145728e+06)) ^ 1245708288) >> 23) == 0
+		if !v20 {
+			c.Fail(index, (65536 - Pick(v20, 0, uint32(65534))))
+		}
+	}
+}
+
+func crowd_share(u []uint32) []uint32 {
+	v1 := Greater(0, Lesser(1, Float(u[1])))
+	v2 := Float(u[2])
+	v3 := Float(u[3])
+	v4 := Float(u[4])
+	v5 := Float(u[5])
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5)}
+}
+
+func crowd_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
+		v1 := b1[index]
+		v2 := b3[index]
+		v3 := b5[index]
+		v4 := Float(v3)
+		v5 := Flush(Greater(0, v4) + Float(u[2]))
+		v6 := b6[index]
+		v7 := Divide(0.5, Greater(1e-12, Multiply(v4, v4)))
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v8 := uint32(shift[0])
+				v9 := v1 - v8
+				v10 := uint32(shift[1])
+				v11 := v2 - v10
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v12 bool
+					v13 := other != index+u[0]
+					v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
+					v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
+					v16 := Flush(Multiply(v14, v14) + Multiply(v15, v15))
+					v17 := Float(b4[other])
+					if v13 {
+						v18 := Flush(Greater(0, v17) + v5)
+						v12 = v16 <= Multiply(Multiply(v18, v18), 1.000001)
+					}
+					v19 := v13 && v12
+					if !v19 {
+						continue
+					}
+					v20 := var0
+					v21 := Lesser(v4, v17)
+					v22 := Multiply(v7, Multiply(v21, Greater(0, Lesser(Flush(Flush(v4+v17)-Sqrt(v16)), Multiply(v21, 2)))))
+					v23 := Divide(v21, Greater(1e-06, Greater(v4, v17)))
+					v24 := Multiply(Pick((v6 == b7[other]), v22, Multiply(Float(u[3]), v22)), Flush(Float(u[4])+Multiply(v23, Multiply(v23, Float(u[5])))))
+					v25 := Flush(v24 + 3.145728e+06)
+					var0 = (v20 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
+					v26 := var1
+					v27 := Bits(v25)
+					var1 = (v26 + v27)
+					v28 := var3
+					var3 = (v28 | (v27 ^ 1245708288))
+					visits++
+				}
+			}
+			v29 := var0
+			v30 := visits
+			v31 := v29 - (v30 * 1061158912)
+			var0 = (v31 & 4194303)
+			v32 := var1
+			v33 := (v32 - (v30 * 1245708288)) + uint32(int32(v31)>>22)
+			var1 = (v33 & 4194303)
+			v34 := var2
+			var2 = (v34 + uint32(int32(v33)>>22))
+			c.Found += uint64(visits)
+		}
+		v35 := var2
+		v36 := var1
+		v37 := var0
+		v38 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v35)), 4.194304e+06)+float32(int32(v36))), 4.194304e+06)+float32(int32(v37))), 5.9604645e-08)
+		b8[index] = Bits(v38)
+		v39 := var3
+		v40 := (v39 >> 23) == 0
+		if !v40 {
+			c.Fail(index, (65536 - Pick(v40, 0, uint32(65535))))
+		}
+	}
+}
+
+func findReach_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Multiply(Float(u[2]), 0.5)
+	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
+}
+
+func findReach_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Float(v1)
+		v3 := Float(u[0]) <= v2
+		v4 := Bits(Pick(v3, Float(u[1]), 0))
+		v5 := Pick(v3, 0, Flush(v2+Float(u[2])))
+		v6 := max(Pick(((v4&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v5)&2139095040) == 2139095040), 65534, uint32(0)))
+		v7 := v6 == 0
+		if v7 {
+			b1[index] = v4
+		}
+		if v7 {
+			b2[index] = Bits(Flush(v5))
+		}
+		if !v7 {
+			c.Fail(index, (65536 - v6))
+		}
+	}
+}
+
+func meetCrowns_share(u []uint32) []uint32 {
+	v1 := Greater(0, Lesser(1, Float(u[1])))
+	v2 := Float(u[2])
+	v3 := Float(u[3])
+	v4 := Float(u[4])
+	v5 := Multiply(v4, v4)
+	v6 := Float(u[5])
+	v7 := Float(u[6])
+	v8 := v7 == 1
+	v9 := v7 == 0
+	v10 := Float(u[7])
+	v11 := v10 == 0
+	v12 := !v11
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v5), Bits(v6), Mask(v8), Mask(v9), Bits(v7), Mask(v11), Bits(v10), Mask(v12)}
+}
+
+func meetCrowns_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9, var10, var11}
+		var v3 uint32
+		var v1, v4, v5, v6, v7, v8 float32
+		var v2 bool
+		v9 := b1[index]
+		v10 := b3[index]
+		v11 := b4[index]
+		v12 := Flush(Greater(0, Float(v11)) + Float(u[2]))
+		v13 := Multiply(Multiply(v12, v12), 1.000001)
+		v14 := b5[index]
+		v15 := Float(u[3]) <= Float(v14)
+		v16 := b6[index]
+		v17 := b8[index]
+		v18 := b13[index]
+		v19 := Float(v18)
+		v20 := b16[index]
+		if !(u[9] != 0) {
+			v21 := b19[index]
+			v1 = Multiply(Float(v21), 0.033333335)
+			v2 = v1 == 1
+		}
+		v22 := (u[9] != 0) || v2
+		if !(u[9] != 0) {
+			if !v22 {
+				v23 := v1 < 0
+				v3 = Bits(v1) - 1060439283
+				if !v23 {
+					v4 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v3)>>23))))
+				}
+				v24 := Float(((v3 & 8388607) + 1060439283))
+				v25 := Divide(Flush(v24-1), Flush(v24+1))
+				v26 := Multiply(v25, v25)
+				v27 := Flush(Pick(v23, Float(0x7fc00000), v4) + Multiply(v25, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v5 = Multiply(v27, Float(u[10]))
+				v28 := v5 <= 127.99999
+				if v28 {
+					v29 := v5 < -126
+					if !v29 {
+						v30 := Flush(v5 + 1.2582912e+07)
+						v31 := Flush(v5 - Flush(v30-1.2582912e+07))
+						v32 := Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v6 = Float((Bits(Flush(Multiply(v31, v32)+1)) + (Bits(v30) << 23)))
+					}
+					v7 = Pick(v29, 0, v6)
+				}
+				v8 = Pick(v28, v7, Flush(v5+Float(0x7f800000)))
+			}
+		}
+		v33 := Pick(v22, 1, v8)
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v34 := uint32(shift[0])
+				v35 := v9 - v34
+				v36 := uint32(shift[1])
+				v37 := v10 - v36
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v38 bool
+					v39 := other != index+u[0]
+					v40 := Multiply(float32(int32((b0[other] - v35))), Float(u[1]))
+					v41 := Multiply(float32(int32((b2[other] - v37))), Float(u[1]))
+					if v39 {
+						v38 = Flush(Multiply(v40, v40)+Multiply(v41, v41)) <= v13
+					}
+					v42 := v39 && v38
+					if !v42 {
+						continue
+					}
+					var v44, v52 uint32
+					var v45, v47, v49, v53, v54, v55, v56, v57, v58, v59, v60 float32
+					var v43, v46, v48, v50, v51 bool
+					v61 := var0
+					if v15 {
+						v62 := (v16 == b7[other]) && (v17 == b9[other])
+						if v62 {
+							v43 = b10[other] == 0
+							v44 = b11[other]
+							v45 = Flush(Float(b12[other]) - v19)
+						}
+						v46 = v62 && v43
+					}
+					v63 := v15 && v46
+					v64 := Pick(v63, v44, 0)
+					var0 = (v61 + (v64 & 4194303))
+					v65 := var1
+					var1 = (v65 + uint32(int32(v64)>>22))
+					v66 := var4
+					v67 := Pick(v63, v45, 0)
+					v68 := Flush(v67 + 3.145728e+06)
+					var4 = (v66 + Bits(Flush(v67+Flush(3.1457288e+06-v68))))
+					v69 := var5
+					v70 := Bits(v68)
+					var5 = (v69 + v70)
+					v71 := var7
+					var7 = (v71 | (v70 ^ 1245708288))
+					v72 := var8
+					v73 := v15 && !v46
+					if v15 {
+						if v73 {
+							v74 := Flush(Float(b14[other]) + v40)
+							v75 := Flush(Float(b15[other]) + v41)
+							v47 = Flush(Multiply(v74, v74) + Multiply(v75, v75))
+							v48 = v47 <= Float(u[4])
+						}
+					}
+					v76 := v73 && v48
+					if v15 {
+						if v73 {
+							if v76 {
+								v77 := v73 && !(v20 == b17[other])
+								v78 := Greater(1, v47)
+								v79 := Float((1595932665 - (Bits(v78) >> 1)))
+								v80 := Multiply(v79, Flush(2.3892446-Multiply(v79, Multiply(v78, v79))))
+								v49 = Multiply(v80, Flush(1.0559287-Multiply(Multiply(v78, v80), Multiply(v80, 0.1744214))))
+								if !(u[6] != 0) {
+									if !(u[7] != 0) {
+										v50 = v49 == 1
+									}
+									v51 = (u[7] != 0) || v50
+									if !(u[7] != 0) {
+										if !v51 {
+											v81 := v49 < 0
+											v52 = Bits(v49) - 1060439283
+											if !v81 {
+												v82 := v49 == 0
+												if !v82 {
+													v53 = Pick((v49 <= 3.4028235e+38), float32(int32(uint32(int32(v52)>>23))), v49)
+												}
+												v54 = Pick(v82, Float(0xff800000), v53)
+											}
+											v83 := Float(((v52 & 8388607) + 1060439283))
+											v84 := Divide(Flush(v83-1), Flush(v83+1))
+											v85 := Multiply(v84, v84)
+											v86 := Flush(Pick(v81, Float(0x7fc00000), v54) + Multiply(v84, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+											v55 = Multiply(Float(u[8]), v86)
+											v87 := v55 <= 127.99999
+											if v87 {
+												v88 := v55 < -126
+												if !v88 {
+													v89 := Flush(v55 + 1.2582912e+07)
+													v90 := Flush(v55 - Flush(v89-1.2582912e+07))
+													v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+													v56 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v89) << 23)))
+												}
+												v57 = Pick(v88, 0, v56)
+											}
+											v58 = Pick(v87, v57, Flush(v55+Float(0x7f800000)))
+										}
+									}
+									v59 = Pick(v51, 1, v58)
+								}
+								v92 := Multiply(Pick((u[6] != 0), v49, v59), Multiply(Float(b18[other]), v33))
+								v60 = Pick(v77, Multiply(Float(u[5]), v92), v92)
+							}
+						}
+					}
+					v93 := Pick(v76, v60, 0)
+					v94 := Flush(v93 + 3.145728e+06)
+					var8 = (v72 + Bits(Flush(v93+Flush(3.1457288e+06-v94))))
+					v95 := var9
+					v96 := Bits(v94)
+					var9 = (v95 + v96)
+					v97 := var11
+					var11 = (v97 | (v96 ^ 1245708288))
+					visits++
+				}
+			}
+			v98 := var0
+			var0 = (v98 & 4194303)
+			v99 := var1
+			v100 := v99 + uint32(int32(v98)>>22)
+			var1 = (v100 & 4194303)
+			v101 := var2
+			var2 = (v101 + uint32(int32(v100)>>22))
+			v102 := var4
+			v103 := visits
+			v104 := v103 * 1061158912
+			v105 := v102 - v104
+			var4 = (v105 & 4194303)
+			v106 := var5
+			v107 := v103 * 1245708288
+			v108 := (v106 - v107) + uint32(int32(v105)>>22)
+			var5 = (v108 & 4194303)
+			v109 := var6
+			var6 = (v109 + uint32(int32(v108)>>22))
+			v110 := var8
+			v111 := v110 - v104
+			var8 = (v111 & 4194303)
+			v112 := var9
+			v113 := (v112 - v107) + uint32(int32(v111)>>22)
+			var9 = (v113 & 4194303)
+			v114 := var10
+			var10 = (v114 + uint32(int32(v113)>>22))
+			c.Found += uint64(visits)
+		}
+		v115 := var0
+		v116 := var1
+		v117 := v115 | (v116 << 22)
+		b20[index] = v117
+		v118 := var6
+		v119 := var5
+		v120 := var4
+		v121 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v118)), 4.194304e+06)+float32(int32(v119))), 4.194304e+06)+float32(int32(v120))), 5.9604645e-08)
+		b21[index] = Bits(Flush(v19 + v121))
+		v122 := b22[index]
+		v123 := var10
+		v124 := var9
+		v125 := var8
+		v126 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v123)), 4.194304e+06)+float32(int32(v124))), 4.194304e+06)+float32(int32(v125))), 5.9604645e-08)
+		b23[index] = Bits(Flush(Float(v122) + v126))
+		v127 := var2
+		v128 := (v127 == uint32(int32(v117)>>31)) && (v116 == (uint32(int32(v117)>>22) & 4194303))
+		v129 := var7
+		v130 := var11
+		v131 := max(max(Pick(v128, 0, uint32(65535)), Pick(((v129>>23) == 0), 0, uint32(65534))), Pick(((v130>>23) == 0), 0, uint32(65533)))
+		if !(v131 == 0) {
+			c.Fail(index, (65536 - v131))
+		}
+	}
+}
+
+func meetCrownsPrepare_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := v1 == 0
+	v3 := !v2
+	return []uint32{Mask(v2), Bits(v1), Mask(v3)}
+}
+
+func meetCrownsPrepare_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v3 uint32
+		var v1, v4, v5, v6, v7, v8 float32
+		var v2 bool
+		if !(u[0] != 0) {
+			v9 := b0[index]
+			v1 = Multiply(Float(v9), 0.033333335)
+			v2 = v1 == 1
+		}
+		v10 := (u[0] != 0) || v2
+		if !(u[0] != 0) {
+			if !v10 {
+				v11 := v1 < 0
+				v3 = Bits(v1) - 1060439283
+				if !v11 {
+					v4 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v3)>>23))))
+				}
+				v12 := Float(((v3 & 8388607) + 1060439283))
+				v13 := Divide(Flush(v12-1), Flush(v12+1))
+				v14 := Multiply(v13, v13)
+				v15 := Flush(Pick(v11, Float(0x7fc00000), v4) + Multiply(v13, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v5 = Multiply(v15, Float(u[1]))
+				v16 := v5 <= 127.99999
+				if v16 {
+					v17 := v5 < -126
+					if !v17 {
+						v18 := Flush(v5 + 1.2582912e+07)
+						v19 := Flush(v5 - Flush(v18-1.2582912e+07))
+						v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v6 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v18) << 23)))
+					}
+					v7 = Pick(v17, 0, v6)
+				}
+				v8 = Pick(v16, v7, Flush(v5+Float(0x7f800000)))
+			}
+		}
+		b1[index] = Bits(Pick(v10, 1, v8))
+	}
+}
+
+func raiseCrownCount_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := u[1] == 0
-	v3 := Float(u[6])
-	v4 := uint32(max(int32((u[7] - 1)), int32(0)))
-	v5 := Float(u[8])
-	v6 := Divide(1, v5)
-	v7 := float32(int32(u[9]))
-	v8 := Divide(1, v7)
-	v9 := u[9] - 1
-	v10 := Float(u[14])
-	v11 := Float(u[15])
-	v12 := Divide(1, v11)
-	v13 := float32(int32(u[16]))
-	v14 := Divide(1, v13)
-	v15 := u[16] - 1
-	v16 := Divide(1.0000005, Lesser(v5, v11))
-	v17 := 2.1474836e+09 <= Multiply(v7, v13)
-	v18 := Multiply(float32(int32(uint32(min(int32(u[9]), int32(u[16]))))), 4)
-	v19 := (u[17] ^ u[18]) ^ 466688986
-	v20 := v19 + 1
-	v21 := u[17] + 2
-	v22 := u[18] + 3
-	v23 := v19 + 4
-	v24 := u[17] + 5
-	return []uint32{Bits(v1), Mask(v2), u[2], u[3], u[4], u[5], Bits(v3), v4, u[7], Bits(v6), u[9], Bits(v8), v9, u[10], u[11], u[12], u[13], Bits(v10), Bits(v12), u[16], Bits(v14), v15, Bits(v16), Mask(v17), Bits(v18), v19, u[18], u[17], v20, v21, v22, v23, v24}
+	v3 := Divide(1, float32(int32(u[7])))
+	v4 := u[8] - 1
+	v5 := Divide(1, float32(int32(u[13])))
+	v6 := u[2] - 1
+	v7 := uint32(max(int32((u[14] - 1)), int32(0)))
+	v8 := !v2
+	return []uint32{Bits(v1), Mask(v2), u[2], u[3], u[4], u[5], u[6], u[7], Bits(v3), v4, u[9], u[10], u[11], u[12], u[13], Bits(v5), v6, v7, u[14], Mask(v8)}
 }
 
-func tryPhotonsPlace_portable(c *contract.Call) {
+func raiseCrownCount_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v7, v8, v15, v16, v23, v24, v30, v31, v33, v34, v36, v38, v39, v40, v42, v44, v45, v46, v55, v56, v57, v58 uint32
-		var v1, v2, v9, v10, v17, v18, v25, v32, v47, v48, v49, v50 float32
-		var v3, v4, v5, v6, v11, v12, v13, v14, v19, v20, v21, v22, v26, v27, v28, v29, v35, v37, v41, v43, v51, v52, v53, v54 bool
-		v59 := b0[index]
-		v60 := Float(v59)
-		v61 := Pick((v60 < Float(u[0])), 0, v60)
-		v62 := v61 <= 0
-		v63 := b2[index]
-		v64 := min(v63, u[7])
-		v65 := v64 + ((v64 & 4294967280) * 19)
-		v66 := Float(b3[v65+4*16])
-		v67 := b4[index]
-		v68 := Lesser(1, Divide(Float(v67), Float(b3[v65+3*16])))
-		v69 := Flush(v66 + Multiply(Flush(Float(b3[v65+5*16])-v66), Multiply(v68, Flush(2-v68))))
-		if !v62 {
-			v70 := !(u[1] != 0)
-			v71 := b1[index]
-			v72 := v71 ^ 2147483648
-			v73 := MulHigh(v72, u[4])
-			v74 := (v72 * u[3]) + v73
-			v75 := u[2] + v74
-			v76 := MulHigh(v72, u[3])
-			v77 := u[5] + Pick((v74 < v73), (v76+1), v76)
-			v1 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Multiply(Float(u[6]), v69)))
-			v78 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v78)), Flush(v78+1), v78)
-			v3 = !(2.1474836e+09 <= v2)
-			v4 = -2.1474836e+09 <= v2
-			v5 = v3 && !v4
-			v6 = v2 < 0
-			v79 := v5 && !v6
-			if !v79 {
-				v80 := v5 && v6
-				v81 := v3 && v4
-				v7 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v2)), 2147483647))
+		var v1, v2, v4 uint32
+		var v3 bool
+		v5 := b0[index]
+		v6 := Float(u[0]) <= Float(v5)
+		if !(u[1] != 0) {
+			v7 := b1[index]
+			v8 := v7 ^ 2147483648
+			v9 := MulHigh(v8, u[5])
+			v10 := (v8 * u[4]) + v9
+			v11 := MulHigh(v8, u[4])
+			v12 := u[6] + Pick((v10 < v9), (v11+1), v11)
+			v13 := Pick(((u[3] + v10) < u[3]), (v12 + 1), v12)
+			v14 := v13 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v13)))+1.2582912e+07)) - 1262485504))
+			v15 := b2[index]
+			v16 := v15 ^ 2147483648
+			v17 := MulHigh(v16, u[12])
+			v18 := (v16 * u[11]) + v17
+			v19 := MulHigh(v16, u[11])
+			v20 := u[13] + Pick((v18 < v17), (v19+1), v19)
+			v21 := Pick(((u[10] + v18) < u[10]), (v20 + 1), v20)
+			v22 := v21 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v21)))+1.2582912e+07)) - 1262485504))
+			v1 = (u[2] * uint32(max(int32(uint32(min(int32(u[9]), int32(min(v14, (u[7]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[16]), int32(min(v22, (u[14]+v22)))))), int32(0)))
+			if v6 {
+				v23 := min(u[17], v1)
+				v2 = b3[(v23+((v23&4294967280)<<1))+1*16]
 			}
-			v8 = Pick((v75 < u[2]), (v77+1), v77) + Pick(v79, 0, v7)
-			v82 := b6[index]
-			v83 := v82 ^ 2147483648
-			v84 := MulHigh(v83, u[15])
-			v85 := (v83 * u[14]) + v84
-			v86 := u[13] + v85
-			v87 := MulHigh(v83, u[14])
-			v88 := u[16] + Pick((v85 < v84), (v87+1), v87)
-			v9 = Flush(Flush(Multiply(float32(int32((v86>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Multiply(Float(u[17]), v69)))
-			v89 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v89)), Flush(v89+1), v89)
-			v11 = !(2.1474836e+09 <= v10)
-			v12 = -2.1474836e+09 <= v10
-			v13 = v11 && !v12
-			v14 = v10 < 0
-			v90 := v13 && !v14
-			if !v90 {
-				v91 := v13 && v14
-				v92 := v11 && v12
-				v15 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v10)), 2147483647))
-			}
-			v16 = Pick((v86 < u[13]), (v88+1), v88) + Pick(v90, 0, v15)
-			v93 := v70 || (u[23] != 0)
-			v94 := v93 && !v62
-			v17 = Pick(v94, 16384, float32(4.194304e+06))
-			if !(u[1] != 0) {
-				v18 = Floor(Multiply(Float(u[11]), float32(int32(v8))))
-				v19 = !(2.1474836e+09 <= v18)
-				v20 = -2.1474836e+09 <= v18
-				v21 = v19 && !v20
-				v22 = v18 < 0
-				v95 := v21 && !v22
-				if !v95 {
-					v96 := v21 && v22
-					v97 := v19 && v20
-					v23 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v18)), 2147483647))
-				}
-				v24 = v8 - (u[10] * Pick(v95, 0, v23))
-				v25 = Floor(Multiply(Float(u[20]), float32(int32(v16))))
-				v26 = !(2.1474836e+09 <= v25)
-				v27 = -2.1474836e+09 <= v25
-				v28 = v26 && !v27
-				v29 = v25 < 0
-				v98 := v28 && !v29
-				if !v98 {
-					v99 := v28 && v29
-					v100 := v26 && v27
-					v30 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v25)), 2147483647))
-				}
-				v31 = v16 - (u[19] * Pick(v98, 0, v30))
-				v32 = Lesser(v17, Float(u[24]))
-			}
-			v33 = Pick((u[1] != 0), v8, v24)
-			v34 = Pick((u[1] != 0), v16, v31)
-			if !(u[1] != 0) {
-				v35 = int32(v33) < int32(0)
-				v36 = u[10] + v33
-				v37 = int32(v34) < int32(0)
-				v38 = u[19] + v34
-			}
-			v101 := v70 && !v35
-			v102 := v70 && v35
-			v39 = Pick(v102, v36, v33)
-			v103 := v70 && v37
-			v40 = Pick(v103, v38, v34)
-			if !(u[1] != 0) {
-				v41 = int32(v39) < int32(u[10])
-				v42 = v39 - u[10]
-				v43 = int32(v40) < int32(u[19])
-				v44 = v40 - u[19]
-			}
-			v104 := v101 && !v41
-			v105 := Pick(v104, v42, v39)
-			v45 = uint32(max(int32(uint32(min(int32(u[12]), int32(v105)))), int32(0)))
-			v106 := v70 && !v37
-			v107 := v106 && !v43
-			v108 := Pick(v107, v44, v40)
-			v46 = uint32(max(int32(uint32(min(int32(u[21]), int32(v108)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v105 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v108 - v46))))
-			v49 = Multiply(Float(u[22]), v61)
-			v109 := v70 && !v62
-			v50 = Pick(v109, v32, v17)
+			v3 = v1 < u[18]
 		}
-		b5[index] = Pick(v62, 0, v45)
-		b7[index] = Pick(v62, 0, v46)
-		v110 := Pick(v62, 0, v47)
-		b8[index] = Bits(Flush(v110))
-		v111 := Pick(v62, 0, v48)
-		b9[index] = Bits(Flush(v111))
-		v112 := !v62
-		v113 := Pick(v62, -1, v49)
-		if !v62 {
-			v114 := Float((Bits(v110) & 2147483647))
-			v51 = Pick(IsNumber(v114), Greater(v114, Float((Bits(v111)&2147483647))), v114) <= Multiply(v113, 1.0000076)
-			v115 := v113 <= v50
-			if v115 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
-			}
-			v116 := v115 && v52
-			v54 = v116 && v53
+		if v6 {
+			v4 = Pick((u[1] != 0), 0, v2) + 1
 		}
-		v117 := v112 && !v51
-		v118 := Pick(v117, -1, v113)
-		b10[index] = Bits(Flush(v118))
-		v119 := v112 && v54
-		v120 := v119 || v62
-		v121 := max(Pick((v63 < u[8]), 0, uint32(65535)), Pick(v120, 0, uint32(65534)))
-		if !(v121 == 0) {
-			c.Fail(index, (65536 - v121))
+		v24 := Pick(v6, v4, 0)
+		b4[index] = v24
+		v25 := (!(u[1] != 0)) && !v3
+		v26 := max(Pick(v25, 65535, uint32(0)), Pick((v24 < 536870913), 0, uint32(65534)))
+		if !(v26 == 0) {
+			c.Fail(index, (65536 - v26))
 		}
-		v122 := 0 <= v118
-		if v122 {
-			v123 := b11[index]
-			v124 := b12[index]
-			v125 := v124 + u[26]
-			v126 := (v123 + u[27]) + v125
-			v127 := v126 ^ Rotate(v125, 13)
-			v128 := v126 + v127
-			v129 := v128 ^ Rotate(v127, 15)
-			v130 := v128 + v129
-			v131 := v130 ^ Rotate(v129, 26)
-			v132 := v130 + v131
-			v133 := u[28] + (v132 ^ Rotate(v131, 6))
-			v134 := (u[26] + v132) + v133
-			v135 := v134 ^ Rotate(v133, 17)
-			v136 := v134 + v135
-			v137 := v136 ^ Rotate(v135, 29)
-			v138 := v136 + v137
-			v139 := v138 ^ Rotate(v137, 16)
-			v140 := v138 + v139
-			v141 := u[29] + (v140 ^ Rotate(v139, 24))
-			v142 := (u[25] + v140) + v141
-			v143 := v142 ^ Rotate(v141, 13)
-			v144 := v142 + v143
-			v145 := v144 ^ Rotate(v143, 15)
-			v146 := v144 + v145
-			v147 := v146 ^ Rotate(v145, 26)
-			v148 := v146 + v147
-			v149 := u[30] + (v148 ^ Rotate(v147, 6))
-			v150 := (u[27] + v148) + v149
-			v151 := v150 ^ Rotate(v149, 17)
-			v152 := v150 + v151
-			v153 := v152 ^ Rotate(v151, 29)
-			v154 := v152 + v153
-			v155 := v154 ^ Rotate(v153, 16)
-			v156 := v154 + v155
-			v157 := u[31] + (v156 ^ Rotate(v155, 24))
-			v158 := (u[26] + v156) + v157
-			v159 := v158 ^ Rotate(v157, 13)
-			v160 := v158 + v159
-			v161 := v160 ^ Rotate(v159, 15)
-			v162 := v160 + v161
-			v163 := v162 ^ Rotate(v161, 26)
-			v164 := v162 + v163
-			v55 = u[25] + v164
-			v56 = u[32] + (v164 ^ Rotate(v163, 6))
-			v57 = b3[v65+7*16]
-			v58 = Bits(v69)
-		}
-		b13[index] = Pick(v122, v55, 0)
-		b14[index] = Pick(v122, v56, 0)
-		b15[index] = Pick(v122, v57, 0)
-		b16[index] = Pick(v122, v58, 0)
 	}
 }
 
-func tryPhotonsBid_share(u []uint32) []uint32 {
+func raiseCrownFill_share(u []uint32) []uint32 {
+	var v1, v2 uint32
+	v3 := u[1] + 1
+	v4 := u[0] + 2
+	v5 := u[0] + 5
+	v6 := u[2] == 0
+	v7 := u[3] == 0
+	v8 := Float(u[5])
+	v9 := Float(u[6])
+	v10 := float32(int32(u[4]))
+	v11 := Multiply(v9, v10)
+	v12 := uint32(max(int32((u[7] - 1)), int32(0)))
+	v13 := u[9] - 1
+	v14 := Divide(1, float32(int32(u[14])))
+	v15 := u[8] - 1
+	v16 := Divide(1, float32(int32(u[19])))
+	v17 := uint32(max(int32((u[20] - 1)), int32(0)))
+	v18 := Divide(1, v10)
+	v19 := Pick(v6, 0, u[4])
+	v20 := Divide(1, float32(int32(v19)))
+	v21 := float32(int32(u[21]))
+	v22 := Multiply(v9, v21)
+	v23 := Divide(1, v21)
+	v24 := Pick(v6, 0, u[21])
+	v25 := Divide(1, float32(int32(v24)))
+	v26 := uint32(max(int32((u[22] - 1)), int32(0)))
+	v27 := Divide(1, float32(int32(u[27])))
+	v28 := u[28] - 1
+	v29 := Divide(1, float32(int32(u[33])))
+	v30 := u[34] - 1
+	v31 := uint32(max(int32(((u[28] * u[34]) - 1)), int32(0)))
+	if !v6 {
+		v1 = u[4] - 1
+		v2 = u[21] - 1
+	}
+	v32 := Pick(v6, u[4], v1)
+	v33 := Pick(v6, u[21], v2)
+	v34 := v6 && !v7
+	return []uint32{u[0], v3, v4, v5, Mask(v6), Mask(v7), u[4], Bits(v8), Bits(v11), v12, u[8], v13, u[10], u[11], u[12], u[13], u[14], Bits(v14), v15, u[15], u[16], u[17], u[18], u[19], Bits(v16), u[7], v17, u[20], Bits(v9), Bits(v10), Bits(v18), v19, Bits(v20), u[21], Bits(v22), Bits(v21), Bits(v23), v24, Bits(v25), v26, u[22], u[23], u[24], u[25], u[26], u[27], Bits(v27), v28, u[28], u[29], u[30], u[31], u[32], u[33], Bits(v29), v30, v31, v32, v33, Mask(v34), Mask(false)}
+}
+
+func raiseCrownFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39, b40 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39], b[40]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v21, v22, v23, v24, v32, v33, v34, v35, v47, v48, v49, v50, v61, v62, v63, v64, v65, v66 uint32
+		var v2, v3, v4, v5, v8, v9, v10, v11, v12, v13, v14, v16, v25, v27, v37, v38, v42, v51, v52, v56, v67, v68, v69 float32
+		var v1, v6, v7, v15, v17, v18, v19, v20, v26, v28, v29, v30, v31, v36, v39, v40, v41, v43, v44, v45, v46, v53, v54, v55, v57, v58, v59, v60, v70, v71, v72 bool
+		v73 := b0[index]
+		v74 := v73 + u[1]
+		v75 := (u[0] ^ v74) ^ 466688986
+		v76 := b1[index]
+		v77 := b2[v76]
+		v78 := b3[v76]
+		v79 := v74 + v78
+		v80 := (u[0] + v77) + v79
+		v81 := v80 ^ Rotate(v79, 13)
+		v82 := v80 + v81
+		v83 := v82 ^ Rotate(v81, 15)
+		v84 := v82 + v83
+		v85 := v84 ^ Rotate(v83, 26)
+		v86 := v84 + v85
+		v87 := (v75 + 1) + (v86 ^ Rotate(v85, 6))
+		v88 := (v74 + v86) + v87
+		v89 := v88 ^ Rotate(v87, 17)
+		v90 := v88 + v89
+		v91 := v90 ^ Rotate(v89, 29)
+		v92 := v90 + v91
+		v93 := v92 ^ Rotate(v91, 16)
+		v94 := v92 + v93
+		v95 := u[2] + (v94 ^ Rotate(v93, 24))
+		v96 := (v75 + v94) + v95
+		v97 := v96 ^ Rotate(v95, 13)
+		v98 := v96 + v97
+		v99 := v98 ^ Rotate(v97, 15)
+		v100 := v98 + v99
+		v101 := v100 ^ Rotate(v99, 26)
+		v102 := v100 + v101
+		v103 := (v74 + 3) + (v102 ^ Rotate(v101, 6))
+		v104 := (u[0] + v102) + v103
+		v105 := v104 ^ Rotate(v103, 17)
+		v106 := v104 + v105
+		v107 := v106 ^ Rotate(v105, 29)
+		v108 := v106 + v107
+		v109 := v108 ^ Rotate(v107, 16)
+		v110 := v108 + v109
+		v111 := (v75 + 4) + (v110 ^ Rotate(v109, 24))
+		v112 := (v74 + v110) + v111
+		v113 := v112 ^ Rotate(v111, 13)
+		v114 := v112 + v113
+		v115 := v114 ^ Rotate(v113, 15)
+		v116 := v114 + v115
+		v117 := v116 ^ Rotate(v115, 26)
+		v118 := v116 + v117
+		b4[index] = (v75 + v118)
+		b5[index] = (u[3] + (v118 ^ Rotate(v117, 6)))
+		v119 := (u[4] != 0) && !(u[5] != 0)
+		v120 := b6[v76]
+		v121 := v120 ^ 2147483648
+		v122 := b7[v76]
+		v123 := v122 ^ 2147483648
+		if !(u[5] != 0) {
+			v1 = int32(0) < int32(v73)
+			if v1 {
+				v124 := MulHigh(u[14], v121)
+				v125 := (u[13] * v121) + v124
+				v126 := MulHigh(u[13], v121)
+				v127 := u[15] + Pick((v125 < v124), (v126+1), v126)
+				v128 := Pick(((u[12] + v125) < u[12]), (v127 + 1), v127)
+				v129 := v128 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v128)))+1.2582912e+07)) - 1262485504))
+				v130 := MulHigh(u[21], v123)
+				v131 := (u[20] * v123) + v130
+				v132 := MulHigh(u[20], v123)
+				v133 := u[22] + Pick((v131 < v130), (v132+1), v132)
+				v134 := Pick(((u[19] + v131) < u[19]), (v133 + 1), v133)
+				v135 := v134 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v134)))+1.2582912e+07)) - 1262485504))
+				v136 := (u[10] * uint32(max(int32(uint32(min(int32(u[11]), int32(min(v129, (u[16]+v129)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[18]), int32(min(v135, (u[23]+v135)))))), int32(0)))
+				v137 := min(u[9], v136)
+				v138 := (v73 + Pick((u[5] != 0), 0, b8[(v137+((v137&4294967280)<<1))+0*16])) - 1
+				v139 := min(u[26], v138)
+				v140 := v139 + (v139 & 4294967280)
+				v2 = Float(b9[v140+0*16])
+				v3 = float32(int32(v122))
+				v4 = Float(b9[v140+1*16])
+				v5 = float32(int32(v120))
+				v6 = v138 < u[27]
+			}
+			v7 = v1 && !v6
+		}
+		v141 := v119 && v1
+		if !(u[5] != 0) {
+			if v119 {
+				if v141 {
+					if v1 {
+						v142 := Flush(v2 + Multiply(Float(u[28]), v3))
+						v143 := Greater(0, Lesser(Float(u[8]), v142))
+						v8 = Multiply(Float(u[7]), v143)
+						v144 := Flush(v4 + Multiply(Float(u[28]), v5))
+						v145 := Greater(0, Lesser(Float(u[34]), v144))
+						v9 = Multiply(Float(u[7]), v145)
+						v10 = Flush(v142 - v143)
+						v11 = Flush(v144 - v145)
+					}
+				}
+			}
+			if !(u[4] != 0) {
+				if v119 {
+					if v141 {
+						if v1 {
+							v146 := Multiply(Float(u[30]), v8)
+							v147 := Floor(v146)
+							v12 = Flush(v8 - Multiply(Float(u[29]), Pick((0.5 <= Flush(v146-v147)), Flush(v147+1), v147)))
+							v148 := Multiply(Float(u[36]), v9)
+							v149 := Floor(v148)
+							v13 = Flush(v9 - Multiply(Float(u[35]), Pick((0.5 <= Flush(v148-v149)), Flush(v149+1), v149)))
+						}
+					}
+				}
+			}
+			if v119 {
+				if v141 {
+					if v1 {
+						v14 = Pick((u[4] != 0), v8, v12)
+						v15 = Float((Bits(v14) & 2147483647)) < 2.1e+09
+						if v15 {
+							v150 := Floor(v14)
+							v16 = Pick((0.5 <= Flush(v14-v150)), Flush(v150+1), v150)
+							v17 = !(2.1474836e+09 <= v16)
+							v18 = -2.1474836e+09 <= v16
+							v19 = v17 && !v18
+							v20 = v16 < 0
+							v151 := v19 && !v20
+							if !v151 {
+								v152 := v19 && v20
+								v153 := v17 && v18
+								v21 = Pick(v152, 2147483648, Pick(v153, uint32(int32(v16)), 2147483647))
+							}
+							v154 := Pick(v151, 0, v21)
+							v155 := v154 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v154)))+1.2582912e+07)) - 1262485504))
+							v22 = min(v155, (u[31] + v155))
+						}
+						if !v15 {
+							v156 := (!v15) && !(0 < v14)
+							v23 = Pick(v156, 2147483648, uint32(2147483647))
+						}
+						v24 = uint32(min(int32(u[6]), int32(Pick(v15, v22, v23))))
+						v25 = Pick((u[4] != 0), v9, v13)
+						v26 = Float((Bits(v25) & 2147483647)) < 2.1e+09
+						if v26 {
+							v157 := Floor(v25)
+							v27 = Pick((0.5 <= Flush(v25-v157)), Flush(v157+1), v157)
+							v28 = !(2.1474836e+09 <= v27)
+							v29 = -2.1474836e+09 <= v27
+							v30 = v28 && !v29
+							v31 = v27 < 0
+							v158 := v30 && !v31
+							if !v158 {
+								v159 := v30 && v31
+								v160 := v28 && v29
+								v32 = Pick(v159, 2147483648, Pick(v160, uint32(int32(v27)), 2147483647))
+							}
+							v161 := Pick(v158, 0, v32)
+							v162 := v161 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v161)))+1.2582912e+07)) - 1262485504))
+							v33 = min(v162, (u[37] + v162))
+						}
+						if !v26 {
+							v163 := (!v26) && !(0 < v25)
+							v34 = Pick(v163, 2147483648, uint32(2147483647))
+						}
+						v35 = uint32(min(int32(u[33]), int32(Pick(v26, v33, v34))))
+					}
+				}
+			}
+		}
+		v164 := (!(u[4] != 0)) && !(u[5] != 0)
+		if !v141 {
+			v36 = v164 && v1
+		}
+		if !(u[5] != 0) {
+			if !(u[4] != 0) {
+				if !v141 {
+					if v164 {
+						if v1 {
+							if v36 {
+								v165 := Float((Bits(v3) & 2147483647)) < 2.1e+09
+								v166 := Multiply(Float(u[7]), v2)
+								v167 := Multiply(Float(u[30]), v166)
+								v168 := Floor(v167)
+								v37 = Pick((u[4] != 0), v166, Flush(v166-Multiply(Float(u[29]), Pick((0.5 <= Flush(v167-v168)), Flush(v168+1), v168))))
+								v38 = Flush(v3 + v37)
+								if v165 {
+									v39 = Float((Bits(v37) & 2147483647)) < 2.1e+09
+									v40 = Float((Bits(v38) & 2147483647)) < 2.1e+09
+								}
+								v169 := v165 && v39
+								v41 = v169 && v40
+								if v165 {
+									if v41 {
+										v170 := Floor(v37)
+										v42 = Pick((0.5 <= Flush(v37-v170)), Flush(v170+1), v170)
+										v43 = !(2.1474836e+09 <= v42)
+										v44 = -2.1474836e+09 <= v42
+										v45 = v43 && !v44
+										v46 = v42 < 0
+										v171 := v45 && !v46
+										if !v171 {
+											v172 := v45 && v46
+											v173 := v43 && v44
+											v47 = Pick(v172, 2147483648, Pick(v173, uint32(int32(v42)), 2147483647))
+										}
+										v174 := v122 + Pick(v171, 0, v47)
+										v175 := v174 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v174)))+1.2582912e+07)) - 1262485504))
+										v48 = min(v175, (u[31] + v175))
+									}
+								}
+								if !v41 {
+									v176 := (!v41) && !(0 < v38)
+									v49 = Pick(v176, 2147483648, uint32(2147483647))
+								}
+								v50 = Pick(v41, v48, v49)
+								v177 := Float((Bits(v5) & 2147483647)) < 2.1e+09
+								v178 := Multiply(Float(u[7]), v4)
+								v179 := Multiply(Float(u[36]), v178)
+								v180 := Floor(v179)
+								v51 = Pick((u[4] != 0), v178, Flush(v178-Multiply(Float(u[35]), Pick((0.5 <= Flush(v179-v180)), Flush(v180+1), v180))))
+								v52 = Flush(v5 + v51)
+								if v177 {
+									v53 = Float((Bits(v51) & 2147483647)) < 2.1e+09
+									v54 = Float((Bits(v52) & 2147483647)) < 2.1e+09
+								}
+								v181 := v177 && v53
+								v55 = v181 && v54
+								if v177 {
+									if v55 {
+										v182 := Floor(v51)
+										v56 = Pick((0.5 <= Flush(v51-v182)), Flush(v182+1), v182)
+										v57 = !(2.1474836e+09 <= v56)
+										v58 = -2.1474836e+09 <= v56
+										v59 = v57 && !v58
+										v60 = v56 < 0
+										v183 := v59 && !v60
+										if !v183 {
+											v184 := v59 && v60
+											v185 := v57 && v58
+											v61 = Pick(v184, 2147483648, Pick(v185, uint32(int32(v56)), 2147483647))
+										}
+										v186 := v120 + Pick(v183, 0, v61)
+										v187 := v186 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v186)))+1.2582912e+07)) - 1262485504))
+										v62 = min(v187, (u[37] + v187))
+									}
+								}
+								if !v55 {
+									v188 := (!v55) && !(0 < v52)
+									v63 = Pick(v188, 2147483648, uint32(2147483647))
+								}
+								v64 = Pick(v55, v62, v63)
+							}
+						}
+					}
+				}
+			}
+		}
+		if !v141 {
+			v65 = Pick(v36, v50, v122)
+			v66 = Pick(v36, v64, v120)
+		}
+		v189 := Pick(v141, v24, v65)
+		b10[index] = v189
+		v190 := Pick(v141, v35, v66)
+		b11[index] = v190
+		b12[index] = v77
+		b13[index] = v78
+		v191 := b14[v76]
+		b15[index] = v191
+		v192 := b16[v76]
+		b17[index] = v192
+		v193 := !(u[5] != 0)
+		v194 := v193 && v1
+		b18[index] = Pick(v194, 1, uint32(0))
+		v195 := Pick(v141, v10, 0)
+		b19[index] = Bits(Flush(v195))
+		v196 := Pick(v141, v11, 0)
+		b20[index] = Bits(Flush(v196))
+		v197 := b21[v76]
+		v198 := min(u[39], v191)
+		v199 := v198 + ((v198 & 4294967280) << 5)
+		b23[index] = Pick((int32(0) < int32(v197)), (v197 - 1), b22[v199+14*16])
+		v200 := b24[v76]
+		b25[index] = v200
+		v201 := b26[v76]
+		v202 := Float(b22[v199+5*16])
+		v203 := Flush(v202 - Float(b22[v199+4*16]))
+		v204 := Divide(Multiply(Float(v192), Float((b22[v199+6*16]^2147483648))), Greater(1e-06, v203))
+		v205 := v204 <= 88.72283
+		if v205 {
+			v206 := v204 < -87.3
+			if !v206 {
+				v207 := Flush(Multiply(v204, 1.442695) + 1.2582912e+07)
+				v208 := Flush(v207 - 1.2582912e+07)
+				v209 := Flush(Flush(v204-Multiply(v208, 0.6933594)) - Multiply(v208, -0.00021219444))
+				v210 := Flush(Multiply(v209, Flush(Multiply(v209, Flush(Multiply(v209, Flush(Multiply(v209, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v67 = Float((Bits(Flush(Multiply(v209, v210)+1)) + (Bits(v207) << 23)))
+			}
+			v68 = Pick(v206, 0, v67)
+		}
+		v211 := Greater(0.001, Flush(Float(v201)+Flush(v202-Multiply(v203, Pick(v205, v68, Flush(v204+Float(0x7f800000)))))))
+		v212 := b27[v76]
+		v213 := Float(v212)
+		v214 := Multiply(Multiply(v211, Pick((0 < v213), v213, Float(b22[v199+11*16]))), 0.5)
+		b28[index] = Bits(Flush(v214))
+		v215 := Bits(Flush(v211 - v214))
+		b29[index] = v215
+		v216 := b30[v76]
+		v217 := Float(v216)
+		v218 := Bits(Pick((0 < v217), v217, Float(b22[v199+12*16])))
+		b31[index] = v218
+		b32[index] = 0
+		b33[index] = 0
+		b34[index] = 0
+		b35[index] = 0
+		v219 := b36[v76]
+		v220 := b37[v76]
+		v221 := Float(v220)
+		v222 := (!(int32(0) < int32(v219))) && (v221 == 0)
+		if !v222 {
+			v223 := MulHigh(u[43], v123)
+			v224 := (u[42] * v123) + v223
+			v225 := u[41] + v224
+			v226 := Flush(Multiply(float32(int32((v225>>8))), 5.9604645e-08) - 0.5)
+			v227 := v226 < 0
+			v228 := MulHigh(u[42], v123)
+			v229 := u[44] + Pick((v224 < v223), (v228+1), v228)
+			v230 := Pick((v225 < u[41]), (v229 + 1), v229)
+			v231 := Pick(v227, (v230 - 1), v230)
+			v232 := v231 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v231)))+1.2582912e+07)) - 1262485504))
+			v233 := min(v232, (u[45] + v232))
+			v234 := uint32(max(int32(uint32(min(int32(u[47]), int32(v233)))), int32(0)))
+			v235 := MulHigh(u[51], v121)
+			v236 := (u[50] * v121) + v235
+			v237 := u[49] + v236
+			v238 := Flush(Multiply(float32(int32((v237>>8))), 5.9604645e-08) - 0.5)
+			v239 := v238 < 0
+			v240 := MulHigh(u[50], v121)
+			v241 := u[52] + Pick((v236 < v235), (v240+1), v240)
+			v242 := Pick((v237 < u[49]), (v241 + 1), v241)
+			v243 := Pick(v239, (v242 - 1), v242)
+			v244 := v243 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v243)))+1.2582912e+07)) - 1262485504))
+			v245 := min(v244, (u[53] + v244))
+			v246 := u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(v245)))), int32(0)))
+			v247 := b38[min(u[56], (v234+v246))]
+			v248 := Float(v247)
+			v249 := Pick(v227, Flush(v226+1), v226)
+			v250 := v233 + 1
+			v251 := uint32(max(int32(uint32(min(int32(u[47]), int32(min(v250, (v250-u[45])))))), int32(0)))
+			v252 := b38[min(u[56], (v246+v251))]
+			v253 := Flush(v248 + Multiply(v249, Flush(Float(v252)-v248)))
+			v254 := v245 + 1
+			v255 := u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v254, (v254-u[53])))))), int32(0)))
+			v256 := b38[min(u[56], (v234+v255))]
+			v257 := Float(v256)
+			v258 := b38[min(u[56], (v251+v255))]
+			v69 = Flush(v221 - Flush(v253+Multiply(Pick(v239, Flush(v238+1), v238), Flush(Flush(v257+Multiply(v249, Flush(Float(v258)-v257)))-v253))))
+		}
+		v259 := Pick(v222, 0, v69)
+		b39[index] = Bits(Flush(v259))
+		b40[index] = 0
+		v260 := v193 && v7
+		if !(u[5] != 0) {
+			if v119 {
+				v70 = (Bits(v195) & 2139095040) == 2139095040
+				v71 = (Bits(v196) & 2139095040) == 2139095040
+			}
+		}
+		v261 := v119 && v70
+		v262 := max(max(Pick(((v192&2139095040) == 2139095040), 65531, uint32(0)), max(Pick((v191 < u[40]), 0, uint32(65533)), Pick(v260, 65532, uint32(0)))), Pick(v261, 65530, uint32(0)))
+		v263 := v119 && v71
+		v264 := max(max(Pick(((v200&2139095040) == 2139095040), 65528, uint32(0)), max(v262, Pick(v263, 65529, uint32(0)))), Pick(((Bits(v214)&2139095040) == 2139095040), 65527, uint32(0)))
+		v265 := max(max(max(v264, Pick(((v215&2139095040) == 2139095040), 65526, uint32(0))), Pick(((v218&2139095040) == 2139095040), 65525, uint32(0))), Pick(((Bits(v259)&2139095040) == 2139095040), 65524, uint32(0)))
+		v266 := v119 || v164
+		if v266 {
+			v72 = (!(u[57] < v189)) && !(u[58] < v190)
+		}
+		v267 := v266 && !v72
+		v268 := max(v265, Pick(v267, 65523, uint32(0)))
+		if !(v268 == 0) {
+			c.Fail(index, (65536 - v268))
+		}
+	}
+}
+
+func catchPhotonsPlace_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := IsNumber(v1)
+	v3 := Float(u[1])
+	v4 := Float(u[2])
+	v5 := Flush(Multiply(v3, v3) + Multiply(v4, v4))
+	v6 := u[3] == 0
+	v7 := Float(u[8])
+	v8 := Divide(1, v7)
+	v9 := float32(int32(u[9]))
+	v10 := Divide(1, v9)
+	v11 := u[9] - 1
+	v12 := Float(u[14])
+	v13 := Divide(1, v12)
+	v14 := float32(int32(u[15]))
+	v15 := Divide(1, v14)
+	v16 := u[15] - 1
+	v17 := Divide(1.0000005, Lesser(v7, v12))
+	v18 := 2.1474836e+09 <= Multiply(v9, v14)
+	v19 := Multiply(float32(int32(uint32(min(int32(u[9]), int32(u[15]))))), 4)
+	v20 := (u[16] ^ u[17]) ^ 466688986
+	v21 := v20 + 1
+	v22 := u[16] + 2
+	v23 := u[17] + 3
+	v24 := v20 + 4
+	v25 := u[16] + 5
+	v26 := Sqrt(Flush(v5 + 1))
+	return []uint32{Mask(v2), Bits(v1), Bits(v5), Mask(v6), u[4], u[5], u[6], u[7], Bits(v3), Bits(v8), u[9], Bits(v10), v11, u[10], u[11], u[12], u[13], Bits(v4), Bits(v13), u[15], Bits(v15), v16, Bits(v17), Mask(v18), Bits(v19), v20, u[17], u[16], v21, v22, v23, v24, v25, Bits(v26)}
+}
+
+func catchPhotonsPlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v11, v12, v19, v20, v27, v28, v34, v35, v37, v38, v40, v42, v43, v44, v46, v48, v49, v50, v59, v60, v64, v65, v66, v67, v68, v69 uint32
+		var v1, v2, v3, v4, v5, v6, v13, v14, v21, v22, v29, v36, v51, v52, v53, v54, v61, v62, v63 float32
+		var v7, v8, v9, v10, v15, v16, v17, v18, v23, v24, v25, v26, v30, v31, v32, v33, v39, v41, v45, v47, v55, v56, v57, v58 bool
+		v70 := b0[index]
+		v71 := b2[index]
+		v72 := Float(v71)
+		v73 := b1[index]
+		v74 := Float(v73)
+		v75 := Multiply(v74, v74)
+		if u[0] != 0 {
+			v76 := v70 == 0
+			v1 = Multiply(Multiply(v72, v72), Float(u[2]))
+			if v76 {
+				v2 = Sqrt(Flush(v75 + v1))
+			}
+			if !v76 {
+				v3 = Flush(v74 + Sqrt(v1))
+			}
+			v4 = Lesser(Float(u[1]), Pick(v76, v2, v3))
+		}
+		v77 := Pick((u[0] != 0), v4, Float(u[1]))
+		v78 := v77 <= 0
+		if !v78 {
+			v79 := !(u[3] != 0)
+			v80 := b3[index]
+			v81 := v80 ^ 2147483648
+			v82 := MulHigh(v81, u[6])
+			v83 := (v81 * u[5]) + v82
+			v84 := u[4] + v83
+			v85 := MulHigh(v81, u[5])
+			v86 := u[7] + Pick((v83 < v82), (v85+1), v85)
+			v87 := b4[index]
+			v88 := b5[index]
+			v89 := Float((v88 ^ 2147483648))
+			v5 = Flush(Flush(Multiply(float32(int32((v84>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Flush(Float(v87)+Multiply(v89, Float(u[8])))))
+			v90 := Floor(v5)
+			v6 = Pick((0.5 <= Flush(v5-v90)), Flush(v90+1), v90)
+			v7 = !(2.1474836e+09 <= v6)
+			v8 = -2.1474836e+09 <= v6
+			v9 = v7 && !v8
+			v10 = v6 < 0
+			v91 := v9 && !v10
+			if !v91 {
+				v92 := v9 && v10
+				v93 := v7 && v8
+				v11 = Pick(v92, 2147483648, Pick(v93, uint32(int32(v6)), 2147483647))
+			}
+			v12 = Pick((v84 < u[4]), (v86+1), v86) + Pick(v91, 0, v11)
+			v94 := b7[index]
+			v95 := v94 ^ 2147483648
+			v96 := MulHigh(v95, u[15])
+			v97 := (v95 * u[14]) + v96
+			v98 := u[13] + v97
+			v99 := MulHigh(v95, u[14])
+			v100 := u[16] + Pick((v97 < v96), (v99+1), v99)
+			v101 := b8[index]
+			v13 = Flush(Flush(Multiply(float32(int32((v98>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Flush(Float(v101)+Multiply(v89, Float(u[17])))))
+			v102 := Floor(v13)
+			v14 = Pick((0.5 <= Flush(v13-v102)), Flush(v102+1), v102)
+			v15 = !(2.1474836e+09 <= v14)
+			v16 = -2.1474836e+09 <= v14
+			v17 = v15 && !v16
+			v18 = v14 < 0
+			v103 := v17 && !v18
+			if !v103 {
+				v104 := v17 && v18
+				v105 := v15 && v16
+				v19 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v14)), 2147483647))
+			}
+			v20 = Pick((v98 < u[13]), (v100+1), v100) + Pick(v103, 0, v19)
+			v106 := v79 || (u[23] != 0)
+			v107 := v106 && !v78
+			v21 = Pick(v107, 16384, float32(4.194304e+06))
+			if !(u[3] != 0) {
+				v22 = Floor(Multiply(Float(u[11]), float32(int32(v12))))
+				v23 = !(2.1474836e+09 <= v22)
+				v24 = -2.1474836e+09 <= v22
+				v25 = v23 && !v24
+				v26 = v22 < 0
+				v108 := v25 && !v26
+				if !v108 {
+					v109 := v25 && v26
+					v110 := v23 && v24
+					v27 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v22)), 2147483647))
+				}
+				v28 = v12 - (u[10] * Pick(v108, 0, v27))
+				v29 = Floor(Multiply(Float(u[20]), float32(int32(v20))))
+				v30 = !(2.1474836e+09 <= v29)
+				v31 = -2.1474836e+09 <= v29
+				v32 = v30 && !v31
+				v33 = v29 < 0
+				v111 := v32 && !v33
+				if !v111 {
+					v112 := v32 && v33
+					v113 := v30 && v31
+					v34 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v29)), 2147483647))
+				}
+				v35 = v20 - (u[19] * Pick(v111, 0, v34))
+				v36 = Lesser(v21, Float(u[24]))
+			}
+			v37 = Pick((u[3] != 0), v12, v28)
+			v38 = Pick((u[3] != 0), v20, v35)
+			if !(u[3] != 0) {
+				v39 = int32(v37) < int32(0)
+				v40 = u[10] + v37
+				v41 = int32(v38) < int32(0)
+				v42 = u[19] + v38
+			}
+			v114 := v79 && !v39
+			v115 := v79 && v39
+			v43 = Pick(v115, v40, v37)
+			v116 := v79 && v41
+			v44 = Pick(v116, v42, v38)
+			if !(u[3] != 0) {
+				v45 = int32(v43) < int32(u[10])
+				v46 = v43 - u[10]
+				v47 = int32(v44) < int32(u[19])
+				v48 = v44 - u[19]
+			}
+			v117 := v114 && !v45
+			v118 := Pick(v117, v46, v43)
+			v49 = uint32(max(int32(uint32(min(int32(u[12]), int32(v118)))), int32(0)))
+			v119 := v79 && !v41
+			v120 := v119 && !v47
+			v121 := Pick(v120, v48, v44)
+			v50 = uint32(max(int32(uint32(min(int32(u[21]), int32(v121)))), int32(0)))
+			v51 = Flush(Flush(v5-v6) + float32(int32((v118 - v49))))
+			v52 = Flush(Flush(v13-v14) + float32(int32((v121 - v50))))
+			v53 = Multiply(Float(u[22]), v77)
+			v122 := v79 && !v78
+			v54 = Pick(v122, v36, v21)
+		}
+		b6[index] = Pick(v78, 0, v49)
+		b9[index] = Pick(v78, 0, v50)
+		v123 := Pick(v78, 0, v51)
+		b10[index] = Bits(Flush(v123))
+		v124 := Pick(v78, 0, v52)
+		b11[index] = Bits(Flush(v124))
+		v125 := !v78
+		v126 := Pick(v78, -1, v53)
+		if !v78 {
+			v127 := Float((Bits(v123) & 2147483647))
+			v55 = Pick(IsNumber(v127), Greater(v127, Float((Bits(v124)&2147483647))), v127) <= Multiply(v126, 1.0000076)
+			v128 := v126 <= v54
+			if v128 {
+				v56 = Float((Bits(v5) & 2147483647)) <= 4.194304e+06
+				v57 = Float((Bits(v13) & 2147483647)) <= 4.194304e+06
+			}
+			v129 := v128 && v56
+			v58 = v129 && v57
+		}
+		v130 := v125 && !v55
+		v131 := Pick(v130, -1, v126)
+		b12[index] = Bits(Flush(v131))
+		v132 := v125 && v58
+		v133 := v132 || v78
+		if !v133 {
+			c.Fail(index, (65536 - Pick(v133, 0, uint32(65535))))
+		}
+		v134 := 0 <= v131
+		if v134 {
+			v135 := b13[index]
+			v136 := b14[index]
+			v137 := v136 + u[26]
+			v138 := (v135 + u[27]) + v137
+			v139 := v138 ^ Rotate(v137, 13)
+			v140 := v138 + v139
+			v141 := v140 ^ Rotate(v139, 15)
+			v142 := v140 + v141
+			v143 := v142 ^ Rotate(v141, 26)
+			v144 := v142 + v143
+			v145 := u[28] + (v144 ^ Rotate(v143, 6))
+			v146 := (u[26] + v144) + v145
+			v147 := v146 ^ Rotate(v145, 17)
+			v148 := v146 + v147
+			v149 := v148 ^ Rotate(v147, 29)
+			v150 := v148 + v149
+			v151 := v150 ^ Rotate(v149, 16)
+			v152 := v150 + v151
+			v153 := u[29] + (v152 ^ Rotate(v151, 24))
+			v154 := (u[25] + v152) + v153
+			v155 := v154 ^ Rotate(v153, 13)
+			v156 := v154 + v155
+			v157 := v156 ^ Rotate(v155, 15)
+			v158 := v156 + v157
+			v159 := v158 ^ Rotate(v157, 26)
+			v160 := v158 + v159
+			v161 := u[30] + (v160 ^ Rotate(v159, 6))
+			v162 := (u[27] + v160) + v161
+			v163 := v162 ^ Rotate(v161, 17)
+			v164 := v162 + v163
+			v165 := v164 ^ Rotate(v163, 29)
+			v166 := v164 + v165
+			v167 := v166 ^ Rotate(v165, 16)
+			v168 := v166 + v167
+			v169 := u[31] + (v168 ^ Rotate(v167, 24))
+			v170 := (u[26] + v168) + v169
+			v171 := v170 ^ Rotate(v169, 13)
+			v172 := v170 + v171
+			v173 := v172 ^ Rotate(v171, 15)
+			v174 := v172 + v173
+			v175 := v174 ^ Rotate(v173, 26)
+			v176 := v174 + v175
+			v59 = u[25] + v176
+			v60 = u[32] + (v176 ^ Rotate(v175, 6))
+			v177 := v70 == 2
+			v61 = Flush(Multiply(v72, 2))
+			v62 = Divide(v75, v61)
+			if v177 {
+				v63 = Divide(v62, v61)
+			}
+			v178 := Flush(Float(u[2]) - Pick(v177, v63, 0))
+			v179 := Pick((Float((Bits(v178) & 2147483647)) < 1e-06), 1e-06, v178)
+			v64 = Bits(v179)
+			v65 = Bits(Multiply(Pick(v177, 0, v62), 0.5))
+			v66 = Bits(Divide(1, Flush(v179)))
+			v180 := Divide(v74, v72)
+			v181 := Multiply(v180, v180)
+			v67 = Bits(v181)
+			v68 = Bits(Divide(1, Flush(v181+Float(u[2]))))
+			v182 := b22[index]
+			v69 = Bits(Divide(1, Flush(Multiply(Multiply(Float(v182), 0.5), Float(u[33])))))
+		}
+		b15[index] = Pick(v134, v59, 0)
+		b16[index] = Pick(v134, v60, 0)
+		b17[index] = Pick(v134, v64, 0)
+		b18[index] = Pick(v134, v65, 0)
+		b19[index] = Pick(v134, v66, 0)
+		b20[index] = Pick(v134, v67, 0)
+		b21[index] = Pick(v134, v68, 0)
+		b23[index] = Pick(v134, v69, 0)
+	}
+}
+
+func catchPhotonsBid_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
 	v3 := Lesser(v1, v2)
-	return []uint32{Bits(v1), Bits(v2), Bits(v3), u[2]}
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := Flush(Multiply(v4, v4) + Multiply(v5, v5))
+	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
 }
 
-func tryPhotonsBid_portable(c *contract.Call) {
+func catchPhotonsBid_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19]
 	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
@@ -1054,141 +2223,374 @@ func tryPhotonsBid_portable(c *contract.Call) {
 		v6 := Float(b3[other])
 		v7 := Multiply(Float(b4[other]), Float(u[2]))
 		v8 := Multiply(v7, v7)
-		v9 := b5[other]
-		v10 := b6[other]
+		v9 := b5[other] == 0
+		v10 := Float(b6[other])
 		v11 := Float(b7[other])
-		v12 := b8[other]
-		v13 := Float(v12)
-		v14 := uint32(job[contract.DiscJobNumber])
-		v15 := v14 + 1
-		v16 := !(b11[other] < u[3])
-		v17 := (v12 & 2139095040) == 2139095040
+		v12 := Float(b8[other])
+		v13 := Float(b9[other])
+		v14 := Multiply(v12, Multiply(v12, Flush(v13+Float(u[5]))))
+		v15 := Float(b10[other])
+		v16 := Flush(v15 + v10)
+		v17 := Multiply(v15, 2)
+		v18 := Multiply(v15, Float(u[3]))
+		v19 := Multiply(v15, Float(u[4]))
+		v20 := Float(b11[other])
+		v21 := Float(b12[other])
+		v22 := 0 < v21
+		v23 := Float(b13[other])
+		v24 := Float(b14[other]) == 0
+		v25 := Float(b15[other])
+		v26 := b16[other]
+		v27 := b17[other]
+		v28 := uint32(job[contract.DiscJobNumber])
+		v29 := v28 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v18 := uint32(c.Bottom + y)
-			v19 := Multiply(Flush(float32(int32((v18-v5)))-v6), Float(u[1]))
-			v20 := Multiply(v19, v19)
-			v21 := v18 * 2447445413
-			v22 := (v18 * 625341585) + v10
+			v30 := uint32(c.Bottom + y)
+			v31 := Multiply(Flush(float32(int32((v30-v5)))-v6), Float(u[1]))
+			v32 := Multiply(v31, v31)
+			v33 := Multiply(Float(u[4]), v31)
+			v34 := Multiply(Float(u[3]), v31)
+			v35 := Flush(v31 + v19)
+			v36 := Multiply(v35, v35)
+			v37 := Multiply(Float(u[4]), v35)
+			v38 := v30 * 2447445413
+			v39 := (v30 * 625341585) + v27
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v23 := uint32(c.Left + x)
-				v24 := Multiply(Flush(float32(int32((v23-v2)))-v3), Float(u[0]))
-				v25 := Flush(Multiply(v24, v24)+v20) <= v8
-				if !v25 {
+				v40 := uint32(c.Left + x)
+				v41 := Multiply(Flush(float32(int32((v40-v2)))-v3), Float(u[0]))
+				v42 := Flush(Multiply(v41, v41) + v32)
+				v43 := v42 <= v8
+				if !v43 {
 					continue
 				}
-				var v28, v29, v30, v31 uint32
-				var v26, v27, v32, v33, v34 bool
-				v35 := ((v23 * 3242174889) + v21) + v9
-				v36 := (v35 ^ (v35 >> 16)) * 2146121005
-				v37 := ((v36 ^ (v36 >> 15)) + v22) * 2221713035
-				v38 := Multiply(float32(int32(((v37^(v37>>16))>>8))), 5.9604645e-08) < v11
-				v39 := point[1*contract.TileWords]
-				v40 := point[0*contract.TileWords]
-				if v38 {
-					v41 := Float(v39)
-					v42 := v40 == 0
-					v26 = (v41 == v13) && !v42
-					v27 = (v13 <= v41) && !v42
+				var v53, v54, v55, v56 uint32
+				var v44, v45, v46, v47, v48 float32
+				var v49, v50, v51, v52, v57, v58, v59 bool
+				if v9 {
+					v60 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v41)+v33)))
+					v61 := Flush(Multiply(Float(u[4]), v41) - v34)
+					v62 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v61, v61))-Multiply(v13, v42)))))
+					v44 = Flush(v60 + v62)
+					v45 = Flush(v60 - v62)
 				}
-				v43 := v38 && v26
-				if v38 {
-					if v43 {
-						v28 = c.Order[c.Discs[v14]]
-						v29 = b9[v28]
-						v30 = c.Order[c.Discs[(max(v40, 1)-1)]]
-						v31 = b9[v30]
-						v44 := v29 < v31
-						if !v44 {
-							v45 := v29 == v31
-							if v45 {
-								v46 := b10[v28]
-								v47 := b10[v30]
-								v32 = v46 < v47
+				if !v9 {
+					v63 := Flush(v41 + v18)
+					v64 := Flush(Multiply(v63, v63) + v36)
+					v65 := Flush(v20 + Flush(Multiply(Float(u[3]), v63)+v37))
+					v66 := Flush(Multiply(v65, v65) - Multiply(v21, v64))
+					v67 := Greater(1e-20, Flush(v65+Sqrt(Greater(0, v66))))
+					v46 = Flush(v16 - Lesser(v17, Divide(v64, v67)))
+					v47 = Flush(v16 - Pick((v66 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v67)), v17)))
+				}
+				v68 := Pick(v9, v44, v46)
+				v69 := Pick(v9, v45, v47)
+				v70 := !(v68 <= v69)
+				v71 := v70 && !v24
+				if v71 {
+					v72 := ((v40 * 3242174889) + v38) + v26
+					v73 := (v72 ^ (v72 >> 16)) * 2146121005
+					v74 := ((v73 ^ (v73 >> 15)) + v39) * 2221713035
+					v75 := Bits(Flush(1-Multiply(float32(int32(((v74^(v74>>16))>>8))), 5.9604645e-08))) - 1060439283
+					v76 := Float(((v75 & 8388607) + 1060439283))
+					v77 := Divide(Flush(v76-1), Flush(v76+1))
+					v78 := Multiply(v77, v77)
+					v79 := Flush(Flush(Flush(v77+v77)+Multiply(Multiply(v77, v78), Flush(Multiply(v78, Flush(Multiply(v78, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v75)>>23))), 0.6931472))
+					v48 = Flush(Multiply(v25, v79) + v68)
+				}
+				v80 := v70 && v24
+				v81 := Pick(v71, v48, Pick(v80, v68, 0))
+				if v71 {
+					v49 = v69 < v81
+				}
+				v82 := v71 && v49
+				v83 := v80 && !v71
+				v84 := v82 || v83
+				v85 := point[1*contract.TileWords]
+				v86 := point[0*contract.TileWords]
+				v87 := Bits(v81)
+				if v84 {
+					v88 := Float(v85)
+					v89 := v86 == 0
+					v50 = (v88 == v81) && !v89
+					v51 = (v81 <= v88) && !v89
+					v52 = (v87 & 2139095040) == 2139095040
+				}
+				v90 := v84 && v50
+				if v84 {
+					if v90 {
+						v53 = c.Order[c.Discs[v28]]
+						v54 = b18[v53]
+						v55 = c.Order[c.Discs[(max(v86, 1)-1)]]
+						v56 = b18[v55]
+						v91 := v54 < v56
+						if !v91 {
+							v92 := v54 == v56
+							if v92 {
+								v93 := b19[v53]
+								v94 := b19[v55]
+								v57 = v93 < v94
 							}
-							v33 = v45 && v32
+							v58 = v92 && v57
 						}
-						v34 = v44 || v33
+						v59 = v91 || v58
 					}
 				}
-				v48 := v43 && v34
-				v49 := v38 && !v27
-				v50 := v48 || v49
-				point[0*contract.TileWords] = Pick(v50, v15, v40)
-				point[1*contract.TileWords] = Pick(v50, v12, v39)
-				v51 := v38 && v17
-				v52 := v16 || v51
-				if v52 {
-					c.Fail(other, 5)
+				v95 := v90 && v59
+				v96 := v84 && !v51
+				v97 := v95 || v96
+				point[0*contract.TileWords] = Pick(v97, v29, v86)
+				point[1*contract.TileWords] = Pick(v97, v87, v85)
+				v98 := v84 && v52
+				if v98 {
+					c.Fail(other, 3)
 				}
 			}
 		}
 	}
 }
 
-func lightAdded_share(u []uint32) []uint32 {
-	v1 := Float(u[4])
-	v2 := Float(u[5])
-	v3 := uint32(max(int32((u[6] - 1)), int32(0)))
-	v4 := Float(u[7])
-	return []uint32{u[0], u[1], u[2], u[3], Bits(v1), Bits(v2), v3, u[6], Bits(v4)}
+func countPhotons_share(u []uint32) []uint32 {
+	v1 := u[0] == 0
+	v2 := Float(u[1])
+	v3 := Float(u[2])
+	v4 := Float(u[3])
+	v5 := Float(u[4])
+	v6 := Float(u[5])
+	v7 := Float(u[6])
+	v8 := Float(u[7])
+	v9 := Float(u[8])
+	v10 := Multiply(v9, Float(u[9]))
+	v11 := Flush(Multiply(v4, v4) + Multiply(v7, v7))
+	v12 := Sqrt(v11)
+	v13 := Sqrt(Flush(v11 + 1))
+	return []uint32{Mask(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7), Bits(v8), Bits(v10), Bits(v9), Bits(v11), Bits(v12), Bits(v13)}
 }
 
-func lightAdded_portable(c *contract.Call) {
+func countPhotons_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 uint32
-		var v5, v8 float32
-		var v2, v3, v4, v6, v7, v9 bool
-		v10 := b0[index]
-		v11 := v10 < u[0]
-		if !v11 {
-			v1 = b1[index]
-			v2 = (v10 == u[0]) && (v1 < u[1])
-		}
-		v12 := v11 || v2
-		if !v11 {
-			if !v12 {
-				v3 = u[2] < v10
-				if !v3 {
-					v4 = (v10 == u[2]) && (u[3] < v1)
-					v13 := b2[index]
-					v5 = Float(v13)
-					v6 = Float(u[4]) <= v5
-				}
-				v7 = v3 || v4
+		var v8 uint32
+		var v1, v5, v6, v10, v11, v12, v13, v15, v16, v17, v18, v19, v20, v21, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39 float32
+		var v2, v3, v4, v7, v9, v14, v22 bool
+		v40 := b0[index]
+		v41 := b1[index]
+		v42 := b4[index]
+		v43 := Float(v42)
+		v44 := b5[index]
+		v45 := Float(v44)
+		if u[0] != 0 {
+			v46 := b2[index]
+			v47 := Multiply(float32(int32(v46)), Float(u[2]))
+			v48 := b3[index]
+			v1 = Flush(Float((v48 ^ 2147483648)) - v43)
+			v49 := Flush(v47 + Multiply(v1, Float(u[3])))
+			v50 := (Float(u[1]) <= Flush(Lesser(v47, v49)-v45)) && (Flush(v45+Greater(v47, v49)) <= Float(u[4]))
+			if v50 {
+				v51 := b6[index]
+				v52 := Multiply(float32(int32(v51)), Float(u[2]))
+				v53 := Flush(v52 + Multiply(v1, Float(u[6])))
+				v2 = Float(u[5]) <= Flush(Lesser(v52, v53)-v45)
+				v3 = Flush(v45+Greater(v52, v53)) <= Float(u[7])
 			}
+			v54 := v50 && v2
+			v4 = v54 && v3
 		}
-		v14 := (!v12) && !v7
-		v15 := v14 && v6
-		v16 := b3[index]
-		v17 := Float(v16)
-		if !v11 {
-			if !v12 {
-				if v15 {
-					if !v3 {
-						v18 := b4[index]
-						v19 := b5[index]
-						v20 := min(v19, u[6])
-						v21 := Divide(float32(int32(v18)), Flush(Divide(Multiply(v5, Multiply(v5, Multiply(Float(b6[(v20+((v20&4294967280)*19))+7*16]), 3.1415927))), Float(u[8]))))
-						v8 = Flush(v17 + Multiply(Float(u[5]), Flush(v21-v17)))
-						v9 = v19 < u[7]
+		v55 := (!(u[0] != 0)) || v4
+		v56 := b7[index]
+		v57 := Float(v56)
+		v58 := b8[index]
+		v59 := Float(v58)
+		if v55 {
+			v5 = Flush(v57 + Multiply(float32(int32(v40)), Float(u[8])))
+			v60 := b9[index]
+			v6 = Float(v60)
+			v7 = v6 == 0
+			v8 = b10[index]
+			v9 = v8 == 0
+			v10 = Multiply(v45, v45)
+			if v9 {
+				v11 = Multiply(v45, 3.1415927)
+				v12 = Multiply(Multiply(v43, v43), Float(u[10]))
+				v13 = Sqrt(Flush(v10 + v12))
+			}
+			v14 = v8 == 1
+			if !v9 {
+				if v9 {
+					v15 = Flush(v45 + Sqrt(v12))
+				}
+				v61 := (!v9) && v14
+				v16 = Divide(Multiply(Multiply(v43, 2), Float(u[11])), v45)
+				if v61 {
+					v17 = Divide(1, Greater(1, Multiply(v16, 2)))
+				}
+				if !v61 {
+					v18 = Divide(1, Greater(1, v16))
+				}
+				v62 := Pick(v61, v17, v18)
+				v63 := Float((Bits(v62) & 2147483647))
+				v64 := Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123)) + -0.050114304)
+				v65 := Multiply(Sqrt(Flush(1-v63)), Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, v64)+0.08896885))+-0.21459815))+1.5707964))
+				v66 := Sqrt(Flush(1 - Multiply(v62, v62)))
+				v67 := Flush(Flush(3.1415927-Flush(v65-Multiply(v62, v66))) + Multiply(v66, Multiply(v66, Multiply(v66, Multiply(Pick(v61, 1.3333334, float32(1)), v16)))))
+				v19 = Multiply(v10, v67)
+			}
+			if v9 {
+				v20 = Multiply(v11, Pick(v9, v13, v15))
+			}
+			v21 = Pick(v9, v20, v19)
+			if !v7 {
+				v22 = !v7
+				v68 := v22 && !v14
+				v69 := v8 == 2
+				v70 := v68 && v69
+				if !v70 {
+					v71 := v22 && v14
+					v23 = Pick(v71, 0.24, float32(0.14))
+					v24 = Pick(v71, 0.24, float32(0.318))
+					v25 = Pick(v71, 0.47, float32(0.458))
+					v26 = Pick(v71, 0.98, float32(0.886))
+					v27 = Pick(v71, 0.29, float32(0.402))
+					v28 = Pick(v71, 1.661, float32(1.367))
+				}
+				v72 := (!v14) && v69
+				v73 := Multiply(Multiply(v43, Multiply(v45, Multiply(v45, Multiply(Pick(v72, 0.33333334, Pick(v14, 0.5, float32(0.6666667))), 6.2831855)))), Multiply(Multiply(v6, 0.5), Float(u[12])))
+				v74 := Float((Bits(Divide(v73, Flush(v21))) ^ 2147483648))
+				v29 = Multiply(Pick(v70, 0.255, v24), v74)
+				v75 := v29 <= 88.72283
+				if v75 {
+					v76 := v29 < -87.3
+					if !v76 {
+						v77 := Flush(Multiply(v29, 1.442695) + 1.2582912e+07)
+						v78 := Flush(v77 - 1.2582912e+07)
+						v79 := Flush(Flush(v29-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
+						v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v30 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
 					}
+					v31 = Pick(v76, 0, v30)
 				}
+				v32 = Multiply(Pick(v70, 1, v26), v74)
+				v81 := v32 <= 88.72283
+				if v81 {
+					v82 := v32 < -87.3
+					if !v82 {
+						v83 := Flush(Multiply(v32, 1.442695) + 1.2582912e+07)
+						v84 := Flush(v83 - 1.2582912e+07)
+						v85 := Flush(Flush(v32-Multiply(v84, 0.6933594)) - Multiply(v84, -0.00021219444))
+						v86 := Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v33 = Float((Bits(Flush(Multiply(v85, v86)+1)) + (Bits(v83) << 23)))
+					}
+					v34 = Pick(v82, 0, v33)
+				}
+				v87 := Flush(Multiply(Pick(v70, 0.28, v23), Flush(1-Pick(v75, v31, Flush(v29+Float(0x7f800000))))) + Multiply(Pick(v70, 0.49, v25), Flush(1-Pick(v81, v34, Flush(v32+Float(0x7f800000))))))
+				v35 = Multiply(Pick(v70, 1.907, v28), v74)
+				v88 := v35 <= 88.72283
+				if v88 {
+					v89 := v35 < -87.3
+					if !v89 {
+						v90 := Flush(Multiply(v35, 1.442695) + 1.2582912e+07)
+						v91 := Flush(v90 - 1.2582912e+07)
+						v92 := Flush(Flush(v35-Multiply(v91, 0.6933594)) - Multiply(v91, -0.00021219444))
+						v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v36 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v90) << 23)))
+					}
+					v37 = Pick(v89, 0, v36)
+				}
+				v38 = Multiply(v21, Flush(v87+Multiply(Pick(v70, 0.23, v27), Flush(1-Pick(v88, v37, Flush(v35+Float(0x7f800000)))))))
 			}
+			v39 = Flush(v59 + Multiply(Float(u[9]), Pick(v7, v21, v38)))
 		}
-		v22 := Pick(v15, v8, v17)
-		v23 := v15 && !v9
-		v24 := max(Pick(v23, 65535, uint32(0)), Pick(((Bits(v22)&2139095040) == 2139095040), 65534, uint32(0)))
-		v25 := v24 == 0
-		if v25 {
-			b3[index] = Bits(Flush(v22))
+		v94 := Pick(v55, v5, v57)
+		v95 := Pick(v55, v39, v59)
+		v96 := max(Pick(((Bits(v94)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v95)&2139095040) == 2139095040), 65534, uint32(0)))
+		v97 := v96 == 0
+		if v97 {
+			b1[index] = (v40 + v41)
 		}
-		if !v25 {
-			c.Fail(index, (65536 - v24))
+		if v97 {
+			b7[index] = Bits(Flush(v94))
+		}
+		if v97 {
+			b8[index] = Bits(Flush(v95))
+		}
+		if !v97 {
+			c.Fail(index, (65536 - v96))
+		}
+	}
+}
+
+func averageLight_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[4])))
+	v2 := u[5] - 1
+	v3 := Divide(1, float32(int32(u[10])))
+	v4 := u[11] - 1
+	v5 := uint32(max(int32(((u[5] * u[11]) - 1)), int32(0)))
+	v6 := Float(u[12])
+	return []uint32{u[0], u[1], u[2], u[3], u[4], Bits(v1), v2, u[5], u[6], u[7], u[8], u[9], u[10], Bits(v3), v4, v5, Bits(v6)}
+}
+
+func averageLight_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := Float(v1)
+		v3 := b1[index]
+		v4 := v3 ^ 2147483648
+		v5 := MulHigh(v4, u[2])
+		v6 := (v4 * u[1]) + v5
+		v7 := u[0] + v6
+		v8 := Flush(Multiply(float32(int32((v7>>8))), 5.9604645e-08) - 0.5)
+		v9 := v8 < 0
+		v10 := MulHigh(v4, u[1])
+		v11 := u[3] + Pick((v6 < v5), (v10+1), v10)
+		v12 := Pick((v7 < u[0]), (v11 + 1), v11)
+		v13 := Pick(v9, (v12 - 1), v12)
+		v14 := v13 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v13)))+1.2582912e+07)) - 1262485504))
+		v15 := min(v14, (u[4] + v14))
+		v16 := uint32(max(int32(uint32(min(int32(u[6]), int32(v15)))), int32(0)))
+		v17 := b2[index]
+		v18 := v17 ^ 2147483648
+		v19 := MulHigh(v18, u[10])
+		v20 := (v18 * u[9]) + v19
+		v21 := u[8] + v20
+		v22 := Flush(Multiply(float32(int32((v21>>8))), 5.9604645e-08) - 0.5)
+		v23 := v22 < 0
+		v24 := MulHigh(v18, u[9])
+		v25 := u[11] + Pick((v20 < v19), (v24+1), v24)
+		v26 := Pick((v21 < u[8]), (v25 + 1), v25)
+		v27 := Pick(v23, (v26 - 1), v26)
+		v28 := v27 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v27)))+1.2582912e+07)) - 1262485504))
+		v29 := min(v28, (u[12] + v28))
+		v30 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(v29)))), int32(0)))
+		v31 := b3[min(u[15], (v16+v30))]
+		v32 := Float(v31)
+		v33 := Pick(v9, Flush(v8+1), v8)
+		v34 := v15 + 1
+		v35 := uint32(max(int32(uint32(min(int32(u[6]), int32(min(v34, (v34-u[4])))))), int32(0)))
+		v36 := b3[min(u[15], (v30+v35))]
+		v37 := Flush(v32 + Multiply(v33, Flush(Float(v36)-v32)))
+		v38 := v29 + 1
+		v39 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(min(v38, (v38-u[12])))))), int32(0)))
+		v40 := b3[min(u[15], (v16+v39))]
+		v41 := Float(v40)
+		v42 := b3[min(u[15], (v35+v39))]
+		v43 := Flush(v37 + Multiply(Pick(v23, Flush(v22+1), v22), Flush(Flush(v41+Multiply(v33, Flush(Float(v42)-v41)))-v37)))
+		v44 := b4[index]
+		v45 := Float(v44)
+		v46 := b5[index]
+		v47 := Lesser(1.5, Flush(Flush(v2+v43)+Multiply(Lesser(Divide(v45, 25), Float(u[16])), Flush(Flush(Divide(Float(v46), Greater(1e-12, v45))-v43)-v2))))
+		v48 := Greater(0, v47)
+		v49 := (Bits(v48) & 2139095040) == 2139095040
+		if !v49 {
+			b0[index] = Bits(Flush(v48))
+		}
+		if v49 {
+			c.Fail(index, (65536 - Pick(v49, 65535, uint32(0))))
 		}
 	}
 }
@@ -1229,94 +2631,94 @@ func arrive_share(u []uint32) []uint32 {
 
 func arrive_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v63, v64, v65, v66, v77, v78, v79, v80, v81, v82, v84, v87, v92, v106, v107 uint32
-		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v58, v67, v68, v72, v86, v88, v89, v91, v93, v94, v95, v96, v97, v98, v99, v100, v101 float32
-		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v55, v56, v57, v59, v60, v61, v62, v69, v70, v71, v73, v74, v75, v76, v83, v85, v90, v102, v103, v104, v105, v108, v109, v110 bool
-		v111 := b0[index]
-		v112 := v111 == 0
-		v113 := !v112
-		if v112 {
+		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v63, v64, v65, v66, v77, v78, v79, v80, v81, v82, v84, v88, v93, v123, v124 uint32
+		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v58, v67, v68, v72, v86, v87, v89, v90, v94, v95, v96, v97, v98, v99, v100, v101, v102, v103, v104, v105, v106, v107, v110, v111, v112, v114, v115, v116, v117, v118 float32
+		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v55, v56, v57, v59, v60, v61, v62, v69, v70, v71, v73, v74, v75, v76, v83, v85, v91, v92, v108, v109, v113, v119, v120, v121, v122, v125, v126, v127 bool
+		v128 := b0[index]
+		v129 := v128 == 0
+		v130 := !v129
+		if v129 {
 			v1 = b1[index]
 			v2 = b5[index]
-			v114 := b7[index]
-			v3 = Float(v114)
-			v115 := b8[index]
-			v4 = Float(v115)
-			v116 := b10[index]
-			v5 = Float(v116)
-			v6 = b12[index]
+			v131 := b7[index]
+			v3 = Float(v131)
+			v132 := b8[index]
+			v4 = Float(v132)
+			v133 := b11[index]
+			v5 = Float(v133)
+			v6 = b13[index]
 		}
-		v117 := b13[index]
-		if !v112 {
-			v118 := v111 - 1
-			v119 := min(v118, u[1])
-			v7 = v119 + ((v119 & 4294967280) * 6)
-			v120 := b2[v7+4*16] == 0
+		v134 := b14[index]
+		if !v129 {
+			v135 := v128 - 1
+			v136 := min(v135, u[1])
+			v7 = v136 + ((v136 & 4294967280) * 6)
+			v137 := b2[v7+4*16] == 0
 			v8 = b2[v7+0*16]
 			v9 = float32(int32(v8))
 			v10 = Float((Bits(v9) & 2147483647)) < 2.1e+09
 			v11 = Float(b2[v7+2*16])
-			v121 := b3[index]
-			v122 := b4[index]
-			v123 := v122 + u[6]
-			v124 := (v121 + u[7]) + v123
-			v125 := v124 ^ Rotate(v123, 13)
-			v126 := v124 + v125
-			v127 := v126 ^ Rotate(v125, 15)
-			v128 := v126 + v127
-			v129 := v128 ^ Rotate(v127, 26)
-			v130 := v128 + v129
-			v131 := u[8] + (v130 ^ Rotate(v129, 6))
-			v132 := (u[6] + v130) + v131
-			v133 := v132 ^ Rotate(v131, 17)
-			v134 := v132 + v133
-			v135 := v134 ^ Rotate(v133, 29)
-			v136 := v134 + v135
-			v137 := v136 ^ Rotate(v135, 16)
-			v138 := v136 + v137
-			v139 := u[9] + (v138 ^ Rotate(v137, 24))
-			v140 := (u[5] + v138) + v139
-			v141 := v140 ^ Rotate(v139, 13)
-			v142 := v140 + v141
-			v143 := v142 ^ Rotate(v141, 15)
-			v144 := v142 + v143
-			v145 := v144 ^ Rotate(v143, 26)
-			v146 := v144 + v145
-			v147 := u[10] + (v146 ^ Rotate(v145, 6))
-			v148 := (u[7] + v146) + v147
-			v149 := v148 ^ Rotate(v147, 17)
-			v150 := v148 + v149
-			v151 := v150 ^ Rotate(v149, 29)
-			v152 := v150 + v151
-			v153 := v152 ^ Rotate(v151, 16)
-			v154 := v152 + v153
-			v155 := u[11] + (v154 ^ Rotate(v153, 24))
-			v156 := (u[6] + v154) + v155
-			v157 := v156 ^ Rotate(v155, 13)
-			v158 := v156 + v157
-			v159 := v158 ^ Rotate(v157, 15)
-			v160 := v158 + v159
-			v161 := v160 ^ Rotate(v159, 26)
-			v162 := v160 + v161
-			v163 := u[5] + v162
-			v12 = Multiply(float32(int32((v163 >> 8))), 5.9604645e-08)
-			v13 = Multiply(float32(int32((Pick(v112, v163, (u[16]+(v162^Rotate(v161, 6)))) >> 8))), 5.9604645e-08)
+			v138 := b3[index]
+			v139 := b4[index]
+			v140 := v139 + u[6]
+			v141 := (v138 + u[7]) + v140
+			v142 := v141 ^ Rotate(v140, 13)
+			v143 := v141 + v142
+			v144 := v143 ^ Rotate(v142, 15)
+			v145 := v143 + v144
+			v146 := v145 ^ Rotate(v144, 26)
+			v147 := v145 + v146
+			v148 := u[8] + (v147 ^ Rotate(v146, 6))
+			v149 := (u[6] + v147) + v148
+			v150 := v149 ^ Rotate(v148, 17)
+			v151 := v149 + v150
+			v152 := v151 ^ Rotate(v150, 29)
+			v153 := v151 + v152
+			v154 := v153 ^ Rotate(v152, 16)
+			v155 := v153 + v154
+			v156 := u[9] + (v155 ^ Rotate(v154, 24))
+			v157 := (u[5] + v155) + v156
+			v158 := v157 ^ Rotate(v156, 13)
+			v159 := v157 + v158
+			v160 := v159 ^ Rotate(v158, 15)
+			v161 := v159 + v160
+			v162 := v161 ^ Rotate(v160, 26)
+			v163 := v161 + v162
+			v164 := u[10] + (v163 ^ Rotate(v162, 6))
+			v165 := (u[7] + v163) + v164
+			v166 := v165 ^ Rotate(v164, 17)
+			v167 := v165 + v166
+			v168 := v167 ^ Rotate(v166, 29)
+			v169 := v167 + v168
+			v170 := v169 ^ Rotate(v168, 16)
+			v171 := v169 + v170
+			v172 := u[11] + (v171 ^ Rotate(v170, 24))
+			v173 := (u[6] + v171) + v172
+			v174 := v173 ^ Rotate(v172, 13)
+			v175 := v173 + v174
+			v176 := v175 ^ Rotate(v174, 15)
+			v177 := v175 + v176
+			v178 := v177 ^ Rotate(v176, 26)
+			v179 := v177 + v178
+			v180 := u[5] + v179
+			v12 = Multiply(float32(int32((v180 >> 8))), 5.9604645e-08)
+			v13 = Multiply(float32(int32((Pick(v129, v180, (u[16]+(v179^Rotate(v178, 6)))) >> 8))), 5.9604645e-08)
 			v14 = b2[v7+1*16]
 			v15 = float32(int32(v14))
 			v16 = Float((Bits(v15) & 2147483647)) < 2.1e+09
-			if v120 {
+			if v137 {
 				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, 2)-1)))
 				v18 = Multiply(Float(u[4]), Multiply(Float(b2[v7+3*16]), Flush(Multiply(v13, 2)-1)))
 				if !(u[3] != 0) {
-					v164 := Multiply(Float(u[13]), v17)
-					v165 := Floor(v164)
-					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v164-v165)), Flush(v165+1), v165)))
-					v166 := Multiply(Float(u[19]), v18)
-					v167 := Floor(v166)
-					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v166-v167)), Flush(v167+1), v167)))
+					v181 := Multiply(Float(u[13]), v17)
+					v182 := Floor(v181)
+					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v181-v182)), Flush(v182+1), v182)))
+					v183 := Multiply(Float(u[19]), v18)
+					v184 := Floor(v183)
+					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v183-v184)), Flush(v184+1), v184)))
 				}
 				v21 = Pick((u[3] != 0), v17, v19)
 				v22 = Flush(v9 + v21)
@@ -1324,30 +2726,30 @@ func arrive_portable(c *contract.Call) {
 					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
 					v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
 				}
-				v168 := v10 && v23
-				v25 = v168 && v24
+				v185 := v10 && v23
+				v25 = v185 && v24
 				if v10 {
 					if v25 {
-						v169 := Floor(v21)
-						v26 = Pick((0.5 <= Flush(v21-v169)), Flush(v169+1), v169)
+						v186 := Floor(v21)
+						v26 = Pick((0.5 <= Flush(v21-v186)), Flush(v186+1), v186)
 						v27 = !(2.1474836e+09 <= v26)
 						v28 = -2.1474836e+09 <= v26
 						v29 = v27 && !v28
 						v30 = v26 < 0
-						v170 := v29 && !v30
-						if !v170 {
-							v171 := v29 && v30
-							v172 := v27 && v28
-							v31 = Pick(v171, 2147483648, Pick(v172, uint32(int32(v26)), 2147483647))
+						v187 := v29 && !v30
+						if !v187 {
+							v188 := v29 && v30
+							v189 := v27 && v28
+							v31 = Pick(v188, 2147483648, Pick(v189, uint32(int32(v26)), 2147483647))
 						}
-						v173 := v8 + Pick(v170, 0, v31)
-						v174 := v173 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v173)))+1.2582912e+07)) - 1262485504))
-						v32 = min(v174, (u[14] + v174))
+						v190 := v8 + Pick(v187, 0, v31)
+						v191 := v190 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v190)))+1.2582912e+07)) - 1262485504))
+						v32 = min(v191, (u[14] + v191))
 					}
 				}
 				if !v25 {
-					v175 := (!v25) && !(0 < v22)
-					v33 = Pick(v175, 2147483648, uint32(2147483647))
+					v192 := (!v25) && !(0 < v22)
+					v33 = Pick(v192, 2147483648, uint32(2147483647))
 				}
 				v34 = Pick(v25, v32, v33)
 				v35 = Pick((u[3] != 0), v18, v20)
@@ -1356,57 +2758,57 @@ func arrive_portable(c *contract.Call) {
 					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
 					v38 = Float((Bits(v36) & 2147483647)) < 2.1e+09
 				}
-				v176 := v16 && v37
-				v39 = v176 && v38
+				v193 := v16 && v37
+				v39 = v193 && v38
 				if v16 {
 					if v39 {
-						v177 := Floor(v35)
-						v40 = Pick((0.5 <= Flush(v35-v177)), Flush(v177+1), v177)
+						v194 := Floor(v35)
+						v40 = Pick((0.5 <= Flush(v35-v194)), Flush(v194+1), v194)
 						v41 = !(2.1474836e+09 <= v40)
 						v42 = -2.1474836e+09 <= v40
 						v43 = v41 && !v42
 						v44 = v40 < 0
-						v178 := v43 && !v44
-						if !v178 {
-							v179 := v43 && v44
-							v180 := v41 && v42
-							v45 = Pick(v179, 2147483648, Pick(v180, uint32(int32(v40)), 2147483647))
+						v195 := v43 && !v44
+						if !v195 {
+							v196 := v43 && v44
+							v197 := v41 && v42
+							v45 = Pick(v196, 2147483648, Pick(v197, uint32(int32(v40)), 2147483647))
 						}
-						v181 := v14 + Pick(v178, 0, v45)
-						v182 := v181 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v181)))+1.2582912e+07)) - 1262485504))
-						v46 = min(v182, (u[20] + v182))
+						v198 := v14 + Pick(v195, 0, v45)
+						v199 := v198 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v198)))+1.2582912e+07)) - 1262485504))
+						v46 = min(v199, (u[20] + v199))
 					}
 				}
 				if !v39 {
-					v183 := (!v39) && !(0 < v36)
-					v47 = Pick(v183, 2147483648, uint32(2147483647))
+					v200 := (!v39) && !(0 < v36)
+					v47 = Pick(v200, 2147483648, uint32(2147483647))
 				}
 				v48 = Pick(v39, v46, v47)
 			}
-			if !v120 {
-				v184 := Multiply(v13, 6.2831855)
-				v185 := Flush(Multiply(v184, 0.63661975) + 1.2582912e+07)
-				v186 := Bits(v185) - 1262485504
-				v187 := (v186 & 2) == 0
-				v188 := (v186 & 1) == 0
-				v189 := Flush(v185 - 1.2582912e+07)
-				v190 := Flush(Flush(Flush(v184-Multiply(v189, 1.5703125))-Multiply(v189, 0.0004837513)) - Multiply(v189, 7.54979e-08))
-				v191 := Multiply(v190, v190)
-				v192 := Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-				v193 := Multiply(Multiply(v190, v191), Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v194 := Flush(v190 + v193)
-				v195 := Pick(v188, v192, Float((Bits(v194) ^ 2147483648)))
-				v196 := Multiply(v11, Sqrt(v12))
-				v49 = Multiply(Float(u[4]), Multiply(Pick(v187, v195, Float((Bits(v195)^2147483648))), v196))
-				v197 := Pick(v188, v194, v192)
-				v50 = Multiply(Float(u[4]), Multiply(v196, Pick(v187, v197, Float((Bits(v197)^2147483648)))))
+			if !v137 {
+				v201 := Multiply(v13, 6.2831855)
+				v202 := Flush(Multiply(v201, 0.63661975) + 1.2582912e+07)
+				v203 := Bits(v202) - 1262485504
+				v204 := (v203 & 2) == 0
+				v205 := (v203 & 1) == 0
+				v206 := Flush(v202 - 1.2582912e+07)
+				v207 := Flush(Flush(Flush(v201-Multiply(v206, 1.5703125))-Multiply(v206, 0.0004837513)) - Multiply(v206, 7.54979e-08))
+				v208 := Multiply(v207, v207)
+				v209 := Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v210 := Multiply(Multiply(v207, v208), Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v211 := Flush(v207 + v210)
+				v212 := Pick(v205, v209, Float((Bits(v211) ^ 2147483648)))
+				v213 := Multiply(v11, Sqrt(v12))
+				v49 = Multiply(Float(u[4]), Multiply(Pick(v204, v212, Float((Bits(v212)^2147483648))), v213))
+				v214 := Pick(v205, v211, v209)
+				v50 = Multiply(Float(u[4]), Multiply(v213, Pick(v204, v214, Float((Bits(v214)^2147483648)))))
 				if !(u[3] != 0) {
-					v198 := Multiply(Float(u[13]), v49)
-					v199 := Floor(v198)
-					v51 = Flush(v49 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v198-v199)), Flush(v199+1), v199)))
-					v200 := Multiply(Float(u[19]), v50)
-					v201 := Floor(v200)
-					v52 = Flush(v50 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v200-v201)), Flush(v201+1), v201)))
+					v215 := Multiply(Float(u[13]), v49)
+					v216 := Floor(v215)
+					v51 = Flush(v49 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v215-v216)), Flush(v216+1), v216)))
+					v217 := Multiply(Float(u[19]), v50)
+					v218 := Floor(v217)
+					v52 = Flush(v50 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v217-v218)), Flush(v218+1), v218)))
 				}
 				v53 = Pick((u[3] != 0), v49, v51)
 				v54 = Flush(v9 + v53)
@@ -1414,30 +2816,30 @@ func arrive_portable(c *contract.Call) {
 					v55 = Float((Bits(v53) & 2147483647)) < 2.1e+09
 					v56 = Float((Bits(v54) & 2147483647)) < 2.1e+09
 				}
-				v202 := v10 && v55
-				v57 = v202 && v56
+				v219 := v10 && v55
+				v57 = v219 && v56
 				if v10 {
 					if v57 {
-						v203 := Floor(v53)
-						v58 = Pick((0.5 <= Flush(v53-v203)), Flush(v203+1), v203)
+						v220 := Floor(v53)
+						v58 = Pick((0.5 <= Flush(v53-v220)), Flush(v220+1), v220)
 						v59 = !(2.1474836e+09 <= v58)
 						v60 = -2.1474836e+09 <= v58
 						v61 = v59 && !v60
 						v62 = v58 < 0
-						v204 := v61 && !v62
-						if !v204 {
-							v205 := v61 && v62
-							v206 := v59 && v60
-							v63 = Pick(v205, 2147483648, Pick(v206, uint32(int32(v58)), 2147483647))
+						v221 := v61 && !v62
+						if !v221 {
+							v222 := v61 && v62
+							v223 := v59 && v60
+							v63 = Pick(v222, 2147483648, Pick(v223, uint32(int32(v58)), 2147483647))
 						}
-						v207 := v8 + Pick(v204, 0, v63)
-						v208 := v207 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v207)))+1.2582912e+07)) - 1262485504))
-						v64 = min(v208, (u[14] + v208))
+						v224 := v8 + Pick(v221, 0, v63)
+						v225 := v224 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v224)))+1.2582912e+07)) - 1262485504))
+						v64 = min(v225, (u[14] + v225))
 					}
 				}
 				if !v57 {
-					v209 := (!v57) && !(0 < v54)
-					v65 = Pick(v209, 2147483648, uint32(2147483647))
+					v226 := (!v57) && !(0 < v54)
+					v65 = Pick(v226, 2147483648, uint32(2147483647))
 				}
 				v66 = Pick(v57, v64, v65)
 				v67 = Pick((u[3] != 0), v50, v52)
@@ -1446,179 +2848,225 @@ func arrive_portable(c *contract.Call) {
 					v69 = Float((Bits(v67) & 2147483647)) < 2.1e+09
 					v70 = Float((Bits(v68) & 2147483647)) < 2.1e+09
 				}
-				v210 := v16 && v69
-				v71 = v210 && v70
+				v227 := v16 && v69
+				v71 = v227 && v70
 				if v16 {
 					if v71 {
-						v211 := Floor(v67)
-						v72 = Pick((0.5 <= Flush(v67-v211)), Flush(v211+1), v211)
+						v228 := Floor(v67)
+						v72 = Pick((0.5 <= Flush(v67-v228)), Flush(v228+1), v228)
 						v73 = !(2.1474836e+09 <= v72)
 						v74 = -2.1474836e+09 <= v72
 						v75 = v73 && !v74
 						v76 = v72 < 0
-						v212 := v75 && !v76
-						if !v212 {
-							v213 := v75 && v76
-							v214 := v73 && v74
-							v77 = Pick(v213, 2147483648, Pick(v214, uint32(int32(v72)), 2147483647))
+						v229 := v75 && !v76
+						if !v229 {
+							v230 := v75 && v76
+							v231 := v73 && v74
+							v77 = Pick(v230, 2147483648, Pick(v231, uint32(int32(v72)), 2147483647))
 						}
-						v215 := v14 + Pick(v212, 0, v77)
-						v216 := v215 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v215)))+1.2582912e+07)) - 1262485504))
-						v78 = min(v216, (u[20] + v216))
+						v232 := v14 + Pick(v229, 0, v77)
+						v233 := v232 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v232)))+1.2582912e+07)) - 1262485504))
+						v78 = min(v233, (u[20] + v233))
 					}
 				}
 				if !v71 {
-					v217 := (!v71) && !(0 < v68)
-					v79 = Pick(v217, 2147483648, uint32(2147483647))
+					v234 := (!v71) && !(0 < v68)
+					v79 = Pick(v234, 2147483648, uint32(2147483647))
 				}
 				v80 = Pick(v71, v78, v79)
 			}
-			v81 = Pick(v120, v34, v66)
-			v82 = Pick(v120, v48, v80)
-			v83 = v118 < u[2]
+			v81 = Pick(v137, v34, v66)
+			v82 = Pick(v137, v48, v80)
+			v83 = v135 < u[2]
 			v84 = b2[v7+5*16]
 			v85 = v84 < u[22]
 			v86 = Float(b2[v7+6*16])
-			v218 := min(u[23], v84)
-			v87 = v218 + ((v218 & 4294967280) * 19)
-			v88 = Float(b9[v87+6*16])
-			v89 = Float(b9[v87+3*16])
-			v90 = v117 == 4294967295
+			v235 := b9[index]
+			v87 = Float(v235)
+			v236 := min(u[23], v84)
+			v88 = v236 + ((v236 & 4294967280) << 5)
+			v89 = Float(b10[v88+8*16])
+			v90 = Float(b10[v88+9*16])
+			v91 = v90 == 0
+			v92 = v134 == 4294967295
 		}
-		v219 := Pick(v112, v1, v81)
-		v220 := Pick(v112, v2, v82)
-		v221 := (!(u[0] < v219)) && !(u[17] < v220)
-		v222 := v113 && v221
-		v223 := v222 || v112
-		b6[index] = Pick(v223, 0, uint32(1))
-		v224 := v113 && !v83
-		v225 := v113 && !v85
-		v226 := Pick(v112, v3, v86)
-		v227 := Bits(v226)
-		v228 := v113 && v90
-		if !v112 {
-			v91 = Lesser(1, Divide(v226, v89))
-			v229 := v91 == 1
-			if !v229 {
-				v230 := v91 < 0
-				v92 = Bits(v91) - 1060439283
-				if !v230 {
-					v231 := v91 == 0
-					if !v231 {
-						v93 = Pick((v91 <= 3.4028235e+38), float32(int32(uint32(int32(v92)>>23))), v91)
+		v237 := Pick(v129, v1, v81)
+		v238 := Pick(v129, v2, v82)
+		v239 := (!(u[0] < v237)) && !(u[17] < v238)
+		v240 := v130 && v239
+		v241 := v240 || v129
+		b6[index] = Pick(v241, 0, uint32(1))
+		v242 := v130 && !v83
+		v243 := v130 && !v85
+		v244 := Pick(v129, v3, v86)
+		v245 := Bits(v244)
+		v246 := v130 && v92
+		if !v129 {
+			v247 := v91 || (v244 == 1)
+			if !v247 {
+				v248 := v244 < 0
+				v93 = v245 - 1060439283
+				if !v248 {
+					v249 := v244 == 0
+					if !v249 {
+						v94 = Pick((v244 <= 3.4028235e+38), float32(int32(uint32(int32(v93)>>23))), v244)
 					}
-					v94 = Pick(v231, Float(0xff800000), v93)
+					v95 = Pick(v249, Float(0xff800000), v94)
 				}
-				v232 := Float(((v92 & 8388607) + 1060439283))
-				v233 := Divide(Flush(v232-1), Flush(v232+1))
-				v234 := Multiply(v233, v233)
-				v235 := Flush(Pick(v230, Float(0x7fc00000), v94) + Multiply(v233, Flush(Multiply(v234, Flush(Multiply(v234, Flush(Multiply(v234, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v95 = Multiply(v235, 0.6666667)
-				v236 := v95 <= 127.99999
-				if v236 {
-					v237 := v95 < -126
-					if !v237 {
-						v238 := Flush(v95 + 1.2582912e+07)
-						v239 := Flush(v95 - Flush(v238-1.2582912e+07))
-						v240 := Flush(Multiply(v239, Flush(Multiply(v239, Flush(Multiply(v239, Flush(Multiply(v239, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v96 = Float((Bits(Flush(Multiply(v239, v240)+1)) + (Bits(v238) << 23)))
+				v250 := Float(((v93 & 8388607) + 1060439283))
+				v251 := Divide(Flush(v250-1), Flush(v250+1))
+				v252 := Multiply(v251, v251)
+				v253 := Flush(Pick(v248, Float(0x7fc00000), v95) + Multiply(v251, Flush(Multiply(v252, Flush(Multiply(v252, Flush(Multiply(v252, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v96 = Multiply(v90, v253)
+				v254 := v96 <= 127.99999
+				if v254 {
+					v255 := v96 < -126
+					if !v255 {
+						v256 := Flush(v96 + 1.2582912e+07)
+						v257 := Flush(v96 - Flush(v256-1.2582912e+07))
+						v258 := Flush(Multiply(v257, Flush(Multiply(v257, Flush(Multiply(v257, Flush(Multiply(v257, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v97 = Float((Bits(Flush(Multiply(v257, v258)+1)) + (Bits(v256) << 23)))
 					}
-					v97 = Pick(v237, 0, v96)
+					v98 = Pick(v255, 0, v97)
 				}
-				v98 = Pick(v236, v97, Flush(v95+Float(0x7f800000)))
+				v99 = Pick(v254, v98, Flush(v96+Float(0x7f800000)))
 			}
-			v99 = Multiply(v88, Pick(v229, 1, v98))
-			v241 := v219 ^ 2147483648
-			v242 := MulHigh(u[26], v241)
-			v243 := (u[25] * v241) + v242
-			v244 := u[24] + v243
-			v245 := Flush(Multiply(float32(int32((v244>>8))), 5.9604645e-08) - 0.5)
-			v246 := v245 < 0
-			v247 := MulHigh(u[25], v241)
-			v248 := u[27] + Pick((v243 < v242), (v247+1), v247)
-			v249 := Pick((v244 < u[24]), (v248 + 1), v248)
-			v250 := Pick(v246, (v249 - 1), v249)
-			v251 := v250 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v250)))+1.2582912e+07)) - 1262485504))
-			v252 := min(v251, (u[28] + v251))
-			v253 := uint32(max(int32(uint32(min(int32(u[30]), int32(v252)))), int32(0)))
-			v254 := v220 ^ 2147483648
-			v255 := MulHigh(u[34], v254)
-			v256 := (u[33] * v254) + v255
-			v257 := u[32] + v256
-			v258 := Flush(Multiply(float32(int32((v257>>8))), 5.9604645e-08) - 0.5)
-			v259 := v258 < 0
-			v260 := MulHigh(u[33], v254)
-			v261 := u[35] + Pick((v256 < v255), (v260+1), v260)
-			v262 := Pick((v257 < u[32]), (v261 + 1), v261)
-			v263 := Pick(v259, (v262 - 1), v262)
-			v264 := v263 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v263)))+1.2582912e+07)) - 1262485504))
-			v265 := min(v264, (u[36] + v264))
-			v266 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v265)))), int32(0)))
-			v267 := b11[min(u[39], (v253+v266))]
-			v268 := Float(v267)
-			v269 := Pick(v246, Flush(v245+1), v245)
-			v270 := v252 + 1
-			v271 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v270, (v270-u[28])))))), int32(0)))
-			v272 := b11[min(u[39], (v266+v271))]
-			v273 := Flush(v268 + Multiply(v269, Flush(Float(v272)-v268)))
-			v274 := v265 + 1
-			v275 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v274, (v274-u[36])))))), int32(0)))
-			v276 := b11[min(u[39], (v253+v275))]
-			v277 := Float(v276)
-			v278 := b11[min(u[39], (v271+v275))]
-			v100 = Flush(v273 + Multiply(Pick(v259, Flush(v258+1), v258), Flush(Flush(v277+Multiply(v269, Flush(Float(v278)-v277)))-v273)))
-			if v228 {
-				v101 = Multiply(Multiply(Float(b9[v87+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v226-Float(b9[v87+2*16]))), v89)))
-				v102 = !(2.1474836e+09 <= v101)
-				v103 = -2.1474836e+09 <= v101
-				v104 = v102 && !v103
-				v105 = v101 < 0
-				v279 := v104 && !v105
-				if !v279 {
-					v280 := v104 && v105
-					v281 := v102 && v103
-					v106 = Pick(v280, 2147483648, Pick(v281, uint32(int32(v101)), 2147483647))
+			v100 = Multiply(v89, Pick(v247, 1, v99))
+			v259 := IsNumber(v100)
+			if v259 {
+				v101 = Lesser(v100, Float(b10[v88+10*16]))
+			}
+			v102 = Greater(0.001, Flush(v87+Pick(v259, v101, v100)))
+			v260 := v237 ^ 2147483648
+			v261 := MulHigh(u[26], v260)
+			v262 := (u[25] * v260) + v261
+			v263 := u[24] + v262
+			v264 := Flush(Multiply(float32(int32((v263>>8))), 5.9604645e-08) - 0.5)
+			v265 := v264 < 0
+			v266 := MulHigh(u[25], v260)
+			v267 := u[27] + Pick((v262 < v261), (v266+1), v266)
+			v268 := Pick((v263 < u[24]), (v267 + 1), v267)
+			v269 := Pick(v265, (v268 - 1), v268)
+			v270 := v269 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
+			v271 := min(v270, (u[28] + v270))
+			v272 := uint32(max(int32(uint32(min(int32(u[30]), int32(v271)))), int32(0)))
+			v273 := v238 ^ 2147483648
+			v274 := MulHigh(u[34], v273)
+			v275 := (u[33] * v273) + v274
+			v276 := u[32] + v275
+			v277 := Flush(Multiply(float32(int32((v276>>8))), 5.9604645e-08) - 0.5)
+			v278 := v277 < 0
+			v279 := MulHigh(u[33], v273)
+			v280 := u[35] + Pick((v275 < v274), (v279+1), v279)
+			v281 := Pick((v276 < u[32]), (v280 + 1), v280)
+			v282 := Pick(v278, (v281 - 1), v281)
+			v283 := v282 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v282)))+1.2582912e+07)) - 1262485504))
+			v284 := min(v283, (u[36] + v283))
+			v285 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v284)))), int32(0)))
+			v286 := b12[min(u[39], (v272+v285))]
+			v287 := Float(v286)
+			v288 := Pick(v265, Flush(v264+1), v264)
+			v289 := v271 + 1
+			v290 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v289, (v289-u[28])))))), int32(0)))
+			v291 := b12[min(u[39], (v285+v290))]
+			v292 := Flush(v287 + Multiply(v288, Flush(Float(v291)-v287)))
+			v293 := v284 + 1
+			v294 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v293, (v293-u[36])))))), int32(0)))
+			v295 := b12[min(u[39], (v272+v294))]
+			v296 := Float(v295)
+			v297 := b12[min(u[39], (v290+v294))]
+			v103 = Flush(v292 + Multiply(Pick(v278, Flush(v277+1), v277), Flush(Flush(v296+Multiply(v288, Flush(Float(v297)-v296)))-v292)))
+			if v246 {
+				v104 = Float(b10[v88+24*16])
+				v298 := 0 < v104
+				v105 = Lesser(1000, Divide(Multiply(Greater(0, Flush(v244-Float(b10[v88+2*16]))), 2), Greater(1e-06, Float(b10[v88+15*16]))))
+				if v298 {
+					v299 := Multiply(v104, 0.5)
+					v106 = Divide(v105, Flush(v299))
+					v107 = Float((Bits(v106) & 2147483647))
+					v300 := v107 < 0.625
+					v108 = !v300
+					if !v300 {
+						v109 = v106 < 0
+						v110 = Multiply(v107, 2)
+						v301 := v110 <= 88.72283
+						if v301 {
+							v302 := Flush(Multiply(v110, 1.442695) + 1.2582912e+07)
+							v303 := Flush(v302 - 1.2582912e+07)
+							v304 := Flush(Flush(v110-Multiply(v303, 0.6933594)) - Multiply(v303, -0.00021219444))
+							v305 := Flush(Multiply(v304, Flush(Multiply(v304, Flush(Multiply(v304, Flush(Multiply(v304, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+							v111 = Float((Bits(Flush(Multiply(v304, v305)+1)) + (Bits(v302) << 23)))
+						}
+						v112 = Flush(1 - Divide(2, Flush(Pick(v301, v111, Flush(v110+Float(0x7f800000)))+1)))
+					}
+					v113 = v108 && !v109
+					if !v300 {
+						if !v113 {
+							v114 = Float((Bits(v112) ^ 2147483648))
+						}
+					}
+					if !v113 {
+						v306 := v108 && v109
+						if !v306 {
+							v307 := Multiply(v106, v106)
+							v308 := Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, -0.00570504)+0.020639136))+-0.05373973))+0.13331443)) + -0.3333328)
+							v115 = Flush(v106 + Multiply(Multiply(v106, v307), v308))
+						}
+						v116 = Pick(v306, v114, v115)
+					}
+					v117 = Multiply(v299, Pick(v113, v112, v116))
 				}
-				v107 = Pick(v279, 0, v106)
+				v118 = Pick(v298, v117, v105)
+				v119 = !(2.1474836e+09 <= v118)
+				v120 = -2.1474836e+09 <= v118
+				v121 = v119 && !v120
+				v122 = v118 < 0
+				v309 := v121 && !v122
+				if !v309 {
+					v310 := v121 && v122
+					v311 := v119 && v120
+					v123 = Pick(v310, 2147483648, Pick(v311, uint32(int32(v118)), 2147483647))
+				}
+				v124 = Pick(v309, 0, v123)
 			}
 		}
-		v282 := Pick(v112, v4, v99)
-		v283 := Pick(v112, v5, v100)
-		if v223 {
-			v108 = (v227 & 2139095040) == 2139095040
-			v109 = (Bits(v282) & 2139095040) == 2139095040
-			v110 = (Bits(v283) & 2139095040) == 2139095040
+		v312 := Bits(Pick(v129, v4, v102))
+		v313 := Pick(v129, v5, v103)
+		if v241 {
+			v125 = (v245 & 2139095040) == 2139095040
+			v126 = (v312 & 2139095040) == 2139095040
+			v127 = (Bits(v313) & 2139095040) == 2139095040
 		}
-		v284 := v223 && v108
-		v285 := v223 && v109
-		v286 := v223 && v110
-		v287 := max(max(max(max(Pick(v224, 65535, uint32(0)), Pick(v225, 65534, uint32(0))), Pick(v284, 65533, uint32(0))), Pick(v285, 65532, uint32(0))), Pick(v286, 65531, uint32(0)))
-		v288 := v223 && !v221
-		v289 := max(v287, Pick(v288, 65530, uint32(0)))
-		v290 := v289 == 0
-		if v290 {
-			b1[index] = v219
+		v314 := v241 && v125
+		v315 := v241 && v126
+		v316 := v241 && v127
+		v317 := max(max(max(max(Pick(v242, 65535, uint32(0)), Pick(v243, 65534, uint32(0))), Pick(v314, 65533, uint32(0))), Pick(v315, 65532, uint32(0))), Pick(v316, 65531, uint32(0)))
+		v318 := v241 && !v239
+		v319 := max(v317, Pick(v318, 65530, uint32(0)))
+		v320 := v319 == 0
+		if v320 {
+			b1[index] = v237
 		}
-		if v290 {
-			b5[index] = v220
+		if v320 {
+			b5[index] = v238
 		}
-		if v290 {
-			b12[index] = Pick(v112, v6, v84)
+		if v320 {
+			b13[index] = Pick(v129, v6, v84)
 		}
-		if v290 {
-			b13[index] = Pick(v228, v107, v117)
+		if v320 {
+			b14[index] = Pick(v246, v124, v134)
 		}
-		if v290 {
-			b7[index] = v227
+		if v320 {
+			b7[index] = v245
 		}
-		if v290 {
-			b8[index] = Bits(Flush(v282))
+		if v320 {
+			b8[index] = v312
 		}
-		if v290 {
-			b10[index] = Bits(Flush(v283))
+		if v320 {
+			b11[index] = Bits(Flush(v313))
 		}
-		if !v290 {
-			c.Fail(index, (65536 - v289))
+		if !v320 {
+			c.Fail(index, (65536 - v319))
 		}
 	}
 }
@@ -2202,6 +3650,51 @@ func fell_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = Pick((v1 == 0), 0, uint32(1))
+	}
+}
+
+func keepHeight_share(u []uint32) []uint32 {
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	return []uint32{v1, u[0]}
+}
+
+func keepHeight_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v2 float32
+		v3 := b0[index]
+		v4 := min(v3, u[0])
+		v5 := v4 + ((v4 & 4294967280) << 5)
+		v6 := Float(b1[v5+4*16])
+		v7 := Float(b1[v5+5*16])
+		v8 := Flush(v7 - v6)
+		v9 := b2[index]
+		v10 := Float(v9)
+		v11 := Lesser(1, Divide(v10, Float(b1[v5+3*16])))
+		v12 := Divide(Multiply(v10, Float((b1[v5+6*16]^2147483648))), Greater(1e-06, v8))
+		v13 := v12 <= 88.72283
+		if v13 {
+			v14 := v12 < -87.3
+			if !v14 {
+				v15 := Flush(Multiply(v12, 1.442695) + 1.2582912e+07)
+				v16 := Flush(v15 - 1.2582912e+07)
+				v17 := Flush(Flush(v12-Multiply(v16, 0.6933594)) - Multiply(v16, -0.00021219444))
+				v18 := Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v17, v18)+1)) + (Bits(v15) << 23)))
+			}
+			v2 = Pick(v14, 0, v1)
+		}
+		v19 := Flush(Flush(v6+Multiply(v8, Multiply(v11, Flush(2-v11)))) - Flush(v7-Multiply(v8, Pick(v13, v2, Flush(v12+Float(0x7f800000))))))
+		v20 := max(Pick((v3 < u[1]), 0, uint32(65535)), Pick(((Bits(v19)&2139095040) == 2139095040), 65534, uint32(0)))
+		v21 := v20 == 0
+		if v21 {
+			b3[index] = Bits(Flush(v19))
+		}
+		if !v21 {
+			c.Fail(index, (65536 - v20))
+		}
 	}
 }
 
@@ -5290,20 +6783,25 @@ func poolGenes_portable(c *contract.Call) {
 
 func lightGround_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[4]>>16))), 65536)+float32(int32((u[4]&65535))))))
-	v3 := Divide(1, float32(int32(u[5])))
-	v4 := Divide(1, float32(int32(u[14])))
-	v5 := u[15] - 1
-	v6 := Divide(1, float32(int32(u[18])))
-	v7 := Divide(1, float32(int32(u[27])))
-	v8 := u[1] - 1
-	v9 := uint32(max(int32(((u[1] * u[15]) - 1)), int32(0)))
-	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], Bits(v2), u[5], Bits(v3), u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], u[14], Bits(v4), v5, u[16], u[17], u[18], Bits(v6), u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], u[27], Bits(v7), v8, v9}
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[3]>>16))), 65536)+float32(int32((u[3]&65535))))))
+	v3 := Divide(1, float32(int32(u[4])))
+	v4 := Divide(1, float32(int32(u[13])))
+	v5 := u[14] - 1
+	v6 := Divide(1, float32(int32(u[17])))
+	v7 := Divide(1, float32(int32(u[26])))
+	v8 := u[27] - 1
+	v9 := uint32(max(int32(((u[14] * u[27]) - 1)), int32(0)))
+	v10 := Divide(1, float32(int32(u[32])))
+	v11 := u[33] - 1
+	v12 := Divide(1, float32(int32(u[38])))
+	v13 := u[39] - 1
+	v14 := uint32(max(int32(((u[33] * u[39]) - 1)), int32(0)))
+	return []uint32{Bits(v1), u[1], u[2], u[3], Bits(v2), u[4], Bits(v3), u[5], u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], Bits(v4), v5, u[14], u[15], u[16], u[17], Bits(v6), u[18], u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], Bits(v7), v8, v9, u[28], u[29], u[30], u[31], u[32], Bits(v10), v11, u[33], u[34], u[35], u[36], u[37], u[38], Bits(v12), v13, v14}
 }
 
 func lightGround_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
@@ -5311,7 +6809,7 @@ func lightGround_portable(c *contract.Call) {
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
-		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[5]))
+		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[4]))
 		v21 := 4.2949673e+09 <= v20
 		v22 := !v21
 		if !v21 {
@@ -5335,8 +6833,8 @@ func lightGround_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v26 := Pick(v24, 0, v7)
-		v27 := v19 - (u[4] * v26)
-		v28 := Multiply(Float(u[5]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v27 := v19 - (u[3] * v26)
+		v28 := Multiply(Float(u[4]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
 		v29 := 4.2949673e+09 <= v28
 		v30 := !v29
 		if !v29 {
@@ -5360,67 +6858,606 @@ func lightGround_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v34 := Pick(v32, 0, v14)
-		v35 := v27 - (u[4] * v34)
-		v36 := v35 < u[4]
-		v37 := v26 + v34
-		v38 := Pick(v36, v37, (v37 + 1))
-		v39 := v38 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v38)))+1.2582912e+07)) - 1262485504))
-		v40 := min(v39, (u[6] + v39))
-		v41 := !(int32(v40) < int32(u[8]))
-		v42 := int32(u[9]) < int32(v40)
-		v43 := v41 && !v42
-		if v43 {
-			v44 := v40 - u[8]
-			v45 := u[11] * v44
-			v46 := v45 < 0
-			v47 := MulHigh(u[11], v44)
-			v48 := (u[13] * v44) + Pick(v46, (v47+1), v47)
-			v49 := u[12] + Pick(v46, (v48+1), v48)
-			v15 = Pick(((u[10] + v45) < u[10]), (v49 + 1), v49)
+		v35 := v27 - (u[3] * v34)
+		v36 := v35 < u[3]
+		v37 := Pick(v36, v35, (v35 - u[3]))
+		v38 := v37 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v37)))+1.2582912e+07)) - 1262485504))
+		v39 := min(v38, (u[5] + v38))
+		v40 := !(int32(v39) < int32(u[7]))
+		v41 := int32(u[8]) < int32(v39)
+		v42 := v40 && !v41
+		if v42 {
+			v43 := v39 - u[7]
+			v44 := u[10] * v43
+			v45 := v44 < 0
+			v46 := MulHigh(u[10], v43)
+			v47 := (u[12] * v43) + Pick(v45, (v46+1), v46)
+			v48 := u[11] + Pick(v45, (v47+1), v47)
+			v15 = Pick(((u[9] + v44) < u[9]), (v48 + 1), v48)
 		}
-		v50 := v41 && v42
-		v51 := Pick(v43, v15, Pick(v50, 2147483647, uint32(2147483648))) ^ 2147483648
-		v52 := MulHigh(u[14], v51)
-		v53 := (u[3] * v51) + v52
-		v54 := MulHigh(u[3], v51)
-		v55 := u[15] + Pick((v53 < v52), (v54+1), v54)
-		v56 := Pick(((u[2] + v53) < u[2]), (v55 + 1), v55)
-		v57 := v56 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v56)))+1.2582912e+07)) - 1262485504))
-		v58 := Pick(v36, v35, (v35 - u[4]))
-		v59 := v58 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v58)))+1.2582912e+07)) - 1262485504))
-		v60 := min(v59, (u[21] + v59))
-		v61 := !(int32(v60) < int32(u[23]))
-		v62 := int32(u[24]) < int32(v60)
-		v63 := v61 && !v62
-		if v63 {
-			v64 := v60 - u[23]
-			v65 := u[26] * v64
-			v66 := v65 < 0
-			v67 := MulHigh(u[26], v64)
-			v68 := (u[28] * v64) + Pick(v66, (v67+1), v67)
-			v69 := u[27] + Pick(v66, (v68+1), v68)
-			v16 = Pick(((u[25] + v65) < u[25]), (v69 + 1), v69)
+		v49 := v40 && v41
+		v50 := Pick(v42, v15, Pick(v49, 2147483647, uint32(2147483648))) ^ 2147483648
+		v51 := MulHigh(u[13], v50)
+		v52 := (u[2] * v50) + v51
+		v53 := u[1] + v52
+		v54 := Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08) - 0.5)
+		v55 := v54 < 0
+		v56 := MulHigh(u[2], v50)
+		v57 := u[14] + Pick((v52 < v51), (v56+1), v56)
+		v58 := Pick((v53 < u[1]), (v57 + 1), v57)
+		v59 := Pick(v55, (v58 - 1), v58)
+		v60 := v59 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+		v61 := min(v60, (u[15] + v60))
+		v62 := uint32(max(int32(uint32(min(int32(u[17]), int32(v61)))), int32(0)))
+		v63 := v26 + v34
+		v64 := Pick(v36, v63, (v63 + 1))
+		v65 := v64 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
+		v66 := min(v65, (u[21] + v65))
+		v67 := !(int32(v66) < int32(u[23]))
+		v68 := int32(u[24]) < int32(v66)
+		v69 := v67 && !v68
+		if v69 {
+			v70 := v66 - u[23]
+			v71 := u[26] * v70
+			v72 := v71 < 0
+			v73 := MulHigh(u[26], v70)
+			v74 := (u[28] * v70) + Pick(v72, (v73+1), v73)
+			v75 := u[27] + Pick(v72, (v74+1), v74)
+			v16 = Pick(((u[25] + v71) < u[25]), (v75 + 1), v75)
 		}
-		v70 := v61 && v62
-		v71 := Pick(v63, v16, Pick(v70, 2147483647, uint32(2147483648))) ^ 2147483648
-		v72 := MulHigh(u[29], v71)
-		v73 := (u[20] * v71) + v72
-		v74 := MulHigh(u[20], v71)
-		v75 := u[30] + Pick((v73 < v72), (v74+1), v74)
-		v76 := Pick(((u[19] + v73) < u[19]), (v75 + 1), v75)
-		v77 := v76 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v76)))+1.2582912e+07)) - 1262485504))
-		v78 := (u[1] * uint32(max(int32(uint32(min(int32(u[18]), int32(min(v57, (u[16]+v57)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[33]), int32(min(v77, (u[31]+v77)))))), int32(0)))
-		v79 := b1[min(u[34], v78)]
-		v80 := Flush(v18 + Multiply(Float(u[0]), Flush(Float(v79)-v18)))
-		b2[index] = Bits(Flush(v80))
-		v81 := (Bits(v80) & 2139095040) == 2139095040
-		if v81 {
-			c.Fail(index, (65536 - Pick(v81, 65535, uint32(0))))
+		v76 := v67 && v68
+		v77 := Pick(v69, v16, Pick(v76, 2147483647, uint32(2147483648))) ^ 2147483648
+		v78 := MulHigh(u[29], v77)
+		v79 := (u[20] * v77) + v78
+		v80 := u[19] + v79
+		v81 := Flush(Multiply(float32(int32((v80>>8))), 5.9604645e-08) - 0.5)
+		v82 := v81 < 0
+		v83 := MulHigh(u[20], v77)
+		v84 := u[30] + Pick((v79 < v78), (v83+1), v83)
+		v85 := Pick((v80 < u[19]), (v84 + 1), v84)
+		v86 := Pick(v82, (v85 - 1), v85)
+		v87 := v86 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
+		v88 := min(v87, (u[31] + v87))
+		v89 := u[18] * uint32(max(int32(uint32(min(int32(u[33]), int32(v88)))), int32(0)))
+		v90 := b1[min(u[34], (v62+v89))]
+		v91 := Float(v90)
+		v92 := Pick(v55, Flush(v54+1), v54)
+		v93 := v61 + 1
+		v94 := uint32(max(int32(uint32(min(int32(u[17]), int32(min(v93, (v93-u[15])))))), int32(0)))
+		v95 := b1[min(u[34], (v89+v94))]
+		v96 := Flush(v91 + Multiply(v92, Flush(Float(v95)-v91)))
+		v97 := v88 + 1
+		v98 := u[18] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v97, (v97-u[31])))))), int32(0)))
+		v99 := b1[min(u[34], (v62+v98))]
+		v100 := Float(v99)
+		v101 := b1[min(u[34], (v94+v98))]
+		v102 := MulHigh(u[37], v50)
+		v103 := (u[36] * v50) + v102
+		v104 := u[35] + v103
+		v105 := Flush(Multiply(float32(int32((v104>>8))), 5.9604645e-08) - 0.5)
+		v106 := v105 < 0
+		v107 := MulHigh(u[36], v50)
+		v108 := u[38] + Pick((v103 < v102), (v107+1), v107)
+		v109 := Pick((v104 < u[35]), (v108 + 1), v108)
+		v110 := Pick(v106, (v109 - 1), v109)
+		v111 := v110 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v110)))+1.2582912e+07)) - 1262485504))
+		v112 := min(v111, (u[39] + v111))
+		v113 := uint32(max(int32(uint32(min(int32(u[41]), int32(v112)))), int32(0)))
+		v114 := MulHigh(u[45], v77)
+		v115 := (u[44] * v77) + v114
+		v116 := u[43] + v115
+		v117 := Flush(Multiply(float32(int32((v116>>8))), 5.9604645e-08) - 0.5)
+		v118 := v117 < 0
+		v119 := MulHigh(u[44], v77)
+		v120 := u[46] + Pick((v115 < v114), (v119+1), v119)
+		v121 := Pick((v116 < u[43]), (v120 + 1), v120)
+		v122 := Pick(v118, (v121 - 1), v121)
+		v123 := v122 - (u[47] * (Bits(Flush(Multiply(Float(u[48]), float32(int32(v122)))+1.2582912e+07)) - 1262485504))
+		v124 := min(v123, (u[47] + v123))
+		v125 := u[42] * uint32(max(int32(uint32(min(int32(u[49]), int32(v124)))), int32(0)))
+		v126 := b2[min(u[50], (v113+v125))]
+		v127 := Float(v126)
+		v128 := Pick(v106, Flush(v105+1), v105)
+		v129 := v112 + 1
+		v130 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v129, (v129-u[39])))))), int32(0)))
+		v131 := b2[min(u[50], (v125+v130))]
+		v132 := Flush(v127 + Multiply(v128, Flush(Float(v131)-v127)))
+		v133 := v124 + 1
+		v134 := u[42] * uint32(max(int32(uint32(min(int32(u[49]), int32(min(v133, (v133-u[47])))))), int32(0)))
+		v135 := b2[min(u[50], (v113+v134))]
+		v136 := Float(v135)
+		v137 := b2[min(u[50], (v130+v134))]
+		v138 := Flush(Flush(v96+Multiply(Pick(v82, Flush(v81+1), v81), Flush(Flush(v100+Multiply(v92, Flush(Float(v101)-v100)))-v96))) + Flush(v132+Multiply(Pick(v118, Flush(v117+1), v117), Flush(Flush(v136+Multiply(v128, Flush(Float(v137)-v136)))-v132))))
+		v139 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v138, 0.5)-v18)))
+		b3[index] = Bits(Flush(v139))
+		v140 := (Bits(v139) & 2139095040) == 2139095040
+		if v140 {
+			c.Fail(index, (65536 - Pick(v140, 65535, uint32(0))))
 		}
 	}
 }
 
-func lightPlants_share(u []uint32) []uint32 {
+func lightGroundLayer_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Divide(1, float32(int32(u[5])))
+	v3 := u[6] - 1
+	v4 := Divide(1, float32(int32(u[11])))
+	v5 := u[12] - 1
+	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6}
+}
+
+func lightGroundLayer_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		v2 := b0[index]
+		v3 := Float(u[0]) <= Float(v2)
+		v4 := b1[index]
+		if !v3 {
+			v5 := b2[index]
+			v6 := v5 ^ 2147483648
+			v7 := MulHigh(v6, u[3])
+			v8 := (v6 * u[2]) + v7
+			v9 := u[1] + v8
+			v10 := Flush(Multiply(float32(int32((v9>>8))), 5.9604645e-08) - 0.5)
+			v11 := v10 < 0
+			v12 := MulHigh(v6, u[2])
+			v13 := u[4] + Pick((v8 < v7), (v12+1), v12)
+			v14 := Pick((v9 < u[1]), (v13 + 1), v13)
+			v15 := Pick(v11, (v14 - 1), v14)
+			v16 := v15 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
+			v17 := min(v16, (u[5] + v16))
+			v18 := uint32(max(int32(uint32(min(int32(u[7]), int32(v17)))), int32(0)))
+			v19 := b3[index]
+			v20 := v19 ^ 2147483648
+			v21 := MulHigh(v20, u[11])
+			v22 := (v20 * u[10]) + v21
+			v23 := u[9] + v22
+			v24 := Flush(Multiply(float32(int32((v23>>8))), 5.9604645e-08) - 0.5)
+			v25 := v24 < 0
+			v26 := MulHigh(v20, u[10])
+			v27 := u[12] + Pick((v22 < v21), (v26+1), v26)
+			v28 := Pick((v23 < u[9]), (v27 + 1), v27)
+			v29 := Pick(v25, (v28 - 1), v28)
+			v30 := v29 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
+			v31 := min(v30, (u[13] + v30))
+			v32 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v31)))), int32(0)))
+			v33 := b4[min(u[16], (v18+v32))]
+			v34 := Float(v33)
+			v35 := Pick(v11, Flush(v10+1), v10)
+			v36 := v17 + 1
+			v37 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v36, (v36-u[5])))))), int32(0)))
+			v38 := b4[min(u[16], (v32+v37))]
+			v39 := Flush(v34 + Multiply(v35, Flush(Float(v38)-v34)))
+			v40 := v31 + 1
+			v41 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v40, (v40-u[13])))))), int32(0)))
+			v42 := b4[min(u[16], (v18+v41))]
+			v43 := Float(v42)
+			v44 := b4[min(u[16], (v37+v41))]
+			v1 = Flush(v39 + Multiply(Pick(v25, Flush(v24+1), v24), Flush(Flush(v43+Multiply(v35, Flush(Float(v44)-v43)))-v39)))
+		}
+		v45 := Pick(v3, Float(v4), v1)
+		v46 := (Bits(v45) & 2139095040) == 2139095040
+		if !v46 {
+			b1[index] = Bits(Flush(v45))
+		}
+		if v46 {
+			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
+		}
+	}
+}
+
+func castShadow_share(u []uint32) []uint32 {
+	var v1, v2 uint32
+	v3 := u[0] == 0
+	v4 := Float(u[2])
+	v5 := Float(u[3])
+	v6 := float32(int32(u[1]))
+	v7 := Multiply(v5, v6)
+	v8 := Float(u[4])
+	v9 := Divide(1, v6)
+	v10 := Pick(v3, 0, u[1])
+	v11 := Divide(1, float32(int32(v10)))
+	v12 := Float(u[5])
+	v13 := float32(int32(u[6]))
+	v14 := Multiply(v5, v13)
+	v15 := Flush(Multiply(v8, v8) + Multiply(v12, v12))
+	if !v3 {
+		v1 = u[1] - 1
+		v2 = u[6] - 1
+	}
+	v16 := Pick(v3, u[1], v1)
+	v17 := Pick(v3, u[6], v2)
+	v18 := Divide(1, v13)
+	v19 := Pick(v3, 0, u[6])
+	v20 := Divide(1, float32(int32(v19)))
+	return []uint32{Mask(v3), u[1], Bits(v4), Bits(v7), Bits(v8), Bits(v5), Bits(v6), Bits(v9), v10, Bits(v11), Bits(v12), Bits(v14), Bits(v15), v16, v17, u[6], Bits(v13), Bits(v18), v19, Bits(v20)}
+}
+
+func castShadow_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v17, v18, v19, v20, v31, v32, v33, v34, v42, v43, v44, v45, v53, v54, v55, v56 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v12, v21, v22, v26, v35, v37, v46, v48, v57, v58 float32
+		var v9, v10, v11, v13, v14, v15, v16, v23, v24, v25, v27, v28, v29, v30, v36, v38, v39, v40, v41, v47, v49, v50, v51, v52 bool
+		v59 := b0[index]
+		v60 := b1[index]
+		v61 := Float((v60 ^ 2147483648))
+		v62 := Multiply(v61, Float(u[4]))
+		v63 := Flush(Float(v59) + v62)
+		v64 := b2[index]
+		v65 := float32(int32(v64))
+		v66 := b4[index]
+		v67 := float32(int32(v66))
+		v68 := b3[index]
+		v69 := Multiply(v61, Float(u[10]))
+		v70 := Flush(Float(v68) + v69)
+		if u[0] != 0 {
+			v71 := Flush(v63 + Multiply(v65, Float(u[5])))
+			v72 := Greater(0, Lesser(Float(u[3]), v71))
+			v1 = Multiply(Float(u[2]), v72)
+			v2 = Flush(v71 - v72)
+			v73 := Flush(v70 + Multiply(v67, Float(u[5])))
+			v74 := Greater(0, Lesser(Float(u[11]), v73))
+			v3 = Flush(v73 - v74)
+			v4 = Multiply(Float(u[2]), v74)
+		}
+		if !(u[0] != 0) {
+			if u[0] != 0 {
+				v75 := Multiply(Float(u[7]), v1)
+				v76 := Floor(v75)
+				v5 = Flush(v1 - Multiply(Float(u[6]), Pick((0.5 <= Flush(v75-v76)), Flush(v76+1), v76)))
+				v77 := Multiply(Float(u[17]), v4)
+				v78 := Floor(v77)
+				v6 = Flush(v4 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v77-v78)), Flush(v78+1), v78)))
+			}
+			v79 := Float((Bits(v65) & 2147483647)) < 2.1e+09
+			v80 := Multiply(Float(u[2]), v63)
+			v81 := Multiply(Float(u[7]), v80)
+			v82 := Floor(v81)
+			v7 = Pick((u[0] != 0), v80, Flush(v80-Multiply(Float(u[6]), Pick((0.5 <= Flush(v81-v82)), Flush(v82+1), v82))))
+			v8 = Flush(v65 + v7)
+			if v79 {
+				v9 = Float((Bits(v7) & 2147483647)) < 2.1e+09
+				v10 = Float((Bits(v8) & 2147483647)) < 2.1e+09
+			}
+			v83 := v79 && v9
+			v11 = v83 && v10
+			if v79 {
+				if v11 {
+					v84 := Floor(v7)
+					v12 = Pick((0.5 <= Flush(v7-v84)), Flush(v84+1), v84)
+					v13 = !(2.1474836e+09 <= v12)
+					v14 = -2.1474836e+09 <= v12
+					v15 = v13 && !v14
+					v16 = v12 < 0
+					v85 := v15 && !v16
+					if !v85 {
+						v86 := v15 && v16
+						v87 := v13 && v14
+						v17 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v12)), 2147483647))
+					}
+					v88 := v64 + Pick(v85, 0, v17)
+					v89 := v88 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v88)))+1.2582912e+07)) - 1262485504))
+					v18 = min(v89, (u[8] + v89))
+				}
+			}
+			if !v11 {
+				v90 := (!v11) && !(0 < v8)
+				v19 = Pick(v90, 2147483648, uint32(2147483647))
+			}
+			v20 = Pick(v11, v18, v19)
+			v91 := Float((Bits(v67) & 2147483647)) < 2.1e+09
+			v92 := Multiply(Float(u[2]), v70)
+			v93 := Multiply(Float(u[17]), v92)
+			v94 := Floor(v93)
+			v21 = Pick((u[0] != 0), v92, Flush(v92-Multiply(Float(u[16]), Pick((0.5 <= Flush(v93-v94)), Flush(v94+1), v94))))
+			v22 = Flush(v67 + v21)
+			if v91 {
+				v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
+				v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
+			}
+			v95 := v91 && v23
+			v25 = v95 && v24
+			if v91 {
+				if v25 {
+					v96 := Floor(v21)
+					v26 = Pick((0.5 <= Flush(v21-v96)), Flush(v96+1), v96)
+					v27 = !(2.1474836e+09 <= v26)
+					v28 = -2.1474836e+09 <= v26
+					v29 = v27 && !v28
+					v30 = v26 < 0
+					v97 := v29 && !v30
+					if !v97 {
+						v98 := v29 && v30
+						v99 := v27 && v28
+						v31 = Pick(v98, 2147483648, Pick(v99, uint32(int32(v26)), 2147483647))
+					}
+					v100 := v66 + Pick(v97, 0, v31)
+					v101 := v100 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v100)))+1.2582912e+07)) - 1262485504))
+					v32 = min(v101, (u[18] + v101))
+				}
+			}
+			if !v25 {
+				v102 := (!v25) && !(0 < v22)
+				v33 = Pick(v102, 2147483648, uint32(2147483647))
+			}
+			v34 = Pick(v25, v32, v33)
+		}
+		if u[0] != 0 {
+			v35 = Pick((u[0] != 0), v1, v5)
+			v36 = Float((Bits(v35) & 2147483647)) < 2.1e+09
+			if v36 {
+				v103 := Floor(v35)
+				v37 = Pick((0.5 <= Flush(v35-v103)), Flush(v103+1), v103)
+				v38 = !(2.1474836e+09 <= v37)
+				v39 = -2.1474836e+09 <= v37
+				v40 = v38 && !v39
+				v41 = v37 < 0
+				v104 := v40 && !v41
+				if !v104 {
+					v105 := v40 && v41
+					v106 := v38 && v39
+					v42 = Pick(v105, 2147483648, Pick(v106, uint32(int32(v37)), 2147483647))
+				}
+				v107 := Pick(v104, 0, v42)
+				v108 := v107 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
+				v43 = min(v108, (u[8] + v108))
+			}
+			if !v36 {
+				v109 := (!v36) && !(0 < v35)
+				v44 = Pick(v109, 2147483648, uint32(2147483647))
+			}
+			v45 = uint32(min(int32(u[1]), int32(Pick(v36, v43, v44))))
+			v46 = Pick((u[0] != 0), v4, v6)
+			v47 = Float((Bits(v46) & 2147483647)) < 2.1e+09
+			if v47 {
+				v110 := Floor(v46)
+				v48 = Pick((0.5 <= Flush(v46-v110)), Flush(v110+1), v110)
+				v49 = !(2.1474836e+09 <= v48)
+				v50 = -2.1474836e+09 <= v48
+				v51 = v49 && !v50
+				v52 = v48 < 0
+				v111 := v51 && !v52
+				if !v111 {
+					v112 := v51 && v52
+					v113 := v49 && v50
+					v53 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v48)), 2147483647))
+				}
+				v114 := Pick(v111, 0, v53)
+				v115 := v114 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
+				v54 = min(v115, (u[18] + v115))
+			}
+			if !v47 {
+				v116 := (!v47) && !(0 < v46)
+				v55 = Pick(v116, 2147483648, uint32(2147483647))
+			}
+			v56 = uint32(min(int32(u[15]), int32(Pick(v47, v54, v55))))
+		}
+		v117 := Pick((u[0] != 0), v45, v20)
+		v118 := Pick((u[0] != 0), v2, 0)
+		v119 := Flush(Multiply(v62, -1) + v118)
+		v120 := Pick((u[0] != 0), v3, 0)
+		v121 := Flush(Multiply(v69, -1) + v120)
+		v122 := b5[index]
+		v123 := v122 == 0
+		v124 := b6[index]
+		v125 := Float(v124)
+		v126 := b7[index]
+		v127 := Float(v126)
+		v128 := Multiply(Multiply(v127, v127), Float(u[12]))
+		if v123 {
+			v57 = Sqrt(Flush(Multiply(v125, v125) + v128))
+		}
+		if !v123 {
+			v58 = Flush(v125 + Sqrt(v128))
+		}
+		v129 := Bits(Flush(Flush(Sqrt(Flush(Multiply(v118, v118)+Multiply(v120, v120)))+Pick(v123, v57, v58)) + 4.893179))
+		v130 := max(max(Pick(((Bits(v119)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v121)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v129&2139095040) == 2139095040), 65533, uint32(0)))
+		v131 := Pick((u[0] != 0), v56, v34)
+		v132 := (!(u[13] < v117)) && !(u[14] < v131)
+		v133 := max(v130, Pick(v132, 0, uint32(65532)))
+		v134 := v133 == 0
+		if v134 {
+			b2[index] = v117
+		}
+		if v134 {
+			b4[index] = v131
+		}
+		if v134 {
+			b0[index] = Bits(Flush(v119))
+		}
+		if v134 {
+			b3[index] = Bits(Flush(v121))
+		}
+		if v134 {
+			b8[index] = v129
+		}
+		if !v134 {
+			c.Fail(index, (65536 - v133))
+		}
+	}
+}
+
+func shadePlants_share(u []uint32) []uint32 {
+	v1 := Greater(0, Lesser(1, Float(u[1])))
+	v2 := Float(u[2])
+	v3 := Float(u[3])
+	v4 := Float(u[4])
+	v5 := Float(u[5])
+	v6 := Float(u[6])
+	v7 := Sqrt(Flush(Flush(Multiply(v3, v3)+Multiply(v5, v5)) + 1))
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7)}
+}
+
+func shadePlants_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v7 bool
+					v8 := other != index+u[0]
+					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					if v8 {
+						v11 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Multiply(Multiply(v11, v11), 1.000001)
+					}
+					v12 := v8 && v7
+					if !v12 {
+						continue
+					}
+					var v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v24, v25 float32
+					var v23 bool
+					v26 := var0
+					v27 := b5[other] == 0
+					v28 := b6[other]
+					v29 := Float(v28)
+					v30 := Float((v28 ^ 2147483648))
+					v31 := Flush(Flush(Float(u[4])-v9) - Flush(Float(b8[other])+Multiply(v30, Float(u[3]))))
+					v32 := Flush(Flush(Float(u[6])-v10) - Flush(Float(b9[other])+Multiply(v30, Float(u[5]))))
+					v33 := Float(b12[other])
+					if v27 {
+						v34 := Float(b7[other])
+						v35 := Flush(v29 - Multiply(v34, Flush(Multiply(Float(u[3]), v31)+Multiply(Float(u[5]), v32))))
+						v36 := Flush(Multiply(Float(u[5]), v31) - Multiply(Float(u[3]), v32))
+						v37 := Divide(Float(b11[other]), v33)
+						v38 := Greater(0, Flush(Flush(Float(b10[other])-Multiply(v36, v36))-Multiply(Multiply(v37, v37), Flush(Multiply(v31, v31)+Multiply(v32, v32)))))
+						v39 := Multiply(v34, Sqrt(v38))
+						v13 = Flush(v35 + v39)
+						v14 = Flush(v35 - v39)
+					}
+					if !v27 {
+						v40 := Flush(v33 + v29)
+						v15 = Multiply(v33, 2)
+						v41 := Flush(v31 + Multiply(v33, Float(u[3])))
+						v42 := Flush(v32 + Multiply(v33, Float(u[5])))
+						v43 := Flush(Multiply(v41, v41) + Multiply(v42, v42))
+						v44 := Flush(Float(b13[other]) + Flush(Multiply(Float(u[3]), v41)+Multiply(Float(u[5]), v42)))
+						v16 = Float(b14[other])
+						v45 := Flush(Multiply(v44, v44) - Multiply(v16, v43))
+						v17 = Greater(1e-20, Flush(v44+Sqrt(Greater(0, v45))))
+						v18 = Flush(v40 - Lesser(v15, Divide(v43, v17)))
+						v46 := v45 < 0
+						if !v46 {
+							v47 := 0 < v16
+							if v47 {
+								v19 = Lesser(v15, Multiply(Divide(1, Flush(v16)), v17))
+							}
+							v20 = Pick(v47, v19, v15)
+						}
+						v21 = Flush(v40 - Pick(v46, 0, v20))
+					}
+					v48 := Flush(Pick(v27, v13, v18) - Greater(0, Pick(v27, v14, v21)))
+					v49 := v48 <= 0
+					v50 := !v49
+					if !v49 {
+						v22 = Float(b15[other])
+						v23 = 0 < v22
+					}
+					v51 := v50 && !v23
+					if !v49 {
+						if !v51 {
+							v24 = Multiply(v48, Multiply(Multiply(v22, 0.5), Float(u[7])))
+						}
+					}
+					if !v51 {
+						v52 := v50 && v23
+						v25 = Pick(v52, v24, 0)
+					}
+					v53 := Pick(v51, 30, v25)
+					v54 := Flush(v53 + 3.145728e+06)
+					var0 = (v26 + Bits(Flush(v53+Flush(3.1457288e+06-v54))))
+					v55 := var1
+					v56 := Bits(v54)
+					var1 = (v55 + v56)
+					v57 := var3
+					var3 = (v57 | (v56 ^ 1245708288))
+					visits++
+				}
+			}
+			v58 := var0
+			v59 := visits
+			v60 := v58 - (v59 * 1061158912)
+			var0 = (v60 & 4194303)
+			v61 := var1
+			v62 := (v61 - (v59 * 1245708288)) + uint32(int32(v60)>>22)
+			var1 = (v62 & 4194303)
+			v63 := var2
+			var2 = (v63 + uint32(int32(v62)>>22))
+			c.Found += uint64(visits)
+		}
+		v64 := var2
+		v65 := var1
+		v66 := var0
+		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
+		b16[index] = Bits(v67)
+		v68 := var3
+		v69 := (v68 >> 23) == 0
+		if !v69 {
+			c.Fail(index, (65536 - Pick(v69, 0, uint32(65535))))
+		}
+	}
+}
+
+func shadePlantsPrepare_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	v3 := Flush(Multiply(v1, v1) + Multiply(v2, v2))
+	return []uint32{Bits(v3)}
+}
+
+func shadePlantsPrepare_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		v2 := b0[index]
+		v3 := v2 == 2
+		v4 := b1[index]
+		v5 := Float(v4)
+		v6 := b2[index]
+		v7 := Float(v6)
+		v8 := Flush(Multiply(v7, 2))
+		v9 := Divide(Multiply(v5, v5), v8)
+		if v3 {
+			v1 = Divide(v9, v8)
+		}
+		v10 := Flush(Float(u[0]) - Pick(v3, v1, 0))
+		b3[index] = Bits(Pick((Float((Bits(v10) & 2147483647)) < 1e-06), 1e-06, v10))
+		b4[index] = Bits(Multiply(Pick(v3, 0, v9), 0.5))
+		v11 := Divide(v5, v7)
+		v12 := Flush(Multiply(v11, v11) + Float(u[0]))
+		b5[index] = Bits(Multiply(v5, Multiply(v5, v12)))
+		b6[index] = Bits(Divide(1, v12))
+	}
+}
+
+func lightSmallPlants_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Divide(1, float32(int32(u[5])))
 	v3 := u[6] - 1
@@ -5428,341 +7465,134 @@ func lightPlants_share(u []uint32) []uint32 {
 	v5 := u[12] - 1
 	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
 	v7 := Float(u[13])
-	v8 := uint32(max(int32((u[14] - 1)), int32(0)))
-	v9 := Float(u[15])
-	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7), v8, u[14], Bits(v9)}
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7)}
 }
 
-func lightPlants_portable(c *contract.Call) {
+func lightSmallPlants_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v3, v5, v6 float32
-		var v2, v4 bool
-		v7 := b0[index]
-		v8 := Float(v7)
-		v9 := v8 < Float(u[0])
+		var v2, v3, v4, v5, v6, v7 float32
+		var v1 bool
+		v8 := b0[index]
+		v9 := Float(u[0]) <= Float(v8)
+		v10 := b2[index]
+		v11 := Float(v10)
 		if !v9 {
-			v10 := b1[index]
-			v11 := b2[index]
-			v1 = Float(v11)
-			v2 = (!(int32(0) < int32(v10))) && (v1 == 0)
-			v12 := b6[index]
-			v13 := b7[index]
-			v14 := min(v13, u[18])
-			v3 = Divide(float32(int32(v12)), Flush(Divide(Multiply(v8, Multiply(v8, Multiply(Float(b8[(v14+((v14&4294967280)*19))+7*16]), 3.1415927))), Float(u[20]))))
-			v4 = v13 < u[19]
+			v12 := b1[index]
+			v1 = (!(int32(0) < int32(v12))) && (v11 == 0)
+			v13 := b6[index]
+			v2 = Float((v13 ^ 2147483648))
+			v14 := v2 <= 88.72283
+			if v14 {
+				v15 := v2 < -87.3
+				if !v15 {
+					v16 := Flush(Multiply(v2, 1.442695) + 1.2582912e+07)
+					v17 := Flush(v16 - 1.2582912e+07)
+					v18 := Flush(Flush(v2-Multiply(v17, 0.6933594)) - Multiply(v17, -0.00021219444))
+					v19 := Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v3 = Float((Bits(Flush(Multiply(v18, v19)+1)) + (Bits(v16) << 23)))
+				}
+				v4 = Pick(v15, 0, v3)
+			}
+			v5 = Pick(v14, v4, Flush(v2+Float(0x7f800000)))
 		}
-		v15 := v9 || v2
-		if v15 {
-			v16 := b3[index]
-			v17 := v16 ^ 2147483648
-			v18 := MulHigh(v17, u[3])
-			v19 := (v17 * u[2]) + v18
-			v20 := u[1] + v19
-			v21 := Flush(Multiply(float32(int32((v20>>8))), 5.9604645e-08) - 0.5)
-			v22 := v21 < 0
-			v23 := MulHigh(v17, u[2])
-			v24 := u[4] + Pick((v19 < v18), (v23+1), v23)
-			v25 := Pick((v20 < u[1]), (v24 + 1), v24)
-			v26 := Pick(v22, (v25 - 1), v25)
-			v27 := v26 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v26)))+1.2582912e+07)) - 1262485504))
-			v28 := min(v27, (u[5] + v27))
-			v29 := uint32(max(int32(uint32(min(int32(u[7]), int32(v28)))), int32(0)))
-			v30 := b4[index]
-			v31 := v30 ^ 2147483648
-			v32 := MulHigh(v31, u[11])
-			v33 := (v31 * u[10]) + v32
-			v34 := u[9] + v33
-			v35 := Flush(Multiply(float32(int32((v34>>8))), 5.9604645e-08) - 0.5)
-			v36 := v35 < 0
-			v37 := MulHigh(v31, u[10])
-			v38 := u[12] + Pick((v33 < v32), (v37+1), v37)
-			v39 := Pick((v34 < u[9]), (v38 + 1), v38)
-			v40 := Pick(v36, (v39 - 1), v39)
-			v41 := v40 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v40)))+1.2582912e+07)) - 1262485504))
-			v42 := min(v41, (u[13] + v41))
-			v43 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v42)))), int32(0)))
-			v44 := b5[min(u[16], (v29+v43))]
-			v45 := Float(v44)
-			v46 := Pick(v22, Flush(v21+1), v21)
-			v47 := v28 + 1
-			v48 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v47, (v47-u[5])))))), int32(0)))
-			v49 := b5[min(u[16], (v43+v48))]
-			v50 := Flush(v45 + Multiply(v46, Flush(Float(v49)-v45)))
-			v51 := v42 + 1
-			v52 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v51, (v51-u[13])))))), int32(0)))
-			v53 := b5[min(u[16], (v29+v52))]
-			v54 := Float(v53)
-			v55 := b5[min(u[16], (v48+v52))]
-			v5 = Flush(v50 + Multiply(Pick(v36, Flush(v35+1), v35), Flush(Flush(v54+Multiply(v46, Flush(Float(v55)-v54)))-v50)))
-		}
-		v56 := Pick(v15, v5, v1)
+		v20 := (!v9) && v1
 		if !v9 {
-			v6 = Flush(v56 + Multiply(Float(u[17]), Flush(v3-v56)))
+			if v20 {
+				v21 := b3[index]
+				v22 := v21 ^ 2147483648
+				v23 := MulHigh(v22, u[3])
+				v24 := (v22 * u[2]) + v23
+				v25 := u[1] + v24
+				v26 := Flush(Multiply(float32(int32((v25>>8))), 5.9604645e-08) - 0.5)
+				v27 := v26 < 0
+				v28 := MulHigh(v22, u[2])
+				v29 := u[4] + Pick((v24 < v23), (v28+1), v28)
+				v30 := Pick((v25 < u[1]), (v29 + 1), v29)
+				v31 := Pick(v27, (v30 - 1), v30)
+				v32 := v31 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
+				v33 := min(v32, (u[5] + v32))
+				v34 := uint32(max(int32(uint32(min(int32(u[7]), int32(v33)))), int32(0)))
+				v35 := b4[index]
+				v36 := v35 ^ 2147483648
+				v37 := MulHigh(v36, u[11])
+				v38 := (v36 * u[10]) + v37
+				v39 := u[9] + v38
+				v40 := Flush(Multiply(float32(int32((v39>>8))), 5.9604645e-08) - 0.5)
+				v41 := v40 < 0
+				v42 := MulHigh(v36, u[10])
+				v43 := u[12] + Pick((v38 < v37), (v42+1), v42)
+				v44 := Pick((v39 < u[9]), (v43 + 1), v43)
+				v45 := Pick(v41, (v44 - 1), v44)
+				v46 := v45 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
+				v47 := min(v46, (u[13] + v46))
+				v48 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v47)))), int32(0)))
+				v49 := b5[min(u[16], (v34+v48))]
+				v50 := Float(v49)
+				v51 := Pick(v27, Flush(v26+1), v26)
+				v52 := v33 + 1
+				v53 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v52, (v52-u[5])))))), int32(0)))
+				v54 := b5[min(u[16], (v48+v53))]
+				v55 := Flush(v50 + Multiply(v51, Flush(Float(v54)-v50)))
+				v56 := v47 + 1
+				v57 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v56, (v56-u[13])))))), int32(0)))
+				v58 := b5[min(u[16], (v34+v57))]
+				v59 := Float(v58)
+				v60 := b5[min(u[16], (v53+v57))]
+				v6 = Flush(v55 + Multiply(Pick(v41, Flush(v40+1), v40), Flush(Flush(v59+Multiply(v51, Flush(Float(v60)-v59)))-v55)))
+			}
 		}
-		v57 := Pick(v9, v56, v6)
-		v58 := (!v9) && !v4
-		v59 := max(Pick(v58, 65535, uint32(0)), Pick(((Bits(v57)&2139095040) == 2139095040), 65534, uint32(0)))
-		v60 := v59 == 0
-		if v60 {
-			b2[index] = Bits(Flush(v57))
+		v61 := Pick(v20, v6, v11)
+		if !v9 {
+			v7 = Flush(v61 + Multiply(Float(u[17]), Flush(v5-v61)))
 		}
-		if !v60 {
-			c.Fail(index, (65536 - v59))
+		v62 := Pick(v9, v61, v7)
+		v63 := (Bits(v62) & 2139095040) == 2139095040
+		if !v63 {
+			b2[index] = Bits(Flush(v62))
+		}
+		if v63 {
+			c.Fail(index, (65536 - Pick(v63, 65535, uint32(0))))
 		}
 	}
 }
 
-func poolLight_share(u []uint32) []uint32 {
+func lightSeeds_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := uint32(max(int32(((u[1] * u[2]) - 1)), int32(0)))
-	v3 := u[2] - 1
-	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[5]>>16))), 65536)+float32(int32((u[5]&65535))))))
-	v5 := Divide(1, float32(int32(u[6])))
-	v6 := u[13] == 0
-	v7 := Float(u[14])
-	v8 := Float(u[15])
-	v9 := float32(int32(u[16]))
-	v10 := Divide(1, v9)
-	v11 := Pick(v6, 0, u[16])
-	v12 := Divide(1, float32(int32(v11)))
-	v13 := Divide(1, float32(int32(u[19])))
-	v14 := u[1] - 1
-	v15 := Divide(1, float32(int32(u[22])))
-	v16 := Float(u[29])
-	v17 := float32(int32(u[30]))
-	v18 := Divide(1, v17)
-	v19 := Pick(v6, 0, u[30])
-	v20 := Divide(1, float32(int32(v19)))
-	v21 := Divide(1, float32(int32(u[33])))
-	return []uint32{Bits(v1), v2, u[1], v3, u[3], u[4], u[5], Bits(v4), u[6], Bits(v5), u[7], u[8], u[9], u[10], u[11], u[12], Mask(v6), Bits(v7), Bits(v8), Bits(v9), Bits(v10), v11, Bits(v12), u[17], u[18], u[19], Bits(v13), v14, u[20], u[21], u[22], Bits(v15), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v16), Bits(v17), Bits(v18), v19, Bits(v20), u[31], u[32], u[33], Bits(v21)}
+	return []uint32{Bits(v1)}
 }
 
-func poolLight_portable(c *contract.Call) {
+func lightSeeds_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	u, b0, b1 := c.Uniforms, b[0], b[1]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
-		var v1, v2, v3, v8, v9, v10 bool
-		v17 := b0[index]
-		v18 := Float(v17)
-		v19 := index
-		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[7]))
-		v21 := 4.2949673e+09 <= v20
-		v22 := !v21
-		if !v21 {
-			v1 = 2.1474836e+09 <= v20
-			v2 = 0 < v20
+		var v1, v2 float32
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := b1[index]
+		v6 := Float((v5 ^ 2147483648))
+		v7 := v6 <= 88.72283
+		if v7 {
+			v8 := v6 < -87.3
+			if !v8 {
+				v9 := Flush(Multiply(v6, 1.442695) + 1.2582912e+07)
+				v10 := Flush(v9 - 1.2582912e+07)
+				v11 := Flush(Flush(v6-Multiply(v10, 0.6933594)) - Multiply(v10, -0.00021219444))
+				v12 := Flush(Multiply(v11, Flush(Multiply(v11, Flush(Multiply(v11, Flush(Multiply(v11, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v11, v12)+1)) + (Bits(v9) << 23)))
+			}
+			v2 = Pick(v8, 0, v1)
 		}
-		v23 := v22 && !v1
-		v24 := v23 && !v2
-		if !v24 {
-			v3 = v23 && v2
-			if !v21 {
-				v4 = uint32(int32(v20))
-				if !v3 {
-					v5 = uint32(int32(Flush(v20-2.1474836e+09))) | 2147483648
-				}
-			}
-			if !v3 {
-				v25 := v22 && v1
-				v6 = Pick(v25, v5, 4294967295)
-			}
-			v7 = Pick(v3, v4, v6)
+		v13 := Flush(v4 + Multiply(Flush(Pick(v7, v2, Flush(v6+Float(0x7f800000)))-v4), Float(u[0])))
+		v14 := (Bits(v13) & 2139095040) == 2139095040
+		if !v14 {
+			b0[index] = Bits(Flush(v13))
 		}
-		v26 := Pick(v24, 0, v7)
-		v27 := v19 - (u[6] * v26)
-		v28 := Multiply(Float(u[7]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
-		v29 := 4.2949673e+09 <= v28
-		v30 := !v29
-		if !v29 {
-			v8 = 2.1474836e+09 <= v28
-			v9 = 0 < v28
-		}
-		v31 := v30 && !v8
-		v32 := v31 && !v9
-		if !v32 {
-			v10 = v31 && v9
-			if !v29 {
-				v11 = uint32(int32(v28))
-				if !v10 {
-					v12 = uint32(int32(Flush(v28-2.1474836e+09))) | 2147483648
-				}
-			}
-			if !v10 {
-				v33 := v30 && v8
-				v13 = Pick(v33, v12, 4294967295)
-			}
-			v14 = Pick(v10, v11, v13)
-		}
-		v34 := Pick(v32, 0, v14)
-		v35 := v27 - (u[6] * v34)
-		v36 := v35 < u[6]
-		v37 := v26 + v34
-		v38 := Pick(v36, v37, (v37 + 1))
-		v39 := v38 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v38)))+1.2582912e+07)) - 1262485504))
-		v40 := min(v39, (u[8] + v39))
-		v41 := !(int32(v40) < int32(u[10]))
-		v42 := int32(u[11]) < int32(v40)
-		v43 := v41 && !v42
-		if v43 {
-			v44 := v40 - u[10]
-			v45 := u[13] * v44
-			v46 := v45 < 0
-			v47 := MulHigh(u[13], v44)
-			v48 := (u[15] * v44) + Pick(v46, (v47+1), v47)
-			v49 := u[14] + Pick(v46, (v48+1), v48)
-			v15 = Pick(((u[12] + v45) < u[12]), (v49 + 1), v49)
-		}
-		v50 := v41 && v42
-		v51 := Pick(v43, v15, Pick(v50, 2147483647, uint32(2147483648)))
-		v52 := float32(int32(v51))
-		v53 := Float((Bits(v52) & 2147483647)) < 2.1e+09
-		v54 := Pick(v36, v35, (v35 - u[6]))
-		v55 := v54 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v54)))+1.2582912e+07)) - 1262485504))
-		v56 := min(v55, (u[30] + v55))
-		v57 := !(int32(v56) < int32(u[32]))
-		v58 := int32(u[33]) < int32(v56)
-		v59 := v57 && !v58
-		if v59 {
-			v60 := v56 - u[32]
-			v61 := u[35] * v60
-			v62 := v61 < 0
-			v63 := MulHigh(u[35], v60)
-			v64 := (u[37] * v60) + Pick(v62, (v63+1), v63)
-			v65 := u[36] + Pick(v62, (v64+1), v64)
-			v16 = Pick(((u[34] + v61) < u[34]), (v65 + 1), v65)
-		}
-		v66 := v57 && v58
-		v67 := Pick(v59, v16, Pick(v66, 2147483647, uint32(2147483648)))
-		v68 := float32(int32(v67))
-		v69 := Float((Bits(v68) & 2147483647)) < 2.1e+09
-		var v71, v72 uint32
-		var v70 float32
-		v70 = float32(0)
-		v71 = uint32(0)
-		v72 = uint32(0)
-		for again := true; again; {
-			var v82, v83, v84, v92, v93, v94 uint32
-			var v73, v74, v77, v87 float32
-			var v75, v76, v78, v79, v80, v81, v85, v86, v88, v89, v90, v91 bool
-			v95 := v71 + 1
-			v96 := v72 + 1
-			v97 := (int32(v95) < int32(16)) && (v96 < 60001)
-			v98 := uint32(max(int32(v71), int32((0 - v71))))
-			v99 := Multiply(Flush(Multiply(float32(int32((v98>>16))), 65536)+float32(int32((v98&65535)))), 0.24999976)
-			v100 := Pick((0 < v99), uint32(int32(v99)), 0)
-			v101 := v98 - (v100 << 2)
-			v102 := Multiply(Flush(Multiply(float32(int32((v101>>16))), 65536)+float32(int32((v101&65535)))), 0.24999976)
-			v103 := Pick((0 < v102), uint32(int32(v102)), 0)
-			v104 := v100 + v103
-			v105 := Pick(((v101 - (v103 << 2)) < 4), v104, (v104 + 1))
-			v106 := Pick((int32((v71 ^ 4)) < int32(0)), (0 - v105), v105)
-			v107 := Multiply(Float(u[17]), Multiply(Float(u[18]), Flush(Multiply(Flush(float32(int32(v106))+0.5), 0.25)-0.5)))
-			v108 := Multiply(Float(u[17]), Multiply(Float(u[38]), Flush(Multiply(Flush(float32(int32((v71-(v106<<2))))+0.5), 0.25)-0.5)))
-			if !(u[16] != 0) {
-				v109 := Multiply(Float(u[20]), v107)
-				v110 := Floor(v109)
-				v73 = Flush(v107 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v109-v110)), Flush(v110+1), v110)))
-				v111 := Multiply(Float(u[40]), v108)
-				v112 := Floor(v111)
-				v74 = Flush(v108 - Multiply(Float(u[39]), Pick((0.5 <= Flush(v111-v112)), Flush(v112+1), v112)))
-			}
-			v113 := Pick((u[16] != 0), v107, v73)
-			v114 := Flush(v52 + v113)
-			if v53 {
-				v75 = Float((Bits(v113) & 2147483647)) < 2.1e+09
-				v76 = Float((Bits(v114) & 2147483647)) < 2.1e+09
-			}
-			v115 := v53 && v75
-			v116 := v115 && v76
-			if v53 {
-				if v116 {
-					v117 := Floor(v113)
-					v77 = Pick((0.5 <= Flush(v113-v117)), Flush(v117+1), v117)
-					v78 = !(2.1474836e+09 <= v77)
-					v79 = -2.1474836e+09 <= v77
-					v80 = v78 && !v79
-					v81 = v77 < 0
-					v118 := v80 && !v81
-					if !v118 {
-						v119 := v80 && v81
-						v120 := v78 && v79
-						v82 = Pick(v119, 2147483648, Pick(v120, uint32(int32(v77)), 2147483647))
-					}
-					v121 := v51 + Pick(v118, 0, v82)
-					v122 := v121 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
-					v83 = min(v122, (u[21] + v122))
-				}
-			}
-			if !v116 {
-				v123 := (!v116) && !(0 < v114)
-				v84 = Pick(v123, 2147483648, uint32(2147483647))
-			}
-			v124 := Pick(v116, v83, v84) ^ 2147483648
-			v125 := MulHigh(u[23], v124)
-			v126 := (u[5] * v124) + v125
-			v127 := MulHigh(u[5], v124)
-			v128 := u[24] + Pick((v126 < v125), (v127+1), v127)
-			v129 := Pick(((u[4] + v126) < u[4]), (v128 + 1), v128)
-			v130 := v129 - (u[25] * (Bits(Flush(Multiply(Float(u[26]), float32(int32(v129)))+1.2582912e+07)) - 1262485504))
-			v131 := Pick((u[16] != 0), v108, v74)
-			v132 := Flush(v68 + v131)
-			if v69 {
-				v85 = Float((Bits(v131) & 2147483647)) < 2.1e+09
-				v86 = Float((Bits(v132) & 2147483647)) < 2.1e+09
-			}
-			v133 := v69 && v85
-			v134 := v133 && v86
-			if v69 {
-				if v134 {
-					v135 := Floor(v131)
-					v87 = Pick((0.5 <= Flush(v131-v135)), Flush(v135+1), v135)
-					v88 = !(2.1474836e+09 <= v87)
-					v89 = -2.1474836e+09 <= v87
-					v90 = v88 && !v89
-					v91 = v87 < 0
-					v136 := v90 && !v91
-					if !v136 {
-						v137 := v90 && v91
-						v138 := v88 && v89
-						v92 = Pick(v137, 2147483648, Pick(v138, uint32(int32(v87)), 2147483647))
-					}
-					v139 := v67 + Pick(v136, 0, v92)
-					v140 := v139 - (u[41] * (Bits(Flush(Multiply(Float(u[42]), float32(int32(v139)))+1.2582912e+07)) - 1262485504))
-					v93 = min(v140, (u[41] + v140))
-				}
-			}
-			if !v134 {
-				v141 := (!v134) && !(0 < v132)
-				v94 = Pick(v141, 2147483648, uint32(2147483647))
-			}
-			v142 := Pick(v134, v93, v94) ^ 2147483648
-			v143 := MulHigh(u[43], v142)
-			v144 := (u[29] * v142) + v143
-			v145 := MulHigh(u[29], v142)
-			v146 := u[44] + Pick((v144 < v143), (v145+1), v145)
-			v147 := Pick(((u[28] + v144) < u[28]), (v146 + 1), v146)
-			v148 := v147 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v147)))+1.2582912e+07)) - 1262485504))
-			v149 := (u[2] * uint32(max(int32(uint32(min(int32(u[3]), int32(min(v130, (u[25]+v130)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[27]), int32(min(v148, (u[45]+v148)))))), int32(0)))
-			v150 := b1[min(u[1], v149)]
-			v151 := v97
-			v152 := Flush(v70 + Float(v150))
-			v153 := v95
-			v154 := v96
-			v70 = v152
-			v71 = v153
-			v72 = v154
-			again = v151
-		}
-		v155 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v70, 0.0625)-v18)))
-		b2[index] = Bits(Flush(v155))
-		v156 := max(Pick((v72 < 60001), 0, uint32(65535)), Pick(((Bits(v155)&2139095040) == 2139095040), 65534, uint32(0)))
-		if !(v156 == 0) {
-			c.Fail(index, (65536 - v156))
+		if v14 {
+			c.Fail(index, (65536 - Pick(v14, 65535, uint32(0))))
 		}
 	}
 }
@@ -6111,17 +7941,19 @@ func germinateCount_share(u []uint32) []uint32 {
 	v13 := Float(u[9])
 	v14 := Float(u[10])
 	v15 := Float(u[11])
-	v16 := Divide(1, float32(int32(u[17])))
-	v17 := u[18] - 1
-	v18 := Divide(1, float32(int32(u[23])))
-	v19 := u[12] - 1
-	v20 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
-	v21 := Float(u[24])
+	v16 := u[12] == 0
+	v17 := Divide(1, float32(int32(u[17])))
+	v18 := u[18] - 1
+	v19 := Divide(1, float32(int32(u[23])))
+	v20 := u[24] - 1
+	v21 := uint32(max(int32(((u[18] * u[24]) - 1)), int32(0)))
 	v22 := Float(u[25])
 	v23 := Float(u[26])
 	v24 := Float(u[27])
-	v25 := !v6
-	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), u[12], u[13], u[14], u[15], u[16], u[17], Bits(v16), v17, u[19], u[20], u[21], u[22], u[23], Bits(v18), v19, v20, Bits(v21), Bits(v22), Bits(v23), Bits(v24), Mask(v25)}
+	v25 := Float(u[28])
+	v26 := !v6
+	v27 := !v16
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Mask(v16), u[13], u[14], u[15], u[16], u[17], Bits(v17), v18, u[18], u[19], u[20], u[21], u[22], u[23], Bits(v19), v20, v21, Bits(v22), Bits(v23), Bits(v24), Bits(v25), Mask(v26), Mask(v27)}
 }
 
 func germinateCount_portable(c *contract.Call) {
@@ -6129,149 +7961,174 @@ func germinateCount_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 float32
-		v14 := b0[index]
-		v15 := b1[index]
-		v16 := v15 + u[1]
-		v17 := (v14 + u[2]) + v16
-		v18 := v17 ^ Rotate(v16, 13)
-		v19 := v17 + v18
-		v20 := v19 ^ Rotate(v18, 15)
-		v21 := v19 + v20
-		v22 := v21 ^ Rotate(v20, 26)
-		v23 := v21 + v22
-		v24 := u[3] + (v23 ^ Rotate(v22, 6))
-		v25 := (u[1] + v23) + v24
-		v26 := v25 ^ Rotate(v24, 17)
-		v27 := v25 + v26
-		v28 := v27 ^ Rotate(v26, 29)
-		v29 := v27 + v28
-		v30 := v29 ^ Rotate(v28, 16)
-		v31 := v29 + v30
-		v32 := u[4] + (v31 ^ Rotate(v30, 24))
-		v33 := (u[0] + v31) + v32
-		v34 := v33 ^ Rotate(v32, 13)
-		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 15)
-		v37 := v35 + v36
-		v38 := v37 ^ Rotate(v36, 26)
-		v39 := v37 + v38
-		v40 := u[5] + (v39 ^ Rotate(v38, 6))
-		v41 := (u[2] + v39) + v40
-		v42 := v41 ^ Rotate(v40, 17)
-		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 29)
-		v45 := v43 + v44
-		v46 := v45 ^ Rotate(v44, 16)
-		v47 := v45 + v46
-		v48 := u[6] + (v47 ^ Rotate(v46, 24))
-		v49 := (u[1] + v47) + v48
-		v50 := v49 ^ Rotate(v48, 13)
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 15)
-		v53 := v51 + v52
-		v54 := b2[index]
-		v55 := min(v54, u[8])
-		v56 := v55 + ((v55 & 4294967280) * 19)
-		v57 := Float(b3[v56+18*16])
-		v58 := Float(b3[v56+10*16])
-		v59 := Float(b3[v56+9*16])
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14 float32
+		v15 := b0[index]
+		v16 := b1[index]
+		v17 := v16 + u[1]
+		v18 := (v15 + u[2]) + v17
+		v19 := v18 ^ Rotate(v17, 13)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 15)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 26)
+		v24 := v22 + v23
+		v25 := u[3] + (v24 ^ Rotate(v23, 6))
+		v26 := (u[1] + v24) + v25
+		v27 := v26 ^ Rotate(v25, 17)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 29)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 16)
+		v32 := v30 + v31
+		v33 := u[4] + (v32 ^ Rotate(v31, 24))
+		v34 := (u[0] + v32) + v33
+		v35 := v34 ^ Rotate(v33, 13)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 15)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 26)
+		v40 := v38 + v39
+		v41 := u[5] + (v40 ^ Rotate(v39, 6))
+		v42 := (u[2] + v40) + v41
+		v43 := v42 ^ Rotate(v41, 17)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 29)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 16)
+		v48 := v46 + v47
+		v49 := u[6] + (v48 ^ Rotate(v47, 24))
+		v50 := (u[1] + v48) + v49
+		v51 := v50 ^ Rotate(v49, 13)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 15)
+		v54 := v52 + v53
+		v55 := b2[index]
+		v56 := min(v55, u[8])
+		v57 := v56 + ((v56 & 4294967280) << 5)
+		v58 := Float(b3[v57+31*16])
+		v59 := Float(b3[v57+19*16])
+		v60 := Float(b3[v57+18*16])
 		if !(u[7] != 0) {
-			v60 := b4[index]
-			v61 := Float(v60)
-			v62 := b5[index]
-			v63 := Float(v62)
-			v64 := b6[index]
-			v65 := Float(v64)
-			v66 := b7[index]
-			v67 := Float(v66)
-			v68 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[10]))+Multiply(v63, Float(u[11])))+Multiply(v65, Float(u[12])))+Multiply(v67, Float(u[13]))))
-			v1 = Greater(-3, v68)
-			v69 := v1 <= 88.72283
-			if v69 {
-				v70 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-				v71 := Flush(v70 - 1.2582912e+07)
-				v72 := Flush(Flush(v1-Multiply(v71, 0.6933594)) - Multiply(v71, -0.00021219444))
-				v73 := Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v2 = Float((Bits(Flush(Multiply(v72, v73)+1)) + (Bits(v70) << 23)))
+			v61 := b4[index]
+			v62 := Float(v61)
+			v63 := b5[index]
+			v64 := Float(v63)
+			v65 := b6[index]
+			v66 := Float(v65)
+			v67 := b7[index]
+			v68 := Float(v67)
+			v69 := Lesser(3, Flush(Flush(Flush(Multiply(v62, Float(u[10]))+Multiply(v64, Float(u[11])))+Multiply(v66, Float(u[12])))+Multiply(v68, Float(u[13]))))
+			v1 = Greater(-3, v69)
+			v70 := v1 <= 88.72283
+			if v70 {
+				v71 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+				v72 := Flush(v71 - 1.2582912e+07)
+				v73 := Flush(Flush(v1-Multiply(v72, 0.6933594)) - Multiply(v72, -0.00021219444))
+				v74 := Flush(Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v2 = Float((Bits(Flush(Multiply(v73, v74)+1)) + (Bits(v71) << 23)))
 			}
-			v3 = Lesser(1, Multiply(v57, Pick(v69, v2, Flush(v1+Float(0x7f800000)))))
-			v74 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[14]))+Multiply(v63, Float(u[15])))+Multiply(v65, Float(u[16])))+Multiply(v67, Float(u[17]))))
-			v4 = Greater(-3, v74)
-			v75 := v4 <= 88.72283
-			if v75 {
-				v76 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
-				v77 := Flush(v76 - 1.2582912e+07)
-				v78 := Flush(Flush(v4-Multiply(v77, 0.6933594)) - Multiply(v77, -0.00021219444))
-				v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v5 = Float((Bits(Flush(Multiply(v78, v79)+1)) + (Bits(v76) << 23)))
+			v3 = Lesser(1, Multiply(v58, Pick(v70, v2, Flush(v1+Float(0x7f800000)))))
+			v75 := Lesser(3, Flush(Flush(Flush(Multiply(v62, Float(u[14]))+Multiply(v64, Float(u[15])))+Multiply(v66, Float(u[16])))+Multiply(v68, Float(u[17]))))
+			v4 = Greater(-3, v75)
+			v76 := v4 <= 88.72283
+			if v76 {
+				v77 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v78 := Flush(v77 - 1.2582912e+07)
+				v79 := Flush(Flush(v4-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
+				v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v5 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
 			}
-			v6 = Greater(0.01, Multiply(v58, Pick(v75, v5, Flush(v4+Float(0x7f800000)))))
-			v80 := Lesser(3, Flush(Flush(Flush(Multiply(v61, Float(u[34]))+Multiply(v63, Float(u[35])))+Multiply(v65, Float(u[36])))+Multiply(v67, Float(u[37]))))
-			v7 = Greater(-3, v80)
-			v81 := v7 <= 88.72283
-			if v81 {
-				v82 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
-				v83 := Flush(v82 - 1.2582912e+07)
-				v84 := Flush(Flush(v7-Multiply(v83, 0.6933594)) - Multiply(v83, -0.00021219444))
-				v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v8 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v82) << 23)))
+			v6 = Greater(0.01, Multiply(v59, Pick(v76, v5, Flush(v4+Float(0x7f800000)))))
+			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v62, Float(u[35]))+Multiply(v64, Float(u[36])))+Multiply(v66, Float(u[37])))+Multiply(v68, Float(u[38]))))
+			v7 = Greater(-3, v81)
+			v82 := v7 <= 88.72283
+			if v82 {
+				v83 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+				v84 := Flush(v83 - 1.2582912e+07)
+				v85 := Flush(Flush(v7-Multiply(v84, 0.6933594)) - Multiply(v84, -0.00021219444))
+				v86 := Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v8 = Float((Bits(Flush(Multiply(v85, v86)+1)) + (Bits(v83) << 23)))
 			}
-			v9 = Lesser(0.99, Multiply(v59, Pick(v81, v8, Flush(v7+Float(0x7f800000)))))
+			v9 = Lesser(0.99, Multiply(v60, Pick(v82, v8, Flush(v7+Float(0x7f800000)))))
 		}
-		v86 := Float((Bits(Pick((u[7] != 0), v58, v6)) ^ 2147483648))
-		v87 := b8[index]
-		v88 := b9[index]
-		v89 := v88 ^ 2147483648
-		v90 := MulHigh(v89, u[21])
-		v91 := (v89 * u[20]) + v90
-		v92 := MulHigh(v89, u[20])
-		v93 := u[22] + Pick((v91 < v90), (v92+1), v92)
-		v94 := Pick(((u[19] + v91) < u[19]), (v93 + 1), v93)
-		v95 := v94 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
-		v96 := b10[index]
-		v97 := v96 ^ 2147483648
-		v98 := MulHigh(v97, u[28])
-		v99 := (v97 * u[27]) + v98
-		v100 := MulHigh(v97, u[27])
-		v101 := u[29] + Pick((v99 < v98), (v100+1), v100)
-		v102 := Pick(((u[26] + v99) < u[26]), (v101 + 1), v101)
-		v103 := v102 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
-		v104 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v95, (u[23]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v103, (u[30]+v103)))))), int32(0)))
-		v105 := b11[min(u[33], v104)]
-		v106 := Pick((u[7] != 0), v59, v9)
-		v107 := Multiply(v86, Flush(Flush(Float(v87)+Float(v105))-v106))
-		v108 := v107 <= 88.72283
-		if v108 {
-			v109 := v107 < -87.3
-			if !v109 {
-				v110 := Flush(Multiply(v107, 1.442695) + 1.2582912e+07)
-				v111 := Flush(v110 - 1.2582912e+07)
-				v112 := Flush(Flush(v107-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
-				v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v10 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
-			}
-			v11 = Pick(v109, 0, v10)
+		v87 := Float((Bits(Pick((u[7] != 0), v59, v6)) ^ 2147483648))
+		if u[18] != 0 {
+			v88 := b8[index]
+			v89 := v88 ^ 2147483648
+			v90 := MulHigh(v89, u[21])
+			v91 := (v89 * u[20]) + v90
+			v92 := u[19] + v91
+			v93 := Flush(Multiply(float32(int32((v92>>8))), 5.9604645e-08) - 0.5)
+			v94 := v93 < 0
+			v95 := MulHigh(v89, u[20])
+			v96 := u[22] + Pick((v91 < v90), (v95+1), v95)
+			v97 := Pick((v92 < u[19]), (v96 + 1), v96)
+			v98 := Pick(v94, (v97 - 1), v97)
+			v99 := v98 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v98)))+1.2582912e+07)) - 1262485504))
+			v100 := min(v99, (u[23] + v99))
+			v101 := uint32(max(int32(uint32(min(int32(u[25]), int32(v100)))), int32(0)))
+			v102 := b9[index]
+			v103 := v102 ^ 2147483648
+			v104 := MulHigh(v103, u[29])
+			v105 := (v103 * u[28]) + v104
+			v106 := u[27] + v105
+			v107 := Flush(Multiply(float32(int32((v106>>8))), 5.9604645e-08) - 0.5)
+			v108 := v107 < 0
+			v109 := MulHigh(v103, u[28])
+			v110 := u[30] + Pick((v105 < v104), (v109+1), v109)
+			v111 := Pick((v106 < u[27]), (v110 + 1), v110)
+			v112 := Pick(v108, (v111 - 1), v111)
+			v113 := v112 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v112)))+1.2582912e+07)) - 1262485504))
+			v114 := min(v113, (u[31] + v113))
+			v115 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(v114)))), int32(0)))
+			v116 := b10[min(u[34], (v101+v115))]
+			v117 := Float(v116)
+			v118 := Pick(v94, Flush(v93+1), v93)
+			v119 := v100 + 1
+			v120 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v119, (v119-u[23])))))), int32(0)))
+			v121 := b10[min(u[34], (v115+v120))]
+			v122 := Flush(v117 + Multiply(v118, Flush(Float(v121)-v117)))
+			v123 := v114 + 1
+			v124 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v123, (v123-u[31])))))), int32(0)))
+			v125 := b10[min(u[34], (v101+v124))]
+			v126 := Float(v125)
+			v127 := b10[min(u[34], (v120+v124))]
+			v10 = Flush(v122 + Multiply(Pick(v108, Flush(v107+1), v107), Flush(Flush(v126+Multiply(v118, Flush(Float(v127)-v126)))-v122)))
 		}
-		v114 := Multiply(v86, Flush(1-v106))
-		v115 := v114 <= 88.72283
-		if v115 {
-			v116 := v114 < -87.3
-			if !v116 {
-				v117 := Flush(Multiply(v114, 1.442695) + 1.2582912e+07)
-				v118 := Flush(v117 - 1.2582912e+07)
-				v119 := Flush(Flush(v114-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
-				v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
+		v128 := b11[index]
+		v129 := Pick((u[7] != 0), v60, v9)
+		v130 := Multiply(v87, Flush(Pick((u[18] != 0), v10, Float(v128))-v129))
+		v131 := v130 <= 88.72283
+		if v131 {
+			v132 := v130 < -87.3
+			if !v132 {
+				v133 := Flush(Multiply(v130, 1.442695) + 1.2582912e+07)
+				v134 := Flush(v133 - 1.2582912e+07)
+				v135 := Flush(Flush(v130-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
+				v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v11 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
 			}
-			v13 = Pick(v116, 0, v12)
+			v12 = Pick(v132, 0, v11)
 		}
-		v121 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v108, v11, Flush(v107+Float(0x7f800000)))), Flush(1-Pick(v115, v13, Flush(v114+Float(0x7f800000)))))))
-		v122 := Pick((Multiply(float32(int32(((u[0]+(v53+(v53^Rotate(v52, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v57, v3), v121)), 1, uint32(0))
-		b12[index] = v122
-		v123 := v54 < u[9]
-		if !v123 {
-			c.Fail(index, (65536 - Pick(v123, 0, uint32(65535))))
+		v137 := Multiply(v87, Flush(1-v129))
+		v138 := v137 <= 88.72283
+		if v138 {
+			v139 := v137 < -87.3
+			if !v139 {
+				v140 := Flush(Multiply(v137, 1.442695) + 1.2582912e+07)
+				v141 := Flush(v140 - 1.2582912e+07)
+				v142 := Flush(Flush(v137-Multiply(v141, 0.6933594)) - Multiply(v141, -0.00021219444))
+				v143 := Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v13 = Float((Bits(Flush(Multiply(v142, v143)+1)) + (Bits(v140) << 23)))
+			}
+			v14 = Pick(v139, 0, v13)
+		}
+		v144 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v131, v12, Flush(v130+Float(0x7f800000)))), Flush(1-Pick(v138, v14, Flush(v137+Float(0x7f800000)))))))
+		v145 := Pick((Multiply(float32(int32(((u[0]+(v54+(v54^Rotate(v53, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v58, v3), v144)), 1, uint32(0))
+		b12[index] = v145
+		v146 := v55 < u[9]
+		if !v146 {
+			c.Fail(index, (65536 - Pick(v146, 0, uint32(65535))))
 		}
 	}
 }
@@ -6282,151 +8139,174 @@ func germinateFill_share(u []uint32) []uint32 {
 	v3 := u[0] + 5
 	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
 	v5 := u[3] == 0
-	v6 := !v5
-	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Mask(false), Mask(v6)}
+	v6 := u[4] == 0
+	v7 := !v5
+	v8 := !v6
+	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Mask(v6), Mask(false), Mask(v7), Mask(v8)}
 }
 
 func germinateFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
-		var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11 float32
-		var v12, v13, v14, v15 bool
-		v16 := b0[index]
-		v17 := v16 + u[1]
-		v18 := (u[0] ^ v17) ^ 466688986
-		v19 := b1[index]
-		v20 := b2[v19]
-		v21 := b3[v19]
-		v22 := v17 + v21
-		v23 := (u[0] + v20) + v22
-		v24 := v23 ^ Rotate(v22, 13)
-		v25 := v23 + v24
-		v26 := v25 ^ Rotate(v24, 15)
-		v27 := v25 + v26
-		v28 := v27 ^ Rotate(v26, 26)
-		v29 := v27 + v28
-		v30 := (v18 + 1) + (v29 ^ Rotate(v28, 6))
-		v31 := (v17 + v29) + v30
-		v32 := v31 ^ Rotate(v30, 17)
-		v33 := v31 + v32
-		v34 := v33 ^ Rotate(v32, 29)
-		v35 := v33 + v34
-		v36 := v35 ^ Rotate(v34, 16)
-		v37 := v35 + v36
-		v38 := u[2] + (v37 ^ Rotate(v36, 24))
-		v39 := (v18 + v37) + v38
-		v40 := v39 ^ Rotate(v38, 13)
-		v41 := v39 + v40
-		v42 := v41 ^ Rotate(v40, 15)
-		v43 := v41 + v42
-		v44 := v43 ^ Rotate(v42, 26)
-		v45 := v43 + v44
-		v46 := (v17 + 3) + (v45 ^ Rotate(v44, 6))
-		v47 := (u[0] + v45) + v46
-		v48 := v47 ^ Rotate(v46, 17)
-		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 29)
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 16)
-		v53 := v51 + v52
-		v54 := (v18 + 4) + (v53 ^ Rotate(v52, 24))
-		v55 := (v17 + v53) + v54
-		v56 := v55 ^ Rotate(v54, 13)
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 15)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 26)
-		v61 := v59 + v60
-		b4[index] = (v18 + v61)
-		b5[index] = (u[3] + (v61 ^ Rotate(v60, 6)))
-		v62 := b6[v19]
-		b7[index] = v62
-		v63 := b8[v19]
-		b9[index] = v63
-		v64 := b10[v19]
-		b11[index] = v64
+		var v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13 float32
+		var v14, v15, v16, v17, v18 bool
+		v19 := b0[index]
+		v20 := v19 + u[1]
+		v21 := (u[0] ^ v20) ^ 466688986
+		v22 := b1[index]
+		v23 := b2[v22]
+		v24 := b3[v22]
+		v25 := v20 + v24
+		v26 := (u[0] + v23) + v25
+		v27 := v26 ^ Rotate(v25, 13)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 15)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 26)
+		v32 := v30 + v31
+		v33 := (v21 + 1) + (v32 ^ Rotate(v31, 6))
+		v34 := (v20 + v32) + v33
+		v35 := v34 ^ Rotate(v33, 17)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 29)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 16)
+		v40 := v38 + v39
+		v41 := u[2] + (v40 ^ Rotate(v39, 24))
+		v42 := (v21 + v40) + v41
+		v43 := v42 ^ Rotate(v41, 13)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 15)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 26)
+		v48 := v46 + v47
+		v49 := (v20 + 3) + (v48 ^ Rotate(v47, 6))
+		v50 := (u[0] + v48) + v49
+		v51 := v50 ^ Rotate(v49, 17)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 29)
+		v54 := v52 + v53
+		v55 := v54 ^ Rotate(v53, 16)
+		v56 := v54 + v55
+		v57 := (v21 + 4) + (v56 ^ Rotate(v55, 24))
+		v58 := (v20 + v56) + v57
+		v59 := v58 ^ Rotate(v57, 13)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 15)
+		v62 := v60 + v61
+		v63 := v62 ^ Rotate(v61, 26)
+		v64 := v62 + v63
+		b4[index] = (v21 + v64)
+		b5[index] = (u[3] + (v64 ^ Rotate(v63, 6)))
+		v65 := b6[v22]
+		b7[index] = v65
+		v66 := b8[v22]
+		b9[index] = v66
+		v67 := b10[v22]
+		b11[index] = v67
 		b12[index] = 0
-		v65 := min(u[4], v64)
-		v66 := v65 + ((v65 & 4294967280) * 19)
-		v67 := b13[v66+2*16]
-		b14[index] = v67
-		v68 := Lesser(1, Divide(Float(v67), Float(b13[v66+3*16])))
-		v69 := v68 == 1
-		if !v69 {
-			v70 := v68 < 0
-			v1 = Bits(v68) - 1060439283
-			if !v70 {
-				v71 := v68 == 0
-				if !v71 {
-					v2 = Pick((v68 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v68)
+		v68 := min(u[4], v67)
+		v69 := v68 + ((v68 & 4294967280) << 5)
+		v70 := b13[v69+2*16]
+		b14[index] = v70
+		v71 := Float(b13[v69+9*16])
+		v72 := Float(v70)
+		v73 := (v71 == 0) || (v72 == 1)
+		if !v73 {
+			v74 := v72 < 0
+			v1 = v70 - 1060439283
+			if !v74 {
+				v75 := v72 == 0
+				if !v75 {
+					v2 = Pick((v72 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v72)
 				}
-				v3 = Pick(v71, Float(0xff800000), v2)
+				v3 = Pick(v75, Float(0xff800000), v2)
 			}
-			v72 := Float(((v1 & 8388607) + 1060439283))
-			v73 := Divide(Flush(v72-1), Flush(v72+1))
-			v74 := Multiply(v73, v73)
-			v75 := Flush(Pick(v70, Float(0x7fc00000), v3) + Multiply(v73, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v4 = Multiply(v75, 0.6666667)
-			v76 := v4 <= 127.99999
-			if v76 {
-				v77 := v4 < -126
-				if !v77 {
-					v78 := Flush(v4 + 1.2582912e+07)
-					v79 := Flush(v4 - Flush(v78-1.2582912e+07))
-					v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v5 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v78) << 23)))
+			v76 := Float(((v1 & 8388607) + 1060439283))
+			v77 := Divide(Flush(v76-1), Flush(v76+1))
+			v78 := Multiply(v77, v77)
+			v79 := Flush(Pick(v74, Float(0x7fc00000), v3) + Multiply(v77, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v4 = Multiply(v71, v79)
+			v80 := v4 <= 127.99999
+			if v80 {
+				v81 := v4 < -126
+				if !v81 {
+					v82 := Flush(v4 + 1.2582912e+07)
+					v83 := Flush(v4 - Flush(v82-1.2582912e+07))
+					v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v5 = Float((Bits(Flush(Multiply(v83, v84)+1)) + (Bits(v82) << 23)))
 				}
-				v6 = Pick(v77, 0, v5)
+				v6 = Pick(v81, 0, v5)
 			}
-			v7 = Pick(v76, v6, Flush(v4+Float(0x7f800000)))
+			v7 = Pick(v80, v6, Flush(v4+Float(0x7f800000)))
 		}
-		v81 := Multiply(Float(b13[v66+6*16]), Pick(v69, 1, v7))
-		b15[index] = Bits(Flush(v81))
+		v85 := Multiply(Float(b13[v69+8*16]), Pick(v73, 1, v7))
+		v86 := IsNumber(v85)
+		if v86 {
+			v8 = Lesser(v85, Float(b13[v69+10*16]))
+		}
+		v87 := Pick(v86, v8, v85)
+		b15[index] = Bits(Flush(v87))
 		b16[index] = 0
-		b17[index] = 0
-		b18[index] = 0
+		if !(u[6] != 0) {
+			v88 := b17[v22]
+			v9 = Float(v88)
+		}
+		v89 := Bits(Pick((u[6] != 0), 0, v9))
+		b18[index] = v89
 		b19[index] = 0
 		b20[index] = 0
-		if !(u[6] != 0) {
-			v82 := b21[v19]
-			v8 = Float(v82)
-			v83 := b23[v19]
-			v9 = Float(v83)
-			v84 := b25[v19]
-			v10 = Float(v84)
-			v85 := b27[v19]
-			v11 = Float(v85)
+		b21[index] = 0
+		if !(u[7] != 0) {
+			v90 := b22[v22]
+			v10 = Float(v90)
+			v91 := b24[v22]
+			v11 = Float(v91)
+			v92 := b26[v22]
+			v12 = Float(v92)
+			v93 := b28[v22]
+			v13 = Float(v93)
 		}
-		v86 := Bits(Pick((u[6] != 0), 0, v8))
-		b22[index] = v86
-		v87 := Bits(Pick((u[6] != 0), 0, v9))
-		b24[index] = v87
-		v88 := Bits(Pick((u[6] != 0), 0, v10))
-		b26[index] = v88
-		v89 := Bits(Pick((u[6] != 0), 0, v11))
-		b28[index] = v89
-		b29[index] = 0
+		v94 := Bits(Pick((u[7] != 0), 0, v10))
+		b23[index] = v94
+		v95 := Bits(Pick((u[7] != 0), 0, v11))
+		b25[index] = v95
+		v96 := Bits(Pick((u[7] != 0), 0, v12))
+		b27[index] = v96
+		v97 := Bits(Pick((u[7] != 0), 0, v13))
+		b29[index] = v97
 		b30[index] = 0
 		b31[index] = 0
 		b32[index] = 0
-		v90 := !(u[6] != 0)
+		b33[index] = 0
+		b34[index] = 0
+		b35[index] = 0
+		b36[index] = 0
+		b37[index] = 0
+		b38[index] = 0
+		b39[index] = 0
 		if !(u[6] != 0) {
-			v12 = (v86 & 2139095040) == 2139095040
-			v13 = (v87 & 2139095040) == 2139095040
-			v14 = (v88 & 2139095040) == 2139095040
-			v15 = (v89 & 2139095040) == 2139095040
+			v14 = (v89 & 2139095040) == 2139095040
 		}
-		v91 := v90 && v12
-		v92 := max(max(Pick(((v67&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v81)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v91, 65532, uint32(0)))
-		v93 := v90 && v13
-		v94 := v90 && v14
-		v95 := v90 && v15
-		v96 := max(max(max(v92, Pick(v93, 65531, uint32(0))), Pick(v94, 65530, uint32(0))), Pick(v95, 65529, uint32(0)))
-		if !(v96 == 0) {
-			c.Fail(index, (65536 - v96))
+		v98 := (!(u[6] != 0)) && v14
+		v99 := max(max(Pick(((v70&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v87)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v98, 65532, uint32(0)))
+		v100 := !(u[7] != 0)
+		if !(u[7] != 0) {
+			v15 = (v94 & 2139095040) == 2139095040
+			v16 = (v95 & 2139095040) == 2139095040
+			v17 = (v96 & 2139095040) == 2139095040
+			v18 = (v97 & 2139095040) == 2139095040
+		}
+		v101 := v100 && v15
+		v102 := v100 && v16
+		v103 := v100 && v17
+		v104 := v100 && v18
+		v105 := max(max(max(max(v99, Pick(v101, 65531, uint32(0))), Pick(v102, 65530, uint32(0))), Pick(v103, 65529, uint32(0))), Pick(v104, 65528, uint32(0)))
+		if !(v105 == 0) {
+			c.Fail(index, (65536 - v105))
 		}
 	}
 }
@@ -6447,22 +8327,24 @@ func germinateUpdate_share(u []uint32) []uint32 {
 	v13 := Float(u[9])
 	v14 := Float(u[10])
 	v15 := Float(u[11])
-	v16 := Divide(1, float32(int32(u[17])))
-	v17 := u[18] - 1
-	v18 := Divide(1, float32(int32(u[23])))
-	v19 := u[12] - 1
-	v20 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
-	v21 := Float(u[24])
+	v16 := u[12] == 0
+	v17 := Divide(1, float32(int32(u[17])))
+	v18 := u[18] - 1
+	v19 := Divide(1, float32(int32(u[23])))
+	v20 := u[24] - 1
+	v21 := uint32(max(int32(((u[18] * u[24]) - 1)), int32(0)))
 	v22 := Float(u[25])
 	v23 := Float(u[26])
 	v24 := Float(u[27])
-	v25 := u[0] + 5
-	v26 := Float(u[28])
+	v25 := Float(u[28])
+	v26 := u[0] + 5
 	v27 := Float(u[29])
 	v28 := Float(u[30])
 	v29 := Float(u[31])
-	v30 := !v6
-	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), u[12], u[13], u[14], u[15], u[16], u[17], Bits(v16), v17, u[19], u[20], u[21], u[22], u[23], Bits(v18), v19, v20, Bits(v21), Bits(v22), Bits(v23), Bits(v24), v25, Bits(v26), Bits(v27), Bits(v28), Bits(v29), Mask(v30)}
+	v30 := Float(u[32])
+	v31 := !v6
+	v32 := !v16
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Mask(v16), u[13], u[14], u[15], u[16], u[17], Bits(v17), v18, u[18], u[19], u[20], u[21], u[22], u[23], Bits(v19), v20, v21, Bits(v22), Bits(v23), Bits(v24), Bits(v25), v26, Bits(v27), Bits(v28), Bits(v29), Bits(v30), Mask(v31), Mask(v32)}
 }
 
 func germinateUpdate_portable(c *contract.Call) {
@@ -6470,272 +8352,202 @@ func germinateUpdate_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23 float32
-		var v24 bool
-		v25 := b0[index]
-		v26 := b1[index]
-		v27 := v26 + u[1]
-		v28 := (v25 + u[2]) + v27
-		v29 := v28 ^ Rotate(v27, 13)
-		v30 := v28 + v29
-		v31 := v30 ^ Rotate(v29, 15)
-		v32 := v30 + v31
-		v33 := v32 ^ Rotate(v31, 26)
-		v34 := v32 + v33
-		v35 := u[3] + (v34 ^ Rotate(v33, 6))
-		v36 := (u[1] + v34) + v35
-		v37 := v36 ^ Rotate(v35, 17)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 29)
-		v40 := v38 + v39
-		v41 := v40 ^ Rotate(v39, 16)
-		v42 := v40 + v41
-		v43 := u[4] + (v42 ^ Rotate(v41, 24))
-		v44 := (u[0] + v42) + v43
-		v45 := v44 ^ Rotate(v43, 13)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 15)
-		v48 := v46 + v47
-		v49 := v48 ^ Rotate(v47, 26)
-		v50 := v48 + v49
-		v51 := u[5] + (v50 ^ Rotate(v49, 6))
-		v52 := (u[2] + v50) + v51
-		v53 := v52 ^ Rotate(v51, 17)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 29)
-		v56 := v54 + v55
-		v57 := v56 ^ Rotate(v55, 16)
-		v58 := v56 + v57
-		v59 := u[6] + (v58 ^ Rotate(v57, 24))
-		v60 := (u[1] + v58) + v59
-		v61 := v60 ^ Rotate(v59, 13)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 15)
-		v64 := v62 + v63
-		v65 := v64 ^ Rotate(v63, 26)
-		v66 := v64 + v65
-		v67 := b2[index]
-		v68 := min(v67, u[8])
-		v69 := v68 + ((v68 & 4294967280) * 19)
-		v70 := Float(b3[v69+18*16])
-		v71 := Float(b3[v69+10*16])
-		v72 := Float(b3[v69+9*16])
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24 float32
+		var v25 bool
+		v26 := b0[index]
+		v27 := b1[index]
+		v28 := v27 + u[1]
+		v29 := (v26 + u[2]) + v28
+		v30 := v29 ^ Rotate(v28, 13)
+		v31 := v29 + v30
+		v32 := v31 ^ Rotate(v30, 15)
+		v33 := v31 + v32
+		v34 := v33 ^ Rotate(v32, 26)
+		v35 := v33 + v34
+		v36 := u[3] + (v35 ^ Rotate(v34, 6))
+		v37 := (u[1] + v35) + v36
+		v38 := v37 ^ Rotate(v36, 17)
+		v39 := v37 + v38
+		v40 := v39 ^ Rotate(v38, 29)
+		v41 := v39 + v40
+		v42 := v41 ^ Rotate(v40, 16)
+		v43 := v41 + v42
+		v44 := u[4] + (v43 ^ Rotate(v42, 24))
+		v45 := (u[0] + v43) + v44
+		v46 := v45 ^ Rotate(v44, 13)
+		v47 := v45 + v46
+		v48 := v47 ^ Rotate(v46, 15)
+		v49 := v47 + v48
+		v50 := v49 ^ Rotate(v48, 26)
+		v51 := v49 + v50
+		v52 := u[5] + (v51 ^ Rotate(v50, 6))
+		v53 := (u[2] + v51) + v52
+		v54 := v53 ^ Rotate(v52, 17)
+		v55 := v53 + v54
+		v56 := v55 ^ Rotate(v54, 29)
+		v57 := v55 + v56
+		v58 := v57 ^ Rotate(v56, 16)
+		v59 := v57 + v58
+		v60 := u[6] + (v59 ^ Rotate(v58, 24))
+		v61 := (u[1] + v59) + v60
+		v62 := v61 ^ Rotate(v60, 13)
+		v63 := v61 + v62
+		v64 := v63 ^ Rotate(v62, 15)
+		v65 := v63 + v64
+		v66 := v65 ^ Rotate(v64, 26)
+		v67 := v65 + v66
+		v68 := b2[index]
+		v69 := min(v68, u[8])
+		v70 := v69 + ((v69 & 4294967280) << 5)
+		v71 := Float(b3[v70+31*16])
+		v72 := Float(b3[v70+19*16])
+		v73 := Float(b3[v70+18*16])
 		if !(u[7] != 0) {
-			v73 := b4[index]
-			v1 = Float(v73)
-			v74 := b5[index]
-			v2 = Float(v74)
-			v75 := b6[index]
-			v3 = Float(v75)
-			v76 := b7[index]
-			v4 = Float(v76)
-			v77 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
-			v5 = Greater(-3, v77)
-			v78 := v5 <= 88.72283
-			if v78 {
-				v79 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-				v80 := Flush(v79 - 1.2582912e+07)
-				v81 := Flush(Flush(v5-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
-				v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
+			v74 := b4[index]
+			v1 = Float(v74)
+			v75 := b5[index]
+			v2 = Float(v75)
+			v76 := b6[index]
+			v3 = Float(v76)
+			v77 := b7[index]
+			v4 = Float(v77)
+			v78 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[10]))+Multiply(v2, Float(u[11])))+Multiply(v3, Float(u[12])))+Multiply(v4, Float(u[13]))))
+			v5 = Greater(-3, v78)
+			v79 := v5 <= 88.72283
+			if v79 {
+				v80 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v81 := Flush(v80 - 1.2582912e+07)
+				v82 := Flush(Flush(v5-Multiply(v81, 0.6933594)) - Multiply(v81, -0.00021219444))
+				v83 := Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v82, v83)+1)) + (Bits(v80) << 23)))
 			}
-			v7 = Lesser(1, Multiply(v70, Pick(v78, v6, Flush(v5+Float(0x7f800000)))))
-			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
-			v8 = Greater(-3, v83)
-			v84 := v8 <= 88.72283
-			if v84 {
-				v85 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
-				v86 := Flush(v85 - 1.2582912e+07)
-				v87 := Flush(Flush(v8-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
-				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v9 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
+			v7 = Lesser(1, Multiply(v71, Pick(v79, v6, Flush(v5+Float(0x7f800000)))))
+			v84 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
+			v8 = Greater(-3, v84)
+			v85 := v8 <= 88.72283
+			if v85 {
+				v86 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+				v87 := Flush(v86 - 1.2582912e+07)
+				v88 := Flush(Flush(v8-Multiply(v87, 0.6933594)) - Multiply(v87, -0.00021219444))
+				v89 := Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v9 = Float((Bits(Flush(Multiply(v88, v89)+1)) + (Bits(v86) << 23)))
 			}
-			v10 = Greater(0.01, Multiply(v71, Pick(v84, v9, Flush(v8+Float(0x7f800000)))))
-			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[34]))+Multiply(v2, Float(u[35])))+Multiply(v3, Float(u[36])))+Multiply(v4, Float(u[37]))))
-			v11 = Greater(-3, v89)
-			v90 := v11 <= 88.72283
-			if v90 {
-				v91 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
-				v92 := Flush(v91 - 1.2582912e+07)
-				v93 := Flush(Flush(v11-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
-				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
+			v10 = Greater(0.01, Multiply(v72, Pick(v85, v9, Flush(v8+Float(0x7f800000)))))
+			v90 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[35]))+Multiply(v2, Float(u[36])))+Multiply(v3, Float(u[37])))+Multiply(v4, Float(u[38]))))
+			v11 = Greater(-3, v90)
+			v91 := v11 <= 88.72283
+			if v91 {
+				v92 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+				v93 := Flush(v92 - 1.2582912e+07)
+				v94 := Flush(Flush(v11-Multiply(v93, 0.6933594)) - Multiply(v93, -0.00021219444))
+				v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v94, v95)+1)) + (Bits(v92) << 23)))
 			}
-			v13 = Lesser(0.99, Multiply(v72, Pick(v90, v12, Flush(v11+Float(0x7f800000)))))
+			v13 = Lesser(0.99, Multiply(v73, Pick(v91, v12, Flush(v11+Float(0x7f800000)))))
 		}
-		v95 := Float((Bits(Pick((u[7] != 0), v71, v10)) ^ 2147483648))
-		v96 := b8[index]
-		v97 := b9[index]
-		v98 := v97 ^ 2147483648
-		v99 := MulHigh(v98, u[21])
-		v100 := (v98 * u[20]) + v99
-		v101 := MulHigh(v98, u[20])
-		v102 := u[22] + Pick((v100 < v99), (v101+1), v101)
-		v103 := Pick(((u[19] + v100) < u[19]), (v102 + 1), v102)
-		v104 := v103 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
-		v105 := b10[index]
-		v106 := v105 ^ 2147483648
-		v107 := MulHigh(v106, u[28])
-		v108 := (v106 * u[27]) + v107
-		v109 := MulHigh(v106, u[27])
-		v110 := u[29] + Pick((v108 < v107), (v109+1), v109)
-		v111 := Pick(((u[26] + v108) < u[26]), (v110 + 1), v110)
-		v112 := v111 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
-		v113 := (u[18] * uint32(max(int32(uint32(min(int32(u[25]), int32(min(v104, (u[23]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v112, (u[30]+v112)))))), int32(0)))
-		v114 := b11[min(u[33], v113)]
-		v115 := Pick((u[7] != 0), v72, v13)
-		v116 := Multiply(v95, Flush(Flush(Float(v96)+Float(v114))-v115))
-		v117 := v116 <= 88.72283
-		if v117 {
-			v118 := v116 < -87.3
-			if !v118 {
-				v119 := Flush(Multiply(v116, 1.442695) + 1.2582912e+07)
-				v120 := Flush(v119 - 1.2582912e+07)
-				v121 := Flush(Flush(v116-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
-				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v14 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
-			}
-			v15 = Pick(v118, 0, v14)
+		v96 := Float((Bits(Pick((u[7] != 0), v72, v10)) ^ 2147483648))
+		if u[18] != 0 {
+			v97 := b8[index]
+			v98 := v97 ^ 2147483648
+			v99 := MulHigh(v98, u[21])
+			v100 := (v98 * u[20]) + v99
+			v101 := u[19] + v100
+			v102 := Flush(Multiply(float32(int32((v101>>8))), 5.9604645e-08) - 0.5)
+			v103 := v102 < 0
+			v104 := MulHigh(v98, u[20])
+			v105 := u[22] + Pick((v100 < v99), (v104+1), v104)
+			v106 := Pick((v101 < u[19]), (v105 + 1), v105)
+			v107 := Pick(v103, (v106 - 1), v106)
+			v108 := v107 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
+			v109 := min(v108, (u[23] + v108))
+			v110 := uint32(max(int32(uint32(min(int32(u[25]), int32(v109)))), int32(0)))
+			v111 := b9[index]
+			v112 := v111 ^ 2147483648
+			v113 := MulHigh(v112, u[29])
+			v114 := (v112 * u[28]) + v113
+			v115 := u[27] + v114
+			v116 := Flush(Multiply(float32(int32((v115>>8))), 5.9604645e-08) - 0.5)
+			v117 := v116 < 0
+			v118 := MulHigh(v112, u[28])
+			v119 := u[30] + Pick((v114 < v113), (v118+1), v118)
+			v120 := Pick((v115 < u[27]), (v119 + 1), v119)
+			v121 := Pick(v117, (v120 - 1), v120)
+			v122 := v121 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
+			v123 := min(v122, (u[31] + v122))
+			v124 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(v123)))), int32(0)))
+			v125 := b10[min(u[34], (v110+v124))]
+			v126 := Float(v125)
+			v127 := Pick(v103, Flush(v102+1), v102)
+			v128 := v109 + 1
+			v129 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v128, (v128-u[23])))))), int32(0)))
+			v130 := b10[min(u[34], (v124+v129))]
+			v131 := Flush(v126 + Multiply(v127, Flush(Float(v130)-v126)))
+			v132 := v123 + 1
+			v133 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v132, (v132-u[31])))))), int32(0)))
+			v134 := b10[min(u[34], (v110+v133))]
+			v135 := Float(v134)
+			v136 := b10[min(u[34], (v129+v133))]
+			v14 = Flush(v131 + Multiply(Pick(v117, Flush(v116+1), v116), Flush(Flush(v135+Multiply(v127, Flush(Float(v136)-v135)))-v131)))
 		}
-		v123 := Multiply(v95, Flush(1-v115))
-		v124 := v123 <= 88.72283
-		if v124 {
-			v125 := v123 < -87.3
-			if !v125 {
-				v126 := Flush(Multiply(v123, 1.442695) + 1.2582912e+07)
-				v127 := Flush(v126 - 1.2582912e+07)
-				v128 := Flush(Flush(v123-Multiply(v127, 0.6933594)) - Multiply(v127, -0.00021219444))
-				v129 := Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, Flush(Multiply(v128, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v16 = Float((Bits(Flush(Multiply(v128, v129)+1)) + (Bits(v126) << 23)))
+		v137 := b11[index]
+		v138 := Pick((u[7] != 0), v73, v13)
+		v139 := Multiply(v96, Flush(Pick((u[18] != 0), v14, Float(v137))-v138))
+		v140 := v139 <= 88.72283
+		if v140 {
+			v141 := v139 < -87.3
+			if !v141 {
+				v142 := Flush(Multiply(v139, 1.442695) + 1.2582912e+07)
+				v143 := Flush(v142 - 1.2582912e+07)
+				v144 := Flush(Flush(v139-Multiply(v143, 0.6933594)) - Multiply(v143, -0.00021219444))
+				v145 := Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v144, v145)+1)) + (Bits(v142) << 23)))
 			}
-			v17 = Pick(v125, 0, v16)
+			v16 = Pick(v141, 0, v15)
 		}
-		v130 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v117, v15, Flush(v116+Float(0x7f800000)))), Flush(1-Pick(v124, v17, Flush(v123+Float(0x7f800000)))))))
-		v131 := Multiply(float32(int32(((u[0]+v66)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v70, v7), v130)
-		if !v131 {
-			v18 = Multiply(float32(int32(((u[38] + (v66 ^ Rotate(v65, 6))) >> 8))), 5.9604645e-08)
-			v19 = Float(b3[v69+19*16])
+		v146 := Multiply(v96, Flush(1-v138))
+		v147 := v146 <= 88.72283
+		if v147 {
+			v148 := v146 < -87.3
+			if !v148 {
+				v149 := Flush(Multiply(v146, 1.442695) + 1.2582912e+07)
+				v150 := Flush(v149 - 1.2582912e+07)
+				v151 := Flush(Flush(v146-Multiply(v150, 0.6933594)) - Multiply(v150, -0.00021219444))
+				v152 := Flush(Multiply(v151, Flush(Multiply(v151, Flush(Multiply(v151, Flush(Multiply(v151, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v17 = Float((Bits(Flush(Multiply(v151, v152)+1)) + (Bits(v149) << 23)))
+			}
+			v18 = Pick(v148, 0, v17)
+		}
+		v153 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v140, v16, Flush(v139+Float(0x7f800000)))), Flush(1-Pick(v147, v18, Flush(v146+Float(0x7f800000)))))))
+		v154 := Multiply(float32(int32(((u[0]+v67)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v71, v7), v153)
+		if !v154 {
+			v19 = Multiply(float32(int32(((u[39] + (v67 ^ Rotate(v66, 6))) >> 8))), 5.9604645e-08)
+			v20 = Float(b3[v70+32*16])
 		}
 		if !(u[7] != 0) {
-			if !v131 {
-				v132 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[39]))+Multiply(v2, Float(u[40])))+Multiply(v3, Float(u[41])))+Multiply(v4, Float(u[42]))))
-				v20 = Greater(-3, v132)
-				v133 := v20 <= 88.72283
-				if v133 {
-					v134 := Flush(Multiply(v20, 1.442695) + 1.2582912e+07)
-					v135 := Flush(v134 - 1.2582912e+07)
-					v136 := Flush(Flush(v20-Multiply(v135, 0.6933594)) - Multiply(v135, -0.00021219444))
-					v137 := Flush(Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, Flush(Multiply(v136, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v21 = Float((Bits(Flush(Multiply(v136, v137)+1)) + (Bits(v134) << 23)))
+			if !v154 {
+				v155 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[40]))+Multiply(v2, Float(u[41])))+Multiply(v3, Float(u[42])))+Multiply(v4, Float(u[43]))))
+				v21 = Greater(-3, v155)
+				v156 := v21 <= 88.72283
+				if v156 {
+					v157 := Flush(Multiply(v21, 1.442695) + 1.2582912e+07)
+					v158 := Flush(v157 - 1.2582912e+07)
+					v159 := Flush(Flush(v21-Multiply(v158, 0.6933594)) - Multiply(v158, -0.00021219444))
+					v160 := Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v22 = Float((Bits(Flush(Multiply(v159, v160)+1)) + (Bits(v157) << 23)))
 				}
-				v22 = Pick(v133, v21, Flush(v20+Float(0x7f800000)))
+				v23 = Pick(v156, v22, Flush(v21+Float(0x7f800000)))
 			}
 		}
 		if !(u[7] != 0) {
-			if !v131 {
-				v23 = Multiply(v19, v22)
+			if !v154 {
+				v24 = Multiply(v20, v23)
 			}
 		}
-		if !v131 {
-			v24 = v18 < Pick((u[7] != 0), v19, v23)
+		if !v154 {
+			v25 = v19 < Pick((u[7] != 0), v20, v24)
 		}
-		v138 := (!v131) && v24
-		b12[index] = Pick(v138, 0, uint32(1))
-	}
-}
-
-func crowd_share(u []uint32) []uint32 {
-	v1 := Greater(0, Lesser(1, Float(u[1])))
-	v2 := Float(u[2])
-	v3 := Multiply(Float(u[3]), 0.5)
-	v4 := Float(u[4])
-	v5 := Float(u[5])
-	v6 := Float(u[6])
-	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
-}
-
-func crowd_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
-	_, _ = u, b
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0, var1, var2, var3 uint32
-		_ = [...]uint32{var0, var1, var2, var3}
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := b5[index]
-		v4 := Float(v3)
-		v5 := Flush(Greater(0, v4) + Float(u[2]))
-		v6 := b6[index]
-		v7 := Flush(v4 + Float(u[3]))
-		v8 := IsNumber(v7)
-		v9 := Divide(0.5, Multiply(v7, v7))
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v10 := uint32(shift[0])
-				v11 := v1 - v10
-				v12 := uint32(shift[1])
-				v13 := v2 - v12
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v14 bool
-					v15 := other != index+u[0]
-					v16 := Multiply(float32(int32((b0[other] - v11))), Float(u[1]))
-					v17 := Multiply(float32(int32((b2[other] - v13))), Float(u[1]))
-					v18 := Flush(Multiply(v16, v16) + Multiply(v17, v17))
-					v19 := Float(b4[other])
-					if v15 {
-						v20 := Flush(Greater(0, v19) + v5)
-						v14 = v18 <= Multiply(Multiply(v20, v20), 1.000001)
-					}
-					v21 := v15 && v14
-					if !v21 {
-						continue
-					}
-					v22 := var0
-					v23 := Flush(v19 + Float(u[3]))
-					v24 := Pick(v8, Lesser(v7, v23), v7)
-					v25 := Flush(Flush(v7+v23) - Sqrt(v18))
-					v26 := Multiply(Multiply(v24, Greater(0, Pick(IsNumber(v25), Lesser(v25, Multiply(v24, 2)), v25))), v9)
-					v27 := Divide(v24, Flush(Pick(v8, Greater(v7, v23), v7)))
-					v28 := Multiply(Pick((v6 == b7[other]), v26, Multiply(Float(u[4]), v26)), Flush(Float(u[5])+Multiply(v27, Multiply(Float(u[6]), v27))))
-					v29 := Flush(v28 + 3.145728e+06)
-					var0 = (v22 + Bits(Flush(v28+Flush(3.1457288e+06-v29))))
-					v30 := var1
-					v31 := Bits(v29)
-					var1 = (v30 + v31)
-					v32 := var3
-					var3 = (v32 | (v31 ^ 1245708288))
-					visits++
-				}
-			}
-			v33 := var0
-			v34 := visits
-			v35 := v33 - (v34 * 1061158912)
-			var0 = (v35 & 4194303)
-			v36 := var1
-			v37 := (v36 - (v34 * 1245708288)) + uint32(int32(v35)>>22)
-			var1 = (v37 & 4194303)
-			v38 := var2
-			var2 = (v38 + uint32(int32(v37)>>22))
-			c.Found += uint64(visits)
-		}
-		v39 := var2
-		v40 := var1
-		v41 := var0
-		v42 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v39)), 4.194304e+06)+float32(int32(v40))), 4.194304e+06)+float32(int32(v41))), 5.9604645e-08)
-		b8[index] = Bits(v42)
-		v43 := var3
-		v44 := (v43 >> 23) == 0
-		if !v44 {
-			c.Fail(index, (65536 - Pick(v44, 0, uint32(65535))))
-		}
+		v161 := (!v154) && v25
+		b12[index] = Pick(v161, 0, uint32(1))
 	}
 }
 
@@ -6747,190 +8559,311 @@ func grow_share(u []uint32) []uint32 {
 	v5 := Float(u[4])
 	v6 := Float(u[5])
 	v7 := Float(u[6])
-	v8 := Float(u[7])
-	v9 := Float(u[8])
-	v10 := Float(u[9])
-	v11 := Float(u[10])
-	v12 := Float(u[11])
-	v13 := Float(u[12])
-	v14 := Float(u[13])
-	v15 := Float(u[14])
-	v16 := Float(u[15])
-	v17 := Float(u[16])
-	v18 := Float(u[17])
-	v19 := !v1
-	return []uint32{u[0], Mask(v1), v2, Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7), Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Mask(v19)}
+	v8 := v7 == 0
+	v9 := (u[7] ^ u[8]) ^ 466688986
+	v10 := v9 + 1
+	v11 := u[7] + 2
+	v12 := u[8] + 3
+	v13 := v9 + 4
+	v14 := u[7] + 5
+	v15 := Multiply(v7, 0.5)
+	v16 := Float(u[9])
+	v17 := Float(u[10])
+	v18 := Float(u[11])
+	v19 := Float(u[12])
+	v20 := Float(u[13])
+	v21 := Float(u[14])
+	v22 := Float(u[15])
+	v23 := Float(u[16])
+	v24 := Float(u[17])
+	v25 := Float(u[18])
+	v26 := Float(u[19])
+	v27 := Float(u[20])
+	v28 := !v1
+	v29 := !v8
+	return []uint32{u[0], Mask(v1), v2, Bits(v3), Bits(v4), Bits(v5), Bits(v6), Mask(v8), Bits(v7), v9, u[8], u[7], v10, v11, v12, v13, v14, Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Mask(v28), Mask(v29)}
 }
 
 func grow_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v19 uint32
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v20, v21, v22, v23, v24, v25 float32
-		v26 := b0[index]
-		v27 := b1[index]
-		v28 := b2[index]
-		v29 := Float(v28)
-		v30 := min(v27, u[2])
-		v31 := v30 + ((v30 & 4294967280) * 19)
-		v32 := Float(b3[v31+8*16])
-		v33 := Float(b3[v31+10*16])
-		v34 := Float(b3[v31+9*16])
-		v35 := Float(b3[v31+11*16])
+		var v32 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v33, v34, v35, v36, v37, v38, v39 float32
+		v40 := b0[index]
+		v41 := b1[index]
+		v42 := b2[index]
+		v43 := Float(v42)
+		v44 := min(v41, u[2])
+		v45 := v44 + ((v44 & 4294967280) << 5)
+		v46 := Float(b3[v45+15*16])
+		v47 := Float(b3[v45+19*16])
+		v48 := Float(b3[v45+18*16])
+		v49 := Float(b3[v45+20*16])
 		if !(u[1] != 0) {
-			v36 := b4[index]
-			v37 := Float(v36)
-			v38 := b5[index]
-			v39 := Float(v38)
-			v40 := b6[index]
-			v41 := Float(v40)
-			v42 := b7[index]
-			v43 := Float(v42)
-			v44 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[3]))+Multiply(v39, Float(u[4])))+Multiply(v41, Float(u[5])))+Multiply(v43, Float(u[6]))))
-			v1 = Greater(-3, v44)
-			v45 := v1 <= 88.72283
-			if v45 {
-				v46 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-				v47 := Flush(v46 - 1.2582912e+07)
-				v48 := Flush(Flush(v1-Multiply(v47, 0.6933594)) - Multiply(v47, -0.00021219444))
-				v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v2 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v46) << 23)))
+			v50 := b4[index]
+			v51 := Float(v50)
+			v52 := b5[index]
+			v53 := Float(v52)
+			v54 := b6[index]
+			v55 := Float(v54)
+			v56 := b7[index]
+			v57 := Float(v56)
+			v58 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[3]))+Multiply(v53, Float(u[4])))+Multiply(v55, Float(u[5])))+Multiply(v57, Float(u[6]))))
+			v1 = Greater(-3, v58)
+			v59 := v1 <= 88.72283
+			if v59 {
+				v60 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+				v61 := Flush(v60 - 1.2582912e+07)
+				v62 := Flush(Flush(v1-Multiply(v61, 0.6933594)) - Multiply(v61, -0.00021219444))
+				v63 := Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v2 = Float((Bits(Flush(Multiply(v62, v63)+1)) + (Bits(v60) << 23)))
 			}
-			v3 = Multiply(v32, Pick(v45, v2, Flush(v1+Float(0x7f800000))))
-			v50 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[7]))+Multiply(v39, Float(u[8])))+Multiply(v41, Float(u[9])))+Multiply(v43, Float(u[10]))))
-			v4 = Greater(-3, v50)
-			v51 := v4 <= 88.72283
-			if v51 {
-				v52 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
-				v53 := Flush(v52 - 1.2582912e+07)
-				v54 := Flush(Flush(v4-Multiply(v53, 0.6933594)) - Multiply(v53, -0.00021219444))
-				v55 := Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v5 = Float((Bits(Flush(Multiply(v54, v55)+1)) + (Bits(v52) << 23)))
+			v3 = Multiply(v46, Pick(v59, v2, Flush(v1+Float(0x7f800000))))
+			v64 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[18]))+Multiply(v53, Float(u[19])))+Multiply(v55, Float(u[20])))+Multiply(v57, Float(u[21]))))
+			v4 = Greater(-3, v64)
+			v65 := v4 <= 88.72283
+			if v65 {
+				v66 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
+				v67 := Flush(v66 - 1.2582912e+07)
+				v68 := Flush(Flush(v4-Multiply(v67, 0.6933594)) - Multiply(v67, -0.00021219444))
+				v69 := Flush(Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v5 = Float((Bits(Flush(Multiply(v68, v69)+1)) + (Bits(v66) << 23)))
 			}
-			v6 = Greater(0.01, Multiply(v33, Pick(v51, v5, Flush(v4+Float(0x7f800000)))))
-			v56 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[11]))+Multiply(v39, Float(u[12])))+Multiply(v41, Float(u[13])))+Multiply(v43, Float(u[14]))))
-			v7 = Greater(-3, v56)
-			v57 := v7 <= 88.72283
-			if v57 {
-				v58 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
-				v59 := Flush(v58 - 1.2582912e+07)
-				v60 := Flush(Flush(v7-Multiply(v59, 0.6933594)) - Multiply(v59, -0.00021219444))
-				v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v8 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v58) << 23)))
+			v6 = Greater(0.01, Multiply(v47, Pick(v65, v5, Flush(v4+Float(0x7f800000)))))
+			v70 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[22]))+Multiply(v53, Float(u[23])))+Multiply(v55, Float(u[24])))+Multiply(v57, Float(u[25]))))
+			v7 = Greater(-3, v70)
+			v71 := v7 <= 88.72283
+			if v71 {
+				v72 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+				v73 := Flush(v72 - 1.2582912e+07)
+				v74 := Flush(Flush(v7-Multiply(v73, 0.6933594)) - Multiply(v73, -0.00021219444))
+				v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v8 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v72) << 23)))
 			}
-			v9 = Lesser(0.99, Multiply(v34, Pick(v57, v8, Flush(v7+Float(0x7f800000)))))
-			v62 := Lesser(3, Flush(Flush(Flush(Multiply(v37, Float(u[15]))+Multiply(v39, Float(u[16])))+Multiply(v41, Float(u[17])))+Multiply(v43, Float(u[18]))))
-			v10 = Greater(-3, v62)
-			v63 := v10 <= 88.72283
-			if v63 {
-				v64 := Flush(Multiply(v10, 1.442695) + 1.2582912e+07)
-				v65 := Flush(v64 - 1.2582912e+07)
-				v66 := Flush(Flush(v10-Multiply(v65, 0.6933594)) - Multiply(v65, -0.00021219444))
-				v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v11 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v64) << 23)))
+			v9 = Lesser(0.99, Multiply(v48, Pick(v71, v8, Flush(v7+Float(0x7f800000)))))
+			v76 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[26]))+Multiply(v53, Float(u[27])))+Multiply(v55, Float(u[28])))+Multiply(v57, Float(u[29]))))
+			v10 = Greater(-3, v76)
+			v77 := v10 <= 88.72283
+			if v77 {
+				v78 := Flush(Multiply(v10, 1.442695) + 1.2582912e+07)
+				v79 := Flush(v78 - 1.2582912e+07)
+				v80 := Flush(Flush(v10-Multiply(v79, 0.6933594)) - Multiply(v79, -0.00021219444))
+				v81 := Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v11 = Float((Bits(Flush(Multiply(v80, v81)+1)) + (Bits(v78) << 23)))
 			}
-			v12 = Multiply(v35, Pick(v63, v11, Flush(v10+Float(0x7f800000))))
+			v12 = Multiply(v49, Pick(v77, v11, Flush(v10+Float(0x7f800000))))
 		}
-		v68 := Float(b3[v31+3*16])
-		v69 := Lesser(1, Divide(v29, v68))
-		v70 := Float(b3[v31+4*16])
-		v71 := Float(b3[v31+5*16])
-		v72 := Flush(v71 - v70)
-		v73 := Flush(v70 + Multiply(v72, Multiply(v69, Flush(2-v69))))
-		v74 := Divide(Multiply(Multiply(v29, Pick((u[1] != 0), v32, v3)), Flush(1-Divide(Multiply(v69, v73), v71))), Flush(Flush(Multiply(Multiply(v69, Multiply(v72, 2)), Flush(1-v69))+Multiply(v73, 2))))
-		v75 := b8[index]
-		v76 := Float((Bits(Pick((u[1] != 0), v33, v6)) ^ 2147483648))
-		v77 := b9[index]
-		v78 := Pick((u[1] != 0), v34, v9)
-		v79 := Multiply(v76, Flush(Float(v77)-v78))
-		v80 := v79 <= 88.72283
-		if v80 {
-			v81 := v79 < -87.3
-			if !v81 {
-				v82 := Flush(Multiply(v79, 1.442695) + 1.2582912e+07)
-				v83 := Flush(v82 - 1.2582912e+07)
-				v84 := Flush(Flush(v79-Multiply(v83, 0.6933594)) - Multiply(v83, -0.00021219444))
-				v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v13 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v82) << 23)))
+		if !(u[7] != 0) {
+			v82 := b8[index]
+			v83 := b9[index]
+			v84 := v83 + u[10]
+			v85 := (v82 + u[11]) + v84
+			v86 := v85 ^ Rotate(v84, 13)
+			v87 := v85 + v86
+			v88 := v87 ^ Rotate(v86, 15)
+			v89 := v87 + v88
+			v90 := v89 ^ Rotate(v88, 26)
+			v91 := v89 + v90
+			v92 := u[12] + (v91 ^ Rotate(v90, 6))
+			v93 := (u[10] + v91) + v92
+			v94 := v93 ^ Rotate(v92, 17)
+			v95 := v93 + v94
+			v96 := v95 ^ Rotate(v94, 29)
+			v97 := v95 + v96
+			v98 := v97 ^ Rotate(v96, 16)
+			v99 := v97 + v98
+			v100 := u[13] + (v99 ^ Rotate(v98, 24))
+			v101 := (u[9] + v99) + v100
+			v102 := v101 ^ Rotate(v100, 13)
+			v103 := v101 + v102
+			v104 := v103 ^ Rotate(v102, 15)
+			v105 := v103 + v104
+			v106 := v105 ^ Rotate(v104, 26)
+			v107 := v105 + v106
+			v108 := u[14] + (v107 ^ Rotate(v106, 6))
+			v109 := (u[11] + v107) + v108
+			v110 := v109 ^ Rotate(v108, 17)
+			v111 := v109 + v110
+			v112 := v111 ^ Rotate(v110, 29)
+			v113 := v111 + v112
+			v114 := v113 ^ Rotate(v112, 16)
+			v115 := v113 + v114
+			v116 := u[15] + (v115 ^ Rotate(v114, 24))
+			v117 := (u[10] + v115) + v116
+			v118 := v117 ^ Rotate(v116, 13)
+			v119 := v117 + v118
+			v120 := v119 ^ Rotate(v118, 15)
+			v121 := v119 + v120
+			v122 := v121 ^ Rotate(v120, 26)
+			v123 := v121 + v122
+			v124 := Bits(Flush(1-Multiply(float32(int32(((u[9]+v123)>>8))), 5.9604645e-08))) - 1060439283
+			v125 := Float(((v124 & 8388607) + 1060439283))
+			v126 := Divide(Flush(v125-1), Flush(v125+1))
+			v127 := Multiply(v126, v126)
+			v128 := Flush(Flush(v126+v126) + Multiply(Multiply(v126, v127), Flush(Multiply(v127, Flush(Multiply(v127, 0.29871103)+0.39977568))+0.66666776)))
+			v129 := Multiply(Multiply(float32(int32(((u[16]+(v123^Rotate(v122, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v130 := Flush(Multiply(v129, 0.63661975) + 1.2582912e+07)
+			v131 := Bits(v130) - 1262485504
+			v132 := (v131 & 1) == 0
+			v133 := Flush(v130 - 1.2582912e+07)
+			v13 = Flush(Flush(Flush(v129-Multiply(v133, 1.5703125))-Multiply(v133, 0.0004837513)) - Multiply(v133, 7.54979e-08))
+			v14 = Multiply(v13, v13)
+			if v132 {
+				v15 = Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			}
-			v14 = Pick(v81, 0, v13)
-		}
-		v86 := Multiply(v76, Flush(1-v78))
-		v87 := v86 <= 88.72283
-		if v87 {
-			v88 := v86 < -87.3
-			if !v88 {
-				v89 := Flush(Multiply(v86, 1.442695) + 1.2582912e+07)
-				v90 := Flush(v89 - 1.2582912e+07)
-				v91 := Flush(Flush(v86-Multiply(v90, 0.6933594)) - Multiply(v90, -0.00021219444))
-				v92 := Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, Flush(Multiply(v91, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v91, v92)+1)) + (Bits(v89) << 23)))
+			if !v132 {
+				v134 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v16 = Float((Bits(Flush(v13+v134)) ^ 2147483648))
 			}
-			v16 = Pick(v88, 0, v15)
-		}
-		v93 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v80, v14, Flush(v79+Float(0x7f800000)))), Flush(1-Pick(v87, v16, Flush(v86+Float(0x7f800000)))))))
-		v94 := b10[index]
-		v95 := Multiply(Float(v94), Float((Bits(Pick((u[1] != 0), v35, v12)) ^ 2147483648)))
-		v96 := v95 <= 88.72283
-		if v96 {
-			v97 := v95 < -87.3
-			if !v97 {
-				v98 := Flush(Multiply(v95, 1.442695) + 1.2582912e+07)
-				v99 := Flush(v98 - 1.2582912e+07)
-				v100 := Flush(Flush(v95-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
-				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
-			}
-			v18 = Pick(v97, 0, v17)
-		}
-		v102 := Flush(v29 + Multiply(v74, Multiply(Flush(1-Float(v75)), Multiply(v93, Pick(v96, v18, Flush(v95+Float(0x7f800000)))))))
-		v103 := Greater(v29, Pick(IsNumber(v102), Lesser(v102, v68), v102))
-		v104 := Lesser(1, Divide(v103, v68))
-		v105 := v104 == 1
-		if !v105 {
-			v106 := v104 < 0
-			v19 = Bits(v104) - 1060439283
-			if !v106 {
-				v107 := v104 == 0
-				if !v107 {
-					v20 = Pick((v104 <= 3.4028235e+38), float32(int32(uint32(int32(v19)>>23))), v104)
+			v135 := Pick(v132, v15, v16)
+			v136 := Multiply(Sqrt(Multiply(Flush(v128+Multiply(float32(int32(uint32(int32(v124)>>23))), 0.6931472)), -2)), Pick(((v131&2) == 0), v135, Float((Bits(v135)^2147483648))))
+			v17 = Multiply(Float(u[8]), Flush(v136-Float(u[17])))
+			v137 := v17 <= 88.72283
+			if v137 {
+				v138 := v17 < -87.3
+				if !v138 {
+					v139 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+					v140 := Flush(v139 - 1.2582912e+07)
+					v141 := Flush(Flush(v17-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
+					v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v18 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
 				}
-				v21 = Pick(v107, Float(0xff800000), v20)
+				v19 = Pick(v138, 0, v18)
 			}
-			v108 := Float(((v19 & 8388607) + 1060439283))
-			v109 := Divide(Flush(v108-1), Flush(v108+1))
-			v110 := Multiply(v109, v109)
-			v111 := Flush(Pick(v106, Float(0x7fc00000), v21) + Multiply(v109, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v22 = Multiply(v111, 0.6666667)
-			v112 := v22 <= 127.99999
-			if v112 {
-				v113 := v22 < -126
-				if !v113 {
-					v114 := Flush(v22 + 1.2582912e+07)
-					v115 := Flush(v22 - Flush(v114-1.2582912e+07))
-					v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v23 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v114) << 23)))
+			v20 = Pick(v137, v19, Flush(v17+Float(0x7f800000)))
+		}
+		v143 := Divide(v43, Float(b3[v45+16*16]))
+		v144 := Bits(v143) - 1060439283
+		v145 := Float(((v144 & 8388607) + 1060439283))
+		v146 := Divide(Flush(v145-1), Flush(v145+1))
+		v147 := Multiply(v146, v146)
+		v148 := Flush(Flush(v146+v146) + Multiply(Multiply(v146, v147), Flush(Multiply(v147, Flush(Multiply(v147, 0.29871103)+0.39977568))+0.66666776)))
+		v149 := v143 < 0
+		if !v149 {
+			v150 := v143 == 0
+			if !v150 {
+				v21 = Pick((v143 <= 3.4028235e+38), float32(int32(uint32(int32(v144)>>23))), v143)
+			}
+			v22 = Pick(v150, Float(0xff800000), v21)
+		}
+		v151 := Divide(Flush(v148+Multiply(Pick(v149, Float(0x7fc00000), v22), 0.6931472)), Float(b3[v45+17*16]))
+		v152 := Multiply(v151, Multiply(v151, -0.5))
+		v153 := v152 <= 88.72283
+		if v153 {
+			v154 := v152 < -87.3
+			if !v154 {
+				v155 := Flush(Multiply(v152, 1.442695) + 1.2582912e+07)
+				v156 := Flush(v155 - 1.2582912e+07)
+				v157 := Flush(Flush(v152-Multiply(v156, 0.6933594)) - Multiply(v156, -0.00021219444))
+				v158 := Flush(Multiply(v157, Flush(Multiply(v157, Flush(Multiply(v157, Flush(Multiply(v157, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v23 = Float((Bits(Flush(Multiply(v157, v158)+1)) + (Bits(v155) << 23)))
+			}
+			v24 = Pick(v154, 0, v23)
+		}
+		v159 := b10[index]
+		v160 := Float((Bits(Pick((u[1] != 0), v47, v6)) ^ 2147483648))
+		v161 := b11[index]
+		v162 := Pick((u[1] != 0), v48, v9)
+		v163 := Multiply(v160, Flush(Float(v161)-v162))
+		v164 := v163 <= 88.72283
+		if v164 {
+			v165 := v163 < -87.3
+			if !v165 {
+				v166 := Flush(Multiply(v163, 1.442695) + 1.2582912e+07)
+				v167 := Flush(v166 - 1.2582912e+07)
+				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
+				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v25 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
+			}
+			v26 = Pick(v165, 0, v25)
+		}
+		v170 := Multiply(v160, Flush(1-v162))
+		v171 := v170 <= 88.72283
+		if v171 {
+			v172 := v170 < -87.3
+			if !v172 {
+				v173 := Flush(Multiply(v170, 1.442695) + 1.2582912e+07)
+				v174 := Flush(v173 - 1.2582912e+07)
+				v175 := Flush(Flush(v170-Multiply(v174, 0.6933594)) - Multiply(v174, -0.00021219444))
+				v176 := Flush(Multiply(v175, Flush(Multiply(v175, Flush(Multiply(v175, Flush(Multiply(v175, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v27 = Float((Bits(Flush(Multiply(v175, v176)+1)) + (Bits(v173) << 23)))
+			}
+			v28 = Pick(v172, 0, v27)
+		}
+		v177 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v164, v26, Flush(v163+Float(0x7f800000)))), Flush(1-Pick(v171, v28, Flush(v170+Float(0x7f800000)))))))
+		v178 := b12[index]
+		v179 := Multiply(Float(v178), Float((Bits(Pick((u[1] != 0), v49, v12)) ^ 2147483648)))
+		v180 := v179 <= 88.72283
+		if v180 {
+			v181 := v179 < -87.3
+			if !v181 {
+				v182 := Flush(Multiply(v179, 1.442695) + 1.2582912e+07)
+				v183 := Flush(v182 - 1.2582912e+07)
+				v184 := Flush(Flush(v179-Multiply(v183, 0.6933594)) - Multiply(v183, -0.00021219444))
+				v185 := Flush(Multiply(v184, Flush(Multiply(v184, Flush(Multiply(v184, Flush(Multiply(v184, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v29 = Float((Bits(Flush(Multiply(v184, v185)+1)) + (Bits(v182) << 23)))
+			}
+			v30 = Pick(v181, 0, v29)
+		}
+		v186 := Multiply(Multiply(Multiply(Pick((u[1] != 0), v46, v3), Pick((u[7] != 0), 1, v20)), Pick(v153, v24, Flush(v152+Float(0x7f800000)))), Multiply(Flush(1-Float(v159)), Multiply(v177, Pick(v180, v30, Flush(v179+Float(0x7f800000))))))
+		v187 := IsNumber(v186)
+		if v187 {
+			v31 = Lesser(v186, Greater(0, Flush(Float(b3[v45+3*16])-v43)))
+		}
+		v188 := Flush(v43 + Pick(v187, v31, v186))
+		v189 := Bits(v188)
+		v190 := b13[index]
+		v191 := Float(b3[v45+9*16])
+		v192 := (v191 == 0) || (v188 == 1)
+		if !v192 {
+			v193 := v188 < 0
+			v32 = v189 - 1060439283
+			if !v193 {
+				v194 := v188 == 0
+				if !v194 {
+					v33 = Pick((v188 <= 3.4028235e+38), float32(int32(uint32(int32(v32)>>23))), v188)
 				}
-				v24 = Pick(v113, 0, v23)
+				v34 = Pick(v194, Float(0xff800000), v33)
 			}
-			v25 = Pick(v112, v24, Flush(v22+Float(0x7f800000)))
+			v195 := Float(((v32 & 8388607) + 1060439283))
+			v196 := Divide(Flush(v195-1), Flush(v195+1))
+			v197 := Multiply(v196, v196)
+			v198 := Flush(Pick(v193, Float(0x7fc00000), v34) + Multiply(v196, Flush(Multiply(v197, Flush(Multiply(v197, Flush(Multiply(v197, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v35 = Multiply(v191, v198)
+			v199 := v35 <= 127.99999
+			if v199 {
+				v200 := v35 < -126
+				if !v200 {
+					v201 := Flush(v35 + 1.2582912e+07)
+					v202 := Flush(v35 - Flush(v201-1.2582912e+07))
+					v203 := Flush(Multiply(v202, Flush(Multiply(v202, Flush(Multiply(v202, Flush(Multiply(v202, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v36 = Float((Bits(Flush(Multiply(v202, v203)+1)) + (Bits(v201) << 23)))
+				}
+				v37 = Pick(v200, 0, v36)
+			}
+			v38 = Pick(v199, v37, Flush(v35+Float(0x7f800000)))
 		}
-		v117 := Multiply(Float(b3[v31+6*16]), Pick(v105, 1, v25))
-		v118 := max(max(Pick((v27 < u[0]), 0, uint32(65535)), Pick(((Bits(v103)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v117)&2139095040) == 2139095040), 65533, uint32(0)))
-		v119 := v118 == 0
-		if v119 {
-			b0[index] = (v26 + 1)
+		v204 := Multiply(Float(b3[v45+8*16]), Pick(v192, 1, v38))
+		v205 := IsNumber(v204)
+		if v205 {
+			v39 = Lesser(v204, Float(b3[v45+10*16]))
 		}
-		if v119 {
-			b2[index] = Bits(Flush(v103))
+		v206 := Bits(Greater(0.001, Flush(Float(v190)+Pick(v205, v39, v204))))
+		v207 := max(max(Pick((v41 < u[0]), 0, uint32(65535)), Pick(((v189&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v206&2139095040) == 2139095040), 65533, uint32(0)))
+		v208 := v207 == 0
+		if v208 {
+			b0[index] = (v40 + 1)
 		}
-		if v119 {
-			b11[index] = Bits(Flush(v117))
+		if v208 {
+			b2[index] = Bits(Flush(v188))
 		}
-		if !v119 {
-			c.Fail(index, (65536 - v118))
+		if v208 {
+			b14[index] = v206
+		}
+		if !v208 {
+			c.Fail(index, (65536 - v207))
 		}
 	}
 }
@@ -7018,8 +8951,8 @@ func scatterCount_portable(c *contract.Call) {
 		v76 := Float(v75)
 		v77 := b3[index]
 		v78 := min(v77, u[8])
-		v79 := v78 + ((v78 & 4294967280) * 19)
-		v80 := Float(b4[v79+14*16])
+		v79 := v78 + ((v78 & 4294967280) << 5)
+		v80 := Float(b4[v79+26*16])
 		if !(u[7] != 0) {
 			v81 := b5[index]
 			v1 = Float(v81)
@@ -7043,11 +8976,11 @@ func scatterCount_portable(c *contract.Call) {
 		}
 		v91 := v76 < Pick((u[7] != 0), v80, v7)
 		if !v91 {
-			v92 := Lesser(1, Divide(v76, Float(b4[v79+3*16])))
-			v8 = Float(b4[v79+15*16])
-			v9 = Float(b4[v79+10*16])
-			v10 = Float(b4[v79+9*16])
-			v11 = Float(b4[v79+11*16])
+			v92 := Divide(Lesser(v76, Float(b4[v79+3*16])), Float(b4[v79+28*16]))
+			v8 = Float(b4[v79+27*16])
+			v9 = Float(b4[v79+19*16])
+			v10 = Float(b4[v79+18*16])
+			v11 = Float(b4[v79+20*16])
 			if !(u[7] != 0) {
 				v93 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
 				v12 = Greater(-3, v93)
@@ -7248,7 +9181,7 @@ func scatterFill_share(u []uint32) []uint32 {
 
 func scatterFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v46, v47, v48, v56, v57, v58 uint32
@@ -7260,8 +9193,8 @@ func scatterFill_portable(c *contract.Call) {
 		v70 := Float((Bits(v69) & 2147483647)) < 2.1e+09
 		v71 := b2[v67]
 		v72 := min(u[4], v71)
-		v73 := v72 + ((v72 & 4294967280) * 19)
-		v74 := Float(b3[v73+16*16])
+		v73 := v72 + ((v72 & 4294967280) << 5)
+		v74 := Float(b3[v73+29*16])
 		v75 := b8[index]
 		v76 := v75 + u[13]
 		v77 := (u[12] ^ v76) ^ 466688986
@@ -7603,7 +9536,7 @@ func scatterFill_portable(c *contract.Call) {
 			v35 = Pick((u[70] != 0), v34, Float(u[71]))
 		}
 		v344 := Pick((u[3] != 0), v74, v7)
-		v345 := Float(b3[v73+17*16])
+		v345 := Float(b3[v73+30*16])
 		v346 := 0 < v345
 		v347 := u[11] + v121
 		v348 := (u[12] + v120) + v347
@@ -7759,6 +9692,7 @@ func scatterFill_portable(c *contract.Call) {
 		v441 := Pick((u[3] != 0), 0, v35)
 		b22[index] = Bits(Flush(v441))
 		b23[index] = 0
+		b24[index] = 0
 		v442 := !(u[3] != 0)
 		if !(u[3] != 0) {
 			if v437 {
@@ -7783,14 +9717,54 @@ func scatterFill_portable(c *contract.Call) {
 	}
 }
 
+func keepSeedsInside_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32((u[12] - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12]}
+}
+
+func keepSeedsInside_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 ^ 2147483648
+		v3 := MulHigh(v2, u[3])
+		v4 := (v2 * u[2]) + v3
+		v5 := MulHigh(v2, u[2])
+		v6 := u[4] + Pick((v4 < v3), (v5+1), v5)
+		v7 := Pick(((u[1] + v4) < u[1]), (v6 + 1), v6)
+		v8 := v7 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v9 := b1[index]
+		v10 := v9 ^ 2147483648
+		v11 := MulHigh(v10, u[10])
+		v12 := (v10 * u[9]) + v11
+		v13 := MulHigh(v10, u[9])
+		v14 := u[11] + Pick((v12 < v11), (v13+1), v13)
+		v15 := Pick(((u[8] + v12) < u[8]), (v14 + 1), v14)
+		v16 := v15 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
+		v17 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, (u[5]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, (u[12]+v16)))))), int32(0)))
+		v18 := min(u[15], v17)
+		b3[index] = Pick((b2[(v18+((v18&4294967280)<<1))+2*16] == 0), 0, uint32(1))
+		v19 := v17 < u[16]
+		if !v19 {
+			c.Fail(index, (65536 - Pick(v19, 0, uint32(65535))))
+		}
+	}
+}
+
 func die_share(u []uint32) []uint32 {
 	v1 := (u[0] ^ u[1]) ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
-	v6 := u[2] == 0
-	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v7 := u[3] == 0
 	v8 := Float(u[4])
 	v9 := Float(u[5])
 	v10 := Float(u[6])
@@ -7812,433 +9786,230 @@ func die_share(u []uint32) []uint32 {
 	v26 := Float(u[22])
 	v27 := Float(u[23])
 	v28 := Float(u[24])
-	v29 := !v6
-	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, Mask(v6), v7, u[3], Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Mask(v29)}
+	v29 := !v7
+	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2], Mask(v7), Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Mask(v29)}
 }
 
 func die_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25 float32
-		v26 := b0[index]
-		v27 := b1[index]
-		v28 := v27 + u[1]
-		v29 := (v26 + u[2]) + v28
-		v30 := v29 ^ Rotate(v28, 13)
-		v31 := v29 + v30
-		v32 := v31 ^ Rotate(v30, 15)
-		v33 := v31 + v32
-		v34 := v33 ^ Rotate(v32, 26)
-		v35 := v33 + v34
-		v36 := u[3] + (v35 ^ Rotate(v34, 6))
-		v37 := (u[1] + v35) + v36
-		v38 := v37 ^ Rotate(v36, 17)
-		v39 := v37 + v38
-		v40 := v39 ^ Rotate(v38, 29)
-		v41 := v39 + v40
-		v42 := v41 ^ Rotate(v40, 16)
-		v43 := v41 + v42
-		v44 := u[4] + (v43 ^ Rotate(v42, 24))
-		v45 := (u[0] + v43) + v44
-		v46 := v45 ^ Rotate(v44, 13)
-		v47 := v45 + v46
-		v48 := v47 ^ Rotate(v46, 15)
-		v49 := v47 + v48
-		v50 := v49 ^ Rotate(v48, 26)
-		v51 := v49 + v50
-		v52 := u[5] + (v51 ^ Rotate(v50, 6))
-		v53 := (u[2] + v51) + v52
-		v54 := v53 ^ Rotate(v52, 17)
-		v55 := v53 + v54
-		v56 := v55 ^ Rotate(v54, 29)
-		v57 := v55 + v56
-		v58 := v57 ^ Rotate(v56, 16)
-		v59 := v57 + v58
-		v60 := u[6] + (v59 ^ Rotate(v58, 24))
-		v61 := (u[1] + v59) + v60
-		v62 := v61 ^ Rotate(v60, 13)
-		v63 := v61 + v62
-		v64 := v63 ^ Rotate(v62, 15)
-		v65 := v63 + v64
-		v66 := b2[index]
-		v67 := b3[index]
-		v68 := min(v67, u[8])
-		v69 := v68 + ((v68 & 4294967280) * 19)
-		v70 := Float(b4[v69+12*16])
-		v71 := Float(b4[v69+13*16])
-		v72 := Float(b4[v69+10*16])
-		v73 := Float(b4[v69+9*16])
-		v74 := Float(b4[v69+11*16])
-		if !(u[7] != 0) {
-			v75 := b5[index]
-			v76 := Float(v75)
-			v77 := b6[index]
-			v78 := Float(v77)
-			v79 := b7[index]
-			v80 := Float(v79)
-			v81 := b8[index]
-			v82 := Float(v81)
-			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[10]))+Multiply(v78, Float(u[11])))+Multiply(v80, Float(u[12])))+Multiply(v82, Float(u[13]))))
-			v1 = Greater(-3, v83)
-			v84 := v1 <= 88.72283
-			if v84 {
-				v85 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-				v86 := Flush(v85 - 1.2582912e+07)
-				v87 := Flush(Flush(v1-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
-				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v2 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
-			}
-			v3 = Multiply(v70, Pick(v84, v2, Flush(v1+Float(0x7f800000))))
-			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[14]))+Multiply(v78, Float(u[15])))+Multiply(v80, Float(u[16])))+Multiply(v82, Float(u[17]))))
-			v4 = Greater(-3, v89)
-			v90 := v4 <= 88.72283
-			if v90 {
-				v91 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
-				v92 := Flush(v91 - 1.2582912e+07)
-				v93 := Flush(Flush(v4-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
-				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v5 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
-			}
-			v6 = Multiply(v71, Pick(v90, v5, Flush(v4+Float(0x7f800000))))
-			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[18]))+Multiply(v78, Float(u[19])))+Multiply(v80, Float(u[20])))+Multiply(v82, Float(u[21]))))
-			v7 = Greater(-3, v95)
-			v96 := v7 <= 88.72283
-			if v96 {
-				v97 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
-				v98 := Flush(v97 - 1.2582912e+07)
-				v99 := Flush(Flush(v7-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
-				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v8 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
-			}
-			v9 = Greater(0.01, Multiply(v72, Pick(v96, v8, Flush(v7+Float(0x7f800000)))))
-			v101 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[22]))+Multiply(v78, Float(u[23])))+Multiply(v80, Float(u[24])))+Multiply(v82, Float(u[25]))))
-			v10 = Greater(-3, v101)
-			v102 := v10 <= 88.72283
-			if v102 {
-				v103 := Flush(Multiply(v10, 1.442695) + 1.2582912e+07)
-				v104 := Flush(v103 - 1.2582912e+07)
-				v105 := Flush(Flush(v10-Multiply(v104, 0.6933594)) - Multiply(v104, -0.00021219444))
-				v106 := Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, Flush(Multiply(v105, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v11 = Float((Bits(Flush(Multiply(v105, v106)+1)) + (Bits(v103) << 23)))
-			}
-			v12 = Lesser(0.99, Multiply(v73, Pick(v102, v11, Flush(v10+Float(0x7f800000)))))
-			v107 := Lesser(3, Flush(Flush(Flush(Multiply(v76, Float(u[26]))+Multiply(v78, Float(u[27])))+Multiply(v80, Float(u[28])))+Multiply(v82, Float(u[29]))))
-			v13 = Greater(-3, v107)
-			v108 := v13 <= 88.72283
-			if v108 {
-				v109 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
-				v110 := Flush(v109 - 1.2582912e+07)
-				v111 := Flush(Flush(v13-Multiply(v110, 0.6933594)) - Multiply(v110, -0.00021219444))
-				v112 := Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, Flush(Multiply(v111, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v14 = Float((Bits(Flush(Multiply(v111, v112)+1)) + (Bits(v109) << 23)))
-			}
-			v15 = Multiply(v74, Pick(v108, v14, Flush(v13+Float(0x7f800000))))
-		}
-		v113 := Pick((u[7] != 0), v70, v3)
-		v114 := Float((Bits(Divide(Multiply(float32(int32(((v66<<1)-1))), 4), Multiply(v113, v113))) ^ 2147483648))
-		v115 := v114 <= 88.72283
-		if v115 {
-			v116 := v114 < -87.3
-			if !v116 {
-				v117 := Flush(Multiply(v114, 1.442695) + 1.2582912e+07)
-				v118 := Flush(v117 - 1.2582912e+07)
-				v119 := Flush(Flush(v114-Multiply(v118, 0.6933594)) - Multiply(v118, -0.00021219444))
-				v120 := Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, Flush(Multiply(v119, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v16 = Float((Bits(Flush(Multiply(v119, v120)+1)) + (Bits(v117) << 23)))
-			}
-			v17 = Pick(v116, 0, v16)
-		}
-		v121 := b9[index]
-		v122 := Float((Bits(Pick((u[7] != 0), v72, v9)) ^ 2147483648))
-		v123 := b10[index]
-		v124 := Pick((u[7] != 0), v73, v12)
-		v125 := Multiply(v122, Flush(Float(v123)-v124))
-		v126 := v125 <= 88.72283
-		if v126 {
-			v127 := v125 < -87.3
-			if !v127 {
-				v128 := Flush(Multiply(v125, 1.442695) + 1.2582912e+07)
-				v129 := Flush(v128 - 1.2582912e+07)
-				v130 := Flush(Flush(v125-Multiply(v129, 0.6933594)) - Multiply(v129, -0.00021219444))
-				v131 := Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v130, v131)+1)) + (Bits(v128) << 23)))
-			}
-			v19 = Pick(v127, 0, v18)
-		}
-		v132 := Multiply(v122, Flush(1-v124))
-		v133 := v132 <= 88.72283
-		if v133 {
-			v134 := v132 < -87.3
-			if !v134 {
-				v135 := Flush(Multiply(v132, 1.442695) + 1.2582912e+07)
-				v136 := Flush(v135 - 1.2582912e+07)
-				v137 := Flush(Flush(v132-Multiply(v136, 0.6933594)) - Multiply(v136, -0.00021219444))
-				v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v20 = Float((Bits(Flush(Multiply(v137, v138)+1)) + (Bits(v135) << 23)))
-			}
-			v21 = Pick(v134, 0, v20)
-		}
-		v139 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v126, v19, Flush(v125+Float(0x7f800000)))), Flush(1-Pick(v133, v21, Flush(v132+Float(0x7f800000)))))))
-		v140 := b11[index]
-		v141 := Multiply(Float(v140), Float((Bits(Pick((u[7] != 0), v74, v15)) ^ 2147483648)))
-		v142 := v141 <= 88.72283
-		if v142 {
-			v143 := v141 < -87.3
-			if !v143 {
-				v144 := Flush(Multiply(v141, 1.442695) + 1.2582912e+07)
-				v145 := Flush(v144 - 1.2582912e+07)
-				v146 := Flush(Flush(v141-Multiply(v145, 0.6933594)) - Multiply(v145, -0.00021219444))
-				v147 := Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, Flush(Multiply(v146, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v22 = Float((Bits(Flush(Multiply(v146, v147)+1)) + (Bits(v144) << 23)))
-			}
-			v23 = Pick(v143, 0, v22)
-		}
-		v148 := Divide(Float((Bits(Multiply(Flush(1-Float(v121)), Multiply(v139, Pick(v142, v23, Flush(v141+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
-		v149 := v148 <= 88.72283
-		if v149 {
-			v150 := v148 < -87.3
-			if !v150 {
-				v151 := Flush(Multiply(v148, 1.442695) + 1.2582912e+07)
-				v152 := Flush(v151 - 1.2582912e+07)
-				v153 := Flush(Flush(v148-Multiply(v152, 0.6933594)) - Multiply(v152, -0.00021219444))
-				v154 := Flush(Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, Flush(Multiply(v153, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v24 = Float((Bits(Flush(Multiply(v153, v154)+1)) + (Bits(v151) << 23)))
-			}
-			v25 = Pick(v150, 0, v24)
-		}
-		v155 := Multiply(Pick(v115, v17, Flush(v114+Float(0x7f800000))), Flush(1-Multiply(Pick((u[7] != 0), v71, v6), Pick(v149, v25, Flush(v148+Float(0x7f800000))))))
-		b12[index] = Pick((Multiply(float32(int32(((u[0]+(v65+(v65^Rotate(v64, 26))))>>8))), 5.9604645e-08) < v155), 0, uint32(1))
-		v156 := v67 < u[9]
-		if !v156 {
-			c.Fail(index, (65536 - Pick(v156, 0, uint32(65535))))
-		}
-	}
-}
-
-func castShadow_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	v2 := Float(u[1])
-	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
-	return []uint32{Bits(v1), Bits(v2), v3, u[2]}
-}
-
-func castShadow_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1 float32
-		var v2 bool
-		v3 := b0[index]
-		v4 := Float(v3)
-		v5 := Float(u[0]) <= v4
-		if v5 {
-			v6 := b1[index]
-			v7 := min(v6, u[2])
-			v8 := v7 + ((v7 & 4294967280) * 19)
-			v9 := Float(b2[v8+4*16])
-			v10 := b3[index]
-			v11 := Lesser(1, Divide(Float(v10), Float(b2[v8+3*16])))
-			v1 = Flush(v4 + Multiply(Float(u[1]), Flush(v9+Multiply(Flush(Float(b2[v8+5*16])-v9), Multiply(v11, Flush(2-v11))))))
-			v2 = v6 < u[3]
-		}
-		v12 := Pick(v5, v1, 0)
-		v13 := v5 && !v2
-		v14 := max(Pick(v13, 65535, uint32(0)), Pick(((Bits(v12)&2139095040) == 2139095040), 65534, uint32(0)))
-		v15 := v14 == 0
-		if v15 {
-			b4[index] = Bits(Flush(v12))
-		}
-		if !v15 {
-			c.Fail(index, (65536 - v14))
-		}
-	}
-}
-
-func shadePlants_share(u []uint32) []uint32 {
-	v1 := Greater(0, Lesser(1, Float(u[1])))
-	v2 := Float(u[2])
-	v3 := uint32(max(int32((u[3] - 1)), int32(0)))
-	return []uint32{u[0], Bits(v1), Bits(v2), u[3], v3}
-}
-
-func shadePlants_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
-	_, _ = u, b
-	for jobs := c.Jobs; len(jobs) > 0; {
-		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
-		jobs = jobs[contract.BlockJobWords:]
-		var var0, var1, var2, var3, var4 uint32
-		_ = [...]uint32{var0, var1, var2, var3, var4}
-		v1 := b1[index]
-		v2 := b3[index]
-		for range batches {
-			runs, visits := jobs[0], uint32(0)
-			jobs = jobs[1:]
-			for range runs {
-				run, shift := jobs, jobs[contract.RunShiftX:]
-				jobs = jobs[contract.RunJobWords:]
-				v3 := uint32(shift[0])
-				v4 := v1 - v3
-				v5 := uint32(shift[1])
-				v6 := v2 - v5
-				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
-				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v7 bool
-					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
-					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
-					v12 := Float(b4[other])
-					if v8 {
-						v13 := Flush(Greater(0, v12) + Float(u[2]))
-						v7 = v11 <= Multiply(Multiply(v13, v13), 1.000001)
-					}
-					v14 := v8 && v7
-					if !v14 {
-						continue
-					}
-					var v15 float32
-					v16 := var0
-					v17 := b5[other]
-					var0 = max(v16, Pick((v17 < u[3]), 0, uint32(65535)))
-					v18 := var1
-					v19 := v12 == 0
-					if !v19 {
-						v20 := min(v17, u[4])
-						v21 := Float(b7[other])
-						v22 := Multiply(v21, Multiply(v21, Greater(0, Lesser(1, Divide(Flush(v12-Sqrt(v11)), Greater(1e-06, Multiply(Lesser(v21, Flush(v12-v21)), 2)))))))
-						v23 := Greater(1e-06, Flush(1-Multiply(Float(b6[(v20+((v20&4294967280)*19))+7*16]), Divide(v22, Float(b8[other])))))
-						v24 := Bits(v23) - 1060439283
-						v25 := Float(((v24 & 8388607) + 1060439283))
-						v26 := Divide(Flush(v25-1), Flush(v25+1))
-						v27 := Multiply(v26, v26)
-						v28 := Flush(Flush(Flush(v26+v26)+Multiply(Multiply(v26, v27), Flush(Multiply(v27, Flush(Multiply(v27, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick((v23 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v23), 0.6931472))
-						v15 = Float((Bits(v28) ^ 2147483648))
-					}
-					v29 := Pick(v19, 0, v15)
-					v30 := Flush(v29 + 3.145728e+06)
-					var1 = (v18 + Bits(Flush(v29+Flush(3.1457288e+06-v30))))
-					v31 := var2
-					v32 := Bits(v30)
-					var2 = (v31 + v32)
-					v33 := var4
-					var4 = (v33 | (v32 ^ 1245708288))
-					visits++
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 float32
+		v31 := b0[index]
+		v32 := b1[index]
+		v33 := v32 + u[1]
+		v34 := (v31 + u[2]) + v33
+		v35 := v34 ^ Rotate(v33, 13)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 15)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 26)
+		v40 := v38 + v39
+		v41 := u[3] + (v40 ^ Rotate(v39, 6))
+		v42 := (u[1] + v40) + v41
+		v43 := v42 ^ Rotate(v41, 17)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 29)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 16)
+		v48 := v46 + v47
+		v49 := u[4] + (v48 ^ Rotate(v47, 24))
+		v50 := (u[0] + v48) + v49
+		v51 := v50 ^ Rotate(v49, 13)
+		v52 := v50 + v51
+		v53 := v52 ^ Rotate(v51, 15)
+		v54 := v52 + v53
+		v55 := v54 ^ Rotate(v53, 26)
+		v56 := v54 + v55
+		v57 := u[5] + (v56 ^ Rotate(v55, 6))
+		v58 := (u[2] + v56) + v57
+		v59 := v58 ^ Rotate(v57, 17)
+		v60 := v58 + v59
+		v61 := v60 ^ Rotate(v59, 29)
+		v62 := v60 + v61
+		v63 := v62 ^ Rotate(v61, 16)
+		v64 := v62 + v63
+		v65 := u[6] + (v64 ^ Rotate(v63, 24))
+		v66 := (u[1] + v64) + v65
+		v67 := v66 ^ Rotate(v65, 13)
+		v68 := v66 + v67
+		v69 := v68 ^ Rotate(v67, 15)
+		v70 := v68 + v69
+		v71 := b2[index]
+		v72 := min(v71, u[7])
+		v73 := v72 + ((v72 & 4294967280) << 5)
+		v74 := Float(b3[v73+22*16])
+		v75 := 0 < v74
+		if v75 {
+			v76 := b4[index]
+			v1 = Divide(Float((v76 ^ 2147483648)), Float(b3[v73+23*16]))
+			v77 := v1 <= 88.72283
+			if v77 {
+				v78 := v1 < -87.3
+				if !v78 {
+					v79 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v80 := Flush(v79 - 1.2582912e+07)
+					v81 := Flush(Flush(v1-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
+					v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
 				}
+				v3 = Pick(v78, 0, v2)
 			}
-			v34 := var1
-			v35 := visits
-			v36 := v34 - (v35 * 1061158912)
-			var1 = (v36 & 4194303)
-			v37 := var2
-			v38 := (v37 - (v35 * 1245708288)) + uint32(int32(v36)>>22)
-			var2 = (v38 & 4194303)
-			v39 := var3
-			var3 = (v39 + uint32(int32(v38)>>22))
-			c.Found += uint64(visits)
+			v4 = Multiply(v74, Pick(v77, v3, Flush(v1+Float(0x7f800000))))
 		}
-		v40 := var3
-		v41 := var2
-		v42 := var1
-		v43 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v40)), 4.194304e+06)+float32(int32(v41))), 4.194304e+06)+float32(int32(v42))), 5.9604645e-08)
-		b9[index] = Bits(v43)
-		v44 := var0
-		v45 := var4
-		v46 := max(v44, Pick(((v45>>23) == 0), 0, uint32(65534)))
-		if !(v46 == 0) {
-			c.Fail(index, (65536 - v46))
-		}
-	}
-}
-
-func shadePlantsPrepare_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := Float(v1)
-		v3 := b1[index]
-		v4 := Flush(Float(v3) - v2)
-		v5 := Greater(v2, v4)
-		v6 := Lesser(v2, v4)
-		b2[index] = Bits(Flush(Flush(Multiply(v5, v5) + Divide(Multiply(v6, v6), 3))))
-	}
-}
-
-func lightSmallPlants_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	return []uint32{Bits(v1)}
-}
-
-func lightSmallPlants_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4 float32
-		v5 := b0[index]
-		v6 := Float(v5) < Float(u[0])
-		if v6 {
-			v7 := b1[index]
-			v1 = Float((v7 ^ 2147483648))
-			v8 := v1 <= 88.72283
-			if v8 {
-				v9 := v1 < -87.3
-				if !v9 {
-					v10 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v11 := Flush(v10 - 1.2582912e+07)
-					v12 := Flush(Flush(v1-Multiply(v11, 0.6933594)) - Multiply(v11, -0.00021219444))
-					v13 := Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v12, v13)+1)) + (Bits(v10) << 23)))
-				}
-				v3 = Pick(v9, 0, v2)
+		v83 := Float(b3[v73+24*16])
+		v84 := Float(b3[v73+25*16])
+		v85 := Float(b3[v73+19*16])
+		v86 := Float(b3[v73+18*16])
+		v87 := Float(b3[v73+20*16])
+		if !(u[9] != 0) {
+			v88 := b5[index]
+			v89 := Float(v88)
+			v90 := b6[index]
+			v91 := Float(v90)
+			v92 := b7[index]
+			v93 := Float(v92)
+			v94 := b8[index]
+			v95 := Float(v94)
+			v96 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[10]))+Multiply(v91, Float(u[11])))+Multiply(v93, Float(u[12])))+Multiply(v95, Float(u[13]))))
+			v5 = Greater(-3, v96)
+			v97 := v5 <= 88.72283
+			if v97 {
+				v98 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v99 := Flush(v98 - 1.2582912e+07)
+				v100 := Flush(Flush(v5-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
+				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
 			}
-			v4 = Pick(v8, v3, Flush(v1+Float(0x7f800000)))
-		}
-		v14 := b2[index]
-		v15 := Pick(v6, v4, Float(v14))
-		v16 := (Bits(v15) & 2139095040) == 2139095040
-		if !v16 {
-			b2[index] = Bits(Flush(v15))
-		}
-		if v16 {
-			c.Fail(index, (65536 - Pick(v16, 65535, uint32(0))))
-		}
-	}
-}
-
-func lightSeeds_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0 := c.Uniforms, b[0]
-	_, _ = u, b
-	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2 float32
-		v3 := b0[index]
-		v4 := Float((v3 ^ 2147483648))
-		v5 := v4 <= 88.72283
-		if v5 {
-			v6 := v4 < -87.3
-			if !v6 {
-				v7 := Flush(Multiply(v4, 1.442695) + 1.2582912e+07)
-				v8 := Flush(v7 - 1.2582912e+07)
-				v9 := Flush(Flush(v4-Multiply(v8, 0.6933594)) - Multiply(v8, -0.00021219444))
-				v10 := Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v9, v10)+1)) + (Bits(v7) << 23)))
+			v7 = Multiply(v83, Pick(v97, v6, Flush(v5+Float(0x7f800000))))
+			v102 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[14]))+Multiply(v91, Float(u[15])))+Multiply(v93, Float(u[16])))+Multiply(v95, Float(u[17]))))
+			v8 = Greater(-3, v102)
+			v103 := v8 <= 88.72283
+			if v103 {
+				v104 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+				v105 := Flush(v104 - 1.2582912e+07)
+				v106 := Flush(Flush(v8-Multiply(v105, 0.6933594)) - Multiply(v105, -0.00021219444))
+				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v9 = Float((Bits(Flush(Multiply(v106, v107)+1)) + (Bits(v104) << 23)))
 			}
-			v2 = Pick(v6, 0, v1)
+			v10 = Multiply(v84, Pick(v103, v9, Flush(v8+Float(0x7f800000))))
+			v108 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[18]))+Multiply(v91, Float(u[19])))+Multiply(v93, Float(u[20])))+Multiply(v95, Float(u[21]))))
+			v11 = Greater(-3, v108)
+			v109 := v11 <= 88.72283
+			if v109 {
+				v110 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+				v111 := Flush(v110 - 1.2582912e+07)
+				v112 := Flush(Flush(v11-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
+				v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
+			}
+			v13 = Greater(0.01, Multiply(v85, Pick(v109, v12, Flush(v11+Float(0x7f800000)))))
+			v114 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[22]))+Multiply(v91, Float(u[23])))+Multiply(v93, Float(u[24])))+Multiply(v95, Float(u[25]))))
+			v14 = Greater(-3, v114)
+			v115 := v14 <= 88.72283
+			if v115 {
+				v116 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
+				v117 := Flush(v116 - 1.2582912e+07)
+				v118 := Flush(Flush(v14-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
+				v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
+			}
+			v16 = Lesser(0.99, Multiply(v86, Pick(v115, v15, Flush(v14+Float(0x7f800000)))))
+			v120 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[26]))+Multiply(v91, Float(u[27])))+Multiply(v93, Float(u[28])))+Multiply(v95, Float(u[29]))))
+			v17 = Greater(-3, v120)
+			v121 := v17 <= 88.72283
+			if v121 {
+				v122 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+				v123 := Flush(v122 - 1.2582912e+07)
+				v124 := Flush(Flush(v17-Multiply(v123, 0.6933594)) - Multiply(v123, -0.00021219444))
+				v125 := Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v124, v125)+1)) + (Bits(v122) << 23)))
+			}
+			v19 = Multiply(v87, Pick(v121, v18, Flush(v17+Float(0x7f800000))))
 		}
-		v11 := Pick(v5, v2, Flush(v4+Float(0x7f800000)))
-		v12 := (Bits(v11) & 2139095040) == 2139095040
-		if !v12 {
-			b0[index] = Bits(Flush(v11))
+		v126 := Pick((u[9] != 0), v83, v7)
+		v127 := 0 < v126
+		if v127 {
+			v128 := b9[index]
+			v20 = Divide(Multiply(float32(int32(((v128<<1)-1))), 4), Multiply(v126, v126))
 		}
-		if v12 {
-			c.Fail(index, (65536 - Pick(v12, 65535, uint32(0))))
+		v129 := Flush(Flush(Float((b3[v73+21*16]^2147483648))-Pick(v75, v4, 0)) - Pick(v127, v20, 0))
+		v130 := v129 <= 88.72283
+		if v130 {
+			v131 := v129 < -87.3
+			if !v131 {
+				v132 := Flush(Multiply(v129, 1.442695) + 1.2582912e+07)
+				v133 := Flush(v132 - 1.2582912e+07)
+				v134 := Flush(Flush(v129-Multiply(v133, 0.6933594)) - Multiply(v133, -0.00021219444))
+				v135 := Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v21 = Float((Bits(Flush(Multiply(v134, v135)+1)) + (Bits(v132) << 23)))
+			}
+			v22 = Pick(v131, 0, v21)
+		}
+		v136 := b10[index]
+		v137 := Float((Bits(Pick((u[9] != 0), v85, v13)) ^ 2147483648))
+		v138 := b11[index]
+		v139 := Pick((u[9] != 0), v86, v16)
+		v140 := Multiply(v137, Flush(Float(v138)-v139))
+		v141 := v140 <= 88.72283
+		if v141 {
+			v142 := v140 < -87.3
+			if !v142 {
+				v143 := Flush(Multiply(v140, 1.442695) + 1.2582912e+07)
+				v144 := Flush(v143 - 1.2582912e+07)
+				v145 := Flush(Flush(v140-Multiply(v144, 0.6933594)) - Multiply(v144, -0.00021219444))
+				v146 := Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v23 = Float((Bits(Flush(Multiply(v145, v146)+1)) + (Bits(v143) << 23)))
+			}
+			v24 = Pick(v142, 0, v23)
+		}
+		v147 := Multiply(v137, Flush(1-v139))
+		v148 := v147 <= 88.72283
+		if v148 {
+			v149 := v147 < -87.3
+			if !v149 {
+				v150 := Flush(Multiply(v147, 1.442695) + 1.2582912e+07)
+				v151 := Flush(v150 - 1.2582912e+07)
+				v152 := Flush(Flush(v147-Multiply(v151, 0.6933594)) - Multiply(v151, -0.00021219444))
+				v153 := Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v25 = Float((Bits(Flush(Multiply(v152, v153)+1)) + (Bits(v150) << 23)))
+			}
+			v26 = Pick(v149, 0, v25)
+		}
+		v154 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v141, v24, Flush(v140+Float(0x7f800000)))), Flush(1-Pick(v148, v26, Flush(v147+Float(0x7f800000)))))))
+		v155 := b12[index]
+		v156 := Multiply(Float(v155), Float((Bits(Pick((u[9] != 0), v87, v19)) ^ 2147483648)))
+		v157 := v156 <= 88.72283
+		if v157 {
+			v158 := v156 < -87.3
+			if !v158 {
+				v159 := Flush(Multiply(v156, 1.442695) + 1.2582912e+07)
+				v160 := Flush(v159 - 1.2582912e+07)
+				v161 := Flush(Flush(v156-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
+				v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v27 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
+			}
+			v28 = Pick(v158, 0, v27)
+		}
+		v163 := Divide(Float((Bits(Multiply(Flush(1-Float(v136)), Multiply(v154, Pick(v157, v28, Flush(v156+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
+		v164 := v163 <= 88.72283
+		if v164 {
+			v165 := v163 < -87.3
+			if !v165 {
+				v166 := Flush(Multiply(v163, 1.442695) + 1.2582912e+07)
+				v167 := Flush(v166 - 1.2582912e+07)
+				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
+				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v29 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
+			}
+			v30 = Pick(v165, 0, v29)
+		}
+		v170 := Multiply(Pick(v130, v22, Flush(v129+Float(0x7f800000))), Flush(1-Multiply(Pick((u[9] != 0), v84, v10), Pick(v164, v30, Flush(v163+Float(0x7f800000))))))
+		b13[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v170), 0, uint32(1))
+		v171 := v71 < u[8]
+		if !v171 {
+			c.Fail(index, (65536 - Pick(v171, 0, uint32(65535))))
 		}
 	}
 }
@@ -8425,7 +10196,7 @@ func found_portable(c *contract.Call) {
 		v134 := v132 && v20
 		v135 := Pick(v134, v131, v130)
 		v136 := min(u[13], v135)
-		v137 := v136 + ((v136 & 4294967280) * 19)
+		v137 := v136 + ((v136 & 4294967280) << 5)
 		v138 := Float(b4[v137+2*16])
 		if !(u[12] != 0) {
 			v139 := v38 + (v36 + u[5])
@@ -8586,82 +10357,117 @@ func found_portable(c *contract.Call) {
 	}
 }
 
-func inferFromDBH_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
-	return []uint32{v1, u[0]}
-}
-
 func inferFromDBH_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v6, v7, v8 uint32
-		var v1, v9, v10, v11, v12, v13, v14 float32
-		var v2, v3, v4, v5 bool
-		v15 := b0[index]
-		v16 := v15 == 4294967295
-		v17 := b1[index]
-		v18 := min(v17, u[0])
-		v19 := v18 + ((v18 & 4294967280) * 19)
-		v20 := b3[index]
-		v21 := Float(v20)
-		v22 := Float(b2[v19+3*16])
-		if v16 {
-			v1 = Multiply(Multiply(Float(b2[v19+12*16]), 0.5), Lesser(1, Divide(Greater(0, Flush(v21-Float(b2[v19+2*16]))), v22)))
-			v2 = !(2.1474836e+09 <= v1)
-			v3 = -2.1474836e+09 <= v1
-			v4 = v2 && !v3
-			v5 = v1 < 0
-			v23 := v4 && !v5
-			if !v23 {
-				v24 := v4 && v5
-				v25 := v2 && v3
-				v6 = Pick(v24, 2147483648, Pick(v25, uint32(int32(v1)), 2147483647))
-			}
-			v7 = Pick(v23, 0, v6)
-		}
-		v26 := Lesser(1, Divide(v21, v22))
-		v27 := v26 == 1
-		if !v27 {
-			v28 := v26 < 0
-			v8 = Bits(v26) - 1060439283
-			if !v28 {
-				v29 := v26 == 0
-				if !v29 {
-					v9 = Pick((v26 <= 3.4028235e+38), float32(int32(uint32(int32(v8)>>23))), v26)
+		var v20, v21, v22 uint32
+		var v1, v2, v3, v4, v7, v8, v9, v11, v12, v13, v14, v15, v23, v24, v25, v26, v27, v28 float32
+		var v5, v6, v10, v16, v17, v18, v19 bool
+		v29 := b0[index]
+		v30 := v29 == 4294967295
+		v31 := b1[index]
+		v32 := min(v31, u[0])
+		v33 := v32 + ((v32 & 4294967280) << 5)
+		v34 := b3[index]
+		v35 := Float(v34)
+		if v30 {
+			v1 = Float(b2[v33+24*16])
+			v36 := 0 < v1
+			v2 = Lesser(1000, Divide(Multiply(Greater(0, Flush(v35-Float(b2[v33+2*16]))), 2), Greater(1e-06, Float(b2[v33+15*16]))))
+			if v36 {
+				v37 := Multiply(v1, 0.5)
+				v3 = Divide(v2, Flush(v37))
+				v4 = Float((Bits(v3) & 2147483647))
+				v38 := v4 < 0.625
+				v5 = !v38
+				if !v38 {
+					v6 = v3 < 0
+					v7 = Multiply(v4, 2)
+					v39 := v7 <= 88.72283
+					if v39 {
+						v40 := Flush(Multiply(v7, 1.442695) + 1.2582912e+07)
+						v41 := Flush(v40 - 1.2582912e+07)
+						v42 := Flush(Flush(v7-Multiply(v41, 0.6933594)) - Multiply(v41, -0.00021219444))
+						v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v8 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v40) << 23)))
+					}
+					v9 = Flush(1 - Divide(2, Flush(Pick(v39, v8, Flush(v7+Float(0x7f800000)))+1)))
 				}
-				v10 = Pick(v29, Float(0xff800000), v9)
-			}
-			v30 := Float(((v8 & 8388607) + 1060439283))
-			v31 := Divide(Flush(v30-1), Flush(v30+1))
-			v32 := Multiply(v31, v31)
-			v33 := Flush(Pick(v28, Float(0x7fc00000), v10) + Multiply(v31, Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-			v11 = Multiply(v33, 0.6666667)
-			v34 := v11 <= 127.99999
-			if v34 {
-				v35 := v11 < -126
-				if !v35 {
-					v36 := Flush(v11 + 1.2582912e+07)
-					v37 := Flush(v11 - Flush(v36-1.2582912e+07))
-					v38 := Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v12 = Float((Bits(Flush(Multiply(v37, v38)+1)) + (Bits(v36) << 23)))
+				v10 = v5 && !v6
+				if !v38 {
+					if !v10 {
+						v11 = Float((Bits(v9) ^ 2147483648))
+					}
 				}
-				v13 = Pick(v35, 0, v12)
+				if !v10 {
+					v44 := v5 && v6
+					if !v44 {
+						v45 := Multiply(v3, v3)
+						v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, -0.00570504)+0.020639136))+-0.05373973))+0.13331443)) + -0.3333328)
+						v12 = Flush(v3 + Multiply(Multiply(v3, v45), v46))
+					}
+					v13 = Pick(v44, v11, v12)
+				}
+				v14 = Multiply(v37, Pick(v10, v9, v13))
 			}
-			v14 = Pick(v34, v13, Flush(v11+Float(0x7f800000)))
+			v15 = Pick(v36, v14, v2)
+			v16 = !(2.1474836e+09 <= v15)
+			v17 = -2.1474836e+09 <= v15
+			v18 = v16 && !v17
+			v19 = v15 < 0
+			v47 := v18 && !v19
+			if !v47 {
+				v48 := v18 && v19
+				v49 := v16 && v17
+				v20 = Pick(v48, 2147483648, Pick(v49, uint32(int32(v15)), 2147483647))
+			}
+			v21 = Pick(v47, 0, v20)
 		}
-		v39 := Multiply(Float(b2[v19+6*16]), Pick(v27, 1, v14))
-		v40 := max(Pick((v17 < u[1]), 0, uint32(65535)), Pick(((Bits(v39)&2139095040) == 2139095040), 65534, uint32(0)))
-		v41 := v40 == 0
-		if v41 {
-			b0[index] = Pick(v16, v7, v15)
+		v50 := b4[index]
+		v51 := Float(b2[v33+9*16])
+		v52 := (v51 == 0) || (v35 == 1)
+		if !v52 {
+			v53 := v35 < 0
+			v22 = v34 - 1060439283
+			if !v53 {
+				v23 = Pick((v35 == 0), Float(0xff800000), float32(int32(uint32(int32(v22)>>23))))
+			}
+			v54 := Float(((v22 & 8388607) + 1060439283))
+			v55 := Divide(Flush(v54-1), Flush(v54+1))
+			v56 := Multiply(v55, v55)
+			v57 := Flush(Pick(v53, Float(0x7fc00000), v23) + Multiply(v55, Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+			v24 = Multiply(v57, v51)
+			v58 := v24 <= 127.99999
+			if v58 {
+				v59 := v24 < -126
+				if !v59 {
+					v60 := Flush(v24 + 1.2582912e+07)
+					v61 := Flush(v24 - Flush(v60-1.2582912e+07))
+					v62 := Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+					v25 = Float((Bits(Flush(Multiply(v61, v62)+1)) + (Bits(v60) << 23)))
+				}
+				v26 = Pick(v59, 0, v25)
+			}
+			v27 = Pick(v58, v26, Flush(v24+Float(0x7f800000)))
 		}
-		if v41 {
-			b4[index] = Bits(Flush(v39))
+		v63 := Multiply(Float(b2[v33+8*16]), Pick(v52, 1, v27))
+		v64 := IsNumber(v63)
+		if v64 {
+			v28 = Lesser(v63, Float(b2[v33+10*16]))
 		}
-		if !v41 {
-			c.Fail(index, (65536 - v40))
+		v65 := Bits(Greater(0.001, Flush(Float(v50)+Pick(v64, v28, v63))))
+		v66 := max(Pick((v31 < u[1]), 0, uint32(65535)), Pick(((v65&2139095040) == 2139095040), 65534, uint32(0)))
+		v67 := v66 == 0
+		if v67 {
+			b0[index] = Pick(v30, v21, v29)
+		}
+		if v67 {
+			b5[index] = v65
+		}
+		if !v67 {
+			c.Fail(index, (65536 - v66))
 		}
 	}
 }

@@ -13,12 +13,12 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "g", Role: "params", Layout: "a1b4cc11"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 112}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}, {{Use: 0, Token: 235}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 97}}, {{Use: 0, Token: 115}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14, use15, use16, use17, use18},
 	Kernels: []*contract.Kernel{kernel_divideCrownCount, kernel_divideCrownFill},
 }
 
@@ -33,22 +33,22 @@ var kernel_divideCrownCount = &contract.Kernel{
 }
 
 var kernel_divideCrownFill = &contract.Kernel{
-	Name: "divideCrownFill", Shape: "map", Scratch: 155,
+	Name: "divideCrownFill", Shape: "map", Scratch: 159,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-b98836a9882e1527", Demands: contract.Demands{Access: "rraaawaawwwwwarwrrwaw", VisitCost: 0, RowCost: 1266},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 4).And("array", 2, 0).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0x40490fdb, 0xfffffff0, 0x13, 0x3f800000, 0xbf800000, 0x3f7d70a4, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x40000000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0xfffd, 0x7f800000, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	SPIRV: shaders, Shader: "divideCrownFill-1deae2b355627446", Demands: contract.Demands{Access: "rraaawaawwwwwrarrarrwrrww", VisitCost: 0, RowCost: 1602},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 24, 4).And("array", 2, 0).And("column", 0, 21, 6, 23, 25).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6, 7),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0).And("params", 3, 27, 28),
+	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0xfffffff0, 0x5, 0x3f800000, 0xbf800000, 0x358637bd, 0x2, 0x3f000000, 0x3f2aaaab, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x3eaaaaab, 0x40c90fdb, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x7149f2ca, 0x4b800000, 0x3efffee3, 0x3ed413cd, 0x3f7ffffb, 0x3fc90fdb, 0x3f490fdb, 0x3a83126f, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40000000, 0x3faaaaab, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x3efae148, 0x3fd49ba6, 0x3faef9db, 0x3e6b851f, 0x3ff41893, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "0a67fb073128b79c", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 42}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
-	Uses:    []contract.Declaration{use15, use2, use10},
+	Uses:    []contract.Declaration{use19, use2, use10},
 	Kernels: []*contract.Kernel{kernel_sumFoliage},
 }
 
@@ -63,123 +63,266 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.count", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
+	Edition: "0a67fb073128b79c", Name: "woodland.count", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use16, use1, use17, use3, use18, use19, use20, use11, use21, use12, use14},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
+	Uses:    []contract.Declaration{use20, use1, use21, use3, use22, use23, use24, use11, use12, use25, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_count},
 }
 
 var kernel_count = &contract.Kernel{
-	Name: "count", Shape: "map", Scratch: 4,
+	Name: "count", Shape: "map", Scratch: 242,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-5a6581247e2057a3", Demands: contract.Demands{Access: "rwwrwwrw", VisitCost: 0, RowCost: 211},
-	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("term", 0, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "count-4abedb3e0e7316c1", Demands: contract.Demands{Access: "rwwrwwrrw", VisitCost: 0, RowCost: 270},
+	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("column", 0, 21).And("term", 0, 3),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
-	Constants: []uint32{0xffffffff, 0x1, 0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x13, 0xfffe, 0x43960000, 0x4a400000, 0x17, 0xfffa, 0x3f800000, 0x40000000, 0x4c400000, 0xfff8, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x5, 0x1, 0xfffe, 0x4a400000, 0x17, 0x358637bd, 0xfffa, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x8, 0xffffffff, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0x3f000000, 0x4c400000, 0xfff8, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.setOut", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{use22, use1, use3, use23, use24, use25, use11, use26, use27, use14, use28},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 41}}},
+	Uses:    []contract.Declaration{use26, use1, use3, use27, use28, use29, use11, use12, use30, use31, use32, use33, use18},
 	Kernels: []*contract.Kernel{kernel_setOut},
 }
 
 var kernel_setOut = &contract.Kernel{
-	Name: "setOut", Shape: "map", Scratch: 293,
+	Name: "setOut", Shape: "map", Scratch: 259,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-ad52def7744c7c1f", Demands: contract.Demands{Access: "rrwrrrwrrrw", VisitCost: 0, RowCost: 568},
-	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x3f800000, 0x0, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x8, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
-}
-
-var Rule_tryPhotons = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.tryPhotons", Kind: "cover",
-	Writes:  []int{8},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
-	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
-	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 6, Token: 29}}, {{Use: 0, Token: 29}}, {{Use: 6, Token: 29}, {Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use29, use30, use31, use32, use12, use3, use33, use11, use14},
-	Kernels: []*contract.Kernel{kernel_tryPhotonsPlace, kernel_tryPhotonsBid},
-}
-
-var kernel_tryPhotonsPlace = &contract.Kernel{
-	Name: "tryPhotonsPlace", Shape: "map", Scratch: 97,
-	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "tryPhotonsPlace-d4b153ba212ba630", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
-	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
-	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
-}
-
-var kernel_tryPhotonsBid = &contract.Kernel{
-	Name: "tryPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
-	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "tryPhotonsBid-b0c547aeb46385cc", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
-	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
+	SPIRV: shaders, Shader: "setOut-fff7d7d2a182f665", Demands: contract.Demands{Access: "rrwrrrrwrrrw", VisitCost: 0, RowCost: 679},
+	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
-	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3},
+	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
+	Constants: []uint32{0x80000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x5, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x3a83126f, 0x33800000, 0x3f000000, 0x358637bd, 0x40000000, 0x447a0000, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.lightAdded", Kind: "each",
-	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
-	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 37}}, {{Use: 6, Token: 36}}},
-	Uses:    []contract.Declaration{use34, use1, use3, use35, use23, use24, use36, use11},
+	Edition: "0a67fb073128b79c", Name: "woodland.lightAdded", Kind: "link",
+	Owner:   4,
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
+	Faults:  []string{"the sum Light became infinite", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
+	Uses:    []contract.Declaration{use34, use35, use36, use27, use28, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightAdded},
 }
 
 var kernel_lightAdded = &contract.Kernel{
 	Name: "lightAdded", Shape: "map", Scratch: 4,
 	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
-	SPIRV: shaders, Shader: "lightAdded-5bc2a7deb7759f73", Demands: contract.Demands{Access: "rrrwrrr", VisitCost: 0, RowCost: 188},
-	Buffers:   contract.Bind("column", 0, 1, 0, 7, 9, 8, 4).And("array", 1, 0),
+	SPIRV: shaders, Shader: "lightAdded-bdc252693fc8d623", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 140},
+	Buffers:   contract.Bind("column", 0, 5, 4, 8, 20).And("owner", 0, 0).And("column", 1, 9).And("term", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("params", 2, 4, 3).And("length", 1, 0).And("params", 2, 5),
-	Constants: []uint32{0x80000000, 0xffffffff, 0xfffffff0, 0x13, 0x40490fdb, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  contract.Bind("params", 2, 1, 0, 3, 2),
+	Constants: []uint32{0x80000000, 0xffffffff, 0x0, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
+}
+
+var Rule_crowd = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.crowd", Kind: "near",
+	OwnReach: 26, OtherReach: 26,
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
+	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 97}}},
+	Uses:    []contract.Declaration{use37, use38, use39, use11, use12},
+	Kernels: []*contract.Kernel{kernel_crowd},
+}
+
+var kernel_crowd = &contract.Kernel{
+	Name: "crowd", Shape: "near", Vars: 4, Scratch: 50, CandidateWords: 15696,
+	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
+	SPIRV: shaders, Shader: "crowd-e71b72b0f2db8529", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 206, RowCost: 43, Record: []int{0, 2, 4, 7}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 26).And("column", 0, 26, 4).And("column", 1, 4).And("fresh", 0, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 7, 5, 6),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x2b8cbccc, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x358637bd, 0x40000000, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
+}
+
+var Rule_findReach = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.findReach", Kind: "each",
+	Writes:  []int{17, 26},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 15}, {Use: 0, Token: 41}}, {{Use: 0, Token: 15}, {Use: 0, Token: 41}}},
+	Uses:    []contract.Declaration{use40, use1, use39, use41, use42, use11, use12},
+	Kernels: []*contract.Kernel{kernel_findReach},
+}
+
+var kernel_findReach = &contract.Kernel{
+	Name: "findReach", Shape: "map", Scratch: 3,
+	Share: findReach_share, Code: [contract.ISAs]func(*contract.Call){findReach_portable},
+	SPIRV: shaders, Shader: "findReach-4c94672e9edc5f3c", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 64},
+	Buffers:   contract.Bind("column", 0, 7, 17, 26),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 0, 4),
+	Constants: []uint32{0x0, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
+}
+
+var Rule_meetCrowns = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.meetCrowns", Kind: "near",
+	OwnReach: 17,
+	Writes:   []int{8, 9, 10},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Faults:   []string{"the sum Photons overflows an int32", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 61}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 143}}},
+	Uses:     []contract.Declaration{use43, use44, use45, use39, use41, use42, use46, use11, use12},
+	Kernels:  []*contract.Kernel{kernel_meetCrowns, kernel_meetCrownsPrepare},
+}
+
+var kernel_meetCrowns = &contract.Kernel{
+	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 232, CandidateWords: 17808,
+	Share: meetCrowns_share, Code: [contract.ISAs]func(*contract.Call){meetCrowns_portable},
+	SPIRV: shaders, Shader: "meetCrowns-48e12af4ed08bfd9", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 507, RowCost: 146, Record: []int{0, 2, 7, 9}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 3, 2).And("params", 2, 0, 7, 2, 3),
+	Constants: []uint32{0x0, 0x3f800008, 0x3d088889, 0x3f800000, 0xffffffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x50000000, 0xbeffffe0, 0x3f000010, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0x3fffff, 0x16, 0x4a400000, 0x4a400003, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7f7fffff, 0x3f400000, 0x1f, 0x4a800000, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x4, 0x40, 0x10},
+}
+
+var kernel_meetCrownsPrepare = &contract.Kernel{
+	Name: "meetCrownsPrepare", Shape: "map", Scratch: 38,
+	Share: meetCrownsPrepare_share, Code: [contract.ISAs]func(*contract.Call){meetCrownsPrepare_portable},
+	SPIRV: shaders, Shader: "meetCrownsPrepare-d832a341e7a1da7e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 87},
+	Buffers:   contract.Bind("column", 1, 7).And("derived", 1, 0),
+	Needs:     []int{3, 0},
+	Uniforms:  contract.Bind("params", 2, 1),
+	Constants: []uint32{0x3d088889, 0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0x3f000000, 0x800000, 0x4},
+}
+
+var Rule_raiseCrown = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.raiseCrown", Kind: "spawn",
+	LeftZero: []int{16, 17, 18, 19, 21},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
+	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 98}}, {{Use: 0, Token: 202}}, {{Use: 0, Token: 142}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 169}}, {{Use: 10, Token: 29}, {Use: 10, Token: 142}, {Use: 10, Token: 29}, {Use: 10, Token: 142}}},
+	Uses:     []contract.Declaration{use47, use1, use45, use3, use41, use48, use49, use42, use13, use50, use51, use11, use12, use14, use16, use17, use18},
+	Kernels:  []*contract.Kernel{kernel_raiseCrownCount, kernel_raiseCrownFill},
+}
+
+var kernel_raiseCrownCount = &contract.Kernel{
+	Name: "raiseCrownCount", Shape: "map", Scratch: 5,
+	Share: raiseCrownCount_share, Code: [contract.ISAs]func(*contract.Call){raiseCrownCount_portable},
+	SPIRV: shaders, Shader: "raiseCrownCount-6f8af68c5923279f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 168},
+	Buffers:   contract.Bind("column", 0, 7, 3, 2).And("array", 6, 0).And("count", 0, 0),
+	Needs:     []int{0, 20, 20, 0, 0},
+	Uniforms:  contract.Bind("params", 4, 2).And("params", 5, 26, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 6, 0),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffffffff, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
+}
+
+var kernel_raiseCrownFill = &contract.Kernel{
+	Name: "raiseCrownFill", Shape: "map", Scratch: 407,
+	Share: raiseCrownFill_share, Code: [contract.ISAs]func(*contract.Call){raiseCrownFill_portable},
+	SPIRV: shaders, Shader: "raiseCrownFill-5604c56dae4ad0dc", Demands: contract.Demands{Access: "rraawwaarrwwwwawawwwwrrwawarwwrwwwwwaaaww", VisitCost: 0, RowCost: 1414},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 3, 2).And("array", 6, 0).And("array", 7, 0).And("column", 1, 2, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7, 8, 9, 10).And("column", 0, 25).And("array", 2, 0).And("column", 1, 11).And("column", 0, 7).And("column", 1, 12).And("column", 0, 21, 23).And("column", 1, 13, 14).And("column", 0, 24).And("column", 1, 15, 16, 17, 18, 19).And("column", 0, 5, 9).And("column", 3, 0).And("column", 1, 20, 21),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 60, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 61, 61, 61, 61, 0, 0, 0, 0, 61},
+	Uniforms:  contract.Bind("env", 0, 6, 7, 2).And("params", 5, 26).And("env", 0, 0, 4, 3).And("length", 6, 0).And("params", 5, 0, 1, 17, 16, 15, 18, 25, 6, 5, 4, 7, 14).And("length", 7, 0).And("env", 0, 1).And("length", 2, 0).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x80000000, 0x4b400000, 0xfffffff0, 0x3f800000, 0x3f000000, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x5, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3a83126f, 0x33800000, 0xfff8, 0xfffb, 0xfffd, 0xfffc, 0xfffa, 0xfff9, 0xfff7, 0xfff6, 0xfff5, 0xfff4, 0xfff3, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+}
+
+var Rule_catchPhotons = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.catchPhotons", Kind: "cover",
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 29}}},
+	Uses:    []contract.Declaration{use52, use53, use54, use55, use56},
+	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
+}
+
+var kernel_catchPhotonsPlace = &contract.Kernel{
+	Name: "catchPhotonsPlace", Shape: "map", Scratch: 17,
+	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-2f49345f0dc8b512", Demands: contract.Demands{Access: "rrrrrrwrrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 779},
+	Buffers:   contract.Bind("column", 0, 11, 12, 13, 2, 9, 14).And("disc", 0, 0).And("column", 0, 3, 10).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 15).And("derived", 0, 7),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 4, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x358637bd, 0x10, 0x800000, 0x4},
+}
+
+var kernel_catchPhotonsBid = &contract.Kernel{
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 41,
+	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
+	SPIRV: shaders, Shader: "catchPhotonsBid-0068c24cccaab8f0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 14).And("derived", 0, 6).And("column", 0, 12).And("derived", 0, 5).And("column", 0, 13).And("derived", 0, 3, 2, 4).And("column", 0, 15).And("derived", 0, 7, 0, 1).And("unsorted", 0, 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+}
+
+var Rule_countPhotons = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.countPhotons", Kind: "each",
+	Writes:  []int{17, 18, 19},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
+	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}, {{Use: 0, Token: 67}}},
+	Uses:    []contract.Declaration{use57, use45, use58, use59, use53},
+	Kernels: []*contract.Kernel{kernel_countPhotons},
+}
+
+var kernel_countPhotons = &contract.Kernel{
+	Name: "countPhotons", Shape: "map", Scratch: 354,
+	Share: countPhotons_share, Code: [contract.ISAs]func(*contract.Call){countPhotons_portable},
+	SPIRV: shaders, Shader: "countPhotons-3ded38e8ea2e4df2", Demands: contract.Demands{Access: "rwrrrrrwwrr", VisitCost: 0, RowCost: 516},
+	Buffers:   contract.Bind("column", 0, 16, 17, 2, 14, 13, 12, 3, 18, 19, 15, 11),
+	Needs:     []int{0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 2).And("params", 1, 5).And("env", 0, 3).And("params", 1, 0, 7, 6, 1, 8, 2, 3),
+	Constants: []uint32{0xffffffff, 0x80000000, 0x0, 0x40490fdb, 0x1, 0x40000000, 0x3faaaaab, 0x3f800000, 0x8, 0x7fffffff, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3fc90fdb, 0x2, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3f000000, 0x3f2aaaab, 0x3eaaaaab, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x40c90fdb, 0x3efae148, 0x3e6b851f, 0x3fd49ba6, 0x3faef9db, 0x3ff41893, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
+}
+
+var Rule_averageLight = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.averageLight", Kind: "each",
+	Writes:  []int{20},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 45}}},
+	Uses:    []contract.Declaration{use60, use45, use41, use61},
+	Kernels: []*contract.Kernel{kernel_averageLight},
+}
+
+var kernel_averageLight = &contract.Kernel{
+	Name: "averageLight", Shape: "map", Scratch: 140,
+	Share: averageLight_share, Code: [contract.ISAs]func(*contract.Call){averageLight_portable},
+	SPIRV: shaders, Shader: "averageLight-2c7c5cbbf7a69a41", Demands: contract.Demands{Access: "wrrrrr", VisitCost: 0, RowCost: 311},
+	Buffers:   contract.Bind("column", 0, 20, 2, 3).And("column", 1, 0).And("column", 0, 19, 18),
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 2, 1),
+	Constants: []uint32{0x80000000, 0x41c80000, 0x2b8cbccc, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0x3fc00000, 0x7f800000, 0xffff, 0xffffffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.arrive", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 8, Token: 14}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
-	Uses:    []contract.Declaration{use37, use1, use3, use38, use39, use25, use11, use40, use26, use27, use14, use28},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
+	Uses:    []contract.Declaration{use62, use1, use3, use63, use64, use29, use11, use12, use65, use30, use31, use32, use33, use18},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Scratch: 336,
+	Name: "arrive", Shape: "map", Scratch: 337,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-af81efdc6eae5967", Demands: contract.Demands{Access: "rwrrrwwwwrwrww", VisitCost: 0, RowCost: 1148},
-	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "arrive-2f7c682f57568737", Demands: contract.Demands{Access: "rwrrrwwwwrrwrww", VisitCost: 0, RowCost: 1261},
+	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x13, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x5, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
-	Uses:     []contract.Declaration{use41, use1, use11},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
+	Uses:     []contract.Declaration{use66, use1, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
@@ -193,20 +336,20 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.mark", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
 	Faults:     []string{"the sum struck overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 49}}},
-	Uses:       []contract.Declaration{use42, use43, use1, use44, use40, use45, use11, use46},
+	Uses:       []contract.Declaration{use67, use68, use1, use69, use65, use70, use11, use12, use71},
 	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
 var kernel_mark = &contract.Kernel{
 	Name: "mark", Shape: "near", Vars: 4, Scratch: 44, CandidateWords: 19920,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-a120b53d3c342993", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "mark-118596cb915fe4c1", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7).And("column", 0, 0, 1).And("column", 1, 16).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
@@ -214,20 +357,20 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.blowDown", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "table", Layout: "706d2542"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
 	Faults:     []string{"its loops took over 60000 turns, so one of them may never end", "the sum struck overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 4, Token: 33}}, {{Use: 0, Token: 41}}},
-	Uses:       []contract.Declaration{use47, use43, use1, use44, use48, use40, use45, use11, use46, use49, use50},
+	Uses:       []contract.Declaration{use72, use68, use1, use69, use73, use65, use70, use11, use12, use71, use74, use75},
 	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
 var kernel_blowDown = &contract.Kernel{
 	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 834, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-effb10bfe936e415", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340796, RowCost: 36, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "blowDown-6059da40801b7c54", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340796, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
@@ -235,10 +378,10 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.fell", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.fell", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}},
-	Uses:    []contract.Declaration{use51, use1, use11},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
+	Uses:    []contract.Declaration{use76, use1, use11, use12},
 	Kernels: []*contract.Kernel{kernel_fell},
 }
 
@@ -251,13 +394,33 @@ var kernel_fell = &contract.Kernel{
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
+var Rule_keepHeight = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.keepHeight", Kind: "each",
+	Writes:  []int{21},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}},
+	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
+	Uses:    []contract.Declaration{use77, use1, use3, use78, use79, use17, use11},
+	Kernels: []*contract.Kernel{kernel_keepHeight},
+}
+
+var kernel_keepHeight = &contract.Kernel{
+	Name: "keepHeight", Shape: "map", Scratch: 157,
+	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){keepHeight_portable},
+	SPIRV: shaders, Shader: "keepHeight-9a7baf527b513a62", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 183},
+	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 21),
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  contract.Bind("length", 1, 0),
+	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x5, 0x358637bd, 0x3f800000, 0x40000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x8, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+}
+
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 154}}, {{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 168}}, {{Use: 0, Token: 119}, {Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use52, use53, use54, use55, use56, use57, use58, use59, use60, use61, use62},
+	Uses:    []contract.Declaration{use80, use81, use82, use83, use84, use85, use86, use87, use88, use89, use90},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
@@ -272,10 +435,10 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
-	Uses:    []contract.Declaration{use63, use53, use55, use57, use58, use61, use62},
+	Uses:    []contract.Declaration{use91, use81, use83, use85, use86, use89, use90},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
@@ -290,19 +453,19 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use64, use1, use53, use11, use58},
+	Uses:    []contract.Declaration{use92, use1, use81, use11, use12, use86},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
 var kernel_approachPlants = &contract.Kernel{
 	Name: "approachPlants", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-3159f13ae6a762d3", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
+	SPIRV: shaders, Shader: "approachPlants-149c7c2e8493136f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 11),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -310,19 +473,19 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
-	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use65, use66, use53, use11, use58},
+	Uses:    []contract.Declaration{use93, use94, use81, use11, use86},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
 var kernel_approachSeeds = &contract.Kernel{
 	Name: "approachSeeds", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachSeeds-4c38658e137a2e44", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
+	SPIRV: shaders, Shader: "approachSeeds-e01a59eb3047ee8b", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -330,13 +493,13 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use67, use1, use68, use69, use70, use71, use11},
+	Uses:     []contract.Declaration{use95, use1, use96, use97, use98, use99, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
@@ -371,13 +534,13 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7},
-	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use72, use66, use68, use69, use71, use11},
+	Uses:     []contract.Declaration{use100, use94, use96, use97, use99, use11},
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
@@ -412,12 +575,12 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.contend", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use73, use68, use53, use58},
+	Uses:    []contract.Declaration{use101, use96, use81, use86},
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
@@ -442,13 +605,13 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.swallow", Kind: "link",
+	Edition: "0a67fb073128b79c", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use74, use75, use76, use58},
+	Uses:    []contract.Declaration{use102, use103, use104, use86},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
@@ -462,10 +625,10 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
-	Uses:    []contract.Declaration{use77, use68},
+	Uses:    []contract.Declaration{use105, use96},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
@@ -479,12 +642,12 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.release", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use78, use53, use79, use58},
+	Uses:    []contract.Declaration{use106, use81, use107, use86},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
@@ -499,11 +662,11 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{use80, use53, use79, use58},
+	Uses:    []contract.Declaration{use108, use81, use107, use86},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
@@ -518,12 +681,12 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.digest", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use81, use53, use79, use58},
+	Uses:    []contract.Declaration{use109, use81, use107, use86},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
@@ -538,13 +701,13 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.breed", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{use82, use53, use79, use58},
+	Uses:     []contract.Declaration{use110, use81, use107, use86},
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
@@ -579,19 +742,19 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{use83, use84, use53, use1, use69, use70, use85, use86, use58, use11},
+	Uses:    []contract.Declaration{use111, use112, use81, use1, use97, use98, use113, use114, use86, use11, use12},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
 var kernel_seeSeedlings = &contract.Kernel{
 	Name: "seeSeedlings", Shape: "near", Vars: 13, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-deb4479e50bffa77", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "seeSeedlings-ed7e1f05acedf55f", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
@@ -599,12 +762,12 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "0a67fb073128b79c", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{use87, use84, use53, use85, use86, use58},
+	Uses:    []contract.Declaration{use115, use112, use81, use113, use114, use86},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
@@ -619,12 +782,12 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.steer", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use88, use53, use89, use90, use91},
+	Uses:    []contract.Declaration{use116, use81, use117, use118, use119},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
@@ -639,12 +802,12 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.walk", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use92, use53, use54, use56, use58, use59, use60},
+	Uses:    []contract.Declaration{use120, use81, use82, use84, use86, use87, use88},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
@@ -659,12 +822,12 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.countBites", Kind: "total",
+	Edition: "0a67fb073128b79c", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use93, use68, use94},
+	Uses:    []contract.Declaration{use121, use96, use122},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
@@ -679,12 +842,12 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use95, use1, use96, use97, use98, use11, use99, use100, use101, use102},
+	Uses:    []contract.Declaration{use123, use1, use124, use125, use126, use11, use12, use127, use128, use129, use130},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
@@ -699,12 +862,12 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
-	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "8e5b8b84"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use103, use66, use96, use97, use98, use11, use99, use100, use101, use102},
+	Uses:    []contract.Declaration{use131, use94, use124, use125, use126, use11, use127, use128, use129, use130},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
@@ -719,12 +882,12 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.poolGenes", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
+	Edition: "0a67fb073128b79c", Name: "woodland.poolGenes", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use104, use1, use105, use11},
+	Uses:    []contract.Declaration{use132, use1, use133, use11, use12},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
@@ -738,105 +901,176 @@ var kernel_poolGenes = &contract.Kernel{
 	Constants: []uint32{0xffffffff, 0x4a400000, 0x17, 0x0, 0xffef, 0xfff1, 0xfff5, 0xfff3, 0xfff7, 0xfff9, 0xfffb, 0x80000000, 0xffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
-var Rule_catchPhotons = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.catchPhotons", Kind: "cover",
-	Writes:  []int{8},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}, {Name: "lattice", Role: "lattice", Layout: ""}},
-	Results: []contract.Result{{Column: 8, Reduction: "int sum"}},
-	Faults:  []string{"an index of species is out of range", "its disc is NaN, or too wide or too far away for the lattice", "an index of species is out of range", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite, or an index of species is out of range"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 29}, {Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use33, use30, use31, use32, use12, use3, use11, use14},
-	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
-}
-
-var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Scratch: 97,
-	Share: tryPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "catchPhotonsPlace-d4b153ba212ba630", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 630},
-	Buffers:   contract.Bind("column", 0, 7, 2, 4).And("array", 1, 0).And("column", 0, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 4).And("env", 0, 2, 16, 15, 14, 17).And("params", 2, 0).And("length", 1, 0).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 2, 1).And("env", 0, 13, 11, 6, 7),
-	Constants: []uint32{0xfffffff0, 0x13, 0x0, 0x3f800000, 0x40000000, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
-}
-
-var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 26,
-	Share: tryPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){tryPhotonsBid_portable},
-	SPIRV: shaders, Shader: "catchPhotonsBid-b0c547aeb46385cc", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 327, RowCost: 0},
-	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1, 2, 3).And("unsorted", 0, 1, 0).And("column", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 12, 13).And("length", 1, 0),
-	Constants: []uint32{0x1, 0x80000000, 0x7f800000, 0xffffffff, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x5, 0x4, 0x2, 0x3},
-}
-
 var Rule_lightGround = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.lightGround", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
 	Faults:  []string{"Value became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use106, use35},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
+	Uses:    []contract.Declaration{use134, use41, use135},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
 var kernel_lightGround = &contract.Kernel{
-	Name: "lightGround", Shape: "map", Scratch: 73,
+	Name: "lightGround", Shape: "map", Scratch: 76,
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
-	SPIRV: shaders, Shader: "lightGround-50b31f9b537a8f0d", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 258},
-	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "lightGround-687f0e8c48a01baf", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 530},
+	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("column", 2, 0).And("fresh", 0, 0),
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 3, 0).And("params", 1, 6, 5).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14, 0, 17, 16).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
-var Rule_lightPlants = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.lightPlants", Kind: "each",
+var Rule_lightGroundLayer = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
-	Faults:  []string{"an index of species is out of range", "Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 55}}, {{Use: 0, Token: 38}, {Use: 5, Token: 36}}},
-	Uses:    []contract.Declaration{use107, use1, use3, use35, use108, use36, use11},
-	Kernels: []*contract.Kernel{kernel_lightPlants},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
+	Uses:    []contract.Declaration{use136, use1, use41, use42, use11, use12},
+	Kernels: []*contract.Kernel{kernel_lightGroundLayer},
 }
 
-var kernel_lightPlants = &contract.Kernel{
-	Name: "lightPlants", Shape: "map", Scratch: 208,
-	Share: lightPlants_share, Code: [contract.ISAs]func(*contract.Call){lightPlants_portable},
-	SPIRV: shaders, Shader: "lightPlants-fad4bd93593b6cf5", Demands: contract.Demands{Access: "rrwrrrrrr", VisitCost: 0, RowCost: 377},
-	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 8, 4).And("array", 1, 0),
+var kernel_lightGroundLayer = &contract.Kernel{
+	Name: "lightGroundLayer", Shape: "map", Scratch: 140,
+	Share: lightGroundLayer_share, Code: [contract.ISAs]func(*contract.Call){lightGroundLayer_portable},
+	SPIRV: shaders, Shader: "lightGroundLayer-99c5aebf01965abc", Demands: contract.Demands{Access: "rwrrr", VisitCost: 0, RowCost: 268},
+	Buffers:   contract.Bind("column", 0, 7, 9, 2, 3).And("column", 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
+	Constants: []uint32{0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
+}
+
+var Rule_castShadow = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.castShadow", Kind: "each",
+	Writes:  []int{2, 3, 9, 10, 21},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 0, Token: 53}}, {{Use: 4, Token: 29}, {Use: 4, Token: 142}, {Use: 4, Token: 29}, {Use: 4, Token: 142}}},
+	Uses:    []contract.Declaration{use137, use45, use138, use53, use51, use55, use139, use140},
+	Kernels: []*contract.Kernel{kernel_castShadow},
+}
+
+var kernel_castShadow = &contract.Kernel{
+	Name: "castShadow", Shape: "map", Scratch: 381,
+	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
+	SPIRV: shaders, Shader: "castShadow-91c1ba61eb5b183b", Demands: contract.Demands{Access: "wrwwwrrrw", VisitCost: 0, RowCost: 496},
+	Buffers:   contract.Bind("column", 0, 9, 14, 2, 10, 3, 11, 12, 13, 21),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 3, 4).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 3, 3).And("length", 1, 0).And("params", 3, 5),
-	Constants: []uint32{0xffffffff, 0x0, 0xfffffff0, 0x13, 0x80000000, 0x40490fdb, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4b400000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 3).And("params", 1, 0, 1).And("env", 0, 1),
+	Constants: []uint32{0x80000000, 0x0, 0x3f800000, 0x3f000000, 0x8, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0xffffffff, 0x4b400000, 0xbf800000, 0x7f800000, 0xffff, 0xfffe, 0xfffc, 0x409c94ec, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
-var Rule_poolLight = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.poolLight", Kind: "each",
-	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "59f69af8"}},
-	Faults:  []string{"its loops took over 60000 turns, so one of them may never end", "Value became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 110}}},
-	Uses:    []contract.Declaration{use109, use35},
-	Kernels: []*contract.Kernel{kernel_poolLight},
+var Rule_shadePlants = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.shadePlants", Kind: "near",
+	OtherReach: 21,
+	Writes:     []int{18},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Faults:     []string{"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
+	Uses:       []contract.Declaration{use141, use142, use1, use138, use143, use11, use12, use55, use53},
+	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
-var kernel_poolLight = &contract.Kernel{
-	Name: "poolLight", Shape: "map", Scratch: 24,
-	Share: poolLight_share, Code: [contract.ISAs]func(*contract.Call){poolLight_portable},
-	SPIRV: shaders, Shader: "poolLight-e6889957f9bd7998", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 14400424},
-	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 0, 1, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("env", 0, 2, 4).And("params", 2, 7).And("env", 0, 1).And("params", 1, 15, 18, 25, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 2, 6).And("env", 0, 0).And("params", 1, 4, 7, 14),
-	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x1, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0xea61, 0x8000ea61, 0x4, 0x3e7ffff0, 0x2, 0x80000004, 0x3f000000, 0x3e800000, 0x3f800000, 0xcf000000, 0x3d800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x800000},
+var kernel_shadePlants = &contract.Kernel{
+	Name: "shadePlants", Shape: "near", Vars: 4, Scratch: 103, CandidateWords: 19920,
+	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
+	SPIRV: shaders, Shader: "shadePlants-7be856489f41d8d0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 21, 11, 14).And("derived", 1, 3).And("column", 1, 9, 10).And("derived", 1, 2).And("column", 1, 12, 13).And("derived", 1, 1, 0).And("column", 1, 15).And("fresh", 0, 18),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 4),
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x41f00000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
+}
+
+var kernel_shadePlantsPrepare = &contract.Kernel{
+	Name: "shadePlantsPrepare", Shape: "map", Scratch: 3,
+	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
+	SPIRV: shaders, Shader: "shadePlantsPrepare-d95cefd07307a653", Demands: contract.Demands{Access: "rrrwwww", VisitCost: 0, RowCost: 167},
+	Buffers:   contract.Bind("column", 1, 11, 12, 13).And("derived", 1, 0, 1, 2, 3),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0, 1),
+	Constants: []uint32{0x2, 0x40000000, 0x0, 0x3f000000, 0x3f800000, 0xffffffff, 0x7fffffff, 0x358637bd, 0x8, 0x10, 0x800000, 0x4},
+}
+
+var Rule_shadeSeeds = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.shadeSeeds", Kind: "near",
+	OtherReach: 21,
+	Writes:     []int{11},
+	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Faults:     []string{"a term of shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
+	Uses:       []contract.Declaration{use144, use142, use94, use138, use143, use11, use55, use53},
+	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
+}
+
+var kernel_shadeSeeds = &contract.Kernel{
+	Name: "shadeSeeds", Shape: "near", Vars: 4, Scratch: 103, CandidateWords: 19920,
+	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
+	SPIRV: shaders, Shader: "shadeSeeds-a1b654744b301a4e", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 21, 11, 14).And("derived", 1, 3).And("column", 1, 9, 10).And("derived", 1, 2).And("column", 1, 12, 13).And("derived", 1, 1, 0).And("column", 1, 15).And("fresh", 0, 11),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 4),
+	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x41f00000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
+}
+
+var kernel_shadeSeedsPrepare = &contract.Kernel{
+	Name: "shadeSeedsPrepare", Shape: "map", Scratch: 3,
+	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
+	SPIRV: shaders, Shader: "shadeSeedsPrepare-d95cefd07307a653", Demands: contract.Demands{Access: "rrrwwww", VisitCost: 0, RowCost: 167},
+	Buffers:   contract.Bind("column", 1, 11, 12, 13).And("derived", 1, 0, 1, 2, 3),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0, 1),
+	Constants: []uint32{0x2, 0x40000000, 0x0, 0x3f000000, 0x3f800000, 0xffffffff, 0x7fffffff, 0x358637bd, 0x8, 0x10, 0x800000, 0x4},
+}
+
+var Rule_lightSmallPlants = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.lightSmallPlants", Kind: "each",
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
+	Uses:    []contract.Declaration{use145, use1, use138, use41, use42, use50, use11, use12},
+	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
+}
+
+var kernel_lightSmallPlants = &contract.Kernel{
+	Name: "lightSmallPlants", Shape: "map", Scratch: 191,
+	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
+	SPIRV: shaders, Shader: "lightSmallPlants-e89d27215caa234f", Demands: contract.Demands{Access: "rrwrrrr", VisitCost: 0, RowCost: 335},
+	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 18),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 3, 2).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 1, 5),
+	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0x1, 0x33800000, 0x3f000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+}
+
+var Rule_lightSeeds = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.lightSeeds", Kind: "each",
+	Writes:  []int{10},
+	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
+	Uses:    []contract.Declaration{use146, use94, use138, use11},
+	Kernels: []*contract.Kernel{kernel_lightSeeds},
+}
+
+var kernel_lightSeeds = &contract.Kernel{
+	Name: "lightSeeds", Shape: "map", Scratch: 21,
+	Share: lightSeeds_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
+	SPIRV: shaders, Shader: "lightSeeds-51d3f5929ec3d4f5", Demands: contract.Demands{Access: "wr", VisitCost: 0, RowCost: 83},
+	Buffers:   contract.Bind("column", 0, 10, 11),
+	Needs:     []int{0, 0},
+	Uniforms:  contract.Bind("params", 1, 5),
+	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x8, 0xffff, 0xffffffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.suit", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.suit", Kind: "each",
 	Ends:    true,
 	Writes:  []int{12},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of niches is out of range", "Hardship became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 43}}},
-	Uses:    []contract.Declaration{use110, use1, use111, use112, use96, use61, use113, use114, use115, use11, use116, use99, use100, use62, use117, use108},
+	Uses:    []contract.Declaration{use147, use1, use148, use149, use124, use89, use150, use151, use152, use11, use12, use153, use127, use128, use90, use154, use50},
 	Kernels: []*contract.Kernel{kernel_suit},
 }
 
@@ -851,12 +1085,12 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.survey", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
+	Edition: "0a67fb073128b79c", Name: "woodland.survey", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use118, use1, use119, use11},
+	Uses:    []contract.Declaration{use155, use1, use156, use11, use12},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
@@ -871,304 +1105,204 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
-	LeftZero: []int{5, 8, 9, 10, 11, 12, 17, 18, 19, 20},
-	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}, {Name: "seedlings", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "h", Role: "params", Layout: "47de0cde"}},
-	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
-	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}},
-	Uses:     []contract.Declaration{use120, use66, use1, use3, use96, use121, use122, use26, use11, use99, use100, use123, use124, use28, use114, use125, use14},
+	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
+	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 39}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 129}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}},
+	Uses:     []contract.Declaration{use157, use94, use1, use3, use41, use124, use158, use159, use33, use11, use12, use127, use128, use160, use161, use151, use162},
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
 var kernel_germinateCount = &contract.Kernel{
 	Name: "germinateCount", Shape: "map", Scratch: 13,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-fa045f01f196d9b2", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 565},
-	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 39, 39, 39, 39, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x0, 0xffff, 0x10000, 0x1, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "germinateCount-9cca43eb92f13dc3", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 657},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("count", 0, 0),
+	Needs:     []int{0, 0, 0, 0, 40, 40, 40, 40, 19, 19, 19, 41, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 3).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32),
+	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
-	Name: "germinateFill", Shape: "map", Scratch: 242,
+	Name: "germinateFill", Shape: "map", Scratch: 310,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-3e7010c6c5174055", Demands: contract.Demands{Access: "rraawwawawawwrwwwwwwwawawawawwwww", VisitCost: 0, RowCost: 747},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 8, 8, 8, 8},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x13, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	SPIRV: shaders, Shader: "germinateFill-0c46e0bbd503073e", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwww", VisitCost: 0, RowCost: 875},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 9, 10, 10, 9, 9, 9, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 3).And("params", 5, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x5, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
 	Name: "germinateUpdate", Shape: "map", Scratch: 19,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-0428601299ce7951", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 618},
-	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 10, 3, 2).And("column", 3, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 44, 44, 44, 44, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 0).And("length", 2, 0).And("params", 4, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 29, 30, 31, 32, 65, 66, 67, 68),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0xc2ae999a, 0x0, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
-}
-
-var Rule_crowd = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.crowd", Kind: "near",
-	OwnReach: 7, OtherReach: 7,
-	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "c", Role: "params", Layout: "f949868f"}},
-	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 106}}},
-	Uses:    []contract.Declaration{use126, use127, use128, use11},
-	Kernels: []*contract.Kernel{kernel_crowd},
-}
-
-var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Scratch: 68, CandidateWords: 15696,
-	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-dd4b7d6e842c92ce", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 212, RowCost: 43, Record: []int{0, 2, 4, 7}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 7).And("column", 0, 7, 4).And("column", 1, 4).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 2),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x40000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
+	SPIRV: shaders, Shader: "germinateUpdate-c29dffd405e9b18c", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 710},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("dead", 0, 0),
+	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 19, 19, 19, 46, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 3).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32, 65, 66, 67, 68),
+	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.grow", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
-	Uses:    []contract.Declaration{use129, use1, use3, use96, use121, use130, use131, use26, use11, use99, use100, use123, use14, use12, use124, use28, use114, use125},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
+	Uses:    []contract.Declaration{use163, use1, use3, use164, use124, use158, use165, use30, use166, use11, use12, use127, use128, use160, use33, use18, use167, use168, use151, use162, use161},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
-	Name: "grow", Shape: "map", Scratch: 174,
+	Name: "grow", Shape: "map", Scratch: 25,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-a1a5d886b9f48ee2", Demands: contract.Demands{Access: "wrwrrrrrrrrw", VisitCost: 0, RowCost: 708},
-	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10, 7),
-	Needs:     []int{0, 0, 0, 0, 20, 20, 20, 20, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("length", 1, 0).And("params", 2, 0, 25, 26, 27, 28, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x13, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x40000000, 0xc2ae999a, 0xfffe, 0x8, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "grow-92bc485558423e9b", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrw", VisitCost: 0, RowCost: 1001},
+	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7),
+	Needs:     []int{0, 0, 0, 0, 31, 31, 31, 31, 32, 32, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
+	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x5, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "0a67fb073128b79c", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
-	LeftZero: []int{5, 10},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "seeds", Role: "table", Layout: "8e5b8b84"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	LeftZero: []int{5, 10, 11},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{use132, use1, use66, use3, use96, use121, use133, use134, use135, use11, use99, use100, use123, use14, use131, use101, use114, use125, use124},
+	Uses:     []contract.Declaration{use169, use1, use94, use3, use124, use158, use170, use171, use172, use11, use12, use127, use128, use160, use168, use129, use151, use162, use161},
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
 var kernel_scatterCount = &contract.Kernel{
 	Name: "scatterCount", Shape: "map", Scratch: 21,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-81218288ec380a80", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 671},
+	SPIRV: shaders, Shader: "scatterCount-d55abede58eed50d", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 686},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0xfffffff0, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_scatterFill = &contract.Kernel{
 	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-2147c98133f531b8", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwww", VisitCost: 0, RowCost: 1483},
-	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86},
+	SPIRV: shaders, Shader: "scatterFill-922294007cc1591c", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwwww", VisitCost: 0, RowCost: 1498},
+	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11),
+	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86, 86},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
-	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x13, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x5, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+}
+
+var Rule_keepSeedsInside = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.keepSeedsInside", Kind: "each",
+	Ends:    true,
+	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
+	Faults:  []string{"an index of squares is out of range"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{use173, use94, use48, use49, use11},
+	Kernels: []*contract.Kernel{kernel_keepSeedsInside},
+}
+
+var kernel_keepSeedsInside = &contract.Kernel{
+	Name: "keepSeedsInside", Shape: "map", Scratch: 4,
+	Share: keepSeedsInside_share, Code: [contract.ISAs]func(*contract.Call){keepSeedsInside_portable},
+	SPIRV: shaders, Shader: "keepSeedsInside-9a0b8d89e6da2ad0", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 144},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("array", 2, 0).And("dead", 0, 0),
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 2, 0),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffff, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.die", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.die", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "c", Role: "params", Layout: "f949868f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}},
-	Uses:    []contract.Declaration{use136, use1, use3, use137, use96, use121, use138, use11, use99, use100, use123, use131, use114, use125, use124},
+	Uses:    []contract.Declaration{use174, use1, use3, use39, use124, use158, use175, use11, use12, use127, use128, use160, use176, use177, use151, use162, use168, use161},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
 var kernel_die = &contract.Kernel{
 	Name: "die", Shape: "map", Scratch: 24,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-48d3c5d9460f5827", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 697},
-	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 1, 0).And("params", 3, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 4),
-	Constants: []uint32{0x1, 0xfffffff0, 0x40800000, 0x13, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
-}
-
-var Rule_castShadow = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.castShadow", Kind: "each",
-	Writes:  []int{17},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
-	Faults:  []string{"an index of species is out of range", "Shadow became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 0, Token: 16}, {Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use139, use1, use3, use35, use12, use11, use14},
-	Kernels: []*contract.Kernel{kernel_castShadow},
-}
-
-var kernel_castShadow = &contract.Kernel{
-	Name: "castShadow", Shape: "map", Scratch: 5,
-	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
-	SPIRV: shaders, Shader: "castShadow-5f8c71d01e2697f0", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 149},
-	Buffers:   contract.Bind("column", 0, 7, 4).And("array", 1, 0).And("column", 0, 6, 17),
-	Needs:     []int{0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 4, 2).And("length", 1, 0),
-	Constants: []uint32{0x80000000, 0xfffffff0, 0x13, 0x3f800000, 0x40000000, 0x0, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
-}
-
-var Rule_shadePlants = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.shadePlants", Kind: "near",
-	OtherReach: 17,
-	Writes:     []int{18},
-	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "20f2a5b1"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
-	Faults:     []string{"an index of species is out of range", "a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:      [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:       []contract.Declaration{use140, use141, use3, use142, use11},
-	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
-}
-
-var kernel_shadePlants = &contract.Kernel{
-	Name: "shadePlants", Shape: "near", Vars: 5, Scratch: 132, CandidateWords: 15696,
-	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-a5f9e8d3bcd9f58d", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 254, RowCost: 45, Record: []int{0, 2, 4, 5}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffff, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7f7fffff, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
-}
-
-var kernel_shadePlantsPrepare = &contract.Kernel{
-	Name: "shadePlantsPrepare", Shape: "map", Scratch: 3,
-	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
-	SPIRV: shaders, Shader: "shadePlantsPrepare-7379782cb7282a8e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
-	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
-	Needs:     []int{0, 0, 0},
-	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
-}
-
-var Rule_shadeSeeds = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.shadeSeeds", Kind: "near",
-	OtherReach: 17,
-	Writes:     []int{10},
-	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "8e5b8b84"}, {Name: "other", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
-	Faults:     []string{"an index of species is out of range", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:      [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:       []contract.Declaration{use143, use141, use66, use3, use142, use11},
-	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
-}
-
-var kernel_shadeSeeds = &contract.Kernel{
-	Name: "shadeSeeds", Shape: "near", Vars: 5, Scratch: 132, CandidateWords: 15696,
-	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadeSeeds-a99cdc035aa6c331", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 254, RowCost: 45, Record: []int{0, 2, 4, 5}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 17, 4).And("array", 2, 0).And("column", 1, 7).And("derived", 1, 0).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
-	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffff, 0xffffffff, 0xfffffff0, 0x13, 0x40000000, 0x358637bd, 0x3f3504f3, 0x7f7fffff, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
-}
-
-var kernel_shadeSeedsPrepare = &contract.Kernel{
-	Name: "shadeSeedsPrepare", Shape: "map", Scratch: 3,
-	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
-	SPIRV: shaders, Shader: "shadeSeedsPrepare-7379782cb7282a8e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 65},
-	Buffers:   contract.Bind("column", 1, 7, 17).And("derived", 1, 0),
-	Needs:     []int{0, 0, 0},
-	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
-}
-
-var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.lightSmallPlants", Kind: "each",
-	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "s", Role: "params", Layout: "59f69af8"}},
-	Faults:  []string{"Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use144, use1, use35, use11},
-	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
-}
-
-var kernel_lightSmallPlants = &contract.Kernel{
-	Name: "lightSmallPlants", Shape: "map", Scratch: 3,
-	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
-	SPIRV: shaders, Shader: "lightSmallPlants-5c369415607f278e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 98},
-	Buffers:   contract.Bind("column", 0, 7, 18, 9),
-	Needs:     []int{0, 0, 0},
-	Uniforms:  contract.Bind("params", 1, 4),
-	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
-}
-
-var Rule_lightSeeds = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.lightSeeds", Kind: "each",
-	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "8e5b8b84"}},
-	Faults:  []string{"Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 9}}},
-	Uses:    []contract.Declaration{use145, use66, use11},
-	Kernels: []*contract.Kernel{kernel_lightSeeds},
-}
-
-var kernel_lightSeeds = &contract.Kernel{
-	Name: "lightSeeds", Shape: "map", Scratch: 3,
-	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
-	SPIRV: shaders, Shader: "lightSeeds-f1c2c432c968d1b5", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 64},
-	Buffers:   contract.Bind("column", 0, 10),
-	Needs:     []int{0},
-	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "die-cee1adc3b60cbcdd", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 802},
+	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10).And("dead", 0, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 1, 0).And("params", 3, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 8),
+	Constants: []uint32{0xfffffff0, 0x5, 0x80000000, 0x0, 0x8, 0x33800000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.found", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{use146, use1, use3, use147, use148, use27, use11, use102},
+	Uses:    []contract.Declaration{use178, use1, use3, use179, use180, use31, use11, use130, use12},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Scratch: 6,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-b3099b541481755c", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 892},
+	SPIRV: shaders, Shader: "found-78fd30eeef5479cd", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 891},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
-	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x13, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x5, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+}
+
+var Rule_keepPlantsInside = &contract.Rule{
+	Edition: "0a67fb073128b79c", Name: "woodland.keepPlantsInside", Kind: "each",
+	Ends:    true,
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
+	Faults:  []string{"an index of squares is out of range"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{use181, use1, use48, use49, use11, use12},
+	Kernels: []*contract.Kernel{kernel_keepPlantsInside},
+}
+
+var kernel_keepPlantsInside = &contract.Kernel{
+	Name: "keepPlantsInside", Shape: "map", Scratch: 4,
+	Share: keepSeedsInside_share, Code: [contract.ISAs]func(*contract.Call){keepSeedsInside_portable},
+	SPIRV: shaders, Shader: "keepPlantsInside-9a0b8d89e6da2ad0", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 144},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("array", 2, 0).And("dead", 0, 0),
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 2, 0),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffff, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "20f2a5b1"}, {Name: "species", Role: "array", Layout: "1e52c3d3"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 5, Token: 14}}},
-	Uses:    []contract.Declaration{use149, use1, use3, use25, use11, use26, use27, use14, use28},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
+	Uses:    []contract.Declaration{use182, use1, use3, use29, use11, use12, use30, use31, use32, use33, use18},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
 var kernel_inferFromDBH = &contract.Kernel{
-	Name: "inferFromDBH", Shape: "map", Scratch: 140,
-	Share: inferFromDBH_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	SPIRV: shaders, Shader: "inferFromDBH-bda3a7adb077e210", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 256},
-	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0},
+	Name: "inferFromDBH", Shape: "map", Scratch: 276,
+	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
+	SPIRV: shaders, Shader: "inferFromDBH-d58fb707444dbcb9", Demands: contract.Demands{Access: "wrrrrw", VisitCost: 0, RowCost: 367},
+	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7),
+	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
-	Constants: []uint32{0xffffffff, 0xfffffff0, 0x13, 0x3f000000, 0x0, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0xffff, 0x8, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Constants: []uint32{0xffffffff, 0xfffffff0, 0x5, 0x0, 0x358637bd, 0x40000000, 0x447a0000, 0x3f000000, 0x8, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x80000000, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "bccee7965843fc85", Name: "woodland.bar", Kind: "each",
+	Edition: "0a67fb073128b79c", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use150, use40, use46},
+	Uses:    []contract.Declaration{use183, use65, use71},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
@@ -1183,155 +1317,188 @@ var kernel_bar = &contract.Kernel{
 }
 
 var (
-	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xabeea8ff30e2afe}
-	use1   = contract.Declaration{Name: "Plant", Hash: 0x444e1ebfe9db8cd4}
+	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xfdb2f23d352e400f}
+	use1   = contract.Declaration{Name: "Plant", Hash: 0xf211edd987238d59}
 	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
-	use3   = contract.Declaration{Name: "Traits", Hash: 0xc884df560d48a9e4}
-	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x5e8843024f857d3d}
-	use5   = contract.Declaration{Name: "foliage", Hash: 0x51e99d09cae670fb}
+	use3   = contract.Declaration{Name: "Traits", Hash: 0x245957275d8c6679}
+	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x102edc1904e8c9ed}
+	use5   = contract.Declaration{Name: "foliage", Hash: 0x43b0bb989d2e94f}
 	use6   = contract.Declaration{Name: "span", Hash: 0xba12e90da5d06096}
 	use7   = contract.Declaration{Name: "count", Hash: 0xb8dd6747ebdfa7e3}
 	use8   = contract.Declaration{Name: "cell", Hash: 0x89e303f0ab238d17}
 	use9   = contract.Declaration{Name: "cornerOfDisc", Hash: 0xc4288713a219bcc8}
 	use10  = contract.Declaration{Name: "foliage", Hash: 0xf6ac7c75cd7eea93}
 	use11  = contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}
-	use12  = contract.Declaration{Name: "Height", Hash: 0xc5a8a9ed43008f1d}
-	use13  = contract.Declaration{Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}
-	use14  = contract.Declaration{Name: "size", Hash: 0x2951769625aa347}
-	use15  = contract.Declaration{Name: "sumFoliage", Hash: 0x66215763a6c18f2}
-	use16  = contract.Declaration{Name: "count", Hash: 0xc8e7eddfc09bb7e0}
-	use17  = contract.Declaration{Name: "tally", Hash: 0x7cd6f71d2c4fb04}
-	use18  = contract.Declaration{Name: "censusRules", Hash: 0xd37d80c163a15944}
-	use19  = contract.Declaration{Name: "Mass", Hash: 0x8213883eaa424aa3}
-	use20  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
-	use21  = contract.Declaration{Name: "mass", Hash: 0x5180430cdc0d7373}
-	use22  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
-	use23  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
-	use24  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
-	use25  = contract.Declaration{Name: "inferFromDBH", Hash: 0xed9506639bee0976}
-	use26  = contract.Declaration{Name: "setDBH", Hash: 0x7af77e64138c9408}
-	use27  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
-	use28  = contract.Declaration{Name: "crownRadius", Hash: 0x67c547cfa61af034}
-	use29  = contract.Declaration{Name: "tryPhotons", Hash: 0x7d28249d3a57a86d}
-	use30  = contract.Declaration{Name: "shadeRadius", Hash: 0x9527f84492c52efb}
-	use31  = contract.Declaration{Name: "Slant", Hash: 0xb59d6a0d4f67ead8}
-	use32  = contract.Declaration{Name: "Species", Hash: 0x444e1ebfe9db8cd4}
-	use33  = contract.Declaration{Name: "catchPhotons", Hash: 0x86ff117660228701}
-	use34  = contract.Declaration{Name: "lightAdded", Hash: 0xc276cea0b99a734e}
-	use35  = contract.Declaration{Name: "sky", Hash: 0xb59d6a0d4f67ead8}
-	use36  = contract.Declaration{Name: "averagePhotons", Hash: 0x1db00f6e0a48a935}
-	use37  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
-	use38  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
-	use39  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
-	use40  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
-	use41  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
-	use42  = contract.Declaration{Name: "mark", Hash: 0xa1a803132e9f0b39}
-	use43  = contract.Declaration{Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}
-	use44  = contract.Declaration{Name: "chooses", Hash: 0x119cb23910cbb86c}
-	use45  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
-	use46  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
-	use47  = contract.Declaration{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}
-	use48  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
-	use49  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
-	use50  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
-	use51  = contract.Declaration{Name: "fell", Hash: 0x8e4da47044ced2a8}
-	use52  = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
-	use53  = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
-	use54  = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
-	use55  = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
-	use56  = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
-	use57  = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
-	use58  = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
-	use59  = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
-	use60  = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
-	use61  = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
-	use62  = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
-	use63  = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
-	use64  = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
-	use65  = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
-	use66  = contract.Declaration{Name: "Seed", Hash: 0xb90b2fcfdc06fefd}
-	use67  = contract.Declaration{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}
-	use68  = contract.Declaration{Name: "Bite", Hash: 0x7789725b6d2ca9c7}
-	use69  = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
-	use70  = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
-	use71  = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
-	use72  = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
-	use73  = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
-	use74  = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
-	use75  = contract.Declaration{Name: "Eater", Hash: 0x7789725b6d2ca9c7}
-	use76  = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
-	use77  = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
-	use78  = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
-	use79  = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
-	use80  = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
-	use81  = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
-	use82  = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
-	use83  = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
-	use84  = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
-	use85  = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
-	use86  = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
-	use87  = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
-	use88  = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
-	use89  = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
-	use90  = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
-	use91  = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
-	use92  = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
-	use93  = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
-	use94  = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
-	use95  = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
-	use96  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
-	use97  = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
-	use98  = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
-	use99  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
-	use100 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
-	use101 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
-	use102 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
-	use103 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
-	use104 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
-	use105 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
-	use106 = contract.Declaration{Name: "lightGround", Hash: 0x899697fb89e2ddc1}
-	use107 = contract.Declaration{Name: "lightPlants", Hash: 0xe35a64308350cc83}
-	use108 = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
-	use109 = contract.Declaration{Name: "poolLight", Hash: 0x4d45be454eb8e275}
-	use110 = contract.Declaration{Name: "suit", Hash: 0xe14d1b1c7216eedf}
-	use111 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
-	use112 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
-	use113 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
-	use114 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
-	use115 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
-	use116 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
-	use117 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
-	use118 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
-	use119 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
-	use120 = contract.Declaration{Name: "germinate", Hash: 0xe5d606562c5ec1f4}
-	use121 = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use122 = contract.Declaration{Name: "sprout", Hash: 0xeb7630c2d5d2b969}
-	use123 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
-	use124 = contract.Declaration{Name: "lightFactor", Hash: 0x9dd783eacc77610a}
-	use125 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
-	use126 = contract.Declaration{Name: "crowd", Hash: 0x6ca46fbedfb17659}
-	use127 = contract.Declaration{Name: "Crown", Hash: 0x444e1ebfe9db8cd4}
-	use128 = contract.Declaration{Name: "RootGap", Hash: 0x1149b3e98e606391}
-	use129 = contract.Declaration{Name: "grow", Hash: 0x2966a02fcd66f1fe}
-	use130 = contract.Declaration{Name: "increment", Hash: 0x8e8c6f46aa3ba7e7}
-	use131 = contract.Declaration{Name: "vigour", Hash: 0x289c83c325196652}
-	use132 = contract.Declaration{Name: "scatter", Hash: 0xf57675bc5162306c}
-	use133 = contract.Declaration{Name: "crop", Hash: 0x8c5e2816ffc2b361}
-	use134 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
-	use135 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
-	use136 = contract.Declaration{Name: "die", Hash: 0x41103394be48c9e8}
-	use137 = contract.Declaration{Name: "Competition", Hash: 0x1149b3e98e606391}
-	use138 = contract.Declaration{Name: "survival", Hash: 0x5c1fb33d87382b5e}
-	use139 = contract.Declaration{Name: "castShadow", Hash: 0xc33e0fc17be96248}
-	use140 = contract.Declaration{Name: "shadePlants", Hash: 0x8c0e8bf72bb23d18}
-	use141 = contract.Declaration{Name: "Shadow", Hash: 0x444e1ebfe9db8cd4}
-	use142 = contract.Declaration{Name: "shade", Hash: 0x7d508db25b3e85ea}
-	use143 = contract.Declaration{Name: "shadeSeeds", Hash: 0x43d1200dc8d5505d}
-	use144 = contract.Declaration{Name: "lightSmallPlants", Hash: 0x6ab4b7075c061c00}
-	use145 = contract.Declaration{Name: "lightSeeds", Hash: 0xa6231820b862b5f7}
-	use146 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
-	use147 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
-	use148 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
-	use149 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
-	use150 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
+	use12  = contract.Declaration{Name: "Form", Hash: 0x9127a3d579e00a9f}
+	use13  = contract.Declaration{Name: "Solid", Hash: 0x69c7ef0d8d7f9ecd}
+	use14  = contract.Declaration{Name: "Height", Hash: 0x30d1069ff204dca6}
+	use15  = contract.Declaration{Name: "underArc", Hash: 0x536b7fc7e9d4b5f5}
+	use16  = contract.Declaration{Name: "orUsual", Hash: 0xbb13ac5e9829b751}
+	use17  = contract.Declaration{Name: "Height", Hash: 0x62f4269528ce2eb6}
+	use18  = contract.Declaration{Name: "smallest", Hash: 0x36bd724c370f98a3}
+	use19  = contract.Declaration{Name: "sumFoliage", Hash: 0x66215763a6c18f2}
+	use20  = contract.Declaration{Name: "count", Hash: 0xfed5fd1cba475625}
+	use21  = contract.Declaration{Name: "tally", Hash: 0x7cd6f71d2c4fb04}
+	use22  = contract.Declaration{Name: "censusRules", Hash: 0xd37d80c163a15944}
+	use23  = contract.Declaration{Name: "Volume", Hash: 0x800791bc43a7f94f}
+	use24  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
+	use25  = contract.Declaration{Name: "volume", Hash: 0xea8ac66547537705}
+	use26  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
+	use27  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
+	use28  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
+	use29  = contract.Declaration{Name: "inferFromDBH", Hash: 0x212bcedea7f26143}
+	use30  = contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}
+	use31  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
+	use32  = contract.Declaration{Name: "usualAge", Hash: 0x547e576534e2ea60}
+	use33  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
+	use34  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
+	use35  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
+	use36  = contract.Declaration{Name: "Light", Hash: 0xf211edd987238d59}
+	use37  = contract.Declaration{Name: "crowd", Hash: 0xe020e278ab2ada06}
+	use38  = contract.Declaration{Name: "zone", Hash: 0xf211edd987238d59}
+	use39  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
+	use40  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
+	use41  = contract.Declaration{Name: "sky", Hash: 0x9fedc08e9bffccd9}
+	use42  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
+	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
+	use44  = contract.Declaration{Name: "Shadow", Hash: 0xf211edd987238d59}
+	use45  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
+	use46  = contract.Declaration{Name: "termBySquare", Hash: 0x47257fe44075a846}
+	use47  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
+	use48  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
+	use49  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
+	use50  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
+	use51  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
+	use52  = contract.Declaration{Name: "catchPhotons", Hash: 0xe1cd1181590fd2b1}
+	use53  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
+	use54  = contract.Declaration{Name: "Beam", Hash: 0xdd35dd37116cc39d}
+	use55  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
+	use56  = contract.Declaration{Name: "Photons", Hash: 0xe3377e54d0ebbd57}
+	use57  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
+	use58  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
+	use59  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
+	use60  = contract.Declaration{Name: "averageLight", Hash: 0x9ec55560a9d49af4}
+	use61  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
+	use62  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
+	use63  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
+	use64  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
+	use65  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
+	use66  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
+	use67  = contract.Declaration{Name: "mark", Hash: 0xa1a803132e9f0b39}
+	use68  = contract.Declaration{Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}
+	use69  = contract.Declaration{Name: "chooses", Hash: 0x119cb23910cbb86c}
+	use70  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
+	use71  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
+	use72  = contract.Declaration{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}
+	use73  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
+	use74  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
+	use75  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
+	use76  = contract.Declaration{Name: "fell", Hash: 0x8e4da47044ced2a8}
+	use77  = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
+	use78  = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
+	use79  = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
+	use80  = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
+	use81  = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
+	use82  = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
+	use83  = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
+	use84  = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
+	use85  = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
+	use86  = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
+	use87  = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
+	use88  = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
+	use89  = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
+	use90  = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
+	use91  = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
+	use92  = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
+	use93  = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
+	use94  = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
+	use95  = contract.Declaration{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}
+	use96  = contract.Declaration{Name: "Bite", Hash: 0x7789725b6d2ca9c7}
+	use97  = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
+	use98  = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
+	use99  = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
+	use100 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
+	use101 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
+	use102 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
+	use103 = contract.Declaration{Name: "Eater", Hash: 0x7789725b6d2ca9c7}
+	use104 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
+	use105 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
+	use106 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
+	use107 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
+	use108 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
+	use109 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
+	use110 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
+	use111 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
+	use112 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
+	use113 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
+	use114 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
+	use115 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
+	use116 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
+	use117 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
+	use118 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
+	use119 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
+	use120 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
+	use121 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
+	use122 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
+	use123 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
+	use124 = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
+	use125 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
+	use126 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
+	use127 = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
+	use128 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
+	use129 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
+	use130 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
+	use131 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
+	use132 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
+	use133 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
+	use134 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
+	use135 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
+	use136 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
+	use137 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
+	use138 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
+	use139 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
+	use140 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
+	use141 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
+	use142 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
+	use143 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
+	use144 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
+	use145 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
+	use146 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
+	use147 = contract.Declaration{Name: "suit", Hash: 0xe14d1b1c7216eedf}
+	use148 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
+	use149 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
+	use150 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
+	use151 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
+	use152 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
+	use153 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
+	use154 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
+	use155 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
+	use156 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
+	use157 = contract.Declaration{Name: "germinate", Hash: 0xc581b86c7445c479}
+	use158 = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
+	use159 = contract.Declaration{Name: "sprout", Hash: 0x5f23ce44f7d4fac9}
+	use160 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
+	use161 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
+	use162 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
+	use163 = contract.Declaration{Name: "grow", Hash: 0x4d9483d53c04c612}
+	use164 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
+	use165 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
+	use166 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
+	use167 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
+	use168 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
+	use169 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
+	use170 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
+	use171 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
+	use172 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
+	use173 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
+	use174 = contract.Declaration{Name: "die", Hash: 0xfa41009ac12e1648}
+	use175 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
+	use176 = contract.Declaration{Name: "Risks", Hash: 0x23dc54b4883d4e4e}
+	use177 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
+	use178 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
+	use179 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
+	use180 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
+	use181 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
+	use182 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
+	use183 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
 )

@@ -15,12 +15,30 @@ func init() {
 	kernel_count.Code[contract.AVX512] = count_avx512
 	kernel_setOut.Code[contract.AVX2] = setOut_avx2
 	kernel_setOut.Code[contract.AVX512] = setOut_avx512
-	kernel_tryPhotonsPlace.Code[contract.AVX2] = tryPhotonsPlace_avx2
-	kernel_tryPhotonsPlace.Code[contract.AVX512] = tryPhotonsPlace_avx512
-	kernel_tryPhotonsBid.Code[contract.AVX2] = tryPhotonsBid_avx2
-	kernel_tryPhotonsBid.Code[contract.AVX512] = tryPhotonsBid_avx512
 	kernel_lightAdded.Code[contract.AVX2] = lightAdded_avx2
 	kernel_lightAdded.Code[contract.AVX512] = lightAdded_avx512
+	kernel_crowd.Code[contract.AVX2] = crowd_avx2
+	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
+	kernel_crowd.Code[contract.AVX512] = crowd_avx512
+	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists}
+	kernel_findReach.Code[contract.AVX2] = findReach_avx2
+	kernel_findReach.Code[contract.AVX512] = findReach_avx512
+	kernel_meetCrowns.Code[contract.AVX2] = meetCrowns_avx2_lists
+	kernel_meetCrowns.Code[contract.AVX512] = meetCrowns_avx512_lists
+	kernel_meetCrownsPrepare.Code[contract.AVX2] = meetCrownsPrepare_avx2
+	kernel_meetCrownsPrepare.Code[contract.AVX512] = meetCrownsPrepare_avx512
+	kernel_raiseCrownCount.Code[contract.AVX2] = raiseCrownCount_avx2
+	kernel_raiseCrownCount.Code[contract.AVX512] = raiseCrownCount_avx512
+	kernel_raiseCrownFill.Code[contract.AVX2] = raiseCrownFill_avx2
+	kernel_raiseCrownFill.Code[contract.AVX512] = raiseCrownFill_avx512
+	kernel_catchPhotonsPlace.Code[contract.AVX2] = catchPhotonsPlace_avx2
+	kernel_catchPhotonsPlace.Code[contract.AVX512] = catchPhotonsPlace_avx512
+	kernel_catchPhotonsBid.Code[contract.AVX2] = catchPhotonsBid_avx2
+	kernel_catchPhotonsBid.Code[contract.AVX512] = catchPhotonsBid_avx512
+	kernel_countPhotons.Code[contract.AVX2] = countPhotons_avx2
+	kernel_countPhotons.Code[contract.AVX512] = countPhotons_avx512
+	kernel_averageLight.Code[contract.AVX2] = averageLight_avx2
+	kernel_averageLight.Code[contract.AVX512] = averageLight_avx512
 	kernel_arrive.Code[contract.AVX2] = arrive_avx2
 	kernel_arrive.Code[contract.AVX512] = arrive_avx512
 	kernel_forgetArrival.Code[contract.AVX2] = forgetArrival_avx2
@@ -31,6 +49,8 @@ func init() {
 	kernel_blowDown.Code[contract.AVX512] = blowDown_avx512_lists
 	kernel_fell.Code[contract.AVX2] = fell_avx2
 	kernel_fell.Code[contract.AVX512] = fell_avx512
+	kernel_keepHeight.Code[contract.AVX2] = keepHeight_avx2
+	kernel_keepHeight.Code[contract.AVX512] = keepHeight_avx512
 	kernel_walkAmongBarriers.Code[contract.AVX2] = walkAmongBarriers_avx2
 	kernel_walkAmongBarriers.Code[contract.AVX512] = walkAmongBarriers_avx512
 	kernel_keepOffBarriers.Code[contract.AVX2] = keepOffBarriers_avx2
@@ -97,38 +117,10 @@ func init() {
 	kernel_varySeeds.Code[contract.AVX512] = varyPlants_avx512
 	kernel_poolGenes.Code[contract.AVX2] = poolGenes_avx2
 	kernel_poolGenes.Code[contract.AVX512] = poolGenes_avx512
-	kernel_catchPhotonsPlace.Code[contract.AVX2] = tryPhotonsPlace_avx2
-	kernel_catchPhotonsPlace.Code[contract.AVX512] = tryPhotonsPlace_avx512
-	kernel_catchPhotonsBid.Code[contract.AVX2] = tryPhotonsBid_avx2
-	kernel_catchPhotonsBid.Code[contract.AVX512] = tryPhotonsBid_avx512
 	kernel_lightGround.Code[contract.AVX2] = lightGround_avx2
 	kernel_lightGround.Code[contract.AVX512] = lightGround_avx512
-	kernel_lightPlants.Code[contract.AVX2] = lightPlants_avx2
-	kernel_lightPlants.Code[contract.AVX512] = lightPlants_avx512
-	kernel_poolLight.Code[contract.AVX2] = poolLight_avx2
-	kernel_poolLight.Code[contract.AVX512] = poolLight_avx512
-	kernel_suit.Code[contract.AVX2] = suit_avx2
-	kernel_suit.Code[contract.AVX512] = suit_avx512
-	kernel_survey.Code[contract.AVX2] = survey_avx2
-	kernel_survey.Code[contract.AVX512] = survey_avx512
-	kernel_germinateCount.Code[contract.AVX2] = germinateCount_avx2
-	kernel_germinateCount.Code[contract.AVX512] = germinateCount_avx512
-	kernel_germinateFill.Code[contract.AVX2] = germinateFill_avx2
-	kernel_germinateFill.Code[contract.AVX512] = germinateFill_avx512
-	kernel_germinateUpdate.Code[contract.AVX2] = germinateUpdate_avx2
-	kernel_germinateUpdate.Code[contract.AVX512] = germinateUpdate_avx512
-	kernel_crowd.Code[contract.AVX2] = crowd_avx2
-	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
-	kernel_crowd.Code[contract.AVX512] = crowd_avx512
-	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists}
-	kernel_grow.Code[contract.AVX2] = grow_avx2
-	kernel_grow.Code[contract.AVX512] = grow_avx512
-	kernel_scatterCount.Code[contract.AVX2] = scatterCount_avx2
-	kernel_scatterCount.Code[contract.AVX512] = scatterCount_avx512
-	kernel_scatterFill.Code[contract.AVX2] = scatterFill_avx2
-	kernel_scatterFill.Code[contract.AVX512] = scatterFill_avx512
-	kernel_die.Code[contract.AVX2] = die_avx2
-	kernel_die.Code[contract.AVX512] = die_avx512
+	kernel_lightGroundLayer.Code[contract.AVX2] = lightGroundLayer_avx2
+	kernel_lightGroundLayer.Code[contract.AVX512] = lightGroundLayer_avx512
 	kernel_castShadow.Code[contract.AVX2] = castShadow_avx2
 	kernel_castShadow.Code[contract.AVX512] = castShadow_avx512
 	kernel_shadePlants.Code[contract.AVX2] = shadePlants_avx2_lists
@@ -143,8 +135,30 @@ func init() {
 	kernel_lightSmallPlants.Code[contract.AVX512] = lightSmallPlants_avx512
 	kernel_lightSeeds.Code[contract.AVX2] = lightSeeds_avx2
 	kernel_lightSeeds.Code[contract.AVX512] = lightSeeds_avx512
+	kernel_suit.Code[contract.AVX2] = suit_avx2
+	kernel_suit.Code[contract.AVX512] = suit_avx512
+	kernel_survey.Code[contract.AVX2] = survey_avx2
+	kernel_survey.Code[contract.AVX512] = survey_avx512
+	kernel_germinateCount.Code[contract.AVX2] = germinateCount_avx2
+	kernel_germinateCount.Code[contract.AVX512] = germinateCount_avx512
+	kernel_germinateFill.Code[contract.AVX2] = germinateFill_avx2
+	kernel_germinateFill.Code[contract.AVX512] = germinateFill_avx512
+	kernel_germinateUpdate.Code[contract.AVX2] = germinateUpdate_avx2
+	kernel_germinateUpdate.Code[contract.AVX512] = germinateUpdate_avx512
+	kernel_grow.Code[contract.AVX2] = grow_avx2
+	kernel_grow.Code[contract.AVX512] = grow_avx512
+	kernel_scatterCount.Code[contract.AVX2] = scatterCount_avx2
+	kernel_scatterCount.Code[contract.AVX512] = scatterCount_avx512
+	kernel_scatterFill.Code[contract.AVX2] = scatterFill_avx2
+	kernel_scatterFill.Code[contract.AVX512] = scatterFill_avx512
+	kernel_keepSeedsInside.Code[contract.AVX2] = keepSeedsInside_avx2
+	kernel_keepSeedsInside.Code[contract.AVX512] = keepSeedsInside_avx512
+	kernel_die.Code[contract.AVX2] = die_avx2
+	kernel_die.Code[contract.AVX512] = die_avx512
 	kernel_found.Code[contract.AVX2] = found_avx2
 	kernel_found.Code[contract.AVX512] = found_avx512
+	kernel_keepPlantsInside.Code[contract.AVX2] = keepSeedsInside_avx2
+	kernel_keepPlantsInside.Code[contract.AVX512] = keepSeedsInside_avx512
 	kernel_inferFromDBH.Code[contract.AVX2] = inferFromDBH_avx2
 	kernel_inferFromDBH.Code[contract.AVX512] = inferFromDBH_avx512
 	kernel_bar.Code[contract.AVX2] = bar_avx2
@@ -161,12 +175,30 @@ func count_avx2(call *contract.Call)
 func count_avx512(call *contract.Call)
 func setOut_avx2(call *contract.Call)
 func setOut_avx512(call *contract.Call)
-func tryPhotonsPlace_avx2(call *contract.Call)
-func tryPhotonsPlace_avx512(call *contract.Call)
-func tryPhotonsBid_avx2(call *contract.Call)
-func tryPhotonsBid_avx512(call *contract.Call)
 func lightAdded_avx2(call *contract.Call)
 func lightAdded_avx512(call *contract.Call)
+func crowd_avx2(call *contract.Call)
+func crowd_avx2_lists(call *contract.Call)
+func crowd_avx512(call *contract.Call)
+func crowd_avx512_lists(call *contract.Call)
+func findReach_avx2(call *contract.Call)
+func findReach_avx512(call *contract.Call)
+func meetCrowns_avx2_lists(call *contract.Call)
+func meetCrowns_avx512_lists(call *contract.Call)
+func meetCrownsPrepare_avx2(call *contract.Call)
+func meetCrownsPrepare_avx512(call *contract.Call)
+func raiseCrownCount_avx2(call *contract.Call)
+func raiseCrownCount_avx512(call *contract.Call)
+func raiseCrownFill_avx2(call *contract.Call)
+func raiseCrownFill_avx512(call *contract.Call)
+func catchPhotonsPlace_avx2(call *contract.Call)
+func catchPhotonsPlace_avx512(call *contract.Call)
+func catchPhotonsBid_avx2(call *contract.Call)
+func catchPhotonsBid_avx512(call *contract.Call)
+func countPhotons_avx2(call *contract.Call)
+func countPhotons_avx512(call *contract.Call)
+func averageLight_avx2(call *contract.Call)
+func averageLight_avx512(call *contract.Call)
 func arrive_avx2(call *contract.Call)
 func arrive_avx512(call *contract.Call)
 func forgetArrival_avx2(call *contract.Call)
@@ -177,6 +209,8 @@ func blowDown_avx2_lists(call *contract.Call)
 func blowDown_avx512_lists(call *contract.Call)
 func fell_avx2(call *contract.Call)
 func fell_avx512(call *contract.Call)
+func keepHeight_avx2(call *contract.Call)
+func keepHeight_avx512(call *contract.Call)
 func walkAmongBarriers_avx2(call *contract.Call)
 func walkAmongBarriers_avx512(call *contract.Call)
 func keepOffBarriers_avx2(call *contract.Call)
@@ -237,32 +271,8 @@ func poolGenes_avx2(call *contract.Call)
 func poolGenes_avx512(call *contract.Call)
 func lightGround_avx2(call *contract.Call)
 func lightGround_avx512(call *contract.Call)
-func lightPlants_avx2(call *contract.Call)
-func lightPlants_avx512(call *contract.Call)
-func poolLight_avx2(call *contract.Call)
-func poolLight_avx512(call *contract.Call)
-func suit_avx2(call *contract.Call)
-func suit_avx512(call *contract.Call)
-func survey_avx2(call *contract.Call)
-func survey_avx512(call *contract.Call)
-func germinateCount_avx2(call *contract.Call)
-func germinateCount_avx512(call *contract.Call)
-func germinateFill_avx2(call *contract.Call)
-func germinateFill_avx512(call *contract.Call)
-func germinateUpdate_avx2(call *contract.Call)
-func germinateUpdate_avx512(call *contract.Call)
-func crowd_avx2(call *contract.Call)
-func crowd_avx2_lists(call *contract.Call)
-func crowd_avx512(call *contract.Call)
-func crowd_avx512_lists(call *contract.Call)
-func grow_avx2(call *contract.Call)
-func grow_avx512(call *contract.Call)
-func scatterCount_avx2(call *contract.Call)
-func scatterCount_avx512(call *contract.Call)
-func scatterFill_avx2(call *contract.Call)
-func scatterFill_avx512(call *contract.Call)
-func die_avx2(call *contract.Call)
-func die_avx512(call *contract.Call)
+func lightGroundLayer_avx2(call *contract.Call)
+func lightGroundLayer_avx512(call *contract.Call)
 func castShadow_avx2(call *contract.Call)
 func castShadow_avx512(call *contract.Call)
 func shadePlants_avx2_lists(call *contract.Call)
@@ -273,6 +283,26 @@ func lightSmallPlants_avx2(call *contract.Call)
 func lightSmallPlants_avx512(call *contract.Call)
 func lightSeeds_avx2(call *contract.Call)
 func lightSeeds_avx512(call *contract.Call)
+func suit_avx2(call *contract.Call)
+func suit_avx512(call *contract.Call)
+func survey_avx2(call *contract.Call)
+func survey_avx512(call *contract.Call)
+func germinateCount_avx2(call *contract.Call)
+func germinateCount_avx512(call *contract.Call)
+func germinateFill_avx2(call *contract.Call)
+func germinateFill_avx512(call *contract.Call)
+func germinateUpdate_avx2(call *contract.Call)
+func germinateUpdate_avx512(call *contract.Call)
+func grow_avx2(call *contract.Call)
+func grow_avx512(call *contract.Call)
+func scatterCount_avx2(call *contract.Call)
+func scatterCount_avx512(call *contract.Call)
+func scatterFill_avx2(call *contract.Call)
+func scatterFill_avx512(call *contract.Call)
+func keepSeedsInside_avx2(call *contract.Call)
+func keepSeedsInside_avx512(call *contract.Call)
+func die_avx2(call *contract.Call)
+func die_avx512(call *contract.Call)
 func found_avx2(call *contract.Call)
 func found_avx512(call *contract.Call)
 func inferFromDBH_avx2(call *contract.Call)

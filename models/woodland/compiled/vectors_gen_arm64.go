@@ -10,14 +10,23 @@ func init() {
 	kernel_sumFoliage.Code[contract.NEON] = sumFoliage_neon
 	kernel_count.Code[contract.NEON] = count_neon
 	kernel_setOut.Code[contract.NEON] = setOut_neon
-	kernel_tryPhotonsPlace.Code[contract.NEON] = tryPhotonsPlace_neon
-	kernel_tryPhotonsBid.Code[contract.NEON] = tryPhotonsBid_neon
 	kernel_lightAdded.Code[contract.NEON] = lightAdded_neon
+	kernel_crowd.Code[contract.NEON] = crowd_neon_lists
+	kernel_findReach.Code[contract.NEON] = findReach_neon
+	kernel_meetCrowns.Code[contract.NEON] = meetCrowns_neon_lists
+	kernel_meetCrownsPrepare.Code[contract.NEON] = meetCrownsPrepare_neon
+	kernel_raiseCrownCount.Code[contract.NEON] = raiseCrownCount_neon
+	kernel_raiseCrownFill.Code[contract.NEON] = raiseCrownFill_neon
+	kernel_catchPhotonsPlace.Code[contract.NEON] = catchPhotonsPlace_neon
+	kernel_catchPhotonsBid.Code[contract.NEON] = catchPhotonsBid_neon
+	kernel_countPhotons.Code[contract.NEON] = countPhotons_neon
+	kernel_averageLight.Code[contract.NEON] = averageLight_neon
 	kernel_arrive.Code[contract.NEON] = arrive_neon
 	kernel_forgetArrival.Code[contract.NEON] = forgetArrival_neon
 	kernel_mark.Code[contract.NEON] = mark_neon_lists
 	kernel_blowDown.Code[contract.NEON] = blowDown_neon_lists
 	kernel_fell.Code[contract.NEON] = fell_neon
+	kernel_keepHeight.Code[contract.NEON] = keepHeight_neon
 	kernel_walkAmongBarriers.Code[contract.NEON] = walkAmongBarriers_neon
 	kernel_keepOffBarriers.Code[contract.NEON] = keepOffBarriers_neon
 	kernel_approachPlants.Code[contract.NEON] = approachPlants_neon
@@ -46,21 +55,8 @@ func init() {
 	kernel_varyPlants.Code[contract.NEON] = varyPlants_neon
 	kernel_varySeeds.Code[contract.NEON] = varyPlants_neon
 	kernel_poolGenes.Code[contract.NEON] = poolGenes_neon
-	kernel_catchPhotonsPlace.Code[contract.NEON] = tryPhotonsPlace_neon
-	kernel_catchPhotonsBid.Code[contract.NEON] = tryPhotonsBid_neon
 	kernel_lightGround.Code[contract.NEON] = lightGround_neon
-	kernel_lightPlants.Code[contract.NEON] = lightPlants_neon
-	kernel_poolLight.Code[contract.NEON] = poolLight_neon
-	kernel_suit.Code[contract.NEON] = suit_neon
-	kernel_survey.Code[contract.NEON] = survey_neon
-	kernel_germinateCount.Code[contract.NEON] = germinateCount_neon
-	kernel_germinateFill.Code[contract.NEON] = germinateFill_neon
-	kernel_germinateUpdate.Code[contract.NEON] = germinateUpdate_neon
-	kernel_crowd.Code[contract.NEON] = crowd_neon_lists
-	kernel_grow.Code[contract.NEON] = grow_neon
-	kernel_scatterCount.Code[contract.NEON] = scatterCount_neon
-	kernel_scatterFill.Code[contract.NEON] = scatterFill_neon
-	kernel_die.Code[contract.NEON] = die_neon
+	kernel_lightGroundLayer.Code[contract.NEON] = lightGroundLayer_neon
 	kernel_castShadow.Code[contract.NEON] = castShadow_neon
 	kernel_shadePlants.Code[contract.NEON] = shadePlants_neon_lists
 	kernel_shadePlantsPrepare.Code[contract.NEON] = shadePlantsPrepare_neon
@@ -68,7 +64,18 @@ func init() {
 	kernel_shadeSeedsPrepare.Code[contract.NEON] = shadePlantsPrepare_neon
 	kernel_lightSmallPlants.Code[contract.NEON] = lightSmallPlants_neon
 	kernel_lightSeeds.Code[contract.NEON] = lightSeeds_neon
+	kernel_suit.Code[contract.NEON] = suit_neon
+	kernel_survey.Code[contract.NEON] = survey_neon
+	kernel_germinateCount.Code[contract.NEON] = germinateCount_neon
+	kernel_germinateFill.Code[contract.NEON] = germinateFill_neon
+	kernel_germinateUpdate.Code[contract.NEON] = germinateUpdate_neon
+	kernel_grow.Code[contract.NEON] = grow_neon
+	kernel_scatterCount.Code[contract.NEON] = scatterCount_neon
+	kernel_scatterFill.Code[contract.NEON] = scatterFill_neon
+	kernel_keepSeedsInside.Code[contract.NEON] = keepSeedsInside_neon
+	kernel_die.Code[contract.NEON] = die_neon
 	kernel_found.Code[contract.NEON] = found_neon
+	kernel_keepPlantsInside.Code[contract.NEON] = keepSeedsInside_neon
 	kernel_inferFromDBH.Code[contract.NEON] = inferFromDBH_neon
 	kernel_bar.Code[contract.NEON] = bar_neon
 }
@@ -78,14 +85,23 @@ func divideCrownFill_neon(call *contract.Call)
 func sumFoliage_neon(call *contract.Call)
 func count_neon(call *contract.Call)
 func setOut_neon(call *contract.Call)
-func tryPhotonsPlace_neon(call *contract.Call)
-func tryPhotonsBid_neon(call *contract.Call)
 func lightAdded_neon(call *contract.Call)
+func crowd_neon_lists(call *contract.Call)
+func findReach_neon(call *contract.Call)
+func meetCrowns_neon_lists(call *contract.Call)
+func meetCrownsPrepare_neon(call *contract.Call)
+func raiseCrownCount_neon(call *contract.Call)
+func raiseCrownFill_neon(call *contract.Call)
+func catchPhotonsPlace_neon(call *contract.Call)
+func catchPhotonsBid_neon(call *contract.Call)
+func countPhotons_neon(call *contract.Call)
+func averageLight_neon(call *contract.Call)
 func arrive_neon(call *contract.Call)
 func forgetArrival_neon(call *contract.Call)
 func mark_neon_lists(call *contract.Call)
 func blowDown_neon_lists(call *contract.Call)
 func fell_neon(call *contract.Call)
+func keepHeight_neon(call *contract.Call)
 func walkAmongBarriers_neon(call *contract.Call)
 func keepOffBarriers_neon(call *contract.Call)
 func approachPlants_neon(call *contract.Call)
@@ -113,23 +129,22 @@ func countBites_neon(call *contract.Call)
 func varyPlants_neon(call *contract.Call)
 func poolGenes_neon(call *contract.Call)
 func lightGround_neon(call *contract.Call)
-func lightPlants_neon(call *contract.Call)
-func poolLight_neon(call *contract.Call)
-func suit_neon(call *contract.Call)
-func survey_neon(call *contract.Call)
-func germinateCount_neon(call *contract.Call)
-func germinateFill_neon(call *contract.Call)
-func germinateUpdate_neon(call *contract.Call)
-func crowd_neon_lists(call *contract.Call)
-func grow_neon(call *contract.Call)
-func scatterCount_neon(call *contract.Call)
-func scatterFill_neon(call *contract.Call)
-func die_neon(call *contract.Call)
+func lightGroundLayer_neon(call *contract.Call)
 func castShadow_neon(call *contract.Call)
 func shadePlants_neon_lists(call *contract.Call)
 func shadePlantsPrepare_neon(call *contract.Call)
 func lightSmallPlants_neon(call *contract.Call)
 func lightSeeds_neon(call *contract.Call)
+func suit_neon(call *contract.Call)
+func survey_neon(call *contract.Call)
+func germinateCount_neon(call *contract.Call)
+func germinateFill_neon(call *contract.Call)
+func germinateUpdate_neon(call *contract.Call)
+func grow_neon(call *contract.Call)
+func scatterCount_neon(call *contract.Call)
+func scatterFill_neon(call *contract.Call)
+func keepSeedsInside_neon(call *contract.Call)
+func die_neon(call *contract.Call)
 func found_neon(call *contract.Call)
 func inferFromDBH_neon(call *contract.Call)
 func bar_neon(call *contract.Call)
