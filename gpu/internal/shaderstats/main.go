@@ -38,7 +38,7 @@ var hot = [][]string{
 	{"gpu/shaders", "pack"},
 	{"bench/compiled", "hegyi", "overlap", "sunlightBid"},
 	{"kernels/compete/compiled", "NCI", "NCIInUnits"},
-	{"models/woodland/compiled", "crowd", "catchPhotonsBid", "catchPhotonsPlace", "grow", "die"},
+	{"models/woodland/compiled", "crowd", "meetCrowns", "catchPhotonsBid", "catchPhotonsPlace", "grow", "die"},
 }
 
 type module struct {
