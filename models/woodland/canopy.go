@@ -8,6 +8,7 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/sunlight"
 )
@@ -76,7 +77,7 @@ func (w *Woodland) hostGridOf(raster engine.Raster) (*hostGrid, error) {
 	case torus && raster.Extent != w.config.extent():
 		return nil, errors.New("on a torus it covers the whole world, so leave its Extent out")
 	case needed > limit:
-		return nil, fmt.Errorf("%w: %d by %d cells need about %.1f GB", engine.ErrNoRoom, raster.Columns, raster.Rows, float64(needed)/1e9)
+		return nil, fmt.Errorf("%w: %d by %d cells need about %s", engine.ErrNoRoom, raster.Columns, raster.Rows, contract.Bytes(needed))
 	}
 	usual := sunlight.Beam{Slant: kernels.Offset{X: fmath.Sqrt(float32(w.usualPath*w.usualPath) - 1)}}
 	return &hostGrid{Grid: grid, Wraps: torus, Usual: usual}, nil
