@@ -35,7 +35,7 @@ func (c Config) Check() error {
 	case side > longestSide:
 		return models.Refuse("density", "is %g, at which %d plants need a side of %.0f m, but the limit is %d", c.Density, c.Plants, side, longestSide)
 	case c.squares(c.Light.PhotonSpacing) > mostPhotons:
-		return models.Refuse("light.photon_spacing", "is %g, at which this world needs %.2g photons a year, but the limit is %.0g", c.Light.PhotonSpacing, c.squares(c.Light.PhotonSpacing), mostPhotons)
+		return models.Refuse("light.photon_spacing", "is %g, at which this world needs %.2g photons in four years, but the limit is %.0g", c.Light.PhotonSpacing, c.squares(c.Light.PhotonSpacing), mostPhotons)
 	case !fitted && w.Width < ShortestSide:
 		return models.Refuse("world.width", "is %g, but must be at least %d m, unless width and height are both 0", w.Width, ShortestSide)
 	case !fitted && w.Height < ShortestSide:
