@@ -38,7 +38,7 @@ func TestARunGoesOnOnTheCPUWhenItsGPUGivesOut(t *testing.T) {
 		}
 		for name, setting := range map[string]string{"from a checkpoint": "output.checkpoint_seconds=1e-9", "from the start": "output.checkpoint_seconds=0"} {
 			t.Run(name, func(t *testing.T) {
-				settings := []string{"plants=2000", "steps=12", setting}
+				settings := []string{"plants=500", "density=0.05", "steps=7", setting} // a sparse wood, which multiplies
 				plain, r := started(t, t.TempDir(), settings...), cramped(t, hardware, settings)
 				r.hardware = engine.Hardware{} // as if auto had chosen the device, which it never does if that is software
 				movedAt := -1
