@@ -2,6 +2,7 @@ package woodland
 
 import (
 	"github.com/weald-sim/weald/kernels"
+	"github.com/weald-sim/weald/kernels/compete"
 	"github.com/weald-sim/weald/kernels/fmath"
 )
 
@@ -28,11 +29,11 @@ func (c *Competition) Term(dbh, neighbour, distance float32) float32 {
 
 func (c *Competition) termBySquare(dbh, neighbour, squaredDistance float32) float32 {
 	const usualDBH = 30
-	nearness := fmath.InvSqrt(max(squaredDistance, 1))
-	if c.Beta != 1 {
-		nearness = fmath.Pow(nearness, c.Beta)
+	own, size, squared := fmath.Pow(dbh*(1./usualDBH), c.Gamma), neighbour*(1./usualDBH), max(squaredDistance, 1)
+	if c.Beta == 1 { // which needs no power for each pair
+		return own * fmath.Pow(size, c.Alpha) * fmath.InvSqrt(squared)
 	}
-	return fmath.Pow(dbh*(1./usualDBH), c.Gamma) * fmath.Pow(neighbour*(1./usualDBH), c.Alpha) * nearness
+	return own * compete.Term(fmath.Log(size), squared, c.Alpha, c.Beta)
 }
 
 // crowd adds the part of a small plant's zone of influence that a small neighbour's overlaps.

@@ -23,7 +23,8 @@ var (
 	cores = []string{"apple-m1", "neoverse-n1", "neoverse-v2"}
 	// jobs have a workload, and the start of their kernels' names.
 	jobs = []struct{ name, workload, kernels string }{
-		{"even", "even", ""}, {"nci", "nci", ""}, {"crowd", "woodland", "crowd"}, {"catchPhotons", "woodland", "catchPhotons"},
+		{"even", "even", ""}, {"nci", "nci", ""},
+		{"crowd", "woodland", "crowd"}, {"meetCrowns", "woodland", "meetCrowns"}, {"catchPhotons", "woodland", "catchPhotons"},
 	}
 )
 
