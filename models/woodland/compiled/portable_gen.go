@@ -1149,16 +1149,17 @@ func meetCrowns_share(u []uint32) []uint32 {
 	v6 := Float(u[5])
 	v7 := Float(u[6])
 	v8 := v7 == 1
-	v9 := v7 == 0
-	v10 := Float(u[7])
-	v11 := v10 == 0
-	v12 := !v11
-	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v5), Bits(v6), Mask(v8), Mask(v9), Bits(v7), Mask(v11), Bits(v10), Mask(v12)}
+	v9 := Float(u[7])
+	v10 := v9 == 0
+	v11 := Multiply(v7, 0.5)
+	v12 := !v10
+	v13 := !v8
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v5), Bits(v6), Mask(v8), Mask(v10), Bits(v9), Bits(v11), Mask(v12), Mask(v13)}
 }
 
 func meetCrowns_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
@@ -1180,13 +1181,13 @@ func meetCrowns_portable(c *contract.Call) {
 		v18 := b13[index]
 		v19 := Float(v18)
 		v20 := b16[index]
-		if !(u[9] != 0) {
+		if !(u[7] != 0) {
 			v21 := b19[index]
 			v1 = Multiply(Float(v21), 0.033333335)
 			v2 = v1 == 1
 		}
-		v22 := (u[9] != 0) || v2
-		if !(u[9] != 0) {
+		v22 := (u[7] != 0) || v2
+		if !(u[7] != 0) {
 			if !v22 {
 				v23 := v1 < 0
 				v3 = Bits(v1) - 1060439283
@@ -1197,7 +1198,7 @@ func meetCrowns_portable(c *contract.Call) {
 				v25 := Divide(Flush(v24-1), Flush(v24+1))
 				v26 := Multiply(v25, v25)
 				v27 := Flush(Pick(v23, Float(0x7fc00000), v4) + Multiply(v25, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v5 = Multiply(v27, Float(u[10]))
+				v5 = Multiply(v27, Float(u[8]))
 				v28 := v5 <= 127.99999
 				if v28 {
 					v29 := v5 < -126
@@ -1236,155 +1237,141 @@ func meetCrowns_portable(c *contract.Call) {
 					if !v42 {
 						continue
 					}
-					var v44, v52 uint32
-					var v45, v47, v49, v53, v54, v55, v56, v57, v58, v59, v60 float32
-					var v43, v46, v48, v50, v51 bool
-					v61 := var0
+					var v44, v50 uint32
+					var v45, v47, v49, v51, v52, v53, v54, v55, v56 float32
+					var v43, v46, v48 bool
+					v57 := var0
 					if v15 {
-						v62 := (v16 == b7[other]) && (v17 == b9[other])
-						if v62 {
+						v58 := (v16 == b7[other]) && (v17 == b9[other])
+						if v58 {
 							v43 = b10[other] == 0
 							v44 = b11[other]
 							v45 = Flush(Float(b12[other]) - v19)
 						}
-						v46 = v62 && v43
+						v46 = v58 && v43
 					}
-					v63 := v15 && v46
-					v64 := Pick(v63, v44, 0)
-					var0 = (v61 + (v64 & 4194303))
-					v65 := var1
-					var1 = (v65 + uint32(int32(v64)>>22))
-					v66 := var4
-					v67 := Pick(v63, v45, 0)
-					v68 := Flush(v67 + 3.145728e+06)
-					var4 = (v66 + Bits(Flush(v67+Flush(3.1457288e+06-v68))))
-					v69 := var5
-					v70 := Bits(v68)
-					var5 = (v69 + v70)
-					v71 := var7
-					var7 = (v71 | (v70 ^ 1245708288))
-					v72 := var8
-					v73 := v15 && !v46
+					v59 := v15 && v46
+					v60 := Pick(v59, v44, 0)
+					var0 = (v57 + (v60 & 4194303))
+					v61 := var1
+					var1 = (v61 + uint32(int32(v60)>>22))
+					v62 := var4
+					v63 := Pick(v59, v45, 0)
+					v64 := Flush(v63 + 3.145728e+06)
+					var4 = (v62 + Bits(Flush(v63+Flush(3.1457288e+06-v64))))
+					v65 := var5
+					v66 := Bits(v64)
+					var5 = (v65 + v66)
+					v67 := var7
+					var7 = (v67 | (v66 ^ 1245708288))
+					v68 := var8
+					v69 := v15 && !v46
 					if v15 {
-						if v73 {
-							v74 := Flush(Float(b14[other]) + v40)
-							v75 := Flush(Float(b15[other]) + v41)
-							v47 = Flush(Multiply(v74, v74) + Multiply(v75, v75))
+						if v69 {
+							v70 := Flush(Float(b14[other]) + v40)
+							v71 := Flush(Float(b15[other]) + v41)
+							v47 = Flush(Multiply(v70, v70) + Multiply(v71, v71))
 							v48 = v47 <= Float(u[4])
 						}
 					}
-					v76 := v73 && v48
+					v72 := v69 && v48
 					if v15 {
-						if v73 {
-							if v76 {
-								v77 := v73 && !(v20 == b17[other])
-								v78 := Greater(1, v47)
-								v79 := Float((1595932665 - (Bits(v78) >> 1)))
-								v80 := Multiply(v79, Flush(2.3892446-Multiply(v79, Multiply(v78, v79))))
-								v49 = Multiply(v80, Flush(1.0559287-Multiply(Multiply(v78, v80), Multiply(v80, 0.1744214))))
-								if !(u[6] != 0) {
-									if !(u[7] != 0) {
-										v50 = v49 == 1
-									}
-									v51 = (u[7] != 0) || v50
-									if !(u[7] != 0) {
-										if !v51 {
-											v81 := v49 < 0
-											v52 = Bits(v49) - 1060439283
-											if !v81 {
-												v82 := v49 == 0
-												if !v82 {
-													v53 = Pick((v49 <= 3.4028235e+38), float32(int32(uint32(int32(v52)>>23))), v49)
-												}
-												v54 = Pick(v82, Float(0xff800000), v53)
-											}
-											v83 := Float(((v52 & 8388607) + 1060439283))
-											v84 := Divide(Flush(v83-1), Flush(v83+1))
-											v85 := Multiply(v84, v84)
-											v86 := Flush(Pick(v81, Float(0x7fc00000), v54) + Multiply(v84, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-											v55 = Multiply(Float(u[8]), v86)
-											v87 := v55 <= 127.99999
-											if v87 {
-												v88 := v55 < -126
-												if !v88 {
-													v89 := Flush(v55 + 1.2582912e+07)
-													v90 := Flush(v55 - Flush(v89-1.2582912e+07))
-													v91 := Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, Flush(Multiply(v90, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-													v56 = Float((Bits(Flush(Multiply(v90, v91)+1)) + (Bits(v89) << 23)))
-												}
-												v57 = Pick(v88, 0, v56)
-											}
-											v58 = Pick(v87, v57, Flush(v55+Float(0x7f800000)))
-										}
-									}
-									v59 = Pick(v51, 1, v58)
+						if v69 {
+							if v72 {
+								v73 := v69 && !(v20 == b17[other])
+								v49 = Greater(1, v47)
+								v50 = Bits(v49)
+								if u[6] != 0 {
+									v74 := Float((1595932665 - (v50 >> 1)))
+									v75 := Multiply(v74, Flush(2.3892446-Multiply(v74, Multiply(v49, v74))))
+									v51 = Multiply(Multiply(v75, Flush(1.0559287-Multiply(Multiply(v49, v75), Multiply(v75, 0.1744214)))), Multiply(Float(b18[other]), v33))
 								}
-								v92 := Multiply(Pick((u[6] != 0), v49, v59), Multiply(Float(b18[other]), v33))
-								v60 = Pick(v77, Multiply(Float(u[5]), v92), v92)
+								if !(u[6] != 0) {
+									v76 := v50 - 1060439283
+									v77 := Float(((v76 & 8388607) + 1060439283))
+									v78 := Divide(Flush(v77-1), Flush(v77+1))
+									v79 := Multiply(v78, v78)
+									v80 := Flush(Pick((v49 <= 3.4028235e+38), float32(int32(uint32(int32(v76)>>23))), v49) + Multiply(v78, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+									v52 = Flush(Float(b20[other]) - Multiply(Float(u[9]), v80))
+									v81 := v52 <= 127.99999
+									if v81 {
+										v82 := v52 < -126
+										if !v82 {
+											v83 := Flush(v52 + 1.2582912e+07)
+											v84 := Flush(v52 - Flush(v83-1.2582912e+07))
+											v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+											v53 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v83) << 23)))
+										}
+										v54 = Pick(v82, 0, v53)
+									}
+									v55 = Multiply(v33, Pick(v81, v54, Flush(v52+Float(0x7f800000))))
+								}
+								v86 := Pick((u[6] != 0), v51, v55)
+								v56 = Pick(v73, Multiply(Float(u[5]), v86), v86)
 							}
 						}
 					}
-					v93 := Pick(v76, v60, 0)
-					v94 := Flush(v93 + 3.145728e+06)
-					var8 = (v72 + Bits(Flush(v93+Flush(3.1457288e+06-v94))))
-					v95 := var9
-					v96 := Bits(v94)
-					var9 = (v95 + v96)
-					v97 := var11
-					var11 = (v97 | (v96 ^ 1245708288))
+					v87 := Pick(v72, v56, 0)
+					v88 := Flush(v87 + 3.145728e+06)
+					var8 = (v68 + Bits(Flush(v87+Flush(3.1457288e+06-v88))))
+					v89 := var9
+					v90 := Bits(v88)
+					var9 = (v89 + v90)
+					v91 := var11
+					var11 = (v91 | (v90 ^ 1245708288))
 					visits++
 				}
 			}
-			v98 := var0
-			var0 = (v98 & 4194303)
-			v99 := var1
-			v100 := v99 + uint32(int32(v98)>>22)
-			var1 = (v100 & 4194303)
-			v101 := var2
-			var2 = (v101 + uint32(int32(v100)>>22))
-			v102 := var4
-			v103 := visits
-			v104 := v103 * 1061158912
-			v105 := v102 - v104
-			var4 = (v105 & 4194303)
-			v106 := var5
-			v107 := v103 * 1245708288
-			v108 := (v106 - v107) + uint32(int32(v105)>>22)
-			var5 = (v108 & 4194303)
-			v109 := var6
-			var6 = (v109 + uint32(int32(v108)>>22))
-			v110 := var8
-			v111 := v110 - v104
-			var8 = (v111 & 4194303)
-			v112 := var9
-			v113 := (v112 - v107) + uint32(int32(v111)>>22)
-			var9 = (v113 & 4194303)
-			v114 := var10
-			var10 = (v114 + uint32(int32(v113)>>22))
+			v92 := var0
+			var0 = (v92 & 4194303)
+			v93 := var1
+			v94 := v93 + uint32(int32(v92)>>22)
+			var1 = (v94 & 4194303)
+			v95 := var2
+			var2 = (v95 + uint32(int32(v94)>>22))
+			v96 := var4
+			v97 := visits
+			v98 := v97 * 1061158912
+			v99 := v96 - v98
+			var4 = (v99 & 4194303)
+			v100 := var5
+			v101 := v97 * 1245708288
+			v102 := (v100 - v101) + uint32(int32(v99)>>22)
+			var5 = (v102 & 4194303)
+			v103 := var6
+			var6 = (v103 + uint32(int32(v102)>>22))
+			v104 := var8
+			v105 := v104 - v98
+			var8 = (v105 & 4194303)
+			v106 := var9
+			v107 := (v106 - v101) + uint32(int32(v105)>>22)
+			var9 = (v107 & 4194303)
+			v108 := var10
+			var10 = (v108 + uint32(int32(v107)>>22))
 			c.Found += uint64(visits)
 		}
-		v115 := var0
-		v116 := var1
-		v117 := v115 | (v116 << 22)
-		b20[index] = v117
-		v118 := var6
-		v119 := var5
-		v120 := var4
-		v121 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v118)), 4.194304e+06)+float32(int32(v119))), 4.194304e+06)+float32(int32(v120))), 5.9604645e-08)
-		b21[index] = Bits(Flush(v19 + v121))
-		v122 := b22[index]
-		v123 := var10
-		v124 := var9
-		v125 := var8
-		v126 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v123)), 4.194304e+06)+float32(int32(v124))), 4.194304e+06)+float32(int32(v125))), 5.9604645e-08)
-		b23[index] = Bits(Flush(Float(v122) + v126))
-		v127 := var2
-		v128 := (v127 == uint32(int32(v117)>>31)) && (v116 == (uint32(int32(v117)>>22) & 4194303))
-		v129 := var7
-		v130 := var11
-		v131 := max(max(Pick(v128, 0, uint32(65535)), Pick(((v129>>23) == 0), 0, uint32(65534))), Pick(((v130>>23) == 0), 0, uint32(65533)))
-		if !(v131 == 0) {
-			c.Fail(index, (65536 - v131))
+		v109 := var0
+		v110 := var1
+		v111 := v109 | (v110 << 22)
+		b21[index] = v111
+		v112 := var6
+		v113 := var5
+		v114 := var4
+		v115 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v112)), 4.194304e+06)+float32(int32(v113))), 4.194304e+06)+float32(int32(v114))), 5.9604645e-08)
+		b22[index] = Bits(Flush(v19 + v115))
+		v116 := b23[index]
+		v117 := var10
+		v118 := var9
+		v119 := var8
+		v120 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v117)), 4.194304e+06)+float32(int32(v118))), 4.194304e+06)+float32(int32(v119))), 5.9604645e-08)
+		b24[index] = Bits(Flush(Float(v116) + v120))
+		v121 := var2
+		v122 := (v121 == uint32(int32(v111)>>31)) && (v110 == (uint32(int32(v111)>>22) & 4194303))
+		v123 := var7
+		v124 := var11
+		v125 := max(max(Pick(v122, 0, uint32(65535)), Pick(((v123>>23) == 0), 0, uint32(65534))), Pick(((v124>>23) == 0), 0, uint32(65533)))
+		if !(v125 == 0) {
+			c.Fail(index, (65536 - v125))
 		}
 	}
 }
@@ -1392,51 +1379,58 @@ func meetCrowns_portable(c *contract.Call) {
 func meetCrownsPrepare_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := v1 == 0
-	v3 := !v2
-	return []uint32{Mask(v2), Bits(v1), Mask(v3)}
+	v3 := Float(u[1]) == 1
+	v4 := Multiply(v1, 1.442695)
+	v5 := !v3
+	return []uint32{Mask(v2), Bits(v1), Mask(v3), Bits(v4), Mask(v5)}
 }
 
 func meetCrownsPrepare_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1 := c.Uniforms, b[0], b[1]
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v3 uint32
-		var v1, v4, v5, v6, v7, v8 float32
-		var v2 bool
-		if !(u[0] != 0) {
-			v9 := b0[index]
-			v1 = Multiply(Float(v9), 0.033333335)
-			v2 = v1 == 1
+		var v1, v4, v5, v6, v7 float32
+		var v2, v3 bool
+		v8 := b0[index]
+		v9 := Multiply(Float(v8), 0.033333335)
+		v10 := Bits(v9) - 1060439283
+		v11 := Float(((v10 & 8388607) + 1060439283))
+		v12 := Divide(Flush(v11-1), Flush(v11+1))
+		v13 := Multiply(v12, v12)
+		v14 := v9 < 0
+		if !v14 {
+			v1 = Pick((v9 == 0), Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
 		}
-		v10 := (u[0] != 0) || v2
-		if !(u[0] != 0) {
-			if !v10 {
-				v11 := v1 < 0
-				v3 = Bits(v1) - 1060439283
-				if !v11 {
-					v4 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v3)>>23))))
-				}
-				v12 := Float(((v3 & 8388607) + 1060439283))
-				v13 := Divide(Flush(v12-1), Flush(v12+1))
-				v14 := Multiply(v13, v13)
-				v15 := Flush(Pick(v11, Float(0x7fc00000), v4) + Multiply(v13, Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v5 = Multiply(v15, Float(u[1]))
-				v16 := v5 <= 127.99999
-				if v16 {
-					v17 := v5 < -126
-					if !v17 {
-						v18 := Flush(v5 + 1.2582912e+07)
-						v19 := Flush(v5 - Flush(v18-1.2582912e+07))
-						v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v6 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v18) << 23)))
-					}
-					v7 = Pick(v17, 0, v6)
-				}
-				v8 = Pick(v16, v7, Flush(v5+Float(0x7f800000)))
+		v15 := Pick(v14, Float(0x7fc00000), v1)
+		if u[2] != 0 {
+			if !(u[0] != 0) {
+				v2 = v9 == 1
 			}
+			v3 = (u[0] != 0) || v2
+			if !(u[0] != 0) {
+				if !v3 {
+					v4 = Multiply(Flush(v15+Multiply(v12, Flush(Multiply(v13, Flush(Multiply(v13, Flush(Multiply(v13, 0.4309489)+0.5767544))+0.96179825))+2.88539))), Float(u[1]))
+					v16 := v4 <= 127.99999
+					if v16 {
+						v17 := v4 < -126
+						if !v17 {
+							v18 := Flush(v4 + 1.2582912e+07)
+							v19 := Flush(v4 - Flush(v18-1.2582912e+07))
+							v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+							v5 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v18) << 23)))
+						}
+						v6 = Pick(v17, 0, v5)
+					}
+					v7 = Pick(v16, v6, Flush(v4+Float(0x7f800000)))
+				}
+			}
+			b1[index] = Bits(Pick(v3, 1, v7))
 		}
-		b1[index] = Bits(Pick(v10, 1, v8))
+		if !(u[2] != 0) {
+			v21 := Flush(Flush(Flush(v12+v12)+Multiply(Multiply(v12, v13), Flush(Multiply(v13, Flush(Multiply(v13, 0.29871103)+0.39977568))+0.66666776))) + Multiply(v15, 0.6931472))
+			b2[index] = Bits(Multiply(v21, Float(u[3])))
+		}
 	}
 }
 

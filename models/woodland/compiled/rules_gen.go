@@ -176,23 +176,23 @@ var Rule_meetCrowns = &contract.Rule{
 }
 
 var kernel_meetCrowns = &contract.Kernel{
-	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 232, CandidateWords: 17808,
+	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 250, CandidateWords: 17808,
 	Share: meetCrowns_share, Code: [contract.ISAs]func(*contract.Call){meetCrowns_portable},
-	SPIRV: shaders, Shader: "meetCrowns-48e12af4ed08bfd9", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 507, RowCost: 146, Record: []int{0, 2, 7, 9}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "meetCrowns-f8e925147f5d6846", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("derived", 1, 1).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 11, 12, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 3, 2).And("params", 2, 0, 7, 2, 3),
 	Constants: []uint32{0x0, 0x3f800008, 0x3d088889, 0x3f800000, 0xffffffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x50000000, 0xbeffffe0, 0x3f000010, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0x3fffff, 0x16, 0x4a400000, 0x4a400003, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7f7fffff, 0x3f400000, 0x1f, 0x4a800000, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x4, 0x40, 0x10},
 }
 
 var kernel_meetCrownsPrepare = &contract.Kernel{
-	Name: "meetCrownsPrepare", Shape: "map", Scratch: 38,
+	Name: "meetCrownsPrepare", Shape: "map", Scratch: 106,
 	Share: meetCrownsPrepare_share, Code: [contract.ISAs]func(*contract.Call){meetCrownsPrepare_portable},
-	SPIRV: shaders, Shader: "meetCrownsPrepare-d832a341e7a1da7e", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 87},
-	Buffers:   contract.Bind("column", 1, 7).And("derived", 1, 0),
-	Needs:     []int{3, 0},
-	Uniforms:  contract.Bind("params", 2, 1),
-	Constants: []uint32{0x3d088889, 0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0x3f000000, 0x800000, 0x4},
+	SPIRV: shaders, Shader: "meetCrownsPrepare-46749f4528d78726", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 115},
+	Buffers:   contract.Bind("column", 1, 7).And("derived", 1, 0, 1),
+	Needs:     []int{0, 3, 5},
+	Uniforms:  contract.Bind("params", 2, 1, 2),
+	Constants: []uint32{0x3d088889, 0x3f3504f3, 0x0, 0x7fffff, 0x17, 0x3f800000, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xffffffff, 0x3e98f0a7, 0x3f317218, 0x3eccaf66, 0x3f2aaabd, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_raiseCrown = &contract.Rule{
@@ -1363,7 +1363,7 @@ var (
 	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
 	use44  = contract.Declaration{Name: "Shadow", Hash: 0xf211edd987238d59}
 	use45  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
-	use46  = contract.Declaration{Name: "termBySquare", Hash: 0x47257fe44075a846}
+	use46  = contract.Declaration{Name: "termBySquare", Hash: 0x1d2fa91c8052d2b6}
 	use47  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
 	use48  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
 	use49  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
