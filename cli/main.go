@@ -38,6 +38,8 @@ func weald(source fs.FS) program {
 			competeCommand,
 			describeCommand,
 			lightCommand,
+			fitCommand,
+			compareCommand,
 			benchCommand,
 			func() *cobra.Command { return newCommand(source) },
 		},

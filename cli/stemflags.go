@@ -61,9 +61,7 @@ func addStemFlags(command *cobra.Command, roles ...files.Role) *stemFlags {
 	return f
 }
 
-// load reads positions, statuses and the wanted roles from a file, or from
-// standard input for "-". It prints what was read and what was left out.
-func (f *stemFlags) load(command *cobra.Command, path string, want ...files.Role) (stems *files.StemMap, err error) {
+func (f *stemFlags) stemOptions(want ...files.Role) files.StemOptions {
 	options := f.options
 	options.Want, options.Columns, options.Units = want, map[files.Role]string{}, map[files.Role]string{}
 	for role, unit := range f.units {
@@ -72,6 +70,13 @@ func (f *stemFlags) load(command *cobra.Command, path string, want ...files.Role
 	for role, name := range f.columns {
 		options.Columns[role] = *name
 	}
+	return options
+}
+
+// load reads positions, statuses and the wanted roles from a file, or from
+// standard input for "-". It prints what was read and what was left out.
+func (f *stemFlags) load(command *cobra.Command, path string, want ...files.Role) (stems *files.StemMap, err error) {
+	options := f.stemOptions(want...)
 	switch host := hostOf(command); {
 	case path == "-" && host != nil:
 		stems, err = host.readStems(options)

@@ -26,6 +26,8 @@ type MappedStand struct {
 	// Source names the stem map.
 	Source string
 	Stems  []woodland.Stem
+	// Rows has each stem's row of the map.
+	Rows []int
 	// Labels are the map's columns of ids, and that of species codes.
 	Labels []Label
 	// Notes tell the user what was assumed.
@@ -85,7 +87,7 @@ func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand,
 	if err != nil {
 		return nil, err
 	}
-	c.Plants = len(rows)
+	c.Plants, mapped.Rows = len(rows), rows
 	s.Output.adopt(gis.System(m.GridSystem()))
 	if err := s.Check(); err != nil {
 		return nil, fmt.Errorf("%s: %w", m.name, err)

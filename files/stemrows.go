@@ -109,10 +109,8 @@ func (r *reading) readRows() error {
 		}
 		stem := len(r.lines)
 		r.lines = append(r.lines, int32(line))
-		for _, reader := range r.readers {
-			if err := reader.read(cells[reader.column], line); err != nil {
-				return fmt.Errorf("%s: %.40q in column %q %w", r.sheet.Place(line), cells[reader.column], r.header.names[reader.column], err)
-			}
+		if err := r.readCells(line, cells); err != nil {
+			return err
 		}
 		if r.bearings != nil {
 			r.placeByBearing(stem)
@@ -131,6 +129,15 @@ func (r *reading) readRows() error {
 		return r.explainNoMatch()
 	}
 	return errors.New("it has a header but no rows")
+}
+
+func (r *reading) readCells(line int, cells []string) error {
+	for _, reader := range r.readers {
+		if err := reader.read(cells[reader.column], line); err != nil {
+			return fmt.Errorf("%s: %.40q in column %q %w", r.sheet.Place(line), cells[reader.column], r.header.names[reader.column], err)
+		}
+	}
+	return nil
 }
 
 var totalWords = []string{"total", "totals", "grand total", "sum", "summe", "gesamt", "mean", "average"}

@@ -11,6 +11,7 @@ type Config struct {
 	Density         float64 `toml:"density" range:"1e-6 100" comment:"Plants a square metre. It sizes a world whose width and height are 0, and fills any other if plants is left out"`
 	MinDBH          float32 `toml:"min_dbh" range:"0 2000" comment:"Least diameter of the stems that summaries count, cm"`
 	GrowthVariation float32 `toml:"growth_variation" range:"0 3" comment:"Standard deviation of the logarithm of each plant's own, lifelong factor of growth. With 0, all grow as expected"`
+	Note            string  `toml:"note,omitempty" comment:"Says where the species' values come from. A run's results repeat it"`
 	// SpeciesTable names a table from which package files fills in Species.
 	SpeciesTable string `toml:"species_table,omitempty" file:"Species"`
 

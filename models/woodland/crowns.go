@@ -107,6 +107,9 @@ func averageLight(c *crown, groundLight kernels.Field, s *sky) {
 	ground := groundLight.Smooth(c.Pos)
 	surplus := c.Caught/max(c.Alone, 1e-12) - ground
 	c.Light = fmath.Clamp(ground+c.Light+min(s.CrownWeight, c.Alone/telling)*(surplus-c.Light), 0, brightest)
+	if c.Radius < s.SmallestLit {
+		c.Light = ground
+	}
 }
 
 // brightest is above 1, since a bound at 1 would cut off only the lucky years of a crown in the open.

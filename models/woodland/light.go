@@ -32,6 +32,8 @@ type sky struct {
 	Weight, CrownWeight float32
 	// SmallestCrown is the radius in metres below which a plant is of the ground layer.
 	SmallestCrown float32
+	// SmallestLit is that below which a crown catches too few photons to tell its light from the ground's.
+	SmallestLit float32
 	// AtPoints says that the ground layer and the seeds are lit by rays of their own.
 	AtPoints bool
 }
@@ -131,7 +133,7 @@ func (w *Woodland) addLight() (err error) {
 	for year := range years {
 		w.usualPath += w.pathOf(year) / years
 	}
-	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(light.SmallestShade), AtPoints: w.config.lightsPoints()}
+	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(light.SmallestShade), SmallestLit: float32(1.5 * light.PhotonSpacing), AtPoints: w.config.lightsPoints()}
 	w.crowns = engine.NewScratchTable[crown](w.World)
 	for i := range w.photons {
 		if w.beams[i].LongestReach = math.MaxFloat32; w.config.World.Torus {

@@ -29,7 +29,7 @@ func (w *Woodland) Engine() *engine.World { return w.World }
 func (w *Woodland) About() models.About {
 	return models.About{
 		Step: "year", Length: "m", Mass: "kg", Species: w.config.SpeciesNames(), Tables: []string{"plants", "grazers"}, Leading: "basal_area_m2_ha",
-		Caveat: "The built-in species' values are illustrative, not calibrated.",
+		Caveat: cmp.Or(w.config.Note, "The built-in species' values are illustrative, not calibrated."),
 	}
 }
 

@@ -29,6 +29,7 @@ func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, gro
 }
 
 func (t Traits) sprout(light float32, rng *kernels.Rand) (sprouts int32, dormant bool) {
+	t.MinLight = max(t.MinLight, 0)
 	if rng.Float() < t.Germination*t.LightFactor(light) {
 		sprouts = 1
 	}

@@ -23,6 +23,7 @@ var Model = models.Definition{
 		models.NewScenario("barrier", 200, Barred),
 		models.NewScenario("evolution", 300, Evolution),
 		models.NewScenario("grazing", 100, Grazing),
+		models.NewScenario("scbi", 50, SCBI),
 	},
 }
 
@@ -51,7 +52,7 @@ func (c *Config) Settle(l models.Loading) (notes []string, err error) {
 	if c.World.Width > 0 && l.FillsByDensity("plants", "density", original.World.Width > 0) {
 		c.Plants = c.PlantsAtDensity()
 	}
-	if len(c.SpeciesMap) > 0 && c.Plants > 0 {
+	if _, hasCatchAll := c.SpeciesMap["*"]; c.Plants > 0 && (len(c.SpeciesMap) > 1 || len(c.SpeciesMap) == 1 && !hasCatchAll) {
 		notes = append(notes, "species_map has no effect without a stem map: the plants start at random")
 	}
 	return notes, nil

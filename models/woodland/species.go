@@ -42,7 +42,7 @@ type Traits struct {
 	Growth        float32 `toml:"max_growth,omitempty" range:"0 1e4" comment:"Growth in diameter at its best size and full vigour, cm a year"`
 	GrowthDBH     float32 `toml:"growth_dbh,omitempty" range:"0 1e4" comment:"Stem diameter at which it grows fastest, cm"`
 	GrowthBreadth float32 `toml:"growth_breadth,omitempty" range:"0 100" comment:"The larger this is, the less growth depends on size"`
-	MinLight      float32 `toml:"min_light" range:"0 0.99" comment:"Fraction of full light below which it cannot grow or germinate"`
+	MinLight      float32 `toml:"min_light" range:"-1 0.99" comment:"Fraction of full light below which it cannot grow or germinate. With less than 0 it grows in any shade, though its seeds need light"`
 	LightResponse float32 `toml:"light_response" range:"0.01 100" comment:"How soon growth saturates with light: about 1 for a pioneer, 5 or more in shade"`
 	Sensitivity   float32 `toml:"sensitivity" range:"0 100" comment:"Growth falls by a factor of exp(-sensitivity x crowding)"`
 
@@ -50,6 +50,7 @@ type Traits struct {
 	SmallMortality  float32 `toml:"small_mortality,omitempty" range:"0 10" comment:"Further rate for the thinnest stems, which falls to 1/e of that at small_dbh, cm"`
 	SmallDBH        float32 `toml:"small_dbh,omitempty" range:"0 2000"`
 	Lifespan        float32 `toml:"lifespan" range:"0 10000" comment:"Age by which old age alone kills 98% of the plants, years. With 0, none dies of age"`
+	Ageing          float32 `toml:"ageing,omitempty" range:"0 10" comment:"Shape of the Weibull curve of old age, by default 2. With more, its deaths come later and closer together"`
 	StressMortality float32 `toml:"stress_mortality" range:"0 1" comment:"Chance of dying in a year without growth"`
 
 	MatureDBH    float32 `toml:"mature_dbh" range:"0 2000" comment:"Stem diameter from which it bears seed, cm"`
@@ -126,6 +127,9 @@ func (t Traits) Risks(p Plant, c *Competition) Risks {
 	}
 	if t.Lifespan > 0 {
 		r.Age = 4 * float32(2*p.Age-1) / (t.Lifespan * t.Lifespan) // this year's part of 4·(age/lifespan)²
+		if t.Ageing > 0 {
+			r.Age *= t.Ageing / 2 * fmath.Pow((float32(p.Age)-0.5)/t.Lifespan, t.Ageing-2)
+		}
 	}
 	return r
 }
@@ -145,8 +149,8 @@ func (t Traits) Crop(p Plant) float32 {
 	return t.Fecundity * size * size * t.Vigour(p)
 }
 
-// usualAge is that of a plant that has grown to a diameter at half its best rate, but at most half its lifespan.
-func (t Traits) usualAge(dbh float32) int32 {
+// UsualAge is that of a plant that has grown to a diameter at half its best rate, but at most half its lifespan.
+func (t Traits) UsualAge(dbh float32) int32 {
 	const oldest = 1000
 	age := min(2*max(dbh-t.SeedlingDBH, 0)/max(t.Growth, 1e-6), oldest)
 	if t.Lifespan > 0 {

@@ -190,7 +190,7 @@ func inferFromDBH(p *Plant, species []Traits) { p.inferFromDBH(species[p.Species
 func (p *Plant) inferFromDBH(t Traits) {
 	p.Resize(p.DBH, t)
 	if p.Age == unknownAge {
-		p.Age = t.usualAge(p.DBH)
+		p.Age = t.UsualAge(p.DBH)
 	}
 }
 
