@@ -104,7 +104,7 @@ func burn_portable(c *contract.Call) {
 			v2 = v80 < u[25]
 			v81 := b8[index]
 			v82 := min(v80, u[26])
-			v3 = v82 + ((v82 & 4294967280) << 5)
+			v3 = v82 + ((v82 & 4294967280) * 33)
 			v4 = Float(b9[v3+9*16])
 			v83 := (v4 == 0) || (v1 == 1)
 			if !v83 {

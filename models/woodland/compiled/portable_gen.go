@@ -352,7 +352,7 @@ func divideCrownFill_portable(c *contract.Call) {
 		v234 := Float(v233)
 		v235 := b14[v83]
 		v236 := min(u[20], v235)
-		v237 := v236 + ((v236 & 4294967280) << 5)
+		v237 := v236 + ((v236 & 4294967280) * 33)
 		v238 := Pick((0 < v234), v234, Float(b15[v237+12*16]))
 		v239 := b16[v83]
 		v240 := Float(b15[v237+5*16])
@@ -732,7 +732,7 @@ func count_portable(c *contract.Call) {
 		v8 := Pick(v6, v7, 0)
 		b5[index] = Bits(Flush(v8))
 		v9 := min(v3, u[1])
-		v10 := v9 + ((v9 & 4294967280) << 5)
+		v10 := v9 + ((v9 & 4294967280) * 33)
 		v11 := b7[index]
 		v12 := Float(b6[v10+5*16])
 		v13 := Flush(v12 - Float(b6[v10+4*16]))
@@ -799,7 +799,7 @@ func setOut_portable(c *contract.Call) {
 					v4 = v46 == 4294967295
 					v47 := b3[index]
 					v48 := min(v47, u[4])
-					v5 = v48 + ((v48 & 4294967280) << 5)
+					v5 = v48 + ((v48 & 4294967280) * 33)
 					v6 = b5[index]
 					v7 = Float(v6)
 					v8 = v47 < u[5]
@@ -1818,7 +1818,7 @@ func raiseCrownFill_portable(c *contract.Call) {
 		b20[index] = Bits(Flush(v196))
 		v197 := b21[v76]
 		v198 := min(u[39], v191)
-		v199 := v198 + ((v198 & 4294967280) << 5)
+		v199 := v198 + ((v198 & 4294967280) * 33)
 		b23[index] = Pick((int32(0) < int32(v197)), (v197 - 1), b22[v199+14*16])
 		v200 := b24[v76]
 		b25[index] = v200
@@ -2517,74 +2517,81 @@ func countPhotons_portable(c *contract.Call) {
 }
 
 func averageLight_share(u []uint32) []uint32 {
-	v1 := Divide(1, float32(int32(u[4])))
-	v2 := u[5] - 1
-	v3 := Divide(1, float32(int32(u[10])))
-	v4 := u[11] - 1
-	v5 := uint32(max(int32(((u[5] * u[11]) - 1)), int32(0)))
-	v6 := Float(u[12])
-	return []uint32{u[0], u[1], u[2], u[3], u[4], Bits(v1), v2, u[5], u[6], u[7], u[8], u[9], u[10], Bits(v3), v4, v5, Bits(v6)}
+	v1 := Float(u[0])
+	v2 := Divide(1, float32(int32(u[5])))
+	v3 := u[6] - 1
+	v4 := Divide(1, float32(int32(u[11])))
+	v5 := u[12] - 1
+	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
+	v7 := Float(u[13])
+	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7)}
 }
 
 func averageLight_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := Float(v1)
-		v3 := b1[index]
-		v4 := v3 ^ 2147483648
-		v5 := MulHigh(v4, u[2])
-		v6 := (v4 * u[1]) + v5
-		v7 := u[0] + v6
-		v8 := Flush(Multiply(float32(int32((v7>>8))), 5.9604645e-08) - 0.5)
-		v9 := v8 < 0
-		v10 := MulHigh(v4, u[1])
-		v11 := u[3] + Pick((v6 < v5), (v10+1), v10)
-		v12 := Pick((v7 < u[0]), (v11 + 1), v11)
-		v13 := Pick(v9, (v12 - 1), v12)
-		v14 := v13 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v13)))+1.2582912e+07)) - 1262485504))
-		v15 := min(v14, (u[4] + v14))
-		v16 := uint32(max(int32(uint32(min(int32(u[6]), int32(v15)))), int32(0)))
-		v17 := b2[index]
-		v18 := v17 ^ 2147483648
-		v19 := MulHigh(v18, u[10])
-		v20 := (v18 * u[9]) + v19
-		v21 := u[8] + v20
-		v22 := Flush(Multiply(float32(int32((v21>>8))), 5.9604645e-08) - 0.5)
-		v23 := v22 < 0
-		v24 := MulHigh(v18, u[9])
-		v25 := u[11] + Pick((v20 < v19), (v24+1), v24)
-		v26 := Pick((v21 < u[8]), (v25 + 1), v25)
-		v27 := Pick(v23, (v26 - 1), v26)
-		v28 := v27 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v27)))+1.2582912e+07)) - 1262485504))
-		v29 := min(v28, (u[12] + v28))
-		v30 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(v29)))), int32(0)))
-		v31 := b3[min(u[15], (v16+v30))]
-		v32 := Float(v31)
-		v33 := Pick(v9, Flush(v8+1), v8)
-		v34 := v15 + 1
-		v35 := uint32(max(int32(uint32(min(int32(u[6]), int32(min(v34, (v34-u[4])))))), int32(0)))
-		v36 := b3[min(u[15], (v30+v35))]
-		v37 := Flush(v32 + Multiply(v33, Flush(Float(v36)-v32)))
-		v38 := v29 + 1
-		v39 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(min(v38, (v38-u[12])))))), int32(0)))
-		v40 := b3[min(u[15], (v16+v39))]
-		v41 := Float(v40)
-		v42 := b3[min(u[15], (v35+v39))]
-		v43 := Flush(v37 + Multiply(Pick(v23, Flush(v22+1), v22), Flush(Flush(v41+Multiply(v33, Flush(Float(v42)-v41)))-v37)))
-		v44 := b4[index]
-		v45 := Float(v44)
-		v46 := b5[index]
-		v47 := Lesser(1.5, Flush(Flush(v2+v43)+Multiply(Lesser(Divide(v45, 25), Float(u[16])), Flush(Flush(Divide(Float(v46), Greater(1e-12, v45))-v43)-v2))))
-		v48 := Greater(0, v47)
-		v49 := (Bits(v48) & 2139095040) == 2139095040
-		if !v49 {
-			b0[index] = Bits(Flush(v48))
+		var v1 float32
+		v2 := b0[index]
+		v3 := Float(v2) < Float(u[0])
+		v4 := b1[index]
+		v5 := v4 ^ 2147483648
+		v6 := MulHigh(v5, u[3])
+		v7 := (v5 * u[2]) + v6
+		v8 := u[1] + v7
+		v9 := Flush(Multiply(float32(int32((v8>>8))), 5.9604645e-08) - 0.5)
+		v10 := v9 < 0
+		v11 := MulHigh(v5, u[2])
+		v12 := u[4] + Pick((v7 < v6), (v11+1), v11)
+		v13 := Pick((v8 < u[1]), (v12 + 1), v12)
+		v14 := Pick(v10, (v13 - 1), v13)
+		v15 := v14 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v14)))+1.2582912e+07)) - 1262485504))
+		v16 := min(v15, (u[5] + v15))
+		v17 := uint32(max(int32(uint32(min(int32(u[7]), int32(v16)))), int32(0)))
+		v18 := b2[index]
+		v19 := v18 ^ 2147483648
+		v20 := MulHigh(v19, u[11])
+		v21 := (v19 * u[10]) + v20
+		v22 := u[9] + v21
+		v23 := Flush(Multiply(float32(int32((v22>>8))), 5.9604645e-08) - 0.5)
+		v24 := v23 < 0
+		v25 := MulHigh(v19, u[10])
+		v26 := u[12] + Pick((v21 < v20), (v25+1), v25)
+		v27 := Pick((v22 < u[9]), (v26 + 1), v26)
+		v28 := Pick(v24, (v27 - 1), v27)
+		v29 := v28 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v28)))+1.2582912e+07)) - 1262485504))
+		v30 := min(v29, (u[13] + v29))
+		v31 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v30)))), int32(0)))
+		v32 := b3[min(u[16], (v17+v31))]
+		v33 := Float(v32)
+		v34 := Pick(v10, Flush(v9+1), v9)
+		v35 := v16 + 1
+		v36 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v35, (v35-u[5])))))), int32(0)))
+		v37 := b3[min(u[16], (v31+v36))]
+		v38 := Flush(v33 + Multiply(v34, Flush(Float(v37)-v33)))
+		v39 := v30 + 1
+		v40 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v39, (v39-u[13])))))), int32(0)))
+		v41 := b3[min(u[16], (v17+v40))]
+		v42 := Float(v41)
+		v43 := b3[min(u[16], (v36+v40))]
+		v44 := Flush(v38 + Multiply(Pick(v24, Flush(v23+1), v23), Flush(Flush(v42+Multiply(v34, Flush(Float(v43)-v42)))-v38)))
+		if !v3 {
+			v45 := b4[index]
+			v46 := Float(v45)
+			v47 := b5[index]
+			v48 := Float(v47)
+			v49 := b6[index]
+			v50 := Flush(Flush(v46+v44) + Multiply(Lesser(Divide(v48, 25), Float(u[17])), Flush(Flush(Divide(Float(v49), Greater(1e-12, v48))-v44)-v46)))
+			v1 = Greater(0, Lesser(1.5, v50))
 		}
-		if v49 {
-			c.Fail(index, (65536 - Pick(v49, 65535, uint32(0))))
+		v51 := Pick(v3, v44, v1)
+		v52 := (Bits(v51) & 2139095040) == 2139095040
+		if !v52 {
+			b4[index] = Bits(Flush(v51))
+		}
+		if v52 {
+			c.Fail(index, (65536 - Pick(v52, 65535, uint32(0))))
 		}
 	}
 }
@@ -2878,7 +2885,7 @@ func arrive_portable(c *contract.Call) {
 			v235 := b9[index]
 			v87 = Float(v235)
 			v236 := min(u[23], v84)
-			v88 = v236 + ((v236 & 4294967280) << 5)
+			v88 = v236 + ((v236 & 4294967280) * 33)
 			v89 = Float(b10[v88+8*16])
 			v90 = Float(b10[v88+9*16])
 			v91 = v90 == 0
@@ -3660,7 +3667,7 @@ func keepHeight_portable(c *contract.Call) {
 		var v1, v2 float32
 		v3 := b0[index]
 		v4 := min(v3, u[0])
-		v5 := v4 + ((v4 & 4294967280) << 5)
+		v5 := v4 + ((v4 & 4294967280) * 33)
 		v6 := Float(b1[v5+4*16])
 		v7 := Float(b1[v5+5*16])
 		v8 := Flush(v7 - v6)
@@ -7451,17 +7458,6 @@ func shadePlantsPrepare_portable(c *contract.Call) {
 	}
 }
 
-func lightSmallPlants_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	v2 := Divide(1, float32(int32(u[5])))
-	v3 := u[6] - 1
-	v4 := Divide(1, float32(int32(u[11])))
-	v5 := u[12] - 1
-	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
-	v7 := Float(u[13])
-	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7)}
-}
-
 func lightSmallPlants_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
@@ -7998,8 +7994,8 @@ func germinateCount_portable(c *contract.Call) {
 		v54 := v52 + v53
 		v55 := b2[index]
 		v56 := min(v55, u[8])
-		v57 := v56 + ((v56 & 4294967280) << 5)
-		v58 := Float(b3[v57+31*16])
+		v57 := v56 + ((v56 & 4294967280) * 33)
+		v58 := Float(b3[v57+32*16])
 		v59 := Float(b3[v57+19*16])
 		v60 := Float(b3[v57+18*16])
 		if !(u[7] != 0) {
@@ -8090,7 +8086,7 @@ func germinateCount_portable(c *contract.Call) {
 			v10 = Flush(v122 + Multiply(Pick(v108, Flush(v107+1), v107), Flush(Flush(v126+Multiply(v118, Flush(Float(v127)-v126)))-v122)))
 		}
 		v128 := b11[index]
-		v129 := Pick((u[7] != 0), v60, v9)
+		v129 := Greater(0, Pick((u[7] != 0), v60, v9))
 		v130 := Multiply(v87, Flush(Pick((u[18] != 0), v10, Float(v128))-v129))
 		v131 := v130 <= 88.72283
 		if v131 {
@@ -8203,7 +8199,7 @@ func germinateFill_portable(c *contract.Call) {
 		b11[index] = v67
 		b12[index] = 0
 		v68 := min(u[4], v67)
-		v69 := v68 + ((v68 & 4294967280) << 5)
+		v69 := v68 + ((v68 & 4294967280) * 33)
 		v70 := b13[v69+2*16]
 		b14[index] = v70
 		v71 := Float(b13[v69+9*16])
@@ -8392,8 +8388,8 @@ func germinateUpdate_portable(c *contract.Call) {
 		v67 := v65 + v66
 		v68 := b2[index]
 		v69 := min(v68, u[8])
-		v70 := v69 + ((v69 & 4294967280) << 5)
-		v71 := Float(b3[v70+31*16])
+		v70 := v69 + ((v69 & 4294967280) * 33)
+		v71 := Float(b3[v70+32*16])
 		v72 := Float(b3[v70+19*16])
 		v73 := Float(b3[v70+18*16])
 		if !(u[7] != 0) {
@@ -8484,7 +8480,7 @@ func germinateUpdate_portable(c *contract.Call) {
 			v14 = Flush(v131 + Multiply(Pick(v117, Flush(v116+1), v116), Flush(Flush(v135+Multiply(v127, Flush(Float(v136)-v135)))-v131)))
 		}
 		v137 := b11[index]
-		v138 := Pick((u[7] != 0), v73, v13)
+		v138 := Greater(0, Pick((u[7] != 0), v73, v13))
 		v139 := Multiply(v96, Flush(Pick((u[18] != 0), v14, Float(v137))-v138))
 		v140 := v139 <= 88.72283
 		if v140 {
@@ -8515,7 +8511,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v154 := Multiply(float32(int32(((u[0]+v67)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v71, v7), v153)
 		if !v154 {
 			v19 = Multiply(float32(int32(((u[39] + (v67 ^ Rotate(v66, 6))) >> 8))), 5.9604645e-08)
-			v20 = Float(b3[v70+32*16])
+			v20 = Float(b3[v70+33*16])
 		}
 		if !(u[7] != 0) {
 			if !v154 {
@@ -8590,7 +8586,7 @@ func grow_portable(c *contract.Call) {
 		v42 := b2[index]
 		v43 := Float(v42)
 		v44 := min(v41, u[2])
-		v45 := v44 + ((v44 & 4294967280) << 5)
+		v45 := v44 + ((v44 & 4294967280) * 33)
 		v46 := Float(b3[v45+15*16])
 		v47 := Float(b3[v45+19*16])
 		v48 := Float(b3[v45+18*16])
@@ -8945,8 +8941,8 @@ func scatterCount_portable(c *contract.Call) {
 		v76 := Float(v75)
 		v77 := b3[index]
 		v78 := min(v77, u[8])
-		v79 := v78 + ((v78 & 4294967280) << 5)
-		v80 := Float(b4[v79+26*16])
+		v79 := v78 + ((v78 & 4294967280) * 33)
+		v80 := Float(b4[v79+27*16])
 		if !(u[7] != 0) {
 			v81 := b5[index]
 			v1 = Float(v81)
@@ -8970,8 +8966,8 @@ func scatterCount_portable(c *contract.Call) {
 		}
 		v91 := v76 < Pick((u[7] != 0), v80, v7)
 		if !v91 {
-			v92 := Divide(Lesser(v76, Float(b4[v79+3*16])), Float(b4[v79+28*16]))
-			v8 = Float(b4[v79+27*16])
+			v92 := Divide(Lesser(v76, Float(b4[v79+3*16])), Float(b4[v79+29*16]))
+			v8 = Float(b4[v79+28*16])
 			v9 = Float(b4[v79+19*16])
 			v10 = Float(b4[v79+18*16])
 			v11 = Float(b4[v79+20*16])
@@ -9187,8 +9183,8 @@ func scatterFill_portable(c *contract.Call) {
 		v70 := Float((Bits(v69) & 2147483647)) < 2.1e+09
 		v71 := b2[v67]
 		v72 := min(u[4], v71)
-		v73 := v72 + ((v72 & 4294967280) << 5)
-		v74 := Float(b3[v73+29*16])
+		v73 := v72 + ((v72 & 4294967280) * 33)
+		v74 := Float(b3[v73+30*16])
 		v75 := b8[index]
 		v76 := v75 + u[13]
 		v77 := (u[12] ^ v76) ^ 466688986
@@ -9530,7 +9526,7 @@ func scatterFill_portable(c *contract.Call) {
 			v35 = Pick((u[70] != 0), v34, Float(u[71]))
 		}
 		v344 := Pick((u[3] != 0), v74, v7)
-		v345 := Float(b3[v73+30*16])
+		v345 := Float(b3[v73+31*16])
 		v346 := 0 < v345
 		v347 := u[11] + v121
 		v348 := (u[12] + v120) + v347
@@ -9789,221 +9785,269 @@ func die_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30 float32
-		v31 := b0[index]
-		v32 := b1[index]
-		v33 := v32 + u[1]
-		v34 := (v31 + u[2]) + v33
-		v35 := v34 ^ Rotate(v33, 13)
-		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 15)
-		v38 := v36 + v37
-		v39 := v38 ^ Rotate(v37, 26)
-		v40 := v38 + v39
-		v41 := u[3] + (v40 ^ Rotate(v39, 6))
-		v42 := (u[1] + v40) + v41
-		v43 := v42 ^ Rotate(v41, 17)
-		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 29)
-		v46 := v44 + v45
-		v47 := v46 ^ Rotate(v45, 16)
-		v48 := v46 + v47
-		v49 := u[4] + (v48 ^ Rotate(v47, 24))
-		v50 := (u[0] + v48) + v49
-		v51 := v50 ^ Rotate(v49, 13)
-		v52 := v50 + v51
-		v53 := v52 ^ Rotate(v51, 15)
-		v54 := v52 + v53
-		v55 := v54 ^ Rotate(v53, 26)
-		v56 := v54 + v55
-		v57 := u[5] + (v56 ^ Rotate(v55, 6))
-		v58 := (u[2] + v56) + v57
-		v59 := v58 ^ Rotate(v57, 17)
-		v60 := v58 + v59
-		v61 := v60 ^ Rotate(v59, 29)
-		v62 := v60 + v61
-		v63 := v62 ^ Rotate(v61, 16)
-		v64 := v62 + v63
-		v65 := u[6] + (v64 ^ Rotate(v63, 24))
-		v66 := (u[1] + v64) + v65
-		v67 := v66 ^ Rotate(v65, 13)
-		v68 := v66 + v67
-		v69 := v68 ^ Rotate(v67, 15)
-		v70 := v68 + v69
-		v71 := b2[index]
-		v72 := min(v71, u[7])
-		v73 := v72 + ((v72 & 4294967280) << 5)
-		v74 := Float(b3[v73+22*16])
-		v75 := 0 < v74
-		if v75 {
-			v76 := b4[index]
-			v1 = Divide(Float((v76 ^ 2147483648)), Float(b3[v73+23*16]))
-			v77 := v1 <= 88.72283
-			if v77 {
-				v78 := v1 < -87.3
-				if !v78 {
-					v79 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v80 := Flush(v79 - 1.2582912e+07)
-					v81 := Flush(Flush(v1-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
-					v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
+		var v22, v28 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v23, v24, v25, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v45 float32
+		var v21, v26, v27 bool
+		v46 := b0[index]
+		v47 := b1[index]
+		v48 := v47 + u[1]
+		v49 := (v46 + u[2]) + v48
+		v50 := v49 ^ Rotate(v48, 13)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 26)
+		v55 := v53 + v54
+		v56 := u[3] + (v55 ^ Rotate(v54, 6))
+		v57 := (u[1] + v55) + v56
+		v58 := v57 ^ Rotate(v56, 17)
+		v59 := v57 + v58
+		v60 := v59 ^ Rotate(v58, 29)
+		v61 := v59 + v60
+		v62 := v61 ^ Rotate(v60, 16)
+		v63 := v61 + v62
+		v64 := u[4] + (v63 ^ Rotate(v62, 24))
+		v65 := (u[0] + v63) + v64
+		v66 := v65 ^ Rotate(v64, 13)
+		v67 := v65 + v66
+		v68 := v67 ^ Rotate(v66, 15)
+		v69 := v67 + v68
+		v70 := v69 ^ Rotate(v68, 26)
+		v71 := v69 + v70
+		v72 := u[5] + (v71 ^ Rotate(v70, 6))
+		v73 := (u[2] + v71) + v72
+		v74 := v73 ^ Rotate(v72, 17)
+		v75 := v73 + v74
+		v76 := v75 ^ Rotate(v74, 29)
+		v77 := v75 + v76
+		v78 := v77 ^ Rotate(v76, 16)
+		v79 := v77 + v78
+		v80 := u[6] + (v79 ^ Rotate(v78, 24))
+		v81 := (u[1] + v79) + v80
+		v82 := v81 ^ Rotate(v80, 13)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := b2[index]
+		v87 := min(v86, u[7])
+		v88 := v87 + ((v87 & 4294967280) * 33)
+		v89 := Float(b3[v88+22*16])
+		v90 := 0 < v89
+		if v90 {
+			v91 := b4[index]
+			v1 = Divide(Float((v91 ^ 2147483648)), Float(b3[v88+23*16]))
+			v92 := v1 <= 88.72283
+			if v92 {
+				v93 := v1 < -87.3
+				if !v93 {
+					v94 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v95 := Flush(v94 - 1.2582912e+07)
+					v96 := Flush(Flush(v1-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
+					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
 				}
-				v3 = Pick(v78, 0, v2)
+				v3 = Pick(v93, 0, v2)
 			}
-			v4 = Multiply(v74, Pick(v77, v3, Flush(v1+Float(0x7f800000))))
+			v4 = Multiply(v89, Pick(v92, v3, Flush(v1+Float(0x7f800000))))
 		}
-		v83 := Float(b3[v73+24*16])
-		v84 := Float(b3[v73+25*16])
-		v85 := Float(b3[v73+19*16])
-		v86 := Float(b3[v73+18*16])
-		v87 := Float(b3[v73+20*16])
+		v98 := Float(b3[v88+24*16])
+		v99 := Float(b3[v88+26*16])
+		v100 := Float(b3[v88+19*16])
+		v101 := Float(b3[v88+18*16])
+		v102 := Float(b3[v88+20*16])
 		if !(u[9] != 0) {
-			v88 := b5[index]
-			v89 := Float(v88)
-			v90 := b6[index]
-			v91 := Float(v90)
-			v92 := b7[index]
-			v93 := Float(v92)
-			v94 := b8[index]
-			v95 := Float(v94)
-			v96 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[10]))+Multiply(v91, Float(u[11])))+Multiply(v93, Float(u[12])))+Multiply(v95, Float(u[13]))))
-			v5 = Greater(-3, v96)
-			v97 := v5 <= 88.72283
-			if v97 {
-				v98 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-				v99 := Flush(v98 - 1.2582912e+07)
-				v100 := Flush(Flush(v5-Multiply(v99, 0.6933594)) - Multiply(v99, -0.00021219444))
-				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v100, v101)+1)) + (Bits(v98) << 23)))
+			v103 := b5[index]
+			v104 := Float(v103)
+			v105 := b6[index]
+			v106 := Float(v105)
+			v107 := b7[index]
+			v108 := Float(v107)
+			v109 := b8[index]
+			v110 := Float(v109)
+			v111 := Flush(Flush(Flush(Multiply(v104, Float(u[10]))+Multiply(v106, Float(u[11])))+Multiply(v108, Float(u[12]))) + Multiply(v110, Float(u[13])))
+			v5 = Greater(-3, Lesser(3, v111))
+			v112 := v5 <= 88.72283
+			if v112 {
+				v113 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v114 := Flush(v113 - 1.2582912e+07)
+				v115 := Flush(Flush(v5-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
+				v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
 			}
-			v7 = Multiply(v83, Pick(v97, v6, Flush(v5+Float(0x7f800000))))
-			v102 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[14]))+Multiply(v91, Float(u[15])))+Multiply(v93, Float(u[16])))+Multiply(v95, Float(u[17]))))
-			v8 = Greater(-3, v102)
-			v103 := v8 <= 88.72283
-			if v103 {
-				v104 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
-				v105 := Flush(v104 - 1.2582912e+07)
-				v106 := Flush(Flush(v8-Multiply(v105, 0.6933594)) - Multiply(v105, -0.00021219444))
-				v107 := Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, Flush(Multiply(v106, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v9 = Float((Bits(Flush(Multiply(v106, v107)+1)) + (Bits(v104) << 23)))
+			v7 = Multiply(v98, Pick(v112, v6, Flush(v5+Float(0x7f800000))))
+			v117 := Flush(Flush(Flush(Multiply(v104, Float(u[14]))+Multiply(v106, Float(u[15])))+Multiply(v108, Float(u[16]))) + Multiply(v110, Float(u[17])))
+			v8 = Greater(-3, Lesser(3, v117))
+			v118 := v8 <= 88.72283
+			if v118 {
+				v119 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+				v120 := Flush(v119 - 1.2582912e+07)
+				v121 := Flush(Flush(v8-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
+				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v9 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
 			}
-			v10 = Multiply(v84, Pick(v103, v9, Flush(v8+Float(0x7f800000))))
-			v108 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[18]))+Multiply(v91, Float(u[19])))+Multiply(v93, Float(u[20])))+Multiply(v95, Float(u[21]))))
-			v11 = Greater(-3, v108)
-			v109 := v11 <= 88.72283
-			if v109 {
-				v110 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
-				v111 := Flush(v110 - 1.2582912e+07)
-				v112 := Flush(Flush(v11-Multiply(v111, 0.6933594)) - Multiply(v111, -0.00021219444))
-				v113 := Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, Flush(Multiply(v112, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v112, v113)+1)) + (Bits(v110) << 23)))
+			v10 = Multiply(v99, Pick(v118, v9, Flush(v8+Float(0x7f800000))))
+			v123 := Flush(Flush(Flush(Multiply(v104, Float(u[18]))+Multiply(v106, Float(u[19])))+Multiply(v108, Float(u[20]))) + Multiply(v110, Float(u[21])))
+			v11 = Greater(-3, Lesser(3, v123))
+			v124 := v11 <= 88.72283
+			if v124 {
+				v125 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+				v126 := Flush(v125 - 1.2582912e+07)
+				v127 := Flush(Flush(v11-Multiply(v126, 0.6933594)) - Multiply(v126, -0.00021219444))
+				v128 := Flush(Multiply(v127, Flush(Multiply(v127, Flush(Multiply(v127, Flush(Multiply(v127, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v127, v128)+1)) + (Bits(v125) << 23)))
 			}
-			v13 = Greater(0.01, Multiply(v85, Pick(v109, v12, Flush(v11+Float(0x7f800000)))))
-			v114 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[22]))+Multiply(v91, Float(u[23])))+Multiply(v93, Float(u[24])))+Multiply(v95, Float(u[25]))))
-			v14 = Greater(-3, v114)
-			v115 := v14 <= 88.72283
-			if v115 {
-				v116 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
-				v117 := Flush(v116 - 1.2582912e+07)
-				v118 := Flush(Flush(v14-Multiply(v117, 0.6933594)) - Multiply(v117, -0.00021219444))
-				v119 := Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, Flush(Multiply(v118, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v118, v119)+1)) + (Bits(v116) << 23)))
+			v13 = Greater(0.01, Multiply(v100, Pick(v124, v12, Flush(v11+Float(0x7f800000)))))
+			v129 := Flush(Flush(Flush(Multiply(v104, Float(u[22]))+Multiply(v106, Float(u[23])))+Multiply(v108, Float(u[24]))) + Multiply(v110, Float(u[25])))
+			v14 = Greater(-3, Lesser(3, v129))
+			v130 := v14 <= 88.72283
+			if v130 {
+				v131 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
+				v132 := Flush(v131 - 1.2582912e+07)
+				v133 := Flush(Flush(v14-Multiply(v132, 0.6933594)) - Multiply(v132, -0.00021219444))
+				v134 := Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v133, v134)+1)) + (Bits(v131) << 23)))
 			}
-			v16 = Lesser(0.99, Multiply(v86, Pick(v115, v15, Flush(v14+Float(0x7f800000)))))
-			v120 := Lesser(3, Flush(Flush(Flush(Multiply(v89, Float(u[26]))+Multiply(v91, Float(u[27])))+Multiply(v93, Float(u[28])))+Multiply(v95, Float(u[29]))))
-			v17 = Greater(-3, v120)
-			v121 := v17 <= 88.72283
-			if v121 {
-				v122 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-				v123 := Flush(v122 - 1.2582912e+07)
-				v124 := Flush(Flush(v17-Multiply(v123, 0.6933594)) - Multiply(v123, -0.00021219444))
-				v125 := Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, Flush(Multiply(v124, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v124, v125)+1)) + (Bits(v122) << 23)))
+			v16 = Lesser(0.99, Multiply(v101, Pick(v130, v15, Flush(v14+Float(0x7f800000)))))
+			v135 := Flush(Flush(Flush(Multiply(v104, Float(u[26]))+Multiply(v106, Float(u[27])))+Multiply(v108, Float(u[28]))) + Multiply(v110, Float(u[29])))
+			v17 = Greater(-3, Lesser(3, v135))
+			v136 := v17 <= 88.72283
+			if v136 {
+				v137 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+				v138 := Flush(v137 - 1.2582912e+07)
+				v139 := Flush(Flush(v17-Multiply(v138, 0.6933594)) - Multiply(v138, -0.00021219444))
+				v140 := Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v139, v140)+1)) + (Bits(v137) << 23)))
 			}
-			v19 = Multiply(v87, Pick(v121, v18, Flush(v17+Float(0x7f800000))))
+			v19 = Multiply(v102, Pick(v136, v18, Flush(v17+Float(0x7f800000))))
 		}
-		v126 := Pick((u[9] != 0), v83, v7)
-		v127 := 0 < v126
-		if v127 {
-			v128 := b9[index]
-			v20 = Divide(Multiply(float32(int32(((v128<<1)-1))), 4), Multiply(v126, v126))
+		v141 := Pick((u[9] != 0), v98, v7)
+		v142 := 0 < v141
+		if v142 {
+			v20 = Float(b3[v88+25*16])
+			v21 = 0 < v20
+			v22 = b9[index]
+			v23 = Divide(Multiply(float32(int32(((v22<<1)-1))), 4), Multiply(v141, v141))
 		}
-		v129 := Flush(Flush(Float((b3[v73+21*16]^2147483648))-Pick(v75, v4, 0)) - Pick(v127, v20, 0))
-		v130 := v129 <= 88.72283
-		if v130 {
-			v131 := v129 < -87.3
-			if !v131 {
-				v132 := Flush(Multiply(v129, 1.442695) + 1.2582912e+07)
-				v133 := Flush(v132 - 1.2582912e+07)
-				v134 := Flush(Flush(v129-Multiply(v133, 0.6933594)) - Multiply(v133, -0.00021219444))
-				v135 := Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, Flush(Multiply(v134, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v21 = Float((Bits(Flush(Multiply(v134, v135)+1)) + (Bits(v132) << 23)))
+		v143 := v142 && v21
+		v144 := Pick(v142, v23, 0)
+		if v142 {
+			if v143 {
+				v24 = Flush(v20 - 2)
+				v145 := v24 == 0
+				if !v145 {
+					v25 = Divide(Flush(float32(int32(v22))-0.5), Flush(v141))
+					v26 = v25 == 1
+				}
+				v27 = v145 || v26
+				if !v145 {
+					if !v27 {
+						v146 := v25 < 0
+						v28 = Bits(v25) - 1060439283
+						if !v146 {
+							v147 := v25 == 0
+							if !v147 {
+								v29 = Pick((v25 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v25)
+							}
+							v30 = Pick(v147, Float(0xff800000), v29)
+						}
+						v148 := Float(((v28 & 8388607) + 1060439283))
+						v149 := Divide(Flush(v148-1), Flush(v148+1))
+						v150 := Multiply(v149, v149)
+						v151 := Flush(Pick(v146, Float(0x7fc00000), v30) + Multiply(v149, Flush(Multiply(v150, Flush(Multiply(v150, Flush(Multiply(v150, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v31 = Multiply(v24, v151)
+						v152 := v31 <= 127.99999
+						if v152 {
+							v153 := v31 < -126
+							if !v153 {
+								v154 := Flush(v31 + 1.2582912e+07)
+								v155 := Flush(v31 - Flush(v154-1.2582912e+07))
+								v156 := Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v32 = Float((Bits(Flush(Multiply(v155, v156)+1)) + (Bits(v154) << 23)))
+							}
+							v33 = Pick(v153, 0, v32)
+						}
+						v34 = Pick(v152, v33, Flush(v31+Float(0x7f800000)))
+					}
+				}
+				v35 = Multiply(v144, Multiply(Multiply(v20, 0.5), Pick(v27, 1, v34)))
 			}
-			v22 = Pick(v131, 0, v21)
 		}
-		v136 := b10[index]
-		v137 := Float((Bits(Pick((u[9] != 0), v85, v13)) ^ 2147483648))
-		v138 := b11[index]
-		v139 := Pick((u[9] != 0), v86, v16)
-		v140 := Multiply(v137, Flush(Float(v138)-v139))
-		v141 := v140 <= 88.72283
-		if v141 {
-			v142 := v140 < -87.3
-			if !v142 {
-				v143 := Flush(Multiply(v140, 1.442695) + 1.2582912e+07)
-				v144 := Flush(v143 - 1.2582912e+07)
-				v145 := Flush(Flush(v140-Multiply(v144, 0.6933594)) - Multiply(v144, -0.00021219444))
-				v146 := Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, Flush(Multiply(v145, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v23 = Float((Bits(Flush(Multiply(v145, v146)+1)) + (Bits(v143) << 23)))
+		v157 := Flush(Flush(Float((b3[v88+21*16]^2147483648))-Pick(v90, v4, 0)) - Pick(v143, v35, v144))
+		v158 := v157 <= 88.72283
+		if v158 {
+			v159 := v157 < -87.3
+			if !v159 {
+				v160 := Flush(Multiply(v157, 1.442695) + 1.2582912e+07)
+				v161 := Flush(v160 - 1.2582912e+07)
+				v162 := Flush(Flush(v157-Multiply(v161, 0.6933594)) - Multiply(v161, -0.00021219444))
+				v163 := Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v36 = Float((Bits(Flush(Multiply(v162, v163)+1)) + (Bits(v160) << 23)))
 			}
-			v24 = Pick(v142, 0, v23)
+			v37 = Pick(v159, 0, v36)
 		}
-		v147 := Multiply(v137, Flush(1-v139))
-		v148 := v147 <= 88.72283
-		if v148 {
-			v149 := v147 < -87.3
-			if !v149 {
-				v150 := Flush(Multiply(v147, 1.442695) + 1.2582912e+07)
-				v151 := Flush(v150 - 1.2582912e+07)
-				v152 := Flush(Flush(v147-Multiply(v151, 0.6933594)) - Multiply(v151, -0.00021219444))
-				v153 := Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, Flush(Multiply(v152, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v25 = Float((Bits(Flush(Multiply(v152, v153)+1)) + (Bits(v150) << 23)))
+		v164 := b10[index]
+		v165 := Float((Bits(Pick((u[9] != 0), v100, v13)) ^ 2147483648))
+		v166 := b11[index]
+		v167 := Pick((u[9] != 0), v101, v16)
+		v168 := Multiply(v165, Flush(Float(v166)-v167))
+		v169 := v168 <= 88.72283
+		if v169 {
+			v170 := v168 < -87.3
+			if !v170 {
+				v171 := Flush(Multiply(v168, 1.442695) + 1.2582912e+07)
+				v172 := Flush(v171 - 1.2582912e+07)
+				v173 := Flush(Flush(v168-Multiply(v172, 0.6933594)) - Multiply(v172, -0.00021219444))
+				v174 := Flush(Multiply(v173, Flush(Multiply(v173, Flush(Multiply(v173, Flush(Multiply(v173, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v38 = Float((Bits(Flush(Multiply(v173, v174)+1)) + (Bits(v171) << 23)))
 			}
-			v26 = Pick(v149, 0, v25)
+			v39 = Pick(v170, 0, v38)
 		}
-		v154 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v141, v24, Flush(v140+Float(0x7f800000)))), Flush(1-Pick(v148, v26, Flush(v147+Float(0x7f800000)))))))
-		v155 := b12[index]
-		v156 := Multiply(Float(v155), Float((Bits(Pick((u[9] != 0), v87, v19)) ^ 2147483648)))
-		v157 := v156 <= 88.72283
-		if v157 {
-			v158 := v156 < -87.3
-			if !v158 {
-				v159 := Flush(Multiply(v156, 1.442695) + 1.2582912e+07)
-				v160 := Flush(v159 - 1.2582912e+07)
-				v161 := Flush(Flush(v156-Multiply(v160, 0.6933594)) - Multiply(v160, -0.00021219444))
-				v162 := Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, Flush(Multiply(v161, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v27 = Float((Bits(Flush(Multiply(v161, v162)+1)) + (Bits(v159) << 23)))
+		v175 := Multiply(v165, Flush(1-v167))
+		v176 := v175 <= 88.72283
+		if v176 {
+			v177 := v175 < -87.3
+			if !v177 {
+				v178 := Flush(Multiply(v175, 1.442695) + 1.2582912e+07)
+				v179 := Flush(v178 - 1.2582912e+07)
+				v180 := Flush(Flush(v175-Multiply(v179, 0.6933594)) - Multiply(v179, -0.00021219444))
+				v181 := Flush(Multiply(v180, Flush(Multiply(v180, Flush(Multiply(v180, Flush(Multiply(v180, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v40 = Float((Bits(Flush(Multiply(v180, v181)+1)) + (Bits(v178) << 23)))
 			}
-			v28 = Pick(v158, 0, v27)
+			v41 = Pick(v177, 0, v40)
 		}
-		v163 := Divide(Float((Bits(Multiply(Flush(1-Float(v136)), Multiply(v154, Pick(v157, v28, Flush(v156+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
-		v164 := v163 <= 88.72283
-		if v164 {
-			v165 := v163 < -87.3
-			if !v165 {
-				v166 := Flush(Multiply(v163, 1.442695) + 1.2582912e+07)
-				v167 := Flush(v166 - 1.2582912e+07)
-				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
-				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v29 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
+		v182 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v169, v39, Flush(v168+Float(0x7f800000)))), Flush(1-Pick(v176, v41, Flush(v175+Float(0x7f800000)))))))
+		v183 := b12[index]
+		v184 := Multiply(Float(v183), Float((Bits(Pick((u[9] != 0), v102, v19)) ^ 2147483648)))
+		v185 := v184 <= 88.72283
+		if v185 {
+			v186 := v184 < -87.3
+			if !v186 {
+				v187 := Flush(Multiply(v184, 1.442695) + 1.2582912e+07)
+				v188 := Flush(v187 - 1.2582912e+07)
+				v189 := Flush(Flush(v184-Multiply(v188, 0.6933594)) - Multiply(v188, -0.00021219444))
+				v190 := Flush(Multiply(v189, Flush(Multiply(v189, Flush(Multiply(v189, Flush(Multiply(v189, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v42 = Float((Bits(Flush(Multiply(v189, v190)+1)) + (Bits(v187) << 23)))
 			}
-			v30 = Pick(v165, 0, v29)
+			v43 = Pick(v186, 0, v42)
 		}
-		v170 := Multiply(Pick(v130, v22, Flush(v129+Float(0x7f800000))), Flush(1-Multiply(Pick((u[9] != 0), v84, v10), Pick(v164, v30, Flush(v163+Float(0x7f800000))))))
-		b13[index] = Pick((Multiply(float32(int32(((u[0]+(v70+(v70^Rotate(v69, 26))))>>8))), 5.9604645e-08) < v170), 0, uint32(1))
-		v171 := v71 < u[8]
-		if !v171 {
-			c.Fail(index, (65536 - Pick(v171, 0, uint32(65535))))
+		v191 := Divide(Float((Bits(Multiply(Flush(1-Float(v164)), Multiply(v182, Pick(v185, v43, Flush(v184+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
+		v192 := v191 <= 88.72283
+		if v192 {
+			v193 := v191 < -87.3
+			if !v193 {
+				v194 := Flush(Multiply(v191, 1.442695) + 1.2582912e+07)
+				v195 := Flush(v194 - 1.2582912e+07)
+				v196 := Flush(Flush(v191-Multiply(v195, 0.6933594)) - Multiply(v195, -0.00021219444))
+				v197 := Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v44 = Float((Bits(Flush(Multiply(v196, v197)+1)) + (Bits(v194) << 23)))
+			}
+			v45 = Pick(v193, 0, v44)
+		}
+		v198 := Multiply(Pick(v158, v37, Flush(v157+Float(0x7f800000))), Flush(1-Multiply(Pick((u[9] != 0), v99, v10), Pick(v192, v45, Flush(v191+Float(0x7f800000))))))
+		b13[index] = Pick((Multiply(float32(int32(((u[0]+(v85+(v85^Rotate(v84, 26))))>>8))), 5.9604645e-08) < v198), 0, uint32(1))
+		v199 := v86 < u[8]
+		if !v199 {
+			c.Fail(index, (65536 - Pick(v199, 0, uint32(65535))))
 		}
 	}
 }
@@ -10190,7 +10234,7 @@ func found_portable(c *contract.Call) {
 		v134 := v132 && v20
 		v135 := Pick(v134, v131, v130)
 		v136 := min(u[13], v135)
-		v137 := v136 + ((v136 & 4294967280) << 5)
+		v137 := v136 + ((v136 & 4294967280) * 33)
 		v138 := Float(b4[v137+2*16])
 		if !(u[12] != 0) {
 			v139 := v38 + (v36 + u[5])
@@ -10363,7 +10407,7 @@ func inferFromDBH_portable(c *contract.Call) {
 		v30 := v29 == 4294967295
 		v31 := b1[index]
 		v32 := min(v31, u[0])
-		v33 := v32 + ((v32 & 4294967280) << 5)
+		v33 := v32 + ((v32 & 4294967280) * 33)
 		v34 := b3[index]
 		v35 := Float(v34)
 		if v30 {

@@ -15,7 +15,7 @@ var shaders string
 var Rule_divideCrown = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 97}}, {{Use: 0, Token: 115}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}},
 	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14, use15, use16, use17, use18},
@@ -35,11 +35,11 @@ var kernel_divideCrownCount = &contract.Kernel{
 var kernel_divideCrownFill = &contract.Kernel{
 	Name: "divideCrownFill", Shape: "map", Scratch: 159,
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
-	SPIRV: shaders, Shader: "divideCrownFill-1deae2b355627446", Demands: contract.Demands{Access: "rraaawaawwwwwrarrarrwrrww", VisitCost: 0, RowCost: 1602},
+	SPIRV: shaders, Shader: "divideCrownFill-48b34f3d550b8101", Demands: contract.Demands{Access: "rraaawaawwwwwrarrarrwrrww", VisitCost: 0, RowCost: 1603},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 24, 4).And("array", 2, 0).And("column", 0, 21, 6, 23, 25).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0).And("params", 3, 27, 28),
-	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0xfffffff0, 0x5, 0x3f800000, 0xbf800000, 0x358637bd, 0x2, 0x3f000000, 0x3f2aaaab, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x3eaaaaab, 0x40c90fdb, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x7149f2ca, 0x4b800000, 0x3efffee3, 0x3ed413cd, 0x3f7ffffb, 0x3fc90fdb, 0x3f490fdb, 0x3a83126f, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40000000, 0x3faaaaab, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x3efae148, 0x3fd49ba6, 0x3faef9db, 0x3e6b851f, 0x3ff41893, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
+	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0xfffffff0, 0x21, 0x3f800000, 0xbf800000, 0x358637bd, 0x2, 0x3f000000, 0x3f2aaaab, 0x3eaaaaab, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x40c90fdb, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x7149f2ca, 0x3e2aad35, 0x4b800000, 0x3ed413cd, 0x3efffee3, 0x3f7ffffb, 0x3fc90fdb, 0x3f490fdb, 0x3a83126f, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40000000, 0x3faaaaab, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x3efae148, 0x3fd49ba6, 0x3faef9db, 0x3e6b851f, 0x3ff41893, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
@@ -64,7 +64,7 @@ var kernel_sumFoliage = &contract.Kernel{
 
 var Rule_count = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.count", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
@@ -73,19 +73,19 @@ var Rule_count = &contract.Rule{
 }
 
 var kernel_count = &contract.Kernel{
-	Name: "count", Shape: "map", Scratch: 242,
+	Name: "count", Shape: "map", Scratch: 208,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-4abedb3e0e7316c1", Demands: contract.Demands{Access: "rwwrwwrrw", VisitCost: 0, RowCost: 270},
+	SPIRV: shaders, Shader: "count-fb62235f1dfb717c", Demands: contract.Demands{Access: "rwwrwwrrw", VisitCost: 0, RowCost: 271},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("column", 0, 21).And("term", 0, 3),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
-	Constants: []uint32{0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x5, 0x1, 0xfffe, 0x4a400000, 0x17, 0x358637bd, 0xfffa, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x8, 0xffffffff, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0x3f000000, 0x4c400000, 0xfff8, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x1, 0xfffe, 0x4a400000, 0x17, 0xfffa, 0x358637bd, 0x42b17217, 0x8, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0xffffffff, 0x3f000000, 0x4c400000, 0xfff8, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 41}}},
 	Uses:    []contract.Declaration{use26, use1, use3, use27, use28, use29, use11, use12, use30, use31, use32, use33, use18},
@@ -95,11 +95,11 @@ var Rule_setOut = &contract.Rule{
 var kernel_setOut = &contract.Kernel{
 	Name: "setOut", Shape: "map", Scratch: 259,
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
-	SPIRV: shaders, Shader: "setOut-fff7d7d2a182f665", Demands: contract.Demands{Access: "rrwrrrrwrrrw", VisitCost: 0, RowCost: 679},
+	SPIRV: shaders, Shader: "setOut-9bd4c7d1d23327b0", Demands: contract.Demands{Access: "rrwrrrrwrrrw", VisitCost: 0, RowCost: 680},
 	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x80000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x5, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x3a83126f, 0x33800000, 0x3f000000, 0x358637bd, 0x40000000, 0x447a0000, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Constants: []uint32{0x80000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x21, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x3a83126f, 0x33800000, 0x3f000000, 0x358637bd, 0x40000000, 0x447a0000, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_lightAdded = &contract.Rule{
@@ -147,7 +147,7 @@ var kernel_crowd = &contract.Kernel{
 var Rule_findReach = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.findReach", Kind: "each",
 	Writes:  []int{17, 26},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}, {Use: 0, Token: 41}}, {{Use: 0, Token: 15}, {Use: 0, Token: 41}}},
 	Uses:    []contract.Declaration{use40, use1, use39, use41, use42, use11, use12},
@@ -168,7 +168,7 @@ var Rule_meetCrowns = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: 17,
 	Writes:   []int{8, 9, 10},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:   []string{"the sum Photons overflows an int32", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 61}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 143}}},
 	Uses:     []contract.Declaration{use43, use44, use45, use39, use41, use42, use46, use11, use12},
@@ -178,7 +178,7 @@ var Rule_meetCrowns = &contract.Rule{
 var kernel_meetCrowns = &contract.Kernel{
 	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 250, CandidateWords: 17808,
 	Share: meetCrowns_share, Code: [contract.ISAs]func(*contract.Call){meetCrowns_portable},
-	SPIRV: shaders, Shader: "meetCrowns-f8e925147f5d6846", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
+	SPIRV: shaders, Shader: "meetCrowns-e5f7291c934e7cc0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("derived", 1, 1).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 11, 12, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 3, 2).And("params", 2, 0, 7, 2, 3),
@@ -198,7 +198,7 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 var Rule_raiseCrown = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 98}}, {{Use: 0, Token: 202}}, {{Use: 0, Token: 142}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 169}}, {{Use: 10, Token: 29}, {Use: 10, Token: 142}, {Use: 10, Token: 29}, {Use: 10, Token: 142}}},
 	Uses:     []contract.Declaration{use47, use1, use45, use3, use41, use48, use49, use42, use13, use50, use51, use11, use12, use14, use16, use17, use18},
@@ -216,13 +216,13 @@ var kernel_raiseCrownCount = &contract.Kernel{
 }
 
 var kernel_raiseCrownFill = &contract.Kernel{
-	Name: "raiseCrownFill", Shape: "map", Scratch: 407,
+	Name: "raiseCrownFill", Shape: "map", Scratch: 408,
 	Share: raiseCrownFill_share, Code: [contract.ISAs]func(*contract.Call){raiseCrownFill_portable},
-	SPIRV: shaders, Shader: "raiseCrownFill-5604c56dae4ad0dc", Demands: contract.Demands{Access: "rraawwaarrwwwwawawwwwrrwawarwwrwwwwwaaaww", VisitCost: 0, RowCost: 1414},
+	SPIRV: shaders, Shader: "raiseCrownFill-25d4e2ee1d1d2c67", Demands: contract.Demands{Access: "rraawwaarrwwwwawawwwwrrwawarwwrwwwwwaaaww", VisitCost: 0, RowCost: 1415},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 3, 2).And("array", 6, 0).And("array", 7, 0).And("column", 1, 2, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 6).And("column", 1, 7, 8, 9, 10).And("column", 0, 25).And("array", 2, 0).And("column", 1, 11).And("column", 0, 7).And("column", 1, 12).And("column", 0, 21, 23).And("column", 1, 13, 14).And("column", 0, 24).And("column", 1, 15, 16, 17, 18, 19).And("column", 0, 5, 9).And("column", 3, 0).And("column", 1, 20, 21),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 60, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 61, 61, 61, 61, 0, 0, 0, 0, 61},
 	Uniforms:  contract.Bind("env", 0, 6, 7, 2).And("params", 5, 26).And("env", 0, 0, 4, 3).And("length", 6, 0).And("params", 5, 0, 1, 17, 16, 15, 18, 25, 6, 5, 4, 7, 14).And("length", 7, 0).And("env", 0, 1).And("length", 2, 0).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x80000000, 0x4b400000, 0xfffffff0, 0x3f800000, 0x3f000000, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x5, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3a83126f, 0x33800000, 0xfff8, 0xfffb, 0xfffd, 0xfffc, 0xfffa, 0xfff9, 0xfff7, 0xfff6, 0xfff5, 0xfff4, 0xfff3, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x80000000, 0x4b400000, 0xfffffff0, 0x3f800000, 0x3f000000, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x21, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3a83126f, 0x33800000, 0xfff8, 0xfffb, 0xfffd, 0xfffc, 0xfffa, 0xfff9, 0xfff7, 0xfff6, 0xfff5, 0xfff4, 0xfff3, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_catchPhotons = &contract.Rule{
@@ -279,28 +279,28 @@ var kernel_countPhotons = &contract.Kernel{
 var Rule_averageLight = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 45}}},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 45}, {Use: 0, Token: 90}}},
 	Uses:    []contract.Declaration{use60, use45, use41, use61},
 	Kernels: []*contract.Kernel{kernel_averageLight},
 }
 
 var kernel_averageLight = &contract.Kernel{
-	Name: "averageLight", Shape: "map", Scratch: 140,
+	Name: "averageLight", Shape: "map", Scratch: 123,
 	Share: averageLight_share, Code: [contract.ISAs]func(*contract.Call){averageLight_portable},
-	SPIRV: shaders, Shader: "averageLight-2c7c5cbbf7a69a41", Demands: contract.Demands{Access: "wrrrrr", VisitCost: 0, RowCost: 311},
-	Buffers:   contract.Bind("column", 0, 20, 2, 3).And("column", 1, 0).And("column", 0, 19, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 2, 1),
-	Constants: []uint32{0x80000000, 0x41c80000, 0x2b8cbccc, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0x3fc00000, 0x7f800000, 0xffff, 0xffffffff, 0x10000, 0x10, 0x4, 0x800000},
+	SPIRV: shaders, Shader: "averageLight-7c29215d4e57cc23", Demands: contract.Demands{Access: "rrrrwrr", VisitCost: 0, RowCost: 329},
+	Buffers:   contract.Bind("column", 0, 12, 2, 3).And("column", 1, 0).And("column", 0, 20, 19, 18),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 2, 1),
+	Constants: []uint32{0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0xffffffff, 0x41c80000, 0x2b8cbccc, 0x3fc00000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_arrive = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
 	Uses:    []contract.Declaration{use62, use1, use3, use63, use64, use29, use11, use12, use65, use30, use31, use32, use33, use18},
@@ -310,11 +310,11 @@ var Rule_arrive = &contract.Rule{
 var kernel_arrive = &contract.Kernel{
 	Name: "arrive", Shape: "map", Scratch: 337,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-2f7c682f57568737", Demands: contract.Demands{Access: "rwrrrwwwwrrwrww", VisitCost: 0, RowCost: 1261},
+	SPIRV: shaders, Shader: "arrive-44761a9242da52ea", Demands: contract.Demands{Access: "rwrrrwwwwrrwrww", VisitCost: 0, RowCost: 1262},
 	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x5, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x21, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
@@ -397,7 +397,7 @@ var kernel_fell = &contract.Kernel{
 var Rule_keepHeight = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
 	Uses:    []contract.Declaration{use77, use1, use3, use78, use79, use17, use11},
@@ -407,11 +407,11 @@ var Rule_keepHeight = &contract.Rule{
 var kernel_keepHeight = &contract.Kernel{
 	Name: "keepHeight", Shape: "map", Scratch: 157,
 	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){keepHeight_portable},
-	SPIRV: shaders, Shader: "keepHeight-9a7baf527b513a62", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 183},
+	SPIRV: shaders, Shader: "keepHeight-b1e162b979f42bf1", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 184},
 	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 21),
 	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
-	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x5, 0x358637bd, 0x3f800000, 0x40000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x8, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x358637bd, 0x3f800000, 0x40000000, 0x42b17217, 0xc2ae999a, 0x8, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
@@ -904,7 +904,7 @@ var kernel_poolGenes = &contract.Kernel{
 var Rule_lightGround = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
 	Uses:    []contract.Declaration{use134, use41, use135},
@@ -924,7 +924,7 @@ var kernel_lightGround = &contract.Kernel{
 var Rule_lightGroundLayer = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
 	Uses:    []contract.Declaration{use136, use1, use41, use42, use11, use12},
@@ -1026,7 +1026,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 var Rule_lightSmallPlants = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
 	Uses:    []contract.Declaration{use145, use1, use138, use41, use42, use50, use11, use12},
@@ -1035,7 +1035,7 @@ var Rule_lightSmallPlants = &contract.Rule{
 
 var kernel_lightSmallPlants = &contract.Kernel{
 	Name: "lightSmallPlants", Shape: "map", Scratch: 191,
-	Share: lightSmallPlants_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
+	Share: averageLight_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
 	SPIRV: shaders, Shader: "lightSmallPlants-e89d27215caa234f", Demands: contract.Demands{Access: "rrwrrrr", VisitCost: 0, RowCost: 335},
 	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
@@ -1108,7 +1108,7 @@ var Rule_germinate = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
-	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "51a3c16d"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 39}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 129}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}},
 	Uses:     []contract.Declaration{use157, use94, use1, use3, use41, use124, use158, use159, use33, use11, use12, use127, use128, use160, use161, use151, use162},
@@ -1118,37 +1118,37 @@ var Rule_germinate = &contract.Rule{
 var kernel_germinateCount = &contract.Kernel{
 	Name: "germinateCount", Shape: "map", Scratch: 13,
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
-	SPIRV: shaders, Shader: "germinateCount-9cca43eb92f13dc3", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 657},
+	SPIRV: shaders, Shader: "germinateCount-3a4b4082853e6319", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 659},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 40, 40, 40, 40, 19, 19, 19, 41, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 3).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32),
-	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32),
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var kernel_germinateFill = &contract.Kernel{
 	Name: "germinateFill", Shape: "map", Scratch: 310,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-0c46e0bbd503073e", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwww", VisitCost: 0, RowCost: 875},
+	SPIRV: shaders, Shader: "germinateFill-3f4068fd93b43303", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwww", VisitCost: 0, RowCost: 876},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 9, 10, 10, 9, 9, 9, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 3).And("params", 5, 0),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x5, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 4).And("params", 5, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_germinateUpdate = &contract.Kernel{
 	Name: "germinateUpdate", Shape: "map", Scratch: 19,
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
-	SPIRV: shaders, Shader: "germinateUpdate-c29dffd405e9b18c", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 710},
+	SPIRV: shaders, Shader: "germinateUpdate-3fd143b887c7b8e1", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 712},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 19, 19, 19, 46, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 3).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32, 65, 66, 67, 68),
-	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32, 65, 66, 67, 68),
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_grow = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
 	Uses:    []contract.Declaration{use163, use1, use3, use164, use124, use158, use165, use30, use166, use11, use12, use127, use128, use160, use33, use18, use167, use168, use151, use162, use161},
@@ -1158,18 +1158,18 @@ var Rule_grow = &contract.Rule{
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 25,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-92bc485558423e9b", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrw", VisitCost: 0, RowCost: 1001},
+	SPIRV: shaders, Shader: "grow-2d62e10f3005a2b2", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrw", VisitCost: 0, RowCost: 1002},
 	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7),
 	Needs:     []int{0, 0, 0, 0, 31, 31, 31, 31, 32, 32, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x5, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x21, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
 	Uses:     []contract.Declaration{use169, use1, use94, use3, use124, use158, use170, use171, use172, use11, use12, use127, use128, use160, use168, use129, use151, use162, use161},
@@ -1179,21 +1179,21 @@ var Rule_scatter = &contract.Rule{
 var kernel_scatterCount = &contract.Kernel{
 	Name: "scatterCount", Shape: "map", Scratch: 21,
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
-	SPIRV: shaders, Shader: "scatterCount-d55abede58eed50d", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 686},
+	SPIRV: shaders, Shader: "scatterCount-b4018ac4078d8e5b", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 687},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
-	Constants: []uint32{0xfffffff0, 0x5, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var kernel_scatterFill = &contract.Kernel{
 	Name: "scatterFill", Shape: "map", Scratch: 297,
 	Share: scatterFill_share, Code: [contract.ISAs]func(*contract.Call){scatterFill_portable},
-	SPIRV: shaders, Shader: "scatterFill-922294007cc1591c", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwwww", VisitCost: 0, RowCost: 1498},
+	SPIRV: shaders, Shader: "scatterFill-92bb372c3c938642", Demands: contract.Demands{Access: "raaraaaaraaawwwwwwwwwwwww", VisitCost: 0, RowCost: 1499},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16).And("rank", 1, 0).And("column", 0, 0, 1, 3).And("dead", 1, 0).And("column", 1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11),
 	Needs:     []int{0, 0, 0, 0, 85, 85, 85, 85, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 85, 85, 85, 85, 86, 86},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4).And("params", 3, 0).And("length", 2, 0).And("params", 3, 57, 58, 59, 60).And("env", 0, 6, 7, 1).And("params", 3, 6, 4, 5, 1, 2, 12, 10, 11, 7, 8, 18, 16, 17, 13, 14, 24, 22, 23, 19, 20),
-	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x5, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+	Constants: []uint32{0x0, 0x3, 0x8, 0x1bd11bda, 0x1, 0x4, 0xfffffff0, 0x21, 0x7fffffff, 0x4efa56ea, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffa, 0xfff9, 0xfff8, 0xfff7, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
@@ -1219,7 +1219,7 @@ var kernel_keepSeedsInside = &contract.Kernel{
 var Rule_die = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.die", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}},
 	Uses:    []contract.Declaration{use174, use1, use3, use39, use124, use158, use175, use11, use12, use127, use128, use160, use176, use177, use151, use162, use168, use161},
@@ -1227,19 +1227,19 @@ var Rule_die = &contract.Rule{
 }
 
 var kernel_die = &contract.Kernel{
-	Name: "die", Shape: "map", Scratch: 24,
+	Name: "die", Shape: "map", Scratch: 192,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-cee1adc3b60cbcdd", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 802},
+	SPIRV: shaders, Shader: "die-6abcc09c599f6ce9", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 896},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 1, 0).And("params", 3, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 8),
-	Constants: []uint32{0xfffffff0, 0x5, 0x80000000, 0x0, 0x8, 0x33800000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0xffff, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
+	Constants: []uint32{0xfffffff0, 0x21, 0x80000000, 0x0, 0x8, 0x33800000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xffff, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_found = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
 	Uses:    []contract.Declaration{use178, use1, use3, use179, use180, use31, use11, use130, use12},
@@ -1249,11 +1249,11 @@ var Rule_found = &contract.Rule{
 var kernel_found = &contract.Kernel{
 	Name: "found", Shape: "map", Scratch: 6,
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
-	SPIRV: shaders, Shader: "found-78fd30eeef5479cd", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 891},
+	SPIRV: shaders, Shader: "found-7d566ea69beb8998", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 892},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
 	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
-	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x5, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x21, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
@@ -1279,7 +1279,7 @@ var kernel_keepPlantsInside = &contract.Kernel{
 var Rule_inferFromDBH = &contract.Rule{
 	Edition: "0a67fb073128b79c", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "f8b38db1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
 	Uses:    []contract.Declaration{use182, use1, use3, use29, use11, use12, use30, use31, use32, use33, use18},
@@ -1287,13 +1287,13 @@ var Rule_inferFromDBH = &contract.Rule{
 }
 
 var kernel_inferFromDBH = &contract.Kernel{
-	Name: "inferFromDBH", Shape: "map", Scratch: 276,
+	Name: "inferFromDBH", Shape: "map", Scratch: 310,
 	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
-	SPIRV: shaders, Shader: "inferFromDBH-d58fb707444dbcb9", Demands: contract.Demands{Access: "wrrrrw", VisitCost: 0, RowCost: 367},
+	SPIRV: shaders, Shader: "inferFromDBH-7776990836ac49c2", Demands: contract.Demands{Access: "wrrrrw", VisitCost: 0, RowCost: 368},
 	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
-	Constants: []uint32{0xffffffff, 0xfffffff0, 0x5, 0x0, 0x358637bd, 0x40000000, 0x447a0000, 0x3f000000, 0x8, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x80000000, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	Constants: []uint32{0xffffffff, 0xfffffff0, 0x21, 0x0, 0x358637bd, 0x40000000, 0x447a0000, 0x3f000000, 0x8, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x80000000, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_bar = &contract.Rule{
@@ -1320,7 +1320,7 @@ var (
 	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xfdb2f23d352e400f}
 	use1   = contract.Declaration{Name: "Plant", Hash: 0xf211edd987238d59}
 	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
-	use3   = contract.Declaration{Name: "Traits", Hash: 0x245957275d8c6679}
+	use3   = contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}
 	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x102edc1904e8c9ed}
 	use5   = contract.Declaration{Name: "foliage", Hash: 0x43b0bb989d2e94f}
 	use6   = contract.Declaration{Name: "span", Hash: 0xba12e90da5d06096}
@@ -1346,10 +1346,10 @@ var (
 	use26  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
 	use27  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
 	use28  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
-	use29  = contract.Declaration{Name: "inferFromDBH", Hash: 0x212bcedea7f26143}
+	use29  = contract.Declaration{Name: "inferFromDBH", Hash: 0x9b65d6fbb7362a3}
 	use30  = contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}
 	use31  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
-	use32  = contract.Declaration{Name: "usualAge", Hash: 0x547e576534e2ea60}
+	use32  = contract.Declaration{Name: "UsualAge", Hash: 0x3d091ee3edd5e580}
 	use33  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
 	use34  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
 	use35  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
@@ -1358,7 +1358,7 @@ var (
 	use38  = contract.Declaration{Name: "zone", Hash: 0xf211edd987238d59}
 	use39  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
 	use40  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
-	use41  = contract.Declaration{Name: "sky", Hash: 0x9fedc08e9bffccd9}
+	use41  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
 	use42  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
 	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
 	use44  = contract.Declaration{Name: "Shadow", Hash: 0xf211edd987238d59}
@@ -1377,7 +1377,7 @@ var (
 	use57  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
 	use58  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
 	use59  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
-	use60  = contract.Declaration{Name: "averageLight", Hash: 0x9ec55560a9d49af4}
+	use60  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
 	use61  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
 	use62  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
 	use63  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
@@ -1476,7 +1476,7 @@ var (
 	use156 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
 	use157 = contract.Declaration{Name: "germinate", Hash: 0xc581b86c7445c479}
 	use158 = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use159 = contract.Declaration{Name: "sprout", Hash: 0x5f23ce44f7d4fac9}
+	use159 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
 	use160 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
 	use161 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
 	use162 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
@@ -1493,7 +1493,7 @@ var (
 	use173 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
 	use174 = contract.Declaration{Name: "die", Hash: 0xfa41009ac12e1648}
 	use175 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
-	use176 = contract.Declaration{Name: "Risks", Hash: 0x23dc54b4883d4e4e}
+	use176 = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
 	use177 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
 	use178 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
 	use179 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
