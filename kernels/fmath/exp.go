@@ -58,6 +58,15 @@ func Log2(x float32) float32 {
 	return horner(twos, s, horner(2*math.Log2E, z, horner(0.666667761*math.Log2E, z, horner(0.399775684*math.Log2E, z, 0.298711025*math.Log2E))))
 }
 
+// RoughLog2 is within 0.001 of [Log2] for a positive, finite number, and exact at powers of two. It takes a third of the work.
+func RoughLog2(x float32) float32 {
+	const one = 0x3f800000
+	above := math.Float32bits(x) - one
+	part := math.Float32frombits(above&(1<<23-1)+one) - 1
+	bulge := float32(float32(part*(1-part)) * (0.4228 - float32(0.1591*part)))
+	return float32(float32(int32(above))*(1./(1<<23))) + bulge
+}
+
 // reduced splits x into 2^twos · m, with m between √½ and √2. Then ln m = 2 atanh s, where s = (m-1)/(m+1).
 // If x has no finite logarithm, twos stands for it.
 func reduced(x float32) (twos, s float32) {

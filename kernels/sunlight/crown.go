@@ -159,14 +159,17 @@ func (c Crown) Depth(d kernels.Offset, b Beam, height float32) float32 {
 // Stop draws whether the crown would stop a photon, and at what height, given an even draw from [0, 1).
 // Where crowns overlap, the highest such stop is where the photon ends.
 func (c Crown) Stop(d kernels.Offset, b Beam, draw float32) (height float32, stops bool) {
-	bottom, top := c.Span(d, b)
-	if top <= bottom {
-		return 0, false
-	}
 	if c.Leaves == 0 {
-		return top, draw >= c.Transparency
+		bottom, top := c.Span(d, b)
+		return top, top > bottom && draw >= c.Transparency
 	}
-	height = top + float32(fmath.Log(1-draw)*(1/c.Fading(b)))
+	return c.StopAmongLeaves(d, b, draw)
+}
+
+// StopAmongLeaves is [Crown.Stop] for a crown that has Leaves.
+func (c Crown) StopAmongLeaves(d kernels.Offset, b Beam, draw float32) (height float32, stops bool) {
+	bottom, top := c.Span(d, b)
+	height = top + float32(fmath.RoughLog2(1-draw)*(math.Ln2/c.Fading(b)))
 	return height, height > bottom
 }
 

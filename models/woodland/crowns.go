@@ -84,7 +84,7 @@ func (c *crown) moveBy(from kernels.Pos, by kernels.Offset, space kernels.Space)
 //weald:centre c.shadowCentre(b.Beam)
 //weald:taken c.Photons
 func catchPhotons(c crown, d kernels.Offset, b *beam, rng *kernels.Rand) (height float32, stopped bool) {
-	return c.solid().Stop(d, b.Beam, rng.Float())
+	return c.solid().StopAmongLeaves(d, b.Beam, rng.Float())
 }
 
 // countPhotons passes over a beam whose photons do not fall on all of the shadow, as for a mapped tree far taller than its species.
