@@ -3,6 +3,7 @@ package engine_test
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
@@ -24,6 +25,26 @@ func TestScratchTablesAreNoPartOfTheState(t *testing.T) {
 	same(t, "saving", world.Save(t.Context(), &saved, nil), nil)
 	other, _ := sown(t, engine.Hardware{}, 0)
 	same(t, "loading", other.Load(t.Context(), must(engine.ReadCheckpoint(t.Context(), bytes.NewReader(saved.Bytes()), int64(saved.Len())))), nil)
+}
+
+func TestAScratchLatticeIsNoPartOfTheState(t *testing.T) {
+	world, _ := sown(t, engine.Hardware{}, 10)
+	digest, lattice := must(world.Digest()), must(world.NewLattice(engine.LatticeConfig{Spacing: 1, Pool: 1, Scratch: true}))
+	same(t, "setting", lattice.Left().Set(slices.Repeat([]float32{1}, lattice.Points())), nil)
+	same(t, "digest", must(world.Digest()), digest)
+}
+
+func TestPassesAsideShiftNoDraw(t *testing.T) {
+	scattered := func(before func(world *engine.World, scatter func() error) error) []Seed {
+		world, plants := sown(t, engine.Hardware{}, 100)
+		seeds := engine.NewScratchTable[Seed](world)
+		scatter := func() error { return world.Run(t.Context(), ScatterPass(plants, seeds, 1)) }
+		same(t, "scattering", errors.Join(before(world, scatter), seeds.Clear(), scatter()), nil)
+		return must(seeds.Rows())
+	}
+	first := scattered(func(*engine.World, func() error) error { return nil })
+	same(t, "after a pass aside", slices.Equal(scattered((*engine.World).Aside), first), true)
+	same(t, "after a plain pass", slices.Equal(scattered(func(_ *engine.World, scatter func() error) error { return scatter() }), first), false)
 }
 
 func TestTheZeroFieldCanOnlyBeRead(t *testing.T) {

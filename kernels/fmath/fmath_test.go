@@ -42,6 +42,7 @@ func TestStatedErrorBounds(t *testing.T) {
 		{"Exp", Exp, math.Exp, -87.3, 88.72, relative, 2e-7},
 		{"Log", Log, math.Log, 0, most, relative, 3e-7},
 		{"Exp2", Exp2, math.Exp2, -126, 127.99999, relative, 2e-7},
+		{"RoughLog2", RoughLog2, math.Log2, 0x1p-126, most, absolute, 1e-3},
 		{"Log2", Log2, func(x float64) float64 { return math.Log(x) / math.Ln2 }, 0, most, relative, 3e-7},
 		{"Log10", Log10, func(x float64) float64 { return math.Log(x) / math.Ln10 }, 0, most, relative, 4e-7},
 		{"Cbrt", Cbrt, math.Cbrt, -most, most, relative, 2e-7},

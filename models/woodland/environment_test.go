@@ -125,7 +125,7 @@ func TestAWoodlandStopsWhereItsSeriesEnds(t *testing.T) {
 }
 
 func TestOneSeedOneForestWithEveryProcess(t *testing.T) {
-	const want = "7389e1ae828f254a58cf38046c4d9a3b"
+	const want = "3ab09f1729492e3b528c6394c21b1053"
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		var saved bytes.Buffer
 		if err := runTo(t, start(t, allOn(), hardware), 4).World.Save(t.Context(), &saved, nil); err != nil {

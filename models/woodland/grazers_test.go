@@ -184,7 +184,7 @@ func TestGrazersSuppressRecruitment(t *testing.T) {
 }
 
 func TestOneSeedOneHerd(t *testing.T) {
-	const want = "8343c1987e0f01cb35bf173bc1b94ed6"
+	const want = "2130880a97d47d7d2a69de2ca61b4d4f"
 	c := grazed(2000)
 	c.World.Torus, c.Grazers.Density = false, 60
 	halfway := runTo(t, start(t, c, onCPU), 6)

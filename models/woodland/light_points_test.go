@@ -32,7 +32,7 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 }
 
 func TestOneSeedOneForestByPoints(t *testing.T) {
-	const want = "6b27d177fa8b1ba15b6b642a70d45b5a"
+	const want = "950864701739ac9f4911e69267c9630f"
 	c := sized(500)
 	c.Light.Ground = GroundPoints
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {

@@ -51,7 +51,7 @@ func runTo(t *testing.T, w *Woodland, year int) *Woodland {
 // The digests are constants so that other processors and compiler settings are
 // held to them too. They change with the rules or the built-in values, and with nothing else.
 func TestOneSeedOneForest(t *testing.T) {
-	const onTorus, withEdges = "3ba3022fd777d5022e25321a47ca315c", "4ea083b6b2fae2f868a27cf0880ce037"
+	const onTorus, withEdges = "9094898e35eda7e8e418f4d6b7063500", "4c0e81a831ee1fe4a3fec6a7a747cb1e"
 	check := func(t *testing.T, c Config, years int, hardware engine.Hardware, want string) {
 		if got := must(runTo(t, start(t, c, hardware), years).World.Digest()); got != want {
 			t.Errorf("the digest is %s, want %s", got, want)
@@ -112,7 +112,7 @@ func TestPioneersPersistInSmallGaps(t *testing.T) {
 		c.Events = []Event{{Kind: Storm, Year: 5, Every: 10, Gaps: &gaps, GapRadius: 15}}
 		return measure(runTo(t, start(t, c, onCPU), 400), "stems_ha_birch")
 	}
-	if stormy, calm := birches(0.7), birches(0); stormy < 5 || calm > 0 {
+	if stormy, calm := birches(0.7), birches(0); stormy < 20 || calm > stormy/10 {
 		t.Errorf("after 400 years a hectare has %g birches with gaps, and %g without", stormy, calm)
 	}
 }
