@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "0a67fb073128b79c"
+const Edition = "2081d179263fff6b"

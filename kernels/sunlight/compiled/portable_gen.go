@@ -258,7 +258,7 @@ func catchPlace_portable(c *contract.Call) {
 			v65 = Bits(v178)
 			v66 = Bits(Divide(1, Flush(v178+Float(u[0]))))
 			v179 := b20[index]
-			v67 = Bits(Divide(1, Flush(Multiply(Multiply(Float(v179), 0.5), Float(u[31])))))
+			v67 = Bits(Divide(0.6931472, Flush(Multiply(Multiply(Float(v179), 0.5), Float(u[31])))))
 		}
 		b13[index] = Pick(v131, v57, 0)
 		b14[index] = Pick(v131, v58, 0)
@@ -296,136 +296,127 @@ func catchBid_portable(c *contract.Call) {
 		v6 := Float(b3[other])
 		v7 := Multiply(Float(b4[other]), Float(u[2]))
 		v8 := Multiply(v7, v7)
-		v9 := b5[other] == 0
-		v10 := Float(b6[other])
-		v11 := Float(b7[other])
-		v12 := Float(b8[other])
-		v13 := Float(b9[other])
-		v14 := Multiply(v12, Multiply(v12, Flush(v13+Float(u[5]))))
+		v9 := Float(b5[other]) == 0
+		v10 := !v9
+		v11 := b6[other] == 0
+		v12 := Float(b7[other])
+		v13 := Float(b8[other])
+		v14 := Float(b9[other])
 		v15 := Float(b10[other])
-		v16 := Flush(v15 + v10)
-		v17 := Multiply(v15, 2)
-		v18 := Multiply(v15, Float(u[3]))
-		v19 := Multiply(v15, Float(u[4]))
-		v20 := Float(b11[other])
-		v21 := Float(b12[other])
-		v22 := 0 < v21
-		v23 := Float(b13[other])
-		v24 := Float(b14[other]) == 0
-		v25 := Float(b15[other])
-		v26 := b16[other]
-		v27 := b17[other]
-		v28 := Float(b18[other])
-		v29 := uint32(job[contract.DiscJobNumber])
-		v30 := v29 + 1
+		v16 := Multiply(v14, Multiply(v14, Flush(v15+Float(u[5]))))
+		v17 := Float(b11[other])
+		v18 := Flush(v17 + v12)
+		v19 := Float(b12[other])
+		v20 := Multiply(v17, Float(u[3]))
+		v21 := Multiply(v17, Float(u[4]))
+		v22 := Float(b13[other])
+		v23 := 0 < v22
+		v24 := Multiply(v17, 2)
+		v25 := Float(b14[other])
+		v26 := Float(b15[other])
+		v27 := b16[other]
+		v28 := b17[other]
+		v29 := Float(b18[other])
+		v30 := uint32(job[contract.DiscJobNumber])
+		v31 := v30 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v31 := uint32(c.Bottom + y)
-			v32 := Multiply(Flush(float32(int32((v31-v5)))-v6), Float(u[1]))
-			v33 := Multiply(v32, v32)
-			v34 := Multiply(Float(u[4]), v32)
-			v35 := Multiply(Float(u[3]), v32)
-			v36 := Flush(v32 + v19)
-			v37 := Multiply(v36, v36)
-			v38 := Multiply(Float(u[4]), v36)
-			v39 := v31 * 2447445413
-			v40 := (v31 * 625341585) + v27
+			v32 := uint32(c.Bottom + y)
+			v33 := Multiply(Flush(float32(int32((v32-v5)))-v6), Float(u[1]))
+			v34 := Multiply(v33, v33)
+			v35 := Multiply(Float(u[4]), v33)
+			v36 := Multiply(Float(u[3]), v33)
+			v37 := Flush(v33 + v21)
+			v38 := Multiply(Float(u[4]), v37)
+			v39 := Multiply(v37, v37)
+			v40 := v32 * 2447445413
+			v41 := (v32 * 625341585) + v28
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v41 := uint32(c.Left + x)
-				v42 := Multiply(Flush(float32(int32((v41-v2)))-v3), Float(u[0]))
-				v43 := Flush(Multiply(v42, v42) + v33)
-				v44 := v43 <= v8
-				if !v44 {
+				v42 := uint32(c.Left + x)
+				v43 := Multiply(Flush(float32(int32((v42-v2)))-v3), Float(u[0]))
+				v44 := Flush(Multiply(v43, v43) + v34)
+				v45 := v44 <= v8
+				if !v45 {
 					continue
 				}
 				var v56, v57, v58, v59 uint32
-				var v45, v46, v47, v48, v49, v50 float32
+				var v46, v47, v48, v49, v50 float32
 				var v51, v52, v53, v54, v55, v60, v61, v62 bool
-				if v9 {
-					v63 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v42)+v34)))
-					v64 := Flush(Multiply(Float(u[4]), v42) - v35)
-					v65 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v64, v64))-Multiply(v13, v43)))))
-					v45 = Flush(v63 + v65)
+				if v11 {
+					v63 := Flush(v12 - Multiply(v13, Flush(Multiply(Float(u[3]), v43)+v35)))
+					v64 := Flush(Multiply(Float(u[4]), v43) - v36)
+					v65 := Multiply(v13, Sqrt(Greater(0, Flush(Flush(v16-Multiply(v64, v64))-Multiply(v15, v44)))))
 					v46 = Flush(v63 - v65)
+					v47 = Flush(v63 + v65)
 				}
+				if !v11 {
+					v66 := Flush(v43 + v20)
+					v67 := Flush(v19 + Flush(Multiply(Float(u[3]), v66)+v38))
+					v68 := Flush(Multiply(v66, v66) + v39)
+					v69 := Flush(Multiply(v67, v67) - Multiply(v22, v68))
+					v70 := Greater(1e-20, Flush(v67+Sqrt(Greater(0, v69))))
+					v48 = Flush(v18 - Pick((v69 < 0), 0, Pick(v23, Lesser(v24, Multiply(v25, v70)), v24)))
+					v49 = Flush(v18 - Lesser(v24, Divide(v68, v70)))
+				}
+				v71 := Pick(v11, v46, v48)
+				v72 := ((v42 * 3242174889) + v40) + v27
+				v73 := (v72 ^ (v72 >> 16)) * 2146121005
+				v74 := ((v73 ^ (v73 >> 15)) + v41) * 2221713035
+				v75 := Multiply(float32(int32(((v74 ^ (v74 >> 16)) >> 8))), 5.9604645e-08)
+				v76 := Pick(v11, v47, v49)
 				if !v9 {
-					v66 := Flush(v42 + v18)
-					v67 := Flush(Multiply(v66, v66) + v37)
-					v68 := Flush(v20 + Flush(Multiply(Float(u[3]), v66)+v38))
-					v69 := Flush(Multiply(v68, v68) - Multiply(v21, v67))
-					v70 := Greater(1e-20, Flush(v68+Sqrt(Greater(0, v69))))
-					v47 = Flush(v16 - Lesser(v17, Divide(v67, v70)))
-					v48 = Flush(v16 - Pick((v69 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v70)), v17)))
+					v77 := Bits(Flush(1-v75)) - 1065353216
+					v78 := Flush(Float(((v77 & 8388607) + 1065353216)) - 1)
+					v79 := Multiply(v26, Flush(Multiply(Multiply(v78, Flush(1-v78)), Flush(0.4228-Multiply(v78, 0.1591)))+Multiply(float32(int32(v77)), 1.1920929e-07)))
+					v50 = Flush(v79 + v76)
+					v51 = v71 < v50
 				}
-				v71 := Pick(v9, v45, v47)
-				v72 := Pick(v9, v46, v48)
-				v73 := v71 <= v72
-				v74 := !v73
-				v75 := v74 && !v24
-				if !v73 {
-					v76 := ((v41 * 3242174889) + v39) + v26
-					v77 := (v76 ^ (v76 >> 16)) * 2146121005
-					v78 := ((v77 ^ (v77 >> 15)) + v40) * 2221713035
-					v49 = Multiply(float32(int32(((v78 ^ (v78 >> 16)) >> 8))), 5.9604645e-08)
-					if v75 {
-						v79 := Bits(Flush(1-v49)) - 1060439283
-						v80 := Float(((v79 & 8388607) + 1060439283))
-						v81 := Divide(Flush(v80-1), Flush(v80+1))
-						v82 := Multiply(v81, v81)
-						v83 := Flush(Flush(Flush(v81+v81)+Multiply(Multiply(v81, v82), Flush(Multiply(v82, Flush(Multiply(v82, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v79)>>23))), 0.6931472))
-						v50 = Flush(Multiply(v25, v83) + v71)
-					}
-					v51 = v28 <= v49
+				v80 := v10 && v51
+				if !v80 {
+					v81 := (v71 < v76) && (v29 <= v75)
+					v82 := v9 && v81
+					v52 = v82 && v9
 				}
-				v84 := v74 && v24
-				v85 := Pick(v75, v50, Pick(v84, v71, 0))
-				if !v73 {
-					if v75 {
-						v52 = v72 < v85
-					}
+				v83 := v80 || v52
+				v84 := point[1*contract.TileWords]
+				v85 := Pick(v9, v76, v50)
+				v86 := point[0*contract.TileWords]
+				v87 := Bits(v85)
+				if v83 {
+					v88 := Float(v84)
+					v89 := v86 == 0
+					v53 = (v88 == v85) && !v89
+					v54 = (v85 <= v88) && !v89
+					v55 = (v87 & 2139095040) == 2139095040
 				}
-				v86 := v75 && v52
-				v87 := v84 && v51
-				v88 := v87 && !v75
-				v89 := v86 || v88
-				v90 := point[1*contract.TileWords]
-				v91 := point[0*contract.TileWords]
-				v92 := Bits(v85)
-				if v89 {
-					v93 := Float(v90)
-					v94 := v91 == 0
-					v53 = (v93 == v85) && !v94
-					v54 = (v85 <= v93) && !v94
-					v55 = (v92 & 2139095040) == 2139095040
-				}
-				v95 := v89 && v53
-				if v89 {
-					if v95 {
-						v56 = c.Order[c.Discs[v29]]
+				v90 := v83 && v53
+				if v83 {
+					if v90 {
+						v56 = c.Order[c.Discs[v30]]
 						v57 = b19[v56]
-						v58 = c.Order[c.Discs[(max(v91, 1)-1)]]
+						v58 = c.Order[c.Discs[(max(v86, 1)-1)]]
 						v59 = b19[v58]
-						v96 := v57 < v59
-						if !v96 {
-							v97 := v57 == v59
-							if v97 {
-								v98 := b20[v56]
-								v99 := b20[v58]
-								v60 = v98 < v99
+						v91 := v57 < v59
+						if !v91 {
+							v92 := v57 == v59
+							if v92 {
+								v93 := b20[v56]
+								v94 := b20[v58]
+								v60 = v93 < v94
 							}
-							v61 = v97 && v60
+							v61 = v92 && v60
 						}
-						v62 = v96 || v61
+						v62 = v91 || v61
 					}
 				}
-				v100 := v95 && v62
-				v101 := v89 && !v54
-				v102 := v100 || v101
-				point[0*contract.TileWords] = Pick(v102, v30, v91)
-				point[1*contract.TileWords] = Pick(v102, v92, v90)
-				v103 := v89 && v55
-				if v103 {
+				v95 := v90 && v62
+				v96 := v83 && !v54
+				v97 := v95 || v96
+				point[0*contract.TileWords] = Pick(v97, v31, v86)
+				point[1*contract.TileWords] = Pick(v97, v87, v84)
+				v98 := v83 && v55
+				if v98 {
 					c.Fail(other, 3)
 				}
 			}

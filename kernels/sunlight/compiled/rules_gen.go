@@ -13,44 +13,44 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "2081d179263fff6b", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 28}}, {{Use: 0, Token: 28}}},
-	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12},
+	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13},
 	Kernels: []*contract.Kernel{kernel_CatchPlace, kernel_CatchBid},
 }
 
 var kernel_CatchPlace = &contract.Kernel{
 	Name: "CatchPlace", Shape: "map", Scratch: 17,
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
-	SPIRV: shaders, Shader: "CatchPlace-0abb5d0c5a9db6bd", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
+	SPIRV: shaders, Shader: "CatchPlace-692c8548253a23e9", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 11).And("derived", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x358637bd, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x3f317218, 0x358637bd, 0x10, 0x800000, 0x4},
 }
 
 var kernel_CatchBid = &contract.Kernel{
-	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 42,
+	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 43,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "CatchBid-245e93543f9de13a", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 591, RowCost: 0},
-	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4).And("column", 0, 11).And("derived", 0, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
+	SPIRV: shaders, Shader: "CatchBid-8edcd9f24b7c0767", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x91e10da5, 0x2545f491, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "2081d179263fff6b", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}},
-	Uses:    []contract.Declaration{use13, use1, use2, use3, use4, use11, use6, use7},
+	Uses:    []contract.Declaration{use14, use1, use2, use3, use4, use11, use6, use7},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
@@ -75,13 +75,13 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "2081d179263fff6b", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
-	Uses:    []contract.Declaration{use14, use1, use2, use3, use4, use13, use6, use7, use11},
+	Uses:    []contract.Declaration{use15, use1, use2, use3, use4, use14, use6, use7, use11},
 	Kernels: []*contract.Kernel{kernel_FilterPlace, kernel_FilterBid},
 }
 
@@ -106,12 +106,12 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "sunlight.Collect", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use15, use16, use4, use17, use7, use6, use2},
+	Uses:    []contract.Declaration{use16, use17, use4, use18, use7, use6, use2},
 	Kernels: []*contract.Kernel{kernel_Collect},
 }
 
@@ -126,12 +126,12 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use18, use4},
+	Uses:    []contract.Declaration{use19, use4},
 	Kernels: []*contract.Kernel{kernel_LightGround},
 }
 
@@ -151,18 +151,19 @@ var (
 	use2  = contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}
 	use3  = contract.Declaration{Name: "Photons", Hash: 0x2362fd0076110ee7}
 	use4  = contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}
-	use5  = contract.Declaration{Name: "Stop", Hash: 0x10ab1d7f3a69495d}
+	use5  = contract.Declaration{Name: "Stop", Hash: 0xebb4d76961a70ac8}
 	use6  = contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}
 	use7  = contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}
 	use8  = contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}
-	use9  = contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}
+	use9  = contract.Declaration{Name: "StopAmongLeaves", Hash: 0x4a6eac96234532e2}
 	use10 = contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}
 	use11 = contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}
-	use12 = contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}
-	use13 = contract.Declaration{Name: "Intercept", Hash: 0xd05aff48c68fc948}
-	use14 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
-	use15 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
-	use16 = contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}
-	use17 = contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}
-	use18 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
+	use12 = contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}
+	use13 = contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}
+	use14 = contract.Declaration{Name: "Intercept", Hash: 0xd05aff48c68fc948}
+	use15 = contract.Declaration{Name: "Filter", Hash: 0xb933e493e563f475}
+	use16 = contract.Declaration{Name: "Collect", Hash: 0xf9af699265d76afd}
+	use17 = contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}
+	use18 = contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}
+	use19 = contract.Declaration{Name: "LightGround", Hash: 0xd0b609a2ee1f8f6b}
 )

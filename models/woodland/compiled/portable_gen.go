@@ -2179,7 +2179,7 @@ func catchPhotonsPlace_portable(c *contract.Call) {
 			v67 = Bits(v181)
 			v68 = Bits(Divide(1, Flush(v181+Float(u[2]))))
 			v182 := b22[index]
-			v69 = Bits(Divide(1, Flush(Multiply(Multiply(Float(v182), 0.5), Float(u[33])))))
+			v69 = Bits(Divide(0.6931472, Flush(Multiply(Multiply(Float(v182), 0.5), Float(u[33])))))
 		}
 		b15[index] = Pick(v134, v59, 0)
 		b16[index] = Pick(v134, v60, 0)
@@ -2204,7 +2204,7 @@ func catchPhotonsBid_share(u []uint32) []uint32 {
 
 func catchPhotonsBid_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
 	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
@@ -2225,119 +2225,103 @@ func catchPhotonsBid_portable(c *contract.Call) {
 		v14 := Multiply(v12, Multiply(v12, Flush(v13+Float(u[5]))))
 		v15 := Float(b10[other])
 		v16 := Flush(v15 + v10)
-		v17 := Multiply(v15, 2)
+		v17 := Float(b11[other])
 		v18 := Multiply(v15, Float(u[3]))
 		v19 := Multiply(v15, Float(u[4]))
-		v20 := Float(b11[other])
-		v21 := Float(b12[other])
-		v22 := 0 < v21
+		v20 := Float(b12[other])
+		v21 := 0 < v20
+		v22 := Multiply(v15, 2)
 		v23 := Float(b13[other])
-		v24 := Float(b14[other]) == 0
-		v25 := Float(b15[other])
+		v24 := Float(b14[other])
+		v25 := b15[other]
 		v26 := b16[other]
-		v27 := b17[other]
-		v28 := uint32(job[contract.DiscJobNumber])
-		v29 := v28 + 1
+		v27 := uint32(job[contract.DiscJobNumber])
+		v28 := v27 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v30 := uint32(c.Bottom + y)
-			v31 := Multiply(Flush(float32(int32((v30-v5)))-v6), Float(u[1]))
-			v32 := Multiply(v31, v31)
-			v33 := Multiply(Float(u[4]), v31)
-			v34 := Multiply(Float(u[3]), v31)
-			v35 := Flush(v31 + v19)
-			v36 := Multiply(v35, v35)
-			v37 := Multiply(Float(u[4]), v35)
-			v38 := v30 * 2447445413
-			v39 := (v30 * 625341585) + v27
+			v29 := uint32(c.Bottom + y)
+			v30 := Multiply(Flush(float32(int32((v29-v5)))-v6), Float(u[1]))
+			v31 := Multiply(v30, v30)
+			v32 := Multiply(Float(u[4]), v30)
+			v33 := Multiply(Float(u[3]), v30)
+			v34 := Flush(v30 + v19)
+			v35 := Multiply(Float(u[4]), v34)
+			v36 := Multiply(v34, v34)
+			v37 := v29 * 2447445413
+			v38 := (v29 * 625341585) + v26
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v40 := uint32(c.Left + x)
-				v41 := Multiply(Flush(float32(int32((v40-v2)))-v3), Float(u[0]))
-				v42 := Flush(Multiply(v41, v41) + v32)
-				v43 := v42 <= v8
-				if !v43 {
+				v39 := uint32(c.Left + x)
+				v40 := Multiply(Flush(float32(int32((v39-v2)))-v3), Float(u[0]))
+				v41 := Flush(Multiply(v40, v40) + v31)
+				v42 := v41 <= v8
+				if !v42 {
 					continue
 				}
-				var v53, v54, v55, v56 uint32
-				var v44, v45, v46, v47, v48 float32
-				var v49, v50, v51, v52, v57, v58, v59 bool
+				var v50, v51, v52, v53 uint32
+				var v43, v44, v45, v46 float32
+				var v47, v48, v49, v54, v55, v56 bool
 				if v9 {
-					v60 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v41)+v33)))
-					v61 := Flush(Multiply(Float(u[4]), v41) - v34)
-					v62 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v61, v61))-Multiply(v13, v42)))))
-					v44 = Flush(v60 + v62)
-					v45 = Flush(v60 - v62)
+					v57 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v40)+v32)))
+					v58 := Flush(Multiply(Float(u[4]), v40) - v33)
+					v59 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v58, v58))-Multiply(v13, v41)))))
+					v43 = Flush(v57 - v59)
+					v44 = Flush(v57 + v59)
 				}
 				if !v9 {
-					v63 := Flush(v41 + v18)
-					v64 := Flush(Multiply(v63, v63) + v36)
-					v65 := Flush(v20 + Flush(Multiply(Float(u[3]), v63)+v37))
-					v66 := Flush(Multiply(v65, v65) - Multiply(v21, v64))
-					v67 := Greater(1e-20, Flush(v65+Sqrt(Greater(0, v66))))
-					v46 = Flush(v16 - Lesser(v17, Divide(v64, v67)))
-					v47 = Flush(v16 - Pick((v66 < 0), 0, Pick(v22, Lesser(v17, Multiply(v23, v67)), v17)))
+					v60 := Flush(v40 + v18)
+					v61 := Flush(v17 + Flush(Multiply(Float(u[3]), v60)+v35))
+					v62 := Flush(Multiply(v60, v60) + v36)
+					v63 := Flush(Multiply(v61, v61) - Multiply(v20, v62))
+					v64 := Greater(1e-20, Flush(v61+Sqrt(Greater(0, v63))))
+					v45 = Flush(v16 - Pick((v63 < 0), 0, Pick(v21, Lesser(v22, Multiply(v23, v64)), v22)))
+					v46 = Flush(v16 - Lesser(v22, Divide(v62, v64)))
 				}
-				v68 := Pick(v9, v44, v46)
-				v69 := Pick(v9, v45, v47)
-				v70 := !(v68 <= v69)
-				v71 := v70 && !v24
-				if v71 {
-					v72 := ((v40 * 3242174889) + v38) + v26
-					v73 := (v72 ^ (v72 >> 16)) * 2146121005
-					v74 := ((v73 ^ (v73 >> 15)) + v39) * 2221713035
-					v75 := Bits(Flush(1-Multiply(float32(int32(((v74^(v74>>16))>>8))), 5.9604645e-08))) - 1060439283
-					v76 := Float(((v75 & 8388607) + 1060439283))
-					v77 := Divide(Flush(v76-1), Flush(v76+1))
-					v78 := Multiply(v77, v77)
-					v79 := Flush(Flush(Flush(v77+v77)+Multiply(Multiply(v77, v78), Flush(Multiply(v78, Flush(Multiply(v78, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v75)>>23))), 0.6931472))
-					v48 = Flush(Multiply(v25, v79) + v68)
+				v65 := ((v39 * 3242174889) + v37) + v25
+				v66 := (v65 ^ (v65 >> 16)) * 2146121005
+				v67 := ((v66 ^ (v66 >> 15)) + v38) * 2221713035
+				v68 := Bits(Flush(1-Multiply(float32(int32(((v67^(v67>>16))>>8))), 5.9604645e-08))) - 1065353216
+				v69 := Flush(Float(((v68 & 8388607) + 1065353216)) - 1)
+				v70 := Multiply(v24, Flush(Multiply(Multiply(v69, Flush(1-v69)), Flush(0.4228-Multiply(v69, 0.1591)))+Multiply(float32(int32(v68)), 1.1920929e-07)))
+				v71 := Flush(v70 + Pick(v9, v44, v46))
+				v72 := Pick(v9, v43, v45) < v71
+				v73 := point[1*contract.TileWords]
+				v74 := point[0*contract.TileWords]
+				v75 := Bits(v71)
+				if v72 {
+					v76 := Float(v73)
+					v77 := v74 == 0
+					v47 = (v76 == v71) && !v77
+					v48 = (v71 <= v76) && !v77
+					v49 = (v75 & 2139095040) == 2139095040
 				}
-				v80 := v70 && v24
-				v81 := Pick(v71, v48, Pick(v80, v68, 0))
-				if v71 {
-					v49 = v69 < v81
-				}
-				v82 := v71 && v49
-				v83 := v80 && !v71
-				v84 := v82 || v83
-				v85 := point[1*contract.TileWords]
-				v86 := point[0*contract.TileWords]
-				v87 := Bits(v81)
-				if v84 {
-					v88 := Float(v85)
-					v89 := v86 == 0
-					v50 = (v88 == v81) && !v89
-					v51 = (v81 <= v88) && !v89
-					v52 = (v87 & 2139095040) == 2139095040
-				}
-				v90 := v84 && v50
-				if v84 {
-					if v90 {
-						v53 = c.Order[c.Discs[v28]]
-						v54 = b18[v53]
-						v55 = c.Order[c.Discs[(max(v86, 1)-1)]]
-						v56 = b18[v55]
-						v91 := v54 < v56
-						if !v91 {
-							v92 := v54 == v56
-							if v92 {
-								v93 := b19[v53]
-								v94 := b19[v55]
-								v57 = v93 < v94
+				v78 := v72 && v47
+				if v72 {
+					if v78 {
+						v50 = c.Order[c.Discs[v27]]
+						v51 = b17[v50]
+						v52 = c.Order[c.Discs[(max(v74, 1)-1)]]
+						v53 = b17[v52]
+						v79 := v51 < v53
+						if !v79 {
+							v80 := v51 == v53
+							if v80 {
+								v81 := b18[v50]
+								v82 := b18[v52]
+								v54 = v81 < v82
 							}
-							v58 = v92 && v57
+							v55 = v80 && v54
 						}
-						v59 = v91 || v58
+						v56 = v79 || v55
 					}
 				}
-				v95 := v90 && v59
-				v96 := v84 && !v51
-				v97 := v95 || v96
-				point[0*contract.TileWords] = Pick(v97, v29, v86)
-				point[1*contract.TileWords] = Pick(v97, v87, v85)
-				v98 := v84 && v52
-				if v98 {
+				v83 := v78 && v56
+				v84 := v72 && !v48
+				v85 := v83 || v84
+				point[0*contract.TileWords] = Pick(v85, v28, v74)
+				point[1*contract.TileWords] = Pick(v85, v75, v73)
+				v86 := v72 && v49
+				if v86 {
 					c.Fail(other, 3)
 				}
 			}

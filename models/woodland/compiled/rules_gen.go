@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "2081d179263fff6b", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.count", Kind: "total",
+	Edition: "2081d179263fff6b", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
 	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.setOut", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "2081d179263fff6b", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
@@ -124,7 +124,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.crowd", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 26, OtherReach: 26,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
@@ -145,7 +145,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_findReach = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.findReach", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.findReach", Kind: "each",
 	Writes:  []int{17, 26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
@@ -165,7 +165,7 @@ var kernel_findReach = &contract.Kernel{
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.meetCrowns", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: 17,
 	Writes:   []int{8, 9, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
@@ -196,7 +196,7 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
@@ -226,7 +226,7 @@ var kernel_raiseCrownFill = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "2081d179263fff6b", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -239,25 +239,25 @@ var Rule_catchPhotons = &contract.Rule{
 var kernel_catchPhotonsPlace = &contract.Kernel{
 	Name: "catchPhotonsPlace", Shape: "map", Scratch: 17,
 	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "catchPhotonsPlace-2f49345f0dc8b512", Demands: contract.Demands{Access: "rrrrrrwrrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 779},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-c16689d5fa9bed02", Demands: contract.Demands{Access: "rrrrrrwrrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 779},
 	Buffers:   contract.Bind("column", 0, 11, 12, 13, 2, 9, 14).And("disc", 0, 0).And("column", 0, 3, 10).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 15).And("derived", 0, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x358637bd, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x3f317218, 0x358637bd, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 41,
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 40,
 	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
-	SPIRV: shaders, Shader: "catchPhotonsBid-0068c24cccaab8f0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
-	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 14).And("derived", 0, 6).And("column", 0, 12).And("derived", 0, 5).And("column", 0, 13).And("derived", 0, 3, 2, 4).And("column", 0, 15).And("derived", 0, 7, 0, 1).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "catchPhotonsBid-bb309cde386c6076", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrr", VisitCost: 531, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 14).And("derived", 0, 6).And("column", 0, 12).And("derived", 0, 5).And("column", 0, 13).And("derived", 0, 3, 2, 4, 7, 0, 1).And("unsorted", 0, 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
@@ -277,7 +277,7 @@ var kernel_countPhotons = &contract.Kernel{
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.averageLight", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -297,7 +297,7 @@ var kernel_averageLight = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.arrive", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -318,7 +318,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
@@ -336,7 +336,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.mark", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -357,7 +357,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.blowDown", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
@@ -378,7 +378,7 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.fell", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
 	Uses:    []contract.Declaration{use76, use1, use11, use12},
@@ -395,7 +395,7 @@ var kernel_fell = &contract.Kernel{
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
@@ -415,7 +415,7 @@ var kernel_keepHeight = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -435,7 +435,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{use91, use81, use83, use85, use86, use89, use90},
@@ -453,7 +453,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -473,7 +473,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -493,7 +493,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -534,7 +534,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -575,7 +575,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.contend", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -605,7 +605,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.swallow", Kind: "link",
+	Edition: "2081d179263fff6b", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -625,7 +625,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
 	Uses:    []contract.Declaration{use105, use96},
@@ -642,7 +642,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.release", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -662,7 +662,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -681,7 +681,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.digest", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -701,7 +701,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.breed", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -742,7 +742,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -762,7 +762,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -782,7 +782,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.steer", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -802,7 +802,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.walk", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -822,7 +822,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.countBites", Kind: "total",
+	Edition: "2081d179263fff6b", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -842,7 +842,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -862,7 +862,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -882,7 +882,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "2081d179263fff6b", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -902,7 +902,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.lightGround", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -922,7 +922,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -942,7 +942,7 @@ var kernel_lightGroundLayer = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.castShadow", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
@@ -962,7 +962,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -993,7 +993,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "2081d179263fff6b", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -1024,7 +1024,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1044,7 +1044,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1064,7 +1064,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.suit", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.suit", Kind: "each",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1085,7 +1085,7 @@ var kernel_suit = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.survey", Kind: "total",
+	Edition: "2081d179263fff6b", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -1105,7 +1105,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1146,7 +1146,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.grow", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -1166,7 +1166,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "2081d179263fff6b", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1197,7 +1197,7 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1217,7 +1217,7 @@ var kernel_keepSeedsInside = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.die", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.die", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1237,7 +1237,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.found", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1257,7 +1257,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1277,7 +1277,7 @@ var kernel_keepPlantsInside = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1297,7 +1297,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "0a67fb073128b79c", Name: "woodland.bar", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -1369,7 +1369,7 @@ var (
 	use49  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
 	use50  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
 	use51  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
-	use52  = contract.Declaration{Name: "catchPhotons", Hash: 0xe1cd1181590fd2b1}
+	use52  = contract.Declaration{Name: "catchPhotons", Hash: 0x4f989a1995585e49}
 	use53  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
 	use54  = contract.Declaration{Name: "Beam", Hash: 0xdd35dd37116cc39d}
 	use55  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
