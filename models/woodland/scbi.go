@@ -25,7 +25,7 @@ func SCBI() Config {
 	c.Plants, c.Density = 45355, 0.1765
 	c.Light.Latitude, c.Light.SmallestShade, c.Light.Memory = 38.9, 0.03, 8
 	n := &c.Competition
-	n.Radius, n.Alpha, n.Beta, n.Gamma, n.OtherSpecies, n.StressVigour = 12, 1.229, 0.9772, -0.5937, 0.17, 0.08865
+	n.Radius, n.Alpha, n.Beta, n.Gamma, n.OtherSpecies, n.StressVigour = 12, 1.229, 0.9773, -0.5938, 0.1699, 0.08937
 	c.Species, c.SpeciesMap = speciesIn(scbiSpecies), map[string]string{"*": "other"}
 	return c
 }
