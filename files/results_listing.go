@@ -23,14 +23,18 @@ func WriteListing(w io.Writer, format TableFormat, listing models.Listing) error
 	if format == Parquet {
 		return writeParquetListing(w, listing)
 	}
+	if _, err := w.Write(listingHeader(listing)); err != nil {
+		return err
+	}
+	return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte { return appendListing(text, &listing, from, to) }, w.Write)
+}
+
+func listingHeader(listing models.Listing) []byte {
 	header := []byte("id,x,y")
 	for _, column := range listing.Columns {
 		header = AppendText(append(header, ','), column.Name)
 	}
-	if _, err := w.Write(append(header, '\n')); err != nil {
-		return err
-	}
-	return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte { return appendListing(text, &listing, from, to) }, w.Write)
+	return append(header, '\n')
 }
 
 const rowsPerPiece = 1 << 13

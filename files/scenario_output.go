@@ -19,7 +19,7 @@ type Output struct {
 
 // The kinds of file that a run can leave out.
 const (
-	// OutputTables are those of plants and animals.
+	// OutputTables are those of plants and animals, and the accounts.
 	OutputTables  = "tables"
 	OutputRasters = "rasters"
 	// OutputStates are the snapshots' whole states.

@@ -12,7 +12,7 @@ type Quantity struct{ Name, Unit string }
 var (
 	inWords = strings.NewReplacer("clark_evans", "Clark-Evans index", "cv_", "CV of ", "gene_sd_", "SD of the gene for ", "gene_", "mean gene for ", "_", " ")
 	units   = [][2]string{
-		{"_m2_ha", "m²/ha"}, {"_t_ha", "t/ha"}, {"_kg_ha", "kg/ha"}, {"_ha", "per ha"}, {"_m2", "m²"}, {"_cm", "cm"}, {"_mm", "mm"}, {"_kg", "kg"}, {"_m", "m"}, {"_c", "°C"},
+		{"_m2_ha", "m²/ha"}, {"_m3_ha", "m³/ha"}, {"_t_ha", "t/ha"}, {"_kg_ha", "kg/ha"}, {"_ha", "per ha"}, {"_m2", "m²"}, {"_cm", "cm"}, {"_mm", "mm"}, {"_kg", "kg"}, {"_m", "m"}, {"_c", "°C"},
 	}
 )
 

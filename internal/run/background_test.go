@@ -82,7 +82,7 @@ func TestTheLastStepIsSavedThoughItsTableCannotBe(t *testing.T) {
 
 func TestEachKindOfOutputCanBeLeftOut(t *testing.T) {
 	kinds := map[string][]string{
-		"tables":   {"plants-000000.csv", "plants.csv"},
+		"tables":   {"plants-000000.csv", "plants.csv", accountsFile},
 		"rasters":  {"ground_light-000000.asc", "ground_light.asc"},
 		"states":   {"state-000000.weald"},
 		"pictures": {mapFile, reportFile},

@@ -1,8 +1,10 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -47,6 +49,9 @@ func (r *Run) save() error {
 
 func (r *Run) saveAgain() error {
 	defer r.watch.begin("writing checkpoints")()
+	if err := r.flushJournals(); err != nil {
+		return err
+	}
 	if err := r.writeState(checkpointFile, r.Model.Engine(), r.noteWith(r.history)); err != nil {
 		return err
 	}
@@ -59,7 +64,7 @@ func (r *Run) saveEnd() error {
 	if keepsOne := r.Scenario.Output.CheckpointSeconds > 0 || r.saved != noCheckpoint; keepsOne && r.saved != r.step() {
 		return r.saveAgain()
 	}
-	return r.folder.writeBytes(summaryFile, r.Summary)
+	return errors.Join(r.flushJournals(), r.folder.writeBytes(summaryFile, r.Summary))
 }
 
 // startSaving is like save, but works in the background if memory has room for a copy of the state.
@@ -71,7 +76,7 @@ func (r *Run) startSaving() error {
 	}
 	defer r.watch.begin("copying the state")()
 	state, err := r.Model.Engine().State()
-	if err != nil {
+	if err := cmp.Or(err, r.flushJournals()); err != nil {
 		return err
 	}
 	n := r.noteWith(r.history)
@@ -174,5 +179,9 @@ func (r *Run) load(ctx context.Context, checkpoint *engine.Checkpoint, n note, l
 	r.Model, err = r.openOn(hardware, func(hardware engine.Hardware) (models.Model, error) {
 		return r.Scenario.Settings.Load(ctx, checkpoint, hardware)
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	r.Summary = files.WidenSummary(r.Summary, r.Model)
+	return r.rewindJournals(checkpoint.Steps)
 }

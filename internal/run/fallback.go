@@ -78,5 +78,8 @@ func (r *Run) goBack(ctx context.Context) (err error) {
 	}
 	r.history = o.history()
 	r.Summary = files.SummaryHeader(r.Model)
+	if err := r.rewindJournals(-1); err != nil {
+		return err
+	}
 	return r.observe()
 }

@@ -19,6 +19,8 @@ import (
 const (
 	checkpointFile = "checkpoint.weald"
 	summaryFile    = "summary.csv"
+	accountsFile   = "accounts.csv"
+	deadStemsFile  = "dead-stems.csv"
 	recordFile     = "run.json"
 	mapFile        = "forest.png"
 	reportFile     = "report.html"

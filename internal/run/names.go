@@ -67,7 +67,7 @@ func (s stems) names() resultNames {
 		return `(?:` + strings.Join(choices, "|") + `)`
 	}
 	ending := `run\.json|forest\.png|report\.html|` + oneOf(s.Tables) + `\.csv|` + oneOf(s.Rasters) + `\.(?:asc|tif)`
-	all := ending + `|checkpoint\.weald|summary\.csv|` + oneOf(slices.Concat(s.Tables, s.Rasters)) + `-(\d{6,7})\.(?:csv|parquet|asc|tif)|state-(\d{6,7})\.weald`
+	all := ending + `|checkpoint\.weald|summary\.csv|accounts\.csv|dead-stems\.csv|` + oneOf(slices.Concat(s.Tables, s.Rasters)) + `-(\d{6,7})\.(?:csv|parquet|asc|tif)|state-(\d{6,7})\.weald`
 	return resultNames{
 		any: regexp.MustCompile(`^(?:` + all + `)$`), ending: regexp.MustCompile(`^(?:` + ending + `)$`),
 		unfinished: regexp.MustCompile(`^\.(?:` + all + `)\.\w+\.tmp$`),

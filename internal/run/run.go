@@ -2,6 +2,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,7 @@ type Run struct {
 	catalogue files.Catalogue
 	folder    *folder
 	stems     stems
+	journals  journals
 	// saved is the step of the last checkpoint, or noCheckpoint, and savedAt its time.
 	saved   int
 	savedAt time.Time
@@ -204,7 +206,7 @@ func (r *Run) advance(ctx context.Context) error {
 func (r *Run) observe() error {
 	output := r.Scenario.Output
 	r.Summary = files.AppendSummary(r.Summary, r.Model)
-	if err := r.heedWriting(); err != nil {
+	if err := cmp.Or(r.heedWriting(), r.keepJournals()); err != nil {
 		return err
 	}
 	if output.SnapshotEvery > 0 && r.step()%output.SnapshotEvery == 0 {

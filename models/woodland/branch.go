@@ -177,6 +177,10 @@ func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) 
 		take(&layer.Raster, earlier.Environment.Layers()[i].hasPattern())
 	}
 	take(&c.Environment.Barrier.Raster, earlier.Environment.Barrier.given())
+	if len(earlier.Environment.Barrier.Places) > 0 {
+		field++
+	}
+	take(&c.Environment.Stands, earlier.Environment.Stands.given())
 	return c, err
 }
 

@@ -12,6 +12,7 @@ func Default() Config {
 			PhotonSpacing: widestSpacing, GroundCell: footprint, Ground: GroundAuto,
 		},
 		Competition: Competition{Radius: 8, Alpha: 1.5, Beta: 1, Gamma: -0.25, RootGap: 1, Soil: 0.1, Room: 1, OtherSpecies: 0.4, StressVigour: 0.06},
+		Accounts:    Accounting{CarbonFraction: 0.47},
 		Grazers:     smallGrazers(),
 		Species:     append(trees(), undergrowth()...),
 		SpeciesMap:  map[string]string{},

@@ -1,6 +1,8 @@
 package woodland
 
 import (
+	"slices"
+
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/models"
 )
@@ -14,9 +16,10 @@ type Stand struct {
 
 // Census returns the stand as of the end of the last year: of all species together, and of each.
 func (w *Woodland) Census() (all Stand, bySpecies []Stand) {
-	bySpecies = make([]Stand, len(w.tallies))
-	for i, t := range w.tallies {
-		s := Stand{int(t.Plants), float64(t.Stems) / w.Hectares(), float64(t.BasalArea) / w.Hectares(), float64(t.Mass) / 1000 / w.Hectares()}
+	bySpecies = make([]Stand, len(w.species))
+	for i, stems := range w.stock() {
+		tonnes := (float64(stems.Volume) + float64(w.tallies[2*i].Volume)) * float64(w.species[i].WoodDensity) / 1000
+		s := Stand{w.plantsOf(i), float64(stems.Count) / w.Hectares(), float64(stems.BasalArea) / w.Hectares(), tonnes / w.Hectares()}
 		all.Plants += s.Plants
 		all.StemsPerHectare += s.StemsPerHectare
 		all.BasalAreaPerHectare += s.BasalAreaPerHectare
@@ -38,7 +41,7 @@ func (w *Woodland) Summary() []models.Measure {
 			summary = append(summary, models.Measure{Name: "mean_elevation_m", Species: name, Value: w.meanElevation(i)})
 		}
 	}
-	return append(summary, w.Herd.measures(w.config.Species)...)
+	return slices.Concat(summary, w.Herd.measures(w.config.Species), w.accountMeasures())
 }
 
 func (s Stand) measures(summary []models.Measure, species string) []models.Measure {
@@ -51,36 +54,38 @@ func (s Stand) measures(summary []models.Measure, species string) []models.Measu
 
 // census has the totals of each species.
 type census struct {
-	tallies   []tally
+	// tallies has two for each: of the plants that are not stems, and of those that are.
+	tallies   []amount
 	altitudes []altitude
 	pools     []genePool
 }
 
 func newCensus(species int) census {
-	return census{make([]tally, species), make([]altitude, species), make([]genePool, species)}
+	return census{make([]amount, 2*species), make([]altitude, species), make([]genePool, species)}
 }
 
-type tally struct {
-	Plants, Stems int32
-	BasalArea     float32
-	Mass          float32 `weald:"quantum=-20"`
+func (c *census) plantsOf(species int) int {
+	return int(c.tallies[2*species].Count + c.tallies[2*species+1].Count)
 }
 
-type censusRules struct{ MinDBH float32 }
+// stock returns each species' stems.
+func (c *census) stock() (stock []amount) {
+	for i := 1; i < len(c.tallies); i += 2 {
+		stock = append(stock, c.tallies[i])
+	}
+	return stock
+}
 
 //weald:total
-func count(p Plant, t *tally, species []Traits, rules *censusRules) (key int32) {
-	t.Plants++
-	t.Mass += species[p.Species].WoodDensity * p.Volume(species[p.Species])
-	if p.DBH >= rules.MinDBH {
-		t.Stems++
-		t.BasalArea += basalArea(p.DBH)
-	}
-	return p.Species
+func count(p Plant, a *amount, species []Traits, stems *counting) (key int32) {
+	a.Count++
+	a.BasalArea += basalArea(p.DBH)
+	a.Volume += p.Volume(species[p.Species])
+	return 2*p.Species + stems.entries(p, true)
 }
 
 func (w *Woodland) takeCensus() []engine.Pass {
-	passes := []engine.Pass{countPass(w.Plants, w.tallies, w.species, &censusRules{MinDBH: w.config.MinDBH})}
+	passes := []engine.Pass{countPass(w.Plants, w.tallies, w.species, &w.stems), sumEntriesPass(w.entries, w.flows)}
 	if w.Elevation != nil {
 		passes = append(passes, surveyPass(w.Plants, w.altitudes, w.Elevation))
 	}

@@ -18,13 +18,19 @@ func inWords(e Event, c Config) (text string) {
 	case Clear:
 		text = "clear " + plants
 	case Thin:
-		text = fmt.Sprintf("thin %s by %.6g%%", plants, 100**e.Fraction)
+		if e.BasalArea != nil {
+			text = fmt.Sprintf("thin %s from %s to %g m²/ha", plants, cmp.Or(e.From, FromBelow), *e.BasalArea)
+		} else {
+			text = fmt.Sprintf("thin %s by %.6g%%", plants, 100**e.Fraction)
+		}
 	case Storm:
 		text = fmt.Sprintf("a storm fells %s in %g gaps a hectare, of %g m radius,", plants, *e.Gaps, e.GapRadius)
 	case Warm:
 		text = fmt.Sprintf("change the temperature by %+g °C", *e.Degrees)
 	}
-	text += placeInWords(e.Place)
+	if text += placeInWords(e.Place); e.Stands != nil {
+		text += fmt.Sprint(" in the stands ", e.Stands)
+	}
 	if e.Every == 1 {
 		text += ", every year"
 	} else if e.Every > 1 {

@@ -65,7 +65,7 @@ func (c Config) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(c.Light.check(), c.checkOutline(), c.Environment.check(c), checkEvolution(c.Evolution), c.checkGrazers())
+	return cmp.Or(c.Light.check(), c.checkOutline(), c.Environment.check(c), c.checkStands(), checkEvolution(c.Evolution), c.checkGrazers())
 }
 
 func (c Config) checkEachSpecies() error {

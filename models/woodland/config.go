@@ -18,6 +18,7 @@ type Config struct {
 	World       World       `toml:"world"`
 	Light       Light       `toml:"light"`
 	Competition Competition `toml:"competition"`
+	Accounts    Accounting  `toml:"accounts"`
 	Grazers     Grazers     `toml:"grazers" comment:"Animals that eat seedlings and seeds. Their values are illustrative"`
 	Environment Environment `toml:"environment" comment:"Nothing here is needed. For [[events]] and [[evolution]], see the scenarios invasion and evolution"`
 	Events      []Event     `toml:"events,omitempty" comment:"The kinds are introduce, clear, thin, storm and warm"`

@@ -82,7 +82,7 @@ func TestRefusedChangesChangeNothing(t *testing.T) {
 		"cancelled adding":  add(cancelled, good),
 		"cancelled removal": w.RemovePlants(cancelled, kernels.NewID(1)),
 		"no such moment":    w.SetPasses(momentCount),
-		"a foreign table":   w.SetPasses(AfterDeath, growPass(other.Plants, w.species, &variation{}, &w.heredity)),
+		"a foreign table":   w.SetPasses(AfterDeath, growPass(other.Plants, w.species, &variation{}, &w.heredity, &w.stems)),
 	} {
 		if err == nil {
 			t.Error(name, "was not refused")

@@ -42,33 +42,44 @@ type cut struct {
 	Species                  int32
 	MinDBH, MaxDBH, Fraction float32
 	Storm                    storm
+	Stands                   listed
+	// Blow is its fate plus a multiple of fateCount, and is the greater the earlier it is listed.
+	Blow int32
 }
 
 // chooses spares the plants that a later event of the year has set out.
-func (c *cut) chooses(p Plant, space kernels.Space) bool {
+func (c *cut) chooses(p Plant, stands kernels.Field, numbers []float32, space kernels.Space) bool {
 	named := (c.Species < 0 || c.Species == p.Species) && p.DBH >= c.MinDBH && p.DBH <= c.MaxDBH
-	return named && p.arrived <= c.Arrivals && c.Area.contains(p.Pos, space)
+	return named && p.arrived <= c.Arrivals && c.Area.contains(p.Pos, space) && c.Stands.has(stands.At(p.Pos), numbers)
 }
 
 //weald:near
 //weald:reach c.Reach
-func mark(p *Plant, c cut, space kernels.Space) {
+func mark(p *Plant, c cut, stands kernels.Field, numbers []float32, space kernels.Space) {
 	rng := kernels.NewRand(c.Key, p.ID)
-	if c.chooses(*p, space) && rng.Float() < c.Fraction {
-		p.struck++
+	if c.chooses(*p, stands, numbers, space) && rng.Float() < c.Fraction {
+		p.struck = max(p.struck, c.Blow)
 	}
 }
 
 //weald:near
 //weald:reach c.Reach
-func blowDown(p *Plant, c cut, space kernels.Space) {
-	if c.chooses(*p, space) && c.Storm.hits(p.Pos, c.Key, space) {
-		p.struck++
+//weald:keep p.struck
+func blowDown(p *Plant, c cut, stands kernels.Field, numbers []float32, space kernels.Space) {
+	if c.chooses(*p, stands, numbers, space) && c.Storm.hits(p.Pos, c.Key, space) {
+		p.struck = max(p.struck, c.Blow)
 	}
 }
 
-//weald:each
-func fell(p *Plant) (alive bool) { return p.struck == 0 }
+//weald:spawn
+func fell(p Plant, entries *kernels.Brood[entry], species []Traits, stems *counting) (alive bool) {
+	for e := range entries.Add(stems.entries(p, p.struck != 0)) {
+		e.Stem, e.Fate = recordOf(p, species), fate(p.struck)%fateCount
+	}
+	return p.struck == 0
+}
+
+func (w *Woodland) fell() engine.Pass { return fellPass(w.Plants, w.entries, w.species, &w.stems) }
 
 // storm divides the world into squares of at most a gap's width. A hash of each
 // says whether a gap has its centre there, and where, so the gaps need no table.

@@ -20,6 +20,7 @@ type Environment struct {
 	Moisture    Layer   `toml:"moisture" comment:"In the unit of the species' limits: for the built-in ones, from 0 (dry) to 1 (waterlogged)"`
 	Soil        Layer   `toml:"soil" comment:"Likewise: from 0 (poor) to 1 (rich)"`
 	Barrier     Barrier `toml:"barrier" comment:"Ground that bears no plants: the cells of raster = 'FILE.tif' that are not 0, or\nplaces = [{left = 0, bottom = 0, width = 10, height = 100}, {x = 50, y = 50, radius = 10}]"`
+	Stands      Raster  `toml:"stands" comment:"For thinning: the cells of raster = 'FILE.tif' number the stands from 1"`
 }
 
 // Layer is one quantity over the ground and the years. Its pattern is a Value, a gradient or a Grid.
@@ -117,7 +118,7 @@ func (e *Environment) hasPlaces() bool {
 			return true
 		}
 	}
-	return e.Barrier.given() || len(e.Barrier.Places) > 0
+	return e.Barrier.given() || len(e.Barrier.Places) > 0 || e.Stands.given()
 }
 
 func (e *Environment) check(c Config) error {

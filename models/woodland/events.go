@@ -21,6 +21,7 @@ const (
 	// Clear removes the plants of a Species, or of all, from MinDBH to MaxDBH. Seeds stay.
 	Clear EventKind = "clear"
 	// Thin takes each stem of MinDBH and over, by default the woodland's, with a chance of Fraction.
+	// Or it takes them From below or above, until each stand has no more than a BasalArea in m²/ha.
 	Thin EventKind = "thin"
 	// Storm fells the stems of MinDBH and over, by default the woodland's, in Gaps a hectare of GapRadius.
 	Storm EventKind = "storm"
@@ -36,6 +37,7 @@ type Event struct {
 	Until int       `toml:"until,omitempty" range:"0 1e9"`
 	Place
 
+	// Species may list several between commas, for an event that removes plants.
 	Species   string   `toml:"species,omitempty"`
 	Plants    int      `toml:"plants,omitempty" range:"0 1e8"`
 	DBH       float32  `toml:"dbh,omitempty" range:"0 2000"`
@@ -45,14 +47,19 @@ type Event struct {
 	Gaps      *float32 `toml:"gaps,omitempty" range:"0 10000"`
 	GapRadius float32  `toml:"gap_radius,omitempty" range:"0 10000"`
 	Degrees   *float32 `toml:"degrees,omitempty" range:"-100 100"`
+
+	BasalArea *float32  `toml:"basal_area,omitempty" range:"0 10000"`
+	From      Direction `toml:"from,omitempty"`
+	// Stands narrows the event to some of those of [Environment].Stands.
+	Stands []int `toml:"stands,omitempty"`
 }
 
 // eventKeys has the keys that each kind of event needs, and those that it may have besides kind, year, every and until.
 var eventKeys = map[EventKind]struct{ needs, takes string }{
 	Introduce: {"species", "plants place dbh"},
-	Clear:     {"", "place species min_dbh max_dbh"},
-	Thin:      {"fraction", "place species min_dbh max_dbh"},
-	Storm:     {"gaps gap_radius", "place species min_dbh max_dbh"},
+	Clear:     {"", "place stands species min_dbh max_dbh"},
+	Thin:      {"", "fraction basal_area from place stands species min_dbh max_dbh"},
+	Storm:     {"gaps gap_radius", "place stands species min_dbh max_dbh"},
 	Warm:      {"degrees", ""},
 }
 
@@ -86,10 +93,8 @@ func (e Event) check(c Config, key string) error {
 		return models.Refuse(key+".gaps", "is %g, but a hectare has room for only %.3g of that radius: clear or thin instead", *e.Gaps, 2500/(e.GapRadius*e.GapRadius))
 	case c.hasExtent() && float64(e.Plants) > max(1, mostDensity*bounds.Width*bounds.Height):
 		return models.Refuse(key+".plants", "is %d, which in its place is more than the limit of %d a square metre", e.Plants, mostDensity)
-	case e.Species != "":
-		return c.checkSpecies(key+".species", e.Species)
 	}
-	return nil
+	return e.checkFelling(c, key)
 }
 
 // Sizes returns the least and the greatest dbh of the plants that the event removes. Unless it says otherwise,

@@ -119,14 +119,14 @@ func (w *Woodland) varyNewcomers() []engine.Pass {
 
 // geneMeasures describes the genes of the plants of a species, or with -1 of all.
 func (w *Woodland) geneMeasures(summary []models.Measure, species int) []models.Measure {
-	name, from, to := "", 0, len(w.tallies)
+	name, from, to := "", 0, len(w.species)
 	if species >= 0 {
 		name, from, to = w.config.Species[species].Name, species, species+1
 	}
 	for gene, e := range w.config.Evolution {
 		var plants, sum, squares float64
 		for i := from; i < to; i++ {
-			plants, sum, squares = plants+float64(w.tallies[i].Plants), sum+float64(w.pools[i].Sum[gene]), squares+float64(w.pools[i].Squares[gene])
+			plants, sum, squares = plants+float64(w.plantsOf(i)), sum+float64(w.pools[i].Sum[gene]), squares+float64(w.pools[i].Squares[gene])
 		}
 		mean := sum / plants
 		summary = append(summary,

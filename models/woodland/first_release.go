@@ -41,6 +41,9 @@ func (c Config) firstTerrain(checkpoint *engine.Checkpoint) int {
 	if barrier := c.Environment.Barrier; barrier.given() || len(barrier.Places) > 0 {
 		first--
 	}
+	if c.Environment.Stands.given() {
+		first--
+	}
 	return min(max(first, savedTerrain), savedTerrain+1)
 }
 

@@ -41,7 +41,7 @@ func (w *Woodland) addHerd() error {
 		steerPass(grazers, &senses),
 	}, strides, []engine.Pass{
 		approachPlantsPass(w.Plants, grazers, c.Reach),
-		biteSeedlingsPass(w.Plants, bites, menu),
+		biteSeedlingsPass(w.Plants, bites, menu, w.species, &w.stems),
 		approachSeedsPass(w.Seeds, grazers, c.Reach),
 		biteSeedsPass(w.Seeds, bites, menu),
 		contendPass(bites, grazers, c.Reach),

@@ -12,6 +12,8 @@ type Bite struct {
 	Species int32
 	IsSeed  bool
 	Eater   kernels.ID
+	// plant is filled in only where a morsel can be a stem.
+	plant record
 }
 
 // dish is what a species is to grazers.
@@ -55,13 +57,16 @@ func finds(grazers int32, missed float32, rng *kernels.Rand) int32 {
 }
 
 //weald:spawn
-func biteSeedlings(p Plant, bites *kernels.Brood[Bite], menu []dish, rng *kernels.Rand) (spared bool) {
+func biteSeedlings(p Plant, bites *kernels.Brood[Bite], menu []dish, species []Traits, stems *counting, rng *kernels.Rand) (spared bool) {
 	food, eaten := menu[p.Species], int32(0)
 	if food.offers(p) {
 		eaten = finds(p.Grazers, food.SeedlingMissed, rng)
 	}
 	for bite := range bites.Add(eaten) {
 		bite.Species = p.Species
+		if stems.Morsels {
+			bite.plant = recordOf(p, species)
+		}
 	}
 	return eaten == 0
 }

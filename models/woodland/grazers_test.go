@@ -184,7 +184,7 @@ func TestGrazersSuppressRecruitment(t *testing.T) {
 }
 
 func TestOneSeedOneHerd(t *testing.T) {
-	const want = "2130880a97d47d7d2a69de2ca61b4d4f"
+	const want = "d6373ddfaa47b7a2a9a18cd94ced07c4"
 	c := grazed(2000)
 	c.World.Torus, c.Grazers.Density = false, 60
 	halfway := runTo(t, start(t, c, onCPU), 6)

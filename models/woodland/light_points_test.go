@@ -32,7 +32,7 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 }
 
 func TestOneSeedOneForestByPoints(t *testing.T) {
-	const want = "950864701739ac9f4911e69267c9630f"
+	const want = "7a183fb61b53b181fe82d0ec4e79542f"
 	c := sized(500)
 	c.Light.Ground = GroundPoints
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {

@@ -78,13 +78,17 @@ func (s site) isBarred() bool {
 // suit gives a plant the hardship of the layer that is worst for it, by Liebig's
 // law of the minimum. That is also the chance that a seedling fails to take root.
 //
-//weald:each
-func suit(p *Plant, niches []curves, elevation, temperature, moisture, soil, barrier kernels.Field, year *weather, h *heredity) (alive bool) {
+//weald:spawn
+func suit(p *Plant, entries *kernels.Brood[entry], species []Traits, stems *counting, niches []curves, elevation, temperature, moisture, soil, barrier kernels.Field, year *weather, h *heredity) (alive bool) {
 	here, niche := site{elevation.At(p.Pos), temperature.At(p.Pos), moisture.At(p.Pos), soil.At(p.Pos), barrier.At(p.Pos)}, niches[p.Species]
 	if h.Evolving {
 		niche.Temperature.Optimum += h.Temperature.of(p.Genes)
 	}
-	return p.endure(here, niche, year)
+	alive = p.endure(here, niche, year)
+	for e := range entries.Add(stems.entries(*p, here.isBarred() || stems.Seedlings && !alive)) {
+		e.Stem, e.Fate = recordOf(*p, species), diedOfSite
+	}
+	return alive
 }
 
 func (p *Plant) endure(here site, niche curves, year *weather) (alive bool) {
@@ -127,7 +131,7 @@ func (w *Woodland) suit(year int, sifts bool) engine.Pass {
 	}
 	conditions.Change[temperature] += w.config.warmingBy(year)
 	or0 := func(field *engine.Field) *engine.Field { return cmp.Or(field, w.zero) }
-	return suitPass(w.Plants, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions, &w.heredity)
+	return suitPass(w.Plants, w.entries, w.species, &w.stems, w.niches, or0(w.Elevation), or0(w.Temperature), or0(w.Moisture), or0(w.Soil), or0(w.Barrier), conditions, &w.heredity)
 }
 
 // altitude sums elevations, in quanta of about a millimetre.
@@ -144,8 +148,8 @@ func survey(p Plant, a *altitude, elevation kernels.Field) (key int32) {
 }
 
 func (w *Woodland) meanElevation(species int) float64 {
-	if w.tallies[species].Plants == 0 {
+	if w.plantsOf(species) == 0 {
 		return math.NaN()
 	}
-	return float64(w.altitudes[species].Sum)/float64(w.tallies[species].Plants) + float64(w.config.Environment.Elevation.change(w.World.Steps()))
+	return float64(w.altitudes[species].Sum)/float64(w.plantsOf(species)) + float64(w.config.Environment.Elevation.change(w.World.Steps()))
 }

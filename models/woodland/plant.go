@@ -27,10 +27,12 @@ type Plant struct {
 	Genes    Genes
 	// Shadow is how far it feels the crowns around it, and Shade is the optical depth along the last ray that [GroundPoints] sent to it.
 	Shadow, Shade float32
-	// arrived numbers the introduction that has just set the plant out, and struck counts the events that take it. Both are 0 once a year's events are over.
+	// arrived numbers the introduction that has just set the plant out, and struck says which event takes it. Both are 0 once a year's events are over.
 	arrived, struck int32
 	Own             Form
 	zone            float32
+	// news says what has to be entered in the accounts at the end of the year.
+	news int32
 }
 
 // Form is how a mapped plant differs from its species. The zero Form does not.

@@ -8,7 +8,7 @@ import (
 //go:generate go tool wealdgen
 
 //weald:spawn
-func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, s *sky, h *heredity, rng *kernels.Rand) (dormant bool) {
+func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, groundLight kernels.Field, s *sky, h *heredity, stems *counting, rng *kernels.Rand) (dormant bool) {
 	t := h.express(species[seed.Species], &seed.Genes)
 	light := seed.Light
 	if !s.AtPoints {
@@ -23,6 +23,9 @@ func germinate(seed Seed, seedlings *kernels.Brood[Plant], species []Traits, gro
 		}
 		if h.Evolving {
 			seedling.Genes = seed.Genes
+		}
+		if stems.Seedlings {
+			seedling.arrived = 1
 		}
 	}
 	return dormant
@@ -53,11 +56,13 @@ func (v *variation) factor(id kernels.ID) float32 {
 }
 
 //weald:each
-func grow(p *Plant, species []Traits, v *variation, h *heredity) {
+func grow(p *Plant, species []Traits, v *variation, h *heredity, stems *counting) {
+	wasSmall := p.DBH < stems.MinDBH
 	t := h.express(species[p.Species], &p.Genes)
 	t.Growth *= v.factor(p.ID)
 	p.Resize(p.DBH+t.Increment(*p), t)
 	p.Age++
+	p.news = stems.entries(*p, wasSmall)
 }
 
 //weald:spawn
@@ -93,6 +98,8 @@ func (s *Seed) disperse(parent Plant, t Traits, space kernels.Space, birth *kern
 }
 
 //weald:each
-func die(p *Plant, species []Traits, c *Competition, h *heredity, rng *kernels.Rand) (alive bool) {
-	return rng.Float() < h.express(species[p.Species], &p.Genes).Survival(*p, c)
+func die(p *Plant, species []Traits, c *Competition, h *heredity, rng *kernels.Rand) {
+	if rng.Float() >= h.express(species[p.Species], &p.Genes).Survival(*p, c) {
+		p.news |= hasDied
+	}
 }

@@ -45,6 +45,7 @@ func (e *Environment) gridsRead() (grids []keyedGrid) {
 		add(layer.Name, layer.Raster)
 	}
 	add("barrier", e.Barrier.Raster)
+	add("stands", e.Stands)
 	return grids
 }
 

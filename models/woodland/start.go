@@ -1,6 +1,7 @@
 package woodland
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -198,7 +199,7 @@ func (p *Plant) inferFromDBH(t Traits) {
 // directions, and one crop of seed in the soil. Random ones must also take root as seedlings do.
 func (w *Woodland) settleIn(ctx context.Context, random bool) error {
 	first := slices.Concat(w.varyNewcomers(), w.suitToSites(0, random), []engine.Pass{inferFromDBHPass(w.Plants, w.species)})
-	if err := w.World.Run(ctx, first...); err != nil {
+	if err := cmp.Or(w.World.Run(ctx, first...), w.entries.Clear()); err != nil { // those that found no footing never stood
 		return err
 	}
 	if err := w.shineLong(ctx, w.yearsOfFirstLight(random), true); err != nil {

@@ -18,6 +18,8 @@ type Terrain struct {
 	Elevation, Temperature, Moisture, Soil *engine.Field
 	// Barrier is 0 where plants can stand.
 	Barrier *engine.Field
+	// Stands numbers them from 1.
+	Stands *engine.Field
 }
 
 func (t *Terrain) layers() [layerCount]**engine.Field {
@@ -59,11 +61,14 @@ func (w *Woodland) addTerrain(ctx context.Context, checkpoint *engine.Checkpoint
 	}
 	switch barrier := w.config.Environment.Barrier; {
 	case barrier.given() || checkpoint != nil && len(barrier.Places) > 0:
-		return add(&w.Barrier, "barrier", barrier.Grid)
+		err = add(&w.Barrier, "barrier", barrier.Grid)
 	case len(barrier.Places) > 0:
-		return w.drawBarrier(ctx, barrier.Places)
+		err = w.drawBarrier(ctx, barrier.Places)
 	}
-	return nil
+	if stands := w.config.Environment.Stands; err == nil && stands.given() {
+		return add(&w.Stands, "stands", stands.Grid)
+	}
+	return err
 }
 
 func (l *Layer) grid(world engine.Extent) *models.Grid {

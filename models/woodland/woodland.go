@@ -36,8 +36,10 @@ type Woodland struct {
 	// zero stands in for the fields that the terrain lacks.
 	zero *engine.Field
 	census
-	// fellings and storms hold those of the year.
+	books
+	// fellings, storms and marks hold those of the year.
 	fellings, storms *engine.Table[cut]
+	marks            *engine.Table[marking]
 	// own has a host's passes, and crownParts is nil until it asks for the canopy.
 	own        [momentCount][]engine.Pass
 	crownParts *engine.Table[crownPart]
@@ -50,6 +52,11 @@ func (w *Woodland) Step(ctx context.Context) error {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // a year is never left half done
+	return w.accountFor(func() error { return w.live(ctx, year) })
+}
+
+// live is the order of a year.
+func (w *Woodland) live(ctx context.Context, year int) error {
 	if err := w.undergoEvents(ctx, year); err != nil {
 		return err
 	}
@@ -59,6 +66,7 @@ func (w *Woodland) Step(ctx context.Context) error {
 	life := w.plantLife()
 	return w.World.Step(ctx, slices.Concat(
 		life.germinate,
+		w.enterSeedlings(),
 		w.suitToSites(year, true),
 		w.own[AfterGermination],
 		w.shineAndCompete(year),
@@ -70,6 +78,7 @@ func (w *Woodland) Step(ctx context.Context) error {
 		w.shineOnSeeds(year),
 		life.die,
 		w.Herd.year(),
+		w.enterBites(),
 		w.own[AfterDeath],
 		w.takeCensus(),
 	)...)
@@ -80,10 +89,10 @@ type plantLife struct{ germinate, grow, scatter, die []engine.Pass }
 func (w *Woodland) plantLife() plantLife {
 	plants, seeds, species, competition, h := w.Plants, w.Seeds, w.species, &w.config.Competition, &w.heredity
 	life := plantLife{
-		germinate: []engine.Pass{germinatePass(seeds, plants, species, w.GroundLight, &w.sky, h)},
-		grow:      []engine.Pass{growPass(plants, species, &variation{w.config.GrowthVariation, w.config.keyFor("growth")}, h)},
+		germinate: []engine.Pass{germinatePass(seeds, plants, species, w.GroundLight, &w.sky, h, &w.stems)},
+		grow:      []engine.Pass{growPass(plants, species, &variation{w.config.GrowthVariation, w.config.keyFor("growth")}, h, &w.stems)},
 		scatter:   []engine.Pass{scatterPass(plants, seeds, species, h)},
-		die:       []engine.Pass{diePass(plants, species, competition, h)},
+		die:       []engine.Pass{diePass(plants, species, competition, h), buryPass(plants, w.entries, species, competition, h, &w.stems)},
 	}
 	if w.edge.plot.Outlined {
 		life.scatter = append(life.scatter, keepSeedsInsidePass(seeds, &w.edge.plot, w.edge.squares))
@@ -124,12 +133,13 @@ func open(ctx context.Context, config Config, checkpoint *engine.Checkpoint, har
 	config.completeFromGo()
 	w := &Woodland{
 		World: world, Plants: engine.NewTable[Plant](world), Seeds: engine.NewTable[Seed](world),
-		fellings: engine.NewScratchTable[cut](world), storms: engine.NewScratchTable[cut](world),
+		fellings: engine.NewScratchTable[cut](world), storms: engine.NewScratchTable[cut](world), marks: engine.NewScratchTable[marking](world),
 		config: config, species: config.traits(), heredity: config.heredity(), census: newCensus(len(config.Species)),
 	}
 	for _, s := range config.Species {
 		w.niches = append(w.niches, config.Environment.curvesOf(s.Niche))
 	}
+	w.addBooks()
 	if err := w.addEdge(); err != nil {
 		return nil, err
 	}
