@@ -9,7 +9,7 @@ import (
 	"github.com/weald-sim/weald/models/woodland/compiled"
 )
 
-//go:embed "canopy.go" "census.go" "check.go" "coupling.go" "crowding.go" "crowns.go" "disturbance.go" "environment.go" "first_release.go" "grazers_barriers.go" "grazers_feed.go" "grazers_life.go" "grazers_move.go" "grazers_results.go" "heredity.go" "light.go" "light_config.go" "light_points.go" "niche.go" "place.go" "plant.go" "plot.go" "rules.go" "species.go" "species_complete.go" "start.go" "terrain.go"
+//go:embed "canopy.go" "census.go" "check.go" "coupling.go" "crowding.go" "crowns.go" "disturbance.go" "entries.go" "environment.go" "events_thinning.go" "first_release.go" "grazers_barriers.go" "grazers_feed.go" "grazers_life.go" "grazers_move.go" "grazers_results.go" "heredity.go" "light.go" "light_config.go" "light_points.go" "niche.go" "place.go" "plant.go" "plot.go" "rules.go" "species.go" "species_complete.go" "stands.go" "start.go" "terrain.go"
 var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
@@ -33,6 +33,11 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_mark,
 		compiled.Rule_blowDown,
 		compiled.Rule_fell,
+		compiled.Rule_enterArrival,
+		compiled.Rule_enterBite,
+		compiled.Rule_bury,
+		compiled.Rule_sumEntries,
+		compiled.Rule_strike,
 		compiled.Rule_keepHeight,
 		compiled.Rule_walkAmongBarriers,
 		compiled.Rule_keepOffBarriers,
@@ -87,8 +92,8 @@ func sumFoliagePass(part contract.Table[crownPart], sum []foliage) contract.Pass
 }
 
 // countPass returns the pass that runs count.
-func countPass(p contract.Table[Plant], t []tally, species []Traits, rules *censusRules) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_count, Source: wealdSource, Args: []any{p, t, species, rules}}
+func countPass(p contract.Table[Plant], a []amount, species []Traits, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_count, Source: wealdSource, Args: []any{p, a, species, stems}}
 }
 
 // setOutPass returns the pass that runs setOut.
@@ -147,18 +152,43 @@ func forgetArrivalPass(p contract.Table[Plant]) contract.Pass {
 }
 
 // markPass returns the pass that runs mark.
-func markPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_mark, Source: wealdSource, Args: []any{p, c}}
+func markPass(p contract.Table[Plant], c contract.Table[cut], stands contract.Field, numbers []float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_mark, Source: wealdSource, Args: []any{p, c, stands, numbers}}
 }
 
 // blowDownPass returns the pass that runs blowDown.
-func blowDownPass(p contract.Table[Plant], c contract.Table[cut]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_blowDown, Source: wealdSource, Args: []any{p, c}}
+func blowDownPass(p contract.Table[Plant], c contract.Table[cut], stands contract.Field, numbers []float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_blowDown, Source: wealdSource, Args: []any{p, c, stands, numbers}}
 }
 
 // fellPass returns the pass that runs fell.
-func fellPass(p contract.Table[Plant]) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_fell, Source: wealdSource, Args: []any{p}}
+func fellPass(p contract.Table[Plant], entries contract.Table[entry], species []Traits, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_fell, Source: wealdSource, Args: []any{p, entries, species, stems}}
+}
+
+// enterArrivalPass returns the pass that runs enterArrival.
+func enterArrivalPass(p contract.Table[Plant], entries contract.Table[entry], species []Traits, stems *counting, how fate) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_enterArrival, Source: wealdSource, Args: []any{p, entries, species, stems, &how}}
+}
+
+// enterBitePass returns the pass that runs enterBite.
+func enterBitePass(b contract.Table[Bite], entries contract.Table[entry], stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_enterBite, Source: wealdSource, Args: []any{b, entries, stems}}
+}
+
+// buryPass returns the pass that runs bury.
+func buryPass(p contract.Table[Plant], entries contract.Table[entry], species []Traits, c *Competition, h *heredity, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_bury, Source: wealdSource, Args: []any{p, entries, species, c, h, stems}}
+}
+
+// sumEntriesPass returns the pass that runs sumEntries.
+func sumEntriesPass(e contract.Table[entry], a []amount) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_sumEntries, Source: wealdSource, Args: []any{e, a}}
+}
+
+// strikePass returns the pass that runs strike.
+func strikePass(m contract.Table[marking], p contract.Table[Plant]) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_strike, Source: wealdSource, Args: []any{m, p}}
 }
 
 // keepHeightPass returns the pass that runs keepHeight.
@@ -187,8 +217,8 @@ func approachSeedsPass(s contract.Table[Seed], table1 contract.Table[Grazer], re
 }
 
 // biteSeedlingsPass returns the pass that runs biteSeedlings.
-func biteSeedlingsPass(p contract.Table[Plant], bites contract.Table[Bite], menu []dish) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_biteSeedlings, Source: wealdSource, Args: []any{p, bites, menu}}
+func biteSeedlingsPass(p contract.Table[Plant], bites contract.Table[Bite], menu []dish, species []Traits, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_biteSeedlings, Source: wealdSource, Args: []any{p, bites, menu, species, stems}}
 }
 
 // biteSeedsPass returns the pass that runs biteSeeds.
@@ -307,8 +337,8 @@ func lightSeedsPass(seed contract.Table[Seed], r *ray) contract.Pass {
 }
 
 // suitPass returns the pass that runs suit.
-func suitPass(p contract.Table[Plant], niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_suit, Source: wealdSource, Args: []any{p, niches, elevation, temperature, moisture, soil, barrier, year, h}}
+func suitPass(p contract.Table[Plant], entries contract.Table[entry], species []Traits, stems *counting, niches []curves, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field, year *weather, h *heredity) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_suit, Source: wealdSource, Args: []any{p, entries, species, stems, niches, elevation, temperature, moisture, soil, barrier, year, h}}
 }
 
 // surveyPass returns the pass that runs survey.
@@ -317,13 +347,13 @@ func surveyPass(p contract.Table[Plant], a []altitude, elevation contract.Field)
 }
 
 // germinatePass returns the pass that runs germinate.
-func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_germinate, Source: wealdSource, Args: []any{seed, seedlings, species, groundLight, s, h}}
+func germinatePass(seed contract.Table[Seed], seedlings contract.Table[Plant], species []Traits, groundLight contract.Field, s *sky, h *heredity, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_germinate, Source: wealdSource, Args: []any{seed, seedlings, species, groundLight, s, h, stems}}
 }
 
 // growPass returns the pass that runs grow.
-func growPass(p contract.Table[Plant], species []Traits, v *variation, h *heredity) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p, species, v, h}}
+func growPass(p contract.Table[Plant], species []Traits, v *variation, h *heredity, stems *counting) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_grow, Source: wealdSource, Args: []any{p, species, v, h, stems}}
 }
 
 // scatterPass returns the pass that runs scatter.
@@ -362,4 +392,4 @@ func barPass(ground contract.Field, a *area) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, forgetArrival, mark, blowDown, fell, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}
+var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, forgetArrival, mark, blowDown, fell, enterArrival, enterBite, bury, sumEntries, strike, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}

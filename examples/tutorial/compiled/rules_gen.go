@@ -16,7 +16,7 @@ var Rule_burn = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}},
 	Uses:    []contract.Declaration{use0, use1},

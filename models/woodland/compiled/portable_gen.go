@@ -717,45 +717,42 @@ func count_share(u []uint32) []uint32 {
 
 func count_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1, v2 float32
 		v3 := b0[index]
-		b1[index] = v3
-		b2[index] = 1
-		v4 := b3[index]
+		v4 := b1[index]
 		v5 := Float(v4)
-		v6 := Float(u[0]) <= v5
-		b4[index] = Pick(v6, 1, uint32(0))
+		v6 := (v3 << 1) + Pick((Float(u[0]) <= v5), 1, uint32(0))
+		b2[index] = v6
+		b3[index] = 1
 		v7 := Multiply(v5, Multiply(v5, 7.8539815e-05))
-		v8 := Pick(v6, v7, 0)
-		b5[index] = Bits(Flush(v8))
+		b4[index] = Bits(Flush(v7))
+		v8 := b5[index]
 		v9 := min(v3, u[1])
 		v10 := v9 + ((v9 & 4294967280) * 33)
-		v11 := b7[index]
-		v12 := Float(b6[v10+5*16])
-		v13 := Flush(v12 - Float(b6[v10+4*16]))
-		v14 := Divide(Multiply(v5, Float((b6[v10+6*16]^2147483648))), Greater(1e-06, v13))
-		v15 := v14 <= 88.72283
-		if v15 {
-			v16 := v14 < -87.3
-			if !v16 {
-				v17 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
-				v18 := Flush(v17 - 1.2582912e+07)
-				v19 := Flush(Flush(v14-Multiply(v18, 0.6933594)) - Multiply(v18, -0.00021219444))
-				v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v17) << 23)))
+		v11 := Float(b6[v10+5*16])
+		v12 := Flush(v11 - Float(b6[v10+4*16]))
+		v13 := Divide(Multiply(v5, Float((b6[v10+6*16]^2147483648))), Greater(1e-06, v12))
+		v14 := v13 <= 88.72283
+		if v14 {
+			v15 := v13 < -87.3
+			if !v15 {
+				v16 := Flush(Multiply(v13, 1.442695) + 1.2582912e+07)
+				v17 := Flush(v16 - 1.2582912e+07)
+				v18 := Flush(Flush(v13-Multiply(v17, 0.6933594)) - Multiply(v17, -0.00021219444))
+				v19 := Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v18, v19)+1)) + (Bits(v16) << 23)))
 			}
-			v2 = Pick(v16, 0, v1)
+			v2 = Pick(v15, 0, v1)
 		}
-		v21 := Multiply(Float(b6[v10+7*16]), Multiply(Multiply(v7, Greater(0.001, Flush(Float(v11)+Flush(v12-Multiply(v13, Pick(v15, v2, Flush(v14+Float(0x7f800000)))))))), 0.5))
-		b8[index] = Bits(Flush(v21))
-		v22 := Pick((v3 < u[2]), 0, uint32(65535))
-		v23 := max(max(max(v22, v22), Pick((v3 < u[3]), 0, uint32(65534))), Pick((((Bits(Flush(v8+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)))
-		v24 := max(v23, Pick((((Bits(Flush(v21+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
-		if !(v24 == 0) {
-			c.Fail(index, (65536 - v24))
+		v20 := Multiply(Multiply(v7, Greater(0.001, Flush(Float(v8)+Flush(v11-Multiply(v12, Pick(v14, v2, Flush(v13+Float(0x7f800000)))))))), 0.5)
+		b7[index] = Bits(Flush(v20))
+		v21 := max(Pick((((Bits(Flush(v7+12288))^1178599424)>>23) == 0), 0, uint32(65531)), max(Pick((v3 < u[2]), 0, uint32(65535)), Pick((v6 < u[3]), 0, uint32(65534))))
+		v22 := max(v21, Pick((((Bits(Flush(v20+98304))^1203765248)>>23) == 0), 0, uint32(65529)))
+		if !(v22 == 0) {
+			c.Fail(index, (65536 - v22))
 		}
 	}
 }
@@ -3078,18 +3075,24 @@ func mark_share(u []uint32) []uint32 {
 	v6 := uint32(int32(u[4]) >> 1)
 	v7 := Divide(1, float32(int32(u[5])))
 	v8 := uint32(int32(u[5]) >> 1)
-	return []uint32{u[0], Bits(v2), Bits(v3), Bits(v1), Mask(v4), u[4], Bits(v5), v6, u[5], Bits(v7), v8}
+	v9 := Divide(1, float32(int32(u[12])))
+	v10 := u[13] - 1
+	v11 := Divide(1, float32(int32(u[18])))
+	v12 := u[7] - 1
+	v13 := uint32(max(int32(((u[7] * u[13]) - 1)), int32(0)))
+	v14 := uint32(max(int32((u[6] - 1)), int32(0)))
+	return []uint32{u[0], Bits(v2), Bits(v3), Bits(v1), Mask(v4), u[4], Bits(v5), v6, u[5], Bits(v7), v8, u[6], u[7], u[8], u[9], u[10], u[11], u[12], Bits(v9), v10, u[14], u[15], u[16], u[17], u[18], Bits(v11), v12, v13, v14}
 }
 
 func mark_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0, var1, var2, var3 uint32
-		_ = [...]uint32{var0, var1, var2, var3}
+		var var0, var1 uint32
+		_ = [...]uint32{var0, var1}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -3102,220 +3105,273 @@ func mark_portable(c *contract.Call) {
 		v10 := float32(int32(v2))
 		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
 		v12 := min(v11, (u[8] + v11))
-		v13 := b19[index]
-		v14 := b20[index]
+		v13 := v2 ^ 2147483648
+		v14 := MulHigh(v13, u[15])
+		v15 := (v13 * u[14]) + v14
+		v16 := MulHigh(v13, u[14])
+		v17 := u[16] + Pick((v15 < v14), (v16+1), v16)
+		v18 := Pick(((u[13] + v15) < u[13]), (v17 + 1), v17)
+		v19 := v18 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07)) - 1262485504))
+		v20 := v1 ^ 2147483648
+		v21 := MulHigh(v20, u[22])
+		v22 := (v20 * u[21]) + v21
+		v23 := MulHigh(v20, u[21])
+		v24 := u[23] + Pick((v22 < v21), (v23+1), v23)
+		v25 := Pick(((u[20] + v22) < u[20]), (v24 + 1), v24)
+		v26 := v25 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
+		v27 := (u[12] * uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, (u[17]+v19)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, (u[24]+v26)))))), int32(0)))
+		v28 := b19[min(u[27], v27)]
+		v29 := Float(v28)
+		v30 := b23[index]
+		v31 := b24[index]
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v15 := uint32(shift[0])
-				v16 := v1 - v15
-				v17 := uint32(shift[1])
-				v18 := v2 - v17
+				v32 := uint32(shift[0])
+				v33 := v1 - v32
+				v34 := uint32(shift[1])
+				v35 := v2 - v34
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v19 bool
-					v20 := other != index+u[0]
-					if v20 {
-						v21 := Multiply(float32(int32((b0[other] - v16))), Float(u[1]))
-						v22 := Multiply(float32(int32((b2[other] - v18))), Float(u[1]))
-						v23 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
-						v19 = Flush(Multiply(v21, v21)+Multiply(v22, v22)) <= Multiply(Multiply(v23, v23), 1.000001)
+					var v36 bool
+					v37 := other != index+u[0]
+					if v37 {
+						v38 := Multiply(float32(int32((b0[other] - v33))), Float(u[1]))
+						v39 := Multiply(float32(int32((b2[other] - v35))), Float(u[1]))
+						v40 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v36 = Flush(Multiply(v38, v38)+Multiply(v39, v39)) <= Multiply(Multiply(v40, v40), 1.000001)
 					}
-					v24 := v20 && v19
-					if !v24 {
+					v41 := v37 && v36
+					if !v41 {
 						continue
 					}
-					var v28, v30, v32, v35 uint32
-					var v29, v31, v34, v37, v40, v41, v42, v43, v44, v45, v47, v50, v51, v52, v53, v54 float32
-					var v25, v26, v27, v33, v36, v38, v39, v46, v48, v49, v55, v56, v57, v58, v59 bool
-					v60 := var0
-					v61 := b5[other]
-					v62 := (int32(v61) < int32(0)) || (v3 == v61)
-					v63 := v62 && (Float(b7[other]) <= v5)
-					if v63 {
-						v25 = v5 <= Float(b9[other])
-						v26 = int32(b10[other]) < int32(v6)
+					var v45, v47, v49, v52, v77, v80 uint32
+					var v46, v48, v51, v54, v57, v58, v59, v60, v61, v62, v64, v67, v68, v69, v70, v71 float32
+					var v42, v43, v44, v50, v53, v55, v56, v63, v65, v66, v72, v73, v74, v75, v76, v78, v79, v81 bool
+					v82 := var0
+					v83 := b5[other]
+					v84 := (int32(v83) < int32(0)) || (v3 == v83)
+					v85 := v84 && (Float(b7[other]) <= v5)
+					if v85 {
+						v42 = v5 <= Float(b9[other])
+						v43 = int32(b10[other]) < int32(v6)
 					}
-					v64 := v63 && v25
-					v65 := v64 && !v26
-					if v63 {
-						if v65 {
-							v27 = b12[other] == 0
-							v28 = b13[other]
-							v29 = float32(int32(v28))
-							v30 = b15[other]
-							v31 = float32(int32(v30))
+					v86 := v85 && v42
+					v87 := v86 && !v43
+					v88 := b17[other]
+					if v85 {
+						if v87 {
+							v44 = b12[other] == 0
+							v45 = b13[other]
+							v46 = float32(int32(v45))
+							v47 = b15[other]
+							v48 = float32(int32(v47))
 							if u[4] != 0 {
-								v32 = v1 - v28
-								v66 := int32(v32) < int32(0)
-								v67 := int32(v1) < int32(v28)
-								v68 := v66 && v67
-								v69 := (!v67) && !v66
-								v33 = v68 || v69
-								v34 = Flush(v7 - v29)
-								v35 = v2 - v30
-								v70 := int32(v35) < int32(0)
-								v71 := int32(v2) < int32(v30)
-								v72 := v70 && v71
-								v73 := (!v71) && !v70
-								v36 = v72 || v73
-								v37 = Flush(v10 - v31)
+								v49 = v1 - v45
+								v89 := int32(v49) < int32(0)
+								v90 := int32(v1) < int32(v45)
+								v91 := v89 && v90
+								v92 := (!v90) && !v89
+								v50 = v91 || v92
+								v51 = Flush(v7 - v46)
+								v52 = v2 - v47
+								v93 := int32(v52) < int32(0)
+								v94 := int32(v2) < int32(v47)
+								v95 := v93 && v94
+								v96 := (!v94) && !v93
+								v53 = v95 || v96
+								v54 = Flush(v10 - v48)
 							}
-							v38 = (u[4] != 0) && !v33
-							if !v38 {
-								v39 = (u[4] != 0) && v33
+							v55 = (u[4] != 0) && !v50
+							if !v55 {
+								v56 = (u[4] != 0) && v50
 								if u[4] != 0 {
-									v40 = float32(int32(v32))
+									v57 = float32(int32(v49))
 								}
 							}
 							if !(u[4] != 0) {
-								if !v38 {
-									if !v39 {
-										v74 := v28 - (u[5] * (Bits(Flush(Multiply(v29, Float(u[6]))+1.2582912e+07)) - 1262485504))
-										v75 := u[7] + (v9 - min(v74, (u[5]+v74)))
-										v76 := v75 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
-										v41 = float32(int32((min(v76, (u[5]+v76)) - u[7])))
+								if !v55 {
+									if !v56 {
+										v97 := v45 - (u[5] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
+										v98 := u[7] + (v9 - min(v97, (u[5]+v97)))
+										v99 := v98 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v98)))+1.2582912e+07)) - 1262485504))
+										v58 = float32(int32((min(v99, (u[5]+v99)) - u[7])))
 									}
 								}
 							}
-							if !v38 {
-								if !v39 {
-									v42 = Pick((u[4] != 0), 0, v41)
+							if !v55 {
+								if !v56 {
+									v59 = Pick((u[4] != 0), 0, v58)
 								}
-								v43 = Pick(v39, v40, v42)
+								v60 = Pick(v56, v57, v59)
 							}
-							v44 = Multiply(Float(u[3]), Pick(v38, v34, v43))
-							v45 = Multiply(Float(b14[other]), 1.000001)
-							if v27 {
-								v46 = Float((Bits(v44) & 2147483647)) <= v45
-								if v46 {
-									v47 = Multiply(Float(b16[other]), 1.000001)
+							v61 = Multiply(Float(u[3]), Pick(v55, v51, v60))
+							v62 = Multiply(Float(b14[other]), 1.000001)
+							if v44 {
+								v63 = Float((Bits(v61) & 2147483647)) <= v62
+								if v63 {
+									v64 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v48 = (u[4] != 0) && !v36
-							if !v48 {
-								v49 = (u[4] != 0) && v36
+							v65 = (u[4] != 0) && !v53
+							if !v65 {
+								v66 = (u[4] != 0) && v53
 								if u[4] != 0 {
-									v50 = float32(int32(v35))
+									v67 = float32(int32(v52))
 								}
 							}
 							if !(u[4] != 0) {
-								if !v48 {
-									if !v49 {
-										v77 := v30 - (u[8] * (Bits(Flush(Multiply(v31, Float(u[9]))+1.2582912e+07)) - 1262485504))
-										v78 := u[10] + (v12 - min(v77, (u[8]+v77)))
-										v79 := v78 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v78)))+1.2582912e+07)) - 1262485504))
-										v51 = float32(int32((min(v79, (u[8]+v79)) - u[10])))
+								if !v65 {
+									if !v66 {
+										v100 := v47 - (u[8] * (Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07)) - 1262485504))
+										v101 := u[10] + (v12 - min(v100, (u[8]+v100)))
+										v102 := v101 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v101)))+1.2582912e+07)) - 1262485504))
+										v68 = float32(int32((min(v102, (u[8]+v102)) - u[10])))
 									}
 								}
 							}
-							if !v48 {
-								if !v49 {
-									v52 = Pick((u[4] != 0), 0, v51)
+							if !v65 {
+								if !v66 {
+									v69 = Pick((u[4] != 0), 0, v68)
 								}
-								v53 = Pick(v49, v50, v52)
+								v70 = Pick(v66, v67, v69)
 							}
-							v54 = Multiply(Float(u[3]), Pick(v48, v37, v53))
-							if v27 {
-								if v46 {
-									v55 = Float((Bits(v54) & 2147483647)) <= v47
+							v71 = Multiply(Float(u[3]), Pick(v65, v54, v70))
+							if v44 {
+								if v63 {
+									v72 = Float((Bits(v71) & 2147483647)) <= v64
 								}
-								v56 = v46 && v55
+								v73 = v63 && v72
 							}
-							v80 := v27 && v56
-							if !v80 {
-								v57 = (Sqrt(Flush(Multiply(v44, v44)+Multiply(v54, v54))) <= v45) && !v27
+							v103 := v44 && v73
+							if !v103 {
+								v74 = (Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62) && !v44
 							}
-							v58 = v80 || v57
+							v75 = v103 || v74
+							v76 = int32(0) < int32(v88)
+							v77 = b18[other]
 						}
 					}
-					v81 := v65 && v58
-					if v63 {
-						if v65 {
-							if v81 {
-								v82 := b17[other]
-								v83 := b18[other]
-								v84 := (v82 ^ v83) ^ 466688986
-								v85 := v14 + v83
-								v86 := (v13 + v82) + v85
-								v87 := v86 ^ Rotate(v85, 13)
-								v88 := v86 + v87
-								v89 := v88 ^ Rotate(v87, 15)
-								v90 := v88 + v89
-								v91 := v90 ^ Rotate(v89, 26)
-								v92 := v90 + v91
-								v93 := (v92 ^ Rotate(v91, 6)) + (v84 + 1)
-								v94 := (v83 + v92) + v93
-								v95 := v94 ^ Rotate(v93, 17)
-								v96 := v94 + v95
-								v97 := v96 ^ Rotate(v95, 29)
-								v98 := v96 + v97
-								v99 := v98 ^ Rotate(v97, 16)
-								v100 := v98 + v99
-								v101 := (v100 ^ Rotate(v99, 24)) + (v82 + 2)
-								v102 := (v84 + v100) + v101
-								v103 := v102 ^ Rotate(v101, 13)
-								v104 := v102 + v103
-								v105 := v104 ^ Rotate(v103, 15)
-								v106 := v104 + v105
-								v107 := v106 ^ Rotate(v105, 26)
-								v108 := v106 + v107
-								v109 := (v108 ^ Rotate(v107, 6)) + (v83 + 3)
-								v110 := (v82 + v108) + v109
-								v111 := v110 ^ Rotate(v109, 17)
-								v112 := v110 + v111
-								v113 := v112 ^ Rotate(v111, 29)
-								v114 := v112 + v113
-								v115 := v114 ^ Rotate(v113, 16)
-								v116 := v114 + v115
-								v117 := (v116 ^ Rotate(v115, 24)) + (v84 + 4)
-								v118 := (v83 + v116) + v117
-								v119 := v118 ^ Rotate(v117, 13)
-								v120 := v118 + v119
-								v121 := v120 ^ Rotate(v119, 15)
-								v122 := v120 + v121
-								v59 = Multiply(float32(int32(((v84+(v122+(v122^Rotate(v121, 26))))>>8))), 5.9604645e-08) < Float(b21[other])
+					v104 := v87 && v75
+					v105 := v104 && v76
+					v106 := v88 == 0
+					var v107, v109, v110 uint32
+					var v108 bool
+					v107 = uint32(0)
+					v108 = v106
+					v109 = uint32(0)
+					v110 = uint32(0)
+					for again := v105; again; {
+						var v111, v112 bool
+						v113 := v109 + 1
+						v114 := v110 + 1
+						v115 := (int32(v113) < int32(v88)) && (v114 < 60001)
+						if !v108 {
+							v116 := v77 + v109
+							v111 = v116 < u[11]
+							v112 = v29 == Float(b20[min(u[28], v116)+0*16])
+						}
+						v117 := (!v108) && !v111
+						v118 := v108 || v112
+						v119 := v115
+						v120 := max(v107, Pick(v117, 65535, uint32(0)))
+						v121 := v118
+						v122 := v113
+						v123 := v114
+						v107 = v120
+						v108 = v121
+						v109 = v122
+						v110 = v123
+						again = v119
+					}
+					if v85 {
+						if v87 {
+							v78 = v110 < 60001
+						}
+					}
+					v124 := v104 && !v78
+					v125 := v104 && v108
+					if v85 {
+						if v87 {
+							if v125 {
+								v126 := b21[other]
+								v127 := b22[other]
+								v128 := (v126 ^ v127) ^ 466688986
+								v129 := v31 + v127
+								v130 := (v30 + v126) + v129
+								v131 := v130 ^ Rotate(v129, 13)
+								v132 := v130 + v131
+								v133 := v132 ^ Rotate(v131, 15)
+								v134 := v132 + v133
+								v135 := v134 ^ Rotate(v133, 26)
+								v136 := v134 + v135
+								v137 := (v136 ^ Rotate(v135, 6)) + (v128 + 1)
+								v138 := (v127 + v136) + v137
+								v139 := v138 ^ Rotate(v137, 17)
+								v140 := v138 + v139
+								v141 := v140 ^ Rotate(v139, 29)
+								v142 := v140 + v141
+								v143 := v142 ^ Rotate(v141, 16)
+								v144 := v142 + v143
+								v145 := (v144 ^ Rotate(v143, 24)) + (v126 + 2)
+								v146 := (v128 + v144) + v145
+								v147 := v146 ^ Rotate(v145, 13)
+								v148 := v146 + v147
+								v149 := v148 ^ Rotate(v147, 15)
+								v150 := v148 + v149
+								v151 := v150 ^ Rotate(v149, 26)
+								v152 := v150 + v151
+								v153 := (v152 ^ Rotate(v151, 6)) + (v127 + 3)
+								v154 := (v126 + v152) + v153
+								v155 := v154 ^ Rotate(v153, 17)
+								v156 := v154 + v155
+								v157 := v156 ^ Rotate(v155, 29)
+								v158 := v156 + v157
+								v159 := v158 ^ Rotate(v157, 16)
+								v160 := v158 + v159
+								v161 := (v160 ^ Rotate(v159, 24)) + (v128 + 4)
+								v162 := (v127 + v160) + v161
+								v163 := v162 ^ Rotate(v161, 13)
+								v164 := v162 + v163
+								v165 := v164 ^ Rotate(v163, 15)
+								v166 := v164 + v165
+								v79 = Multiply(float32(int32(((v128+(v166+(v166^Rotate(v165, 26))))>>8))), 5.9604645e-08) < Float(b25[other])
+								v80 = b26[other] ^ 2147483648
+								v81 = v80 == 0
 							}
 						}
 					}
-					v123 := v81 && v59
-					var0 = (v60 + Pick(v123, 1, uint32(0)))
+					v167 := v125 && v79
+					v168 := v167 && v81
+					var0 = max(v82, max(max(v107, Pick(v124, 65534, uint32(0))), Pick(v168, 65533, uint32(0))))
+					v169 := var1
+					var1 = max(v169, Pick(v167, v80, 0))
 					visits++
 				}
 			}
-			v124 := var0
-			var0 = (v124 & 4194303)
-			v125 := var1
-			v126 := v125 + uint32(int32(v124)>>22)
-			var1 = (v126 & 4194303)
-			v127 := var2
-			var2 = (v127 + uint32(int32(v126)>>22))
 			c.Found += uint64(visits)
 		}
-		v128 := var0
-		v129 := var1
-		v130 := v128 | (v129 << 22)
-		b22[index] = v130
-		v131 := var2
-		v132 := (v131 == uint32(int32(v130)>>31)) && (v129 == (uint32(int32(v130)>>22) & 4194303))
-		if !v132 {
-			c.Fail(index, (65536 - Pick(v132, 0, uint32(65535))))
+		v170 := var1
+		b27[index] = Pick((v170 == 0), 0, (v170 ^ 2147483648))
+		v171 := var0
+		if !(v171 == 0) {
+			c.Fail(index, (65536 - v171))
 		}
 	}
 }
 
 func blowDown_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0, var1, var2, var3, var4 uint32
-		_ = [...]uint32{var0, var1, var2, var3, var4}
+		var var0, var1 uint32
+		_ = [...]uint32{var0, var1}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b6[index]
@@ -3328,313 +3384,1163 @@ func blowDown_portable(c *contract.Call) {
 		v10 := float32(int32(v2))
 		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
 		v12 := min(v11, (u[8] + v11))
-		v13 := Multiply(v7, Float(u[3]))
-		v14 := Multiply(v10, Float(u[3]))
+		v13 := v2 ^ 2147483648
+		v14 := MulHigh(v13, u[15])
+		v15 := (v13 * u[14]) + v14
+		v16 := MulHigh(v13, u[14])
+		v17 := u[16] + Pick((v15 < v14), (v16+1), v16)
+		v18 := Pick(((u[13] + v15) < u[13]), (v17 + 1), v17)
+		v19 := v18 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07)) - 1262485504))
+		v20 := v1 ^ 2147483648
+		v21 := MulHigh(v20, u[22])
+		v22 := (v20 * u[21]) + v21
+		v23 := MulHigh(v20, u[21])
+		v24 := u[23] + Pick((v22 < v21), (v23+1), v23)
+		v25 := Pick(((u[20] + v22) < u[20]), (v24 + 1), v24)
+		v26 := v25 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
+		v27 := (u[12] * uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, (u[17]+v19)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, (u[24]+v26)))))), int32(0)))
+		v28 := b19[min(u[27], v27)]
+		v29 := Float(v28)
+		v30 := Multiply(v7, Float(u[3]))
+		v31 := Multiply(v10, Float(u[3]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v15 := uint32(shift[0])
-				v16 := v1 - v15
-				v17 := uint32(shift[1])
-				v18 := v2 - v17
+				v32 := uint32(shift[0])
+				v33 := v1 - v32
+				v34 := uint32(shift[1])
+				v35 := v2 - v34
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v19 bool
-					v20 := other != index+u[0]
-					if v20 {
-						v21 := Multiply(float32(int32((b0[other] - v16))), Float(u[1]))
-						v22 := Multiply(float32(int32((b2[other] - v18))), Float(u[1]))
-						v23 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
-						v19 = Flush(Multiply(v21, v21)+Multiply(v22, v22)) <= Multiply(Multiply(v23, v23), 1.000001)
+					var v36 bool
+					v37 := other != index+u[0]
+					if v37 {
+						v38 := Multiply(float32(int32((b0[other] - v33))), Float(u[1]))
+						v39 := Multiply(float32(int32((b2[other] - v35))), Float(u[1]))
+						v40 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v36 = Flush(Multiply(v38, v38)+Multiply(v39, v39)) <= Multiply(Multiply(v40, v40), 1.000001)
 					}
-					v24 := v20 && v19
-					if !v24 {
+					v41 := v37 && v36
+					if !v41 {
 						continue
 					}
-					var v28, v30, v32, v35, v64, v70, v72, v73 uint32
-					var v29, v31, v34, v37, v40, v41, v42, v43, v44, v45, v47, v50, v51, v52, v53, v54, v59, v65 float32
-					var v25, v26, v27, v33, v36, v38, v39, v46, v48, v49, v55, v56, v57, v58, v60, v61, v62, v63, v66, v67, v68, v69, v71, v74 bool
-					v75 := var0
-					v76 := b5[other]
-					v77 := (int32(v76) < int32(0)) || (v3 == v76)
-					v78 := v77 && (Float(b7[other]) <= v5)
-					if v78 {
-						v25 = v5 <= Float(b9[other])
-						v26 = int32(b10[other]) < int32(v6)
+					var v45, v47, v49, v52, v77, v84, v90, v92, v93, v95 uint32
+					var v46, v48, v51, v54, v57, v58, v59, v60, v61, v62, v64, v67, v68, v69, v70, v71, v79, v85 float32
+					var v42, v43, v44, v50, v53, v55, v56, v63, v65, v66, v72, v73, v74, v75, v76, v78, v80, v81, v82, v83, v86, v87, v88, v89, v91, v94, v96 bool
+					v97 := var0
+					v98 := b5[other]
+					v99 := (int32(v98) < int32(0)) || (v3 == v98)
+					v100 := v99 && (Float(b7[other]) <= v5)
+					if v100 {
+						v42 = v5 <= Float(b9[other])
+						v43 = int32(b10[other]) < int32(v6)
 					}
-					v79 := v78 && v25
-					v80 := v79 && !v26
-					if v78 {
-						if v80 {
-							v27 = b12[other] == 0
-							v28 = b13[other]
-							v29 = float32(int32(v28))
-							v30 = b15[other]
-							v31 = float32(int32(v30))
+					v101 := v100 && v42
+					v102 := v101 && !v43
+					v103 := b17[other]
+					if v100 {
+						if v102 {
+							v44 = b12[other] == 0
+							v45 = b13[other]
+							v46 = float32(int32(v45))
+							v47 = b15[other]
+							v48 = float32(int32(v47))
 							if u[4] != 0 {
-								v32 = v1 - v28
-								v81 := int32(v32) < int32(0)
-								v82 := int32(v1) < int32(v28)
-								v83 := v81 && v82
-								v84 := (!v82) && !v81
-								v33 = v83 || v84
-								v34 = Flush(v7 - v29)
-								v35 = v2 - v30
-								v85 := int32(v35) < int32(0)
-								v86 := int32(v2) < int32(v30)
-								v87 := v85 && v86
-								v88 := (!v86) && !v85
-								v36 = v87 || v88
-								v37 = Flush(v10 - v31)
+								v49 = v1 - v45
+								v104 := int32(v49) < int32(0)
+								v105 := int32(v1) < int32(v45)
+								v106 := v104 && v105
+								v107 := (!v105) && !v104
+								v50 = v106 || v107
+								v51 = Flush(v7 - v46)
+								v52 = v2 - v47
+								v108 := int32(v52) < int32(0)
+								v109 := int32(v2) < int32(v47)
+								v110 := v108 && v109
+								v111 := (!v109) && !v108
+								v53 = v110 || v111
+								v54 = Flush(v10 - v48)
 							}
-							v38 = (u[4] != 0) && !v33
-							if !v38 {
-								v39 = (u[4] != 0) && v33
+							v55 = (u[4] != 0) && !v50
+							if !v55 {
+								v56 = (u[4] != 0) && v50
 								if u[4] != 0 {
-									v40 = float32(int32(v32))
+									v57 = float32(int32(v49))
 								}
 							}
 							if !(u[4] != 0) {
-								if !v38 {
-									if !v39 {
-										v89 := v28 - (u[5] * (Bits(Flush(Multiply(v29, Float(u[6]))+1.2582912e+07)) - 1262485504))
-										v90 := u[7] + (v9 - min(v89, (u[5]+v89)))
-										v91 := v90 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v90)))+1.2582912e+07)) - 1262485504))
-										v41 = float32(int32((min(v91, (u[5]+v91)) - u[7])))
+								if !v55 {
+									if !v56 {
+										v112 := v45 - (u[5] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
+										v113 := u[7] + (v9 - min(v112, (u[5]+v112)))
+										v114 := v113 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v113)))+1.2582912e+07)) - 1262485504))
+										v58 = float32(int32((min(v114, (u[5]+v114)) - u[7])))
 									}
 								}
 							}
-							if !v38 {
-								if !v39 {
-									v42 = Pick((u[4] != 0), 0, v41)
+							if !v55 {
+								if !v56 {
+									v59 = Pick((u[4] != 0), 0, v58)
 								}
-								v43 = Pick(v39, v40, v42)
+								v60 = Pick(v56, v57, v59)
 							}
-							v44 = Multiply(Float(u[3]), Pick(v38, v34, v43))
-							v45 = Multiply(Float(b14[other]), 1.000001)
-							if v27 {
-								v46 = Float((Bits(v44) & 2147483647)) <= v45
-								if v46 {
-									v47 = Multiply(Float(b16[other]), 1.000001)
+							v61 = Multiply(Float(u[3]), Pick(v55, v51, v60))
+							v62 = Multiply(Float(b14[other]), 1.000001)
+							if v44 {
+								v63 = Float((Bits(v61) & 2147483647)) <= v62
+								if v63 {
+									v64 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v48 = (u[4] != 0) && !v36
-							if !v48 {
-								v49 = (u[4] != 0) && v36
+							v65 = (u[4] != 0) && !v53
+							if !v65 {
+								v66 = (u[4] != 0) && v53
 								if u[4] != 0 {
-									v50 = float32(int32(v35))
+									v67 = float32(int32(v52))
 								}
 							}
 							if !(u[4] != 0) {
-								if !v48 {
-									if !v49 {
-										v92 := v30 - (u[8] * (Bits(Flush(Multiply(v31, Float(u[9]))+1.2582912e+07)) - 1262485504))
-										v93 := u[10] + (v12 - min(v92, (u[8]+v92)))
-										v94 := v93 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
-										v51 = float32(int32((min(v94, (u[8]+v94)) - u[10])))
+								if !v65 {
+									if !v66 {
+										v115 := v47 - (u[8] * (Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07)) - 1262485504))
+										v116 := u[10] + (v12 - min(v115, (u[8]+v115)))
+										v117 := v116 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v116)))+1.2582912e+07)) - 1262485504))
+										v68 = float32(int32((min(v117, (u[8]+v117)) - u[10])))
 									}
 								}
 							}
-							if !v48 {
-								if !v49 {
-									v52 = Pick((u[4] != 0), 0, v51)
+							if !v65 {
+								if !v66 {
+									v69 = Pick((u[4] != 0), 0, v68)
 								}
-								v53 = Pick(v49, v50, v52)
+								v70 = Pick(v66, v67, v69)
 							}
-							v54 = Multiply(Float(u[3]), Pick(v48, v37, v53))
-							if v27 {
-								if v46 {
-									v55 = Float((Bits(v54) & 2147483647)) <= v47
+							v71 = Multiply(Float(u[3]), Pick(v65, v54, v70))
+							if v44 {
+								if v63 {
+									v72 = Float((Bits(v71) & 2147483647)) <= v64
 								}
-								v56 = v46 && v55
+								v73 = v63 && v72
 							}
-							v95 := v27 && v56
-							if !v95 {
-								v57 = (Sqrt(Flush(Multiply(v44, v44)+Multiply(v54, v54))) <= v45) && !v27
+							v118 := v44 && v73
+							if !v118 {
+								v74 = (Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62) && !v44
 							}
-							v58 = v95 || v57
+							v75 = v118 || v74
+							v76 = int32(0) < int32(v103)
+							v77 = b18[other]
 						}
 					}
-					v96 := v80 && v58
-					if v78 {
-						if v80 {
-							if v96 {
-								v97 := b17[other]
-								v98 := b18[other]
-								v99 := (v97 ^ v98) ^ 466688986
-								v100 := Float(b19[other])
-								v59 = Divide(v13, v100)
-								v60 = !(2.1474836e+09 <= v59)
-								v61 = -2.1474836e+09 <= v59
-								v62 = v60 && !v61
-								v63 = v59 < 0
-								v101 := v62 && !v63
-								if !v101 {
-									v102 := v62 && v63
-									v103 := v60 && v61
-									v64 = Pick(v102, 2147483648, Pick(v103, uint32(int32(v59)), 2147483647))
+					v119 := v102 && v75
+					v120 := v119 && v76
+					v121 := v103 == 0
+					var v122, v124, v125 uint32
+					var v123 bool
+					v122 = uint32(0)
+					v123 = v121
+					v124 = uint32(0)
+					v125 = uint32(0)
+					for again := v120; again; {
+						var v126, v127 bool
+						v128 := v124 + 1
+						v129 := v125 + 1
+						v130 := (int32(v128) < int32(v103)) && (v129 < 60001)
+						if !v123 {
+							v131 := v77 + v124
+							v126 = v131 < u[11]
+							v127 = v29 == Float(b20[min(u[28], v131)+0*16])
+						}
+						v132 := (!v123) && !v126
+						v133 := v123 || v127
+						v134 := v130
+						v135 := max(v122, Pick(v132, 65535, uint32(0)))
+						v136 := v133
+						v137 := v128
+						v138 := v129
+						v122 = v135
+						v123 = v136
+						v124 = v137
+						v125 = v138
+						again = v134
+					}
+					if v100 {
+						if v102 {
+							v78 = v125 < 60001
+						}
+					}
+					v139 := v119 && !v78
+					v140 := v119 && v123
+					if v100 {
+						if v102 {
+							if v140 {
+								v141 := b21[other]
+								v142 := b22[other]
+								v143 := (v141 ^ v142) ^ 466688986
+								v144 := Float(b23[other])
+								v79 = Divide(v30, v144)
+								v80 = !(2.1474836e+09 <= v79)
+								v81 = -2.1474836e+09 <= v79
+								v82 = v80 && !v81
+								v83 = v79 < 0
+								v145 := v82 && !v83
+								if !v145 {
+									v146 := v82 && v83
+									v147 := v80 && v81
+									v84 = Pick(v146, 2147483648, Pick(v147, uint32(int32(v79)), 2147483647))
 								}
-								v104 := Pick(v101, 0, v64)
-								v105 := b20[other]
-								v106 := Float(b21[other])
-								v65 = Divide(v14, v106)
-								v66 = !(2.1474836e+09 <= v65)
-								v67 = -2.1474836e+09 <= v65
-								v68 = v66 && !v67
-								v69 = v65 < 0
-								v107 := v68 && !v69
-								if !v107 {
-									v108 := v68 && v69
-									v109 := v66 && v67
-									v70 = Pick(v108, 2147483648, Pick(v109, uint32(int32(v65)), 2147483647))
+								v148 := Pick(v145, 0, v84)
+								v149 := b24[other]
+								v150 := Float(b25[other])
+								v85 = Divide(v31, v150)
+								v86 = !(2.1474836e+09 <= v85)
+								v87 = -2.1474836e+09 <= v85
+								v88 = v86 && !v87
+								v89 = v85 < 0
+								v151 := v88 && !v89
+								if !v151 {
+									v152 := v88 && v89
+									v153 := v86 && v87
+									v90 = Pick(v152, 2147483648, Pick(v153, uint32(int32(v85)), 2147483647))
 								}
-								v110 := Pick(v107, 0, v70)
-								v111 := b22[other]
-								v112 := v99 + 1
-								v113 := v97 + 2
-								v114 := v98 + 3
-								v115 := v99 + 4
-								v116 := Float(b23[other])
-								v117 := v97 + 5
-								v118 := Float(b24[other])
-								v71 = false
-								v72 = uint32(0)
-								v73 = uint32(0)
-								for again := v96; again; {
-									var v119, v120, v121, v122, v123, v124 uint32
-									var v125, v126 bool
-									v127 := v72 + 1
-									v128 := v73 + 1
-									v129 := (int32(v127) < int32(9)) && (v128 < 60001)
-									if !v71 {
-										v130 := uint32(max(int32(v72), int32((0 - v72))))
-										v131 := Multiply(Flush(Multiply(float32(int32((v130>>16))), 65536)+float32(int32((v130&65535)))), 0.33333302)
-										v132 := Pick((0 < v131), uint32(int32(v131)), 0)
-										v133 := v130 - (v132 * 3)
-										v134 := Multiply(Flush(Multiply(float32(int32((v133>>16))), 65536)+float32(int32((v133&65535)))), 0.33333302)
-										v135 := Pick((0 < v134), uint32(int32(v134)), 0)
-										v136 := v132 + v135
-										v137 := Pick(((v133 - (v135 * 3)) < 3), v136, (v136 + 1))
-										v138 := Pick((int32((v72 ^ 3)) < int32(0)), (0 - v137), v137)
-										v119 = (v104 + (v72 - (v138 * 3))) - 1
-										v120 = (v110 + v138) - 1
+								v154 := Pick(v151, 0, v90)
+								v155 := b26[other]
+								v156 := v143 + 1
+								v157 := v141 + 2
+								v158 := v142 + 3
+								v159 := v143 + 4
+								v160 := Float(b27[other])
+								v161 := v141 + 5
+								v162 := Float(b28[other])
+								v91 = false
+								v92 = uint32(0)
+								v93 = v125
+								for again := v140; again; {
+									var v163, v164, v165, v166, v167, v168 uint32
+									var v169, v170 bool
+									v171 := v92 + 1
+									v172 := v93 + 1
+									v173 := (int32(v171) < int32(9)) && (v172 < 60001)
+									if !v91 {
+										v174 := uint32(max(int32(v92), int32((0 - v92))))
+										v175 := Multiply(Flush(Multiply(float32(int32((v174>>16))), 65536)+float32(int32((v174&65535)))), 0.33333302)
+										v176 := Pick((0 < v175), uint32(int32(v175)), 0)
+										v177 := v174 - (v176 * 3)
+										v178 := Multiply(Flush(Multiply(float32(int32((v177>>16))), 65536)+float32(int32((v177&65535)))), 0.33333302)
+										v179 := Pick((0 < v178), uint32(int32(v178)), 0)
+										v180 := v176 + v179
+										v181 := Pick(((v177 - (v179 * 3)) < 3), v180, (v180 + 1))
+										v182 := Pick((int32((v92 ^ 3)) < int32(0)), (0 - v181), v181)
+										v163 = (v148 + (v92 - (v182 * 3))) - 1
+										v164 = (v154 + v182) - 1
 										if !(u[4] != 0) {
-											v139 := Pick((int32(v119) < int32(0)), (v105 + v119), v119)
-											v140 := Pick((int32(v139) < int32(v105)), v139, (v139 - v105))
-											v121 = Pick((int32(v140) < int32(v105)), v140, (v140 - v105))
-											v141 := Pick((int32(v120) < int32(0)), (v111 + v120), v120)
-											v142 := Pick((int32(v141) < int32(v111)), v141, (v141 - v111))
-											v122 = Pick((int32(v142) < int32(v111)), v142, (v142 - v111))
+											v183 := Pick((int32(v163) < int32(0)), (v149 + v163), v163)
+											v184 := Pick((int32(v183) < int32(v149)), v183, (v183 - v149))
+											v165 = Pick((int32(v184) < int32(v149)), v184, (v184 - v149))
+											v185 := Pick((int32(v164) < int32(0)), (v155 + v164), v164)
+											v186 := Pick((int32(v185) < int32(v155)), v185, (v185 - v155))
+											v166 = Pick((int32(v186) < int32(v155)), v186, (v186 - v155))
 										}
-										v143 := v98 + Pick((u[4] != 0), v120, v122)
-										v144 := (v97 + Pick((u[4] != 0), v119, v121)) + v143
-										v145 := v144 ^ Rotate(v143, 13)
-										v146 := v144 + v145
-										v147 := v146 ^ Rotate(v145, 15)
-										v148 := v146 + v147
-										v149 := v148 ^ Rotate(v147, 26)
-										v150 := v148 + v149
-										v151 := v112 + (v150 ^ Rotate(v149, 6))
-										v152 := (v98 + v150) + v151
-										v153 := v152 ^ Rotate(v151, 17)
-										v154 := v152 + v153
-										v155 := v154 ^ Rotate(v153, 29)
-										v156 := v154 + v155
-										v157 := v156 ^ Rotate(v155, 16)
-										v158 := v156 + v157
-										v159 := v113 + (v158 ^ Rotate(v157, 24))
-										v160 := (v99 + v158) + v159
-										v161 := v160 ^ Rotate(v159, 13)
-										v162 := v160 + v161
-										v163 := v162 ^ Rotate(v161, 15)
-										v164 := v162 + v163
-										v165 := v164 ^ Rotate(v163, 26)
-										v166 := v164 + v165
-										v167 := v114 + (v166 ^ Rotate(v165, 6))
-										v168 := (v97 + v166) + v167
-										v169 := v168 ^ Rotate(v167, 17)
-										v170 := v168 + v169
-										v171 := v170 ^ Rotate(v169, 29)
-										v172 := v170 + v171
-										v173 := v172 ^ Rotate(v171, 16)
-										v174 := v172 + v173
-										v175 := v115 + (v174 ^ Rotate(v173, 24))
-										v176 := (v98 + v174) + v175
-										v177 := v176 ^ Rotate(v175, 13)
-										v178 := v176 + v177
-										v179 := v178 ^ Rotate(v177, 15)
-										v180 := v178 + v179
-										v123 = v180 ^ Rotate(v179, 26)
-										v124 = v180 + v123
-										v181 := (v99 + v124) >> 8
-										v182 := Multiply(Flush(Multiply(float32(int32((v181>>16))), 65536)+float32(int32((v181&65535)))), 5.9604645e-08) < v116
-										if v182 {
-											v183 := v117 + (v124 ^ Rotate(v123, 6))
-											v184 := v183 & 65535
-											v185 := Flush(Multiply(Flush(Multiply(float32(int32((v184>>16))), 65536)+float32(int32((v184&65535)))), 1.5258789e-05) + float32(int32(v119)))
-											v186 := Flush(Multiply(v100, v185) - v13)
-											v187 := v183 >> 16
-											v188 := Flush(Multiply(Flush(Multiply(float32(int32((v187>>16))), 65536)+float32(int32((v187&65535)))), 1.5258789e-05) + float32(int32(v120)))
-											v189 := Flush(Multiply(v106, v188) - v14)
-											v125 = Sqrt(Flush(Multiply(v186, v186)+Multiply(v189, v189))) <= v118
+										v187 := v142 + Pick((u[4] != 0), v164, v166)
+										v188 := (v141 + Pick((u[4] != 0), v163, v165)) + v187
+										v189 := v188 ^ Rotate(v187, 13)
+										v190 := v188 + v189
+										v191 := v190 ^ Rotate(v189, 15)
+										v192 := v190 + v191
+										v193 := v192 ^ Rotate(v191, 26)
+										v194 := v192 + v193
+										v195 := v156 + (v194 ^ Rotate(v193, 6))
+										v196 := (v142 + v194) + v195
+										v197 := v196 ^ Rotate(v195, 17)
+										v198 := v196 + v197
+										v199 := v198 ^ Rotate(v197, 29)
+										v200 := v198 + v199
+										v201 := v200 ^ Rotate(v199, 16)
+										v202 := v200 + v201
+										v203 := v157 + (v202 ^ Rotate(v201, 24))
+										v204 := (v143 + v202) + v203
+										v205 := v204 ^ Rotate(v203, 13)
+										v206 := v204 + v205
+										v207 := v206 ^ Rotate(v205, 15)
+										v208 := v206 + v207
+										v209 := v208 ^ Rotate(v207, 26)
+										v210 := v208 + v209
+										v211 := v158 + (v210 ^ Rotate(v209, 6))
+										v212 := (v141 + v210) + v211
+										v213 := v212 ^ Rotate(v211, 17)
+										v214 := v212 + v213
+										v215 := v214 ^ Rotate(v213, 29)
+										v216 := v214 + v215
+										v217 := v216 ^ Rotate(v215, 16)
+										v218 := v216 + v217
+										v219 := v159 + (v218 ^ Rotate(v217, 24))
+										v220 := (v142 + v218) + v219
+										v221 := v220 ^ Rotate(v219, 13)
+										v222 := v220 + v221
+										v223 := v222 ^ Rotate(v221, 15)
+										v224 := v222 + v223
+										v167 = v224 ^ Rotate(v223, 26)
+										v168 = v224 + v167
+										v225 := (v143 + v168) >> 8
+										v226 := Multiply(Flush(Multiply(float32(int32((v225>>16))), 65536)+float32(int32((v225&65535)))), 5.9604645e-08) < v160
+										if v226 {
+											v227 := v161 + (v168 ^ Rotate(v167, 6))
+											v228 := v227 & 65535
+											v229 := Flush(Multiply(Flush(Multiply(float32(int32((v228>>16))), 65536)+float32(int32((v228&65535)))), 1.5258789e-05) + float32(int32(v163)))
+											v230 := Flush(Multiply(v144, v229) - v30)
+											v231 := v227 >> 16
+											v232 := Flush(Multiply(Flush(Multiply(float32(int32((v231>>16))), 65536)+float32(int32((v231&65535)))), 1.5258789e-05) + float32(int32(v164)))
+											v233 := Flush(Multiply(v150, v232) - v31)
+											v169 = Sqrt(Flush(Multiply(v230, v230)+Multiply(v233, v233))) <= v162
 										}
-										v126 = v182 && v125
+										v170 = v226 && v169
 									}
-									v190 := v71 || v126
-									v191 := v129
-									v192 := v190
-									v193 := v127
-									v194 := v128
-									v71 = v192
-									v72 = v193
-									v73 = v194
-									again = v191
+									v234 := v91 || v170
+									v235 := v173
+									v236 := v234
+									v237 := v171
+									v238 := v172
+									v91 = v236
+									v92 = v237
+									v93 = v238
+									again = v235
 								}
-								v74 = v73 < 60001
+								v94 = v93 < 60001
+								v95 = b29[other] ^ 2147483648
+								v96 = v95 == 0
 							}
 						}
 					}
-					v195 := v96 && !v74
-					var0 = max(v75, Pick(v195, 65535, uint32(0)))
-					v196 := var1
-					v197 := v96 && v71
-					var1 = (v196 + Pick(v197, 1, uint32(0)))
+					v239 := v140 && !v94
+					v240 := v140 && v91
+					v241 := v240 && v96
+					var0 = max(v97, max(max(max(v122, Pick(v139, 65534, uint32(0))), Pick(v239, 65533, uint32(0))), Pick(v241, 65532, uint32(0))))
+					v242 := var1
+					var1 = max(v242, Pick(v240, v95, 0))
 					visits++
 				}
 			}
-			v198 := var1
-			var1 = (v198 & 4194303)
-			v199 := var2
-			v200 := v199 + uint32(int32(v198)>>22)
-			var2 = (v200 & 4194303)
-			v201 := var3
-			var3 = (v201 + uint32(int32(v200)>>22))
 			c.Found += uint64(visits)
 		}
-		v202 := var1
-		v203 := var2
-		v204 := v202 | (v203 << 22)
-		b25[index] = v204
-		v205 := var0
-		v206 := var3
-		v207 := (v206 == uint32(int32(v204)>>31)) && (v203 == (uint32(int32(v204)>>22) & 4194303))
-		v208 := max(v205, Pick(v207, 0, uint32(65534)))
-		if !(v208 == 0) {
-			c.Fail(index, (65536 - v208))
+		v243 := b30[index]
+		v244 := var1
+		v245 := (v243 ^ 2147483648) < v244
+		b31[index] = Pick(v245, Pick((v244 == 0), 0, (v244^2147483648)), v243)
+		v246 := var0
+		v247 := (!v245) && !v245
+		v248 := v245 || v247
+		v249 := max(v246, Pick(v248, 0, uint32(65531)))
+		if !(v249 == 0) {
+			c.Fail(index, (65536 - v249))
 		}
 	}
 }
 
-func fell_portable(c *contract.Call) {
+func fellCount_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	return []uint32{Bits(v1)}
+}
+
+func fellCount_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := (!(v1 == 0)) && (Float(u[0]) <= Float(v2))
+		b2[index] = Pick(v3, 1, uint32(0))
+	}
+}
+
+func fellFill_share(u []uint32) []uint32 {
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	return []uint32{u[0], v1, v2, v3, v4, u[2]}
+}
+
+func fellFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v2 float32
+		v3 := b0[index]
+		v4 := v3 + u[1]
+		v5 := (u[0] ^ v4) ^ 466688986
+		v6 := b1[index]
+		v7 := b2[v6]
+		v8 := b3[v6]
+		v9 := v4 + v8
+		v10 := (u[0] + v7) + v9
+		v11 := v10 ^ Rotate(v9, 13)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 15)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 26)
+		v16 := v14 + v15
+		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
+		v18 := (v4 + v16) + v17
+		v19 := v18 ^ Rotate(v17, 17)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 29)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 16)
+		v24 := v22 + v23
+		v25 := u[2] + (v24 ^ Rotate(v23, 24))
+		v26 := (v5 + v24) + v25
+		v27 := v26 ^ Rotate(v25, 13)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 15)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 26)
+		v32 := v30 + v31
+		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
+		v34 := (u[0] + v32) + v33
+		v35 := v34 ^ Rotate(v33, 17)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 29)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 16)
+		v40 := v38 + v39
+		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
+		v42 := (v4 + v40) + v41
+		v43 := v42 ^ Rotate(v41, 13)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 15)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 26)
+		v48 := v46 + v47
+		b4[index] = (v5 + v48)
+		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		v49 := b6[v6]
+		b7[index] = v49
+		v50 := b8[v6]
+		b9[index] = v50
+		b10[index] = v7
+		b11[index] = v8
+		v51 := b12[v6]
+		b13[index] = v51
+		v52 := b14[v6]
+		b15[index] = v52
+		v53 := b16[v6]
+		b17[index] = v53
+		v54 := b18[v6]
+		v55 := min(u[4], v51)
+		v56 := v55 + ((v55 & 4294967280) * 33)
+		v57 := Float(b19[v56+5*16])
+		v58 := Flush(v57 - Float(b19[v56+4*16]))
+		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v60 := v59 <= 88.72283
+		if v60 {
+			v61 := v59 < -87.3
+			if !v61 {
+				v62 := Flush(Multiply(v59, 1.442695) + 1.2582912e+07)
+				v63 := Flush(v62 - 1.2582912e+07)
+				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
+				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+			}
+			v2 = Pick(v61, 0, v1)
+		}
+		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
+		b20[index] = v66
+		v67 := b21[v6]
+		v68 := uint32(max(int32(v67), int32((0 - v67))))
+		v69 := Multiply(Flush(Multiply(float32(int32((v68>>16))), 65536)+float32(int32((v68&65535)))), 0.090909004)
+		v70 := Pick((0 < v69), uint32(int32(v69)), 0)
+		v71 := v68 - (v70 * 11)
+		v72 := Multiply(Flush(Multiply(float32(int32((v71>>16))), 65536)+float32(int32((v71&65535)))), 0.090909004)
+		v73 := Pick((0 < v72), uint32(int32(v72)), 0)
+		v74 := v70 + v73
+		v75 := Pick(((v71 - (v73 * 11)) < 11), v74, (v74 + 1))
+		b22[index] = (v67 - (Pick((int32((v67^11)) < int32(0)), (0-v75), v75) * 11))
+		v76 := max(max(Pick(((v53&2139095040) == 2139095040), 65534, uint32(0)), Pick((v51 < u[5]), 0, uint32(65535))), Pick(((v66&2139095040) == 2139095040), 65533, uint32(0)))
+		if !(v76 == 0) {
+			c.Fail(index, (65536 - v76))
+		}
+	}
+}
+
+func fellUpdate_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1 := c.Uniforms, b[0], b[1]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		b1[index] = Pick((v1 == 0), 0, uint32(1))
+	}
+}
+
+func enterArrivalFill_share(u []uint32) []uint32 {
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	return []uint32{u[0], v1, v2, v3, v4, u[2], u[3]}
+}
+
+func enterArrivalFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v2 float32
+		v3 := b0[index]
+		v4 := v3 + u[1]
+		v5 := (u[0] ^ v4) ^ 466688986
+		v6 := b1[index]
+		v7 := b2[v6]
+		v8 := b3[v6]
+		v9 := v4 + v8
+		v10 := (u[0] + v7) + v9
+		v11 := v10 ^ Rotate(v9, 13)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 15)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 26)
+		v16 := v14 + v15
+		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
+		v18 := (v4 + v16) + v17
+		v19 := v18 ^ Rotate(v17, 17)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 29)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 16)
+		v24 := v22 + v23
+		v25 := u[2] + (v24 ^ Rotate(v23, 24))
+		v26 := (v5 + v24) + v25
+		v27 := v26 ^ Rotate(v25, 13)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 15)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 26)
+		v32 := v30 + v31
+		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
+		v34 := (u[0] + v32) + v33
+		v35 := v34 ^ Rotate(v33, 17)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 29)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 16)
+		v40 := v38 + v39
+		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
+		v42 := (v4 + v40) + v41
+		v43 := v42 ^ Rotate(v41, 13)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 15)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 26)
+		v48 := v46 + v47
+		b4[index] = (v5 + v48)
+		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		v49 := b6[v6]
+		b7[index] = v49
+		v50 := b8[v6]
+		b9[index] = v50
+		b10[index] = v7
+		b11[index] = v8
+		v51 := b12[v6]
+		b13[index] = v51
+		v52 := b14[v6]
+		b15[index] = v52
+		v53 := b16[v6]
+		b17[index] = v53
+		v54 := b18[v6]
+		v55 := min(u[4], v51)
+		v56 := v55 + ((v55 & 4294967280) * 33)
+		v57 := Float(b19[v56+5*16])
+		v58 := Flush(v57 - Float(b19[v56+4*16]))
+		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v60 := v59 <= 88.72283
+		if v60 {
+			v61 := v59 < -87.3
+			if !v61 {
+				v62 := Flush(Multiply(v59, 1.442695) + 1.2582912e+07)
+				v63 := Flush(v62 - 1.2582912e+07)
+				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
+				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+			}
+			v2 = Pick(v61, 0, v1)
+		}
+		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
+		b20[index] = v66
+		b21[index] = u[6]
+		v67 := max(max(Pick(((v53&2139095040) == 2139095040), 65534, uint32(0)), Pick((v51 < u[5]), 0, uint32(65535))), Pick(((v66&2139095040) == 2139095040), 65533, uint32(0)))
+		if !(v67 == 0) {
+			c.Fail(index, (65536 - v67))
+		}
+	}
+}
+
+func enterBiteCount_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := (v1 == 0) && (Float(u[0]) <= Float(v2))
+		b2[index] = Pick(v3, 1, uint32(0))
+	}
+}
+
+func enterBiteFill_share(u []uint32) []uint32 {
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	return []uint32{u[0], v1, v2, v3}
+}
+
+func enterBiteFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 + u[1]
+		v3 := (u[0] ^ v2) ^ 466688986
+		v4 := b1[index]
+		v5 := b2[v4]
+		v6 := b3[v4]
+		v7 := v2 + v6
+		v8 := (u[0] + v5) + v7
+		v9 := v8 ^ Rotate(v7, 13)
+		v10 := v8 + v9
+		v11 := v10 ^ Rotate(v9, 15)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 26)
+		v14 := v12 + v13
+		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
+		v16 := (v2 + v14) + v15
+		v17 := v16 ^ Rotate(v15, 17)
+		v18 := v16 + v17
+		v19 := v18 ^ Rotate(v17, 29)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 16)
+		v22 := v20 + v21
+		v23 := u[2] + (v22 ^ Rotate(v21, 24))
+		v24 := (v3 + v22) + v23
+		v25 := v24 ^ Rotate(v23, 13)
+		v26 := v24 + v25
+		v27 := v26 ^ Rotate(v25, 15)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 26)
+		v30 := v28 + v29
+		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
+		v32 := (u[0] + v30) + v31
+		v33 := v32 ^ Rotate(v31, 17)
+		v34 := v32 + v33
+		v35 := v34 ^ Rotate(v33, 29)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 16)
+		v38 := v36 + v37
+		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
+		v40 := (v2 + v38) + v39
+		v41 := v40 ^ Rotate(v39, 13)
+		v42 := v40 + v41
+		v43 := v42 ^ Rotate(v41, 15)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 26)
+		v46 := v44 + v45
+		b4[index] = (v3 + v46)
+		b5[index] = (u[3] + (v46 ^ Rotate(v45, 6)))
+		v47 := b6[v4]
+		b7[index] = v47
+		v48 := b8[v4]
+		b9[index] = v48
+		v49 := b10[v4]
+		b11[index] = v49
+		v50 := b12[v4]
+		b13[index] = v50
+		v51 := b14[v4]
+		b15[index] = v51
+		v52 := b16[v4]
+		b17[index] = v52
+		v53 := b18[v4]
+		b19[index] = v53
+		v54 := b20[v4]
+		b21[index] = v54
+		b22[index] = 7
+		v55 := max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v54&2139095040) == 2139095040), 65534, uint32(0)))
+		if !(v55 == 0) {
+			c.Fail(index, (65536 - v55))
+		}
+	}
+}
+
+func buryCount_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := (!((v1 & 2) == 0)) && (Float(u[0]) <= Float(v2))
+		v4 := (v1 & 1) + Pick(v3, 1, uint32(0))
+		b2[index] = v4
+		v5 := v4 < 536870913
+		if !v5 {
+			c.Fail(index, (65536 - Pick(v5, 0, uint32(65535))))
+		}
+	}
+}
+
+func buryFill_share(u []uint32) []uint32 {
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v5 := u[3] == 0
+	v6 := Float(u[4])
+	v7 := Float(u[5])
+	v8 := Float(u[6])
+	v9 := Float(u[7])
+	v10 := (u[0] ^ u[1]) ^ 466688986
+	v11 := v10 + 1
+	v12 := u[1] + 3
+	v13 := v10 + 4
+	v14 := Float(u[8])
+	v15 := Float(u[9])
+	v16 := Float(u[10])
+	v17 := Float(u[11])
+	v18 := Float(u[12])
+	v19 := Float(u[13])
+	v20 := Float(u[14])
+	v21 := Float(u[15])
+	v22 := Float(u[16])
+	v23 := Float(u[17])
+	v24 := Float(u[18])
+	v25 := Float(u[19])
+	v26 := Float(u[20])
+	v27 := Float(u[21])
+	v28 := Float(u[22])
+	v29 := Float(u[23])
+	v30 := Float(u[24])
+	v31 := !v5
+	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Bits(v6), Bits(v7), Bits(v8), Bits(v9), v10, u[1], v11, v12, v13, Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Bits(v29), Bits(v30), Mask(v31)}
+}
+
+func buryFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v33, v72, v73 uint32
+		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v26, v28, v29, v30, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v49, v50, v51, v52, v53, v54, v55, v56, v57, v58, v59, v60, v61, v62, v63, v64, v65, v66, v67 float32
+		var v25, v27, v31, v32, v68, v69, v70, v71 bool
+		v74 := b0[index]
+		v75 := v74 + u[1]
+		v76 := (u[0] ^ v75) ^ 466688986
+		v77 := b1[index]
+		v78 := b2[v77]
+		v79 := b3[v77]
+		v80 := v75 + v79
+		v81 := (u[0] + v78) + v80
+		v82 := v81 ^ Rotate(v80, 13)
+		v83 := v81 + v82
+		v84 := v83 ^ Rotate(v82, 15)
+		v85 := v83 + v84
+		v86 := v85 ^ Rotate(v84, 26)
+		v87 := v85 + v86
+		v88 := (v76 + 1) + (v87 ^ Rotate(v86, 6))
+		v89 := (v75 + v87) + v88
+		v90 := v89 ^ Rotate(v88, 17)
+		v91 := v89 + v90
+		v92 := v91 ^ Rotate(v90, 29)
+		v93 := v91 + v92
+		v94 := v93 ^ Rotate(v92, 16)
+		v95 := v93 + v94
+		v96 := u[2] + (v95 ^ Rotate(v94, 24))
+		v97 := (v76 + v95) + v96
+		v98 := v97 ^ Rotate(v96, 13)
+		v99 := v97 + v98
+		v100 := v99 ^ Rotate(v98, 15)
+		v101 := v99 + v100
+		v102 := v101 ^ Rotate(v100, 26)
+		v103 := v101 + v102
+		v104 := (v75 + 3) + (v103 ^ Rotate(v102, 6))
+		v105 := (u[0] + v103) + v104
+		v106 := v105 ^ Rotate(v104, 17)
+		v107 := v105 + v106
+		v108 := v107 ^ Rotate(v106, 29)
+		v109 := v107 + v108
+		v110 := v109 ^ Rotate(v108, 16)
+		v111 := v109 + v110
+		v112 := (v76 + 4) + (v111 ^ Rotate(v110, 24))
+		v113 := (v75 + v111) + v112
+		v114 := v113 ^ Rotate(v112, 13)
+		v115 := v113 + v114
+		v116 := v115 ^ Rotate(v114, 15)
+		v117 := v115 + v116
+		v118 := v117 ^ Rotate(v116, 26)
+		v119 := v117 + v118
+		v120 := v76 + v119
+		b4[index] = v120
+		v121 := u[3] + (v119 ^ Rotate(v118, 6))
+		b5[index] = v121
+		v122 := b6[v77]
+		b7[index] = v122
+		v123 := b8[v77]
+		b9[index] = v123
+		b10[index] = v78
+		b11[index] = v79
+		v124 := b12[v77]
+		b13[index] = v124
+		v125 := b14[v77]
+		b15[index] = v125
+		v126 := b16[v77]
+		b17[index] = v126
+		v127 := b18[v77]
+		v128 := min(u[4], v124)
+		v129 := v128 + ((v128 & 4294967280) * 33)
+		v130 := Float(b19[v129+5*16])
+		v131 := Flush(v130 - Float(b19[v129+4*16]))
+		v132 := Divide(Multiply(Float(v126), Float((b19[v129+6*16]^2147483648))), Greater(1e-06, v131))
+		v133 := v132 <= 88.72283
+		if v133 {
+			v134 := v132 < -87.3
+			if !v134 {
+				v135 := Flush(Multiply(v132, 1.442695) + 1.2582912e+07)
+				v136 := Flush(v135 - 1.2582912e+07)
+				v137 := Flush(Flush(v132-Multiply(v136, 0.6933594)) - Multiply(v136, -0.00021219444))
+				v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v137, v138)+1)) + (Bits(v135) << 23)))
+			}
+			v2 = Pick(v134, 0, v1)
+		}
+		v139 := Bits(Greater(0.001, Flush(Float(v127)+Flush(v130-Multiply(v131, Pick(v133, v2, Flush(v132+Float(0x7f800000))))))))
+		b20[index] = v139
+		v140 := b21[v77]
+		v141 := v74 == (v140 & 1)
+		if v141 {
+			v3 = Float(b19[v129+24*16])
+			v4 = Float(b19[v129+26*16])
+			v5 = Float(b19[v129+19*16])
+			v6 = Float(b19[v129+18*16])
+			v7 = Float(b19[v129+20*16])
+			if !(u[6] != 0) {
+				v142 := b22[v77]
+				v143 := Float(v142)
+				v144 := b23[v77]
+				v145 := Float(v144)
+				v146 := b24[v77]
+				v147 := Float(v146)
+				v148 := b25[v77]
+				v149 := Float(v148)
+				v150 := Lesser(3, Flush(Flush(Flush(Multiply(Float(u[7]), v143)+Multiply(Float(u[8]), v145))+Multiply(Float(u[9]), v147))+Multiply(Float(u[10]), v149)))
+				v8 = Greater(-3, v150)
+				v151 := v8 <= 88.72283
+				if v151 {
+					v152 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+					v153 := Flush(v152 - 1.2582912e+07)
+					v154 := Flush(Flush(v8-Multiply(v153, 0.6933594)) - Multiply(v153, -0.00021219444))
+					v155 := Flush(Multiply(v154, Flush(Multiply(v154, Flush(Multiply(v154, Flush(Multiply(v154, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v9 = Float((Bits(Flush(Multiply(v154, v155)+1)) + (Bits(v152) << 23)))
+				}
+				v10 = Multiply(v3, Pick(v151, v9, Flush(v8+Float(0x7f800000))))
+				v156 := Flush(Flush(Flush(Multiply(Float(u[16]), v143)+Multiply(Float(u[17]), v145))+Multiply(Float(u[18]), v147)) + Multiply(Float(u[19]), v149))
+				v11 = Greater(-3, Lesser(3, v156))
+				v157 := v11 <= 88.72283
+				if v157 {
+					v158 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+					v159 := Flush(v158 - 1.2582912e+07)
+					v160 := Flush(Flush(v11-Multiply(v159, 0.6933594)) - Multiply(v159, -0.00021219444))
+					v161 := Flush(Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v12 = Float((Bits(Flush(Multiply(v160, v161)+1)) + (Bits(v158) << 23)))
+				}
+				v13 = Multiply(v4, Pick(v157, v12, Flush(v11+Float(0x7f800000))))
+				v162 := Flush(Flush(Flush(Multiply(Float(u[20]), v143)+Multiply(Float(u[21]), v145))+Multiply(Float(u[22]), v147)) + Multiply(Float(u[23]), v149))
+				v14 = Greater(-3, Lesser(3, v162))
+				v163 := v14 <= 88.72283
+				if v163 {
+					v164 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
+					v165 := Flush(v164 - 1.2582912e+07)
+					v166 := Flush(Flush(v14-Multiply(v165, 0.6933594)) - Multiply(v165, -0.00021219444))
+					v167 := Flush(Multiply(v166, Flush(Multiply(v166, Flush(Multiply(v166, Flush(Multiply(v166, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v15 = Float((Bits(Flush(Multiply(v166, v167)+1)) + (Bits(v164) << 23)))
+				}
+				v16 = Greater(0.01, Multiply(v5, Pick(v163, v15, Flush(v14+Float(0x7f800000)))))
+				v168 := Flush(Flush(Flush(Multiply(Float(u[24]), v143)+Multiply(Float(u[25]), v145))+Multiply(Float(u[26]), v147)) + Multiply(Float(u[27]), v149))
+				v17 = Greater(-3, Lesser(3, v168))
+				v169 := v17 <= 88.72283
+				if v169 {
+					v170 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+					v171 := Flush(v170 - 1.2582912e+07)
+					v172 := Flush(Flush(v17-Multiply(v171, 0.6933594)) - Multiply(v171, -0.00021219444))
+					v173 := Flush(Multiply(v172, Flush(Multiply(v172, Flush(Multiply(v172, Flush(Multiply(v172, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v18 = Float((Bits(Flush(Multiply(v172, v173)+1)) + (Bits(v170) << 23)))
+				}
+				v19 = Lesser(0.99, Multiply(v6, Pick(v169, v18, Flush(v17+Float(0x7f800000)))))
+				v174 := Flush(Flush(Flush(Multiply(Float(u[28]), v143)+Multiply(Float(u[29]), v145))+Multiply(Float(u[30]), v147)) + Multiply(Float(u[31]), v149))
+				v20 = Greater(-3, Lesser(3, v174))
+				v175 := v20 <= 88.72283
+				if v175 {
+					v176 := Flush(Multiply(v20, 1.442695) + 1.2582912e+07)
+					v177 := Flush(v176 - 1.2582912e+07)
+					v178 := Flush(Flush(v20-Multiply(v177, 0.6933594)) - Multiply(v177, -0.00021219444))
+					v179 := Flush(Multiply(v178, Flush(Multiply(v178, Flush(Multiply(v178, Flush(Multiply(v178, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v21 = Float((Bits(Flush(Multiply(v178, v179)+1)) + (Bits(v176) << 23)))
+				}
+				v22 = Multiply(v7, Pick(v175, v21, Flush(v20+Float(0x7f800000))))
+			}
+			v23 = Pick((u[6] != 0), v3, v10)
+			v180 := 0 < v23
+			if v180 {
+				v24 = Float(b19[v129+25*16])
+				v25 = 0 < v24
+				v26 = Divide(Multiply(float32(int32(((v125<<1)-1))), 4), Multiply(v23, v23))
+			}
+			v27 = v180 && v25
+			v28 = Pick(v180, v26, 0)
+			if v180 {
+				if v27 {
+					v29 = Flush(v24 - 2)
+					v181 := v29 == 0
+					if !v181 {
+						v30 = Divide(Flush(float32(int32(v125))-0.5), Flush(v23))
+						v31 = v30 == 1
+					}
+					v32 = v181 || v31
+					if !v181 {
+						if !v32 {
+							v182 := v30 < 0
+							v33 = Bits(v30) - 1060439283
+							if !v182 {
+								v183 := v30 == 0
+								if !v183 {
+									v34 = Pick((v30 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v30)
+								}
+								v35 = Pick(v183, Float(0xff800000), v34)
+							}
+							v184 := Float(((v33 & 8388607) + 1060439283))
+							v185 := Divide(Flush(v184-1), Flush(v184+1))
+							v186 := Multiply(v185, v185)
+							v187 := Flush(Pick(v182, Float(0x7fc00000), v35) + Multiply(v185, Flush(Multiply(v186, Flush(Multiply(v186, Flush(Multiply(v186, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v36 = Multiply(v29, v187)
+							v188 := v36 <= 127.99999
+							if v188 {
+								v189 := v36 < -126
+								if !v189 {
+									v190 := Flush(v36 + 1.2582912e+07)
+									v191 := Flush(v36 - Flush(v190-1.2582912e+07))
+									v192 := Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+									v37 = Float((Bits(Flush(Multiply(v191, v192)+1)) + (Bits(v190) << 23)))
+								}
+								v38 = Pick(v189, 0, v37)
+							}
+							v39 = Pick(v188, v38, Flush(v36+Float(0x7f800000)))
+						}
+					}
+					v40 = Multiply(v28, Multiply(Multiply(v24, 0.5), Pick(v32, 1, v39)))
+				}
+			}
+			v41 = Pick(v27, v40, v28)
+			v42 = Float(b19[v129+21*16])
+			v43 = Float(b19[v129+22*16])
+			v193 := 0 < v43
+			if v193 {
+				v44 = Divide(Float((v126 ^ 2147483648)), Float(b19[v129+23*16]))
+				v194 := v44 <= 88.72283
+				if v194 {
+					v195 := v44 < -87.3
+					if !v195 {
+						v196 := Flush(Multiply(v44, 1.442695) + 1.2582912e+07)
+						v197 := Flush(v196 - 1.2582912e+07)
+						v198 := Flush(Flush(v44-Multiply(v197, 0.6933594)) - Multiply(v197, -0.00021219444))
+						v199 := Flush(Multiply(v198, Flush(Multiply(v198, Flush(Multiply(v198, Flush(Multiply(v198, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+						v45 = Float((Bits(Flush(Multiply(v198, v199)+1)) + (Bits(v196) << 23)))
+					}
+					v46 = Pick(v195, 0, v45)
+				}
+				v47 = Multiply(v43, Pick(v194, v46, Flush(v44+Float(0x7f800000))))
+			}
+			v48 = Pick(v193, v47, 0)
+			v49 = Flush(v42 + v48)
+			v50 = Flush(v41 + v49)
+			v51 = Float((Bits(v50) ^ 2147483648))
+			v200 := v51 <= 88.72283
+			if v200 {
+				v201 := v51 < -87.3
+				if !v201 {
+					v202 := Flush(Multiply(v51, 1.442695) + 1.2582912e+07)
+					v203 := Flush(v202 - 1.2582912e+07)
+					v204 := Flush(Flush(v51-Multiply(v203, 0.6933594)) - Multiply(v203, -0.00021219444))
+					v205 := Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v52 = Float((Bits(Flush(Multiply(v204, v205)+1)) + (Bits(v202) << 23)))
+				}
+				v53 = Pick(v201, 0, v52)
+			}
+			v206 := Pick(v200, v53, Flush(v51+Float(0x7f800000)))
+			v54 = Flush(1 - v206)
+			v207 := u[12] + v121
+			v208 := (u[0] + v120) + v207
+			v209 := v208 ^ Rotate(v207, 13)
+			v210 := v208 + v209
+			v211 := v210 ^ Rotate(v209, 15)
+			v212 := v210 + v211
+			v213 := v212 ^ Rotate(v211, 26)
+			v214 := v212 + v213
+			v215 := u[13] + (v214 ^ Rotate(v213, 6))
+			v216 := (u[12] + v214) + v215
+			v217 := v216 ^ Rotate(v215, 17)
+			v218 := v216 + v217
+			v219 := v218 ^ Rotate(v217, 29)
+			v220 := v218 + v219
+			v221 := v220 ^ Rotate(v219, 16)
+			v222 := v220 + v221
+			v223 := u[2] + (v222 ^ Rotate(v221, 24))
+			v224 := (u[11] + v222) + v223
+			v225 := v224 ^ Rotate(v223, 13)
+			v226 := v224 + v225
+			v227 := v226 ^ Rotate(v225, 15)
+			v228 := v226 + v227
+			v229 := v228 ^ Rotate(v227, 26)
+			v230 := v228 + v229
+			v231 := u[14] + (v230 ^ Rotate(v229, 6))
+			v232 := (u[0] + v230) + v231
+			v233 := v232 ^ Rotate(v231, 17)
+			v234 := v232 + v233
+			v235 := v234 ^ Rotate(v233, 29)
+			v236 := v234 + v235
+			v237 := v236 ^ Rotate(v235, 16)
+			v238 := v236 + v237
+			v239 := u[15] + (v238 ^ Rotate(v237, 24))
+			v240 := (u[12] + v238) + v239
+			v241 := v240 ^ Rotate(v239, 13)
+			v242 := v240 + v241
+			v243 := v242 ^ Rotate(v241, 15)
+			v244 := v242 + v243
+			v245 := b26[v77]
+			v246 := Float((Bits(Pick((u[6] != 0), v5, v16)) ^ 2147483648))
+			v247 := b27[v77]
+			v248 := Pick((u[6] != 0), v6, v19)
+			v55 = Multiply(v246, Flush(Float(v247)-v248))
+			v249 := v55 <= 88.72283
+			if v249 {
+				v250 := v55 < -87.3
+				if !v250 {
+					v251 := Flush(Multiply(v55, 1.442695) + 1.2582912e+07)
+					v252 := Flush(v251 - 1.2582912e+07)
+					v253 := Flush(Flush(v55-Multiply(v252, 0.6933594)) - Multiply(v252, -0.00021219444))
+					v254 := Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v56 = Float((Bits(Flush(Multiply(v253, v254)+1)) + (Bits(v251) << 23)))
+				}
+				v57 = Pick(v250, 0, v56)
+			}
+			v58 = Multiply(v246, Flush(1-v248))
+			v255 := v58 <= 88.72283
+			if v255 {
+				v256 := v58 < -87.3
+				if !v256 {
+					v257 := Flush(Multiply(v58, 1.442695) + 1.2582912e+07)
+					v258 := Flush(v257 - 1.2582912e+07)
+					v259 := Flush(Flush(v58-Multiply(v258, 0.6933594)) - Multiply(v258, -0.00021219444))
+					v260 := Flush(Multiply(v259, Flush(Multiply(v259, Flush(Multiply(v259, Flush(Multiply(v259, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v59 = Float((Bits(Flush(Multiply(v259, v260)+1)) + (Bits(v257) << 23)))
+				}
+				v60 = Pick(v256, 0, v59)
+			}
+			v261 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v249, v57, Flush(v55+Float(0x7f800000)))), Flush(1-Pick(v255, v60, Flush(v58+Float(0x7f800000)))))))
+			v262 := b28[v77]
+			v61 = Multiply(Float(v262), Float((Bits(Pick((u[6] != 0), v7, v22)) ^ 2147483648)))
+			v263 := v61 <= 88.72283
+			if v263 {
+				v264 := v61 < -87.3
+				if !v264 {
+					v265 := Flush(Multiply(v61, 1.442695) + 1.2582912e+07)
+					v266 := Flush(v265 - 1.2582912e+07)
+					v267 := Flush(Flush(v61-Multiply(v266, 0.6933594)) - Multiply(v266, -0.00021219444))
+					v268 := Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v62 = Float((Bits(Flush(Multiply(v267, v268)+1)) + (Bits(v265) << 23)))
+				}
+				v63 = Pick(v264, 0, v62)
+			}
+			v64 = Divide(Float((Bits(Multiply(Flush(1-Float(v245)), Multiply(v261, Pick(v263, v63, Flush(v61+Float(0x7f800000)))))) ^ 2147483648)), Float(u[32]))
+			v269 := v64 <= 88.72283
+			if v269 {
+				v270 := v64 < -87.3
+				if !v270 {
+					v271 := Flush(Multiply(v64, 1.442695) + 1.2582912e+07)
+					v272 := Flush(v271 - 1.2582912e+07)
+					v273 := Flush(Flush(v64-Multiply(v272, 0.6933594)) - Multiply(v272, -0.00021219444))
+					v274 := Flush(Multiply(v273, Flush(Multiply(v273, Flush(Multiply(v273, Flush(Multiply(v273, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v65 = Float((Bits(Flush(Multiply(v273, v274)+1)) + (Bits(v271) << 23)))
+				}
+				v66 = Pick(v270, 0, v65)
+			}
+			v67 = Multiply(Multiply(float32(int32(((u[11]+(v244+(v244^Rotate(v243, 26))))>>8))), 5.9604645e-08), Flush(1-Multiply(v206, Flush(1-Multiply(Pick((u[6] != 0), v4, v13), Pick(v269, v66, Flush(v64+Float(0x7f800000))))))))
+			v275 := v54 <= v67
+			v68 = !v275
+			if !v275 {
+				v276 := Divide(Multiply(v50, v67), Greater(1e-30, v54))
+				v69 = (v49 <= v276) && (0 < v41)
+				v70 = (v42 <= v276) && (0 < v48)
+			}
+			v71 = v68 && !v69
+			v277 := v71 && !v70
+			if !v277 {
+				v278 := v71 && v70
+				v279 := v68 && v69
+				v72 = Pick(v278, 3, Pick(v279, 4, uint32(5)))
+			}
+			v73 = Pick(v277, 2, v72)
+		}
+		b29[index] = Pick(v141, v73, 1)
+		v280 := v124 < u[5]
+		v281 := v141 && !v280
+		v282 := max(max(Pick(((v126&2139095040) == 2139095040), 65532, uint32(0)), max(Pick(v280, 0, uint32(65534)), Pick(v281, 65533, uint32(0)))), Pick(((v139&2139095040) == 2139095040), 65531, uint32(0)))
+		if !(v282 == 0) {
+			c.Fail(index, (65536 - v282))
+		}
+	}
+}
+
+func buryUpdate_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = Pick(((v1 & 2) == 0), 0, uint32(1))
+	}
+}
+
+func sumEntries_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := b1[index]
+		v3 := v1 + (v2 * 11)
+		b2[index] = v3
+		b3[index] = 1
+		v4 := b4[index]
+		v5 := Float(v4)
+		v6 := Multiply(v5, Multiply(v5, 7.8539815e-05))
+		b5[index] = Bits(Flush(v6))
+		v7 := b6[index]
+		v8 := Multiply(Multiply(Float(v7), v6), 0.5)
+		b7[index] = Bits(Flush(v8))
+		v9 := max(Pick((((Bits(Flush(v8+98304))^1203765248)>>23) == 0), 0, uint32(65530)), max(Pick((((Bits(Flush(v6+12288))^1178599424)>>23) == 0), 0, uint32(65532)), Pick((v3 < u[0]), 0, uint32(65535))))
+		if !(v9 == 0) {
+			c.Fail(index, (65536 - v9))
+		}
+	}
+}
+
+func strike_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0 := c.Uniforms, b[0]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		b0[index] = 9
 	}
 }
 
@@ -4488,71 +5394,122 @@ func biteSeedlingsFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	return []uint32{u[0], v1, v2, v3, Mask(false)}
+	v4 := u[2] == 0
+	v5 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v6 := !v4
+	return []uint32{u[0], v1, v2, v3, Mask(v4), v5, u[3], Mask(false), Mask(v6)}
 }
 
 func biteSeedlingsFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ 466688986
-		v4 := b1[index]
-		v5 := b2[v4]
-		v6 := b3[v4]
-		v7 := v2 + v6
-		v8 := (u[0] + v5) + v7
-		v9 := v8 ^ Rotate(v7, 13)
-		v10 := v8 + v9
-		v11 := v10 ^ Rotate(v9, 15)
-		v12 := v10 + v11
-		v13 := v12 ^ Rotate(v11, 26)
-		v14 := v12 + v13
-		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
-		v16 := (v2 + v14) + v15
-		v17 := v16 ^ Rotate(v15, 17)
-		v18 := v16 + v17
-		v19 := v18 ^ Rotate(v17, 29)
-		v20 := v18 + v19
-		v21 := v20 ^ Rotate(v19, 16)
-		v22 := v20 + v21
-		v23 := u[2] + (v22 ^ Rotate(v21, 24))
-		v24 := (v3 + v22) + v23
-		v25 := v24 ^ Rotate(v23, 13)
-		v26 := v24 + v25
-		v27 := v26 ^ Rotate(v25, 15)
-		v28 := v26 + v27
-		v29 := v28 ^ Rotate(v27, 26)
-		v30 := v28 + v29
-		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
-		v32 := (u[0] + v30) + v31
-		v33 := v32 ^ Rotate(v31, 17)
-		v34 := v32 + v33
-		v35 := v34 ^ Rotate(v33, 29)
-		v36 := v34 + v35
-		v37 := v36 ^ Rotate(v35, 16)
-		v38 := v36 + v37
-		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
-		v40 := (v2 + v38) + v39
-		v41 := v40 ^ Rotate(v39, 13)
-		v42 := v40 + v41
-		v43 := v42 ^ Rotate(v41, 15)
-		v44 := v42 + v43
-		v45 := v44 ^ Rotate(v43, 26)
-		v46 := v44 + v45
-		b4[index] = (v3 + v46)
-		b5[index] = (u[3] + (v46 ^ Rotate(v45, 6)))
-		v47 := b6[v4]
-		b7[index] = v47
-		v48 := b8[v4]
-		b9[index] = v48
-		v49 := b10[v4]
-		b11[index] = v49
+		var v1 uint32
+		var v2, v3, v4, v5, v6 float32
+		var v7, v8, v9 bool
+		v10 := b0[index]
+		v11 := v10 + u[1]
+		v12 := (u[0] ^ v11) ^ 466688986
+		v13 := b1[index]
+		v14 := b2[v13]
+		v15 := b3[v13]
+		v16 := v11 + v15
+		v17 := (u[0] + v14) + v16
+		v18 := v17 ^ Rotate(v16, 13)
+		v19 := v17 + v18
+		v20 := v19 ^ Rotate(v18, 15)
+		v21 := v19 + v20
+		v22 := v21 ^ Rotate(v20, 26)
+		v23 := v21 + v22
+		v24 := (v12 + 1) + (v23 ^ Rotate(v22, 6))
+		v25 := (v11 + v23) + v24
+		v26 := v25 ^ Rotate(v24, 17)
+		v27 := v25 + v26
+		v28 := v27 ^ Rotate(v26, 29)
+		v29 := v27 + v28
+		v30 := v29 ^ Rotate(v28, 16)
+		v31 := v29 + v30
+		v32 := u[2] + (v31 ^ Rotate(v30, 24))
+		v33 := (v12 + v31) + v32
+		v34 := v33 ^ Rotate(v32, 13)
+		v35 := v33 + v34
+		v36 := v35 ^ Rotate(v34, 15)
+		v37 := v35 + v36
+		v38 := v37 ^ Rotate(v36, 26)
+		v39 := v37 + v38
+		v40 := (v11 + 3) + (v39 ^ Rotate(v38, 6))
+		v41 := (u[0] + v39) + v40
+		v42 := v41 ^ Rotate(v40, 17)
+		v43 := v41 + v42
+		v44 := v43 ^ Rotate(v42, 29)
+		v45 := v43 + v44
+		v46 := v45 ^ Rotate(v44, 16)
+		v47 := v45 + v46
+		v48 := (v12 + 4) + (v47 ^ Rotate(v46, 24))
+		v49 := (v11 + v47) + v48
+		v50 := v49 ^ Rotate(v48, 13)
+		v51 := v49 + v50
+		v52 := v51 ^ Rotate(v50, 15)
+		v53 := v51 + v52
+		v54 := v53 ^ Rotate(v52, 26)
+		v55 := v53 + v54
+		b4[index] = (v12 + v55)
+		b5[index] = (u[3] + (v55 ^ Rotate(v54, 6)))
+		v56 := b6[v13]
+		b7[index] = v56
+		v57 := b8[v13]
+		b9[index] = v57
+		v58 := b10[v13]
+		b11[index] = v58
 		b12[index] = 0
 		b13[index] = 0
 		b14[index] = 0
+		b15[index] = Pick((u[4] != 0), 0, v14)
+		b16[index] = Pick((u[4] != 0), 0, v15)
+		b17[index] = Pick((u[4] != 0), 0, v58)
+		if !(u[4] != 0) {
+			v1 = b18[v13]
+			v59 := b20[v13]
+			v2 = Float(v59)
+			v60 := b22[v13]
+			v61 := min(u[5], v58)
+			v62 := v61 + ((v61 & 4294967280) * 33)
+			v63 := Float(b23[v62+5*16])
+			v64 := Flush(v63 - Float(b23[v62+4*16]))
+			v3 = Divide(Multiply(v2, Float((b23[v62+6*16]^2147483648))), Greater(1e-06, v64))
+			v65 := v3 <= 88.72283
+			if v65 {
+				v66 := v3 < -87.3
+				if !v66 {
+					v67 := Flush(Multiply(v3, 1.442695) + 1.2582912e+07)
+					v68 := Flush(v67 - 1.2582912e+07)
+					v69 := Flush(Flush(v3-Multiply(v68, 0.6933594)) - Multiply(v68, -0.00021219444))
+					v70 := Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v4 = Float((Bits(Flush(Multiply(v69, v70)+1)) + (Bits(v67) << 23)))
+				}
+				v5 = Pick(v66, 0, v4)
+			}
+			v6 = Greater(0.001, Flush(Float(v60)+Flush(v63-Multiply(v64, Pick(v65, v5, Flush(v3+Float(0x7f800000)))))))
+			v7 = v58 < u[6]
+		}
+		b19[index] = Pick((u[4] != 0), 0, v1)
+		v71 := Bits(Pick((u[4] != 0), 0, v2))
+		b21[index] = v71
+		v72 := Bits(Pick((u[4] != 0), 0, v6))
+		b24[index] = v72
+		v73 := !(u[4] != 0)
+		v74 := v73 && !v7
+		if !(u[4] != 0) {
+			v8 = (v71 & 2139095040) == 2139095040
+			v9 = (v72 & 2139095040) == 2139095040
+		}
+		v75 := v73 && v8
+		v76 := v73 && v9
+		v77 := max(max(Pick(v74, 65534, uint32(0)), Pick(v75, 65533, uint32(0))), Pick(v76, 65532, uint32(0)))
+		if !(v77 == 0) {
+			c.Fail(index, (65536 - v77))
+		}
 	}
 }
 
@@ -4763,9 +5720,16 @@ func biteSeedsCount_portable(c *contract.Call) {
 	}
 }
 
+func biteSeedsFill_share(u []uint32) []uint32 {
+	v1 := u[1] + 1
+	v2 := u[0] + 2
+	v3 := u[0] + 5
+	return []uint32{u[0], v1, v2, v3, Mask(false)}
+}
+
 func biteSeedsFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
@@ -4825,6 +5789,12 @@ func biteSeedsFill_portable(c *contract.Call) {
 		b12[index] = 1
 		b13[index] = 0
 		b14[index] = 0
+		b15[index] = 0
+		b16[index] = 0
+		b17[index] = 0
+		b18[index] = 0
+		b19[index] = 0
+		b20[index] = 0
 	}
 }
 
@@ -7533,11 +8503,6 @@ func lightSmallPlants_portable(c *contract.Call) {
 	}
 }
 
-func lightSeeds_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	return []uint32{Bits(v1)}
-}
-
 func lightSeeds_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1 := c.Uniforms, b[0], b[1]
@@ -7571,7 +8536,375 @@ func lightSeeds_portable(c *contract.Call) {
 	}
 }
 
-func suit_share(u []uint32) []uint32 {
+func suitCount_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v6 := Divide(1, float32(int32(u[17])))
+	v7 := u[18] - 1
+	v8 := Divide(1, float32(int32(u[23])))
+	v9 := u[12] - 1
+	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v11 := Divide(1, float32(int32(u[29])))
+	v12 := u[30] - 1
+	v13 := Divide(1, float32(int32(u[35])))
+	v14 := u[24] - 1
+	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v16 := Divide(1, float32(int32(u[41])))
+	v17 := u[42] - 1
+	v18 := Divide(1, float32(int32(u[47])))
+	v19 := u[36] - 1
+	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v21 := Divide(1, float32(int32(u[53])))
+	v22 := u[54] - 1
+	v23 := Divide(1, float32(int32(u[59])))
+	v24 := u[48] - 1
+	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	v26 := u[60] == 0
+	v27 := u[61] == 0
+	v28 := uint32(max(int32((u[62] - 1)), int32(0)))
+	v29 := Float(u[63])
+	v30 := u[64] == 0
+	v31 := Float(u[65])
+	v32 := Float(u[66])
+	v33 := Float(u[67])
+	v34 := Float(u[68])
+	v35 := Float(u[69])
+	v36 := Float(u[70])
+	v37 := Float(u[71])
+	v38 := Float(u[72])
+	v39 := Float(u[73])
+	v40 := (u[74] ^ u[75]) ^ 466688986
+	v41 := v40 + 1
+	v42 := u[74] + 2
+	v43 := u[75] + 3
+	v44 := v40 + 4
+	v45 := Float(u[76])
+	v46 := (!v26) && !v27
+	v47 := v46 && !v30
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25, Mask(v26), Mask(v27), v28, u[62], Bits(v29), Mask(v30), Bits(v31), Bits(v32), Bits(v33), Bits(v34), Bits(v35), Bits(v36), Bits(v37), Bits(v38), Bits(v39), v40, u[75], u[74], v41, v42, v43, v44, Bits(v45), Mask(v46), Mask(v47)}
+}
+
+func suitCount_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v8 uint32
+		var v1, v2, v3, v4, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v21, v22, v23, v24, v25, v26, v27, v28, v29, v30, v31, v32 float32
+		var v5, v6, v7, v33, v34, v35 bool
+		v36 := b0[index]
+		v37 := v36 ^ 2147483648
+		v38 := MulHigh(v37, u[3])
+		v39 := (v37 * u[2]) + v38
+		v40 := MulHigh(v37, u[2])
+		v41 := u[4] + Pick((v39 < v38), (v40+1), v40)
+		v42 := Pick(((u[1] + v39) < u[1]), (v41 + 1), v41)
+		v43 := v42 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v42)))+1.2582912e+07)) - 1262485504))
+		v44 := b1[index]
+		v45 := v44 ^ 2147483648
+		v46 := MulHigh(v45, u[10])
+		v47 := (v45 * u[9]) + v46
+		v48 := MulHigh(v45, u[9])
+		v49 := u[11] + Pick((v47 < v46), (v48+1), v48)
+		v50 := Pick(((u[8] + v47) < u[8]), (v49 + 1), v49)
+		v51 := v50 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v50)))+1.2582912e+07)) - 1262485504))
+		v52 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v43, (u[5]+v43)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v51, (u[12]+v51)))))), int32(0)))
+		v53 := b2[min(u[15], v52)]
+		v54 := Float(v53) == 0
+		if v54 {
+			v55 := MulHigh(v37, u[19])
+			v56 := (v37 * u[18]) + v55
+			v57 := MulHigh(v37, u[18])
+			v58 := u[20] + Pick((v56 < v55), (v57+1), v57)
+			v59 := Pick(((u[17] + v56) < u[17]), (v58 + 1), v58)
+			v60 := v59 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+			v61 := MulHigh(v45, u[26])
+			v62 := (v45 * u[25]) + v61
+			v63 := MulHigh(v45, u[25])
+			v64 := u[27] + Pick((v62 < v61), (v63+1), v63)
+			v65 := Pick(((u[24] + v62) < u[24]), (v64 + 1), v64)
+			v66 := v65 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v65)))+1.2582912e+07)) - 1262485504))
+			v67 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v60, (u[21]+v60)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v66, (u[28]+v66)))))), int32(0)))
+			v68 := b3[min(u[31], v67)]
+			v1 = Float(v68)
+			v69 := MulHigh(v37, u[35])
+			v70 := (v37 * u[34]) + v69
+			v71 := MulHigh(v37, u[34])
+			v72 := u[36] + Pick((v70 < v69), (v71+1), v71)
+			v73 := Pick(((u[33] + v70) < u[33]), (v72 + 1), v72)
+			v74 := v73 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+			v75 := MulHigh(v45, u[42])
+			v76 := (v45 * u[41]) + v75
+			v77 := MulHigh(v45, u[41])
+			v78 := u[43] + Pick((v76 < v75), (v77+1), v77)
+			v79 := Pick(((u[40] + v76) < u[40]), (v78 + 1), v78)
+			v80 := v79 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v79)))+1.2582912e+07)) - 1262485504))
+			v81 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v74, (u[37]+v74)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v80, (u[44]+v80)))))), int32(0)))
+			v82 := b4[min(u[47], v81)]
+			v2 = Float(v82)
+			v83 := MulHigh(v37, u[51])
+			v84 := (v37 * u[50]) + v83
+			v85 := MulHigh(v37, u[50])
+			v86 := u[52] + Pick((v84 < v83), (v85+1), v85)
+			v87 := Pick(((u[49] + v84) < u[49]), (v86 + 1), v86)
+			v88 := v87 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v87)))+1.2582912e+07)) - 1262485504))
+			v89 := MulHigh(v45, u[58])
+			v90 := (v45 * u[57]) + v89
+			v91 := MulHigh(v45, u[57])
+			v92 := u[59] + Pick((v90 < v89), (v91+1), v91)
+			v93 := Pick(((u[56] + v90) < u[56]), (v92 + 1), v92)
+			v94 := v93 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
+			v95 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v88, (u[53]+v88)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v94, (u[60]+v94)))))), int32(0)))
+			v96 := b5[min(u[63], v95)]
+			v3 = Float(v96)
+			v97 := MulHigh(v37, u[67])
+			v98 := (v37 * u[66]) + v97
+			v99 := MulHigh(v37, u[66])
+			v100 := u[68] + Pick((v98 < v97), (v99+1), v99)
+			v101 := Pick(((u[65] + v98) < u[65]), (v100 + 1), v100)
+			v102 := v101 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v101)))+1.2582912e+07)) - 1262485504))
+			v103 := MulHigh(v45, u[74])
+			v104 := (v45 * u[73]) + v103
+			v105 := MulHigh(v45, u[73])
+			v106 := u[75] + Pick((v104 < v103), (v105+1), v105)
+			v107 := Pick(((u[72] + v104) < u[72]), (v106 + 1), v106)
+			v108 := v107 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
+			v109 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v102, (u[69]+v102)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v108, (u[76]+v108)))))), int32(0)))
+			v110 := b6[min(u[79], v109)]
+			v4 = Float(v110)
+			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == -3.4028235e+38
+		}
+		v111 := (!v54) || v5
+		v112 := b10[index]
+		if v54 {
+			if !v111 {
+				if !(u[80] != 0) {
+					if !(u[81] != 0) {
+						v113 := b7[index]
+						v114 := b8[index]
+						v115 := (!(int32(0) < int32(v113))) && (Float(v114) == 0)
+						v6 = !v115
+					}
+					v7 = (u[81] != 0) || v6
+					if !(u[81] != 0) {
+						if !v7 {
+							v116 := b9[index]
+							v117 := min(v112, u[82])
+							v8 = v117 + ((v117 & 4294967280) * 11)
+							v9 = Float(b11[v8+0*16])
+							v10 = Flush(Float(u[84]) + v1)
+							v11 = Multiply(Float(b11[v8+1*16]), Flush(v9-v10))
+							v118 := IsNumber(v11)
+							if v118 {
+								v12 = Greater(v11, Multiply(Float(b11[v8+2*16]), Flush(v10-v9)))
+							}
+							v119 := Lesser(1, Pick(v118, v12, v11))
+							v13 = Multiply(v119, v119)
+							v120 := IsNumber(v13)
+							if v120 {
+								v14 = Float(b11[v8+3*16])
+								if !(u[85] != 0) {
+									v121 := b12[index]
+									v122 := b13[index]
+									v123 := b14[index]
+									v124 := b15[index]
+									v125 := Flush(Flush(Flush(Multiply(Float(v121), Float(u[86]))+Multiply(Float(v122), Float(u[87])))+Multiply(Float(v123), Float(u[88]))) + Multiply(Float(v124), Float(u[89])))
+									v15 = Flush(v14 + v125)
+								}
+								v16 = Pick((u[85] != 0), v14, v15)
+								v17 = Flush(Flush(Float(u[90])+v2) - Multiply(Float(u[91]), Flush(v10-Float(u[92]))))
+								v18 = Multiply(Float(b11[v8+4*16]), Flush(v16-v17))
+								v126 := IsNumber(v18)
+								if v126 {
+									v19 = Greater(v18, Multiply(Float(b11[v8+5*16]), Flush(v17-v16)))
+								}
+								v127 := Lesser(1, Pick(v126, v19, v18))
+								v20 = Greater(v13, Multiply(v127, v127))
+							}
+							v21 = Pick(v120, v20, v13)
+							v128 := IsNumber(v21)
+							if v128 {
+								v22 = Float(b11[v8+6*16])
+								v23 = Flush(Float(u[93]) + v3)
+								v24 = Multiply(Float(b11[v8+7*16]), Flush(v22-v23))
+								v129 := IsNumber(v24)
+								if v129 {
+									v25 = Greater(v24, Multiply(Float(b11[v8+8*16]), Flush(v23-v22)))
+								}
+								v130 := Lesser(1, Pick(v129, v25, v24))
+								v26 = Greater(v21, Multiply(v130, v130))
+							}
+							v27 = Pick(v128, v26, v21)
+							v131 := IsNumber(v27)
+							if v131 {
+								v28 = Float(b11[v8+9*16])
+								v29 = Flush(Float(u[94]) + v4)
+								v30 = Multiply(Float(b11[v8+10*16]), Flush(v28-v29))
+								v132 := IsNumber(v30)
+								if v132 {
+									v31 = Greater(v30, Multiply(Float(b11[v8+11*16]), Flush(v29-v28)))
+								}
+								v133 := Lesser(1, Pick(v132, v31, v30))
+								v32 = Greater(v27, Multiply(v133, v133))
+							}
+							v134 := b16[index]
+							v135 := b17[index]
+							v136 := v135 + u[96]
+							v137 := (v134 + u[97]) + v136
+							v138 := v137 ^ Rotate(v136, 13)
+							v139 := v137 + v138
+							v140 := v139 ^ Rotate(v138, 15)
+							v141 := v139 + v140
+							v142 := v141 ^ Rotate(v140, 26)
+							v143 := v141 + v142
+							v144 := u[98] + (v143 ^ Rotate(v142, 6))
+							v145 := (u[96] + v143) + v144
+							v146 := v145 ^ Rotate(v144, 17)
+							v147 := v145 + v146
+							v148 := v147 ^ Rotate(v146, 29)
+							v149 := v147 + v148
+							v150 := v149 ^ Rotate(v148, 16)
+							v151 := v149 + v150
+							v152 := u[99] + (v151 ^ Rotate(v150, 24))
+							v153 := (u[95] + v151) + v152
+							v154 := v153 ^ Rotate(v152, 13)
+							v155 := v153 + v154
+							v156 := v155 ^ Rotate(v154, 15)
+							v157 := v155 + v156
+							v158 := v157 ^ Rotate(v156, 26)
+							v159 := v157 + v158
+							v160 := u[100] + (v159 ^ Rotate(v158, 6))
+							v161 := (u[97] + v159) + v160
+							v162 := v161 ^ Rotate(v160, 17)
+							v163 := v161 + v162
+							v164 := v163 ^ Rotate(v162, 29)
+							v165 := v163 + v164
+							v166 := v165 ^ Rotate(v164, 16)
+							v167 := v165 + v166
+							v168 := u[101] + (v167 ^ Rotate(v166, 24))
+							v169 := (u[96] + v167) + v168
+							v170 := v169 ^ Rotate(v168, 13)
+							v171 := v169 + v170
+							v172 := v171 ^ Rotate(v170, 15)
+							v173 := v171 + v172
+							v33 = Pick(v111, Float(v116), Pick(v131, v32, v27)) <= Multiply(float32(int32(((u[95]+(v173+(v173^Rotate(v172, 26))))>>8))), 5.9604645e-08)
+						}
+					}
+					v174 := v7 || v33
+					v34 = (!v111) && v174
+				}
+				v35 = (!(u[80] != 0)) && !v34
+			}
+		}
+		v175 := v111 || v35
+		v176 := b18[index]
+		v177 := v175 && (Float(u[102]) <= Float(v176))
+		b19[index] = Pick(v177, 1, uint32(0))
+		v178 := v112 < u[83]
+		if !v178 {
+			c.Fail(index, (65536 - Pick(v178, 0, uint32(65535))))
+		}
+	}
+}
+
+func suitFill_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v2 float32
+		v3 := b0[index]
+		v4 := v3 + u[1]
+		v5 := (u[0] ^ v4) ^ 466688986
+		v6 := b1[index]
+		v7 := b2[v6]
+		v8 := b3[v6]
+		v9 := v4 + v8
+		v10 := (u[0] + v7) + v9
+		v11 := v10 ^ Rotate(v9, 13)
+		v12 := v10 + v11
+		v13 := v12 ^ Rotate(v11, 15)
+		v14 := v12 + v13
+		v15 := v14 ^ Rotate(v13, 26)
+		v16 := v14 + v15
+		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
+		v18 := (v4 + v16) + v17
+		v19 := v18 ^ Rotate(v17, 17)
+		v20 := v18 + v19
+		v21 := v20 ^ Rotate(v19, 29)
+		v22 := v20 + v21
+		v23 := v22 ^ Rotate(v21, 16)
+		v24 := v22 + v23
+		v25 := u[2] + (v24 ^ Rotate(v23, 24))
+		v26 := (v5 + v24) + v25
+		v27 := v26 ^ Rotate(v25, 13)
+		v28 := v26 + v27
+		v29 := v28 ^ Rotate(v27, 15)
+		v30 := v28 + v29
+		v31 := v30 ^ Rotate(v29, 26)
+		v32 := v30 + v31
+		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
+		v34 := (u[0] + v32) + v33
+		v35 := v34 ^ Rotate(v33, 17)
+		v36 := v34 + v35
+		v37 := v36 ^ Rotate(v35, 29)
+		v38 := v36 + v37
+		v39 := v38 ^ Rotate(v37, 16)
+		v40 := v38 + v39
+		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
+		v42 := (v4 + v40) + v41
+		v43 := v42 ^ Rotate(v41, 13)
+		v44 := v42 + v43
+		v45 := v44 ^ Rotate(v43, 15)
+		v46 := v44 + v45
+		v47 := v46 ^ Rotate(v45, 26)
+		v48 := v46 + v47
+		b4[index] = (v5 + v48)
+		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		v49 := b6[v6]
+		b7[index] = v49
+		v50 := b8[v6]
+		b9[index] = v50
+		b10[index] = v7
+		b11[index] = v8
+		v51 := b12[v6]
+		b13[index] = v51
+		v52 := b14[v6]
+		b15[index] = v52
+		v53 := b16[v6]
+		b17[index] = v53
+		v54 := b18[v6]
+		v55 := min(u[4], v51)
+		v56 := v55 + ((v55 & 4294967280) * 33)
+		v57 := Float(b19[v56+5*16])
+		v58 := Flush(v57 - Float(b19[v56+4*16]))
+		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v60 := v59 <= 88.72283
+		if v60 {
+			v61 := v59 < -87.3
+			if !v61 {
+				v62 := Flush(Multiply(v59, 1.442695) + 1.2582912e+07)
+				v63 := Flush(v62 - 1.2582912e+07)
+				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
+				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+			}
+			v2 = Pick(v61, 0, v1)
+		}
+		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
+		b20[index] = v66
+		b21[index] = 6
+		v67 := max(max(Pick(((v53&2139095040) == 2139095040), 65533, uint32(0)), Pick((v51 < u[5]), 0, uint32(65534))), Pick(((v66&2139095040) == 2139095040), 65532, uint32(0)))
+		if !(v67 == 0) {
+			c.Fail(index, (65536 - v67))
+		}
+	}
+}
+
+func suitUpdate_share(u []uint32) []uint32 {
 	v1 := Divide(1, float32(int32(u[5])))
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
@@ -7620,7 +8953,7 @@ func suit_share(u []uint32) []uint32 {
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25, Mask(v26), v27, u[61], Bits(v28), Mask(v29), Bits(v30), Bits(v31), Bits(v32), Bits(v33), Bits(v34), Bits(v35), Bits(v36), Bits(v37), Bits(v38), v39, u[74], u[73], v40, v41, v42, v43, Mask(v44), Mask(v45)}
 }
 
-func suit_portable(c *contract.Call) {
+func suitUpdate_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
 	_, _ = u, b
@@ -7711,20 +9044,20 @@ func suit_portable(c *contract.Call) {
 			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == -3.4028235e+38
 		}
 		v113 := (!v56) || v5
-		v114 := b10[index]
 		if v56 {
 			if !v113 {
 				if !(u[80] != 0) {
-					v115 := b7[index]
-					v116 := b8[index]
-					v117 := (!(int32(0) < int32(v115))) && (Float(v116) == 0)
-					v6 = !v117
+					v114 := b7[index]
+					v115 := b8[index]
+					v116 := (!(int32(0) < int32(v114))) && (Float(v115) == 0)
+					v6 = !v116
 				}
 				v7 = (u[80] != 0) || v6
-				v118 := min(v114, u[81])
+				v117 := b10[index]
+				v118 := min(v117, u[81])
 				v8 = v118 + ((v118 & 4294967280) * 11)
 				v9 = Float(b11[v8+0*16])
-				v10 = Flush(Float(u[83]) + v1)
+				v10 = Flush(v1 + Float(u[83]))
 				v11 = Multiply(Float(b11[v8+1*16]), Flush(v9-v10))
 				v119 := IsNumber(v11)
 				if v119 {
@@ -7844,13 +9177,11 @@ func suit_portable(c *contract.Call) {
 		v178 := (!v113) && v36
 		b18[index] = Pick(v178, 0, uint32(1))
 		v179 := v178 && v37
-		v180 := max(Pick((v114 < u[82]), 0, uint32(65535)), Pick(v179, 65534, uint32(0)))
-		v181 := v180 == 0
-		if v181 {
+		if !v179 {
 			b9[index] = v177
 		}
-		if !v181 {
-			c.Fail(index, (65536 - v180))
+		if v179 {
+			c.Fail(index, (65536 - Pick(v179, 65531, uint32(0))))
 		}
 	}
 }
@@ -8114,14 +9445,17 @@ func germinateFill_share(u []uint32) []uint32 {
 	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
 	v5 := u[3] == 0
 	v6 := u[4] == 0
-	v7 := !v5
-	v8 := !v6
-	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Mask(v6), Mask(false), Mask(v7), Mask(v8)}
+	v7 := u[5] == 0
+	v8 := Pick(v7, 0, uint32(1))
+	v9 := !v5
+	v10 := !v6
+	v11 := !v7
+	return []uint32{u[0], v1, v2, v3, v4, u[2], Mask(v5), Mask(v6), v8, Mask(false), Mask(v9), Mask(v10), Mask(v11)}
 }
 
 func germinateFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39, b40 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39], b[40]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
@@ -8254,7 +9588,7 @@ func germinateFill_portable(c *contract.Call) {
 		b29[index] = v97
 		b30[index] = 0
 		b31[index] = 0
-		b32[index] = 0
+		b32[index] = u[8]
 		b33[index] = 0
 		b34[index] = 0
 		b35[index] = 0
@@ -8262,6 +9596,7 @@ func germinateFill_portable(c *contract.Call) {
 		b37[index] = 0
 		b38[index] = 0
 		b39[index] = 0
+		b40[index] = 0
 		if !(u[6] != 0) {
 			v14 = (v89 & 2139095040) == 2139095040
 		}
@@ -8553,14 +9888,15 @@ func grow_share(u []uint32) []uint32 {
 	v25 := Float(u[18])
 	v26 := Float(u[19])
 	v27 := Float(u[20])
-	v28 := !v1
-	v29 := !v8
-	return []uint32{u[0], Mask(v1), v2, Bits(v3), Bits(v4), Bits(v5), Bits(v6), Mask(v8), Bits(v7), v9, u[8], u[7], v10, v11, v12, v13, v14, Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Mask(v28), Mask(v29)}
+	v28 := Float(u[21])
+	v29 := !v1
+	v30 := !v8
+	return []uint32{u[0], Mask(v1), v2, Bits(v3), Bits(v4), Bits(v5), Bits(v6), Mask(v8), Bits(v7), v9, u[8], u[7], v10, v11, v12, v13, v14, Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Mask(v29), Mask(v30)}
 }
 
 func grow_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v32 uint32
@@ -8835,6 +10171,10 @@ func grow_portable(c *contract.Call) {
 		}
 		if v208 {
 			b14[index] = v206
+		}
+		v209 := (v43 < Float(u[30])) && (Float(u[30]) <= v188)
+		if v208 {
+			b15[index] = Pick(v209, 1, uint32(0))
 		}
 		if !v208 {
 			c.Fail(index, (65536 - v207))
@@ -9732,36 +11072,36 @@ func keepSeedsInside_portable(c *contract.Call) {
 }
 
 func die_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
-	v2 := v1 + 1
-	v3 := u[0] + 2
-	v4 := u[1] + 3
-	v5 := v1 + 4
-	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
-	v7 := u[3] == 0
-	v8 := Float(u[4])
-	v9 := Float(u[5])
-	v10 := Float(u[6])
-	v11 := Float(u[7])
-	v12 := Float(u[8])
-	v13 := Float(u[9])
-	v14 := Float(u[10])
-	v15 := Float(u[11])
-	v16 := Float(u[12])
-	v17 := Float(u[13])
-	v18 := Float(u[14])
-	v19 := Float(u[15])
-	v20 := Float(u[16])
-	v21 := Float(u[17])
-	v22 := Float(u[18])
-	v23 := Float(u[19])
-	v24 := Float(u[20])
-	v25 := Float(u[21])
-	v26 := Float(u[22])
-	v27 := Float(u[23])
-	v28 := Float(u[24])
-	v29 := !v7
-	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2], Mask(v7), Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), Bits(v24), Bits(v25), Bits(v26), Bits(v27), Bits(v28), Mask(v29)}
+	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := u[1] == 0
+	v3 := Float(u[2])
+	v4 := Float(u[3])
+	v5 := Float(u[4])
+	v6 := Float(u[5])
+	v7 := Float(u[6])
+	v8 := Float(u[7])
+	v9 := Float(u[8])
+	v10 := Float(u[9])
+	v11 := Float(u[10])
+	v12 := Float(u[11])
+	v13 := Float(u[12])
+	v14 := Float(u[13])
+	v15 := Float(u[14])
+	v16 := Float(u[15])
+	v17 := Float(u[16])
+	v18 := Float(u[17])
+	v19 := Float(u[18])
+	v20 := Float(u[19])
+	v21 := Float(u[20])
+	v22 := Float(u[21])
+	v23 := Float(u[22])
+	v24 := (u[23] ^ u[24]) ^ 466688986
+	v25 := v24 + 1
+	v26 := u[23] + 2
+	v27 := u[24] + 3
+	v28 := v24 + 4
+	v29 := !v2
+	return []uint32{v1, u[0], Mask(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7), Bits(v8), Bits(v9), Bits(v10), Bits(v11), Bits(v12), Bits(v13), Bits(v14), Bits(v15), Bits(v16), Bits(v17), Bits(v18), Bits(v19), Bits(v20), Bits(v21), Bits(v22), Bits(v23), v24, u[24], u[23], v25, v26, v27, v28, Mask(v29)}
 }
 
 func die_portable(c *contract.Call) {
@@ -9773,265 +11113,268 @@ func die_portable(c *contract.Call) {
 		var v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12, v13, v14, v15, v16, v17, v18, v19, v20, v23, v24, v25, v29, v30, v31, v32, v33, v34, v35, v36, v37, v38, v39, v40, v41, v42, v43, v44, v45 float32
 		var v21, v26, v27 bool
 		v46 := b0[index]
-		v47 := b1[index]
-		v48 := v47 + u[1]
-		v49 := (v46 + u[2]) + v48
-		v50 := v49 ^ Rotate(v48, 13)
-		v51 := v49 + v50
-		v52 := v51 ^ Rotate(v50, 15)
-		v53 := v51 + v52
-		v54 := v53 ^ Rotate(v52, 26)
-		v55 := v53 + v54
-		v56 := u[3] + (v55 ^ Rotate(v54, 6))
-		v57 := (u[1] + v55) + v56
-		v58 := v57 ^ Rotate(v56, 17)
-		v59 := v57 + v58
-		v60 := v59 ^ Rotate(v58, 29)
-		v61 := v59 + v60
-		v62 := v61 ^ Rotate(v60, 16)
-		v63 := v61 + v62
-		v64 := u[4] + (v63 ^ Rotate(v62, 24))
-		v65 := (u[0] + v63) + v64
-		v66 := v65 ^ Rotate(v64, 13)
-		v67 := v65 + v66
-		v68 := v67 ^ Rotate(v66, 15)
-		v69 := v67 + v68
-		v70 := v69 ^ Rotate(v68, 26)
-		v71 := v69 + v70
-		v72 := u[5] + (v71 ^ Rotate(v70, 6))
-		v73 := (u[2] + v71) + v72
-		v74 := v73 ^ Rotate(v72, 17)
-		v75 := v73 + v74
-		v76 := v75 ^ Rotate(v74, 29)
-		v77 := v75 + v76
-		v78 := v77 ^ Rotate(v76, 16)
-		v79 := v77 + v78
-		v80 := u[6] + (v79 ^ Rotate(v78, 24))
-		v81 := (u[1] + v79) + v80
-		v82 := v81 ^ Rotate(v80, 13)
-		v83 := v81 + v82
-		v84 := v83 ^ Rotate(v82, 15)
-		v85 := v83 + v84
-		v86 := b2[index]
-		v87 := min(v86, u[7])
-		v88 := v87 + ((v87 & 4294967280) * 33)
-		v89 := Float(b3[v88+22*16])
-		v90 := 0 < v89
-		if v90 {
-			v91 := b4[index]
-			v1 = Divide(Float((v91 ^ 2147483648)), Float(b3[v88+23*16]))
-			v92 := v1 <= 88.72283
-			if v92 {
-				v93 := v1 < -87.3
-				if !v93 {
-					v94 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
-					v95 := Flush(v94 - 1.2582912e+07)
-					v96 := Flush(Flush(v1-Multiply(v95, 0.6933594)) - Multiply(v95, -0.00021219444))
-					v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v96, v97)+1)) + (Bits(v94) << 23)))
+		v47 := min(v46, u[0])
+		v48 := v47 + ((v47 & 4294967280) * 33)
+		v49 := Float(b1[v48+22*16])
+		v50 := 0 < v49
+		if v50 {
+			v51 := b2[index]
+			v1 = Divide(Float((v51 ^ 2147483648)), Float(b1[v48+23*16]))
+			v52 := v1 <= 88.72283
+			if v52 {
+				v53 := v1 < -87.3
+				if !v53 {
+					v54 := Flush(Multiply(v1, 1.442695) + 1.2582912e+07)
+					v55 := Flush(v54 - 1.2582912e+07)
+					v56 := Flush(Flush(v1-Multiply(v55, 0.6933594)) - Multiply(v55, -0.00021219444))
+					v57 := Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+					v2 = Float((Bits(Flush(Multiply(v56, v57)+1)) + (Bits(v54) << 23)))
 				}
-				v3 = Pick(v93, 0, v2)
+				v3 = Pick(v53, 0, v2)
 			}
-			v4 = Multiply(v89, Pick(v92, v3, Flush(v1+Float(0x7f800000))))
+			v4 = Multiply(v49, Pick(v52, v3, Flush(v1+Float(0x7f800000))))
 		}
-		v98 := Float(b3[v88+24*16])
-		v99 := Float(b3[v88+26*16])
-		v100 := Float(b3[v88+19*16])
-		v101 := Float(b3[v88+18*16])
-		v102 := Float(b3[v88+20*16])
-		if !(u[9] != 0) {
-			v103 := b5[index]
-			v104 := Float(v103)
-			v105 := b6[index]
-			v106 := Float(v105)
-			v107 := b7[index]
-			v108 := Float(v107)
-			v109 := b8[index]
-			v110 := Float(v109)
-			v111 := Flush(Flush(Flush(Multiply(v104, Float(u[10]))+Multiply(v106, Float(u[11])))+Multiply(v108, Float(u[12]))) + Multiply(v110, Float(u[13])))
-			v5 = Greater(-3, Lesser(3, v111))
-			v112 := v5 <= 88.72283
-			if v112 {
-				v113 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
-				v114 := Flush(v113 - 1.2582912e+07)
-				v115 := Flush(Flush(v5-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
-				v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
+		v58 := Float(b1[v48+24*16])
+		v59 := Float(b1[v48+26*16])
+		v60 := Float(b1[v48+19*16])
+		v61 := Float(b1[v48+18*16])
+		v62 := Float(b1[v48+20*16])
+		if !(u[2] != 0) {
+			v63 := b3[index]
+			v64 := Float(v63)
+			v65 := b4[index]
+			v66 := Float(v65)
+			v67 := b5[index]
+			v68 := Float(v67)
+			v69 := b6[index]
+			v70 := Float(v69)
+			v71 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[3]))+Multiply(v66, Float(u[4])))+Multiply(v68, Float(u[5])))+Multiply(v70, Float(u[6]))))
+			v5 = Greater(-3, v71)
+			v72 := v5 <= 88.72283
+			if v72 {
+				v73 := Flush(Multiply(v5, 1.442695) + 1.2582912e+07)
+				v74 := Flush(v73 - 1.2582912e+07)
+				v75 := Flush(Flush(v5-Multiply(v74, 0.6933594)) - Multiply(v74, -0.00021219444))
+				v76 := Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v6 = Float((Bits(Flush(Multiply(v75, v76)+1)) + (Bits(v73) << 23)))
 			}
-			v7 = Multiply(v98, Pick(v112, v6, Flush(v5+Float(0x7f800000))))
-			v117 := Flush(Flush(Flush(Multiply(v104, Float(u[14]))+Multiply(v106, Float(u[15])))+Multiply(v108, Float(u[16]))) + Multiply(v110, Float(u[17])))
-			v8 = Greater(-3, Lesser(3, v117))
-			v118 := v8 <= 88.72283
-			if v118 {
-				v119 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
-				v120 := Flush(v119 - 1.2582912e+07)
-				v121 := Flush(Flush(v8-Multiply(v120, 0.6933594)) - Multiply(v120, -0.00021219444))
-				v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v9 = Float((Bits(Flush(Multiply(v121, v122)+1)) + (Bits(v119) << 23)))
+			v7 = Multiply(v58, Pick(v72, v6, Flush(v5+Float(0x7f800000))))
+			v77 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[7]))+Multiply(v66, Float(u[8])))+Multiply(v68, Float(u[9])))+Multiply(v70, Float(u[10]))))
+			v8 = Greater(-3, v77)
+			v78 := v8 <= 88.72283
+			if v78 {
+				v79 := Flush(Multiply(v8, 1.442695) + 1.2582912e+07)
+				v80 := Flush(v79 - 1.2582912e+07)
+				v81 := Flush(Flush(v8-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
+				v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v9 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
 			}
-			v10 = Multiply(v99, Pick(v118, v9, Flush(v8+Float(0x7f800000))))
-			v123 := Flush(Flush(Flush(Multiply(v104, Float(u[18]))+Multiply(v106, Float(u[19])))+Multiply(v108, Float(u[20]))) + Multiply(v110, Float(u[21])))
-			v11 = Greater(-3, Lesser(3, v123))
-			v124 := v11 <= 88.72283
-			if v124 {
-				v125 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
-				v126 := Flush(v125 - 1.2582912e+07)
-				v127 := Flush(Flush(v11-Multiply(v126, 0.6933594)) - Multiply(v126, -0.00021219444))
-				v128 := Flush(Multiply(v127, Flush(Multiply(v127, Flush(Multiply(v127, Flush(Multiply(v127, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v127, v128)+1)) + (Bits(v125) << 23)))
+			v10 = Multiply(v59, Pick(v78, v9, Flush(v8+Float(0x7f800000))))
+			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[11]))+Multiply(v66, Float(u[12])))+Multiply(v68, Float(u[13])))+Multiply(v70, Float(u[14]))))
+			v11 = Greater(-3, v83)
+			v84 := v11 <= 88.72283
+			if v84 {
+				v85 := Flush(Multiply(v11, 1.442695) + 1.2582912e+07)
+				v86 := Flush(v85 - 1.2582912e+07)
+				v87 := Flush(Flush(v11-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
+				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v12 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
 			}
-			v13 = Greater(0.01, Multiply(v100, Pick(v124, v12, Flush(v11+Float(0x7f800000)))))
-			v129 := Flush(Flush(Flush(Multiply(v104, Float(u[22]))+Multiply(v106, Float(u[23])))+Multiply(v108, Float(u[24]))) + Multiply(v110, Float(u[25])))
-			v14 = Greater(-3, Lesser(3, v129))
-			v130 := v14 <= 88.72283
-			if v130 {
-				v131 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
-				v132 := Flush(v131 - 1.2582912e+07)
-				v133 := Flush(Flush(v14-Multiply(v132, 0.6933594)) - Multiply(v132, -0.00021219444))
-				v134 := Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v133, v134)+1)) + (Bits(v131) << 23)))
+			v13 = Greater(0.01, Multiply(v60, Pick(v84, v12, Flush(v11+Float(0x7f800000)))))
+			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[15]))+Multiply(v66, Float(u[16])))+Multiply(v68, Float(u[17])))+Multiply(v70, Float(u[18]))))
+			v14 = Greater(-3, v89)
+			v90 := v14 <= 88.72283
+			if v90 {
+				v91 := Flush(Multiply(v14, 1.442695) + 1.2582912e+07)
+				v92 := Flush(v91 - 1.2582912e+07)
+				v93 := Flush(Flush(v14-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
+				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v15 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
 			}
-			v16 = Lesser(0.99, Multiply(v101, Pick(v130, v15, Flush(v14+Float(0x7f800000)))))
-			v135 := Flush(Flush(Flush(Multiply(v104, Float(u[26]))+Multiply(v106, Float(u[27])))+Multiply(v108, Float(u[28]))) + Multiply(v110, Float(u[29])))
-			v17 = Greater(-3, Lesser(3, v135))
-			v136 := v17 <= 88.72283
-			if v136 {
-				v137 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
-				v138 := Flush(v137 - 1.2582912e+07)
-				v139 := Flush(Flush(v17-Multiply(v138, 0.6933594)) - Multiply(v138, -0.00021219444))
-				v140 := Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v139, v140)+1)) + (Bits(v137) << 23)))
+			v16 = Lesser(0.99, Multiply(v61, Pick(v90, v15, Flush(v14+Float(0x7f800000)))))
+			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[19]))+Multiply(v66, Float(u[20])))+Multiply(v68, Float(u[21])))+Multiply(v70, Float(u[22]))))
+			v17 = Greater(-3, v95)
+			v96 := v17 <= 88.72283
+			if v96 {
+				v97 := Flush(Multiply(v17, 1.442695) + 1.2582912e+07)
+				v98 := Flush(v97 - 1.2582912e+07)
+				v99 := Flush(Flush(v17-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
+				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v18 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
 			}
-			v19 = Multiply(v102, Pick(v136, v18, Flush(v17+Float(0x7f800000))))
+			v19 = Multiply(v62, Pick(v96, v18, Flush(v17+Float(0x7f800000))))
 		}
-		v141 := Pick((u[9] != 0), v98, v7)
-		v142 := 0 < v141
-		if v142 {
-			v20 = Float(b3[v88+25*16])
+		v101 := Pick((u[2] != 0), v58, v7)
+		v102 := 0 < v101
+		if v102 {
+			v20 = Float(b1[v48+25*16])
 			v21 = 0 < v20
-			v22 = b9[index]
-			v23 = Divide(Multiply(float32(int32(((v22<<1)-1))), 4), Multiply(v141, v141))
+			v22 = b7[index]
+			v23 = Divide(Multiply(float32(int32(((v22<<1)-1))), 4), Multiply(v101, v101))
 		}
-		v143 := v142 && v21
-		v144 := Pick(v142, v23, 0)
-		if v142 {
-			if v143 {
+		v103 := v102 && v21
+		v104 := Pick(v102, v23, 0)
+		if v102 {
+			if v103 {
 				v24 = Flush(v20 - 2)
-				v145 := v24 == 0
-				if !v145 {
-					v25 = Divide(Flush(float32(int32(v22))-0.5), Flush(v141))
+				v105 := v24 == 0
+				if !v105 {
+					v25 = Divide(Flush(float32(int32(v22))-0.5), Flush(v101))
 					v26 = v25 == 1
 				}
-				v27 = v145 || v26
-				if !v145 {
+				v27 = v105 || v26
+				if !v105 {
 					if !v27 {
-						v146 := v25 < 0
+						v106 := v25 < 0
 						v28 = Bits(v25) - 1060439283
-						if !v146 {
-							v147 := v25 == 0
-							if !v147 {
+						if !v106 {
+							v107 := v25 == 0
+							if !v107 {
 								v29 = Pick((v25 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v25)
 							}
-							v30 = Pick(v147, Float(0xff800000), v29)
+							v30 = Pick(v107, Float(0xff800000), v29)
 						}
-						v148 := Float(((v28 & 8388607) + 1060439283))
-						v149 := Divide(Flush(v148-1), Flush(v148+1))
-						v150 := Multiply(v149, v149)
-						v151 := Flush(Pick(v146, Float(0x7fc00000), v30) + Multiply(v149, Flush(Multiply(v150, Flush(Multiply(v150, Flush(Multiply(v150, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-						v31 = Multiply(v24, v151)
-						v152 := v31 <= 127.99999
-						if v152 {
-							v153 := v31 < -126
-							if !v153 {
-								v154 := Flush(v31 + 1.2582912e+07)
-								v155 := Flush(v31 - Flush(v154-1.2582912e+07))
-								v156 := Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, Flush(Multiply(v155, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v32 = Float((Bits(Flush(Multiply(v155, v156)+1)) + (Bits(v154) << 23)))
+						v108 := Float(((v28 & 8388607) + 1060439283))
+						v109 := Divide(Flush(v108-1), Flush(v108+1))
+						v110 := Multiply(v109, v109)
+						v111 := Flush(Pick(v106, Float(0x7fc00000), v30) + Multiply(v109, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v31 = Multiply(v24, v111)
+						v112 := v31 <= 127.99999
+						if v112 {
+							v113 := v31 < -126
+							if !v113 {
+								v114 := Flush(v31 + 1.2582912e+07)
+								v115 := Flush(v31 - Flush(v114-1.2582912e+07))
+								v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+								v32 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v114) << 23)))
 							}
-							v33 = Pick(v153, 0, v32)
+							v33 = Pick(v113, 0, v32)
 						}
-						v34 = Pick(v152, v33, Flush(v31+Float(0x7f800000)))
+						v34 = Pick(v112, v33, Flush(v31+Float(0x7f800000)))
 					}
 				}
-				v35 = Multiply(v144, Multiply(Multiply(v20, 0.5), Pick(v27, 1, v34)))
+				v35 = Multiply(v104, Multiply(Multiply(v20, 0.5), Pick(v27, 1, v34)))
 			}
 		}
-		v157 := Flush(Flush(Float((b3[v88+21*16]^2147483648))-Pick(v90, v4, 0)) - Pick(v143, v35, v144))
-		v158 := v157 <= 88.72283
-		if v158 {
-			v159 := v157 < -87.3
-			if !v159 {
-				v160 := Flush(Multiply(v157, 1.442695) + 1.2582912e+07)
-				v161 := Flush(v160 - 1.2582912e+07)
-				v162 := Flush(Flush(v157-Multiply(v161, 0.6933594)) - Multiply(v161, -0.00021219444))
-				v163 := Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, Flush(Multiply(v162, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v36 = Float((Bits(Flush(Multiply(v162, v163)+1)) + (Bits(v160) << 23)))
+		v117 := Flush(Flush(Float((b1[v48+21*16]^2147483648))-Pick(v50, v4, 0)) - Pick(v103, v35, v104))
+		v118 := v117 <= 88.72283
+		if v118 {
+			v119 := v117 < -87.3
+			if !v119 {
+				v120 := Flush(Multiply(v117, 1.442695) + 1.2582912e+07)
+				v121 := Flush(v120 - 1.2582912e+07)
+				v122 := Flush(Flush(v117-Multiply(v121, 0.6933594)) - Multiply(v121, -0.00021219444))
+				v123 := Flush(Multiply(v122, Flush(Multiply(v122, Flush(Multiply(v122, Flush(Multiply(v122, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v36 = Float((Bits(Flush(Multiply(v122, v123)+1)) + (Bits(v120) << 23)))
 			}
-			v37 = Pick(v159, 0, v36)
+			v37 = Pick(v119, 0, v36)
 		}
-		v164 := b10[index]
-		v165 := Float((Bits(Pick((u[9] != 0), v100, v13)) ^ 2147483648))
-		v166 := b11[index]
-		v167 := Pick((u[9] != 0), v101, v16)
-		v168 := Multiply(v165, Flush(Float(v166)-v167))
-		v169 := v168 <= 88.72283
-		if v169 {
-			v170 := v168 < -87.3
-			if !v170 {
-				v171 := Flush(Multiply(v168, 1.442695) + 1.2582912e+07)
-				v172 := Flush(v171 - 1.2582912e+07)
-				v173 := Flush(Flush(v168-Multiply(v172, 0.6933594)) - Multiply(v172, -0.00021219444))
-				v174 := Flush(Multiply(v173, Flush(Multiply(v173, Flush(Multiply(v173, Flush(Multiply(v173, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v38 = Float((Bits(Flush(Multiply(v173, v174)+1)) + (Bits(v171) << 23)))
+		v124 := b8[index]
+		v125 := Float((Bits(Pick((u[2] != 0), v60, v13)) ^ 2147483648))
+		v126 := b9[index]
+		v127 := Pick((u[2] != 0), v61, v16)
+		v128 := Multiply(v125, Flush(Float(v126)-v127))
+		v129 := v128 <= 88.72283
+		if v129 {
+			v130 := v128 < -87.3
+			if !v130 {
+				v131 := Flush(Multiply(v128, 1.442695) + 1.2582912e+07)
+				v132 := Flush(v131 - 1.2582912e+07)
+				v133 := Flush(Flush(v128-Multiply(v132, 0.6933594)) - Multiply(v132, -0.00021219444))
+				v134 := Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v38 = Float((Bits(Flush(Multiply(v133, v134)+1)) + (Bits(v131) << 23)))
 			}
-			v39 = Pick(v170, 0, v38)
+			v39 = Pick(v130, 0, v38)
 		}
-		v175 := Multiply(v165, Flush(1-v167))
-		v176 := v175 <= 88.72283
-		if v176 {
-			v177 := v175 < -87.3
-			if !v177 {
-				v178 := Flush(Multiply(v175, 1.442695) + 1.2582912e+07)
-				v179 := Flush(v178 - 1.2582912e+07)
-				v180 := Flush(Flush(v175-Multiply(v179, 0.6933594)) - Multiply(v179, -0.00021219444))
-				v181 := Flush(Multiply(v180, Flush(Multiply(v180, Flush(Multiply(v180, Flush(Multiply(v180, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v40 = Float((Bits(Flush(Multiply(v180, v181)+1)) + (Bits(v178) << 23)))
+		v135 := Multiply(v125, Flush(1-v127))
+		v136 := v135 <= 88.72283
+		if v136 {
+			v137 := v135 < -87.3
+			if !v137 {
+				v138 := Flush(Multiply(v135, 1.442695) + 1.2582912e+07)
+				v139 := Flush(v138 - 1.2582912e+07)
+				v140 := Flush(Flush(v135-Multiply(v139, 0.6933594)) - Multiply(v139, -0.00021219444))
+				v141 := Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v40 = Float((Bits(Flush(Multiply(v140, v141)+1)) + (Bits(v138) << 23)))
 			}
-			v41 = Pick(v177, 0, v40)
+			v41 = Pick(v137, 0, v40)
 		}
-		v182 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v169, v39, Flush(v168+Float(0x7f800000)))), Flush(1-Pick(v176, v41, Flush(v175+Float(0x7f800000)))))))
-		v183 := b12[index]
-		v184 := Multiply(Float(v183), Float((Bits(Pick((u[9] != 0), v102, v19)) ^ 2147483648)))
-		v185 := v184 <= 88.72283
-		if v185 {
-			v186 := v184 < -87.3
-			if !v186 {
-				v187 := Flush(Multiply(v184, 1.442695) + 1.2582912e+07)
-				v188 := Flush(v187 - 1.2582912e+07)
-				v189 := Flush(Flush(v184-Multiply(v188, 0.6933594)) - Multiply(v188, -0.00021219444))
-				v190 := Flush(Multiply(v189, Flush(Multiply(v189, Flush(Multiply(v189, Flush(Multiply(v189, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v42 = Float((Bits(Flush(Multiply(v189, v190)+1)) + (Bits(v187) << 23)))
+		v142 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v129, v39, Flush(v128+Float(0x7f800000)))), Flush(1-Pick(v136, v41, Flush(v135+Float(0x7f800000)))))))
+		v143 := b10[index]
+		v144 := Multiply(Float(v143), Float((Bits(Pick((u[2] != 0), v62, v19)) ^ 2147483648)))
+		v145 := v144 <= 88.72283
+		if v145 {
+			v146 := v144 < -87.3
+			if !v146 {
+				v147 := Flush(Multiply(v144, 1.442695) + 1.2582912e+07)
+				v148 := Flush(v147 - 1.2582912e+07)
+				v149 := Flush(Flush(v144-Multiply(v148, 0.6933594)) - Multiply(v148, -0.00021219444))
+				v150 := Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v42 = Float((Bits(Flush(Multiply(v149, v150)+1)) + (Bits(v147) << 23)))
 			}
-			v43 = Pick(v186, 0, v42)
+			v43 = Pick(v146, 0, v42)
 		}
-		v191 := Divide(Float((Bits(Multiply(Flush(1-Float(v164)), Multiply(v182, Pick(v185, v43, Flush(v184+Float(0x7f800000)))))) ^ 2147483648)), Float(u[30]))
-		v192 := v191 <= 88.72283
-		if v192 {
-			v193 := v191 < -87.3
-			if !v193 {
-				v194 := Flush(Multiply(v191, 1.442695) + 1.2582912e+07)
-				v195 := Flush(v194 - 1.2582912e+07)
-				v196 := Flush(Flush(v191-Multiply(v195, 0.6933594)) - Multiply(v195, -0.00021219444))
-				v197 := Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, Flush(Multiply(v196, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v44 = Float((Bits(Flush(Multiply(v196, v197)+1)) + (Bits(v194) << 23)))
+		v151 := Divide(Float((Bits(Multiply(Flush(1-Float(v124)), Multiply(v142, Pick(v145, v43, Flush(v144+Float(0x7f800000)))))) ^ 2147483648)), Float(u[23]))
+		v152 := v151 <= 88.72283
+		if v152 {
+			v153 := v151 < -87.3
+			if !v153 {
+				v154 := Flush(Multiply(v151, 1.442695) + 1.2582912e+07)
+				v155 := Flush(v154 - 1.2582912e+07)
+				v156 := Flush(Flush(v151-Multiply(v155, 0.6933594)) - Multiply(v155, -0.00021219444))
+				v157 := Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+				v44 = Float((Bits(Flush(Multiply(v156, v157)+1)) + (Bits(v154) << 23)))
 			}
-			v45 = Pick(v193, 0, v44)
+			v45 = Pick(v153, 0, v44)
 		}
-		v198 := Multiply(Pick(v158, v37, Flush(v157+Float(0x7f800000))), Flush(1-Multiply(Pick((u[9] != 0), v99, v10), Pick(v192, v45, Flush(v191+Float(0x7f800000))))))
-		b13[index] = Pick((Multiply(float32(int32(((u[0]+(v85+(v85^Rotate(v84, 26))))>>8))), 5.9604645e-08) < v198), 0, uint32(1))
-		v199 := v86 < u[8]
-		if !v199 {
-			c.Fail(index, (65536 - Pick(v199, 0, uint32(65535))))
+		v158 := Multiply(Pick(v118, v37, Flush(v117+Float(0x7f800000))), Flush(1-Multiply(Pick((u[2] != 0), v59, v10), Pick(v152, v45, Flush(v151+Float(0x7f800000))))))
+		v159 := b11[index]
+		v160 := b12[index]
+		v161 := v160 + u[25]
+		v162 := (v159 + u[26]) + v161
+		v163 := v162 ^ Rotate(v161, 13)
+		v164 := v162 + v163
+		v165 := v164 ^ Rotate(v163, 15)
+		v166 := v164 + v165
+		v167 := v166 ^ Rotate(v165, 26)
+		v168 := v166 + v167
+		v169 := u[27] + (v168 ^ Rotate(v167, 6))
+		v170 := (u[25] + v168) + v169
+		v171 := v170 ^ Rotate(v169, 17)
+		v172 := v170 + v171
+		v173 := v172 ^ Rotate(v171, 29)
+		v174 := v172 + v173
+		v175 := v174 ^ Rotate(v173, 16)
+		v176 := v174 + v175
+		v177 := u[28] + (v176 ^ Rotate(v175, 24))
+		v178 := (u[24] + v176) + v177
+		v179 := v178 ^ Rotate(v177, 13)
+		v180 := v178 + v179
+		v181 := v180 ^ Rotate(v179, 15)
+		v182 := v180 + v181
+		v183 := v182 ^ Rotate(v181, 26)
+		v184 := v182 + v183
+		v185 := u[29] + (v184 ^ Rotate(v183, 6))
+		v186 := (u[26] + v184) + v185
+		v187 := v186 ^ Rotate(v185, 17)
+		v188 := v186 + v187
+		v189 := v188 ^ Rotate(v187, 29)
+		v190 := v188 + v189
+		v191 := v190 ^ Rotate(v189, 16)
+		v192 := v190 + v191
+		v193 := u[30] + (v192 ^ Rotate(v191, 24))
+		v194 := (u[25] + v192) + v193
+		v195 := v194 ^ Rotate(v193, 13)
+		v196 := v194 + v195
+		v197 := v196 ^ Rotate(v195, 15)
+		v198 := v196 + v197
+		v199 := b13[index]
+		v200 := v46 < u[1]
+		if v200 {
+			b13[index] = Pick((v158 <= Multiply(float32(int32(((u[24]+(v198+(v198^Rotate(v197, 26))))>>8))), 5.9604645e-08)), (v199 | 2), v199)
+		}
+		if !v200 {
+			c.Fail(index, (65536 - Pick(v200, 0, uint32(65535))))
 		}
 	}
 }

@@ -15,7 +15,7 @@ var shaders string
 var Rule_divideCrown = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 97}}, {{Use: 0, Token: 115}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}},
 	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14, use15, use16, use17, use18},
@@ -64,31 +64,31 @@ var kernel_sumFoliage = &contract.Kernel{
 
 var Rule_count = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.count", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "t", Role: "totals", Layout: "83af455b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "rules", Role: "params", Layout: "af59a90d"}},
-	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}},
-	Faults:  []string{"an index of species is out of range", "its key is outside t", "the sum Plants overflows an int32", "the sum Stems overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 59}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use20, use1, use21, use3, use22, use23, use24, use11, use12, use25, use14, use17, use18},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
+	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 51}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
+	Uses:    []contract.Declaration{use20, use1, use21, use3, use22, use23, use24, use25, use11, use12, use26, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_count},
 }
 
 var kernel_count = &contract.Kernel{
-	Name: "count", Shape: "map", Scratch: 208,
+	Name: "count", Shape: "map", Scratch: 174,
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
-	SPIRV: shaders, Shader: "count-fb62235f1dfb717c", Demands: contract.Demands{Access: "rwwrwwrrw", VisitCost: 0, RowCost: 271},
-	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1, 2).And("array", 2, 0).And("column", 0, 21).And("term", 0, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "count-a369f4f4e3e3cd8c", Demands: contract.Demands{Access: "rrwwwrrw", VisitCost: 0, RowCost: 238},
+	Buffers:   contract.Bind("column", 0, 4, 6).And("owner", 0, 0).And("term", 0, 0, 1).And("column", 0, 21).And("array", 2, 0).And("term", 0, 2),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
-	Constants: []uint32{0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x1, 0xfffe, 0x4a400000, 0x17, 0xfffa, 0x358637bd, 0x42b17217, 0x8, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0xffffffff, 0x3f000000, 0x4c400000, 0xfff8, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
+	Constants: []uint32{0x1, 0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x46400000, 0xfffe, 0x17, 0xfffb, 0x358637bd, 0x42b17217, 0x8, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0xffffffff, 0x3f000000, 0x47c00000, 0xfff9, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{use26, use1, use3, use27, use28, use29, use11, use12, use30, use31, use32, use33, use18},
+	Uses:    []contract.Declaration{use27, use1, use3, use28, use29, use30, use11, use12, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_setOut},
 }
 
@@ -105,11 +105,11 @@ var kernel_setOut = &contract.Kernel{
 var Rule_lightAdded = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
 	Faults:  []string{"the sum Light became infinite", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use34, use35, use36, use27, use28, use11, use12},
+	Uses:    []contract.Declaration{use35, use36, use37, use28, use29, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightAdded},
 }
 
@@ -127,17 +127,17 @@ var Rule_crowd = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 26, OtherReach: 26,
 	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 97}}},
-	Uses:    []contract.Declaration{use37, use38, use39, use11, use12},
+	Uses:    []contract.Declaration{use38, use39, use40, use11, use12},
 	Kernels: []*contract.Kernel{kernel_crowd},
 }
 
 var kernel_crowd = &contract.Kernel{
 	Name: "crowd", Shape: "near", Vars: 4, Scratch: 50, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-e71b72b0f2db8529", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 206, RowCost: 43, Record: []int{0, 2, 4, 7}},
+	SPIRV: shaders, Shader: "crowd-93dc2d54499343d1", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 206, RowCost: 43, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 26).And("column", 0, 26, 4).And("column", 1, 4).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 7, 5, 6),
@@ -147,10 +147,10 @@ var kernel_crowd = &contract.Kernel{
 var Rule_findReach = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.findReach", Kind: "each",
 	Writes:  []int{17, 26},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}, {Use: 0, Token: 41}}, {{Use: 0, Token: 15}, {Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{use40, use1, use39, use41, use42, use11, use12},
+	Uses:    []contract.Declaration{use41, use1, use40, use42, use43, use11, use12},
 	Kernels: []*contract.Kernel{kernel_findReach},
 }
 
@@ -168,17 +168,17 @@ var Rule_meetCrowns = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: 17,
 	Writes:   []int{8, 9, 10},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:   []string{"the sum Photons overflows an int32", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 61}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 143}}},
-	Uses:     []contract.Declaration{use43, use44, use45, use39, use41, use42, use46, use11, use12},
+	Uses:     []contract.Declaration{use44, use45, use46, use40, use42, use43, use47, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_meetCrowns, kernel_meetCrownsPrepare},
 }
 
 var kernel_meetCrowns = &contract.Kernel{
 	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 250, CandidateWords: 17808,
 	Share: meetCrowns_share, Code: [contract.ISAs]func(*contract.Call){meetCrowns_portable},
-	SPIRV: shaders, Shader: "meetCrowns-e5f7291c934e7cc0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
+	SPIRV: shaders, Shader: "meetCrowns-d40a7532801b240c", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("derived", 1, 1).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 11, 12, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 3, 2).And("params", 2, 0, 7, 2, 3),
@@ -198,10 +198,10 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 var Rule_raiseCrown = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 98}}, {{Use: 0, Token: 202}}, {{Use: 0, Token: 142}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 169}}, {{Use: 10, Token: 29}, {Use: 10, Token: 142}, {Use: 10, Token: 29}, {Use: 10, Token: 142}}},
-	Uses:     []contract.Declaration{use47, use1, use45, use3, use41, use48, use49, use42, use13, use50, use51, use11, use12, use14, use16, use17, use18},
+	Uses:     []contract.Declaration{use48, use1, use46, use3, use42, use49, use50, use43, use13, use51, use52, use11, use12, use14, use16, use17, use18},
 	Kernels:  []*contract.Kernel{kernel_raiseCrownCount, kernel_raiseCrownFill},
 }
 
@@ -232,7 +232,7 @@ var Rule_catchPhotons = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use52, use53, use54, use55, use56},
+	Uses:    []contract.Declaration{use53, use54, use55, use56, use57},
 	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
 }
 
@@ -262,7 +262,7 @@ var Rule_countPhotons = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}, {{Use: 0, Token: 67}}},
-	Uses:    []contract.Declaration{use57, use45, use58, use59, use53},
+	Uses:    []contract.Declaration{use58, use46, use59, use60, use54},
 	Kernels: []*contract.Kernel{kernel_countPhotons},
 }
 
@@ -282,7 +282,7 @@ var Rule_averageLight = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 45}, {Use: 0, Token: 90}}},
-	Uses:    []contract.Declaration{use60, use45, use41, use61},
+	Uses:    []contract.Declaration{use61, use46, use42, use62},
 	Kernels: []*contract.Kernel{kernel_averageLight},
 }
 
@@ -300,10 +300,10 @@ var Rule_arrive = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
-	Uses:    []contract.Declaration{use62, use1, use3, use63, use64, use29, use11, use12, use65, use30, use31, use32, use33, use18},
+	Uses:    []contract.Declaration{use63, use1, use3, use64, use65, use30, use11, use12, use66, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
@@ -321,8 +321,8 @@ var Rule_forgetArrival = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
-	Uses:     []contract.Declaration{use66, use1, use11, use12},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}},
+	Uses:     []contract.Declaration{use67, use1, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
@@ -339,68 +339,227 @@ var Rule_mark = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
-	Faults:     []string{"the sum struck overflows an int32"},
-	Sites:      [][]contract.Site{{{Use: 0, Token: 49}}},
-	Uses:       []contract.Declaration{use67, use68, use1, use69, use65, use70, use11, use12, use71},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
+	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
+	Sites:      [][]contract.Site{{{Use: 10, Token: 31}}, {{Use: 10, Token: 23}}, {{Use: 0, Token: 59}}},
+	Uses:       []contract.Declaration{use68, use69, use1, use70, use66, use71, use72, use11, use12, use73, use74},
 	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
 var kernel_mark = &contract.Kernel{
-	Name: "mark", Shape: "near", Vars: 4, Scratch: 44, CandidateWords: 19920,
+	Name: "mark", Shape: "near", Vars: 2, Scratch: 47, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-118596cb915fe4c1", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 581, RowCost: 34, Record: []int{0, 2, 4, 5}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7).And("column", 0, 0, 1).And("column", 1, 16).And("fresh", 0, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x1bd11bda, 0x1, 0x4, 0x33800000, 0x3fffff, 0x16, 0x1f, 0xffff, 0x40, 0x10},
+	SPIRV: shaders, Shader: "mark-6747f603eb166304", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 1020759, RowCost: 23, Record: []int{0, 2, 4, 5}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 24, 23).And("column", 2, 0).And("array", 3, 0).And("column", 1, 6, 7).And("column", 0, 0, 1).And("column", 1, 16, 25).And("fresh", 0, 20),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1).And("length", 3, 0).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
+	Constants: []uint32{0x0, 0x80000000, 0x4b400000, 0x1, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0xea61, 0x8000ea61, 0xffff, 0xfffe, 0x1bd11bda, 0x4, 0x33800000, 0xfffd, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_blowDown = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "706d2542"}},
-	Faults:     []string{"its loops took over 60000 turns, so one of them may never end", "the sum struck overflows an int32"},
-	Sites:      [][]contract.Site{{{Use: 4, Token: 33}}, {{Use: 0, Token: 41}}},
-	Uses:       []contract.Declaration{use72, use68, use1, use69, use73, use65, use70, use11, use12, use71, use74, use75},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
+	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range", "the sum struck overflows an int32"},
+	Sites:      [][]contract.Site{{{Use: 11, Token: 31}}, {{Use: 11, Token: 23}}, {{Use: 4, Token: 33}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 52}}},
+	Uses:       []contract.Declaration{use75, use69, use76, use70, use77, use66, use71, use72, use11, use12, use73, use74, use78, use79},
 	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
 var kernel_blowDown = &contract.Kernel{
-	Name: "blowDown", Shape: "near", Vars: 5, Scratch: 834, CandidateWords: 22032,
+	Name: "blowDown", Shape: "near", Vars: 2, Scratch: 1081, CandidateWords: 24144,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-6059da40801b7c54", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340796, RowCost: 36, Record: []int{0, 2, 4, 5}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 6, 7, 19, 17, 20, 18, 21, 22).And("fresh", 0, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
-	Constants: []uint32{0x0, 0x4b400000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x7, 0x1bd11bda, 0x1, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x80000000, 0x9, 0xea61, 0x8000ea61, 0x10, 0xffff, 0x47800000, 0x3eaaaaa0, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffe, 0x40, 0xf, 0xfffffff0},
+	SPIRV: shaders, Shader: "blowDown-6e18c25ac8361630", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340974, RowCost: 47, Record: []int{0, 2, 4, 5}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 24, 23).And("column", 2, 0).And("array", 3, 0).And("column", 1, 6, 7, 19, 17, 20, 18, 21, 22, 25).And("column", 0, 20).And("fresh", 0, 20),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1).And("length", 3, 0).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
+	Constants: []uint32{0x0, 0x80000000, 0x4b400000, 0x1, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0xea61, 0x8000ea61, 0xffff, 0xfffe, 0x7, 0x1bd11bda, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x9, 0x10, 0x47800000, 0x3eaaaaa0, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0xfffd, 0xfffc, 0xfffb, 0x40, 0xf, 0xfffffff0, 0x4040404, 0x3020100},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "2081d179263fff6b", Name: "woodland.fell", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}},
-	Uses:    []contract.Declaration{use76, use1, use11, use12},
-	Kernels: []*contract.Kernel{kernel_fell},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 6, Token: 12}}, {{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
+	Uses:    []contract.Declaration{use80, use1, use81, use3, use22, use25, use82, use83, use84, use11, use12, use85, use14, use17, use18},
+	Kernels: []*contract.Kernel{kernel_fellCount, kernel_fellFill, kernel_fellUpdate},
 }
 
-var kernel_fell = &contract.Kernel{
-	Name: "fell", Shape: "map", Scratch: 3,
-	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
-	SPIRV: shaders, Shader: "fell-20dbb60d9127dc29", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
+var kernel_fellCount = &contract.Kernel{
+	Name: "fellCount", Shape: "map", Scratch: 3,
+	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
+	SPIRV: shaders, Shader: "fellCount-9dbc50227a7cdefc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 53},
+	Buffers:   contract.Bind("column", 0, 20, 6).And("count", 0, 0),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 3, 0),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
+}
+
+var kernel_fellFill = &contract.Kernel{
+	Name: "fellFill", Shape: "map", Scratch: 344,
+	Share: fellFill_share, Code: [contract.ISAs]func(*contract.Call){fellFill_portable},
+	SPIRV: shaders, Shader: "fellFill-222d11b2441e9422", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwrw", VisitCost: 0, RowCost: 578},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 20).And("column", 1, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0xb, 0x10, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x47800000, 0x4b400000, 0x17, 0x3dba2e80, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8000000b, 0x3a83126f, 0xffffffff, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+}
+
+var kernel_fellUpdate = &contract.Kernel{
+	Name: "fellUpdate", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){fellUpdate_portable},
+	SPIRV: shaders, Shader: "fellUpdate-20dbb60d9127dc29", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
 	Buffers:   contract.Bind("column", 0, 20).And("dead", 0, 0),
 	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
+var Rule_enterArrival = &contract.Rule{
+	Edition: "2081d179263fff6b", Name: "woodland.enterArrival", Kind: "spawn",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
+	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
+	Uses:    []contract.Declaration{use86, use1, use81, use3, use22, use83, use25, use82, use11, use12, use85, use14, use17, use18},
+	Kernels: []*contract.Kernel{kernel_enterArrivalCount, kernel_enterArrivalFill},
+}
+
+var kernel_enterArrivalCount = &contract.Kernel{
+	Name: "enterArrivalCount", Shape: "map", Scratch: 3,
+	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
+	SPIRV: shaders, Shader: "enterArrivalCount-9dbc50227a7cdefc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 53},
+	Buffers:   contract.Bind("column", 0, 19, 6).And("count", 0, 0),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 3, 0),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
+}
+
+var kernel_enterArrivalFill = &contract.Kernel{
+	Name: "enterArrivalFill", Shape: "map", Scratch: 344,
+	Share: enterArrivalFill_share, Code: [contract.ISAs]func(*contract.Call){enterArrivalFill_portable},
+	SPIRV: shaders, Shader: "enterArrivalFill-d91857e63fac55ec", Demands: contract.Demands{Access: "rraawwawawwwawawawrrww", VisitCost: 0, RowCost: 523},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+}
+
+var Rule_enterBite = &contract.Rule{
+	Edition: "2081d179263fff6b", Name: "woodland.enterBite", Kind: "spawn",
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
+	Uses:    []contract.Declaration{use87, use88, use81, use22, use25, use1, use89, use90, use83, use11, use12},
+	Kernels: []*contract.Kernel{kernel_enterBiteCount, kernel_enterBiteFill},
+}
+
+var kernel_enterBiteCount = &contract.Kernel{
+	Name: "enterBiteCount", Shape: "map", Scratch: 3,
+	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){enterBiteCount_portable},
+	SPIRV: shaders, Shader: "enterBiteCount-c1f29143e63d9ac2", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 52},
+	Buffers:   contract.Bind("column", 0, 5, 12).And("count", 0, 0),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0),
+	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
+}
+
+var kernel_enterBiteFill = &contract.Kernel{
+	Name: "enterBiteFill", Shape: "map", Scratch: 310,
+	Share: enterBiteFill_share, Code: [contract.ISAs]func(*contract.Call){enterBiteFill_portable},
+	SPIRV: shaders, Shader: "enterBiteFill-10c9872080c2c902", Demands: contract.Demands{Access: "rraawwawawawawawrwrwrww", VisitCost: 0, RowCost: 457},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 8).And("column", 1, 4).And("column", 0, 9).And("column", 1, 5).And("column", 0, 10).And("column", 1, 6).And("column", 0, 11).And("column", 1, 7).And("column", 0, 12).And("column", 1, 8).And("column", 0, 13).And("column", 1, 9, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x7, 0xffffffff, 0x10},
+}
+
+var Rule_bury = &contract.Rule{
+	Edition: "2081d179263fff6b", Name: "woodland.bury", Kind: "spawn",
+	Ends:    true,
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 9, Token: 12}}, {{Use: 0, Token: 89}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 69}}},
+	Uses:    []contract.Declaration{use91, use1, use81, use3, use40, use92, use22, use93, use25, use82, use94, use95, use96, use97, use11, use12, use85, use83, use98, use99, use14, use100, use101, use102, use17, use18, use103, use104, use105},
+	Kernels: []*contract.Kernel{kernel_buryCount, kernel_buryFill, kernel_buryUpdate},
+}
+
+var kernel_buryCount = &contract.Kernel{
+	Name: "buryCount", Shape: "map", Scratch: 3,
+	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){buryCount_portable},
+	SPIRV: shaders, Shader: "buryCount-2d201223acb9f9e1", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 61},
+	Buffers:   contract.Bind("column", 0, 27, 6).And("count", 0, 0),
+	Needs:     []int{0, 0, 0},
+	Uniforms:  contract.Bind("params", 5, 0),
+	Constants: []uint32{0x1, 0x2, 0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
+}
+
+var kernel_buryFill = &contract.Kernel{
+	Name: "buryFill", Shape: "map", Scratch: 682,
+	Share: buryFill_share, Code: [contract.ISAs]func(*contract.Call){buryFill_portable},
+	SPIRV: shaders, Shader: "buryFill-c1e0bc7e5001c239", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwraaaaraaw", VisitCost: 0, RowCost: 1363},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 27, 13, 14, 15, 16, 12, 9, 10).And("column", 1, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 34, 34, 34, 34, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 3, 8),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x80000000, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x33800000, 0xda24260, 0x5, 0x2, 0xfffc, 0xfffe, 0xfffd, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
+}
+
+var kernel_buryUpdate = &contract.Kernel{
+	Name: "buryUpdate", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){buryUpdate_portable},
+	SPIRV: shaders, Shader: "buryUpdate-9c14ed2ae66a070b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 35},
+	Buffers:   contract.Bind("column", 0, 27).And("dead", 0, 0),
+	Needs:     []int{0, 0},
+	Constants: []uint32{0x2, 0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
+}
+
+var Rule_sumEntries = &contract.Rule{
+	Edition: "2081d179263fff6b", Name: "woodland.sumEntries", Kind: "total",
+	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
+	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
+	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 31}}, {{Use: 0, Token: 31}}},
+	Uses:    []contract.Declaration{use106, use81, use21, use23, use89, use26, use84, use83},
+	Kernels: []*contract.Kernel{kernel_sumEntries},
+}
+
+var kernel_sumEntries = &contract.Kernel{
+	Name: "sumEntries", Shape: "map", Scratch: 3,
+	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumEntries_portable},
+	SPIRV: shaders, Shader: "sumEntries-20103469d3c7bbf5", Demands: contract.Demands{Access: "rrwwrwrw", VisitCost: 0, RowCost: 155},
+	Buffers:   contract.Bind("column", 0, 10, 6).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 8).And("term", 0, 1).And("column", 0, 9).And("term", 0, 2),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("length", 1, 0),
+	Constants: []uint32{0xb, 0x1, 0xffffffff, 0x38a4b5be, 0x0, 0x46400000, 0x80000000, 0xffff, 0x3f000000, 0x17, 0xfffc, 0x47c00000, 0xfffa, 0x10000, 0x8, 0x10, 0x800000, 0x4},
+}
+
+var Rule_strike = &contract.Rule{
+	Edition: "2081d179263fff6b", Name: "woodland.strike", Kind: "link",
+	Owner:   4,
+	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "4d549246"}},
+	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
+	Faults:  []string{"the sum struck overflows an int32"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
+	Uses:    []contract.Declaration{use107, use108, use76, use109, use11, use12, use83},
+	Kernels: []*contract.Kernel{kernel_strike},
+}
+
+var kernel_strike = &contract.Kernel{
+	Name: "strike", Shape: "map", Scratch: 3,
+	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){strike_portable},
+	SPIRV: shaders, Shader: "strike-ef2e52d542c5f127", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
+	Buffers:   contract.Bind("term", 0, 0),
+	Needs:     []int{0},
+	Constants: []uint32{0x9, 0xffffffff, 0x8, 0x10, 0x4},
+}
+
 var Rule_keepHeight = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use77, use1, use3, use78, use79, use17, use11},
+	Uses:    []contract.Declaration{use110, use1, use3, use111, use112, use17, use11},
 	Kernels: []*contract.Kernel{kernel_keepHeight},
 }
 
@@ -420,7 +579,7 @@ var Rule_walkAmongBarriers = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 154}}, {{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 168}}, {{Use: 0, Token: 119}, {Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use80, use81, use82, use83, use84, use85, use86, use87, use88, use89, use90},
+	Uses:    []contract.Declaration{use113, use114, use115, use116, use117, use118, use119, use120, use121, use122, use123},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
@@ -438,7 +597,7 @@ var Rule_keepOffBarriers = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
-	Uses:    []contract.Declaration{use91, use81, use83, use85, use86, use89, use90},
+	Uses:    []contract.Declaration{use124, use114, use116, use118, use119, use122, use123},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
@@ -455,17 +614,17 @@ var kernel_keepOffBarriers = &contract.Kernel{
 var Rule_approachPlants = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use92, use1, use81, use11, use12, use86},
+	Uses:    []contract.Declaration{use125, use1, use114, use11, use12, use119},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
 var kernel_approachPlants = &contract.Kernel{
 	Name: "approachPlants", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-149c7c2e8493136f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
+	SPIRV: shaders, Shader: "approachPlants-30fc3ae05e64bf19", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 11),
 	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
@@ -478,7 +637,7 @@ var Rule_approachSeeds = &contract.Rule{
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use93, use94, use81, use11, use86},
+	Uses:    []contract.Declaration{use126, use127, use114, use11, use119},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
@@ -496,10 +655,10 @@ var Rule_biteSeedlings = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
-	Faults:   []string{"an index of menu is out of range"},
-	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use95, use1, use96, use97, use98, use99, use11, use12},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Faults:   []string{"an index of menu is out of range", "an index of species is out of range", "plant.DBH became NaN or infinite", "plant.Height became NaN or infinite"},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 8, Token: 12}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}},
+	Uses:     []contract.Declaration{use128, use1, use88, use129, use3, use22, use130, use131, use82, use11, use12, use85, use14, use17, use18},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
@@ -514,13 +673,13 @@ var kernel_biteSeedlingsCount = &contract.Kernel{
 }
 
 var kernel_biteSeedlingsFill = &contract.Kernel{
-	Name: "biteSeedlingsFill", Shape: "map", Scratch: 190,
+	Name: "biteSeedlingsFill", Shape: "map", Scratch: 327,
 	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedlingsFill-50ac32a919649797", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5},
-	Uniforms:  contract.Bind("env", 0, 6, 7),
-	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
+	SPIRV: shaders, Shader: "biteSeedlingsFill-49bb56b7110b3c6c", Demands: contract.Demands{Access: "rraawwawawawwwwwwwawawarw", VisitCost: 0, RowCost: 581},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7, 8, 9, 10).And("column", 0, 5).And("column", 1, 11).And("column", 0, 6).And("column", 1, 12).And("column", 0, 21).And("array", 3, 0).And("column", 1, 13),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 0, 9},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 4, 2).And("length", 3, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x80000000, 0x21, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0xffffffff, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var kernel_biteSeedlingsUpdate = &contract.Kernel{
@@ -536,11 +695,11 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 var Rule_biteSeeds = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
-	LeftZero: []int{6, 7},
-	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "dac90c15"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
+	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use100, use94, use96, use97, use99, use11},
+	Uses:     []contract.Declaration{use132, use127, use88, use129, use131, use11, use85},
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
@@ -556,10 +715,10 @@ var kernel_biteSeedsCount = &contract.Kernel{
 
 var kernel_biteSeedsFill = &contract.Kernel{
 	Name: "biteSeedsFill", Shape: "map", Scratch: 190,
-	Share: biteSeedlingsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
-	SPIRV: shaders, Shader: "biteSeedsFill-c44d0bc7bd9f2ab2", Demands: contract.Demands{Access: "rraawwawawawwww", VisitCost: 0, RowCost: 318},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5},
+	Share: biteSeedsFill_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsFill_portable},
+	SPIRV: shaders, Shader: "biteSeedsFill-52d1e48c9a58a4b9", Demands: contract.Demands{Access: "rraawwawawawwwwwwwwww", VisitCost: 0, RowCost: 414},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 5, 5, 5, 5, 5, 5, 5},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xffffffff, 0x10},
 }
@@ -577,17 +736,17 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 var Rule_contend = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
-	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use101, use96, use81, use86},
+	Uses:    []contract.Declaration{use133, use88, use114, use85, use119},
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
 var kernel_contend = &contract.Kernel{
 	Name: "contend", Shape: "near", Vars: 6, Scratch: 32, CandidateWords: 15696,
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
-	SPIRV: shaders, Shader: "contend-a1d4ffd0dd9821f2", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
+	SPIRV: shaders, Shader: "contend-c916c9e5147b5538", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("column", 1, 1, 0).And("fresh", 0, 6, 7),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
@@ -607,11 +766,11 @@ var kernel_contendPrepare = &contract.Kernel{
 var Rule_swallow = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
-	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "g", Role: "table", Layout: "8128571e"}},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use102, use103, use104, use86},
+	Uses:    []contract.Declaration{use134, use135, use136, use85, use119},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
@@ -627,8 +786,8 @@ var kernel_swallow = &contract.Kernel{
 var Rule_forgetBites = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "dac90c15"}},
-	Uses:    []contract.Declaration{use105, use96},
+	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
+	Uses:    []contract.Declaration{use137, use88, use85},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
@@ -647,7 +806,7 @@ var Rule_release = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use106, use81, use107, use86},
+	Uses:    []contract.Declaration{use138, use114, use139, use119},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
@@ -666,7 +825,7 @@ var Rule_starveOrAge = &contract.Rule{
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{use108, use81, use107, use86},
+	Uses:    []contract.Declaration{use140, use114, use139, use119},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
@@ -686,7 +845,7 @@ var Rule_digest = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use109, use81, use107, use86},
+	Uses:    []contract.Declaration{use141, use114, use139, use119},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
@@ -707,7 +866,7 @@ var Rule_breed = &contract.Rule{
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{use110, use81, use107, use86},
+	Uses:     []contract.Declaration{use142, use114, use139, use119},
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
@@ -744,17 +903,17 @@ var kernel_breedUpdate = &contract.Kernel{
 var Rule_seeSeedlings = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{use111, use112, use81, use1, use97, use98, use113, use114, use86, use11, use12},
+	Uses:    []contract.Declaration{use143, use144, use114, use1, use129, use130, use145, use146, use119, use11, use12},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
 var kernel_seeSeedlings = &contract.Kernel{
 	Name: "seeSeedlings", Shape: "near", Vars: 13, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-ed7e1f05acedf55f", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "seeSeedlings-801f6f1a9b3d9941", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
@@ -767,7 +926,7 @@ var Rule_seeGrazers = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{use115, use112, use81, use113, use114, use86},
+	Uses:    []contract.Declaration{use147, use144, use114, use145, use146, use119},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
@@ -787,7 +946,7 @@ var Rule_steer = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use116, use81, use117, use118, use119},
+	Uses:    []contract.Declaration{use148, use114, use149, use150, use151},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
@@ -807,7 +966,7 @@ var Rule_walk = &contract.Rule{
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use120, use81, use82, use84, use86, use87, use88},
+	Uses:    []contract.Declaration{use152, use114, use115, use117, use119, use120, use121},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
@@ -823,11 +982,11 @@ var kernel_walk = &contract.Kernel{
 
 var Rule_countBites = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.countBites", Kind: "total",
-	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "dac90c15"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
+	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use121, use96, use122},
+	Uses:    []contract.Declaration{use153, use88, use154, use85},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
@@ -844,10 +1003,10 @@ var kernel_countBites = &contract.Kernel{
 var Rule_varyPlants = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use123, use1, use124, use125, use126, use11, use12, use127, use128, use129, use130},
+	Uses:    []contract.Declaration{use155, use1, use92, use156, use157, use11, use12, use98, use99, use158, use159},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
@@ -867,7 +1026,7 @@ var Rule_varySeeds = &contract.Rule{
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use131, use94, use124, use125, use126, use11, use127, use128, use129, use130},
+	Uses:    []contract.Declaration{use160, use127, use92, use156, use157, use11, use98, use99, use158, use159},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
@@ -883,11 +1042,11 @@ var kernel_varySeeds = &contract.Kernel{
 
 var Rule_poolGenes = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.poolGenes", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use132, use1, use133, use11, use12},
+	Uses:    []contract.Declaration{use161, use1, use162, use11, use12},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
@@ -907,7 +1066,7 @@ var Rule_lightGround = &contract.Rule{
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{use134, use41, use135},
+	Uses:    []contract.Declaration{use163, use42, use164},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
@@ -924,10 +1083,10 @@ var kernel_lightGround = &contract.Kernel{
 var Rule_lightGroundLayer = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use136, use1, use41, use42, use11, use12},
+	Uses:    []contract.Declaration{use165, use1, use42, use43, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightGroundLayer},
 }
 
@@ -947,7 +1106,7 @@ var Rule_castShadow = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 0, Token: 53}}, {{Use: 4, Token: 29}, {Use: 4, Token: 142}, {Use: 4, Token: 29}, {Use: 4, Token: 142}}},
-	Uses:    []contract.Declaration{use137, use45, use138, use53, use51, use55, use139, use140},
+	Uses:    []contract.Declaration{use166, use46, use167, use54, use52, use56, use168, use169},
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
@@ -965,17 +1124,17 @@ var Rule_shadePlants = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use141, use142, use1, use138, use143, use11, use12, use55, use53},
+	Uses:       []contract.Declaration{use170, use171, use1, use167, use172, use11, use12, use56, use54},
 	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
 var kernel_shadePlants = &contract.Kernel{
 	Name: "shadePlants", Shape: "near", Vars: 4, Scratch: 103, CandidateWords: 19920,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-7be856489f41d8d0", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "shadePlants-97031da7d6e4fc67", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 21, 11, 14).And("derived", 1, 3).And("column", 1, 9, 10).And("derived", 1, 2).And("column", 1, 12, 13).And("derived", 1, 1, 0).And("column", 1, 15).And("fresh", 0, 18),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 4),
@@ -999,7 +1158,7 @@ var Rule_shadeSeeds = &contract.Rule{
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use144, use142, use94, use138, use143, use11, use55, use53},
+	Uses:       []contract.Declaration{use173, use171, use127, use167, use172, use11, use56, use54},
 	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
@@ -1026,10 +1185,10 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 var Rule_lightSmallPlants = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use145, use1, use138, use41, use42, use50, use11, use12},
+	Uses:    []contract.Declaration{use174, use1, use167, use42, use43, use51, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
@@ -1049,13 +1208,13 @@ var Rule_lightSeeds = &contract.Rule{
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use146, use94, use138, use11},
+	Uses:    []contract.Declaration{use175, use127, use167, use11},
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
 var kernel_lightSeeds = &contract.Kernel{
 	Name: "lightSeeds", Shape: "map", Scratch: 21,
-	Share: lightSeeds_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
+	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
 	SPIRV: shaders, Shader: "lightSeeds-51d3f5929ec3d4f5", Demands: contract.Demands{Access: "wr", VisitCost: 0, RowCost: 83},
 	Buffers:   contract.Bind("column", 0, 10, 11),
 	Needs:     []int{0, 0},
@@ -1064,33 +1223,53 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "2081d179263fff6b", Name: "woodland.suit", Kind: "each",
+	Edition: "2081d179263fff6b", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
-	Faults:  []string{"an index of niches is out of range", "Hardship became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 43}}},
-	Uses:    []contract.Declaration{use147, use1, use148, use149, use124, use89, use150, use151, use152, use11, use12, use153, use127, use128, use90, use154, use50},
-	Kernels: []*contract.Kernel{kernel_suit},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Faults:  []string{"an index of niches is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite", "Hardship became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 46}}, {{Use: 14, Token: 12}}, {{Use: 0, Token: 159}}, {{Use: 0, Token: 159}}, {{Use: 11, Token: 43}}},
+	Uses:    []contract.Declaration{use176, use1, use81, use3, use22, use177, use178, use92, use122, use179, use103, use180, use25, use123, use82, use181, use11, use12, use85, use83, use182, use98, use99, use183, use51, use14, use17, use18},
+	Kernels: []*contract.Kernel{kernel_suitCount, kernel_suitFill, kernel_suitUpdate},
 }
 
-var kernel_suit = &contract.Kernel{
-	Name: "suit", Shape: "map", Scratch: 67,
-	Share: suit_share, Code: [contract.ISAs]func(*contract.Call){suit_portable},
-	SPIRV: shaders, Shader: "suit-bb217efc3bbee426", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1006},
-	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0).And("column", 0, 5, 9, 12, 4).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
+var kernel_suitCount = &contract.Kernel{
+	Name: "suitCount", Shape: "map", Scratch: 67,
+	Share: suitCount_share, Code: [contract.ISAs]func(*contract.Call){suitCount_portable},
+	SPIRV: shaders, Shader: "suitCount-86c2275db0b17872", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrw", VisitCost: 0, RowCost: 1005},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 6).And("count", 0, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 104, 104, 104, 0, 0, 105, 105, 105, 105, 104, 104, 0, 0},
+	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 1).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8).And("params", 3, 0),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0xffff, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+}
+
+var kernel_suitFill = &contract.Kernel{
+	Name: "suitFill", Shape: "map", Scratch: 344,
+	Share: fellFill_share, Code: [contract.ISAs]func(*contract.Call){suitFill_portable},
+	SPIRV: shaders, Shader: "suitFill-cff90147218af835", Demands: contract.Demands{Access: "rraawwawawwwawawawrrww", VisitCost: 0, RowCost: 523},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
+	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffd, 0x80000000, 0x358637bd, 0xfffe, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x6, 0x3a83126f, 0xfffc, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+}
+
+var kernel_suitUpdate = &contract.Kernel{
+	Name: "suitUpdate", Shape: "map", Scratch: 67,
+	Share: suitUpdate_share, Code: [contract.ISAs]func(*contract.Call){suitUpdate_portable},
+	SPIRV: shaders, Shader: "suitUpdate-27055f4735de077a", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1002},
+	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102, 0},
-	Uniforms:  contract.Bind("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 6).And("length", 1, 0).And("params", 7, 0).And("params", 8, 0, 69, 70, 71, 72).And("params", 7, 1, 4, 5, 2, 3, 7, 8),
-	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
+	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xfffb, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_survey = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.survey", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use155, use1, use156, use11, use12},
+	Uses:    []contract.Declaration{use184, use1, use185, use11, use12},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
@@ -1107,11 +1286,11 @@ var kernel_survey = &contract.Kernel{
 var Rule_germinate = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
-	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26},
-	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26, 27},
+	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
-	Sites:    [][]contract.Site{{{Use: 0, Token: 39}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 106}}, {{Use: 0, Token: 129}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}, {{Use: 0, Token: 140}}},
-	Uses:     []contract.Declaration{use157, use94, use1, use3, use41, use124, use158, use159, use33, use11, use12, use127, use128, use160, use161, use151, use162},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 132}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}},
+	Uses:     []contract.Declaration{use186, use127, use1, use3, use42, use92, use22, use95, use187, use34, use11, use12, use98, use99, use100, use105, use103, use104},
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
@@ -1128,10 +1307,10 @@ var kernel_germinateCount = &contract.Kernel{
 var kernel_germinateFill = &contract.Kernel{
 	Name: "germinateFill", Shape: "map", Scratch: 310,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-3f4068fd93b43303", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwww", VisitCost: 0, RowCost: 876},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 9, 10, 10, 9, 9, 9, 11, 11, 11, 11, 11, 11, 11, 11, 9, 9, 9, 9, 9, 9, 9, 9, 9, 9},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 4).And("params", 5, 0),
+	SPIRV: shaders, Shader: "germinateFill-a731a817b9e5b1bb", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwwww", VisitCost: 0, RowCost: 892},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 10, 11, 11, 10, 10, 10, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10, 13, 10, 10, 10, 10, 10, 10, 10, 10},
+	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 4).And("params", 5, 0).And("params", 6, 1),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
@@ -1147,21 +1326,21 @@ var kernel_germinateUpdate = &contract.Kernel{
 
 var Rule_grow = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.grow", Kind: "each",
-	Writes:  []int{5, 6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Writes:  []int{5, 6, 7, 27},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}, {{Use: 7, Token: 14}}, {{Use: 7, Token: 14}}},
-	Uses:    []contract.Declaration{use163, use1, use3, use164, use124, use158, use165, use30, use166, use11, use12, use127, use128, use160, use33, use18, use167, use168, use151, use162, use161},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 14}}, {{Use: 8, Token: 14}}},
+	Uses:    []contract.Declaration{use188, use1, use3, use189, use92, use22, use95, use190, use31, use191, use25, use11, use12, use98, use99, use100, use34, use18, use192, use102, use103, use104, use105},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
 var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 25,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
-	SPIRV: shaders, Shader: "grow-2d62e10f3005a2b2", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrw", VisitCost: 0, RowCost: 1002},
-	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7),
-	Needs:     []int{0, 0, 0, 0, 31, 31, 31, 31, 32, 32, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
+	SPIRV: shaders, Shader: "grow-515a7e78117b2fef", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrww", VisitCost: 0, RowCost: 1022},
+	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7, 27),
+	Needs:     []int{0, 0, 0, 0, 32, 32, 32, 32, 33, 33, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 4, 0),
 	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x21, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
@@ -1169,10 +1348,10 @@ var Rule_scatter = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{use169, use1, use94, use3, use124, use158, use170, use171, use172, use11, use12, use127, use128, use160, use168, use129, use151, use162, use161},
+	Uses:     []contract.Declaration{use193, use1, use127, use3, use92, use95, use194, use195, use196, use11, use12, use98, use99, use100, use102, use158, use103, use104, use105},
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
@@ -1202,7 +1381,7 @@ var Rule_keepSeedsInside = &contract.Rule{
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use173, use94, use48, use49, use11},
+	Uses:    []contract.Declaration{use197, use127, use49, use50, use11},
 	Kernels: []*contract.Kernel{kernel_keepSeedsInside},
 }
 
@@ -1218,31 +1397,31 @@ var kernel_keepSeedsInside = &contract.Kernel{
 
 var Rule_die = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.die", Kind: "each",
-	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Writes:  []int{27},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 28}}},
-	Uses:    []contract.Declaration{use174, use1, use3, use39, use124, use158, use175, use11, use12, use127, use128, use160, use176, use177, use151, use162, use168, use161},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}},
+	Uses:    []contract.Declaration{use198, use1, use3, use40, use92, use95, use199, use200, use11, use12, use98, use99, use100, use96, use201, use103, use104, use102, use105},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
 var kernel_die = &contract.Kernel{
 	Name: "die", Shape: "map", Scratch: 192,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
-	SPIRV: shaders, Shader: "die-6abcc09c599f6ce9", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 896},
-	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 1, 0).And("params", 3, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 8),
-	Constants: []uint32{0xfffffff0, 0x21, 0x80000000, 0x0, 0x8, 0x33800000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xffff, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	SPIRV: shaders, Shader: "die-637a34ae8a116ddf", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 913},
+	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10, 0, 1, 27),
+	Needs:     []int{0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 8).And("env", 0, 6, 7),
+	Constants: []uint32{0xfffffff0, 0x21, 0x80000000, 0x0, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x8, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x2, 0xffff, 0x10000, 0x33800000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{use178, use1, use3, use179, use180, use31, use11, use130, use12},
+	Uses:    []contract.Declaration{use202, use1, use3, use203, use204, use32, use11, use159, use12},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
@@ -1259,10 +1438,10 @@ var kernel_found = &contract.Kernel{
 var Rule_keepPlantsInside = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use181, use1, use48, use49, use11, use12},
+	Uses:    []contract.Declaration{use205, use1, use49, use50, use11, use12},
 	Kernels: []*contract.Kernel{kernel_keepPlantsInside},
 }
 
@@ -1279,10 +1458,10 @@ var kernel_keepPlantsInside = &contract.Kernel{
 var Rule_inferFromDBH = &contract.Rule{
 	Edition: "2081d179263fff6b", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "00d4a222"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
-	Uses:    []contract.Declaration{use182, use1, use3, use29, use11, use12, use30, use31, use32, use33, use18},
+	Uses:    []contract.Declaration{use206, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
@@ -1302,7 +1481,7 @@ var Rule_bar = &contract.Rule{
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use183, use65, use71},
+	Uses:    []contract.Declaration{use207, use66, use73},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
@@ -1318,7 +1497,7 @@ var kernel_bar = &contract.Kernel{
 
 var (
 	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xfdb2f23d352e400f}
-	use1   = contract.Declaration{Name: "Plant", Hash: 0xf211edd987238d59}
+	use1   = contract.Declaration{Name: "Plant", Hash: 0x73274a5d079600ed}
 	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
 	use3   = contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}
 	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x102edc1904e8c9ed}
@@ -1337,168 +1516,192 @@ var (
 	use17  = contract.Declaration{Name: "Height", Hash: 0x62f4269528ce2eb6}
 	use18  = contract.Declaration{Name: "smallest", Hash: 0x36bd724c370f98a3}
 	use19  = contract.Declaration{Name: "sumFoliage", Hash: 0x66215763a6c18f2}
-	use20  = contract.Declaration{Name: "count", Hash: 0xfed5fd1cba475625}
-	use21  = contract.Declaration{Name: "tally", Hash: 0x7cd6f71d2c4fb04}
-	use22  = contract.Declaration{Name: "censusRules", Hash: 0xd37d80c163a15944}
-	use23  = contract.Declaration{Name: "Volume", Hash: 0x800791bc43a7f94f}
-	use24  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
-	use25  = contract.Declaration{Name: "volume", Hash: 0xea8ac66547537705}
-	use26  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
-	use27  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
-	use28  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
-	use29  = contract.Declaration{Name: "inferFromDBH", Hash: 0x9b65d6fbb7362a3}
-	use30  = contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}
-	use31  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
-	use32  = contract.Declaration{Name: "UsualAge", Hash: 0x3d091ee3edd5e580}
-	use33  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
-	use34  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
-	use35  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
-	use36  = contract.Declaration{Name: "Light", Hash: 0xf211edd987238d59}
-	use37  = contract.Declaration{Name: "crowd", Hash: 0xe020e278ab2ada06}
-	use38  = contract.Declaration{Name: "zone", Hash: 0xf211edd987238d59}
-	use39  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
-	use40  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
-	use41  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
-	use42  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
-	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
-	use44  = contract.Declaration{Name: "Shadow", Hash: 0xf211edd987238d59}
-	use45  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
-	use46  = contract.Declaration{Name: "termBySquare", Hash: 0x1d2fa91c8052d2b6}
-	use47  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
-	use48  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
-	use49  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
-	use50  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
-	use51  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
-	use52  = contract.Declaration{Name: "catchPhotons", Hash: 0x4f989a1995585e49}
-	use53  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
-	use54  = contract.Declaration{Name: "Beam", Hash: 0xdd35dd37116cc39d}
-	use55  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
-	use56  = contract.Declaration{Name: "Photons", Hash: 0xe3377e54d0ebbd57}
-	use57  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
-	use58  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
-	use59  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
-	use60  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
-	use61  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
-	use62  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
-	use63  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
-	use64  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
-	use65  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
-	use66  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
-	use67  = contract.Declaration{Name: "mark", Hash: 0xa1a803132e9f0b39}
-	use68  = contract.Declaration{Name: "Reach", Hash: 0x91a3b3c8a8f97ae9}
-	use69  = contract.Declaration{Name: "chooses", Hash: 0x119cb23910cbb86c}
-	use70  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
-	use71  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
-	use72  = contract.Declaration{Name: "blowDown", Hash: 0x469e5eb970fdd7ac}
-	use73  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
-	use74  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
-	use75  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
-	use76  = contract.Declaration{Name: "fell", Hash: 0x8e4da47044ced2a8}
-	use77  = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
-	use78  = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
-	use79  = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
-	use80  = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
-	use81  = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
-	use82  = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
-	use83  = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
-	use84  = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
-	use85  = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
-	use86  = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
-	use87  = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
-	use88  = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
-	use89  = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
-	use90  = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
-	use91  = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
-	use92  = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
-	use93  = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
-	use94  = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
-	use95  = contract.Declaration{Name: "biteSeedlings", Hash: 0x11dbd495c25f8898}
-	use96  = contract.Declaration{Name: "Bite", Hash: 0x7789725b6d2ca9c7}
-	use97  = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
-	use98  = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
-	use99  = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
-	use100 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
-	use101 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
-	use102 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
-	use103 = contract.Declaration{Name: "Eater", Hash: 0x7789725b6d2ca9c7}
-	use104 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
-	use105 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
-	use106 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
-	use107 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
-	use108 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
-	use109 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
-	use110 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
-	use111 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
-	use112 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
-	use113 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
-	use114 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
-	use115 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
-	use116 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
-	use117 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
-	use118 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
-	use119 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
-	use120 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
-	use121 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
-	use122 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
-	use123 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
-	use124 = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
-	use125 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
-	use126 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
-	use127 = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
-	use128 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
-	use129 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
-	use130 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
-	use131 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
-	use132 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
-	use133 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
-	use134 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
-	use135 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
-	use136 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
-	use137 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
-	use138 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
-	use139 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
-	use140 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
-	use141 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
-	use142 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
-	use143 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
-	use144 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
-	use145 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
-	use146 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
-	use147 = contract.Declaration{Name: "suit", Hash: 0xe14d1b1c7216eedf}
-	use148 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
-	use149 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
-	use150 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
-	use151 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
-	use152 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
-	use153 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
-	use154 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
-	use155 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
-	use156 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
-	use157 = contract.Declaration{Name: "germinate", Hash: 0xc581b86c7445c479}
-	use158 = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use159 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
-	use160 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
-	use161 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
-	use162 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
-	use163 = contract.Declaration{Name: "grow", Hash: 0x4d9483d53c04c612}
-	use164 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
-	use165 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
-	use166 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
-	use167 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
-	use168 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
-	use169 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
-	use170 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
-	use171 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
-	use172 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
-	use173 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
-	use174 = contract.Declaration{Name: "die", Hash: 0xfa41009ac12e1648}
-	use175 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
-	use176 = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
-	use177 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
-	use178 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
-	use179 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
-	use180 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
-	use181 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
-	use182 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
-	use183 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
+	use20  = contract.Declaration{Name: "count", Hash: 0x31340ea56c0c8a47}
+	use21  = contract.Declaration{Name: "amount", Hash: 0x1de42f4e9a33676e}
+	use22  = contract.Declaration{Name: "counting", Hash: 0x9a8f57910f61556f}
+	use23  = contract.Declaration{Name: "basalArea", Hash: 0xab27f3866b4609e}
+	use24  = contract.Declaration{Name: "Volume", Hash: 0x800791bc43a7f94f}
+	use25  = contract.Declaration{Name: "entries", Hash: 0xb0013cb0c1cd67d4}
+	use26  = contract.Declaration{Name: "volume", Hash: 0xea8ac66547537705}
+	use27  = contract.Declaration{Name: "setOut", Hash: 0x7bebf115059fce1d}
+	use28  = contract.Declaration{Name: "idRange", Hash: 0xcf20d85b4afff6da}
+	use29  = contract.Declaration{Name: "has", Hash: 0x6a1b56b1f528aa29}
+	use30  = contract.Declaration{Name: "inferFromDBH", Hash: 0x9b65d6fbb7362a3}
+	use31  = contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}
+	use32  = contract.Declaration{Name: "unknownAge", Hash: 0x90a64dcc34527f2c}
+	use33  = contract.Declaration{Name: "UsualAge", Hash: 0x3d091ee3edd5e580}
+	use34  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
+	use35  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
+	use36  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
+	use37  = contract.Declaration{Name: "Light", Hash: 0x73274a5d079600ed}
+	use38  = contract.Declaration{Name: "crowd", Hash: 0xe020e278ab2ada06}
+	use39  = contract.Declaration{Name: "zone", Hash: 0x73274a5d079600ed}
+	use40  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
+	use41  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
+	use42  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
+	use43  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
+	use44  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
+	use45  = contract.Declaration{Name: "Shadow", Hash: 0x73274a5d079600ed}
+	use46  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
+	use47  = contract.Declaration{Name: "termBySquare", Hash: 0x1d2fa91c8052d2b6}
+	use48  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
+	use49  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
+	use50  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
+	use51  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
+	use52  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
+	use53  = contract.Declaration{Name: "catchPhotons", Hash: 0x4f989a1995585e49}
+	use54  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
+	use55  = contract.Declaration{Name: "Beam", Hash: 0xdd35dd37116cc39d}
+	use56  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
+	use57  = contract.Declaration{Name: "Photons", Hash: 0xe3377e54d0ebbd57}
+	use58  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
+	use59  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
+	use60  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
+	use61  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
+	use62  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
+	use63  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
+	use64  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
+	use65  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
+	use66  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
+	use67  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
+	use68  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
+	use69  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
+	use70  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
+	use71  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
+	use72  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
+	use73  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
+	use74  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
+	use75  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
+	use76  = contract.Declaration{Name: "struck", Hash: 0x73274a5d079600ed}
+	use77  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
+	use78  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
+	use79  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
+	use80  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
+	use81  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
+	use82  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
+	use83  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
+	use84  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
+	use85  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
+	use86  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
+	use87  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
+	use88  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
+	use89  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
+	use90  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
+	use91  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
+	use92  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
+	use93  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
+	use94  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
+	use95  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
+	use96  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
+	use97  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
+	use98  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
+	use99  = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
+	use100 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
+	use101 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
+	use102 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
+	use103 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
+	use104 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
+	use105 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
+	use106 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
+	use107 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
+	use108 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
+	use109 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
+	use110 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
+	use111 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
+	use112 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
+	use113 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
+	use114 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
+	use115 = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
+	use116 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
+	use117 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
+	use118 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
+	use119 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
+	use120 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
+	use121 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
+	use122 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
+	use123 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
+	use124 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
+	use125 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
+	use126 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
+	use127 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
+	use128 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
+	use129 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
+	use130 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
+	use131 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
+	use132 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
+	use133 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
+	use134 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
+	use135 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
+	use136 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
+	use137 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
+	use138 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
+	use139 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
+	use140 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
+	use141 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
+	use142 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
+	use143 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
+	use144 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
+	use145 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
+	use146 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
+	use147 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
+	use148 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
+	use149 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
+	use150 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
+	use151 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
+	use152 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
+	use153 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
+	use154 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
+	use155 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
+	use156 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
+	use157 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
+	use158 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
+	use159 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
+	use160 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
+	use161 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
+	use162 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
+	use163 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
+	use164 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
+	use165 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
+	use166 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
+	use167 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
+	use168 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
+	use169 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
+	use170 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
+	use171 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
+	use172 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
+	use173 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
+	use174 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
+	use175 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
+	use176 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
+	use177 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
+	use178 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
+	use179 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
+	use180 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
+	use181 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
+	use182 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
+	use183 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
+	use184 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
+	use185 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
+	use186 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
+	use187 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
+	use188 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
+	use189 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
+	use190 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
+	use191 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
+	use192 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
+	use193 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
+	use194 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
+	use195 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
+	use196 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
+	use197 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
+	use198 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
+	use199 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
+	use200 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
+	use201 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
+	use202 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
+	use203 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
+	use204 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
+	use205 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
+	use206 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
+	use207 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
 )

@@ -47,8 +47,30 @@ func init() {
 	kernel_mark.Code[contract.AVX512] = mark_avx512_lists
 	kernel_blowDown.Code[contract.AVX2] = blowDown_avx2_lists
 	kernel_blowDown.Code[contract.AVX512] = blowDown_avx512_lists
-	kernel_fell.Code[contract.AVX2] = fell_avx2
-	kernel_fell.Code[contract.AVX512] = fell_avx512
+	kernel_fellCount.Code[contract.AVX2] = fellCount_avx2
+	kernel_fellCount.Code[contract.AVX512] = fellCount_avx512
+	kernel_fellFill.Code[contract.AVX2] = fellFill_avx2
+	kernel_fellFill.Code[contract.AVX512] = fellFill_avx512
+	kernel_fellUpdate.Code[contract.AVX2] = fellUpdate_avx2
+	kernel_fellUpdate.Code[contract.AVX512] = fellUpdate_avx512
+	kernel_enterArrivalCount.Code[contract.AVX2] = fellCount_avx2
+	kernel_enterArrivalCount.Code[contract.AVX512] = fellCount_avx512
+	kernel_enterArrivalFill.Code[contract.AVX2] = enterArrivalFill_avx2
+	kernel_enterArrivalFill.Code[contract.AVX512] = enterArrivalFill_avx512
+	kernel_enterBiteCount.Code[contract.AVX2] = enterBiteCount_avx2
+	kernel_enterBiteCount.Code[contract.AVX512] = enterBiteCount_avx512
+	kernel_enterBiteFill.Code[contract.AVX2] = enterBiteFill_avx2
+	kernel_enterBiteFill.Code[contract.AVX512] = enterBiteFill_avx512
+	kernel_buryCount.Code[contract.AVX2] = buryCount_avx2
+	kernel_buryCount.Code[contract.AVX512] = buryCount_avx512
+	kernel_buryFill.Code[contract.AVX2] = buryFill_avx2
+	kernel_buryFill.Code[contract.AVX512] = buryFill_avx512
+	kernel_buryUpdate.Code[contract.AVX2] = buryUpdate_avx2
+	kernel_buryUpdate.Code[contract.AVX512] = buryUpdate_avx512
+	kernel_sumEntries.Code[contract.AVX2] = sumEntries_avx2
+	kernel_sumEntries.Code[contract.AVX512] = sumEntries_avx512
+	kernel_strike.Code[contract.AVX2] = forgetArrival_avx2
+	kernel_strike.Code[contract.AVX512] = forgetArrival_avx512
 	kernel_keepHeight.Code[contract.AVX2] = keepHeight_avx2
 	kernel_keepHeight.Code[contract.AVX512] = keepHeight_avx512
 	kernel_walkAmongBarriers.Code[contract.AVX2] = walkAmongBarriers_avx2
@@ -135,8 +157,12 @@ func init() {
 	kernel_lightSmallPlants.Code[contract.AVX512] = lightSmallPlants_avx512
 	kernel_lightSeeds.Code[contract.AVX2] = lightSeeds_avx2
 	kernel_lightSeeds.Code[contract.AVX512] = lightSeeds_avx512
-	kernel_suit.Code[contract.AVX2] = suit_avx2
-	kernel_suit.Code[contract.AVX512] = suit_avx512
+	kernel_suitCount.Code[contract.AVX2] = suitCount_avx2
+	kernel_suitCount.Code[contract.AVX512] = suitCount_avx512
+	kernel_suitFill.Code[contract.AVX2] = suitFill_avx2
+	kernel_suitFill.Code[contract.AVX512] = suitFill_avx512
+	kernel_suitUpdate.Code[contract.AVX2] = suitUpdate_avx2
+	kernel_suitUpdate.Code[contract.AVX512] = suitUpdate_avx512
 	kernel_survey.Code[contract.AVX2] = survey_avx2
 	kernel_survey.Code[contract.AVX512] = survey_avx512
 	kernel_germinateCount.Code[contract.AVX2] = germinateCount_avx2
@@ -207,8 +233,26 @@ func mark_avx2_lists(call *contract.Call)
 func mark_avx512_lists(call *contract.Call)
 func blowDown_avx2_lists(call *contract.Call)
 func blowDown_avx512_lists(call *contract.Call)
-func fell_avx2(call *contract.Call)
-func fell_avx512(call *contract.Call)
+func fellCount_avx2(call *contract.Call)
+func fellCount_avx512(call *contract.Call)
+func fellFill_avx2(call *contract.Call)
+func fellFill_avx512(call *contract.Call)
+func fellUpdate_avx2(call *contract.Call)
+func fellUpdate_avx512(call *contract.Call)
+func enterArrivalFill_avx2(call *contract.Call)
+func enterArrivalFill_avx512(call *contract.Call)
+func enterBiteCount_avx2(call *contract.Call)
+func enterBiteCount_avx512(call *contract.Call)
+func enterBiteFill_avx2(call *contract.Call)
+func enterBiteFill_avx512(call *contract.Call)
+func buryCount_avx2(call *contract.Call)
+func buryCount_avx512(call *contract.Call)
+func buryFill_avx2(call *contract.Call)
+func buryFill_avx512(call *contract.Call)
+func buryUpdate_avx2(call *contract.Call)
+func buryUpdate_avx512(call *contract.Call)
+func sumEntries_avx2(call *contract.Call)
+func sumEntries_avx512(call *contract.Call)
 func keepHeight_avx2(call *contract.Call)
 func keepHeight_avx512(call *contract.Call)
 func walkAmongBarriers_avx2(call *contract.Call)
@@ -283,8 +327,12 @@ func lightSmallPlants_avx2(call *contract.Call)
 func lightSmallPlants_avx512(call *contract.Call)
 func lightSeeds_avx2(call *contract.Call)
 func lightSeeds_avx512(call *contract.Call)
-func suit_avx2(call *contract.Call)
-func suit_avx512(call *contract.Call)
+func suitCount_avx2(call *contract.Call)
+func suitCount_avx512(call *contract.Call)
+func suitFill_avx2(call *contract.Call)
+func suitFill_avx512(call *contract.Call)
+func suitUpdate_avx2(call *contract.Call)
+func suitUpdate_avx512(call *contract.Call)
 func survey_avx2(call *contract.Call)
 func survey_avx512(call *contract.Call)
 func germinateCount_avx2(call *contract.Call)

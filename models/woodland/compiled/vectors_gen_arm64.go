@@ -25,7 +25,18 @@ func init() {
 	kernel_forgetArrival.Code[contract.NEON] = forgetArrival_neon
 	kernel_mark.Code[contract.NEON] = mark_neon_lists
 	kernel_blowDown.Code[contract.NEON] = blowDown_neon_lists
-	kernel_fell.Code[contract.NEON] = fell_neon
+	kernel_fellCount.Code[contract.NEON] = fellCount_neon
+	kernel_fellFill.Code[contract.NEON] = fellFill_neon
+	kernel_fellUpdate.Code[contract.NEON] = fellUpdate_neon
+	kernel_enterArrivalCount.Code[contract.NEON] = fellCount_neon
+	kernel_enterArrivalFill.Code[contract.NEON] = enterArrivalFill_neon
+	kernel_enterBiteCount.Code[contract.NEON] = enterBiteCount_neon
+	kernel_enterBiteFill.Code[contract.NEON] = enterBiteFill_neon
+	kernel_buryCount.Code[contract.NEON] = buryCount_neon
+	kernel_buryFill.Code[contract.NEON] = buryFill_neon
+	kernel_buryUpdate.Code[contract.NEON] = buryUpdate_neon
+	kernel_sumEntries.Code[contract.NEON] = sumEntries_neon
+	kernel_strike.Code[contract.NEON] = strike_neon
 	kernel_keepHeight.Code[contract.NEON] = keepHeight_neon
 	kernel_walkAmongBarriers.Code[contract.NEON] = walkAmongBarriers_neon
 	kernel_keepOffBarriers.Code[contract.NEON] = keepOffBarriers_neon
@@ -40,7 +51,7 @@ func init() {
 	kernel_contend.Code[contract.NEON] = contend_neon_lists
 	kernel_contendPrepare.Code[contract.NEON] = contendPrepare_neon
 	kernel_swallow.Code[contract.NEON] = swallow_neon
-	kernel_forgetBites.Code[contract.NEON] = forgetBites_neon
+	kernel_forgetBites.Code[contract.NEON] = strike_neon
 	kernel_release.Code[contract.NEON] = release_neon
 	kernel_starveOrAge.Code[contract.NEON] = starveOrAge_neon
 	kernel_digest.Code[contract.NEON] = digest_neon
@@ -64,7 +75,9 @@ func init() {
 	kernel_shadeSeedsPrepare.Code[contract.NEON] = shadePlantsPrepare_neon
 	kernel_lightSmallPlants.Code[contract.NEON] = lightSmallPlants_neon
 	kernel_lightSeeds.Code[contract.NEON] = lightSeeds_neon
-	kernel_suit.Code[contract.NEON] = suit_neon
+	kernel_suitCount.Code[contract.NEON] = suitCount_neon
+	kernel_suitFill.Code[contract.NEON] = suitFill_neon
+	kernel_suitUpdate.Code[contract.NEON] = suitUpdate_neon
 	kernel_survey.Code[contract.NEON] = survey_neon
 	kernel_germinateCount.Code[contract.NEON] = germinateCount_neon
 	kernel_germinateFill.Code[contract.NEON] = germinateFill_neon
@@ -100,7 +113,17 @@ func arrive_neon(call *contract.Call)
 func forgetArrival_neon(call *contract.Call)
 func mark_neon_lists(call *contract.Call)
 func blowDown_neon_lists(call *contract.Call)
-func fell_neon(call *contract.Call)
+func fellCount_neon(call *contract.Call)
+func fellFill_neon(call *contract.Call)
+func fellUpdate_neon(call *contract.Call)
+func enterArrivalFill_neon(call *contract.Call)
+func enterBiteCount_neon(call *contract.Call)
+func enterBiteFill_neon(call *contract.Call)
+func buryCount_neon(call *contract.Call)
+func buryFill_neon(call *contract.Call)
+func buryUpdate_neon(call *contract.Call)
+func sumEntries_neon(call *contract.Call)
+func strike_neon(call *contract.Call)
 func keepHeight_neon(call *contract.Call)
 func walkAmongBarriers_neon(call *contract.Call)
 func keepOffBarriers_neon(call *contract.Call)
@@ -114,7 +137,6 @@ func biteSeedsUpdate_neon(call *contract.Call)
 func contend_neon_lists(call *contract.Call)
 func contendPrepare_neon(call *contract.Call)
 func swallow_neon(call *contract.Call)
-func forgetBites_neon(call *contract.Call)
 func release_neon(call *contract.Call)
 func starveOrAge_neon(call *contract.Call)
 func digest_neon(call *contract.Call)
@@ -135,7 +157,9 @@ func shadePlants_neon_lists(call *contract.Call)
 func shadePlantsPrepare_neon(call *contract.Call)
 func lightSmallPlants_neon(call *contract.Call)
 func lightSeeds_neon(call *contract.Call)
-func suit_neon(call *contract.Call)
+func suitCount_neon(call *contract.Call)
+func suitFill_neon(call *contract.Call)
+func suitUpdate_neon(call *contract.Call)
 func survey_neon(call *contract.Call)
 func germinateCount_neon(call *contract.Call)
 func germinateFill_neon(call *contract.Call)
