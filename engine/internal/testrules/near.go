@@ -84,6 +84,8 @@ func Sectors(self *Fan, other Plant) {
 		weight = fmath.Sqrt(weight + self.Size)
 	}
 	self.Sectors[int32(angle+4)] += weight
+	self.Counts[int32(angle+4)]++
+	self.Count++
 	if other.Marked && weight > 2 {
 		self.Widest = max(self.Widest, fmath.Exp(angle))
 	}
@@ -94,4 +96,6 @@ type Fan struct {
 	kernels.Row
 	Reach, Size, Widest float32
 	Sectors             [8]float32
+	Count               int32
+	Counts              [8]int32
 }

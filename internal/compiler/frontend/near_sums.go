@@ -68,7 +68,9 @@ func (l *lowering) reduceBank(b *bank) {
 	term, k, bins := l.guardedTerm(b.sink), l.kernel, len(b.elements)
 	change := func(op ir.Op, value word) []word {
 		variables := l.bank(bins)
-		k.Visit = append(k.Visit, l.Effect(op, k.Vars-bins, l.confine(b.index, l.Int(bins)), value.(*ir.Node), l.Int(bins)))
+		if value := value.(*ir.Node); !value.Is(0) { // a count has no middle limb
+			k.Visit = append(k.Visit, l.Effect(op, k.Vars-bins, l.confine(b.index, l.Int(bins)), value, l.Int(bins)))
+		}
 		return variables
 	}
 	if !b.reduction.IsSum() {

@@ -146,6 +146,9 @@ func (s *scope) changeBank(n *ir.Node, index, value Value) {
 		s.Store(at, s.do(op, value, s.Load(at)))
 		return
 	}
+	if s.owners != nil { // the lanes past the last packed one hold what is left from before
+		value = s.do(ir.Select, s.active(), value, s.Constant(0))
+	}
 	indices, values := s.scratch(spareScratch), s.scratch(spareScratch+1)
 	s.Store(indices, s.do(ir.Add, words, cmp.Or(s.owners, s.Lanes)))
 	s.Store(values, value)

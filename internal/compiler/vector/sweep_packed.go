@@ -80,7 +80,7 @@ func (p *packer) pack(s *scope, count Value) {
 	s.code.Assign(count, s.Arithmetic(ir.Add, count, more))
 }
 
-// playPacked runs a stage of the middle. No condition holds in the lanes past the count, so those change nothing.
+// playPacked runs a stage of the middle.
 func (p *packer) playPacked(stage schedule.Block, count Value) {
 	s := p.scope
 	left := s.variable(s.Splat(count))
@@ -89,14 +89,10 @@ func (p *packer) playPacked(stage schedule.Block, count Value) {
 		turn.handed, turn.cursor, turn.active = p.handed, cursor, func() Value { return live }
 		turn.owners = s.do(ir.And, s.Load(Address{Base: cursor, Offset: p.owners}), s.Constant(uint32(s.ISA.Lanes()-1)))
 		for _, n := range p.In {
-			if turn.values[n] = s.fromWords(n, s.Load(Address{Base: cursor, Offset: p.moved[n]})); n.Type == ir.Bool {
-				turn.values[n] = s.do(ir.Both, live, turn.values[n])
-			}
+			turn.values[n] = s.fromWords(n, s.Load(Address{Base: cursor, Offset: p.moved[n]}))
 		}
 		for _, c := range p.Settled {
-			if turn.values[c.Node] = live; !c.Is {
-				turn.values[c.Node] = s.do(ir.Not, live)
-			}
+			turn.values[c.Node] = s.value(s.ir.Bool(c.Is))
 		}
 		p.playTogether(together{turn}, stage)
 		for _, n := range p.Out {
