@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "2081d179263fff6b"
+const Edition = "d0eefc42ddd1d774"

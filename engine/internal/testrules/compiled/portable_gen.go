@@ -4011,14 +4011,14 @@ func nearFade_portable(c *contract.Call) {
 
 func sectors_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var banks [27]uint32
-		var var0, var1, var2 uint32
-		_ = [...]uint32{var0, var1, var2}
+		var banks [56]uint32
+		var var0, var1, var2, var3, var4, var5, var6, var31 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var31}
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
@@ -4146,128 +4146,251 @@ func sectors_portable(c *contract.Call) {
 						}
 					}
 					v90 := v82 && v32
-					var0 = max(v34, max(max(Pick(v80, 65534, uint32(0)), Pick(v81, 65535, uint32(0))), Pick(v90, 65533, uint32(0))))
+					var0 = max(v34, max(max(Pick(v80, 65533, uint32(0)), max(Pick(v80, 65534, uint32(0)), Pick(v81, 65535, uint32(0)))), Pick(v90, 65532, uint32(0))))
 					v91 := var1
 					var1 = max(v91, Pick(v82, v33, 0))
-					v92 := var2
-					var2 = (v92 | Pick(v36, 0, v27))
-					v93 := min(v68, 7)
-					banks[3+v93] += Pick(v36, 0, v28)
-					banks[11+v93] += Pick(v36, 0, v29)
+					v92 := Pick(v36, 0, uint32(1))
+					v93 := var2
+					var2 = (v92 + v93)
+					v94 := var6
+					var6 = (v94 | Pick(v36, 0, v27))
+					v95 := min(v68, 7)
+					banks[7+v95] += Pick(v36, 0, v28)
+					banks[15+v95] += Pick(v36, 0, v29)
+					banks[32+v95] += v92
 					visits++
 				}
 			}
-			v94 := banks[3]
-			banks[3] = (v94 & 4194303)
-			v95 := banks[11]
-			v96 := v95 + uint32(int32(v94)>>22)
-			banks[11] = (v96 & 4194303)
-			v97 := banks[19]
-			banks[19] = (v97 + uint32(int32(v96)>>22))
-			v98 := banks[4]
-			banks[4] = (v98 & 4194303)
-			v99 := banks[12]
-			v100 := v99 + uint32(int32(v98)>>22)
-			banks[12] = (v100 & 4194303)
-			v101 := banks[20]
-			banks[20] = (v101 + uint32(int32(v100)>>22))
-			v102 := banks[5]
-			banks[5] = (v102 & 4194303)
-			v103 := banks[13]
-			v104 := v103 + uint32(int32(v102)>>22)
-			banks[13] = (v104 & 4194303)
-			v105 := banks[21]
-			banks[21] = (v105 + uint32(int32(v104)>>22))
-			v106 := banks[6]
-			banks[6] = (v106 & 4194303)
-			v107 := banks[14]
-			v108 := v107 + uint32(int32(v106)>>22)
-			banks[14] = (v108 & 4194303)
-			v109 := banks[22]
-			banks[22] = (v109 + uint32(int32(v108)>>22))
-			v110 := banks[7]
-			banks[7] = (v110 & 4194303)
-			v111 := banks[15]
-			v112 := v111 + uint32(int32(v110)>>22)
-			banks[15] = (v112 & 4194303)
-			v113 := banks[23]
-			banks[23] = (v113 + uint32(int32(v112)>>22))
-			v114 := banks[8]
-			banks[8] = (v114 & 4194303)
-			v115 := banks[16]
-			v116 := v115 + uint32(int32(v114)>>22)
-			banks[16] = (v116 & 4194303)
-			v117 := banks[24]
-			banks[24] = (v117 + uint32(int32(v116)>>22))
-			v118 := banks[9]
-			banks[9] = (v118 & 4194303)
-			v119 := banks[17]
-			v120 := v119 + uint32(int32(v118)>>22)
-			banks[17] = (v120 & 4194303)
-			v121 := banks[25]
-			banks[25] = (v121 + uint32(int32(v120)>>22))
-			v122 := banks[10]
-			banks[10] = (v122 & 4194303)
-			v123 := banks[18]
-			v124 := v123 + uint32(int32(v122)>>22)
-			banks[18] = (v124 & 4194303)
-			v125 := banks[26]
-			banks[26] = (v125 + uint32(int32(v124)>>22))
+			v96 := var2
+			var2 = (v96 & 4194303)
+			v97 := var3
+			v98 := v97 + uint32(int32(v96)>>22)
+			var3 = (v98 & 4194303)
+			v99 := var4
+			var4 = (v99 + uint32(int32(v98)>>22))
+			v100 := banks[7]
+			banks[7] = (v100 & 4194303)
+			v101 := banks[15]
+			v102 := v101 + uint32(int32(v100)>>22)
+			banks[15] = (v102 & 4194303)
+			v103 := banks[23]
+			banks[23] = (v103 + uint32(int32(v102)>>22))
+			v104 := banks[8]
+			banks[8] = (v104 & 4194303)
+			v105 := banks[16]
+			v106 := v105 + uint32(int32(v104)>>22)
+			banks[16] = (v106 & 4194303)
+			v107 := banks[24]
+			banks[24] = (v107 + uint32(int32(v106)>>22))
+			v108 := banks[9]
+			banks[9] = (v108 & 4194303)
+			v109 := banks[17]
+			v110 := v109 + uint32(int32(v108)>>22)
+			banks[17] = (v110 & 4194303)
+			v111 := banks[25]
+			banks[25] = (v111 + uint32(int32(v110)>>22))
+			v112 := banks[10]
+			banks[10] = (v112 & 4194303)
+			v113 := banks[18]
+			v114 := v113 + uint32(int32(v112)>>22)
+			banks[18] = (v114 & 4194303)
+			v115 := banks[26]
+			banks[26] = (v115 + uint32(int32(v114)>>22))
+			v116 := banks[11]
+			banks[11] = (v116 & 4194303)
+			v117 := banks[19]
+			v118 := v117 + uint32(int32(v116)>>22)
+			banks[19] = (v118 & 4194303)
+			v119 := banks[27]
+			banks[27] = (v119 + uint32(int32(v118)>>22))
+			v120 := banks[12]
+			banks[12] = (v120 & 4194303)
+			v121 := banks[20]
+			v122 := v121 + uint32(int32(v120)>>22)
+			banks[20] = (v122 & 4194303)
+			v123 := banks[28]
+			banks[28] = (v123 + uint32(int32(v122)>>22))
+			v124 := banks[13]
+			banks[13] = (v124 & 4194303)
+			v125 := banks[21]
+			v126 := v125 + uint32(int32(v124)>>22)
+			banks[21] = (v126 & 4194303)
+			v127 := banks[29]
+			banks[29] = (v127 + uint32(int32(v126)>>22))
+			v128 := banks[14]
+			banks[14] = (v128 & 4194303)
+			v129 := banks[22]
+			v130 := v129 + uint32(int32(v128)>>22)
+			banks[22] = (v130 & 4194303)
+			v131 := banks[30]
+			banks[30] = (v131 + uint32(int32(v130)>>22))
+			v132 := banks[32]
+			banks[32] = (v132 & 4194303)
+			v133 := banks[40]
+			v134 := v133 + uint32(int32(v132)>>22)
+			banks[40] = (v134 & 4194303)
+			v135 := banks[48]
+			banks[48] = (v135 + uint32(int32(v134)>>22))
+			v136 := banks[33]
+			banks[33] = (v136 & 4194303)
+			v137 := banks[41]
+			v138 := v137 + uint32(int32(v136)>>22)
+			banks[41] = (v138 & 4194303)
+			v139 := banks[49]
+			banks[49] = (v139 + uint32(int32(v138)>>22))
+			v140 := banks[34]
+			banks[34] = (v140 & 4194303)
+			v141 := banks[42]
+			v142 := v141 + uint32(int32(v140)>>22)
+			banks[42] = (v142 & 4194303)
+			v143 := banks[50]
+			banks[50] = (v143 + uint32(int32(v142)>>22))
+			v144 := banks[35]
+			banks[35] = (v144 & 4194303)
+			v145 := banks[43]
+			v146 := v145 + uint32(int32(v144)>>22)
+			banks[43] = (v146 & 4194303)
+			v147 := banks[51]
+			banks[51] = (v147 + uint32(int32(v146)>>22))
+			v148 := banks[36]
+			banks[36] = (v148 & 4194303)
+			v149 := banks[44]
+			v150 := v149 + uint32(int32(v148)>>22)
+			banks[44] = (v150 & 4194303)
+			v151 := banks[52]
+			banks[52] = (v151 + uint32(int32(v150)>>22))
+			v152 := banks[37]
+			banks[37] = (v152 & 4194303)
+			v153 := banks[45]
+			v154 := v153 + uint32(int32(v152)>>22)
+			banks[45] = (v154 & 4194303)
+			v155 := banks[53]
+			banks[53] = (v155 + uint32(int32(v154)>>22))
+			v156 := banks[38]
+			banks[38] = (v156 & 4194303)
+			v157 := banks[46]
+			v158 := v157 + uint32(int32(v156)>>22)
+			banks[46] = (v158 & 4194303)
+			v159 := banks[54]
+			banks[54] = (v159 + uint32(int32(v158)>>22))
+			v160 := banks[39]
+			banks[39] = (v160 & 4194303)
+			v161 := banks[47]
+			v162 := v161 + uint32(int32(v160)>>22)
+			banks[47] = (v162 & 4194303)
+			v163 := banks[55]
+			banks[55] = (v163 + uint32(int32(v162)>>22))
 			c.Found += uint64(visits)
 		}
-		var v126 uint32
-		v127 := var1
-		v128 := v127 == 0
-		if !v128 {
-			v126 = v127 ^ (uint32(int32((v127^4294967295))>>31) | 2147483648)
+		var v164 uint32
+		v165 := var1
+		v166 := v165 == 0
+		if !v166 {
+			v164 = v165 ^ (uint32(int32((v165^4294967295))>>31) | 2147483648)
 		}
-		b10[index] = Pick(v128, 0, v126)
-		v129 := banks[19]
-		v130 := banks[11]
-		v131 := banks[3]
-		v132 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v129)), 4.194304e+06)+float32(int32(v130))), 4.194304e+06)+float32(int32(v131))), 5.9604645e-08)
-		b11[index] = Bits(v132)
-		v133 := banks[20]
-		v134 := banks[12]
-		v135 := banks[4]
-		v136 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v133)), 4.194304e+06)+float32(int32(v134))), 4.194304e+06)+float32(int32(v135))), 5.9604645e-08)
-		b12[index] = Bits(v136)
-		v137 := banks[21]
-		v138 := banks[13]
-		v139 := banks[5]
-		v140 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v137)), 4.194304e+06)+float32(int32(v138))), 4.194304e+06)+float32(int32(v139))), 5.9604645e-08)
-		b13[index] = Bits(v140)
-		v141 := banks[22]
-		v142 := banks[14]
-		v143 := banks[6]
-		v144 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v141)), 4.194304e+06)+float32(int32(v142))), 4.194304e+06)+float32(int32(v143))), 5.9604645e-08)
-		b14[index] = Bits(v144)
-		v145 := banks[23]
-		v146 := banks[15]
-		v147 := banks[7]
-		v148 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v145)), 4.194304e+06)+float32(int32(v146))), 4.194304e+06)+float32(int32(v147))), 5.9604645e-08)
-		b15[index] = Bits(v148)
-		v149 := banks[24]
-		v150 := banks[16]
-		v151 := banks[8]
-		v152 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v149)), 4.194304e+06)+float32(int32(v150))), 4.194304e+06)+float32(int32(v151))), 5.9604645e-08)
-		b16[index] = Bits(v152)
-		v153 := banks[25]
-		v154 := banks[17]
-		v155 := banks[9]
-		v156 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v153)), 4.194304e+06)+float32(int32(v154))), 4.194304e+06)+float32(int32(v155))), 5.9604645e-08)
-		b17[index] = Bits(v156)
-		v157 := banks[26]
-		v158 := banks[18]
-		v159 := banks[10]
-		v160 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v157)), 4.194304e+06)+float32(int32(v158))), 4.194304e+06)+float32(int32(v159))), 5.9604645e-08)
-		b18[index] = Bits(v160)
-		v161 := var2
-		v162 := Pick(((v161 >> 23) == 0), 0, uint32(65532))
-		v163 := var0
-		v164 := max(v162, max(v162, max(v162, max(v162, max(v162, max(v162, max(v162, max(v163, v162))))))))
-		if !(v164 == 0) {
-			c.Fail(index, (65536 - v164))
+		b10[index] = Pick(v166, 0, v164)
+		v167 := var2
+		v168 := var3
+		v169 := v167 | (v168 << 22)
+		b11[index] = v169
+		v170 := banks[23]
+		v171 := banks[15]
+		v172 := banks[7]
+		v173 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v170)), 4.194304e+06)+float32(int32(v171))), 4.194304e+06)+float32(int32(v172))), 5.9604645e-08)
+		b12[index] = Bits(v173)
+		v174 := banks[24]
+		v175 := banks[16]
+		v176 := banks[8]
+		v177 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v174)), 4.194304e+06)+float32(int32(v175))), 4.194304e+06)+float32(int32(v176))), 5.9604645e-08)
+		b13[index] = Bits(v177)
+		v178 := banks[25]
+		v179 := banks[17]
+		v180 := banks[9]
+		v181 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v178)), 4.194304e+06)+float32(int32(v179))), 4.194304e+06)+float32(int32(v180))), 5.9604645e-08)
+		b14[index] = Bits(v181)
+		v182 := banks[26]
+		v183 := banks[18]
+		v184 := banks[10]
+		v185 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v182)), 4.194304e+06)+float32(int32(v183))), 4.194304e+06)+float32(int32(v184))), 5.9604645e-08)
+		b15[index] = Bits(v185)
+		v186 := banks[27]
+		v187 := banks[19]
+		v188 := banks[11]
+		v189 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v186)), 4.194304e+06)+float32(int32(v187))), 4.194304e+06)+float32(int32(v188))), 5.9604645e-08)
+		b16[index] = Bits(v189)
+		v190 := banks[28]
+		v191 := banks[20]
+		v192 := banks[12]
+		v193 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v190)), 4.194304e+06)+float32(int32(v191))), 4.194304e+06)+float32(int32(v192))), 5.9604645e-08)
+		b17[index] = Bits(v193)
+		v194 := banks[29]
+		v195 := banks[21]
+		v196 := banks[13]
+		v197 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v194)), 4.194304e+06)+float32(int32(v195))), 4.194304e+06)+float32(int32(v196))), 5.9604645e-08)
+		b18[index] = Bits(v197)
+		v198 := banks[30]
+		v199 := banks[22]
+		v200 := banks[14]
+		v201 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v198)), 4.194304e+06)+float32(int32(v199))), 4.194304e+06)+float32(int32(v200))), 5.9604645e-08)
+		b19[index] = Bits(v201)
+		v202 := banks[32]
+		v203 := banks[40]
+		v204 := v202 | (v203 << 22)
+		b20[index] = v204
+		v205 := banks[33]
+		v206 := banks[41]
+		v207 := v205 | (v206 << 22)
+		b21[index] = v207
+		v208 := banks[34]
+		v209 := banks[42]
+		v210 := v208 | (v209 << 22)
+		b22[index] = v210
+		v211 := banks[35]
+		v212 := banks[43]
+		v213 := v211 | (v212 << 22)
+		b23[index] = v213
+		v214 := banks[36]
+		v215 := banks[44]
+		v216 := v214 | (v215 << 22)
+		b24[index] = v216
+		v217 := banks[37]
+		v218 := banks[45]
+		v219 := v217 | (v218 << 22)
+		b25[index] = v219
+		v220 := banks[38]
+		v221 := banks[46]
+		v222 := v220 | (v221 << 22)
+		b26[index] = v222
+		v223 := banks[39]
+		v224 := banks[47]
+		v225 := v223 | (v224 << 22)
+		b27[index] = v225
+		v226 := var6
+		v227 := Pick(((v226 >> 23) == 0), 0, uint32(65530))
+		v228 := var0
+		v229 := var4
+		v230 := (v229 == uint32(int32(v169)>>31)) && (v168 == (uint32(int32(v169)>>22) & 4194303))
+		v231 := banks[48]
+		v232 := (v231 == uint32(int32(v204)>>31)) && (v203 == (uint32(int32(v204)>>22) & 4194303))
+		v233 := max(max(v227, max(v227, max(v227, max(v227, max(v227, max(v227, max(v227, max(max(v228, Pick(v230, 0, uint32(65531))), v227)))))))), Pick(v232, 0, uint32(65529)))
+		v234 := banks[49]
+		v235 := (v234 == uint32(int32(v207)>>31)) && (v206 == (uint32(int32(v207)>>22) & 4194303))
+		v236 := banks[50]
+		v237 := (v236 == uint32(int32(v210)>>31)) && (v209 == (uint32(int32(v210)>>22) & 4194303))
+		v238 := banks[51]
+		v239 := (v238 == uint32(int32(v213)>>31)) && (v212 == (uint32(int32(v213)>>22) & 4194303))
+		v240 := banks[52]
+		v241 := (v240 == uint32(int32(v216)>>31)) && (v215 == (uint32(int32(v216)>>22) & 4194303))
+		v242 := max(max(max(max(v233, Pick(v235, 0, uint32(65529))), Pick(v237, 0, uint32(65529))), Pick(v239, 0, uint32(65529))), Pick(v241, 0, uint32(65529)))
+		v243 := banks[53]
+		v244 := (v243 == uint32(int32(v219)>>31)) && (v218 == (uint32(int32(v219)>>22) & 4194303))
+		v245 := banks[54]
+		v246 := (v245 == uint32(int32(v222)>>31)) && (v221 == (uint32(int32(v222)>>22) & 4194303))
+		v247 := banks[55]
+		v248 := (v247 == uint32(int32(v225)>>31)) && (v224 == (uint32(int32(v225)>>22) & 4194303))
+		v249 := max(max(max(v242, Pick(v244, 0, uint32(65529))), Pick(v246, 0, uint32(65529))), Pick(v248, 0, uint32(65529)))
+		if !(v249 == 0) {
+			c.Fail(index, (65536 - v249))
 		}
 	}
 }
