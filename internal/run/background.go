@@ -1,7 +1,7 @@
 package run
 
 import (
-	"runtime/debug"
+	"runtime"
 	"sync"
 	"time"
 
@@ -35,7 +35,7 @@ func (r *Run) startWriting(checkpoint int, writes ...func() error) {
 		defer close(w.done)
 		w.err, w.ended = group.Wait(), time.Now()
 		if isLarge {
-			debug.FreeOSMemory() // or the next copy would lie beside this one
+			runtime.GC() // so that the next copy takes its place
 		}
 	}()
 }
@@ -57,12 +57,12 @@ func (r *Run) awaitWriting() error {
 	return w.err
 }
 
-// awaitCopies returns when the batch under way has given back the memory of its tables.
+// awaitCopies returns when the batch under way has freed the memory of its tables.
 func (r *Run) awaitCopies() {
 	if w := r.writing; w != nil && w.copies != nil {
 		defer r.watch.begin("waiting for files")()
 		if w.copies.Wait(); r.Model.Population() >= manyPlants {
-			debug.FreeOSMemory()
+			runtime.GC()
 		}
 	}
 }
