@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/bulk"
 	"github.com/weald-sim/weald/kernels"
 )
 
@@ -215,15 +214,12 @@ func gather[T any](table *engine.Table[T], stems []int32, visit func(stem int32,
 	if err != nil {
 		return err
 	}
-	var group sync.WaitGroup
-	for part, parts := 0, runtime.GOMAXPROCS(0); part < parts; part++ {
-		group.Go(func() {
-			for i := len(stems) * part / parts; i < len(stems)*(part+1)/parts; i++ {
-				visit(stems[i], view.At(i))
-			}
-		})
-	}
-	group.Wait()
+	const rowsPerTask = 1 << 12
+	bulk.AllCores.Split(len(stems), rowsPerTask, func(from, to int) {
+		for i := from; i < to; i++ {
+			visit(stems[i], view.At(i))
+		}
+	})
 	return nil
 }
 

@@ -1,7 +1,10 @@
 package woodland
 
 import (
+	"errors"
 	"fmt"
+	"io"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -134,4 +137,19 @@ func TestEveryProcessRunsAlikeOnEachDevice(t *testing.T) {
 			t.Errorf("the digest is %s, want %s", got, want)
 		}
 	})
+}
+
+// The race detector sees into portable kernels alone, and only a table of this size is shared among threads in every loop.
+func TestThreadsThatShareEveryLoopGiveOneForest(t *testing.T) {
+	state := func(threads int) (digest string, listings []models.Listing, scene models.Scene) {
+		c := busy()
+		c.Plants, c.World = 40_000, World{Width: 400, Height: 200}
+		w := runTo(t, start(t, c, engine.Hardware{Backend: engine.CPU, ISA: "portable", Threads: threads}), 1)
+		must(0, errors.Join(w.World.Save(t.Context(), io.Discard, nil), w.Sketch(&scene)))
+		return must(w.World.Digest()), must(w.Listings()), scene
+	}
+	want, _, wantScene := state(1)
+	if got, listings, scene := state(4); got != want || len(listings) == 0 || !reflect.DeepEqual(scene, wantScene) {
+		t.Errorf("four threads give %s and one gives %s, or their pictures differ", got, want)
+	}
 }
