@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -83,6 +84,22 @@ func TestATrendInABranchStartsWithTheBranch(t *testing.T) {
 		t.Errorf("it prints:\n%s", printed)
 	}
 	if recordOf(t, "whole")["digest"] != recordOf(t, "branch")["digest"] {
+		t.Error("the digests differ")
+	}
+}
+
+func TestABranchOfTheFirstReleasesCheckpointEndsAsItsResumedRun(t *testing.T) {
+	released, err := filepath.Abs("../internal/run/testdata/version-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	if err := os.CopyFS("resumed", os.DirFS(released)); err != nil {
+		t.Fatal(err)
+	}
+	wealdRuns(t, "run --from resumed --steps 5 --leave-out pictures --out branch")
+	wealdRuns(t, "run --resume resumed --steps 5")
+	if recordOf(t, "resumed")["digest"] != recordOf(t, "branch")["digest"] {
 		t.Error("the digests differ")
 	}
 }

@@ -135,7 +135,7 @@ func (w *Woodland) takeOver(ctx context.Context, earlier Config, checkpoint *eng
 	var passes []engine.Pass
 	isFirstRelease := terrain > savedTerrain
 	if isFirstRelease {
-		passes = append(passes, keepHeightPass(w.Plants, earlier.traits()))
+		passes = append(passes, keepHeightPass(w.Plants, earlier.traits()), inferFromDBHPass(w.Plants, w.species))
 	}
 	if w.sky.AtPoints && (isFirstRelease || !earlier.lightsPoints()) {
 		passes = slices.Concat(passes, []engine.Pass{w.raiseCrowns()}, w.shineOnSeeds(w.World.Steps()))
