@@ -9,7 +9,7 @@ import (
 	"github.com/weald-sim/weald/files"
 )
 
-const tutorialPlot = "../examples/tutorial/plot.csv"
+const smallPlot = "testdata/plot.csv"
 
 func cellsOf(t *testing.T, path string) *files.Cells {
 	text, err := os.ReadFile(path)
@@ -29,8 +29,8 @@ func TestAHostGetsWhatTheCommandsPrint(t *testing.T) {
 		{"compete", "--radius 8 --torus --where species=QURO --where species=FASY", "--radius=8 --torus --where=species=QURO --where=species=FASY"},
 		{"light", "--elevation 50 --open-edges", "--elevation=50 --open_edges --ground=-"},
 	} {
-		want, notes, status := runOnStems(t, c.command, tutorialPlot, c.flags)
-		host := &Hosted{Flags: strings.Fields(c.hosts), Stems: cellsOf(t, tutorialPlot)}
+		want, notes, status := runOnStems(t, c.command, smallPlot, c.flags)
+		host := &Hosted{Flags: strings.Fields(c.hosts), Stems: cellsOf(t, smallPlot)}
 		if err := host.Measure(t.Context(), c.command); err != nil || status != 0 {
 			t.Fatal(err, notes)
 		}
@@ -46,8 +46,8 @@ func TestAHostGetsWhatTheCommandsPrint(t *testing.T) {
 
 func TestAHostsStemsStartTheCommandsWoodland(t *testing.T) {
 	var out strings.Builder
-	status := execute(t.Context(), []string{"run", "--plants", tutorialPlot, "--steps", "0", "--set", "species_map.*=oak", "--out", t.TempDir()}, &out, &out)
-	started, err := (&Hosted{Flags: []string{"--set=species_map.*=oak"}, Stems: cellsOf(t, tutorialPlot)}).Start(t.Context(), "")
+	status := execute(t.Context(), []string{"run", "--plants", smallPlot, "--steps", "0", "--set", "species_map.*=oak", "--out", t.TempDir()}, &out, &out)
+	started, err := (&Hosted{Flags: []string{"--set=species_map.*=oak"}, Stems: cellsOf(t, smallPlot)}).Start(t.Context(), "")
 	if err != nil || status != 0 {
 		t.Fatal(err, out.String())
 	}

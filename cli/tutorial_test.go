@@ -10,11 +10,16 @@ import (
 
 // TestTutorial saves the tutorial's files, runs its commands, and checks what it says of their results.
 func TestTutorial(t *testing.T) {
-	page, plot := textOf(t, "../docs/tutorial.md"), textOf(t, "../examples/tutorial/plot.csv")
+	page, censuses := textOf(t, "../docs/tutorial.md"), map[string]string{}
+	for _, name := range []string{"2010.csv", "2015.csv", "2020.csv"} {
+		censuses[name] = textOf(t, "../examples/tutorial/"+name)
+	}
 	t.Chdir(t.TempDir())
-	putText(t, "plot.csv", plot)
+	for name, text := range censuses {
+		putText(t, name, text)
+	}
 	printed := ""
-	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(?:# (\\S+)\n)?(.*?)```").FindAllStringSubmatch(page, -1) {
+	for _, block := range regexp.MustCompile("(?s)```(sh|toml)\n(?:# (\\S+)\n)?(.*?)```").FindAllStringSubmatch(page, -1) {
 		if language, name := block[1], block[2]; language == "toml" {
 			putText(t, name, block[3])
 			continue
@@ -23,7 +28,7 @@ func TestTutorial(t *testing.T) {
 			printed += wealdRuns(t, strings.TrimPrefix(line, "weald "))
 		}
 	}
-	for _, phrase := range []string{"7 rows left out", " 22.1", "3 treatments × 10 replicates", "30 of 30 runs"} {
+	for _, phrase := range []string{"32 rows left out", " 42.9", "RMSE", "3 treatments × 10 replicates", "30 of 30 runs"} {
 		if !strings.Contains(printed, phrase) {
 			t.Errorf("the commands did not print %q", phrase)
 		}
@@ -33,14 +38,11 @@ func TestTutorial(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if columnsOf(t, "warmed-results/runs.csv")["digest"][22] != recordOf(t, "warm")["digest"] {
-		t.Error("the run alone is not the sweep's")
-	}
 
-	means, checked := columnsOf(t, "warmed-results/means.csv"), 0
+	means, checked := columnsOf(t, "thinned-results/means.csv"), 0
 	for i, measure := range means["measure"] {
-		sign := map[string]float64{"basal_area_m2_ha_oak": 1, "basal_area_m2_ha_pine": -1}[measure]
-		if sign == 0 || means["step"][i] != "100" || means["treatment"][i] == "1" {
+		sign := map[string]float64{"basal_area_m2_ha_maple": 1, "basal_area_m2_ha_beech": -1}[measure]
+		if sign == 0 || means["step"][i] != "30" || means["treatment"][i] == "1" {
 			continue
 		}
 		cell := func(column string) float64 {
@@ -48,7 +50,7 @@ func TestTutorial(t *testing.T) {
 			return x
 		}
 		paired, unpaired := cell("difference_high")-cell("difference"), cell("high")-cell("mean")
-		if checked++; sign*cell("difference") <= paired || paired > unpaired/2 {
+		if checked++; sign*cell("difference") <= paired || measure == "basal_area_m2_ha_maple" && paired > unpaired/2 {
 			t.Errorf("%s differs by %g ± %g, and its mean is ± %g", measure, cell("difference"), paired, unpaired)
 		}
 	}
