@@ -79,7 +79,7 @@ type marking struct {
 //weald:link
 //weald:owner m.Stem
 //weald:replace p.struck
-func strike(m *marking, p *Plant) { p.struck += int32(thinned) } //nolint:unparam // the directive uses m
+func strike(m *marking, p *Plant) { p.struck += int32(thinned) }
 
 // thinToBasalArea does such thinnings one after another. Each depends on all the stems that the last has left, so the host chooses.
 func (w *Woodland) thinToBasalArea(ctx context.Context, thinnings []occurrence) error {
