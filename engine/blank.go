@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 
 	"github.com/weald-sim/weald/kernels/contract"
 )
@@ -34,6 +35,20 @@ func (t *table) forReading(word int) {
 	}
 }
 
+// blankColumn is what kernels read in place of any of a table's blank columns, so that those need no memory of their own.
+type blankColumn struct {
+	*contract.Buffer
+	isZeroed bool
+}
+
+// forKernels is forReading for a column that only kernels read.
+func (t *table) forKernels(word int) {
+	if t.isBlank(word) && !t.blank.isZeroed {
+		t.blank = blankColumn{Buffer: cmp.Or(t.blank.Buffer, &contract.Buffer{Rows: t.rows}), isZeroed: true}
+		t.world.backend.Clear(t.blank.Buffer)
+	}
+}
+
 func (t *table) forWriting(word int) {
 	t.forReading(word)
 	t.contents[word] = written
@@ -41,6 +56,7 @@ func (t *table) forWriting(word int) {
 
 // grew notes that the table may have rows that no blank buffer has a zero for.
 func (t *table) grew() {
+	t.blank.isZeroed = false
 	for word := range t.contents {
 		t.contents[word] = min(t.contents[word], unset)
 	}
@@ -105,7 +121,7 @@ func (r *run) prepareColumns() {
 			case r.isChildColumn(binding), binding.From == contract.FromFresh:
 				t.forWriting(binding.Word)
 			case readsColumn(binding):
-				t.forReading(binding.Word)
+				t.forKernels(binding.Word)
 			}
 		}
 	}

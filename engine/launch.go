@@ -77,6 +77,8 @@ func (r *run) isChildColumn(binding contract.Binding) bool {
 func (r *run) buffer(binding contract.Binding) *contract.Buffer {
 	t := r.args[binding.Arg].table
 	switch {
+	case readsColumn(binding) && t.isBlank(binding.Word):
+		return t.blank.Buffer
 	case readsColumn(binding):
 		return t.columns[binding.Word]
 	case binding.From == contract.FromArray, binding.From == contract.FromTable:

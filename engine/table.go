@@ -27,6 +27,7 @@ type table struct {
 	lastID *uint64
 	// zeros is what the host reads of any blank column.
 	zeros []uint32
+	blank blankColumn
 	// spares are scratch columns that no pass is using.
 	spares []*contract.Buffer
 	// grid is set for a field, whose rows are cells and have no ID.

@@ -106,6 +106,7 @@ func (w *World) Close() {
 	if w.backend != nil {
 		w.backend.Close()
 		for _, t := range append(w.tables, w.scratchTables...) {
+			t.blank = blankColumn{}
 			t.columns, t.spares, t.zeros, t.index, t.discIndex, t.rows = nil, nil, nil, contract.Index{}, contract.Index{}, &contract.Rows{}
 			t.watch = nil
 		}

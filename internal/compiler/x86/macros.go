@@ -11,6 +11,7 @@ var Macros = macros.Parse(`
 #define PERMUTE8(low, high, by, s, t, to) VPERMD high, by, s; VPSLLD $28, by, t; VPERMD low, by, to; VBLENDVPS t, s, to, to
 
 #define ENTER(vectors, scratch) MOVQ call+0(FP), AX; MOVQ vectors(AX), BX; MOVQ scratch(AX), CX
+#define ARGUMENT(to) MOVQ call+0(FP), to
 #define FLUSHING(spare) VSTMXCSR spare; MOVL $0x9fc0, 4(CX); VLDMXCSR 4(CX)
 #define LEAVE(spare) VLDMXCSR spare; VZEROUPPER; RET
 #define LOAD(pointer, t, row, to) MOVQ pointer, t; VMOVUPS (t)(row*4), to
