@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "d0eefc42ddd1d774"
+const Edition = "28d37b502e5d7239"

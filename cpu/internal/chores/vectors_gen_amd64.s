@@ -2,6 +2,7 @@
 
 #include "textflag.h"
 
+#define ARGUMENT(to) MOVQ call+0(FP), to
 #define SPLAT(x, t, to) VMOVD x, t; VPBROADCASTD t, to
 #define BITS8(where, count) VMOVMSKPS where, count; RORXL $29, count, count
 #define COUNT8(where, picks, count, to) BITS8(where, count); VMOVUPS (picks)(count*4), to; POPCNTL count, count
@@ -24,7 +25,7 @@
 #define lea LEAQ
 
 TEXT ·compress_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq 72(AX),DX
 mq (AX),SI
 mq 8(AX),DI
@@ -48,7 +49,7 @@ VZEROUPPER
 RET
 
 TEXT ·gather_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq (AX),DX
 mq 8(AX),SI
 mq 16(AX),DI
@@ -102,7 +103,7 @@ VZEROUPPER
 RET
 
 TEXT ·extremes_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq 64(AX),DX
 mv (DX),Y0
 dup 32(AX),Y1
@@ -171,7 +172,7 @@ VZEROUPPER
 RET
 
 TEXT ·zeros_avx2(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq (AX),DX
 mq 8(AX),SI
 ml $0,DI
@@ -193,7 +194,7 @@ VZEROUPPER
 RET
 
 TEXT ·compress_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq (AX),DX
 mq 8(AX),SI
 mq 16(AX),DI
@@ -216,7 +217,7 @@ VZEROUPPER
 RET
 
 TEXT ·extremes_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq 64(AX),DX
 mv (DX),Z0
 dup 32(AX),Z1
@@ -297,7 +298,7 @@ VZEROUPPER
 RET
 
 TEXT ·zeros_avx512(SB), NOSPLIT, $0-8
-mq call+0(FP),AX
+ARGUMENT(AX)
 mq (AX),DX
 mq 8(AX),SI
 ml $0,DI
