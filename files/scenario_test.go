@@ -111,9 +111,10 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 		"world=1":           "must be a table",
 		"plants.many=1":     `unknown key "many"`,
 		"evolution=[{trait='growth', variation=0.1, mutation=0.1}]": `evolution "growth" lacks heritability, cost`,
-		"min_dbh=":             "must be a number",
-		"species.oak=1":        "name one of the species and its key",
-		"species.elm.growth=1": `"elm" is none of the scenario's species`,
+		"min_dbh=":                "must be a number",
+		"species.oak.crown_lad=0": "a crown needs some leaves",
+		"species.oak=1":           "name one of the species and its key",
+		"species.elm.growth=1":    `"elm" is none of the scenario's species`,
 	} {
 		// The file's line is not to blame.
 		if _, err := files.ParseScenario("s.toml", []byte("plants = 5"), setting); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "line 1") {

@@ -42,11 +42,11 @@ func (c Config) menu() []dish {
 
 //weald:near
 //weald:reach reach
-func approachPlants(p *Plant, _ Grazer, reach float32) { p.Grazers++ } //nolint:unparam // the directive uses reach
+func approachPlants(p *Plant, _ Grazer, reach float32) { p.Grazers++ }
 
 //weald:near
 //weald:reach reach
-func approachSeeds(s *Seed, _ Grazer, reach float32) { s.Grazers++ } //nolint:unparam // the directive uses reach
+func approachSeeds(s *Seed, _ Grazer, reach float32) { s.Grazers++ }
 
 // finds is 1 if any of some grazers, each on its own, finds a morsel.
 func finds(grazers int32, missed float32, rng *kernels.Rand) int32 {
@@ -84,7 +84,7 @@ func biteSeeds(s Seed, bites *kernels.Brood[Bite], menu []dish, rng *kernels.Ran
 //
 //weald:near
 //weald:reach reach
-func contend(b *Bite, g Grazer, reach float32, rng *kernels.Rand) (lot float32) { //nolint:unparam // the directive uses reach
+func contend(b *Bite, g Grazer, reach float32, rng *kernels.Rand) (lot float32) {
 	b.Eater = g.ID
 	return rng.Float()
 }

@@ -30,7 +30,7 @@ var Model = models.Definition{
 // Settle implements [models.Settler].
 func (c *Config) Settle(l models.Loading) (notes []string, err error) {
 	original := l.Original.(*Config)
-	if err := cmp.Or(c.checkEachSpecies(), c.preferSettings(l.Set)); err != nil {
+	if err := cmp.Or(c.checkEachSpecies(), c.preferSettings(l)); err != nil {
 		return nil, err
 	}
 	c.complete()

@@ -95,10 +95,16 @@ func (t Traits) parabolicHeight(dbh float32) float32 {
 }
 
 // preferSettings lets max_growth and crown_lad, set apart from a file, take the place of the file's growth and opacity.
-func (c *Config) preferSettings(set map[string]bool) error {
+func (c *Config) preferSettings(l models.Loading) error {
+	set := l.Set
 	for i := range c.Species {
 		s := &c.Species[i]
 		key := "species." + strings.ToLower(s.Name) + "."
+		for _, leaves := range []string{key + "crown_lad", key + "opacity"} {
+			if s.CrownLAD == 0 && s.Opacity == 0 && (l.InFile(leaves) || set[leaves]) {
+				return models.Refuse(leaves, "is 0, but a crown needs some leaves")
+			}
+		}
 		for _, pair := range []struct {
 			own, converted string
 			both           bool
