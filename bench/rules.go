@@ -23,7 +23,7 @@ type sphere struct {
 
 //weald:near
 //weald:reach radius
-func hegyi(self *stem, other stem, d kernels.Offset, radius float32) { //nolint:unparam // the directive uses radius
+func hegyi(self *stem, other stem, d kernels.Offset, radius float32) {
 	if d.Squared() > 0 {
 		self.Result += other.Size * (1 / self.Size) / d.Length()
 	}

@@ -13,7 +13,8 @@ import (
 
 func TestInABrowser(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
-	name := write(t, filepath.Join(t.TempDir(), "a&amp;b.toml"), "plants = 3000\n[world]\nwidth = 120\nheight = 90\nleft = 500000\nbottom = 5400000\n")
+	name := write(t, filepath.Join(t.TempDir(), "a&amp;b.toml"), "plants = 6000\n[world]\nwidth = 120\nheight = 90\nleft = 500000\nbottom = 5400000\n"+
+		"[[events]]\nkind = 'introduce'\nyear = 1\nspecies = 'beech'\nplants = 2\ndbh = 50\nx = 500060\ny = 5400045\nradius = 1\n") // so that there is a tree to pick
 	settings := []string{"species.oak.name=" + markup, mild}
 	server := view(t, onCPU, name, settings...)
 	w := openWindow(t, server.url)

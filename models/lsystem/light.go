@@ -50,7 +50,7 @@ func catch(leaf Leaf, d kernels.Offset, b *beam) (height float32, hits bool) {
 //weald:centre b.shadowCentre(leaf)
 //weald:reach leaf.Radius
 //weald:taken leaf.Photons
-func catchFromAbove(leaf Leaf, d kernels.Offset, b *beam) (height float32) { //nolint:unparam // a directive uses b
+func catchFromAbove(leaf Leaf, d kernels.Offset, b *beam) (height float32) {
 	return leaf.At.Z*leaf.Radius + fmath.Sqrt(max(leaf.Radius*leaf.Radius-d.Squared(), 0))
 }
 

@@ -39,7 +39,7 @@ func zoneRadius(mass float32) float32 { return fmath.Sqrt(zoneArea(mass) / math.
 //weald:sharing asymmetry
 //weald:taken p.Taken
 //weald:covered p.Points
-func compete(p Plant, asymmetry float32) (bid float32) { return p.Mass } //nolint:unparam // a directive uses asymmetry
+func compete(p Plant, asymmetry float32) (bid float32) { return p.Mass }
 
 //weald:each
 func grow(p *Plant) {

@@ -23,7 +23,7 @@ func height(t *skyTree) { t.Height = 1.35 + 30*(1-fmath.Exp(-0.04*t.DBH)) }
 
 //weald:near
 //weald:reach radius
-func shade(self *skyTree, other skyTree, d kernels.Offset, radius float32) { //nolint:unparam // the directive uses radius
+func shade(self *skyTree, other skyTree, d kernels.Offset, radius float32) {
 	const opacity, crownPerHeight, sectorWidth = 0.8, 0.12, 2 * math.Pi / sectors
 	rise, distance := other.Height-self.Height, d.Length()
 	if rise <= 0 || distance == 0 {
@@ -91,12 +91,12 @@ type mixedTree struct {
 
 //weald:near
 //weald:reach radius
-func crowd(self *mixedTree, other mixedTree, d kernels.Offset, radius float32) { //nolint:unparam // the directive uses radius
+func crowd(self *mixedTree, other mixedTree, d kernels.Offset, radius float32) {
 	self.Crowding += other.DBH / max(d.Length(), 0.1)
 }
 
 //weald:near
 //weald:reach radius
-func crowdBySpecies(self *mixedTree, other mixedTree, d kernels.Offset, radius float32) { //nolint:unparam // the directive uses radius
+func crowdBySpecies(self *mixedTree, other mixedTree, d kernels.Offset, radius float32) {
 	self.BySpecies[other.Species] += other.DBH / max(d.Length(), 0.1)
 }

@@ -135,7 +135,7 @@ func (b *Builder) simplifyLogic(op Op, x, y *Node) *Node {
 		}
 	case Unless:
 		switch {
-		case y.Is(0):
+		case y.Is(0) || x.Op == Not && x.Args[0] == y:
 			return x
 		case y.Is(1) || x.Is(0) || x == y:
 			return b.Bool(false)
