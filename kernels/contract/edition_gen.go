@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "28d37b502e5d7239"
+const Edition = "7c69a9ef718554a5"

@@ -3726,14 +3726,10 @@ func blowDown_portable(c *contract.Call) {
 		}
 		v243 := b30[index]
 		v244 := var1
-		v245 := (v243 ^ 2147483648) < v244
-		b31[index] = Pick(v245, Pick((v244 == 0), 0, (v244^2147483648)), v243)
-		v246 := var0
-		v247 := (!v245) && !v245
-		v248 := v245 || v247
-		v249 := max(v246, Pick(v248, 0, uint32(65531)))
-		if !(v249 == 0) {
-			c.Fail(index, (65536 - v249))
+		b31[index] = Pick(((v243 ^ 2147483648) < v244), Pick((v244 == 0), 0, (v244^2147483648)), v243)
+		v245 := var0
+		if !(v245 == 0) {
+			c.Fail(index, (65536 - v245))
 		}
 	}
 }
