@@ -71,7 +71,7 @@ func TestInABrowser(t *testing.T) {
 		t.Error("the changes changed nothing")
 	}
 	w.click("restart")
-	w.until(`$("canvas").dataset.step == 0 && $("changes").querySelectorAll(".coming").length == 2`)
+	w.until(`$("canvas").dataset.step == 0 && $("changes").querySelectorAll(".coming").length == 3`)
 }
 
 func TestKeysAndChangesDoWhatThePageShows(t *testing.T) {
