@@ -19,7 +19,7 @@ func Ceil(x float32) float32 { return -Floor(-x) }
 // Round returns the nearest whole number, and the higher of two that are equally near.
 func Round(x float32) float32 {
 	whole := Floor(x)
-	if x-whole >= 0.5 {
+	if float32(x)-whole >= 0.5 {
 		return whole + 1
 	}
 	return whole
@@ -60,5 +60,5 @@ func nearest(x float32) (whole float32, bits int32) {
 	return shifted - roundingShift, int32(math.Float32bits(shifted) - math.Float32bits(roundingShift))
 }
 
-// horner is one step of evaluating a polynomial: constant + x·rest.
-func horner(constant, x, rest float32) float32 { return constant + float32(x*rest) }
+// horner is one step of evaluating a polynomial: constant + x·rest. The conversions keep Go from fusing it, even if constant is a product.
+func horner(constant, x, rest float32) float32 { return float32(constant) + float32(x*rest) }

@@ -138,7 +138,7 @@ func (w *Woodland) cutsOf(e occurrence, arrivals int) (pieces []cut) {
 	side := min(bounds.Width, bounds.Height, min(world.Width, world.Height)/4)
 	columns, rows := math.Round(min(bounds.Width/side, mostPieces)), math.Round(min(bounds.Height/side, mostPieces))
 	width, height := bounds.Width/columns, bounds.Height/rows
-	c.Reach = float32(slack*math.Hypot(width, height)/2 + 4*step)
+	c.Reach = float32(float64(slack*math.Hypot(width, height))/2 + 4*step)
 	for column := 0.5; column < columns; column++ {
 		for row := 0.5; row < rows; row++ {
 			c.Row = w.World.At(bounds.Left+float64(column*width), bounds.Bottom+float64(row*height))

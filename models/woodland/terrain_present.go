@@ -43,7 +43,7 @@ func (w *Woodland) cooledByHeight(temperatures *models.Grid) (_ *models.Grid, er
 	cooled, lapse := &models.Grid{Raster: raster, Cells: temperatures.Sample(raster)}, e.lapse()
 	for i, height := range heights.Sample(raster) {
 		degrees := cooled.Cells[i]
-		if cooled.Cells[i] = degrees - lapse*(height-w.station); min(degrees, height) == models.NoData {
+		if cooled.Cells[i] = degrees - float32(lapse*(height-w.station)); min(degrees, height) == models.NoData {
 			cooled.Cells[i] = models.NoData
 		}
 	}
