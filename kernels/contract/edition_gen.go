@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "7c69a9ef718554a5"
+const Edition = "ecdeb1919da597c7"
