@@ -5,26 +5,18 @@ import (
 	"context"
 	"maps"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/weald-sim/weald/engine/bulk"
 )
 
 // eachSpecies visits the species on all cores. A visit touches only its own, so their number changes no result.
 func (e *estimate) eachSpecies(visit func(species int)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for species := range e.species {
-		group.Go(func() error {
-			visit(species)
-			return nil
-		})
-	}
-	_ = group.Wait() // no visit fails
+	bulk.AllCores.Split(len(e.species), 1, func(species, _ int) { visit(species) })
 }
 
 // settle fits a model from its start.

@@ -21,13 +21,9 @@ type Competition struct {
 	StressVigour float32 `toml:"stress_vigour" range:"0.001 1" comment:"Vigour at which death from stress is 1/e as likely as with no growth"`
 }
 
-// Term returns what a neighbour of the plant's own species adds to Canham's index, given their diameters in centimetres.
+// term returns what a neighbour of the plant's own species adds to Canham's index, given their diameters in centimetres.
 // A neighbour nearer than a metre counts as that far, since the stems of one tree are often mapped at one spot.
-func (c *Competition) Term(dbh, neighbour, distance float32) float32 {
-	return c.termBySquare(dbh, neighbour, distance*distance)
-}
-
-func (c *Competition) termBySquare(dbh, neighbour, squaredDistance float32) float32 {
+func (c *Competition) term(dbh, neighbour, squaredDistance float32) float32 {
 	const usualDBH = 30
 	own, size, squared := fmath.Pow(dbh*(1./usualDBH), c.Gamma), neighbour*(1./usualDBH), max(squaredDistance, 1)
 	if c.Beta == 1 { // which needs no power for each pair
@@ -77,7 +73,7 @@ func meetCrowns(p *Plant, other crown, d kernels.Offset, c *Competition, s *sky)
 		return
 	}
 	squared := kernels.Offset{X: d.X + other.Aside.X, Y: d.Y + other.Aside.Y}.Squared()
-	term := c.termBySquare(p.DBH, other.DBH, squared)
+	term := c.term(p.DBH, other.DBH, squared)
 	if other.Species != p.Species {
 		term *= c.OtherSpecies
 	}

@@ -136,7 +136,8 @@ func (w *Woodland) addLight() (err error) {
 	w.sky = sky{Weight: 1 / light.Memory, SmallestCrown: float32(light.SmallestShade), SmallestLit: float32(1.5 * light.PhotonSpacing), AtPoints: w.config.lightsPoints()}
 	w.crowns = engine.NewScratchTable[crown](w.World)
 	for i := range w.photons {
-		if w.beams[i].LongestReach = math.MaxFloat32; w.config.World.Torus {
+		w.beams[i].LongestReach = math.MaxFloat32
+		if w.config.World.Torus {
 			w.beams[i].LongestReach = float32(3.9 * min(world.Width, world.Height))
 		}
 		if w.photons[i], err = w.World.NewLattice(w.latticeFor(i)); err != nil {

@@ -1540,10 +1540,10 @@ var (
 	use41  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
 	use42  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
 	use43  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
-	use44  = contract.Declaration{Name: "meetCrowns", Hash: 0xaafec92d32e2c073}
+	use44  = contract.Declaration{Name: "meetCrowns", Hash: 0x9a7029ac1cec4e95}
 	use45  = contract.Declaration{Name: "Shadow", Hash: 0x73274a5d079600ed}
 	use46  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
-	use47  = contract.Declaration{Name: "termBySquare", Hash: 0x1d2fa91c8052d2b6}
+	use47  = contract.Declaration{Name: "term", Hash: 0x7621ff9d5575df4c}
 	use48  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
 	use49  = contract.Declaration{Name: "plot", Hash: 0xf09343c54c9abfaa}
 	use50  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
