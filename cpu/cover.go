@@ -57,24 +57,25 @@ func (b *Backend) Cover(walk contract.Walk) {
 			b.err = walk.Launches[0].Blame(codes)
 		}
 		for i := 0; i < len(c.results) && b.err == nil; i++ {
-			b.deliver(c.results[i], walk.Into[i], walk.Launches[0].Blame)
+			b.deliver(c.results[i], walk.Into[i], walk.Merge, walk.Launches[0].Blame)
 		}
 	})
 }
 
 func (b *Backend) coverTiles(c *coverer, rows int) {
-	c.results = b.newReducers(c.Results, rows)
+	c.results = b.newReducers(c.Results, contract.Span{End: rows})
 	erase(b, c.taken[:min(rows, len(c.taken))])
 
 	// Where most tiles are empty, one search serves a stretch of them.
 	size, stretch := c.index.area.Size, tileSide
-	if len(c.stored) == 0 && pieces(int(size.X), tileSide)*pieces(int(size.Y), tileSide) > max(c.index.searchable(), longestStretch) {
+	lines := c.Lines.Or(int(size.Y))
+	if len(c.stored) == 0 && pieces(int(size.X), tileSide)*pieces(lines.Len(), tileSide) > max(c.index.searchable(), longestStretch) {
 		stretch *= longestStretch
 	}
 	across := pieces(int(size.X), stretch)
-	b.each(across*pieces(int(size.Y), tileSide), func(w *worker, task int) {
-		left, bottom := int32(task%across*stretch), int32(task/across*tileSide)
-		w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+int32(stretch), size.X), min(bottom+tileSide, size.Y)
+	b.each(across*pieces(lines.Len(), tileSide), func(w *worker, task int) {
+		left, bottom := int32(task%across*stretch), int32(lines.First+task/across*tileSide)
+		w.call.Left, w.call.Bottom, w.call.Right, w.call.Top = left, bottom, min(left+int32(stretch), size.X), min(bottom+tileSide, int32(lines.End))
 		w.call.Columns = size.X
 		if stretch == tileSide {
 			c.tile(w)

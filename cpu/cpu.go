@@ -125,7 +125,8 @@ func (b *Backend) do(operation func()) {
 // Map implements contract.Backend.
 func (b *Backend) Map(launch contract.Launch, part contract.Part) {
 	b.do(func() {
-		first, end := 0, launch.Rows.Count
+		own := launch.Rows.Own.Or(launch.Rows.Count)
+		first, end := own.First, own.End
 		switch part {
 		case contract.OldRows:
 			end = stateOf(launch.Rows).firstNew

@@ -23,9 +23,11 @@ func (b *Backend) hastily(k *contract.Kernel, work func()) {
 		return
 	}
 	b.careful[k] = true
-	clear(b.faults)
+	if b.failed() {
+		b.pardon()
+	}
 	for _, w := range b.workers {
-		w.call.Failed, w.call.Tested, w.call.Found = 0, 0, 0
+		w.call.Tested, w.call.Found = 0, 0
 	}
 	b.hastily(k, work)
 }

@@ -18,7 +18,7 @@ type prepared struct {
 func (b *Backend) prepare(launch contract.Launch, number int) *prepared {
 	p := &prepared{
 		Kernel: launch.Kernel, buffers: b.allWords(launch.Buffers), uniforms: launch.Uniforms,
-		faults: grow(&b.memory, &b.faults, stateOf(launch.Rows).capacity),
+		faults: b.codes(launch.Rows),
 	}
 	if b.isa == contract.Portable {
 		return p
@@ -61,4 +61,12 @@ func (w *worker) bind(p *prepared) *contract.Call {
 // failed reports whether a kernel has recorded a fault.
 func (b *Backend) failed() bool {
 	return slices.ContainsFunc(b.workers, func(w *worker) bool { return w.call.Failed != 0 })
+}
+
+// pardon forgets the faults.
+func (b *Backend) pardon() {
+	clear(b.faults)
+	for _, w := range b.workers {
+		w.call.Failed = 0
+	}
 }

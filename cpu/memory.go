@@ -72,6 +72,30 @@ func grow[T uint32 | int32 | int64](m *memory, slice *[]T, count int) []T {
 	return *slice
 }
 
+// reserve is grow for words of which one sharer in several is ever touched. The system gives memory only to the
+// pages that are, so the slice starts again from zeros where a copy would touch them all.
+func (m *memory) reserve(words *[]uint32, count, sharers int) []uint32 {
+	if len(*words) < count+contract.Padding {
+		m.letGo(words, sharers)
+		size := 4 * int64(len(grow(m, words, count)))
+		m.used -= size - size/int64(sharers)
+	}
+	return *words
+}
+
+// letGo undoes reserve.
+func (m *memory) letGo(words *[]uint32, sharers int) {
+	m.used -= 4 * int64(len(*words)) / int64(sharers)
+	m.free(unsafe.Pointer(unsafe.SliceData(*words)))
+	*words = nil
+}
+
+// codes returns room for the faults of some rows. They are zero, and so take no memory, until one fails.
+func (b *Backend) codes(rows *contract.Rows) []uint32 {
+	const rarely = 1 << 10
+	return b.reserve(&b.faults, max(stateOf(rows).capacity, rows.Count), rarely)
+}
+
 type rowsState struct {
 	capacity int
 	// firstNew is where the rows of the last Expand begin.
@@ -93,6 +117,9 @@ func (b *Backend) words(buffer *contract.Buffer) []uint32 {
 	if *words == nil {
 		rows.buffers++
 	}
+	if sharers := buffer.Rows.Sharers; sharers > 0 {
+		return b.reserve(words, rows.capacity, sharers)
+	}
 	return grow(&b.memory, words, rows.capacity)
 }
 
@@ -108,7 +135,7 @@ func (b *Backend) allWords(buffers []*contract.Buffer) [][]uint32 {
 func (b *Backend) Resize(rows *contract.Rows, count int) {
 	const scratchWords = 8
 	if state := stateOf(rows); count > state.capacity {
-		capacity, err := contract.Enlarge(state.capacity, count, 4*(state.buffers+scratchWords), b.limit-b.used)
+		capacity, err := contract.Enlarge(state.capacity, count, 4*(state.buffers+scratchWords), rows.Room(b.limit-b.used))
 		if err != nil {
 			b.err = err
 			return
@@ -129,11 +156,19 @@ func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
 }
 
 // Fetch implements contract.Backend.
-func (b *Backend) Fetch(from *contract.Buffer, to []uint32) { b.do(func() { copy(to, b.words(from)) }) }
+func (b *Backend) Fetch(from *contract.Buffer, at int, to []uint32) {
+	b.do(func() { copy(to, b.words(from)[at:]) })
+}
 
 // Clear implements contract.Backend.
 func (b *Backend) Clear(buffer *contract.Buffer) {
-	b.do(func() { erase(b, b.words(buffer)[:buffer.Rows.Count]) })
+	b.do(func() {
+		if words := contract.StateIn[[]uint32](&buffer.State); buffer.Rows.Sharers > 0 {
+			b.letGo(words, buffer.Rows.Sharers)
+		} else {
+			erase(b, b.words(buffer)[:buffer.Rows.Count])
+		}
+	})
 }
 
 func erase[T any](b *Backend, values []T) {

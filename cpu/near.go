@@ -49,6 +49,7 @@ func (b *Backend) Near(search contract.Search) {
 		}
 		if b.failed() {
 			b.err = search.Blame(b.faults[:search.Rows.Count])
+			b.pardon()
 		}
 	})
 }

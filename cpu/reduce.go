@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fixed"
@@ -20,16 +21,19 @@ const (
 type reducer struct {
 	contract.Result
 	isSum bool
+	// first is the owner whose words come first.
+	first uint32
 	wide  []int64
 }
 
 // Reduce implements contract.Backend.
 func (b *Backend) Reduce(reduce contract.Reduce) {
 	b.do(func() {
-		owners := b.words(reduce.Owner)[:reduce.Owner.Rows.Count]
+		rows := reduce.Owner.Rows.Own.Or(reduce.Owner.Rows.Count)
+		owners := b.words(reduce.Owner)[rows.First:rows.End]
 		for i, result := range reduce.Results {
-			terms, count := b.words(reduce.Terms[i]), reduce.Into[i].Rows.Count
-			r := b.newReducers([]contract.Result{result}, count)[0]
+			terms, count := b.words(reduce.Terms[i])[rows.First:], reduce.Into[i].Rows.Count
+			r := b.newReducers([]contract.Result{result}, reduce.Owners.Or(count))[0]
 			b.split(len(owners), copyRows, func(w *worker, first, end int) {
 				w.sums = slices.Grow(w.sums[:0], copyRows)[:copyRows]
 				if count <= fewOwners {
@@ -38,7 +42,8 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 					r.addByRun(owners[first:end], r.widen(w.sums[:end-first], terms[first:end]))
 				}
 			})
-			if b.deliver(r, reduce.Into[i], reduce.Blame); b.err != nil {
+			b.deliver(r, reduce.Into[i], reduce.Merge, reduce.Blame)
+			if b.err != nil {
 				return
 			}
 		}
@@ -46,11 +51,12 @@ func (b *Backend) Reduce(reduce contract.Reduce) {
 }
 
 // newReducers returns some that last until it is next called.
-func (b *Backend) newReducers(results []contract.Result, owners int) (reducers []reducer) {
+func (b *Backend) newReducers(results []contract.Result, span contract.Span) (reducers []reducer) {
+	owners := span.Len()
 	wide := grow(&b.memory, &b.wide, 2*owners*len(results))[:2*owners*len(results)]
 	erase(b, wide)
 	for i, result := range results {
-		reducers = append(reducers, reducer{Result: result, isSum: result.Reduction.IsSum(), wide: wide[2*owners*i:][:2*owners]})
+		reducers = append(reducers, reducer{Result: result, isSum: result.Reduction.IsSum(), first: uint32(span.First), wide: wide[2*owners*i:][:2*owners]})
 	}
 	return reducers
 }
@@ -126,7 +132,7 @@ func (r reducer) add(owner uint32, value int64) {
 	if value == 0 || owner == contract.NoOwner {
 		return
 	}
-	words := r.wide[2*int(owner):]
+	words := r.wide[2*int(owner-r.first):]
 	if r.isSum {
 		parts := fixed.Split(value)
 		atomic.AddInt64(&words[0], parts.Upper)
@@ -139,13 +145,17 @@ func (r reducer) add(owner uint32, value int64) {
 }
 
 // deliver writes the finished results to their column.
-func (b *Backend) deliver(r reducer, into *contract.Buffer, blame contract.Blame) {
-	column, faults := b.words(into), grow(&b.memory, &b.faults, into.Rows.Count)
+func (b *Backend) deliver(r reducer, into *contract.Buffer, merge contract.Merge, blame contract.Blame) {
+	sums := unsafe.Slice((*fixed.Wide)(unsafe.Pointer(unsafe.SliceData(r.wide))), len(r.wide)/2)
+	if merge != nil {
+		merge(r.Result, sums)
+	}
+	column, faults := b.words(into)[r.first:], b.codes(into.Rows)[r.first:]
 	quantum := float32(math.Ldexp(1, r.Quantum))
 	kind := fixed.Kind{Sum: r.isSum, Float: r.Reduction.IsFloat(), Lowest: r.Reduction.IsLowest(), Keep: r.Start == contract.Keeping}
-	b.split(into.Rows.Count, copyRows, func(w *worker, first, end int) {
+	b.split(len(sums), copyRows, func(w *worker, first, end int) {
 		for owner := first; owner < end; owner++ {
-			sum := fixed.Wide{Upper: r.wide[2*owner], Lower: r.wide[2*owner+1]}
+			sum := sums[owner]
 			if bits, ok := fixed.Finish(sum.Settled(), uint32(sum.Upper), column[owner], kind, quantum); ok {
 				column[owner] = bits
 			} else {
@@ -154,6 +164,6 @@ func (b *Backend) deliver(r reducer, into *contract.Buffer, blame contract.Blame
 		}
 	})
 	if b.failed() {
-		b.err = blame(faults[:into.Rows.Count])
+		b.err = blame(b.faults[:into.Rows.Count])
 	}
 }

@@ -95,12 +95,19 @@ func (b *Backend) Find(names, ids [2]*contract.Buffer, owner *contract.Buffer) {
 		size := bits.Len(uint(2 * owners))
 		slots, mask := grow(&b.memory, &b.order, 1<<size)[:1<<size], uint32(1)<<size-1
 		home := func(low, high uint32) uint32 { return (low ^ high) * 0x9e3779b1 >> (32 - size) }
+		// A slot has a row's number plus one, and a mark if another row has the same ID.
+		const hasTwin = 1 << 31
+		isOther := func(slot, idLow, idHigh uint32) bool {
+			return low[slot&^hasTwin-1] != idLow || high[slot&^hasTwin-1] != idHigh
+		}
 		erase(b, slots)
 		b.split(owners, copyRows, func(_ *worker, first, end int) {
 			for row := first; row < end; row++ {
-				slot := home(low[row], high[row])
-				for !atomic.CompareAndSwapUint32(&slots[slot], 0, uint32(row+1)) {
-					slot = (slot + 1) & mask
+				for slot := home(low[row], high[row]); !atomic.CompareAndSwapUint32(&slots[slot], 0, uint32(row+1)); slot = (slot + 1) & mask {
+					if !isOther(atomic.LoadUint32(&slots[slot]), low[row], high[row]) {
+						atomic.OrUint32(&slots[slot], hasTwin)
+						break
+					}
 				}
 			}
 		})
@@ -114,10 +121,10 @@ func (b *Backend) Find(names, ids [2]*contract.Buffer, owner *contract.Buffer) {
 					continue
 				}
 				slot := home(nameLow[row], nameHigh[row])
-				for slots[slot] != 0 && (low[slots[slot]-1] != nameLow[row] || high[slots[slot]-1] != nameHigh[row]) {
+				for slots[slot] != 0 && isOther(slots[slot], nameLow[row], nameHigh[row]) {
 					slot = (slot + 1) & mask
 				}
-				found[row] = slots[slot] - 1 // an empty slot gives NoOwner
+				found[row] = uint32(max(int32(slots[slot]), 0) - 1) // an empty or marked slot gives NoOwner
 			}
 		})
 	})

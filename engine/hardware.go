@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/weald-sim/weald/cpu"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
@@ -46,6 +47,8 @@ type Hardware struct {
 	// HostMemory is the bytes of the machine's memory that are this program's, where it shares the machine.
 	// It is the default MemoryLimit on the CPU. A GPU that has no memory of its own gets half, since reading from it makes copies.
 	HostMemory int64
+	// Ranks, if not nil, spreads the world over a team. All its ranks must then make the same calls: see docs/clusters.md.
+	Ranks *ranks.Team `json:"-"`
 	// Profile records costs for [World.TakeCosts].
 	Profile bool
 

@@ -46,7 +46,7 @@ func (r *run) total(self, keys *table) {
 			})
 		}
 		r.totals = append(r.totals, make([]uint32, column.Rows.Count))
-		r.backend.Fetch(column, r.totals[number])
+		r.backend.Fetch(column, 0, r.totals[number])
 	}
 }
 

@@ -49,7 +49,7 @@ func (d *device) proveShortWays() error {
 	counter, wrong := b.newBuffer(1), []uint32{0}
 	b.Clear(counter)
 	b.queue(func(*operation) { b.dispatchOwn(1<<24, trialCost, own.Prove{Wrong: b.output(counter)}) })
-	b.Fetch(counter, wrong)
+	b.Fetch(counter, 0, wrong)
 	if err := b.Finish(); err != nil || wrong[0] == 0 {
 		return err
 	}

@@ -187,8 +187,8 @@ func (b *Backend) Write(to *contract.Buffer, at int, words []uint32) {
 }
 
 // Fetch implements contract.Backend.
-func (b *Backend) Fetch(from *contract.Buffer, to []uint32) {
-	b.queue(func(op *operation) { b.fetch(op, b.memoryOf(from), 0, to, nil) })
+func (b *Backend) Fetch(from *contract.Buffer, at int, to []uint32) {
+	b.queue(func(op *operation) { b.fetch(op, b.memoryOf(from), at, to, nil) })
 }
 
 // Read implements contract.Backend.

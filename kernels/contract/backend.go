@@ -17,8 +17,8 @@ type Backend interface {
 	Write(to *Buffer, at int, words []uint32)
 	// Read returns a buffer's words, which are valid until the next operation. It is called only when nothing is queued.
 	Read(from *Buffer) ([]uint32, error)
-	// Fetch queues a copy of a buffer's first words to the host.
-	Fetch(from *Buffer, to []uint32)
+	// Fetch queues a copy of some of a buffer's words to the host.
+	Fetch(from *Buffer, at int, to []uint32)
 	// Clear sets a buffer to zero.
 	Clear(buffer *Buffer)
 
@@ -31,9 +31,10 @@ type Backend interface {
 	// Expand appends counts[i] rows for each row i of another table or the same
 	// one, and gives each its parent's row and its rank.
 	Expand(counts, parent, rank *Buffer)
-	// Find gives each row the index of the row whose ID it names, or NoOwner.
+	// Find gives each row the index of the row whose ID it names, or NoOwner. An ID that several rows have names none of them.
 	Find(names, ids [2]*Buffer, owner *Buffer)
 	Reduce(reduce Reduce)
+	Borders
 
 	// Blocks returns the layout of an index that has been sorted, and a copy of the row at which each
 	// block starts, with the end of the last. It is called only when nothing is queued.
@@ -52,6 +53,11 @@ type Backend interface {
 // Rows counts the rows that a group of buffers has a word for.
 type Rows struct {
 	Count int
+	// Own, if not nil, is the only rows that a Map of AllRows runs over, and whose terms a Reduce takes.
+	Own *Span
+	// Sharers, if not 0, is the number of ranks that share a field. Each uses little more than its Own cells, so the back end
+	// need give the others no memory. Their buffers need not keep their words in a Resize.
+	Sharers int
 	// State belongs to the back end.
 	State any
 }
@@ -90,7 +96,8 @@ type Shift struct {
 }
 
 // Blame makes the error for an operation that failed, from a fault code for
-// each row, zero where there was none. It may Read buffers.
+// each row, zero where there was none. It may Read buffers. That of a Near, which is then
+// the last operation queued, may return nil: the rows that failed do not matter, and the results of the others stand.
 type Blame func(codes []uint32) error
 
 // Part selects rows by the last Expand that added to them.
@@ -128,6 +135,8 @@ type Area struct {
 	Shared, Sides float32
 	// Segments, if not 0, forces that many segments a side and one size class.
 	Segments int
+	// Sharers, if not 0, is the number of ranks that share the area. The rows lie in about that part of its height.
+	Sharers int
 	// Discs says that the rows are a Cover's, and that those of negative reach are left out.
 	Discs bool
 }
@@ -162,6 +171,10 @@ type Walk struct {
 	// square of Pool by Pool points. Pool is a power of two up to TileSide.
 	Left *Buffer
 	Pool int
+	// Lines, if not nil, is the only lines of points that are visited, and whose cells are written. It holds whole pools, and may be empty.
+	Lines *Span
+	// Merge may be nil.
+	Merge Merge
 }
 
 // Reduce combines the terms of rows into the columns of their owners.
@@ -172,6 +185,10 @@ type Reduce struct {
 	Terms, Into []*Buffer
 	// Blame gets codes for the owners.
 	Blame Blame
+	// Owners, if not nil, holds all the owners that get terms. The others are left alone, and Merge is not given them.
+	Owners *Span
+	// Merge may be nil.
+	Merge Merge
 }
 
 // Account gathers what some operations cost.

@@ -37,3 +37,9 @@ func (b Bytes) String() string {
 	}
 	return fmt.Sprintf("%.3g %s", size, units[0])
 }
+
+// Room returns how many bytes the rows of all sharers can take, if each has some free.
+func (r *Rows) Room(free int64) int64 {
+	sharers := int64(max(r.Sharers, 1))
+	return min(free, math.MaxInt64/sharers) * sharers
+}

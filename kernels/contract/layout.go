@@ -55,10 +55,11 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 	width, height := float64(area.Size.X), float64(area.Size.Y)
 
 	strips, rows, flatBlocks := make([]int, len(sizes)), 0, 0.0
+	sharers := max(area.Sharers, 1)
 	const segmentsPerSquare, squaresPerBlock = 4, 256
 	for c, size := range sizes {
 		reach := float64(area.Scale) * float64(area.Shared+area.Sides*size.largest)
-		spacing := math.Sqrt(width * height / float64(max(size.rows, 1)))
+		spacing := math.Sqrt(width * height / float64(max(size.rows, 1)*sharers))
 		if reach == 0 && size.rows > 0 { // these rows are searched from afar, if at all
 			reach = spacing
 		}
@@ -70,7 +71,7 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 			// much higher, since the rows may be denser than their mean spacing says.
 			slices /= max(1, min(0.8*spacing*math.Sqrt(float64(habit.Lanes))/reach, 3))
 		}
-		strips[c] = within(height/(max(reach, 1)*SpanMargin+2)*slices, min(size.rows/16, habit.MostStrips))
+		strips[c] = within(height/(max(reach, 1)*SpanMargin+2)*slices, min(size.rows*sharers/16, size.rows, habit.MostStrips))
 		rows += size.rows
 		flatBlocks += float64(strips[c]) * squares(area, strips[c])
 	}

@@ -111,6 +111,9 @@ type Param struct {
 	Layout string
 	// Cells says that the rule is given a field's cells one by one, and not all of it.
 	Cells bool
+	// Afar says that the rule may read any of a field's cells. If not, it reads them by At or Smooth at the Y of a row
+	// or cell that it is given, or FromBeside, so a rank needs only those near its band.
+	Afar bool
 }
 
 // Reduction is a way of combining terms that does not depend on their order.

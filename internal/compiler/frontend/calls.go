@@ -39,7 +39,7 @@ func (m *machine) call(e *ast.CallExpr) []word {
 		}
 		m.declaration(e, callee)
 		args = append(args, m.evalAll(e.Args)...)
-		results := m.inline(e, callee, args)
+		results := m.inlineReading(e, callee, args)
 		if callee == m.program.lookup(kernelsPath, "Grid.Centre") {
 			m.centres[[2]word(results)] = args
 		}

@@ -22,6 +22,7 @@ func (l *lowering) cell(p param, site []*ir.Node, op ir.Op, index ...*ir.Node) p
 		from, why = 0, "only the layers of a cell can be changed, and not its Site"
 	}
 	copy(words[from:], where)
+	l.reads.latitudes[where[len(where)-1]] = true
 	cell := l.temporary(words)
 	fix(cell.part(from, from+len(where)), why)
 	return cell
@@ -50,6 +51,7 @@ func (m *machine) readCell(call *ast.CallExpr, callee *types.Func, receiver []wo
 		refuse(call, "a rule can read only the fields that it is given")
 	}
 	grid, site := receiver[:len(receiver)-1], asNodes(m.evalAll(call.Args))
+	isAtHand := callee.Name() == "At" && m.reads.isAtHand(receiver, asWords(site...))
 	if callee.Name() == "At" {
 		site = m.under(call, grid, site)
 	}
@@ -60,6 +62,9 @@ func (m *machine) readCell(call *ast.CallExpr, callee *types.Func, receiver []wo
 		if isFixedEast && isFixedNorth {
 			from.From, from.East, from.North = contract.FromBeside, east, north
 		}
+	}
+	if !isAtHand && from.From != contract.FromBeside {
+		m.reads.readAnywhere(field)
 	}
 	number := m.confine(m.weald(call, kernelsPath, "Grid.Number", grid, asWords(site...))[0], field.length)
 	return m.fieldCell(call, field, m.typeOf(call), m.prelude(call, "Unnumber", field.grid, number), from, number)

@@ -110,6 +110,7 @@ func (m *machine) element(at ast.Node, list *array, elem types.Type, index *ir.N
 	why := list.name + " is read-only"
 	index = m.confine(index, list.length)
 	if list.grid != nil {
+		m.reads.readAnywhere(list)
 		return m.readOnly(m.fieldCell(at, list, elem, m.prelude(at, "Unnumber", list.grid, index), list.ref, index), why)
 	}
 	leaves, offset := flatten(at, elem), index

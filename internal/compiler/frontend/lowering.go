@@ -33,6 +33,7 @@ type store struct {
 func (s *source) begin(suffix string, shape contract.Shape) *lowering {
 	kernel := &ir.Kernel{Builder: s.builder, Name: s.rule.Function + suffix, Shape: shape}
 	l := &lowering{machine: newMachine(s.program, s.builder, &s.faults), source: s, kernel: kernel, supplied: map[use][]word{}}
+	l.reads = fieldReads{latitudes: map[word]bool{}, params: s.rule.Params}
 	leaves := flatten(s.decl, l.envType())
 	for word, leaf := range leaves {
 		s.rule.Labels[contract.Binding{From: contract.FromEnv, Word: word}] = "world." + leaf.Name
@@ -66,7 +67,11 @@ func column(arg, word int) contract.Binding {
 
 // row reads all of a parameter's columns. Those that the rule does not use are dropped later.
 func (l *lowering) row(op ir.Op, p param, index ...*ir.Node) []word {
-	return l.read(op, column(p.arg, 0), p.leaves, index...)
+	words := l.read(op, column(p.arg, 0), p.leaves, index...)
+	if p.use != cellUse {
+		l.reads.latitudes[words[contract.PosY]] = true
+	}
+	return words
 }
 
 func (l *lowering) grid(p param) []word {

@@ -41,6 +41,7 @@ type machine struct {
 	here []*ir.Node
 	// centres has the arguments that each result of Grid.Centre came from.
 	centres map[[2]word][]word
+	reads   fieldReads
 }
 
 func newMachine(p *program, b *ir.Builder, all *faults) *machine {

@@ -1,0 +1,217 @@
+// Package ranks lets several copies of one program work together. Each copy is a rank.
+//
+// All the ranks of a [Team] make the same calls in the same order, from one goroutine at a time.
+// A nil Team is that of a program which runs alone.
+package ranks
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+	"unsafe"
+)
+
+// Wire carries bytes between ranks. Package mpi has one, and so does [InProcess].
+type Wire interface {
+	// Rank counts from 0 up to Size.
+	Rank() int
+	Size() int
+	// Announce gives each rank its own of some numbers, and returns the number that each gave this one.
+	Announce(numbers []int64) []int64
+	// Deliver sends out[r] to rank r, and fills in[r] from it. The lengths have been announced. This rank's own are empty.
+	Deliver(out, in [][]byte)
+}
+
+// Team is the ranks of one job, as one of them sees it.
+type Team struct {
+	wire    Wire
+	traffic Traffic
+	// ended is why a rank has left.
+	ended error
+}
+
+// Traffic is what a rank has spent on exchanges.
+type Traffic struct {
+	// Exchanges counts the times that all ranks met.
+	Exchanges int64
+	// Messages and Bytes are those that this rank sent to others.
+	Messages, Bytes int64
+	// Time includes the wait for slower ranks.
+	Time time.Duration
+}
+
+// New returns the team on a wire.
+func New(wire Wire) *Team { return &Team{wire: wire} }
+
+// Rank returns this rank's number, from 0.
+func (t *Team) Rank() int {
+	if t == nil {
+		return 0
+	}
+	return t.wire.Rank()
+}
+
+// Size returns the number of ranks.
+func (t *Team) Size() int {
+	if t == nil {
+		return 1
+	}
+	return t.wire.Size()
+}
+
+// Leads reports whether this is rank 0, which does what only one should, such as printing.
+func (t *Team) Leads() bool { return t.Rank() == 0 }
+
+// Traffic returns this rank's so far.
+func (t *Team) Traffic() Traffic {
+	if t == nil {
+		return Traffic{}
+	}
+	return t.traffic
+}
+
+// Share returns this rank's even part of the numbers from 0 up to a count.
+func (t *Team) Share(count int) (first, end int) {
+	return count * t.Rank() / t.Size(), count * (t.Rank() + 1) / t.Size()
+}
+
+// What a rank announces in place of a length.
+const (
+	failing = -1 - iota
+	leaving
+)
+
+// Exchange sends out[r] to rank r, and returns what each rank sent to this one. T holds no pointers.
+// The error is that of a rank which came to [Team.Agree] or [Team.End] with one instead.
+func Exchange[T any](t *Team, out [][]T) ([][]T, error) {
+	if t.Size() == 1 {
+		return out, nil
+	}
+	lengths := make([]int64, t.Size())
+	for rank, values := range out {
+		lengths[rank] = int64(len(values))
+	}
+	lengths, err := t.meet(lengths, nil)
+	if err != nil {
+		return nil, err
+	}
+	return deliver(t, out, lengths), nil
+}
+
+func (t *Team) announce(numbers []int64) []int64 {
+	start := time.Now()
+	numbers = t.wire.Announce(numbers)
+	t.traffic.Exchanges++
+	t.traffic.Time += time.Since(start)
+	return numbers
+}
+
+func deliver[T any](t *Team, out [][]T, lengths []int64) [][]T {
+	start := time.Now()
+	in, sent, received := make([][]T, len(out)), make([][]byte, len(out)), make([][]byte, len(out))
+	for rank, values := range out {
+		if rank == t.Rank() {
+			in[rank] = values
+			continue
+		}
+		in[rank] = make([]T, lengths[rank])
+		sent[rank], received[rank] = bytesOf(values), bytesOf(in[rank])
+		t.traffic.Messages += int64(min(len(values), 1))
+		t.traffic.Bytes += int64(len(sent[rank]))
+	}
+	t.wire.Deliver(sent, received)
+	t.traffic.Time += time.Since(start)
+	return in
+}
+
+func bytesOf[T any](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(values[0])))
+}
+
+// Agree returns nil if no rank has an error, and otherwise on all ranks the same one. The team can go on.
+// A rank with an error may call it in place of any other exchange, as long as all then carry on from the same place.
+func (t *Team) Agree(err error) error {
+	if t.Size() == 1 {
+		return err
+	}
+	mark := 0
+	if err != nil {
+		mark = failing
+	}
+	_, err = t.meet(slices.Repeat([]int64{int64(mark)}, t.Size()), err)
+	return err
+}
+
+// End is each rank's last call, wherever it has got to. It returns what [Team.Agree] would.
+// A rank that is still at work gets an error from its next exchange, and from all after that.
+func (t *Team) End(err error) error {
+	if t.Size() == 1 {
+		return err
+	}
+	_, err = t.meet(slices.Repeat([]int64{leaving}, t.Size()), err)
+	return err
+}
+
+// meet announces numbers, and if any is a mark, finds the error that all ranks are to return.
+func (t *Team) meet(numbers []int64, own error) ([]int64, error) {
+	if t.ended != nil {
+		return nil, t.ended
+	}
+	numbers = t.announce(numbers)
+	if slices.Min(numbers) >= 0 {
+		return numbers, nil
+	}
+	err := t.firstError(own)
+	if left := slices.Index(numbers, leaving); left >= 0 {
+		t.ended = cmp.Or(err, fmt.Errorf("rank %d has ended before the others", left))
+		if slices.Max(numbers) != leaving {
+			err = t.ended
+		}
+	}
+	return nil, err
+}
+
+// Error is another rank's, which has the error itself.
+type Error struct {
+	Rank int
+	Text string
+	// Order is that of an [Ordered] error.
+	Order []uint64
+}
+
+func (e *Error) Error() string { return e.Text }
+
+// Ordered is an error that knows which of several comes first. Otherwise it is that of the lowest rank.
+type Ordered interface {
+	error
+	Order() []uint64
+}
+
+func (t *Team) firstError(own error) error {
+	var report []byte
+	if own != nil {
+		described := Error{Rank: t.Rank(), Text: own.Error()}
+		if ordered, ok := errors.AsType[Ordered](own); ok {
+			described.Order = ordered.Order()
+		}
+		report, _ = json.Marshal(described) // it holds only text and whole numbers
+	}
+	lengths := t.announce(slices.Repeat([]int64{int64(len(report))}, t.Size()))
+	var first *Error
+	for _, text := range deliver(t, slices.Repeat([][]byte{report}, t.Size()), lengths) {
+		var other Error
+		if json.Unmarshal(text, &other) == nil && (first == nil || slices.Compare(other.Order, first.Order) < 0) {
+			first = &other
+		}
+	}
+	switch {
+	case first == nil:
+		return nil
+	case own != nil && own.Error() == first.Text:
+		return own
+	}
+	return first
+}
