@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "ecdeb1919da597c7"
+const Edition = "a218dff0d4472fb5"
