@@ -32,6 +32,11 @@ type run struct {
 	bins []*table
 	// totals receives the words of each of a Total's results.
 	totals [][]uint32
+	// guests is nil unless the world is spread, and blamed counts the operations that could have failed so far.
+	guests *guests
+	blamed uint64
+	// charged is the stage that the back end measures, if any.
+	charged *stage
 }
 
 // bound is an argument of a pass. Each role uses some of its fields.
@@ -200,5 +205,5 @@ func (r *run) upload(i int, words []uint32) error {
 	r.stage("upload")
 	kept.words = words
 	r.backend.Write(kept.columns[0], 0, words)
-	return r.finish()
+	return r.wait()
 }

@@ -24,7 +24,12 @@ type RuleError struct {
 	Values []ColumnValue
 
 	subject string
+	// pass and operation say when in the step it failed.
+	pass, operation uint64
 }
+
+// Order implements [ranks.Ordered], so that all ranks report the error that a single process would.
+func (e *RuleError) Order() []uint64 { return []uint64{e.pass, e.operation, e.ID.Uint64()} }
 
 // SourceLine is a line of a file, with its number and text.
 type SourceLine = contract.Line
@@ -60,13 +65,15 @@ func (r *run) blame(t *table) contract.Blame {
 	if t == r.args[0].table {
 		s.lost = r.leftBehind
 	}
-	step := r.step
+	r.blamed++
+	step, operation := r.step, r.blamed
 	return func(codes []uint32) error {
 		row, id, err := s.first(codes)
 		if err != nil {
 			return err
 		}
 		failure := &RuleError{Rule: r.Rule.Name, Step: step, ID: id, Reason: r.Rule.Faults[codes[row]-1], Lines: r.Source.Lines(r.Rule, codes[row])}
+		failure.pass, failure.operation = uint64(r.position), operation
 		if failure.subject, failure.Values, err = s.describe(row); err != nil {
 			return err
 		}

@@ -75,6 +75,7 @@ func (t *table) writtenColumns() (columns []*contract.Buffer) {
 // write copies words from the host, unless they leave a blank column blank.
 func (t *table) write(word, at int, words []uint32) {
 	isZero := allZero(words)
+	t.margins[word] = nil
 	if !isZero {
 		t.authors[word] = theHost
 	}
@@ -82,27 +83,19 @@ func (t *table) write(word, at int, words []uint32) {
 		if isZero {
 			return
 		}
-		if t.forWriting(word); t.world.finish() != nil {
+		if t.forWriting(word); t.world.wait() != nil {
 			return
 		}
 	}
-	t.world.backend.Write(t.columns[word], at, words)
+	if len(words) > 0 {
+		t.world.backend.Write(t.columns[word], at, words)
+	}
 }
 
 func allZero(words []uint32) bool {
 	// Comparing the bytes with themselves, one further on, takes the library's vector code.
 	all := bytesOf(words)
 	return len(all) == 0 || all[0] == 0 && bytes.Equal(all[1:], all[:len(all)-1])
-}
-
-func (t *table) readColumn(word int) ([]uint32, error) {
-	if !t.isBlank(word) {
-		return t.world.backend.Read(t.columns[word])
-	}
-	if len(t.zeros) < t.rows.Count {
-		t.zeros = make([]uint32, t.rows.Count)
-	}
-	return t.zeros[:t.rows.Count], nil
 }
 
 // prepareColumns readies all the columns that the pass reads or writes.

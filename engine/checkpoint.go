@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"hash"
 	"io"
 	"maps"
 	"slices"
@@ -15,10 +16,9 @@ import (
 
 // CheckpointVersion is the version of the format that [World.Save] writes.
 //
-// A checkpoint of any version opens with the magic and the version, and ends with
-// the SHA-256 of all that comes before. In version 1, the lengths of a JSON header
-// and of the note follow the version; then those two; then the columns that the header
-// lists for each table and field, in turn, as 32-bit words. Those that it leaves out are zero. Numbers are little-endian.
+// A checkpoint of any version opens with the magic and the version. In version 1, the lengths of a JSON header
+// and of the note follow; then those two; then the columns that the header lists for each table and field, in turn,
+// as 32-bit words; and last the SHA-256 of all that comes before. Columns that it leaves out are zero. Numbers are little-endian.
 const CheckpointVersion = 1
 
 var checkpointMagic = [8]byte{'W', 'E', 'A', 'L', 'D', 'C', 'K', 'P'}
@@ -51,6 +51,8 @@ type savedTable struct {
 	Raster  *Raster `json:",omitempty"`
 	// Authors says who wrote each of Columns. A checkpoint may lack it.
 	Authors []author `json:",omitempty"`
+	// Parts has the number of rows that each rank wrote, if several did.
+	Parts []int `json:",omitempty"`
 }
 
 // wordsAtOnce is how much of a column is written or read at a time.
@@ -63,7 +65,9 @@ func (w *World) Save(ctx context.Context, to io.Writer, note []byte) error {
 	if w.err != nil {
 		return w.err
 	}
-	return writeCheckpoint(heedfulWriter{ctx, to}, w.checkpointHeader(), note, w.eachSavedColumn)
+	return writeCheckpoint(heedfulWriter{ctx, to}, w.checkpointHeader(), note, func(visit func([]uint32) error) error {
+		return w.eachSavedColumn((*table).readWhole, visit)
+	})
 }
 
 // State is a copy of all that a checkpoint holds of a world. Any goroutine can save it while the world goes on.
@@ -79,13 +83,9 @@ func (w *World) State() (*State, error) {
 		return nil, w.err
 	}
 	s := &State{header: w.checkpointHeader()}
-	var size int64
-	for _, t := range s.header.Tables {
-		size += t.bytes()
-	}
-	s.words = bulk.Make[uint32](int(size / 4))
+	s.words = bulk.Make[uint32](int(s.header.bytes() / 4))
 	rest := s.words
-	return s, w.eachSavedColumn(func(words []uint32) error {
+	return s, w.eachSavedColumn((*table).readWhole, func(words []uint32) error {
 		w.Threads().Split(len(words), 2*wordsAtOnce, func(from, to int) { copy(rest[from:to], words[from:to]) })
 		rest = rest[len(words):]
 		return nil
@@ -97,10 +97,13 @@ func (s *State) Save(ctx context.Context, to io.Writer, note []byte) error {
 	return writeCheckpoint(heedfulWriter{ctx, to}, s.header, note, func(visit func([]uint32) error) error { return visit(s.words) })
 }
 
-func (w *World) eachSavedColumn(visit func(words []uint32) error) error {
+func (w *World) eachSavedColumn(read func(t *table, word int) ([]uint32, error), visit func(words []uint32) error) error {
 	for _, t := range w.tables {
-		for _, column := range t.writtenColumns() {
-			words, err := w.backend.Read(column)
+		for word := range t.columns {
+			if t.isBlank(word) {
+				continue
+			}
+			words, err := read(t, word)
 			if err == nil {
 				err = visit(words)
 			}
@@ -112,37 +115,54 @@ func (w *World) eachSavedColumn(visit func(words []uint32) error) error {
 	return nil
 }
 
-func writeCheckpoint(to io.Writer, h checkpointHeader, note []byte, eachColumn func(visit func([]uint32) error) error) error {
+// head returns all that comes before the columns.
+func (h checkpointHeader) head(version uint32, note []byte) ([]byte, error) {
 	header, err := json.Marshal(h)
+	if err != nil {
+		return nil, err
+	}
+	preamble, err := binary.Append(nil, binary.LittleEndian, checkpointPreamble{checkpointMagic, version, uint64(len(header)), uint64(len(note))})
+	return slices.Concat(preamble, header, note), err
+}
+
+// bytes returns the size of all the columns.
+func (h checkpointHeader) bytes() (size int64) {
+	for _, t := range h.Tables {
+		size += t.bytes()
+	}
+	return size
+}
+
+func writeCheckpoint(to io.Writer, h checkpointHeader, note []byte, eachColumn func(visit func([]uint32) error) error) error {
+	head, err := h.head(CheckpointVersion, note)
 	if err != nil {
 		return err
 	}
 	sum := sha256.New()
-	preamble := checkpointPreamble{checkpointMagic, CheckpointVersion, uint64(len(header)), uint64(len(note))}
-	for _, part := range []any{preamble, header, note} {
-		if err := binary.Write(io.MultiWriter(to, sum), binary.LittleEndian, part); err != nil {
+	if _, err := io.MultiWriter(to, sum).Write(head); err != nil {
+		return err
+	}
+	if err := eachColumn(func(words []uint32) error { return writeColumn(to, sum, words) }); err != nil {
+		return err
+	}
+	_, err = to.Write(sum.Sum(nil))
+	return err
+}
+
+func writeColumn(to io.Writer, sum hash.Hash, words []uint32) error {
+	var summing sync.WaitGroup // the checksum takes about as long as the writing
+	defer summing.Wait()
+	summing.Go(func() {
+		for piece := range slices.Chunk(words, wordsAtOnce) {
+			sum.Write(bytesOf(piece))
+		}
+	})
+	for piece := range slices.Chunk(words, wordsAtOnce) {
+		if _, err := to.Write(bytesOf(piece)); err != nil {
 			return err
 		}
 	}
-	err = eachColumn(func(words []uint32) error {
-		var summing sync.WaitGroup // the checksum takes about as long as the writing
-		defer summing.Wait()
-		summing.Go(func() {
-			for piece := range slices.Chunk(words, wordsAtOnce) {
-				sum.Write(bytesOf(piece))
-			}
-		})
-		for piece := range slices.Chunk(words, wordsAtOnce) {
-			if _, err := to.Write(bytesOf(piece)); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err == nil {
-		_, err = to.Write(sum.Sum(nil))
-	}
-	return err
+	return nil
 }
 
 func (w *World) checkpointHeader() checkpointHeader {
@@ -152,7 +172,7 @@ func (w *World) checkpointHeader() checkpointHeader {
 		Steps: w.step, LastID: w.lastID, Repeats: maps.Clone(w.repeats),
 	}
 	for _, t := range w.tables {
-		saved := savedTable{Name: t.name, Rows: t.rows.Count}
+		saved := savedTable{Name: t.name, Rows: t.total()}
 		if t.grid != nil {
 			saved.Raster = new(t.raster)
 		}

@@ -12,7 +12,7 @@ import (
 // other tables and fields, or closed edges in place of a torus. Its place and size must be the same. It takes the step, and the rows
 // of the tables that both have by name. Its other tables and its fields stay as they are: see [Checkpoint.Cells].
 func (w *World) LoadRows(ctx context.Context, c *Checkpoint) error {
-	if err := cmp.Or(w.err, ctx.Err(), c.check()); err != nil {
+	if err := w.agree(cmp.Or(ctx.Err(), c.check())); err != nil {
 		return err
 	}
 	saved, own := c.header.World, w.checkpointHeader().World

@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/scalar"
@@ -23,6 +24,8 @@ import (
 var ErrDamaged = errors.New("the checkpoint is damaged")
 
 func damaged(why string) error { return fmt.Errorf("%w: %s", ErrDamaged, why) }
+
+var errChecksum = damaged("its checksum does not match")
 
 // Checkpoint is a saved world whose checksum is right.
 type Checkpoint struct {
@@ -42,6 +45,19 @@ type Checkpoint struct {
 // ReadCheckpoint checks what [World.Save] wrote, which is size bytes long. The
 // rows stay in the source, which must be left as it is until [World.Load] is done.
 func ReadCheckpoint(ctx context.Context, source io.ReaderAt, size int64) (*Checkpoint, error) {
+	return readCheckpoint(ctx, nil, source, size)
+}
+
+// ReadCheckpointTogether is like [ReadCheckpoint] for all the ranks of a team, which share the checking.
+func ReadCheckpointTogether(ctx context.Context, team *ranks.Team, source io.ReaderAt, size int64) (*Checkpoint, error) {
+	c, err := readCheckpoint(ctx, team, source, size)
+	if err = team.Agree(err); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func readCheckpoint(ctx context.Context, team *ranks.Team, source io.ReaderAt, size int64) (*Checkpoint, error) {
 	var preamble checkpointPreamble
 	start, end := int64(binary.Size(preamble)), size-sha256.Size
 	if end < start {
@@ -54,29 +70,43 @@ func ReadCheckpoint(ctx context.Context, source io.ReaderAt, size int64) (*Check
 	if preamble.Magic != checkpointMagic {
 		return nil, damaged("it does not begin as a Weald checkpoint does")
 	}
-	if err := verify(heedfulReader{ctx, source}, end); err != nil {
-		return nil, err
+	isShared := preamble.Version == sharedVersion
+	if !isShared && team.Leads() {
+		if err := verify(heedfulReader{ctx, source}, end); err != nil {
+			return nil, err
+		}
 	}
-	if preamble.Version != CheckpointVersion {
-		return nil, fmt.Errorf("the checkpoint has format version %d, but this release of Weald reads version %d", preamble.Version, CheckpointVersion)
+	if !isShared && preamble.Version != CheckpointVersion {
+		return nil, fmt.Errorf("the checkpoint has format version %d, but this release of Weald reads versions up to %d", preamble.Version, sharedVersion)
 	}
-	if room := uint64(end - start); preamble.HeaderLength > room || preamble.NoteLength > room-preamble.HeaderLength {
+	const longestHead = 1 << 32 // it is read before some ranks know it to be sound
+	if room := uint64(min(end-start, longestHead)); preamble.HeaderLength > room || preamble.NoteLength > room-preamble.HeaderLength {
 		return nil, damaged("its header is longer than itself")
 	}
 
-	text := make([]byte, preamble.HeaderLength+preamble.NoteLength)
-	if _, err := io.ReadFull(body, text); err != nil {
+	head := make([]byte, uint64(start)+preamble.HeaderLength+preamble.NoteLength)
+	if _, err := body.ReadAt(head, 0); err != nil {
 		return nil, err
 	}
-	start += int64(len(text))
-	c := &Checkpoint{Note: text[preamble.HeaderLength:], columns: io.NewSectionReader(source, start, end-start)}
+	text := head[start:]
+	start = int64(len(head))
+	c := &Checkpoint{Note: text[preamble.HeaderLength:]}
 	if err := json.Unmarshal(text[:preamble.HeaderLength], &c.header); err != nil {
 		return nil, damaged(err.Error())
 	}
+	if isShared {
+		end -= int64(c.header.writers() * sha256.Size)
+	}
+	c.columns = io.NewSectionReader(source, start, end-start)
 	world := c.header.World
 	c.Config = Config{Width: world.Width, Height: world.Height, OriginX: world.OriginX, OriginY: world.OriginY, Torus: world.Torus, Seed: world.Seed}
 	if c.Steps = c.header.Steps; c.Steps < 0 || c.Config.check() != nil || !c.header.fills(end-start) {
 		return nil, damaged("its header does not describe its contents")
+	}
+	if isShared {
+		if err := c.verifyParts(ctx, team, head, io.NewSectionReader(source, end, size-end)); err != nil {
+			return nil, err
+		}
 	}
 	for _, t := range c.header.Tables {
 		if t.isPlainField() {
@@ -96,14 +126,15 @@ func verify(source io.ReaderAt, length int64) error {
 		return err
 	}
 	if !bytes.Equal(sum.Sum(nil), stated) {
-		return damaged("its checksum does not match")
+		return errChecksum
 	}
 	return nil
 }
 
 func (h checkpointHeader) fills(size int64) bool {
+	const mostRows = 1 << 44 // on all ranks together
 	for _, t := range h.Tables {
-		if t.Rows < 0 || t.Rows > contract.MostRows || size < 0 {
+		if t.Rows < 0 || t.Rows > mostRows || len(t.Columns) > 1<<16 || size < 0 {
 			return false
 		}
 		size -= t.bytes()
@@ -116,7 +147,7 @@ func (h checkpointHeader) fills(size int64) bool {
 // lattices, made in the same order; if not, nothing changes. Columns that a table
 // has gained since are zero. After any other error the world refuses all further use.
 func (w *World) Load(ctx context.Context, c *Checkpoint) error {
-	if err := cmp.Or(w.err, ctx.Err(), c.check()); err != nil {
+	if err := w.agree(cmp.Or(ctx.Err(), c.check())); err != nil {
 		return err
 	}
 	if err := w.matches(c); err != nil {
@@ -133,7 +164,7 @@ func (c *Checkpoint) check() error {
 }
 
 // columnsOf returns the words of one of the saved tables and fields.
-func (c *Checkpoint) columnsOf(ctx context.Context, table int) io.Reader {
+func (c *Checkpoint) columnsOf(ctx context.Context, table int) *io.SectionReader {
 	var start int64
 	for _, t := range c.header.Tables[:table] {
 		start += t.bytes()
@@ -152,11 +183,11 @@ func (w *World) load(ctx context.Context, c *Checkpoint, tables []*table) error 
 			continue
 		}
 		if err := t.load(c.columnsOf(ctx, i), c.header.Tables[i]); err != nil {
-			w.err = err
-			return err
+			w.err = w.agree(err)
+			return w.err
 		}
 	}
-	w.step, w.lastID = c.header.Steps, c.header.LastID
+	w.step, w.balancedAt, w.lastID = c.header.Steps, c.header.Steps, c.header.LastID
 	clear(w.repeats)
 	maps.Copy(w.repeats, c.header.Repeats)
 	return w.finish()
@@ -214,11 +245,20 @@ func (t *table) misfit(saved savedTable) error {
 	return fmt.Errorf("its %s has its columns in another order, or lacks an id or a position", saved.Name)
 }
 
-func (t *table) load(from io.Reader, saved savedTable) error {
-	rows := saved.Rows
-	if err := t.resize(rows); err != nil {
-		return err
+// load reads this rank's share of the saved rows, or its own cells.
+func (t *table) load(from io.ReaderAt, saved savedTable) error {
+	own, at := t.rows.Own.Or(saved.Rows), 0
+	if t.grid == nil {
+		own.First, own.End = t.world.Ranks().Share(saved.Rows)
+		t.isAstray, t.isNew = true, true
+		if err := t.resize(own.Len()); err != nil {
+			return err
+		}
+	} else {
+		at = own.First
+		clear(t.margins)
 	}
+	rows := own.Len()
 	words, raw := make([]uint32, min(rows, wordsAtOnce)), make([]byte, 4*min(rows, wordsAtOnce))
 	for word, name := range t.columnNames() {
 		number := slices.Index(saved.Columns, name)
@@ -233,18 +273,18 @@ func (t *table) load(from io.Reader, saved savedTable) error {
 		allowed := t.allowedIn(word)
 		for first := 0; first < rows; first += wordsAtOnce {
 			piece := words[:min(wordsAtOnce, rows-first)]
-			if _, err := io.ReadFull(from, raw[:4*len(piece)]); err != nil {
+			if _, err := from.ReadAt(raw[:4*len(piece)], 4*int64(number*saved.Rows+own.First+first)); err != nil {
 				return err
 			}
 			for i := range piece {
 				if piece[i] = binary.LittleEndian.Uint32(raw[4*i:]); !allowed(piece[i]) {
-					return damaged(fmt.Sprintf("%s %d has an impossible %s", t.name, first+i, t.layout.words[word].Name))
+					return damaged(fmt.Sprintf("%s %d has an impossible %s", t.name, own.First+first+i, t.layout.words[word].Name))
 				}
 			}
-			t.world.backend.Write(t.columns[word], first, piece)
+			t.world.backend.Write(t.columns[word], at+first, piece)
 		}
 	}
-	return t.world.finish()
+	return t.world.wait()
 }
 
 // allowedIn returns a test for the values that kernels rely on a column to hold.

@@ -103,7 +103,7 @@ func TestCheckpointsThatDoNotFitAreRefused(t *testing.T) {
 	_, saved := savedBytes(t, 3)
 	body := string(saved[:len(saved)-sha256.Size])
 	for want, spoilt := range map[string]string{
-		"format version 2":  strings.Replace(body, "CKP\x01", "CKP\x02", 1),
+		"format version 3":  strings.Replace(body, "CKP\x01", "CKP\x03", 1),
 		"another world":     strings.Replace(body, `"Width":30`, `"Width":31`, 1),
 		`column "Sise`:      strings.Replace(body, "Size float32", "Sise float32", 1),
 		"another order":     strings.NewReplacer("Marks[0]", "Marks[1]", "Marks[1]", "Marks[0]").Replace(body),

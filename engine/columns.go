@@ -27,8 +27,9 @@ type Columns[T any] struct {
 	// Of is a blank row, whose fields name columns for [Read].
 	Of T
 
-	table *table
-	lease lease
+	table  *table
+	reader columnReader
+	lease  lease
 	// words holds the columns that have been read.
 	words  [][]uint32
 	err    error
@@ -53,8 +54,10 @@ func (l lease) check() {
 }
 
 // Columns gives access to the table's columns as they are now.
-func (t *Table[T]) Columns() *Columns[T] {
-	c := &Columns[T]{table: t.table, lease: t.world.lease(), words: make([][]uint32, len(t.layout.words)), err: t.world.err}
+func (t *Table[T]) Columns() *Columns[T] { return t.columnsBy(t.reader()) }
+
+func (t *Table[T]) columnsBy(reader columnReader) *Columns[T] {
+	c := &Columns[T]{table: t.table, reader: reader, lease: t.world.lease(), words: make([][]uint32, len(t.layout.words)), err: t.world.err}
 	for word := range contract.RowColumns {
 		c.read(word)
 	}
@@ -64,7 +67,7 @@ func (t *Table[T]) Columns() *Columns[T] {
 func (c *Columns[T]) read(word int) []uint32 {
 	if c.lease.check(); c.words[word] == nil && c.err == nil {
 		var err error
-		if c.words[word], err = c.table.readColumn(word); err != nil {
+		if c.words[word], err = c.reader(word); err != nil {
 			c.err = err
 		}
 	}
@@ -82,12 +85,13 @@ func (c *Columns[T]) Len() int {
 	return len(c.words[contract.IDLow])
 }
 
-// Order lists the rows in the order of their IDs.
+// Order lists the rows in the order of their IDs, and of their positions where IDs are equal.
 func (c *Columns[T]) Order() []uint32 {
 	if c.Len() == 0 {
 		return nil
 	}
-	return c.table.world.Threads().Order(bulk.Keys{Low: c.words[contract.IDLow], High: c.words[contract.IDHigh]})
+	ids := bulk.Keys{Low: c.words[contract.IDLow], High: c.words[contract.IDHigh], Tie: byWords(c.words[:contract.RowColumns])}
+	return c.table.world.Threads().Order(ids)
 }
 
 // ID returns a row's ID.

@@ -18,23 +18,39 @@ func (w *World) Digest() (string, error) {
 	}
 	var summary []byte
 	for _, t := range w.tables {
-		columns, err := t.read()
+		total, err := t.sumOfHashes()
 		if err != nil {
 			return "", err
 		}
-		for len(columns) > contract.RowColumns && (t.isBlank(len(columns)-1) || allZero(columns[len(columns)-1])) {
-			columns = columns[:len(columns)-1] // so that a model can gain columns and keep its digests
-		}
-		var total hashSum
-		for _, part := range bulk.Gather(w.Threads(), t.rows.Count, taskRows, func(from, to int) hashSum { return sumRows(columns, from, to, t.grid != nil) }) {
-			total.add(part)
-		}
-		for _, word := range []uint64{uint64(t.rows.Count), total.low, total.high} {
+		for _, word := range []uint64{uint64(t.total()), total.low, total.high} {
 			summary = binary.LittleEndian.AppendUint64(summary, word)
 		}
 	}
 	digest := sha256.Sum256(summary)
 	return hex.EncodeToString(digest[:16]), nil
+}
+
+func (t *table) sumOfHashes() (total hashSum, err error) {
+	w, own := t.world, t.rows.Own.Or(t.rows.Count)
+	columns, err := t.readAll(t.readOwn)
+	if err != nil {
+		return total, w.agree(err)
+	}
+	counted := []int{len(columns)}
+	for last := &counted[0]; *last > contract.RowColumns && (t.isBlank(*last-1) || allZero(columns[*last-1])); {
+		*last-- // so that a model can gain columns and keep its digests
+	}
+	combine(w, counted, func(a, b int) int { return max(a, b) })
+	var number func(row int) int
+	if t.grid != nil {
+		number = func(row int) int { return own.First + row }
+	}
+	for _, part := range bulk.Gather(w.Threads(), own.Len(), taskRows, func(from, to int) hashSum { return sumRows(columns[:counted[0]], from, to, number) }) {
+		total.add(part)
+	}
+	totals := []hashSum{total}
+	combine(w, totals, func(a, b hashSum) hashSum { a.add(b); return a })
+	return totals[0], w.err
 }
 
 // hashSum is a sum of hashes, in 128 bits.
@@ -47,13 +63,13 @@ func (s *hashSum) add(term hashSum) {
 }
 
 // sumRows adds the hashes of some rows. Cells have no ID, so their number goes into the hash.
-func sumRows(columns [][]uint32, from, to int, numbered bool) (sum hashSum) {
+func sumRows(columns [][]uint32, from, to int, number func(row int) int) (sum hashSum) {
 	const piece = 1024
 	for first := from; first < to; first += piece {
 		var room [piece]uint64
 		hashes := room[:min(piece, to-first)]
-		for i := 0; numbered && i < len(hashes); i++ {
-			hashes[i] = mix(uint64(first + i))
+		for i := 0; number != nil && i < len(hashes); i++ {
+			hashes[i] = mix(uint64(number(first + i)))
 		}
 		for _, column := range columns {
 			for i, word := range column[first:][:len(hashes)] {

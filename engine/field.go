@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"reflect"
 
 	"github.com/weald-sim/weald/kernels/contract"
-	"github.com/weald-sim/weald/kernels/scalar"
 )
 
 // Field is a raster of float32 values that rules can read and update.
@@ -48,7 +46,9 @@ func (w *World) ZeroField() (*Field, error) {
 		return w.zero, nil
 	}
 	var err error
-	w.zero, err = w.newField(Raster{Columns: 1, Rows: 1})
+	if w.zero, err = w.newField(Raster{Columns: 1, Rows: 1}); err == nil {
+		w.scratchTables = append(w.scratchTables, w.zero.table)
+	}
 	return w.zero, err
 }
 
@@ -70,7 +70,7 @@ func (f *Field) lay(raster Raster) error {
 	if f.isLayer {
 		return errors.New("a layer cannot have another raster than the others")
 	}
-	if err := f.spread(raster); err != nil {
+	if err := f.cover(raster); err != nil {
 		return err
 	}
 	f.authors[0] = ""
@@ -78,8 +78,8 @@ func (f *Field) lay(raster Raster) error {
 	return f.world.finish()
 }
 
-// spread makes a table's rows the cells of a raster.
-func (t *table) spread(raster Raster) error {
+// cover makes a table's rows the cells of a raster.
+func (t *table) cover(raster Raster) error {
 	w := t.world
 	raster.Extent = w.orWhole(raster.Extent)
 	if err := w.checkRaster(raster, contract.MostRows); err != nil {
@@ -87,11 +87,16 @@ func (t *table) spread(raster Raster) error {
 	}
 	before := t.grid
 	t.grid = new(w.gridOf(raster)) // a table with a grid needs no room for sorting
+	if w.isSpread() {
+		t.rows.Sharers = w.Ranks().Size()
+	}
 	if err := t.resize(raster.Columns * raster.Rows); err != nil {
 		t.grid = before
 		return err
 	}
-	t.raster = raster
+	if t.raster = raster; w.isSpread() {
+		t.claimCells()
+	}
 	return nil
 }
 
@@ -114,36 +119,26 @@ func (f *Field) Cells() ([]float32, error) {
 	if f == nil {
 		return nil, errNilField
 	}
-	columns, err := f.read()
-	if err != nil {
-		return nil, err
-	}
-	cells := make([]float32, len(columns[0]))
-	for i, bits := range columns[0] {
-		cells[i] = math.Float32frombits(bits)
-	}
-	return cells, nil
+	return f.Lines(0, f.raster.Rows)
 }
 
 // Set replaces the values, which come row by row from the lower left.
 func (f *Field) Set(cells []float32) error {
+	if err := f.checkChange(); err != nil {
+		return err
+	}
+	if err := f.checkCount(len(cells)); err != nil {
+		return err
+	}
+	return f.SetLines(0, cells)
+}
+
+func (f *Field) checkChange() error {
 	switch {
 	case f == nil:
 		return errNilField
 	case f.world.err == nil && f == f.world.zero:
 		return errZeroField
 	}
-	if err := f.checkCount(len(cells)); err != nil {
-		return err
-	}
-	words := make([]uint32, len(cells))
-	for i, value := range cells {
-		if !finite(value) {
-			return fmt.Errorf("the cell in column %d, row %d is NaN or infinite", i%f.raster.Columns, i/f.raster.Columns)
-		}
-		words[i] = math.Float32bits(scalar.Flush(value))
-	}
-	f.authors[0] = ""
-	f.write(0, 0, words)
-	return f.world.finish()
+	return f.world.err
 }

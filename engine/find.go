@@ -5,39 +5,61 @@ import (
 	"fmt"
 	"math/bits"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 )
 
-// ErrNoSuchRow is wrapped by the error for an ID that no row of a table has.
+// ErrNoSuchRow is wrapped by the error for an ID that no row of a table has, or that several have.
 var ErrNoSuchRow = errors.New("there is no such row")
 
-// find returns where the row with each ID is stored.
+// elsewhere is the place of a row that another rank holds.
+const elsewhere = -1
+
+// find returns where among this rank's rows the one with each ID is stored.
 func (c *Columns[T]) find(ids []kernels.ID) ([]int, error) {
 	wanted := newIDSet(ids)
-	after := make([]uint32, len(wanted)) // each slot's place, plus 1
+	found := make([]struct{ after, count uint32 }, len(wanted)) // after is the place plus 1
 	for i := range c.Len() {
 		if slot := wanted.slot(c.ID(i)); wanted[slot] != (kernels.ID{}) {
-			after[slot] = uint32(i + 1)
+			found[slot].after = uint32(i + 1)
+			found[slot].count++
 		}
 	}
-	places := make([]int, len(ids))
+	places, counts := make([]int, len(ids)), make([]uint32, len(ids))
 	for i, id := range ids {
-		if places[i] = int(after[wanted.slot(id)]) - 1; places[i] < 0 {
-			return nil, fmt.Errorf("%s with id %d: %w", c.table.name, id.Uint64(), ErrNoSuchRow)
+		slot := wanted.slot(id)
+		places[i], counts[i] = int(found[slot].after)+elsewhere, found[slot].count
+	}
+	w := c.table.world
+	combine(w, counts, ranks.Sum)
+	for i := 0; i < len(ids) && w.err == nil; i++ {
+		switch {
+		case counts[i] == 0:
+			return nil, fmt.Errorf("%s with id %d: %w", c.table.name, ids[i].Uint64(), ErrNoSuchRow)
+		case counts[i] > 1:
+			return nil, fmt.Errorf("%s with id %d: %w, since %d have that id", c.table.name, ids[i].Uint64(), ErrNoSuchRow, counts[i])
 		}
 	}
-	return places, nil
+	return places, w.err
 }
 
 // idSet is a hash table with open addressing, which is several times as fast as a map for IDs that it lacks.
 type idSet []kernels.ID
 
+func emptyIDSet(room int) idSet { return make(idSet, 2<<bits.Len(uint(room)|1024)) }
+
 func newIDSet(ids []kernels.ID) idSet {
-	set := make(idSet, 2<<bits.Len(uint(len(ids))|1024))
+	set := emptyIDSet(len(ids))
 	for _, id := range ids {
-		set[set.slot(id)] = id
+		set.add(id)
 	}
 	return set
+}
+
+func (s idSet) add(id kernels.ID) (slot int) {
+	slot = s.slot(id)
+	s[slot] = id
+	return slot
 }
 
 // slot returns where an ID is, or else an empty slot.

@@ -106,6 +106,7 @@ func (h Hardware) open() (contract.Backend, Choice, error) {
 	case h.gaveOut != "":
 		return h.openCPU("the GPU gave out (" + h.gaveOut + ")")
 	case h.isAuto():
+		h.Work.Rows /= h.Ranks.Size()
 		return h.openBest()
 	}
 	return nil, Choice{}, fmt.Errorf("back end %q is not one of auto, cpu and gpu", h.Backend)

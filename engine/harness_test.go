@@ -11,6 +11,7 @@ import (
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/engine/enginetest"
 	. "github.com/weald-sim/weald/engine/internal/testrules"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 )
 
@@ -121,9 +122,31 @@ func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sow
 						t.Fatal("differs from one portable thread at", difference(reflect.ValueOf(got), reflect.ValueOf(want)))
 					}
 				}
+				hardware.Threads, hardware.Segments = 1, 0
+				onRanks(t, ranksFor(i, hardware), func(team *ranks.Team) {
+					spread := hardware
+					spread.Ranks = team
+					if _, got := playOn(t, s, spread); !reflect.DeepEqual(got, want) {
+						t.Fatal("rank", team.Rank(), "of", team.Size(), "differs from one process at", difference(reflect.ValueOf(got), reflect.ValueOf(want)))
+					}
+				})
 			})
 		}
 	})
+}
+
+// ranksFor returns how many ranks a scene is spread over. Each opens a device of its own.
+func ranksFor(scene int, hardware engine.Hardware) int {
+	if hardware.Backend == engine.GPU {
+		return 2
+	}
+	return [...]int{2, 3, 7}[(scene+len(hardware.ISA))%3]
+}
+
+func onRanks(t *testing.T, size int, play func(*ranks.Team)) {
+	if err := ranks.InProcess(size, func(team *ranks.Team) error { play(team); return nil }); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // difference returns the path to the first part in which two values differ.

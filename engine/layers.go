@@ -34,7 +34,7 @@ func NewLayers[T any](w *World, raster Raster) (*Layers[T], error) {
 	_, misplaced := w.Grid(raster)
 	err := cmp.Or(l.layout.err, misplaced)
 	if err == nil {
-		err = l.spread(raster)
+		err = l.cover(raster)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t, err)
@@ -63,6 +63,7 @@ func (l *Layers[T]) Layer(layer *float32) *Field {
 		part := &table{world: l.world, name: fieldName, layout: fieldLayout, rows: l.rows, grid: l.grid, raster: l.raster}
 		if l.world.err != ErrClosed { //nolint:errorlint // Close sets just this
 			part.columns, part.contents, part.authors = l.columns[word:][:1], l.contents[word:][:1], l.authors[word:][:1]
+			part.margins = l.margins[word:][:1]
 		}
 		l.fields[word] = &Field{table: part, isLayer: true}
 	}
@@ -71,7 +72,7 @@ func (l *Layers[T]) Layer(layer *float32) *Field {
 
 // Cells returns a copy of the cells, row by row from the lower left.
 func (l *Layers[T]) Cells() ([]T, error) {
-	columns, err := l.read()
+	columns, err := l.readAll(l.readWhole)
 	if err != nil {
 		return nil, err
 	}
@@ -98,11 +99,13 @@ func (l *Layers[T]) Set(cells []T) error {
 			return fmt.Errorf("%s of the cell in column %d, row %d is NaN or infinite", l.layout.words[word].Name, i%l.raster.Columns, i/l.raster.Columns)
 		}
 	}
-	words := make([]uint32, len(cells))
+	own := l.rows.Own.Or(len(cells))
+	words := make([]uint32, own.Len())
 	for word := contract.RowColumns; word < len(l.columns); word++ {
-		l.layout.getAll(unsafe.Pointer(&cells[0]), word, words)
+		l.layout.getAll(unsafe.Pointer(&cells[min(own.First, len(cells)-1)]), word, words)
 		l.authors[word] = ""
-		l.write(word, 0, words)
+		l.write(word, own.First, words)
 	}
+	l.agreeOnColumns()
 	return l.world.finish()
 }

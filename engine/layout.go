@@ -131,7 +131,7 @@ func (l *layout) firstNotFinite(value unsafe.Pointer) int {
 }
 
 // bytesOf returns the memory of words. They are little-endian on every processor that Weald is built for.
-func bytesOf(words []uint32) []byte {
+func bytesOf[W uint32 | float32](words []W) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 

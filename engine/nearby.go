@@ -55,12 +55,12 @@ func (c *Columns[T]) Near(found []Neighbour, x, y, radius float64) ([]Neighbour,
 
 // query is a disc, in the steps that positions count.
 type query struct {
-	x, y                 span
+	x, y                 stretch
 	limit, metresPerStep float64
 }
 
-// span is a query's extent along an axis.
-type span struct {
+// stretch is a query's extent along an axis.
+type stretch struct {
 	centre, radius float64
 	// lap is the side of a torus, or +Inf.
 	lap float64
@@ -71,8 +71,8 @@ func (w *World) query(x, y, radius float64) query {
 	scale, size := w.stepsPerMetre(), w.space.Size()
 	radius = float64(radius*scale) * slack
 	q := query{
-		x:     span{w.steps(x-w.config.OriginX, size.X), radius, math.Inf(1)},
-		y:     span{w.steps(y-w.config.OriginY, size.Y), radius, math.Inf(1)},
+		x:     stretch{w.steps(x-w.config.OriginX, size.X), radius, math.Inf(1)},
+		y:     stretch{w.steps(y-w.config.OriginY, size.Y), radius, math.Inf(1)},
 		limit: radius * radius, metresPerStep: 1 / scale,
 	}
 	if w.config.Torus {
@@ -81,7 +81,7 @@ func (w *World) query(x, y, radius float64) query {
 	return q
 }
 
-func (s *span) squared(to uint32) float64 {
+func (s *stretch) squared(to uint32) float64 {
 	d := math.Abs(float64(to) - s.centre)
 	if around := s.lap - d; around < d {
 		d = around
@@ -89,8 +89,8 @@ func (s *span) squared(to uint32) float64 {
 	return float64(d * d)
 }
 
-// ranges returns the first and last steps of the span's one or two parts. A part may be empty.
-func (s *span) ranges() [2][2]int64 {
+// ranges returns the first and last steps of the stretch's one or two parts. A part may be empty.
+func (s *stretch) ranges() [2][2]int64 {
 	const furthest = math.MaxInt32
 	whole := func(x float64) int64 { return int64(max(-furthest, min(x, furthest))) }
 	first, last, lap, none := whole(s.centre-s.radius), whole(s.centre+s.radius), whole(s.lap), [2]int64{0, -1}

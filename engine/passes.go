@@ -29,6 +29,9 @@ func (r *run) execute() {
 		r.total(self, r.args[1].table)
 	}
 	r.settle()
+	if r.Rule.Kind == contract.Near && r.isSpread() {
+		r.dismissNeighbours()
+	}
 }
 
 // settle puts fresh columns in place, removes the rows that ended, and gives scratch back.
@@ -65,6 +68,7 @@ type ordering struct {
 }
 
 func (t *table) changed(column int) {
+	t.isAstray = t.isAstray || column == contract.PosY
 	if t.sorted != nil && (column < contract.RowColumns || column == t.sorted.reach) {
 		t.sorted = nil
 	}
@@ -95,6 +99,9 @@ func (r *run) near(self, other *table) {
 		stride, spare := r.tiling.Stride()
 		searched.scale, searched.shared = stride, searched.shared+spare
 	}
+	if r.isSpread() {
+		r.inviteNeighbours(other, searched)
+	}
 	own, others, prepare := r.reaches()
 	classes := others
 	if own != nil && others != nil {
@@ -112,12 +119,16 @@ func (r *run) near(self, other *table) {
 	if len(rule.Kernels) > prepare {
 		r.backend.Map(r.launch(prepare, other, r.buffer), contract.AllRows)
 	}
-	r.backend.Near(contract.Search{
+	search := contract.Search{
 		Launch: r.launch(0, self, r.buffer), Self: &self.index, Other: &other.index,
 		X: self.columns[contract.PosX], Y: self.columns[contract.PosY], Own: own,
 		OtherX: other.columns[contract.PosX], OtherY: other.columns[contract.PosY],
 		Shared: searched.shared, Others: others,
-	})
+	}
+	if r.isSpread() {
+		search.Blame = r.findGuests(search.Blame)
+	}
+	r.backend.Near(search)
 }
 
 func (r *run) sort(t *table, by ordering, reach *contract.Buffer) {
@@ -148,7 +159,7 @@ func (r *run) sort(t *table, by ordering, reach *contract.Buffer) {
 		Index: &t.index, X: t.columns[contract.PosX], Y: t.columns[contract.PosY], Reach: reach, Move: move,
 		Area: contract.Area{
 			Size: r.space.Size(), Torus: r.config.Torus, Scale: by.scale,
-			Shared: by.shared, Sides: by.sides, Segments: r.config.Segments,
+			Shared: by.shared, Sides: by.sides, Segments: r.config.Segments, Sharers: r.Ranks().Size(),
 		},
 	})
 }
@@ -156,17 +167,24 @@ func (r *run) sort(t *table, by ordering, reach *contract.Buffer) {
 // sortedCopy is scratch with a column, in the order of the discs.
 const sortedCopy contract.Source = "sorted "
 
+func disc(word int) contract.Binding { return contract.Binding{From: contract.FromDisc, Word: word} }
+
 func (r *run) cover(t *table) {
 	r.stage("sort")
 	r.backend.Map(r.launch(0, t, r.buffer), contract.AllRows)
+	walk := contract.Walk{Index: &t.discIndex}
+	if r.isSpread() {
+		walk.Lines = r.inviteDiscs(t)
+		walk.Merge = r.sendHome()
+		defer r.dismiss()
+	}
 
 	// Discs lie elsewhere than their stems, so they are sorted apart from the table.
-	disc := func(word int) contract.Binding { return contract.Binding{From: contract.FromDisc, Word: word} }
 	sort := contract.Sort{
 		Index: &t.discIndex, X: r.buffer(disc(contract.DiscColumn)), Y: r.buffer(disc(contract.DiscRow)), Reach: r.buffer(disc(contract.DiscSpan)),
 		Area: contract.Area{
 			Size:  kernels.Pos{X: r.env.Lattice.Columns, Y: r.env.Lattice.Rows},
-			Torus: r.config.Torus, Scale: 1, Shared: 1, Sides: 1, Discs: true,
+			Torus: r.config.Torus, Scale: 1, Shared: 1, Sides: 1, Discs: true, Sharers: r.Ranks().Size(),
 		},
 	}
 	sorted := func(binding contract.Binding) *contract.Buffer {
@@ -187,7 +205,6 @@ func (r *run) cover(t *table) {
 		return r.buffer(binding)
 	}
 
-	walk := contract.Walk{Index: &t.discIndex}
 	for word := range walk.Disc {
 		walk.Disc[word] = sorted(disc(word))
 	}
@@ -225,6 +242,9 @@ func (r *run) coverLattice(t *table, walk contract.Walk) {
 	if left != nil {
 		left.columns[0], left.spares = walk.Left, append(left.spares, left.columns[0])
 	}
+	if r.isSpread() && walk.Taken != nil {
+		r.sendPointsHome(walk.Taken)
+	}
 }
 
 func (r *run) coverCells(t, cells *table, walk contract.Walk) {
@@ -239,21 +259,42 @@ func (r *run) coverCells(t, cells *table, walk contract.Walk) {
 var ownerScratch = contract.Binding{From: contract.FromOwner}
 
 func (r *run) link(self, owners *table) {
+	var reduce contract.Reduce
 	if owners.grid == nil {
-		r.stage("find")
-		r.backend.Find([2]*contract.Buffer(self.columns[r.Rule.Owner:]), [2]*contract.Buffer(owners.columns), r.buffer(ownerScratch))
+		r.findOwners(self, owners)
+		reduce.Merge = r.sendHome()
+	} else if r.isSpread() {
+		reduce.Owners, reduce.Merge = r.sendToCells(owners)
 	}
-	r.reduce(self, owners)
+	r.reduce(self, owners, reduce)
+	r.dismiss()
 	for _, result := range r.Rule.Results {
 		owners.changed(result.Column)
 	}
 }
 
+func (r *run) findOwners(self, owners *table) {
+	find := func() {
+		r.stage("find")
+		r.backend.Find([2]*contract.Buffer(self.columns[r.Rule.Owner:]), [2]*contract.Buffer(owners.columns), r.buffer(ownerScratch))
+	}
+	if find(); !r.isSpread() {
+		return
+	}
+	residents := self.rows.Count
+	if r.inviteOwners(self, owners); r.err == nil && r.guests.all().Len() > 0 {
+		find()
+	}
+	if self == owners { // the guests are there as owners only
+		self.rows.Own = &span{End: residents}
+	}
+}
+
 // reduce runs the rule, and combines its terms into their owners' columns.
-func (r *run) reduce(self, owners *table) {
+func (r *run) reduce(self, owners *table, reduce contract.Reduce) {
 	r.stage("rule")
 	r.backend.Map(r.launch(0, self, r.buffer), contract.AllRows)
-	reduce := contract.Reduce{Owner: r.buffer(ownerScratch), Blame: r.blame(owners)}
+	reduce.Owner, reduce.Blame = r.buffer(ownerScratch), r.blame(owners)
 	for i, result := range r.Rule.Results {
 		if result.Bins == 0 {
 			reduce.Results, reduce.Terms = append(reduce.Results, result), append(reduce.Terms, r.terms(i))
@@ -275,7 +316,7 @@ func (r *run) spawn(parents, children *table) {
 	r.backend.Map(r.launch(count, parents, r.buffer), contract.AllRows)
 	r.stage("expand")
 	r.backend.Expand(r.buffer(contract.Binding{From: contract.FromCount}), ofChildren(contract.FromParent), ofChildren(contract.FromRank))
-	children.sorted = nil
+	children.sorted, children.isAstray = nil, true
 	children.grew()
 	if r.Rule.Drops || r.Rule.Ends && parents == children {
 		r.backend.Clear(ofChildren(contract.FromDead))

@@ -8,7 +8,7 @@ import (
 // Remove takes out the rows with the given IDs, all or none. The others keep theirs.
 // Each call goes over the whole table, so remove many rows at once.
 func (t *Table[T]) Remove(ids ...kernels.ID) error {
-	c := t.Columns()
+	c := t.Own().Columns()
 	if c.err != nil || len(ids) == 0 {
 		return c.err
 	}
@@ -18,10 +18,14 @@ func (t *Table[T]) Remove(ids ...kernels.ID) error {
 	}
 	marks := make([]uint32, c.Len())
 	for _, place := range places {
-		marks[place] = 1
+		if place != elsewhere {
+			marks[place] = 1
+		}
 	}
 	dead := t.borrow()
-	t.world.backend.Write(dead, 0, marks)
+	if len(marks) > 0 {
+		t.world.backend.Write(dead, 0, marks)
+	}
 	t.remove(dead)
 	t.spares = append(t.spares, dead)
 	return t.world.finish()

@@ -32,19 +32,22 @@ func (w *World) Step(ctx context.Context, passes ...Pass) error {
 
 // Run is like Step but does not end the step. It serves to set a world up, or to look at it.
 func (w *World) Run(ctx context.Context, passes ...Pass) error {
-	if err := cmp.Or(w.err, ctx.Err()); err != nil {
-		return err
-	}
-	runs, written, err := w.bindAll(passes)
+	runs, written, err := w.begin(ctx, passes)
 	if err != nil {
 		return err
 	}
 	written.commit()
 	for _, r := range runs {
 		w.repeats[r.Rule.Name]++
-		r.executeWatched()
+		if w.isSpread() {
+			r.executeAcrossRanks()
+		} else {
+			r.executeWatched()
+		}
 	}
 	w.backend.Measure(nil)
+	_ = w.wait()
+	defer w.chargeExchange(betweenPasses)()
 	if err := w.finish(); err != nil {
 		return err
 	}
@@ -52,6 +55,35 @@ func (w *World) Run(ctx context.Context, passes ...Pass) error {
 		r.deliverTotals()
 	}
 	return nil
+}
+
+// betweenPasses stands for a rule's name in the costs of exchanges that belong to no pass.
+const betweenPasses = "engine.step"
+
+// begin binds passes, unless a rank refuses them.
+func (w *World) begin(ctx context.Context, passes []Pass) (runs []*run, written authors, err error) {
+	if err = cmp.Or(w.err, ctx.Err()); err == nil {
+		runs, written, err = w.bindAll(passes)
+	}
+	defer w.chargeExchange(betweenPasses)()
+	if err = w.agree(err); err == nil && w.isSpread() && w.isLopsided() {
+		w.balance()
+	}
+	return runs, written, err
+}
+
+// executeAcrossRanks brings what the pass needs of other ranks' rows and cells, and then runs it.
+func (r *run) executeAcrossRanks() {
+	if r.err != nil {
+		return
+	}
+	done := r.exchanging()
+	r.goHome()
+	r.fetchCells(0)
+	if done(); r.err == nil {
+		r.executeWatched()
+		r.forgetMargins()
+	}
 }
 
 // Aside calls look, whose passes then shift no later draw: a rule that runs again in this step draws as if they had not run.

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/weald-sim/weald/engine/bulk"
@@ -41,10 +39,18 @@ type table struct {
 	sorted *ordering
 	// watch is nil unless the host has asked for births and deaths.
 	watch *watch
+
+	// parts has the number of rows on each rank, if the world is spread.
+	parts []int
+	// isAstray says that rows may lie outside their rank's band, and isNew that the host has added many since the bands last moved.
+	isAstray, isNew bool
+	// margins lists, for each column of a field, the lines of other ranks that it has current copies of.
+	margins [][]span
 }
 
 func (w *World) newTable(name string, l *layout) *table {
 	t := &table{world: w, name: name, layout: l, rows: &contract.Rows{}, contents: make([]content, len(l.words)), authors: make([]author, len(l.words))}
+	t.margins = make([][]span, len(l.words))
 	for range l.words {
 		t.columns = append(t.columns, &contract.Buffer{Rows: t.rows})
 	}
@@ -52,7 +58,11 @@ func (w *World) newTable(name string, l *layout) *table {
 }
 
 // Table holds one kind of entity, a column for each word of T. It grows by itself.
-type Table[T any] struct{ *table }
+type Table[T any] struct {
+	*table
+	// isOwn says that it reads only this rank's rows.
+	isOwn bool
+}
 
 // NewTable adds an empty table to a world. T is a struct that embeds
 // [kernels.Row] first; its other fields are float32, int32, uint32 and bool, or
@@ -73,7 +83,7 @@ func NewTable[T any](w *World) *Table[T] {
 		}
 	}
 	w.tables, table.lastID = append(w.tables, table), &w.lastID
-	return &Table[T]{table}
+	return &Table[T]{table: table}
 }
 
 // HoldsRows lets the compiler check that a pass is given a table of the right rows.
@@ -85,7 +95,12 @@ func (t *table) storage() *table { return t }
 func (t *Table[T]) World() *World { return t.world }
 
 // Len returns the number of rows.
-func (t *Table[T]) Len() int { return t.rows.Count }
+func (t *Table[T]) Len() int {
+	if t.isOwn {
+		return t.rows.Count
+	}
+	return t.total()
+}
 
 // Add appends rows, all or none. It numbers them upward from the world's last,
 // whatever IDs they came with, and writes the new IDs into the given rows.
@@ -94,14 +109,22 @@ func (t *Table[T]) Add(rows ...T) error {
 	if err := t.checkRows(first, len(rows)); err != nil {
 		return err
 	}
-	return t.appendNumbered(len(rows), func(word, from int, words []uint32) {
+	before := *t.lastID
+	number := func(from, to int) {
+		for i := from; i < to; i++ {
+			t.Common(&rows[i]).ID = kernels.NewID(before + 1 + uint64(i))
+		}
+	}
+	err := t.appendNumbered(len(rows), func(word, from int, words []uint32) {
 		if word == contract.IDLow {
-			for i := range words {
-				(*kernels.Row)(t.layout.element(first, from+i)).ID = t.nextID(from + i)
-			}
+			number(from, from+len(words))
 		}
 		t.layout.getAll(t.layout.element(first, from), word, words)
 	})
+	if err == nil && t.world.isSpread() { // this rank has stored only its share
+		number(0, len(rows))
+	}
+	return err
 }
 
 func (t *table) checkRows(first unsafe.Pointer, count int) error {
@@ -165,7 +188,10 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
 	}
 	w, before := t.world, t.rows.Count
-	if err := t.resize(before + min(count, math.MaxInt-before)); err != nil {
+	t.isAstray, t.isNew = true, t.isNew || count > w.work()/8
+	start, end := w.Ranks().Share(min(count, (math.MaxInt-before)/w.Ranks().Size()))
+	count = end - start
+	if err := t.resize(before + count); err != nil {
 		return err
 	}
 	const mostWords = 1 << 20 // in all columns together
@@ -176,7 +202,7 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 		w.Threads().Split(rows, 64*blockRows, func(from, to int) {
 			for ; from < to; from += blockRows {
 				for word := range t.columns {
-					fill(word, first+from, words[word*piece:][from:min(from+blockRows, to)])
+					fill(word, start+first+from, words[word*piece:][from:min(from+blockRows, to)])
 				}
 			}
 		})
@@ -184,6 +210,7 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 			t.write(word, before+first, words[word*piece:][:rows])
 		}
 	}
+	t.agreeOnColumns()
 	return w.finish()
 }
 
@@ -197,33 +224,28 @@ func (t *table) resize(count int) error {
 	if t.grid == nil {
 		words += 8 // for sorting
 	}
+	var refusal error
 	if used, limit := w.Memory(); count > t.rows.Count {
-		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, limit-used); err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
+		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, t.rows.Room(limit-used)); err != nil {
+			refusal = fmt.Errorf("%s: %w", t.name, err)
 		}
+	}
+	if err := w.agree(refusal); err != nil {
+		return err
 	}
 	w.backend.Resize(t.rows, count)
 	t.sorted = nil
-	if t.grew(); count == 0 {
-		clear(t.authors)
-	}
-	return w.finish()
+	t.grew()
+	w.version++
+	return w.wait()
 }
 
 // Clear removes all rows.
 func (t *Table[T]) Clear() error {
 	t.noteDeaths(nil)
-	return t.resize(0)
-}
-
-// read returns all columns, which are valid until the world next changes.
-func (t *table) read() ([][]uint32, error) {
-	if t.world.err != nil {
-		return nil, t.world.err
+	if err := t.resize(0); err != nil {
+		return err
 	}
-	columns, errs := make([][]uint32, len(t.columns)), make([]error, len(t.columns))
-	for word := range t.columns {
-		columns[word], errs[word] = t.readColumn(word)
-	}
-	return columns, errors.Join(slices.Compact(errs)...)
+	clear(t.authors)
+	return t.world.finish()
 }

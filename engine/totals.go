@@ -3,8 +3,10 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fixed"
 )
 
 // bindTotals makes room for a Total's results: a row for each key, and for an array that the rule indexes, one for each element too.
@@ -35,18 +37,33 @@ func (t *table) fit(count int) error {
 }
 
 func (r *run) total(self, keys *table) {
-	r.reduce(self, keys)
+	var merge contract.Merge
+	if r.isSpread() {
+		merge = r.addUpRanks
+	}
+	r.reduce(self, keys, contract.Reduce{Merge: merge})
 	for number, result := range r.Rule.Results {
 		column := keys.columns[result.Column]
 		if bins := r.bins[number]; bins != nil {
 			column = bins.columns[0]
 			r.backend.Reduce(contract.Reduce{
 				Owner: r.buffer(contract.Binding{From: contract.FromOwner, Word: number + 1}), Results: r.Rule.Results[number:][:1],
-				Terms: []*contract.Buffer{r.terms(number)}, Into: bins.columns, Blame: r.blameBins(keys, result.Bins),
+				Terms: []*contract.Buffer{r.terms(number)}, Into: bins.columns, Blame: r.blameBins(keys, result.Bins), Merge: merge,
 			})
 		}
 		r.totals = append(r.totals, make([]uint32, column.Rows.Count))
 		r.backend.Fetch(column, 0, r.totals[number])
+	}
+}
+
+// addUpRanks gives each rank the sums of all.
+func (r *run) addUpRanks(result contract.Result, sums []fixed.Wide) {
+	defer r.merging()()
+	combine(r.World, sums, adder(result))
+	// The rows of one rank cannot overflow a sum, but those of many can.
+	const mostUpper = 1 << (30 + fixed.LimbBits)
+	if r.err == nil && slices.ContainsFunc(sums, func(sum fixed.Wide) bool { return max(sum.Upper, -sum.Upper) >= mostUpper }) {
+		r.err = fmt.Errorf("rule %s: a sum has too many large terms: give it a coarser quantum", r.Rule.Name)
 	}
 }
 

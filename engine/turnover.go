@@ -25,7 +25,7 @@ type watch struct {
 // Watch starts to note the rows that come and go, afresh. Until it is called, a table pays nothing for that.
 // It changes neither the digest nor any draw.
 func (t *Table[T]) Watch() error {
-	c := t.Columns()
+	c := t.columnsBy(t.readWhole)
 	if c.err != nil {
 		return c.err
 	}
@@ -40,7 +40,7 @@ func (t *Table[T]) Watch() error {
 // Turnover returns the rows that have come and gone since [Table.Watch], in the order of their IDs.
 // The born are as they are now, and the dead as they were when they ended. A row that came and went is in both.
 func (t *Table[T]) Turnover() (born, died []T, err error) {
-	c := t.Columns()
+	c := t.columnsBy(t.readWhole)
 	if c.err != nil || t.watch == nil {
 		return nil, nil, cmp.Or(c.err, errors.New("births and deaths are only noted after a call of Watch"))
 	}
@@ -50,7 +50,7 @@ func (t *Table[T]) Turnover() (born, died []T, err error) {
 			born = append(born, c.Row(i))
 		}
 	}
-	for words := range slices.Chunk(t.watch.dead, len(t.columns)) {
+	for words := range slices.Chunk(t.deadWords(), len(t.columns)) {
 		var row T
 		for word, bits := range words {
 			t.layout.set(unsafe.Pointer(&row), word, bits)
@@ -59,7 +59,14 @@ func (t *Table[T]) Turnover() (born, died []T, err error) {
 			born = append(born, row)
 		}
 	}
-	return t.sortedByID(born), t.sortedByID(died), c.err
+	return t.sortedByID(born), t.sortedByID(died), cmp.Or(c.err, t.world.err)
+}
+
+func (t *Table[T]) deadWords() []uint32 {
+	if !t.world.isSpread() {
+		return t.watch.dead
+	}
+	return slices.Concat(exchange(t.world, toAll(t.world, t.watch.dead))...)
 }
 
 func (t *Table[T]) sortedByID(rows []T) []T {
@@ -67,6 +74,7 @@ func (t *Table[T]) sortedByID(rows []T) []T {
 	for i := range rows {
 		ids.Low[i], ids.High[i] = t.Common(&rows[i]).ID.Low, t.Common(&rows[i]).ID.High
 	}
+	ids.Tie = func(a, b uint32) int { return t.Compare(&rows[a], &rows[b]) }
 	sorted := make([]T, len(rows))
 	for i, from := range t.world.Threads().Order(ids) {
 		sorted[i] = rows[from]
@@ -90,7 +98,7 @@ func (t *table) noteDeaths(marked *contract.Buffer) {
 	if t.watch == nil || t.world.backend.Finish() != nil {
 		return
 	}
-	columns, err := t.read()
+	columns, err := t.readAll(t.readOwn)
 	var marks []uint32
 	if err == nil && marked != nil {
 		marks, err = t.world.backend.Read(marked)

@@ -18,7 +18,7 @@ import (
 //		return nil
 //	})
 func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) error {
-	c := t.Columns()
+	c := t.Own().Columns()
 	if c.err != nil || len(ids) == 0 {
 		return c.err
 	}
@@ -26,12 +26,15 @@ func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) er
 	if err != nil {
 		return err
 	}
-	rows, taken := make([]T, len(ids)), make([]bool, c.Len())
-	for i, place := range places {
-		if taken[place] {
+	rows, given := c.rowsAt(places), emptyIDSet(len(ids))
+	if t.world.err != nil {
+		return t.world.err
+	}
+	for i := range rows {
+		if given.has(ids[i]) {
 			return fmt.Errorf("%s with id %d is given twice", t.name, ids[i].Uint64())
 		}
-		rows[i], taken[place] = c.Row(place), true
+		given.add(ids[i])
 		if err := change(i, &rows[i]); err != nil {
 			return fmt.Errorf("%s with id %d: %w", t.name, ids[i].Uint64(), err)
 		}
@@ -49,13 +52,39 @@ func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) er
 		t.layout.getAll(first, word, words)
 		t.scatter(word, c.words[word], places, words)
 	}
+	t.isAstray = true
+	t.agreeOnColumns()
 	return t.world.finish()
+}
+
+// rowsAt returns the rows that find has found, from whichever rank has each.
+func (c *Columns[T]) rowsAt(places []int) []T {
+	type numbered struct {
+		row T
+		i   int
+	}
+	var own []numbered
+	rows, w := make([]T, len(places)), c.table.world
+	for i, place := range places {
+		if place != elsewhere {
+			own = append(own, numbered{c.Row(place), i})
+		}
+	}
+	for _, list := range exchange(w, toAll(w, own)) {
+		for _, n := range list {
+			rows[n.i] = n.row
+		}
+	}
+	return rows
 }
 
 // scatter puts words at their places in a column, whose present words are given. If none differs, it stays as it is, blank or sorted.
 func (t *table) scatter(word int, present []uint32, places []int, words []uint32) {
 	var column []uint32
 	for i, place := range places {
+		if place == elsewhere {
+			continue
+		}
 		if column == nil && present[place] != words[i] {
 			column = slices.Clone(present)
 		}

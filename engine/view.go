@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"iter"
 	"runtime"
 	"slices"
@@ -27,11 +28,11 @@ type viewColumn struct {
 
 // View returns a view of the rows as they are now. [Table.Columns] is faster, where order does not matter.
 func (t *Table[T]) View() (View[T], error) {
-	columns, err := t.read()
+	columns, err := t.readAll(t.reader())
 	if err != nil {
 		return View[T]{}, err
 	}
-	ids := bulk.Keys{Low: columns[contract.IDLow], High: columns[contract.IDHigh]}
+	ids := bulk.Keys{Low: columns[contract.IDLow], High: columns[contract.IDHigh], Tie: byWords(columns)}
 	view := View[T]{layout: t.layout, lease: t.world.lease(), order: t.world.Threads().Order(ids)}
 	for word, words := range columns {
 		if !t.isBlank(word) {
@@ -39,6 +40,25 @@ func (t *Table[T]) View() (View[T], error) {
 		}
 	}
 	return view, nil
+}
+
+// byWords orders rows by the bits of one column after another.
+func byWords(columns [][]uint32) func(a, b uint32) int {
+	return func(a, b uint32) (order int) {
+		for i := 0; i < len(columns) && order == 0; i++ {
+			order = cmp.Compare(columns[i][a], columns[i][b])
+		}
+		return order
+	}
+}
+
+// Compare orders two rows as a [View] does: by ID, and if those are equal, by the bits of one column after another.
+func (t *Table[T]) Compare(a, b *T) int {
+	order := cmp.Compare(t.Common(a).ID.Uint64(), t.Common(b).ID.Uint64())
+	for word := contract.PosX; word < len(t.layout.words) && order == 0; word++ {
+		order = cmp.Compare(t.layout.get(unsafe.Pointer(a), word), t.layout.get(unsafe.Pointer(b), word))
+	}
+	return order
 }
 
 // Threads returns how many goroutines host code should use for the world's rows.

@@ -62,6 +62,9 @@ type World struct {
 	version int
 	copies  map[argument]*hostCopy
 	costs   []*stage
+	// bands and balancedAt, the step in which they last moved, are for a world that is spread over ranks.
+	bands      bands
+	balancedAt int
 	// err is why the world can no longer be stepped or read.
 	err error
 }
@@ -71,16 +74,20 @@ func NewWorld(config Config) (*World, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
-	backend, choice, err := config.open()
-	if err != nil {
+	backend, choice, failure := config.open()
+	if err := config.Ranks.Agree(failure); err != nil {
+		if failure == nil {
+			backend.Close()
+		}
 		return nil, err
 	}
 	return newWorld(config, backend, choice), nil
 }
 
 func newWorld(config Config, backend contract.Backend, choice Choice) *World {
+	space := kernels.NewSpace(config.Width, config.Height, config.Torus)
 	return &World{
-		config: config, space: kernels.NewSpace(config.Width, config.Height, config.Torus),
+		config: config, space: space, bands: evenBands(space, config.Ranks.Size()),
 		backend: backend, choice: choice, repeats: map[string]int{}, copies: map[argument]*hostCopy{},
 		lastScratchID: 1 << 63,
 	}
@@ -105,10 +112,10 @@ func (c Config) check() error {
 func (w *World) Close() {
 	if w.backend != nil {
 		w.backend.Close()
-		for _, t := range append(w.tables, w.scratchTables...) {
+		for _, t := range w.allTables() {
 			t.blank = blankColumn{}
 			t.columns, t.spares, t.zeros, t.index, t.discIndex, t.rows = nil, nil, nil, contract.Index{}, contract.Index{}, &contract.Rows{}
-			t.watch = nil
+			t.watch, t.parts = nil, nil
 		}
 		w.backend, w.tables, w.scratchTables, w.copies, w.costs, w.err = nil, nil, nil, nil, nil, ErrClosed
 		w.version++
@@ -161,13 +168,4 @@ func (w *World) stepsPerMetre() float64 { return math.Pow10(int(w.space.Decimals
 func (w *World) XY(p kernels.Pos) (x, y float64) {
 	scale := w.stepsPerMetre()
 	return w.config.OriginX + float64(p.X)/scale, w.config.OriginY + float64(p.Y)/scale
-}
-
-// finish waits for the back end. What fails there leaves the state half changed, so the failure is final.
-func (w *World) finish() error {
-	w.version++
-	if w.err == nil {
-		w.err = w.backend.Finish()
-	}
-	return w.err
 }

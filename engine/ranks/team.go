@@ -180,9 +180,14 @@ type Error struct {
 	Text string
 	// Order is that of an [Ordered] error.
 	Order []uint64
+	// Causes has the texts of the errors that it wraps.
+	Causes []string
 }
 
 func (e *Error) Error() string { return e.Text }
+
+// Is lets all ranks tell the same cause, such as [context.Canceled].
+func (e *Error) Is(target error) bool { return slices.Contains(e.Causes, target.Error()) }
 
 // Ordered is an error that knows which of several comes first. Otherwise it is that of the lowest rank.
 type Ordered interface {
@@ -196,6 +201,9 @@ func (t *Team) firstError(own error) error {
 		described := Error{Rank: t.Rank(), Text: own.Error()}
 		if ordered, ok := errors.AsType[Ordered](own); ok {
 			described.Order = ordered.Order()
+		}
+		for cause := own; cause != nil; cause = errors.Unwrap(cause) {
+			described.Causes = append(described.Causes, cause.Error())
 		}
 		report, _ = json.Marshal(described) // it holds only text and whole numbers
 	}
