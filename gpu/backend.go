@@ -24,7 +24,7 @@ type Backend struct {
 	stream *vk.Stream
 	allocator
 	operations []*operation
-	// staged counts the words that queued operations will upload.
+	// staged counts the words that queued operations will move in pieces.
 	staged  int
 	account *contract.Account
 	// copies has what Read has returned since the last operation. A run's table, checkpoint, digest and pictures all want the same columns.
@@ -115,6 +115,9 @@ func (b *Backend) Finish() error {
 	return b.failure()
 }
 
+// flush runs what is queued, and leaves a failure for Finish to report.
+func (b *Backend) flush() { b.err = b.Finish() }
+
 // failure returns the back end's error, marked if it is one that the CPU need not share.
 func (b *Backend) failure() error {
 	gaveOut := errors.Is(b.err, vk.ErrLost) || errors.Is(b.err, vk.ErrOutOfMemory)
@@ -135,7 +138,7 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 		done = len(operations)
 	}
 	for i, op := range operations[:min(done+1, len(operations))] {
-		b.collect(op, i < done)
+		b.collect(op, i < done || needed == 0) // faults do not cut a Near short
 	}
 	if done == len(operations) {
 		return nil
@@ -153,6 +156,8 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 			err = halted.blame(codes)
 		}
 		b.err = err
+		// Without an error the operation is done: a Near's faults come in its last dispatch, so no other row has lost its result.
+		operations[done] = &operation{account: halted.account, plan: b.pardon}
 	case dispatch.ShorterLoops:
 		if halted.shorten == nil || !halted.shorten() {
 			b.err = gaveOutError{errors.New(b.device.Name + " ends long loops early, and this pass takes too many turns for it")}
@@ -161,6 +166,11 @@ func (b *Backend) attempt(operations []*operation) []*operation {
 		halted.supply(needed)
 	}
 	return operations[done:]
+}
+
+// pardon plans the forgetting of all faults.
+func (b *Backend) pardon(*operation) {
+	b.commands = append(b.commands, vk.Command{To: b.faults.buffer, Words: b.faults.words()})
 }
 
 // mayFail says whose fault codes the operation's dispatches write, and returns where.
@@ -177,14 +187,17 @@ func (b *Backend) mayFail(op *operation, rows *contract.Rows, blame contract.Bla
 
 // Map implements contract.Backend.
 func (b *Backend) Map(launch contract.Launch, part contract.Part) {
+	span := snapshot(launch.Rows.Own)
 	b.queue(func(op *operation) {
 		rows := b.rows(launch.Rows)
 		from, to, most := dispatch.Word(b.controlWord(dispatch.Zero)), rows.count(), rows.most
-		switch part {
-		case contract.OldRows:
+		switch {
+		case part == contract.OldRows:
 			to = rows.firstNew()
-		case contract.NewRows:
+		case part == contract.NewRows:
 			from, most = rows.firstNew(), rows.mostNew
+		case span != nil:
+			from, to, most = b.number(span.First), b.number(span.End), span.Len()
 		}
 		b.dispatchKernel(launch, false, most, launch.Kernel.Demands.RowCost, dispatch.Map{Faults: b.mayFail(op, launch.Rows, launch.Blame), From: from, To: to})
 	})

@@ -23,6 +23,8 @@ type batch struct {
 	downloaded int
 	// used lists the tables that have words in the control block.
 	used []*contract.Rows
+	// numbers has the words of the control block that hold plain numbers.
+	numbers map[int]dispatch.Word
 }
 
 // staging stands for the upload or download buffer, until planning has shown how large they must be.

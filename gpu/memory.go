@@ -3,6 +3,7 @@ package gpu
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/weald-sim/weald/gpu/internal/own"
@@ -171,18 +172,33 @@ func (b *Backend) Resize(rows *contract.Rows, count int) {
 // transferWords bounds what is staged at once.
 const transferWords = 1 << 22
 
+// inPieces yields as many words at a time as may be staged, with the place of the first.
+func inPieces(words []uint32) iter.Seq2[int, []uint32] {
+	return func(yield func(int, []uint32) bool) {
+		for first := 0; first < len(words); first += transferWords {
+			if !yield(first, words[first:min(first+transferWords, len(words))]) {
+				return
+			}
+		}
+	}
+}
+
+// stage queues a transfer of some words, and runs the queue once enough are waiting.
+func (b *Backend) stage(words int, transfer func(*operation)) {
+	b.queue(transfer)
+	if b.staged += words; b.staged >= transferWords {
+		b.flush()
+	}
+}
+
 // Write implements contract.Backend.
 func (b *Backend) Write(to *contract.Buffer, at int, words []uint32) {
-	for piece := range slices.Chunk(words, transferWords) {
-		piece, first := slices.Clone(piece), at
-		b.queue(func(*operation) {
+	for first, piece := range inPieces(words) {
+		piece := slices.Clone(piece)
+		b.stage(len(piece), func(*operation) {
 			target := b.memoryOf(to).buffer
-			b.commands = append(b.commands, b.upload(target, first, piece))
+			b.commands = append(b.commands, b.upload(target, at+first, piece))
 		})
-		at += len(piece)
-		if b.staged += len(piece); b.staged >= transferWords {
-			b.err = b.Finish()
-		}
 	}
 }
 
@@ -201,8 +217,10 @@ func (b *Backend) Read(from *contract.Buffer) ([]uint32, error) {
 
 func (b *Backend) read(from *memory, count int) ([]uint32, error) {
 	words := make([]uint32, count)
-	for at := 0; at < min(count, from.words()) && b.err == nil; at += transferWords {
-		piece := words[at:min(at+transferWords, count, from.words())]
+	for at, piece := range inPieces(words[:min(count, from.words())]) {
+		if b.err != nil {
+			break
+		}
 		b.attempt([]*operation{{account: b.account, plan: func(op *operation) { b.fetch(op, from, at, piece, nil) }}})
 	}
 	return words, b.failure()

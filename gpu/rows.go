@@ -27,9 +27,10 @@ func (b *Backend) scan(s own.Scan) {
 // scatteredCost is the work of copying a word to or from a place of its own, which moves a whole line of cache.
 const scatteredCost = 16 * wordCost
 
+const columnsPerDispatch = 512
+
 // gather copies columns in the order of b.order, and sets newCount, if it is not 0, to count.
 func (b *Backend) gather(most int, count dispatch.Word, newCount dispatch.Output, columns []own.Column) {
-	const columnsPerDispatch = 512
 	for some := range slices.Chunk(columns, columnsPerDispatch) {
 		b.dispatchOwn(most, len(some)*scatteredCost,
 			own.Gather{Count: count, NewCount: newCount, Order: dispatch.Input(b.order.address()), ColumnCount: len(some), Columns: some})
@@ -53,23 +54,29 @@ func (b *Backend) replaceBySpares(op *operation, columns []*contract.Buffer) (co
 	return copies
 }
 
-// scanColumn plans a scan of a column, and returns where its total will be.
-func (b *Backend) scanColumn(column *contract.Buffer, into dispatch.Address, listsZeros bool) dispatch.Word {
-	rows, total := b.rows(column.Rows), b.controlWord(dispatch.ScanTotal)
+// scanRows plans a scan of a value for each row, and returns where its total will be.
+func (b *Backend) scanRows(rows *rowsState, values dispatch.Output, into dispatch.Address, listsZeros bool) dispatch.Word {
+	total := b.controlWord(dispatch.ScanTotal)
 	b.scan(own.Scan{
-		Values: b.output(column), Offsets: dispatch.Output(into), Total: dispatch.Output(total),
+		Values: values, Offsets: dispatch.Output(into), Total: dispatch.Output(total),
 		Count: rows.count(), Most: rows.most, ListsZeros: listsZeros,
 	})
 	return dispatch.Word(total)
 }
 
+// listUnmarked plans a list in b.order of the rows whose mark is zero, and returns where their count will be.
+func (b *Backend) listUnmarked(rows *rowsState, marks dispatch.Output) dispatch.Word {
+	return b.scanRows(rows, marks, b.grow(&b.order, rows.capacity), true)
+}
+
+func (b *Backend) removeMarked(op *operation, rows *rowsState, marks dispatch.Output, columns []*contract.Buffer) {
+	survivors := b.listUnmarked(rows, marks)
+	b.gather(rows.most, survivors, dispatch.Output(rows.control), b.replaceBySpares(op, columns))
+}
+
 // Remove implements contract.Backend.
 func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
-	b.queue(func(op *operation) {
-		rows := b.rows(dead.Rows)
-		survivors := b.scanColumn(dead, b.grow(&b.order, rows.capacity), true)
-		b.gather(rows.most, survivors, dispatch.Output(rows.control), b.replaceBySpares(op, columns))
-	})
+	b.queue(func(op *operation) { b.removeMarked(op, b.rows(dead.Rows), b.output(dead), columns) })
 }
 
 // Expand implements contract.Backend.
@@ -77,7 +84,7 @@ func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 	b.queue(func(op *operation) {
 		parents, children := b.rows(counts.Rows), b.rows(parent.Rows)
 		offsets := b.scratch(&b.keys, parents.capacity)
-		born := b.scanColumn(counts, offsets, false)
+		born := b.scanRows(parents, b.output(counts), offsets, false)
 		b.dispatchOwn(1, wordCost, own.Append{Rows: dispatch.Output(children.control), Children: born, Capacity: children.capacity})
 		op.supply = func(count uint32) { b.reserve(parent.Rows, int(count)) }
 

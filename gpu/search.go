@@ -3,7 +3,6 @@ package gpu
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/weald-sim/weald/gpu/internal/own"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -108,36 +107,45 @@ func (b *Backend) Cover(walk contract.Walk) {
 			costliest = launch.Kernel
 		}
 	}
-	sliced := b.slicingOf(costliest)
+	sliced, first := b.slicingOf(costliest), walk.Launches[0]
+	tallied := delivery{results: walk.Results, into: walk.Into, blame: first.Blame}
+	walk.Lines = snapshot(walk.Lines)
+	if walk.Merge != nil {
+		b.flush() // for the count of the rows
+	}
 	b.queue(func(op *operation) {
 		op.shorten, op.supply = sliced.shorten, sliced.supply
-		first := walk.Launches[0]
-		rows, faults := b.rows(first.Rows), b.mayFail(op, first.Rows, first.Blame)
-		size := dispatch.SumWords * rows.most
-		tallies := b.clearedSums(size*len(walk.Results), b.spanOf(walk.Taken), b.spanOf(walk.Left))
-
+		faults, left := b.mayFail(op, first.Rows, first.Blame), b.pooled(walk)
+		tallies := b.clearedSums(dispatch.SumWords*b.rows(first.Rows).most*len(walk.Results), b.spanOf(walk.Taken), left)
 		b.walkLattice(walk, sliced, faults, tallies)
-
-		deliver := own.Deliver{Owners: rows.count(), Faults: faults}
-		for i, result := range walk.Results {
-			deliver.Results = append(deliver.Results, b.describe(result, nil, dispatch.Output(dispatch.Address(tallies).Plus(i*size)), walk.Into[i]))
-		}
-		for results := range slices.Chunk(deliver.Results, resultsPerDispatch) {
-			deliver.Results = results
-			b.dispatchLayers(rows.most, len(results), deliverCost, deliver)
+		if walk.Merge == nil {
+			b.deliver(op, tallied, 0)
 		}
 		if walk.Left != nil {
-			cells := walk.Left.Rows.Count
-			b.dispatchOwn(cells, 2*wordCost, own.Fractions{Cells: b.output(walk.Left), Count: cells, PerPoint: float32(math.Pow(float64(walk.Pool), -2))})
+			b.dispatchOwn(left.Count, 2*wordCost, own.Fractions{Cells: left.Target, Count: left.Count, PerPoint: float32(math.Pow(float64(walk.Pool), -2))})
 		}
 	})
+	for i := 0; walk.Merge != nil && i < len(walk.Results); i++ {
+		b.mergeAndDeliver(walk.Merge, tallied.part(i, i+1), i*dispatch.SumWords*first.Rows.Count)
+	}
+}
+
+// pooled returns the cells of Left that a walk writes.
+func (b *Backend) pooled(walk contract.Walk) own.Span {
+	if walk.Left == nil {
+		return own.Span{}
+	}
+	size := contract.StateIn[index](&walk.Index.State).area.Size
+	lines, columns := walk.Lines.Or(int(size.Y)), int(size.X)/walk.Pool
+	return own.Span{Target: dispatch.Output(b.addressOf(walk.Left).Plus(lines.First / walk.Pool * columns)), Count: lines.Len() / walk.Pool * columns}
 }
 
 // walkLattice goes through the tiles in bands, which bounds the memory for what points keep between dispatches.
 func (b *Backend) walkLattice(walk contract.Walk, sliced *slicing, faults, tallies dispatch.Output) {
 	const mostTiles = 1 << 28
 	ix, band, kept := contract.StateIn[index](&walk.Index.State), 1<<20, 0
-	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(int(ix.area.Size.Y), dispatch.TileSide)
+	lines := walk.Lines.Or(int(ix.area.Size.Y))
+	tiles := pieces(int(ix.area.Size.X), dispatch.TileSide) * pieces(lines.Len(), dispatch.TileSide)
 	if tiles > mostTiles {
 		b.fail(fmt.Errorf("a lattice on a GPU has at most %d points", mostTiles*dispatch.Group))
 		return
@@ -150,7 +158,7 @@ func (b *Backend) walkLattice(walk contract.Walk, sliced *slicing, faults, talli
 	cover := dispatch.Cover{
 		Search: b.searchOf(ix, sliced, min(band, tiles)*dispatch.Group, kept, disc[contract.DiscColumn], disc[contract.DiscRow], disc[contract.DiscSpan]),
 		Order:  dispatch.Input(b.order.address()), Taken: b.output(walk.Taken), Tallies: tallies, Left: b.output(walk.Left),
-		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches),
+		TallyStride: b.rows(walk.Launches[0].Rows).most, Pool: walk.Pool, Walks: len(walk.Launches), FirstLine: lines.First, EndLine: lines.End,
 	}
 	cover.Faults = faults
 	if sliced.wide {

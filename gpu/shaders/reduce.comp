@@ -33,8 +33,9 @@ void main() {
         uint row = (group() * EACH + i) * GROUP + lane;
         if (row >= COUNT || OWNER[row] == NONE) continue;
         uvec3 term = IS_SUM(LAYER) && IS_FLOAT(LAYER) ? quanta(uintBitsToFloat(TERMS(LAYER)[row])) : widen(int(TERMS(LAYER)[row]));
-        if (copies > 0) COMBINE(bins, SUM_WORDS * (OWNER[row] * copies + lane % copies), term)
-        else COMBINE(SUMS(LAYER), SUM_WORDS * OWNER[row], term)
+        uint owner = OWNER[row] - FIRST_OWNER;
+        if (copies > 0) COMBINE(bins, SUM_WORDS * (owner * copies + lane % copies), term)
+        else COMBINE(SUMS(LAYER), SUM_WORDS * owner, term)
     }
     barrier();
     for (uint owner = lane; owner * copies < used; owner += GROUP) {

@@ -12,8 +12,8 @@ import (
 
 // All has a value for each shader.
 var All = []any{
-	Append{}, Children{}, Clear{}, Deliver{}, Find{}, Fractions{}, Gather{}, Keys{}, Order{},
-	Pace{}, Pack{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Share{},
+	Append{}, Children{}, Clear{}, Deliver{}, Find{}, Fractions{}, Gather{}, Keys{}, Largest{}, Order{},
+	Pace{}, Pack{}, Probe{}, Prove{}, Reduce{}, Review{}, Scan{}, Scatter{}, Share{}, Within{},
 }
 
 // Name returns that of the shader that takes some arguments.
@@ -108,15 +108,19 @@ type (
 
 // The shaders of sums and extremes.
 type (
-	// Reduce has a layer of workgroups for each Result.
+	// Reduce has a layer of workgroups for each Result, whose Sums begin with that of FirstOwner.
 	Reduce struct {
 		Owners, Count dispatch.Word
 		Owner         dispatch.Input
-		Faults        dispatch.Output
+		FirstOwner    int
 		Results       []Result
 	}
 	// Deliver comes after a Reduce or a Cover.
-	Deliver Reduce
+	Deliver struct {
+		Owners  dispatch.Word
+		Faults  dispatch.Output
+		Results []Result
+	}
 	// Result is a contract.Result.
 	Result struct {
 		Terms                           dispatch.Input
@@ -137,6 +141,30 @@ type (
 		Cells    dispatch.Output
 		Count    int
 		PerPoint float32
+	}
+)
+
+// The shaders of contract.Borders.
+type (
+	// Largest raises Result.
+	Largest struct {
+		Count  dispatch.Word
+		Values dispatch.Input
+		Result dispatch.Output
+	}
+	// Within has a contract.Band, and need not be given Reaches.
+	Within struct {
+		Count           dispatch.Word
+		Places, Reaches dispatch.Input
+		Marks           dispatch.Output
+		Low, High       int
+		Scale           float32
+	}
+	// Scatter has a layer of workgroups for each Column.
+	Scatter struct {
+		Count   int
+		Order   dispatch.Input
+		Columns []Column
 	}
 )
 

@@ -30,6 +30,8 @@ const (
 	Zero
 	// ScanTotal gets the total of a scan.
 	ScanTotal
+	// Greatest starts each batch as zero, and gets the largest of some values.
+	Greatest
 	FirstTable
 )
 
@@ -135,4 +137,6 @@ type Cover struct {
 	// Tallies has a sum for each of TallyStride rows, for one result after another.
 	Taken, Tallies, Left                               Output
 	TallyStride, Pool, FirstTile, EndTile, Walk, Walks int
+	// The points from FirstLine up to EndLine are visited, and tiles count from there.
+	FirstLine, EndLine int
 }

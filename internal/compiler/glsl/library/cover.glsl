@@ -31,7 +31,7 @@ const bool ONE_LAP = false;
 void main() {
     uint tile = FIRST_TILE + group(), across = (WIDTH + TILE_SIDE - 1) / TILE_SIDE;
     if (isIdle(tile, END_TILE)) return;
-    ivec2 corner = ivec2(tile % across, tile / across) * SIDE;
+    ivec2 corner = ivec2(tile % across * TILE_SIDE, FIRST_LINE + tile / across * TILE_SIDE);
     bool isListed = listDiscs(corner) && SLICE_LENGTH >= MOST_LISTED;
     if (!isListed && !IS_WIDE) {
         need(WIDE);
@@ -40,7 +40,7 @@ void main() {
 
     uint patchNumber = gl_LocalInvocationIndex / PATCH_POINTS, place = gl_LocalInvocationIndex % PATCH_POINTS;
     point = corner + patchCorner(patchNumber) + ivec2(place % PATCH.x, place / PATCH.x);
-    if (any(greaterThanEqual(point, SIZE))) return;
+    if (any(greaterThanEqual(point, ivec2(WIDTH, END_LINE)))) return;
     index = point.y * SIZE.x + point.x;
     begin();
     resume(invocation(), WALK > 0 || SLICE > 0);
