@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "bench.hegyi", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -33,7 +33,7 @@ var kernel_hegyi = &contract.Kernel{
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "bench.overlap", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -54,7 +54,7 @@ var kernel_overlap = &contract.Kernel{
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "bench.sunlight", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
@@ -77,7 +77,7 @@ var kernel_sunlightPlace = &contract.Kernel{
 var kernel_sunlightBid = &contract.Kernel{
 	Name: "sunlightBid", Shape: "cover", Vars: 2, Scratch: 19,
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
-	SPIRV: shaders, Shader: "sunlightBid-61ec08c71f7dad98", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
+	SPIRV: shaders, Shader: "sunlightBid-03802b3611f527b0", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),

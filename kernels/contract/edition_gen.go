@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "a218dff0d4472fb5"
+const Edition = "c9f98e9a4af53e4d"

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -36,7 +36,7 @@ var kernel_CatchPlace = &contract.Kernel{
 var kernel_CatchBid = &contract.Kernel{
 	Name: "CatchBid", Shape: "cover", Vars: 2, Scratch: 43,
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
-	SPIRV: shaders, Shader: "CatchBid-8edcd9f24b7c0767", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
+	SPIRV: shaders, Shader: "CatchBid-493bbb5cb02ff7bb", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -44,7 +44,7 @@ var kernel_CatchBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -67,7 +67,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-942735cd8b1748d9", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-37c998b1013413d9", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("derived", 0, 0).And("column", 0, 6).And("derived", 0, 1).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -75,7 +75,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -98,7 +98,7 @@ var kernel_FilterPlace = &contract.Kernel{
 var kernel_FilterBid = &contract.Kernel{
 	Name: "FilterBid", Shape: "cover", Vars: 2, Scratch: 28,
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
-	SPIRV: shaders, Shader: "FilterBid-abb2cd29fe3c3ec5", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
+	SPIRV: shaders, Shader: "FilterBid-be70c75269b68449", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 4).And("derived", 0, 2).And("column", 0, 6).And("derived", 0, 3).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 2, 0).And("params", 1, 0, 1),
@@ -106,7 +106,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "sunlight.Collect", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -126,7 +126,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},

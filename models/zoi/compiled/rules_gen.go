@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.compete", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum", Quantum: -19}, {Column: 7, Reduction: "int sum"}},
@@ -36,7 +36,7 @@ var kernel_competePlace = &contract.Kernel{
 var kernel_competeHighest = &contract.Kernel{
 	Name: "competeHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
-	SPIRV: shaders, Shader: "competeHighest-33b66a5db35647b6", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
+	SPIRV: shaders, Shader: "competeHighest-79aee5fd8b628562", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -46,7 +46,7 @@ var kernel_competeHighest = &contract.Kernel{
 var kernel_competeWeigh = &contract.Kernel{
 	Name: "competeWeigh", Shape: "cover", Vars: 4, Scratch: 19,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
-	SPIRV: shaders, Shader: "competeWeigh-d7357fb0cc44f773", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 200, RowCost: 0},
+	SPIRV: shaders, Shader: "competeWeigh-e55a498636aa7f7f", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 200, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -56,7 +56,7 @@ var kernel_competeWeigh = &contract.Kernel{
 var kernel_competeShare = &contract.Kernel{
 	Name: "competeShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 18,
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
-	SPIRV: shaders, Shader: "competeShare-b018ef416a3799fa", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 245, RowCost: 0},
+	SPIRV: shaders, Shader: "competeShare-1ed90d482ac7d3ae", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 245, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -64,7 +64,7 @@ var kernel_competeShare = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.grow", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
@@ -83,7 +83,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.sow", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_sow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.scatter", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -123,7 +123,7 @@ var kernel_scatter = &contract.Kernel{
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.weigh", Kind: "total",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
@@ -142,7 +142,7 @@ var kernel_weigh = &contract.Kernel{
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "zoi.deviate", Kind: "total",
+	Edition: "c9f98e9a4af53e4d", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Root", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -36,7 +36,7 @@ var kernel_RootPlace = &contract.Kernel{
 var kernel_RootCells = &contract.Kernel{
 	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
-	SPIRV: shaders, Shader: "RootCells-e4fa6c53d6f05481", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 146},
+	SPIRV: shaders, Shader: "RootCells-e8cfb1abbaae99dd", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 146},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -53,7 +53,7 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Seep", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -73,7 +73,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Shed", Kind: "link",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -94,7 +94,7 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Fade", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -117,7 +117,7 @@ var kernel_FadePlace = &contract.Kernel{
 var kernel_FadeCells = &contract.Kernel{
 	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){fadeCells_portable},
-	SPIRV: shaders, Shader: "FadeCells-516bf00297032f64", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 149, RowCost: 47},
+	SPIRV: shaders, Shader: "FadeCells-16d8dd210783c5fc", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 149, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5).And("column", 1, 0).And("fresh", 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -125,7 +125,7 @@ var kernel_FadeCells = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Claim", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -148,7 +148,7 @@ var kernel_ClaimPlace = &contract.Kernel{
 var kernel_ClaimBid = &contract.Kernel{
 	Name: "ClaimBid", Shape: "cover", Vars: 2, Scratch: 22,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
-	SPIRV: shaders, Shader: "ClaimBid-6ec92b49ceb23f9d", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
+	SPIRV: shaders, Shader: "ClaimBid-e796754d69799395", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -156,7 +156,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Share", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
@@ -179,7 +179,7 @@ var kernel_SharePlace = &contract.Kernel{
 var kernel_ShareHighest = &contract.Kernel{
 	Name: "ShareHighest", Shape: "cover", Vars: 4, Scratch: 16,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
-	SPIRV: shaders, Shader: "ShareHighest-18050f51ff899ea7", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareHighest-117362d6ad2da6b3", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -189,7 +189,7 @@ var kernel_ShareHighest = &contract.Kernel{
 var kernel_ShareWeigh = &contract.Kernel{
 	Name: "ShareWeigh", Shape: "cover", Vars: 4, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
-	SPIRV: shaders, Shader: "ShareWeigh-10066501005d891c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 204, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareWeigh-58183ef42b3cfe88", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 204, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -199,7 +199,7 @@ var kernel_ShareWeigh = &contract.Kernel{
 var kernel_ShareShare = &contract.Kernel{
 	Name: "ShareShare", Shape: "cover", Vars: 4, Tallies: 2, Scratch: 20,
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
-	SPIRV: shaders, Shader: "ShareShare-86be09ca4a54972c", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 249, RowCost: 0},
+	SPIRV: shaders, Shader: "ShareShare-ec049a4f8707a010", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 249, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
 	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
@@ -207,7 +207,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -230,7 +230,7 @@ var kernel_InterceptPlace = &contract.Kernel{
 var kernel_InterceptBid = &contract.Kernel{
 	Name: "InterceptBid", Shape: "cover", Vars: 2, Scratch: 24,
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
-	SPIRV: shaders, Shader: "InterceptBid-6046e9af7da6872b", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
+	SPIRV: shaders, Shader: "InterceptBid-6148b94ad35cdd57", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 5).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
@@ -238,7 +238,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Feed", Kind: "link",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -259,7 +259,7 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Clash", Kind: "link",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -280,7 +280,7 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Drink", Kind: "link",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -301,7 +301,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -332,7 +332,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Split", Kind: "spawn",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -372,7 +372,7 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Fail", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -393,7 +393,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailNear", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
@@ -422,7 +422,7 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailScore", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -442,7 +442,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -465,7 +465,7 @@ var kernel_FailBidPlace = &contract.Kernel{
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Scratch: 18,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
-	SPIRV: shaders, Shader: "FailBidBid-ca37e2dba49a3b1b", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	SPIRV: shaders, Shader: "FailBidBid-83be85c342585637", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
@@ -473,7 +473,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -503,7 +503,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
@@ -523,7 +523,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.FailCell", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -542,7 +542,7 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Sort", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
@@ -562,7 +562,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearShared", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
@@ -582,7 +582,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -603,7 +603,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearOther", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -624,7 +624,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -645,7 +645,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
@@ -685,7 +685,7 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Largest", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -705,7 +705,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Gossip", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -736,7 +736,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_NearFade = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.NearFade", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -757,7 +757,7 @@ var kernel_NearFade = &contract.Kernel{
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Sectors", Kind: "near",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -778,7 +778,7 @@ var kernel_Sectors = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Drift", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -799,7 +799,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Sample", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -819,7 +819,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Slide", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -839,7 +839,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Draw", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use56, use7, use36},
@@ -857,7 +857,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Idle", Kind: "each",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use57, use7, use23},
 	Kernels: []*contract.Kernel{kernel_Idle},
@@ -871,7 +871,7 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.Summarise", Kind: "total",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
@@ -891,7 +891,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "a218dff0d4472fb5", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "c9f98e9a4af53e4d", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
