@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 
 	"github.com/weald-sim/weald/kernels"
@@ -62,8 +63,12 @@ func (r *run) readsCellsAtHand() bool {
 // latitudes returns the steps of Y at which the pass is given rows, some of which lie a distance outside the band, and cells.
 func (r *run) latitudes(distance int) (ys []span) {
 	if r.args[0].table.grid == nil {
-		first, second := r.bands.standIns(widened(r.ownBand(), distance))
-		ys = append(ys, first, second)
+		if r.Rule.Kind == contract.Each && r.Reach != nil {
+			distance = int(min(float64(r.env.Reach)*r.stepsPerMetre()*contract.SpanMargin, 1<<32)) + 2
+		}
+		around := widened(r.ownBand(), distance)
+		first, second := r.bands.standIns(around)
+		ys = append(ys, first, second, overlap(around, span{First: math.MinInt32, End: math.MaxInt32 + 1}))
 	}
 	if cells := slices.IndexFunc(r.Rule.Params, func(p contract.Param) bool { return p.Cells }); cells >= 0 {
 		t := r.args[cells].table

@@ -11,7 +11,7 @@ type Pass struct {
 	Rule *Rule
 	// Args has a value for each of Rule.Params.
 	Args []any
-	// Reach returns the part of a Near's reach that belongs to neither row, if there is one.
+	// Reach returns the part of a Near's reach that belongs to neither row, or how far an Each reads fields, if it has one.
 	Reach func() float32
 	// Tiling returns the grid that a Near's reach is measured on, if there is one.
 	Tiling func() Tiling
@@ -112,7 +112,7 @@ type Param struct {
 	// Cells says that the rule is given a field's cells one by one, and not all of it.
 	Cells bool
 	// Afar says that the rule may read any of a field's cells. If not, it reads them by At or Smooth at the Y of a row
-	// or cell that it is given, or FromBeside, so a rank needs only those near its band.
+	// or cell that it is given, or within an Each's reach, or FromBeside, so a rank needs only those near its band.
 	Afar bool
 }
 

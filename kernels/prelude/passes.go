@@ -39,6 +39,15 @@ func wholeReach(env contract.Env, own, others float32) float32 {
 	return env.Reach + max(own, 0) + max(others, 0)
 }
 
+// InReach reports whether a position is within an Each's reach of its row, along both axes. A move rounds by up to half a step.
+func InReach(env contract.Env, row, at kernels.Pos) bool {
+	d := env.Space.Between(row, at)
+	if env.Space.Torus() && !env.Space.Contains(at) { // a field need not wrap it
+		d = env.Space.Metres(kernels.Pos{X: at.X - row.X, Y: at.Y - row.Y})
+	}
+	return max(fmath.Abs(d.X), fmath.Abs(d.Y)) <= env.Reach*reachSlack+env.Space.Metres(kernels.Pos{X: 1}).X
+}
+
 // JointRand returns the stream that a row has for one neighbour. Each hash belongs to one row, so it is not repeated for each pair.
 func JointRand(key, self, other kernels.ID) kernels.Rand {
 	return kernels.NewPairRand(kernels.Hash(key, self), kernels.Hash(kernels.ID{Low: key.Low, High: ^key.High}, other))

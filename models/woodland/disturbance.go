@@ -17,15 +17,23 @@ type arrival struct {
 // arrive turns the blank rows into introduced plants. Those that miss a closed world are lost.
 //
 //weald:each
-func arrive(p *Plant, species []Traits, groundLight kernels.Field, arrivals []arrival, space kernels.Space, rng *kernels.Rand) (alive bool) {
+func arrive(p *Plant, species []Traits, arrivals []arrival, space kernels.Space, rng *kernels.Rand) (alive bool) {
 	if p.arrived == 0 {
 		return true
 	}
 	a := arrivals[p.arrived-1]
 	p.Pos, p.Species, p.DBH = a.Area.anywhere(space, rng), a.Species, a.DBH
 	p.inferFromDBH(species[a.Species])
-	p.Light = groundLight.Smooth(p.Pos)
 	return space.Contains(p.Pos)
+}
+
+// lightArrival is apart from arrive so that it reads the field only where a row stands, which spares a rank the rest of it.
+//
+//weald:each
+func lightArrival(p *Plant, groundLight kernels.Field) {
+	if p.arrived != 0 {
+		p.Light = groundLight.Smooth(p.Pos)
+	}
 }
 
 //weald:each

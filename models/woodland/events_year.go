@@ -95,7 +95,8 @@ func (w *Woodland) undergoTogether(ctx context.Context, year int, events []occur
 		passes = append(passes, w.fell())
 	}
 	if arrivals != nil {
-		arrive := append(w.varyNewcomers(), arrivePass(w.Plants, w.species, w.GroundLight, arrivals), enterArrivalPass(w.Plants, w.entries, w.species, &w.stems, introduced))
+		arrive := append(w.varyNewcomers(), arrivePass(w.Plants, w.species, arrivals), lightArrivalPass(w.Plants, w.GroundLight),
+			enterArrivalPass(w.Plants, w.entries, w.species, &w.stems, introduced))
 		passes = slices.Concat(arrive, passes, []engine.Pass{forgetArrivalPass(w.Plants)})
 	}
 	if err := cmp.Or(w.fellings.Clear(), w.fellings.Add(fellings...), w.storms.Clear(), w.storms.Add(storms...)); err != nil {

@@ -20,6 +20,7 @@ func (g ground) bars(at kernels.Pos) bool {
 // in the way. A grazer that finds itself on one, as in a flood, walks off it.
 //
 //weald:each
+//weald:reach how.Reach
 func walkAmongBarriers(g *Grazer, how *gait, elevation, temperature, moisture, soil, barrier kernels.Field, space kernels.Space) {
 	land := ground{elevation, temperature, moisture, soil, barrier}
 	to, heading := how.next(*g, space)
@@ -78,6 +79,10 @@ func (w *Woodland) strides(grazers *engine.Table[Grazer]) ([]engine.Pass, error)
 		return nil, models.Refuse("grazers.speed", "is %g, but must be under %.3g m among rasters this fine, unless cross_barriers is true", c.Speed, mostStrides*longest)
 	}
 	how := gait{Stops: c.Edge == StopAtEdge, Wraps: c.Edge == WrapAtEdge || c.Edge == AutoEdge && world.Torus}
+	how.Reach = float32(2 * longest) // well beyond the rounding of a stride
+	if how.Wraps && !world.Torus {
+		how.Reach = float32(max(world.Width, world.Height))
+	}
 	passes := make([]engine.Pass, int(count))
 	for i := range passes {
 		how.From, how.To = how.To, float32(float64(i+1)/count*float64(c.Speed)*stepsPerMetre)

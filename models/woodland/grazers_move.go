@@ -79,7 +79,9 @@ func unitOr(d, otherwise kernels.Offset) kernels.Offset {
 type gait struct {
 	// From and To are how far along the year's path a stride starts and ends, in the steps that positions count.
 	// It is shorter than the world's sides.
-	From, To     float32
+	From, To float32
+	// Reach is the metres that no stride exceeds.
+	Reach        float32
 	Stops, Wraps bool
 }
 

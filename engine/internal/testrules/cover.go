@@ -26,6 +26,13 @@ func Claim(p Plant, d kernels.Offset, dome Dome) (bid float32, ok bool) {
 //weald:covered p.Kinds
 func Share(p Plant, d kernels.Offset, dome *Dome) (bid float32) { return dome.bid(p, d) }
 
+// Tower bids the height of the ground under its row.
+//
+//weald:cover
+//weald:reach p.Reach
+//weald:taken p.Count
+func Tower(p Plant, ground kernels.Field) (bid float32) { return ground.Smooth(p.Pos) }
+
 // Intercept stops a photon by chance.
 //
 //weald:cover

@@ -65,6 +65,12 @@ func Gossip(self *Plant, other Plant, rng *kernels.Rand) {
 	self.Least += int32(rng.Uint32() >> 24)
 }
 
+// NearGround adds up a field under the neighbours.
+//
+//weald:near
+//weald:reach other.Reach
+func NearGround(self *Plant, other Plant, f kernels.Field) { self.East += f.At(other.Pos) }
+
 // NearFade is Fade for neighbours.
 //
 //weald:near

@@ -41,6 +41,14 @@ func Sample(p *Plant, f kernels.Field, space kernels.Space) {
 	p.North = f.At(space.Move(p.Pos, p.Lean))
 }
 
+// Probe reads a field where a plant leans to, which must be within a reach.
+//
+//weald:each
+//weald:reach reach
+func Probe(p *Plant, f kernels.Field, space kernels.Space, reach float32) {
+	p.North = f.At(space.Move(p.Pos, p.Lean))
+}
+
 // Slide gives each cell its number, plus the old value of the cell to its west.
 //
 //weald:each

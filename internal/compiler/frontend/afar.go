@@ -14,13 +14,32 @@ type fieldReads struct {
 	// smoothing says that the present call is one of Field.Smooth at such a place.
 	smoothing bool
 	params    []contract.Param
+	// requireInReach is nil unless the rule says how far from its row it reads.
+	requireInReach func(pos []word)
 }
 
-// isAtHand reports whether a position is level with a row or cell, in the grid of the field that is read.
-func (r *fieldReads) isAtHand(receiver, pos []word) bool {
+// limitReads takes the reach of an Each, and holds the rule to it.
+func (l *lowering) limitReads(row []word) {
+	d := l.directive("reach")
+	shared := l.sharedReach(d.expr)
+	if shared == "" || l.params[0].use == cellUse {
+		refuse(d, "the reach of an each rule is how far from its row it reads fields, and is a constant or a float32 parameter")
+	}
+	l.rule.Reach = []string{shared}
+	l.reads.requireInReach = func(pos []word) {
+		l.require(l.prelude(l.decl, "InReach", l.env, posOf(row), pos)[0], "it reads a field beyond its reach")
+	}
+}
+
+// keepsAtHand reports whether a field is read level with a row or cell, or else within the rule's reach, which it then requires.
+func (r *fieldReads) keepsAtHand(receiver, pos []word) bool {
 	field, isGiven := receiver[len(receiver)-1].(*array)
 	for i := 0; isGiven && i < len(field.grid); i++ {
 		isGiven = field.grid[i] == receiver[i]
+	}
+	if isGiven && !r.latitudes[pos[1]] && r.requireInReach != nil {
+		r.requireInReach(pos)
+		return true
 	}
 	return isGiven && r.latitudes[pos[1]]
 }
@@ -34,8 +53,8 @@ func (r *fieldReads) readAnywhere(field *array) {
 
 // inlineReading is inline for a function that may be Field.Smooth.
 func (m *machine) inlineReading(call ast.Node, callee *types.Func, args []word) []word {
-	if pos := len(args) - 2; callee == m.program.lookup(kernelsPath, "Field.Smooth") && m.reads.isAtHand(args[:pos], args[pos:]) {
-		m.reads.smoothing = true
+	if pos := len(args) - 2; callee == m.program.lookup(kernelsPath, "Field.Smooth") {
+		m.reads.smoothing = m.reads.keepsAtHand(args[:pos], args[pos:])
 		defer func() { m.reads.smoothing = false }()
 	}
 	return m.inline(call, callee, args)

@@ -51,8 +51,9 @@ func (m *machine) readCell(call *ast.CallExpr, callee *types.Func, receiver []wo
 		refuse(call, "a rule can read only the fields that it is given")
 	}
 	grid, site := receiver[:len(receiver)-1], asNodes(m.evalAll(call.Args))
-	isAtHand := callee.Name() == "At" && m.reads.isAtHand(receiver, asWords(site...))
+	isAtHand := false
 	if callee.Name() == "At" {
+		isAtHand = m.reads.keepsAtHand(receiver, asWords(site...))
 		site = m.under(call, grid, site)
 	}
 	from := field.ref

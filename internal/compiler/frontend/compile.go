@@ -85,7 +85,7 @@ var kinds = map[contract.Kind]struct {
 	lower              func(*source)
 	required, optional []string
 }{
-	contract.Each:  {lower: lowerEach},
+	contract.Each:  {lower: lowerEach, optional: []string{"reach"}},
 	contract.Near:  {lower: lowerNear, required: []string{"reach"}, optional: []string{"grid", "keep", "quantum"}},
 	contract.Cover: {lower: lowerCover, required: []string{"reach"}, optional: slices.Concat([]string{"centre"}, ofBids, ofResults)},
 	contract.Link:  {lower: lowerLink, optional: append([]string{"owner"}, ofResults...)},

@@ -17,6 +17,9 @@ func lowerEach(s *source) {
 	l := s.begin("", contract.MapShape)
 	self, before, id := l.self()
 	l.subjects, l.supplied[randUse] = []place{self}, l.ownRand(id)
+	if s.has("reach") {
+		l.limitReads(before)
+	}
 	var befores [][]word
 	for _, p := range s.cells[min(len(s.cells), 1):] {
 		cell := l.cell(p, l.here, ir.Load)

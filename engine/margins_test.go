@@ -1,0 +1,60 @@
+package engine_test
+
+import (
+	"testing"
+
+	"github.com/weald-sim/weald/engine"
+	. "github.com/weald-sim/weald/engine/internal/testrules"
+	"github.com/weald-sim/weald/engine/ranks"
+)
+
+// Across ranks these passes get only the lines of a field that lie near their rows. Each has a field of its own, so that none finds another's.
+func TestFieldsAreReadNearRows(t *testing.T) {
+	agree(t, func(st *stage) (got [2][]Plant) {
+		for i, r := range st.rasters() {
+			lattice := must(st.NewLattice(engine.LatticeConfig{Spacing: st.spacing}))
+			got[i] = st.step(st.first, ProbePass(st.first, st.field(r), float32(st.reach)), NearGroundPass(st.first, st.second, st.field(r)), TowerPass(st.first, st.field(r), lattice))
+		}
+		return got
+	}, func(t *testing.T, s sowing, got [2][]Plant) {
+		for i, r := range s.rasters() {
+			for row, sown := range s.plants {
+				x, y, slack, _ := s.moved(sown)
+				same(t, "value", got[i][row].North, r.at(s.geometry, x, y, slack, got[i][row].North))
+			}
+		}
+	})
+}
+
+func TestAReadBeyondTheReachFails(t *testing.T) {
+	st := queue(t, engine.Hardware{}, func(p *Plant) { p.Lean.Y = 1.01 })
+	field := st.field(raster{engine.Raster{Columns: 1, Rows: 2}, []float32{1, 2}})
+	st.step(st.first, ProbePass(st.first, field, 1.01))
+	refused(t, st.Step(t.Context(), ProbePass(st.first, field, 1)), "id 1501: it reads a field beyond its reach")
+}
+
+func TestRanksExchangeOnlyTheirBorders(t *testing.T) {
+	const side, size = 400, 4
+	onRanks(t, size, func(team *ranks.Team) {
+		st := scene{Config: torus(side, side), plants: 40_000, reach: 1}.stage(t, engine.Hardware{Threads: 1, Profile: true, Ranks: team})
+		field := must(st.NewField(engine.Raster{Columns: side, Rows: side}))
+		lattice := must(st.NewLattice(engine.LatticeConfig{Spacing: 0.5, Pool: 2}))
+		passes := []engine.Pass{
+			NearOwnPass(st.first, st.first), ClaimPass(st.first, Dome{}, lattice), DrinkPass(st.first, field),
+			ProbePass(st.first, field, 1), ProbePass(st.first, lattice.Left(), 1), NearGroundPass(st.first, st.first, field),
+		}
+		st.must(st.Step(t.Context(), passes...))
+		st.TakeCosts()
+		before := team.Traffic()
+		st.must(st.Step(t.Context(), passes...))
+		var charged int64
+		for _, cost := range st.TakeCosts() {
+			charged += cost.Sent
+		}
+		same(t, "bytes in the profile", charged, team.Traffic().Bytes-before.Bytes)
+		// A rank's band of one field alone has 160 kB, and its rows 800 kB.
+		if charged == 0 || charged > 130_000 {
+			t.Errorf("rank %d sent %d bytes", team.Rank(), charged)
+		}
+	})
+}
