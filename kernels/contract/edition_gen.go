@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "c9f98e9a4af53e4d"
+const Edition = "cab1797de0a4b1da"

@@ -29,6 +29,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_countPhotons,
 		compiled.Rule_averageLight,
 		compiled.Rule_arrive,
+		compiled.Rule_lightArrival,
 		compiled.Rule_forgetArrival,
 		compiled.Rule_mark,
 		compiled.Rule_blowDown,
@@ -142,8 +143,13 @@ func averageLightPass(c contract.Table[crown], groundLight contract.Field, s *sk
 }
 
 // arrivePass returns the pass that runs arrive.
-func arrivePass(p contract.Table[Plant], species []Traits, groundLight contract.Field, arrivals []arrival) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_arrive, Source: wealdSource, Args: []any{p, species, groundLight, arrivals}}
+func arrivePass(p contract.Table[Plant], species []Traits, arrivals []arrival) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_arrive, Source: wealdSource, Args: []any{p, species, arrivals}}
+}
+
+// lightArrivalPass returns the pass that runs lightArrival.
+func lightArrivalPass(p contract.Table[Plant], groundLight contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_lightArrival, Source: wealdSource, Args: []any{p, groundLight}}
 }
 
 // forgetArrivalPass returns the pass that runs forgetArrival.
@@ -198,7 +204,7 @@ func keepHeightPass(p contract.Table[Plant], species []Traits) contract.Pass {
 
 // walkAmongBarriersPass returns the pass that runs walkAmongBarriers.
 func walkAmongBarriersPass(g contract.Table[Grazer], how *gait, elevation contract.Field, temperature contract.Field, moisture contract.Field, soil contract.Field, barrier contract.Field) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_walkAmongBarriers, Source: wealdSource, Args: []any{g, how, elevation, temperature, moisture, soil, barrier}}
+	return contract.Pass{Rule: compiled.Rule_walkAmongBarriers, Source: wealdSource, Args: []any{g, how, elevation, temperature, moisture, soil, barrier}, Reach: func() float32 { return float32(how.Reach) }}
 }
 
 // keepOffBarriersPass returns the pass that runs keepOffBarriers.
@@ -392,4 +398,4 @@ func barPass(ground contract.Field, a *area) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, forgetArrival, mark, blowDown, fell, enterArrival, enterBite, bury, sumEntries, strike, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}
+var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, lightArrival, forgetArrival, mark, blowDown, fell, enterArrival, enterBite, bury, sumEntries, strike, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}

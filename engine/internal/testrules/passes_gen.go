@@ -20,6 +20,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_Fade,
 		compiled.Rule_Claim,
 		compiled.Rule_Share,
+		compiled.Rule_Tower,
 		compiled.Rule_Intercept,
 		compiled.Rule_Feed,
 		compiled.Rule_Clash,
@@ -41,10 +42,12 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_NearWorkedOut,
 		compiled.Rule_Largest,
 		compiled.Rule_Gossip,
+		compiled.Rule_NearGround,
 		compiled.Rule_NearFade,
 		compiled.Rule_Sectors,
 		compiled.Rule_Drift,
 		compiled.Rule_Sample,
+		compiled.Rule_Probe,
 		compiled.Rule_Slide,
 		compiled.Rule_Draw,
 		compiled.Rule_Idle,
@@ -81,6 +84,11 @@ func ClaimPass(p contract.Table[Plant], dome Dome, lattice contract.Lattice) con
 // SharePass returns the pass that runs Share.
 func SharePass(p contract.Table[Plant], dome *Dome, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Share, Source: wealdSource, Args: []any{p, dome, lattice}}
+}
+
+// TowerPass returns the pass that runs Tower.
+func TowerPass(p contract.Table[Plant], ground contract.Field, lattice contract.Lattice) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Tower, Source: wealdSource, Args: []any{p, ground, lattice}}
 }
 
 // InterceptPass returns the pass that runs Intercept.
@@ -188,6 +196,11 @@ func GossipPass(self contract.Table[Plant], other contract.Table[Plant]) contrac
 	return contract.Pass{Rule: compiled.Rule_Gossip, Source: wealdSource, Args: []any{self, other}}
 }
 
+// NearGroundPass returns the pass that runs NearGround.
+func NearGroundPass(self contract.Table[Plant], other contract.Table[Plant], f contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NearGround, Source: wealdSource, Args: []any{self, other, f}}
+}
+
 // NearFadePass returns the pass that runs NearFade.
 func NearFadePass(self contract.Table[Plant], other contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_NearFade, Source: wealdSource, Args: []any{self, other}}
@@ -206,6 +219,11 @@ func DriftPass(p contract.Table[Plant], growth float32) contract.Pass {
 // SamplePass returns the pass that runs Sample.
 func SamplePass(p contract.Table[Plant], f contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Sample, Source: wealdSource, Args: []any{p, f}}
+}
+
+// ProbePass returns the pass that runs Probe.
+func ProbePass(p contract.Table[Plant], f contract.Field, reach float32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Probe, Source: wealdSource, Args: []any{p, f, &reach}, Reach: func() float32 { return float32(reach) }}
 }
 
 // SlidePass returns the pass that runs Slide.
@@ -234,4 +252,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearFade, Sectors, Drift, Sample, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Tower, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}

@@ -2603,452 +2603,471 @@ func arrive_share(u []uint32) []uint32 {
 	v20 := Pick(v3, 0, u[6])
 	v21 := Divide(1, float32(int32(v20)))
 	v22 := uint32(max(int32((u[7] - 1)), int32(0)))
-	v23 := Divide(1, float32(int32(u[12])))
-	v24 := u[13] - 1
-	v25 := Divide(1, float32(int32(u[18])))
-	v26 := u[19] - 1
-	v27 := uint32(max(int32(((u[13] * u[19]) - 1)), int32(0)))
-	return []uint32{v4, v5, u[2], Mask(v3), Bits(v6), v7, u[5], u[4], v8, v9, v10, v11, Bits(v12), Bits(v13), v14, Bits(v15), v16, v17, Bits(v18), Bits(v19), v20, Bits(v21), u[7], v22, u[8], u[9], u[10], u[11], u[12], Bits(v23), v24, u[13], u[14], u[15], u[16], u[17], u[18], Bits(v25), v26, v27}
+	return []uint32{v4, v5, u[2], Mask(v3), Bits(v6), v7, u[5], u[4], v8, v9, v10, v11, Bits(v12), Bits(v13), v14, Bits(v15), v16, v17, Bits(v18), Bits(v19), v20, Bits(v21), u[7], v22}
 }
 
 func arrive_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v1, v2, v6, v7, v8, v14, v31, v32, v33, v34, v45, v46, v47, v48, v63, v64, v65, v66, v77, v78, v79, v80, v81, v82, v84, v88, v93, v123, v124 uint32
-		var v3, v4, v5, v9, v11, v12, v13, v15, v17, v18, v19, v20, v21, v22, v26, v35, v36, v40, v49, v50, v51, v52, v53, v54, v58, v67, v68, v72, v86, v87, v89, v90, v94, v95, v96, v97, v98, v99, v100, v101, v102, v103, v104, v105, v106, v107, v110, v111, v112, v114, v115, v116, v117, v118 float32
-		var v10, v16, v23, v24, v25, v27, v28, v29, v30, v37, v38, v39, v41, v42, v43, v44, v55, v56, v57, v59, v60, v61, v62, v69, v70, v71, v73, v74, v75, v76, v83, v85, v91, v92, v108, v109, v113, v119, v120, v121, v122, v125, v126, v127 bool
-		v128 := b0[index]
-		v129 := v128 == 0
-		v130 := !v129
-		if v129 {
+		var v1, v2, v5, v6, v7, v13, v30, v31, v32, v33, v44, v45, v46, v47, v62, v63, v64, v65, v76, v77, v78, v79, v80, v81, v83, v87, v92, v121, v122 uint32
+		var v3, v4, v8, v10, v11, v12, v14, v16, v17, v18, v19, v20, v21, v25, v34, v35, v39, v48, v49, v50, v51, v52, v53, v57, v66, v67, v71, v85, v86, v88, v89, v93, v94, v95, v96, v97, v98, v99, v100, v101, v102, v103, v104, v105, v108, v109, v110, v112, v113, v114, v115, v116 float32
+		var v9, v15, v22, v23, v24, v26, v27, v28, v29, v36, v37, v38, v40, v41, v42, v43, v54, v55, v56, v58, v59, v60, v61, v68, v69, v70, v72, v73, v74, v75, v82, v84, v90, v91, v106, v107, v111, v117, v118, v119, v120, v123, v124 bool
+		v125 := b0[index]
+		v126 := v125 == 0
+		v127 := !v126
+		if v126 {
 			v1 = b1[index]
 			v2 = b5[index]
-			v131 := b7[index]
-			v3 = Float(v131)
-			v132 := b8[index]
-			v4 = Float(v132)
-			v133 := b11[index]
-			v5 = Float(v133)
-			v6 = b13[index]
+			v128 := b7[index]
+			v3 = Float(v128)
+			v129 := b8[index]
+			v4 = Float(v129)
+			v5 = b11[index]
 		}
-		v134 := b14[index]
-		if !v129 {
-			v135 := v128 - 1
-			v136 := min(v135, u[1])
-			v7 = v136 + ((v136 & 4294967280) * 6)
-			v137 := b2[v7+4*16] == 0
-			v8 = b2[v7+0*16]
-			v9 = float32(int32(v8))
-			v10 = Float((Bits(v9) & 2147483647)) < 2.1e+09
-			v11 = Float(b2[v7+2*16])
-			v138 := b3[index]
-			v139 := b4[index]
-			v140 := v139 + u[6]
-			v141 := (v138 + u[7]) + v140
-			v142 := v141 ^ Rotate(v140, 13)
+		v130 := b12[index]
+		if !v126 {
+			v131 := v125 - 1
+			v132 := min(v131, u[1])
+			v6 = v132 + ((v132 & 4294967280) * 6)
+			v133 := b2[v6+4*16] == 0
+			v7 = b2[v6+0*16]
+			v8 = float32(int32(v7))
+			v9 = Float((Bits(v8) & 2147483647)) < 2.1e+09
+			v10 = Float(b2[v6+2*16])
+			v134 := b3[index]
+			v135 := b4[index]
+			v136 := v135 + u[6]
+			v137 := (v134 + u[7]) + v136
+			v138 := v137 ^ Rotate(v136, 13)
+			v139 := v137 + v138
+			v140 := v139 ^ Rotate(v138, 15)
+			v141 := v139 + v140
+			v142 := v141 ^ Rotate(v140, 26)
 			v143 := v141 + v142
-			v144 := v143 ^ Rotate(v142, 15)
-			v145 := v143 + v144
-			v146 := v145 ^ Rotate(v144, 26)
+			v144 := u[8] + (v143 ^ Rotate(v142, 6))
+			v145 := (u[6] + v143) + v144
+			v146 := v145 ^ Rotate(v144, 17)
 			v147 := v145 + v146
-			v148 := u[8] + (v147 ^ Rotate(v146, 6))
-			v149 := (u[6] + v147) + v148
-			v150 := v149 ^ Rotate(v148, 17)
+			v148 := v147 ^ Rotate(v146, 29)
+			v149 := v147 + v148
+			v150 := v149 ^ Rotate(v148, 16)
 			v151 := v149 + v150
-			v152 := v151 ^ Rotate(v150, 29)
-			v153 := v151 + v152
-			v154 := v153 ^ Rotate(v152, 16)
+			v152 := u[9] + (v151 ^ Rotate(v150, 24))
+			v153 := (u[5] + v151) + v152
+			v154 := v153 ^ Rotate(v152, 13)
 			v155 := v153 + v154
-			v156 := u[9] + (v155 ^ Rotate(v154, 24))
-			v157 := (u[5] + v155) + v156
-			v158 := v157 ^ Rotate(v156, 13)
+			v156 := v155 ^ Rotate(v154, 15)
+			v157 := v155 + v156
+			v158 := v157 ^ Rotate(v156, 26)
 			v159 := v157 + v158
-			v160 := v159 ^ Rotate(v158, 15)
-			v161 := v159 + v160
-			v162 := v161 ^ Rotate(v160, 26)
+			v160 := u[10] + (v159 ^ Rotate(v158, 6))
+			v161 := (u[7] + v159) + v160
+			v162 := v161 ^ Rotate(v160, 17)
 			v163 := v161 + v162
-			v164 := u[10] + (v163 ^ Rotate(v162, 6))
-			v165 := (u[7] + v163) + v164
-			v166 := v165 ^ Rotate(v164, 17)
+			v164 := v163 ^ Rotate(v162, 29)
+			v165 := v163 + v164
+			v166 := v165 ^ Rotate(v164, 16)
 			v167 := v165 + v166
-			v168 := v167 ^ Rotate(v166, 29)
-			v169 := v167 + v168
-			v170 := v169 ^ Rotate(v168, 16)
+			v168 := u[11] + (v167 ^ Rotate(v166, 24))
+			v169 := (u[6] + v167) + v168
+			v170 := v169 ^ Rotate(v168, 13)
 			v171 := v169 + v170
-			v172 := u[11] + (v171 ^ Rotate(v170, 24))
-			v173 := (u[6] + v171) + v172
-			v174 := v173 ^ Rotate(v172, 13)
+			v172 := v171 ^ Rotate(v170, 15)
+			v173 := v171 + v172
+			v174 := v173 ^ Rotate(v172, 26)
 			v175 := v173 + v174
-			v176 := v175 ^ Rotate(v174, 15)
-			v177 := v175 + v176
-			v178 := v177 ^ Rotate(v176, 26)
-			v179 := v177 + v178
-			v180 := u[5] + v179
-			v12 = Multiply(float32(int32((v180 >> 8))), 5.9604645e-08)
-			v13 = Multiply(float32(int32((Pick(v129, v180, (u[16]+(v179^Rotate(v178, 6)))) >> 8))), 5.9604645e-08)
-			v14 = b2[v7+1*16]
-			v15 = float32(int32(v14))
-			v16 = Float((Bits(v15) & 2147483647)) < 2.1e+09
-			if v137 {
-				v17 = Multiply(Float(u[4]), Multiply(v11, Flush(Multiply(v12, 2)-1)))
-				v18 = Multiply(Float(u[4]), Multiply(Float(b2[v7+3*16]), Flush(Multiply(v13, 2)-1)))
+			v176 := u[5] + v175
+			v11 = Multiply(float32(int32((v176 >> 8))), 5.9604645e-08)
+			v12 = Multiply(float32(int32((Pick(v126, v176, (u[16]+(v175^Rotate(v174, 6)))) >> 8))), 5.9604645e-08)
+			v13 = b2[v6+1*16]
+			v14 = float32(int32(v13))
+			v15 = Float((Bits(v14) & 2147483647)) < 2.1e+09
+			if v133 {
+				v16 = Multiply(Float(u[4]), Multiply(v10, Flush(Multiply(v11, 2)-1)))
+				v17 = Multiply(Float(u[4]), Multiply(Float(b2[v6+3*16]), Flush(Multiply(v12, 2)-1)))
 				if !(u[3] != 0) {
-					v181 := Multiply(Float(u[13]), v17)
-					v182 := Floor(v181)
-					v19 = Flush(v17 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v181-v182)), Flush(v182+1), v182)))
-					v183 := Multiply(Float(u[19]), v18)
-					v184 := Floor(v183)
-					v20 = Flush(v18 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v183-v184)), Flush(v184+1), v184)))
+					v177 := Multiply(Float(u[13]), v16)
+					v178 := Floor(v177)
+					v18 = Flush(v16 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v177-v178)), Flush(v178+1), v178)))
+					v179 := Multiply(Float(u[19]), v17)
+					v180 := Floor(v179)
+					v19 = Flush(v17 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v179-v180)), Flush(v180+1), v180)))
 				}
-				v21 = Pick((u[3] != 0), v17, v19)
-				v22 = Flush(v9 + v21)
-				if v10 {
+				v20 = Pick((u[3] != 0), v16, v18)
+				v21 = Flush(v8 + v20)
+				if v9 {
+					v22 = Float((Bits(v20) & 2147483647)) < 2.1e+09
 					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
-					v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
 				}
-				v185 := v10 && v23
-				v25 = v185 && v24
-				if v10 {
-					if v25 {
-						v186 := Floor(v21)
-						v26 = Pick((0.5 <= Flush(v21-v186)), Flush(v186+1), v186)
-						v27 = !(2.1474836e+09 <= v26)
-						v28 = -2.1474836e+09 <= v26
-						v29 = v27 && !v28
-						v30 = v26 < 0
-						v187 := v29 && !v30
-						if !v187 {
-							v188 := v29 && v30
-							v189 := v27 && v28
-							v31 = Pick(v188, 2147483648, Pick(v189, uint32(int32(v26)), 2147483647))
+				v181 := v9 && v22
+				v24 = v181 && v23
+				if v9 {
+					if v24 {
+						v182 := Floor(v20)
+						v25 = Pick((0.5 <= Flush(v20-v182)), Flush(v182+1), v182)
+						v26 = !(2.1474836e+09 <= v25)
+						v27 = -2.1474836e+09 <= v25
+						v28 = v26 && !v27
+						v29 = v25 < 0
+						v183 := v28 && !v29
+						if !v183 {
+							v184 := v28 && v29
+							v185 := v26 && v27
+							v30 = Pick(v184, 2147483648, Pick(v185, uint32(int32(v25)), 2147483647))
 						}
-						v190 := v8 + Pick(v187, 0, v31)
-						v191 := v190 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v190)))+1.2582912e+07)) - 1262485504))
-						v32 = min(v191, (u[14] + v191))
+						v186 := v7 + Pick(v183, 0, v30)
+						v187 := v186 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v186)))+1.2582912e+07)) - 1262485504))
+						v31 = min(v187, (u[14] + v187))
 					}
 				}
-				if !v25 {
-					v192 := (!v25) && !(0 < v22)
-					v33 = Pick(v192, 2147483648, uint32(2147483647))
+				if !v24 {
+					v188 := (!v24) && !(0 < v21)
+					v32 = Pick(v188, 2147483648, uint32(2147483647))
 				}
-				v34 = Pick(v25, v32, v33)
-				v35 = Pick((u[3] != 0), v18, v20)
-				v36 = Flush(v15 + v35)
-				if v16 {
+				v33 = Pick(v24, v31, v32)
+				v34 = Pick((u[3] != 0), v17, v19)
+				v35 = Flush(v14 + v34)
+				if v15 {
+					v36 = Float((Bits(v34) & 2147483647)) < 2.1e+09
 					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
-					v38 = Float((Bits(v36) & 2147483647)) < 2.1e+09
 				}
-				v193 := v16 && v37
-				v39 = v193 && v38
-				if v16 {
-					if v39 {
-						v194 := Floor(v35)
-						v40 = Pick((0.5 <= Flush(v35-v194)), Flush(v194+1), v194)
-						v41 = !(2.1474836e+09 <= v40)
-						v42 = -2.1474836e+09 <= v40
-						v43 = v41 && !v42
-						v44 = v40 < 0
-						v195 := v43 && !v44
-						if !v195 {
-							v196 := v43 && v44
-							v197 := v41 && v42
-							v45 = Pick(v196, 2147483648, Pick(v197, uint32(int32(v40)), 2147483647))
+				v189 := v15 && v36
+				v38 = v189 && v37
+				if v15 {
+					if v38 {
+						v190 := Floor(v34)
+						v39 = Pick((0.5 <= Flush(v34-v190)), Flush(v190+1), v190)
+						v40 = !(2.1474836e+09 <= v39)
+						v41 = -2.1474836e+09 <= v39
+						v42 = v40 && !v41
+						v43 = v39 < 0
+						v191 := v42 && !v43
+						if !v191 {
+							v192 := v42 && v43
+							v193 := v40 && v41
+							v44 = Pick(v192, 2147483648, Pick(v193, uint32(int32(v39)), 2147483647))
 						}
-						v198 := v14 + Pick(v195, 0, v45)
-						v199 := v198 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v198)))+1.2582912e+07)) - 1262485504))
-						v46 = min(v199, (u[20] + v199))
+						v194 := v13 + Pick(v191, 0, v44)
+						v195 := v194 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v194)))+1.2582912e+07)) - 1262485504))
+						v45 = min(v195, (u[20] + v195))
 					}
 				}
-				if !v39 {
-					v200 := (!v39) && !(0 < v36)
-					v47 = Pick(v200, 2147483648, uint32(2147483647))
+				if !v38 {
+					v196 := (!v38) && !(0 < v35)
+					v46 = Pick(v196, 2147483648, uint32(2147483647))
 				}
-				v48 = Pick(v39, v46, v47)
+				v47 = Pick(v38, v45, v46)
 			}
-			if !v137 {
-				v201 := Multiply(v13, 6.2831855)
-				v202 := Flush(Multiply(v201, 0.63661975) + 1.2582912e+07)
-				v203 := Bits(v202) - 1262485504
-				v204 := (v203 & 2) == 0
-				v205 := (v203 & 1) == 0
-				v206 := Flush(v202 - 1.2582912e+07)
-				v207 := Flush(Flush(Flush(v201-Multiply(v206, 1.5703125))-Multiply(v206, 0.0004837513)) - Multiply(v206, 7.54979e-08))
-				v208 := Multiply(v207, v207)
-				v209 := Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
-				v210 := Multiply(Multiply(v207, v208), Flush(Multiply(v208, Flush(Multiply(v208, Flush(Multiply(v208, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v211 := Flush(v207 + v210)
-				v212 := Pick(v205, v209, Float((Bits(v211) ^ 2147483648)))
-				v213 := Multiply(v11, Sqrt(v12))
-				v49 = Multiply(Float(u[4]), Multiply(Pick(v204, v212, Float((Bits(v212)^2147483648))), v213))
-				v214 := Pick(v205, v211, v209)
-				v50 = Multiply(Float(u[4]), Multiply(v213, Pick(v204, v214, Float((Bits(v214)^2147483648)))))
+			if !v133 {
+				v197 := Multiply(v12, 6.2831855)
+				v198 := Flush(Multiply(v197, 0.63661975) + 1.2582912e+07)
+				v199 := Bits(v198) - 1262485504
+				v200 := (v199 & 2) == 0
+				v201 := (v199 & 1) == 0
+				v202 := Flush(v198 - 1.2582912e+07)
+				v203 := Flush(Flush(Flush(v197-Multiply(v202, 1.5703125))-Multiply(v202, 0.0004837513)) - Multiply(v202, 7.54979e-08))
+				v204 := Multiply(v203, v203)
+				v205 := Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
+				v206 := Multiply(Multiply(v203, v204), Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
+				v207 := Flush(v203 + v206)
+				v208 := Pick(v201, v205, Float((Bits(v207) ^ 2147483648)))
+				v209 := Multiply(v10, Sqrt(v11))
+				v48 = Multiply(Float(u[4]), Multiply(Pick(v200, v208, Float((Bits(v208)^2147483648))), v209))
+				v210 := Pick(v201, v207, v205)
+				v49 = Multiply(Float(u[4]), Multiply(v209, Pick(v200, v210, Float((Bits(v210)^2147483648)))))
 				if !(u[3] != 0) {
-					v215 := Multiply(Float(u[13]), v49)
-					v216 := Floor(v215)
-					v51 = Flush(v49 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v215-v216)), Flush(v216+1), v216)))
-					v217 := Multiply(Float(u[19]), v50)
-					v218 := Floor(v217)
-					v52 = Flush(v50 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v217-v218)), Flush(v218+1), v218)))
+					v211 := Multiply(Float(u[13]), v48)
+					v212 := Floor(v211)
+					v50 = Flush(v48 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v211-v212)), Flush(v212+1), v212)))
+					v213 := Multiply(Float(u[19]), v49)
+					v214 := Floor(v213)
+					v51 = Flush(v49 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v213-v214)), Flush(v214+1), v214)))
 				}
-				v53 = Pick((u[3] != 0), v49, v51)
-				v54 = Flush(v9 + v53)
-				if v10 {
+				v52 = Pick((u[3] != 0), v48, v50)
+				v53 = Flush(v8 + v52)
+				if v9 {
+					v54 = Float((Bits(v52) & 2147483647)) < 2.1e+09
 					v55 = Float((Bits(v53) & 2147483647)) < 2.1e+09
-					v56 = Float((Bits(v54) & 2147483647)) < 2.1e+09
 				}
-				v219 := v10 && v55
-				v57 = v219 && v56
-				if v10 {
-					if v57 {
-						v220 := Floor(v53)
-						v58 = Pick((0.5 <= Flush(v53-v220)), Flush(v220+1), v220)
-						v59 = !(2.1474836e+09 <= v58)
-						v60 = -2.1474836e+09 <= v58
-						v61 = v59 && !v60
-						v62 = v58 < 0
-						v221 := v61 && !v62
-						if !v221 {
-							v222 := v61 && v62
-							v223 := v59 && v60
-							v63 = Pick(v222, 2147483648, Pick(v223, uint32(int32(v58)), 2147483647))
+				v215 := v9 && v54
+				v56 = v215 && v55
+				if v9 {
+					if v56 {
+						v216 := Floor(v52)
+						v57 = Pick((0.5 <= Flush(v52-v216)), Flush(v216+1), v216)
+						v58 = !(2.1474836e+09 <= v57)
+						v59 = -2.1474836e+09 <= v57
+						v60 = v58 && !v59
+						v61 = v57 < 0
+						v217 := v60 && !v61
+						if !v217 {
+							v218 := v60 && v61
+							v219 := v58 && v59
+							v62 = Pick(v218, 2147483648, Pick(v219, uint32(int32(v57)), 2147483647))
 						}
-						v224 := v8 + Pick(v221, 0, v63)
-						v225 := v224 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v224)))+1.2582912e+07)) - 1262485504))
-						v64 = min(v225, (u[14] + v225))
+						v220 := v7 + Pick(v217, 0, v62)
+						v221 := v220 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v220)))+1.2582912e+07)) - 1262485504))
+						v63 = min(v221, (u[14] + v221))
 					}
 				}
-				if !v57 {
-					v226 := (!v57) && !(0 < v54)
-					v65 = Pick(v226, 2147483648, uint32(2147483647))
+				if !v56 {
+					v222 := (!v56) && !(0 < v53)
+					v64 = Pick(v222, 2147483648, uint32(2147483647))
 				}
-				v66 = Pick(v57, v64, v65)
-				v67 = Pick((u[3] != 0), v50, v52)
-				v68 = Flush(v15 + v67)
-				if v16 {
+				v65 = Pick(v56, v63, v64)
+				v66 = Pick((u[3] != 0), v49, v51)
+				v67 = Flush(v14 + v66)
+				if v15 {
+					v68 = Float((Bits(v66) & 2147483647)) < 2.1e+09
 					v69 = Float((Bits(v67) & 2147483647)) < 2.1e+09
-					v70 = Float((Bits(v68) & 2147483647)) < 2.1e+09
 				}
-				v227 := v16 && v69
-				v71 = v227 && v70
-				if v16 {
-					if v71 {
-						v228 := Floor(v67)
-						v72 = Pick((0.5 <= Flush(v67-v228)), Flush(v228+1), v228)
-						v73 = !(2.1474836e+09 <= v72)
-						v74 = -2.1474836e+09 <= v72
-						v75 = v73 && !v74
-						v76 = v72 < 0
-						v229 := v75 && !v76
-						if !v229 {
-							v230 := v75 && v76
-							v231 := v73 && v74
-							v77 = Pick(v230, 2147483648, Pick(v231, uint32(int32(v72)), 2147483647))
+				v223 := v15 && v68
+				v70 = v223 && v69
+				if v15 {
+					if v70 {
+						v224 := Floor(v66)
+						v71 = Pick((0.5 <= Flush(v66-v224)), Flush(v224+1), v224)
+						v72 = !(2.1474836e+09 <= v71)
+						v73 = -2.1474836e+09 <= v71
+						v74 = v72 && !v73
+						v75 = v71 < 0
+						v225 := v74 && !v75
+						if !v225 {
+							v226 := v74 && v75
+							v227 := v72 && v73
+							v76 = Pick(v226, 2147483648, Pick(v227, uint32(int32(v71)), 2147483647))
 						}
-						v232 := v14 + Pick(v229, 0, v77)
-						v233 := v232 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v232)))+1.2582912e+07)) - 1262485504))
-						v78 = min(v233, (u[20] + v233))
+						v228 := v13 + Pick(v225, 0, v76)
+						v229 := v228 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v228)))+1.2582912e+07)) - 1262485504))
+						v77 = min(v229, (u[20] + v229))
 					}
 				}
-				if !v71 {
-					v234 := (!v71) && !(0 < v68)
-					v79 = Pick(v234, 2147483648, uint32(2147483647))
+				if !v70 {
+					v230 := (!v70) && !(0 < v67)
+					v78 = Pick(v230, 2147483648, uint32(2147483647))
 				}
-				v80 = Pick(v71, v78, v79)
+				v79 = Pick(v70, v77, v78)
 			}
-			v81 = Pick(v137, v34, v66)
-			v82 = Pick(v137, v48, v80)
-			v83 = v135 < u[2]
-			v84 = b2[v7+5*16]
-			v85 = v84 < u[22]
-			v86 = Float(b2[v7+6*16])
-			v235 := b9[index]
-			v87 = Float(v235)
-			v236 := min(u[23], v84)
-			v88 = v236 + ((v236 & 4294967280) * 33)
-			v89 = Float(b10[v88+8*16])
-			v90 = Float(b10[v88+9*16])
-			v91 = v90 == 0
-			v92 = v134 == 4294967295
+			v80 = Pick(v133, v33, v65)
+			v81 = Pick(v133, v47, v79)
+			v82 = v131 < u[2]
+			v83 = b2[v6+5*16]
+			v84 = v83 < u[22]
+			v85 = Float(b2[v6+6*16])
+			v231 := b9[index]
+			v86 = Float(v231)
+			v232 := min(u[23], v83)
+			v87 = v232 + ((v232 & 4294967280) * 33)
+			v88 = Float(b10[v87+8*16])
+			v89 = Float(b10[v87+9*16])
+			v90 = v89 == 0
+			v91 = v130 == 4294967295
 		}
-		v237 := Pick(v129, v1, v81)
-		v238 := Pick(v129, v2, v82)
-		v239 := (!(u[0] < v237)) && !(u[17] < v238)
-		v240 := v130 && v239
-		v241 := v240 || v129
-		b6[index] = Pick(v241, 0, uint32(1))
-		v242 := v130 && !v83
-		v243 := v130 && !v85
-		v244 := Pick(v129, v3, v86)
-		v245 := Bits(v244)
-		v246 := v130 && v92
-		if !v129 {
-			v247 := v91 || (v244 == 1)
-			if !v247 {
-				v248 := v244 < 0
-				v93 = v245 - 1060439283
-				if !v248 {
-					v249 := v244 == 0
-					if !v249 {
-						v94 = Pick((v244 <= 3.4028235e+38), float32(int32(uint32(int32(v93)>>23))), v244)
+		v233 := Pick(v126, v1, v80)
+		v234 := Pick(v126, v2, v81)
+		v235 := (!(u[0] < v233)) && !(u[17] < v234)
+		v236 := v127 && v235
+		v237 := v236 || v126
+		b6[index] = Pick(v237, 0, uint32(1))
+		v238 := v127 && !v82
+		v239 := v127 && !v84
+		v240 := Pick(v126, v3, v85)
+		v241 := Bits(v240)
+		v242 := v127 && v91
+		if !v126 {
+			v243 := v90 || (v240 == 1)
+			if !v243 {
+				v244 := v240 < 0
+				v92 = v241 - 1060439283
+				if !v244 {
+					v245 := v240 == 0
+					if !v245 {
+						v93 = Pick((v240 <= 3.4028235e+38), float32(int32(uint32(int32(v92)>>23))), v240)
 					}
-					v95 = Pick(v249, Float(0xff800000), v94)
+					v94 = Pick(v245, Float(0xff800000), v93)
 				}
-				v250 := Float(((v93 & 8388607) + 1060439283))
-				v251 := Divide(Flush(v250-1), Flush(v250+1))
-				v252 := Multiply(v251, v251)
-				v253 := Flush(Pick(v248, Float(0x7fc00000), v95) + Multiply(v251, Flush(Multiply(v252, Flush(Multiply(v252, Flush(Multiply(v252, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v96 = Multiply(v90, v253)
-				v254 := v96 <= 127.99999
-				if v254 {
-					v255 := v96 < -126
-					if !v255 {
-						v256 := Flush(v96 + 1.2582912e+07)
-						v257 := Flush(v96 - Flush(v256-1.2582912e+07))
-						v258 := Flush(Multiply(v257, Flush(Multiply(v257, Flush(Multiply(v257, Flush(Multiply(v257, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v97 = Float((Bits(Flush(Multiply(v257, v258)+1)) + (Bits(v256) << 23)))
+				v246 := Float(((v92 & 8388607) + 1060439283))
+				v247 := Divide(Flush(v246-1), Flush(v246+1))
+				v248 := Multiply(v247, v247)
+				v249 := Flush(Pick(v244, Float(0x7fc00000), v94) + Multiply(v247, Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v95 = Multiply(v89, v249)
+				v250 := v95 <= 127.99999
+				if v250 {
+					v251 := v95 < -126
+					if !v251 {
+						v252 := Flush(v95 + 1.2582912e+07)
+						v253 := Flush(v95 - Flush(v252-1.2582912e+07))
+						v254 := Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v96 = Float((Bits(Flush(Multiply(v253, v254)+1)) + (Bits(v252) << 23)))
 					}
-					v98 = Pick(v255, 0, v97)
+					v97 = Pick(v251, 0, v96)
 				}
-				v99 = Pick(v254, v98, Flush(v96+Float(0x7f800000)))
+				v98 = Pick(v250, v97, Flush(v95+Float(0x7f800000)))
 			}
-			v100 = Multiply(v89, Pick(v247, 1, v99))
-			v259 := IsNumber(v100)
-			if v259 {
-				v101 = Lesser(v100, Float(b10[v88+10*16]))
+			v99 = Multiply(v88, Pick(v243, 1, v98))
+			v255 := IsNumber(v99)
+			if v255 {
+				v100 = Lesser(v99, Float(b10[v87+10*16]))
 			}
-			v102 = Greater(0.001, Flush(v87+Pick(v259, v101, v100)))
-			v260 := v237 ^ 2147483648
-			v261 := MulHigh(u[26], v260)
-			v262 := (u[25] * v260) + v261
-			v263 := u[24] + v262
-			v264 := Flush(Multiply(float32(int32((v263>>8))), 5.9604645e-08) - 0.5)
-			v265 := v264 < 0
-			v266 := MulHigh(u[25], v260)
-			v267 := u[27] + Pick((v262 < v261), (v266+1), v266)
-			v268 := Pick((v263 < u[24]), (v267 + 1), v267)
-			v269 := Pick(v265, (v268 - 1), v268)
-			v270 := v269 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
-			v271 := min(v270, (u[28] + v270))
-			v272 := uint32(max(int32(uint32(min(int32(u[30]), int32(v271)))), int32(0)))
-			v273 := v238 ^ 2147483648
-			v274 := MulHigh(u[34], v273)
-			v275 := (u[33] * v273) + v274
-			v276 := u[32] + v275
-			v277 := Flush(Multiply(float32(int32((v276>>8))), 5.9604645e-08) - 0.5)
-			v278 := v277 < 0
-			v279 := MulHigh(u[33], v273)
-			v280 := u[35] + Pick((v275 < v274), (v279+1), v279)
-			v281 := Pick((v276 < u[32]), (v280 + 1), v280)
-			v282 := Pick(v278, (v281 - 1), v281)
-			v283 := v282 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v282)))+1.2582912e+07)) - 1262485504))
-			v284 := min(v283, (u[36] + v283))
-			v285 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(v284)))), int32(0)))
-			v286 := b12[min(u[39], (v272+v285))]
-			v287 := Float(v286)
-			v288 := Pick(v265, Flush(v264+1), v264)
-			v289 := v271 + 1
-			v290 := uint32(max(int32(uint32(min(int32(u[30]), int32(min(v289, (v289-u[28])))))), int32(0)))
-			v291 := b12[min(u[39], (v285+v290))]
-			v292 := Flush(v287 + Multiply(v288, Flush(Float(v291)-v287)))
-			v293 := v284 + 1
-			v294 := u[31] * uint32(max(int32(uint32(min(int32(u[38]), int32(min(v293, (v293-u[36])))))), int32(0)))
-			v295 := b12[min(u[39], (v272+v294))]
-			v296 := Float(v295)
-			v297 := b12[min(u[39], (v290+v294))]
-			v103 = Flush(v292 + Multiply(Pick(v278, Flush(v277+1), v277), Flush(Flush(v296+Multiply(v288, Flush(Float(v297)-v296)))-v292)))
-			if v246 {
-				v104 = Float(b10[v88+24*16])
-				v298 := 0 < v104
-				v105 = Lesser(1000, Divide(Multiply(Greater(0, Flush(v244-Float(b10[v88+2*16]))), 2), Greater(1e-06, Float(b10[v88+15*16]))))
-				if v298 {
-					v299 := Multiply(v104, 0.5)
-					v106 = Divide(v105, Flush(v299))
-					v107 = Float((Bits(v106) & 2147483647))
-					v300 := v107 < 0.625
-					v108 = !v300
-					if !v300 {
-						v109 = v106 < 0
-						v110 = Multiply(v107, 2)
-						v301 := v110 <= 88.72283
-						if v301 {
-							v302 := Flush(Multiply(v110, 1.442695) + 1.2582912e+07)
-							v303 := Flush(v302 - 1.2582912e+07)
-							v304 := Flush(Flush(v110-Multiply(v303, 0.6933594)) - Multiply(v303, -0.00021219444))
-							v305 := Flush(Multiply(v304, Flush(Multiply(v304, Flush(Multiply(v304, Flush(Multiply(v304, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-							v111 = Float((Bits(Flush(Multiply(v304, v305)+1)) + (Bits(v302) << 23)))
+			v101 = Greater(0.001, Flush(v86+Pick(v255, v100, v99)))
+			if v242 {
+				v102 = Float(b10[v87+24*16])
+				v256 := 0 < v102
+				v103 = Lesser(1000, Divide(Multiply(Greater(0, Flush(v240-Float(b10[v87+2*16]))), 2), Greater(1e-06, Float(b10[v87+15*16]))))
+				if v256 {
+					v257 := Multiply(v102, 0.5)
+					v104 = Divide(v103, Flush(v257))
+					v105 = Float((Bits(v104) & 2147483647))
+					v258 := v105 < 0.625
+					v106 = !v258
+					if !v258 {
+						v107 = v104 < 0
+						v108 = Multiply(v105, 2)
+						v259 := v108 <= 88.72283
+						if v259 {
+							v260 := Flush(Multiply(v108, 1.442695) + 1.2582912e+07)
+							v261 := Flush(v260 - 1.2582912e+07)
+							v262 := Flush(Flush(v108-Multiply(v261, 0.6933594)) - Multiply(v261, -0.00021219444))
+							v263 := Flush(Multiply(v262, Flush(Multiply(v262, Flush(Multiply(v262, Flush(Multiply(v262, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
+							v109 = Float((Bits(Flush(Multiply(v262, v263)+1)) + (Bits(v260) << 23)))
 						}
-						v112 = Flush(1 - Divide(2, Flush(Pick(v301, v111, Flush(v110+Float(0x7f800000)))+1)))
+						v110 = Flush(1 - Divide(2, Flush(Pick(v259, v109, Flush(v108+Float(0x7f800000)))+1)))
 					}
-					v113 = v108 && !v109
-					if !v300 {
-						if !v113 {
-							v114 = Float((Bits(v112) ^ 2147483648))
+					v111 = v106 && !v107
+					if !v258 {
+						if !v111 {
+							v112 = Float((Bits(v110) ^ 2147483648))
 						}
 					}
-					if !v113 {
-						v306 := v108 && v109
-						if !v306 {
-							v307 := Multiply(v106, v106)
-							v308 := Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, Flush(Multiply(v307, -0.00570504)+0.020639136))+-0.05373973))+0.13331443)) + -0.3333328)
-							v115 = Flush(v106 + Multiply(Multiply(v106, v307), v308))
+					if !v111 {
+						v264 := v106 && v107
+						if !v264 {
+							v265 := Multiply(v104, v104)
+							v266 := Flush(Multiply(v265, Flush(Multiply(v265, Flush(Multiply(v265, Flush(Multiply(v265, -0.00570504)+0.020639136))+-0.05373973))+0.13331443)) + -0.3333328)
+							v113 = Flush(v104 + Multiply(Multiply(v104, v265), v266))
 						}
-						v116 = Pick(v306, v114, v115)
+						v114 = Pick(v264, v112, v113)
 					}
-					v117 = Multiply(v299, Pick(v113, v112, v116))
+					v115 = Multiply(v257, Pick(v111, v110, v114))
 				}
-				v118 = Pick(v298, v117, v105)
-				v119 = !(2.1474836e+09 <= v118)
-				v120 = -2.1474836e+09 <= v118
-				v121 = v119 && !v120
-				v122 = v118 < 0
-				v309 := v121 && !v122
-				if !v309 {
-					v310 := v121 && v122
-					v311 := v119 && v120
-					v123 = Pick(v310, 2147483648, Pick(v311, uint32(int32(v118)), 2147483647))
+				v116 = Pick(v256, v115, v103)
+				v117 = !(2.1474836e+09 <= v116)
+				v118 = -2.1474836e+09 <= v116
+				v119 = v117 && !v118
+				v120 = v116 < 0
+				v267 := v119 && !v120
+				if !v267 {
+					v268 := v119 && v120
+					v269 := v117 && v118
+					v121 = Pick(v268, 2147483648, Pick(v269, uint32(int32(v116)), 2147483647))
 				}
-				v124 = Pick(v309, 0, v123)
+				v122 = Pick(v267, 0, v121)
 			}
 		}
-		v312 := Bits(Pick(v129, v4, v102))
-		v313 := Pick(v129, v5, v103)
-		if v241 {
-			v125 = (v245 & 2139095040) == 2139095040
-			v126 = (v312 & 2139095040) == 2139095040
-			v127 = (Bits(v313) & 2139095040) == 2139095040
+		v270 := Bits(Pick(v126, v4, v101))
+		if v237 {
+			v123 = (v241 & 2139095040) == 2139095040
+			v124 = (v270 & 2139095040) == 2139095040
 		}
-		v314 := v241 && v125
-		v315 := v241 && v126
-		v316 := v241 && v127
-		v317 := max(max(max(max(Pick(v242, 65535, uint32(0)), Pick(v243, 65534, uint32(0))), Pick(v314, 65533, uint32(0))), Pick(v315, 65532, uint32(0))), Pick(v316, 65531, uint32(0)))
-		v318 := v241 && !v239
-		v319 := max(v317, Pick(v318, 65530, uint32(0)))
-		v320 := v319 == 0
-		if v320 {
-			b1[index] = v237
+		v271 := v237 && v123
+		v272 := v237 && v124
+		v273 := v237 && !v235
+		v274 := max(max(max(max(Pick(v238, 65535, uint32(0)), Pick(v239, 65534, uint32(0))), Pick(v271, 65533, uint32(0))), Pick(v272, 65532, uint32(0))), Pick(v273, 65531, uint32(0)))
+		v275 := v274 == 0
+		if v275 {
+			b1[index] = v233
 		}
-		if v320 {
-			b5[index] = v238
+		if v275 {
+			b5[index] = v234
 		}
-		if v320 {
-			b13[index] = Pick(v129, v6, v84)
+		if v275 {
+			b11[index] = Pick(v126, v5, v83)
 		}
-		if v320 {
-			b14[index] = Pick(v246, v124, v134)
+		if v275 {
+			b12[index] = Pick(v242, v122, v130)
 		}
-		if v320 {
-			b7[index] = v245
+		if v275 {
+			b7[index] = v241
 		}
-		if v320 {
-			b8[index] = v312
+		if v275 {
+			b8[index] = v270
 		}
-		if v320 {
-			b11[index] = Bits(Flush(v313))
+		if !v275 {
+			c.Fail(index, (65536 - v274))
 		}
-		if !v320 {
-			c.Fail(index, (65536 - v319))
+	}
+}
+
+func lightArrival_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[4])))
+	v2 := u[5] - 1
+	v3 := Divide(1, float32(int32(u[10])))
+	v4 := u[11] - 1
+	v5 := uint32(max(int32(((u[5] * u[11]) - 1)), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], Bits(v1), v2, u[5], u[6], u[7], u[8], u[9], u[10], Bits(v3), v4, v5}
+}
+
+func lightArrival_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1 float32
+		v2 := b0[index]
+		v3 := v2 == 0
+		v4 := b1[index]
+		if !v3 {
+			v5 := b2[index]
+			v6 := v5 ^ 2147483648
+			v7 := MulHigh(v6, u[2])
+			v8 := (v6 * u[1]) + v7
+			v9 := u[0] + v8
+			v10 := Flush(Multiply(float32(int32((v9>>8))), 5.9604645e-08) - 0.5)
+			v11 := v10 < 0
+			v12 := MulHigh(v6, u[1])
+			v13 := u[3] + Pick((v8 < v7), (v12+1), v12)
+			v14 := Pick((v9 < u[0]), (v13 + 1), v13)
+			v15 := Pick(v11, (v14 - 1), v14)
+			v16 := v15 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
+			v17 := min(v16, (u[4] + v16))
+			v18 := uint32(max(int32(uint32(min(int32(u[6]), int32(v17)))), int32(0)))
+			v19 := b3[index]
+			v20 := v19 ^ 2147483648
+			v21 := MulHigh(v20, u[10])
+			v22 := (v20 * u[9]) + v21
+			v23 := u[8] + v22
+			v24 := Flush(Multiply(float32(int32((v23>>8))), 5.9604645e-08) - 0.5)
+			v25 := v24 < 0
+			v26 := MulHigh(v20, u[9])
+			v27 := u[11] + Pick((v22 < v21), (v26+1), v26)
+			v28 := Pick((v23 < u[8]), (v27 + 1), v27)
+			v29 := Pick(v25, (v28 - 1), v28)
+			v30 := v29 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
+			v31 := min(v30, (u[12] + v30))
+			v32 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(v31)))), int32(0)))
+			v33 := b4[min(u[15], (v18+v32))]
+			v34 := Float(v33)
+			v35 := Pick(v11, Flush(v10+1), v10)
+			v36 := v17 + 1
+			v37 := uint32(max(int32(uint32(min(int32(u[6]), int32(min(v36, (v36-u[4])))))), int32(0)))
+			v38 := b4[min(u[15], (v32+v37))]
+			v39 := Flush(v34 + Multiply(v35, Flush(Float(v38)-v34)))
+			v40 := v31 + 1
+			v41 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, (v40-u[12])))))), int32(0)))
+			v42 := b4[min(u[15], (v18+v41))]
+			v43 := Float(v42)
+			v44 := b4[min(u[15], (v37+v41))]
+			v1 = Flush(v39 + Multiply(Pick(v25, Flush(v24+1), v24), Flush(Flush(v43+Multiply(v35, Flush(Float(v44)-v43)))-v39)))
+		}
+		v45 := Pick(v3, Float(v4), v1)
+		v46 := (Bits(v45) & 2139095040) == 2139095040
+		if !v46 {
+			b1[index] = Bits(Flush(v45))
+		}
+		if v46 {
+			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
 		}
 	}
 }
@@ -4621,7 +4640,13 @@ func walkAmongBarriers_share(u []uint32) []uint32 {
 	v33 := u[66] == 0
 	v34 := Pick(v33, u[4], v2)
 	v35 := Pick(v33, u[9], v8)
-	return []uint32{v1, u[2], u[3], v2, Mask(v3), Mask(v4), Bits(v5), Mask(v6), Bits(v7), v8, u[4], u[10], u[11], u[12], Bits(v9), v10, u[0], v11, u[13], u[14], u[9], u[15], u[16], u[17], Bits(v12), v13, u[20], u[21], u[22], u[23], u[24], Bits(v14), v15, u[18], v16, u[25], u[26], u[27], u[28], u[29], Bits(v17), v18, u[32], u[33], u[34], u[35], u[36], Bits(v19), v20, u[30], v21, u[37], u[38], u[39], u[40], u[41], Bits(v22), v23, u[44], u[45], u[46], u[47], u[48], Bits(v24), v25, u[42], v26, u[49], u[50], u[51], u[52], u[53], Bits(v27), v28, u[56], u[57], u[58], u[59], u[60], Bits(v29), v30, u[54], v31, u[61], u[62], u[63], u[64], u[65], Bits(v32), v34, v35}
+	v36 := Float(u[67])
+	v37 := uint32(int32(u[4]) >> 1)
+	v38 := Divide(1, float32(int32(u[4])))
+	v39 := Divide(1, float32(int32(u[9])))
+	v40 := uint32(int32(u[9]) >> 1)
+	v41 := Flush(v36 + Multiply(Float(u[68]), 1.000001))
+	return []uint32{v1, u[2], u[3], v2, Mask(v3), Mask(v4), Bits(v5), Mask(v6), Bits(v7), v8, u[4], u[10], u[11], u[12], Bits(v9), v10, u[0], v11, u[13], u[14], u[9], u[15], u[16], u[17], Bits(v12), v13, u[20], u[21], u[22], u[23], u[24], Bits(v14), v15, u[18], v16, u[25], u[26], u[27], u[28], u[29], Bits(v17), v18, u[32], u[33], u[34], u[35], u[36], Bits(v19), v20, u[30], v21, u[37], u[38], u[39], u[40], u[41], Bits(v22), v23, u[44], u[45], u[46], u[47], u[48], Bits(v24), v25, u[42], v26, u[49], u[50], u[51], u[52], u[53], Bits(v27), v28, u[56], u[57], u[58], u[59], u[60], Bits(v29), v30, u[54], v31, u[61], u[62], u[63], u[64], u[65], Bits(v32), Mask(v33), v34, v35, Bits(v36), v37, Bits(v38), Bits(v39), v40, Bits(v41)}
 }
 
 func walkAmongBarriers_portable(c *contract.Call) {
@@ -4629,424 +4654,548 @@ func walkAmongBarriers_portable(c *contract.Call) {
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v9, v10, v15, v16, v19, v22, v25, v27, v29, v31, v61, v62 uint32
-		var v2, v3, v5, v6, v7, v8, v39, v40, v41, v42, v43, v44, v45, v46, v47, v48, v51, v52, v54, v56, v57, v58 float32
-		var v1, v4, v11, v12, v13, v14, v17, v18, v20, v21, v23, v24, v26, v28, v30, v32, v33, v34, v35, v36, v37, v38, v49, v50, v53, v55, v59, v60 bool
-		v63 := b0[index]
-		v64 := b1[index]
-		v65 := Float(v64)
-		v66 := Float((v64 & 2147483647))
-		v67 := b2[index]
-		v68 := Float(v67)
-		v69 := b3[index]
-		v70 := Float((v67 & 2147483647))
+		var v9, v10, v15, v16, v19, v22, v25, v27, v29, v31, v40, v90, v91 uint32
+		var v2, v3, v5, v6, v7, v8, v39, v41, v43, v44, v46, v49, v50, v51, v52, v54, v56, v57, v58, v60, v63, v64, v65, v66, v68, v69, v70, v71, v72, v73, v74, v75, v76, v77, v80, v81, v83, v85, v86, v87 float32
+		var v1, v4, v11, v12, v13, v14, v17, v18, v20, v21, v23, v24, v26, v28, v30, v32, v33, v34, v35, v36, v37, v38, v42, v45, v47, v48, v53, v55, v59, v61, v62, v67, v78, v79, v82, v84, v88, v89 bool
+		v92 := b0[index]
+		v93 := b1[index]
+		v94 := Float(v93)
+		v95 := Float((v93 & 2147483647))
+		v96 := b2[index]
+		v97 := Float(v96)
+		v98 := b3[index]
+		v99 := Float((v96 & 2147483647))
 		if !(u[4] != 0) {
 			if u[7] != 0 {
-				v1 = v65 == 0
+				v1 = v94 == 0
 				if !v1 {
-					v71 := (!v1) && (0 < v65)
-					v2 = Divide(float32(int32(Pick(v71, uint32(max(int32((u[3]-v63)), int32(0))), v63))), v66)
+					v100 := (!v1) && (0 < v94)
+					v2 = Divide(float32(int32(Pick(v100, uint32(max(int32((u[3]-v92)), int32(0))), v92))), v95)
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
-				v72 := IsNumber(v3)
-				if v72 {
-					v4 = v68 == 0
+				v101 := IsNumber(v3)
+				if v101 {
+					v4 = v97 == 0
 					if !v4 {
-						v73 := (!v4) && (0 < v68)
-						v5 = Divide(float32(int32(Pick(v73, uint32(max(int32((u[9]-v69)), int32(0))), v69))), v70)
+						v102 := (!v4) && (0 < v97)
+						v5 = Divide(float32(int32(Pick(v102, uint32(max(int32((u[9]-v98)), int32(0))), v98))), v99)
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
-				v7 = Lesser(Float(u[6]), Flush(Float(u[8])+Pick(v72, v6, v3)))
+				v7 = Lesser(Float(u[6]), Flush(Float(u[8])+Pick(v101, v6, v3)))
 			}
 			v8 = Pick((u[7] != 0), v7, Float(u[6]))
 		}
-		v74 := Pick((u[4] != 0), Float(u[6]), v8)
-		v75 := Multiply(v66, v74)
-		v76 := Floor(v75)
-		v77 := Multiply(v66, Float(u[8]))
-		v78 := Floor(v77)
-		v79 := Flush(Pick((0.5 <= Flush(v75-v76)), Flush(v76+1), v76) - Pick((0.5 <= Flush(v77-v78)), Flush(v78+1), v78))
-		v80 := !(2.1474836e+09 <= v79)
-		v81 := -2.1474836e+09 <= v79
-		v82 := v80 && !v81
-		v83 := v79 < 0
-		v84 := v82 && !v83
-		if !v84 {
-			v85 := v82 && v83
-			v86 := v80 && v81
-			v9 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v79)), 2147483647))
+		v103 := Pick((u[4] != 0), Float(u[6]), v8)
+		v104 := Multiply(v95, v103)
+		v105 := Floor(v104)
+		v106 := Multiply(v95, Float(u[8]))
+		v107 := Floor(v106)
+		v108 := Flush(Pick((0.5 <= Flush(v104-v105)), Flush(v105+1), v105) - Pick((0.5 <= Flush(v106-v107)), Flush(v107+1), v107))
+		v109 := !(2.1474836e+09 <= v108)
+		v110 := -2.1474836e+09 <= v108
+		v111 := v109 && !v110
+		v112 := v108 < 0
+		v113 := v111 && !v112
+		if !v113 {
+			v114 := v111 && v112
+			v115 := v109 && v110
+			v9 = Pick(v114, 2147483648, Pick(v115, uint32(int32(v108)), 2147483647))
 		}
-		v87 := Pick(v84, 0, v9)
-		v88 := v63 + Pick((v65 < 0), (0-v87), v87)
-		v89 := (u[4] != 0) && !(u[5] != 0)
-		v90 := Multiply(v70, v74)
-		v91 := Floor(v90)
-		v92 := Multiply(v70, Float(u[8]))
-		v93 := Floor(v92)
-		v94 := Flush(Pick((0.5 <= Flush(v90-v91)), Flush(v91+1), v91) - Pick((0.5 <= Flush(v92-v93)), Flush(v93+1), v93))
-		v95 := !(2.1474836e+09 <= v94)
-		v96 := -2.1474836e+09 <= v94
-		v97 := v95 && !v96
-		v98 := v94 < 0
-		v99 := v97 && !v98
-		if !v99 {
-			v100 := v97 && v98
-			v101 := v95 && v96
-			v10 = Pick(v100, 2147483648, Pick(v101, uint32(int32(v94)), 2147483647))
+		v116 := Pick(v113, 0, v9)
+		v117 := v92 + Pick((v94 < 0), (0-v116), v116)
+		v118 := (u[4] != 0) && !(u[5] != 0)
+		v119 := Multiply(v99, v103)
+		v120 := Floor(v119)
+		v121 := Multiply(v99, Float(u[8]))
+		v122 := Floor(v121)
+		v123 := Flush(Pick((0.5 <= Flush(v119-v120)), Flush(v120+1), v120) - Pick((0.5 <= Flush(v121-v122)), Flush(v122+1), v122))
+		v124 := !(2.1474836e+09 <= v123)
+		v125 := -2.1474836e+09 <= v123
+		v126 := v124 && !v125
+		v127 := v123 < 0
+		v128 := v126 && !v127
+		if !v128 {
+			v129 := v126 && v127
+			v130 := v124 && v125
+			v10 = Pick(v129, 2147483648, Pick(v130, uint32(int32(v123)), 2147483647))
 		}
-		v102 := Pick(v99, 0, v10)
-		v103 := v69 + Pick((v68 < 0), (0-v102), v102)
+		v131 := Pick(v128, 0, v10)
+		v132 := v98 + Pick((v97 < 0), (0-v131), v131)
 		if u[4] != 0 {
 			v11 = !(u[5] != 0)
 			if !(u[5] != 0) {
-				v12 = int32(v88) < int32(0)
-				v13 = int32(v103) < int32(0)
+				v12 = int32(v117) < int32(0)
+				v13 = int32(v132) < int32(0)
 			}
 			v14 = v11 && v12
-			if v89 {
+			if v118 {
 				if !(u[5] != 0) {
-					v15 = u[10] + v88
-					v16 = u[20] + v103
+					v15 = u[10] + v117
+					v16 = u[20] + v132
 				}
 			}
 			v17 = v11 && v13
 		}
-		v104 := (u[4] != 0) && !v14
-		v105 := v89 && v12
-		v106 := Pick(v105, v15, v88)
-		v107 := (u[4] != 0) && !v17
-		v108 := v89 && v13
-		v109 := Pick(v108, v16, v103)
+		v133 := (u[4] != 0) && !v14
+		v134 := v118 && v12
+		v135 := Pick(v134, v15, v117)
+		v136 := (u[4] != 0) && !v17
+		v137 := v118 && v13
+		v138 := Pick(v137, v16, v132)
 		if u[4] != 0 {
-			if v104 {
+			if v133 {
 				if !(u[5] != 0) {
-					v18 = int32(v106) < int32(u[10])
-					v19 = v106 - u[10]
+					v18 = int32(v135) < int32(u[10])
+					v19 = v135 - u[10]
 				}
 				v20 = v11 && !v18
 			}
-			if v107 {
+			if v136 {
 				if !(u[5] != 0) {
-					v21 = int32(v109) < int32(u[20])
-					v22 = v109 - u[20]
+					v21 = int32(v138) < int32(u[20])
+					v22 = v138 - u[20]
 				}
 				v23 = v11 && !v21
 			}
 		}
-		v110 := v104 && !v20
-		v111 := v104 && v20
-		v112 := Pick(v111, v19, v106)
-		v113 := v107 && v23
-		v114 := Pick(v113, v22, v109)
+		v139 := v133 && !v20
+		v140 := v133 && v20
+		v141 := Pick(v140, v19, v135)
+		v142 := v136 && v23
+		v143 := Pick(v142, v22, v138)
 		if u[4] != 0 {
-			if v104 {
-				v24 = int32(v112) < int32(0)
-				v25 = 0 - v112
+			if v133 {
+				v24 = int32(v141) < int32(0)
+				v25 = 0 - v141
 			}
-			if v107 {
-				v26 = int32(v114) < int32(0)
-				v27 = 0 - v114
+			if v136 {
+				v26 = int32(v143) < int32(0)
+				v27 = 0 - v143
 			}
 		}
-		v115 := v110 && !v24
-		v116 := v110 && v24
-		v117 := Pick(v116, v25, v112)
-		v118 := v107 && !v23
-		v119 := v118 && !v26
-		v120 := v118 && v26
-		v121 := Pick(v120, v27, v114)
+		v144 := v139 && !v24
+		v145 := v139 && v24
+		v146 := Pick(v145, v25, v141)
+		v147 := v136 && !v23
+		v148 := v147 && !v26
+		v149 := v147 && v26
+		v150 := Pick(v149, v27, v143)
 		if u[4] != 0 {
-			if v104 {
-				if v115 {
-					v28 = int32(v117) < int32(u[10])
-					v29 = u[10] - (v117 - u[10])
+			if v133 {
+				if v144 {
+					v28 = int32(v146) < int32(u[10])
+					v29 = u[10] - (v146 - u[10])
 				}
 			}
-			if v107 {
-				if v119 {
-					v30 = int32(v121) < int32(u[20])
-					v31 = u[20] - (v121 - u[20])
+			if v136 {
+				if v148 {
+					v30 = int32(v150) < int32(u[20])
+					v31 = u[20] - (v150 - u[20])
 				}
 			}
 		}
-		v122 := v115 && !v28
-		v123 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v122, v29, v117))))), int32(0)))
-		v124 := v123 ^ 2147483648
-		v125 := MulHigh(u[11], v124)
-		v126 := (u[2] * v124) + v125
-		v127 := MulHigh(u[2], v124)
-		v128 := u[12] + Pick((v126 < v125), (v127+1), v127)
-		v129 := Pick(((u[1] + v126) < u[1]), (v128 + 1), v128)
-		v130 := v129 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v129)))+1.2582912e+07)) - 1262485504))
-		v131 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v130, (u[13]+v130)))))), int32(0)))
-		v132 := v119 && !v30
-		v133 := uint32(max(int32(uint32(min(int32(u[9]), int32(Pick(v132, v31, v121))))), int32(0)))
-		v134 := v133 ^ 2147483648
-		v135 := MulHigh(u[21], v134)
-		v136 := (u[19] * v134) + v135
-		v137 := MulHigh(u[19], v134)
-		v138 := u[22] + Pick((v136 < v135), (v137+1), v137)
-		v139 := Pick(((u[18] + v136) < u[18]), (v138 + 1), v138)
-		v140 := v139 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v139)))+1.2582912e+07)) - 1262485504))
-		v141 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v140, (u[23]+v140)))))), int32(0)))
-		v142 := b4[min(u[0], (v131+v141))]
-		v143 := Float(v142) == 0
-		v144 := MulHigh(u[28], v124)
-		v145 := (u[27] * v124) + v144
-		v146 := MulHigh(u[27], v124)
-		v147 := u[29] + Pick((v145 < v144), (v146+1), v146)
-		v148 := Pick(((u[26] + v145) < u[26]), (v147 + 1), v147)
-		v149 := v148 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v148)))+1.2582912e+07)) - 1262485504))
-		v150 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v149, (u[30]+v149)))))), int32(0)))
-		v151 := MulHigh(u[37], v134)
-		v152 := (u[36] * v134) + v151
-		v153 := MulHigh(u[36], v134)
-		v154 := u[38] + Pick((v152 < v151), (v153+1), v153)
-		v155 := Pick(((u[35] + v152) < u[35]), (v154 + 1), v154)
-		v156 := v155 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v155)))+1.2582912e+07)) - 1262485504))
-		v157 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v156, (u[39]+v156)))))), int32(0)))
-		v158 := MulHigh(u[44], v124)
-		v159 := (u[43] * v124) + v158
-		v160 := MulHigh(u[43], v124)
-		v161 := u[45] + Pick((v159 < v158), (v160+1), v160)
-		v162 := Pick(((u[42] + v159) < u[42]), (v161 + 1), v161)
-		v163 := v162 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v162)))+1.2582912e+07)) - 1262485504))
-		v164 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v163, (u[46]+v163)))))), int32(0)))
-		v165 := MulHigh(u[53], v134)
-		v166 := (u[52] * v134) + v165
-		v167 := MulHigh(u[52], v134)
-		v168 := u[54] + Pick((v166 < v165), (v167+1), v167)
-		v169 := Pick(((u[51] + v166) < u[51]), (v168 + 1), v168)
-		v170 := v169 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v169)))+1.2582912e+07)) - 1262485504))
-		v171 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v170, (u[55]+v170)))))), int32(0)))
-		v172 := MulHigh(u[60], v124)
-		v173 := (u[59] * v124) + v172
-		v174 := MulHigh(u[59], v124)
-		v175 := u[61] + Pick((v173 < v172), (v174+1), v174)
-		v176 := Pick(((u[58] + v173) < u[58]), (v175 + 1), v175)
-		v177 := v176 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v176)))+1.2582912e+07)) - 1262485504))
-		v178 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v177, (u[62]+v177)))))), int32(0)))
-		v179 := MulHigh(u[69], v134)
-		v180 := (u[68] * v134) + v179
-		v181 := MulHigh(u[68], v134)
-		v182 := u[70] + Pick((v180 < v179), (v181+1), v181)
-		v183 := Pick(((u[67] + v180) < u[67]), (v182 + 1), v182)
-		v184 := v183 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v183)))+1.2582912e+07)) - 1262485504))
-		v185 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v184, (u[71]+v184)))))), int32(0)))
-		v186 := MulHigh(u[76], v124)
-		v187 := (u[75] * v124) + v186
-		v188 := MulHigh(u[75], v124)
-		v189 := u[77] + Pick((v187 < v186), (v188+1), v188)
-		v190 := Pick(((u[74] + v187) < u[74]), (v189 + 1), v189)
-		v191 := v190 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v190)))+1.2582912e+07)) - 1262485504))
-		v192 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v191, (u[78]+v191)))))), int32(0)))
-		v193 := MulHigh(u[85], v134)
-		v194 := (u[84] * v134) + v193
-		v195 := MulHigh(u[84], v134)
-		v196 := u[86] + Pick((v194 < v193), (v195+1), v195)
-		v197 := Pick(((u[83] + v194) < u[83]), (v196 + 1), v196)
-		v198 := v197 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v197)))+1.2582912e+07)) - 1262485504))
-		v199 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v198, (u[87]+v198)))))), int32(0)))
-		if v143 {
-			v200 := b5[min(u[25], (v150+v157))]
-			v201 := b6[min(u[41], (v164+v171))]
-			v202 := b7[min(u[57], (v178+v185))]
-			v203 := b8[min(u[73], (v192+v199))]
-			v32 = Lesser(Lesser(Lesser(Float(v200), Float(v201)), Float(v202)), Float(v203)) == -3.4028235e+38
+		v151 := v144 && !v28
+		v152 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v151, v29, v146))))), int32(0)))
+		v153 := v152 ^ 2147483648
+		v154 := MulHigh(u[11], v153)
+		v155 := (u[2] * v153) + v154
+		v156 := MulHigh(u[2], v153)
+		v157 := u[12] + Pick((v155 < v154), (v156+1), v156)
+		v158 := Pick(((u[1] + v155) < u[1]), (v157 + 1), v157)
+		v159 := v158 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v158)))+1.2582912e+07)) - 1262485504))
+		v160 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v159, (u[13]+v159)))))), int32(0)))
+		v161 := v148 && !v30
+		v162 := uint32(max(int32(uint32(min(int32(u[9]), int32(Pick(v161, v31, v150))))), int32(0)))
+		v163 := v162 ^ 2147483648
+		v164 := MulHigh(u[21], v163)
+		v165 := (u[19] * v163) + v164
+		v166 := MulHigh(u[19], v163)
+		v167 := u[22] + Pick((v165 < v164), (v166+1), v166)
+		v168 := Pick(((u[18] + v165) < u[18]), (v167 + 1), v167)
+		v169 := v168 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v168)))+1.2582912e+07)) - 1262485504))
+		v170 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v169, (u[23]+v169)))))), int32(0)))
+		v171 := b4[min(u[0], (v160+v170))]
+		v172 := Float(v171) == 0
+		v173 := MulHigh(u[28], v153)
+		v174 := (u[27] * v153) + v173
+		v175 := MulHigh(u[27], v153)
+		v176 := u[29] + Pick((v174 < v173), (v175+1), v175)
+		v177 := Pick(((u[26] + v174) < u[26]), (v176 + 1), v176)
+		v178 := v177 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v177)))+1.2582912e+07)) - 1262485504))
+		v179 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v178, (u[30]+v178)))))), int32(0)))
+		v180 := MulHigh(u[37], v163)
+		v181 := (u[36] * v163) + v180
+		v182 := MulHigh(u[36], v163)
+		v183 := u[38] + Pick((v181 < v180), (v182+1), v182)
+		v184 := Pick(((u[35] + v181) < u[35]), (v183 + 1), v183)
+		v185 := v184 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v184)))+1.2582912e+07)) - 1262485504))
+		v186 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v185, (u[39]+v185)))))), int32(0)))
+		v187 := MulHigh(u[44], v153)
+		v188 := (u[43] * v153) + v187
+		v189 := MulHigh(u[43], v153)
+		v190 := u[45] + Pick((v188 < v187), (v189+1), v189)
+		v191 := Pick(((u[42] + v188) < u[42]), (v190 + 1), v190)
+		v192 := v191 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v191)))+1.2582912e+07)) - 1262485504))
+		v193 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v192, (u[46]+v192)))))), int32(0)))
+		v194 := MulHigh(u[53], v163)
+		v195 := (u[52] * v163) + v194
+		v196 := MulHigh(u[52], v163)
+		v197 := u[54] + Pick((v195 < v194), (v196+1), v196)
+		v198 := Pick(((u[51] + v195) < u[51]), (v197 + 1), v197)
+		v199 := v198 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v198)))+1.2582912e+07)) - 1262485504))
+		v200 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v199, (u[55]+v199)))))), int32(0)))
+		v201 := MulHigh(u[60], v153)
+		v202 := (u[59] * v153) + v201
+		v203 := MulHigh(u[59], v153)
+		v204 := u[61] + Pick((v202 < v201), (v203+1), v203)
+		v205 := Pick(((u[58] + v202) < u[58]), (v204 + 1), v204)
+		v206 := v205 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v205)))+1.2582912e+07)) - 1262485504))
+		v207 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v206, (u[62]+v206)))))), int32(0)))
+		v208 := MulHigh(u[69], v163)
+		v209 := (u[68] * v163) + v208
+		v210 := MulHigh(u[68], v163)
+		v211 := u[70] + Pick((v209 < v208), (v210+1), v210)
+		v212 := Pick(((u[67] + v209) < u[67]), (v211 + 1), v211)
+		v213 := v212 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v212)))+1.2582912e+07)) - 1262485504))
+		v214 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v213, (u[71]+v213)))))), int32(0)))
+		v215 := MulHigh(u[76], v153)
+		v216 := (u[75] * v153) + v215
+		v217 := MulHigh(u[75], v153)
+		v218 := u[77] + Pick((v216 < v215), (v217+1), v217)
+		v219 := Pick(((u[74] + v216) < u[74]), (v218 + 1), v218)
+		v220 := v219 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v219)))+1.2582912e+07)) - 1262485504))
+		v221 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v220, (u[78]+v220)))))), int32(0)))
+		v222 := MulHigh(u[85], v163)
+		v223 := (u[84] * v163) + v222
+		v224 := MulHigh(u[84], v163)
+		v225 := u[86] + Pick((v223 < v222), (v224+1), v224)
+		v226 := Pick(((u[83] + v223) < u[83]), (v225 + 1), v225)
+		v227 := v226 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v226)))+1.2582912e+07)) - 1262485504))
+		v228 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v227, (u[87]+v227)))))), int32(0)))
+		if v172 {
+			v229 := b5[min(u[25], (v179+v186))]
+			v230 := b6[min(u[41], (v193+v200))]
+			v231 := b7[min(u[57], (v207+v214))]
+			v232 := b8[min(u[73], (v221+v228))]
+			v32 = Lesser(Lesser(Lesser(Float(v229), Float(v230)), Float(v231)), Float(v232)) == -3.4028235e+38
 		}
-		v204 := (!v143) || v32
-		v205 := v69 ^ 2147483648
-		v206 := MulHigh(v205, u[21])
-		v207 := (v205 * u[19]) + v206
-		v208 := MulHigh(v205, u[19])
-		v209 := u[22] + Pick((v207 < v206), (v208+1), v208)
-		v210 := Pick(((u[18] + v207) < u[18]), (v209 + 1), v209)
-		v211 := v210 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v210)))+1.2582912e+07)) - 1262485504))
-		v212 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v211, (u[23]+v211)))))), int32(0)))
-		v213 := b4[min(u[0], (v131+v212))]
-		v214 := Float(v213) == 0
-		v215 := MulHigh(v205, u[37])
-		v216 := (v205 * u[36]) + v215
-		v217 := MulHigh(v205, u[36])
-		v218 := u[38] + Pick((v216 < v215), (v217+1), v217)
-		v219 := Pick(((u[35] + v216) < u[35]), (v218 + 1), v218)
-		v220 := v219 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v219)))+1.2582912e+07)) - 1262485504))
-		v221 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v220, (u[39]+v220)))))), int32(0)))
-		v222 := MulHigh(v205, u[53])
-		v223 := (v205 * u[52]) + v222
-		v224 := MulHigh(v205, u[52])
-		v225 := u[54] + Pick((v223 < v222), (v224+1), v224)
-		v226 := Pick(((u[51] + v223) < u[51]), (v225 + 1), v225)
-		v227 := v226 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v226)))+1.2582912e+07)) - 1262485504))
-		v228 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v227, (u[55]+v227)))))), int32(0)))
-		v229 := MulHigh(v205, u[69])
-		v230 := (v205 * u[68]) + v229
-		v231 := MulHigh(v205, u[68])
-		v232 := u[70] + Pick((v230 < v229), (v231+1), v231)
-		v233 := Pick(((u[67] + v230) < u[67]), (v232 + 1), v232)
-		v234 := v233 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v233)))+1.2582912e+07)) - 1262485504))
-		v235 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v234, (u[71]+v234)))))), int32(0)))
-		v236 := MulHigh(v205, u[85])
-		v237 := (v205 * u[84]) + v236
-		v238 := MulHigh(v205, u[84])
-		v239 := u[86] + Pick((v237 < v236), (v238+1), v238)
-		v240 := Pick(((u[83] + v237) < u[83]), (v239 + 1), v239)
-		v241 := v240 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v240)))+1.2582912e+07)) - 1262485504))
-		v242 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v241, (u[87]+v241)))))), int32(0)))
-		if v214 {
-			v243 := b5[min(u[25], (v150+v221))]
-			v244 := b6[min(u[41], (v164+v228))]
-			v245 := b7[min(u[57], (v178+v235))]
-			v246 := b8[min(u[73], (v192+v242))]
-			v33 = Lesser(Lesser(Lesser(Float(v243), Float(v244)), Float(v245)), Float(v246)) == -3.4028235e+38
+		v233 := (!v172) || v32
+		v234 := v98 ^ 2147483648
+		v235 := MulHigh(v234, u[21])
+		v236 := (v234 * u[19]) + v235
+		v237 := MulHigh(v234, u[19])
+		v238 := u[22] + Pick((v236 < v235), (v237+1), v237)
+		v239 := Pick(((u[18] + v236) < u[18]), (v238 + 1), v238)
+		v240 := v239 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v239)))+1.2582912e+07)) - 1262485504))
+		v241 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v240, (u[23]+v240)))))), int32(0)))
+		v242 := b4[min(u[0], (v160+v241))]
+		v243 := Float(v242) == 0
+		v244 := MulHigh(v234, u[37])
+		v245 := (v234 * u[36]) + v244
+		v246 := MulHigh(v234, u[36])
+		v247 := u[38] + Pick((v245 < v244), (v246+1), v246)
+		v248 := Pick(((u[35] + v245) < u[35]), (v247 + 1), v247)
+		v249 := v248 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v248)))+1.2582912e+07)) - 1262485504))
+		v250 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v249, (u[39]+v249)))))), int32(0)))
+		v251 := MulHigh(v234, u[53])
+		v252 := (v234 * u[52]) + v251
+		v253 := MulHigh(v234, u[52])
+		v254 := u[54] + Pick((v252 < v251), (v253+1), v253)
+		v255 := Pick(((u[51] + v252) < u[51]), (v254 + 1), v254)
+		v256 := v255 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v255)))+1.2582912e+07)) - 1262485504))
+		v257 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v256, (u[55]+v256)))))), int32(0)))
+		v258 := MulHigh(v234, u[69])
+		v259 := (v234 * u[68]) + v258
+		v260 := MulHigh(v234, u[68])
+		v261 := u[70] + Pick((v259 < v258), (v260+1), v260)
+		v262 := Pick(((u[67] + v259) < u[67]), (v261 + 1), v261)
+		v263 := v262 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v262)))+1.2582912e+07)) - 1262485504))
+		v264 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v263, (u[71]+v263)))))), int32(0)))
+		v265 := MulHigh(v234, u[85])
+		v266 := (v234 * u[84]) + v265
+		v267 := MulHigh(v234, u[84])
+		v268 := u[86] + Pick((v266 < v265), (v267+1), v267)
+		v269 := Pick(((u[83] + v266) < u[83]), (v268 + 1), v268)
+		v270 := v269 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
+		v271 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v270, (u[87]+v270)))))), int32(0)))
+		if v243 {
+			v272 := b5[min(u[25], (v179+v250))]
+			v273 := b6[min(u[41], (v193+v257))]
+			v274 := b7[min(u[57], (v207+v264))]
+			v275 := b8[min(u[73], (v221+v271))]
+			v33 = Lesser(Lesser(Lesser(Float(v272), Float(v273)), Float(v274)), Float(v275)) == -3.4028235e+38
 		}
-		v247 := (!v214) || v33
-		v248 := v63 ^ 2147483648
-		v249 := MulHigh(v248, u[11])
-		v250 := (v248 * u[2]) + v249
-		v251 := MulHigh(v248, u[2])
-		v252 := u[12] + Pick((v250 < v249), (v251+1), v251)
-		v253 := Pick(((u[1] + v250) < u[1]), (v252 + 1), v252)
-		v254 := v253 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v253)))+1.2582912e+07)) - 1262485504))
-		v255 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v254, (u[13]+v254)))))), int32(0)))
-		v256 := b4[min(u[0], (v141+v255))]
-		v257 := Float(v256) == 0
-		v258 := MulHigh(v248, u[28])
-		v259 := (v248 * u[27]) + v258
-		v260 := MulHigh(v248, u[27])
-		v261 := u[29] + Pick((v259 < v258), (v260+1), v260)
-		v262 := Pick(((u[26] + v259) < u[26]), (v261 + 1), v261)
-		v263 := v262 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v262)))+1.2582912e+07)) - 1262485504))
-		v264 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v263, (u[30]+v263)))))), int32(0)))
-		v265 := MulHigh(v248, u[44])
-		v266 := (v248 * u[43]) + v265
-		v267 := MulHigh(v248, u[43])
-		v268 := u[45] + Pick((v266 < v265), (v267+1), v267)
-		v269 := Pick(((u[42] + v266) < u[42]), (v268 + 1), v268)
-		v270 := v269 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
-		v271 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v270, (u[46]+v270)))))), int32(0)))
-		v272 := MulHigh(v248, u[60])
-		v273 := (v248 * u[59]) + v272
-		v274 := MulHigh(v248, u[59])
-		v275 := u[61] + Pick((v273 < v272), (v274+1), v274)
-		v276 := Pick(((u[58] + v273) < u[58]), (v275 + 1), v275)
-		v277 := v276 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v276)))+1.2582912e+07)) - 1262485504))
-		v278 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v277, (u[62]+v277)))))), int32(0)))
-		v279 := MulHigh(v248, u[76])
-		v280 := (v248 * u[75]) + v279
-		v281 := MulHigh(v248, u[75])
-		v282 := u[77] + Pick((v280 < v279), (v281+1), v281)
-		v283 := Pick(((u[74] + v280) < u[74]), (v282 + 1), v282)
-		v284 := v283 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v283)))+1.2582912e+07)) - 1262485504))
-		v285 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v284, (u[78]+v284)))))), int32(0)))
-		if v257 {
-			v286 := b5[min(u[25], (v157+v264))]
-			v287 := b6[min(u[41], (v171+v271))]
-			v288 := b7[min(u[57], (v185+v278))]
-			v289 := b8[min(u[73], (v199+v285))]
-			v34 = Lesser(Lesser(Lesser(Float(v286), Float(v287)), Float(v288)), Float(v289)) == -3.4028235e+38
+		v276 := (!v243) || v33
+		v277 := v92 ^ 2147483648
+		v278 := MulHigh(v277, u[11])
+		v279 := (v277 * u[2]) + v278
+		v280 := MulHigh(v277, u[2])
+		v281 := u[12] + Pick((v279 < v278), (v280+1), v280)
+		v282 := Pick(((u[1] + v279) < u[1]), (v281 + 1), v281)
+		v283 := v282 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v282)))+1.2582912e+07)) - 1262485504))
+		v284 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v283, (u[13]+v283)))))), int32(0)))
+		v285 := b4[min(u[0], (v170+v284))]
+		v286 := Float(v285) == 0
+		v287 := MulHigh(v277, u[28])
+		v288 := (v277 * u[27]) + v287
+		v289 := MulHigh(v277, u[27])
+		v290 := u[29] + Pick((v288 < v287), (v289+1), v289)
+		v291 := Pick(((u[26] + v288) < u[26]), (v290 + 1), v290)
+		v292 := v291 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v291)))+1.2582912e+07)) - 1262485504))
+		v293 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v292, (u[30]+v292)))))), int32(0)))
+		v294 := MulHigh(v277, u[44])
+		v295 := (v277 * u[43]) + v294
+		v296 := MulHigh(v277, u[43])
+		v297 := u[45] + Pick((v295 < v294), (v296+1), v296)
+		v298 := Pick(((u[42] + v295) < u[42]), (v297 + 1), v297)
+		v299 := v298 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v298)))+1.2582912e+07)) - 1262485504))
+		v300 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v299, (u[46]+v299)))))), int32(0)))
+		v301 := MulHigh(v277, u[60])
+		v302 := (v277 * u[59]) + v301
+		v303 := MulHigh(v277, u[59])
+		v304 := u[61] + Pick((v302 < v301), (v303+1), v303)
+		v305 := Pick(((u[58] + v302) < u[58]), (v304 + 1), v304)
+		v306 := v305 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v305)))+1.2582912e+07)) - 1262485504))
+		v307 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v306, (u[62]+v306)))))), int32(0)))
+		v308 := MulHigh(v277, u[76])
+		v309 := (v277 * u[75]) + v308
+		v310 := MulHigh(v277, u[75])
+		v311 := u[77] + Pick((v309 < v308), (v310+1), v310)
+		v312 := Pick(((u[74] + v309) < u[74]), (v311 + 1), v311)
+		v313 := v312 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v312)))+1.2582912e+07)) - 1262485504))
+		v314 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v313, (u[78]+v313)))))), int32(0)))
+		if v286 {
+			v315 := b5[min(u[25], (v186+v293))]
+			v316 := b6[min(u[41], (v200+v300))]
+			v317 := b7[min(u[57], (v214+v307))]
+			v318 := b8[min(u[73], (v228+v314))]
+			v34 = Lesser(Lesser(Lesser(Float(v315), Float(v316)), Float(v317)), Float(v318)) == -3.4028235e+38
 		}
-		v290 := (!v257) || v34
-		v291 := v247 && v290
-		v292 := v204 || v291
-		if v292 {
-			v293 := b4[min(u[0], (v212+v255))]
-			v35 = Float(v293) == 0
+		v319 := (!v286) || v34
+		v320 := v276 && v319
+		v321 := v233 || v320
+		if v321 {
+			v322 := b4[min(u[0], (v241+v284))]
+			v35 = Float(v322) == 0
 			if v35 {
-				v294 := b5[min(u[25], (v221+v264))]
-				v295 := b6[min(u[41], (v228+v271))]
-				v296 := b7[min(u[57], (v235+v278))]
-				v297 := b8[min(u[73], (v242+v285))]
-				v36 = Lesser(Lesser(Lesser(Float(v294), Float(v295)), Float(v296)), Float(v297)) == -3.4028235e+38
+				v323 := b5[min(u[25], (v250+v293))]
+				v324 := b6[min(u[41], (v257+v300))]
+				v325 := b7[min(u[57], (v264+v307))]
+				v326 := b8[min(u[73], (v271+v314))]
+				v36 = Lesser(Lesser(Lesser(Float(v323), Float(v324)), Float(v325)), Float(v326)) == -3.4028235e+38
 			}
 			v37 = (!v35) || v36
 		}
-		v298 := (!v292) || v37
-		v299 := Pick(v298, v123, v63)
-		if u[4] != 0 {
-			v38 = (u[4] != 0) && !v298
-			if v104 {
-				if v298 {
-					v39 = Float((v64 ^ 2147483648))
-				}
-			}
-			if v298 {
-				v40 = Pick(v116, v39, v65)
-			}
-			if v104 {
-				if v298 {
-					if v115 {
-						v41 = Float((Bits(v40) ^ 2147483648))
-					}
-				}
-			}
-			if v298 {
-				v42 = Pick(v122, v41, v40)
-			}
-			v43 = Pick(v298, v42, v65)
-			if v107 {
-				if v298 {
-					v44 = Float((v67 ^ 2147483648))
-				}
-			}
-			if v298 {
-				v45 = Pick(v120, v44, v68)
-			}
-			if v107 {
-				if v298 {
-					if v119 {
-						v46 = Float((Bits(v45) ^ 2147483648))
-					}
-				}
-			}
-			if v298 {
-				v47 = Pick(v132, v46, v45)
-			}
-			v48 = Pick(v298, v47, v68)
+		v327 := (!v321) || v37
+		v328 := Pick(v327, v152, v92)
+		v329 := !(u[89] != 0)
+		v330 := v152 - v92
+		v331 := float32(int32(v330))
+		v332 := float32(int32(v92))
+		v333 := v162 - v98
+		v334 := float32(int32(v333))
+		v335 := v92 - v92
+		v336 := float32(int32(v335))
+		if !(u[89] != 0) {
+			v337 := u[91] < v162
+			v38 = (!(u[90] < v152)) && !v337
+			v39 = Multiply(Float(u[92]), v331)
+			v338 := v92 - (u[10] * (Bits(Flush(Multiply(v332, Float(u[94]))+1.2582912e+07)) - 1262485504))
+			v40 = min(v338, (u[10] + v338))
+			v41 = Multiply(Float(u[92]), v334)
+			v42 = (!(u[90] < v92)) && !v337
+			v43 = Multiply(v336, Float(u[92]))
 		}
-		if v292 {
+		v339 := v329 && !v38
+		if !v339 {
+			v44 = float32(int32(v152))
+			if u[89] != 0 {
+				v340 := int32(v330) < int32(0)
+				v341 := int32(v152) < int32(v92)
+				v342 := v340 && v341
+				v343 := (!v341) && !v340
+				v45 = v342 || v343
+				v46 = Flush(v44 - v332)
+			}
+			v47 = (u[89] != 0) && !v45
+			if !v47 {
+				v48 = (u[89] != 0) && v45
+			}
+		}
+		if !(u[89] != 0) {
+			if !v339 {
+				if !v47 {
+					if !v48 {
+						v344 := v152 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), v44)+1.2582912e+07)) - 1262485504))
+						v345 := u[93] + (min(v344, (u[10]+v344)) - v40)
+						v346 := v345 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), float32(int32(v345)))+1.2582912e+07)) - 1262485504))
+						v49 = float32(int32((min(v346, (u[10]+v346)) - u[93])))
+					}
+				}
+			}
+		}
+		if !v339 {
+			if !v47 {
+				if !v48 {
+					v50 = Pick((u[89] != 0), 0, v49)
+				}
+				v51 = Pick(v48, v331, v50)
+			}
+			v52 = Multiply(Float(u[92]), Pick(v47, v46, v51))
+		}
+		v347 := float32(int32(v162))
+		v348 := float32(int32(v98))
+		if u[89] != 0 {
+			v349 := int32(v333) < int32(0)
+			v350 := int32(v162) < int32(v98)
+			v351 := v349 && v350
+			v352 := (!v350) && !v349
+			v53 = v351 || v352
+			v54 = Flush(v347 - v348)
+		}
+		v353 := (u[89] != 0) && !v53
+		if !v353 {
+			v55 = (u[89] != 0) && v53
+		}
+		if !(u[89] != 0) {
+			if !v353 {
+				if !v55 {
+					v354 := v162 - (u[20] * (Bits(Flush(Multiply(Float(u[95]), v347)+1.2582912e+07)) - 1262485504))
+					v355 := v98 - (u[20] * (Bits(Flush(Multiply(v348, Float(u[95]))+1.2582912e+07)) - 1262485504))
+					v356 := u[96] + (min(v354, (u[20]+v354)) - min(v355, (u[20]+v355)))
+					v357 := v356 - (u[20] * (Bits(Flush(Multiply(Float(u[95]), float32(int32(v356)))+1.2582912e+07)) - 1262485504))
+					v56 = float32(int32((min(v357, (u[20]+v357)) - u[96])))
+				}
+			}
+		}
+		if !v353 {
+			if !v55 {
+				v57 = Pick((u[89] != 0), 0, v56)
+			}
+			v58 = Pick(v55, v334, v57)
+		}
+		v358 := Multiply(Float(u[92]), Pick(v353, v54, v58))
+		v359 := Pick((Greater(Float((Bits(Pick(v339, v39, v52))&2147483647)), Float((Bits(Pick(v339, v41, v358))&2147483647))) <= Float(u[97])), 0, uint32(65535))
+		v360 := v329 && !v42
+		if !v360 {
+			if u[89] != 0 {
+				v361 := int32(v335) < int32(0)
+				v362 := int32(v92) < int32(v92)
+				v363 := v361 && v362
+				v364 := (!v362) && !v361
+				v59 = v363 || v364
+				v60 = Flush(v332 - v332)
+			}
+			v61 = (u[89] != 0) && !v59
+			if !v61 {
+				v62 = (u[89] != 0) && v59
+			}
+		}
+		if !(u[89] != 0) {
+			if !v360 {
+				if !v61 {
+					if !v62 {
+						v365 := u[93] + (v40 - v40)
+						v366 := v365 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), float32(int32(v365)))+1.2582912e+07)) - 1262485504))
+						v63 = float32(int32((min(v366, (u[10]+v366)) - u[93])))
+					}
+				}
+			}
+		}
+		if !v360 {
+			if !v61 {
+				if !v62 {
+					v64 = Pick((u[89] != 0), 0, v63)
+				}
+				v65 = Pick(v62, v336, v64)
+			}
+			v66 = Multiply(Float(u[92]), Pick(v61, v60, v65))
+		}
+		v367 := Pick((Greater(Float((Bits(Pick(v360, v43, v66))&2147483647)), Float((Bits(Pick(v360, v41, v358))&2147483647))) <= Float(u[97])), 0, uint32(65535))
+		if u[4] != 0 {
+			v67 = (u[4] != 0) && !v327
+			if v133 {
+				if v327 {
+					v68 = Float((v93 ^ 2147483648))
+				}
+			}
+			if v327 {
+				v69 = Pick(v145, v68, v94)
+			}
+			if v133 {
+				if v327 {
+					if v144 {
+						v70 = Float((Bits(v69) ^ 2147483648))
+					}
+				}
+			}
+			if v327 {
+				v71 = Pick(v151, v70, v69)
+			}
+			v72 = Pick(v327, v71, v94)
+			if v136 {
+				if v327 {
+					v73 = Float((v96 ^ 2147483648))
+				}
+			}
+			if v327 {
+				v74 = Pick(v149, v73, v97)
+			}
+			if v136 {
+				if v327 {
+					if v148 {
+						v75 = Float((Bits(v74) ^ 2147483648))
+					}
+				}
+			}
+			if v327 {
+				v76 = Pick(v161, v75, v74)
+			}
+			v77 = Pick(v327, v76, v97)
+		}
+		if v321 {
 			if u[4] != 0 {
-				if !v291 {
+				if !v320 {
 					if v35 {
-						if v38 {
-							v49 = (!v290) && !v247
+						if v67 {
+							v78 = (!v319) && !v276
 						}
 					}
 				}
 				if v35 {
-					if v38 {
-						v50 = v291 || v49
-						v51 = Multiply(v43, -1)
-						v52 = Multiply(v48, -1)
+					if v67 {
+						v79 = v320 || v78
+						v80 = Multiply(v72, -1)
+						v81 = Multiply(v77, -1)
 					}
 				}
 			}
 		}
 		if u[4] != 0 {
-			v300 := v38 && !v50
-			v53 = v300 && v247
-			v301 := v38 && v50
-			v54 = Pick(v301, v51, v43)
-			v55 = v300 && !v247
-			v56 = Pick(v301, v52, v48)
+			v368 := v67 && !v79
+			v82 = v368 && v276
+			v369 := v67 && v79
+			v83 = Pick(v369, v80, v72)
+			v84 = v368 && !v276
+			v85 = Pick(v369, v81, v77)
 		}
-		if v292 {
+		if v321 {
 			if u[4] != 0 {
-				if !v291 {
+				if !v320 {
 					if v35 {
-						if v38 {
-							v57 = Float((Bits(v54) ^ 2147483648))
+						if v67 {
+							v86 = Float((Bits(v83) ^ 2147483648))
 						}
 					}
 				}
 			}
-			if v214 {
+			if v243 {
 				if u[4] != 0 {
-					if !v291 {
+					if !v320 {
 						if v35 {
-							if v38 {
-								v58 = Float((Bits(v56) ^ 2147483648))
+							if v67 {
+								v87 = Float((Bits(v85) ^ 2147483648))
 							}
 						}
 					}
@@ -5054,35 +5203,36 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			}
 		}
 		if u[4] != 0 {
-			v302 := Pick(v53, v57, v54)
-			v59 = (Bits(v302) & 2139095040) == 2139095040
-			v303 := Pick(v55, v58, v56)
-			v60 = (Bits(v303) & 2139095040) == 2139095040
-			v61 = Bits(Flush(v302))
-			v62 = Bits(Flush(v303))
+			v370 := Pick(v82, v86, v83)
+			v88 = (Bits(v370) & 2139095040) == 2139095040
+			v371 := Pick(v84, v87, v85)
+			v89 = (Bits(v371) & 2139095040) == 2139095040
+			v90 = Bits(Flush(v370))
+			v91 = Bits(Flush(v371))
 		}
-		v304 := (u[4] != 0) && v59
-		v305 := (u[4] != 0) && v60
-		v306 := Pick(v298, v133, v69)
-		v307 := (!(u[89] < v299)) && !(u[90] < v306)
-		v308 := max(max(Pick(v304, 65535, uint32(0)), Pick(v305, 65534, uint32(0))), Pick(v307, 0, uint32(65533)))
-		v309 := v308 == 0
-		if v309 {
-			b0[index] = v299
+		v372 := (u[4] != 0) && v88
+		v373 := (u[4] != 0) && v89
+		v374 := max(max(max(v359, max(v359, max(v359, max(v359, max(v359, max(v367, max(v367, max(v367, max(v367, v367))))))))), Pick(v372, 65534, uint32(0))), Pick(v373, 65533, uint32(0)))
+		v375 := Pick(v327, v162, v98)
+		v376 := (!(u[90] < v328)) && !(u[91] < v375)
+		v377 := max(v374, Pick(v376, 0, uint32(65532)))
+		v378 := v377 == 0
+		if v378 {
+			b0[index] = v328
 		}
-		if v309 {
-			b3[index] = v306
+		if v378 {
+			b3[index] = v375
 		}
 		if u[4] != 0 {
-			if v309 {
-				b1[index] = v61
+			if v378 {
+				b1[index] = v90
 			}
-			if v309 {
-				b2[index] = v62
+			if v378 {
+				b2[index] = v91
 			}
 		}
-		if !v309 {
-			c.Fail(index, (65536 - v308))
+		if !v378 {
+			c.Fail(index, (65536 - v377))
 		}
 	}
 }

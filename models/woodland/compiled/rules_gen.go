@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.count", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
 	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.setOut", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
@@ -124,7 +124,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.crowd", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 26, OtherReach: 26,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
@@ -145,7 +145,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_findReach = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.findReach", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.findReach", Kind: "each",
 	Writes:  []int{17, 26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
@@ -165,7 +165,7 @@ var kernel_findReach = &contract.Kernel{
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.meetCrowns", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: 17,
 	Writes:   []int{8, 9, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
@@ -196,7 +196,7 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
@@ -226,7 +226,7 @@ var kernel_raiseCrownFill = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -257,7 +257,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
@@ -277,7 +277,7 @@ var kernel_countPhotons = &contract.Kernel{
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.averageLight", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -297,32 +297,52 @@ var kernel_averageLight = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.arrive", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
-	Writes:  []int{2, 3, 4, 5, 6, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: "", Afar: true}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
-	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 54}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 90}}, {{Use: 0, Token: 54}, {Use: 0, Token: 54}}},
+	Writes:  []int{2, 3, 4, 5, 6, 7},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 50}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 50}, {Use: 0, Token: 50}}},
 	Uses:    []contract.Declaration{use63, use1, use3, use64, use65, use30, use11, use12, use66, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
 var kernel_arrive = &contract.Kernel{
-	Name: "arrive", Shape: "map", Scratch: 337,
+	Name: "arrive", Shape: "map", Scratch: 336,
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
-	SPIRV: shaders, Shader: "arrive-44761a9242da52ea", Demands: contract.Demands{Access: "rwrrrwwwwrrwrww", VisitCost: 0, RowCost: 1262},
-	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 3, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 9).And("column", 2, 0).And("column", 0, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 3, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x21, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffa, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+	SPIRV: shaders, Shader: "arrive-cc28b6504e5f8c46", Demands: contract.Demands{Access: "rwrrrwwwwrrww", VisitCost: 0, RowCost: 1044},
+	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 2, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 4, 5),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 2, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x21, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffb, 0xfffc, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
+}
+
+var Rule_lightArrival = &contract.Rule{
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightArrival", Kind: "each",
+	Writes:  []int{9},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}},
+	Faults:  []string{"Light became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{use67, use1, use11, use12},
+	Kernels: []*contract.Kernel{kernel_lightArrival},
+}
+
+var kernel_lightArrival = &contract.Kernel{
+	Name: "lightArrival", Shape: "map", Scratch: 140,
+	Share: lightArrival_share, Code: [contract.ISAs]func(*contract.Call){lightArrival_portable},
+	SPIRV: shaders, Shader: "lightArrival-c2f6a0cfaa5ba997", Demands: contract.Demands{Access: "rwrrr", VisitCost: 0, RowCost: 268},
+	Buffers:   contract.Bind("column", 0, 19, 9, 2, 3).And("column", 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
+	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4b400000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}},
-	Uses:     []contract.Declaration{use67, use1, use11, use12},
+	Uses:     []contract.Declaration{use68, use1, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
@@ -336,13 +356,13 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.mark", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 10, Token: 31}}, {{Use: 10, Token: 23}}, {{Use: 0, Token: 59}}},
-	Uses:       []contract.Declaration{use68, use69, use1, use70, use66, use71, use72, use11, use12, use73, use74},
+	Uses:       []contract.Declaration{use69, use70, use1, use71, use66, use72, use73, use11, use12, use74, use75},
 	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
@@ -357,13 +377,13 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.blowDown", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 11, Token: 31}}, {{Use: 11, Token: 23}}, {{Use: 4, Token: 33}}, {{Use: 0, Token: 52}}},
-	Uses:       []contract.Declaration{use75, use69, use76, use70, use77, use66, use71, use72, use11, use12, use73, use74, use78, use79},
+	Uses:       []contract.Declaration{use76, use70, use77, use71, use78, use66, use72, use73, use11, use12, use74, use75, use79, use80},
 	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
@@ -378,12 +398,12 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.fell", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 6, Token: 12}}, {{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use80, use1, use81, use3, use22, use25, use82, use83, use84, use11, use12, use85, use14, use17, use18},
+	Uses:    []contract.Declaration{use81, use1, use82, use3, use22, use25, use83, use84, use85, use11, use12, use86, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_fellCount, kernel_fellFill, kernel_fellUpdate},
 }
 
@@ -417,11 +437,11 @@ var kernel_fellUpdate = &contract.Kernel{
 }
 
 var Rule_enterArrival = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.enterArrival", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.enterArrival", Kind: "spawn",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
-	Uses:    []contract.Declaration{use86, use1, use81, use3, use22, use83, use25, use82, use11, use12, use85, use14, use17, use18},
+	Uses:    []contract.Declaration{use87, use1, use82, use3, use22, use84, use25, use83, use11, use12, use86, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_enterArrivalCount, kernel_enterArrivalFill},
 }
 
@@ -446,11 +466,11 @@ var kernel_enterArrivalFill = &contract.Kernel{
 }
 
 var Rule_enterBite = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.enterBite", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.enterBite", Kind: "spawn",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use87, use88, use81, use22, use25, use1, use89, use90, use83, use11, use12},
+	Uses:    []contract.Declaration{use88, use89, use82, use22, use25, use1, use90, use91, use84, use11, use12},
 	Kernels: []*contract.Kernel{kernel_enterBiteCount, kernel_enterBiteFill},
 }
 
@@ -475,12 +495,12 @@ var kernel_enterBiteFill = &contract.Kernel{
 }
 
 var Rule_bury = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.bury", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.bury", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 9, Token: 12}}, {{Use: 0, Token: 89}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 69}}},
-	Uses:    []contract.Declaration{use91, use1, use81, use3, use40, use92, use22, use93, use25, use82, use94, use95, use96, use97, use11, use12, use85, use83, use98, use99, use14, use100, use101, use102, use17, use18, use103, use104, use105},
+	Uses:    []contract.Declaration{use92, use1, use82, use3, use40, use93, use22, use94, use25, use83, use95, use96, use97, use98, use11, use12, use86, use84, use99, use100, use14, use101, use102, use103, use17, use18, use104, use105, use106},
 	Kernels: []*contract.Kernel{kernel_buryCount, kernel_buryFill, kernel_buryUpdate},
 }
 
@@ -514,12 +534,12 @@ var kernel_buryUpdate = &contract.Kernel{
 }
 
 var Rule_sumEntries = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.sumEntries", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.sumEntries", Kind: "total",
 	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
 	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 31}}, {{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use106, use81, use21, use23, use89, use26, use84, use83},
+	Uses:    []contract.Declaration{use107, use82, use21, use23, use90, use26, use85, use84},
 	Kernels: []*contract.Kernel{kernel_sumEntries},
 }
 
@@ -534,13 +554,13 @@ var kernel_sumEntries = &contract.Kernel{
 }
 
 var Rule_strike = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.strike", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "woodland.strike", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "4d549246"}},
 	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum struck overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use107, use108, use76, use109, use11, use12, use83},
+	Uses:    []contract.Declaration{use108, use109, use77, use110, use11, use12, use84},
 	Kernels: []*contract.Kernel{kernel_strike},
 }
 
@@ -554,12 +574,12 @@ var kernel_strike = &contract.Kernel{
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use110, use1, use3, use111, use112, use17, use11},
+	Uses:    []contract.Declaration{use111, use1, use3, use112, use113, use17, use11},
 	Kernels: []*contract.Kernel{kernel_keepHeight},
 }
 
@@ -574,30 +594,30 @@ var kernel_keepHeight = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}, {Name: "elevation", Role: "field", Layout: "", Afar: true}, {Name: "temperature", Role: "field", Layout: "", Afar: true}, {Name: "moisture", Role: "field", Layout: "", Afar: true}, {Name: "soil", Role: "field", Layout: "", Afar: true}, {Name: "barrier", Role: "field", Layout: "", Afar: true}},
-	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 154}}, {{Use: 0, Token: 119}, {Use: 0, Token: 138}, {Use: 0, Token: 168}}, {{Use: 0, Token: 119}, {Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use113, use114, use115, use116, use117, use118, use119, use120, use121, use122, use123},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
+	Faults:  []string{"it reads a field beyond its reach", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
+	Sites:   [][]contract.Site{{{Use: 5, Token: 14}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 155}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 169}}, {{Use: 0, Token: 120}, {Use: 0, Token: 120}}},
+	Uses:    []contract.Declaration{use114, use115, use116, use117, use118, use119, use120, use121, use122, use123, use124},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
 var kernel_walkAmongBarriers = &contract.Kernel{
 	Name: "walkAmongBarriers", Shape: "map", Scratch: 200,
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
-	SPIRV: shaders, Shader: "walkAmongBarriers-cfd09d8779d3fb3f", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1392},
+	SPIRV: shaders, Shader: "walkAmongBarriers-251c95e805ac6a0e", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1549},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2),
-	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x1, 0x4b400000, 0xff7fffff, 0xbf800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
+	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 3, 4, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2, 3, 8),
+	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x1, 0x4b400000, 0xff7fffff, 0xffff, 0xbf800000, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
-	Uses:    []contract.Declaration{use124, use114, use116, use118, use119, use122, use123},
+	Uses:    []contract.Declaration{use125, use116, use117, use119, use120, use123, use124},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
@@ -612,12 +632,12 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use125, use1, use114, use11, use12, use119},
+	Uses:    []contract.Declaration{use126, use1, use116, use11, use12, use120},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
@@ -632,12 +652,12 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use126, use127, use114, use11, use119},
+	Uses:    []contract.Declaration{use127, use128, use116, use11, use120},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
@@ -652,13 +672,13 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of menu is out of range", "an index of species is out of range", "plant.DBH became NaN or infinite", "plant.Height became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 8, Token: 12}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}},
-	Uses:     []contract.Declaration{use128, use1, use88, use129, use3, use22, use130, use131, use82, use11, use12, use85, use14, use17, use18},
+	Uses:     []contract.Declaration{use129, use1, use89, use130, use3, use22, use131, use132, use83, use11, use12, use86, use14, use17, use18},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
@@ -693,13 +713,13 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use132, use127, use88, use129, use131, use11, use85},
+	Uses:     []contract.Declaration{use133, use128, use89, use130, use132, use11, use86},
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
@@ -734,12 +754,12 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.contend", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use133, use88, use114, use85, use119},
+	Uses:    []contract.Declaration{use134, use89, use116, use86, use120},
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
@@ -764,13 +784,13 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.swallow", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use134, use135, use136, use85, use119},
+	Uses:    []contract.Declaration{use135, use136, use137, use86, use120},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
@@ -784,10 +804,10 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
-	Uses:    []contract.Declaration{use137, use88, use85},
+	Uses:    []contract.Declaration{use138, use89, use86},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
@@ -801,12 +821,12 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.release", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use138, use114, use139, use119},
+	Uses:    []contract.Declaration{use139, use116, use140, use120},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
@@ -821,11 +841,11 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{use140, use114, use139, use119},
+	Uses:    []contract.Declaration{use141, use116, use140, use120},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
@@ -840,12 +860,12 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.digest", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use141, use114, use139, use119},
+	Uses:    []contract.Declaration{use142, use116, use140, use120},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
@@ -860,13 +880,13 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.breed", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{use142, use114, use139, use119},
+	Uses:     []contract.Declaration{use143, use116, use140, use120},
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
@@ -901,12 +921,12 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{use143, use144, use114, use1, use129, use130, use145, use146, use119, use11, use12},
+	Uses:    []contract.Declaration{use144, use145, use116, use1, use130, use131, use146, use147, use120, use11, use12},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
@@ -921,12 +941,12 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{use147, use144, use114, use145, use146, use119},
+	Uses:    []contract.Declaration{use148, use145, use116, use146, use147, use120},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
@@ -941,12 +961,12 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.steer", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use148, use114, use149, use150, use151},
+	Uses:    []contract.Declaration{use149, use116, use150, use151, use152},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
@@ -961,12 +981,12 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.walk", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "ef22ff26"}},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use152, use114, use115, use117, use119, use120, use121},
+	Uses:    []contract.Declaration{use153, use116, use154, use118, use120, use121, use122},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
@@ -976,17 +996,17 @@ var kernel_walk = &contract.Kernel{
 	SPIRV: shaders, Shader: "walk-79e86faa6efe8f5b", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 316},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3),
 	Needs:     []int{0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 2, 3, 1, 0).And("env", 0, 1, 2),
+	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 3, 4, 1, 0).And("env", 0, 1, 2),
 	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.countBites", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use153, use88, use154, use85},
+	Uses:    []contract.Declaration{use155, use89, use156, use86},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
@@ -1001,12 +1021,12 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use155, use1, use92, use156, use157, use11, use12, use98, use99, use158, use159},
+	Uses:    []contract.Declaration{use157, use1, use93, use158, use159, use11, use12, use99, use100, use160, use161},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
@@ -1021,12 +1041,12 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use160, use127, use92, use156, use157, use11, use98, use99, use158, use159},
+	Uses:    []contract.Declaration{use162, use128, use93, use158, use159, use11, use99, use100, use160, use161},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
@@ -1041,12 +1061,12 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use161, use1, use162, use11, use12},
+	Uses:    []contract.Declaration{use163, use1, use164, use11, use12},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
@@ -1061,12 +1081,12 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.lightGround", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{use163, use42, use164},
+	Uses:    []contract.Declaration{use165, use42, use166},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
@@ -1081,12 +1101,12 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use165, use1, use42, use43, use11, use12},
+	Uses:    []contract.Declaration{use167, use1, use42, use43, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightGroundLayer},
 }
 
@@ -1101,12 +1121,12 @@ var kernel_lightGroundLayer = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.castShadow", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 0, Token: 53}}, {{Use: 4, Token: 29}, {Use: 4, Token: 142}, {Use: 4, Token: 29}, {Use: 4, Token: 142}}},
-	Uses:    []contract.Declaration{use166, use46, use167, use54, use52, use56, use168, use169},
+	Uses:    []contract.Declaration{use168, use46, use169, use54, use52, use56, use170, use171},
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
@@ -1121,13 +1141,13 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use170, use171, use1, use167, use172, use11, use12, use56, use54},
+	Uses:       []contract.Declaration{use172, use173, use1, use169, use174, use11, use12, use56, use54},
 	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
@@ -1152,13 +1172,13 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use173, use171, use127, use167, use172, use11, use56, use54},
+	Uses:       []contract.Declaration{use175, use173, use128, use169, use174, use11, use56, use54},
 	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
@@ -1183,12 +1203,12 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use174, use1, use167, use42, use43, use51, use11, use12},
+	Uses:    []contract.Declaration{use176, use1, use169, use42, use43, use51, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
@@ -1203,12 +1223,12 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use175, use127, use167, use11},
+	Uses:    []contract.Declaration{use177, use128, use169, use11},
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
@@ -1223,13 +1243,13 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.suit", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of niches is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite", "Hardship became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 46}}, {{Use: 14, Token: 12}}, {{Use: 0, Token: 159}}, {{Use: 0, Token: 159}}, {{Use: 11, Token: 43}}},
-	Uses:    []contract.Declaration{use176, use1, use81, use3, use22, use177, use178, use92, use122, use179, use103, use180, use25, use123, use82, use181, use11, use12, use85, use83, use182, use98, use99, use183, use51, use14, use17, use18},
+	Uses:    []contract.Declaration{use178, use1, use82, use3, use22, use179, use180, use93, use123, use181, use104, use182, use25, use124, use83, use183, use11, use12, use86, use84, use184, use99, use100, use185, use51, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_suitCount, kernel_suitFill, kernel_suitUpdate},
 }
 
@@ -1264,12 +1284,12 @@ var kernel_suitUpdate = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.survey", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use184, use1, use185, use11, use12},
+	Uses:    []contract.Declaration{use186, use1, use187, use11, use12},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
@@ -1284,13 +1304,13 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26, 27},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 132}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}},
-	Uses:     []contract.Declaration{use186, use127, use1, use3, use42, use92, use22, use95, use187, use34, use11, use12, use98, use99, use100, use105, use103, use104},
+	Uses:     []contract.Declaration{use188, use128, use1, use3, use42, use93, use22, use96, use189, use34, use11, use12, use99, use100, use101, use106, use104, use105},
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
@@ -1325,12 +1345,12 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.grow", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7, 27},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 14}}, {{Use: 8, Token: 14}}},
-	Uses:    []contract.Declaration{use188, use1, use3, use189, use92, use22, use95, use190, use31, use191, use25, use11, use12, use98, use99, use100, use34, use18, use192, use102, use103, use104, use105},
+	Uses:    []contract.Declaration{use190, use1, use3, use191, use93, use22, use96, use192, use31, use193, use25, use11, use12, use99, use100, use101, use34, use18, use194, use103, use104, use105, use106},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
@@ -1345,13 +1365,13 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{use193, use1, use127, use3, use92, use95, use194, use195, use196, use11, use12, use98, use99, use100, use102, use158, use103, use104, use105},
+	Uses:     []contract.Declaration{use195, use1, use128, use3, use93, use96, use196, use197, use198, use11, use12, use99, use100, use101, use103, use160, use104, use105, use106},
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
@@ -1376,12 +1396,12 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use197, use127, use49, use50, use11},
+	Uses:    []contract.Declaration{use199, use128, use49, use50, use11},
 	Kernels: []*contract.Kernel{kernel_keepSeedsInside},
 }
 
@@ -1396,12 +1416,12 @@ var kernel_keepSeedsInside = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.die", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.die", Kind: "each",
 	Writes:  []int{27},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use198, use1, use3, use40, use92, use95, use199, use200, use11, use12, use98, use99, use100, use96, use201, use103, use104, use102, use105},
+	Uses:    []contract.Declaration{use200, use1, use3, use40, use93, use96, use201, use202, use11, use12, use99, use100, use101, use97, use203, use104, use105, use103, use106},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
@@ -1416,12 +1436,12 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.found", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{use202, use1, use3, use203, use204, use32, use11, use159, use12},
+	Uses:    []contract.Declaration{use204, use1, use3, use205, use206, use32, use11, use161, use12},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
@@ -1436,12 +1456,12 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use205, use1, use49, use50, use11, use12},
+	Uses:    []contract.Declaration{use207, use1, use49, use50, use11, use12},
 	Kernels: []*contract.Kernel{kernel_keepPlantsInside},
 }
 
@@ -1456,12 +1476,12 @@ var kernel_keepPlantsInside = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
-	Uses:    []contract.Declaration{use206, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
+	Uses:    []contract.Declaration{use208, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
@@ -1476,12 +1496,12 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "woodland.bar", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use207, use66, use73},
+	Uses:    []contract.Declaration{use209, use66, use74},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
@@ -1559,149 +1579,151 @@ var (
 	use60  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
 	use61  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
 	use62  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
-	use63  = contract.Declaration{Name: "arrive", Hash: 0xb797c5239be8a8c4}
+	use63  = contract.Declaration{Name: "arrive", Hash: 0x2d418efe9c9a5b1}
 	use64  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
 	use65  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
 	use66  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
-	use67  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
-	use68  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
-	use69  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
-	use70  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
-	use71  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
-	use72  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
-	use73  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
-	use74  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
-	use75  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
-	use76  = contract.Declaration{Name: "struck", Hash: 0x73274a5d079600ed}
-	use77  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
-	use78  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
-	use79  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
-	use80  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
-	use81  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
-	use82  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
-	use83  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
-	use84  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
-	use85  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
-	use86  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
-	use87  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
-	use88  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
-	use89  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
-	use90  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
-	use91  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
-	use92  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
-	use93  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
-	use94  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
-	use95  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use96  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
-	use97  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
-	use98  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
-	use99  = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
-	use100 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
-	use101 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
-	use102 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
-	use103 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
-	use104 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
-	use105 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
-	use106 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
-	use107 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
-	use108 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
-	use109 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
-	use110 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
-	use111 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
-	use112 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
-	use113 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0x19b5ea9686d0debd}
-	use114 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
-	use115 = contract.Declaration{Name: "gait", Hash: 0x6d6a7e54f083bacd}
-	use116 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
-	use117 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
-	use118 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
-	use119 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
-	use120 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
-	use121 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
-	use122 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
-	use123 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
-	use124 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
-	use125 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
-	use126 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
-	use127 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
-	use128 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
-	use129 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
-	use130 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
-	use131 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
-	use132 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
-	use133 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
-	use134 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
-	use135 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
-	use136 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
-	use137 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
-	use138 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
-	use139 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
-	use140 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
-	use141 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
-	use142 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
-	use143 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
-	use144 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
-	use145 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
-	use146 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
-	use147 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
-	use148 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
-	use149 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
-	use150 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
-	use151 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
-	use152 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
-	use153 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
-	use154 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
-	use155 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
-	use156 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
-	use157 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
-	use158 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
-	use159 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
-	use160 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
-	use161 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
-	use162 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
-	use163 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
-	use164 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
-	use165 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
-	use166 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
-	use167 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
-	use168 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
-	use169 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
-	use170 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
-	use171 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
-	use172 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
-	use173 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
-	use174 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
-	use175 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
-	use176 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
-	use177 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
-	use178 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
-	use179 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
-	use180 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
-	use181 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
-	use182 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
-	use183 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
-	use184 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
-	use185 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
-	use186 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
-	use187 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
-	use188 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
-	use189 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
-	use190 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
-	use191 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
-	use192 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
-	use193 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
-	use194 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
-	use195 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
-	use196 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
-	use197 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
-	use198 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
-	use199 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
-	use200 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
-	use201 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
-	use202 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
-	use203 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
-	use204 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
-	use205 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
-	use206 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
-	use207 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
+	use67  = contract.Declaration{Name: "lightArrival", Hash: 0xd570bff82e6ede19}
+	use68  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
+	use69  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
+	use70  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
+	use71  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
+	use72  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
+	use73  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
+	use74  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
+	use75  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
+	use76  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
+	use77  = contract.Declaration{Name: "struck", Hash: 0x73274a5d079600ed}
+	use78  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
+	use79  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
+	use80  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
+	use81  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
+	use82  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
+	use83  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
+	use84  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
+	use85  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
+	use86  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
+	use87  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
+	use88  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
+	use89  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
+	use90  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
+	use91  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
+	use92  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
+	use93  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
+	use94  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
+	use95  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
+	use96  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
+	use97  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
+	use98  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
+	use99  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
+	use100 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
+	use101 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
+	use102 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
+	use103 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
+	use104 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
+	use105 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
+	use106 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
+	use107 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
+	use108 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
+	use109 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
+	use110 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
+	use111 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
+	use112 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
+	use113 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
+	use114 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0xf91be3a47cb32a51}
+	use115 = contract.Declaration{Name: "Reach", Hash: 0xd1fbb3eb4e0fe652}
+	use116 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
+	use117 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
+	use118 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
+	use119 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
+	use120 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
+	use121 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
+	use122 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
+	use123 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
+	use124 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
+	use125 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
+	use126 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
+	use127 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
+	use128 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
+	use129 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
+	use130 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
+	use131 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
+	use132 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
+	use133 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
+	use134 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
+	use135 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
+	use136 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
+	use137 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
+	use138 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
+	use139 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
+	use140 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
+	use141 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
+	use142 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
+	use143 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
+	use144 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
+	use145 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
+	use146 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
+	use147 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
+	use148 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
+	use149 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
+	use150 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
+	use151 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
+	use152 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
+	use153 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
+	use154 = contract.Declaration{Name: "gait", Hash: 0xd1fbb3eb4e0fe652}
+	use155 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
+	use156 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
+	use157 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
+	use158 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
+	use159 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
+	use160 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
+	use161 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
+	use162 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
+	use163 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
+	use164 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
+	use165 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
+	use166 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
+	use167 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
+	use168 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
+	use169 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
+	use170 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
+	use171 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
+	use172 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
+	use173 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
+	use174 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
+	use175 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
+	use176 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
+	use177 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
+	use178 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
+	use179 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
+	use180 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
+	use181 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
+	use182 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
+	use183 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
+	use184 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
+	use185 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
+	use186 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
+	use187 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
+	use188 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
+	use189 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
+	use190 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
+	use191 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
+	use192 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
+	use193 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
+	use194 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
+	use195 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
+	use196 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
+	use197 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
+	use198 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
+	use199 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
+	use200 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
+	use201 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
+	use202 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
+	use203 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
+	use204 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
+	use205 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
+	use206 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
+	use207 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
+	use208 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
+	use209 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
 )

@@ -41,6 +41,8 @@ func init() {
 	kernel_averageLight.Code[contract.AVX512] = averageLight_avx512
 	kernel_arrive.Code[contract.AVX2] = arrive_avx2
 	kernel_arrive.Code[contract.AVX512] = arrive_avx512
+	kernel_lightArrival.Code[contract.AVX2] = lightArrival_avx2
+	kernel_lightArrival.Code[contract.AVX512] = lightArrival_avx512
 	kernel_forgetArrival.Code[contract.AVX2] = forgetArrival_avx2
 	kernel_forgetArrival.Code[contract.AVX512] = forgetArrival_avx512
 	kernel_mark.Code[contract.AVX2] = mark_avx2_lists
@@ -227,6 +229,8 @@ func averageLight_avx2(call *contract.Call)
 func averageLight_avx512(call *contract.Call)
 func arrive_avx2(call *contract.Call)
 func arrive_avx512(call *contract.Call)
+func lightArrival_avx2(call *contract.Call)
+func lightArrival_avx512(call *contract.Call)
 func forgetArrival_avx2(call *contract.Call)
 func forgetArrival_avx512(call *contract.Call)
 func mark_avx2_lists(call *contract.Call)

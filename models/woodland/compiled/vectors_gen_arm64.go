@@ -22,6 +22,7 @@ func init() {
 	kernel_countPhotons.Code[contract.NEON] = countPhotons_neon
 	kernel_averageLight.Code[contract.NEON] = averageLight_neon
 	kernel_arrive.Code[contract.NEON] = arrive_neon
+	kernel_lightArrival.Code[contract.NEON] = lightArrival_neon
 	kernel_forgetArrival.Code[contract.NEON] = forgetArrival_neon
 	kernel_mark.Code[contract.NEON] = mark_neon_lists
 	kernel_blowDown.Code[contract.NEON] = blowDown_neon_lists
@@ -110,6 +111,7 @@ func catchPhotonsBid_neon(call *contract.Call)
 func countPhotons_neon(call *contract.Call)
 func averageLight_neon(call *contract.Call)
 func arrive_neon(call *contract.Call)
+func lightArrival_neon(call *contract.Call)
 func forgetArrival_neon(call *contract.Call)
 func mark_neon_lists(call *contract.Call)
 func blowDown_neon_lists(call *contract.Call)

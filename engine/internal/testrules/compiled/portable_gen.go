@@ -1143,6 +1143,275 @@ func shareShare_portable(c *contract.Call) {
 	}
 }
 
+func towerPlace_share(u []uint32) []uint32 {
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Multiply(Divide(1, v2), 0)
+	v4 := float32(int32(u[6]))
+	v5 := Divide(1, v4)
+	v6 := u[6] - 1
+	v7 := Float(u[11])
+	v8 := Multiply(Divide(1, v7), 0)
+	v9 := float32(int32(u[12]))
+	v10 := Divide(1, v9)
+	v11 := u[12] - 1
+	v12 := Divide(1.0000005, Lesser(v2, v7))
+	v13 := 2.1474836e+09 <= Multiply(v4, v9)
+	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	v15 := uint32(max(int32(((u[13] * u[14]) - 1)), int32(0)))
+	v16 := u[13] - 1
+	v17 := Divide(1, float32(int32(u[19])))
+	v18 := u[14] - 1
+	v19 := Divide(1, float32(int32(u[24])))
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v3), u[6], Bits(v5), v6, u[7], u[8], u[9], u[10], Bits(v8), u[12], Bits(v10), v11, Bits(v12), Mask(v13), Bits(v14), v15, v16, u[15], u[16], u[17], u[18], u[19], Bits(v17), u[13], v18, u[20], u[21], u[22], u[23], u[24], Bits(v19)}
+}
+
+func towerPlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v43 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v44 := b0[index]
+		v45 := Float(v44)
+		v46 := v45 <= 0
+		v47 := b1[index]
+		v48 := v47 ^ 2147483648
+		v49 := b3[index]
+		v50 := v49 ^ 2147483648
+		if !v46 {
+			v51 := !(u[0] != 0)
+			v52 := MulHigh(v48, u[3])
+			v53 := (v48 * u[2]) + v52
+			v54 := u[1] + v53
+			v55 := MulHigh(v48, u[2])
+			v56 := u[4] + Pick((v53 < v52), (v55+1), v55)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v54>>8))), 5.9604645e-08)-0.5))
+			v57 := Floor(v1)
+			v58 := Pick((0.5 <= Flush(v1-v57)), Flush(v57+1), v57)
+			v59 := !(-2.1474836e+09 <= v58)
+			v60 := v58 < 0
+			v61 := v59 && !v60
+			v62 := v59 && v60
+			v2 = Pick((v54 < u[1]), (v56+1), v56) + Pick(v61, 0, Pick(v62, 2147483648, uint32(int32(v58))))
+			v63 := MulHigh(v50, u[11])
+			v64 := (v50 * u[10]) + v63
+			v65 := u[9] + v64
+			v66 := MulHigh(v50, u[10])
+			v67 := u[12] + Pick((v64 < v63), (v66+1), v66)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
+			v68 := Floor(v3)
+			v69 := Pick((0.5 <= Flush(v3-v68)), Flush(v68+1), v68)
+			v70 := !(-2.1474836e+09 <= v69)
+			v71 := v69 < 0
+			v72 := v70 && !v71
+			v73 := v70 && v71
+			v4 = Pick((v65 < u[9]), (v67+1), v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
+			v74 := v51 || (u[18] != 0)
+			v75 := v74 && !v46
+			v5 = Pick(v75, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v76 := v9 && !v10
+				if !v76 {
+					v77 := v9 && v10
+					v78 := v7 && v8
+					v11 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v6)), 2147483647))
+				}
+				v12 = v2 - (u[6] * Pick(v76, 0, v11))
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v79 := v16 && !v17
+				if !v79 {
+					v80 := v16 && v17
+					v81 := v14 && v15
+					v18 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v13)), 2147483647))
+				}
+				v19 = v4 - (u[14] * Pick(v79, 0, v18))
+				v20 = Lesser(v5, Float(u[19]))
+			}
+			v21 = Pick((u[0] != 0), v2, v12)
+			v22 = Pick((u[0] != 0), v4, v19)
+			if !(u[0] != 0) {
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
+			}
+			v82 := v51 && !v23
+			v83 := v51 && v23
+			v27 = Pick(v83, v24, v21)
+			v84 := v51 && v25
+			v28 = Pick(v84, v26, v22)
+			if !(u[0] != 0) {
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
+			}
+			v85 := v82 && !v29
+			v86 := Pick(v85, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v86)))), int32(0)))
+			v87 := v51 && !v25
+			v88 := v87 && !v31
+			v89 := Pick(v88, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v89)))), int32(0)))
+			v35 = Flush(Flush(v1-v58) + float32(int32((v86 - v33))))
+			v36 = Flush(Flush(v3-v69) + float32(int32((v89 - v34))))
+			v37 = Multiply(v45, Float(u[17]))
+			v90 := v51 && !v46
+			v38 = Pick(v90, v20, v5)
+		}
+		b2[index] = Pick(v46, 0, v33)
+		b4[index] = Pick(v46, 0, v34)
+		v91 := Pick(v46, 0, v35)
+		b5[index] = Bits(Flush(v91))
+		v92 := Pick(v46, 0, v36)
+		b6[index] = Bits(Flush(v92))
+		v93 := !v46
+		v94 := Pick(v46, -1, v37)
+		if !v46 {
+			v95 := Float((Bits(v91) & 2147483647))
+			v39 = Pick(IsNumber(v95), Greater(v95, Float((Bits(v92)&2147483647))), v95) <= Multiply(v94, 1.0000076)
+			v96 := v94 <= v38
+			if v96 {
+				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
+				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+			}
+			v97 := v96 && v40
+			v42 = v97 && v41
+		}
+		v98 := v93 && !v39
+		v99 := Pick(v98, -1, v94)
+		b7[index] = Bits(Flush(v99))
+		v100 := v93 && v42
+		v101 := v100 || v46
+		if !v101 {
+			c.Fail(index, (65536 - Pick(v101, 0, uint32(65535))))
+		}
+		v102 := 0 <= v99
+		if v102 {
+			v103 := MulHigh(v48, u[24])
+			v104 := (v48 * u[23]) + v103
+			v105 := u[22] + v104
+			v106 := Flush(Multiply(float32(int32((v105>>8))), 5.9604645e-08) - 0.5)
+			v107 := v106 < 0
+			v108 := MulHigh(v48, u[23])
+			v109 := u[25] + Pick((v104 < v103), (v108+1), v108)
+			v110 := Pick((v105 < u[22]), (v109 + 1), v109)
+			v111 := Pick(v107, (v110 - 1), v110)
+			v112 := v111 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
+			v113 := min(v112, (u[26] + v112))
+			v114 := uint32(max(int32(uint32(min(int32(u[21]), int32(v113)))), int32(0)))
+			v115 := MulHigh(v50, u[32])
+			v116 := (v50 * u[31]) + v115
+			v117 := u[30] + v116
+			v118 := Flush(Multiply(float32(int32((v117>>8))), 5.9604645e-08) - 0.5)
+			v119 := v118 < 0
+			v120 := MulHigh(v50, u[31])
+			v121 := u[33] + Pick((v116 < v115), (v120+1), v120)
+			v122 := Pick((v117 < u[30]), (v121 + 1), v121)
+			v123 := Pick(v119, (v122 - 1), v122)
+			v124 := v123 - (u[34] * (Bits(Flush(Multiply(Float(u[35]), float32(int32(v123)))+1.2582912e+07)) - 1262485504))
+			v125 := min(v124, (u[34] + v124))
+			v126 := u[28] * uint32(max(int32(uint32(min(int32(u[29]), int32(v125)))), int32(0)))
+			v127 := b8[min(u[20], (v114+v126))]
+			v128 := Float(v127)
+			v129 := Pick(v107, Flush(v106+1), v106)
+			v130 := v113 + 1
+			v131 := uint32(max(int32(uint32(min(int32(u[21]), int32(min(v130, (v130-u[26])))))), int32(0)))
+			v132 := b8[min(u[20], (v126+v131))]
+			v133 := Flush(v128 + Multiply(v129, Flush(Float(v132)-v128)))
+			v134 := v125 + 1
+			v135 := u[28] * uint32(max(int32(uint32(min(int32(u[29]), int32(min(v134, (v134-u[34])))))), int32(0)))
+			v136 := b8[min(u[20], (v114+v135))]
+			v137 := Float(v136)
+			v138 := b8[min(u[20], (v131+v135))]
+			v43 = Bits(Flush(v133 + Multiply(Pick(v119, Flush(v118+1), v118), Flush(Flush(v137+Multiply(v129, Flush(Float(v138)-v137)))-v133))))
+		}
+		b9[index] = Pick(v102, v43, 0)
+	}
+}
+
+func towerBid_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
+	_, _ = u, b
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := uint32(shift[0])
+		v2 := b0[other] + v1
+		v3 := Float(b1[other])
+		v4 := uint32(shift[1])
+		v5 := b2[other] + v4
+		v6 := Float(b3[other])
+		v7 := Multiply(Float(b4[other]), Float(u[2]))
+		v8 := Multiply(v7, v7)
+		v9 := b5[other]
+		v10 := Float(v9)
+		v11 := uint32(job[contract.DiscJobNumber])
+		v12 := v11 + 1
+		v13 := (v9 & 2139095040) == 2139095040
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v14 := uint32(c.Bottom + y)
+			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v16 := Multiply(v15, v15)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v17 := uint32(c.Left + x)
+				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v19 := Flush(Multiply(v18, v18)+v16) <= v8
+				if !v19 {
+					continue
+				}
+				var v20, v21, v22, v23 uint32
+				var v24, v25, v26 bool
+				v27 := point[1*contract.TileWords]
+				v28 := Float(v27)
+				v29 := point[0*contract.TileWords]
+				v30 := v29 == 0
+				v31 := (v28 == v10) && !v30
+				if v31 {
+					v20 = c.Order[c.Discs[v11]]
+					v21 = b6[v20]
+					v22 = c.Order[c.Discs[(max(v29, 1)-1)]]
+					v23 = b6[v22]
+					v32 := v21 < v23
+					if !v32 {
+						v33 := v21 == v23
+						if v33 {
+							v34 := b7[v20]
+							v35 := b7[v22]
+							v24 = v34 < v35
+						}
+						v25 = v33 && v24
+					}
+					v26 = v32 || v25
+				}
+				v36 := v31 && v26
+				v37 := (v10 <= v28) && !v30
+				v38 := v36 || (!v37)
+				point[0*contract.TileWords] = Pick(v38, v12, v29)
+				point[1*contract.TileWords] = Pick(v38, v9, v27)
+				if v13 {
+					c.Fail(other, 3)
+				}
+			}
+		}
+	}
+}
+
 func interceptPlace_share(u []uint32) []uint32 {
 	v1 := u[0] == 0
 	v2 := Float(u[5])
@@ -2621,76 +2890,6 @@ func failBidPlace_portable(c *contract.Call) {
 	}
 }
 
-func failBidBid_portable(c *contract.Call) {
-	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
-	_, _ = u, b
-	for i := range len(c.Jobs) / contract.DiscJobWords {
-		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
-		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := uint32(shift[0])
-		v2 := b0[other] + v1
-		v3 := Float(b1[other])
-		v4 := uint32(shift[1])
-		v5 := b2[other] + v4
-		v6 := Float(b3[other])
-		v7 := Multiply(Float(b4[other]), Float(u[2]))
-		v8 := Multiply(v7, v7)
-		v9 := b5[other]
-		v10 := Float(v9)
-		v11 := uint32(job[contract.DiscJobNumber])
-		v12 := v11 + 1
-		v13 := (v9 & 2139095040) == 2139095040
-		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
-			v16 := Multiply(v15, v15)
-			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
-				point := c.Tile[y*contract.TileSide+x:]
-				_ = point
-				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
-				v19 := Flush(Multiply(v18, v18)+v16) <= v8
-				if !v19 {
-					continue
-				}
-				var v20, v21, v22, v23 uint32
-				var v24, v25, v26 bool
-				v27 := point[1*contract.TileWords]
-				v28 := Float(v27)
-				v29 := point[0*contract.TileWords]
-				v30 := v29 == 0
-				v31 := (v28 == v10) && !v30
-				if v31 {
-					v20 = c.Order[c.Discs[v11]]
-					v21 = b6[v20]
-					v22 = c.Order[c.Discs[(max(v29, 1)-1)]]
-					v23 = b6[v22]
-					v32 := v21 < v23
-					if !v32 {
-						v33 := v21 == v23
-						if v33 {
-							v34 := b7[v20]
-							v35 := b7[v22]
-							v24 = v34 < v35
-						}
-						v25 = v33 && v24
-					}
-					v26 = v32 || v25
-				}
-				v36 := v31 && v26
-				v37 := (v10 <= v28) && !v30
-				v38 := v36 || (!v37)
-				point[0*contract.TileWords] = Pick(v38, v12, v29)
-				point[1*contract.TileWords] = Pick(v38, v9, v27)
-				if v13 {
-					c.Fail(other, 3)
-				}
-			}
-		}
-	}
-}
-
 func failChildCount_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0 := c.Uniforms, b[0]
@@ -3934,6 +4133,113 @@ func gossipPrepare_portable(c *contract.Call) {
 	}
 }
 
+func nearGround_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6]
+	_, _ = u, b
+	for jobs := c.Jobs; len(jobs) > 0; {
+		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
+		jobs = jobs[contract.BlockJobWords:]
+		var var0, var1, var2, var3 uint32
+		_ = [...]uint32{var0, var1, var2, var3}
+		v1 := b1[index]
+		v2 := b3[index]
+		for range batches {
+			runs, visits := jobs[0], uint32(0)
+			jobs = jobs[1:]
+			for range runs {
+				run, shift := jobs, jobs[contract.RunShiftX:]
+				jobs = jobs[contract.RunJobWords:]
+				v3 := uint32(shift[0])
+				v4 := v1 - v3
+				v5 := uint32(shift[1])
+				v6 := v2 - v5
+				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
+				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
+					var v7 bool
+					v8 := other != index+u[0]
+					if v8 {
+						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v11 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
+						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Multiply(Multiply(v11, v11), 1.000001)
+					}
+					v12 := v8 && v7
+					if !v12 {
+						continue
+					}
+					v13 := var0
+					v14 := Float(b5[other])
+					v15 := Flush(v14 + 3.145728e+06)
+					var0 = (v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15))))
+					v16 := var1
+					v17 := Bits(v15)
+					var1 = (v16 + v17)
+					v18 := var3
+					var3 = (v18 | (v17 ^ 1245708288))
+					visits++
+				}
+			}
+			v19 := var0
+			v20 := visits
+			v21 := v19 - (v20 * 1061158912)
+			var0 = (v21 & 4194303)
+			v22 := var1
+			v23 := (v22 - (v20 * 1245708288)) + uint32(int32(v21)>>22)
+			var1 = (v23 & 4194303)
+			v24 := var2
+			var2 = (v24 + uint32(int32(v23)>>22))
+			c.Found += uint64(visits)
+		}
+		v25 := var2
+		v26 := var1
+		v27 := var0
+		v28 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v25)), 4.194304e+06)+float32(int32(v26))), 4.194304e+06)+float32(int32(v27))), 5.9604645e-08)
+		b6[index] = Bits(v28)
+		v29 := var3
+		v30 := (v29 >> 23) == 0
+		if !v30 {
+			c.Fail(index, (65536 - Pick(v30, 0, uint32(65535))))
+		}
+	}
+}
+
+func nearGroundPrepare_share(u []uint32) []uint32 {
+	v1 := uint32(max(int32(((u[0] * u[1]) - 1)), int32(0)))
+	v2 := u[1] - 1
+	v3 := Divide(1, float32(int32(u[6])))
+	v4 := u[0] - 1
+	v5 := Divide(1, float32(int32(u[11])))
+	return []uint32{v1, u[0], v2, u[2], u[3], u[4], u[5], u[6], Bits(v3), v4, u[7], u[8], u[9], u[10], u[11], Bits(v5)}
+}
+
+func nearGroundPrepare_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		v2 := v1 ^ 2147483648
+		v3 := MulHigh(v2, u[5])
+		v4 := (v2 * u[4]) + v3
+		v5 := MulHigh(v2, u[4])
+		v6 := u[6] + Pick((v4 < v3), (v5+1), v5)
+		v7 := Pick(((u[3] + v4) < u[3]), (v6 + 1), v6)
+		v8 := v7 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v9 := b1[index]
+		v10 := v9 ^ 2147483648
+		v11 := MulHigh(v10, u[12])
+		v12 := (v10 * u[11]) + v11
+		v13 := MulHigh(v10, u[11])
+		v14 := u[13] + Pick((v12 < v11), (v13+1), v13)
+		v15 := Pick(((u[10] + v12) < u[10]), (v14 + 1), v14)
+		v16 := v15 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
+		v17 := (u[1] * uint32(max(int32(uint32(min(int32(u[2]), int32(min(v8, (u[7]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[9]), int32(min(v16, (u[14]+v16)))))), int32(0)))
+		v18 := b2[min(u[0], v17)]
+		b3[index] = v18
+	}
+}
+
 func nearFade_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6, b7 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7]
@@ -4722,6 +5028,229 @@ func sample_portable(c *contract.Call) {
 		}
 		if !v119 {
 			c.Fail(index, (65536 - v118))
+		}
+	}
+}
+
+func probe_share(u []uint32) []uint32 {
+	var v1, v2 uint32
+	v3 := u[3] == 0
+	v4 := Float(u[4])
+	v5 := float32(int32(u[5]))
+	v6 := Divide(1, v5)
+	v7 := Pick(v3, 0, u[5])
+	v8 := Divide(1, float32(int32(v7)))
+	v9 := Divide(1, float32(int32(u[8])))
+	v10 := u[9] - 1
+	v11 := float32(int32(u[12]))
+	v12 := Divide(1, v11)
+	v13 := Pick(v3, 0, u[12])
+	v14 := Divide(1, float32(int32(v13)))
+	v15 := Divide(1, float32(int32(u[15])))
+	v16 := u[0] - 1
+	v17 := uint32(max(int32(((u[0] * u[9]) - 1)), int32(0)))
+	if !v3 {
+		v1 = u[12] - 1
+		v2 = u[5] - 1
+	}
+	v18 := Pick(v3, u[12], v1)
+	v19 := Pick(v3, u[5], v2)
+	v20 := Float(u[16])
+	v21 := uint32(int32(u[12]) >> 1)
+	v22 := uint32(int32(u[5]) >> 1)
+	v23 := Flush(v20 + Multiply(Float(u[17]), 1.000001))
+	return []uint32{u[0], u[1], u[2], Mask(v3), Bits(v4), Bits(v5), Bits(v6), v7, Bits(v8), u[6], u[7], u[8], Bits(v9), v10, u[10], u[11], Bits(v11), Bits(v12), v13, Bits(v14), u[13], u[14], u[15], Bits(v15), v16, v17, v18, v19, Bits(v20), u[12], v21, u[5], v22, Bits(v23)}
+}
+
+func probe_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v10, v11, v12, v20, v21, v22 uint32
+		var v1, v2, v5, v15, v24, v26, v27, v28, v30, v32, v35, v36, v37, v38, v41, v42, v43, v44 float32
+		var v3, v4, v6, v7, v8, v9, v13, v14, v16, v17, v18, v19, v23, v25, v29, v31, v33, v34, v39, v40 bool
+		v45 := b0[index]
+		v46 := float32(int32(v45))
+		v47 := Float((Bits(v46) & 2147483647)) < 2.1e+09
+		v48 := b1[index]
+		v49 := Multiply(Float(v48), Float(u[4]))
+		v50 := b3[index]
+		v51 := Multiply(Float(v50), Float(u[4]))
+		if !(u[3] != 0) {
+			v52 := Multiply(Float(u[6]), v49)
+			v53 := Floor(v52)
+			v1 = Flush(v49 - Multiply(Float(u[5]), Pick((0.5 <= Flush(v52-v53)), Flush(v53+1), v53)))
+			v54 := Multiply(Float(u[17]), v51)
+			v55 := Floor(v54)
+			v2 = Flush(v51 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v54-v55)), Flush(v55+1), v55)))
+		}
+		v56 := Pick((u[3] != 0), v49, v1)
+		v57 := Flush(v46 + v56)
+		if v47 {
+			v3 = Float((Bits(v56) & 2147483647)) < 2.1e+09
+			v4 = Float((Bits(v57) & 2147483647)) < 2.1e+09
+		}
+		v58 := v47 && v3
+		v59 := v58 && v4
+		if v47 {
+			if v59 {
+				v60 := Floor(v56)
+				v5 = Pick((0.5 <= Flush(v56-v60)), Flush(v60+1), v60)
+				v6 = !(2.1474836e+09 <= v5)
+				v7 = -2.1474836e+09 <= v5
+				v8 = v6 && !v7
+				v9 = v5 < 0
+				v61 := v8 && !v9
+				if !v61 {
+					v62 := v8 && v9
+					v63 := v6 && v7
+					v10 = Pick(v62, 2147483648, Pick(v63, uint32(int32(v5)), 2147483647))
+				}
+				v64 := v45 + Pick(v61, 0, v10)
+				v65 := v64 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
+				v11 = min(v65, (u[7] + v65))
+			}
+		}
+		if !v59 {
+			v66 := (!v59) && !(0 < v57)
+			v12 = Pick(v66, 2147483648, uint32(2147483647))
+		}
+		v67 := Pick(v59, v11, v12)
+		v68 := v67 ^ 2147483648
+		v69 := MulHigh(u[9], v68)
+		v70 := (u[2] * v68) + v69
+		v71 := MulHigh(u[2], v68)
+		v72 := u[10] + Pick((v70 < v69), (v71+1), v71)
+		v73 := Pick(((u[1] + v70) < u[1]), (v72 + 1), v72)
+		v74 := v73 - (u[11] * (Bits(Flush(Multiply(Float(u[12]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+		v75 := b2[index]
+		v76 := float32(int32(v75))
+		v77 := Float((Bits(v76) & 2147483647)) < 2.1e+09
+		v78 := Pick((u[3] != 0), v51, v2)
+		v79 := Flush(v76 + v78)
+		if v77 {
+			v13 = Float((Bits(v78) & 2147483647)) < 2.1e+09
+			v14 = Float((Bits(v79) & 2147483647)) < 2.1e+09
+		}
+		v80 := v77 && v13
+		v81 := v80 && v14
+		if v77 {
+			if v81 {
+				v82 := Floor(v78)
+				v15 = Pick((0.5 <= Flush(v78-v82)), Flush(v82+1), v82)
+				v16 = !(2.1474836e+09 <= v15)
+				v17 = -2.1474836e+09 <= v15
+				v18 = v16 && !v17
+				v19 = v15 < 0
+				v83 := v18 && !v19
+				if !v83 {
+					v84 := v18 && v19
+					v85 := v16 && v17
+					v20 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v15)), 2147483647))
+				}
+				v86 := v75 + Pick(v83, 0, v20)
+				v87 := v86 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
+				v21 = min(v87, (u[18] + v87))
+			}
+		}
+		if !v81 {
+			v88 := (!v81) && !(0 < v79)
+			v22 = Pick(v88, 2147483648, uint32(2147483647))
+		}
+		v89 := Pick(v81, v21, v22)
+		v90 := v89 ^ 2147483648
+		v91 := MulHigh(u[20], v90)
+		v92 := (u[15] * v90) + v91
+		v93 := MulHigh(u[15], v90)
+		v94 := u[21] + Pick((v92 < v91), (v93+1), v93)
+		v95 := Pick(((u[14] + v92) < u[14]), (v94 + 1), v94)
+		v96 := v95 - (u[22] * (Bits(Flush(Multiply(Float(u[23]), float32(int32(v95)))+1.2582912e+07)) - 1262485504))
+		v97 := (u[0] * uint32(max(int32(uint32(min(int32(u[13]), int32(min(v74, (u[11]+v74)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[24]), int32(min(v96, (u[22]+v96)))))), int32(0)))
+		v98 := b4[min(u[25], v97)]
+		v99 := v67 - v45
+		v100 := float32(int32(v99))
+		if !(u[3] != 0) {
+			v23 = u[27] < v67
+			v24 = Multiply(Float(u[28]), v100)
+		}
+		v101 := v89 - v75
+		v102 := float32(int32(v101))
+		if !(u[3] != 0) {
+			v25 = (!(u[26] < v89)) && !v23
+			v26 = Multiply(Float(u[28]), v102)
+		}
+		v103 := (!(u[3] != 0)) && !v25
+		if !v103 {
+			v27 = float32(int32(v89))
+			v28 = float32(int32(v67))
+			if u[3] != 0 {
+				v104 := int32(v101) < int32(0)
+				v105 := int32(v89) < int32(v75)
+				v106 := v104 && v105
+				v107 := (!v105) && !v104
+				v29 = v106 || v107
+				v30 = Flush(v27 - v76)
+				v108 := int32(v99) < int32(0)
+				v109 := int32(v67) < int32(v45)
+				v110 := v108 && v109
+				v111 := (!v109) && !v108
+				v31 = v110 || v111
+				v32 = Flush(v28 - v46)
+			}
+			v33 = (u[3] != 0) && !v29
+			if !v33 {
+				v34 = (u[3] != 0) && v29
+			}
+			if !(u[3] != 0) {
+				if !v33 {
+					if !v34 {
+						v112 := v89 - (u[29] * (Bits(Flush(Multiply(Float(u[17]), v27)+1.2582912e+07)) - 1262485504))
+						v113 := v75 - (u[29] * (Bits(Flush(Multiply(v76, Float(u[17]))+1.2582912e+07)) - 1262485504))
+						v114 := u[30] + (min(v112, (u[29]+v112)) - min(v113, (u[29]+v113)))
+						v115 := v114 - (u[29] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
+						v35 = float32(int32((min(v115, (u[29]+v115)) - u[30])))
+					}
+				}
+			}
+			if !v33 {
+				if !v34 {
+					v36 = Pick((u[3] != 0), 0, v35)
+				}
+				v37 = Pick(v34, v102, v36)
+			}
+			v38 = Multiply(Float(u[28]), Pick(v33, v30, v37))
+			v39 = (u[3] != 0) && !v31
+			if !v39 {
+				v40 = (u[3] != 0) && v31
+			}
+			if !(u[3] != 0) {
+				if !v39 {
+					if !v40 {
+						v116 := v67 - (u[31] * (Bits(Flush(Multiply(Float(u[6]), v28)+1.2582912e+07)) - 1262485504))
+						v117 := v45 - (u[31] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
+						v118 := u[32] + (min(v116, (u[31]+v116)) - min(v117, (u[31]+v117)))
+						v119 := v118 - (u[31] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v118)))+1.2582912e+07)) - 1262485504))
+						v41 = float32(int32((min(v119, (u[31]+v119)) - u[32])))
+					}
+				}
+			}
+			if !v39 {
+				if !v40 {
+					v42 = Pick((u[3] != 0), 0, v41)
+				}
+				v43 = Pick(v40, v100, v42)
+			}
+			v44 = Multiply(Float(u[28]), Pick(v39, v32, v43))
+		}
+		v120 := Pick((Greater(Float((Bits(Pick(v103, v26, v38))&2147483647)), Float((Bits(Pick(v103, v24, v44))&2147483647))) <= Float(u[33])), 0, uint32(65535))
+		v121 := max(v120, Pick(((v98&2139095040) == 2139095040), 65534, uint32(0)))
+		v122 := v121 == 0
+		if v122 {
+			b5[index] = v98
+		}
+		if !v122 {
+			c.Fail(index, (65536 - v121))
 		}
 	}
 }

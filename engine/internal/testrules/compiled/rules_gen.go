@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Root", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -53,7 +53,7 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Seep", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -73,7 +73,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Shed", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -94,7 +94,7 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Fade", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -125,7 +125,7 @@ var kernel_FadeCells = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Claim", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -156,7 +156,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Share", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
@@ -206,14 +206,45 @@ var kernel_ShareShare = &contract.Kernel{
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x49000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
+var Rule_Tower = &contract.Rule{
+	Edition: "cab1797de0a4b1da", Name: "testrules.Tower", Kind: "cover",
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field", Layout: ""}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
+	Uses:    []contract.Declaration{use16, use1, use11},
+	Kernels: []*contract.Kernel{kernel_TowerPlace, kernel_TowerBid},
+}
+
+var kernel_TowerPlace = &contract.Kernel{
+	Name: "TowerPlace", Shape: "map", Scratch: 208,
+	Share: towerPlace_share, Code: [contract.ISAs]func(*contract.Call){towerPlace_portable},
+	SPIRV: shaders, Shader: "TowerPlace-558b76babfcbf5be", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 517},
+	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 1, 0).And("derived", 0, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11).And("params", 1, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25),
+	Constants: []uint32{0x0, 0x80000000, 0xffffffff, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x4b400000, 0x10, 0x4, 0x800000},
+}
+
+var kernel_TowerBid = &contract.Kernel{
+	Name: "TowerBid", Shape: "cover", Vars: 2, Scratch: 18,
+	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){towerBid_portable},
+	SPIRV: shaders, Shader: "TowerBid-465bfdc1361b095b", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
+	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 12, 13),
+	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
+}
+
 var Rule_Intercept = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use16, use1, use11},
+	Uses:    []contract.Declaration{use17, use1, use11},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
@@ -238,14 +269,14 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Feed", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use17, use18, use8},
+	Uses:    []contract.Declaration{use18, use19, use8},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -259,14 +290,14 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Clash", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use19, use18, use11},
+	Uses:    []contract.Declaration{use20, use19, use11},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -280,13 +311,13 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Drink", Kind: "link",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use20, use7, use8},
+	Uses:    []contract.Declaration{use21, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -301,13 +332,13 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use21, use7, use22, use23},
+	Uses:     []contract.Declaration{use22, use7, use23, use24},
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -332,14 +363,14 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Split", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use24, use7, use25},
+	Uses:     []contract.Declaration{use25, use7, use26},
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -372,13 +403,13 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Fail", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use26, use7, use27, use28, use8},
+	Uses:    []contract.Declaration{use27, use7, use28, use29, use8},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
@@ -393,12 +424,12 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailNear", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use29, use7, use8},
+	Uses:    []contract.Declaration{use30, use7, use8},
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -422,12 +453,12 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailScore", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use30, use7, use23},
+	Uses:    []contract.Declaration{use31, use7, use24},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -442,13 +473,13 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use31, use32, use11},
+	Uses:    []contract.Declaration{use32, use33, use11},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
@@ -464,7 +495,7 @@ var kernel_FailBidPlace = &contract.Kernel{
 
 var kernel_FailBidBid = &contract.Kernel{
 	Name: "FailBidBid", Shape: "cover", Vars: 2, Scratch: 18,
-	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){failBidBid_portable},
+	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){towerBid_portable},
 	SPIRV: shaders, Shader: "FailBidBid-83be85c342585637", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
 	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
@@ -473,13 +504,13 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use33, use7, use22, use23},
+	Uses:     []contract.Declaration{use34, use7, use23, use24},
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -503,12 +534,12 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use34, use7, use35, use36},
+	Uses:    []contract.Declaration{use35, use7, use36, use37},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -523,12 +554,12 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.FailCell", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use37},
+	Uses:    []contract.Declaration{use38},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -542,12 +573,12 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sort", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use38, use7, use39},
+	Uses:    []contract.Declaration{use39, use7, use40},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -562,12 +593,12 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearShared", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use40, use7, use41, use23},
+	Uses:    []contract.Declaration{use41, use7, use42, use24},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
@@ -582,13 +613,13 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use42, use1, use41, use23},
+	Uses:     []contract.Declaration{use43, use1, use42, use24},
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
@@ -603,13 +634,13 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearOther", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use43, use1, use41, use23},
+	Uses:       []contract.Declaration{use44, use1, use42, use24},
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -624,13 +655,13 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use44, use1, use41, use23},
+	Uses:    []contract.Declaration{use45, use1, use42, use24},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
@@ -645,13 +676,13 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use45, use1, use11},
+	Uses:    []contract.Declaration{use46, use1, use11},
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
@@ -685,12 +716,12 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Largest", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use46, use7, use47},
+	Uses:    []contract.Declaration{use47, use7, use48},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -705,13 +736,13 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Gossip", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use48, use1, use39},
+	Uses:       []contract.Declaration{use49, use1, use40},
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
@@ -735,14 +766,45 @@ var kernel_GossipPrepare = &contract.Kernel{
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
+var Rule_NearGround = &contract.Rule{
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearGround", Kind: "near",
+	OtherReach: 4,
+	Writes:     []int{12},
+	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
+	Faults:     []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:      [][]contract.Site{{{Use: 0, Token: 16}}},
+	Uses:       []contract.Declaration{use50, use1, use51},
+	Kernels:    []*contract.Kernel{kernel_NearGround, kernel_NearGroundPrepare},
+}
+
+var kernel_NearGround = &contract.Kernel{
+	Name: "NearGround", Shape: "near", Vars: 4, Scratch: 29, CandidateWords: 13584,
+	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearGround_portable},
+	SPIRV: shaders, Shader: "NearGround-584e236c21eca758", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 123, RowCost: 43, Record: []int{0, 2, 4, 5}},
+	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("fresh", 0, 12),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x3f800008, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
+}
+
+var kernel_NearGroundPrepare = &contract.Kernel{
+	Name: "NearGroundPrepare", Shape: "map", Scratch: 21,
+	Share: nearGroundPrepare_share, Code: [contract.ISAs]func(*contract.Call){nearGroundPrepare_portable},
+	SPIRV: shaders, Shader: "NearGroundPrepare-e202a376320e48a8", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 134},
+	Buffers:   contract.Bind("column", 1, 3, 2).And("column", 2, 0).And("derived", 1, 0),
+	Needs:     []int{0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 2, 0, 1, 17, 16, 15, 18, 25, 6, 5, 4, 7, 14),
+	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0x10, 0x4},
+}
+
 var Rule_NearFade = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.NearFade", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:     []contract.Declaration{use49, use1, use50},
+	Uses:     []contract.Declaration{use52, use1, use51},
 	Kernels:  []*contract.Kernel{kernel_NearFade},
 }
 
@@ -757,13 +819,13 @@ var kernel_NearFade = &contract.Kernel{
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sectors", Kind: "near",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "an index of self.Counts is out of range", "a term of Widest is NaN, infinite or out of range", "the sum Count overflows an int32", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Counts overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}},
-	Uses:     []contract.Declaration{use51, use52, use7, use25},
+	Uses:     []contract.Declaration{use53, use54, use7, use26},
 	Kernels:  []*contract.Kernel{kernel_Sectors},
 }
 
@@ -778,13 +840,13 @@ var kernel_Sectors = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Drift", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use53, use7, use25},
+	Uses:    []contract.Declaration{use55, use7, use26},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -799,12 +861,12 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Sample", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use54, use7, use8},
+	Uses:    []contract.Declaration{use56, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -818,13 +880,33 @@ var kernel_Sample = &contract.Kernel{
 	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x7fffffff, 0x4b400000, 0x3f000000, 0x4efa56ea, 0x0, 0x3f800000, 0x7f800000, 0xffff, 0xfffe, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
+var Rule_Probe = &contract.Rule{
+	Edition: "cab1797de0a4b1da", Name: "testrules.Probe", Kind: "each",
+	Writes:  []int{13},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
+	Uses:    []contract.Declaration{use57, use7, use48},
+	Kernels: []*contract.Kernel{kernel_Probe},
+}
+
+var kernel_Probe = &contract.Kernel{
+	Name: "Probe", Shape: "map", Scratch: 280,
+	Share: probe_share, Code: [contract.ISAs]func(*contract.Call){probe_portable},
+	SPIRV: shaders, Shader: "Probe-f98c7a0411cddff5", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 387},
+	Buffers:   contract.Bind("column", 0, 3, 7, 2, 6).And("column", 1, 0).And("column", 0, 13),
+	Needs:     []int{0, 0, 0, 0, 0, 0},
+	Uniforms:  contract.Bind("params", 1, 0, 17, 16).And("env", 0, 2, 4, 1).And("params", 1, 15, 18, 25, 1, 6, 5).And("env", 0, 0).And("params", 1, 4, 7, 14).And("env", 0, 3, 8),
+	Constants: []uint32{0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
+}
+
 var Rule_Slide = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Slide", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use55},
+	Uses:    []contract.Declaration{use58},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
@@ -839,10 +921,10 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Draw", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use56, use7, use36},
+	Uses:    []contract.Declaration{use59, use7, use37},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -857,9 +939,9 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Idle", Kind: "each",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use57, use7, use23},
+	Uses:    []contract.Declaration{use60, use7, use24},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -871,12 +953,12 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.Summarise", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use58, use7, use35, use25},
+	Uses:    []contract.Declaration{use61, use7, use36, use26},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
@@ -891,12 +973,12 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "c9f98e9a4af53e4d", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "cab1797de0a4b1da", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use59, use35},
+	Uses:    []contract.Declaration{use62, use36},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -927,48 +1009,51 @@ var (
 	use13 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
 	use14 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
 	use15 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
-	use16 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use17 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use18 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use19 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use20 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use21 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use22 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use23 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use24 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use25 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use26 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use27 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use28 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use29 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use30 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use31 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use32 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use33 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use34 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use35 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use36 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use37 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use38 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use39 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use40 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use41 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use42 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use43 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use44 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use45 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
-	use46 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use47 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use48 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use49 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
-	use50 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
-	use51 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
-	use52 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
-	use53 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use54 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use55 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use56 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use57 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use58 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use59 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
+	use16 = contract.Declaration{Name: "Tower", Hash: 0x7576d70c2e8177e9}
+	use17 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
+	use18 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
+	use19 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
+	use20 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
+	use21 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
+	use22 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
+	use23 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
+	use24 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
+	use25 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
+	use26 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
+	use27 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
+	use28 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
+	use29 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
+	use30 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
+	use31 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
+	use32 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
+	use33 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
+	use34 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
+	use35 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
+	use36 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
+	use37 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
+	use38 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
+	use39 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
+	use40 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
+	use41 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
+	use42 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
+	use43 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
+	use44 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
+	use45 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
+	use46 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
+	use47 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
+	use48 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
+	use49 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
+	use50 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
+	use51 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
+	use52 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
+	use53 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
+	use54 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
+	use55 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
+	use56 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
+	use57 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
+	use58 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
+	use59 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
+	use60 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
+	use61 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
+	use62 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
 )

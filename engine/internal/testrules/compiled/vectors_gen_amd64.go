@@ -31,6 +31,10 @@ func init() {
 	kernel_ShareWeigh.Code[contract.AVX512] = shareWeigh_avx512
 	kernel_ShareShare.Code[contract.AVX2] = shareShare_avx2
 	kernel_ShareShare.Code[contract.AVX512] = shareShare_avx512
+	kernel_TowerPlace.Code[contract.AVX2] = towerPlace_avx2
+	kernel_TowerPlace.Code[contract.AVX512] = towerPlace_avx512
+	kernel_TowerBid.Code[contract.AVX2] = towerBid_avx2
+	kernel_TowerBid.Code[contract.AVX512] = towerBid_avx512
 	kernel_InterceptPlace.Code[contract.AVX2] = interceptPlace_avx2
 	kernel_InterceptPlace.Code[contract.AVX512] = interceptPlace_avx512
 	kernel_InterceptBid.Code[contract.AVX2] = interceptBid_avx2
@@ -65,8 +69,8 @@ func init() {
 	kernel_FailScore.Rivals[contract.AVX512] = []func(*contract.Call){failScore_avx512_lists}
 	kernel_FailBidPlace.Code[contract.AVX2] = failBidPlace_avx2
 	kernel_FailBidPlace.Code[contract.AVX512] = failBidPlace_avx512
-	kernel_FailBidBid.Code[contract.AVX2] = failBidBid_avx2
-	kernel_FailBidBid.Code[contract.AVX512] = failBidBid_avx512
+	kernel_FailBidBid.Code[contract.AVX2] = towerBid_avx2
+	kernel_FailBidBid.Code[contract.AVX512] = towerBid_avx512
 	kernel_FailChildCount.Code[contract.AVX2] = failChildCount_avx2
 	kernel_FailChildCount.Code[contract.AVX512] = failChildCount_avx512
 	kernel_FailChildFill.Code[contract.AVX2] = failChildFill_avx2
@@ -105,6 +109,12 @@ func init() {
 	kernel_Gossip.Rivals[contract.AVX512] = []func(*contract.Call){gossip_avx512_lists}
 	kernel_GossipPrepare.Code[contract.AVX2] = gossipPrepare_avx2
 	kernel_GossipPrepare.Code[contract.AVX512] = gossipPrepare_avx512
+	kernel_NearGround.Code[contract.AVX2] = nearGround_avx2
+	kernel_NearGround.Rivals[contract.AVX2] = []func(*contract.Call){nearGround_avx2_lists}
+	kernel_NearGround.Code[contract.AVX512] = nearGround_avx512
+	kernel_NearGround.Rivals[contract.AVX512] = []func(*contract.Call){nearGround_avx512_lists}
+	kernel_NearGroundPrepare.Code[contract.AVX2] = nearGroundPrepare_avx2
+	kernel_NearGroundPrepare.Code[contract.AVX512] = nearGroundPrepare_avx512
 	kernel_NearFade.Code[contract.AVX2] = nearFade_avx2
 	kernel_NearFade.Rivals[contract.AVX2] = []func(*contract.Call){nearFade_avx2_lists}
 	kernel_NearFade.Code[contract.AVX512] = nearFade_avx512
@@ -115,6 +125,8 @@ func init() {
 	kernel_Drift.Code[contract.AVX512] = drift_avx512
 	kernel_Sample.Code[contract.AVX2] = sample_avx2
 	kernel_Sample.Code[contract.AVX512] = sample_avx512
+	kernel_Probe.Code[contract.AVX2] = probe_avx2
+	kernel_Probe.Code[contract.AVX512] = probe_avx512
 	kernel_Slide.Code[contract.AVX2] = slide_avx2
 	kernel_Slide.Code[contract.AVX512] = slide_avx512
 	kernel_Draw.Code[contract.AVX2] = draw_avx2
@@ -149,6 +161,10 @@ func shareWeigh_avx2(call *contract.Call)
 func shareWeigh_avx512(call *contract.Call)
 func shareShare_avx2(call *contract.Call)
 func shareShare_avx512(call *contract.Call)
+func towerPlace_avx2(call *contract.Call)
+func towerPlace_avx512(call *contract.Call)
+func towerBid_avx2(call *contract.Call)
+func towerBid_avx512(call *contract.Call)
 func interceptPlace_avx2(call *contract.Call)
 func interceptPlace_avx512(call *contract.Call)
 func interceptBid_avx2(call *contract.Call)
@@ -183,8 +199,6 @@ func failScore_avx512(call *contract.Call)
 func failScore_avx512_lists(call *contract.Call)
 func failBidPlace_avx2(call *contract.Call)
 func failBidPlace_avx512(call *contract.Call)
-func failBidBid_avx2(call *contract.Call)
-func failBidBid_avx512(call *contract.Call)
 func failChildCount_avx2(call *contract.Call)
 func failChildCount_avx512(call *contract.Call)
 func failChildFill_avx2(call *contract.Call)
@@ -223,6 +237,12 @@ func gossip_avx512(call *contract.Call)
 func gossip_avx512_lists(call *contract.Call)
 func gossipPrepare_avx2(call *contract.Call)
 func gossipPrepare_avx512(call *contract.Call)
+func nearGround_avx2(call *contract.Call)
+func nearGround_avx2_lists(call *contract.Call)
+func nearGround_avx512(call *contract.Call)
+func nearGround_avx512_lists(call *contract.Call)
+func nearGroundPrepare_avx2(call *contract.Call)
+func nearGroundPrepare_avx512(call *contract.Call)
 func nearFade_avx2(call *contract.Call)
 func nearFade_avx2_lists(call *contract.Call)
 func nearFade_avx512(call *contract.Call)
@@ -233,6 +253,8 @@ func drift_avx2(call *contract.Call)
 func drift_avx512(call *contract.Call)
 func sample_avx2(call *contract.Call)
 func sample_avx512(call *contract.Call)
+func probe_avx2(call *contract.Call)
+func probe_avx512(call *contract.Call)
 func slide_avx2(call *contract.Call)
 func slide_avx512(call *contract.Call)
 func draw_avx2(call *contract.Call)

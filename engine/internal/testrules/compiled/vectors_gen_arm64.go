@@ -18,6 +18,8 @@ func init() {
 	kernel_ShareHighest.Code[contract.NEON] = shareHighest_neon
 	kernel_ShareWeigh.Code[contract.NEON] = shareWeigh_neon
 	kernel_ShareShare.Code[contract.NEON] = shareShare_neon
+	kernel_TowerPlace.Code[contract.NEON] = towerPlace_neon
+	kernel_TowerBid.Code[contract.NEON] = towerBid_neon
 	kernel_InterceptPlace.Code[contract.NEON] = interceptPlace_neon
 	kernel_InterceptBid.Code[contract.NEON] = interceptBid_neon
 	kernel_Feed.Code[contract.NEON] = feed_neon
@@ -33,7 +35,7 @@ func init() {
 	kernel_FailNearPrepare.Code[contract.NEON] = failNearPrepare_neon
 	kernel_FailScore.Code[contract.NEON] = failScore_neon
 	kernel_FailBidPlace.Code[contract.NEON] = failBidPlace_neon
-	kernel_FailBidBid.Code[contract.NEON] = failBidBid_neon
+	kernel_FailBidBid.Code[contract.NEON] = towerBid_neon
 	kernel_FailChildCount.Code[contract.NEON] = failChildCount_neon
 	kernel_FailChildFill.Code[contract.NEON] = failChildFill_neon
 	kernel_FailTotal.Code[contract.NEON] = failTotal_neon
@@ -49,10 +51,13 @@ func init() {
 	kernel_Largest.Code[contract.NEON] = largest_neon
 	kernel_Gossip.Code[contract.NEON] = gossip_neon
 	kernel_GossipPrepare.Code[contract.NEON] = gossipPrepare_neon
+	kernel_NearGround.Code[contract.NEON] = nearGround_neon
+	kernel_NearGroundPrepare.Code[contract.NEON] = nearGroundPrepare_neon
 	kernel_NearFade.Code[contract.NEON] = nearFade_neon
 	kernel_Sectors.Code[contract.NEON] = sectors_neon_lists
 	kernel_Drift.Code[contract.NEON] = drift_neon
 	kernel_Sample.Code[contract.NEON] = sample_neon
+	kernel_Probe.Code[contract.NEON] = probe_neon
 	kernel_Slide.Code[contract.NEON] = slide_neon
 	kernel_Draw.Code[contract.NEON] = draw_neon
 	kernel_Idle.Code[contract.NEON] = idle_neon
@@ -71,6 +76,8 @@ func claimBid_neon(call *contract.Call)
 func shareHighest_neon(call *contract.Call)
 func shareWeigh_neon(call *contract.Call)
 func shareShare_neon(call *contract.Call)
+func towerPlace_neon(call *contract.Call)
+func towerBid_neon(call *contract.Call)
 func interceptPlace_neon(call *contract.Call)
 func interceptBid_neon(call *contract.Call)
 func feed_neon(call *contract.Call)
@@ -86,7 +93,6 @@ func failNear_neon(call *contract.Call)
 func failNearPrepare_neon(call *contract.Call)
 func failScore_neon(call *contract.Call)
 func failBidPlace_neon(call *contract.Call)
-func failBidBid_neon(call *contract.Call)
 func failChildCount_neon(call *contract.Call)
 func failChildFill_neon(call *contract.Call)
 func failTotal_neon(call *contract.Call)
@@ -102,10 +108,13 @@ func nearWorkedOutOtherReach_neon(call *contract.Call)
 func largest_neon(call *contract.Call)
 func gossip_neon(call *contract.Call)
 func gossipPrepare_neon(call *contract.Call)
+func nearGround_neon(call *contract.Call)
+func nearGroundPrepare_neon(call *contract.Call)
 func nearFade_neon(call *contract.Call)
 func sectors_neon_lists(call *contract.Call)
 func drift_neon(call *contract.Call)
 func sample_neon(call *contract.Call)
+func probe_neon(call *contract.Call)
 func slide_neon(call *contract.Call)
 func draw_neon(call *contract.Call)
 func idle_neon(call *contract.Call)
