@@ -72,7 +72,9 @@ type sowing struct {
 // agree plays every scene on one portable thread and has an oracle check what it
 // gives. Each device must then give the same bits, however it divides the work.
 func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sowing, R)) {
-	t.Parallel()
+	if !*underMPI { // whose ranks must keep in step
+		t.Parallel()
+	}
 	scenes := slices.Clone(awkwardScenes)
 	for seed := *firstScene; seed < *firstScene+*cpuScenes; seed++ {
 		scenes = append(scenes, randomScene.Example(seed))
@@ -114,6 +116,9 @@ func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sow
 				}
 				divisions = [][2]int{{0, [...]int{12, 0, 0, 2, 0, 1}[i%6]}}
 			}
+			if *underMPI {
+				divisions = nil
+			}
 			t.Run(s.name, func(t *testing.T) {
 				want := reference(t, i)
 				for _, division := range divisions {
@@ -123,7 +128,7 @@ func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sow
 					}
 				}
 				hardware.Threads, hardware.Segments = 1, 0
-				onRanks(t, ranksFor(i, hardware), func(team *ranks.Team) {
+				acrossRanks(t, i, hardware, func(team *ranks.Team) {
 					spread := hardware
 					spread.Ranks = team
 					if _, got := playOn(t, s, spread); !reflect.DeepEqual(got, want) {
@@ -133,20 +138,6 @@ func agree[R any](t *testing.T, play func(*stage) R, oracle func(*testing.T, sow
 			})
 		}
 	})
-}
-
-// ranksFor returns how many ranks a scene is spread over. Each opens a device of its own.
-func ranksFor(scene int, hardware engine.Hardware) int {
-	if hardware.Backend == engine.GPU {
-		return 2
-	}
-	return [...]int{2, 3, 7}[(scene+len(hardware.ISA))%3]
-}
-
-func onRanks(t *testing.T, size int, play func(*ranks.Team)) {
-	if err := ranks.InProcess(size, func(team *ranks.Team) error { play(team); return nil }); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // difference returns the path to the first part in which two values differ.
