@@ -9,26 +9,41 @@ import (
 
 // Largest implements contract.Borders.
 func (b *Backend) Largest(values *contract.Buffer) float32 {
-	words, count := as[int32](b.words(values)), values.Rows.Count
-	parts := make([]int32, 1+pieces(count, copyRows))
-	// Positive floats order as their bits do.
-	b.split(count, copyRows, func(_ *worker, from, to int) { parts[from/copyRows] = slices.Max(words[from:to]) })
-	return math.Float32frombits(uint32(slices.Max(parts)))
+	words, count := b.words(values), values.Rows.Count
+	parts := make([]float32, 1+pieces(count, copyRows))
+	b.split(count, copyRows, func(w *worker, from, to int) { parts[from/copyRows] = w.largest(words[from:to]) })
+	return slices.Max(parts)
 }
 
-// Beyond implements contract.Borders.
+// largest returns the greatest of some floats, or 0. Positive floats order as their bits do.
+func (w *worker) largest(floats []uint32) float32 {
+	_, high := w.Bounds(floats)
+	return math.Float32frombits(uint32(max(high, 0)))
+}
+
+// Beyond implements contract.Borders. Rows lie much in order of place, so most stretches of them are passed over whole.
 func (b *Backend) Beyond(band contract.Band, places, reaches *contract.Buffer) []uint32 {
-	at, reach, count := as[int32](b.words(places)), as[float32](b.words(reaches)), places.Rows.Count
+	const stretch = 512
+	at, reach, count := b.words(places), b.words(reaches), places.Rows.Count
 	parts := make([][]uint32, pieces(count, copyRows))
-	b.split(count, copyRows, func(_ *worker, from, to int) {
+	b.split(count, copyRows, func(w *worker, from, to int) {
 		var rows []uint32
-		for row := from; row < to; row++ {
-			var far float32
+		for first := from; first < to; first += stretch {
+			end, furthest := min(first+stretch, to), float32(0)
 			if reach != nil {
-				far = reach[row]
+				furthest = w.largest(reach[first:end])
 			}
-			if !band.Holds(at[row], far) {
-				rows = append(rows, uint32(row))
+			if low, high := w.Bounds(at[first:end]); band.Holds(low, furthest) && band.Holds(high, furthest) {
+				continue
+			}
+			for row := first; row < end; row++ {
+				var far float32
+				if reach != nil {
+					far = math.Float32frombits(reach[row])
+				}
+				if !band.Holds(int32(at[row]), far) {
+					rows = append(rows, uint32(row))
+				}
 			}
 		}
 		parts[from/copyRows] = rows

@@ -75,6 +75,21 @@ func TestGatherAndExtremesAgreeWithPlainGo(t *testing.T) {
 	}
 }
 
+func TestBoundsAgreeWithPlainGo(t *testing.T) {
+	for seed := range 200 {
+		values := rapid.SliceOfN(rapid.Int32(), seed+1, 3*seed+1).Example(seed)
+		words := make([]uint32, len(values))
+		for i, value := range values {
+			words[i] = uint32(value)
+		}
+		for _, isa := range cpu.ISAs() {
+			if low, high := new(chores.NewDoer(isa)).Bounds(words); low != slices.Min(values) || high != slices.Max(values) {
+				t.Fatalf("%s: %v runs from %d to %d", isa, values, low, high)
+			}
+		}
+	}
+}
+
 func TestZerosAreCounted(t *testing.T) {
 	for seed := range 200 {
 		words := rapid.SliceOfN(rapid.Uint32Range(0, uint32(seed%4)), seed, 3*seed).Example(seed)
