@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "cab1797de0a4b1da"
+const Edition = "9197854e778e4dae"

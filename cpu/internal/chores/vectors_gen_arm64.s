@@ -6,6 +6,7 @@
 #define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
 #define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
 #define W3(a, b, c) WORD $a; WORD $b; WORD $c
+#define W2(a, b) WORD $a; WORD $b
 #define W(a) WORD $a
 #define Q FMOVQ
 #define D MOVD
@@ -154,6 +155,28 @@ MOVW R3,52(R0)
 W4(0x6e024040,0x4ea06442,0x4ea00840,0x4ea06442)
 FMOVS F2,R3
 MOVW R3,56(R0)
+RET
+
+TEXT ·bounds_neon(SB), NOSPLIT, $0-8
+D call+0(FP),R0
+D 8(R0),R3
+Q (R3),F0
+Q (R3),F1
+D $0,R4
+MOVWU 32(R0),R5
+l1:
+ADD R4<<2,R3,R6
+Q (R6),F2
+W2(0x4ea26c00,0x4ea26421)
+ADD $4,R4,R4
+CMP R4,R5
+BHI l1
+W4(0x6e004002,0x4ea26c00,0x4ea00802,0x4ea26c00)
+FMOVS F0,R3
+MOVW R3,36(R0)
+W4(0x6e014020,0x4ea06421,0x4ea00820,0x4ea06421)
+FMOVS F1,R3
+MOVW R3,40(R0)
 RET
 
 TEXT ·zeros_neon(SB), NOSPLIT, $0-8

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "tutorial.burn", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},

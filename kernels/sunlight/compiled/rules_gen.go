@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -44,7 +44,7 @@ var kernel_CatchBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -75,7 +75,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
@@ -106,7 +106,7 @@ var kernel_FilterBid = &contract.Kernel{
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "sunlight.Collect", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -126,7 +126,7 @@ var kernel_Collect = &contract.Kernel{
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
@@ -43,7 +43,7 @@ var kernel_divideCrownFill = &contract.Kernel{
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -63,7 +63,7 @@ var kernel_sumFoliage = &contract.Kernel{
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.count", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.count", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
 	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
@@ -83,7 +83,7 @@ var kernel_count = &contract.Kernel{
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.setOut", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
@@ -103,7 +103,7 @@ var kernel_setOut = &contract.Kernel{
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
@@ -124,7 +124,7 @@ var kernel_lightAdded = &contract.Kernel{
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.crowd", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.crowd", Kind: "near",
 	OwnReach: 26, OtherReach: 26,
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
@@ -145,7 +145,7 @@ var kernel_crowd = &contract.Kernel{
 }
 
 var Rule_findReach = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.findReach", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.findReach", Kind: "each",
 	Writes:  []int{17, 26},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
@@ -165,7 +165,7 @@ var kernel_findReach = &contract.Kernel{
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.meetCrowns", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.meetCrowns", Kind: "near",
 	OwnReach: 17,
 	Writes:   []int{8, 9, 10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
@@ -196,7 +196,7 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
@@ -226,7 +226,7 @@ var kernel_raiseCrownFill = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "woodland.catchPhotons", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -257,7 +257,7 @@ var kernel_catchPhotonsBid = &contract.Kernel{
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
@@ -277,7 +277,7 @@ var kernel_countPhotons = &contract.Kernel{
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.averageLight", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -297,7 +297,7 @@ var kernel_averageLight = &contract.Kernel{
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.arrive", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
@@ -318,7 +318,7 @@ var kernel_arrive = &contract.Kernel{
 }
 
 var Rule_lightArrival = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightArrival", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.lightArrival", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -338,7 +338,7 @@ var kernel_lightArrival = &contract.Kernel{
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}},
@@ -356,7 +356,7 @@ var kernel_forgetArrival = &contract.Kernel{
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.mark", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
@@ -377,7 +377,7 @@ var kernel_mark = &contract.Kernel{
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.blowDown", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
@@ -398,7 +398,7 @@ var kernel_blowDown = &contract.Kernel{
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.fell", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
@@ -437,7 +437,7 @@ var kernel_fellUpdate = &contract.Kernel{
 }
 
 var Rule_enterArrival = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.enterArrival", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.enterArrival", Kind: "spawn",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
@@ -466,7 +466,7 @@ var kernel_enterArrivalFill = &contract.Kernel{
 }
 
 var Rule_enterBite = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.enterBite", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.enterBite", Kind: "spawn",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
@@ -495,7 +495,7 @@ var kernel_enterBiteFill = &contract.Kernel{
 }
 
 var Rule_bury = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.bury", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.bury", Kind: "spawn",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
@@ -534,7 +534,7 @@ var kernel_buryUpdate = &contract.Kernel{
 }
 
 var Rule_sumEntries = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.sumEntries", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.sumEntries", Kind: "total",
 	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
 	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
@@ -554,7 +554,7 @@ var kernel_sumEntries = &contract.Kernel{
 }
 
 var Rule_strike = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.strike", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "woodland.strike", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "4d549246"}},
 	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
@@ -574,7 +574,7 @@ var kernel_strike = &contract.Kernel{
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
@@ -594,7 +594,7 @@ var kernel_keepHeight = &contract.Kernel{
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Faults:  []string{"it reads a field beyond its reach", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -614,7 +614,7 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
 	Uses:    []contract.Declaration{use125, use116, use117, use119, use120, use123, use124},
@@ -632,7 +632,7 @@ var kernel_keepOffBarriers = &contract.Kernel{
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -652,7 +652,7 @@ var kernel_approachPlants = &contract.Kernel{
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
@@ -672,7 +672,7 @@ var kernel_approachSeeds = &contract.Kernel{
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
@@ -713,7 +713,7 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
@@ -754,7 +754,7 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.contend", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -784,7 +784,7 @@ var kernel_contendPrepare = &contract.Kernel{
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.swallow", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
@@ -804,7 +804,7 @@ var kernel_swallow = &contract.Kernel{
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
 	Uses:    []contract.Declaration{use138, use89, use86},
@@ -821,7 +821,7 @@ var kernel_forgetBites = &contract.Kernel{
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.release", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
@@ -841,7 +841,7 @@ var kernel_release = &contract.Kernel{
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -860,7 +860,7 @@ var kernel_starveOrAge = &contract.Kernel{
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.digest", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
@@ -880,7 +880,7 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.breed", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
@@ -921,7 +921,7 @@ var kernel_breedUpdate = &contract.Kernel{
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -941,7 +941,7 @@ var kernel_seeSeedlings = &contract.Kernel{
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -961,7 +961,7 @@ var kernel_seeGrazers = &contract.Kernel{
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.steer", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
@@ -981,7 +981,7 @@ var kernel_steer = &contract.Kernel{
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.walk", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1001,7 +1001,7 @@ var kernel_walk = &contract.Kernel{
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.countBites", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
@@ -1021,7 +1021,7 @@ var kernel_countBites = &contract.Kernel{
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -1041,7 +1041,7 @@ var kernel_varyPlants = &contract.Kernel{
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
@@ -1061,7 +1061,7 @@ var kernel_varySeeds = &contract.Kernel{
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.poolGenes", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.poolGenes", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -1081,7 +1081,7 @@ var kernel_poolGenes = &contract.Kernel{
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightGround", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -1101,7 +1101,7 @@ var kernel_lightGround = &contract.Kernel{
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1121,7 +1121,7 @@ var kernel_lightGroundLayer = &contract.Kernel{
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.castShadow", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1141,7 +1141,7 @@ var kernel_castShadow = &contract.Kernel{
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -1172,7 +1172,7 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
@@ -1203,7 +1203,7 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1223,7 +1223,7 @@ var kernel_lightSmallPlants = &contract.Kernel{
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -1243,7 +1243,7 @@ var kernel_lightSeeds = &contract.Kernel{
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.suit", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1284,7 +1284,7 @@ var kernel_suitUpdate = &contract.Kernel{
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.survey", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "woodland.survey", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
@@ -1304,7 +1304,7 @@ var kernel_survey = &contract.Kernel{
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26, 27},
 	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
@@ -1345,7 +1345,7 @@ var kernel_germinateUpdate = &contract.Kernel{
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.grow", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.grow", Kind: "each",
 	Writes:  []int{5, 6, 7, 27},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
@@ -1365,7 +1365,7 @@ var kernel_grow = &contract.Kernel{
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
@@ -1396,7 +1396,7 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1416,7 +1416,7 @@ var kernel_keepSeedsInside = &contract.Kernel{
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.die", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.die", Kind: "each",
 	Writes:  []int{27},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
@@ -1436,7 +1436,7 @@ var kernel_die = &contract.Kernel{
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.found", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
@@ -1456,7 +1456,7 @@ var kernel_found = &contract.Kernel{
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
@@ -1476,7 +1476,7 @@ var kernel_keepPlantsInside = &contract.Kernel{
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
@@ -1496,7 +1496,7 @@ var kernel_inferFromDBH = &contract.Kernel{
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "woodland.bar", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Root", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
@@ -53,7 +53,7 @@ var kernel_RootCheck = &contract.Kernel{
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Seep", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
 	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field", Layout: ""}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
@@ -73,7 +73,7 @@ var kernel_Seep = &contract.Kernel{
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Shed", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
@@ -94,7 +94,7 @@ var kernel_Shed = &contract.Kernel{
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Fade", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -125,7 +125,7 @@ var kernel_FadeCells = &contract.Kernel{
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Claim", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -156,7 +156,7 @@ var kernel_ClaimBid = &contract.Kernel{
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Share", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
@@ -207,7 +207,7 @@ var kernel_ShareShare = &contract.Kernel{
 }
 
 var Rule_Tower = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Tower", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Tower", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field", Layout: ""}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -238,7 +238,7 @@ var kernel_TowerBid = &contract.Kernel{
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -269,7 +269,7 @@ var kernel_InterceptBid = &contract.Kernel{
 }
 
 var Rule_Feed = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Feed", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -290,7 +290,7 @@ var kernel_Feed = &contract.Kernel{
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Clash", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
@@ -311,7 +311,7 @@ var kernel_Clash = &contract.Kernel{
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Drink", Kind: "link",
+	Edition: "9197854e778e4dae", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -332,7 +332,7 @@ var kernel_Drink = &contract.Kernel{
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
@@ -363,7 +363,7 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Split", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
@@ -403,7 +403,7 @@ var kernel_SplitUpdate = &contract.Kernel{
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Fail", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
@@ -424,7 +424,7 @@ var kernel_Fail = &contract.Kernel{
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailNear", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
@@ -453,7 +453,7 @@ var kernel_FailNearPrepare = &contract.Kernel{
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailScore", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
@@ -473,7 +473,7 @@ var kernel_FailScore = &contract.Kernel{
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "9197854e778e4dae", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
@@ -504,7 +504,7 @@ var kernel_FailBidBid = &contract.Kernel{
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "9197854e778e4dae", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
@@ -534,7 +534,7 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
@@ -554,7 +554,7 @@ var kernel_FailTotal = &contract.Kernel{
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.FailCell", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -573,7 +573,7 @@ var kernel_FailCell = &contract.Kernel{
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Sort", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
@@ -593,7 +593,7 @@ var kernel_Sort = &contract.Kernel{
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearShared", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
@@ -613,7 +613,7 @@ var kernel_NearShared = &contract.Kernel{
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -634,7 +634,7 @@ var kernel_NearOwn = &contract.Kernel{
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearOther", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -655,7 +655,7 @@ var kernel_NearOther = &contract.Kernel{
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -676,7 +676,7 @@ var kernel_NearBoth = &contract.Kernel{
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{16, 17},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
@@ -716,7 +716,7 @@ var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Largest", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -736,7 +736,7 @@ var kernel_Largest = &contract.Kernel{
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Gossip", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -767,7 +767,7 @@ var kernel_GossipPrepare = &contract.Kernel{
 }
 
 var Rule_NearGround = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearGround", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearGround", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{12},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
@@ -798,7 +798,7 @@ var kernel_NearGroundPrepare = &contract.Kernel{
 }
 
 var Rule_NearFade = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.NearFade", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -819,7 +819,7 @@ var kernel_NearFade = &contract.Kernel{
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Sectors", Kind: "near",
+	Edition: "9197854e778e4dae", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
@@ -840,7 +840,7 @@ var kernel_Sectors = &contract.Kernel{
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Drift", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
@@ -861,7 +861,7 @@ var kernel_Drift = &contract.Kernel{
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Sample", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
@@ -881,7 +881,7 @@ var kernel_Sample = &contract.Kernel{
 }
 
 var Rule_Probe = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Probe", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Probe", Kind: "each",
 	Writes:  []int{13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
@@ -901,7 +901,7 @@ var kernel_Probe = &contract.Kernel{
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Slide", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: "", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
@@ -921,7 +921,7 @@ var kernel_Slide = &contract.Kernel{
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Draw", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use59, use7, use37},
@@ -939,7 +939,7 @@ var kernel_Draw = &contract.Kernel{
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Idle", Kind: "each",
+	Edition: "9197854e778e4dae", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
 	Uses:    []contract.Declaration{use60, use7, use24},
 	Kernels: []*contract.Kernel{kernel_Idle},
@@ -953,7 +953,7 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.Summarise", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
@@ -973,7 +973,7 @@ var kernel_Summarise = &contract.Kernel{
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "cab1797de0a4b1da", Name: "testrules.SummariseCells", Kind: "total",
+	Edition: "9197854e778e4dae", Name: "testrules.SummariseCells", Kind: "total",
 	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
