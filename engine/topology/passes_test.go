@@ -94,19 +94,22 @@ func (p plot) check(pass engine.Pass, table *engine.Table[Plant], reach func(sel
 }
 
 func TestNearPassesOnGridsFindWhatAllPairsDoes(t *testing.T) {
-	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
-		rng := rand.New(rand.NewPCG(5, 6))
-		for _, shape := range []engine.Config{{Width: 1000, Height: 731.1}, {Width: 1000, Height: 731.1, Torus: true}, {Width: 2.0000001, Height: 17, Torus: true}} {
-			shape.Hardware = hardware
-			p := plot{T: t, world: enginetest.NewWorld(t, shape)}
-			p.first, p.second = engine.NewTable[Plant](p.world), engine.NewTable[Plant](p.world)
-			for _, p.board = range boards([2]int32{1 << 18, 1 << 18}, [2]int32{37, 24}, [2]int32{5, 42}, [2]int32{2, 2}) {
-				if p.board.Wrapped == shape.Torus {
-					p.exercise(rng)
-				}
+	enginetest.OnEachDevice(t, exerciseBoards)
+	enginetest.OnRanks(t, 3, exerciseBoards)
+}
+
+func exerciseBoards(t *testing.T, hardware engine.Hardware) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, shape := range []engine.Config{{Width: 1000, Height: 731.1}, {Width: 1000, Height: 731.1, Torus: true}, {Width: 2.0000001, Height: 17, Torus: true}} {
+		shape.Hardware = hardware
+		p := plot{T: t, world: enginetest.NewWorld(t, shape)}
+		p.first, p.second = engine.NewTable[Plant](p.world), engine.NewTable[Plant](p.world)
+		for _, p.board = range boards([2]int32{1 << 18, 1 << 18}, [2]int32{37, 24}, [2]int32{5, 42}, [2]int32{2, 2}) {
+			if p.board.Wrapped == shape.Torus {
+				p.exercise(rng)
 			}
 		}
-	})
+	}
 }
 
 func (p plot) exercise(rng *rand.Rand) {

@@ -166,7 +166,7 @@ func TestRandomRules(t *testing.T) {
 	if comparedWithGo < 100*len(programs) {
 		t.Errorf("only %d calls kept within Go's own meaning", comparedWithGo)
 	}
-	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
+	checkAll := func(t *testing.T, hardware engine.Hardware) {
 		for i, program := range programs {
 			t.Run(fmt.Sprint("rule", i), func(t *testing.T) {
 				world := program.world(t, hardware)
@@ -175,5 +175,7 @@ func TestRandomRules(t *testing.T) {
 				}
 			})
 		}
-	})
+	}
+	enginetest.OnEachDevice(t, checkAll)
+	enginetest.OnRanks(t, 3, checkAll)
 }
