@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"encoding/gob"
 	"fmt"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ import (
 type RuleError struct {
 	Rule string
 	Step int
+	// Subject says what failed, such as "Tree with id" or "cell".
+	Subject string
 	// ID is the lowest ID of a row that failed, or the number of the first cell or key.
 	ID     kernels.ID
 	Reason string
@@ -23,10 +26,11 @@ type RuleError struct {
 	// Values are the row's columns as the rule found them, or for a Spawn's child, as it left them.
 	Values []ColumnValue
 
-	subject string
 	// pass and operation say when in the step it failed.
 	pass, operation uint64
 }
+
+func init() { gob.Register(new(RuleError)) }
 
 // Order implements [ranks.Ordered], so that all ranks report the error that a single process would.
 func (e *RuleError) Order() []uint64 { return []uint64{e.pass, e.operation, e.ID.Uint64()} }
@@ -43,7 +47,7 @@ type ColumnValue struct {
 func (e *RuleError) Error() string {
 	const mostValues = 40
 	var text strings.Builder
-	fmt.Fprintf(&text, "rule %s failed in step %d, for %s %d: %s", e.Rule, e.Step, e.subject, e.ID.Uint64(), e.Reason)
+	fmt.Fprintf(&text, "rule %s failed in step %d, for %s %d: %s", e.Rule, e.Step, e.Subject, e.ID.Uint64(), e.Reason)
 	for _, line := range e.Lines {
 		fmt.Fprintf(&text, "\n\t%s:%d: %s", line.File, line.Number, line.Text)
 	}
@@ -74,7 +78,7 @@ func (r *run) blame(t *table) contract.Blame {
 		}
 		failure := &RuleError{Rule: r.Rule.Name, Step: step, ID: id, Reason: r.Rule.Faults[codes[row]-1], Lines: r.Source.Lines(r.Rule, codes[row])}
 		failure.pass, failure.operation = uint64(r.position), operation
-		if failure.subject, failure.Values, err = s.describe(row); err != nil {
+		if failure.Subject, failure.Values, err = s.describe(row); err != nil {
 			return err
 		}
 		return failure

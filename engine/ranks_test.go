@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
@@ -48,8 +49,10 @@ func TestRanksReportTheErrorThatOneProcessDoes(t *testing.T) {
 			// Some ranks go on to the second pass, which fails for lower IDs.
 			err := st.Step(t.Context(), pass(st), FailPass(st.first, SliceIndex, nil))
 			same(t, "the next error", st.Step(t.Context()), err)
-			firstLine, _, _ := bytes.Cut([]byte(err.Error()), []byte("\n"))
-			return string(firstLine)
+			failure, _ := errors.AsType[*engine.RuleError](err)
+			same(t, "the error's text", fmt.Sprint(failure), err.Error())
+			firstLine, _, _ := strings.Cut(err.Error(), "\n")
+			return firstLine
 		})
 		refused(t, errors.New(text), "failed in step 1")
 	}

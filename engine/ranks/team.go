@@ -6,8 +6,6 @@ package ranks
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -172,54 +170,4 @@ func (t *Team) meet(numbers []int64, own error) ([]int64, error) {
 		}
 	}
 	return nil, err
-}
-
-// Error is another rank's, which has the error itself.
-type Error struct {
-	Rank int
-	Text string
-	// Order is that of an [Ordered] error.
-	Order []uint64
-	// Causes has the texts of the errors that it wraps.
-	Causes []string
-}
-
-func (e *Error) Error() string { return e.Text }
-
-// Is lets all ranks tell the same cause, such as [context.Canceled].
-func (e *Error) Is(target error) bool { return slices.Contains(e.Causes, target.Error()) }
-
-// Ordered is an error that knows which of several comes first. Otherwise it is that of the lowest rank.
-type Ordered interface {
-	error
-	Order() []uint64
-}
-
-func (t *Team) firstError(own error) error {
-	var report []byte
-	if own != nil {
-		described := Error{Rank: t.Rank(), Text: own.Error()}
-		if ordered, ok := errors.AsType[Ordered](own); ok {
-			described.Order = ordered.Order()
-		}
-		for cause := own; cause != nil; cause = errors.Unwrap(cause) {
-			described.Causes = append(described.Causes, cause.Error())
-		}
-		report, _ = json.Marshal(described) // it holds only text and whole numbers
-	}
-	lengths := t.announce(slices.Repeat([]int64{int64(len(report))}, t.Size()))
-	var first *Error
-	for _, text := range deliver(t, slices.Repeat([][]byte{report}, t.Size()), lengths) {
-		var other Error
-		if json.Unmarshal(text, &other) == nil && (first == nil || slices.Compare(other.Order, first.Order) < 0) {
-			first = &other
-		}
-	}
-	switch {
-	case first == nil:
-		return nil
-	case own != nil && own.Error() == first.Text:
-		return own
-	}
-	return first
 }

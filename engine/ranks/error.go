@@ -1,0 +1,71 @@
+package ranks
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"slices"
+)
+
+// Error is another rank's, which has the error itself.
+type Error struct {
+	Rank int
+	Text string
+	// Order is that of an [Ordered] error, and Copy is a copy of its exported fields.
+	Order []uint64
+	Copy  Ordered
+	// Causes has the texts of the errors that it wraps.
+	Causes []string
+}
+
+func (e *Error) Error() string { return e.Text }
+
+// Is lets all ranks tell the same cause, such as [context.Canceled].
+func (e *Error) Is(target error) bool { return slices.Contains(e.Causes, target.Error()) }
+
+// Unwrap lets all ranks find the same [Ordered] error.
+func (e *Error) Unwrap() error { return e.Copy }
+
+// Ordered is an error that knows which of several comes first. Otherwise it is that of the lowest rank.
+// Its type must be given to [gob.Register].
+type Ordered interface {
+	error
+	Order() []uint64
+}
+
+func (t *Team) describe(own error) []byte {
+	if own == nil {
+		return nil
+	}
+	described := Error{Rank: t.Rank(), Text: own.Error()}
+	if ordered, ok := errors.AsType[Ordered](own); ok {
+		described.Order, described.Copy = ordered.Order(), ordered
+	}
+	for cause := own; cause != nil; cause = errors.Unwrap(cause) {
+		described.Causes = append(described.Causes, cause.Error())
+	}
+	var report bytes.Buffer
+	if err := gob.NewEncoder(&report).Encode(described); err != nil {
+		return t.describe(errors.New(own.Error() + ", and " + err.Error()))
+	}
+	return report.Bytes()
+}
+
+func (t *Team) firstError(own error) error {
+	report := t.describe(own)
+	lengths := t.announce(slices.Repeat([]int64{int64(len(report))}, t.Size()))
+	var first *Error
+	for _, text := range deliver(t, slices.Repeat([][]byte{report}, t.Size()), lengths) {
+		var other Error
+		if gob.NewDecoder(bytes.NewReader(text)).Decode(&other) == nil && (first == nil || slices.Compare(other.Order, first.Order) < 0) {
+			first = &other
+		}
+	}
+	switch {
+	case first == nil:
+		return nil
+	case own != nil && own.Error() == first.Text:
+		return own
+	}
+	return first
+}
