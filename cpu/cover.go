@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -22,9 +23,11 @@ type coverer struct {
 	index       *index
 	launches    []*prepared
 	column, row []int32
-	x, y, span  []float32
-	taken       []uint32
-	left        []float32
+	x, y        []float32
+	// halfWidth, halfHeight, slope and halfChord are as in a contract.Sweep. The last two are nil for plain discs.
+	halfWidth, halfHeight, slope, halfChord []float32
+	taken                                   []uint32
+	left                                    []float32
 	// results has a reducer for each tally.
 	results []reducer
 	// stored lists the slots of the cells' own results.
@@ -36,12 +39,16 @@ type coverer struct {
 func (b *Backend) Cover(walk contract.Walk) {
 	b.do(func() {
 		count, first := walk.Launches[0].Rows.Count, walk.Launches[0].Kernel
+		floats := func(word int) []float32 { return as[float32](b.words(walk.Disc[word])) }
 		c := &coverer{
 			Walk: &walk, isa: b.isa, index: contract.StateIn[index](&walk.Index.State),
 			column: as[int32](b.words(walk.Disc[contract.DiscColumn])), row: as[int32](b.words(walk.Disc[contract.DiscRow])),
-			x: as[float32](b.words(walk.Disc[contract.DiscX])), y: as[float32](b.words(walk.Disc[contract.DiscY])),
-			span:  as[float32](b.words(walk.Disc[contract.DiscSpan])),
+			x: floats(contract.DiscX), y: floats(contract.DiscY), halfWidth: floats(contract.DiscSpan), halfHeight: floats(contract.DiscSpan),
 			taken: b.words(walk.Taken), left: as[float32](b.words(walk.Left)), stored: storedSlots(first),
+		}
+		if len(walk.Disc) == contract.SweptDiscWords {
+			c.halfWidth, c.halfHeight = floats(contract.SweepHalfWidth), floats(contract.SweepHalfHeight)
+			c.slope, c.halfChord = floats(contract.SweepSlope), floats(contract.SweepHalfChord)
 		}
 		_, c.patchHeight = b.isa.Patch(first.OnCells)
 		for i, launch := range walk.Launches {
@@ -181,21 +188,40 @@ func (c *coverer) listDiscs(w *worker) {
 	jobs, discs := w.jobs[:0], call.Discs[:0]
 	for _, r := range w.runs {
 		for row := r.First; row < r.End; row++ {
-			span := c.span[row] * contract.SpanMargin
-			left, right := extent(c.column[row]+r.ShiftX-call.Left, c.x[row], span, width)
-			bottom, top := extent(c.row[row]+r.ShiftY-call.Bottom, c.y[row], span, height)
+			column, line := c.column[row]+r.ShiftX-call.Left, c.row[row]+r.ShiftY-call.Bottom
+			left, right := extent(column, c.x[row], c.halfWidth[row]*contract.SpanMargin, width)
+			bottom, top := extent(line, c.y[row], c.halfHeight[row]*contract.SpanMargin, height)
 			if left >= right || bottom >= top {
 				continue
 			}
-			for bottom &= lines; len(c.results) > 0 && (right-left)*(top-bottom) > contract.TalliedPoints && bottom+talliedLines < top; bottom += talliedLines {
-				jobs = append(jobs, int32(row), left, right, bottom, bottom+talliedLines, r.ShiftX, r.ShiftY, int32(len(discs)))
-				discs = append(discs, row)
+			for bottom &= lines; bottom < top; {
+				end := top
+				if len(c.results) > 0 && (right-left)*(top-bottom) > contract.TalliedPoints {
+					end = min(bottom+talliedLines, top)
+				}
+				var start, stop, step int32
+				if c.slope != nil {
+					start, stop, step = c.sweep(row, column, line-bottom)
+				}
+				jobs = append(jobs, int32(row), left, right, bottom, end, r.ShiftX, r.ShiftY, int32(len(discs)), start, stop, step)
+				discs, bottom = append(discs, row), end
 			}
-			jobs = append(jobs, int32(row), left, right, bottom, top, r.ShiftX, r.ShiftY, int32(len(discs)))
-			discs = append(discs, row)
 		}
 	}
 	w.jobs, call.Discs = jobs, discs
+}
+
+// sweep returns a job's start, end and step, given its disc's column in the tile and how many lines the disc lies above the job's first.
+func (c *coverer) sweep(row uint32, column, above int32) (start, end, step int32) {
+	// A job's lines shift by far less than the lift, so what lies further out than half of that stays outside the tile.
+	const unit, rounding, furthest = 1 << contract.SweepBits, 0x1p-8, contract.SweepLift / 2
+	slope, halfPatch := float64(c.slope[row]), float64(c.patchHeight-1)/2
+	middle := float64(column) + float64(c.x[row]) + slope*(halfPatch-float64(above)-float64(c.y[row]))
+	half := float64(c.halfChord[row]) + math.Abs(slope)*halfPatch + rounding
+	lifted := func(x float64) int32 {
+		return int32(min(max(int64((x+1)*unit), -furthest*unit), furthest*unit)) + contract.SweepLift*unit
+	}
+	return lifted(middle - half), lifted(middle + half), int32(slope * float64(c.patchHeight*unit))
 }
 
 // extent returns the lines of a tile that lie within a span of line+offset.

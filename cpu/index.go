@@ -34,9 +34,11 @@ type class struct {
 	// largest is the greatest reach of its rows.
 	largest float32
 	empty   bool
+	// takesPart says that some of its rows are not contract.LeftOut.
+	takesPart bool
 }
 
-func (ix *index) lay(area contract.Area, census *contract.Census, layout contract.Layout) {
+func (ix *index) lay(area contract.Area, census *contract.Census, leftOut uint32, layout contract.Layout) {
 	ix.area, ix.classes, ix.blocks, ix.thinning = area, ix.classes[:0], layout.Blocks+1, 31
 	if ix.layout = layout; layout.Subdivided {
 		ix.thinning = 1
@@ -56,6 +58,7 @@ func (ix *index) lay(area contract.Area, census *contract.Census, layout contrac
 		ix.classOf[octave], ix.classOf[256+octave] = layout.ClassOf[octave], negative
 		if c := &ix.classes[layout.ClassOf[octave]]; entry.Rows > 0 {
 			c.largest, c.empty = max(c.largest, entry.Largest), false
+			c.takesPart = c.takesPart || octave > 0 || entry.Rows > leftOut
 		}
 	}
 	ix.classes = append(ix.classes, class{Class: contract.Class{FirstBlock: layout.Blocks, Strips: 1, BlocksPerStrip: 1}, empty: true})

@@ -81,23 +81,23 @@ func (ix *index) stripEnd(row int) int {
 	return int(ix.blockStarts[block+c.BlocksPerStrip-(block-c.FirstBlock)%c.BlocksPerStrip])
 }
 
-func (s *searcher) bounds(w *worker, from, to int) (around box, own float32) {
+func (s *searcher) bounds(w *worker, from, to int) (around box, own float32, allLeftOut bool) {
 	extremes := w.Extremes(&s.bounded, from, to)
 	if s.Own != nil { // positive floats order as their bits do
-		own = math.Float32frombits(uint32(max(int32(extremes[5]), 0)))
+		own, allLeftOut = math.Float32frombits(uint32(max(int32(extremes[5]), 0))), extremes[4] == contract.LeftOut && extremes[5] == contract.LeftOut
 	}
-	return box{int64(extremes[0]), int64(extremes[1]), int64(extremes[2]), int64(extremes[3])}, own
+	return box{int64(extremes[0]), int64(extremes[1]), int64(extremes[2]), int64(extremes[3])}, own, allLeftOut
 }
 
 // plan appends the jobs for at most a vector of rows.
 func (s *searcher) plan(w *worker, from, to int) {
-	around, own := s.bounds(w, from, to)
+	around, own, allLeftOut := s.bounds(w, from, to)
 	area, furthest := &s.other.area, int64(0)
 	shortest := int64(min(area.Size.X, area.Size.Y))
 	w.runs = w.runs[:0]
 	for i := range s.other.classes {
 		c := &s.other.classes[i]
-		if c.empty {
+		if c.empty || allLeftOut || s.Others != nil && !c.takesPart {
 			continue
 		}
 		distance := s.distance(own, c)
@@ -133,7 +133,7 @@ func (s *searcher) distance(own float32, c *class) int64 {
 func (s *searcher) planNearestImages(w *worker, from, to int) {
 	size := s.other.area.Size
 	for row := from; row < to; row++ {
-		at, own := s.bounds(w, row, row+1)
+		at, own, _ := s.bounds(w, row, row+1)
 		w.runs = w.runs[:0]
 		for _, shiftY := range [...]int32{0, nearerLap(s.own.Y[row], size.Y)} {
 			for _, shiftX := range [...]int32{0, nearerLap(s.own.X[row], size.X)} {

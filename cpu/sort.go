@@ -14,9 +14,9 @@ func (b *Backend) Sort(sort contract.Sort) {
 	b.do(func() {
 		ix, count := contract.StateIn[index](&sort.Index.State), sort.X.Rows.Count
 		keys := keys{x: b.words(sort.X), y: b.words(sort.Y), reach: b.words(sort.Reach)}
-		census := b.census(keys.reach, count, sort.Area.Discs)
+		census, leftOut := b.census(keys.reach, count, sort.Area.Discs)
 		habit := contract.Habit{Lanes: b.isa.Lanes(), MostStrips: 1 << 16, MostBlocks: 1 << 18}
-		ix.lay(sort.Area, census, contract.NewLayout(sort.Area, census, habit))
+		ix.lay(sort.Area, census, leftOut, contract.NewLayout(sort.Area, census, habit))
 
 		rows := stateOf(sort.X.Rows)
 		ix.order = grow(&b.memory, &b.order, rows.capacity)
@@ -48,16 +48,17 @@ func (ix *index) searchable() int { return int(ix.blockStarts[ix.blocks-1]) }
 
 type keys struct{ x, y, reach []uint32 }
 
-func (b *Backend) census(reach []uint32, count int, discs bool) *contract.Census {
-	var census contract.Census
+// census also returns how many of the rows that it counts are [contract.LeftOut].
+func (b *Backend) census(reach []uint32, count int, discs bool) (census *contract.Census, leftOut uint32) {
+	census = new(contract.Census)
 	if reach == nil {
 		census[0].Rows = uint32(count)
-		return &census
+		return census, 0
 	}
-	type tally [512]struct{ rows, largest uint32 }
-	parts := make([]tally, b.parts(count))
+	parts := b.workers[:b.parts(count)]
 	b.each(len(parts), func(_ *worker, part int) {
-		octaves := &parts[part]
+		octaves := &parts[part].octaves
+		clear(octaves[:])
 		for _, word := range reach[part*count/len(parts) : (part+1)*count/len(parts)] {
 			octave := &octaves[word>>23]
 			if octave.rows++; word > octave.largest {
@@ -65,16 +66,17 @@ func (b *Backend) census(reach []uint32, count int, discs bool) *contract.Census
 			}
 		}
 	})
-	for part := range parts {
+	for _, part := range parts {
+		leftOut += part.octaves[contract.LeftOut>>23].rows
 		for octave := range census {
-			entry, positive := &census[octave], parts[part][octave]
+			entry, positive := &census[octave], part.octaves[octave]
 			entry.Rows, entry.Largest = entry.Rows+positive.rows, max(entry.Largest, math.Float32frombits(positive.largest))
 			if !discs {
-				census[0].Rows += parts[part][256+octave].rows
+				census[0].Rows += part.octaves[256+octave].rows
 			}
 		}
 	}
-	return &census
+	return census, leftOut
 }
 
 // parts returns how many equal parts to count rows in.

@@ -85,7 +85,7 @@ func checkRoots(t *testing.T, s sowing, plants []Plant, got meeting) {
 		driest       extreme[float32]
 		unsure       bool
 	}
-	rows, bids, sure := make([]rooting, len(plants)), s.bids(got.Before.Raster, plants, Dome{Slope: 1}, true), 0
+	rows, bids, sure := make([]rooting, len(plants)), s.bids(got.Before.Raster, plants, Dome{Slope: 1}, leaning), 0
 	for i, before := range got.Before.Soil {
 		var drawn, shade sum
 		var tallest extreme[float32]

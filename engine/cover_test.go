@@ -42,23 +42,37 @@ type bid struct {
 	covers       verdict
 }
 
+// outline says where a plant's disc lies, and how far it is swept to either side.
+type outline func(Plant) (radius float32, centre, sweep kernels.Offset)
+
+func upright(p Plant) (radius float32, centre, sweep kernels.Offset) { return p.Reach, centre, sweep }
+func leaning(p Plant) (radius float32, centre, sweep kernels.Offset) { return p.Reach, p.Lean, sweep }
+func swept(p Plant) (radius float32, centre, sweep kernels.Offset) {
+	return p.Reach / 2, centre, p.Lean
+}
+
+// fromSegment returns the distance to the segment from -end to end.
+func fromSegment(east, north, endX, endY float64) float64 {
+	part := max(-1, min((east*endX+north*endY)/max(endX*endX+endY*endY, 1e-300), 1))
+	return math.Hypot(east-part*endX, north-part*endY)
+}
+
 // bids lists the bids for each point that has any, in the order of their rows.
-func (g geometry) bids(r engine.Raster, plants []Plant, dome Dome, leaning bool) map[[2]int][]bid {
+func (g geometry) bids(r engine.Raster, plants []Plant, dome Dome, of outline) map[[2]int][]bid {
 	bids := map[[2]int][]bid{}
 	width, height := r.Width/float64(r.Columns), r.Height/float64(r.Rows)
 	for i, p := range plants {
 		x, y := g.metres(p.Pos)
-		radius := float64(p.Reach)
-		if leaning {
-			x, y = x+float64(p.Lean.X), y+float64(p.Lean.Y)
-		}
-		x, y = x-(r.Left-g.OriginX), y-(r.Bottom-g.OriginY)
+		reach, centre, sweep := of(p)
+		radius, endX, endY := float64(reach), float64(sweep.X), float64(sweep.Y)
+		wide, high := radius+math.Abs(endX), radius+math.Abs(endY)
+		x, y = x+float64(centre.X)-(r.Left-g.OriginX), y+float64(centre.Y)-(r.Bottom-g.OriginY)
 		slack := 3*g.step + 1e-6*(2*g.reach+width+height)
-		for row := int((y-radius)/height) - 2; radius > 0 && row < int((y+radius)/height)+2; row++ {
-			for column := int((x-radius)/width) - 2; column < int((x+radius)/width)+2; column++ {
+		for row := int((y-high)/height) - 2; radius > 0 && row < int((y+high)/height)+2; row++ {
+			for column := int((x-wide)/width) - 2; column < int((x+wide)/width)+2; column++ {
 				east, north := (float64(column)+0.5)*width-x, (float64(row)+0.5)*height-y
 				point := [2]int{(column%r.Columns + r.Columns) % r.Columns, (row%r.Rows + r.Rows) % r.Rows}
-				covers := judge(radius-math.Hypot(east, north), slack)
+				covers := judge(radius-fromSegment(east, north, endX, endY), slack)
 				if covers != no && (g.Torus || point == [2]int{column, row}) {
 					slope := float64(dome.Slope)
 					bids[point] = append(bids[point], bid{i, float64(p.Size) - slope*(east+2*north), slope * (3*slack + 1e-6*g.reach), covers})
@@ -110,15 +124,24 @@ func TestCoverGivesEachPointToTheHighestBid(t *testing.T) {
 		return got
 	}, func(t *testing.T, s sowing, got [2][2]covering) {
 		for i, dome := range s.domes() {
-			checkClaims(t, s, s.plants, dome, got[i][0])
-			checkClaims(t, s, s.others, dome, got[i][1])
+			checkClaims(t, s, s.plants, dome, leaning, got[i][0])
+			checkClaims(t, s, s.others, dome, leaning, got[i][1])
 		}
 	})
 }
 
-func checkClaims(t *testing.T, s sowing, plants []Plant, dome Dome, got covering) {
+func TestASweptDiscCoversThePointsThatItPassesOver(t *testing.T) {
+	agree(t, func(st *stage) [2]covering {
+		return st.cover(false, func(t *engine.Table[Plant], l *engine.Lattice) engine.Pass { return TrailPass(t, l) })
+	}, func(t *testing.T, s sowing, got [2]covering) {
+		checkClaims(t, s, s.plants, Dome{}, swept, got[0])
+		checkClaims(t, s, s.others, Dome{}, swept, got[1])
+	})
+}
+
+func checkClaims(t *testing.T, s sowing, plants []Plant, dome Dome, of outline, got covering) {
 	taken, held := make([]tally, len(plants)), map[[2]int]verdict{}
-	for point, bids := range s.bids(got.Raster, plants, dome, true) {
+	for point, bids := range s.bids(got.Raster, plants, dome, of) {
 		best := bid{value: math.Inf(-1)}
 		for _, b := range bids {
 			if plants[b.row].Kind != 0 && b.covers == yes && b.value > best.value {
@@ -170,7 +193,7 @@ func checkShares(t *testing.T, s sowing, plants []Plant, dome Dome, got covering
 	shares, covered, held := make([]sum, len(plants)), make([]tally, len(plants)), map[[2]int]verdict{}
 	weight := func(value float64) float64 { return math.Pow(max(value, 0), float64(dome.Exponent)) }
 	var total sum
-	for point, bids := range s.bids(got.Raster, plants, dome, false) {
+	for point, bids := range s.bids(got.Raster, plants, dome, upright) {
 		// A share lies between its least weight over the most of all, and the reverse.
 		var least, most float64
 		for i, b := range bids {

@@ -29,8 +29,7 @@ func (r *run) share() {
 
 // needs reports whether a kernel uses one of its buffers, with the parameters that it has now.
 func (r *run) needs(kernel, slot int) bool {
-	word := r.Rule.Kernels[kernel].Needs[slot]
-	return word == 0 || r.shared[kernel][word-1] != 0
+	return r.Rule.Kernels[kernel].Uses(slot, r.shared[kernel])
 }
 
 // uses reports whether any kernel needs a buffer.

@@ -143,26 +143,37 @@ func TestNearReadsTheStateFromBeforeThePass(t *testing.T) {
 	})
 }
 
-func TestNearReachesAsFarAsAnExpressionOfEachRow(t *testing.T) {
-	fars := [2]float64{0.5, 2} // the table is sorted for the first when the second comes
-	agree(t, func(st *stage) (got [2][2][]Plant) {
+func TestNearReachesAsFarAsAnExpressionOfEachRowThatTakesPart(t *testing.T) {
+	// The table is sorted for one case when the next comes.
+	cases := [...]struct {
+		far   float64
+		small float32
+		idle  int32
+	}{{0.5, 0, -1}, {2, 2, 3}, {1, 9, 0}}
+	agree(t, func(st *stage) (got [2][len(cases)][]Plant) {
 		for across, other := range []*engine.Table[Plant]{st.first, st.second} {
-			for i, far := range fars {
-				got[across][i] = st.step(st.first, NearWorkedOutPass(st.first, other, float32(far*st.reach)))
+			for i, c := range cases {
+				got[across][i] = st.step(st.first, NearWorkedOutPass(st.first, other, float32(c.far*st.reach), c.small, c.idle))
 			}
 		}
 		return got
-	}, func(t *testing.T, s sowing, got [2][2][]Plant) {
+	}, func(t *testing.T, s sowing, got [2][len(cases)][]Plant) {
 		for across, others := range [][]Plant{s.plants, s.others} {
-			for i, far := range fars {
+			for i, c := range cases {
+				theirs := func(other *Plant) float32 { return min(other.Reach, float32(c.far*s.reach)) * other.Size / 6 }
 				checkNear(t, s, others, got[across][i], func(self, other *Plant) float64 {
-					own, theirs := self.Reach/2+self.Lean.X/self.Size/8, min(other.Reach, float32(far*s.reach))*other.Size/6
-					return float64(max(own, 0)) + float64(max(theirs, 0)) + 0.125
+					if self.Kind == c.idle || other.Size <= c.small {
+						return -1
+					}
+					return float64(max(self.Reach/2+self.Lean.X/self.Size/8, 0)) + float64(max(theirs(other), 0)) + 0.125
 				}, func(want *Plant, _ Plant, near []neighbour) {
+					var highest extreme[float32]
 					want.Count, want.Kinds = int32(len(near)), 0
 					for _, n := range near {
 						want.Kinds -= n.Kind
+						highest.raise(theirs(n.Plant))
 					}
+					want.Highest = highest.value
 				})
 			}
 		}

@@ -172,7 +172,7 @@ func disc(word int) contract.Binding { return contract.Binding{From: contract.Fr
 func (r *run) cover(t *table) {
 	r.stage("sort")
 	r.backend.Map(r.launch(0, t, r.buffer), contract.AllRows)
-	walk := contract.Walk{Index: &t.discIndex}
+	walk := contract.Walk{Index: &t.discIndex, Disc: make([]*contract.Buffer, r.Rule.DiscWords())}
 	if r.isSpread() {
 		walk.Lines = r.inviteDiscs(t)
 		walk.Merge = r.sendHome()

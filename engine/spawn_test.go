@@ -113,7 +113,7 @@ func TestTiesBetweenChildrenGoToTheLowerID(t *testing.T) {
 		got.Largest = st.step(st.second, LargestPass(st.second, st.second, float32(st.reach)))
 		return got
 	}, func(t *testing.T, s sowing, got ties) {
-		checkClaims(t, s, got.Children, Dome{}, got.Claims)
+		checkClaims(t, s, got.Children, Dome{}, leaning, got.Claims)
 		s.plants = got.Claims.Plants
 		checkNear(t, s, s.plants, got.Largest, s.sharedReach, expectLargest)
 	})

@@ -32,7 +32,7 @@ func (b *Backend) dispatchKernel(launch contract.Launch, wide bool, invocations,
 	b.encoded.Reset()
 	b.encoded.Append(arguments)
 	for slot, buffer := range launch.Buffers {
-		isNeeded := k.Needs[slot] == 0 || launch.Uniforms[k.Needs[slot]-1] != 0
+		isNeeded := k.Uses(slot, launch.Uniforms)
 		switch access := k.Demands.Access[slot]; {
 		case access == contract.ReadOnly:
 			b.encoded.Append(b.input(buffer))

@@ -1,12 +1,18 @@
 package compiler
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/format"
+	"go/parser"
+	"go/token"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/weald-sim/weald/internal/compiler/frontend"
 	"github.com/weald-sim/weald/internal/compiler/glsl"
@@ -56,7 +62,23 @@ func (o *output) addPortable(k *ir.Kernel, suffix string, write func(*ir.Kernel,
 	return name
 }
 
-func tidy(source string) ([]byte, error) { return format.Source([]byte(header + source)) }
+// tidy formats Go, and drops its parentheses. The printer puts back those that are needed.
+func tidy(source string) ([]byte, error) {
+	positions := token.NewFileSet()
+	file, err := parser.ParseFile(positions, "", header+source, parser.ParseComments|parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	astutil.Apply(file, nil, func(c *astutil.Cursor) bool {
+		if enclosed, ok := c.Node().(*ast.ParenExpr); ok {
+			c.Replace(enclosed.X)
+		}
+		return true
+	})
+	var text bytes.Buffer
+	err = format.Node(&text, positions, file)
+	return text.Bytes(), err
+}
 
 func variable(rule *frontend.Rule) string { return "Rule_" + rule.Function }
 
@@ -66,7 +88,7 @@ func (o *output) addRule(rule *frontend.Rule) {
 		kernels = append(kernels, "kernel_"+k.Name)
 	}
 	fmt.Fprintf(&o.rules, "var %s = &contract.Rule{\nEdition: %q, Name: %q, Kind: %q,\n", variable(rule), contract.Edition, rule.Name, rule.Kind)
-	o.rules.WriteString(fields("OwnReach: %d, OtherReach: %d, Owner: %d, Ends: %t, Drops: %t", rule.OwnReach, rule.OtherReach, rule.Owner, rule.Ends, rule.Drops))
+	o.rules.WriteString(fields("OwnReach: %d, OtherReach: %d, Swept: %t, Owner: %d, Ends: %t, Drops: %t", rule.OwnReach, rule.OtherReach, rule.Swept, rule.Owner, rule.Ends, rule.Drops))
 	o.rules.WriteString(list("Writes", rule.Writes) + list("LeftZero", rule.LeftZero) + list("CellsLeftZero", rule.CellsLeftZero) + list("Params", rule.Params) + list("Results", rule.Results) +
 		list("Faults", rule.Faults) + list("Sites", rule.Sites) + o.uses(rule.Uses))
 	fmt.Fprintf(&o.rules, "Kernels: []*contract.Kernel{%s},\n}\n\n", strings.Join(kernels, ", "))
@@ -96,7 +118,14 @@ func (o *output) addKernel(k *ir.Kernel) {
 	if !o.CPUOnly {
 		fmt.Fprintf(&o.rules, "SPIRV: shaders, Shader: %q, Demands: %s,\n", o.shaders.Add(k.Name, glsl.Shader(k)), strings.Replace(fmt.Sprintf("%#v", glsl.Demands(k)), ", Record:[]int(nil)", "", 1))
 	}
-	o.rules.WriteString(bindings("Buffers", k.Buffers) + list("Needs", k.Needs) + bindings("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
+	o.rules.WriteString(bindings("Buffers", k.Buffers) + list("Needs", withoutLastZeros(k.Needs)) + bindings("Uniforms", k.Uniforms) + list("Constants", needs.Constants) + "}\n\n")
+}
+
+func withoutLastZeros(numbers []int) []int {
+	for len(numbers) > 0 && numbers[len(numbers)-1] == 0 {
+		numbers = numbers[:len(numbers)-1]
+	}
+	return numbers
 }
 
 var zeroField = regexp.MustCompile(`\w+: (0|false), `)
@@ -110,7 +139,7 @@ func fields(format string, values ...any) string {
 }
 
 // needless matches what Go lets a literal leave out: the types of its elements, and fields that are zero.
-var needless = regexp.MustCompile(`(\[\])*contract\.\w+|, \w+:((0x)?0|false)\b`)
+var needless = regexp.MustCompile(`(\[\])*contract\.\w+|, \w+:((0x)?0\b|false\b|"")`)
 
 // list is a struct literal's field whose value is a slice.
 func list[T any](field string, elements []T) string {

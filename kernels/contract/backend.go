@@ -161,7 +161,8 @@ type Walk struct {
 	// Launches read sorted columns. Faults and results are in the table's own order.
 	Launches []Launch
 	Index    *Index
-	Disc     [DiscWords]*Buffer
+	// Disc has the words of a Disc, and if the rule is Swept, those of a Sweep.
+	Disc []*Buffer
 	// Taken, if not nil, gets the int32 number of points that each row holds.
 	Taken *Buffer
 	// Results say how the last launch's tallies are combined, and Into has their columns.

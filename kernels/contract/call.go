@@ -139,8 +139,16 @@ const (
 	DiscJobShiftY
 	// DiscJobNumber is the disc's index in Call.Discs, which stands for the row as a point's holder.
 	DiscJobNumber
+	// The next three narrow each line of patches of a Sweep. They are where the lowest line starts and ends, and how far
+	// each next one is shifted, in points from SweepLift to the left of the tile, with SweepBits after the point.
+	DiscJobStart
+	DiscJobEnd
+	DiscJobStep
 	DiscJobWords
 )
+
+// These keep a job's start and end positive and under 2³¹, from its first line to its last.
+const SweepBits, SweepLift = 16, 1 << 14
 
 // Chore is the argument of the CPU back end's own vector loops.
 type Chore struct {

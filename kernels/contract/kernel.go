@@ -21,7 +21,7 @@ type Kernel struct {
 	// Share works out, once for a pass, all that is the same for every row. Its words are those that the kernel reads.
 	Share func(uniforms []uint32) []uint32
 	// Needs has, for each buffer, 0 if the kernel always uses it. Otherwise it has the number,
-	// from 1, of the shared word that is zero when the pass's parameters leave the buffer alone.
+	// from 1, of the shared word that is zero when the pass's parameters leave the buffer alone. Zeros at the end may be left out.
 	Needs []int
 	// Vars is how many words a row of a Near, or a point of a Cover, keeps between visits.
 	Vars int
@@ -42,6 +42,11 @@ type Kernel struct {
 	// They are empty if the rule was generated for CPUs alone.
 	SPIRV, Shader string
 	Demands       Demands
+}
+
+// Uses reports whether the kernel needs one of its buffers, given its shared words.
+func (k *Kernel) Uses(slot int, shared []uint32) bool {
+	return slot >= len(k.Needs) || k.Needs[slot] == 0 || shared[k.Needs[slot]-1] != 0
 }
 
 // Demands is what a kernel's shader asks of a device.

@@ -73,6 +73,8 @@ type Rule struct {
 
 	// OwnReach and OtherReach are the columns in a Near's reach, or WorkedOut, or 0.
 	OwnReach, OtherReach int
+	// Swept says that a Cover's discs each have a Sweep.
+	Swept bool
 	// Owner is the first column of the ID that a Link follows.
 	Owner int
 	// LeftZero lists the columns that the rule can only set to zero; for a Spawn, those of the children.
@@ -83,8 +85,20 @@ type Rule struct {
 	Ends, Drops bool
 }
 
+// DiscWords returns how many words a Cover stores for each disc.
+func (r *Rule) DiscWords() int {
+	if r.Swept {
+		return SweptDiscWords
+	}
+	return DiscWords
+}
+
 // WorkedOut stands for a part of a reach that is no column, and that a kernel stores in FromReach.
 const WorkedOut = -1
+
+// LeftOut is the bits of minus infinity, which that kernel stores for a row that takes no part in the Near.
+// The search's kernel turns such a row away, so a back end may spare itself the row, or take its reach for zero.
+const LeftOut = 0xff800000
 
 // Role is what an argument is to a pass.
 type Role string
@@ -208,6 +222,27 @@ const (
 	DiscSpan
 	DiscWords
 )
+
+// Sweep bounds a disc that is drawn out along a line, more closely than its Span does. All is in lattice spacings.
+// The kernels test each point, so a back end may do without it.
+type Sweep struct {
+	// HalfWidth and HalfHeight are those of the box around it.
+	HalfWidth, HalfHeight float32
+	// At y lines above its centre it lies within HalfChord of y·Slope. Slope is at most SteepestSweep either way.
+	Slope, HalfChord float32
+}
+
+// The words of a Sweep, which follow those of its Disc.
+const (
+	SweepHalfWidth = DiscWords + iota
+	SweepHalfHeight
+	SweepSlope
+	SweepHalfChord
+	SweptDiscWords
+)
+
+// SteepestSweep takes a sweep across a whole tile within one patch's height.
+const SteepestSweep = 16
 
 const (
 	// SpanMargin widens a search so that it finds all that a kernel's own rounding accepts.

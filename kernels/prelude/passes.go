@@ -126,6 +126,39 @@ func Under(env contract.Env, disc contract.Disc, shift, point kernels.Pos) (d ke
 	return d, d.Squared() <= radius*radius
 }
 
+// SweptReach returns how far a disc reaches when it is drawn out to either side by a sweep.
+func SweptReach(radius float32, sweep kernels.Offset) float32 {
+	if radius <= 0 {
+		return radius
+	}
+	return radius + sweep.Length()
+}
+
+// BoundSweep returns the lines of the lattice between which such a disc lies.
+func BoundSweep(env contract.Env, radius float32, sweep kernels.Offset) contract.Sweep {
+	spacing := env.Lattice.CellSize
+	radius += SweptReach(radius, sweep) * (contract.SpanMargin - 1) // rounding grows with the length
+	bounds := contract.Sweep{HalfWidth: (radius + fmath.Abs(sweep.X)) * (1 / spacing.X), HalfHeight: (radius + fmath.Abs(sweep.Y)) * (1 / spacing.Y)}
+	slope := sweep.X / sweep.Y
+	bounds.Slope, bounds.HalfChord = slope*(spacing.Y/spacing.X), radius*fmath.Sqrt(1+slope*slope)*(1/spacing.X)
+	if !(fmath.Abs(bounds.Slope) <= contract.SteepestSweep) {
+		bounds.Slope, bounds.HalfChord = 0, bounds.HalfWidth
+	}
+	return bounds
+}
+
+// WithinSweep reports whether such a disc covers the point at an offset from its centre.
+func WithinSweep(d kernels.Offset, radius float32, sweep kernels.Offset) bool {
+	const shortest = 0x1p-40
+	length, along := sweep.Length(), kernels.Offset{X: 1}
+	if length > shortest {
+		along = sweep.Times(1 / length)
+	}
+	beyond := max(fmath.Abs(d.X*along.X+d.Y*along.Y)-length, 0)
+	across := d.X*along.Y - d.Y*along.X
+	return beyond*beyond+across*across <= radius*radius*reachSlack
+}
+
 // Weight returns (bid/highest)^exponent in units of 2⁻²⁴.
 func Weight(bid, highest, exponent float32) uint32 {
 	return uint32(min(fmath.Pow(bid/highest, exponent), 1)*0x1p24 + 0.5)

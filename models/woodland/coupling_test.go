@@ -134,7 +134,7 @@ func TestAYearWithARefusedPassDoesNotBegin(t *testing.T) {
 	c := sized(500)
 	c.Events = []Event{{Kind: Thin, Year: 1, Fraction: new(float32(0.5))}}
 	w, reach := start(t, c, onCPU), float32(1)
-	own := crowdPass(w.Plants, w.Plants, &c.Competition)
+	own := crowdPass(w.Plants, w.Plants, &c.Competition, &w.sky)
 	own.Reach = func() float32 { return reach }
 	must(0, w.SetPasses(AfterDeath, own))
 	before := must(w.World.Digest())

@@ -36,9 +36,10 @@ func (c *Competition) term(dbh, neighbour, squaredDistance float32) float32 {
 // Every neighbour takes soil, but only those of a like size stand in its layer and take room.
 //
 //weald:near
-//weald:reach self.zone + other.zone
-func crowd(self *Plant, other Plant, d kernels.Offset, c *Competition) {
-	own, others := self.zone, other.zone
+//weald:reach c.zone(*self) + c.zone(other)
+//weald:only !s.isShadedBy(*self) && !s.isShadedBy(other)
+func crowd(self *Plant, other Plant, d kernels.Offset, c *Competition, s *sky) {
+	own, others := c.zone(*self), c.zone(other)
 	smaller := min(own, others)
 	depth := fmath.Clamp(own+others-d.Length(), 0, 2*smaller)
 	overlap := depth * smaller * (0.5 / max(own*own, 1e-12))
@@ -49,24 +50,17 @@ func crowd(self *Plant, other Plant, d kernels.Offset, c *Competition) {
 	self.Crowding += overlap * (c.Soil + c.Room*likeness*likeness)
 }
 
-//weald:each
-func findReach(p *Plant, c *Competition, s *sky) {
-	p.zone, p.Shadow = p.Crown+c.RootGap/2, 0
-	if s.isShadedBy(*p) {
-		p.zone, p.Shadow = 0, c.Radius
-	}
-}
+// zone is the radius in metres of a small plant's zone of influence.
+func (c *Competition) zone(p Plant) float32 { return p.Crown + c.RootGap/2 }
 
 // meetCrowns gives a plant that casts shade the light of its own crown, and its crowding by the others.
 //
 //weald:near
-//weald:reach p.Shadow
+//weald:reach c.Radius
+//weald:only s.isShadedBy(*p)
 //weald:keep p.Crowding
 //weald:keep p.Light
 func meetCrowns(p *Plant, other crown, d kernels.Offset, c *Competition, s *sky) {
-	if !s.isShadedBy(*p) {
-		return
-	}
 	if other.Owner == p.ID && !other.IsCopy {
 		p.Light += other.Light - p.Light
 		p.Photons += other.AllPhotons

@@ -80,8 +80,9 @@ func (c *crown) moveBy(from kernels.Pos, by kernels.Offset, space kernels.Space)
 // catchPhotons gives each photon to the first crown that stops it.
 //
 //weald:cover
-//weald:reach min(c.solid().ShadowReach(b.Beam), b.LongestReach)
+//weald:reach min(c.Radius, b.LongestReach)
 //weald:centre c.shadowCentre(b.Beam)
+//weald:sweep b.sweep(c.solid())
 //weald:taken c.Photons
 func catchPhotons(c crown, d kernels.Offset, b *beam, rng *kernels.Rand) (height float32, stopped bool) {
 	return c.solid().StopAmongLeaves(d, b.Beam, rng.Float())

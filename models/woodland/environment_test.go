@@ -101,7 +101,7 @@ func TestAProcessThatIsOffRunsNoPass(t *testing.T) {
 		}
 	}
 	if got, want := strings.Join(slices.Compact(rules), " "), "germinate raiseCrown catchPhotons countPhotons catchPhotons countPhotons lightGround "+
-		"averageLight findReach crowd meetCrowns lightGroundLayer grow scatter die bury count sumEntries"; got != want {
+		"averageLight crowd meetCrowns lightGroundLayer grow scatter die bury count sumEntries"; got != want {
 		t.Errorf("a plain year runs %s", got)
 	}
 }
@@ -125,7 +125,7 @@ func TestAWoodlandStopsWhereItsSeriesEnds(t *testing.T) {
 }
 
 func TestOneSeedOneForestWithEveryProcess(t *testing.T) {
-	const want = "6f7fc1e7137d01fa1aeb9f8c5bd0f7cf"
+	const want = "ccd27da1f6b1cd6542482e82ba784214"
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {
 		var saved bytes.Buffer
 		if err := runTo(t, start(t, allOn(), hardware), 4).World.Save(t.Context(), &saved, nil); err != nil {

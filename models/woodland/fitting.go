@@ -12,7 +12,7 @@ func (w *Woodland) Recrowd(ctx context.Context, c Competition) error {
 	if err := models.CheckRanges("competition.", c); err != nil {
 		return err
 	}
-	return w.World.Run(ctx, findReachPass(w.Plants, &c, &w.sky), crowdPass(w.Plants, w.Plants, &c), meetCrownsPass(w.Plants, w.crowns, &c, &w.sky))
+	return w.World.Run(ctx, crowdPass(w.Plants, w.Plants, &c, &w.sky), meetCrownsPass(w.Plants, w.crowns, &c, &w.sky))
 }
 
 // SeedsWithin returns the part of a plant's seeds that land within so many metres of it. A seed's flight is drawn from its inverse.

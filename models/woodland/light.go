@@ -51,6 +51,12 @@ type beam struct {
 	Low, High kernels.Offset
 }
 
+// sweep draws a crown's disc out along the beam, until it holds all of the shadow.
+func (b *beam) sweep(c sunlight.Crown) kernels.Offset {
+	const upright = 1e-12
+	return b.Slant.Times(max(min(c.ShadowReach(b.Beam), b.LongestReach)-c.Radius, 0) * (1 / max(b.Slant.Length(), upright)))
+}
+
 func (b *beam) lights(c sunlight.Crown, stem kernels.Offset) bool {
 	tip := b.Slant.Times(-c.Centre - c.HalfLength)
 	x, y := stem.X+tip.X, stem.Y+tip.Y
@@ -192,8 +198,7 @@ func (w *Woodland) compete(year int, s *sky) []engine.Pass {
 	c := &w.config.Competition
 	return append([]engine.Pass{
 		averageLightPass(w.crowns, w.GroundLight, s),
-		findReachPass(w.Plants, c, s),
-		crowdPass(w.Plants, w.Plants, c),
+		crowdPass(w.Plants, w.Plants, c, s),
 		meetCrownsPass(w.Plants, w.crowns, c, s),
 	}, w.shineOnGroundLayer(year, s)...)
 }

@@ -32,7 +32,7 @@ func TestLightAtPointsIsThatOfTheRaster(t *testing.T) {
 }
 
 func TestOneSeedOneForestByPoints(t *testing.T) {
-	const want = "7a183fb61b53b181fe82d0ec4e79542f"
+	const want = "5d39273d66ce202faa9dcf3d6359af8e"
 	c := sized(500)
 	c.Light.Ground = GroundPoints
 	enginetest.OnEachDevice(t, func(t *testing.T, hardware engine.Hardware) {

@@ -25,12 +25,13 @@ type Plant struct {
 	// Hardship is the part of its vigour that its site costs it.
 	Hardship float32
 	Genes    Genes
-	// Shadow is how far it feels the crowns around it, and Shade is the optical depth along the last ray that [GroundPoints] sent to it.
-	Shadow, Shade float32
+	// Shadow has no effect. The first release's checkpoints hold it.
+	Shadow float32
+	// Shade is the optical depth along the last ray that [GroundPoints] sent to it.
+	Shade float32
 	// arrived numbers the introduction that has just set the plant out, and struck says which event takes it. Both are 0 once a year's events are over.
 	arrived, struck int32
 	Own             Form
-	zone            float32
 	// news says what has to be entered in the accounts at the end of the year.
 	news int32
 }

@@ -51,7 +51,7 @@ func runTo(t *testing.T, w *Woodland, year int) *Woodland {
 // The digests are constants so that other processors and compiler settings are
 // held to them too. They change with the rules or the built-in values, and with nothing else.
 func TestOneSeedOneForest(t *testing.T) {
-	const onTorus, withEdges = "d21bd510a1f81f583188378fe6ccdd71", "a0fd02288211dd2f386cc62aca96bece"
+	const onTorus, withEdges = "469b935578dc18c8400ecb4efffe6321", "68e2a522e630629cffb8dee0ebf42ec1"
 	check := func(t *testing.T, c Config, years int, hardware engine.Hardware, want string) {
 		if got := must(runTo(t, start(t, c, hardware), years).World.Digest()); got != want {
 			t.Errorf("the digest is %s, want %s", got, want)

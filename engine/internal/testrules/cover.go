@@ -41,3 +41,11 @@ func Tower(p Plant, ground kernels.Field) (bid float32) { return ground.Smooth(p
 func Intercept(p Plant, rng *kernels.Rand, opacity float32) (height float32, stops bool) {
 	return p.Size, rng.Float() < opacity
 }
+
+// Trail gives each point to the largest plant whose disc passes over it, as that moves by its lean to either side. Plants of kind 0 take none.
+//
+//weald:cover
+//weald:reach p.Reach / 2
+//weald:sweep p.Lean
+//weald:taken p.Count
+func Trail(p Plant) (bid float32, ok bool) { return p.Size, p.Kind != 0 }

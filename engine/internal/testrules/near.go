@@ -29,11 +29,16 @@ func NearOther(self *Plant, other Plant, d kernels.Offset) { meet(self, other, d
 //weald:reach self.Reach + other.Reach + 0.25
 func NearBoth(self *Plant, other Plant, d kernels.Offset) { meet(self, other, d) }
 
-// NearWorkedOut has a reach of which each row's part is more than a column.
+// NearWorkedOut has a reach of which each row's part is more than a column. It leaves out the rows of one kind, and the others up to a size.
 //
 //weald:near
 //weald:reach self.Reach/2 + min(other.Reach, far)*other.Size/6 + 0.125 + self.Lean.X/self.Size/8
-func NearWorkedOut(self *Plant, other Plant, far float32) { self.Count++; self.Kinds -= other.Kind }
+//weald:only self.Kind != idle && other.Size > small
+func NearWorkedOut(self *Plant, other Plant, far, small float32, idle int32) {
+	self.Count++
+	self.Kinds -= other.Kind
+	self.Highest = max(self.Highest, min(other.Reach, far)*other.Size/6)
+}
 
 func meet(self *Plant, other Plant, d kernels.Offset) {
 	self.Count++

@@ -86,8 +86,8 @@ var kinds = map[contract.Kind]struct {
 	required, optional []string
 }{
 	contract.Each:  {lower: lowerEach, optional: []string{"reach"}},
-	contract.Near:  {lower: lowerNear, required: []string{"reach"}, optional: []string{"grid", "keep", "quantum"}},
-	contract.Cover: {lower: lowerCover, required: []string{"reach"}, optional: slices.Concat([]string{"centre"}, ofBids, ofResults)},
+	contract.Near:  {lower: lowerNear, required: []string{"reach"}, optional: []string{"only", "grid", "keep", "quantum"}},
+	contract.Cover: {lower: lowerCover, required: []string{"reach"}, optional: slices.Concat([]string{"centre", "sweep"}, ofBids, ofResults)},
 	contract.Link:  {lower: lowerLink, optional: append([]string{"owner"}, ofResults...)},
 	contract.Spawn: {lower: lowerSpawn},
 	contract.Total: {lower: lowerTotal, optional: []string{"quantum"}},

@@ -23,6 +23,7 @@ const (
 var float32Type = types.Typ[types.Float32]
 
 func lowerCover(s *source) {
+	s.rule.Swept = s.has("sweep")
 	covers := s.placeDiscs()
 	if len(s.cells) > 0 {
 		s.coverCells()
@@ -80,24 +81,45 @@ const coverIsReadOnly = "a cover rule cannot change its row; //weald:taken names
 
 // placeDiscs makes the first kernel, and returns whether a row covers any point.
 func (s *source) placeDiscs() (covers *ir.Node) {
-	l := s.begin("Place", contract.MapShape)
-	row := l.row(ir.Load, s.params[0])
-	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
-	for _, p := range s.cells {
-		l.subjects = append(l.subjects, l.temporary(l.zeros(len(p.leaves))))
-	}
+	l, row := s.beginDisc(ir.Load)
 	centre := asWords(l.Float(0), l.Float(0))
-	l.supplied[offsetUse], l.supplied[randUse] = centre, l.ownRand(idOf(row))
 	if s.has("centre") {
-		centre = l.evaluate("centre", s.program.lookup(kernelsPath, "Offset").Type())
+		centre = l.evaluateOffset("centre")
 	}
-	disc := l.prelude(s.decl, "Place", l.env, posOf(row), centre, l.evaluate("reach", float32Type))
+	reach, bounds := l.evaluate("reach", float32Type), []*ir.Node{}
+	if s.rule.Swept {
+		sweep := l.evaluateOffset("sweep")
+		reach, bounds = asWords(l.prelude(s.decl, "SweptReach", reach, sweep)...), l.prelude(s.decl, "BoundSweep", l.env, reach, sweep)
+	}
+	disc := l.prelude(s.decl, "Place", l.env, posOf(row), centre, reach)
 	l.requireOf([]token.Pos{s.directive("reach").Pos()}, disc[contract.DiscWords], "its disc is NaN, or too wide or too far away for the "+s.ground().whole)
-	for i, value := range disc[:contract.DiscWords] {
+	for i, value := range slices.Concat(disc[:contract.DiscWords], bounds) {
 		l.put(contract.Binding{From: contract.FromDisc, Word: i}, l.toWord(value))
 	}
 	l.end()
 	return l.Do(ir.FLessEq, l.Float(0), disc[contract.DiscSpan])
+}
+
+// beginDisc starts a kernel in which the directives can be evaluated, for a row that is read by an operation.
+func (s *source) beginDisc(read ir.Op) (l *lowering, row []word) {
+	l = s.begin("Place", contract.MapShape)
+	row = l.row(read, s.params[0])
+	l.subjects = []place{l.readOnly(row, coverIsReadOnly)}
+	for _, p := range s.cells {
+		l.subjects = append(l.subjects, l.temporary(l.zeros(len(p.leaves))))
+	}
+	l.supplied[offsetUse], l.supplied[randUse] = asWords(l.Float(0), l.Float(0)), l.ownRand(idOf(row))
+	return l, row
+}
+
+func (l *lowering) evaluateOffset(name string) []word {
+	return l.evaluate(name, l.source.program.lookup(kernelsPath, "Offset").Type())
+}
+
+// withinSweep tests a point against the visiting disc's sweep. Any fault in the directives was raised as the disc was placed.
+func (s *source) withinSweep(d []word) *ir.Node {
+	l, _ := s.beginDisc(ir.Other)
+	return l.prelude(s.decl, "WithinSweep", d, l.evaluate("reach", float32Type), l.evaluateOffset("sweep"))[0]
 }
 
 // ground names what a Cover's discs lie on.
@@ -118,8 +140,11 @@ func (s *source) beginWalk(suffix string) (l *lowering, row []word) {
 	disc := l.read(ir.Other, contract.Binding{From: contract.FromDisc}, discLeaves)
 	point := asWords(l.Leaf(ir.PointX), l.Leaf(ir.PointY))
 	under := l.prelude(s.decl, "Under", l.env, disc, l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), point)
-	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Live), under[2])
-	l.supplied[offsetUse] = asWords(under[:2]...)
+	d, covered := asWords(under[:2]...), under[2]
+	if s.rule.Swept {
+		covered, l.kernel.Swept = s.withinSweep(d), true
+	}
+	l.kernel.Guard, l.supplied[offsetUse] = l.Do(ir.Both, l.Leaf(ir.Live), covered), d
 	l.supplied[randUse] = asWords(l.prelude(s.decl, "PointRand", l.envField("Key"), idOf(row), point)...)
 	return l, row
 }

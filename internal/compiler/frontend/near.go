@@ -20,14 +20,14 @@ func lowerNear(s *source) {
 	self, before, id := l.self()
 	fix(self.part(contract.PosX, contract.RowColumns), "a near rule cannot move its row; add up the offset in columns, and move the row in an each rule")
 	other := l.row(ir.Other, s.params[1])
-	test, args := "Pair", []any{
-		l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), l.reachOf(0, ir.Load, s.rule.OwnReach), l.reachOf(1, ir.Other, s.rule.OtherReach),
-	}
+	own, others := l.reachOf(0, ir.Load, s.rule.OwnReach), l.reachOf(1, ir.Other, s.rule.OtherReach)
+	test, args := "Pair", []any{l.env, posOf(before), posOf(other), l.Leaf(ir.ShiftX), l.Leaf(ir.ShiftY), own, others}
 	if s.has("grid") {
 		test, args = "TiledPair", append(args, l.weald(l.decl, kernelsPath, "Tiling.stepsInside", l.tiling(), posOf(before), posOf(other))[0])
 	}
 	pair := l.prelude(s.decl, test, args...)
-	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Distinct, l.envField("Apart")[0].(*ir.Node)), pair[2])
+	inReach := l.Do(ir.Both, l.Do(ir.Both, l.takesPart(parts[0], own), l.takesPart(parts[1], others)), pair[2])
+	l.kernel.Guard = l.Do(ir.Both, l.Leaf(ir.Distinct, l.envField("Apart")[0].(*ir.Node)), inReach)
 	l.kernel.OwnReach, l.kernel.OtherReach = s.rule.OwnReach != 0, s.rule.OtherReach != 0
 
 	l.subjects = []place{self, l.readOnly(other, "a near rule cannot change the neighbour; write the rule from the neighbour's side")}
@@ -46,6 +46,9 @@ func lowerNear(s *source) {
 		if column == contract.WorkedOut {
 			s.workOutReach(side, parts[side])
 		}
+	}
+	if s.rule.OtherReach == contract.WorkedOut {
+		s.reuseOtherReach(parts[1])
 	}
 	if stores := hoist.Rows(s.rule.Code[:1], 1, l.Bool(true)); len(stores) > 0 {
 		s.rule.Code = append(s.rule.Code, &ir.Kernel{Builder: s.builder, Name: s.rule.Function + "Prepare", Shape: contract.MapShape, End: stores})

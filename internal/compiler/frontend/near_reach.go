@@ -12,10 +12,13 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
+// reachPart is what one of a Near's two rows adds to the reach, and the conditions under which it takes part at all.
+type reachPart struct{ terms, conditions []ast.Expr }
+
 // splitReach sorts the terms of a Near's reach into what all rows share, and the parts of the row and of the other, which it returns.
-func (s *source) splitReach() (parts [2][]ast.Expr) {
+func (s *source) splitReach() (parts [2]reachPart) {
 	d := s.directive("reach")
-	for _, term := range s.termsOf(d.expr) {
+	for _, term := range s.operands(d.expr, token.ADD) {
 		isOwn, isOthers := s.mentions(term, s.params[0]), s.mentions(term, s.params[1])
 		switch shared := s.sharedReach(term); {
 		case shared != "":
@@ -25,18 +28,36 @@ func (s *source) splitReach() (parts [2][]ast.Expr) {
 				"Give such a sum that is never too short, and let the rule return early for the pairs that are too far apart",
 				types.ExprString(term), s.params[0].Name(), s.params[1].Name())
 		case isOthers:
-			parts[1] = append(parts[1], term)
+			parts[1].terms = append(parts[1].terms, term)
 		default:
-			parts[0] = append(parts[0], term)
+			parts[0].terms = append(parts[0].terms, term)
 		}
+	}
+	if s.has("only") {
+		parts[0].conditions, parts[1].conditions = s.splitConditions(s.directive("only"))
 	}
 	s.rule.OwnReach, s.rule.OtherReach = s.reachColumn(parts[0], s.params[0]), s.reachColumn(parts[1], s.params[1])
 	return parts
 }
 
-func (s *source) termsOf(e ast.Expr) []ast.Expr {
-	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && sum.Op == token.ADD && s.pkg.TypesInfo.Types[e].Value == nil {
-		return append(s.termsOf(sum.X), s.termsOf(sum.Y)...)
+func (s *source) splitConditions(d directive) (own, others []ast.Expr) {
+	for _, condition := range s.operands(d.expr, token.LAND) {
+		switch isOthers := s.mentions(condition, s.params[1]); {
+		case isOthers && s.mentions(condition, s.params[0]):
+			refuse(d, "%s uses both rows, but //weald:only takes conditions that each use one, joined by &&. Let the rule return early for such pairs", types.ExprString(condition))
+		case isOthers:
+			others = append(others, condition)
+		default:
+			own = append(own, condition)
+		}
+	}
+	return own, others
+}
+
+// operands takes apart a chain of one operator.
+func (s *source) operands(e ast.Expr, op token.Token) []ast.Expr {
+	if chain, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && chain.Op == op && s.pkg.TypesInfo.Types[e].Value == nil {
+		return append(s.operands(chain.X, op), s.operands(chain.Y, op)...)
 	}
 	return []ast.Expr{e}
 }
@@ -59,11 +80,14 @@ func (s *source) sharedReach(term ast.Expr) string {
 }
 
 // reachColumn returns the column that a row's part of the reach is, or contract.WorkedOut, or 0 if it has no part.
-func (s *source) reachColumn(terms []ast.Expr, p param) int {
-	if len(terms) == 0 {
+func (s *source) reachColumn(part reachPart, p param) int {
+	switch {
+	case len(part.conditions) > 0:
+		return contract.WorkedOut
+	case len(part.terms) == 0:
 		return 0
 	}
-	if column, ok := s.columnOf(terms[0], p, isWord(contract.Float32)); ok && len(terms) == 1 {
+	if column, ok := s.columnOf(part.terms[0], p, isWord(contract.Float32)); ok && len(part.terms) == 1 {
 		return column
 	}
 	return contract.WorkedOut
@@ -80,18 +104,57 @@ func (l *lowering) reachOf(side int, op ir.Op, word int) *ir.Node {
 	return l.Do(ir.FromBits, l.Read(op, column(side, word)))
 }
 
+// takesPart tells by a row's stored part of the reach whether it meets its conditions.
+func (l *lowering) takesPart(part reachPart, stored *ir.Node) *ir.Node {
+	if len(part.conditions) == 0 {
+		return l.Bool(true)
+	}
+	return l.Do(ir.Not, l.Do(ir.Equal, l.Word(stored), l.Const(ir.Int, contract.LeftOut)))
+}
+
 // workOutReach makes the kernel that stores one side's part of the reach, before the rows are sorted by it.
-func (s *source) workOutReach(side int, terms []ast.Expr) {
-	l, d := s.begin([]string{"OwnReach", "OtherReach"}[side], contract.MapShape), s.directive("reach")
+func (s *source) workOutReach(side int, part reachPart) {
+	l := s.beginReach([]string{"OwnReach", "OtherReach"}[side], ir.Load)
+	for _, condition := range part.conditions {
+		holds := l.evaluatePart(s.directive("only"), condition, types.Typ[types.Bool])[0].(*ir.Node)
+		l.frame.on = l.Do(ir.Both, l.frame.on, holds)
+	}
+	takesPart, sum := l.frame.on, l.sumOf(part.terms)
+	l.requireOf([]token.Pos{s.directive("reach").Pos()}, l.prelude(s.decl, "Finite", sum)[0], "its reach is NaN or infinite")
+	l.put(contract.Reach(side), l.Do(ir.Select, takesPart, l.toWord(sum), l.Const(ir.Int, contract.LeftOut)))
+	l.end()
+}
+
+// beginReach starts a kernel in which the directives can be evaluated, for rows that are read by an operation.
+func (s *source) beginReach(suffix string, read ir.Op) *lowering {
+	l := s.begin(suffix, contract.MapShape)
 	for _, p := range s.params[:2] {
-		l.subjects = append(l.subjects, l.readOnly(l.row(ir.Load, p), "a reach cannot change a row"))
+		l.subjects = append(l.subjects, l.readOnly(l.row(read, p), "a reach cannot change a row"))
 	}
 	l.supplied[offsetUse], l.supplied[randUse] = asWords(l.Float(0), l.Float(0)), l.ownRand(l.zeros(2))
-	part := l.Float(0)
+	return l
+}
+
+func (l *lowering) sumOf(terms []ast.Expr) *ir.Node {
+	sum := l.Float(0)
 	for _, term := range terms {
-		part = l.Do(ir.FAdd, part, l.evaluatePart(d, term, float32Type)[0].(*ir.Node))
+		sum = l.Do(ir.FAdd, sum, l.evaluatePart(l.directive("reach"), term, float32Type)[0].(*ir.Node))
 	}
-	l.requireOf([]token.Pos{d.Pos()}, l.prelude(s.decl, "Finite", part)[0], "its reach is NaN or infinite")
-	l.put(contract.Reach(side), l.toWord(part))
-	l.end()
+	return sum
+}
+
+// reuseOtherReach has the search read the other's stored part of the reach where the rule works that out again.
+// Each word that is fetched for a pair costs time.
+func (s *source) reuseOtherReach(part reachPart) {
+	l, search := s.beginReach("", ir.Other), s.rule.Code[0]
+	sum, stored := l.sumOf(part.terms), l.reachOf(1, ir.Other, contract.WorkedOut)
+	if ir.Vary([]*ir.Node{sum})[sum]&ir.WithOther == 0 {
+		return
+	}
+	s.rule.Code[0] = search.Rewritten(l.NewRewriter(search.Roots(), func(n *ir.Node) *ir.Node {
+		if n == sum {
+			return stored
+		}
+		return nil
+	}))
 }

@@ -29,6 +29,8 @@ type Kernel struct {
 	OwnReach, OtherReach bool
 	// OnCells is as in contract.Kernel. Only such a Cover settles and ends its points.
 	OnCells bool
+	// Swept is as in contract.Rule.
+	Swept bool
 
 	// Zeros has, for some of the buffers that the kernel writes, a uniform condition under which it writes only zeros.
 	Zeros map[contract.Binding]*Node

@@ -13,6 +13,11 @@ var Macros = macros.Parse(`
 #define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
 #define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
 #define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
+#define DUP3(a, b, c, base, t, x, y, z) DUP(a, base, t, x); DUP(b, base, t, y); DUP(c, base, t, z)
+#define DUP2(a, b, base, t, x, y) DUP(a, base, t, x); DUP(b, base, t, y)
+#define RECORD(tag, t, base, at, to) MOVHU tag, t; ADD t<<2, base, t; FMOVQ at(t), to
+#define inc(by, x) ADD $by, x, x
+#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
 #define ANY(x) FMOVD x, R27; CMP ZR, R27
 #define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
 #define LOOKUP(at, array, page, pick, length, to, indices, done) ADD $at, array, page; PAGE(page); WORD $pick; SKIP(length, page, 16, done); ADD $at, array, array; GATHER(to, indices, array); done:

@@ -27,6 +27,7 @@ var Macros = macros.Parse(`
 #define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
 #define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
 #define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
+#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
 #define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
 #define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
 #define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
@@ -37,10 +38,20 @@ var Macros = macros.Parse(`
 #define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
 #define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
 #define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
+#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
+#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
+#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
+#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
+#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
+#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
+#define addu(uniform, x) VPADDD uniform(BX), x, x
+#define faddu(uniform, x) VADDPS uniform(BX), x, x
+#define fmulu(uniform, x) VMULPS uniform(BX), x, x
 #define U(uniform, to) VMOVUPS uniform(BX), to
 #define G(spilled, to) VMOVUPS spilled(CX), to
 #define P(x, spilled) VMOVUPS x, spilled(CX)
 #define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
+#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 
 #define mv VMOVUPS
 #define dup VBROADCASTSS

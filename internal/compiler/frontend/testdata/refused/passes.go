@@ -33,7 +33,7 @@ func intParameter(t *Tree, n int) {} // want: cannot be stored
 func pointerInParameter(t *Tree, p struct{ X *float32 }) {} // want: cannot be stored
 
 //weald:each
-//weald:reach 3 // want: does not belong
+//weald:only t.Age > 0 // want: does not belong
 func strayDirective(t *Tree) {}
 
 //weald:each
@@ -67,6 +67,16 @@ func noReach(self *Tree, other Tree) { self.Age++ } // want: needs a //weald:rea
 //weald:near
 //weald:reach 1 + max(self.Height, other.Height) // want: max(self.Height, other.Height) uses both rows
 func jointReach(self *Tree, other Tree) { self.Age++ }
+
+//weald:near
+//weald:reach 1
+//weald:only self.Age > 0 && other.Height > self.Height // want: other.Height > self.Height uses both rows
+func jointCondition(self *Tree, other Tree) { self.Age++ }
+
+//weald:near
+//weald:reach 1
+//weald:only self.Age // want: needs a bool
+func numberForCondition(self *Tree, other Tree) { self.Age++ }
 
 //weald:near
 //weald:reach self.Crown // want: Crown undefined
