@@ -42,10 +42,10 @@ func hegyi_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v9 := other != index+u[0]
-					v10 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
-					v11 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v10 := Multiply(float32(int32(b0[other]-v6)), Float(u[1]))
+					v11 := Multiply(float32(int32(b2[other]-v8)), Float(u[1]))
 					v12 := Flush(Multiply(v10, v10) + Multiply(v11, v11))
-					v13 := v9 && (v12 <= Float(u[2]))
+					v13 := v9 && v12 <= Float(u[2])
 					if !v13 {
 						continue
 					}
@@ -57,24 +57,24 @@ func hegyi_portable(c *contract.Call) {
 					}
 					v17 := Pick(v16, v14, 0)
 					v18 := Flush(v17 + 3.145728e+06)
-					var0 = (v15 + Bits(Flush(v17+Flush(3.1457288e+06-v18))))
+					var0 = v15 + Bits(Flush(v17+Flush(3.1457288e+06-v18)))
 					v19 := var1
 					v20 := Bits(v18)
-					var1 = (v19 + v20)
+					var1 = v19 + v20
 					v21 := var3
-					var3 = (v21 | (v20 ^ 1245708288))
+					var3 = v21 | (v20 ^ 1245708288)
 					visits++
 				}
 			}
 			v22 := var0
 			v23 := visits
-			v24 := v22 - (v23 * 1061158912)
-			var0 = (v24 & 4194303)
+			v24 := v22 - v23*1061158912
+			var0 = v24 & 4194303
 			v25 := var1
-			v26 := (v25 - (v23 * 1245708288)) + uint32(int32(v24)>>22)
-			var1 = (v26 & 4194303)
+			v26 := v25 - v23*1245708288 + uint32(int32(v24)>>22)
+			var1 = v26 & 4194303
 			v27 := var2
-			var2 = (v27 + uint32(int32(v26)>>22))
+			var2 = v27 + uint32(int32(v26)>>22)
 			c.Found += uint64(visits)
 		}
 		v28 := var2
@@ -83,9 +83,9 @@ func hegyi_portable(c *contract.Call) {
 		v31 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v28)), 4.194304e+06)+float32(int32(v29))), 4.194304e+06)+float32(int32(v30))), 5.9604645e-08)
 		b6[index] = Bits(v31)
 		v32 := var3
-		v33 := (v32 >> 23) == 0
+		v33 := v32>>23 == 0
 		if !v33 {
-			c.Fail(index, (65536 - Pick(v33, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v33, 0, uint32(65535)))
 		}
 	}
 }
@@ -124,8 +124,8 @@ func overlap_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v10 bool
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
-					v13 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v7)), Float(u[1]))
+					v13 := Multiply(float32(int32(b2[other]-v9)), Float(u[1]))
 					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
 					v15 := Float(b4[other])
 					if v11 {
@@ -144,24 +144,24 @@ func overlap_portable(c *contract.Call) {
 					}
 					v21 := Pick(v20, v18, 0)
 					v22 := Flush(v21 + 3.145728e+06)
-					var0 = (v19 + Bits(Flush(v21+Flush(3.1457288e+06-v22))))
+					var0 = v19 + Bits(Flush(v21+Flush(3.1457288e+06-v22)))
 					v23 := var1
 					v24 := Bits(v22)
-					var1 = (v23 + v24)
+					var1 = v23 + v24
 					v25 := var3
-					var3 = (v25 | (v24 ^ 1245708288))
+					var3 = v25 | (v24 ^ 1245708288)
 					visits++
 				}
 			}
 			v26 := var0
 			v27 := visits
-			v28 := v26 - (v27 * 1061158912)
-			var0 = (v28 & 4194303)
+			v28 := v26 - v27*1061158912
+			var0 = v28 & 4194303
 			v29 := var1
-			v30 := (v29 - (v27 * 1245708288)) + uint32(int32(v28)>>22)
-			var1 = (v30 & 4194303)
+			v30 := v29 - v27*1245708288 + uint32(int32(v28)>>22)
+			var1 = v30 & 4194303
 			v31 := var2
-			var2 = (v31 + uint32(int32(v30)>>22))
+			var2 = v31 + uint32(int32(v30)>>22)
 			c.Found += uint64(visits)
 		}
 		v32 := var2
@@ -170,9 +170,9 @@ func overlap_portable(c *contract.Call) {
 		v35 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v32)), 4.194304e+06)+float32(int32(v33))), 4.194304e+06)+float32(int32(v34))), 5.9604645e-08)
 		b6[index] = Bits(v35)
 		v36 := var3
-		v37 := (v36 >> 23) == 0
+		v37 := v36>>23 == 0
 		if !v37 {
-			c.Fail(index, (65536 - Pick(v37, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v37, 0, uint32(65535)))
 		}
 	}
 }
@@ -211,34 +211,34 @@ func sunlightPlace_portable(c *contract.Call) {
 			v47 := b1[index]
 			v48 := v47 ^ 2147483648
 			v49 := MulHigh(v48, u[3])
-			v50 := (v48 * u[2]) + v49
+			v50 := v48*u[2] + v49
 			v51 := u[1] + v50
 			v52 := MulHigh(v48, u[2])
-			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v53 := u[4] + Pick(v50 < v49, v52+1, v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v51>>8)), 5.9604645e-08)-0.5))
 			v54 := Floor(v1)
-			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v55 := Pick(0.5 <= Flush(v1-v54), Flush(v54+1), v54)
 			v56 := !(-2.1474836e+09 <= v55)
 			v57 := v55 < 0
 			v58 := v56 && !v57
 			v59 := v56 && v57
-			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v2 = Pick(v51 < u[1], v53+1, v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
 			v60 := b3[index]
 			v61 := v60 ^ 2147483648
 			v62 := MulHigh(v61, u[11])
-			v63 := (v61 * u[10]) + v62
+			v63 := v61*u[10] + v62
 			v64 := u[9] + v63
 			v65 := MulHigh(v61, u[10])
-			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v66 := u[12] + Pick(v63 < v62, v65+1, v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v64>>8)), 5.9604645e-08)-0.5))
 			v67 := Floor(v3)
-			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v68 := Pick(0.5 <= Flush(v3-v67), Flush(v67+1), v67)
 			v69 := !(-2.1474836e+09 <= v68)
 			v70 := v68 < 0
 			v71 := v69 && !v70
 			v72 := v69 && v70
-			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
-			v73 := v46 || (u[18] != 0)
+			v4 = Pick(v64 < u[9], v66+1, v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || u[18] != 0
 			v74 := v73 && !v45
 			v5 = Pick(v74, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -253,7 +253,7 @@ func sunlightPlace_portable(c *contract.Call) {
 					v77 := v7 && v8
 					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v12 = v2 - u[6]*Pick(v75, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -265,11 +265,11 @@ func sunlightPlace_portable(c *contract.Call) {
 					v80 := v14 && v15
 					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v19 = v4 - u[14]*Pick(v78, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -294,8 +294,8 @@ func sunlightPlace_portable(c *contract.Call) {
 			v87 := v86 && !v31
 			v88 := Pick(v87, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
-			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
-			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v35 = Flush(Flush(v1-v55) + float32(int32(v85-v33)))
+			v36 = Flush(Flush(v3-v68) + float32(int32(v88-v34)))
 			v37 = Multiply(v44, Float(u[17]))
 			v89 := v46 && !v45
 			v38 = Pick(v89, v20, v5)
@@ -309,12 +309,12 @@ func sunlightPlace_portable(c *contract.Call) {
 		v92 := !v45
 		v93 := Pick(v45, -1, v37)
 		if !v45 {
-			v94 := Float((Bits(v90) & 2147483647))
-			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v94 := Float(Bits(v90) & 2147483647)
+			v39 = Pick(IsNumber(v94), Greater(v94, Float(Bits(v91)&2147483647)), v94) <= Multiply(v93, 1.0000076)
 			v95 := v93 <= v38
 			if v95 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v96 := v95 && v40
 			v42 = v96 && v41
@@ -324,7 +324,7 @@ func sunlightPlace_portable(c *contract.Call) {
 		v98 := v92 && v42
 		v99 := v98 || v45
 		if !v99 {
-			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v99, 0, uint32(65535)))
 		}
 	}
 }
@@ -358,13 +358,13 @@ func sunlightBid_portable(c *contract.Call) {
 		v13 := v12 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v15 := Multiply(Flush(float32(int32(v14-v5))-v6), Float(u[1]))
 			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v2))-v3), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18) + v16)
 				v20 := v19 <= v8
 				if !v20 {
@@ -377,11 +377,11 @@ func sunlightBid_portable(c *contract.Call) {
 				v30 := Flush(v9 + Sqrt(Greater(0, Flush(v11-v19))))
 				v31 := point[0*contract.TileWords]
 				v32 := v31 == 0
-				v33 := (v29 == v30) && !v32
+				v33 := v29 == v30 && !v32
 				if v33 {
 					v21 = c.Order[c.Discs[v12]]
 					v22 = b7[v21]
-					v23 = c.Order[c.Discs[(max(v31, 1)-1)]]
+					v23 = c.Order[c.Discs[max(v31, 1)-1]]
 					v24 = b7[v23]
 					v34 := v22 < v24
 					if !v34 {
@@ -396,12 +396,12 @@ func sunlightBid_portable(c *contract.Call) {
 					v27 = v34 || v26
 				}
 				v38 := v33 && v27
-				v39 := (v30 <= v29) && !v32
-				v40 := v38 || (!v39)
+				v39 := v30 <= v29 && !v32
+				v40 := v38 || !v39
 				point[0*contract.TileWords] = Pick(v40, v13, v31)
 				v41 := Bits(v30)
 				point[1*contract.TileWords] = Pick(v40, v41, v28)
-				if (v41 & 2139095040) == 2139095040 {
+				if v41&2139095040 == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hegyi = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "bench.hegyi", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "bench.hegyi", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Result is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -27,13 +27,12 @@ var kernel_hegyi = &contract.Kernel{
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
 	SPIRV: shaders, Shader: "hegyi-e960bf17efc29728", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 152, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800000, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14},
 }
 
 var Rule_overlap = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "bench.overlap", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "bench.overlap", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "c090244e"}, {Name: "other", Role: "table", Layout: "c090244e"}},
@@ -48,15 +47,14 @@ var kernel_overlap = &contract.Kernel{
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
 	SPIRV: shaders, Shader: "overlap-e3f220315f0290e8", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 140, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_sunlight = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "bench.sunlight", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "bench.sunlight", Kind: "cover",
 	Writes:  []int{6},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "1ad5a0b4"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 6, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
@@ -69,7 +67,6 @@ var kernel_sunlightPlace = &contract.Kernel{
 	Share: sunlightPlace_share, Code: [contract.ISAs]func(*contract.Call){sunlightPlace_portable},
 	SPIRV: shaders, Shader: "sunlightPlace-9b0ec8aaa4e95c8b", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 322},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
@@ -79,7 +76,6 @@ var kernel_sunlightBid = &contract.Kernel{
 	Share: sunlightBid_share, Code: [contract.ISAs]func(*contract.Call){sunlightBid_portable},
 	SPIRV: shaders, Shader: "sunlightBid-03802b3611f527b0", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 264, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4, 5).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }

@@ -14,7 +14,7 @@ var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/examples/tutorial", Files: wealdFiles,
-	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}}, "github.com/weald-sim/weald/models/woodland": []contract.Declaration{contract.Declaration{Name: "Plant", Hash: 0x73274a5d079600ed}, contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}, contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}, contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}, contract.Declaration{Name: "Form", Hash: 0x9127a3d579e00a9f}, contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}, contract.Declaration{Name: "smallest", Hash: 0x36bd724c370f98a3}}},
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}}, "github.com/weald-sim/weald/models/woodland": []contract.Declaration{contract.Declaration{Name: "Plant", Hash: 0x8db7e2ee0d1c90bd}, contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}, contract.Declaration{Name: "Resize", Hash: 0xfcc583251de4513e}, contract.Declaration{Name: "Genes", Hash: 0xcbfed39b2c263143}, contract.Declaration{Name: "Form", Hash: 0x9127a3d579e00a9f}, contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}, contract.Declaration{Name: "smallest", Hash: 0x36bd724c370f98a3}}},
 	Rules: []*contract.Rule{
 		compiled.Rule_burn,
 	},

@@ -3,4 +3,4 @@
 package contract
 
 // Edition changes whenever the compiler does, or anything that generated code relies on.
-const Edition = "9197854e778e4dae"
+const Edition = "e44b3a3d0ce2c2f0"

@@ -14,7 +14,7 @@ var wealdFiles embed.FS // if one of these is missing, run go generate
 
 var wealdSource = contract.Register(&contract.SourceFiles{
 	Package: "github.com/weald-sim/weald/models/woodland", Files: wealdFiles,
-	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/compete": []contract.Declaration{contract.Declaration{Name: "Term", Hash: 0xda7d3f0108aa0787}}, "github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Leaves", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Volume", Hash: 0xb86cf6e88f6429ab}, contract.Declaration{Name: "Alone", Hash: 0x756086b1b1d465d5}, contract.Declaration{Name: "Paraboloid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}, contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}, contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}, contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}, contract.Declaration{Name: "Shape", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "StopAmongLeaves", Hash: 0x4a6eac96234532e2}, contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}, contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}, contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}, contract.Declaration{Name: "Weight", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Depth", Hash: 0x4d542f4dfb5faa3c}, contract.Declaration{Name: "opaque", Hash: 0xb8678e3170a6760d}}, "github.com/weald-sim/weald/models": []contract.Declaration{contract.Declaration{Name: "NoData", Hash: 0x6b8039b6172c20b1}}},
+	Borrowed: map[string][]contract.Declaration{"github.com/weald-sim/weald/kernels/compete": []contract.Declaration{contract.Declaration{Name: "Term", Hash: 0xda7d3f0108aa0787}}, "github.com/weald-sim/weald/kernels/sunlight": []contract.Declaration{contract.Declaration{Name: "Shape", Hash: 0x748ec8cf160eb2a8}, contract.Declaration{Name: "Beam", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Leaves", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Volume", Hash: 0xb86cf6e88f6429ab}, contract.Declaration{Name: "Alone", Hash: 0x756086b1b1d465d5}, contract.Declaration{Name: "Paraboloid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "ShadowArea", Hash: 0xa427c13d90348b54}, contract.Declaration{Name: "Fading", Hash: 0x94550651be2f9506}, contract.Declaration{Name: "ShadowReach", Hash: 0x45cb57b7e0bae9}, contract.Declaration{Name: "Extinction", Hash: 0xb8678e3170a6760d}, contract.Declaration{Name: "Shape", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "StopAmongLeaves", Hash: 0x4a6eac96234532e2}, contract.Declaration{Name: "ShadowCentre", Hash: 0x4e1023f9993f28b2}, contract.Declaration{Name: "Crown", Hash: 0x2362fd0076110ee7}, contract.Declaration{Name: "Span", Hash: 0xaddecadcb7d01c9d}, contract.Declaration{Name: "Spheroid", Hash: 0xa6729906a1875803}, contract.Declaration{Name: "spanOfTaper", Hash: 0x35bc06d07e61e636}, contract.Declaration{Name: "quadratic", Hash: 0xd568e5cf565815b}, contract.Declaration{Name: "Weight", Hash: 0x8be413f4b4e8ed9b}, contract.Declaration{Name: "Depth", Hash: 0x4d542f4dfb5faa3c}, contract.Declaration{Name: "opaque", Hash: 0xb8678e3170a6760d}}, "github.com/weald-sim/weald/models": []contract.Declaration{contract.Declaration{Name: "NoData", Hash: 0x6b8039b6172c20b1}}},
 	Rules: []*contract.Rule{
 		compiled.Rule_divideCrown,
 		compiled.Rule_sumFoliage,
@@ -22,7 +22,6 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_setOut,
 		compiled.Rule_lightAdded,
 		compiled.Rule_crowd,
-		compiled.Rule_findReach,
 		compiled.Rule_meetCrowns,
 		compiled.Rule_raiseCrown,
 		compiled.Rule_catchPhotons,
@@ -108,18 +107,13 @@ func lightAddedPass(c contract.Table[crown], p contract.Table[Plant], added *idR
 }
 
 // crowdPass returns the pass that runs crowd.
-func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other, c}}
-}
-
-// findReachPass returns the pass that runs findReach.
-func findReachPass(p contract.Table[Plant], c *Competition, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_findReach, Source: wealdSource, Args: []any{p, c, s}}
+func crowdPass(self contract.Table[Plant], other contract.Table[Plant], c *Competition, s *sky) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_crowd, Source: wealdSource, Args: []any{self, other, c, s}}
 }
 
 // meetCrownsPass returns the pass that runs meetCrowns.
 func meetCrownsPass(p contract.Table[Plant], other contract.Table[crown], c *Competition, s *sky) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_meetCrowns, Source: wealdSource, Args: []any{p, other, c, s}}
+	return contract.Pass{Rule: compiled.Rule_meetCrowns, Source: wealdSource, Args: []any{p, other, c, s}, Reach: func() float32 { return float32(c.Radius) }}
 }
 
 // raiseCrownPass returns the pass that runs raiseCrown.
@@ -398,4 +392,4 @@ func barPass(ground contract.Field, a *area) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, findReach, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, lightArrival, forgetArrival, mark, blowDown, fell, enterArrival, enterBite, bury, sumEntries, strike, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}
+var _ = []any{divideCrown, sumFoliage, count, setOut, lightAdded, crowd, meetCrowns, raiseCrown, catchPhotons, countPhotons, averageLight, arrive, lightArrival, forgetArrival, mark, blowDown, fell, enterArrival, enterBite, bury, sumEntries, strike, keepHeight, walkAmongBarriers, keepOffBarriers, approachPlants, approachSeeds, biteSeedlings, biteSeeds, contend, swallow, forgetBites, release, starveOrAge, digest, breed, seeSeedlings, seeGrazers, steer, walk, countBites, varyPlants, varySeeds, poolGenes, lightGround, lightGroundLayer, castShadow, shadePlants, shadeSeeds, lightSmallPlants, lightSeeds, suit, survey, germinate, grow, scatter, keepSeedsInside, die, found, keepPlantsInside, inferFromDBH, bar}

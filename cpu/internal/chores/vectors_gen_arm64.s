@@ -3,6 +3,8 @@
 #include "textflag.h"
 
 #define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
+#define inc(by, x) ADD $by, x, x
+#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
 #define W5(a, b, c, d, e) WORD $a; WORD $b; WORD $c; WORD $d; WORD $e
 #define W4(a, b, c, d) WORD $a; WORD $b; WORD $c; WORD $d
 #define W3(a, b, c) WORD $a; WORD $b; WORD $c
@@ -45,9 +47,7 @@ W(0x4e020063)
 ADD R7<<2,R4,R11
 Q F3,(R11)
 ADD R10,R7,R7
-ADD $4,R8,R8
-CMP R8,R9
-BHI l1
+NEXT(4,R8,R9,l1)
 MOVW R7,80(R0)
 RET
 
@@ -117,9 +117,7 @@ MOVWU 28(R8),R8
 ADD R8<<2,R4,R8
 MOVWU (R8),R8
 MOVW R8,28(R9)
-ADD $8,R6,R6
-CMP R6,R7
-BHI l1
+NEXT(8,R6,R7,l1)
 RET
 
 TEXT ·extremes_neon(SB), NOSPLIT, $0-8
@@ -168,9 +166,7 @@ l1:
 ADD R4<<2,R3,R6
 Q (R6),F2
 W2(0x4ea26c00,0x4ea26421)
-ADD $4,R4,R4
-CMP R4,R5
-BHI l1
+NEXT(4,R4,R5,l1)
 W4(0x6e004002,0x4ea26c00,0x4ea00802,0x4ea26c00)
 FMOVS F0,R3
 MOVW R3,36(R0)
@@ -204,9 +200,7 @@ FMOVS F2,R8
 LSR $6,R8,R8
 MOVW R8,(R3)
 ADD R8,R5,R5
-ADD $4,R3,R3
-ADD $4,R6,R6
-CMP R6,R7
-BHI l1
+inc(4,R3)
+NEXT(4,R6,R7,l1)
 MOVW R5,80(R0)
 RET

@@ -22,6 +22,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_Share,
 		compiled.Rule_Tower,
 		compiled.Rule_Intercept,
+		compiled.Rule_Trail,
 		compiled.Rule_Feed,
 		compiled.Rule_Clash,
 		compiled.Rule_Drink,
@@ -94,6 +95,11 @@ func TowerPass(p contract.Table[Plant], ground contract.Field, lattice contract.
 // InterceptPass returns the pass that runs Intercept.
 func InterceptPass(p contract.Table[Plant], opacity float32, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Intercept, Source: wealdSource, Args: []any{p, &opacity, lattice}}
+}
+
+// TrailPass returns the pass that runs Trail.
+func TrailPass(p contract.Table[Plant], lattice contract.Lattice) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Trail, Source: wealdSource, Args: []any{p, lattice}}
 }
 
 // FeedPass returns the pass that runs Feed.
@@ -182,8 +188,8 @@ func NearBothPass(self contract.Table[Plant], other contract.Table[Plant]) contr
 }
 
 // NearWorkedOutPass returns the pass that runs NearWorkedOut.
-func NearWorkedOutPass(self contract.Table[Plant], other contract.Table[Plant], far float32) contract.Pass {
-	return contract.Pass{Rule: compiled.Rule_NearWorkedOut, Source: wealdSource, Args: []any{self, other, &far}, Reach: func() float32 { return 0.125 }}
+func NearWorkedOutPass(self contract.Table[Plant], other contract.Table[Plant], far float32, small float32, idle int32) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_NearWorkedOut, Source: wealdSource, Args: []any{self, other, &far, &small, &idle}, Reach: func() float32 { return 0.125 }}
 }
 
 // LargestPass returns the pass that runs Largest.
@@ -252,4 +258,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Tower, Intercept, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Tower, Intercept, Trail, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}

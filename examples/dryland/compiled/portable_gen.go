@@ -11,13 +11,13 @@ var _ = Flush
 
 func plant_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
 	v7 := v3 + 4
 	v8 := u[1] + 5
-	v9 := (u[2] ^ v5) ^ 466688986
+	v9 := u[2] ^ v5 ^ 466688986
 	v10 := v9 + 1
 	v11 := v5 + 2
 	v12 := v9 + 4
@@ -29,7 +29,7 @@ func plant_share(u []uint32) []uint32 {
 	v14 := Pick(v13, u[0], v1)
 	v15 := Pick(v13, u[4], v2)
 	v16 := u[1] + 1
-	v17 := (u[2] ^ v16) ^ 466688986
+	v17 := u[2] ^ v16 ^ 466688986
 	v18 := v17 + 1
 	v19 := v16 + 2
 	v20 := v17 + 4
@@ -45,7 +45,7 @@ func plant_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[2]
-		v4 := (v1 + u[3]) + v3
+		v4 := v1 + u[3] + v3
 		v5 := Rotate(v3, 13)
 		v6 := v4 ^ v5
 		v7 := v4 + v6
@@ -54,7 +54,7 @@ func plant_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[4] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[2] + v11) + v12
+		v13 := u[2] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -62,7 +62,7 @@ func plant_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[5] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[1] + v19) + v20
+		v21 := u[1] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -70,7 +70,7 @@ func plant_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[6] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[3] + v27) + v28
+		v29 := u[3] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -78,7 +78,7 @@ func plant_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[7] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[2] + v35) + v36
+		v37 := u[2] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -86,9 +86,9 @@ func plant_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v45 := MulHigh(u[0], u[8]+(v43^Rotate(v42, 6)))
 		v46 := MulHigh(u[0], v44)
-		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v47 := Pick(u[0]*v44+v45 < v45, v46+1, v46)
 		v48 := v3 + (v1 + u[5])
 		v49 := v5 ^ v48
 		v50 := v48 + v49
@@ -97,7 +97,7 @@ func plant_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
 		v55 := u[10] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
+		v56 := u[2] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 29)
@@ -105,7 +105,7 @@ func plant_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
 		v63 := u[11] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[9] + v62) + v63
+		v64 := u[9] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 15)
@@ -113,7 +113,7 @@ func plant_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
 		v71 := u[6] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[5] + v70) + v71
+		v72 := u[5] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 29)
@@ -121,12 +121,12 @@ func plant_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 16)
 		v78 := v76 + v77
 		v79 := u[12] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[2] + v78) + v79
+		v80 := u[2] + v78 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
-		v85 := Bits(Flush(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08) + 0.3))
+		v85 := Bits(Flush(Multiply(float32(int32((u[9]+(v84+(v84^Rotate(v83, 26))))>>8)), 5.9604645e-08) + 0.3))
 		v86 := v3 + (v1 + u[17])
 		v87 := v5 ^ v86
 		v88 := v86 + v87
@@ -135,7 +135,7 @@ func plant_portable(c *contract.Call) {
 		v91 := v90 ^ Rotate(v89, 26)
 		v92 := v90 + v91
 		v93 := u[18] + (v92 ^ Rotate(v91, 6))
-		v94 := (u[2] + v92) + v93
+		v94 := u[2] + v92 + v93
 		v95 := v94 ^ Rotate(v93, 17)
 		v96 := v94 + v95
 		v97 := v96 ^ Rotate(v95, 29)
@@ -143,7 +143,7 @@ func plant_portable(c *contract.Call) {
 		v99 := v98 ^ Rotate(v97, 16)
 		v100 := v98 + v99
 		v101 := u[19] + (v100 ^ Rotate(v99, 24))
-		v102 := (u[16] + v100) + v101
+		v102 := u[16] + v100 + v101
 		v103 := v102 ^ Rotate(v101, 13)
 		v104 := v102 + v103
 		v105 := v104 ^ Rotate(v103, 15)
@@ -151,7 +151,7 @@ func plant_portable(c *contract.Call) {
 		v107 := v106 ^ Rotate(v105, 26)
 		v108 := v106 + v107
 		v109 := u[6] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[17] + v108) + v109
+		v110 := u[17] + v108 + v109
 		v111 := v110 ^ Rotate(v109, 17)
 		v112 := v110 + v111
 		v113 := v112 ^ Rotate(v111, 29)
@@ -159,7 +159,7 @@ func plant_portable(c *contract.Call) {
 		v115 := v114 ^ Rotate(v113, 16)
 		v116 := v114 + v115
 		v117 := u[20] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[2] + v116) + v117
+		v118 := u[2] + v116 + v117
 		v119 := v118 ^ Rotate(v117, 13)
 		v120 := v118 + v119
 		v121 := v120 ^ Rotate(v119, 15)
@@ -167,11 +167,11 @@ func plant_portable(c *contract.Call) {
 		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
 		v125 := u[16] + v124
-		v126 := MulHigh(u[15], (u[21] + (v124 ^ Rotate(v123, 6))))
+		v126 := MulHigh(u[15], u[21]+(v124^Rotate(v123, 6)))
 		v127 := MulHigh(u[15], v125)
-		v128 := Pick((((u[15] * v125) + v126) < v126), (v127 + 1), v127)
-		v129 := (!(u[13] < v47)) && !(u[14] < v128)
-		v130 := max(Pick(((v85&2139095040) == 2139095040), 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
+		v128 := Pick(u[15]*v125+v126 < v126, v127+1, v127)
+		v129 := !(u[13] < v47) && !(u[14] < v128)
+		v130 := max(Pick(v85&2139095040 == 2139095040, 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
 		v131 := v130 == 0
 		if v131 {
 			b2[index] = v47
@@ -183,7 +183,7 @@ func plant_portable(c *contract.Call) {
 			b4[index] = v85
 		}
 		if !v131 {
-			c.Fail(index, (65536 - v130))
+			c.Fail(index, 65536-v130)
 		}
 	}
 }
@@ -222,34 +222,34 @@ func rootPlace_portable(c *contract.Call) {
 			v47 := b1[index]
 			v48 := v47 ^ 2147483648
 			v49 := MulHigh(v48, u[3])
-			v50 := (v48 * u[2]) + v49
+			v50 := v48*u[2] + v49
 			v51 := u[1] + v50
 			v52 := MulHigh(v48, u[2])
-			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v53 := u[4] + Pick(v50 < v49, v52+1, v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v51>>8)), 5.9604645e-08)-0.5))
 			v54 := Floor(v1)
-			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v55 := Pick(0.5 <= Flush(v1-v54), Flush(v54+1), v54)
 			v56 := !(-2.1474836e+09 <= v55)
 			v57 := v55 < 0
 			v58 := v56 && !v57
 			v59 := v56 && v57
-			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v2 = Pick(v51 < u[1], v53+1, v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
 			v60 := b3[index]
 			v61 := v60 ^ 2147483648
 			v62 := MulHigh(v61, u[11])
-			v63 := (v61 * u[10]) + v62
+			v63 := v61*u[10] + v62
 			v64 := u[9] + v63
 			v65 := MulHigh(v61, u[10])
-			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v66 := u[12] + Pick(v63 < v62, v65+1, v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v64>>8)), 5.9604645e-08)-0.5))
 			v67 := Floor(v3)
-			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v68 := Pick(0.5 <= Flush(v3-v67), Flush(v67+1), v67)
 			v69 := !(-2.1474836e+09 <= v68)
 			v70 := v68 < 0
 			v71 := v69 && !v70
 			v72 := v69 && v70
-			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
-			v73 := v46 || (u[18] != 0)
+			v4 = Pick(v64 < u[9], v66+1, v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || u[18] != 0
 			v74 := v73 && !v45
 			v5 = Pick(v74, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -264,7 +264,7 @@ func rootPlace_portable(c *contract.Call) {
 					v77 := v7 && v8
 					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v12 = v2 - u[6]*Pick(v75, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -276,11 +276,11 @@ func rootPlace_portable(c *contract.Call) {
 					v80 := v14 && v15
 					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v19 = v4 - u[14]*Pick(v78, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -305,8 +305,8 @@ func rootPlace_portable(c *contract.Call) {
 			v87 := v86 && !v31
 			v88 := Pick(v87, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
-			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
-			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v35 = Flush(Flush(v1-v55) + float32(int32(v85-v33)))
+			v36 = Flush(Flush(v3-v68) + float32(int32(v88-v34)))
 			v37 = Multiply(v44, Float(u[17]))
 			v89 := v46 && !v45
 			v38 = Pick(v89, v20, v5)
@@ -320,12 +320,12 @@ func rootPlace_portable(c *contract.Call) {
 		v92 := !v45
 		v93 := Pick(v45, -1, v37)
 		if !v45 {
-			v94 := Float((Bits(v90) & 2147483647))
-			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v94 := Float(Bits(v90) & 2147483647)
+			v39 = Pick(IsNumber(v94), Greater(v94, Float(Bits(v91)&2147483647)), v94) <= Multiply(v93, 1.0000076)
 			v95 := v93 <= v38
 			if v95 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v96 := v95 && v40
 			v42 = v96 && v41
@@ -335,7 +335,7 @@ func rootPlace_portable(c *contract.Call) {
 		v98 := v92 && v42
 		v99 := v98 || v45
 		if !v99 {
-			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v99, 0, uint32(65535)))
 		}
 	}
 }
@@ -357,12 +357,12 @@ func rootCells_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v1 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = (v1 & 4194303)
+				point[0*contract.TileWords] = v1 & 4194303
 				v2 := point[1*contract.TileWords]
 				v3 := v2 + uint32(int32(v1)>>22)
-				point[1*contract.TileWords] = (v3 & 4194303)
+				point[1*contract.TileWords] = v3 & 4194303
 				v4 := point[2*contract.TileWords]
-				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+				point[2*contract.TileWords] = v4 + uint32(int32(v3)>>22)
 			}
 		}
 		return
@@ -376,7 +376,7 @@ func rootCells_portable(c *contract.Call) {
 				v6 := point[1*contract.TileWords]
 				v7 := point[0*contract.TileWords]
 				v8 := v6 + uint32(int32(v7)>>22)
-				v9 := Flush(Multiply(Flush(Multiply(float32(int32((v5+uint32(int32(v8)>>22)))), 4.194304e+06)+float32(int32((v8&4194303)))), 4.194304e+06) + float32(int32((v7 & 4194303))))
+				v9 := Flush(Multiply(Flush(Multiply(float32(int32(v5+uint32(int32(v8)>>22))), 4.194304e+06)+float32(int32(v8&4194303))), 4.194304e+06) + float32(int32(v7&4194303)))
 				b6[y*contract.TileSide+x] = Bits(Multiply(v9, 5.9604645e-08))
 			}
 		}
@@ -398,13 +398,13 @@ func rootCells_portable(c *contract.Call) {
 		v20 := Multiply(v19, v19)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v21 := uint32(c.Bottom + y)
-			v22 := Multiply(Flush(float32(int32((v21-v14)))-v15), Float(u[1]))
+			v22 := Multiply(Flush(float32(int32(v21-v14))-v15), Float(u[1]))
 			v23 := Multiply(v22, v22)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v24 := uint32(c.Left + x)
-				v25 := Multiply(Flush(float32(int32((v24-v11)))-v12), Float(u[0]))
+				v25 := Multiply(Flush(float32(int32(v24-v11))-v12), Float(u[0]))
 				v26 := Flush(Multiply(v25, v25) + v23)
 				v27 := v26 <= v17
 				if !v27 {
@@ -413,20 +413,20 @@ func rootCells_portable(c *contract.Call) {
 				v28 := Multiply(v18, Greater(0, Flush(1-Divide(v26, v20))))
 				v29 := Flush(v28 + 3.145728e+06)
 				v30 := Bits(v29)
-				if !(((v30 ^ 1245708288) >> 23) == 0) {
+				if !((v30^1245708288)>>23 == 0) {
 					c.Fail(other, 3)
 				}
 				v31 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = ((v31 + Bits(Flush(v28+Flush(3.1457288e+06-v29)))) - 1061158912)
+				point[0*contract.TileWords] = v31 + Bits(Flush(v28+Flush(3.1457288e+06-v29))) - 1061158912
 				v32 := point[1*contract.TileWords]
-				point[1*contract.TileWords] = ((v32 + v30) - 1245708288)
+				point[1*contract.TileWords] = v32 + v30 - 1245708288
 			}
 		}
 	}
 }
 
 func weather_share(u []uint32) []uint32 {
-	v1 := Pick(((u[0] & 2139095040) == 2139095040), 65535, uint32(0))
+	v1 := Pick(u[0]&2139095040 == 2139095040, 65535, uint32(0))
 	return []uint32{u[0], v1}
 }
 
@@ -439,20 +439,20 @@ func weather_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := Multiply(Float(v1), 0.5)
 		b2[index] = Bits(Flush(v2))
-		v3 := max(Pick(((Bits(v2)&2139095040) == 2139095040), 65534, uint32(0)), u[1])
+		v3 := max(Pick(Bits(v2)&2139095040 == 2139095040, 65534, uint32(0)), u[1])
 		if !(v3 == 0) {
-			c.Fail(index, (65536 - v3))
+			c.Fail(index, 65536-v3)
 		}
 	}
 }
 
 func flow_share(u []uint32) []uint32 {
-	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[1]>>16))), 65536)+float32(int32((u[1]&65535))))))
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[1]>>16)), 65536)+float32(int32(u[1]&65535)))))
 	v2 := Divide(1, float32(int32(u[2])))
 	v3 := u[3] - 1
 	v4 := Divide(1, float32(int32(u[4])))
 	v5 := u[0] - 1
-	v6 := uint32(max(int32(((u[0] * u[3]) - 1)), int32(0)))
+	v6 := uint32(max(int32(u[0]*u[3]-1), int32(0)))
 	return []uint32{u[0], u[1], Bits(v1), u[2], Bits(v2), v3, u[4], Bits(v4), v5, v6}
 }
 
@@ -475,9 +475,9 @@ func flow_portable(c *contract.Call) {
 		v11 := b7[index]
 		v12 := Flush(Float(v11) + v9)
 		b8[index] = Bits(Flush(v12))
-		v13 := max(Pick(((Bits(v10)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v12)&2139095040) == 2139095040), 65534, uint32(0)))
+		v13 := max(Pick(Bits(v10)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v12)&2139095040 == 2139095040, 65534, uint32(0)))
 		if !(v13 == 0) {
-			c.Fail(index, (65536 - v13))
+			c.Fail(index, 65536-v13)
 		}
 	}
 }
@@ -492,12 +492,12 @@ func drinkCells_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v1 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = (v1 & 4194303)
+				point[0*contract.TileWords] = v1 & 4194303
 				v2 := point[1*contract.TileWords]
 				v3 := v2 + uint32(int32(v1)>>22)
-				point[1*contract.TileWords] = (v3 & 4194303)
+				point[1*contract.TileWords] = v3 & 4194303
 				v4 := point[2*contract.TileWords]
-				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+				point[2*contract.TileWords] = v4 + uint32(int32(v3)>>22)
 			}
 		}
 		return
@@ -512,7 +512,7 @@ func drinkCells_portable(c *contract.Call) {
 				v7 := point[1*contract.TileWords]
 				v8 := point[0*contract.TileWords]
 				v9 := v7 + uint32(int32(v8)>>22)
-				v10 := Flush(Multiply(Flush(Multiply(float32(int32((v6+uint32(int32(v9)>>22)))), 4.194304e+06)+float32(int32((v9&4194303)))), 4.194304e+06) + float32(int32((v8 & 4194303))))
+				v10 := Flush(Multiply(Flush(Multiply(float32(int32(v6+uint32(int32(v9)>>22))), 4.194304e+06)+float32(int32(v9&4194303))), 4.194304e+06) + float32(int32(v8&4194303)))
 				b8[y*contract.TileSide+x] = Bits(Flush(Float(v5) + Multiply(v10, 5.9604645e-08)))
 			}
 		}
@@ -536,13 +536,13 @@ func drinkCells_portable(c *contract.Call) {
 		v21 := Multiply(v20, v20)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v22 := uint32(c.Bottom + y)
-			v23 := Multiply(Flush(float32(int32((v22-v15)))-v16), Float(u[1]))
+			v23 := Multiply(Flush(float32(int32(v22-v15))-v16), Float(u[1]))
 			v24 := Multiply(v23, v23)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v25 := uint32(c.Left + x)
-				v26 := Multiply(Flush(float32(int32((v25-v12)))-v13), Float(u[0]))
+				v26 := Multiply(Flush(float32(int32(v25-v12))-v13), Float(u[0]))
 				v27 := Flush(Multiply(v26, v26) + v24)
 				v28 := v27 <= v18
 				if !v28 {
@@ -554,30 +554,30 @@ func drinkCells_portable(c *contract.Call) {
 				v32 := Divide(Multiply(Float(v30), Multiply(v19, Greater(0, Flush(1-Divide(v27, v21))))), Flush(Float(v31)+1))
 				v33 := Flush(v32 + 3.145728e+06)
 				v34 := Bits(v33)
-				v35 := ((v34 ^ 1245708288) >> 23) == 0
+				v35 := (v34^1245708288)>>23 == 0
 				v36 := Flush(0 - v32)
 				v37 := Flush(v36 + 3.145728e+06)
 				v38 := Bits(v37)
 				if v35 {
-					v29 = !(((v38 ^ 1245708288) >> 23) == 0)
+					v29 = !((v38^1245708288)>>23 == 0)
 				}
-				v39 := (!v35) || v29
+				v39 := !v35 || v29
 				if v39 {
 					c.Fail(other, 4)
 				}
-				tallies[0*contract.TallyWords] += (Bits(Flush(v32+Flush(3.1457288e+06-v33))) - 1061158912)
-				tallies[0*contract.TallyWords+1] += (v34 - 1245708288)
+				tallies[0*contract.TallyWords] += Bits(Flush(v32+Flush(3.1457288e+06-v33))) - 1061158912
+				tallies[0*contract.TallyWords+1] += v34 - 1245708288
 				v40 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = ((v40 + Bits(Flush(v36+Flush(3.1457288e+06-v37)))) - 1061158912)
+				point[0*contract.TileWords] = v40 + Bits(Flush(v36+Flush(3.1457288e+06-v37))) - 1061158912
 				v41 := point[1*contract.TileWords]
-				point[1*contract.TileWords] = ((v41 + v38) - 1245708288)
+				point[1*contract.TileWords] = v41 + v38 - 1245708288
 			}
 		}
 	}
 }
 
 func growCount_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
@@ -595,7 +595,7 @@ func growCount_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := b1[index]
 		v4 := v3 + u[1]
-		v5 := (v2 + u[2]) + v4
+		v5 := v2 + u[2] + v4
 		v6 := v5 ^ Rotate(v4, 13)
 		v7 := v5 + v6
 		v8 := v7 ^ Rotate(v6, 15)
@@ -603,7 +603,7 @@ func growCount_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[3] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[1] + v11) + v12
+		v13 := u[1] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -611,7 +611,7 @@ func growCount_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[4] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[0] + v19) + v20
+		v21 := u[0] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -619,7 +619,7 @@ func growCount_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[5] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[2] + v27) + v28
+		v29 := u[2] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -627,7 +627,7 @@ func growCount_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[6] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[1] + v35) + v36
+		v37 := u[1] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -637,7 +637,7 @@ func growCount_portable(c *contract.Call) {
 		v44 := b3[index]
 		v45 := Multiply(v43, Greater(0, Greater(-1, Lesser(1, Flush(Divide(Float(v44), Flush(Multiply(v43, Multiply(v43, Float(u[7])))))-1)))))
 		v46 := Floor(v45)
-		v47 := Pick((Multiply(float32(int32(((u[0]+(v41+(v41^Rotate(v40, 26))))>>8))), 5.9604645e-08) < Flush(v45-v46)), Flush(v46+1), v46)
+		v47 := Pick(Multiply(float32(int32((u[0]+(v41+(v41^Rotate(v40, 26))))>>8)), 5.9604645e-08) < Flush(v45-v46), Flush(v46+1), v46)
 		v48 := !(2.1474836e+09 <= v47)
 		v49 := -2.1474836e+09 <= v47
 		v50 := v48 && !v49
@@ -652,7 +652,7 @@ func growCount_portable(c *contract.Call) {
 		b4[index] = v55
 		v56 := v55 < 536870913
 		if !v56 {
-			c.Fail(index, (65536 - Pick(v56, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v56, 0, uint32(65535)))
 		}
 	}
 }
@@ -666,7 +666,7 @@ func growFill_share(u []uint32) []uint32 {
 	}
 	v4 := Pick(v3, u[1], v1)
 	v5 := Float(u[2])
-	v6 := (u[3] ^ u[4]) ^ 466688986
+	v6 := u[3] ^ u[4] ^ 466688986
 	v7 := u[4] + 1
 	v8 := u[3] + 2
 	v9 := u[3] + 5
@@ -696,22 +696,22 @@ func growFill_portable(c *contract.Call) {
 		v23 := b0[index]
 		v24 := b1[v23]
 		v25 := float32(int32(v24))
-		v26 := Float((Bits(v25) & 2147483647)) < 2.1e+09
+		v26 := Float(Bits(v25)&2147483647) < 2.1e+09
 		v27 := b2[index]
 		v28 := v27 + u[6]
-		v29 := (u[5] ^ v28) ^ 466688986
+		v29 := u[5] ^ v28 ^ 466688986
 		v30 := b3[v23]
 		v31 := b4[v23]
 		v32 := v28 + v31
-		v33 := (u[5] + v30) + v32
+		v33 := u[5] + v30 + v32
 		v34 := v33 ^ Rotate(v32, 13)
 		v35 := v33 + v34
 		v36 := v35 ^ Rotate(v34, 15)
 		v37 := v35 + v36
 		v38 := v37 ^ Rotate(v36, 26)
 		v39 := v37 + v38
-		v40 := (v29 + 1) + (v39 ^ Rotate(v38, 6))
-		v41 := (v28 + v39) + v40
+		v40 := v29 + 1 + (v39 ^ Rotate(v38, 6))
+		v41 := v28 + v39 + v40
 		v42 := v41 ^ Rotate(v40, 17)
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 29)
@@ -719,23 +719,23 @@ func growFill_portable(c *contract.Call) {
 		v46 := v45 ^ Rotate(v44, 16)
 		v47 := v45 + v46
 		v48 := u[7] + (v47 ^ Rotate(v46, 24))
-		v49 := (v29 + v47) + v48
+		v49 := v29 + v47 + v48
 		v50 := v49 ^ Rotate(v48, 13)
 		v51 := v49 + v50
 		v52 := v51 ^ Rotate(v50, 15)
 		v53 := v51 + v52
 		v54 := v53 ^ Rotate(v52, 26)
 		v55 := v53 + v54
-		v56 := (v28 + 3) + (v55 ^ Rotate(v54, 6))
-		v57 := (u[5] + v55) + v56
+		v56 := v28 + 3 + (v55 ^ Rotate(v54, 6))
+		v57 := u[5] + v55 + v56
 		v58 := v57 ^ Rotate(v56, 17)
 		v59 := v57 + v58
 		v60 := v59 ^ Rotate(v58, 29)
 		v61 := v59 + v60
 		v62 := v61 ^ Rotate(v60, 16)
 		v63 := v61 + v62
-		v64 := (v29 + 4) + (v63 ^ Rotate(v62, 24))
-		v65 := (v28 + v63) + v64
+		v64 := v29 + 4 + (v63 ^ Rotate(v62, 24))
+		v65 := v28 + v63 + v64
 		v66 := v65 ^ Rotate(v64, 13)
 		v67 := v65 + v66
 		v68 := v67 ^ Rotate(v66, 15)
@@ -745,7 +745,7 @@ func growFill_portable(c *contract.Call) {
 		v72 := v29 + v71
 		v73 := u[8] + (v71 ^ Rotate(v70, 6))
 		v74 := u[4] + v73
-		v75 := (u[5] + v72) + v74
+		v75 := u[5] + v72 + v74
 		v76 := v75 ^ Rotate(v74, 13)
 		v77 := v75 + v76
 		v78 := v77 ^ Rotate(v76, 15)
@@ -753,7 +753,7 @@ func growFill_portable(c *contract.Call) {
 		v80 := v79 ^ Rotate(v78, 26)
 		v81 := v79 + v80
 		v82 := u[9] + (v81 ^ Rotate(v80, 6))
-		v83 := (u[4] + v81) + v82
+		v83 := u[4] + v81 + v82
 		v84 := v83 ^ Rotate(v82, 17)
 		v85 := v83 + v84
 		v86 := v85 ^ Rotate(v84, 29)
@@ -761,7 +761,7 @@ func growFill_portable(c *contract.Call) {
 		v88 := v87 ^ Rotate(v86, 16)
 		v89 := v87 + v88
 		v90 := u[7] + (v89 ^ Rotate(v88, 24))
-		v91 := (u[3] + v89) + v90
+		v91 := u[3] + v89 + v90
 		v92 := v91 ^ Rotate(v90, 13)
 		v93 := v91 + v92
 		v94 := v93 ^ Rotate(v92, 15)
@@ -769,7 +769,7 @@ func growFill_portable(c *contract.Call) {
 		v96 := v95 ^ Rotate(v94, 26)
 		v97 := v95 + v96
 		v98 := u[10] + (v97 ^ Rotate(v96, 6))
-		v99 := (u[5] + v97) + v98
+		v99 := u[5] + v97 + v98
 		v100 := v99 ^ Rotate(v98, 17)
 		v101 := v99 + v100
 		v102 := v101 ^ Rotate(v100, 29)
@@ -777,49 +777,49 @@ func growFill_portable(c *contract.Call) {
 		v104 := v103 ^ Rotate(v102, 16)
 		v105 := v103 + v104
 		v106 := u[11] + (v105 ^ Rotate(v104, 24))
-		v107 := (u[4] + v105) + v106
+		v107 := u[4] + v105 + v106
 		v108 := v107 ^ Rotate(v106, 13)
 		v109 := v107 + v108
 		v110 := v109 ^ Rotate(v108, 15)
 		v111 := v109 + v110
 		v112 := v111 ^ Rotate(v110, 26)
 		v113 := v111 + v112
-		v114 := Multiply(Multiply(float32(int32(((u[3]+v113)>>8))), 5.9604645e-08), 6.2831855)
+		v114 := Multiply(Multiply(float32(int32((u[3]+v113)>>8)), 5.9604645e-08), 6.2831855)
 		v115 := Flush(Multiply(v114, 0.63661975) + 1.2582912e+07)
 		v116 := Bits(v115) - 1262485504
-		v117 := (v116 & 2) == 0
-		v118 := (v116 & 1) == 0
+		v117 := v116&2 == 0
+		v118 := v116&1 == 0
 		v119 := Flush(v115 - 1.2582912e+07)
 		v120 := Flush(Flush(Flush(v114-Multiply(v119, 1.5703125))-Multiply(v119, 0.0004837513)) - Multiply(v119, 7.54979e-08))
 		v121 := Multiply(v120, v120)
 		v122 := Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v123 := Multiply(Multiply(v120, v121), Flush(Multiply(v121, Flush(Multiply(v121, Flush(Multiply(v121, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v124 := Flush(v120 + v123)
-		v125 := Pick(v118, v122, Float((Bits(v124) ^ 2147483648)))
-		v126 := Multiply(Multiply(float32(int32(((u[8]+(v113^Rotate(v112, 6)))>>8))), 5.9604645e-08), 6)
-		v127 := Multiply(Float(u[2]), Multiply(Pick(v117, v125, Float((Bits(v125)^2147483648))), v126))
+		v125 := Pick(v118, v122, Float(Bits(v124)^2147483648))
+		v126 := Multiply(Multiply(float32(int32((u[8]+(v113^Rotate(v112, 6)))>>8)), 5.9604645e-08), 6)
+		v127 := Multiply(Float(u[2]), Multiply(Pick(v117, v125, Float(Bits(v125)^2147483648)), v126))
 		v128 := Pick(v118, v124, v122)
-		v129 := Multiply(Float(u[2]), Multiply(v126, Pick(v117, v128, Float((Bits(v128)^2147483648)))))
+		v129 := Multiply(Float(u[2]), Multiply(v126, Pick(v117, v128, Float(Bits(v128)^2147483648))))
 		if !(u[1] != 0) {
 			v130 := Multiply(Float(u[13]), v127)
 			v131 := Floor(v130)
-			v1 = Flush(v127 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v130-v131)), Flush(v131+1), v131)))
+			v1 = Flush(v127 - Multiply(Float(u[12]), Pick(0.5 <= Flush(v130-v131), Flush(v131+1), v131)))
 			v132 := Multiply(Float(u[18]), v129)
 			v133 := Floor(v132)
-			v2 = Flush(v129 - Multiply(Float(u[17]), Pick((0.5 <= Flush(v132-v133)), Flush(v133+1), v133)))
+			v2 = Flush(v129 - Multiply(Float(u[17]), Pick(0.5 <= Flush(v132-v133), Flush(v133+1), v133)))
 		}
-		v134 := Pick((u[1] != 0), v127, v1)
+		v134 := Pick(u[1] != 0, v127, v1)
 		v135 := Flush(v25 + v134)
 		if v26 {
-			v3 = Float((Bits(v134) & 2147483647)) < 2.1e+09
-			v4 = Float((Bits(v135) & 2147483647)) < 2.1e+09
+			v3 = Float(Bits(v134)&2147483647) < 2.1e+09
+			v4 = Float(Bits(v135)&2147483647) < 2.1e+09
 		}
 		v136 := v26 && v3
 		v137 := v136 && v4
 		if v26 {
 			if v137 {
 				v138 := Floor(v134)
-				v5 = Pick((0.5 <= Flush(v134-v138)), Flush(v138+1), v138)
+				v5 = Pick(0.5 <= Flush(v134-v138), Flush(v138+1), v138)
 				v6 = !(2.1474836e+09 <= v5)
 				v7 = -2.1474836e+09 <= v5
 				v8 = v6 && !v7
@@ -831,30 +831,30 @@ func growFill_portable(c *contract.Call) {
 					v10 = Pick(v140, 2147483648, Pick(v141, uint32(int32(v5)), 2147483647))
 				}
 				v142 := v24 + Pick(v139, 0, v10)
-				v143 := v142 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v142)))+1.2582912e+07)) - 1262485504))
-				v11 = min(v143, (u[14] + v143))
+				v143 := v142 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v142)))+1.2582912e+07))-1262485504)
+				v11 = min(v143, u[14]+v143)
 			}
 		}
 		if !v137 {
-			v144 := (!v137) && !(0 < v135)
+			v144 := !v137 && !(0 < v135)
 			v12 = Pick(v144, 2147483648, uint32(2147483647))
 		}
 		v145 := Pick(v137, v11, v12)
 		v146 := b5[v23]
 		v147 := float32(int32(v146))
-		v148 := Float((Bits(v147) & 2147483647)) < 2.1e+09
-		v149 := Pick((u[1] != 0), v129, v2)
+		v148 := Float(Bits(v147)&2147483647) < 2.1e+09
+		v149 := Pick(u[1] != 0, v129, v2)
 		v150 := Flush(v147 + v149)
 		if v148 {
-			v13 = Float((Bits(v149) & 2147483647)) < 2.1e+09
-			v14 = Float((Bits(v150) & 2147483647)) < 2.1e+09
+			v13 = Float(Bits(v149)&2147483647) < 2.1e+09
+			v14 = Float(Bits(v150)&2147483647) < 2.1e+09
 		}
 		v151 := v148 && v13
 		v152 := v151 && v14
 		if v148 {
 			if v152 {
 				v153 := Floor(v149)
-				v15 = Pick((0.5 <= Flush(v149-v153)), Flush(v153+1), v153)
+				v15 = Pick(0.5 <= Flush(v149-v153), Flush(v153+1), v153)
 				v16 = !(2.1474836e+09 <= v15)
 				v17 = -2.1474836e+09 <= v15
 				v18 = v16 && !v17
@@ -866,16 +866,16 @@ func growFill_portable(c *contract.Call) {
 					v20 = Pick(v155, 2147483648, Pick(v156, uint32(int32(v15)), 2147483647))
 				}
 				v157 := v146 + Pick(v154, 0, v20)
-				v158 := v157 - (u[19] * (Bits(Flush(Multiply(Float(u[20]), float32(int32(v157)))+1.2582912e+07)) - 1262485504))
-				v21 = min(v158, (u[19] + v158))
+				v158 := v157 - u[19]*(Bits(Flush(Multiply(Float(u[20]), float32(int32(v157)))+1.2582912e+07))-1262485504)
+				v21 = min(v158, u[19]+v158)
 			}
 		}
 		if !v152 {
-			v159 := (!v152) && !(0 < v150)
+			v159 := !v152 && !(0 < v150)
 			v22 = Pick(v159, 2147483648, uint32(2147483647))
 		}
 		v160 := Pick(v152, v21, v22)
-		v161 := (!(u[0] < v145)) && !(u[16] < v160)
+		v161 := !(u[0] < v145) && !(u[16] < v160)
 		b6[index] = Pick(v161, 0, uint32(1))
 		b7[index] = v72
 		b8[index] = v73
@@ -888,7 +888,7 @@ func growFill_portable(c *contract.Call) {
 
 func growUpdate_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := (u[2] ^ u[1]) ^ 466688986
+	v2 := u[2] ^ u[1] ^ 466688986
 	v3 := v2 + 1
 	v4 := u[2] + 2
 	v5 := u[1] + 3
@@ -912,7 +912,7 @@ func growUpdate_portable(c *contract.Call) {
 			v8 := b2[index]
 			v9 := b3[index]
 			v10 := v9 + u[1]
-			v11 := (v8 + u[2]) + v10
+			v11 := v8 + u[2] + v10
 			v12 := v11 ^ Rotate(v10, 13)
 			v13 := v11 + v12
 			v14 := v13 ^ Rotate(v12, 15)
@@ -920,7 +920,7 @@ func growUpdate_portable(c *contract.Call) {
 			v16 := v15 ^ Rotate(v14, 26)
 			v17 := v15 + v16
 			v18 := u[4] + (v17 ^ Rotate(v16, 6))
-			v19 := (u[1] + v17) + v18
+			v19 := u[1] + v17 + v18
 			v20 := v19 ^ Rotate(v18, 17)
 			v21 := v19 + v20
 			v22 := v21 ^ Rotate(v20, 29)
@@ -928,7 +928,7 @@ func growUpdate_portable(c *contract.Call) {
 			v24 := v23 ^ Rotate(v22, 16)
 			v25 := v23 + v24
 			v26 := u[5] + (v25 ^ Rotate(v24, 24))
-			v27 := (u[3] + v25) + v26
+			v27 := u[3] + v25 + v26
 			v28 := v27 ^ Rotate(v26, 13)
 			v29 := v27 + v28
 			v30 := v29 ^ Rotate(v28, 15)
@@ -936,7 +936,7 @@ func growUpdate_portable(c *contract.Call) {
 			v32 := v31 ^ Rotate(v30, 26)
 			v33 := v31 + v32
 			v34 := u[6] + (v33 ^ Rotate(v32, 6))
-			v35 := (u[2] + v33) + v34
+			v35 := u[2] + v33 + v34
 			v36 := v35 ^ Rotate(v34, 17)
 			v37 := v35 + v36
 			v38 := v37 ^ Rotate(v36, 29)
@@ -944,14 +944,14 @@ func growUpdate_portable(c *contract.Call) {
 			v40 := v39 ^ Rotate(v38, 16)
 			v41 := v39 + v40
 			v42 := u[7] + (v41 ^ Rotate(v40, 24))
-			v43 := (u[1] + v41) + v42
+			v43 := u[1] + v41 + v42
 			v44 := v43 ^ Rotate(v42, 13)
 			v45 := v43 + v44
 			v46 := v45 ^ Rotate(v44, 15)
 			v47 := v45 + v46
 			v48 := v47 ^ Rotate(v46, 26)
-			v1 = 0.02 < Multiply(float32(int32(((u[8]+((v47+v48)^Rotate(v48, 6)))>>8))), 5.9604645e-08)
-			v2 = (Bits(v6) & 2139095040) == 2139095040
+			v1 = 0.02 < Multiply(float32(int32((u[8]+(v47+v48^Rotate(v48, 6)))>>8)), 5.9604645e-08)
+			v2 = Bits(v6)&2139095040 == 2139095040
 		}
 		v49 := v7 && v1
 		b4[index] = Pick(v49, 0, uint32(1))
@@ -960,7 +960,7 @@ func growUpdate_portable(c *contract.Call) {
 			b0[index] = Bits(Flush(v6))
 		}
 		if v50 {
-			c.Fail(index, (65536 - Pick(v50, 65534, uint32(0))))
+			c.Fail(index, 65536-Pick(v50, 65534, uint32(0)))
 		}
 	}
 }

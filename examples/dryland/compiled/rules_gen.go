@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.plant", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}},
 	Faults:  []string{"Crown became NaN or infinite", "its position is outside the world, or not a number"},
@@ -27,13 +27,12 @@ var kernel_plant = &contract.Kernel{
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
 	SPIRV: shaders, Shader: "plant-78783c9a446721d5", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3e99999a, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_root = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.root", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.root", Kind: "cover",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 6, Reduction: "float sum", Arg: 1}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "at a cell, a term of Roots is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -47,7 +46,6 @@ var kernel_rootPlace = &contract.Kernel{
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "rootPlace-e1f59ec9e0facdd5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
@@ -57,13 +55,12 @@ var kernel_rootCells = &contract.Kernel{
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
 	SPIRV: shaders, Shader: "rootCells-85a549ddfcc0d0ce", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 143, RowCost: 30},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("fresh", 1, 6),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x4a400003, 0x17, 0x3, 0x3f400000, 0x8, 0x1, 0xffffffff, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20, 0x4},
 }
 
 var Rule_weather = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.weather", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.weather", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "rain", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -77,13 +74,12 @@ var kernel_weather = &contract.Kernel{
 	Share: weather_share, Code: [contract.ISAs]func(*contract.Call){weather_portable},
 	SPIRV: shaders, Shader: "weather-cc01f344e7d46bcb", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 58},
 	Buffers:   contract.Bind("fresh", 0, 4).And("column", 0, 5).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0),
 	Constants: []uint32{0xffffffff, 0x3f000000, 0x0, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_flow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.flow", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.flow", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}, {Name: "around", Role: "layers", Layout: "1360a2ce"}},
 	Faults:  []string{"Runoff became NaN or infinite", "Water became NaN or infinite"},
@@ -97,13 +93,12 @@ var kernel_flow = &contract.Kernel{
 	Share: flow_share, Code: [contract.ISAs]func(*contract.Call){flow_portable},
 	SPIRV: shaders, Shader: "flow-e09a2d19e71b5d17", Demands: contract.Demands{Access: "rrrrrrwrw", VisitCost: 0, RowCost: 328},
 	Buffers:   contract.Bind("column", 0, 4).Beside(1, 4, -1, 0).Beside(1, 4, 1, 0).Beside(1, 4, 0, -1).Beside(1, 4, 0, 1).And("column", 0, 6).And("fresh", 0, 4).And("column", 0, 5).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0).And("params", 0, 0).And("params", 1, 25, 1, 14),
 	Constants: []uint32{0x3e99999a, 0x3f800000, 0x40a00000, 0x3ba3d70a, 0x0, 0xffffffff, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_drink = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.drink", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.drink", Kind: "cover",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "af4fc34b"}, {Name: "g", Role: "layers", Layout: "1360a2ce", Cells: true}},
 	Results: []contract.Result{{Column: 5, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 5, Reduction: "float sum", Arg: 1, Start: 2}},
@@ -118,23 +113,21 @@ var kernel_drinkPlace = &contract.Kernel{
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "drinkPlace-e1f59ec9e0facdd5", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x40400000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_drinkCells = &contract.Kernel{
-	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
+	Name: "drinkCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 22,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){drinkCells_portable},
 	SPIRV: shaders, Shader: "drinkCells-ea3e4dfb69ce43e0", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 199, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 5).And("column", 0, 4).And("column", 1, 6).And("fresh", 1, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x0, 0x40400000, 0x3f800000, 0x4a400000, 0x17, 0xffffffff, 0x4a400003, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.grow", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.grow", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{4},
 	LeftZero: []int{5},
@@ -150,7 +143,6 @@ var kernel_growCount = &contract.Kernel{
 	Share: growCount_share, Code: [contract.ISAs]func(*contract.Call){growCount_portable},
 	SPIRV: shaders, Shader: "growCount-f40002108e17c5b2", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 193},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 0),
 	Constants: []uint32{0x0, 0x3f800000, 0xbf800000, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x80000000, 0x20000001, 0xa0000001, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
@@ -170,7 +162,6 @@ var kernel_growUpdate = &contract.Kernel{
 	Share: growUpdate_share, Code: [contract.ISAs]func(*contract.Call){growUpdate_portable},
 	SPIRV: shaders, Shader: "growUpdate-e48b6caf36f9a800", Demands: contract.Demands{Access: "wrrrw", VisitCost: 0, RowCost: 201},
 	Buffers:   contract.Bind("column", 0, 4, 5, 0, 1).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 7, 6),
 	Constants: []uint32{0x0, 0x3f800000, 0xbf800000, 0x3dcccccd, 0x3fc00000, 0x3e99999a, 0x7f800000, 0x8, 0x33800000, 0x3ca3d70a, 0x1, 0xfffe, 0xffffffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }

@@ -11,13 +11,13 @@ var _ = Flush
 
 func hatch_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
 	v7 := v3 + 4
 	v8 := u[1] + 5
-	v9 := (u[2] ^ v5) ^ 466688986
+	v9 := u[2] ^ v5 ^ 466688986
 	v10 := v9 + 1
 	v11 := v5 + 2
 	v12 := v9 + 4
@@ -29,7 +29,7 @@ func hatch_share(u []uint32) []uint32 {
 	v14 := Pick(v13, u[0], v1)
 	v15 := Pick(v13, u[4], v2)
 	v16 := u[1] + 1
-	v17 := (u[2] ^ v16) ^ 466688986
+	v17 := u[2] ^ v16 ^ 466688986
 	v18 := v17 + 1
 	v19 := v16 + 2
 	v20 := v17 + 4
@@ -45,7 +45,7 @@ func hatch_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[2]
-		v4 := (v1 + u[3]) + v3
+		v4 := v1 + u[3] + v3
 		v5 := Rotate(v3, 13)
 		v6 := v4 ^ v5
 		v7 := v4 + v6
@@ -54,7 +54,7 @@ func hatch_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[4] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[2] + v11) + v12
+		v13 := u[2] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -62,7 +62,7 @@ func hatch_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[5] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[1] + v19) + v20
+		v21 := u[1] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -70,7 +70,7 @@ func hatch_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[6] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[3] + v27) + v28
+		v29 := u[3] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -78,7 +78,7 @@ func hatch_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[7] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[2] + v35) + v36
+		v37 := u[2] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -86,9 +86,9 @@ func hatch_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v45 := MulHigh(u[0], u[8]+(v43^Rotate(v42, 6)))
 		v46 := MulHigh(u[0], v44)
-		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v47 := Pick(u[0]*v44+v45 < v45, v46+1, v46)
 		v48 := v3 + (v1 + u[5])
 		v49 := v5 ^ v48
 		v50 := v48 + v49
@@ -97,7 +97,7 @@ func hatch_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
 		v55 := u[10] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
+		v56 := u[2] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 29)
@@ -105,7 +105,7 @@ func hatch_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
 		v63 := u[11] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[9] + v62) + v63
+		v64 := u[9] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 15)
@@ -113,7 +113,7 @@ func hatch_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
 		v71 := u[6] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[5] + v70) + v71
+		v72 := u[5] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 29)
@@ -121,26 +121,26 @@ func hatch_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 16)
 		v78 := v76 + v77
 		v79 := u[12] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[2] + v78) + v79
+		v80 := u[2] + v78 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
-		v85 := Multiply(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v85 := Multiply(Multiply(float32(int32((u[9]+(v84+(v84^Rotate(v83, 26))))>>8)), 5.9604645e-08), 6.2831855)
 		v86 := Flush(Multiply(v85, 0.63661975) + 1.2582912e+07)
 		v87 := Bits(v86) - 1262485504
-		v88 := (v87 & 2) == 0
-		v89 := (v87 & 1) == 0
+		v88 := v87&2 == 0
+		v89 := v87&1 == 0
 		v90 := Flush(v86 - 1.2582912e+07)
 		v91 := Flush(Flush(Flush(v85-Multiply(v90, 1.5703125))-Multiply(v90, 0.0004837513)) - Multiply(v90, 7.54979e-08))
 		v92 := Multiply(v91, v91)
 		v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v94 := Multiply(Multiply(v91, v92), Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v95 := Flush(v91 + v94)
-		v96 := Pick(v89, v93, Float((Bits(v95) ^ 2147483648)))
-		v97 := Pick(v88, v96, Float((Bits(v96) ^ 2147483648)))
+		v96 := Pick(v89, v93, Float(Bits(v95)^2147483648))
+		v97 := Pick(v88, v96, Float(Bits(v96)^2147483648))
 		v98 := Pick(v89, v95, v93)
-		v99 := Pick(v88, v98, Float((Bits(v98) ^ 2147483648)))
+		v99 := Pick(v88, v98, Float(Bits(v98)^2147483648))
 		v100 := v3 + (v1 + u[17])
 		v101 := v5 ^ v100
 		v102 := v100 + v101
@@ -149,7 +149,7 @@ func hatch_portable(c *contract.Call) {
 		v105 := v104 ^ Rotate(v103, 26)
 		v106 := v104 + v105
 		v107 := u[18] + (v106 ^ Rotate(v105, 6))
-		v108 := (u[2] + v106) + v107
+		v108 := u[2] + v106 + v107
 		v109 := v108 ^ Rotate(v107, 17)
 		v110 := v108 + v109
 		v111 := v110 ^ Rotate(v109, 29)
@@ -157,7 +157,7 @@ func hatch_portable(c *contract.Call) {
 		v113 := v112 ^ Rotate(v111, 16)
 		v114 := v112 + v113
 		v115 := u[19] + (v114 ^ Rotate(v113, 24))
-		v116 := (u[16] + v114) + v115
+		v116 := u[16] + v114 + v115
 		v117 := v116 ^ Rotate(v115, 13)
 		v118 := v116 + v117
 		v119 := v118 ^ Rotate(v117, 15)
@@ -165,7 +165,7 @@ func hatch_portable(c *contract.Call) {
 		v121 := v120 ^ Rotate(v119, 26)
 		v122 := v120 + v121
 		v123 := u[6] + (v122 ^ Rotate(v121, 6))
-		v124 := (u[17] + v122) + v123
+		v124 := u[17] + v122 + v123
 		v125 := v124 ^ Rotate(v123, 17)
 		v126 := v124 + v125
 		v127 := v126 ^ Rotate(v125, 29)
@@ -173,7 +173,7 @@ func hatch_portable(c *contract.Call) {
 		v129 := v128 ^ Rotate(v127, 16)
 		v130 := v128 + v129
 		v131 := u[20] + (v130 ^ Rotate(v129, 24))
-		v132 := (u[2] + v130) + v131
+		v132 := u[2] + v130 + v131
 		v133 := v132 ^ Rotate(v131, 13)
 		v134 := v132 + v133
 		v135 := v134 ^ Rotate(v133, 15)
@@ -181,11 +181,11 @@ func hatch_portable(c *contract.Call) {
 		v137 := v136 ^ Rotate(v135, 26)
 		v138 := v136 + v137
 		v139 := u[16] + v138
-		v140 := MulHigh(u[15], (u[21] + (v138 ^ Rotate(v137, 6))))
+		v140 := MulHigh(u[15], u[21]+(v138^Rotate(v137, 6)))
 		v141 := MulHigh(u[15], v139)
-		v142 := Pick((((u[15] * v139) + v140) < v140), (v141 + 1), v141)
-		v143 := (!(u[13] < v47)) && !(u[14] < v142)
-		v144 := max(max(Pick(((Bits(v97)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v99)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v143, 0, uint32(65533)))
+		v142 := Pick(u[15]*v139+v140 < v140, v141+1, v141)
+		v143 := !(u[13] < v47) && !(u[14] < v142)
+		v144 := max(max(Pick(Bits(v97)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v99)&2139095040 == 2139095040, 65534, uint32(0))), Pick(v143, 0, uint32(65533)))
 		v145 := v144 == 0
 		if v145 {
 			b2[index] = v47
@@ -200,7 +200,7 @@ func hatch_portable(c *contract.Call) {
 			b5[index] = Bits(Flush(v99))
 		}
 		if !v145 {
-			c.Fail(index, (65536 - v144))
+			c.Fail(index, 65536-v144)
 		}
 	}
 }
@@ -243,10 +243,10 @@ func watch_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
-					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v8)), Float(u[1]))
+					v13 := Multiply(float32(int32(b2[other]-v10)), Float(u[1]))
 					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
-					v15 := v11 && (v14 <= Float(u[2]))
+					v15 := v11 && v14 <= Float(u[2])
 					if !v15 {
 						continue
 					}
@@ -255,33 +255,33 @@ func watch_portable(c *contract.Call) {
 					v18 := Flush(Float(u[4]) - Divide(Float(u[5]), Greater(0.01, v14)))
 					v19 := Flush(Multiply(v17, Float(u[3])) + Multiply(v12, v18))
 					v20 := Flush(v19 + 3.145728e+06)
-					var0 = (v16 + Bits(Flush(v19+Flush(3.1457288e+06-v20))))
+					var0 = v16 + Bits(Flush(v19+Flush(3.1457288e+06-v20)))
 					v21 := var1
 					v22 := Bits(v20)
-					var1 = (v21 + v22)
+					var1 = v21 + v22
 					v23 := var3
-					var3 = (v23 | (v22 ^ 1245708288))
+					var3 = v23 | (v22 ^ 1245708288)
 					v24 := var4
 					v25 := Float(b5[other])
 					v26 := Flush(Multiply(v25, Float(u[3])) + Multiply(v13, v18))
 					v27 := Flush(v26 + 3.145728e+06)
-					var4 = (v24 + Bits(Flush(v26+Flush(3.1457288e+06-v27))))
+					var4 = v24 + Bits(Flush(v26+Flush(3.1457288e+06-v27)))
 					v28 := var5
 					v29 := Bits(v27)
-					var5 = (v28 + v29)
+					var5 = v28 + v29
 					v30 := var7
-					var7 = (v30 | (v29 ^ 1245708288))
+					var7 = v30 | (v29 ^ 1245708288)
 					v31 := var8
 					v32 := Flush(Multiply(v4, v17) + Multiply(v6, v25))
 					v33 := Flush(v32 + 3.145728e+06)
-					var8 = (v31 + Bits(Flush(v32+Flush(3.1457288e+06-v33))))
+					var8 = v31 + Bits(Flush(v32+Flush(3.1457288e+06-v33)))
 					v34 := var9
 					v35 := Bits(v33)
-					var9 = (v34 + v35)
+					var9 = v34 + v35
 					v36 := var11
-					var11 = (v36 | (v35 ^ 1245708288))
+					var11 = v36 | (v35 ^ 1245708288)
 					v37 := var12
-					var12 = (v37 + 1)
+					var12 = v37 + 1
 					visits++
 				}
 			}
@@ -289,36 +289,36 @@ func watch_portable(c *contract.Call) {
 			v39 := visits
 			v40 := v39 * 1061158912
 			v41 := v38 - v40
-			var0 = (v41 & 4194303)
+			var0 = v41 & 4194303
 			v42 := var1
 			v43 := v39 * 1245708288
-			v44 := (v42 - v43) + uint32(int32(v41)>>22)
-			var1 = (v44 & 4194303)
+			v44 := v42 - v43 + uint32(int32(v41)>>22)
+			var1 = v44 & 4194303
 			v45 := var2
-			var2 = (v45 + uint32(int32(v44)>>22))
+			var2 = v45 + uint32(int32(v44)>>22)
 			v46 := var4
 			v47 := v46 - v40
-			var4 = (v47 & 4194303)
+			var4 = v47 & 4194303
 			v48 := var5
-			v49 := (v48 - v43) + uint32(int32(v47)>>22)
-			var5 = (v49 & 4194303)
+			v49 := v48 - v43 + uint32(int32(v47)>>22)
+			var5 = v49 & 4194303
 			v50 := var6
-			var6 = (v50 + uint32(int32(v49)>>22))
+			var6 = v50 + uint32(int32(v49)>>22)
 			v51 := var8
 			v52 := v51 - v40
-			var8 = (v52 & 4194303)
+			var8 = v52 & 4194303
 			v53 := var9
-			v54 := (v53 - v43) + uint32(int32(v52)>>22)
-			var9 = (v54 & 4194303)
+			v54 := v53 - v43 + uint32(int32(v52)>>22)
+			var9 = v54 & 4194303
 			v55 := var10
-			var10 = (v55 + uint32(int32(v54)>>22))
+			var10 = v55 + uint32(int32(v54)>>22)
 			v56 := var12
-			var12 = (v56 & 4194303)
+			var12 = v56 & 4194303
 			v57 := var13
 			v58 := v57 + uint32(int32(v56)>>22)
-			var13 = (v58 & 4194303)
+			var13 = v58 & 4194303
 			v59 := var14
-			var14 = (v59 + uint32(int32(v58)>>22))
+			var14 = v59 + uint32(int32(v58)>>22)
 			c.Found += uint64(visits)
 		}
 		v60 := var2
@@ -338,17 +338,17 @@ func watch_portable(c *contract.Call) {
 		b10[index] = Bits(v71)
 		v72 := var12
 		v73 := var13
-		v74 := v72 | (v73 << 22)
+		v74 := v72 | v73<<22
 		b11[index] = v74
 		v75 := var3
 		v76 := var7
 		v77 := var11
-		v78 := max(max(Pick(((v75>>23) == 0), 0, uint32(65535)), Pick(((v76>>23) == 0), 0, uint32(65534))), Pick(((v77>>23) == 0), 0, uint32(65533)))
+		v78 := max(max(Pick(v75>>23 == 0, 0, uint32(65535)), Pick(v76>>23 == 0, 0, uint32(65534))), Pick(v77>>23 == 0, 0, uint32(65533)))
 		v79 := var14
-		v80 := (v79 == uint32(int32(v74)>>31)) && (v73 == (uint32(int32(v74)>>22) & 4194303))
+		v80 := v79 == uint32(int32(v74)>>31) && v73 == uint32(int32(v74)>>22)&4194303
 		v81 := max(v78, Pick(v80, 0, uint32(65532)))
 		if !(v81 == 0) {
-			c.Fail(index, (65536 - v81))
+			c.Fail(index, 65536-v81)
 		}
 	}
 }
@@ -385,7 +385,7 @@ func fly_portable(c *contract.Call) {
 		var v5, v6, v8, v9, v10, v11, v15, v16, v18, v19, v20, v21 bool
 		v25 := b0[index]
 		v26 := float32(int32(v25))
-		v27 := Float((Bits(v26) & 2147483647)) < 2.1e+09
+		v27 := Float(Bits(v26)&2147483647) < 2.1e+09
 		v28 := b1[index]
 		v29 := Float(v28)
 		v30 := b2[index]
@@ -399,7 +399,7 @@ func fly_portable(c *contract.Call) {
 		v38 := Flush(Multiply(v33, v33) + Multiply(v37, v37))
 		v39 := 0 < v38
 		if v39 {
-			v40 := Float((1595932665 - (Bits(v38) >> 1)))
+			v40 := Float(1595932665 - Bits(v38)>>1)
 			v41 := Multiply(v40, Flush(2.3892446-Multiply(v40, Multiply(v38, v40))))
 			v42 := Pick(v39, Multiply(v41, Flush(1.0559287-Multiply(Multiply(v38, v41), Multiply(v41, 0.1744214)))), Float(0x7fc00000))
 			v1 = Multiply(v33, v42)
@@ -412,23 +412,23 @@ func fly_portable(c *contract.Call) {
 		if !(u[0] != 0) {
 			v47 := Multiply(Float(u[4]), v44)
 			v48 := Floor(v47)
-			v3 = Flush(v44 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v47-v48)), Flush(v48+1), v48)))
+			v3 = Flush(v44 - Multiply(Float(u[3]), Pick(0.5 <= Flush(v47-v48), Flush(v48+1), v48)))
 			v49 := Multiply(Float(u[10]), v46)
 			v50 := Floor(v49)
-			v4 = Flush(v46 - Multiply(Float(u[9]), Pick((0.5 <= Flush(v49-v50)), Flush(v50+1), v50)))
+			v4 = Flush(v46 - Multiply(Float(u[9]), Pick(0.5 <= Flush(v49-v50), Flush(v50+1), v50)))
 		}
-		v51 := Pick((u[0] != 0), v44, v3)
+		v51 := Pick(u[0] != 0, v44, v3)
 		v52 := Flush(v26 + v51)
 		if v27 {
-			v5 = Float((Bits(v51) & 2147483647)) < 2.1e+09
-			v6 = Float((Bits(v52) & 2147483647)) < 2.1e+09
+			v5 = Float(Bits(v51)&2147483647) < 2.1e+09
+			v6 = Float(Bits(v52)&2147483647) < 2.1e+09
 		}
 		v53 := v27 && v5
 		v54 := v53 && v6
 		if v27 {
 			if v54 {
 				v55 := Floor(v51)
-				v7 = Pick((0.5 <= Flush(v51-v55)), Flush(v55+1), v55)
+				v7 = Pick(0.5 <= Flush(v51-v55), Flush(v55+1), v55)
 				v8 = !(2.1474836e+09 <= v7)
 				v9 = -2.1474836e+09 <= v7
 				v10 = v8 && !v9
@@ -440,30 +440,30 @@ func fly_portable(c *contract.Call) {
 					v12 = Pick(v57, 2147483648, Pick(v58, uint32(int32(v7)), 2147483647))
 				}
 				v59 := v25 + Pick(v56, 0, v12)
-				v60 := v59 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
-				v13 = min(v60, (u[5] + v60))
+				v60 := v59 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v59)))+1.2582912e+07))-1262485504)
+				v13 = min(v60, u[5]+v60)
 			}
 		}
 		if !v54 {
-			v61 := (!v54) && !(0 < v52)
+			v61 := !v54 && !(0 < v52)
 			v14 = Pick(v61, 2147483648, uint32(2147483647))
 		}
 		v62 := Pick(v54, v13, v14)
 		v63 := b6[index]
 		v64 := float32(int32(v63))
-		v65 := Float((Bits(v64) & 2147483647)) < 2.1e+09
-		v66 := Pick((u[0] != 0), v46, v4)
+		v65 := Float(Bits(v64)&2147483647) < 2.1e+09
+		v66 := Pick(u[0] != 0, v46, v4)
 		v67 := Flush(v64 + v66)
 		if v65 {
-			v15 = Float((Bits(v66) & 2147483647)) < 2.1e+09
-			v16 = Float((Bits(v67) & 2147483647)) < 2.1e+09
+			v15 = Float(Bits(v66)&2147483647) < 2.1e+09
+			v16 = Float(Bits(v67)&2147483647) < 2.1e+09
 		}
 		v68 := v65 && v15
 		v69 := v68 && v16
 		if v65 {
 			if v69 {
 				v70 := Floor(v66)
-				v17 = Pick((0.5 <= Flush(v66-v70)), Flush(v70+1), v70)
+				v17 = Pick(0.5 <= Flush(v66-v70), Flush(v70+1), v70)
 				v18 = !(2.1474836e+09 <= v17)
 				v19 = -2.1474836e+09 <= v17
 				v20 = v18 && !v19
@@ -475,17 +475,17 @@ func fly_portable(c *contract.Call) {
 					v22 = Pick(v72, 2147483648, Pick(v73, uint32(int32(v17)), 2147483647))
 				}
 				v74 := v63 + Pick(v71, 0, v22)
-				v75 := v74 - (u[11] * (Bits(Flush(Multiply(Float(u[12]), float32(int32(v74)))+1.2582912e+07)) - 1262485504))
-				v23 = min(v75, (u[11] + v75))
+				v75 := v74 - u[11]*(Bits(Flush(Multiply(Float(u[12]), float32(int32(v74)))+1.2582912e+07))-1262485504)
+				v23 = min(v75, u[11]+v75)
 			}
 		}
 		if !v69 {
-			v76 := (!v69) && !(0 < v67)
+			v76 := !v69 && !(0 < v67)
 			v24 = Pick(v76, 2147483648, uint32(2147483647))
 		}
 		v77 := Pick(v69, v23, v24)
-		v78 := (!(u[7] < v62)) && !(u[8] < v77)
-		v79 := max(max(Pick(((Bits(v43)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v45)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v78, 0, uint32(65533)))
+		v78 := !(u[7] < v62) && !(u[8] < v77)
+		v79 := max(max(Pick(Bits(v43)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v45)&2139095040 == 2139095040, 65534, uint32(0))), Pick(v78, 0, uint32(65533)))
 		v80 := v79 == 0
 		if v80 {
 			b0[index] = v62
@@ -500,7 +500,7 @@ func fly_portable(c *contract.Call) {
 			b4[index] = Bits(Flush(v45))
 		}
 		if !v80 {
-			c.Fail(index, (65536 - v79))
+			c.Fail(index, 65536-v79)
 		}
 	}
 }
@@ -520,9 +520,9 @@ func measure_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := float32(int32(v2))
 		b4[index] = Bits(v3)
-		v4 := max(Pick((((Bits(Flush(Float(v1)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65534)), Pick((((Bits(Flush(v3+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)))
+		v4 := max(Pick((Bits(Flush(Float(v1)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65534)), Pick((Bits(Flush(v3+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65532)))
 		if !(v4 == 0) {
-			c.Fail(index, (65536 - v4))
+			c.Fail(index, 65536-v4)
 		}
 	}
 }

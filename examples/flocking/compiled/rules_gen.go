@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_hatch = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.hatch", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.hatch", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -27,13 +27,12 @@ var kernel_hatch = &contract.Kernel{
 	Share: hatch_share, Code: [contract.ISAs]func(*contract.Call){hatch_portable},
 	SPIRV: shaders, Shader: "hatch-7243d5a64aa5d171", Demands: contract.Demands{Access: "rrwwww", VisitCost: 0, RowCost: 399},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffd, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_watch = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.watch", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.watch", Kind: "near",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "other", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"a term of Urge.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Urge.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates overflows an int32"},
@@ -47,13 +46,12 @@ var kernel_watch = &contract.Kernel{
 	Share: watch_share, Code: [contract.ISAs]func(*contract.Call){watch_portable},
 	SPIRV: shaders, Shader: "watch-03bdcdf10c48339c", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 187, RowCost: 148, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 5).And("column", 0, 4, 5).And("fresh", 0, 6, 7, 8, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 4),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3c23d70a, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x4a800000, 0x17, 0xffff, 0xfffe, 0x1f, 0xfffd, 0x33800000, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_fly = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.fly", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.fly", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "h", Role: "params", Layout: "5ba140fa"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
@@ -67,13 +65,12 @@ var kernel_fly = &contract.Kernel{
 	Share: fly_share, Code: [contract.ISAs]func(*contract.Call){fly_portable},
 	SPIRV: shaders, Shader: "fly-ec3c4b08bafff184", Demands: contract.Demands{Access: "wwrrwrw", VisitCost: 0, RowCost: 341},
 	Buffers:   contract.Bind("column", 0, 2, 4, 6, 9, 5, 7, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 4).And("params", 1, 1).And("env", 0, 0, 1),
 	Constants: []uint32{0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x0, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7fc00000, 0x8, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_measure = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "main.measure", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "main.measure", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "4770fd49"}, {Name: "f", Role: "totals", Layout: "b153c9f7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}},
 	Faults:  []string{"the sum Agreement became infinite", "a term of Agreement is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mates became infinite", "a term of Mates is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -87,7 +84,6 @@ var kernel_measure = &contract.Kernel{
 	Share: measure_share, Code: [contract.ISAs]func(*contract.Call){measure_portable},
 	SPIRV: shaders, Shader: "measure-83019af034ed581a", Demands: contract.Demands{Access: "wrwrw", VisitCost: 0, RowCost: 96},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 8).And("term", 0, 0).And("column", 0, 9).And("term", 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x4a400000, 0x17, 0xfffe, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 

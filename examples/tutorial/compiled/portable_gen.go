@@ -14,15 +14,15 @@ func burn_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	v6 := Float(u[12])
-	v7 := (u[13] ^ u[14]) ^ 466688986
+	v7 := u[13] ^ u[14] ^ 466688986
 	v8 := v7 + 1
 	v9 := u[13] + 2
 	v10 := u[14] + 3
 	v11 := v7 + 4
 	v12 := Flush(1 - Float(u[15]))
-	v13 := uint32(max(int32((u[16] - 1)), int32(0)))
+	v13 := uint32(max(int32(u[16]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, Bits(v6), v7, u[14], u[13], v8, v9, v10, v11, Bits(v12), u[16], v13}
 }
 
@@ -37,20 +37,20 @@ func burn_portable(c *contract.Call) {
 		v17 := b0[index]
 		v18 := v17 ^ 2147483648
 		v19 := MulHigh(v18, u[3])
-		v20 := (v18 * u[2]) + v19
+		v20 := v18*u[2] + v19
 		v21 := MulHigh(v18, u[2])
-		v22 := u[4] + Pick((v20 < v19), (v21+1), v21)
-		v23 := Pick(((u[1] + v20) < u[1]), (v22 + 1), v22)
-		v24 := v23 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v23)))+1.2582912e+07)) - 1262485504))
+		v22 := u[4] + Pick(v20 < v19, v21+1, v21)
+		v23 := Pick(u[1]+v20 < u[1], v22+1, v22)
+		v24 := v23 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v23)))+1.2582912e+07))-1262485504)
 		v25 := b1[index]
 		v26 := v25 ^ 2147483648
 		v27 := MulHigh(v26, u[10])
-		v28 := (v26 * u[9]) + v27
+		v28 := v26*u[9] + v27
 		v29 := MulHigh(v26, u[9])
-		v30 := u[11] + Pick((v28 < v27), (v29+1), v29)
-		v31 := Pick(((u[8] + v28) < u[8]), (v30 + 1), v30)
-		v32 := v31 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
-		v33 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v24, (u[5]+v24)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v32, (u[12]+v32)))))), int32(0)))
+		v30 := u[11] + Pick(v28 < v27, v29+1, v29)
+		v31 := Pick(u[8]+v28 < u[8], v30+1, v30)
+		v32 := v31 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v31)))+1.2582912e+07))-1262485504)
+		v33 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v24, u[5]+v24))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v32, u[12]+v32))))), int32(0)))
 		v34 := b2[min(u[15], v33)]
 		v35 := Float(v34)
 		v36 := b3[index]
@@ -58,7 +58,7 @@ func burn_portable(c *contract.Call) {
 		v38 := b4[index]
 		v39 := b5[index]
 		v40 := v39 + u[18]
-		v41 := (v38 + u[19]) + v40
+		v41 := v38 + u[19] + v40
 		v42 := v41 ^ Rotate(v40, 13)
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 15)
@@ -66,7 +66,7 @@ func burn_portable(c *contract.Call) {
 		v46 := v45 ^ Rotate(v44, 26)
 		v47 := v45 + v46
 		v48 := u[20] + (v47 ^ Rotate(v46, 6))
-		v49 := (u[18] + v47) + v48
+		v49 := u[18] + v47 + v48
 		v50 := v49 ^ Rotate(v48, 17)
 		v51 := v49 + v50
 		v52 := v51 ^ Rotate(v50, 29)
@@ -74,7 +74,7 @@ func burn_portable(c *contract.Call) {
 		v54 := v53 ^ Rotate(v52, 16)
 		v55 := v53 + v54
 		v56 := u[21] + (v55 ^ Rotate(v54, 24))
-		v57 := (u[17] + v55) + v56
+		v57 := u[17] + v55 + v56
 		v58 := v57 ^ Rotate(v56, 13)
 		v59 := v57 + v58
 		v60 := v59 ^ Rotate(v58, 15)
@@ -82,7 +82,7 @@ func burn_portable(c *contract.Call) {
 		v62 := v61 ^ Rotate(v60, 26)
 		v63 := v61 + v62
 		v64 := u[22] + (v63 ^ Rotate(v62, 6))
-		v65 := (u[19] + v63) + v64
+		v65 := u[19] + v63 + v64
 		v66 := v65 ^ Rotate(v64, 17)
 		v67 := v65 + v66
 		v68 := v67 ^ Rotate(v66, 29)
@@ -90,12 +90,12 @@ func burn_portable(c *contract.Call) {
 		v70 := v69 ^ Rotate(v68, 16)
 		v71 := v69 + v70
 		v72 := u[23] + (v71 ^ Rotate(v70, 24))
-		v73 := (u[18] + v71) + v72
+		v73 := u[18] + v71 + v72
 		v74 := v73 ^ Rotate(v72, 13)
 		v75 := v73 + v74
 		v76 := v75 ^ Rotate(v74, 15)
 		v77 := v75 + v76
-		v78 := Multiply(v35, Greater(0, Flush(1-Divide(v37, Float(u[16]))))) <= Multiply(float32(int32(((u[17]+(v77+(v77^Rotate(v76, 26))))>>8))), 5.9604645e-08)
+		v78 := Multiply(v35, Greater(0, Flush(1-Divide(v37, Float(u[16]))))) <= Multiply(float32(int32((u[17]+(v77+(v77^Rotate(v76, 26))))>>8)), 5.9604645e-08)
 		b6[index] = Pick(v78, 0, uint32(1))
 		v79 := 0 < v35
 		if v79 {
@@ -104,20 +104,20 @@ func burn_portable(c *contract.Call) {
 			v2 = v80 < u[25]
 			v81 := b8[index]
 			v82 := min(v80, u[26])
-			v3 = v82 + ((v82 & 4294967280) * 33)
+			v3 = v82 + v82&4294967280*33
 			v4 = Float(b9[v3+9*16])
-			v83 := (v4 == 0) || (v1 == 1)
+			v83 := v4 == 0 || v1 == 1
 			if !v83 {
 				v84 := v1 < 0
 				v5 = Bits(v1) - 1060439283
 				if !v84 {
 					v85 := v1 == 0
 					if !v85 {
-						v6 = Pick((v1 <= 3.4028235e+38), float32(int32(uint32(int32(v5)>>23))), v1)
+						v6 = Pick(v1 <= 3.4028235e+38, float32(int32(uint32(int32(v5)>>23))), v1)
 					}
 					v7 = Pick(v85, Float(0xff800000), v6)
 				}
-				v86 := Float(((v5 & 8388607) + 1060439283))
+				v86 := Float(v5&8388607 + 1060439283)
 				v87 := Divide(Flush(v86-1), Flush(v86+1))
 				v88 := Multiply(v87, v87)
 				v89 := Flush(Pick(v84, Float(0x7fc00000), v7) + Multiply(v87, Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -129,7 +129,7 @@ func burn_portable(c *contract.Call) {
 						v92 := Flush(v8 + 1.2582912e+07)
 						v93 := Flush(v8 - Flush(v92-1.2582912e+07))
 						v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v9 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v92) << 23)))
+						v9 = Float(Bits(Flush(Multiply(v93, v94)+1)) + Bits(v92)<<23)
 					}
 					v10 = Pick(v91, 0, v9)
 				}
@@ -147,8 +147,8 @@ func burn_portable(c *contract.Call) {
 		v98 := b10[index]
 		v99 := Bits(Pick(v79, v14, Float(v98)))
 		if v78 {
-			v15 = (Bits(v96) & 2139095040) == 2139095040
-			v16 = (v99 & 2139095040) == 2139095040
+			v15 = Bits(v96)&2139095040 == 2139095040
+			v16 = v99&2139095040 == 2139095040
 		}
 		v100 := v78 && v15
 		v101 := v78 && v16
@@ -161,7 +161,7 @@ func burn_portable(c *contract.Call) {
 			b10[index] = v99
 		}
 		if !v103 {
-			c.Fail(index, (65536 - v102))
+			c.Fail(index, 65536-v102)
 		}
 	}
 }

@@ -13,10 +13,10 @@ import (
 var shaders string
 
 var Rule_burn = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "tutorial.burn", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "tutorial.burn", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field", Layout: ""}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "heat", Role: "field"}, {Name: "fire", Role: "params", Layout: "45b502d1"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 65}}},
 	Uses:    []contract.Declaration{use0, use1},
@@ -28,7 +28,6 @@ var kernel_burn = &contract.Kernel{
 	Share: burn_share, Code: [contract.ISAs]func(*contract.Call){burn_portable},
 	SPIRV: shaders, Shader: "burn-f46073db9589231b", Demands: contract.Demands{Access: "rrrwrrwrrrw", VisitCost: 0, RowCost: 487},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 2, 0).And("column", 0, 6, 0, 1).And("dead", 0, 0).And("column", 0, 4, 22).And("array", 1, 0).And("column", 0, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0).And("env", 0, 6, 7).And("params", 3, 1).And("length", 1, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x3f800000, 0x0, 0x4b400000, 0x8, 0x33800000, 0xfffffff0, 0x21, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }

@@ -24,10 +24,17 @@
 #define LOOKUP16(pointer, page, at, i, to, length, n, t, done) MOVQ pointer, page; VPERMD at(page), i, to; SKIP(length, n, 16, done); GATHER16(at(page)(i*4), t, to); done:
 #define inc(by, x) LEAQ by(x), x
 #define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
+#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
+#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
+#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
+#define addu(uniform, x) VPADDD uniform(BX), x, x
+#define faddu(uniform, x) VADDPS uniform(BX), x, x
+#define fmulu(uniform, x) VMULPS uniform(BX), x, x
 #define U(uniform, to) VMOVUPS uniform(BX), to
 #define G(spilled, to) VMOVUPS spilled(CX), to
 #define P(x, spilled) VMOVUPS x, spilled(CX)
 #define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
+#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -84,8 +91,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -104,7 +110,7 @@ LOAD(72(DX),R11,R9,Y6)
 mv Y6,96(R10)
 fdiv 544(BX),Y6,Y6
 LOAD(96(DX),R11,R9,Y7)
-add 640(BX),Y7,Y7
+addu(640,Y7)
 mul 96(BX),Y4,Y8
 U(128,Y9)
 MULHIGH(Y4,Y9,Y10,Y11,Y12)
@@ -116,7 +122,7 @@ MULHIGH(Y5,Y11,Y13,Y15,Y9)
 U(320,Y13)
 MULHIGH(Y5,Y13,Y15,Y10,Y11)
 LOAD(120(DX),R11,R9,Y5)
-add 608(BX),Y5,Y5
+addu(608,Y5)
 MIX8(13,Y7,Y5,Y10)
 MIX8(15,Y7,Y5,Y10)
 add Y12,Y8,Y8
@@ -135,7 +141,7 @@ add 288(BX),Y4,Y10
 xor Y0,Y4,Y4
 xor Y0,Y9,Y9
 gt Y4,Y9,Y9
-add 160(BX),Y12,Y12
+addu(160,Y12)
 xor Y0,Y10,Y10
 xor 288(BX),Y0,Y4
 gt Y10,Y4,Y4
@@ -147,7 +153,7 @@ U(960,Y10)
 fsub Y6,Y10,Y6
 ROTATE(26,Y5,Y11,Y5)
 itof Y8,Y11
-add 384(BX),Y9,Y9
+addu(384,Y9)
 add Y2,Y9,Y12
 xor Y5,Y7,Y5
 pick Y4,Y12,Y9,Y4
@@ -155,13 +161,13 @@ add Y5,Y7,Y7
 fmax Y6,Y1,Y6
 mv Y6,640(R10)
 add 608(BX),Y7,Y6
-fmul 224(BX),Y11,Y11
+fmulu(224,Y11)
 itof Y4,Y9
 ROTATE(6,Y5,Y12,Y5)
 xor Y5,Y7,Y7
-add 672(BX),Y7,Y7
+addu(672,Y7)
 fadd Y3,Y11,Y11
-fmul 448(BX),Y9,Y9
+fmulu(448,Y9)
 MIX8(17,Y6,Y7,Y5)
 add Y7,Y6,Y6
 ROTATE(29,Y7,Y5,Y7)
@@ -176,7 +182,7 @@ mul 416(BX),Y9,Y9
 add 576(BX),Y6,Y5
 ROTATE(24,Y7,Y12,Y7)
 xor Y7,Y6,Y6
-add 704(BX),Y6,Y6
+addu(704,Y6)
 sub Y11,Y8,Y8
 add Y6,Y5,Y5
 add 192(BX),Y8,Y7
@@ -200,7 +206,7 @@ ROTATE(6,Y6,Y7,Y6)
 add 640(BX),Y5,Y7
 xor Y6,Y5,Y5
 add Y4,Y8,Y8
-add 736(BX),Y5,Y5
+addu(736,Y5)
 mv Y5,1184(R10)
 umin 512(BX),Y8,Y8
 mv Y8,1728(R10)
@@ -244,11 +250,10 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X8,Y8)
-add 0(BX),Y8,Y8
+addu(0,Y8)
 lea (CX),R10
 G(8256,Y3)
-U3(1056,Y4,960,Y5,1248,Y6)
-U3(800,Y7,832,Y9,864,Y10)
+U6(1056,Y4,960,Y5,1248,Y6,800,Y7,832,Y9,864,Y10)
 U(1120,Y11)
 l4:
 gt Y8,Y3,Y12
@@ -304,10 +309,10 @@ pick Y2,1344(BX),Y13,Y2
 pick Y0,1376(BX),Y2,Y0
 fmul Y6,Y6,Y2
 fmul 1408(BX),Y2,Y12
-fadd 1440(BX),Y12,Y12
+faddu(1440,Y12)
 HORNER(Y2,1472(BX),Y12)
 fmul Y12,Y2,Y2
-fadd 1504(BX),Y2,Y2
+faddu(1504,Y2)
 fmul Y2,Y6,Y6
 fadd Y6,Y0,Y0
 fmul Y0,Y3,Y3
@@ -325,8 +330,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(1600,Y0,1824,Y2,1856,Y3)
-U3(1888,Y4,1024,Y6,1792,Y7)
+U6(1600,Y0,1824,Y2,1856,Y3,1888,Y4,1024,Y6,1792,Y7)
 U(1184,Y8)
 l9:
 mv 2816(R10),Y9
@@ -349,7 +353,7 @@ shl $23,Y11,Y11
 mv 6080(R10),Y14
 fsub Y13,Y14,Y14
 fmul 1632(BX),Y14,Y13
-fadd 1664(BX),Y13,Y13
+faddu(1664,Y13)
 HORNER(Y14,1696(BX),Y13)
 HORNER(Y14,1728(BX),Y13)
 HORNER(Y14,1760(BX),Y13)
@@ -422,12 +426,7 @@ mv 6624(R10),Y12
 STORE8(72(DX),R11,R9,Y13,Y11,Y12,Y12)
 mv 7168(R10),Y12
 STORE8(240(DX),R11,R9,Y13,Y11,Y12,Y11)
-VTESTPS Y9,Y9
-JEQ l14
-STORE8(120(AX),R11,R9,Y11,Y9,Y10,Y9)
-ml $1,R11
-ml R11,144(AX)
-l14:
+FAIL8(Y9,l14,120(AX),R11,R9,Y11,Y10,144(AX))
 inc(8,R9)
 NEXT(32,R10,R8,l13)
 inc(16,DI)
@@ -446,12 +445,9 @@ dup 160(AX),Z0
 P(Z0,16512)
 ml 164(AX),SI
 ml $0,DI
-U3(1984,Z0,1920,Z1,1856,Z2)
-U3(2048,Z3,3200,Z4,192,Z5)
-U3(640,Z6,1216,Z7,1792,Z8)
-U3(1280,Z9,256,Z10,704,Z11)
-U3(128,Z12,576,Z13,384,Z14)
-U3(832,Z15,1152,Z16,2496,Z17)
+U6(1984,Z0,1920,Z1,1856,Z2,2048,Z3,3200,Z4,192,Z5)
+U6(640,Z6,1216,Z7,1792,Z8,1280,Z9,256,Z10,704,Z11)
+U6(128,Z12,576,Z13,384,Z14,832,Z15,1152,Z16,2496,Z17)
 U(3584,Z18)
 U(3840,Z19)
 l1:
@@ -461,8 +457,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -527,7 +522,7 @@ rol $6,Z21,Z21
 xor Z21,Z23,Z23
 add Z23,Z19,Z23
 fadd Z3,Z25,Z25
-fmul 896(BX),Z24,Z24
+fmulu(896,Z24)
 MIX16(17,Z22,Z23)
 add Z23,Z22,Z22
 rol $29,Z23,Z23
@@ -542,7 +537,7 @@ mul Z24,Z15,Z24
 add 1152(BX),Z22,Z21
 rol $24,Z23,Z23
 xor Z23,Z22,Z22
-add 1408(BX),Z22,Z22
+addu(1408,Z22)
 sub Z25,Z20,Z20
 add Z22,Z21,Z21
 add Z20,Z14,Z23
@@ -566,7 +561,7 @@ rol $6,Z22,Z22
 add Z21,Z9,Z23
 xor Z22,Z21,Z21
 add Z26,Z20,Z20
-add 1472(BX),Z21,Z21
+addu(1472,Z21)
 mv Z21,2368(R10)
 umin 1024(BX),Z20,Z20
 mv Z20,3456(R10)
@@ -609,13 +604,11 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X23,Z23)
-add 0(BX),Z23,Z23
+addu(0,Z23)
 lea (CX),R10
 G(16512,Z12)
-U3(3904,Z13,2496,Z14,1600,Z15)
-U3(1664,Z16,1728,Z17,2240,Z18)
-U3(2304,Z19,2432,Z20,2624,Z21)
-U3(2688,Z22,2752,Z24,2816,Z25)
+U6(3904,Z13,2496,Z14,1600,Z15,1664,Z16,1728,Z17,2240,Z18)
+U6(2304,Z19,2432,Z20,2624,Z21,2688,Z22,2752,Z24,2816,Z25)
 U3(2880,Z26,2944,Z27,3008,Z28)
 l4:
 cmp $1,Z12,Z23,K1
@@ -684,10 +677,8 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(3200,Z14,3648,Z15,3712,Z16)
-U3(3776,Z17,3584,Z18,3072,Z19)
-U3(3136,Z20,3264,Z21,3328,Z22)
-U3(3392,Z23,3456,Z24,3520,Z25)
+U6(3200,Z14,3648,Z15,3712,Z16,3776,Z17,3584,Z18,3072,Z19)
+U6(3136,Z20,3264,Z21,3328,Z22,3392,Z23,3456,Z24,3520,Z25)
 l9:
 mk 5632(R10),K1
 KORTESTW K1,K1
@@ -778,19 +769,13 @@ mv 13248(R10),Z28
 STORE16(72(DX),R11,R9,K2,Z28)
 mv 14336(R10),Z28
 STORE16(240(DX),R11,R9,K2,Z28)
-KORTESTW K3,K3
-JEQ l14
-STORE16(120(AX),R11,R9,K3,Z27)
-ml $1,R11
-ml R11,144(AX)
-l14:
+FAIL16(K3,l14,120(AX),R11,R9,Z27,144(AX))
 inc(16,R9)
 NEXT(64,R10,R8,l13)
 inc(16,DI)
 CMPQ DI,SI
 mv Z14,Z4
-U3(128,Z12,576,Z13,384,Z14)
-U3(832,Z15,1152,Z16,2496,Z17)
+U6(128,Z12,576,Z13,384,Z14,832,Z15,1152,Z16,2496,Z17)
 mv Z26,Z19
 JCS l1
 LEAVE((CX))

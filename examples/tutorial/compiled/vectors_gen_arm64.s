@@ -10,9 +10,10 @@
 #define LEAVE(t) MOVD (R2), t; MSR t, FPCR; RET
 #define LOAD(pointer, t, row, to) MOVD pointer, t; ADD row<<2, t, t; FMOVQ (t), to
 #define DUP(offset, base, t, to) ADD $offset, base, t; VLD1R (t), [to.S4]
+#define inc(by, x) ADD $by, x, x
+#define NEXT(by, x, end, label) inc(by, x); CMP x, end; BHI label
 #define ANY(x) FMOVD x, R27; CMP ZR, R27
 #define SKIP(word, t, bound, label) MOVWU word, t; CMP $bound, t; BLS label
-#define LOOKUP(at, array, page, pick, length, to, indices, done) ADD $at, array, page; PAGE(page); WORD $pick; SKIP(length, page, 16, done); ADD $at, array, array; GATHER(to, indices, array); done:
 #define STORE(pointer, t, row, x, blend) LOAD(pointer, t, row, x); WORD $blend; FMOVQ x, (t)
 #define U(uniform, to) FMOVQ uniform(R1), to
 #define G(spilled, to) FMOVQ spilled(R2), to
@@ -110,8 +111,8 @@ W(0x6eb66f16)
 Q F22,864(R8)
 W(0x4ea18484)
 Q F4,1136(R8)
-ADD $4,R6,R6
-ADD $16,R8,R8
+inc(4,R6)
+inc(16,R8)
 CMP R8,R7
 U(32,F1)
 U(144,F4)
@@ -140,9 +141,7 @@ W(0x6ea0e6d6)
 Q F22,1408(R6)
 W(0x6e38e6b5)
 Q F21,1680(R6)
-ADD $16,R6,R6
-CMP R6,R7
-BHI l3
+NEXT(16,R6,R7,l3)
 MOVWU 156(R0),R6
 D $4,R8
 MUL R8,R5,R8
@@ -178,10 +177,22 @@ W5(0x6eaa6f18,0x4e2b1f1a,0x4eac9f5a,0x4e24e73b,0x4eba8718)
 Q F24,1952(R8)
 D 216(R3),R9
 W2(0x4ea69f1a,0x4ea7875a)
-LOOKUP(512,R9,R10,0x4e1a639a,416(R1),V26,V24,l6)
+ADD $512,R9,R10
+PAGE(R10)
+W(0x4e1a639a)
+SKIP(416(R1),R10,16,l6)
+inc(512,R9)
+GATHER(V26,V24,R9)
+l6:
 D 216(R3),R9
 W2(0x4ea69f01,0x4ea78421)
-LOOKUP(576,R9,R10,0x4e016381,416(R1),V1,V24,l7)
+ADD $576,R9,R10
+PAGE(R10)
+W(0x4e016381)
+SKIP(416(R1),R10,16,l7)
+inc(576,R9)
+GATHER(V1,V24,R9)
+l7:
 W2(0x4e20e438,0x4ebb1f18)
 Q F24,2224(R8)
 LOAD(192(R3),R9,R6,F27)
@@ -201,10 +212,8 @@ l8:
 G(4128,F1)
 l5:
 W(0x4ea286b5)
-ADD $4,R6,R6
-ADD $16,R8,R8
-CMP R8,R7
-BHI l4
+inc(4,R6)
+NEXT(16,R8,R7,l4)
 MOVWU 156(R0),R6
 D $4,R8
 MUL R8,R5,R8
@@ -241,7 +250,13 @@ W(0x6eb51c98)
 Q 1952(R8),F21
 D 216(R3),R9
 W2(0x4ea69eb6,0x4ea786d6)
-LOOKUP(640,R9,R10,0x4e166396,416(R1),V22,V21,l12)
+ADD $640,R9,R10
+PAGE(R10)
+W(0x4e166396)
+SKIP(416(R1),R10,16,l12)
+inc(640,R9)
+GATHER(V22,V21,R9)
+l12:
 Q 2768(R8),F21
 W8(0x6e38deb7,0x4e35d6b5,0x6e38deb5,0x6e33deb5,0x6e35ee98,0x6eb81eb7,0x4e37e6f5,0x6eb7e6d8)
 W2(0x6eb81ef6,0x6eb51ed7)
@@ -267,10 +282,8 @@ W3(0x4e381eb5,0x6ea38ef7,0x4e351d15)
 Q 1680(R8),F24
 W4(0x4e371f18,0x4e381d38,0x6eb566d6,0x6eb866d6)
 Q F22,3856(R8)
-ADD $4,R6,R6
-ADD $16,R8,R8
-CMP R8,R7
-BHI l9
+inc(4,R6)
+NEXT(16,R8,R7,l9)
 MOVWU 156(R0),R6
 D $4,R8
 MUL R8,R5,R8
@@ -300,11 +313,9 @@ STORE(120(R0),R9,R6,F21,0x6eb81ed5)
 D $1,R9
 MOVW R9,144(R0)
 l14:
-ADD $4,R6,R6
-ADD $16,R8,R8
-CMP R8,R7
-BHI l13
-ADD $16,R5,R5
+inc(4,R6)
+NEXT(16,R8,R7,l13)
+inc(16,R5)
 CMP R5,R4
 W2(0x4ea41c81,0x4eaa1d42)
 U(464,F3)

@@ -43,8 +43,8 @@ func count_portable(c *contract.Call) {
 					var v8 bool
 					v9 := other != index+u[0]
 					if v9 {
-						v10 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
-						v11 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+						v10 := Multiply(float32(int32(b0[other]-v5)), Float(u[1]))
+						v11 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
 						v8 = Flush(Multiply(v10, v10)+Multiply(v11, v11)) <= Float(u[2])
 					}
 					v12 := v9 && v8
@@ -52,27 +52,27 @@ func count_portable(c *contract.Call) {
 						continue
 					}
 					v13 := var0
-					var0 = (Pick((v3 == b5[other]), 0, uint32(1)) + v13)
+					var0 = Pick(v3 == b5[other], 0, uint32(1)) + v13
 					visits++
 				}
 			}
 			v14 := var0
-			var0 = (v14 & 4194303)
+			var0 = v14 & 4194303
 			v15 := var1
 			v16 := v15 + uint32(int32(v14)>>22)
-			var1 = (v16 & 4194303)
+			var1 = v16 & 4194303
 			v17 := var2
-			var2 = (v17 + uint32(int32(v16)>>22))
+			var2 = v17 + uint32(int32(v16)>>22)
 			c.Found += uint64(visits)
 		}
 		v18 := var0
 		v19 := var1
-		v20 := v18 | (v19 << 22)
+		v20 := v18 | v19<<22
 		b6[index] = v20
 		v21 := var2
-		v22 := (v21 == uint32(int32(v20)>>31)) && (v19 == (uint32(int32(v20)>>22) & 4194303))
+		v22 := v21 == uint32(int32(v20)>>31) && v19 == uint32(int32(v20)>>22)&4194303
 		if !v22 {
-			c.Fail(index, (65536 - Pick(v22, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v22, 0, uint32(65535)))
 		}
 	}
 }
@@ -110,10 +110,10 @@ func hegyi_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v9 := Multiply(float32(int32(b0[other]-v5)), Float(u[1]))
+					v10 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
 					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
-					v12 := v8 && (v11 <= Float(u[2]))
+					v12 := v8 && v11 <= Float(u[2])
 					if !v12 {
 						continue
 					}
@@ -136,52 +136,52 @@ func hegyi_portable(c *contract.Call) {
 					v21 := v20 && v16
 					v22 := Pick(v21, v15, 0)
 					v23 := Flush(v22 + 6)
-					var0 = (v17 + Bits(Flush(v22+Flush(6.0000014-v23))))
+					var0 = v17 + Bits(Flush(v22+Flush(6.0000014-v23)))
 					v24 := var1
 					v25 := Bits(v23)
-					var1 = (v24 + v25)
+					var1 = v24 + v25
 					v26 := var3
-					var3 = (v26 | (v25 ^ 1086324736))
+					var3 = v26 | (v25 ^ 1086324736)
 					v27 := var4
 					v28 := v20 && !v16
 					v29 := Pick(v28, v15, 0)
 					v30 := Flush(v29 + 5.033165e+07)
-					var4 = (v27 + Bits(Flush(v29+Flush(5.033166e+07-v30))))
+					var4 = v27 + Bits(Flush(v29+Flush(5.033166e+07-v30)))
 					v31 := var5
 					v32 := Bits(v30)
-					var5 = (v31 + v32)
+					var5 = v31 + v32
 					v33 := var7
-					var7 = (v33 | (v32 ^ 1279262720))
+					var7 = v33 | (v32 ^ 1279262720)
 					v34 := var8
 					v35 := v19 && !v14
-					var8 = (v34 + Pick(v35, 1, uint32(0)))
+					var8 = v34 + Pick(v35, 1, uint32(0))
 					visits++
 				}
 			}
 			v36 := var0
 			v37 := visits
-			v38 := v36 - (v37 * 901775360)
-			var0 = (v38 & 4194303)
+			v38 := v36 - v37*901775360
+			var0 = v38 & 4194303
 			v39 := var1
-			v40 := (v39 - (v37 * 1086324736)) + uint32(int32(v38)>>22)
-			var1 = (v40 & 4194303)
+			v40 := v39 - v37*1086324736 + uint32(int32(v38)>>22)
+			var1 = v40 & 4194303
 			v41 := var2
-			var2 = (v41 + uint32(int32(v40)>>22))
+			var2 = v41 + uint32(int32(v40)>>22)
 			v42 := var4
-			v43 := v42 - (v37 * 1094713344)
-			var4 = (v43 & 4194303)
+			v43 := v42 - v37*1094713344
+			var4 = v43 & 4194303
 			v44 := var5
-			v45 := (v44 - (v37 * 1279262720)) + uint32(int32(v43)>>22)
-			var5 = (v45 & 4194303)
+			v45 := v44 - v37*1279262720 + uint32(int32(v43)>>22)
+			var5 = v45 & 4194303
 			v46 := var6
-			var6 = (v46 + uint32(int32(v45)>>22))
+			var6 = v46 + uint32(int32(v45)>>22)
 			v47 := var8
-			var8 = (v47 & 4194303)
+			var8 = v47 & 4194303
 			v48 := var9
 			v49 := v48 + uint32(int32(v47)>>22)
-			var9 = (v49 & 4194303)
+			var9 = v49 & 4194303
 			v50 := var10
-			var10 = (v50 + uint32(int32(v49)>>22))
+			var10 = v50 + uint32(int32(v49)>>22)
 			c.Found += uint64(visits)
 		}
 		v51 := var2
@@ -196,15 +196,15 @@ func hegyi_portable(c *contract.Call) {
 		b8[index] = Bits(v58)
 		v59 := var8
 		v60 := var9
-		v61 := v59 | (v60 << 22)
+		v61 := v59 | v60<<22
 		b9[index] = v61
 		v62 := var3
 		v63 := var7
 		v64 := var10
-		v65 := (v64 == uint32(int32(v61)>>31)) && (v60 == (uint32(int32(v61)>>22) & 4194303))
-		v66 := max(max(Pick(((v62>>23) == 0), 0, uint32(65535)), Pick(((v63>>23) == 0), 0, uint32(65534))), Pick(v65, 0, uint32(65533)))
+		v65 := v64 == uint32(int32(v61)>>31) && v60 == uint32(int32(v61)>>22)&4194303
+		v66 := max(max(Pick(v62>>23 == 0, 0, uint32(65535)), Pick(v63>>23 == 0, 0, uint32(65534))), Pick(v65, 0, uint32(65533)))
 		if !(v66 == 0) {
-			c.Fail(index, (65536 - v66))
+			c.Fail(index, 65536-v66)
 		}
 	}
 }
@@ -234,10 +234,10 @@ func rK1_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v9 := Multiply(float32(int32(b0[other]-v5)), Float(u[1]))
+					v10 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
 					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
-					v12 := v8 && (v11 <= Float(u[2]))
+					v12 := v8 && v11 <= Float(u[2])
 					if !v12 {
 						continue
 					}
@@ -254,19 +254,19 @@ func rK1_portable(c *contract.Call) {
 					if !v23 {
 						if v25 {
 							v26 := Multiply(Float(b6[other]), 0.01)
-							v27 := Float((Bits(v26) & 2147483647))
-							v28 := Float((Bits(v13) & 2147483647))
-							v29 := Pick((Greater(v27, v28) < 1e+30), 1.6777216e+07, float32(0.5))
+							v27 := Float(Bits(v26) & 2147483647)
+							v28 := Float(Bits(v13) & 2147483647)
+							v29 := Pick(Greater(v27, v28) < 1e+30, 1.6777216e+07, float32(0.5))
 							v30 := Multiply(v27, v29)
 							v31 := Multiply(v28, v29)
-							v32 := (v30 == 0) && (v31 == 0)
+							v32 := v30 == 0 && v31 == 0
 							v33 := !v32
 							v34 := Pick(v32, 1, v31)
 							v35 := v34 < Multiply(v30, 0.41421357)
 							v36 := v33 && !v35
 							v37 := v33 && v35
 							v15 = Pick(v37, v30, v34)
-							v16 = Pick(v37, Float((Bits(v34) ^ 2147483648)), v30)
+							v16 = Pick(v37, Float(Bits(v34)^2147483648), v30)
 							if v36 {
 								v17 = Multiply(v15, 0.41421357) < v16
 								v18 = Flush(v16 - v15)
@@ -277,59 +277,59 @@ func rK1_portable(c *contract.Call) {
 							v40 := Multiply(v39, v39)
 							v41 := Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, Flush(Multiply(v40, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
 							v42 := Flush(Pick(v38, 0.7853982, Pick(v37, 1.5707964, float32(0))) + Flush(v39+Multiply(Multiply(v39, v40), v41)))
-							v20 = Pick((v26 < 0), Float((Bits(v42) ^ 2147483648)), v42)
+							v20 = Pick(v26 < 0, Float(Bits(v42)^2147483648), v42)
 							v21 = v20 < 1
 						}
 					}
 					v43 := v25 && v21
 					v44 := Pick(v43, v20, 0)
 					v45 := Flush(v44 + 6)
-					var0 = (v22 + Bits(Flush(v44+Flush(6.0000014-v45))))
+					var0 = v22 + Bits(Flush(v44+Flush(6.0000014-v45)))
 					v46 := var1
 					v47 := Bits(v45)
-					var1 = (v46 + v47)
+					var1 = v46 + v47
 					v48 := var3
-					var3 = (v48 | (v47 ^ 1086324736))
+					var3 = v48 | (v47 ^ 1086324736)
 					v49 := var4
 					v50 := v25 && !v21
 					v51 := Pick(v50, v20, 0)
 					v52 := Flush(v51 + 5.033165e+07)
-					var4 = (v49 + Bits(Flush(v51+Flush(5.033166e+07-v52))))
+					var4 = v49 + Bits(Flush(v51+Flush(5.033166e+07-v52)))
 					v53 := var5
 					v54 := Bits(v52)
-					var5 = (v53 + v54)
+					var5 = v53 + v54
 					v55 := var7
-					var7 = (v55 | (v54 ^ 1279262720))
+					var7 = v55 | (v54 ^ 1279262720)
 					v56 := var8
 					v57 := v24 && !v14
-					var8 = (v56 + Pick(v57, 1, uint32(0)))
+					var8 = v56 + Pick(v57, 1, uint32(0))
 					visits++
 				}
 			}
 			v58 := var0
 			v59 := visits
-			v60 := v58 - (v59 * 901775360)
-			var0 = (v60 & 4194303)
+			v60 := v58 - v59*901775360
+			var0 = v60 & 4194303
 			v61 := var1
-			v62 := (v61 - (v59 * 1086324736)) + uint32(int32(v60)>>22)
-			var1 = (v62 & 4194303)
+			v62 := v61 - v59*1086324736 + uint32(int32(v60)>>22)
+			var1 = v62 & 4194303
 			v63 := var2
-			var2 = (v63 + uint32(int32(v62)>>22))
+			var2 = v63 + uint32(int32(v62)>>22)
 			v64 := var4
-			v65 := v64 - (v59 * 1094713344)
-			var4 = (v65 & 4194303)
+			v65 := v64 - v59*1094713344
+			var4 = v65 & 4194303
 			v66 := var5
-			v67 := (v66 - (v59 * 1279262720)) + uint32(int32(v65)>>22)
-			var5 = (v67 & 4194303)
+			v67 := v66 - v59*1279262720 + uint32(int32(v65)>>22)
+			var5 = v67 & 4194303
 			v68 := var6
-			var6 = (v68 + uint32(int32(v67)>>22))
+			var6 = v68 + uint32(int32(v67)>>22)
 			v69 := var8
-			var8 = (v69 & 4194303)
+			var8 = v69 & 4194303
 			v70 := var9
 			v71 := v70 + uint32(int32(v69)>>22)
-			var9 = (v71 & 4194303)
+			var9 = v71 & 4194303
 			v72 := var10
-			var10 = (v72 + uint32(int32(v71)>>22))
+			var10 = v72 + uint32(int32(v71)>>22)
 			c.Found += uint64(visits)
 		}
 		v73 := var2
@@ -344,15 +344,15 @@ func rK1_portable(c *contract.Call) {
 		b8[index] = Bits(v80)
 		v81 := var8
 		v82 := var9
-		v83 := v81 | (v82 << 22)
+		v83 := v81 | v82<<22
 		b9[index] = v83
 		v84 := var3
 		v85 := var7
 		v86 := var10
-		v87 := (v86 == uint32(int32(v83)>>31)) && (v82 == (uint32(int32(v83)>>22) & 4194303))
-		v88 := max(max(Pick(((v84>>23) == 0), 0, uint32(65535)), Pick(((v85>>23) == 0), 0, uint32(65534))), Pick(v87, 0, uint32(65533)))
+		v87 := v86 == uint32(int32(v83)>>31) && v82 == uint32(int32(v83)>>22)&4194303
+		v88 := max(max(Pick(v84>>23 == 0, 0, uint32(65535)), Pick(v85>>23 == 0, 0, uint32(65534))), Pick(v87, 0, uint32(65533)))
 		if !(v88 == 0) {
-			c.Fail(index, (65536 - v88))
+			c.Fail(index, 65536-v88)
 		}
 	}
 }
@@ -382,10 +382,10 @@ func rK2_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+					v9 := Multiply(float32(int32(b0[other]-v5)), Float(u[1]))
+					v10 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
 					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
-					v12 := v8 && (v11 <= Float(u[2]))
+					v12 := v8 && v11 <= Float(u[2])
 					if !v12 {
 						continue
 					}
@@ -403,19 +403,19 @@ func rK2_portable(c *contract.Call) {
 						if v25 {
 							v26 := Float(b6[other])
 							v27 := Multiply(v26, 0.01)
-							v28 := Float((Bits(v27) & 2147483647))
-							v29 := Float((Bits(v13) & 2147483647))
-							v30 := Pick((Greater(v28, v29) < 1e+30), 1.6777216e+07, float32(0.5))
+							v28 := Float(Bits(v27) & 2147483647)
+							v29 := Float(Bits(v13) & 2147483647)
+							v30 := Pick(Greater(v28, v29) < 1e+30, 1.6777216e+07, float32(0.5))
 							v31 := Multiply(v28, v30)
 							v32 := Multiply(v29, v30)
-							v33 := (v31 == 0) && (v32 == 0)
+							v33 := v31 == 0 && v32 == 0
 							v34 := !v33
 							v35 := Pick(v33, 1, v32)
 							v36 := v35 < Multiply(v31, 0.41421357)
 							v37 := v34 && !v36
 							v38 := v34 && v36
 							v15 = Pick(v38, v31, v35)
-							v16 = Pick(v38, Float((Bits(v35) ^ 2147483648)), v31)
+							v16 = Pick(v38, Float(Bits(v35)^2147483648), v31)
 							if v37 {
 								v17 = Multiply(v15, 0.41421357) < v16
 								v18 = Flush(v16 - v15)
@@ -426,59 +426,59 @@ func rK2_portable(c *contract.Call) {
 							v41 := Multiply(v40, v40)
 							v42 := Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, Flush(Multiply(v41, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
 							v43 := Flush(Pick(v39, 0.7853982, Pick(v38, 1.5707964, float32(0))) + Flush(v40+Multiply(Multiply(v40, v41), v42)))
-							v20 = Multiply(v26, Pick((v27 < 0), Float((Bits(v43)^2147483648)), v43))
+							v20 = Multiply(v26, Pick(v27 < 0, Float(Bits(v43)^2147483648), v43))
 							v21 = v20 < 1
 						}
 					}
 					v44 := v25 && v21
 					v45 := Pick(v44, v20, 0)
 					v46 := Flush(v45 + 6)
-					var0 = (v22 + Bits(Flush(v45+Flush(6.0000014-v46))))
+					var0 = v22 + Bits(Flush(v45+Flush(6.0000014-v46)))
 					v47 := var1
 					v48 := Bits(v46)
-					var1 = (v47 + v48)
+					var1 = v47 + v48
 					v49 := var3
-					var3 = (v49 | (v48 ^ 1086324736))
+					var3 = v49 | (v48 ^ 1086324736)
 					v50 := var4
 					v51 := v25 && !v21
 					v52 := Pick(v51, v20, 0)
 					v53 := Flush(v52 + 5.033165e+07)
-					var4 = (v50 + Bits(Flush(v52+Flush(5.033166e+07-v53))))
+					var4 = v50 + Bits(Flush(v52+Flush(5.033166e+07-v53)))
 					v54 := var5
 					v55 := Bits(v53)
-					var5 = (v54 + v55)
+					var5 = v54 + v55
 					v56 := var7
-					var7 = (v56 | (v55 ^ 1279262720))
+					var7 = v56 | (v55 ^ 1279262720)
 					v57 := var8
 					v58 := v24 && !v14
-					var8 = (v57 + Pick(v58, 1, uint32(0)))
+					var8 = v57 + Pick(v58, 1, uint32(0))
 					visits++
 				}
 			}
 			v59 := var0
 			v60 := visits
-			v61 := v59 - (v60 * 901775360)
-			var0 = (v61 & 4194303)
+			v61 := v59 - v60*901775360
+			var0 = v61 & 4194303
 			v62 := var1
-			v63 := (v62 - (v60 * 1086324736)) + uint32(int32(v61)>>22)
-			var1 = (v63 & 4194303)
+			v63 := v62 - v60*1086324736 + uint32(int32(v61)>>22)
+			var1 = v63 & 4194303
 			v64 := var2
-			var2 = (v64 + uint32(int32(v63)>>22))
+			var2 = v64 + uint32(int32(v63)>>22)
 			v65 := var4
-			v66 := v65 - (v60 * 1094713344)
-			var4 = (v66 & 4194303)
+			v66 := v65 - v60*1094713344
+			var4 = v66 & 4194303
 			v67 := var5
-			v68 := (v67 - (v60 * 1279262720)) + uint32(int32(v66)>>22)
-			var5 = (v68 & 4194303)
+			v68 := v67 - v60*1279262720 + uint32(int32(v66)>>22)
+			var5 = v68 & 4194303
 			v69 := var6
-			var6 = (v69 + uint32(int32(v68)>>22))
+			var6 = v69 + uint32(int32(v68)>>22)
 			v70 := var8
-			var8 = (v70 & 4194303)
+			var8 = v70 & 4194303
 			v71 := var9
 			v72 := v71 + uint32(int32(v70)>>22)
-			var9 = (v72 & 4194303)
+			var9 = v72 & 4194303
 			v73 := var10
-			var10 = (v73 + uint32(int32(v72)>>22))
+			var10 = v73 + uint32(int32(v72)>>22)
 			c.Found += uint64(visits)
 		}
 		v74 := var2
@@ -493,15 +493,15 @@ func rK2_portable(c *contract.Call) {
 		b8[index] = Bits(v81)
 		v82 := var8
 		v83 := var9
-		v84 := v82 | (v83 << 22)
+		v84 := v82 | v83<<22
 		b9[index] = v84
 		v85 := var3
 		v86 := var7
 		v87 := var10
-		v88 := (v87 == uint32(int32(v84)>>31)) && (v83 == (uint32(int32(v84)>>22) & 4194303))
-		v89 := max(max(Pick(((v85>>23) == 0), 0, uint32(65535)), Pick(((v86>>23) == 0), 0, uint32(65534))), Pick(v88, 0, uint32(65533)))
+		v88 := v87 == uint32(int32(v84)>>31) && v83 == uint32(int32(v84)>>22)&4194303
+		v89 := max(max(Pick(v85>>23 == 0, 0, uint32(65535)), Pick(v86>>23 == 0, 0, uint32(65534))), Pick(v88, 0, uint32(65533)))
 		if !(v89 == 0) {
-			c.Fail(index, (65536 - v89))
+			c.Fail(index, 65536-v89)
 		}
 	}
 }
@@ -535,8 +535,8 @@ func bAL_portable(c *contract.Call) {
 					var v10 bool
 					v11 := other != index+u[0]
 					if v11 {
-						v12 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
-						v13 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+						v12 := Multiply(float32(int32(b0[other]-v7)), Float(u[1]))
+						v13 := Multiply(float32(int32(b2[other]-v9)), Float(u[1]))
 						v10 = Flush(Multiply(v12, v12)+Multiply(v13, v13)) <= Float(u[2])
 					}
 					v14 := v11 && v10
@@ -553,46 +553,46 @@ func bAL_portable(c *contract.Call) {
 						v16 = Multiply(v20, v20)
 						v17 = v16 < 1
 					}
-					v21 := (!v19) && v15
+					v21 := !v19 && v15
 					v22 := v21 && v17
 					v23 := Pick(v22, v16, 0)
 					v24 := Flush(v23 + 6)
-					var0 = (v18 + Bits(Flush(v23+Flush(6.0000014-v24))))
+					var0 = v18 + Bits(Flush(v23+Flush(6.0000014-v24)))
 					v25 := var1
 					v26 := Bits(v24)
-					var1 = (v25 + v26)
+					var1 = v25 + v26
 					v27 := var3
-					var3 = (v27 | (v26 ^ 1086324736))
+					var3 = v27 | (v26 ^ 1086324736)
 					v28 := var4
 					v29 := v21 && !v17
 					v30 := Pick(v29, v16, 0)
 					v31 := Flush(v30 + 5.033165e+07)
-					var4 = (v28 + Bits(Flush(v30+Flush(5.033166e+07-v31))))
+					var4 = v28 + Bits(Flush(v30+Flush(5.033166e+07-v31)))
 					v32 := var5
 					v33 := Bits(v31)
-					var5 = (v32 + v33)
+					var5 = v32 + v33
 					v34 := var7
-					var7 = (v34 | (v33 ^ 1279262720))
+					var7 = v34 | (v33 ^ 1279262720)
 					visits++
 				}
 			}
 			v35 := var0
 			v36 := visits
-			v37 := v35 - (v36 * 901775360)
-			var0 = (v37 & 4194303)
+			v37 := v35 - v36*901775360
+			var0 = v37 & 4194303
 			v38 := var1
-			v39 := (v38 - (v36 * 1086324736)) + uint32(int32(v37)>>22)
-			var1 = (v39 & 4194303)
+			v39 := v38 - v36*1086324736 + uint32(int32(v37)>>22)
+			var1 = v39 & 4194303
 			v40 := var2
-			var2 = (v40 + uint32(int32(v39)>>22))
+			var2 = v40 + uint32(int32(v39)>>22)
 			v41 := var4
-			v42 := v41 - (v36 * 1094713344)
-			var4 = (v42 & 4194303)
+			v42 := v41 - v36*1094713344
+			var4 = v42 & 4194303
 			v43 := var5
-			v44 := (v43 - (v36 * 1279262720)) + uint32(int32(v42)>>22)
-			var5 = (v44 & 4194303)
+			v44 := v43 - v36*1279262720 + uint32(int32(v42)>>22)
+			var5 = v44 & 4194303
 			v45 := var6
-			var6 = (v45 + uint32(int32(v44)>>22))
+			var6 = v45 + uint32(int32(v44)>>22)
 			c.Found += uint64(visits)
 		}
 		v46 := var2
@@ -607,9 +607,9 @@ func bAL_portable(c *contract.Call) {
 		b9[index] = Bits(v53)
 		v54 := var3
 		v55 := var7
-		v56 := max(Pick(((v54>>23) == 0), 0, uint32(65535)), Pick(((v55>>23) == 0), 0, uint32(65534)))
+		v56 := max(Pick(v54>>23 == 0, 0, uint32(65535)), Pick(v55>>23 == 0, 0, uint32(65534)))
 		if !(v56 == 0) {
-			c.Fail(index, (65536 - v56))
+			c.Fail(index, 65536-v56)
 		}
 	}
 }
@@ -645,11 +645,11 @@ func sumSizes_portable(c *contract.Call) {
 		b6[index] = Bits(v13)
 		v14 := Pick(v12, 0, v11)
 		b7[index] = Bits(v14)
-		v15 := max(Pick((((Bits(Flush(v4+6))^1086324736)>>23) == 0), 0, uint32(65534)), Pick((((Bits(Flush(v5+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65532)))
-		v16 := max(max(v15, Pick((((Bits(Flush(v8+6))^1086324736)>>23) == 0), 0, uint32(65530))), Pick((((Bits(Flush(v9+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65528)))
-		v17 := max(max(v16, Pick((((Bits(Flush(v13+6))^1086324736)>>23) == 0), 0, uint32(65526))), Pick((((Bits(Flush(v14+5.033165e+07))^1279262720)>>23) == 0), 0, uint32(65524)))
+		v15 := max(Pick((Bits(Flush(v4+6))^1086324736)>>23 == 0, 0, uint32(65534)), Pick((Bits(Flush(v5+5.033165e+07))^1279262720)>>23 == 0, 0, uint32(65532)))
+		v16 := max(max(v15, Pick((Bits(Flush(v8+6))^1086324736)>>23 == 0, 0, uint32(65530))), Pick((Bits(Flush(v9+5.033165e+07))^1279262720)>>23 == 0, 0, uint32(65528)))
+		v17 := max(max(v16, Pick((Bits(Flush(v13+6))^1086324736)>>23 == 0, 0, uint32(65526))), Pick((Bits(Flush(v14+5.033165e+07))^1279262720)>>23 == 0, 0, uint32(65524)))
 		if !(v17 == 0) {
-			c.Fail(index, (65536 - v17))
+			c.Fail(index, 65536-v17)
 		}
 	}
 }
@@ -659,7 +659,7 @@ func strongestRival_share(u []uint32) []uint32 {
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
 	v4 := Float(u[5])
-	v5 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v5 := uint32(max(int32(u[4]-1), int32(0)))
 	return []uint32{u[0], Bits(v1), Bits(v3), u[3], u[4], Bits(v4), v5}
 }
 
@@ -696,10 +696,10 @@ func strongestRival_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v16 := other != index+u[0]
-					v17 := Multiply(float32(int32((b0[other] - v13))), Float(u[1]))
-					v18 := Multiply(float32(int32((b2[other] - v15))), Float(u[1]))
+					v17 := Multiply(float32(int32(b0[other]-v13)), Float(u[1]))
+					v18 := Multiply(float32(int32(b2[other]-v15)), Float(u[1]))
 					v19 := Flush(Multiply(v17, v17) + Multiply(v18, v18))
-					v20 := v16 && (v19 <= Float(u[2]))
+					v20 := v16 && v19 <= Float(u[2])
 					if !v20 {
 						continue
 					}
@@ -712,17 +712,17 @@ func strongestRival_portable(c *contract.Call) {
 					v31 := !v30
 					if !v30 {
 						v21 = Greater(Sqrt(v19), Float(u[5]))
-						v22 = (5e-07 <= v21) || v8
+						v22 = 5e-07 <= v21 || v8
 					}
 					v32 := v31 && v22
 					if !v30 {
 						if v32 {
 							v33 := Greater(2.5e-13, Multiply(v21, v21))
 							v34 := Bits(v33) - 1060439283
-							v35 := Float(((v34 & 8388607) + 1060439283))
+							v35 := Float(v34&8388607 + 1060439283)
 							v36 := Divide(Flush(v35-1), Flush(v35+1))
 							v37 := Multiply(v36, v36)
-							v38 := Flush(Pick((v33 <= 3.4028235e+38), float32(int32(uint32(int32(v34)>>23))), v33) + Multiply(v36, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+							v38 := Flush(Pick(v33 <= 3.4028235e+38, float32(int32(uint32(int32(v34)>>23))), v33) + Multiply(v36, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
 							v23 = Flush(Multiply(Float(b9[other]), v10) - Multiply(v11, v38))
 							v39 := v23 <= 127.99999
 							if v39 {
@@ -731,51 +731,51 @@ func strongestRival_portable(c *contract.Call) {
 									v41 := Flush(v23 + 1.2582912e+07)
 									v42 := Flush(v23 - Flush(v41-1.2582912e+07))
 									v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v24 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v41) << 23)))
+									v24 = Float(Bits(Flush(Multiply(v42, v43)+1)) + Bits(v41)<<23)
 								}
 								v25 = Pick(v40, 0, v24)
 							}
-							v44 := Bits(Flush(Float((Bits(Multiply(Pick(v39, v25, Flush(v23+Float(0x7f800000))), Float(b11[min(u[6], v29)+0*16]))) & 2147483647))))
-							v26 = (v44 & 2139095040) == 2139095040
+							v44 := Bits(Flush(Float(Bits(Multiply(Pick(v39, v25, Flush(v23+Float(0x7f800000))), Float(b11[min(u[6], v29)+0*16]))) & 2147483647)))
+							v26 = v44&2139095040 == 2139095040
 							v27 = v44 ^ (uint32(int32(v44)>>31) | 2147483648)
 						}
 					}
 					v45 := v32 && v26
-					var0 = max(v28, max(Pick((v29 < u[4]), 0, uint32(65535)), Pick(v45, 65534, uint32(0))))
+					var0 = max(v28, max(Pick(v29 < u[4], 0, uint32(65535)), Pick(v45, 65534, uint32(0))))
 					v46 := var1
 					var1 = max(v46, Pick(v32, v27, 0))
 					v47 := var2
 					v48 := v31 && !v22
-					var2 = (v47 + Pick(v48, 1, uint32(0)))
+					var2 = v47 + Pick(v48, 1, uint32(0))
 					visits++
 				}
 			}
 			v49 := var2
-			var2 = (v49 & 4194303)
+			var2 = v49 & 4194303
 			v50 := var3
 			v51 := v50 + uint32(int32(v49)>>22)
-			var3 = (v51 & 4194303)
+			var3 = v51 & 4194303
 			v52 := var4
-			var4 = (v52 + uint32(int32(v51)>>22))
+			var4 = v52 + uint32(int32(v51)>>22)
 			c.Found += uint64(visits)
 		}
 		var v53 uint32
 		v54 := var1
 		v55 := v54 == 0
 		if !v55 {
-			v53 = v54 ^ (uint32(int32((v54^4294967295))>>31) | 2147483648)
+			v53 = v54 ^ (uint32(int32(v54^4294967295)>>31) | 2147483648)
 		}
 		b12[index] = Pick(v55, 0, v53)
 		v56 := var2
 		v57 := var3
-		v58 := v56 | (v57 << 22)
+		v58 := v56 | v57<<22
 		b13[index] = v58
 		v59 := var0
 		v60 := var4
-		v61 := (v60 == uint32(int32(v58)>>31)) && (v57 == (uint32(int32(v58)>>22) & 4194303))
+		v61 := v60 == uint32(int32(v58)>>31) && v57 == uint32(int32(v58)>>22)&4194303
 		v62 := max(v59, Pick(v61, 0, uint32(65533)))
 		if !(v62 == 0) {
-			c.Fail(index, (65536 - v62))
+			c.Fail(index, 65536-v62)
 		}
 	}
 }
@@ -815,10 +815,10 @@ func nCI_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v18 := other != index+u[0]
-					v19 := Multiply(float32(int32((b0[other] - v15))), Float(u[1]))
-					v20 := Multiply(float32(int32((b2[other] - v17))), Float(u[1]))
+					v19 := Multiply(float32(int32(b0[other]-v15)), Float(u[1]))
+					v20 := Multiply(float32(int32(b2[other]-v17)), Float(u[1]))
 					v21 := Flush(Multiply(v19, v19) + Multiply(v20, v20))
-					v22 := v18 && (v21 <= Float(u[2]))
+					v22 := v18 && v21 <= Float(u[2])
 					if !v22 {
 						continue
 					}
@@ -826,18 +826,18 @@ func nCI_portable(c *contract.Call) {
 					var v27 bool
 					v29 := var0
 					v30 := b4[other] + v4
-					var0 = max(v29, Pick((v30 < u[4]), 0, uint32(65535)))
+					var0 = max(v29, Pick(v30 < u[4], 0, uint32(65535)))
 					v31 := var1
 					v32 := Greater(Sqrt(v21), Float(u[5]))
-					v33 := (5e-07 <= v32) || v7
+					v33 := 5e-07 <= v32 || v7
 					v34 := v33 && !(v8 == b8[other])
 					if v34 {
 						v35 := Greater(2.5e-13, Multiply(v32, v32))
 						v36 := Bits(v35) - 1060439283
-						v37 := Float(((v36 & 8388607) + 1060439283))
+						v37 := Float(v36&8388607 + 1060439283)
 						v38 := Divide(Flush(v37-1), Flush(v37+1))
 						v39 := Multiply(v38, v38)
-						v40 := Flush(Pick((v35 <= 3.4028235e+38), float32(int32(uint32(int32(v36)>>23))), v35) + Multiply(v38, Flush(Multiply(v39, Flush(Multiply(v39, Flush(Multiply(v39, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v40 := Flush(Pick(v35 <= 3.4028235e+38, float32(int32(uint32(int32(v36)>>23))), v35) + Multiply(v38, Flush(Multiply(v39, Flush(Multiply(v39, Flush(Multiply(v39, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
 						v23 = Flush(Multiply(Float(b9[other]), v10) - Multiply(v11, v40))
 						v41 := v23 <= 127.99999
 						if v41 {
@@ -846,7 +846,7 @@ func nCI_portable(c *contract.Call) {
 								v43 := Flush(v23 + 1.2582912e+07)
 								v44 := Flush(v23 - Flush(v43-1.2582912e+07))
 								v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v24 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v43) << 23)))
+								v24 = Float(Bits(Flush(Multiply(v44, v45)+1)) + Bits(v43)<<23)
 							}
 							v25 = Pick(v42, 0, v24)
 						}
@@ -861,24 +861,24 @@ func nCI_portable(c *contract.Call) {
 					}
 					v47 := Pick(v46, v28, 0)
 					v48 := Flush(v47 + 12)
-					var1 = (v31 + Bits(Flush(v47+Flush(12.000003-v48))))
+					var1 = v31 + Bits(Flush(v47+Flush(12.000003-v48)))
 					v49 := var2
 					v50 := Bits(v48)
-					var2 = (v49 + v50)
+					var2 = v49 + v50
 					v51 := var4
-					var4 = (v51 | (v50 ^ 1094713344))
+					var4 = v51 | (v50 ^ 1094713344)
 					visits++
 				}
 			}
 			v52 := var1
 			v53 := visits
-			v54 := v52 - (v53 * 910163968)
-			var1 = (v54 & 4194303)
+			v54 := v52 - v53*910163968
+			var1 = v54 & 4194303
 			v55 := var2
-			v56 := (v55 - (v53 * 1094713344)) + uint32(int32(v54)>>22)
-			var2 = (v56 & 4194303)
+			v56 := v55 - v53*1094713344 + uint32(int32(v54)>>22)
+			var2 = v56 & 4194303
 			v57 := var3
-			var3 = (v57 + uint32(int32(v56)>>22))
+			var3 = v57 + uint32(int32(v56)>>22)
 			c.Found += uint64(visits)
 		}
 		v58 := var3
@@ -888,9 +888,9 @@ func nCI_portable(c *contract.Call) {
 		b13[index] = Bits(v61)
 		v62 := var0
 		v63 := var4
-		v64 := max(v62, Pick(((v63>>23) == 0), 0, uint32(65534)))
+		v64 := max(v62, Pick(v63>>23 == 0, 0, uint32(65534)))
 		if !(v64 == 0) {
-			c.Fail(index, (65536 - v64))
+			c.Fail(index, 65536-v64)
 		}
 	}
 }
@@ -902,10 +902,10 @@ func nCIInUnits_share(u []uint32) []uint32 {
 	v4 := int32(0) < int32(u[3])
 	v5 := Float(u[5])
 	v6 := v5 < 5e-07
-	v7 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[4]-1), int32(0)))
 	v8 := Greater(5e-07, v5)
 	v9 := Multiply(v8, v8)
-	v10 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v10 := uint32(max(int32(u[3]-1), int32(0)))
 	return []uint32{u[0], Bits(v1), Bits(v3), Mask(v4), u[4], u[3], Mask(v6), v7, Bits(v9), v10}
 }
 
@@ -921,14 +921,14 @@ func nCIInUnits_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := b4[index]
-		v4 := Pick((u[3] != 0), v3, 0)
-		v5 := Pick((v4 < u[4]), 0, uint32(65535))
+		v4 := Pick(u[3] != 0, v3, 0)
+		v5 := Pick(v4 < u[4], 0, uint32(65535))
 		v6 := u[4] * v4
 		v7 := b6[index]
 		v8 := min(u[7], v4)
-		v9 := v8 + ((v8 & 4294967280) << 1)
+		v9 := v8 + v8&4294967280<<1
 		v10 := Float(b8[v9+1*16])
-		v11 := (u[6] != 0) && (0 < v10)
+		v11 := u[6] != 0 && 0 < v10
 		v12 := Pick(v11, 2.5e-13, float32(0))
 		v13 := Multiply(Float(b8[v9+0*16]), 1.442695)
 		v14 := Multiply(v10, 0.5)
@@ -946,10 +946,10 @@ func nCIInUnits_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v20 := other != index+u[0]
-					v21 := Multiply(float32(int32((b0[other] - v17))), Float(u[1]))
-					v22 := Multiply(float32(int32((b2[other] - v19))), Float(u[1]))
+					v21 := Multiply(float32(int32(b0[other]-v17)), Float(u[1]))
+					v22 := Multiply(float32(int32(b2[other]-v19)), Float(u[1]))
 					v23 := Flush(Multiply(v21, v21) + Multiply(v22, v22))
-					v24 := v20 && (v23 <= Float(u[2]))
+					v24 := v20 && v23 <= Float(u[2])
 					if !v24 {
 						continue
 					}
@@ -961,22 +961,22 @@ func nCIInUnits_portable(c *contract.Call) {
 						v25 = b5[other] + v6
 						v26 = v25 < u[5]
 					}
-					v34 := (u[3] != 0) && !v26
+					v34 := u[3] != 0 && !v26
 					var0 = max(v33, max(v5, Pick(v34, 65534, uint32(0))))
 					v35 := var1
 					v36 := !(v7 == b7[other])
 					v37 := v12 <= v23
 					v38 := v36 && !v37
-					var1 = (v35 + Pick(v38, 1, uint32(0)))
+					var1 = v35 + Pick(v38, 1, uint32(0))
 					v39 := var5
 					v40 := v36 && v37
 					if v40 {
 						v41 := Greater(v23, Float(u[8]))
 						v42 := Bits(v41) - 1060439283
-						v43 := Float(((v42 & 8388607) + 1060439283))
+						v43 := Float(v42&8388607 + 1060439283)
 						v44 := Divide(Flush(v43-1), Flush(v43+1))
 						v45 := Multiply(v44, v44)
-						v46 := Flush(Pick((v41 <= 3.4028235e+38), float32(int32(uint32(int32(v42)>>23))), v41) + Multiply(v44, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+						v46 := Flush(Pick(v41 <= 3.4028235e+38, float32(int32(uint32(int32(v42)>>23))), v41) + Multiply(v44, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
 						v27 = Flush(Multiply(Float(b9[other]), v13) - Multiply(v14, v46))
 						v47 := v27 <= 127.99999
 						if v47 {
@@ -985,7 +985,7 @@ func nCIInUnits_portable(c *contract.Call) {
 								v49 := Flush(v27 + 1.2582912e+07)
 								v50 := Flush(v27 - Flush(v49-1.2582912e+07))
 								v51 := Flush(Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, Flush(Multiply(v50, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v28 = Float((Bits(Flush(Multiply(v50, v51)+1)) + (Bits(v49) << 23)))
+								v28 = Float(Bits(Flush(Multiply(v50, v51)+1)) + Bits(v49)<<23)
 							}
 							v29 = Pick(v48, 0, v28)
 						}
@@ -993,40 +993,40 @@ func nCIInUnits_portable(c *contract.Call) {
 						if u[3] != 0 {
 							v31 = Multiply(v30, Float(b10[min(u[9], v25)+0*16]))
 						}
-						v32 = Lesser(6.710885e+07, Multiply(Pick((u[3] != 0), v31, v30), v15))
+						v32 = Lesser(6.710885e+07, Multiply(Pick(u[3] != 0, v31, v30), v15))
 					}
 					v52 := Pick(v40, v32, 0)
 					v53 := Flush(v52 + 2.013266e+08)
-					var5 = (v39 + Bits(Flush(v52+Flush(2.0132664e+08-v53))))
+					var5 = v39 + Bits(Flush(v52+Flush(2.0132664e+08-v53)))
 					v54 := var6
 					v55 := Bits(v53)
-					var6 = (v54 + v55)
+					var6 = v54 + v55
 					v56 := var8
-					var8 = (v56 | (v55 ^ 1296039936))
+					var8 = v56 | (v55 ^ 1296039936)
 					visits++
 				}
 			}
 			v57 := var1
-			var1 = (v57 & 4194303)
+			var1 = v57 & 4194303
 			v58 := var2
 			v59 := v58 + uint32(int32(v57)>>22)
-			var2 = (v59 & 4194303)
+			var2 = v59 & 4194303
 			v60 := var3
-			var3 = (v60 + uint32(int32(v59)>>22))
+			var3 = v60 + uint32(int32(v59)>>22)
 			v61 := var5
 			v62 := visits
-			v63 := v61 - (v62 * 1111490560)
-			var5 = (v63 & 4194303)
+			v63 := v61 - v62*1111490560
+			var5 = v63 & 4194303
 			v64 := var6
-			v65 := (v64 - (v62 * 1296039936)) + uint32(int32(v63)>>22)
-			var6 = (v65 & 4194303)
+			v65 := v64 - v62*1296039936 + uint32(int32(v63)>>22)
+			var6 = v65 & 4194303
 			v66 := var7
-			var7 = (v66 + uint32(int32(v65)>>22))
+			var7 = v66 + uint32(int32(v65)>>22)
 			c.Found += uint64(visits)
 		}
 		v67 := var1
 		v68 := var2
-		v69 := v67 | (v68 << 22)
+		v69 := v67 | v68<<22
 		b11[index] = v69
 		v70 := var7
 		v71 := var6
@@ -1035,17 +1035,17 @@ func nCIInUnits_portable(c *contract.Call) {
 		b12[index] = Bits(v73)
 		v74 := var0
 		v75 := var3
-		v76 := (v75 == uint32(int32(v69)>>31)) && (v68 == (uint32(int32(v69)>>22) & 4194303))
+		v76 := v75 == uint32(int32(v69)>>31) && v68 == uint32(int32(v69)>>22)&4194303
 		v77 := var8
-		v78 := max(max(v74, Pick(v76, 0, uint32(65533))), Pick(((v77>>23) == 0), 0, uint32(65532)))
+		v78 := max(max(v74, Pick(v76, 0, uint32(65533))), Pick(v77>>23 == 0, 0, uint32(65532)))
 		if !(v78 == 0) {
-			c.Fail(index, (65536 - v78))
+			c.Fail(index, 65536-v78)
 		}
 	}
 }
 
 func takeExponents_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
 	return []uint32{v1, u[0]}
 }
 
@@ -1056,11 +1056,11 @@ func takeExponents_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := min(v1, u[0])
-		v3 := v2 + ((v2 & 4294967280) << 1)
+		v3 := v2 + v2&4294967280<<1
 		v4 := b1[v3+0*16]
-		v5 := Pick((v1 < u[1]), 0, uint32(65535))
+		v5 := Pick(v1 < u[1], 0, uint32(65535))
 		v6 := b1[v3+1*16]
-		v7 := max(max(max(v5, v5), Pick(((v4&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v6&2139095040) == 2139095040), 65533, uint32(0)))
+		v7 := max(max(max(v5, v5), Pick(v4&2139095040 == 2139095040, 65534, uint32(0))), Pick(v6&2139095040 == 2139095040, 65533, uint32(0)))
 		v8 := v7 == 0
 		if v8 {
 			b2[index] = v4
@@ -1069,7 +1069,7 @@ func takeExponents_portable(c *contract.Call) {
 			b3[index] = v6
 		}
 		if !v8 {
-			c.Fail(index, (65536 - v7))
+			c.Fail(index, 65536-v7)
 		}
 	}
 }
@@ -1108,10 +1108,10 @@ func seek_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
-					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v8)), Float(u[1]))
+					v13 := Multiply(float32(int32(b2[other]-v10)), Float(u[1]))
 					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
-					v15 := v11 && (v14 <= v5)
+					v15 := v11 && v14 <= v5
 					if !v15 {
 						continue
 					}
@@ -1121,45 +1121,45 @@ func seek_portable(c *contract.Call) {
 					v19 := v6 == b6[other]
 					if !v19 {
 						v20 := Bits(v14)
-						v16 = (v20 & 2139095040) == 2139095040
-						v17 = (v20 ^ (uint32(int32(v20)>>31) | 2147483648)) ^ 4294967295
+						v16 = v20&2139095040 == 2139095040
+						v17 = v20 ^ (uint32(int32(v20)>>31) | 2147483648) ^ 4294967295
 					}
-					v21 := (!v19) && v16
+					v21 := !v19 && v16
 					var0 = max(v18, Pick(v21, 65535, uint32(0)))
 					v22 := var1
-					var1 = (Pick(v19, 0, uint32(1)) + v22)
+					var1 = Pick(v19, 0, uint32(1)) + v22
 					v23 := var5
 					var5 = max(v23, Pick(v19, 0, v17))
 					visits++
 				}
 			}
 			v24 := var1
-			var1 = (v24 & 4194303)
+			var1 = v24 & 4194303
 			v25 := var2
 			v26 := v25 + uint32(int32(v24)>>22)
-			var2 = (v26 & 4194303)
+			var2 = v26 & 4194303
 			v27 := var3
-			var3 = (v27 + uint32(int32(v26)>>22))
+			var3 = v27 + uint32(int32(v26)>>22)
 			c.Found += uint64(visits)
 		}
 		var v28 uint32
 		v29 := var1
 		v30 := var2
-		v31 := v29 | (v30 << 22)
+		v31 := v29 | v30<<22
 		b7[index] = v31
 		v32 := var5
 		v33 := v32 == 0
 		if !v33 {
-			v34 := Pick(v33, v32, (v32 ^ 4294967295))
-			v28 = v34 ^ (uint32(int32((v34^4294967295))>>31) | 2147483648)
+			v34 := Pick(v33, v32, v32^4294967295)
+			v28 = v34 ^ (uint32(int32(v34^4294967295)>>31) | 2147483648)
 		}
 		b8[index] = Pick(v33, 0, v28)
 		v35 := var0
 		v36 := var3
-		v37 := (v36 == uint32(int32(v31)>>31)) && (v30 == (uint32(int32(v31)>>22) & 4194303))
+		v37 := v36 == uint32(int32(v31)>>31) && v30 == uint32(int32(v31)>>22)&4194303
 		v38 := max(v35, Pick(v37, 0, uint32(65534)))
 		if !(v38 == 0) {
-			c.Fail(index, (65536 - v38))
+			c.Fail(index, 65536-v38)
 		}
 	}
 }
@@ -1177,7 +1177,7 @@ func widen_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := Float(v2)
 		v4 := b1[index]
-		v5 := (0 < v3) && (int32(0) < int32(v4))
+		v5 := 0 < v3 && int32(0) < int32(v4)
 		v6 := Multiply(Pick(v5, 0, v3), 3)
 		if v5 {
 			v7 := b2[index]
@@ -1185,7 +1185,7 @@ func widen_portable(c *contract.Call) {
 		}
 		v8 := b3[index]
 		v9 := Bits(Pick(v5, v1, Float(v8)))
-		v10 := max(Pick(((Bits(v6)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v9&2139095040) == 2139095040), 65534, uint32(0)))
+		v10 := max(Pick(Bits(v6)&2139095040 == 2139095040, 65535, uint32(0)), Pick(v9&2139095040 == 2139095040, 65534, uint32(0)))
 		v11 := v10 == 0
 		if v11 {
 			b0[index] = Bits(Flush(v6))
@@ -1194,7 +1194,7 @@ func widen_portable(c *contract.Call) {
 			b3[index] = v9
 		}
 		if !v11 {
-			c.Fail(index, (65536 - v10))
+			c.Fail(index, 65536-v10)
 		}
 	}
 }
@@ -1206,7 +1206,7 @@ func countSeeking_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
-		b2[index] = Pick((0 < Float(v1)), 1, uint32(0))
+		b2[index] = Pick(0 < Float(v1), 1, uint32(0))
 	}
 }
 
@@ -1253,9 +1253,9 @@ func overlap_portable(c *contract.Call) {
 					var v16 bool
 					v17 := other != index+u[0]
 					v18 := b0[other]
-					v19 := Multiply(float32(int32((v18 - v13))), Float(u[1]))
+					v19 := Multiply(float32(int32(v18-v13)), Float(u[1]))
 					v20 := b2[other]
-					v21 := Multiply(float32(int32((v20 - v15))), Float(u[1]))
+					v21 := Multiply(float32(int32(v20-v15)), Float(u[1]))
 					v22 := Flush(Multiply(v19, v19) + Multiply(v21, v21))
 					v23 := Float(b4[other])
 					if v17 {
@@ -1277,52 +1277,52 @@ func overlap_portable(c *contract.Call) {
 						v72 := v71 >> 16
 						v73 := v71 & 65535
 						v74 := v71 * v71
-						v26 = uint32(max(int32((v1 - v18)), int32((v18 - v1))))
-						v27 = uint32(max(int32((v2 - v20)), int32((v20 - v2))))
+						v26 = uint32(max(int32(v1-v18), int32(v18-v1)))
+						v27 = uint32(max(int32(v2-v20), int32(v20-v2)))
 						if !(u[4] != 0) {
-							v28 = uint32(min(int32(v26), int32((u[5] - v26))))
-							v29 = uint32(min(int32(v27), int32((u[6] - v27))))
+							v28 = uint32(min(int32(v26), int32(u[5]-v26)))
+							v29 = uint32(min(int32(v27), int32(u[6]-v27)))
 						}
-						v75 := Pick((u[4] != 0), v26, v28)
+						v75 := Pick(u[4] != 0, v26, v28)
 						v76 := v75 * v75
 						v77 := v75 >> 16
 						v78 := v75 & 65535
-						v79 := (v77 * v77) + (((v77 * (v78 << 1)) + ((v78 * v78) >> 16)) >> 16)
+						v79 := v77*v77 + (v77*(v78<<1)+v78*v78>>16)>>16
 						v80 := v74 - v76
-						v81 := Pick((u[4] != 0), v27, v29)
+						v81 := Pick(u[4] != 0, v27, v29)
 						v82 := v81 * v81
 						v83 := v81 >> 16
 						v84 := v81 & 65535
-						v85 := (v83 * v83) + (((v83 * (v84 << 1)) + ((v84 * v84) >> 16)) >> 16)
-						v86 := (((v72 * v72) + (((v72 * (v73 << 1)) + ((v73 * v73) >> 16)) >> 16)) - Pick((v74 < v76), (v79+1), v79)) - Pick((v80 < v82), (v85+1), v85)
+						v85 := v83*v83 + (v83*(v84<<1)+v84*v84>>16)>>16
+						v86 := v72*v72 + (v72*(v73<<1)+v73*v73>>16)>>16 - Pick(v74 < v76, v79+1, v79) - Pick(v80 < v82, v85+1, v85)
 						v87 := v80 - v82
-						v88 := Flush(Multiply(v70, Flush(v70+Multiply(Flush(Multiply(float32(int32(v72)), 65536)+float32(int32(v73))), 2))) + Flush(Multiply(float32(int32((v86+(v87>>31)))), 4.2949673e+09)+float32(int32(v87))))
+						v88 := Flush(Multiply(v70, Flush(v70+Multiply(Flush(Multiply(float32(int32(v72)), 65536)+float32(int32(v73))), 2))) + Flush(Multiply(float32(int32(v86+v87>>31)), 4.2949673e+09)+float32(int32(v87))))
 						v30 = Sqrt(v22)
 						v31 = Divide(Multiply(Float(u[3]), Multiply(Float(u[3]), v88)), Flush(Flush(Flush(v4+v23)+v30)))
 						v32 = 0 < v31
 					}
-					v89 := (!v69) && v32
+					v89 := !v69 && v32
 					if !v69 {
 						if v89 {
 							v33 = Flush(Flush(v23+v23) - v31)
 							v34 = Flush(v10 - v31)
-							v90 := (v33 <= 0) || (v34 <= 0)
+							v90 := v33 <= 0 || v34 <= 0
 							v91 := Lesser(v4, v23)
 							if !v90 {
-								v92 := Float((Bits(Sqrt(Multiply(v31, v33))) & 2147483647))
+								v92 := Float(Bits(Sqrt(Multiply(v31, v33))) & 2147483647)
 								v93 := Flush(v23 + Flush(v4+v30))
-								v94 := Float((Bits(Sqrt(Multiply(v34, v93))) & 2147483647))
-								v95 := Pick((Pick(IsNumber(v94), Greater(v94, v92), v94) < 1e+30), 1.6777216e+07, float32(0.5))
+								v94 := Float(Bits(Sqrt(Multiply(v34, v93))) & 2147483647)
+								v95 := Pick(Pick(IsNumber(v94), Greater(v94, v92), v94) < 1e+30, 1.6777216e+07, float32(0.5))
 								v96 := Multiply(v92, v95)
 								v97 := Multiply(v94, v95)
-								v98 := (v96 == 0) && (v97 == 0)
+								v98 := v96 == 0 && v97 == 0
 								v99 := !v98
 								v100 := Pick(v98, 1, v97)
 								v101 := v100 < Multiply(v96, 0.41421357)
 								v102 := v99 && !v101
 								v103 := v99 && v101
 								v35 = Pick(v103, v96, v100)
-								v36 = Pick(v103, Float((Bits(v100) ^ 2147483648)), v96)
+								v36 = Pick(v103, Float(Bits(v100)^2147483648), v96)
 								if v102 {
 									v37 = Multiply(v35, 0.41421357) < v36
 									v38 = Flush(v36 - v35)
@@ -1341,8 +1341,8 @@ func overlap_portable(c *contract.Call) {
 								if !v108 {
 									v43 = Flush(Multiply(v40, 0.63661975) + 1.2582912e+07)
 									v109 := Bits(v43) - 1262485504
-									v110 := (v109 & 1) == 0
-									v111 := Float((Bits(v40) & 2147483647)) <= 10000
+									v110 := v109&1 == 0
+									v111 := Float(Bits(v40)&2147483647) <= 10000
 									if v111 {
 										v112 := Flush(v43 - 1.2582912e+07)
 										v44 = Flush(Flush(Flush(v40-Multiply(v112, 1.5703125))-Multiply(v112, 0.0004837513)) - Multiply(v112, 7.54979e-08))
@@ -1357,21 +1357,21 @@ func overlap_portable(c *contract.Call) {
 										v48 = Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, Flush(Multiply(v46, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
 									v114 := Pick(v110, v47, v48)
-									v49 = Flush(v40 - Pick(((v109&2) == 0), v114, Float((Bits(v114)^2147483648))))
+									v49 = Flush(v40 - Pick(v109&2 == 0, v114, Float(Bits(v114)^2147483648)))
 								}
-								v115 := Float((Bits(Sqrt(Multiply(v31, v34))) & 2147483647))
-								v116 := Float((Bits(Sqrt(Multiply(v33, v93))) & 2147483647))
-								v117 := Pick((Pick(IsNumber(v116), Greater(v116, v115), v116) < 1e+30), 1.6777216e+07, float32(0.5))
+								v115 := Float(Bits(Sqrt(Multiply(v31, v34))) & 2147483647)
+								v116 := Float(Bits(Sqrt(Multiply(v33, v93))) & 2147483647)
+								v117 := Pick(Pick(IsNumber(v116), Greater(v116, v115), v116) < 1e+30, 1.6777216e+07, float32(0.5))
 								v118 := Multiply(v115, v117)
 								v119 := Multiply(v116, v117)
-								v120 := (v118 == 0) && (v119 == 0)
+								v120 := v118 == 0 && v119 == 0
 								v121 := !v120
 								v122 := Pick(v120, 1, v119)
 								v123 := v122 < Multiply(v118, 0.41421357)
 								v124 := v121 && !v123
 								v125 := v121 && v123
 								v50 = Pick(v125, v118, v122)
-								v51 = Pick(v125, Float((Bits(v122) ^ 2147483648)), v118)
+								v51 = Pick(v125, Float(Bits(v122)^2147483648), v118)
 								if v124 {
 									v52 = Multiply(v50, 0.41421357) < v51
 									v53 = Flush(v51 - v50)
@@ -1390,8 +1390,8 @@ func overlap_portable(c *contract.Call) {
 								if !v130 {
 									v58 = Flush(Multiply(v55, 0.63661975) + 1.2582912e+07)
 									v131 := Bits(v58) - 1262485504
-									v132 := (v131 & 1) == 0
-									v133 := Float((Bits(v55) & 2147483647)) <= 10000
+									v132 := v131&1 == 0
+									v133 := Float(Bits(v55)&2147483647) <= 10000
 									if v133 {
 										v134 := Flush(v58 - 1.2582912e+07)
 										v59 = Flush(Flush(Flush(v55-Multiply(v134, 1.5703125))-Multiply(v134, 0.0004837513)) - Multiply(v134, 7.54979e-08))
@@ -1406,7 +1406,7 @@ func overlap_portable(c *contract.Call) {
 										v63 = Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 									}
 									v136 := Pick(v132, v62, v63)
-									v64 = Flush(v55 - Pick(((v131&2) == 0), v136, Float((Bits(v136)^2147483648))))
+									v64 = Flush(v55 - Pick(v131&2 == 0, v136, Float(Bits(v136)^2147483648)))
 								}
 								v65 = Flush(Multiply(v11, Pick(v108, v42, v49)) + Multiply(Multiply(v23, Multiply(v23, 0.5)), Pick(v130, v57, v64)))
 							}
@@ -1417,42 +1417,42 @@ func overlap_portable(c *contract.Call) {
 					v137 := v89 && v67
 					v138 := Pick(v137, v66, 0)
 					v139 := Flush(v138 + 6)
-					var0 = (v68 + Bits(Flush(v138+Flush(6.0000014-v139))))
+					var0 = v68 + Bits(Flush(v138+Flush(6.0000014-v139)))
 					v140 := var1
 					v141 := Bits(v139)
-					var1 = (v140 + v141)
+					var1 = v140 + v141
 					v142 := var3
-					var3 = (v142 | (v141 ^ 1086324736))
+					var3 = v142 | (v141 ^ 1086324736)
 					v143 := var4
 					v144 := v89 && !v67
 					v145 := Pick(v144, v66, 0)
 					v146 := Flush(v145 + 5.033165e+07)
-					var4 = (v143 + Bits(Flush(v145+Flush(5.033166e+07-v146))))
+					var4 = v143 + Bits(Flush(v145+Flush(5.033166e+07-v146)))
 					v147 := var5
 					v148 := Bits(v146)
-					var5 = (v147 + v148)
+					var5 = v147 + v148
 					v149 := var7
-					var7 = (v149 | (v148 ^ 1279262720))
+					var7 = v149 | (v148 ^ 1279262720)
 					visits++
 				}
 			}
 			v150 := var0
 			v151 := visits
-			v152 := v150 - (v151 * 901775360)
-			var0 = (v152 & 4194303)
+			v152 := v150 - v151*901775360
+			var0 = v152 & 4194303
 			v153 := var1
-			v154 := (v153 - (v151 * 1086324736)) + uint32(int32(v152)>>22)
-			var1 = (v154 & 4194303)
+			v154 := v153 - v151*1086324736 + uint32(int32(v152)>>22)
+			var1 = v154 & 4194303
 			v155 := var2
-			var2 = (v155 + uint32(int32(v154)>>22))
+			var2 = v155 + uint32(int32(v154)>>22)
 			v156 := var4
-			v157 := v156 - (v151 * 1094713344)
-			var4 = (v157 & 4194303)
+			v157 := v156 - v151*1094713344
+			var4 = v157 & 4194303
 			v158 := var5
-			v159 := (v158 - (v151 * 1279262720)) + uint32(int32(v157)>>22)
-			var5 = (v159 & 4194303)
+			v159 := v158 - v151*1279262720 + uint32(int32(v157)>>22)
+			var5 = v159 & 4194303
 			v160 := var6
-			var6 = (v160 + uint32(int32(v159)>>22))
+			var6 = v160 + uint32(int32(v159)>>22)
 			c.Found += uint64(visits)
 		}
 		v161 := var2
@@ -1467,9 +1467,9 @@ func overlap_portable(c *contract.Call) {
 		b13[index] = Bits(v168)
 		v169 := var3
 		v170 := var7
-		v171 := max(Pick(((v169>>23) == 0), 0, uint32(65535)), Pick(((v170>>23) == 0), 0, uint32(65534)))
+		v171 := max(Pick(v169>>23 == 0, 0, uint32(65535)), Pick(v170>>23 == 0, 0, uint32(65534)))
 		if !(v171 == 0) {
-			c.Fail(index, (65536 - v171))
+			c.Fail(index, 65536-v171)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Count = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.Count", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Count", Kind: "near",
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"the sum Neighbours overflows an int32"},
@@ -27,13 +27,12 @@ var kernel_Count = &contract.Kernel{
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
 	SPIRV: shaders, Shader: "Count-fba5f460cbfe04e1", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 115, RowCost: 34, Record: []int{0, 2, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("fresh", 0, 6),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Hegyi = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.Hegyi", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Hegyi", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -47,13 +46,12 @@ var kernel_Hegyi = &contract.Kernel{
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){hegyi_portable},
 	SPIRV: shaders, Shader: "Hegyi-9a0bcf74a017f789", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 175, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x350637bd, 0x3f800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_RK1 = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.RK1", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.RK1", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -67,13 +65,12 @@ var kernel_RK1 = &contract.Kernel{
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK1_portable},
 	SPIRV: shaders, Shader: "RK1-fbf4366740229cdf", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 221, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10},
 }
 
 var Rule_RK2 = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.RK2", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.RK2", Kind: "near",
 	Writes:  []int{7, 8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum OnSpot overflows an int32"},
@@ -87,13 +84,12 @@ var kernel_RK2 = &contract.Kernel{
 	Share: hegyi_share, Code: [contract.ISAs]func(*contract.Call){rK2_portable},
 	SPIRV: shaders, Shader: "RK2-f4121aa3bc471089", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 222, RowCost: 116, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4, 5).And("fresh", 0, 7, 8, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x350637bd, 0x3c23d70a, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40c00000, 0x4c400000, 0x1, 0x40c00003, 0x4c400003, 0x35c00000, 0x3fffff, 0x41400000, 0x16, 0x17, 0x4a800000, 0xffff, 0x1f, 0xfffe, 0xfffd, 0x2a000000, 0x35800000, 0x4, 0x40, 0x10},
 }
 
 var Rule_BAL = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.BAL", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.BAL", Kind: "near",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "5ea2ca95"}, {Name: "other", Role: "table", Layout: "5ea2ca95"}, {Name: "c", Role: "params", Layout: "9ae7d5b0"}},
 	Faults:  []string{"a term of Index.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "a term of Index.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -107,13 +103,12 @@ var kernel_BAL = &contract.Kernel{
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){bAL_portable},
 	SPIRV: shaders, Shader: "BAL-ebe6e13da3bac99b", Demands: contract.Demands{Access: "rrrrrrrrww", VisitCost: 168, RowCost: 84, Record: []int{0, 2, 5, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5).And("fresh", 0, 7, 8),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x8, 0x48, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xffff, 0xfffe, 0x10000, 0x2a000000, 0x35800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_SumSizes = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.SumSizes", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.SumSizes", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "5ea2ca95"}, {Name: "m", Role: "totals", Layout: "113f6e77"}, {Name: "mean", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x1}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x5}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -43, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -20, Overflow: 0xb}},
 	Faults:  []string{"the sum Sizes.Small became infinite", "a term of Sizes.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Sizes.Large became infinite", "a term of Sizes.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Squares.Small became infinite", "a term of Squares.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Squares.Large became infinite", "a term of Squares.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`", "the sum Deviations.Small became infinite", "a term of Deviations.Small is NaN, infinite or beyond ±2; for larger terms, tag the field like `weald:\"quantum=-27\"`", "the sum Deviations.Large became infinite", "a term of Deviations.Large is NaN, infinite or beyond ±1.68e+07; for larger terms, tag the field like `weald:\"quantum=-4\"`"},
@@ -127,13 +122,12 @@ var kernel_SumSizes = &contract.Kernel{
 	Share: sumSizes_share, Code: [contract.ISAs]func(*contract.Call){sumSizes_portable},
 	SPIRV: shaders, Shader: "SumSizes-48c5c6556171866d", Demands: contract.Demands{Access: "wrwwwwww", VisitCost: 0, RowCost: 179},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 5).And("term", 0, 0, 1, 2, 3, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x3f800000, 0x40c00000, 0x4c400000, 0x17, 0xfffe, 0xfffc, 0xfffa, 0xfff8, 0xfff6, 0xfff4, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_StrongestRival = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.StrongestRival", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.StrongestRival", Kind: "near",
 	Writes:  []int{9, 11},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Strongest is NaN, infinite or out of range", "the sum OnSpot overflows an int32"},
@@ -147,13 +141,12 @@ var kernel_StrongestRival = &contract.Kernel{
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){strongestRival_portable},
 	SPIRV: shaders, Shader: "StrongestRival-bab2f36ac0b4e8dc", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 303, RowCost: 58, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 8).And("column", 1, 6).And("column", 0, 7).And("array", 3, 0).And("fresh", 0, 9, 11),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0x0, 0x3fb8aa3b, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0xffffffff, 0x350637bd, 0x2a8cbccc, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1f, 0xfffe, 0x1, 0x3fffff, 0x16, 0xfffd, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_NCI = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.NCI", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.NCI", Kind: "near",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "0585c667"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of lambda is out of range", "a term of Parts is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -167,13 +160,12 @@ var kernel_NCI = &contract.Kernel{
 	Share: strongestRival_share, Code: [contract.ISAs]func(*contract.Call){nCI_portable},
 	SPIRV: shaders, Shader: "NCI-92eaadde93c7ce10", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 323, RowCost: 45, Record: []int{0, 2, 4, 8}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 8, 4).And("column", 1, 4, 6).And("column", 0, 7).And("array", 3, 0).And("column", 0, 9).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2).And("length", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0x0, 0x3fb8aa3b, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0xffff, 0x350637bd, 0xffffffff, 0x2a8cbccc, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x41400000, 0x41400003, 0x36400000, 0x3fffff, 0x16, 0xfffe, 0x4a800000, 0x2a800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_NCIInUnits = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.NCIInUnits", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.NCIInUnits", Kind: "near",
 	Writes:  []int{11, 12},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "ec215318"}, {Name: "other", Role: "table", Layout: "ec215318"}, {Name: "p", Role: "params", Layout: "9ae7d5b0"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}, {Name: "lambda", Role: "array", Layout: "5eed782f"}},
 	Faults:  []string{"an index of targets is out of range", "an index of lambda is out of range", "the sum OnSpot overflows an int32", "a term of Units is NaN, infinite or beyond ±6.71e+07; for larger terms, tag the field like `weald:\"quantum=-2\"`"},
@@ -187,13 +179,13 @@ var kernel_NCIInUnits = &contract.Kernel{
 	Share: nCIInUnits_share, Code: [contract.ISAs]func(*contract.Call){nCIInUnits_portable},
 	SPIRV: shaders, Shader: "NCIInUnits-38832b671b05a4c6", Demands: contract.Demands{Access: "rrrrrrrrrrrww", VisitCost: 326, RowCost: 77, Record: []int{0, 2, 7, 9}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5).And("column", 1, 5).And("column", 0, 4).And("column", 1, 4).And("array", 3, 0).And("column", 1, 6).And("array", 4, 0).And("fresh", 0, 11, 12),
-	Needs:     []int{0, 0, 0, 0, 4, 4, 0, 0, 0, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 4, 4},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 4, 0).And("length", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0x0, 0x80000000, 0xffff, 0xfffffff0, 0x1, 0x3f800000, 0x3fb8aa3b, 0x3f000000, 0x2a8cbccc, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xfffe, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4c7ffffc, 0x4d400000, 0x4d400003, 0x3fffff, 0x42400000, 0x16, 0x1f, 0x4a800000, 0xfffc, 0xfffd, 0x36800000, 0x4, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_TakeExponents = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.TakeExponents", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.TakeExponents", Kind: "each",
 	Writes:  []int{7, 8},
 	Params:  []contract.Param{{Name: "r", Role: "table", Layout: "ec215318"}, {Name: "targets", Role: "array", Layout: "cfb44b95"}},
 	Faults:  []string{"an index of targets is out of range", "Alpha became NaN or infinite", "Beta became NaN or infinite"},
@@ -207,13 +199,12 @@ var kernel_TakeExponents = &contract.Kernel{
 	Share: takeExponents_share, Code: [contract.ISAs]func(*contract.Call){takeExponents_portable},
 	SPIRV: shaders, Shader: "TakeExponents-70fdf4233a5beab6", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 99},
 	Buffers:   contract.Bind("column", 0, 5).And("array", 1, 0).And("column", 0, 7, 8),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x1, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_Seek = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.Seek", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Seek", Kind: "near",
 	OwnReach: 5,
 	Writes:   []int{7, 8},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "f7315b14"}, {Name: "other", Role: "table", Layout: "f7315b14"}},
@@ -228,13 +219,12 @@ var kernel_Seek = &contract.Kernel{
 	Share: seek_share, Code: [contract.ISAs]func(*contract.Call){seek_portable},
 	SPIRV: shaders, Shader: "Seek-aa5d0ca08ebf36aa", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 147, RowCost: 60, Record: []int{0, 2, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 5, 4).And("column", 1, 4).And("fresh", 0, 7, 8),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7f800000, 0x1f, 0x80000000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Widen = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.Widen", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Widen", Kind: "each",
 	Writes:  []int{5, 6},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}},
 	Faults:  []string{"Reach became NaN or infinite", "Nearest became NaN or infinite"},
@@ -248,12 +238,11 @@ var kernel_Widen = &contract.Kernel{
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){widen_portable},
 	SPIRV: shaders, Shader: "Widen-88eec66ce4c41c96", Demands: contract.Demands{Access: "wrrw", VisitCost: 0, RowCost: 124},
 	Buffers:   contract.Bind("column", 0, 5, 7, 8, 6),
-	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0x40400000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_CountSeeking = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.CountSeeking", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.CountSeeking", Kind: "total",
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "f7315b14"}, {Name: "search", Role: "totals", Layout: "32a3c414"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Seeking overflows an int32"},
@@ -267,12 +256,11 @@ var kernel_CountSeeking = &contract.Kernel{
 	Share: widen_share, Code: [contract.ISAs]func(*contract.Call){countSeeking_portable},
 	SPIRV: shaders, Shader: "CountSeeking-b8f5fa9b376ce747", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 50},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 5).And("term", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Overlap = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "compete.Overlap", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "compete.Overlap", Kind: "near",
 	OwnReach: 5, OtherReach: 5,
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "74c27f8d"}, {Name: "other", Role: "table", Layout: "74c27f8d"}},
@@ -287,7 +275,6 @@ var kernel_Overlap = &contract.Kernel{
 	Share: overlap_share, Code: [contract.ISAs]func(*contract.Call){overlap_portable},
 	SPIRV: shaders, Shader: "Overlap-f724f547cde7c015", Demands: contract.Demands{Access: "rrrrrrrrrrrrww", VisitCost: 620, RowCost: 84, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 5, 4).And("column", 1, 4).And("column", 0, 7).And("column", 1, 7).And("column", 0, 6).And("column", 1, 6).And("fresh", 0, 8, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1),
 	Constants: []uint32{0x0, 0x3f000000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x3f800008, 0x10, 0xffff, 0x1, 0x47800000, 0x40000000, 0x80000000, 0x1f, 0x4f800000, 0x40490fdb, 0x7149f2ca, 0x4b800000, 0x3ed413cd, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40800000, 0x3638ef1d, 0x39500d01, 0x3c088889, 0x3e2aaaab, 0x3f22f983, 0x461c4000, 0x4b400000, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0xb9500d01, 0xbab60b61, 0x3d2aaaab, 0xbe2aaaab, 0xbf000000, 0x43800000, 0x40c00000, 0x4c400000, 0x40c00003, 0x4c400003, 0x35c00000, 0x41400000, 0x3fffff, 0x16, 0x17, 0x4a800000, 0xfffe, 0x2a000000, 0x35800000, 0x4, 0x40},
 }

@@ -27,7 +27,7 @@ func catchPlace_share(u []uint32) []uint32 {
 	v15 := Divide(1.0000005, Lesser(v5, v10))
 	v16 := 2.1474836e+09 <= Multiply(v7, v12)
 	v17 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[14]))))), 4)
-	v18 := (u[15] ^ u[16]) ^ 466688986
+	v18 := u[15] ^ u[16] ^ 466688986
 	v19 := v18 + 1
 	v20 := u[15] + 2
 	v21 := u[16] + 3
@@ -66,15 +66,15 @@ func catchPlace_portable(c *contract.Call) {
 			v79 := b3[index]
 			v80 := v79 ^ 2147483648
 			v81 := MulHigh(v80, u[4])
-			v82 := (v80 * u[3]) + v81
+			v82 := v80*u[3] + v81
 			v83 := u[2] + v82
 			v84 := MulHigh(v80, u[3])
-			v85 := u[5] + Pick((v82 < v81), (v84+1), v84)
+			v85 := u[5] + Pick(v82 < v81, v84+1, v84)
 			v86 := b4[index]
-			v87 := Float((v86 ^ 2147483648))
-			v3 = Flush(Flush(Multiply(float32(int32((v83>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v87, Float(u[6]))))
+			v87 := Float(v86 ^ 2147483648)
+			v3 = Flush(Flush(Multiply(float32(int32(v83>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v87, Float(u[6]))))
 			v88 := Floor(v3)
-			v4 = Pick((0.5 <= Flush(v3-v88)), Flush(v88+1), v88)
+			v4 = Pick(0.5 <= Flush(v3-v88), Flush(v88+1), v88)
 			v5 = !(2.1474836e+09 <= v4)
 			v6 = -2.1474836e+09 <= v4
 			v7 = v5 && !v6
@@ -85,17 +85,17 @@ func catchPlace_portable(c *contract.Call) {
 				v91 := v5 && v6
 				v9 = Pick(v90, 2147483648, Pick(v91, uint32(int32(v4)), 2147483647))
 			}
-			v10 = Pick((v83 < u[2]), (v85+1), v85) + Pick(v89, 0, v9)
+			v10 = Pick(v83 < u[2], v85+1, v85) + Pick(v89, 0, v9)
 			v92 := b6[index]
 			v93 := v92 ^ 2147483648
 			v94 := MulHigh(v93, u[13])
-			v95 := (v93 * u[12]) + v94
+			v95 := v93*u[12] + v94
 			v96 := u[11] + v95
 			v97 := MulHigh(v93, u[12])
-			v98 := u[14] + Pick((v95 < v94), (v97+1), v97)
-			v11 = Flush(Flush(Multiply(float32(int32((v96>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v87, Float(u[15]))))
+			v98 := u[14] + Pick(v95 < v94, v97+1, v97)
+			v11 = Flush(Flush(Multiply(float32(int32(v96>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v87, Float(u[15]))))
 			v99 := Floor(v11)
-			v12 = Pick((0.5 <= Flush(v11-v99)), Flush(v99+1), v99)
+			v12 = Pick(0.5 <= Flush(v11-v99), Flush(v99+1), v99)
 			v13 = !(2.1474836e+09 <= v12)
 			v14 = -2.1474836e+09 <= v12
 			v15 = v13 && !v14
@@ -106,8 +106,8 @@ func catchPlace_portable(c *contract.Call) {
 				v102 := v13 && v14
 				v17 = Pick(v101, 2147483648, Pick(v102, uint32(int32(v12)), 2147483647))
 			}
-			v18 = Pick((v96 < u[11]), (v98+1), v98) + Pick(v100, 0, v17)
-			v103 := v78 || (u[21] != 0)
+			v18 = Pick(v96 < u[11], v98+1, v98) + Pick(v100, 0, v17)
+			v103 := v78 || u[21] != 0
 			v104 := v103 && !v77
 			v19 = Pick(v104, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
@@ -122,7 +122,7 @@ func catchPlace_portable(c *contract.Call) {
 					v107 := v21 && v22
 					v25 = Pick(v106, 2147483648, Pick(v107, uint32(int32(v20)), 2147483647))
 				}
-				v26 = v10 - (u[8] * Pick(v105, 0, v25))
+				v26 = v10 - u[8]*Pick(v105, 0, v25)
 				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
 				v28 = !(2.1474836e+09 <= v27)
 				v29 = -2.1474836e+09 <= v27
@@ -134,11 +134,11 @@ func catchPlace_portable(c *contract.Call) {
 					v110 := v28 && v29
 					v32 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v27)), 2147483647))
 				}
-				v33 = v18 - (u[17] * Pick(v108, 0, v32))
+				v33 = v18 - u[17]*Pick(v108, 0, v32)
 				v34 = Lesser(v19, Float(u[22]))
 			}
-			v35 = Pick((u[1] != 0), v10, v26)
-			v36 = Pick((u[1] != 0), v18, v33)
+			v35 = Pick(u[1] != 0, v10, v26)
+			v36 = Pick(u[1] != 0, v18, v33)
 			if !(u[1] != 0) {
 				v37 = int32(v35) < int32(0)
 				v38 = u[8] + v35
@@ -163,8 +163,8 @@ func catchPlace_portable(c *contract.Call) {
 			v117 := v116 && !v45
 			v118 := Pick(v117, v46, v42)
 			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v118)))), int32(0)))
-			v49 = Flush(Flush(v3-v4) + float32(int32((v115 - v47))))
-			v50 = Flush(Flush(v11-v12) + float32(int32((v118 - v48))))
+			v49 = Flush(Flush(v3-v4) + float32(int32(v115-v47)))
+			v50 = Flush(Flush(v11-v12) + float32(int32(v118-v48)))
 			v51 = Multiply(Float(u[20]), v76)
 			v119 := v78 && !v77
 			v52 = Pick(v119, v34, v19)
@@ -178,12 +178,12 @@ func catchPlace_portable(c *contract.Call) {
 		v122 := !v77
 		v123 := Pick(v77, -1, v51)
 		if !v77 {
-			v124 := Float((Bits(v120) & 2147483647))
-			v53 = Pick(IsNumber(v124), Greater(v124, Float((Bits(v121)&2147483647))), v124) <= Multiply(v123, 1.0000076)
+			v124 := Float(Bits(v120) & 2147483647)
+			v53 = Pick(IsNumber(v124), Greater(v124, Float(Bits(v121)&2147483647)), v124) <= Multiply(v123, 1.0000076)
 			v125 := v123 <= v52
 			if v125 {
-				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
-				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
+				v54 = Float(Bits(v3)&2147483647) <= 4.194304e+06
+				v55 = Float(Bits(v11)&2147483647) <= 4.194304e+06
 			}
 			v126 := v125 && v54
 			v56 = v126 && v55
@@ -194,14 +194,14 @@ func catchPlace_portable(c *contract.Call) {
 		v129 := v122 && v56
 		v130 := v129 || v77
 		if !v130 {
-			c.Fail(index, (65536 - Pick(v130, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v130, 0, uint32(65535)))
 		}
 		v131 := 0 <= v128
 		if v131 {
 			v132 := b11[index]
 			v133 := b12[index]
 			v134 := v133 + u[24]
-			v135 := (v132 + u[25]) + v134
+			v135 := v132 + u[25] + v134
 			v136 := v135 ^ Rotate(v134, 13)
 			v137 := v135 + v136
 			v138 := v137 ^ Rotate(v136, 15)
@@ -209,7 +209,7 @@ func catchPlace_portable(c *contract.Call) {
 			v140 := v139 ^ Rotate(v138, 26)
 			v141 := v139 + v140
 			v142 := u[26] + (v141 ^ Rotate(v140, 6))
-			v143 := (u[24] + v141) + v142
+			v143 := u[24] + v141 + v142
 			v144 := v143 ^ Rotate(v142, 17)
 			v145 := v143 + v144
 			v146 := v145 ^ Rotate(v144, 29)
@@ -217,7 +217,7 @@ func catchPlace_portable(c *contract.Call) {
 			v148 := v147 ^ Rotate(v146, 16)
 			v149 := v147 + v148
 			v150 := u[27] + (v149 ^ Rotate(v148, 24))
-			v151 := (u[23] + v149) + v150
+			v151 := u[23] + v149 + v150
 			v152 := v151 ^ Rotate(v150, 13)
 			v153 := v151 + v152
 			v154 := v153 ^ Rotate(v152, 15)
@@ -225,7 +225,7 @@ func catchPlace_portable(c *contract.Call) {
 			v156 := v155 ^ Rotate(v154, 26)
 			v157 := v155 + v156
 			v158 := u[28] + (v157 ^ Rotate(v156, 6))
-			v159 := (u[25] + v157) + v158
+			v159 := u[25] + v157 + v158
 			v160 := v159 ^ Rotate(v158, 17)
 			v161 := v159 + v160
 			v162 := v161 ^ Rotate(v160, 29)
@@ -233,7 +233,7 @@ func catchPlace_portable(c *contract.Call) {
 			v164 := v163 ^ Rotate(v162, 16)
 			v165 := v163 + v164
 			v166 := u[29] + (v165 ^ Rotate(v164, 24))
-			v167 := (u[24] + v165) + v166
+			v167 := u[24] + v165 + v166
 			v168 := v167 ^ Rotate(v166, 13)
 			v169 := v167 + v168
 			v170 := v169 ^ Rotate(v168, 15)
@@ -249,7 +249,7 @@ func catchPlace_portable(c *contract.Call) {
 				v61 = Divide(v60, v59)
 			}
 			v175 := Flush(Float(u[0]) - Pick(v174, v61, 0))
-			v176 := Pick((Float((Bits(v175) & 2147483647)) < 1e-06), 1e-06, v175)
+			v176 := Pick(Float(Bits(v175)&2147483647) < 1e-06, 1e-06, v175)
 			v62 = Bits(v176)
 			v63 = Bits(Multiply(Pick(v174, 0, v60), 0.5))
 			v64 = Bits(Divide(1, Flush(v176)))
@@ -321,7 +321,7 @@ func catchBid_portable(c *contract.Call) {
 		v31 := v30 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v32 := uint32(c.Bottom + y)
-			v33 := Multiply(Flush(float32(int32((v32-v5)))-v6), Float(u[1]))
+			v33 := Multiply(Flush(float32(int32(v32-v5))-v6), Float(u[1]))
 			v34 := Multiply(v33, v33)
 			v35 := Multiply(Float(u[4]), v33)
 			v36 := Multiply(Float(u[3]), v33)
@@ -329,12 +329,12 @@ func catchBid_portable(c *contract.Call) {
 			v38 := Multiply(Float(u[4]), v37)
 			v39 := Multiply(v37, v37)
 			v40 := v32 * 2447445413
-			v41 := (v32 * 625341585) + v28
+			v41 := v32*625341585 + v28
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v42 := uint32(c.Left + x)
-				v43 := Multiply(Flush(float32(int32((v42-v2)))-v3), Float(u[0]))
+				v43 := Multiply(Flush(float32(int32(v42-v2))-v3), Float(u[0]))
 				v44 := Flush(Multiply(v43, v43) + v34)
 				v45 := v44 <= v8
 				if !v45 {
@@ -356,25 +356,25 @@ func catchBid_portable(c *contract.Call) {
 					v68 := Flush(Multiply(v66, v66) + v39)
 					v69 := Flush(Multiply(v67, v67) - Multiply(v22, v68))
 					v70 := Greater(1e-20, Flush(v67+Sqrt(Greater(0, v69))))
-					v48 = Flush(v18 - Pick((v69 < 0), 0, Pick(v23, Lesser(v24, Multiply(v25, v70)), v24)))
+					v48 = Flush(v18 - Pick(v69 < 0, 0, Pick(v23, Lesser(v24, Multiply(v25, v70)), v24)))
 					v49 = Flush(v18 - Lesser(v24, Divide(v68, v70)))
 				}
 				v71 := Pick(v11, v46, v48)
-				v72 := ((v42 * 3242174889) + v40) + v27
-				v73 := (v72 ^ (v72 >> 16)) * 2146121005
-				v74 := ((v73 ^ (v73 >> 15)) + v41) * 2221713035
-				v75 := Multiply(float32(int32(((v74 ^ (v74 >> 16)) >> 8))), 5.9604645e-08)
+				v72 := v42*3242174889 + v40 + v27
+				v73 := (v72 ^ v72>>16) * 2146121005
+				v74 := (v73 ^ v73>>15 + v41) * 2221713035
+				v75 := Multiply(float32(int32((v74^v74>>16)>>8)), 5.9604645e-08)
 				v76 := Pick(v11, v47, v49)
 				if !v9 {
 					v77 := Bits(Flush(1-v75)) - 1065353216
-					v78 := Flush(Float(((v77 & 8388607) + 1065353216)) - 1)
+					v78 := Flush(Float(v77&8388607+1065353216) - 1)
 					v79 := Multiply(v26, Flush(Multiply(Multiply(v78, Flush(1-v78)), Flush(0.4228-Multiply(v78, 0.1591)))+Multiply(float32(int32(v77)), 1.1920929e-07)))
 					v50 = Flush(v79 + v76)
 					v51 = v71 < v50
 				}
 				v80 := v10 && v51
 				if !v80 {
-					v81 := (v71 < v76) && (v29 <= v75)
+					v81 := v71 < v76 && v29 <= v75
 					v82 := v9 && v81
 					v52 = v82 && v9
 				}
@@ -386,16 +386,16 @@ func catchBid_portable(c *contract.Call) {
 				if v83 {
 					v88 := Float(v84)
 					v89 := v86 == 0
-					v53 = (v88 == v85) && !v89
-					v54 = (v85 <= v88) && !v89
-					v55 = (v87 & 2139095040) == 2139095040
+					v53 = v88 == v85 && !v89
+					v54 = v85 <= v88 && !v89
+					v55 = v87&2139095040 == 2139095040
 				}
 				v90 := v83 && v53
 				if v83 {
 					if v90 {
 						v56 = c.Order[c.Discs[v30]]
 						v57 = b19[v56]
-						v58 = c.Order[c.Discs[(max(v86, 1)-1)]]
+						v58 = c.Order[c.Discs[max(v86, 1)-1]]
 						v59 = b19[v58]
 						v91 := v57 < v59
 						if !v91 {
@@ -473,15 +473,15 @@ func interceptPlace_portable(c *contract.Call) {
 			v69 := b3[index]
 			v70 := v69 ^ 2147483648
 			v71 := MulHigh(v70, u[4])
-			v72 := (v70 * u[3]) + v71
+			v72 := v70*u[3] + v71
 			v73 := u[2] + v72
 			v74 := MulHigh(v70, u[3])
-			v75 := u[5] + Pick((v72 < v71), (v74+1), v74)
+			v75 := u[5] + Pick(v72 < v71, v74+1, v74)
 			v76 := b4[index]
-			v77 := Float((v76 ^ 2147483648))
-			v3 = Flush(Flush(Multiply(float32(int32((v73>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v77, Float(u[6]))))
+			v77 := Float(v76 ^ 2147483648)
+			v3 = Flush(Flush(Multiply(float32(int32(v73>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v77, Float(u[6]))))
 			v78 := Floor(v3)
-			v4 = Pick((0.5 <= Flush(v3-v78)), Flush(v78+1), v78)
+			v4 = Pick(0.5 <= Flush(v3-v78), Flush(v78+1), v78)
 			v5 = !(2.1474836e+09 <= v4)
 			v6 = -2.1474836e+09 <= v4
 			v7 = v5 && !v6
@@ -492,17 +492,17 @@ func interceptPlace_portable(c *contract.Call) {
 				v81 := v5 && v6
 				v9 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v4)), 2147483647))
 			}
-			v10 = Pick((v73 < u[2]), (v75+1), v75) + Pick(v79, 0, v9)
+			v10 = Pick(v73 < u[2], v75+1, v75) + Pick(v79, 0, v9)
 			v82 := b6[index]
 			v83 := v82 ^ 2147483648
 			v84 := MulHigh(v83, u[13])
-			v85 := (v83 * u[12]) + v84
+			v85 := v83*u[12] + v84
 			v86 := u[11] + v85
 			v87 := MulHigh(v83, u[12])
-			v88 := u[14] + Pick((v85 < v84), (v87+1), v87)
-			v11 = Flush(Flush(Multiply(float32(int32((v86>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v77, Float(u[15]))))
+			v88 := u[14] + Pick(v85 < v84, v87+1, v87)
+			v11 = Flush(Flush(Multiply(float32(int32(v86>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v77, Float(u[15]))))
 			v89 := Floor(v11)
-			v12 = Pick((0.5 <= Flush(v11-v89)), Flush(v89+1), v89)
+			v12 = Pick(0.5 <= Flush(v11-v89), Flush(v89+1), v89)
 			v13 = !(2.1474836e+09 <= v12)
 			v14 = -2.1474836e+09 <= v12
 			v15 = v13 && !v14
@@ -513,8 +513,8 @@ func interceptPlace_portable(c *contract.Call) {
 				v92 := v13 && v14
 				v17 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v12)), 2147483647))
 			}
-			v18 = Pick((v86 < u[11]), (v88+1), v88) + Pick(v90, 0, v17)
-			v93 := v68 || (u[21] != 0)
+			v18 = Pick(v86 < u[11], v88+1, v88) + Pick(v90, 0, v17)
+			v93 := v68 || u[21] != 0
 			v94 := v93 && !v67
 			v19 = Pick(v94, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
@@ -529,7 +529,7 @@ func interceptPlace_portable(c *contract.Call) {
 					v97 := v21 && v22
 					v25 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v20)), 2147483647))
 				}
-				v26 = v10 - (u[8] * Pick(v95, 0, v25))
+				v26 = v10 - u[8]*Pick(v95, 0, v25)
 				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
 				v28 = !(2.1474836e+09 <= v27)
 				v29 = -2.1474836e+09 <= v27
@@ -541,11 +541,11 @@ func interceptPlace_portable(c *contract.Call) {
 					v100 := v28 && v29
 					v32 = Pick(v99, 2147483648, Pick(v100, uint32(int32(v27)), 2147483647))
 				}
-				v33 = v18 - (u[17] * Pick(v98, 0, v32))
+				v33 = v18 - u[17]*Pick(v98, 0, v32)
 				v34 = Lesser(v19, Float(u[22]))
 			}
-			v35 = Pick((u[1] != 0), v10, v26)
-			v36 = Pick((u[1] != 0), v18, v33)
+			v35 = Pick(u[1] != 0, v10, v26)
+			v36 = Pick(u[1] != 0, v18, v33)
 			if !(u[1] != 0) {
 				v37 = int32(v35) < int32(0)
 				v38 = u[8] + v35
@@ -570,8 +570,8 @@ func interceptPlace_portable(c *contract.Call) {
 			v107 := v106 && !v45
 			v108 := Pick(v107, v46, v42)
 			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v108)))), int32(0)))
-			v49 = Flush(Flush(v3-v4) + float32(int32((v105 - v47))))
-			v50 = Flush(Flush(v11-v12) + float32(int32((v108 - v48))))
+			v49 = Flush(Flush(v3-v4) + float32(int32(v105-v47)))
+			v50 = Flush(Flush(v11-v12) + float32(int32(v108-v48)))
 			v51 = Multiply(Float(u[20]), v66)
 			v109 := v68 && !v67
 			v52 = Pick(v109, v34, v19)
@@ -585,12 +585,12 @@ func interceptPlace_portable(c *contract.Call) {
 		v112 := !v67
 		v113 := Pick(v67, -1, v51)
 		if !v67 {
-			v114 := Float((Bits(v110) & 2147483647))
-			v53 = Pick(IsNumber(v114), Greater(v114, Float((Bits(v111)&2147483647))), v114) <= Multiply(v113, 1.0000076)
+			v114 := Float(Bits(v110) & 2147483647)
+			v53 = Pick(IsNumber(v114), Greater(v114, Float(Bits(v111)&2147483647)), v114) <= Multiply(v113, 1.0000076)
 			v115 := v113 <= v52
 			if v115 {
-				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
-				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
+				v54 = Float(Bits(v3)&2147483647) <= 4.194304e+06
+				v55 = Float(Bits(v11)&2147483647) <= 4.194304e+06
 			}
 			v116 := v115 && v54
 			v56 = v116 && v55
@@ -601,7 +601,7 @@ func interceptPlace_portable(c *contract.Call) {
 		v119 := v112 && v56
 		v120 := v119 || v67
 		if !v120 {
-			c.Fail(index, (65536 - Pick(v120, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v120, 0, uint32(65535)))
 		}
 		v121 := 0 <= v118
 		if v121 {
@@ -649,7 +649,7 @@ func interceptBid_portable(c *contract.Call) {
 		v15 := v14 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v16 := uint32(c.Bottom + y)
-			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v17 := Multiply(Flush(float32(int32(v16-v5))-v6), Float(u[1]))
 			v18 := Multiply(v17, v17)
 			v19 := Multiply(Float(u[5]), v17)
 			v20 := Multiply(Float(u[4]), v17)
@@ -657,7 +657,7 @@ func interceptBid_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v21 := uint32(c.Left + x)
-				v22 := Multiply(Flush(float32(int32((v21-v2)))-v3), Float(u[0]))
+				v22 := Multiply(Flush(float32(int32(v21-v2))-v3), Float(u[0]))
 				v23 := Flush(Multiply(v22, v22) + v18)
 				v24 := v23 <= v8
 				if !v24 {
@@ -675,16 +675,16 @@ func interceptBid_portable(c *contract.Call) {
 				if v37 {
 					v42 := Float(v38)
 					v43 := v40 == 0
-					v25 = (v42 == v39) && !v43
-					v26 = (v39 <= v42) && !v43
-					v27 = (v41 & 2139095040) == 2139095040
+					v25 = v42 == v39 && !v43
+					v26 = v39 <= v42 && !v43
+					v27 = v41&2139095040 == 2139095040
 				}
 				v44 := v37 && v25
 				if v37 {
 					if v44 {
 						v28 = c.Order[c.Discs[v14]]
 						v29 = b9[v28]
-						v30 = c.Order[c.Discs[(max(v40, 1)-1)]]
+						v30 = c.Order[c.Discs[max(v40, 1)-1]]
 						v31 = b9[v30]
 						v45 := v29 < v31
 						if !v45 {
@@ -731,7 +731,7 @@ func filterPlace_share(u []uint32) []uint32 {
 	v15 := Divide(1.0000005, Lesser(v5, v10))
 	v16 := 2.1474836e+09 <= Multiply(v7, v12)
 	v17 := Multiply(float32(int32(uint32(min(int32(u[8]), int32(u[14]))))), 4)
-	v18 := (u[15] ^ u[16]) ^ 466688986
+	v18 := u[15] ^ u[16] ^ 466688986
 	v19 := v18 + 1
 	v20 := u[15] + 2
 	v21 := u[16] + 3
@@ -768,15 +768,15 @@ func filterPlace_portable(c *contract.Call) {
 			v71 := b3[index]
 			v72 := v71 ^ 2147483648
 			v73 := MulHigh(v72, u[4])
-			v74 := (v72 * u[3]) + v73
+			v74 := v72*u[3] + v73
 			v75 := u[2] + v74
 			v76 := MulHigh(v72, u[3])
-			v77 := u[5] + Pick((v74 < v73), (v76+1), v76)
+			v77 := u[5] + Pick(v74 < v73, v76+1, v76)
 			v78 := b4[index]
-			v79 := Float((v78 ^ 2147483648))
-			v3 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v79, Float(u[6]))))
+			v79 := Float(v78 ^ 2147483648)
+			v3 = Flush(Flush(Multiply(float32(int32(v75>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Multiply(v79, Float(u[6]))))
 			v80 := Floor(v3)
-			v4 = Pick((0.5 <= Flush(v3-v80)), Flush(v80+1), v80)
+			v4 = Pick(0.5 <= Flush(v3-v80), Flush(v80+1), v80)
 			v5 = !(2.1474836e+09 <= v4)
 			v6 = -2.1474836e+09 <= v4
 			v7 = v5 && !v6
@@ -787,17 +787,17 @@ func filterPlace_portable(c *contract.Call) {
 				v83 := v5 && v6
 				v9 = Pick(v82, 2147483648, Pick(v83, uint32(int32(v4)), 2147483647))
 			}
-			v10 = Pick((v75 < u[2]), (v77+1), v77) + Pick(v81, 0, v9)
+			v10 = Pick(v75 < u[2], v77+1, v77) + Pick(v81, 0, v9)
 			v84 := b6[index]
 			v85 := v84 ^ 2147483648
 			v86 := MulHigh(v85, u[13])
-			v87 := (v85 * u[12]) + v86
+			v87 := v85*u[12] + v86
 			v88 := u[11] + v87
 			v89 := MulHigh(v85, u[12])
-			v90 := u[14] + Pick((v87 < v86), (v89+1), v89)
-			v11 = Flush(Flush(Multiply(float32(int32((v88>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v79, Float(u[15]))))
+			v90 := u[14] + Pick(v87 < v86, v89+1, v89)
+			v11 = Flush(Flush(Multiply(float32(int32(v88>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[16]), Multiply(v79, Float(u[15]))))
 			v91 := Floor(v11)
-			v12 = Pick((0.5 <= Flush(v11-v91)), Flush(v91+1), v91)
+			v12 = Pick(0.5 <= Flush(v11-v91), Flush(v91+1), v91)
 			v13 = !(2.1474836e+09 <= v12)
 			v14 = -2.1474836e+09 <= v12
 			v15 = v13 && !v14
@@ -808,8 +808,8 @@ func filterPlace_portable(c *contract.Call) {
 				v94 := v13 && v14
 				v17 = Pick(v93, 2147483648, Pick(v94, uint32(int32(v12)), 2147483647))
 			}
-			v18 = Pick((v88 < u[11]), (v90+1), v90) + Pick(v92, 0, v17)
-			v95 := v70 || (u[21] != 0)
+			v18 = Pick(v88 < u[11], v90+1, v90) + Pick(v92, 0, v17)
+			v95 := v70 || u[21] != 0
 			v96 := v95 && !v69
 			v19 = Pick(v96, 16384, float32(4.194304e+06))
 			if !(u[1] != 0) {
@@ -824,7 +824,7 @@ func filterPlace_portable(c *contract.Call) {
 					v99 := v21 && v22
 					v25 = Pick(v98, 2147483648, Pick(v99, uint32(int32(v20)), 2147483647))
 				}
-				v26 = v10 - (u[8] * Pick(v97, 0, v25))
+				v26 = v10 - u[8]*Pick(v97, 0, v25)
 				v27 = Floor(Multiply(Float(u[18]), float32(int32(v18))))
 				v28 = !(2.1474836e+09 <= v27)
 				v29 = -2.1474836e+09 <= v27
@@ -836,11 +836,11 @@ func filterPlace_portable(c *contract.Call) {
 					v102 := v28 && v29
 					v32 = Pick(v101, 2147483648, Pick(v102, uint32(int32(v27)), 2147483647))
 				}
-				v33 = v18 - (u[17] * Pick(v100, 0, v32))
+				v33 = v18 - u[17]*Pick(v100, 0, v32)
 				v34 = Lesser(v19, Float(u[22]))
 			}
-			v35 = Pick((u[1] != 0), v10, v26)
-			v36 = Pick((u[1] != 0), v18, v33)
+			v35 = Pick(u[1] != 0, v10, v26)
+			v36 = Pick(u[1] != 0, v18, v33)
 			if !(u[1] != 0) {
 				v37 = int32(v35) < int32(0)
 				v38 = u[8] + v35
@@ -865,8 +865,8 @@ func filterPlace_portable(c *contract.Call) {
 			v109 := v108 && !v45
 			v110 := Pick(v109, v46, v42)
 			v48 = uint32(max(int32(uint32(min(int32(u[19]), int32(v110)))), int32(0)))
-			v49 = Flush(Flush(v3-v4) + float32(int32((v107 - v47))))
-			v50 = Flush(Flush(v11-v12) + float32(int32((v110 - v48))))
+			v49 = Flush(Flush(v3-v4) + float32(int32(v107-v47)))
+			v50 = Flush(Flush(v11-v12) + float32(int32(v110-v48)))
 			v51 = Multiply(Float(u[20]), v68)
 			v111 := v70 && !v69
 			v52 = Pick(v111, v34, v19)
@@ -880,12 +880,12 @@ func filterPlace_portable(c *contract.Call) {
 		v114 := !v69
 		v115 := Pick(v69, -1, v51)
 		if !v69 {
-			v116 := Float((Bits(v112) & 2147483647))
-			v53 = Pick(IsNumber(v116), Greater(v116, Float((Bits(v113)&2147483647))), v116) <= Multiply(v115, 1.0000076)
+			v116 := Float(Bits(v112) & 2147483647)
+			v53 = Pick(IsNumber(v116), Greater(v116, Float(Bits(v113)&2147483647)), v116) <= Multiply(v115, 1.0000076)
 			v117 := v115 <= v52
 			if v117 {
-				v54 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
-				v55 = Float((Bits(v11) & 2147483647)) <= 4.194304e+06
+				v54 = Float(Bits(v3)&2147483647) <= 4.194304e+06
+				v55 = Float(Bits(v11)&2147483647) <= 4.194304e+06
 			}
 			v118 := v117 && v54
 			v56 = v118 && v55
@@ -896,14 +896,14 @@ func filterPlace_portable(c *contract.Call) {
 		v121 := v114 && v56
 		v122 := v121 || v69
 		if !v122 {
-			c.Fail(index, (65536 - Pick(v122, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v122, 0, uint32(65535)))
 		}
 		v123 := 0 <= v120
 		if v123 {
 			v124 := b11[index]
 			v125 := b12[index]
 			v126 := v125 + u[24]
-			v127 := (v124 + u[25]) + v126
+			v127 := v124 + u[25] + v126
 			v128 := v127 ^ Rotate(v126, 13)
 			v129 := v127 + v128
 			v130 := v129 ^ Rotate(v128, 15)
@@ -911,7 +911,7 @@ func filterPlace_portable(c *contract.Call) {
 			v132 := v131 ^ Rotate(v130, 26)
 			v133 := v131 + v132
 			v134 := u[26] + (v133 ^ Rotate(v132, 6))
-			v135 := (u[24] + v133) + v134
+			v135 := u[24] + v133 + v134
 			v136 := v135 ^ Rotate(v134, 17)
 			v137 := v135 + v136
 			v138 := v137 ^ Rotate(v136, 29)
@@ -919,7 +919,7 @@ func filterPlace_portable(c *contract.Call) {
 			v140 := v139 ^ Rotate(v138, 16)
 			v141 := v139 + v140
 			v142 := u[27] + (v141 ^ Rotate(v140, 24))
-			v143 := (u[23] + v141) + v142
+			v143 := u[23] + v141 + v142
 			v144 := v143 ^ Rotate(v142, 13)
 			v145 := v143 + v144
 			v146 := v145 ^ Rotate(v144, 15)
@@ -927,7 +927,7 @@ func filterPlace_portable(c *contract.Call) {
 			v148 := v147 ^ Rotate(v146, 26)
 			v149 := v147 + v148
 			v150 := u[28] + (v149 ^ Rotate(v148, 6))
-			v151 := (u[25] + v149) + v150
+			v151 := u[25] + v149 + v150
 			v152 := v151 ^ Rotate(v150, 17)
 			v153 := v151 + v152
 			v154 := v153 ^ Rotate(v152, 29)
@@ -935,7 +935,7 @@ func filterPlace_portable(c *contract.Call) {
 			v156 := v155 ^ Rotate(v154, 16)
 			v157 := v155 + v156
 			v158 := u[29] + (v157 ^ Rotate(v156, 24))
-			v159 := (u[24] + v157) + v158
+			v159 := u[24] + v157 + v158
 			v160 := v159 ^ Rotate(v158, 13)
 			v161 := v159 + v160
 			v162 := v161 ^ Rotate(v160, 15)
@@ -993,17 +993,17 @@ func filterBid_portable(c *contract.Call) {
 		v17 := v16 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v18 := uint32(c.Bottom + y)
-			v19 := Multiply(Flush(float32(int32((v18-v5)))-v6), Float(u[1]))
+			v19 := Multiply(Flush(float32(int32(v18-v5))-v6), Float(u[1]))
 			v20 := Multiply(v19, v19)
 			v21 := v18 * 2447445413
-			v22 := (v18 * 625341585) + v10
+			v22 := v18*625341585 + v10
 			v23 := Multiply(Float(u[6]), v19)
 			v24 := Multiply(Float(u[5]), v19)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v25 := uint32(c.Left + x)
-				v26 := Multiply(Flush(float32(int32((v25-v2)))-v3), Float(u[0]))
+				v26 := Multiply(Flush(float32(int32(v25-v2))-v3), Float(u[0]))
 				v27 := Flush(Multiply(v26, v26) + v20)
 				v28 := v27 <= v8
 				if !v28 {
@@ -1011,12 +1011,12 @@ func filterBid_portable(c *contract.Call) {
 				}
 				var v32, v33, v34, v35 uint32
 				var v29, v30, v31, v36, v37, v38 bool
-				v39 := ((v25 * 3242174889) + v21) + v9
-				v40 := (v39 ^ (v39 >> 16)) * 2146121005
-				v41 := ((v40 ^ (v40 >> 15)) + v22) * 2221713035
+				v39 := v25*3242174889 + v21 + v9
+				v40 := (v39 ^ v39>>16) * 2146121005
+				v41 := (v40 ^ v40>>15 + v22) * 2221713035
 				v42 := Flush(Multiply(Float(u[5]), v26) - v23)
 				v43 := Flush(Flush(v13-Multiply(v42, v42)) - Multiply(v12, v27))
-				v44 := (Multiply(float32(int32(((v41^(v41>>16))>>8))), 5.9604645e-08) < Float(u[3])) && (0 <= v43)
+				v44 := Multiply(float32(int32((v41^v41>>16)>>8)), 5.9604645e-08) < Float(u[3]) && 0 <= v43
 				v45 := point[1*contract.TileWords]
 				v46 := Flush(v14 + Multiply(v15, Flush(Sqrt(Greater(0, v43))-Flush(Multiply(Float(u[6]), v26)+v24))))
 				v47 := point[0*contract.TileWords]
@@ -1024,16 +1024,16 @@ func filterBid_portable(c *contract.Call) {
 				if v44 {
 					v49 := Float(v45)
 					v50 := v47 == 0
-					v29 = (v49 == v46) && !v50
-					v30 = (v46 <= v49) && !v50
-					v31 = (v48 & 2139095040) == 2139095040
+					v29 = v49 == v46 && !v50
+					v30 = v46 <= v49 && !v50
+					v31 = v48&2139095040 == 2139095040
 				}
 				v51 := v44 && v29
 				if v44 {
 					if v51 {
 						v32 = c.Order[c.Discs[v16]]
 						v33 = b11[v32]
-						v34 = c.Order[c.Discs[(max(v47, 1)-1)]]
+						v34 = c.Order[c.Discs[max(v47, 1)-1]]
 						v35 = b11[v34]
 						v52 := v33 < v35
 						if !v52 {
@@ -1098,7 +1098,7 @@ func collect_portable(c *contract.Call) {
 			if v15 {
 				v4 = Flush(v17 + Sqrt(v2))
 			}
-			v21 := (!v15) && (v14 == 1)
+			v21 := !v15 && v14 == 1
 			v5 = Divide(Multiply(Multiply(v19, 2), Float(u[3])), v17)
 			if v21 {
 				v6 = Divide(1, Greater(1, Multiply(v5, 2)))
@@ -1107,7 +1107,7 @@ func collect_portable(c *contract.Call) {
 				v7 = Divide(1, Greater(1, v5))
 			}
 			v22 := Pick(v21, v6, v7)
-			v23 := Float((Bits(v22) & 2147483647))
+			v23 := Float(Bits(v22) & 2147483647)
 			v24 := Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123)) + -0.050114304)
 			v25 := Multiply(Sqrt(Flush(1-v23)), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, v24)+0.08896885))+-0.21459815))+1.5707964))
 			v26 := Sqrt(Flush(1 - Multiply(v22, v22)))
@@ -1118,7 +1118,7 @@ func collect_portable(c *contract.Call) {
 			v9 = Multiply(v1, Pick(v15, v3, v4))
 		}
 		v28 := Flush(Float(v13) + Multiply(Float(u[1]), Pick(v15, v9, v8)))
-		v29 := max(Pick(((Bits(v12)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v28)&2139095040) == 2139095040), 65534, uint32(0)))
+		v29 := max(Pick(Bits(v12)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v28)&2139095040 == 2139095040, 65534, uint32(0)))
 		v30 := v29 == 0
 		if v30 {
 			b0[index] = Bits(Flush(v12))
@@ -1127,21 +1127,21 @@ func collect_portable(c *contract.Call) {
 			b2[index] = Bits(Flush(v28))
 		}
 		if !v30 {
-			c.Fail(index, (65536 - v29))
+			c.Fail(index, 65536-v29)
 		}
 	}
 }
 
 func lightGround_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[4]>>16))), 65536)+float32(int32((u[4]&65535))))))
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[4]>>16)), 65536)+float32(int32(u[4]&65535)))))
 	v3 := Divide(1, float32(int32(u[5])))
 	v4 := Divide(1, float32(int32(u[14])))
 	v5 := u[15] - 1
 	v6 := Divide(1, float32(int32(u[18])))
 	v7 := Divide(1, float32(int32(u[27])))
 	v8 := u[1] - 1
-	v9 := uint32(max(int32(((u[1] * u[15]) - 1)), int32(0)))
+	v9 := uint32(max(int32(u[1]*u[15]-1), int32(0)))
 	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], Bits(v2), u[5], Bits(v3), u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], u[14], Bits(v4), v5, u[16], u[17], u[18], Bits(v6), u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], u[27], Bits(v7), v8, v9}
 }
 
@@ -1154,7 +1154,7 @@ func lightGround_portable(c *contract.Call) {
 		var v1, v2, v3, v8, v9, v10 bool
 		v17 := b0[index]
 		v18 := index
-		v19 := Multiply(Flush(Multiply(float32(int32((v18>>16))), 65536)+float32(int32((v18&65535)))), Float(u[5]))
+		v19 := Multiply(Flush(Multiply(float32(int32(v18>>16)), 65536)+float32(int32(v18&65535))), Float(u[5]))
 		v20 := 4.2949673e+09 <= v19
 		v21 := !v20
 		if !v20 {
@@ -1178,8 +1178,8 @@ func lightGround_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v25 := Pick(v23, 0, v7)
-		v26 := v18 - (u[4] * v25)
-		v27 := Multiply(Float(u[5]), Flush(Multiply(float32(int32((v26>>16))), 65536)+float32(int32((v26&65535)))))
+		v26 := v18 - u[4]*v25
+		v27 := Multiply(Float(u[5]), Flush(Multiply(float32(int32(v26>>16)), 65536)+float32(int32(v26&65535))))
 		v28 := 4.2949673e+09 <= v27
 		v29 := !v28
 		if !v28 {
@@ -1203,12 +1203,12 @@ func lightGround_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v33 := Pick(v31, 0, v14)
-		v34 := v26 - (u[4] * v33)
+		v34 := v26 - u[4]*v33
 		v35 := v34 < u[4]
 		v36 := v25 + v33
-		v37 := Pick(v35, v36, (v36 + 1))
-		v38 := v37 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v37)))+1.2582912e+07)) - 1262485504))
-		v39 := min(v38, (u[6] + v38))
+		v37 := Pick(v35, v36, v36+1)
+		v38 := v37 - u[6]*(Bits(Flush(Multiply(Float(u[7]), float32(int32(v37)))+1.2582912e+07))-1262485504)
+		v39 := min(v38, u[6]+v38)
 		v40 := !(int32(v39) < int32(u[8]))
 		v41 := int32(u[9]) < int32(v39)
 		v42 := v40 && !v41
@@ -1217,21 +1217,21 @@ func lightGround_portable(c *contract.Call) {
 			v44 := u[11] * v43
 			v45 := v44 < 0
 			v46 := MulHigh(u[11], v43)
-			v47 := (u[13] * v43) + Pick(v45, (v46+1), v46)
-			v48 := u[12] + Pick(v45, (v47+1), v47)
-			v15 = Pick(((u[10] + v44) < u[10]), (v48 + 1), v48)
+			v47 := u[13]*v43 + Pick(v45, v46+1, v46)
+			v48 := u[12] + Pick(v45, v47+1, v47)
+			v15 = Pick(u[10]+v44 < u[10], v48+1, v48)
 		}
 		v49 := v40 && v41
 		v50 := Pick(v42, v15, Pick(v49, 2147483647, uint32(2147483648))) ^ 2147483648
 		v51 := MulHigh(u[14], v50)
-		v52 := (u[3] * v50) + v51
+		v52 := u[3]*v50 + v51
 		v53 := MulHigh(u[3], v50)
-		v54 := u[15] + Pick((v52 < v51), (v53+1), v53)
-		v55 := Pick(((u[2] + v52) < u[2]), (v54 + 1), v54)
-		v56 := v55 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v55)))+1.2582912e+07)) - 1262485504))
-		v57 := Pick(v35, v34, (v34 - u[4]))
-		v58 := v57 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
-		v59 := min(v58, (u[21] + v58))
+		v54 := u[15] + Pick(v52 < v51, v53+1, v53)
+		v55 := Pick(u[2]+v52 < u[2], v54+1, v54)
+		v56 := v55 - u[16]*(Bits(Flush(Multiply(Float(u[17]), float32(int32(v55)))+1.2582912e+07))-1262485504)
+		v57 := Pick(v35, v34, v34-u[4])
+		v58 := v57 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v57)))+1.2582912e+07))-1262485504)
+		v59 := min(v58, u[21]+v58)
 		v60 := !(int32(v59) < int32(u[23]))
 		v61 := int32(u[24]) < int32(v59)
 		v62 := v60 && !v61
@@ -1240,25 +1240,25 @@ func lightGround_portable(c *contract.Call) {
 			v64 := u[26] * v63
 			v65 := v64 < 0
 			v66 := MulHigh(u[26], v63)
-			v67 := (u[28] * v63) + Pick(v65, (v66+1), v66)
-			v68 := u[27] + Pick(v65, (v67+1), v67)
-			v16 = Pick(((u[25] + v64) < u[25]), (v68 + 1), v68)
+			v67 := u[28]*v63 + Pick(v65, v66+1, v66)
+			v68 := u[27] + Pick(v65, v67+1, v67)
+			v16 = Pick(u[25]+v64 < u[25], v68+1, v68)
 		}
 		v69 := v60 && v61
 		v70 := Pick(v62, v16, Pick(v69, 2147483647, uint32(2147483648))) ^ 2147483648
 		v71 := MulHigh(u[29], v70)
-		v72 := (u[20] * v70) + v71
+		v72 := u[20]*v70 + v71
 		v73 := MulHigh(u[20], v70)
-		v74 := u[30] + Pick((v72 < v71), (v73+1), v73)
-		v75 := Pick(((u[19] + v72) < u[19]), (v74 + 1), v74)
-		v76 := v75 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
-		v77 := (u[1] * uint32(max(int32(uint32(min(int32(u[18]), int32(min(v56, (u[16]+v56)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[33]), int32(min(v76, (u[31]+v76)))))), int32(0)))
+		v74 := u[30] + Pick(v72 < v71, v73+1, v73)
+		v75 := Pick(u[19]+v72 < u[19], v74+1, v74)
+		v76 := v75 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v75)))+1.2582912e+07))-1262485504)
+		v77 := u[1]*uint32(max(int32(uint32(min(int32(u[18]), int32(min(v56, u[16]+v56))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[33]), int32(min(v76, u[31]+v76))))), int32(0)))
 		v78 := b1[min(u[34], v77)]
 		v79 := Flush(Float(v17) + Multiply(Float(u[0]), Float(v78)))
 		b2[index] = Bits(Flush(v79))
-		v80 := (Bits(v79) & 2139095040) == 2139095040
+		v80 := Bits(v79)&2139095040 == 2139095040
 		if v80 {
-			c.Fail(index, (65536 - Pick(v80, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v80, 65535, uint32(0)))
 		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 var shaders string
 
 var Rule_Catch = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "sunlight.Catch", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Catch", Kind: "cover",
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 28}}, {{Use: 0, Token: 28}}},
@@ -28,7 +28,6 @@ var kernel_CatchPlace = &contract.Kernel{
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
 	SPIRV: shaders, Shader: "CatchPlace-692c8548253a23e9", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 743},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 11).And("derived", 0, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x3f317218, 0x358637bd, 0x10, 0x800000, 0x4},
 }
@@ -38,15 +37,14 @@ var kernel_CatchBid = &contract.Kernel{
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
 	SPIRV: shaders, Shader: "CatchBid-493bbb5cb02ff7bb", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 573, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 10, 6).And("derived", 0, 6).And("column", 0, 4).And("derived", 0, 5).And("column", 0, 5).And("derived", 0, 3, 2, 4, 7, 0, 1).And("column", 0, 12).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x91e10da5, 0x2545f491, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "sunlight.Intercept", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Intercept", Kind: "cover",
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}},
@@ -59,7 +57,6 @@ var kernel_InterceptPlace = &contract.Kernel{
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
 	SPIRV: shaders, Shader: "InterceptPlace-79742b74a10402fc", Demands: contract.Demands{Access: "rrrrrwrwwwwww", VisitCost: 0, RowCost: 467},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -69,15 +66,14 @@ var kernel_InterceptBid = &contract.Kernel{
 	Share: interceptBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
 	SPIRV: shaders, Shader: "InterceptBid-37c998b1013413d9", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 312, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4).And("derived", 0, 0).And("column", 0, 6).And("derived", 0, 1).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Filter = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "sunlight.Filter", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Filter", Kind: "cover",
 	Writes:  []int{7},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 39}}},
@@ -90,7 +86,6 @@ var kernel_FilterPlace = &contract.Kernel{
 	Share: filterPlace_share, Code: [contract.ISAs]func(*contract.Call){filterPlace_portable},
 	SPIRV: shaders, Shader: "FilterPlace-a402b4c87b253634", Demands: contract.Demands{Access: "rrrrrwrwwwwrrwwww", VisitCost: 0, RowCost: 605},
 	Buffers:   contract.Bind("column", 0, 10, 4, 5, 2, 6).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -100,13 +95,12 @@ var kernel_FilterBid = &contract.Kernel{
 	Share: filterBid_share, Code: [contract.ISAs]func(*contract.Call){filterBid_portable},
 	SPIRV: shaders, Shader: "FilterBid-be70c75269b68449", Demands: contract.Demands{Access: "rrrrrrrrrrrrr", VisitCost: 369, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 4).And("derived", 0, 2).And("column", 0, 6).And("derived", 0, 3).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 2, 0).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x91e10da5, 0x2545f491, 0x0, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "sunlight.Collect", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.Collect", Kind: "each",
 	Writes:  []int{8, 9},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "7cf503aa"}, {Name: "b", Role: "params", Layout: "91744e2c"}, {Name: "photonArea", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Light became NaN or infinite", "Unshaded became NaN or infinite"},
@@ -120,15 +114,14 @@ var kernel_Collect = &contract.Kernel{
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
 	SPIRV: shaders, Shader: "Collect-9495ec4b53c53aa3", Demands: contract.Demands{Access: "wrwrrr", VisitCost: 0, RowCost: 264},
 	Buffers:   contract.Bind("column", 0, 8, 7, 9, 10, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 2).And("params", 2, 0).And("params", 1, 0, 1),
 	Constants: []uint32{0x0, 0x40490fdb, 0x7f800000, 0xffff, 0xffffffff, 0x1, 0x40000000, 0x3faaaaab, 0x3f800000, 0x8, 0x7fffffff, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3fc90fdb, 0xfffe, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_LightGround = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "sunlight.LightGround", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "sunlight.LightGround", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "left", Role: "field", Layout: ""}, {Name: "b", Role: "params", Layout: "91744e2c"}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "left", Role: "field"}, {Name: "b", Role: "params", Layout: "91744e2c"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}},
 	Uses:    []contract.Declaration{use19, use4},
@@ -140,7 +133,6 @@ var kernel_LightGround = &contract.Kernel{
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "LightGround-6ab1b099dc1507c4", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 257},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }

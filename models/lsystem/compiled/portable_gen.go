@@ -10,7 +10,7 @@ import (
 var _ = Flush
 
 func countPlants_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
 	return []uint32{v1, u[0]}
 }
 
@@ -21,21 +21,21 @@ func countPlants_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		b0[index] = 0
 		v1 := b1[index]
-		b2[index] = (v1 ^ (uint32(int32(v1)>>31) | 2147483648))
+		b2[index] = v1 ^ (uint32(int32(v1)>>31) | 2147483648)
 		v2 := b3[index]
 		v3 := min(v2, u[0])
-		v4 := v3 + ((v3 & 4294967280) * 22)
+		v4 := v3 + v3&4294967280*22
 		v5 := Bits(Flush(Multiply(Float(v1), Float(b4[v4+11*16]))))
 		v6 := v5 ^ (uint32(int32(v5)>>31) | 2147483648)
 		b5[index] = v6
-		b6[index] = (v6 ^ 4294967295)
-		b7[index] = Pick((b4[v4+0*16] == 0), 0, uint32(1))
+		b6[index] = v6 ^ 4294967295
+		b7[index] = Pick(b4[v4+0*16] == 0, 0, uint32(1))
 		v7 := b8[index]
-		b9[index] = Pick((v7 == 0), 0, uint32(1))
-		v8 := (v5 & 2139095040) == 2139095040
-		v9 := max(max(max(Pick(((v1&2139095040) == 2139095040), 65534, uint32(0)), Pick((v2 < u[1]), 0, uint32(65535))), Pick(v8, 65533, uint32(0))), Pick(v8, 65532, uint32(0)))
+		b9[index] = Pick(v7 == 0, 0, uint32(1))
+		v8 := v5&2139095040 == 2139095040
+		v9 := max(max(max(Pick(v1&2139095040 == 2139095040, 65534, uint32(0)), Pick(v2 < u[1], 0, uint32(65535))), Pick(v8, 65533, uint32(0))), Pick(v8, 65532, uint32(0)))
 		if !(v9 == 0) {
-			c.Fail(index, (65536 - v9))
+			c.Fail(index, 65536-v9)
 		}
 	}
 }
@@ -43,7 +43,7 @@ func countPlants_portable(c *contract.Call) {
 func lookAround_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := 0 < v1
-	v3 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v3 := uint32(max(int32(u[1]-1), int32(0)))
 	v4 := !v2
 	return []uint32{Mask(v2), v3, u[1], Bits(v1), Mask(v4)}
 }
@@ -57,9 +57,9 @@ func lookAround_portable(c *contract.Call) {
 		var v1 bool
 		v3 := b0[index]
 		v4 := min(v3, u[1])
-		v5 := b1[(v4+((v4&4294967280)*22))+0*16] == 0
-		v6 := (!(u[0] != 0)) && !v5
-		v7 := (u[0] != 0) && !v5
+		v5 := b1[v4+v4&4294967280*22+0*16] == 0
+		v6 := !(u[0] != 0) && !v5
+		v7 := u[0] != 0 && !v5
 		v8 := b3[index]
 		v9 := Pick(v7, Float(u[3]), Float(v8))
 		if !(u[0] != 0) {
@@ -69,13 +69,13 @@ func lookAround_portable(c *contract.Call) {
 		}
 		v11 := v6 && v1
 		v12 := Pick(v11, v2, v9)
-		v13 := max(Pick((v3 < u[2]), 0, uint32(65535)), Pick(((Bits(v12)&2139095040) == 2139095040), 65534, uint32(0)))
+		v13 := max(Pick(v3 < u[2], 0, uint32(65535)), Pick(Bits(v12)&2139095040 == 2139095040, 65534, uint32(0)))
 		v14 := v13 == 0
 		if v14 {
 			b3[index] = Bits(Flush(v12))
 		}
 		if !v14 {
-			c.Fail(index, (65536 - v13))
+			c.Fail(index, 65536-v13)
 		}
 	}
 }
@@ -113,10 +113,10 @@ func findNearest_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v10 := other != index+u[0]
-					v11 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
-					v12 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v11 := Multiply(float32(int32(b0[other]-v7)), Float(u[1]))
+					v12 := Multiply(float32(int32(b2[other]-v9)), Float(u[1]))
 					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
-					v14 := v10 && (v13 <= v5)
+					v14 := v10 && v13 <= v5
 					if !v14 {
 						continue
 					}
@@ -128,8 +128,8 @@ func findNearest_portable(c *contract.Call) {
 					v26 := var3
 					v27 := var2
 					if v24 {
-						v28 := Bits(Flush(Float((Bits(v13) ^ 2147483648))))
-						v15 = (v28 & 2139095040) == 2139095040
+						v28 := Bits(Flush(Float(Bits(v13) ^ 2147483648)))
+						v15 = v28&2139095040 == 2139095040
 						v16 = v28 ^ (uint32(int32(v28)>>31) | 2147483648)
 						v29 := v25 < v16
 						v17 = b6[other]
@@ -137,8 +137,8 @@ func findNearest_portable(c *contract.Call) {
 						if !v29 {
 							v30 := v25 == v16
 							if v30 {
-								v31 := (v17 == v26) && (v18 < v27)
-								v19 = (v17 < v26) || v31
+								v31 := v17 == v26 && v18 < v27
+								v19 = v17 < v26 || v31
 							}
 							v20 = v30 && v19
 						}
@@ -165,9 +165,9 @@ func findNearest_portable(c *contract.Call) {
 		v35 := var4
 		b8[index] = v35
 		v36 := var0
-		v37 := max(v36, Pick(((v35&2139095040) == 2139095040), 65534, uint32(0)))
+		v37 := max(v36, Pick(v35&2139095040 == 2139095040, 65534, uint32(0)))
 		if !(v37 == 0) {
-			c.Fail(index, (65536 - v37))
+			c.Fail(index, 65536-v37)
 		}
 	}
 }
@@ -175,7 +175,7 @@ func findNearest_portable(c *contract.Call) {
 func sumUp_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
-	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v3 := uint32(max(int32(u[2]-1), int32(0)))
 	v4 := Float(u[3])
 	return []uint32{Bits(v1), Bits(v2), v3, u[2], Bits(v4), u[4]}
 }
@@ -208,7 +208,7 @@ func sumUp_portable(c *contract.Call) {
 			v5 = v12 ^ (uint32(int32(v12)>>31) | 2147483648)
 			v17 := b17[index]
 			v6 = Divide(Float(v17), Float(u[4]))
-			v7 = (v12 & 2139095040) == 2139095040
+			v7 = v12&2139095040 == 2139095040
 		}
 		v18 := v11 && v1
 		b7[index] = Pick(v18, 1, uint32(0))
@@ -220,23 +220,23 @@ func sumUp_portable(c *contract.Call) {
 		b12[index] = Bits(Flush(v21))
 		b14[index] = Pick(v11, v5, 0)
 		v22 := min(v8, u[2])
-		v23 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(b15[(v22+((v22&4294967280)*22))+22*16]))))
+		v23 := Divide(Float(v12), Flush(Multiply(Float(u[1]), Float(b15[v22+v22&4294967280*22+22*16]))))
 		b16[index] = Bits(Flush(v23))
 		v24 := Pick(v11, v6, 0)
 		b18[index] = Bits(Flush(v24))
 		v25 := v11 && v7
-		v26 := max(Pick((((Bits(Flush(v19+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65528)), max(max(Pick(v25, 65534, uint32(0)), Pick((v8 < u[3]), 0, uint32(65535))), Pick((v8 < u[5]), 0, uint32(65533))))
-		v27 := max(max(Pick((((Bits(Flush(v20+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65526)), v26), Pick((((Bits(Flush(v21+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65524)))
-		v28 := max(max(v27, Pick((((Bits(Flush(v23+12))^1094713344)>>23) == 0), 0, uint32(65522))), Pick((((Bits(Flush(v24+12))^1094713344)>>23) == 0), 0, uint32(65520)))
+		v26 := max(Pick((Bits(Flush(v19+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65528)), max(max(Pick(v25, 65534, uint32(0)), Pick(v8 < u[3], 0, uint32(65535))), Pick(v8 < u[5], 0, uint32(65533))))
+		v27 := max(max(Pick((Bits(Flush(v20+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65526)), v26), Pick((Bits(Flush(v21+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65524)))
+		v28 := max(max(v27, Pick((Bits(Flush(v23+12))^1094713344)>>23 == 0, 0, uint32(65522))), Pick((Bits(Flush(v24+12))^1094713344)>>23 == 0, 0, uint32(65520)))
 		if !(v28 == 0) {
-			c.Fail(index, (65536 - v28))
+			c.Fail(index, 65536-v28)
 		}
 	}
 }
 
 func sproutCount_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
-	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
+	v2 := uint32(max(int32(u[1]-1), int32(0)))
 	return []uint32{v1, u[0], v2, u[1], u[2]}
 }
 
@@ -253,13 +253,13 @@ func sproutCount_portable(c *contract.Call) {
 		v20 := b1[index]
 		v21 := b2[index]
 		v22 := min(v21, u[0])
-		v23 := v22 + ((v22 & 4294967280) * 22)
+		v23 := v22 + v22&4294967280*22
 		v24 := b4[index]
 		v25 := b3[v23+5*16]
-		v26 := (v20 + (b3[v23+18*16] + (v24 * ((b3[v23+6*16] - v25) + 1)))) - v25
+		v26 := v20 + (b3[v23+18*16] + v24*(b3[v23+6*16]-v25+1)) - v25
 		if !v19 {
 			v27 := min(u[2], v26)
-			v1 = b5[(v27+((v27&4294967280)*65))+1*16]
+			v1 = b5[v27+v27&4294967280*65+1*16]
 			v28 := b7[index]
 			v29 := Float(b3[v23+3*16])
 			v2 = Multiply(Divide(Flush(Float(v28)-v29), Greater(1e-09, Flush(Float(b3[v23+4*16])-v29))), 3)
@@ -286,24 +286,24 @@ func sproutCount_portable(c *contract.Call) {
 				v37 := v9 && v10
 				v13 = Pick(v36, 2147483648, Pick(v37, uint32(int32(v8)), 2147483647))
 			}
-			v38 := uint32(max(int32(uint32(min(int32(Pick(v30, 0, v7)), int32(2)))), int32(0))) + ((uint32(max(int32(uint32(min(int32(Pick(v35, 0, v13)), int32(15)))), int32(0))) + (v26 * 17)) << 2)
+			v38 := uint32(max(int32(uint32(min(int32(Pick(v30, 0, v7)), int32(2)))), int32(0))) + (uint32(max(int32(uint32(min(int32(Pick(v35, 0, v13)), int32(15)))), int32(0)))+v26*17)<<2
 			v14 = v38 < u[4]
-			v15 = (v38 + 1) < u[4]
+			v15 = v38+1 < u[4]
 			v39 := v38 + 4
 			v16 = v39 < u[4]
-			v17 = (v39 + 1) < u[4]
+			v17 = v39+1 < u[4]
 		}
 		v40 := Pick(v19, 0, v1)
 		b6[index] = v40
 		v41 := !v19
 		v42 := v41 && !v14
 		v43 := v41 && !v15
-		v44 := max(max(max(Pick((v21 < u[1]), 0, uint32(65535)), Pick((v26 < u[3]), 0, uint32(65534))), Pick(v42, 65530, uint32(0))), Pick(v43, 65530, uint32(0)))
+		v44 := max(max(max(Pick(v21 < u[1], 0, uint32(65535)), Pick(v26 < u[3], 0, uint32(65534))), Pick(v42, 65530, uint32(0))), Pick(v43, 65530, uint32(0)))
 		v45 := v41 && !v16
 		v46 := v41 && !v17
-		v47 := max(max(max(v44, Pick(v45, 65530, uint32(0))), Pick(v46, 65530, uint32(0))), Pick((v40 < 536870913), 0, uint32(65529)))
+		v47 := max(max(max(v44, Pick(v45, 65530, uint32(0))), Pick(v46, 65530, uint32(0))), Pick(v40 < 536870913, 0, uint32(65529)))
 		if !(v47 == 0) {
-			c.Fail(index, (65536 - v47))
+			c.Fail(index, 65536-v47)
 		}
 	}
 }
@@ -312,10 +312,10 @@ func sproutFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
-	v5 := uint32(max(int32((u[3] - 1)), int32(0)))
-	v6 := uint32(max(int32((u[4] - 1)), int32(0)))
-	v7 := uint32(max(int32((u[5] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[2]-1), int32(0)))
+	v5 := uint32(max(int32(u[3]-1), int32(0)))
+	v6 := uint32(max(int32(u[4]-1), int32(0)))
+	v7 := uint32(max(int32(u[5]-1), int32(0)))
 	return []uint32{u[0], v1, v2, v3, v4, v5, u[3], u[2], v6, u[4], u[5], v7, Mask(false)}
 }
 
@@ -327,20 +327,20 @@ func sproutFill_portable(c *contract.Call) {
 		var v1, v2, v3, v4, v5, v6, v7 float32
 		v8 := b0[index]
 		v9 := v8 + u[1]
-		v10 := (u[0] ^ v9) ^ 466688986
+		v10 := u[0] ^ v9 ^ 466688986
 		v11 := b1[index]
 		v12 := b2[v11]
 		v13 := b3[v11]
 		v14 := v9 + v13
-		v15 := (u[0] + v12) + v14
+		v15 := u[0] + v12 + v14
 		v16 := v15 ^ Rotate(v14, 13)
 		v17 := v15 + v16
 		v18 := v17 ^ Rotate(v16, 15)
 		v19 := v17 + v18
 		v20 := v19 ^ Rotate(v18, 26)
 		v21 := v19 + v20
-		v22 := (v10 + 1) + (v21 ^ Rotate(v20, 6))
-		v23 := (v9 + v21) + v22
+		v22 := v10 + 1 + (v21 ^ Rotate(v20, 6))
+		v23 := v9 + v21 + v22
 		v24 := v23 ^ Rotate(v22, 17)
 		v25 := v23 + v24
 		v26 := v25 ^ Rotate(v24, 29)
@@ -348,31 +348,31 @@ func sproutFill_portable(c *contract.Call) {
 		v28 := v27 ^ Rotate(v26, 16)
 		v29 := v27 + v28
 		v30 := u[2] + (v29 ^ Rotate(v28, 24))
-		v31 := (v10 + v29) + v30
+		v31 := v10 + v29 + v30
 		v32 := v31 ^ Rotate(v30, 13)
 		v33 := v31 + v32
 		v34 := v33 ^ Rotate(v32, 15)
 		v35 := v33 + v34
 		v36 := v35 ^ Rotate(v34, 26)
 		v37 := v35 + v36
-		v38 := (v9 + 3) + (v37 ^ Rotate(v36, 6))
-		v39 := (u[0] + v37) + v38
+		v38 := v9 + 3 + (v37 ^ Rotate(v36, 6))
+		v39 := u[0] + v37 + v38
 		v40 := v39 ^ Rotate(v38, 17)
 		v41 := v39 + v40
 		v42 := v41 ^ Rotate(v40, 29)
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 16)
 		v45 := v43 + v44
-		v46 := (v10 + 4) + (v45 ^ Rotate(v44, 24))
-		v47 := (v9 + v45) + v46
+		v46 := v10 + 4 + (v45 ^ Rotate(v44, 24))
+		v47 := v9 + v45 + v46
 		v48 := v47 ^ Rotate(v46, 13)
 		v49 := v47 + v48
 		v50 := v49 ^ Rotate(v48, 15)
 		v51 := v49 + v50
 		v52 := v51 ^ Rotate(v50, 26)
 		v53 := v51 + v52
-		b4[index] = (v10 + v53)
-		b5[index] = (u[3] + (v53 ^ Rotate(v52, 6)))
+		b4[index] = v10 + v53
+		b5[index] = u[3] + (v53 ^ Rotate(v52, 6))
 		v54 := b6[v11]
 		b7[index] = v54
 		v55 := b8[v11]
@@ -382,13 +382,13 @@ func sproutFill_portable(c *contract.Call) {
 		v56 := b12[v11]
 		v57 := b13[v11]
 		v58 := min(u[5], v57)
-		v59 := v58 + ((v58 & 4294967280) * 22)
+		v59 := v58 + v58&4294967280*22
 		v60 := b15[v11]
 		v61 := b14[v59+5*16]
-		v62 := min(u[4], ((v56 + (b14[v59+18*16] + (v60 * ((b14[v59+6*16] - v61) + 1)))) - v61))
-		v63 := v8 + b16[(v62+((v62&4294967280)*65))+0*16]
+		v62 := min(u[4], v56+(b14[v59+18*16]+v60*(b14[v59+6*16]-v61+1))-v61)
+		v63 := v8 + b16[v62+v62&4294967280*65+0*16]
 		v64 := min(u[8], v63)
-		v65 := v64 + (v64 & 4294967280)
+		v65 := v64 + v64&4294967280
 		v66 := b17[v65+0*16]
 		v67 := b18[v11]
 		v68 := Float(v67)
@@ -396,9 +396,9 @@ func sproutFill_portable(c *contract.Call) {
 		v70 := Multiply(Float(v69), 0.017453292)
 		v71 := Flush(Multiply(v70, 0.63661975) + 1.2582912e+07)
 		v72 := Bits(v71) - 1262485504
-		v73 := (v72 & 2) == 0
-		v74 := (v72 & 1) == 0
-		v75 := Float((Bits(v70) & 2147483647)) <= 10000
+		v73 := v72&2 == 0
+		v74 := v72&1 == 0
+		v75 := Float(Bits(v70)&2147483647) <= 10000
 		if v75 {
 			v76 := Flush(v71 - 1.2582912e+07)
 			v1 = Flush(Flush(Flush(v70-Multiply(v76, 1.5703125))-Multiply(v76, 0.0004837513)) - Multiply(v76, 7.54979e-08))
@@ -408,11 +408,11 @@ func sproutFill_portable(c *contract.Call) {
 		v79 := Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v80 := Multiply(Multiply(v77, v78), Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v81 := Flush(v77 + v80)
-		v82 := Pick(v74, v79, Float((Bits(v81) ^ 2147483648)))
-		v83 := Pick(v73, v82, Float((Bits(v82) ^ 2147483648)))
+		v82 := Pick(v74, v79, Float(Bits(v81)^2147483648))
+		v83 := Pick(v73, v82, Float(Bits(v82)^2147483648))
 		v84 := Pick(v74, v81, v79)
-		v85 := Pick(v73, v84, Float((Bits(v84) ^ 2147483648)))
-		v86 := Float((Bits(v85) ^ 2147483648))
+		v85 := Pick(v73, v84, Float(Bits(v84)^2147483648))
+		v86 := Float(Bits(v85) ^ 2147483648)
 		var v87, v91, v92, v93 uint32
 		var v88, v89, v90 float32
 		v87 = uint32(0)
@@ -426,9 +426,9 @@ func sproutFill_portable(c *contract.Call) {
 			var v94, v95 float32
 			v96 := v92 + 1
 			v97 := v93 + 1
-			v98 := (int32(v96) < int32(7)) && (v97 < 60001)
+			v98 := int32(v96) < int32(7) && v97 < 60001
 			v99 := min(u[11], v91)
-			v100 := v99 + ((v99 & 4294967280) * 5)
+			v100 := v99 + v99&4294967280*5
 			v101 := b20[v100+4*16] == 0
 			v102 := Flush(v88 + Float(b20[v100+5*16]))
 			v103 := Pick(v101, v102, Multiply(v102, v68))
@@ -452,7 +452,7 @@ func sproutFill_portable(c *contract.Call) {
 			v117 := Float(b20[v100+2*16])
 			v118 := Pick(v101, v90, Multiply(v90, v68))
 			v119 := v98
-			v120 := max(v87, Pick((v91 < u[10]), 0, uint32(65527)))
+			v120 := max(v87, Pick(v91 < u[10], 0, uint32(65527)))
 			v121 := Flush(Multiply(v103, v112) - Multiply(v113, v114))
 			v122 := Flush(Multiply(v115, v116) - Multiply(v117, v118))
 			v123 := Flush(Multiply(v116, v117) + Multiply(v115, v118))
@@ -476,9 +476,9 @@ func sproutFill_portable(c *contract.Call) {
 			v2 = Multiply(Float(v130), 0.017453292)
 			v3 = Flush(Multiply(v2, 0.63661975) + 1.2582912e+07)
 			v131 := Bits(v3) - 1262485504
-			v132 := (v131 & 2) == 0
-			v133 := (v131 & 1) == 0
-			v134 := Float((Bits(v2) & 2147483647)) <= 10000
+			v132 := v131&2 == 0
+			v133 := v131&1 == 0
+			v134 := Float(Bits(v2)&2147483647) <= 10000
 			if v134 {
 				v135 := Flush(v3 - 1.2582912e+07)
 				v4 = Flush(Flush(Flush(v2-Multiply(v135, 1.5703125))-Multiply(v135, 0.0004837513)) - Multiply(v135, 7.54979e-08))
@@ -488,10 +488,10 @@ func sproutFill_portable(c *contract.Call) {
 			v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			v139 := Multiply(Multiply(v136, v137), Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 			v140 := Flush(v136 + v139)
-			v141 := Pick(v133, v138, Float((Bits(v140) ^ 2147483648)))
-			v142 := Pick(v132, v141, Float((Bits(v141) ^ 2147483648)))
+			v141 := Pick(v133, v138, Float(Bits(v140)^2147483648))
+			v142 := Pick(v132, v141, Float(Bits(v141)^2147483648))
 			v143 := Pick(v133, v140, v138)
-			v144 := Pick(v132, v143, Float((Bits(v143) ^ 2147483648)))
+			v144 := Pick(v132, v143, Float(Bits(v143)^2147483648))
 			v5 = Multiply(v129, Pick(v127, Flush(Multiply(v142, v89)-Multiply(v144, v90)), v89))
 			v6 = Multiply(v129, Pick(v127, Flush(Multiply(v89, v144)+Multiply(v142, v90)), v90))
 			v7 = Multiply(v129, Greater(0, v88))
@@ -508,20 +508,20 @@ func sproutFill_portable(c *contract.Call) {
 		b27[index] = 0
 		b28[index] = b17[v65+1*16]
 		b29[index] = Pick(v127, 4294967295, v91)
-		v150 := max(max(max(Pick((v63 < u[9]), 0, uint32(65528)), v87), Pick((v93 < 60001), 0, uint32(65526))), Pick(((Bits(v145)&2139095040) == 2139095040), 65525, uint32(0)))
-		v151 := max(max(v150, Pick(((Bits(v146)&2139095040) == 2139095040), 65524, uint32(0))), Pick(((Bits(v147)&2139095040) == 2139095040), 65523, uint32(0)))
-		v152 := max(Pick(((Bits(v149)&2139095040) == 2139095040), 65522, uint32(0)), v151)
+		v150 := max(max(max(Pick(v63 < u[9], 0, uint32(65528)), v87), Pick(v93 < 60001, 0, uint32(65526))), Pick(Bits(v145)&2139095040 == 2139095040, 65525, uint32(0)))
+		v151 := max(max(v150, Pick(Bits(v146)&2139095040 == 2139095040, 65524, uint32(0))), Pick(Bits(v147)&2139095040 == 2139095040, 65523, uint32(0)))
+		v152 := max(Pick(Bits(v149)&2139095040 == 2139095040, 65522, uint32(0)), v151)
 		if !(v152 == 0) {
-			c.Fail(index, (65536 - v152))
+			c.Fail(index, 65536-v152)
 		}
 	}
 }
 
 func sproutUpdate_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
-	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
+	v2 := uint32(max(int32(u[1]-1), int32(0)))
 	v3 := u[2] == 0
-	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[3]-1), int32(0)))
 	return []uint32{v1, u[0], v2, u[1], Mask(v3), v4, u[3]}
 }
 
@@ -550,13 +550,13 @@ func sproutUpdate_portable(c *contract.Call) {
 		if !v23 {
 			v29 := b3[index]
 			v30 := min(v29, u[0])
-			v31 := v30 + ((v30 & 4294967280) * 22)
+			v31 := v30 + v30&4294967280*22
 			v32 := b5[index]
 			v33 := b6[index]
 			v34 := b4[v31+5*16]
-			v35 := (v32 + (b4[v31+18*16] + (v33 * ((b4[v31+6*16] - v34) + 1)))) - v34
+			v35 := v32 + (b4[v31+18*16] + v33*(b4[v31+6*16]-v34+1)) - v34
 			v36 := min(u[2], v35)
-			v37 := v36 + ((v36 & 4294967280) * 65)
+			v37 := v36 + v36&4294967280*65
 			v38 := b8[index]
 			v39 := Float(v38)
 			v40 := Multiply(v39, Flush(Float(b7[v37+63*16])+Multiply(v39, Flush(Float(b7[v37+64*16])+Multiply(v39, Flush(Multiply(v39, 0)+Float(b7[v37+65*16])))))))
@@ -580,7 +580,7 @@ func sproutUpdate_portable(c *contract.Call) {
 			v6 = Multiply(Float(b4[v31+12*16]), Flush(Float(b7[v37+2*16])+Multiply(v39, v57)))
 			v58 := b9[index]
 			v59 := Float(v58)
-			v7 = Pick((u[4] != 0), Multiply(v59, v59), v59)
+			v7 = Pick(u[4] != 0, Multiply(v59, v59), v59)
 			v60 := Float(b4[v31+3*16])
 			v8 = Multiply(Divide(Flush(v39-v60), Greater(1e-09, Flush(Float(b4[v31+4*16])-v60))), 3)
 			v9 = !(2.1474836e+09 <= v8)
@@ -608,13 +608,13 @@ func sproutUpdate_portable(c *contract.Call) {
 				v19 = Pick(v68, 2147483648, Pick(v69, uint32(int32(v14)), 2147483647))
 			}
 			v70 := uint32(max(int32(uint32(min(int32(Pick(v67, 0, v19)), int32(15)))), int32(0)))
-			v71 := v64 + ((v70 + (v35 * 17)) << 2)
+			v71 := v64 + (v70+v35*17)<<2
 			v72 := Float(b14[min(v71, u[5])+0*16])
 			v73 := Flush(v8 - float32(int32(v64)))
-			v74 := Flush(v72 + Multiply(v73, Flush(Float(b14[min((v71+1), u[5])+0*16])-v72)))
+			v74 := Flush(v72 + Multiply(v73, Flush(Float(b14[min(v71+1, u[5])+0*16])-v72)))
 			v75 := v71 + 4
 			v76 := Float(b14[min(v75, u[5])+0*16])
-			v20 = Flush(v74 + Multiply(Flush(v14-float32(int32(v70))), Flush(Flush(v76+Multiply(v73, Flush(Float(b14[min((v75+1), u[5])+0*16])-v76)))-v74)))
+			v20 = Flush(v74 + Multiply(Flush(v14-float32(int32(v70))), Flush(Flush(v76+Multiply(v73, Flush(Float(b14[min(v75+1, u[5])+0*16])-v76)))-v74)))
 		}
 		v77 := Pick(v23, v2, v6)
 		if !v23 {
@@ -624,8 +624,8 @@ func sproutUpdate_portable(c *contract.Call) {
 		v79 := Bits(Pick(v23, v3, 1e+09))
 		v80 := Bits(Pick(v23, v4, 1e+09))
 		v81 := Pick(v23, v5, v20)
-		v82 := max(max(Pick(((Bits(v78)&2139095040) == 2139095040), 65521, uint32(0)), Pick(((Bits(v77)&2139095040) == 2139095040), 65520, uint32(0))), Pick(((Bits(v81)&2139095040) == 2139095040), 65519, uint32(0)))
-		v83 := max(Pick(((v79&2139095040) == 2139095040), 65517, uint32(0)), max(Pick(((v80&2139095040) == 2139095040), 65518, uint32(0)), v82))
+		v82 := max(max(Pick(Bits(v78)&2139095040 == 2139095040, 65521, uint32(0)), Pick(Bits(v77)&2139095040 == 2139095040, 65520, uint32(0))), Pick(Bits(v81)&2139095040 == 2139095040, 65519, uint32(0)))
+		v83 := max(Pick(v79&2139095040 == 2139095040, 65517, uint32(0)), max(Pick(v80&2139095040 == 2139095040, 65518, uint32(0)), v82))
 		v84 := v83 == 0
 		if v84 {
 			b1[index] = Bits(Flush(v78))
@@ -646,14 +646,14 @@ func sproutUpdate_portable(c *contract.Call) {
 			b10[index] = v79
 		}
 		if !v84 {
-			c.Fail(index, (65536 - v83))
+			c.Fail(index, 65536-v83)
 		}
 	}
 }
 
 func unfold_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
-	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
+	v2 := uint32(max(int32(u[1]-1), int32(0)))
 	return []uint32{u[0], v1, v2, u[1]}
 }
 
@@ -689,9 +689,9 @@ func unfold_portable(c *contract.Call) {
 			v8 = Multiply(Pick(v2, 0, v5), 0.017453292)
 			v9 = Flush(Multiply(v8, 0.63661975) + 1.2582912e+07)
 			v39 := Bits(v9) - 1262485504
-			v40 := (v39 & 2) == 0
-			v41 := (v39 & 1) == 0
-			v42 := Float((Bits(v8) & 2147483647)) <= 10000
+			v40 := v39&2 == 0
+			v41 := v39&1 == 0
+			v42 := Float(Bits(v8)&2147483647) <= 10000
 			if v42 {
 				v43 := Flush(v9 - 1.2582912e+07)
 				v10 = Flush(Flush(Flush(v8-Multiply(v43, 1.5703125))-Multiply(v43, 0.0004837513)) - Multiply(v43, 7.54979e-08))
@@ -701,11 +701,11 @@ func unfold_portable(c *contract.Call) {
 			v46 := Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			v47 := Multiply(Multiply(v44, v45), Flush(Multiply(v45, Flush(Multiply(v45, Flush(Multiply(v45, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 			v48 := Flush(v44 + v47)
-			v49 := Pick(v41, v46, Float((Bits(v48) ^ 2147483648)))
-			v11 = Pick(v40, v49, Float((Bits(v49) ^ 2147483648)))
+			v49 := Pick(v41, v46, Float(Bits(v48)^2147483648))
+			v11 = Pick(v40, v49, Float(Bits(v49)^2147483648))
 			v50 := Pick(v41, v48, v46)
-			v12 = Pick(v40, v50, Float((Bits(v50) ^ 2147483648)))
-			v13 = Float((Bits(v12) ^ 2147483648))
+			v12 = Pick(v40, v50, Float(Bits(v50)^2147483648))
+			v13 = Float(Bits(v12) ^ 2147483648)
 			v14 = Pick(v2, 0, v6)
 			v15 = v14 < u[3]
 		}
@@ -722,9 +722,9 @@ func unfold_portable(c *contract.Call) {
 			var v58, v59 float32
 			v60 := v56 + 1
 			v61 := v57 + 1
-			v62 := (int32(v60) < int32(7)) && (v61 < 60001)
+			v62 := int32(v60) < int32(7) && v61 < 60001
 			v63 := min(u[1], v55)
-			v64 := v63 + ((v63 & 4294967280) * 5)
+			v64 := v63 + v63&4294967280*5
 			v65 := b7[v64+4*16] == 0
 			v66 := Flush(v52 + Float(b7[v64+5*16]))
 			v67 := Pick(v65, v66, Multiply(v66, v7))
@@ -748,7 +748,7 @@ func unfold_portable(c *contract.Call) {
 			v81 := Float(b7[v64+2*16])
 			v82 := Pick(v65, v54, Multiply(v54, v7))
 			v83 := v62
-			v84 := max(v51, Pick((v55 < u[0]), 0, uint32(65534)))
+			v84 := max(v51, Pick(v55 < u[0], 0, uint32(65534)))
 			v85 := Flush(Multiply(v67, v76) - Multiply(v77, v78))
 			v86 := Flush(Multiply(v79, v80) - Multiply(v81, v82))
 			v87 := Flush(Multiply(v80, v81) + Multiply(v79, v82))
@@ -768,7 +768,7 @@ func unfold_portable(c *contract.Call) {
 			v16 = v55 == 0
 			if v16 {
 				v91 := min(u[2], v14)
-				v92 := Divide(1, Float(b9[(v91+((v91&4294967280)*22))+11*16]))
+				v92 := Divide(1, Float(b9[v91+v91&4294967280*22+11*16]))
 				if !v2 {
 					v93 := b10[v3]
 					v17 = Float(v93)
@@ -776,9 +776,9 @@ func unfold_portable(c *contract.Call) {
 				v18 = Multiply(Pick(v2, 0, v17), 0.017453292)
 				v19 = Flush(Multiply(v18, 0.63661975) + 1.2582912e+07)
 				v94 := Bits(v19) - 1262485504
-				v95 := (v94 & 2) == 0
-				v96 := (v94 & 1) == 0
-				v97 := Float((Bits(v18) & 2147483647)) <= 10000
+				v95 := v94&2 == 0
+				v96 := v94&1 == 0
+				v97 := Float(Bits(v18)&2147483647) <= 10000
 				if v97 {
 					v98 := Flush(v19 - 1.2582912e+07)
 					v20 = Flush(Flush(Flush(v18-Multiply(v98, 1.5703125))-Multiply(v98, 0.0004837513)) - Multiply(v98, 7.54979e-08))
@@ -788,10 +788,10 @@ func unfold_portable(c *contract.Call) {
 				v101 := Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				v102 := Multiply(Multiply(v99, v100), Flush(Multiply(v100, Flush(Multiply(v100, Flush(Multiply(v100, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 				v103 := Flush(v99 + v102)
-				v104 := Pick(v96, v101, Float((Bits(v103) ^ 2147483648)))
-				v105 := Pick(v95, v104, Float((Bits(v104) ^ 2147483648)))
+				v104 := Pick(v96, v101, Float(Bits(v103)^2147483648))
+				v105 := Pick(v95, v104, Float(Bits(v104)^2147483648))
 				v106 := Pick(v96, v103, v101)
-				v107 := Pick(v95, v106, Float((Bits(v106) ^ 2147483648)))
+				v107 := Pick(v95, v106, Float(Bits(v106)^2147483648))
 				v21 = Multiply(v92, Pick(v16, Flush(Multiply(v105, v53)-Multiply(v107, v54)), v53))
 				v22 = Multiply(v92, Pick(v16, Flush(Multiply(v53, v107)+Multiply(v105, v54)), v54))
 				v23 = Multiply(v92, Greater(0, v52))
@@ -811,10 +811,10 @@ func unfold_portable(c *contract.Call) {
 		b14[index] = Pick(v111, 4294967295, v55)
 		v112 := v32 && !v15
 		v113 := v32 && !v27
-		v114 := max(max(max(Pick(v112, 65535, uint32(0)), v51), Pick(v113, 65533, uint32(0))), Pick(((Bits(v108)&2139095040) == 2139095040), 65532, uint32(0)))
-		v115 := max(max(v114, Pick(((Bits(v109)&2139095040) == 2139095040), 65531, uint32(0))), Pick(((Bits(v110)&2139095040) == 2139095040), 65530, uint32(0)))
+		v114 := max(max(max(Pick(v112, 65535, uint32(0)), v51), Pick(v113, 65533, uint32(0))), Pick(Bits(v108)&2139095040 == 2139095040, 65532, uint32(0)))
+		v115 := max(max(v114, Pick(Bits(v109)&2139095040 == 2139095040, 65531, uint32(0))), Pick(Bits(v110)&2139095040 == 2139095040, 65530, uint32(0)))
 		if !(v115 == 0) {
-			c.Fail(index, (65536 - v115))
+			c.Fail(index, 65536-v115)
 		}
 	}
 }
@@ -835,12 +835,12 @@ func measureCrown_portable(c *contract.Call) {
 		v4 := b3[index]
 		v5 := Float(v4)
 		v6 := Bits(Sqrt(Flush(Multiply(v3, v3) + Multiply(v5, v5))))
-		b4[index] = (v6 ^ (uint32(int32(v6)>>31) | 2147483648))
+		b4[index] = v6 ^ (uint32(int32(v6)>>31) | 2147483648)
 		v7 := b5[index]
-		b6[index] = (v7 ^ (uint32(int32(v7)>>31) | 2147483648))
-		v8 := max(Pick(((v6&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v7&2139095040) == 2139095040), 65534, uint32(0)))
+		b6[index] = v7 ^ (uint32(int32(v7)>>31) | 2147483648)
+		v8 := max(Pick(v6&2139095040 == 2139095040, 65535, uint32(0)), Pick(v7&2139095040 == 2139095040, 65534, uint32(0)))
 		if !(v8 == 0) {
-			c.Fail(index, (65536 - v8))
+			c.Fail(index, 65536-v8)
 		}
 	}
 }
@@ -868,15 +868,15 @@ func follow_portable(c *contract.Call) {
 		b2[index] = Pick(v11, 0, uint32(1))
 		v12 := Pick(v6, 0, v3)
 		v13 := min(u[0], v12)
-		v14 := Multiply(Pick(v6, 0, v2), Float(b5[(v13+((v13&4294967280)*22))+11*16]))
+		v14 := Multiply(Pick(v6, 0, v2), Float(b5[v13+v13&4294967280*22+11*16]))
 		b6[index] = Bits(Flush(v14))
 		if !v6 {
-			v4 = (Bits(v14) & 2139095040) == 2139095040
+			v4 = Bits(v14)&2139095040 == 2139095040
 		}
 		v15 := v11 && v4
-		v16 := max(Pick((v12 < u[1]), 0, uint32(65535)), Pick(v15, 65534, uint32(0)))
+		v16 := max(Pick(v12 < u[1], 0, uint32(65535)), Pick(v15, 65534, uint32(0)))
 		if !(v16 == 0) {
-			c.Fail(index, (65536 - v16))
+			c.Fail(index, 65536-v16)
 		}
 	}
 }
@@ -923,16 +923,16 @@ func catchPlace_portable(c *contract.Call) {
 			v63 := b1[index]
 			v64 := v63 ^ 2147483648
 			v65 := MulHigh(v64, u[5])
-			v66 := (v64 * u[4]) + v65
+			v66 := v64*u[4] + v65
 			v67 := u[3] + v66
 			v68 := MulHigh(v64, u[4])
-			v69 := u[6] + Pick((v66 < v65), (v68+1), v68)
+			v69 := u[6] + Pick(v66 < v65, v68+1, v68)
 			v70 := b2[index]
 			v71 := b3[index]
 			v72 := Float(v71)
-			v1 = Flush(Flush(Multiply(float32(int32((v67>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Flush(Multiply(v58, Flush(Float(v70)-Multiply(v72, Float(u[7]))))-Float(u[8]))))
+			v1 = Flush(Flush(Multiply(float32(int32(v67>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Flush(Multiply(v58, Flush(Float(v70)-Multiply(v72, Float(u[7]))))-Float(u[8]))))
 			v73 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v73)), Flush(v73+1), v73)
+			v2 = Pick(0.5 <= Flush(v1-v73), Flush(v73+1), v73)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
@@ -943,18 +943,18 @@ func catchPlace_portable(c *contract.Call) {
 				v76 := v3 && v4
 				v7 = Pick(v75, 2147483648, Pick(v76, uint32(int32(v2)), 2147483647))
 			}
-			v8 = Pick((v67 < u[3]), (v69+1), v69) + Pick(v74, 0, v7)
+			v8 = Pick(v67 < u[3], v69+1, v69) + Pick(v74, 0, v7)
 			v77 := b5[index]
 			v78 := v77 ^ 2147483648
 			v79 := MulHigh(v78, u[15])
-			v80 := (v78 * u[14]) + v79
+			v80 := v78*u[14] + v79
 			v81 := u[13] + v80
 			v82 := MulHigh(v78, u[14])
-			v83 := u[16] + Pick((v80 < v79), (v82+1), v82)
+			v83 := u[16] + Pick(v80 < v79, v82+1, v82)
 			v84 := b6[index]
-			v9 = Flush(Flush(Multiply(float32(int32((v81>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[19]), Flush(Multiply(v58, Flush(Float(v84)-Multiply(v72, Float(u[17]))))-Float(u[18]))))
+			v9 = Flush(Flush(Multiply(float32(int32(v81>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[19]), Flush(Multiply(v58, Flush(Float(v84)-Multiply(v72, Float(u[17]))))-Float(u[18]))))
 			v85 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v85)), Flush(v85+1), v85)
+			v10 = Pick(0.5 <= Flush(v9-v85), Flush(v85+1), v85)
 			v11 = !(2.1474836e+09 <= v10)
 			v12 = -2.1474836e+09 <= v10
 			v13 = v11 && !v12
@@ -965,8 +965,8 @@ func catchPlace_portable(c *contract.Call) {
 				v88 := v11 && v12
 				v15 = Pick(v87, 2147483648, Pick(v88, uint32(int32(v10)), 2147483647))
 			}
-			v16 = Pick((v81 < u[13]), (v83+1), v83) + Pick(v86, 0, v15)
-			v89 := v62 || (u[24] != 0)
+			v16 = Pick(v81 < u[13], v83+1, v83) + Pick(v86, 0, v15)
+			v89 := v62 || u[24] != 0
 			v90 := v89 && !v61
 			v17 = Pick(v90, 16384, float32(4.194304e+06))
 			if !(u[2] != 0) {
@@ -981,7 +981,7 @@ func catchPlace_portable(c *contract.Call) {
 					v93 := v19 && v20
 					v23 = Pick(v92, 2147483648, Pick(v93, uint32(int32(v18)), 2147483647))
 				}
-				v24 = v8 - (u[10] * Pick(v91, 0, v23))
+				v24 = v8 - u[10]*Pick(v91, 0, v23)
 				v25 = Floor(Multiply(Float(u[21]), float32(int32(v16))))
 				v26 = !(2.1474836e+09 <= v25)
 				v27 = -2.1474836e+09 <= v25
@@ -993,11 +993,11 @@ func catchPlace_portable(c *contract.Call) {
 					v96 := v26 && v27
 					v30 = Pick(v95, 2147483648, Pick(v96, uint32(int32(v25)), 2147483647))
 				}
-				v31 = v16 - (u[20] * Pick(v94, 0, v30))
+				v31 = v16 - u[20]*Pick(v94, 0, v30)
 				v32 = Lesser(v17, Float(u[25]))
 			}
-			v33 = Pick((u[2] != 0), v8, v24)
-			v34 = Pick((u[2] != 0), v16, v31)
+			v33 = Pick(u[2] != 0, v8, v24)
+			v34 = Pick(u[2] != 0, v16, v31)
 			if !(u[2] != 0) {
 				v35 = int32(v33) < int32(0)
 				v36 = u[10] + v33
@@ -1022,8 +1022,8 @@ func catchPlace_portable(c *contract.Call) {
 			v103 := v102 && !v43
 			v104 := Pick(v103, v44, v40)
 			v46 = uint32(max(int32(uint32(min(int32(u[22]), int32(v104)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v101 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v104 - v46))))
+			v47 = Flush(Flush(v1-v2) + float32(int32(v101-v45)))
+			v48 = Flush(Flush(v9-v10) + float32(int32(v104-v46)))
 			v49 = Multiply(Float(u[23]), v60)
 			v105 := v62 && !v61
 			v50 = Pick(v105, v32, v17)
@@ -1037,12 +1037,12 @@ func catchPlace_portable(c *contract.Call) {
 		v108 := !v61
 		v109 := Pick(v61, -1, v49)
 		if !v61 {
-			v110 := Float((Bits(v106) & 2147483647))
-			v51 = Pick(IsNumber(v110), Greater(v110, Float((Bits(v107)&2147483647))), v110) <= Multiply(v109, 1.0000076)
+			v110 := Float(Bits(v106) & 2147483647)
+			v51 = Pick(IsNumber(v110), Greater(v110, Float(Bits(v107)&2147483647)), v110) <= Multiply(v109, 1.0000076)
 			v111 := v109 <= v50
 			if v111 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+				v52 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v53 = Float(Bits(v9)&2147483647) <= 4.194304e+06
 			}
 			v112 := v111 && v52
 			v54 = v112 && v53
@@ -1053,7 +1053,7 @@ func catchPlace_portable(c *contract.Call) {
 		v115 := v108 && v54
 		v116 := v115 || v61
 		if !v116 {
-			c.Fail(index, (65536 - Pick(v116, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v116, 0, uint32(65535)))
 		}
 		v117 := 0 <= v114
 		if v117 {
@@ -1102,9 +1102,9 @@ func catchBid_portable(c *contract.Call) {
 		v15 := v14 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v16 := uint32(c.Bottom + y)
-			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v17 := Multiply(Flush(float32(int32(v16-v5))-v6), Float(u[1]))
 			v18 := Multiply(v17, v17)
-			v19 := Pick((u[6] != 0), 0, v17)
+			v19 := Pick(u[6] != 0, 0, v17)
 			v20 := Multiply(Float(u[5]), v19)
 			v21 := Multiply(v19, v19)
 			v22 := Multiply(Float(u[4]), v19)
@@ -1112,7 +1112,7 @@ func catchBid_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v23 := uint32(c.Left + x)
-				v24 := Multiply(Flush(float32(int32((v23-v2)))-v3), Float(u[0]))
+				v24 := Multiply(Flush(float32(int32(v23-v2))-v3), Float(u[0]))
 				v25 := Multiply(v24, v24)
 				v26 := Flush(v25+v18) <= v8
 				if !v26 {
@@ -1130,16 +1130,16 @@ func catchBid_portable(c *contract.Call) {
 				if v39 {
 					v44 := Float(v40)
 					v45 := v42 == 0
-					v27 = (v44 == v41) && !v45
-					v28 = (v41 <= v44) && !v45
-					v29 = (v43 & 2139095040) == 2139095040
+					v27 = v44 == v41 && !v45
+					v28 = v41 <= v44 && !v45
+					v29 = v43&2139095040 == 2139095040
 				}
 				v46 := v39 && v27
 				if v39 {
 					if v46 {
 						v30 = c.Order[c.Discs[v14]]
 						v31 = b9[v30]
-						v32 = c.Order[c.Discs[(max(v42, 1)-1)]]
+						v32 = c.Order[c.Discs[max(v42, 1)-1]]
 						v33 = b9[v32]
 						v47 := v31 < v33
 						if !v47 {
@@ -1206,16 +1206,16 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 			v59 := b1[index]
 			v60 := v59 ^ 2147483648
 			v61 := MulHigh(v60, u[3])
-			v62 := (v60 * u[2]) + v61
+			v62 := v60*u[2] + v61
 			v63 := u[1] + v62
 			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v65 := u[4] + Pick(v62 < v61, v64+1, v64)
 			v66 := b2[index]
 			v67 := b3[index]
 			v68 := Float(v67)
-			v1 = Flush(Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Flush(Multiply(v56, Flush(Float(v66)-Multiply(v68, Float(u[5]))))-Float(u[6]))))
+			v1 = Flush(Flush(Multiply(float32(int32(v63>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[7]), Flush(Multiply(v56, Flush(Float(v66)-Multiply(v68, Float(u[5]))))-Float(u[6]))))
 			v69 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v69)), Flush(v69+1), v69)
+			v2 = Pick(0.5 <= Flush(v1-v69), Flush(v69+1), v69)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
@@ -1226,18 +1226,18 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 				v72 := v3 && v4
 				v7 = Pick(v71, 2147483648, Pick(v72, uint32(int32(v2)), 2147483647))
 			}
-			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v70, 0, v7)
+			v8 = Pick(v63 < u[1], v65+1, v65) + Pick(v70, 0, v7)
 			v73 := b5[index]
 			v74 := v73 ^ 2147483648
 			v75 := MulHigh(v74, u[13])
-			v76 := (v74 * u[12]) + v75
+			v76 := v74*u[12] + v75
 			v77 := u[11] + v76
 			v78 := MulHigh(v74, u[12])
-			v79 := u[14] + Pick((v76 < v75), (v78+1), v78)
+			v79 := u[14] + Pick(v76 < v75, v78+1, v78)
 			v80 := b6[index]
-			v9 = Flush(Flush(Multiply(float32(int32((v77>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[17]), Flush(Multiply(v56, Flush(Float(v80)-Multiply(v68, Float(u[15]))))-Float(u[16]))))
+			v9 = Flush(Flush(Multiply(float32(int32(v77>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[17]), Flush(Multiply(v56, Flush(Float(v80)-Multiply(v68, Float(u[15]))))-Float(u[16]))))
 			v81 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v81)), Flush(v81+1), v81)
+			v10 = Pick(0.5 <= Flush(v9-v81), Flush(v81+1), v81)
 			v11 = !(2.1474836e+09 <= v10)
 			v12 = -2.1474836e+09 <= v10
 			v13 = v11 && !v12
@@ -1248,8 +1248,8 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 				v84 := v11 && v12
 				v15 = Pick(v83, 2147483648, Pick(v84, uint32(int32(v10)), 2147483647))
 			}
-			v16 = Pick((v77 < u[11]), (v79+1), v79) + Pick(v82, 0, v15)
-			v85 := v58 || (u[22] != 0)
+			v16 = Pick(v77 < u[11], v79+1, v79) + Pick(v82, 0, v15)
+			v85 := v58 || u[22] != 0
 			v86 := v85 && !v57
 			v17 = Pick(v86, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -1264,7 +1264,7 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 					v89 := v19 && v20
 					v23 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v18)), 2147483647))
 				}
-				v24 = v8 - (u[8] * Pick(v87, 0, v23))
+				v24 = v8 - u[8]*Pick(v87, 0, v23)
 				v25 = Floor(Multiply(Float(u[19]), float32(int32(v16))))
 				v26 = !(2.1474836e+09 <= v25)
 				v27 = -2.1474836e+09 <= v25
@@ -1276,11 +1276,11 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 					v92 := v26 && v27
 					v30 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v25)), 2147483647))
 				}
-				v31 = v16 - (u[18] * Pick(v90, 0, v30))
+				v31 = v16 - u[18]*Pick(v90, 0, v30)
 				v32 = Lesser(v17, Float(u[23]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v33 = Pick(u[0] != 0, v8, v24)
+			v34 = Pick(u[0] != 0, v16, v31)
 			if !(u[0] != 0) {
 				v35 = int32(v33) < int32(0)
 				v36 = u[8] + v33
@@ -1305,8 +1305,8 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 			v99 := v98 && !v43
 			v100 := Pick(v99, v44, v40)
 			v46 = uint32(max(int32(uint32(min(int32(u[20]), int32(v100)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v97 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v100 - v46))))
+			v47 = Flush(Flush(v1-v2) + float32(int32(v97-v45)))
+			v48 = Flush(Flush(v9-v10) + float32(int32(v100-v46)))
 			v49 = Multiply(v56, Float(u[21]))
 			v101 := v58 && !v57
 			v50 = Pick(v101, v32, v17)
@@ -1320,12 +1320,12 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 		v104 := !v57
 		v105 := Pick(v57, -1, v49)
 		if !v57 {
-			v106 := Float((Bits(v102) & 2147483647))
-			v51 = Pick(IsNumber(v106), Greater(v106, Float((Bits(v103)&2147483647))), v106) <= Multiply(v105, 1.0000076)
+			v106 := Float(Bits(v102) & 2147483647)
+			v51 = Pick(IsNumber(v106), Greater(v106, Float(Bits(v103)&2147483647)), v106) <= Multiply(v105, 1.0000076)
 			v107 := v105 <= v50
 			if v107 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+				v52 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v53 = Float(Bits(v9)&2147483647) <= 4.194304e+06
 			}
 			v108 := v107 && v52
 			v54 = v108 && v53
@@ -1335,7 +1335,7 @@ func catchFromAbovePlace_portable(c *contract.Call) {
 		v110 := v104 && v54
 		v111 := v110 || v57
 		if !v111 {
-			c.Fail(index, (65536 - Pick(v111, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v111, 0, uint32(65535)))
 		}
 	}
 }
@@ -1369,13 +1369,13 @@ func catchFromAboveBid_portable(c *contract.Call) {
 		v13 := v12 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v15 := Multiply(Flush(float32(int32(v14-v5))-v6), Float(u[1]))
 			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v2))-v3), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18) + v16)
 				v20 := v19 <= v8
 				if !v20 {
@@ -1388,11 +1388,11 @@ func catchFromAboveBid_portable(c *contract.Call) {
 				v30 := Flush(v10 + Sqrt(Greater(0, Flush(v11-v19))))
 				v31 := point[0*contract.TileWords]
 				v32 := v31 == 0
-				v33 := (v29 == v30) && !v32
+				v33 := v29 == v30 && !v32
 				if v33 {
 					v21 = c.Order[c.Discs[v12]]
 					v22 = b7[v21]
-					v23 = c.Order[c.Discs[(max(v31, 1)-1)]]
+					v23 = c.Order[c.Discs[max(v31, 1)-1]]
 					v24 = b7[v23]
 					v34 := v22 < v24
 					if !v34 {
@@ -1407,12 +1407,12 @@ func catchFromAboveBid_portable(c *contract.Call) {
 					v27 = v34 || v26
 				}
 				v38 := v33 && v27
-				v39 := (v30 <= v29) && !v32
-				v40 := v38 || (!v39)
+				v39 := v30 <= v29 && !v32
+				v40 := v38 || !v39
 				point[0*contract.TileWords] = Pick(v40, v13, v31)
 				v41 := Bits(v30)
 				point[1*contract.TileWords] = Pick(v40, v41, v28)
-				if (v41 & 2139095040) == 2139095040 {
+				if v41&2139095040 == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}
@@ -1445,26 +1445,26 @@ func compareLight_portable(c *contract.Call) {
 		v2 := b1[index]
 		v3 := b2[index]
 		v4 := Float(v3)
-		v5 := Divide(Multiply(float32(int32(v1)), Float(u[0])), Flush(Multiply(Float(v2), Pick((u[1] != 0), Multiply(v4, v4), v4))))
-		v6 := (Bits(v5) & 2139095040) == 2139095040
+		v5 := Divide(Multiply(float32(int32(v1)), Float(u[0])), Flush(Multiply(Float(v2), Pick(u[1] != 0, Multiply(v4, v4), v4))))
+		v6 := Bits(v5)&2139095040 == 2139095040
 		if !v6 {
 			b3[index] = Bits(Flush(v5))
 		}
 		if v6 {
-			c.Fail(index, (65536 - Pick(v6, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v6, 65535, uint32(0)))
 		}
 	}
 }
 
 func lightGround_share(u []uint32) []uint32 {
-	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[2]>>16))), 65536)+float32(int32((u[2]&65535))))))
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[2]>>16)), 65536)+float32(int32(u[2]&65535)))))
 	v2 := Divide(1, float32(int32(u[3])))
 	v3 := Divide(1, float32(int32(u[12])))
 	v4 := u[13] - 1
 	v5 := Divide(1, float32(int32(u[16])))
 	v6 := Divide(1, float32(int32(u[25])))
 	v7 := u[26] - 1
-	v8 := uint32(max(int32(((u[13] * u[26]) - 1)), int32(0)))
+	v8 := uint32(max(int32(u[13]*u[26]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], Bits(v1), u[3], Bits(v2), u[4], u[5], u[6], u[7], u[8], u[9], u[10], u[11], u[12], Bits(v3), v4, u[13], u[14], u[15], u[16], Bits(v5), u[17], u[18], u[19], u[20], u[21], u[22], u[23], u[24], u[25], Bits(v6), v7, v8}
 }
 
@@ -1476,7 +1476,7 @@ func lightGround_portable(c *contract.Call) {
 		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
 		var v1, v2, v3, v8, v9, v10 bool
 		v17 := index
-		v18 := Multiply(Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535)))), Float(u[3]))
+		v18 := Multiply(Flush(Multiply(float32(int32(v17>>16)), 65536)+float32(int32(v17&65535))), Float(u[3]))
 		v19 := 4.2949673e+09 <= v18
 		v20 := !v19
 		if !v19 {
@@ -1500,8 +1500,8 @@ func lightGround_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v24 := Pick(v22, 0, v7)
-		v25 := v17 - (u[2] * v24)
-		v26 := Multiply(Float(u[3]), Flush(Multiply(float32(int32((v25>>16))), 65536)+float32(int32((v25&65535)))))
+		v25 := v17 - u[2]*v24
+		v26 := Multiply(Float(u[3]), Flush(Multiply(float32(int32(v25>>16)), 65536)+float32(int32(v25&65535))))
 		v27 := 4.2949673e+09 <= v26
 		v28 := !v27
 		if !v27 {
@@ -1525,11 +1525,11 @@ func lightGround_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v32 := Pick(v30, 0, v14)
-		v33 := v25 - (u[2] * v32)
+		v33 := v25 - u[2]*v32
 		v34 := v33 < u[2]
-		v35 := Pick(v34, v33, (v33 - u[2]))
-		v36 := v35 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v35)))+1.2582912e+07)) - 1262485504))
-		v37 := min(v36, (u[4] + v36))
+		v35 := Pick(v34, v33, v33-u[2])
+		v36 := v35 - u[4]*(Bits(Flush(Multiply(Float(u[5]), float32(int32(v35)))+1.2582912e+07))-1262485504)
+		v37 := min(v36, u[4]+v36)
 		v38 := !(int32(v37) < int32(u[6]))
 		v39 := int32(u[7]) < int32(v37)
 		v40 := v38 && !v39
@@ -1538,28 +1538,28 @@ func lightGround_portable(c *contract.Call) {
 			v42 := u[9] * v41
 			v43 := v42 < 0
 			v44 := MulHigh(u[9], v41)
-			v45 := (u[11] * v41) + Pick(v43, (v44+1), v44)
-			v46 := u[10] + Pick(v43, (v45+1), v45)
-			v15 = Pick(((u[8] + v42) < u[8]), (v46 + 1), v46)
+			v45 := u[11]*v41 + Pick(v43, v44+1, v44)
+			v46 := u[10] + Pick(v43, v45+1, v45)
+			v15 = Pick(u[8]+v42 < u[8], v46+1, v46)
 		}
 		v47 := v38 && v39
 		v48 := Pick(v40, v15, Pick(v47, 2147483647, uint32(2147483648))) ^ 2147483648
 		v49 := MulHigh(u[12], v48)
-		v50 := (u[1] * v48) + v49
+		v50 := u[1]*v48 + v49
 		v51 := u[0] + v50
-		v52 := Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08) - 0.5)
+		v52 := Flush(Multiply(float32(int32(v51>>8)), 5.9604645e-08) - 0.5)
 		v53 := v52 < 0
 		v54 := MulHigh(u[1], v48)
-		v55 := u[13] + Pick((v50 < v49), (v54+1), v54)
-		v56 := Pick((v51 < u[0]), (v55 + 1), v55)
-		v57 := Pick(v53, (v56 - 1), v56)
-		v58 := v57 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v57)))+1.2582912e+07)) - 1262485504))
-		v59 := min(v58, (u[14] + v58))
+		v55 := u[13] + Pick(v50 < v49, v54+1, v54)
+		v56 := Pick(v51 < u[0], v55+1, v55)
+		v57 := Pick(v53, v56-1, v56)
+		v58 := v57 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v57)))+1.2582912e+07))-1262485504)
+		v59 := min(v58, u[14]+v58)
 		v60 := uint32(max(int32(uint32(min(int32(u[16]), int32(v59)))), int32(0)))
 		v61 := v24 + v32
-		v62 := Pick(v34, v61, (v61 + 1))
-		v63 := v62 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v62)))+1.2582912e+07)) - 1262485504))
-		v64 := min(v63, (u[20] + v63))
+		v62 := Pick(v34, v61, v61+1)
+		v63 := v62 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v62)))+1.2582912e+07))-1262485504)
+		v64 := min(v63, u[20]+v63)
 		v65 := !(int32(v64) < int32(u[22]))
 		v66 := int32(u[23]) < int32(v64)
 		v67 := v65 && !v66
@@ -1568,41 +1568,41 @@ func lightGround_portable(c *contract.Call) {
 			v69 := u[25] * v68
 			v70 := v69 < 0
 			v71 := MulHigh(u[25], v68)
-			v72 := (u[27] * v68) + Pick(v70, (v71+1), v71)
-			v73 := u[26] + Pick(v70, (v72+1), v72)
-			v16 = Pick(((u[24] + v69) < u[24]), (v73 + 1), v73)
+			v72 := u[27]*v68 + Pick(v70, v71+1, v71)
+			v73 := u[26] + Pick(v70, v72+1, v72)
+			v16 = Pick(u[24]+v69 < u[24], v73+1, v73)
 		}
 		v74 := v65 && v66
 		v75 := Pick(v67, v16, Pick(v74, 2147483647, uint32(2147483648))) ^ 2147483648
 		v76 := MulHigh(u[28], v75)
-		v77 := (u[19] * v75) + v76
+		v77 := u[19]*v75 + v76
 		v78 := u[18] + v77
-		v79 := Flush(Multiply(float32(int32((v78>>8))), 5.9604645e-08) - 0.5)
+		v79 := Flush(Multiply(float32(int32(v78>>8)), 5.9604645e-08) - 0.5)
 		v80 := v79 < 0
 		v81 := MulHigh(u[19], v75)
-		v82 := u[29] + Pick((v77 < v76), (v81+1), v81)
-		v83 := Pick((v78 < u[18]), (v82 + 1), v82)
-		v84 := Pick(v80, (v83 - 1), v83)
-		v85 := v84 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v84)))+1.2582912e+07)) - 1262485504))
-		v86 := min(v85, (u[30] + v85))
+		v82 := u[29] + Pick(v77 < v76, v81+1, v81)
+		v83 := Pick(v78 < u[18], v82+1, v82)
+		v84 := Pick(v80, v83-1, v83)
+		v85 := v84 - u[30]*(Bits(Flush(Multiply(Float(u[31]), float32(int32(v84)))+1.2582912e+07))-1262485504)
+		v86 := min(v85, u[30]+v85)
 		v87 := u[17] * uint32(max(int32(uint32(min(int32(u[32]), int32(v86)))), int32(0)))
-		v88 := b0[min(u[33], (v60+v87))]
+		v88 := b0[min(u[33], v60+v87)]
 		v89 := Float(v88)
 		v90 := Pick(v53, Flush(v52+1), v52)
 		v91 := v59 + 1
-		v92 := uint32(max(int32(uint32(min(int32(u[16]), int32(min(v91, (v91-u[14])))))), int32(0)))
-		v93 := b0[min(u[33], (v87+v92))]
+		v92 := uint32(max(int32(uint32(min(int32(u[16]), int32(min(v91, v91-u[14]))))), int32(0)))
+		v93 := b0[min(u[33], v87+v92)]
 		v94 := Flush(v89 + Multiply(v90, Flush(Float(v93)-v89)))
 		v95 := v86 + 1
-		v96 := u[17] * uint32(max(int32(uint32(min(int32(u[32]), int32(min(v95, (v95-u[30])))))), int32(0)))
-		v97 := b0[min(u[33], (v60+v96))]
+		v96 := u[17] * uint32(max(int32(uint32(min(int32(u[32]), int32(min(v95, v95-u[30]))))), int32(0)))
+		v97 := b0[min(u[33], v60+v96)]
 		v98 := Float(v97)
-		v99 := b0[min(u[33], (v92+v96))]
+		v99 := b0[min(u[33], v92+v96)]
 		v100 := Flush(v94 + Multiply(Pick(v80, Flush(v79+1), v79), Flush(Flush(v98+Multiply(v90, Flush(Float(v99)-v98)))-v94)))
 		b1[index] = Bits(Flush(v100))
-		v101 := (Bits(v100) & 2139095040) == 2139095040
+		v101 := Bits(v100)&2139095040 == 2139095040
 		if v101 {
-			c.Fail(index, (65536 - Pick(v101, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v101, 65535, uint32(0)))
 		}
 	}
 }
@@ -1610,7 +1610,7 @@ func lightGround_portable(c *contract.Call) {
 func found_share(u []uint32) []uint32 {
 	var v1, v2, v4, v5, v6, v8, v9, v10 uint32
 	var v3, v7 bool
-	v11 := (u[1] ^ u[2]) ^ 466688986
+	v11 := u[1] ^ u[2] ^ 466688986
 	v12 := v11 + 1
 	v13 := u[1] + 2
 	v14 := u[2] + 3
@@ -1625,13 +1625,13 @@ func found_share(u []uint32) []uint32 {
 	v19 := Pick(v17, u[4], v2)
 	v20 := u[5] == 0
 	v21 := u[1] + 1
-	v22 := (u[2] ^ v21) ^ 466688986
+	v22 := u[2] ^ v21 ^ 466688986
 	v23 := v22 + 1
 	v24 := v21 + 2
 	v25 := v22 + 4
 	v26 := v21 + 5
-	v27 := uint32(max(int32(u[4]), int32((0 - u[4]))))
-	v28 := Multiply(Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))), 0.49999952)
+	v27 := uint32(max(int32(u[4]), int32(0-u[4])))
+	v28 := Multiply(Flush(Multiply(float32(int32(v27>>16)), 65536)+float32(int32(v27&65535))), 0.49999952)
 	v29 := 2.1474836e+09 <= v28
 	v30 := !v29
 	if !v29 {
@@ -1649,8 +1649,8 @@ func found_share(u []uint32) []uint32 {
 		v6 = Pick(v32, v4, v5)
 	}
 	v33 := Pick(v31, 0, v6)
-	v34 := v27 - (v33 << 1)
-	v35 := Multiply(Flush(Multiply(float32(int32((v34>>16))), 65536)+float32(int32((v34&65535)))), 0.49999952)
+	v34 := v27 - v33<<1
+	v35 := Multiply(Flush(Multiply(float32(int32(v34>>16)), 65536)+float32(int32(v34&65535))), 0.49999952)
 	v36 := 2.1474836e+09 <= v35
 	v37 := !v36
 	if !v36 {
@@ -1669,21 +1669,21 @@ func found_share(u []uint32) []uint32 {
 	}
 	v40 := Pick(v38, 0, v10)
 	v41 := v33 + v40
-	v42 := Pick(((v34 - (v40 << 1)) < 2), v41, (v41 + 1))
-	v43 := Pick((int32((u[4] ^ 2)) < int32(0)), (0 - v42), v42)
+	v42 := Pick(v34-v40<<1 < 2, v41, v41+1)
+	v43 := Pick(int32(u[4]^2) < int32(0), 0-v42, v42)
 	v44 := u[1] + 4
-	v45 := (u[2] ^ v44) ^ 466688986
+	v45 := u[2] ^ v44 ^ 466688986
 	v46 := v45 + 1
 	v47 := v44 + 2
 	v48 := v45 + 4
-	v49 := uint32(max(int32((u[6] - 1)), int32(0)))
-	v50 := (u[2] ^ v13) ^ 466688986
+	v49 := uint32(max(int32(u[6]-1), int32(0)))
+	v50 := u[2] ^ v13 ^ 466688986
 	v51 := v50 + 1
 	v52 := v13 + 2
 	v53 := v50 + 4
 	v54 := v13 + 5
 	v55 := u[1] + 3
-	v56 := (u[2] ^ v55) ^ 466688986
+	v56 := u[2] ^ v55 ^ 466688986
 	v57 := v56 + 1
 	v58 := v55 + 2
 	v59 := v56 + 4
@@ -1701,7 +1701,7 @@ func found_portable(c *contract.Call) {
 		v4 := b0[index]
 		v5 := b1[index]
 		v6 := v5 + u[2]
-		v7 := (v4 + u[3]) + v6
+		v7 := v4 + u[3] + v6
 		v8 := Rotate(v6, 13)
 		v9 := v7 ^ v8
 		v10 := v7 + v9
@@ -1710,7 +1710,7 @@ func found_portable(c *contract.Call) {
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
 		v15 := u[4] + (v14 ^ Rotate(v13, 6))
-		v16 := (u[2] + v14) + v15
+		v16 := u[2] + v14 + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
 		v19 := v18 ^ Rotate(v17, 29)
@@ -1718,7 +1718,7 @@ func found_portable(c *contract.Call) {
 		v21 := v20 ^ Rotate(v19, 16)
 		v22 := v20 + v21
 		v23 := u[5] + (v22 ^ Rotate(v21, 24))
-		v24 := (u[1] + v22) + v23
+		v24 := u[1] + v22 + v23
 		v25 := v24 ^ Rotate(v23, 13)
 		v26 := v24 + v25
 		v27 := v26 ^ Rotate(v25, 15)
@@ -1726,7 +1726,7 @@ func found_portable(c *contract.Call) {
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
 		v31 := u[6] + (v30 ^ Rotate(v29, 6))
-		v32 := (u[3] + v30) + v31
+		v32 := u[3] + v30 + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
 		v35 := v34 ^ Rotate(v33, 29)
@@ -1734,7 +1734,7 @@ func found_portable(c *contract.Call) {
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
 		v39 := u[7] + (v38 ^ Rotate(v37, 24))
-		v40 := (u[2] + v38) + v39
+		v40 := u[2] + v38 + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
 		v43 := v42 ^ Rotate(v41, 15)
@@ -1742,9 +1742,9 @@ func found_portable(c *contract.Call) {
 		v45 := v44 ^ Rotate(v43, 26)
 		v46 := v44 + v45
 		v47 := u[1] + v46
-		v48 := MulHigh(u[0], (u[8] + (v46 ^ Rotate(v45, 6))))
+		v48 := MulHigh(u[0], u[8]+(v46^Rotate(v45, 6)))
 		v49 := MulHigh(u[0], v47)
-		v50 := Pick((((u[0] * v47) + v48) < v48), (v49 + 1), v49)
+		v50 := Pick(u[0]*v47+v48 < v48, v49+1, v49)
 		if u[11] != 0 {
 			v51 := v6 + (v4 + u[14])
 			v52 := v8 ^ v51
@@ -1754,7 +1754,7 @@ func found_portable(c *contract.Call) {
 			v56 := v55 ^ Rotate(v54, 26)
 			v57 := v55 + v56
 			v58 := u[15] + (v57 ^ Rotate(v56, 6))
-			v59 := (u[2] + v57) + v58
+			v59 := u[2] + v57 + v58
 			v60 := v59 ^ Rotate(v58, 17)
 			v61 := v59 + v60
 			v62 := v61 ^ Rotate(v60, 29)
@@ -1762,7 +1762,7 @@ func found_portable(c *contract.Call) {
 			v64 := v63 ^ Rotate(v62, 16)
 			v65 := v63 + v64
 			v66 := u[16] + (v65 ^ Rotate(v64, 24))
-			v67 := (u[13] + v65) + v66
+			v67 := u[13] + v65 + v66
 			v68 := v67 ^ Rotate(v66, 13)
 			v69 := v67 + v68
 			v70 := v69 ^ Rotate(v68, 15)
@@ -1770,7 +1770,7 @@ func found_portable(c *contract.Call) {
 			v72 := v71 ^ Rotate(v70, 26)
 			v73 := v71 + v72
 			v74 := u[6] + (v73 ^ Rotate(v72, 6))
-			v75 := (u[14] + v73) + v74
+			v75 := u[14] + v73 + v74
 			v76 := v75 ^ Rotate(v74, 17)
 			v77 := v75 + v76
 			v78 := v77 ^ Rotate(v76, 29)
@@ -1778,7 +1778,7 @@ func found_portable(c *contract.Call) {
 			v80 := v79 ^ Rotate(v78, 16)
 			v81 := v79 + v80
 			v82 := u[17] + (v81 ^ Rotate(v80, 24))
-			v83 := (u[2] + v81) + v82
+			v83 := u[2] + v81 + v82
 			v84 := v83 ^ Rotate(v82, 13)
 			v85 := v83 + v84
 			v86 := v85 ^ Rotate(v84, 15)
@@ -1786,9 +1786,9 @@ func found_portable(c *contract.Call) {
 			v88 := v87 ^ Rotate(v86, 26)
 			v89 := v87 + v88
 			v90 := u[13] + v89
-			v91 := MulHigh(u[12], (u[18] + (v89 ^ Rotate(v88, 6))))
+			v91 := MulHigh(u[12], u[18]+(v89^Rotate(v88, 6)))
 			v92 := MulHigh(u[12], v90)
-			v1 = Pick((((u[12] * v90) + v91) < v91), (v92 + 1), v92)
+			v1 = Pick(u[12]*v90+v91 < v91, v92+1, v92)
 			v93 := v6 + (v4 + u[21])
 			v94 := v8 ^ v93
 			v95 := v93 + v94
@@ -1797,7 +1797,7 @@ func found_portable(c *contract.Call) {
 			v98 := v97 ^ Rotate(v96, 26)
 			v99 := v97 + v98
 			v100 := u[22] + (v99 ^ Rotate(v98, 6))
-			v101 := (u[2] + v99) + v100
+			v101 := u[2] + v99 + v100
 			v102 := v101 ^ Rotate(v100, 17)
 			v103 := v101 + v102
 			v104 := v103 ^ Rotate(v102, 29)
@@ -1805,7 +1805,7 @@ func found_portable(c *contract.Call) {
 			v106 := v105 ^ Rotate(v104, 16)
 			v107 := v105 + v106
 			v108 := u[23] + (v107 ^ Rotate(v106, 24))
-			v109 := (u[20] + v107) + v108
+			v109 := u[20] + v107 + v108
 			v110 := v109 ^ Rotate(v108, 13)
 			v111 := v109 + v110
 			v112 := v111 ^ Rotate(v110, 15)
@@ -1813,7 +1813,7 @@ func found_portable(c *contract.Call) {
 			v114 := v113 ^ Rotate(v112, 26)
 			v115 := v113 + v114
 			v116 := u[6] + (v115 ^ Rotate(v114, 6))
-			v117 := (u[21] + v115) + v116
+			v117 := u[21] + v115 + v116
 			v118 := v117 ^ Rotate(v116, 17)
 			v119 := v117 + v118
 			v120 := v119 ^ Rotate(v118, 29)
@@ -1821,19 +1821,19 @@ func found_portable(c *contract.Call) {
 			v122 := v121 ^ Rotate(v120, 16)
 			v123 := v121 + v122
 			v124 := u[24] + (v123 ^ Rotate(v122, 24))
-			v125 := (u[2] + v123) + v124
+			v125 := u[2] + v123 + v124
 			v126 := v125 ^ Rotate(v124, 13)
 			v127 := v125 + v126
 			v128 := v127 ^ Rotate(v126, 15)
 			v129 := v127 + v128
 			v130 := b2[index]
-			v131 := Pick((u[11] != 0), Multiply(Multiply(float32(int32(((u[20]+(v129+(v129^Rotate(v128, 26))))>>8))), 5.9604645e-08), 360), Float(v130))
-			v2 = (Bits(v131) & 2139095040) == 2139095040
+			v131 := Pick(u[11] != 0, Multiply(Multiply(float32(int32((u[20]+(v129+(v129^Rotate(v128, 26))))>>8)), 5.9604645e-08), 360), Float(v130))
+			v2 = Bits(v131)&2139095040 == 2139095040
 			v3 = Bits(Flush(v131))
 		}
-		v132 := Pick((u[11] != 0), v1, u[19])
-		v133 := (!(u[9] < v50)) && !(u[10] < v132)
-		v134 := (u[11] != 0) && v2
+		v132 := Pick(u[11] != 0, v1, u[19])
+		v133 := !(u[9] < v50) && !(u[10] < v132)
+		v134 := u[11] != 0 && v2
 		v135 := b3[index]
 		var v136, v137, v138, v139 uint32
 		v136 = uint32(0)
@@ -1843,11 +1843,11 @@ func found_portable(c *contract.Call) {
 		for again := true; again; {
 			v140 := v138 + 1
 			v141 := v139 + 1
-			v142 := (int32(v140) < int32(63)) && (v141 < 60001)
+			v142 := int32(v140) < int32(63) && v141 < 60001
 			v143 := min(u[26], v137)
 			v144 := v142
-			v145 := max(v136, Pick((v137 < u[25]), 0, uint32(65535)))
-			v146 := Pick((int32(b4[(v143+((v143&4294967280)*22))+21*16]) < int32(v4)), (v137 + 1), v137)
+			v145 := max(v136, Pick(v137 < u[25], 0, uint32(65535)))
+			v146 := Pick(int32(b4[v143+v143&4294967280*22+21*16]) < int32(v4), v137+1, v137)
 			v147 := v140
 			v148 := v141
 			v136 = v145
@@ -1857,7 +1857,7 @@ func found_portable(c *contract.Call) {
 			again = v144
 		}
 		v149 := min(u[26], v137)
-		v150 := v149 + ((v149 & 4294967280) * 22)
+		v150 := v149 + v149&4294967280*22
 		v151 := Float(b4[v150+1*16])
 		v152 := v6 + (v4 + u[5])
 		v153 := v8 ^ v152
@@ -1867,7 +1867,7 @@ func found_portable(c *contract.Call) {
 		v157 := v156 ^ Rotate(v155, 26)
 		v158 := v156 + v157
 		v159 := u[28] + (v158 ^ Rotate(v157, 6))
-		v160 := (u[2] + v158) + v159
+		v160 := u[2] + v158 + v159
 		v161 := v160 ^ Rotate(v159, 17)
 		v162 := v160 + v161
 		v163 := v162 ^ Rotate(v161, 29)
@@ -1875,7 +1875,7 @@ func found_portable(c *contract.Call) {
 		v165 := v164 ^ Rotate(v163, 16)
 		v166 := v164 + v165
 		v167 := u[29] + (v166 ^ Rotate(v165, 24))
-		v168 := (u[27] + v166) + v167
+		v168 := u[27] + v166 + v167
 		v169 := v168 ^ Rotate(v167, 13)
 		v170 := v168 + v169
 		v171 := v170 ^ Rotate(v169, 15)
@@ -1883,7 +1883,7 @@ func found_portable(c *contract.Call) {
 		v173 := v172 ^ Rotate(v171, 26)
 		v174 := v172 + v173
 		v175 := u[6] + (v174 ^ Rotate(v173, 6))
-		v176 := (u[5] + v174) + v175
+		v176 := u[5] + v174 + v175
 		v177 := v176 ^ Rotate(v175, 17)
 		v178 := v176 + v177
 		v179 := v178 ^ Rotate(v177, 29)
@@ -1891,19 +1891,19 @@ func found_portable(c *contract.Call) {
 		v181 := v180 ^ Rotate(v179, 16)
 		v182 := v180 + v181
 		v183 := u[30] + (v182 ^ Rotate(v181, 24))
-		v184 := (u[2] + v182) + v183
+		v184 := u[2] + v182 + v183
 		v185 := v184 ^ Rotate(v183, 13)
 		v186 := v184 + v185
 		v187 := v186 ^ Rotate(v185, 15)
 		v188 := v186 + v187
 		v189 := v188 ^ Rotate(v187, 26)
 		v190 := v188 + v189
-		v191 := Flush(v151 + Multiply(Multiply(float32(int32(((u[27]+v190)>>8))), 5.9604645e-08), Flush(Float(b4[v150+2*16])-v151)))
-		v192 := max(max(max(v136, Pick((v139 < 60001), 0, uint32(65534))), Pick((v137 < u[25]), 0, uint32(65533))), Pick(((Bits(v191)&2139095040) == 2139095040), 65532, uint32(0)))
+		v191 := Flush(v151 + Multiply(Multiply(float32(int32((u[27]+v190)>>8)), 5.9604645e-08), Flush(Float(b4[v150+2*16])-v151)))
+		v192 := max(max(max(v136, Pick(v139 < 60001, 0, uint32(65534))), Pick(v137 < u[25], 0, uint32(65533))), Pick(Bits(v191)&2139095040 == 2139095040, 65532, uint32(0)))
 		v193 := Float(b4[v150+3*16])
-		v194 := Flush(v193 + Multiply(Multiply(float32(int32(((u[31]+(v190^Rotate(v189, 6)))>>8))), 5.9604645e-08), Flush(Float(b4[v150+4*16])-v193)))
+		v194 := Flush(v193 + Multiply(Multiply(float32(int32((u[31]+(v190^Rotate(v189, 6)))>>8)), 5.9604645e-08), Flush(Float(b4[v150+4*16])-v193)))
 		v195 := b4[v150+8*16]
-		v196 := max(max(Pick(v134, 65530, uint32(0)), max(v192, Pick(((Bits(v194)&2139095040) == 2139095040), 65531, uint32(0)))), Pick(((v195&2139095040) == 2139095040), 65529, uint32(0)))
+		v196 := max(max(Pick(v134, 65530, uint32(0)), max(v192, Pick(Bits(v194)&2139095040 == 2139095040, 65531, uint32(0)))), Pick(v195&2139095040 == 2139095040, 65529, uint32(0)))
 		v197 := max(Pick(v133, 0, uint32(65528)), v196)
 		v198 := v197 == 0
 		if v198 {
@@ -1934,7 +1934,7 @@ func found_portable(c *contract.Call) {
 		v204 := v203 ^ Rotate(v202, 26)
 		v205 := v203 + v204
 		v206 := u[34] + (v205 ^ Rotate(v204, 6))
-		v207 := (u[2] + v205) + v206
+		v207 := u[2] + v205 + v206
 		v208 := v207 ^ Rotate(v206, 17)
 		v209 := v207 + v208
 		v210 := v209 ^ Rotate(v208, 29)
@@ -1942,7 +1942,7 @@ func found_portable(c *contract.Call) {
 		v212 := v211 ^ Rotate(v210, 16)
 		v213 := v211 + v212
 		v214 := u[35] + (v213 ^ Rotate(v212, 24))
-		v215 := (u[32] + v213) + v214
+		v215 := u[32] + v213 + v214
 		v216 := v215 ^ Rotate(v214, 13)
 		v217 := v215 + v216
 		v218 := v217 ^ Rotate(v216, 15)
@@ -1950,7 +1950,7 @@ func found_portable(c *contract.Call) {
 		v220 := v219 ^ Rotate(v218, 26)
 		v221 := v219 + v220
 		v222 := u[6] + (v221 ^ Rotate(v220, 6))
-		v223 := (u[33] + v221) + v222
+		v223 := u[33] + v221 + v222
 		v224 := v223 ^ Rotate(v222, 17)
 		v225 := v223 + v224
 		v226 := v225 ^ Rotate(v224, 29)
@@ -1958,7 +1958,7 @@ func found_portable(c *contract.Call) {
 		v228 := v227 ^ Rotate(v226, 16)
 		v229 := v227 + v228
 		v230 := u[36] + (v229 ^ Rotate(v228, 24))
-		v231 := (u[2] + v229) + v230
+		v231 := u[2] + v229 + v230
 		v232 := v231 ^ Rotate(v230, 13)
 		v233 := v231 + v232
 		v234 := v233 ^ Rotate(v232, 15)
@@ -1967,10 +1967,10 @@ func found_portable(c *contract.Call) {
 		v237 := v235 + v236
 		v238 := u[32] + v237
 		v239 := b4[v150+7*16]
-		v240 := MulHigh((u[37] + (v237 ^ Rotate(v236, 6))), v239)
+		v240 := MulHigh(u[37]+(v237^Rotate(v236, 6)), v239)
 		v241 := MulHigh(v238, v239)
 		if v198 {
-			b9[index] = Pick((((v238 * v239) + v240) < v240), (v241 + 1), v241)
+			b9[index] = Pick(v238*v239+v240 < v240, v241+1, v241)
 		}
 		if v198 {
 			b10[index] = b4[v150+5*16]
@@ -1982,7 +1982,7 @@ func found_portable(c *contract.Call) {
 			b12[index] = 1
 		}
 		if !v198 {
-			c.Fail(index, (65536 - v197))
+			c.Fail(index, 65536-v197)
 		}
 	}
 }
@@ -1990,7 +1990,7 @@ func found_portable(c *contract.Call) {
 func dusk_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
-	v3 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v3 := uint32(max(int32(u[2]-1), int32(0)))
 	v4 := u[3] == 0
 	return []uint32{Bits(v1), Bits(v2), v3, u[2], Mask(v4)}
 }
@@ -2011,12 +2011,12 @@ func dusk_portable(c *contract.Call) {
 		v27 := v26 + 1
 		v28 := b4[index]
 		v29 := min(v28, u[2])
-		v30 := v29 + ((v29 & 4294967280) * 22)
+		v30 := v29 + v29&4294967280*22
 		v31 := b5[v30+10*16]
-		v32 := uint32(max(int32(v27), int32((0 - v27))))
-		v33 := uint32(max(int32(v31), int32((0 - v31))))
-		v34 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v33>>16))), 65536)+float32(int32((v33&65535))))))
-		v35 := Multiply(Flush(Multiply(float32(int32((v32>>16))), 65536)+float32(int32((v32&65535)))), v34)
+		v32 := uint32(max(int32(v27), int32(0-v27)))
+		v33 := uint32(max(int32(v31), int32(0-v31)))
+		v34 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(v33>>16)), 65536)+float32(int32(v33&65535)))))
+		v35 := Multiply(Flush(Multiply(float32(int32(v32>>16)), 65536)+float32(int32(v32&65535))), v34)
 		v36 := 4.2949673e+09 <= v35
 		v37 := !v36
 		if !v36 {
@@ -2040,8 +2040,8 @@ func dusk_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v41 := Pick(v39, 0, v7)
-		v42 := v32 - (v33 * v41)
-		v43 := Multiply(v34, Flush(Multiply(float32(int32((v42>>16))), 65536)+float32(int32((v42&65535)))))
+		v42 := v32 - v33*v41
+		v43 := Multiply(v34, Flush(Multiply(float32(int32(v42>>16)), 65536)+float32(int32(v42&65535))))
 		v44 := 4.2949673e+09 <= v43
 		v45 := !v44
 		if !v44 {
@@ -2066,12 +2066,12 @@ func dusk_portable(c *contract.Call) {
 		}
 		v49 := Pick(v47, 0, v14)
 		v50 := v41 + v49
-		v51 := Pick(((v42 - (v33 * v49)) < v33), v50, (v50 + 1))
-		v52 := (v27 - (v31 * Pick((int32((v27^v31)) < int32(0)), (0-v51), v51))) == 0
+		v51 := Pick(v42-v33*v49 < v33, v50, v50+1)
+		v52 := v27-v31*Pick(int32(v27^v31) < int32(0), 0-v51, v51) == 0
 		v53 := b6[index]
 		if v52 {
 			v54 := b5[v30+6*16]
-			v15 = uint32(min(int32((v53 + 1)), int32(v54)))
+			v15 = uint32(min(int32(v53+1), int32(v54)))
 			v55 := int32(v53) < int32(v54)
 			if !v55 {
 				v56 := b9[index]
@@ -2090,22 +2090,22 @@ func dusk_portable(c *contract.Call) {
 				v63 := Flush(v62 - 1.2582912e+07)
 				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
 				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+				v18 = Float(Bits(Flush(Multiply(v64, v65)+1)) + Bits(v62)<<23)
 			}
 			v19 = Pick(v61, 0, v18)
 		}
 		v66 := Multiply(Float(b5[v30+8*16]), Pick(v60, v19, Flush(v59+Float(0x7f800000))))
-		v67 := (0 < v58) && IsNumber(v66)
+		v67 := 0 < v58 && IsNumber(v66)
 		v68 := Pick(v67, Lesser(v66, v58), v66)
 		v69 := b7[index]
-		v70 := Multiply(Float(v69), Pick((u[4] != 0), Multiply(v68, v68), v68))
+		v70 := Multiply(Float(v69), Pick(u[4] != 0, Multiply(v68, v68), v68))
 		if v25 {
-			v20 = (Bits(v68) & 2139095040) == 2139095040
-			v21 = (Bits(v70) & 2139095040) == 2139095040
+			v20 = Bits(v68)&2139095040 == 2139095040
+			v21 = Bits(v70)&2139095040 == 2139095040
 		}
 		v71 := v25 && v20
 		v72 := v25 && v21
-		v73 := max(max(max(Pick((v28 < u[3]), 0, uint32(65535)), Pick((v31 == 0), 65534, uint32(0))), Pick(v71, 65533, uint32(0))), Pick(v72, 65532, uint32(0)))
+		v73 := max(max(max(Pick(v28 < u[3], 0, uint32(65535)), Pick(v31 == 0, 65534, uint32(0))), Pick(v71, 65533, uint32(0))), Pick(v72, 65532, uint32(0)))
 		v74 := v73 == 0
 		if v74 {
 			b6[index] = Pick(v52, v15, v53)
@@ -2122,25 +2122,25 @@ func dusk_portable(c *contract.Call) {
 		v75 := v52 && v17
 		if !v75 {
 			v76 := b11[index]
-			v22 = (!(v76 == 0)) && !v52
+			v22 = !(v76 == 0) && !v52
 		}
 		v77 := v75 || v22
 		if v74 {
 			b11[index] = Pick(v77, 1, uint32(0))
 		}
 		if !v74 {
-			c.Fail(index, (65536 - v73))
+			c.Fail(index, 65536-v73)
 		}
 	}
 }
 
 func sowCount_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
-	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v6 := uint32(max(int32(u[2]-1), int32(0)))
 	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2]}
 }
 
@@ -2153,7 +2153,7 @@ func sowCount_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := b1[index]
 		v4 := v3 + u[1]
-		v5 := (v2 + u[2]) + v4
+		v5 := v2 + u[2] + v4
 		v6 := v5 ^ Rotate(v4, 13)
 		v7 := v5 + v6
 		v8 := v7 ^ Rotate(v6, 15)
@@ -2161,7 +2161,7 @@ func sowCount_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[3] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[1] + v11) + v12
+		v13 := u[1] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -2169,7 +2169,7 @@ func sowCount_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[4] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[0] + v19) + v20
+		v21 := u[0] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -2177,7 +2177,7 @@ func sowCount_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[5] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[2] + v27) + v28
+		v29 := u[2] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -2185,7 +2185,7 @@ func sowCount_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[6] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[1] + v35) + v36
+		v37 := u[1] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -2193,10 +2193,10 @@ func sowCount_portable(c *contract.Call) {
 		v42 := b2[index]
 		v43 := b3[index]
 		v44 := min(v43, u[7])
-		v45 := v44 + ((v44 & 4294967280) * 22)
-		v46 := Pick((int32(v42) < int32(b4[v45+15*16])), 0, Float(b4[v45+14*16]))
+		v45 := v44 + v44&4294967280*22
+		v46 := Pick(int32(v42) < int32(b4[v45+15*16]), 0, Float(b4[v45+14*16]))
 		v47 := Floor(v46)
-		v48 := Pick((Multiply(float32(int32(((u[0]+(v41+(v41^Rotate(v40, 26))))>>8))), 5.9604645e-08) < Flush(v46-v47)), Flush(v47+1), v47)
+		v48 := Pick(Multiply(float32(int32((u[0]+(v41+(v41^Rotate(v40, 26))))>>8)), 5.9604645e-08) < Flush(v46-v47), Flush(v47+1), v47)
 		v49 := !(2.1474836e+09 <= v48)
 		v50 := -2.1474836e+09 <= v48
 		v51 := v49 && !v50
@@ -2209,9 +2209,9 @@ func sowCount_portable(c *contract.Call) {
 		}
 		v56 := Pick(v53, 0, v1)
 		b5[index] = v56
-		v57 := max(Pick((v43 < u[8]), 0, uint32(65535)), Pick((v56 < 536870913), 0, uint32(65534)))
+		v57 := max(Pick(v43 < u[8], 0, uint32(65535)), Pick(v56 < 536870913, 0, uint32(65534)))
 		if !(v57 == 0) {
-			c.Fail(index, (65536 - v57))
+			c.Fail(index, 65536-v57)
 		}
 	}
 }
@@ -2226,7 +2226,7 @@ func sowFill_share(u []uint32) []uint32 {
 	v4 := Pick(v3, u[1], v1)
 	v5 := Float(u[2])
 	v6 := u[3] == 0
-	v7 := (u[4] ^ u[5]) ^ 466688986
+	v7 := u[4] ^ u[5] ^ 466688986
 	v8 := u[5] + 1
 	v9 := u[4] + 2
 	v10 := u[4] + 5
@@ -2234,12 +2234,12 @@ func sowFill_share(u []uint32) []uint32 {
 	v12 := u[5] + 3
 	v13 := v7 + 4
 	v14 := u[4] + Pick(v6, 0, uint32(1))
-	v15 := (u[5] ^ v14) ^ 466688986
+	v15 := u[5] ^ v14 ^ 466688986
 	v16 := v15 + 1
 	v17 := v14 + 2
 	v18 := v15 + 4
 	v19 := v14 + 5
-	v20 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v20 := uint32(max(int32(u[6]-1), int32(0)))
 	v21 := float32(int32(u[1]))
 	v22 := Divide(1, v21)
 	v23 := Pick(v3, 0, u[1])
@@ -2250,19 +2250,19 @@ func sowFill_share(u []uint32) []uint32 {
 	v28 := Pick(v3, 0, u[7])
 	v29 := Divide(1, float32(int32(v28)))
 	v30 := u[4] + Pick(v6, 1, uint32(2))
-	v31 := (u[5] ^ v30) ^ 466688986
+	v31 := u[5] ^ v30 ^ 466688986
 	v32 := v31 + 1
 	v33 := v30 + 2
 	v34 := v31 + 4
 	v35 := v30 + 5
 	v36 := u[4] + Pick(v6, 2, uint32(3))
-	v37 := (u[5] ^ v36) ^ 466688986
+	v37 := u[5] ^ v36 ^ 466688986
 	v38 := v37 + 1
 	v39 := v36 + 2
 	v40 := v37 + 4
 	v41 := v36 + 5
 	v42 := u[4] + Pick(v6, 3, uint32(4))
-	v43 := (u[5] ^ v42) ^ 466688986
+	v43 := u[5] ^ v42 ^ 466688986
 	v44 := v43 + 1
 	v45 := v42 + 2
 	v46 := v43 + 4
@@ -2280,22 +2280,22 @@ func sowFill_portable(c *contract.Call) {
 		v42 := b0[index]
 		v43 := b1[v42]
 		v44 := float32(int32(v43))
-		v45 := Float((Bits(v44) & 2147483647)) < 2.1e+09
+		v45 := Float(Bits(v44)&2147483647) < 2.1e+09
 		v46 := b2[index]
 		v47 := v46 + u[7]
-		v48 := (u[6] ^ v47) ^ 466688986
+		v48 := u[6] ^ v47 ^ 466688986
 		v49 := b3[v42]
 		v50 := b4[v42]
 		v51 := v47 + v50
-		v52 := (u[6] + v49) + v51
+		v52 := u[6] + v49 + v51
 		v53 := v52 ^ Rotate(v51, 13)
 		v54 := v52 + v53
 		v55 := v54 ^ Rotate(v53, 15)
 		v56 := v54 + v55
 		v57 := v56 ^ Rotate(v55, 26)
 		v58 := v56 + v57
-		v59 := (v48 + 1) + (v58 ^ Rotate(v57, 6))
-		v60 := (v47 + v58) + v59
+		v59 := v48 + 1 + (v58 ^ Rotate(v57, 6))
+		v60 := v47 + v58 + v59
 		v61 := v60 ^ Rotate(v59, 17)
 		v62 := v60 + v61
 		v63 := v62 ^ Rotate(v61, 29)
@@ -2303,23 +2303,23 @@ func sowFill_portable(c *contract.Call) {
 		v65 := v64 ^ Rotate(v63, 16)
 		v66 := v64 + v65
 		v67 := u[8] + (v66 ^ Rotate(v65, 24))
-		v68 := (v48 + v66) + v67
+		v68 := v48 + v66 + v67
 		v69 := v68 ^ Rotate(v67, 13)
 		v70 := v68 + v69
 		v71 := v70 ^ Rotate(v69, 15)
 		v72 := v70 + v71
 		v73 := v72 ^ Rotate(v71, 26)
 		v74 := v72 + v73
-		v75 := (v47 + 3) + (v74 ^ Rotate(v73, 6))
-		v76 := (u[6] + v74) + v75
+		v75 := v47 + 3 + (v74 ^ Rotate(v73, 6))
+		v76 := u[6] + v74 + v75
 		v77 := v76 ^ Rotate(v75, 17)
 		v78 := v76 + v77
 		v79 := v78 ^ Rotate(v77, 29)
 		v80 := v78 + v79
 		v81 := v80 ^ Rotate(v79, 16)
 		v82 := v80 + v81
-		v83 := (v48 + 4) + (v82 ^ Rotate(v81, 24))
-		v84 := (v47 + v82) + v83
+		v83 := v48 + 4 + (v82 ^ Rotate(v81, 24))
+		v84 := v47 + v82 + v83
 		v85 := v84 ^ Rotate(v83, 13)
 		v86 := v84 + v85
 		v87 := v86 ^ Rotate(v85, 15)
@@ -2329,7 +2329,7 @@ func sowFill_portable(c *contract.Call) {
 		v91 := v48 + v90
 		v92 := u[9] + (v90 ^ Rotate(v89, 6))
 		v93 := u[5] + v92
-		v94 := (u[6] + v91) + v93
+		v94 := u[6] + v91 + v93
 		v95 := Rotate(v93, 13)
 		v96 := v94 ^ v95
 		v97 := v94 + v96
@@ -2338,7 +2338,7 @@ func sowFill_portable(c *contract.Call) {
 		v100 := v99 ^ Rotate(v98, 26)
 		v101 := v99 + v100
 		v102 := u[10] + (v101 ^ Rotate(v100, 6))
-		v103 := (u[5] + v101) + v102
+		v103 := u[5] + v101 + v102
 		v104 := v103 ^ Rotate(v102, 17)
 		v105 := v103 + v104
 		v106 := v105 ^ Rotate(v104, 29)
@@ -2346,7 +2346,7 @@ func sowFill_portable(c *contract.Call) {
 		v108 := v107 ^ Rotate(v106, 16)
 		v109 := v107 + v108
 		v110 := u[8] + (v109 ^ Rotate(v108, 24))
-		v111 := (u[4] + v109) + v110
+		v111 := u[4] + v109 + v110
 		v112 := v111 ^ Rotate(v110, 13)
 		v113 := v111 + v112
 		v114 := v113 ^ Rotate(v112, 15)
@@ -2354,7 +2354,7 @@ func sowFill_portable(c *contract.Call) {
 		v116 := v115 ^ Rotate(v114, 26)
 		v117 := v115 + v116
 		v118 := u[11] + (v117 ^ Rotate(v116, 6))
-		v119 := (u[6] + v117) + v118
+		v119 := u[6] + v117 + v118
 		v120 := v119 ^ Rotate(v118, 17)
 		v121 := v119 + v120
 		v122 := v121 ^ Rotate(v120, 29)
@@ -2362,7 +2362,7 @@ func sowFill_portable(c *contract.Call) {
 		v124 := v123 ^ Rotate(v122, 16)
 		v125 := v123 + v124
 		v126 := u[12] + (v125 ^ Rotate(v124, 24))
-		v127 := (u[5] + v125) + v126
+		v127 := u[5] + v125 + v126
 		v128 := v127 ^ Rotate(v126, 13)
 		v129 := v127 + v128
 		v130 := v129 ^ Rotate(v128, 15)
@@ -2370,21 +2370,21 @@ func sowFill_portable(c *contract.Call) {
 		v132 := v131 ^ Rotate(v130, 26)
 		v133 := v131 + v132
 		if u[3] != 0 {
-			v134 := Multiply(Multiply(float32(int32(((u[4]+v133)>>8))), 5.9604645e-08), 6.2831855)
+			v134 := Multiply(Multiply(float32(int32((u[4]+v133)>>8)), 5.9604645e-08), 6.2831855)
 			v135 := Flush(Multiply(v134, 0.63661975) + 1.2582912e+07)
 			v136 := Bits(v135) - 1262485504
-			v137 := (v136 & 2) == 0
-			v138 := (v136 & 1) == 0
+			v137 := v136&2 == 0
+			v138 := v136&1 == 0
 			v139 := Flush(v135 - 1.2582912e+07)
 			v140 := Flush(Flush(Flush(v134-Multiply(v139, 1.5703125))-Multiply(v139, 0.0004837513)) - Multiply(v139, 7.54979e-08))
 			v141 := Multiply(v140, v140)
 			v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 			v143 := Multiply(Multiply(v140, v141), Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 			v144 := Flush(v140 + v143)
-			v145 := Pick(v138, v142, Float((Bits(v144) ^ 2147483648)))
-			v1 = Pick(v137, v145, Float((Bits(v145) ^ 2147483648)))
+			v145 := Pick(v138, v142, Float(Bits(v144)^2147483648))
+			v1 = Pick(v137, v145, Float(Bits(v145)^2147483648))
 			v146 := Pick(v138, v144, v142)
-			v2 = Pick(v137, v146, Float((Bits(v146) ^ 2147483648)))
+			v2 = Pick(v137, v146, Float(Bits(v146)^2147483648))
 			v147 := v93 + (u[43] + v91)
 			v148 := v95 ^ v147
 			v149 := v147 + v148
@@ -2393,7 +2393,7 @@ func sowFill_portable(c *contract.Call) {
 			v152 := v151 ^ Rotate(v150, 26)
 			v153 := v151 + v152
 			v154 := u[44] + (v153 ^ Rotate(v152, 6))
-			v155 := (u[5] + v153) + v154
+			v155 := u[5] + v153 + v154
 			v156 := v155 ^ Rotate(v154, 17)
 			v157 := v155 + v156
 			v158 := v157 ^ Rotate(v156, 29)
@@ -2401,7 +2401,7 @@ func sowFill_portable(c *contract.Call) {
 			v160 := v159 ^ Rotate(v158, 16)
 			v161 := v159 + v160
 			v162 := u[45] + (v161 ^ Rotate(v160, 24))
-			v163 := (u[42] + v161) + v162
+			v163 := u[42] + v161 + v162
 			v164 := v163 ^ Rotate(v162, 13)
 			v165 := v163 + v164
 			v166 := v165 ^ Rotate(v164, 15)
@@ -2409,7 +2409,7 @@ func sowFill_portable(c *contract.Call) {
 			v168 := v167 ^ Rotate(v166, 26)
 			v169 := v167 + v168
 			v170 := u[11] + (v169 ^ Rotate(v168, 6))
-			v171 := (u[43] + v169) + v170
+			v171 := u[43] + v169 + v170
 			v172 := v171 ^ Rotate(v170, 17)
 			v173 := v171 + v172
 			v174 := v173 ^ Rotate(v172, 29)
@@ -2417,12 +2417,12 @@ func sowFill_portable(c *contract.Call) {
 			v176 := v175 ^ Rotate(v174, 16)
 			v177 := v175 + v176
 			v178 := u[46] + (v177 ^ Rotate(v176, 24))
-			v179 := (u[5] + v177) + v178
+			v179 := u[5] + v177 + v178
 			v180 := v179 ^ Rotate(v178, 13)
 			v181 := v179 + v180
 			v182 := v181 ^ Rotate(v180, 15)
 			v183 := v181 + v182
-			v3 = Multiply(Multiply(float32(int32(((u[42]+(v183+(v183^Rotate(v182, 26))))>>8))), 5.9604645e-08), 360)
+			v3 = Multiply(Multiply(float32(int32((u[42]+(v183+(v183^Rotate(v182, 26))))>>8)), 5.9604645e-08), 360)
 		}
 		v184 := v93 + (u[13] + v91)
 		v185 := v95 ^ v184
@@ -2432,7 +2432,7 @@ func sowFill_portable(c *contract.Call) {
 		v189 := v188 ^ Rotate(v187, 26)
 		v190 := v188 + v189
 		v191 := u[15] + (v190 ^ Rotate(v189, 6))
-		v192 := (u[5] + v190) + v191
+		v192 := u[5] + v190 + v191
 		v193 := v192 ^ Rotate(v191, 17)
 		v194 := v192 + v193
 		v195 := v194 ^ Rotate(v193, 29)
@@ -2440,7 +2440,7 @@ func sowFill_portable(c *contract.Call) {
 		v197 := v196 ^ Rotate(v195, 16)
 		v198 := v196 + v197
 		v199 := u[16] + (v198 ^ Rotate(v197, 24))
-		v200 := (u[14] + v198) + v199
+		v200 := u[14] + v198 + v199
 		v201 := v200 ^ Rotate(v199, 13)
 		v202 := v200 + v201
 		v203 := v202 ^ Rotate(v201, 15)
@@ -2448,7 +2448,7 @@ func sowFill_portable(c *contract.Call) {
 		v205 := v204 ^ Rotate(v203, 26)
 		v206 := v204 + v205
 		v207 := u[11] + (v206 ^ Rotate(v205, 6))
-		v208 := (u[13] + v206) + v207
+		v208 := u[13] + v206 + v207
 		v209 := v208 ^ Rotate(v207, 17)
 		v210 := v208 + v209
 		v211 := v210 ^ Rotate(v209, 29)
@@ -2456,7 +2456,7 @@ func sowFill_portable(c *contract.Call) {
 		v213 := v212 ^ Rotate(v211, 16)
 		v214 := v212 + v213
 		v215 := u[17] + (v214 ^ Rotate(v213, 24))
-		v216 := (u[5] + v214) + v215
+		v216 := u[5] + v214 + v215
 		v217 := v216 ^ Rotate(v215, 13)
 		v218 := v216 + v217
 		v219 := v218 ^ Rotate(v217, 15)
@@ -2466,42 +2466,42 @@ func sowFill_portable(c *contract.Call) {
 		v223 := u[18] + (v222 ^ Rotate(v221, 6))
 		if !(u[3] != 0) {
 			v224 := u[9] + (v133 ^ Rotate(v132, 6))
-			v225 := MulHigh(Pick((u[3] != 0), v223, (u[14]+v222)), 2)
+			v225 := MulHigh(Pick(u[3] != 0, v223, u[14]+v222), 2)
 			v226 := MulHigh(v224, 2)
-			v4 = float32(int32(((Pick((((v224<<1)+v225) < v225), (v226+1), v226) << 1) - 1)))
+			v4 = float32(int32(Pick(v224<<1+v225 < v225, v226+1, v226)<<1 - 1))
 		}
 		v227 := b5[v42]
 		v228 := b6[v42]
 		v229 := min(u[19], v228)
-		v230 := v229 + ((v229 & 4294967280) * 22)
-		v231 := Bits(Flush(1-Multiply(float32(int32((v223>>8))), 5.9604645e-08))) - 1060439283
-		v232 := Float(((v231 & 8388607) + 1060439283))
+		v230 := v229 + v229&4294967280*22
+		v231 := Bits(Flush(1-Multiply(float32(int32(v223>>8)), 5.9604645e-08))) - 1060439283
+		v232 := Float(v231&8388607 + 1060439283)
 		v233 := Divide(Flush(v232-1), Flush(v232+1))
 		v234 := Multiply(v233, v233)
 		v235 := Flush(Flush(v233+v233) + Multiply(Multiply(v233, v234), Flush(Multiply(v234, Flush(Multiply(v234, 0.29871103)+0.39977568))+0.66666776)))
-		v236 := Multiply(Multiply(Float(v227), Float((b7[v230+16*16]^2147483648))), Flush(v235+Multiply(float32(int32(uint32(int32(v231)>>23))), 0.6931472)))
-		v237 := Multiply(Float(u[2]), Multiply(Pick((u[3] != 0), v1, v4), v236))
-		v238 := Multiply(Float(u[2]), Multiply(v236, Pick((u[3] != 0), v2, 0)))
+		v236 := Multiply(Multiply(Float(v227), Float(b7[v230+16*16]^2147483648)), Flush(v235+Multiply(float32(int32(uint32(int32(v231)>>23))), 0.6931472)))
+		v237 := Multiply(Float(u[2]), Multiply(Pick(u[3] != 0, v1, v4), v236))
+		v238 := Multiply(Float(u[2]), Multiply(v236, Pick(u[3] != 0, v2, 0)))
 		if !(u[1] != 0) {
 			v239 := Multiply(Float(u[22]), v237)
 			v240 := Floor(v239)
-			v5 = Flush(v237 - Multiply(Float(u[21]), Pick((0.5 <= Flush(v239-v240)), Flush(v240+1), v240)))
+			v5 = Flush(v237 - Multiply(Float(u[21]), Pick(0.5 <= Flush(v239-v240), Flush(v240+1), v240)))
 			v241 := Multiply(Float(u[27]), v238)
 			v242 := Floor(v241)
-			v6 = Flush(v238 - Multiply(Float(u[26]), Pick((0.5 <= Flush(v241-v242)), Flush(v242+1), v242)))
+			v6 = Flush(v238 - Multiply(Float(u[26]), Pick(0.5 <= Flush(v241-v242), Flush(v242+1), v242)))
 		}
-		v243 := Pick((u[1] != 0), v237, v5)
+		v243 := Pick(u[1] != 0, v237, v5)
 		v244 := Flush(v44 + v243)
 		if v45 {
-			v7 = Float((Bits(v243) & 2147483647)) < 2.1e+09
-			v8 = Float((Bits(v244) & 2147483647)) < 2.1e+09
+			v7 = Float(Bits(v243)&2147483647) < 2.1e+09
+			v8 = Float(Bits(v244)&2147483647) < 2.1e+09
 		}
 		v245 := v45 && v7
 		v246 := v245 && v8
 		if v45 {
 			if v246 {
 				v247 := Floor(v243)
-				v9 = Pick((0.5 <= Flush(v243-v247)), Flush(v247+1), v247)
+				v9 = Pick(0.5 <= Flush(v243-v247), Flush(v247+1), v247)
 				v10 = !(2.1474836e+09 <= v9)
 				v11 = -2.1474836e+09 <= v9
 				v12 = v10 && !v11
@@ -2513,30 +2513,30 @@ func sowFill_portable(c *contract.Call) {
 					v14 = Pick(v249, 2147483648, Pick(v250, uint32(int32(v9)), 2147483647))
 				}
 				v251 := v43 + Pick(v248, 0, v14)
-				v252 := v251 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v251)))+1.2582912e+07)) - 1262485504))
-				v15 = min(v252, (u[23] + v252))
+				v252 := v251 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v251)))+1.2582912e+07))-1262485504)
+				v15 = min(v252, u[23]+v252)
 			}
 		}
 		if !v246 {
-			v253 := (!v246) && !(0 < v244)
+			v253 := !v246 && !(0 < v244)
 			v16 = Pick(v253, 2147483648, uint32(2147483647))
 		}
 		v254 := Pick(v246, v15, v16)
 		v255 := b8[v42]
 		v256 := float32(int32(v255))
-		v257 := Float((Bits(v256) & 2147483647)) < 2.1e+09
-		v258 := Pick((u[1] != 0), v238, v6)
+		v257 := Float(Bits(v256)&2147483647) < 2.1e+09
+		v258 := Pick(u[1] != 0, v238, v6)
 		v259 := Flush(v256 + v258)
 		if v257 {
-			v17 = Float((Bits(v258) & 2147483647)) < 2.1e+09
-			v18 = Float((Bits(v259) & 2147483647)) < 2.1e+09
+			v17 = Float(Bits(v258)&2147483647) < 2.1e+09
+			v18 = Float(Bits(v259)&2147483647) < 2.1e+09
 		}
 		v260 := v257 && v17
 		v261 := v260 && v18
 		if v257 {
 			if v261 {
 				v262 := Floor(v258)
-				v19 = Pick((0.5 <= Flush(v258-v262)), Flush(v262+1), v262)
+				v19 = Pick(0.5 <= Flush(v258-v262), Flush(v262+1), v262)
 				v20 = !(2.1474836e+09 <= v19)
 				v21 = -2.1474836e+09 <= v19
 				v22 = v20 && !v21
@@ -2548,16 +2548,16 @@ func sowFill_portable(c *contract.Call) {
 					v24 = Pick(v264, 2147483648, Pick(v265, uint32(int32(v19)), 2147483647))
 				}
 				v266 := v255 + Pick(v263, 0, v24)
-				v267 := v266 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v266)))+1.2582912e+07)) - 1262485504))
-				v25 = min(v267, (u[28] + v267))
+				v267 := v266 - u[28]*(Bits(Flush(Multiply(Float(u[29]), float32(int32(v266)))+1.2582912e+07))-1262485504)
+				v25 = min(v267, u[28]+v267)
 			}
 		}
 		if !v261 {
-			v268 := (!v261) && !(0 < v259)
+			v268 := !v261 && !(0 < v259)
 			v26 = Pick(v268, 2147483648, uint32(2147483647))
 		}
 		v269 := Pick(v261, v25, v26)
-		v270 := (!(u[0] < v254)) && !(u[25] < v269)
+		v270 := !(u[0] < v254) && !(u[25] < v269)
 		b9[index] = Pick(v270, 0, uint32(1))
 		b10[index] = v91
 		b11[index] = v92
@@ -2576,7 +2576,7 @@ func sowFill_portable(c *contract.Call) {
 			v280 := v279 ^ Rotate(v278, 26)
 			v281 := v279 + v280
 			v282 := u[32] + (v281 ^ Rotate(v280, 6))
-			v283 := (u[5] + v281) + v282
+			v283 := u[5] + v281 + v282
 			v284 := v283 ^ Rotate(v282, 17)
 			v285 := v283 + v284
 			v286 := v285 ^ Rotate(v284, 29)
@@ -2584,7 +2584,7 @@ func sowFill_portable(c *contract.Call) {
 			v288 := v287 ^ Rotate(v286, 16)
 			v289 := v287 + v288
 			v290 := u[33] + (v289 ^ Rotate(v288, 24))
-			v291 := (u[30] + v289) + v290
+			v291 := u[30] + v289 + v290
 			v292 := v291 ^ Rotate(v290, 13)
 			v293 := v291 + v292
 			v294 := v293 ^ Rotate(v292, 15)
@@ -2592,7 +2592,7 @@ func sowFill_portable(c *contract.Call) {
 			v296 := v295 ^ Rotate(v294, 26)
 			v297 := v295 + v296
 			v298 := u[11] + (v297 ^ Rotate(v296, 6))
-			v299 := (u[31] + v297) + v298
+			v299 := u[31] + v297 + v298
 			v300 := v299 ^ Rotate(v298, 17)
 			v301 := v299 + v300
 			v302 := v301 ^ Rotate(v300, 29)
@@ -2600,22 +2600,22 @@ func sowFill_portable(c *contract.Call) {
 			v304 := v303 ^ Rotate(v302, 16)
 			v305 := v303 + v304
 			v306 := u[34] + (v305 ^ Rotate(v304, 24))
-			v307 := (u[5] + v305) + v306
+			v307 := u[5] + v305 + v306
 			v308 := v307 ^ Rotate(v306, 13)
 			v309 := v307 + v308
 			v310 := v309 ^ Rotate(v308, 15)
 			v311 := v309 + v310
 			v312 := v311 ^ Rotate(v310, 26)
 			v313 := v311 + v312
-			v314 := Bits(Flush(1-Multiply(float32(int32(((u[30]+v313)>>8))), 5.9604645e-08))) - 1060439283
-			v315 := Float(((v314 & 8388607) + 1060439283))
+			v314 := Bits(Flush(1-Multiply(float32(int32((u[30]+v313)>>8)), 5.9604645e-08))) - 1060439283
+			v315 := Float(v314&8388607 + 1060439283)
 			v316 := Divide(Flush(v315-1), Flush(v315+1))
 			v317 := Multiply(v316, v316)
 			v318 := Flush(Flush(v316+v316) + Multiply(Multiply(v316, v317), Flush(Multiply(v317, Flush(Multiply(v317, 0.29871103)+0.39977568))+0.66666776)))
-			v319 := Multiply(Multiply(float32(int32(((u[35]+(v313^Rotate(v312, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v319 := Multiply(Multiply(float32(int32((u[35]+(v313^Rotate(v312, 6)))>>8)), 5.9604645e-08), 6.2831855)
 			v320 := Flush(Multiply(v319, 0.63661975) + 1.2582912e+07)
 			v321 := Bits(v320) - 1262485504
-			v322 := (v321 & 1) == 0
+			v322 := v321&1 == 0
 			v323 := Flush(v320 - 1.2582912e+07)
 			v27 = Flush(Flush(Flush(v319-Multiply(v323, 1.5703125))-Multiply(v323, 0.0004837513)) - Multiply(v323, 7.54979e-08))
 			v28 = Multiply(v27, v27)
@@ -2624,10 +2624,10 @@ func sowFill_portable(c *contract.Call) {
 			}
 			if !v322 {
 				v324 := Multiply(Multiply(v27, v28), Flush(Multiply(v28, Flush(Multiply(v28, Flush(Multiply(v28, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v30 = Float((Bits(Flush(v27+v324)) ^ 2147483648))
+				v30 = Float(Bits(Flush(v27+v324)) ^ 2147483648)
 			}
 			v325 := Pick(v322, v29, v30)
-			v326 := Multiply(Sqrt(Multiply(Flush(v318+Multiply(float32(int32(uint32(int32(v314)>>23))), 0.6931472)), -2)), Pick(((v321&2) == 0), v325, Float((Bits(v325)^2147483648))))
+			v326 := Multiply(Sqrt(Multiply(Flush(v318+Multiply(float32(int32(uint32(int32(v314)>>23))), 0.6931472)), -2)), Pick(v321&2 == 0, v325, Float(Bits(v325)^2147483648)))
 			v327 := Float(b7[v230+2*16])
 			v328 := Flush(Float(v274) + Multiply(Multiply(v273, v326), Flush(v327-v271)))
 			v329 := Pick(IsNumber(v328), Greater(v328, Flush(Multiply(v271, 2)-v328)), v328)
@@ -2648,7 +2648,7 @@ func sowFill_portable(c *contract.Call) {
 			v340 := v339 ^ Rotate(v338, 26)
 			v341 := v339 + v340
 			v342 := u[38] + (v341 ^ Rotate(v340, 6))
-			v343 := (u[5] + v341) + v342
+			v343 := u[5] + v341 + v342
 			v344 := v343 ^ Rotate(v342, 17)
 			v345 := v343 + v344
 			v346 := v345 ^ Rotate(v344, 29)
@@ -2656,7 +2656,7 @@ func sowFill_portable(c *contract.Call) {
 			v348 := v347 ^ Rotate(v346, 16)
 			v349 := v347 + v348
 			v350 := u[39] + (v349 ^ Rotate(v348, 24))
-			v351 := (u[36] + v349) + v350
+			v351 := u[36] + v349 + v350
 			v352 := v351 ^ Rotate(v350, 13)
 			v353 := v351 + v352
 			v354 := v353 ^ Rotate(v352, 15)
@@ -2664,7 +2664,7 @@ func sowFill_portable(c *contract.Call) {
 			v356 := v355 ^ Rotate(v354, 26)
 			v357 := v355 + v356
 			v358 := u[11] + (v357 ^ Rotate(v356, 6))
-			v359 := (u[37] + v357) + v358
+			v359 := u[37] + v357 + v358
 			v360 := v359 ^ Rotate(v358, 17)
 			v361 := v359 + v360
 			v362 := v361 ^ Rotate(v360, 29)
@@ -2672,22 +2672,22 @@ func sowFill_portable(c *contract.Call) {
 			v364 := v363 ^ Rotate(v362, 16)
 			v365 := v363 + v364
 			v366 := u[40] + (v365 ^ Rotate(v364, 24))
-			v367 := (u[5] + v365) + v366
+			v367 := u[5] + v365 + v366
 			v368 := v367 ^ Rotate(v366, 13)
 			v369 := v367 + v368
 			v370 := v369 ^ Rotate(v368, 15)
 			v371 := v369 + v370
 			v372 := v371 ^ Rotate(v370, 26)
 			v373 := v371 + v372
-			v374 := Bits(Flush(1-Multiply(float32(int32(((u[36]+v373)>>8))), 5.9604645e-08))) - 1060439283
-			v375 := Float(((v374 & 8388607) + 1060439283))
+			v374 := Bits(Flush(1-Multiply(float32(int32((u[36]+v373)>>8)), 5.9604645e-08))) - 1060439283
+			v375 := Float(v374&8388607 + 1060439283)
 			v376 := Divide(Flush(v375-1), Flush(v375+1))
 			v377 := Multiply(v376, v376)
 			v378 := Flush(Flush(v376+v376) + Multiply(Multiply(v376, v377), Flush(Multiply(v377, Flush(Multiply(v377, 0.29871103)+0.39977568))+0.66666776)))
-			v379 := Multiply(Multiply(float32(int32(((u[41]+(v373^Rotate(v372, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v379 := Multiply(Multiply(float32(int32((u[41]+(v373^Rotate(v372, 6)))>>8)), 5.9604645e-08), 6.2831855)
 			v380 := Flush(Multiply(v379, 0.63661975) + 1.2582912e+07)
 			v381 := Bits(v380) - 1262485504
-			v382 := (v381 & 1) == 0
+			v382 := v381&1 == 0
 			v383 := Flush(v380 - 1.2582912e+07)
 			v32 = Flush(Flush(Flush(v379-Multiply(v383, 1.5703125))-Multiply(v383, 0.0004837513)) - Multiply(v383, 7.54979e-08))
 			v33 = Multiply(v32, v32)
@@ -2696,10 +2696,10 @@ func sowFill_portable(c *contract.Call) {
 			}
 			if !v382 {
 				v384 := Multiply(Multiply(v32, v33), Flush(Multiply(v33, Flush(Multiply(v33, Flush(Multiply(v33, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v35 = Float((Bits(Flush(v32+v384)) ^ 2147483648))
+				v35 = Float(Bits(Flush(v32+v384)) ^ 2147483648)
 			}
 			v385 := Pick(v382, v34, v35)
-			v386 := Multiply(Sqrt(Multiply(Flush(v378+Multiply(float32(int32(uint32(int32(v374)>>23))), 0.6931472)), -2)), Pick(((v381&2) == 0), v385, Float((Bits(v385)^2147483648))))
+			v386 := Multiply(Sqrt(Multiply(Flush(v378+Multiply(float32(int32(uint32(int32(v374)>>23))), 0.6931472)), -2)), Pick(v381&2 == 0, v385, Float(Bits(v385)^2147483648)))
 			v387 := Float(b7[v230+4*16])
 			v388 := Flush(Float(v334) + Multiply(Multiply(v273, v386), Flush(v387-v332)))
 			v389 := Pick(IsNumber(v388), Greater(v388, Flush(Multiply(v332, 2)-v388)), v388)
@@ -2708,7 +2708,7 @@ func sowFill_portable(c *contract.Call) {
 		}
 		v391 := Pick(v333, v36, v332)
 		b17[index] = Bits(Flush(v391))
-		v392 := Pick((u[3] != 0), v3, 0)
+		v392 := Pick(u[3] != 0, v3, 0)
 		b18[index] = Bits(Flush(v392))
 		b19[index] = v228
 		v393 := b20[v42]
@@ -2732,23 +2732,23 @@ func sowFill_portable(c *contract.Call) {
 		b37[index] = 0
 		b38[index] = 0
 		if v270 {
-			v37 = (Bits(v331) & 2139095040) == 2139095040
-			v38 = (Bits(v391) & 2139095040) == 2139095040
-			v39 = (v394 & 2139095040) == 2139095040
+			v37 = Bits(v331)&2139095040 == 2139095040
+			v38 = Bits(v391)&2139095040 == 2139095040
+			v39 = v394&2139095040 == 2139095040
 		}
 		v395 := v270 && v37
 		v396 := v270 && v38
 		if u[3] != 0 {
 			if v270 {
-				v40 = (Bits(v392) & 2139095040) == 2139095040
+				v40 = Bits(v392)&2139095040 == 2139095040
 			}
 			v41 = v270 && v40
 		}
-		v397 := (u[3] != 0) && v41
+		v397 := u[3] != 0 && v41
 		v398 := v270 && v39
 		v399 := max(max(max(Pick(v395, 65533, uint32(0)), Pick(v396, 65532, uint32(0))), Pick(v397, 65531, uint32(0))), Pick(v398, 65530, uint32(0)))
 		if !(v399 == 0) {
-			c.Fail(index, (65536 - v399))
+			c.Fail(index, 65536-v399)
 		}
 	}
 }
@@ -2761,7 +2761,7 @@ func sowUpdate_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := min(v2, u[0])
-		b3[index] = Pick((v1 == b2[(v3+((v3&4294967280)*22))+13*16]), 1, uint32(0))
+		b3[index] = Pick(v1 == b2[v3+v3&4294967280*22+13*16], 1, uint32(0))
 	}
 }
 
@@ -2796,18 +2796,18 @@ func burden_portable(c *contract.Call) {
 			v2 = Sqrt(Flush(Multiply(v10, v10) + Multiply(v12, v12)))
 		}
 		v13 := b6[index]
-		v14 := Multiply(Divide(Multiply(float32(int32(v3)), Float(u[0])), Pick((u[1] != 0), Multiply(v7, v7), v7)), Divide(Multiply(Float(v8), Pick((u[2] != 0), v2, Float(v13))), v7))
+		v14 := Multiply(Divide(Multiply(float32(int32(v3)), Float(u[0])), Pick(u[1] != 0, Multiply(v7, v7), v7)), Divide(Multiply(Float(v8), Pick(u[2] != 0, v2, Float(v13))), v7))
 		b7[index] = Bits(Flush(v14))
-		v15 := ((Bits(Flush(v14+3.145728e+06)) ^ 1245708288) >> 23) == 0
+		v15 := (Bits(Flush(v14+3.145728e+06))^1245708288)>>23 == 0
 		if !v15 {
-			c.Fail(index, (65536 - Pick(v15, 0, uint32(65534))))
+			c.Fail(index, 65536-Pick(v15, 0, uint32(65534)))
 		}
 	}
 }
 
 func yield_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := (u[1] ^ u[2]) ^ 466688986
+	v2 := u[1] ^ u[2] ^ 466688986
 	v3 := v2 + 1
 	v4 := u[1] + 2
 	v5 := u[2] + 3
@@ -2829,7 +2829,7 @@ func yield_portable(c *contract.Call) {
 		v9 := b1[index]
 		v10 := b2[index]
 		v11 := v10 + u[2]
-		v12 := (v9 + u[3]) + v11
+		v12 := v9 + u[3] + v11
 		v13 := v12 ^ Rotate(v11, 13)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 15)
@@ -2837,7 +2837,7 @@ func yield_portable(c *contract.Call) {
 		v17 := v16 ^ Rotate(v15, 26)
 		v18 := v16 + v17
 		v19 := u[4] + (v18 ^ Rotate(v17, 6))
-		v20 := (u[2] + v18) + v19
+		v20 := u[2] + v18 + v19
 		v21 := v20 ^ Rotate(v19, 17)
 		v22 := v20 + v21
 		v23 := v22 ^ Rotate(v21, 29)
@@ -2845,7 +2845,7 @@ func yield_portable(c *contract.Call) {
 		v25 := v24 ^ Rotate(v23, 16)
 		v26 := v24 + v25
 		v27 := u[5] + (v26 ^ Rotate(v25, 24))
-		v28 := (u[1] + v26) + v27
+		v28 := u[1] + v26 + v27
 		v29 := v28 ^ Rotate(v27, 13)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 15)
@@ -2853,7 +2853,7 @@ func yield_portable(c *contract.Call) {
 		v33 := v32 ^ Rotate(v31, 26)
 		v34 := v32 + v33
 		v35 := u[6] + (v34 ^ Rotate(v33, 6))
-		v36 := (u[3] + v34) + v35
+		v36 := u[3] + v34 + v35
 		v37 := v36 ^ Rotate(v35, 17)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 29)
@@ -2861,18 +2861,18 @@ func yield_portable(c *contract.Call) {
 		v41 := v40 ^ Rotate(v39, 16)
 		v42 := v40 + v41
 		v43 := u[7] + (v42 ^ Rotate(v41, 24))
-		v44 := (u[2] + v42) + v43
+		v44 := u[2] + v42 + v43
 		v45 := v44 ^ Rotate(v43, 13)
 		v46 := v44 + v45
 		v47 := v46 ^ Rotate(v45, 15)
 		v48 := v46 + v47
-		v49 := Divide(Multiply(Float(v8), Float(u[0])), Flush(Multiply(float32(int32(((u[1]+(v48+(v48^Rotate(v47, 26))))>>8))), 5.9604645e-08)+0.5))
+		v49 := Divide(Multiply(Float(v8), Float(u[0])), Flush(Multiply(float32(int32((u[1]+(v48+(v48^Rotate(v47, 26))))>>8)), 5.9604645e-08)+0.5))
 		v50 := v49 < 2
 		b3[index] = Pick(v50, 0, uint32(1))
 		v51 := !(u[8] != 0)
 		v52 := 1 < v49
 		v53 := v51 && v52
-		v54 := (!v53) && v52
+		v54 := !v53 && v52
 		v55 := Flush(v49)
 		if v54 {
 			v56 := b4[index]
@@ -2881,7 +2881,7 @@ func yield_portable(c *contract.Call) {
 		v57 := b5[index]
 		v58 := Pick(v54, v1, Float(v57))
 		if v50 {
-			v2 = (Bits(v58) & 2139095040) == 2139095040
+			v2 = Bits(v58)&2139095040 == 2139095040
 		}
 		v59 := v50 && v2
 		if !(u[8] != 0) {
@@ -2892,7 +2892,7 @@ func yield_portable(c *contract.Call) {
 			v61 := b7[index]
 			v4 = Pick(v53, v3, Float(v61))
 			if v50 {
-				v5 = (Bits(v4) & 2139095040) == 2139095040
+				v5 = Bits(v4)&2139095040 == 2139095040
 			}
 			v6 = v50 && v5
 			v7 = Bits(Flush(v4))
@@ -2909,7 +2909,7 @@ func yield_portable(c *contract.Call) {
 			}
 		}
 		if !v64 {
-			c.Fail(index, (65536 - v63))
+			c.Fail(index, 65536-v63)
 		}
 	}
 }
@@ -2938,7 +2938,7 @@ func breakOff_portable(c *contract.Call) {
 			}
 			v3 = v11 && v2
 		}
-		v14 := (!v5) && v3
+		v14 := !v5 && v3
 		b6[index] = Pick(v14, 0, uint32(1))
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_countPlants = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.countPlants", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.countPlants", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "c", Role: "totals", Layout: "abb2cc7d"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float highest", Arg: 1}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x6}},
 	Faults:  []string{"an index of kinds is out of range", "a term of extremes.LargestSize is NaN, infinite or out of range", "a term of extremes.LargestLeaf is NaN, infinite or out of range", "a term of extremes.SmallestLeaf is NaN, infinite or out of range", "the sum Trees overflows an int32", "the sum Bare overflows an int32"},
@@ -27,13 +27,12 @@ var kernel_countPlants = &contract.Kernel{
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){countPlants_portable},
 	SPIRV: shaders, Shader: "countPlants-f7a4dddde81e8cf4", Demands: contract.Demands{Access: "wrwrrwwwrw", VisitCost: 0, RowCost: 210},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 11).And("term", 0, 0).And("column", 0, 7).And("array", 2, 0).And("term", 0, 1, 2, 3).And("column", 0, 17).And("term", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x1, 0x7f800000, 0xfffe, 0xffff, 0xfffd, 0xfffc, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lookAround = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.lookAround", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.lookAround", Kind: "each",
 	Writes:  []int{25},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "start", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"an index of kinds is out of range", "Search became NaN or infinite"},
@@ -47,13 +46,13 @@ var kernel_lookAround = &contract.Kernel{
 	Share: lookAround_share, Code: [contract.ISAs]func(*contract.Call){lookAround_portable},
 	SPIRV: shaders, Shader: "lookAround-e7a0b9d2ce2d553c", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 105},
 	Buffers:   contract.Bind("column", 0, 7).And("array", 1, 0).And("column", 0, 24, 25),
-	Needs:     []int{0, 0, 5, 0},
+	Needs:     []int{0, 0, 5},
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0xfffffff0, 0x16, 0x0, 0x40400000, 0x80000000, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_findNearest = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.findNearest", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.findNearest", Kind: "near",
 	OwnReach: 25,
 	Writes:   []int{24},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "555b9ff4"}, {Name: "other", Role: "table", Layout: "555b9ff4"}},
@@ -68,13 +67,12 @@ var kernel_findNearest = &contract.Kernel{
 	Share: findNearest_share, Code: [contract.ISAs]func(*contract.Call){findNearest_portable},
 	SPIRV: shaders, Shader: "findNearest-359164e280d55a7b", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 184, RowCost: 24, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 25).And("column", 1, 25, 1, 0).And("fresh", 0, 24),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0x1f, 0xffff, 0x2b8cbccc, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
 var Rule_sumUp = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.sumUp", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sumUp", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "s", Role: "totals", Layout: "1de12f18"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "u", Role: "params", Layout: "82e75cbb"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 2, Reduction: "int sum", Arg: 1, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x7}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x9}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xb}, {Column: 6, Reduction: "float highest", Arg: 1}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xd}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -42, Overflow: 0xf}},
 	Faults:  []string{"an index of kinds is out of range", "a term of MostMass is NaN, infinite or out of range", "its key is outside s", "the sum Plants overflows an int32", "the sum Leaves overflows an int32", "the sum Seeking overflows an int32", "the sum Angle became infinite", "a term of Angle is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Ratio became infinite", "a term of Ratio is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Nearest became infinite", "a term of Nearest is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Mass became infinite", "a term of Mass is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`", "the sum Size became infinite", "a term of Size is NaN, infinite or beyond ±4; for larger terms, tag the field like `weald:\"quantum=-26\"`"},
@@ -88,13 +86,12 @@ var kernel_sumUp = &contract.Kernel{
 	Share: sumUp_share, Code: [contract.ISAs]func(*contract.Call){sumUp_portable},
 	SPIRV: shaders, Shader: "sumUp-c7dc32341fa3efcb", Demands: contract.Demands{Access: "rwwrwrrwrwrwwrwrwrw", VisitCost: 0, RowCost: 400},
 	Buffers:   contract.Bind("column", 0, 7).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1).And("column", 0, 25, 24).And("term", 0, 2).And("column", 0, 4).And("term", 0, 3).And("column", 0, 5).And("term", 0, 4, 5).And("column", 0, 12).And("term", 0, 6).And("array", 2, 0).And("term", 0, 7).And("column", 0, 11).And("term", 0, 8),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 2, 0).And("length", 2, 0).And("params", 3, 1).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x1f, 0x80000000, 0xfffffff0, 0x16, 0x4a400000, 0x7f800000, 0xffff, 0x17, 0xfff6, 0xfffe, 0xfffd, 0xfff8, 0xfff4, 0x41400000, 0xfff0, 0xfff2, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sprout = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.sprout", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sprout", Kind: "spawn",
 	Writes:   []int{12, 13, 14, 17, 21, 22},
 	LeftZero: []int{10},
 	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "leaves", Role: "table", Layout: "5a04b721"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "shapes", Role: "array", Layout: "a64766ca"}, {Name: "tips", Role: "array", Layout: "a2713315"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}, {Name: "lone", Role: "array", Layout: "5eed782f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -109,7 +106,6 @@ var kernel_sproutCount = &contract.Kernel{
 	Share: sproutCount_share, Code: [contract.ISAs]func(*contract.Call){sproutCount_portable},
 	SPIRV: shaders, Shader: "sproutCount-fb4a8bea8167163b", Demands: contract.Demands{Access: "rrrrrrwrr", VisitCost: 0, RowCost: 352},
 	Buffers:   contract.Bind("column", 0, 17, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("count", 0, 0).And("column", 0, 5, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("length", 6, 0),
 	Constants: []uint32{0x0, 0xfffffff0, 0x16, 0x1, 0xffffffff, 0x41, 0x11, 0x3089705f, 0x40400000, 0x41800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x2, 0xf, 0x4, 0xffff, 0xfffe, 0x20000001, 0xa0000001, 0xfffa, 0xfff9, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100},
 }
@@ -119,7 +115,7 @@ var kernel_sproutFill = &contract.Kernel{
 	Share: sproutFill_share, Code: [contract.ISAs]func(*contract.Call){sproutFill_portable},
 	SPIRV: shaders, Shader: "sproutFill-7b5ec785bbca709a", Demands: contract.Demands{Access: "rraawwawawwwaararraarawwwawwww", VisitCost: 0, RowCost: 3840914},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 9, 7).And("array", 2, 0).And("column", 0, 8).And("array", 3, 0).And("array", 4, 0).And("column", 0, 5, 4).And("array", 5, 0).And("column", 0, 6).And("column", 1, 6, 7, 8).And("column", 0, 11).And("column", 1, 9, 10, 11, 12),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 3, 0).And("length", 2, 0).And("length", 4, 0).And("length", 5, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x1, 0x4, 0xffffffff, 0xfffffff0, 0x16, 0x3c8efa35, 0x3f22f983, 0x4b400000, 0x7fffffff, 0x2, 0x461c4000, 0x41, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x80000000, 0x7, 0xea61, 0x8000ea61, 0xfff7, 0x5, 0xbf800000, 0xfff8, 0xfff6, 0x7f800000, 0xfff5, 0xfff4, 0xfff3, 0xfff2, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100},
 }
@@ -129,13 +125,12 @@ var kernel_sproutUpdate = &contract.Kernel{
 	Share: sproutUpdate_share, Code: [contract.ISAs]func(*contract.Call){sproutUpdate_portable},
 	SPIRV: shaders, Shader: "sproutUpdate-37883716adc6cc7f", Demands: contract.Demands{Access: "wwwrrrrrrrwwwrr", VisitCost: 0, RowCost: 1766},
 	Buffers:   contract.Bind("column", 0, 17, 12, 13, 7).And("array", 2, 0).And("column", 0, 9, 8).And("array", 3, 0).And("column", 0, 5, 11, 22, 21, 14, 4).And("array", 6, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("length", 3, 0).And("params", 7, 0).And("length", 6, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0xfffffff0, 0x16, 0x1, 0x41, 0x8, 0x3089705f, 0x40400000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x11, 0x2, 0x41800000, 0xf, 0x4, 0x4e6e6b28, 0x7f800000, 0xffed, 0xffee, 0xfff1, 0xfff0, 0xffef, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_unfold = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.unfold", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.unfold", Kind: "link",
 	Owner:   4,
 	Writes:  []int{6, 7, 8, 12},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "joints", Role: "array", Layout: "a24cc3a0"}},
@@ -150,13 +145,12 @@ var kernel_unfold = &contract.Kernel{
 	Share: unfold_share, Code: [contract.ISAs]func(*contract.Call){unfold_portable},
 	SPIRV: shaders, Shader: "unfold-f699d6c8e0cd676b", Demands: contract.Demands{Access: "rrrrrrrrrrrwwww", VisitCost: 0, RowCost: 3840524},
 	Buffers:   contract.Bind("column", 0, 12, 6, 8, 7).And("owner", 0, 0).And("column", 1, 5, 4).And("array", 3, 0).And("column", 1, 7).And("array", 2, 0).And("column", 1, 6).And("fresh", 0, 6, 7, 8, 12),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 3, 0).And("length", 2, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x3c8efa35, 0x80000000, 0x3f22f983, 0x7fffffff, 0x461c4000, 0x4b400000, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x7fc00000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7, 0xea61, 0x8000ea61, 0xfffe, 0xfffffff0, 0x5, 0x3, 0xbf800000, 0x16, 0xffff, 0xfffd, 0x7f800000, 0xfffc, 0xfffb, 0xfffa, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_measureCrown = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.measureCrown", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.measureCrown", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 18, Reduction: "int sum", Arg: 1, Overflow: 0x3, Start: 1}, {Column: 19, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 20, Reduction: "float highest", Arg: 1, Start: 1}},
@@ -171,12 +165,11 @@ var kernel_measureCrown = &contract.Kernel{
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){measureCrown_portable},
 	SPIRV: shaders, Shader: "measureCrown-dc4556d5b6070713", Demands: contract.Demands{Access: "rwrrwrw", VisitCost: 0, RowCost: 142},
 	Buffers:   contract.Bind("column", 0, 11).And("term", 0, 0).And("column", 0, 6, 7).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x7f800000, 0xfffe, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_follow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.follow", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.follow", Kind: "link",
 	Owner: 4, Ends: true,
 	Writes:  []int{9},
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}},
@@ -191,15 +184,14 @@ var kernel_follow = &contract.Kernel{
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){follow_portable},
 	SPIRV: shaders, Shader: "follow-b0bfab83b5ab0e55", Demands: contract.Demands{Access: "rrwrrrw", VisitCost: 0, RowCost: 139},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 1, 17).And("dead", 0, 0).And("column", 1, 11, 7).And("array", 2, 0).And("fresh", 0, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0xfffffff0, 0x80000000, 0x16, 0xffff, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_catch = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.catch", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.catch", Kind: "cover",
 	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 37}}, {{Use: 0, Token: 37}}},
@@ -212,7 +204,6 @@ var kernel_catchPlace = &contract.Kernel{
 	Share: catchPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPlace_portable},
 	SPIRV: shaders, Shader: "catchPlace-41a370385dbda5e6", Demands: contract.Demands{Access: "rrrrwrrwwwwww", VisitCost: 0, RowCost: 459},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4).And("derived", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 5, 0, 1).And("env", 0, 2, 16, 15, 14, 17).And("params", 1, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 3).And("env", 0, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -222,15 +213,14 @@ var kernel_catchBid = &contract.Kernel{
 	Share: catchBid_share, Code: [contract.ISAs]func(*contract.Call){catchBid_portable},
 	SPIRV: shaders, Shader: "catchBid-5a2bc0d73ac9cfb2", Demands: contract.Demands{Access: "rrrrrrrrrrr", VisitCost: 316, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 9).And("derived", 0, 0).And("column", 0, 8).And("derived", 0, 1).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1, 5),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_catchFromAbove = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.catchFromAbove", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.catchFromAbove", Kind: "cover",
 	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "b", Role: "params", Layout: "248c8dce"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 10, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 2}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 22}}},
@@ -243,7 +233,6 @@ var kernel_catchFromAbovePlace = &contract.Kernel{
 	Share: catchFromAbovePlace_share, Code: [contract.ISAs]func(*contract.Call){catchFromAbovePlace_portable},
 	SPIRV: shaders, Shader: "catchFromAbovePlace-cd21c0b5abb1e65e", Demands: contract.Demands{Access: "rrrrwrrwwww", VisitCost: 0, RowCost: 388},
 	Buffers:   contract.Bind("column", 0, 9, 2, 6, 8).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17).And("params", 1, 0, 2).And("env", 0, 12, 10, 27, 26, 25, 28).And("params", 1, 1, 3).And("env", 0, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -253,13 +242,12 @@ var kernel_catchFromAboveBid = &contract.Kernel{
 	Share: catchFromAboveBid_share, Code: [contract.ISAs]func(*contract.Call){catchFromAboveBid_portable},
 	SPIRV: shaders, Shader: "catchFromAboveBid-0aa32de0e0d5d1c8", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 265, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 9).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x0, 0x80000000, 0xffffffff, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_absorb = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.absorb", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.absorb", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Results: []contract.Result{{Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
@@ -274,12 +262,11 @@ var kernel_absorb = &contract.Kernel{
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){absorb_portable},
 	SPIRV: shaders, Shader: "absorb-8376e1ea205364b4", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 32},
 	Buffers:   contract.Bind("column", 0, 10).And("term", 0, 0),
-	Needs:     []int{0, 0},
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_compareLight = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.compareLight", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.compareLight", Kind: "each",
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
 	Faults:  []string{"Light became NaN or infinite"},
@@ -293,15 +280,14 @@ var kernel_compareLight = &contract.Kernel{
 	Share: compareLight_share, Code: [contract.ISAs]func(*contract.Call){compareLight_portable},
 	SPIRV: shaders, Shader: "compareLight-5dbfc9f3682c4c87", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 87},
 	Buffers:   contract.Bind("column", 0, 15, 14, 11, 16),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 4).And("params", 1, 0),
 	Constants: []uint32{0x0, 0x7f800000, 0xffff, 0xffffffff, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.lightGround", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.lightGround", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "uncaught", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "uncaught", Role: "field"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 15}}},
 	Uses:    []contract.Declaration{use68},
@@ -313,13 +299,12 @@ var kernel_lightGround = &contract.Kernel{
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "lightGround-50d95f03c65f3af9", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 332},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 1, 6, 5).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14, 0, 17, 16).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.found", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7, 8, 9, 11, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Faults:  []string{"an index of kinds is out of range", "its loops took over 60000 turns, so one of them may never end", "an index of kinds is out of range", "Form.Angle became NaN or infinite", "Form.Ratio became NaN or infinite", "Form.Facing became NaN or infinite", "Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -333,13 +318,13 @@ var kernel_found = &contract.Kernel{
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
 	SPIRV: shaders, Shader: "found-05924f19deb49baa", Demands: contract.Demands{Access: "rrwwrwwwwwwww", VisitCost: 0, RowCost: 1140824},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 7).And("array", 1, 0).And("column", 0, 2, 3, 4, 5, 8, 9, 11, 17),
-	Needs:     []int{0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 12},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1).And("params", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x43b40000, 0x7f800000, 0x0, 0xfffa, 0xfff8, 0x3f, 0xea61, 0x8000ea61, 0xffff, 0xfffffff0, 0x16, 0xfffe, 0xfffd, 0xfff9, 0xfffc, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_dusk = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.dusk", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.dusk", Kind: "each",
 	Ends:    true,
 	Writes:  []int{9, 10, 11, 12, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}, {Name: "sun", Role: "params", Layout: "248c8dce"}},
@@ -354,13 +339,12 @@ var kernel_dusk = &contract.Kernel{
 	Share: dusk_share, Code: [contract.ISAs]func(*contract.Call){dusk_portable},
 	SPIRV: shaders, Shader: "dusk-4a4eab650f3b3518", Demands: contract.Demands{Access: "wrwwrrwrwrrw", VisitCost: 0, RowCost: 479},
 	Buffers:   contract.Bind("column", 0, 12, 15).And("dead", 0, 0).And("column", 0, 10, 7).And("array", 1, 0).And("column", 0, 9, 13, 11, 21, 22, 17),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 1).And("params", 3, 4).And("length", 1, 0).And("params", 2, 0),
 	Constants: []uint32{0x1, 0xfffffff0, 0x0, 0x16, 0x10, 0xffff, 0x80000000, 0x47800000, 0x3f317218, 0xfffe, 0xffffffff, 0x4e6e6b28, 0x3f7ffff0, 0x42200000, 0x8, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x4f800000, 0x4f000000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xfffd, 0xfffc, 0x10000, 0x3f000000, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.sow", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.sow", Kind: "spawn",
 	Ends: true, Drops: true,
 	LeftZero: []int{10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23, 24, 25},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "555b9ff4"}, {Name: "saplings", Role: "table", Layout: "555b9ff4"}, {Name: "kinds", Role: "array", Layout: "cec3c15f"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
@@ -375,7 +359,6 @@ var kernel_sowCount = &contract.Kernel{
 	Share: sowCount_share, Code: [contract.ISAs]func(*contract.Call){sowCount_portable},
 	SPIRV: shaders, Shader: "sowCount-3305b2fbed019f94", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 218},
 	Buffers:   contract.Bind("column", 0, 0, 1, 10, 7).And("array", 2, 0).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0xfffffff0, 0x16, 0x0, 0xffff, 0x3f800000, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4},
 }
@@ -395,13 +378,12 @@ var kernel_sowUpdate = &contract.Kernel{
 	Share: countPlants_share, Code: [contract.ISAs]func(*contract.Call){sowUpdate_portable},
 	SPIRV: shaders, Shader: "sowUpdate-6722604d2030b659", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 71},
 	Buffers:   contract.Bind("column", 0, 10, 7).And("array", 2, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x16, 0x1, 0x0, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_burden = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.burden", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.burden", Kind: "link",
 	Owner:   4,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}, {Name: "l", Role: "params", Layout: "405a7ca2"}},
 	Results: []contract.Result{{Column: 23, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
@@ -416,13 +398,13 @@ var kernel_burden = &contract.Kernel{
 	Share: burden_share, Code: [contract.ISAs]func(*contract.Call){burden_portable},
 	SPIRV: shaders, Shader: "burden-88945b2adfaf29a7", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   contract.Bind("column", 0, 10).And("owner", 0, 0).And("column", 1, 11).And("column", 0, 9, 6, 7, 8).And("term", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 3, 3, 4, 0},
+	Needs:     []int{0, 0, 0, 0, 3, 3, 4},
 	Uniforms:  contract.Bind("params", 2, 2).And("params", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0xffffffff, 0x0, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_yield = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.yield", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.yield", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -443,7 +425,7 @@ var kernel_yield = &contract.Kernel{
 }
 
 var Rule_yieldToWind = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.yieldToWind", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.yieldToWind", Kind: "each",
 	Ends:    true,
 	Writes:  []int{21, 22},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "555b9ff4"}, {Name: "storm", Role: "params", Layout: "03f76ed1"}},
@@ -464,7 +446,7 @@ var kernel_yieldToWind = &contract.Kernel{
 }
 
 var Rule_breakOff = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "lsystem.breakOff", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "lsystem.breakOff", Kind: "link",
 	Owner: 4, Ends: true,
 	Params:  []contract.Param{{Name: "leaf", Role: "table", Layout: "5a04b721"}, {Name: "p", Role: "table", Layout: "555b9ff4"}},
 	Uses:    []contract.Declaration{use85, use47, use1, use86, use31, use6, use7, use53},
@@ -476,7 +458,6 @@ var kernel_breakOff = &contract.Kernel{
 	Share: measureCrown_share, Code: [contract.ISAs]func(*contract.Call){breakOff_portable},
 	SPIRV: shaders, Shader: "breakOff-c03e7c9d7aa1c720", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 135},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 6, 7).And("column", 1, 21).And("column", 0, 8).And("column", 1, 22).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x8, 0x10, 0x4},
 }
 

@@ -27,12 +27,12 @@ func divideCrownCount_portable(c *contract.Call) {
 		v9 := b0[index]
 		v10 := v9 ^ 2147483648
 		v11 := MulHigh(v10, u[3])
-		v12 := (v10 * u[2]) + v11
+		v12 := v10*u[2] + v11
 		v13 := u[1] + v12
 		v14 := MulHigh(v10, u[2])
-		v15 := u[4] + Pick((v12 < v11), (v14+1), v14)
-		v16 := Pick((v13 < u[1]), (v15 + 1), v15)
-		v17 := Multiply(float32(int32((v13 >> 8))), 5.9604645e-08)
+		v15 := u[4] + Pick(v12 < v11, v14+1, v14)
+		v16 := Pick(v13 < u[1], v15+1, v15)
+		v17 := Multiply(float32(int32(v13>>8)), 5.9604645e-08)
 		v18 := b1[index]
 		v19 := Float(v18)
 		v20 := Divide(v19, Float(u[5]))
@@ -63,12 +63,12 @@ func divideCrownCount_portable(c *contract.Call) {
 		v39 := b2[index]
 		v40 := v39 ^ 2147483648
 		v41 := MulHigh(v40, u[9])
-		v42 := (v40 * u[8]) + v41
+		v42 := v40*u[8] + v41
 		v43 := u[7] + v42
 		v44 := MulHigh(v40, u[8])
-		v45 := u[10] + Pick((v42 < v41), (v44+1), v44)
-		v46 := Pick((v43 < u[7]), (v45 + 1), v45)
-		v47 := Multiply(float32(int32((v43 >> 8))), 5.9604645e-08)
+		v45 := u[10] + Pick(v42 < v41, v44+1, v44)
+		v46 := Pick(v43 < u[7], v45+1, v45)
+		v47 := Multiply(float32(int32(v43>>8)), 5.9604645e-08)
 		v48 := Divide(v19, Float(u[11]))
 		v49 := Floor(Flush(v47 + v48))
 		v50 := !(2.1474836e+09 <= v49)
@@ -100,12 +100,12 @@ func divideCrownCount_portable(c *contract.Call) {
 			v7 = uint32(min(int32(u[12]), int32(v57)))
 			v8 = uint32(max(int32(v66), int32(0)))
 		}
-		v67 := uint32(max(int32(((Pick((u[0] != 0), v5, v29)-Pick((u[0] != 0), v6, v38))+1)), int32(0))) * uint32(max(int32(((Pick((u[0] != 0), v7, v57)-Pick((u[0] != 0), v8, v66))+1)), int32(0)))
+		v67 := uint32(max(int32(Pick(u[0] != 0, v5, v29)-Pick(u[0] != 0, v6, v38)+1), int32(0))) * uint32(max(int32(Pick(u[0] != 0, v7, v57)-Pick(u[0] != 0, v8, v66)+1), int32(0)))
 		b3[index] = v67
 		v68 := b4[index]
-		v69 := max(Pick((v68 < u[13]), 0, uint32(65535)), Pick((v67 < 536870913), 0, uint32(65534)))
+		v69 := max(Pick(v68 < u[13], 0, uint32(65535)), Pick(v67 < 536870913, 0, uint32(65534)))
 		if !(v69 == 0) {
-			c.Fail(index, (65536 - v69))
+			c.Fail(index, 65536-v69)
 		}
 	}
 }
@@ -120,7 +120,7 @@ func divideCrownFill_share(u []uint32) []uint32 {
 	v7 := u[12] + 5
 	v8 := float32(int32(u[1]))
 	v9 := float32(int32(u[14]))
-	v10 := uint32(max(int32((u[15] - 1)), int32(0)))
+	v10 := uint32(max(int32(u[15]-1), int32(0)))
 	v11 := Float(u[16])
 	v12 := Float(u[17])
 	v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
@@ -142,12 +142,12 @@ func divideCrownFill_portable(c *contract.Call) {
 		v84 := b2[v83]
 		v85 := v84 ^ 2147483648
 		v86 := MulHigh(u[4], v85)
-		v87 := (u[3] * v85) + v86
+		v87 := u[3]*v85 + v86
 		v88 := u[2] + v87
 		v89 := MulHigh(u[3], v85)
-		v90 := u[5] + Pick((v87 < v86), (v89+1), v89)
-		v91 := Pick((v88 < u[2]), (v90 + 1), v90)
-		v92 := Multiply(float32(int32((v88 >> 8))), 5.9604645e-08)
+		v90 := u[5] + Pick(v87 < v86, v89+1, v89)
+		v91 := Pick(v88 < u[2], v90+1, v90)
+		v92 := Multiply(float32(int32(v88>>8)), 5.9604645e-08)
 		v93 := b3[v83]
 		v94 := Float(v93)
 		v95 := Divide(v94, Float(u[6]))
@@ -178,12 +178,12 @@ func divideCrownFill_portable(c *contract.Call) {
 		v114 := b4[v83]
 		v115 := v114 ^ 2147483648
 		v116 := MulHigh(u[9], v115)
-		v117 := (u[8] * v115) + v116
+		v117 := u[8]*v115 + v116
 		v118 := u[7] + v117
 		v119 := MulHigh(u[8], v115)
-		v120 := u[10] + Pick((v117 < v116), (v119+1), v119)
-		v121 := Pick((v118 < u[7]), (v120 + 1), v120)
-		v122 := Multiply(float32(int32((v118 >> 8))), 5.9604645e-08)
+		v120 := u[10] + Pick(v117 < v116, v119+1, v119)
+		v121 := Pick(v118 < u[7], v120+1, v120)
+		v122 := Multiply(float32(int32(v118>>8)), 5.9604645e-08)
 		v123 := Divide(v94, Float(u[11]))
 		v124 := Floor(Flush(v122 - v123))
 		v125 := !(2.1474836e+09 <= v124)
@@ -202,12 +202,12 @@ func divideCrownFill_portable(c *contract.Call) {
 			v5 = uint32(max(int32(v113), int32(0)))
 			v6 = uint32(max(int32(v132), int32(0)))
 		}
-		v133 := Pick((u[0] != 0), v5, v113)
-		v134 := uint32(max(int32(((Pick((u[0] != 0), v4, v104) - v133) + 1)), int32(0)))
-		v135 := uint32(max(int32(v82), int32((0 - v82))))
-		v136 := uint32(max(int32(v134), int32((0 - v134))))
-		v137 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v136>>16))), 65536)+float32(int32((v136&65535))))))
-		v138 := Multiply(Flush(Multiply(float32(int32((v135>>16))), 65536)+float32(int32((v135&65535)))), v137)
+		v133 := Pick(u[0] != 0, v5, v113)
+		v134 := uint32(max(int32(Pick(u[0] != 0, v4, v104)-v133+1), int32(0)))
+		v135 := uint32(max(int32(v82), int32(0-v82)))
+		v136 := uint32(max(int32(v134), int32(0-v134)))
+		v137 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(v136>>16)), 65536)+float32(int32(v136&65535)))))
+		v138 := Multiply(Flush(Multiply(float32(int32(v135>>16)), 65536)+float32(int32(v135&65535))), v137)
 		v139 := 4.2949673e+09 <= v138
 		v140 := !v139
 		if !v139 {
@@ -231,8 +231,8 @@ func divideCrownFill_portable(c *contract.Call) {
 			v13 = Pick(v9, v10, v12)
 		}
 		v144 := Pick(v142, 0, v13)
-		v145 := v135 - (v136 * v144)
-		v146 := Multiply(v137, Flush(Multiply(float32(int32((v145>>16))), 65536)+float32(int32((v145&65535)))))
+		v145 := v135 - v136*v144
+		v146 := Multiply(v137, Flush(Multiply(float32(int32(v145>>16)), 65536)+float32(int32(v145&65535))))
 		v147 := 4.2949673e+09 <= v146
 		v148 := !v147
 		if !v147 {
@@ -257,38 +257,38 @@ func divideCrownFill_portable(c *contract.Call) {
 		}
 		v152 := Pick(v150, 0, v20)
 		v153 := v144 + v152
-		v154 := Pick(((v145 - (v136 * v152)) < v136), v153, (v153 + 1))
-		v155 := Pick((int32((v82 ^ v134)) < int32(0)), (0 - v154), v154)
-		v156 := v82 - (v134 * v155)
-		v157 := Flush(v92 + float32(int32((v91 - v133))))
+		v154 := Pick(v145-v136*v152 < v136, v153, v153+1)
+		v155 := Pick(int32(v82^v134) < int32(0), 0-v154, v154)
+		v156 := v82 - v134*v155
+		v157 := Flush(v92 + float32(int32(v91-v133)))
 		v158 := Greater(1e-20, v95)
 		v159 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v156))-v157), v158)))
-		v160 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v156+1)))-v157), v158)))
+		v160 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v156+1))-v157), v158)))
 		v161 := Bits(v160)
-		v162 := Greater(0, Pick(IsNumber(v159), Greater(v159, Float((v161^2147483648))), v159))
-		v163 := Pick((u[0] != 0), v6, v132)
-		v164 := Flush(v122 + float32(int32((v121 - v163))))
+		v162 := Greater(0, Pick(IsNumber(v159), Greater(v159, Float(v161^2147483648)), v159))
+		v163 := Pick(u[0] != 0, v6, v132)
+		v164 := Flush(v122 + float32(int32(v121-v163)))
 		v165 := Greater(1e-20, v123)
 		v166 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v155))-v164), v165)))
-		v167 := Greater(-1, Lesser(1, Divide(Flush(float32(int32((v155+1)))-v164), v165)))
+		v167 := Greater(-1, Lesser(1, Divide(Flush(float32(int32(v155+1))-v164), v165)))
 		v168 := Bits(v167)
-		v169 := Greater(0, Pick(IsNumber(v166), Greater(v166, Float((v168^2147483648))), v166))
+		v169 := Greater(0, Pick(IsNumber(v166), Greater(v166, Float(v168^2147483648)), v166))
 		v170 := 1 <= Flush(Multiply(v162, v162)+Multiply(v169, v169))
 		b5[index] = Pick(v170, 1, uint32(0))
 		v171 := v82 + u[13]
-		v172 := (u[12] ^ v171) ^ 466688986
+		v172 := u[12] ^ v171 ^ 466688986
 		v173 := b6[v83]
 		v174 := b7[v83]
 		v175 := v171 + v174
-		v176 := (u[12] + v173) + v175
+		v176 := u[12] + v173 + v175
 		v177 := v176 ^ Rotate(v175, 13)
 		v178 := v176 + v177
 		v179 := v178 ^ Rotate(v177, 15)
 		v180 := v178 + v179
 		v181 := v180 ^ Rotate(v179, 26)
 		v182 := v180 + v181
-		v183 := (v172 + 1) + (v182 ^ Rotate(v181, 6))
-		v184 := (v171 + v182) + v183
+		v183 := v172 + 1 + (v182 ^ Rotate(v181, 6))
+		v184 := v171 + v182 + v183
 		v185 := v184 ^ Rotate(v183, 17)
 		v186 := v184 + v185
 		v187 := v186 ^ Rotate(v185, 29)
@@ -296,31 +296,31 @@ func divideCrownFill_portable(c *contract.Call) {
 		v189 := v188 ^ Rotate(v187, 16)
 		v190 := v188 + v189
 		v191 := u[14] + (v190 ^ Rotate(v189, 24))
-		v192 := (v172 + v190) + v191
+		v192 := v172 + v190 + v191
 		v193 := v192 ^ Rotate(v191, 13)
 		v194 := v192 + v193
 		v195 := v194 ^ Rotate(v193, 15)
 		v196 := v194 + v195
 		v197 := v196 ^ Rotate(v195, 26)
 		v198 := v196 + v197
-		v199 := (v171 + 3) + (v198 ^ Rotate(v197, 6))
-		v200 := (u[12] + v198) + v199
+		v199 := v171 + 3 + (v198 ^ Rotate(v197, 6))
+		v200 := u[12] + v198 + v199
 		v201 := v200 ^ Rotate(v199, 17)
 		v202 := v200 + v201
 		v203 := v202 ^ Rotate(v201, 29)
 		v204 := v202 + v203
 		v205 := v204 ^ Rotate(v203, 16)
 		v206 := v204 + v205
-		v207 := (v172 + 4) + (v206 ^ Rotate(v205, 24))
-		v208 := (v171 + v206) + v207
+		v207 := v172 + 4 + (v206 ^ Rotate(v205, 24))
+		v208 := v171 + v206 + v207
 		v209 := v208 ^ Rotate(v207, 13)
 		v210 := v208 + v209
 		v211 := v210 ^ Rotate(v209, 15)
 		v212 := v210 + v211
 		v213 := v212 ^ Rotate(v211, 26)
 		v214 := v212 + v213
-		b8[index] = (v172 + v214)
-		b9[index] = (u[15] + (v214 ^ Rotate(v213, 6)))
+		b8[index] = v172 + v214
+		b9[index] = u[15] + (v214 ^ Rotate(v213, 6))
 		b10[index] = v84
 		b11[index] = v114
 		v215 := v133 + v156
@@ -347,18 +347,18 @@ func divideCrownFill_portable(c *contract.Call) {
 			v232 := v226 && v227
 			v22 = Pick(v231, 2147483648, Pick(v232, uint32(int32(v225)), 2147483647))
 		}
-		b12[index] = ((v215 - (u[16] * Pick(v221, 0, v21))) + (u[16] * (v224 - (u[18] * Pick(v230, 0, v22)))))
+		b12[index] = v215 - u[16]*Pick(v221, 0, v21) + u[16]*(v224-u[18]*Pick(v230, 0, v22))
 		v233 := b13[v83]
 		v234 := Float(v233)
 		v235 := b14[v83]
 		v236 := min(u[20], v235)
-		v237 := v236 + ((v236 & 4294967280) * 33)
-		v238 := Pick((0 < v234), v234, Float(b15[v237+12*16]))
+		v237 := v236 + v236&4294967280*33
+		v238 := Pick(0 < v234, v234, Float(b15[v237+12*16]))
 		v239 := b16[v83]
 		v240 := Float(b15[v237+5*16])
 		v241 := Flush(v240 - Float(b15[v237+4*16]))
 		v242 := b17[v83]
-		v243 := Divide(Multiply(Float(v242), Float((b15[v237+6*16]^2147483648))), Greater(1e-06, v241))
+		v243 := Divide(Multiply(Float(v242), Float(b15[v237+6*16]^2147483648)), Greater(1e-06, v241))
 		v244 := v243 <= 88.72283
 		if v244 {
 			v245 := v243 < -87.3
@@ -367,19 +367,19 @@ func divideCrownFill_portable(c *contract.Call) {
 				v247 := Flush(v246 - 1.2582912e+07)
 				v248 := Flush(Flush(v243-Multiply(v247, 0.6933594)) - Multiply(v247, -0.00021219444))
 				v249 := Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v23 = Float((Bits(Flush(Multiply(v248, v249)+1)) + (Bits(v246) << 23)))
+				v23 = Float(Bits(Flush(Multiply(v248, v249)+1)) + Bits(v246)<<23)
 			}
 			v24 = Pick(v245, 0, v23)
 		}
 		v250 := Greater(0.001, Flush(Float(v239)+Flush(v240-Multiply(v241, Pick(v244, v24, Flush(v243+Float(0x7f800000)))))))
 		v251 := b18[v83]
 		v252 := Float(v251)
-		v253 := Multiply(Multiply(v250, Pick((0 < v252), v252, Float(b15[v237+11*16]))), 0.5)
+		v253 := Multiply(Multiply(v250, Pick(0 < v252, v252, Float(b15[v237+11*16]))), 0.5)
 		v254 := b19[v83]
-		v255 := Pick((int32(0) < int32(v254)), (v254 - 1), b15[v237+14*16])
+		v255 := Pick(int32(0) < int32(v254), v254-1, b15[v237+14*16])
 		v256 := v255 == 1
 		v257 := v255 == 2
-		v258 := (!v256) && v257
+		v258 := !v256 && v257
 		v259 := Multiply(v253, Multiply(v94, Multiply(v94, Multiply(Pick(v258, 0.33333334, Pick(v256, 0.5, float32(0.6666667))), 6.2831855))))
 		v260 := Multiply(v160, v160)
 		v261 := Multiply(v167, v167)
@@ -391,19 +391,19 @@ func divideCrownFill_portable(c *contract.Call) {
 		v267 := v161 & 2147483647
 		v268 := Float(v267)
 		v269 := Sqrt(Multiply(Flush(1-v268), Flush(v268+1)))
-		v270 := Float((v267 & 2147483647))
-		v271 := Float((Bits(v269) & 2147483647))
-		v272 := Pick((Pick(IsNumber(v271), Greater(v271, v270), v271) < 1e+30), 1.6777216e+07, float32(0.5))
+		v270 := Float(v267 & 2147483647)
+		v271 := Float(Bits(v269) & 2147483647)
+		v272 := Pick(Pick(IsNumber(v271), Greater(v271, v270), v271) < 1e+30, 1.6777216e+07, float32(0.5))
 		v273 := Multiply(v270, v272)
 		v274 := Multiply(v271, v272)
-		v275 := (v273 == 0) && (v274 == 0)
+		v275 := v273 == 0 && v274 == 0
 		v276 := !v275
 		v277 := Pick(v275, 1, v274)
 		v278 := v277 < Multiply(v273, 0.41421357)
 		v279 := v276 && !v278
 		v280 := v276 && v278
 		v281 := Pick(v280, v273, v277)
-		v282 := Pick(v280, Float((Bits(v277) ^ 2147483648)), v273)
+		v282 := Pick(v280, Float(Bits(v277)^2147483648), v273)
 		if v279 {
 			v25 = Multiply(v281, 0.41421357) < v282
 			v26 = Flush(v282 - v281)
@@ -418,19 +418,19 @@ func divideCrownFill_portable(c *contract.Call) {
 		v289 := v168 & 2147483647
 		v290 := Float(v289)
 		v291 := Sqrt(Multiply(Flush(1-v290), Flush(v290+1)))
-		v292 := Float((v289 & 2147483647))
-		v293 := Float((Bits(v291) & 2147483647))
-		v294 := Pick((Pick(IsNumber(v293), Greater(v293, v292), v293) < 1e+30), 1.6777216e+07, float32(0.5))
+		v292 := Float(v289 & 2147483647)
+		v293 := Float(Bits(v291) & 2147483647)
+		v294 := Pick(Pick(IsNumber(v293), Greater(v293, v292), v293) < 1e+30, 1.6777216e+07, float32(0.5))
 		v295 := Multiply(v292, v294)
 		v296 := Multiply(v293, v294)
-		v297 := (v295 == 0) && (v296 == 0)
+		v297 := v295 == 0 && v296 == 0
 		v298 := !v297
 		v299 := Pick(v297, 1, v296)
 		v300 := v299 < Multiply(v295, 0.41421357)
 		v301 := v298 && !v300
 		v302 := v298 && v300
 		v303 := Pick(v302, v295, v299)
-		v304 := Pick(v302, Float((Bits(v299) ^ 2147483648)), v295)
+		v304 := Pick(v302, Float(Bits(v299)^2147483648), v295)
 		if v301 {
 			v28 = Multiply(v303, 0.41421357) < v304
 			v29 = Flush(v304 - v303)
@@ -451,7 +451,7 @@ func divideCrownFill_portable(c *contract.Call) {
 		v313 := v263 && v31
 		if !v262 {
 			if !v313 {
-				v33 = Float((Bits(v32) ^ 2147483648))
+				v33 = Float(Bits(v32) ^ 2147483648)
 			}
 		}
 		if !v313 {
@@ -465,19 +465,19 @@ func divideCrownFill_portable(c *contract.Call) {
 		v319 := Bits(v159) & 2147483647
 		v320 := Float(v319)
 		v321 := Sqrt(Multiply(Flush(1-v320), Flush(v320+1)))
-		v322 := Float((v319 & 2147483647))
-		v323 := Float((Bits(v321) & 2147483647))
-		v324 := Pick((Pick(IsNumber(v323), Greater(v323, v322), v323) < 1e+30), 1.6777216e+07, float32(0.5))
+		v322 := Float(v319 & 2147483647)
+		v323 := Float(Bits(v321) & 2147483647)
+		v324 := Pick(Pick(IsNumber(v323), Greater(v323, v322), v323) < 1e+30, 1.6777216e+07, float32(0.5))
 		v325 := Multiply(v322, v324)
 		v326 := Multiply(v323, v324)
-		v327 := (v325 == 0) && (v326 == 0)
+		v327 := v325 == 0 && v326 == 0
 		v328 := !v327
 		v329 := Pick(v327, 1, v326)
 		v330 := v329 < Multiply(v325, 0.41421357)
 		v331 := v328 && !v330
 		v332 := v328 && v330
 		v333 := Pick(v332, v325, v329)
-		v334 := Pick(v332, Float((Bits(v329) ^ 2147483648)), v325)
+		v334 := Pick(v332, Float(Bits(v329)^2147483648), v325)
 		if v331 {
 			v35 = Multiply(v333, 0.41421357) < v334
 			v36 = Flush(v334 - v333)
@@ -498,7 +498,7 @@ func divideCrownFill_portable(c *contract.Call) {
 		v343 := v317 && v38
 		if !v316 {
 			if !v343 {
-				v40 = Float((Bits(v39) ^ 2147483648))
+				v40 = Float(Bits(v39) ^ 2147483648)
 			}
 		}
 		if !v343 {
@@ -513,19 +513,19 @@ func divideCrownFill_portable(c *contract.Call) {
 		v350 := Bits(v166) & 2147483647
 		v351 := Float(v350)
 		v352 := Sqrt(Multiply(Flush(1-v351), Flush(v351+1)))
-		v353 := Float((v350 & 2147483647))
-		v354 := Float((Bits(v352) & 2147483647))
-		v355 := Pick((Pick(IsNumber(v354), Greater(v354, v353), v354) < 1e+30), 1.6777216e+07, float32(0.5))
+		v353 := Float(v350 & 2147483647)
+		v354 := Float(Bits(v352) & 2147483647)
+		v355 := Pick(Pick(IsNumber(v354), Greater(v354, v353), v354) < 1e+30, 1.6777216e+07, float32(0.5))
 		v356 := Multiply(v353, v355)
 		v357 := Multiply(v354, v355)
-		v358 := (v356 == 0) && (v357 == 0)
+		v358 := v356 == 0 && v357 == 0
 		v359 := !v358
 		v360 := Pick(v358, 1, v357)
 		v361 := v360 < Multiply(v356, 0.41421357)
 		v362 := v359 && !v361
 		v363 := v359 && v361
 		v364 := Pick(v363, v356, v360)
-		v365 := Pick(v363, Float((Bits(v360) ^ 2147483648)), v356)
+		v365 := Pick(v363, Float(Bits(v360)^2147483648), v356)
 		if v362 {
 			v42 = Multiply(v364, 0.41421357) < v365
 			v43 = Flush(v365 - v364)
@@ -546,7 +546,7 @@ func divideCrownFill_portable(c *contract.Call) {
 		v374 := v347 && v45
 		if !v346 {
 			if !v374 {
-				v47 = Float((Bits(v46) ^ 2147483648))
+				v47 = Float(Bits(v46) ^ 2147483648)
 			}
 		}
 		if !v374 {
@@ -564,7 +564,7 @@ func divideCrownFill_portable(c *contract.Call) {
 		v380 := v377 && v49
 		if !v376 {
 			if !v380 {
-				v51 = Float((Bits(v50) ^ 2147483648))
+				v51 = Float(Bits(v50) ^ 2147483648)
 			}
 		}
 		if !v380 {
@@ -588,7 +588,7 @@ func divideCrownFill_portable(c *contract.Call) {
 			if v387 {
 				v56 = Flush(v94 + Sqrt(v54))
 			}
-			v389 := (!v387) && v256
+			v389 := !v387 && v256
 			v57 = Divide(Multiply(Float(u[23]), Multiply(v253, 2)), v94)
 			if v389 {
 				v58 = Divide(1, Greater(1, Multiply(v57, 2)))
@@ -597,7 +597,7 @@ func divideCrownFill_portable(c *contract.Call) {
 				v59 = Divide(1, Greater(1, v57))
 			}
 			v390 := Pick(v389, v58, v59)
-			v391 := Float((Bits(v390) & 2147483647))
+			v391 := Float(Bits(v390) & 2147483647)
 			v392 := Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123))
 			v393 := Multiply(Sqrt(Flush(1-v391)), Flush(Multiply(v391, Flush(Multiply(v391, Flush(Multiply(v391, Flush(v392+-0.050114304))+0.08896885))+-0.21459815))+1.5707964))
 			v394 := Sqrt(Flush(1 - Multiply(v390, v390)))
@@ -621,7 +621,7 @@ func divideCrownFill_portable(c *contract.Call) {
 				v67 = Pick(v399, 0.29, float32(0.402))
 				v68 = Pick(v399, 1.661, float32(1.367))
 			}
-			v400 := Float((Bits(Divide(Multiply(v259, Multiply(Float(u[24]), Multiply(v238, 0.5))), Flush(v396))) ^ 2147483648))
+			v400 := Float(Bits(Divide(Multiply(v259, Multiply(Float(u[24]), Multiply(v238, 0.5))), Flush(v396))) ^ 2147483648)
 			v69 = Multiply(Pick(v398, 0.255, v64), v400)
 			v401 := v69 <= 88.72283
 			if v401 {
@@ -631,7 +631,7 @@ func divideCrownFill_portable(c *contract.Call) {
 					v404 := Flush(v403 - 1.2582912e+07)
 					v405 := Flush(Flush(v69-Multiply(v404, 0.6933594)) - Multiply(v404, -0.00021219444))
 					v406 := Flush(Multiply(v405, Flush(Multiply(v405, Flush(Multiply(v405, Flush(Multiply(v405, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v70 = Float((Bits(Flush(Multiply(v405, v406)+1)) + (Bits(v403) << 23)))
+					v70 = Float(Bits(Flush(Multiply(v405, v406)+1)) + Bits(v403)<<23)
 				}
 				v71 = Pick(v402, 0, v70)
 			}
@@ -644,7 +644,7 @@ func divideCrownFill_portable(c *contract.Call) {
 					v410 := Flush(v409 - 1.2582912e+07)
 					v411 := Flush(Flush(v72-Multiply(v410, 0.6933594)) - Multiply(v410, -0.00021219444))
 					v412 := Flush(Multiply(v411, Flush(Multiply(v411, Flush(Multiply(v411, Flush(Multiply(v411, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v73 = Float((Bits(Flush(Multiply(v411, v412)+1)) + (Bits(v409) << 23)))
+					v73 = Float(Bits(Flush(Multiply(v411, v412)+1)) + Bits(v409)<<23)
 				}
 				v74 = Pick(v408, 0, v73)
 			}
@@ -658,7 +658,7 @@ func divideCrownFill_portable(c *contract.Call) {
 					v417 := Flush(v416 - 1.2582912e+07)
 					v418 := Flush(Flush(v75-Multiply(v417, 0.6933594)) - Multiply(v417, -0.00021219444))
 					v419 := Flush(Multiply(v418, Flush(Multiply(v418, Flush(Multiply(v418, Flush(Multiply(v418, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v76 = Float((Bits(Flush(Multiply(v418, v419)+1)) + (Bits(v416) << 23)))
+					v76 = Float(Bits(Flush(Multiply(v418, v419)+1)) + Bits(v416)<<23)
 				}
 				v77 = Pick(v415, 0, v76)
 			}
@@ -670,16 +670,16 @@ func divideCrownFill_portable(c *contract.Call) {
 		b24[index] = v421
 		v422 := !v170
 		if !v170 {
-			v79 = (Bits(v383) & 2139095040) == 2139095040
-			v80 = (Bits(v420) & 2139095040) == 2139095040
-			v81 = (v421 & 2139095040) == 2139095040
+			v79 = Bits(v383)&2139095040 == 2139095040
+			v80 = Bits(v420)&2139095040 == 2139095040
+			v81 = v421&2139095040 == 2139095040
 		}
 		v423 := v422 && v79
 		v424 := v422 && v80
 		v425 := v422 && v81
-		v426 := max(max(max(Pick((v134 == 0), 65533, uint32(0)), Pick(v423, 65532, uint32(0))), Pick(v424, 65531, uint32(0))), Pick(v425, 65530, uint32(0)))
+		v426 := max(max(max(Pick(v134 == 0, 65533, uint32(0)), Pick(v423, 65532, uint32(0))), Pick(v424, 65531, uint32(0))), Pick(v425, 65530, uint32(0)))
 		if !(v426 == 0) {
-			c.Fail(index, (65536 - v426))
+			c.Fail(index, 65536-v426)
 		}
 	}
 }
@@ -700,18 +700,18 @@ func sumFoliage_portable(c *contract.Call) {
 		v3 := b4[index]
 		b5[index] = v3
 		v4 := b6[index]
-		b7[index] = (v4 ^ (uint32(int32(v4)>>31) | 2147483648))
-		v5 := max(Pick((((Bits(Flush(Float(v2)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)), max(Pick(((v4&2139095040) == 2139095040), 65535, uint32(0)), Pick((v1 < u[0]), 0, uint32(65534))))
-		v6 := max(Pick((((Bits(Flush(Float(v3)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65530)), v5)
+		b7[index] = v4 ^ (uint32(int32(v4)>>31) | 2147483648)
+		v5 := max(Pick((Bits(Flush(Float(v2)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65532)), max(Pick(v4&2139095040 == 2139095040, 65535, uint32(0)), Pick(v1 < u[0], 0, uint32(65534))))
+		v6 := max(Pick((Bits(Flush(Float(v3)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65530)), v5)
 		if !(v6 == 0) {
-			c.Fail(index, (65536 - v6))
+			c.Fail(index, 65536-v6)
 		}
 	}
 }
 
 func count_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := uint32(max(int32((u[1] - 1)), int32(0)))
+	v2 := uint32(max(int32(u[1]-1), int32(0)))
 	return []uint32{Bits(v1), v2, u[1], u[2]}
 }
 
@@ -724,17 +724,17 @@ func count_portable(c *contract.Call) {
 		v3 := b0[index]
 		v4 := b1[index]
 		v5 := Float(v4)
-		v6 := (v3 << 1) + Pick((Float(u[0]) <= v5), 1, uint32(0))
+		v6 := v3<<1 + Pick(Float(u[0]) <= v5, 1, uint32(0))
 		b2[index] = v6
 		b3[index] = 1
 		v7 := Multiply(v5, Multiply(v5, 7.8539815e-05))
 		b4[index] = Bits(Flush(v7))
 		v8 := b5[index]
 		v9 := min(v3, u[1])
-		v10 := v9 + ((v9 & 4294967280) * 33)
+		v10 := v9 + v9&4294967280*33
 		v11 := Float(b6[v10+5*16])
 		v12 := Flush(v11 - Float(b6[v10+4*16]))
-		v13 := Divide(Multiply(v5, Float((b6[v10+6*16]^2147483648))), Greater(1e-06, v12))
+		v13 := Divide(Multiply(v5, Float(b6[v10+6*16]^2147483648)), Greater(1e-06, v12))
 		v14 := v13 <= 88.72283
 		if v14 {
 			v15 := v13 < -87.3
@@ -743,27 +743,27 @@ func count_portable(c *contract.Call) {
 				v17 := Flush(v16 - 1.2582912e+07)
 				v18 := Flush(Flush(v13-Multiply(v17, 0.6933594)) - Multiply(v17, -0.00021219444))
 				v19 := Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v18, v19)+1)) + (Bits(v16) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v18, v19)+1)) + Bits(v16)<<23)
 			}
 			v2 = Pick(v15, 0, v1)
 		}
 		v20 := Multiply(Multiply(v7, Greater(0.001, Flush(Float(v8)+Flush(v11-Multiply(v12, Pick(v14, v2, Flush(v13+Float(0x7f800000)))))))), 0.5)
 		b7[index] = Bits(Flush(v20))
-		v21 := max(Pick((((Bits(Flush(v7+12288))^1178599424)>>23) == 0), 0, uint32(65531)), max(Pick((v3 < u[2]), 0, uint32(65535)), Pick((v6 < u[3]), 0, uint32(65534))))
-		v22 := max(v21, Pick((((Bits(Flush(v20+98304))^1203765248)>>23) == 0), 0, uint32(65529)))
+		v21 := max(Pick((Bits(Flush(v7+12288))^1178599424)>>23 == 0, 0, uint32(65531)), max(Pick(v3 < u[2], 0, uint32(65535)), Pick(v6 < u[3], 0, uint32(65534))))
+		v22 := max(v21, Pick((Bits(Flush(v20+98304))^1203765248)>>23 == 0, 0, uint32(65529)))
 		if !(v22 == 0) {
-			c.Fail(index, (65536 - v22))
+			c.Fail(index, 65536-v22)
 		}
 	}
 }
 
 func setOut_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[4]-1), int32(0)))
 	v2 := Divide(1, float32(int32(u[9])))
 	v3 := u[10] - 1
 	v4 := Divide(1, float32(int32(u[15])))
 	v5 := u[16] - 1
-	v6 := uint32(max(int32(((u[10] * u[16]) - 1)), int32(0)))
+	v6 := uint32(max(int32(u[10]*u[16]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], v1, u[4], u[5], u[6], u[7], u[8], u[9], Bits(v2), v3, u[10], u[11], u[12], u[13], u[14], u[15], Bits(v4), v5, v6}
 }
 
@@ -779,16 +779,16 @@ func setOut_portable(c *contract.Call) {
 		v42 := v41 < u[0]
 		if !v42 {
 			v1 = b1[index]
-			v2 = (v41 == u[0]) && (v1 < u[1])
+			v2 = v41 == u[0] && v1 < u[1]
 		}
 		v43 := v42 || v2
 		if !v42 {
 			if !v43 {
-				v44 := (v41 == u[2]) && (u[3] < v1)
-				v3 = (u[2] < v41) || v44
+				v44 := v41 == u[2] && u[3] < v1
+				v3 = u[2] < v41 || v44
 			}
 		}
-		v45 := (!v43) && !v3
+		v45 := !v43 && !v3
 		v46 := b2[index]
 		if !v42 {
 			if !v43 {
@@ -796,20 +796,20 @@ func setOut_portable(c *contract.Call) {
 					v4 = v46 == 4294967295
 					v47 := b3[index]
 					v48 := min(v47, u[4])
-					v5 = v48 + ((v48 & 4294967280) * 33)
+					v5 = v48 + v48&4294967280*33
 					v6 = b5[index]
 					v7 = Float(v6)
 					v8 = v47 < u[5]
 					v49 := b6[index]
 					v9 = Float(b4[v5+9*16])
-					v50 := (v9 == 0) || (v7 == 1)
+					v50 := v9 == 0 || v7 == 1
 					if !v50 {
 						v51 := v7 < 0
 						v10 = v6 - 1060439283
 						if !v51 {
-							v11 = Pick((v7 == 0), Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
+							v11 = Pick(v7 == 0, Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
 						}
-						v52 := Float(((v10 & 8388607) + 1060439283))
+						v52 := Float(v10&8388607 + 1060439283)
 						v53 := Divide(Flush(v52-1), Flush(v52+1))
 						v54 := Multiply(v53, v53)
 						v55 := Flush(Pick(v51, Float(0x7fc00000), v11) + Multiply(v53, Flush(Multiply(v54, Flush(Multiply(v54, Flush(Multiply(v54, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -821,7 +821,7 @@ func setOut_portable(c *contract.Call) {
 								v58 := Flush(v12 + 1.2582912e+07)
 								v59 := Flush(v12 - Flush(v58-1.2582912e+07))
 								v60 := Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, Flush(Multiply(v59, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v13 = Float((Bits(Flush(Multiply(v59, v60)+1)) + (Bits(v58) << 23)))
+								v13 = Float(Bits(Flush(Multiply(v59, v60)+1)) + Bits(v58)<<23)
 							}
 							v14 = Pick(v57, 0, v13)
 						}
@@ -836,43 +836,43 @@ func setOut_portable(c *contract.Call) {
 					v62 := b8[index]
 					v63 := v62 ^ 2147483648
 					v64 := MulHigh(v63, u[8])
-					v65 := (v63 * u[7]) + v64
+					v65 := v63*u[7] + v64
 					v66 := u[6] + v65
-					v67 := Flush(Multiply(float32(int32((v66>>8))), 5.9604645e-08) - 0.5)
+					v67 := Flush(Multiply(float32(int32(v66>>8)), 5.9604645e-08) - 0.5)
 					v68 := v67 < 0
 					v69 := MulHigh(v63, u[7])
-					v70 := u[9] + Pick((v65 < v64), (v69+1), v69)
-					v71 := Pick((v66 < u[6]), (v70 + 1), v70)
-					v72 := Pick(v68, (v71 - 1), v71)
-					v73 := v72 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v72)))+1.2582912e+07)) - 1262485504))
-					v74 := min(v73, (u[10] + v73))
+					v70 := u[9] + Pick(v65 < v64, v69+1, v69)
+					v71 := Pick(v66 < u[6], v70+1, v70)
+					v72 := Pick(v68, v71-1, v71)
+					v73 := v72 - u[10]*(Bits(Flush(Multiply(Float(u[11]), float32(int32(v72)))+1.2582912e+07))-1262485504)
+					v74 := min(v73, u[10]+v73)
 					v75 := uint32(max(int32(uint32(min(int32(u[12]), int32(v74)))), int32(0)))
 					v76 := b9[index]
 					v77 := v76 ^ 2147483648
 					v78 := MulHigh(v77, u[16])
-					v79 := (v77 * u[15]) + v78
+					v79 := v77*u[15] + v78
 					v80 := u[14] + v79
-					v81 := Flush(Multiply(float32(int32((v80>>8))), 5.9604645e-08) - 0.5)
+					v81 := Flush(Multiply(float32(int32(v80>>8)), 5.9604645e-08) - 0.5)
 					v82 := v81 < 0
 					v83 := MulHigh(v77, u[15])
-					v84 := u[17] + Pick((v79 < v78), (v83+1), v83)
-					v85 := Pick((v80 < u[14]), (v84 + 1), v84)
-					v86 := Pick(v82, (v85 - 1), v85)
-					v87 := v86 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
-					v88 := min(v87, (u[18] + v87))
+					v84 := u[17] + Pick(v79 < v78, v83+1, v83)
+					v85 := Pick(v80 < u[14], v84+1, v84)
+					v86 := Pick(v82, v85-1, v85)
+					v87 := v86 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07))-1262485504)
+					v88 := min(v87, u[18]+v87)
 					v89 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(v88)))), int32(0)))
-					v90 := b10[min(u[21], (v75+v89))]
+					v90 := b10[min(u[21], v75+v89)]
 					v91 := Float(v90)
 					v92 := Pick(v68, Flush(v67+1), v67)
 					v93 := v74 + 1
-					v94 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v93, (v93-u[10])))))), int32(0)))
-					v95 := b10[min(u[21], (v89+v94))]
+					v94 := uint32(max(int32(uint32(min(int32(u[12]), int32(min(v93, v93-u[10]))))), int32(0)))
+					v95 := b10[min(u[21], v89+v94)]
 					v96 := Flush(v91 + Multiply(v92, Flush(Float(v95)-v91)))
 					v97 := v88 + 1
-					v98 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v97, (v97-u[18])))))), int32(0)))
-					v99 := b10[min(u[21], (v75+v98))]
+					v98 := u[13] * uint32(max(int32(uint32(min(int32(u[20]), int32(min(v97, v97-u[18]))))), int32(0)))
+					v99 := b10[min(u[21], v75+v98)]
 					v100 := Float(v99)
-					v101 := b10[min(u[21], (v94+v98))]
+					v101 := b10[min(u[21], v94+v98)]
 					v19 = Flush(v96 + Multiply(Pick(v82, Flush(v81+1), v81), Flush(Flush(v100+Multiply(v92, Flush(Float(v101)-v100)))-v96)))
 				}
 			}
@@ -888,7 +888,7 @@ func setOut_portable(c *contract.Call) {
 						if v103 {
 							v104 := Multiply(v20, 0.5)
 							v22 = Divide(v21, Flush(v104))
-							v23 = Float((Bits(v22) & 2147483647))
+							v23 = Float(Bits(v22) & 2147483647)
 							v105 := v23 < 0.625
 							v24 = !v105
 							if !v105 {
@@ -900,14 +900,14 @@ func setOut_portable(c *contract.Call) {
 									v108 := Flush(v107 - 1.2582912e+07)
 									v109 := Flush(Flush(v26-Multiply(v108, 0.6933594)) - Multiply(v108, -0.00021219444))
 									v110 := Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-									v27 = Float((Bits(Flush(Multiply(v109, v110)+1)) + (Bits(v107) << 23)))
+									v27 = Float(Bits(Flush(Multiply(v109, v110)+1)) + Bits(v107)<<23)
 								}
 								v28 = Flush(1 - Divide(2, Flush(Pick(v106, v27, Flush(v26+Float(0x7f800000)))+1)))
 							}
 							v29 = v24 && !v25
 							if !v105 {
 								if !v29 {
-									v30 = Float((Bits(v28) ^ 2147483648))
+									v30 = Float(Bits(v28) ^ 2147483648)
 								}
 							}
 							if !v29 {
@@ -942,7 +942,7 @@ func setOut_portable(c *contract.Call) {
 		v119 := Bits(Pick(v45, v18, Float(v118)))
 		v120 := b11[index]
 		v121 := Pick(v45, v19, Float(v120))
-		v122 := max(max(Pick(v117, 65535, uint32(0)), Pick(((v119&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v121)&2139095040) == 2139095040), 65533, uint32(0)))
+		v122 := max(max(Pick(v117, 65535, uint32(0)), Pick(v119&2139095040 == 2139095040, 65534, uint32(0))), Pick(Bits(v121)&2139095040 == 2139095040, 65533, uint32(0)))
 		v123 := v122 == 0
 		if v123 {
 			b2[index] = Pick(v102, v40, v46)
@@ -954,7 +954,7 @@ func setOut_portable(c *contract.Call) {
 			b11[index] = Bits(Flush(v121))
 		}
 		if !v123 {
-			c.Fail(index, (65536 - v122))
+			c.Fail(index, 65536-v122)
 		}
 	}
 }
@@ -975,21 +975,21 @@ func lightAdded_portable(c *contract.Call) {
 		v12 := v11 < u[0]
 		if !v12 {
 			v1 = b1[index]
-			v2 = (v11 == u[0]) && (v1 < u[1])
+			v2 = v11 == u[0] && v1 < u[1]
 		}
 		v13 := v12 || v2
 		if !v12 {
 			if !v13 {
 				v3 = u[2] < v11
 				if !v3 {
-					v4 = (v11 == u[2]) && (u[3] < v1)
+					v4 = v11 == u[2] && u[3] < v1
 					v14 := b2[index]
 					v5 = v14 == 0
 				}
 				v6 = v3 || v4
 			}
 		}
-		v15 := (!v13) && !v6
+		v15 := !v13 && !v6
 		v16 := v15 && v5
 		if !v12 {
 			if !v13 {
@@ -1009,9 +1009,9 @@ func lightAdded_portable(c *contract.Call) {
 		}
 		v19 := Pick(v16, v10, 0)
 		b6[index] = Bits(Flush(v19))
-		v20 := ((Bits(Flush(v19+3.145728e+06)) ^ 1245708288) >> 23) == 0
+		v20 := (Bits(Flush(v19+3.145728e+06))^1245708288)>>23 == 0
 		if !v20 {
-			c.Fail(index, (65536 - Pick(v20, 0, uint32(65534))))
+			c.Fail(index, 65536-Pick(v20, 0, uint32(65534)))
 		}
 	}
 }
@@ -1019,120 +1019,128 @@ func lightAdded_portable(c *contract.Call) {
 func crowd_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
-	v3 := Float(u[3])
+	v3 := Multiply(Float(u[3]), 0.5)
 	v4 := Float(u[4])
 	v5 := Float(u[5])
-	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5)}
+	v6 := Float(u[6])
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
 }
 
 func crowd_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
 		var var0, var1, var2, var3 uint32
 		_ = [...]uint32{var0, var1, var2, var3}
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := b5[index]
-		v4 := Float(v3)
-		v5 := Flush(Greater(0, v4) + Float(u[2]))
+		v1 := b0[index]
+		v2 := !(v1 == 4286578688)
+		v3 := b3[index]
+		v4 := b5[index]
+		v5 := Flush(Greater(0, Float(v1)) + Float(u[2]))
 		v6 := b6[index]
-		v7 := Divide(0.5, Greater(1e-12, Multiply(v4, v4)))
+		v7 := b8[index]
+		v8 := Flush(Float(v7) + Float(u[3]))
+		v9 := Divide(0.5, Greater(1e-12, Multiply(v8, v8)))
+		v10 := IsNumber(v8)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v8 := uint32(shift[0])
-				v9 := v1 - v8
-				v10 := uint32(shift[1])
-				v11 := v2 - v10
+				v11 := uint32(shift[0])
+				v12 := v3 - v11
+				v13 := uint32(shift[1])
+				v14 := v4 - v13
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v12 bool
-					v13 := other != index+u[0]
-					v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
-					v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
-					v16 := Flush(Multiply(v14, v14) + Multiply(v15, v15))
-					v17 := Float(b4[other])
-					if v13 {
-						v18 := Flush(Greater(0, v17) + v5)
-						v12 = v16 <= Multiply(Multiply(v18, v18), 1.000001)
+					var v15, v16 bool
+					v17 := other != index+u[0]
+					v18 := b1[other]
+					v19 := Float(v18)
+					v20 := Multiply(float32(int32(b2[other]-v12)), Float(u[1]))
+					v21 := Multiply(float32(int32(b4[other]-v14)), Float(u[1]))
+					v22 := Flush(Multiply(v20, v20) + Multiply(v21, v21))
+					if v17 {
+						v23 := v2 && !(v18 == 4286578688)
+						if v23 {
+							v24 := Flush(Greater(0, v19) + v5)
+							v15 = v22 <= Multiply(Multiply(v24, v24), 1.000001)
+						}
+						v16 = v23 && v15
 					}
-					v19 := v13 && v12
-					if !v19 {
+					v25 := v17 && v16
+					if !v25 {
 						continue
 					}
-					v20 := var0
-					v21 := Lesser(v4, v17)
-					v22 := Multiply(v7, Multiply(v21, Greater(0, Lesser(Flush(Flush(v4+v17)-Sqrt(v16)), Multiply(v21, 2)))))
-					v23 := Divide(v21, Greater(1e-06, Greater(v4, v17)))
-					v24 := Multiply(Pick((v6 == b7[other]), v22, Multiply(Float(u[3]), v22)), Flush(Float(u[4])+Multiply(v23, Multiply(v23, Float(u[5])))))
-					v25 := Flush(v24 + 3.145728e+06)
-					var0 = (v20 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
-					v26 := var1
-					v27 := Bits(v25)
-					var1 = (v26 + v27)
-					v28 := var3
-					var3 = (v28 | (v27 ^ 1245708288))
+					v26 := var0
+					v27 := Pick(v10, Lesser(v8, v19), v8)
+					v28 := Flush(Flush(v19+v8) - Sqrt(v22))
+					v29 := Multiply(v9, Multiply(v27, Greater(0, Pick(IsNumber(v28), Lesser(v28, Multiply(v27, 2)), v28))))
+					v30 := Divide(v27, Greater(1e-06, Pick(v10, Greater(v8, v19), v8)))
+					v31 := Multiply(Pick(v6 == b7[other], v29, Multiply(Float(u[4]), v29)), Flush(Float(u[5])+Multiply(v30, Multiply(Float(u[6]), v30))))
+					v32 := Flush(v31 + 3.145728e+06)
+					var0 = v26 + Bits(Flush(v31+Flush(3.1457288e+06-v32)))
+					v33 := var1
+					v34 := Bits(v32)
+					var1 = v33 + v34
+					v35 := var3
+					var3 = v35 | (v34 ^ 1245708288)
 					visits++
 				}
 			}
-			v29 := var0
-			v30 := visits
-			v31 := v29 - (v30 * 1061158912)
-			var0 = (v31 & 4194303)
-			v32 := var1
-			v33 := (v32 - (v30 * 1245708288)) + uint32(int32(v31)>>22)
-			var1 = (v33 & 4194303)
-			v34 := var2
-			var2 = (v34 + uint32(int32(v33)>>22))
+			v36 := var0
+			v37 := visits
+			v38 := v36 - v37*1061158912
+			var0 = v38 & 4194303
+			v39 := var1
+			v40 := v39 - v37*1245708288 + uint32(int32(v38)>>22)
+			var1 = v40 & 4194303
+			v41 := var2
+			var2 = v41 + uint32(int32(v40)>>22)
 			c.Found += uint64(visits)
 		}
-		v35 := var2
-		v36 := var1
-		v37 := var0
-		v38 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v35)), 4.194304e+06)+float32(int32(v36))), 4.194304e+06)+float32(int32(v37))), 5.9604645e-08)
-		b8[index] = Bits(v38)
-		v39 := var3
-		v40 := (v39 >> 23) == 0
-		if !v40 {
-			c.Fail(index, (65536 - Pick(v40, 0, uint32(65535))))
+		v42 := var2
+		v43 := var1
+		v44 := var0
+		v45 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v42)), 4.194304e+06)+float32(int32(v43))), 4.194304e+06)+float32(int32(v44))), 5.9604645e-08)
+		b9[index] = Bits(v45)
+		v46 := var3
+		v47 := v46>>23 == 0
+		if !v47 {
+			c.Fail(index, 65536-Pick(v47, 0, uint32(65535)))
 		}
 	}
 }
 
-func findReach_share(u []uint32) []uint32 {
+func crowdOwnReach_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := Float(u[1])
-	v3 := Multiply(Float(u[2]), 0.5)
-	return []uint32{Bits(v1), Bits(v2), Bits(v3)}
+	v2 := Multiply(Float(u[1]), 0.5)
+	return []uint32{Bits(v1), Bits(v2)}
 }
 
-func findReach_portable(c *contract.Call) {
+func crowdOwnReach_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	u, b0, b1 := c.Uniforms, b[0], b[1]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := Float(v1)
-		v3 := Float(u[0]) <= v2
-		v4 := Bits(Pick(v3, Float(u[1]), 0))
-		v5 := Pick(v3, 0, Flush(v2+Float(u[2])))
-		v6 := max(Pick(((v4&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v5)&2139095040) == 2139095040), 65534, uint32(0)))
-		v7 := v6 == 0
-		if v7 {
-			b1[index] = v4
+		var v1 uint32
+		var v2 bool
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := Float(u[0]) <= v4
+		if !v5 {
+			v6 := Flush(v4 + Float(u[1]))
+			v1 = Bits(Flush(v6))
+			v2 = Bits(v6)&2139095040 == 2139095040
 		}
+		b1[index] = Pick(v5, 4286578688, v1)
+		v7 := !v5 && v2
 		if v7 {
-			b2[index] = Bits(Flush(v5))
-		}
-		if !v7 {
-			c.Fail(index, (65536 - v6))
+			c.Fail(index, 65536-Pick(v7, 65534, uint32(0)))
 		}
 	}
 }
@@ -1141,22 +1149,21 @@ func meetCrowns_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Float(u[3])
-	v4 := Float(u[4])
-	v5 := Multiply(v4, v4)
+	v4 := Multiply(v3, v3)
+	v5 := Float(u[4])
 	v6 := Float(u[5])
-	v7 := Float(u[6])
-	v8 := v7 == 1
-	v9 := Float(u[7])
-	v10 := v9 == 0
-	v11 := Multiply(v7, 0.5)
-	v12 := !v10
-	v13 := !v8
-	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v3), Bits(v5), Bits(v6), Mask(v8), Mask(v10), Bits(v9), Bits(v11), Mask(v12), Mask(v13)}
+	v7 := v6 == 1
+	v8 := Float(u[6])
+	v9 := v8 == 0
+	v10 := Multiply(v6, 0.5)
+	v11 := !v9
+	v12 := !v7
+	return []uint32{u[0], Bits(v1), Bits(v2), Bits(v4), Bits(v5), Mask(v7), Mask(v9), Bits(v8), Bits(v10), Mask(v11), Mask(v12)}
 }
 
 func meetCrowns_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
@@ -1166,210 +1173,217 @@ func meetCrowns_portable(c *contract.Call) {
 		var v3 uint32
 		var v1, v4, v5, v6, v7, v8 float32
 		var v2 bool
-		v9 := b1[index]
-		v10 := b3[index]
-		v11 := b4[index]
-		v12 := Flush(Greater(0, Float(v11)) + Float(u[2]))
-		v13 := Multiply(Multiply(v12, v12), 1.000001)
-		v14 := b5[index]
-		v15 := Float(u[3]) <= Float(v14)
-		v16 := b6[index]
-		v17 := b8[index]
-		v18 := b13[index]
-		v19 := Float(v18)
-		v20 := b16[index]
-		if !(u[7] != 0) {
-			v21 := b19[index]
-			v1 = Multiply(Float(v21), 0.033333335)
+		v9 := b0[index]
+		v10 := !(v9 == 4286578688)
+		v11 := b2[index]
+		v12 := b4[index]
+		v13 := Flush(Greater(0, Float(v9)) + Float(u[2]))
+		v14 := Multiply(Multiply(v13, v13), 1.000001)
+		v15 := b5[index]
+		v16 := b7[index]
+		v17 := b12[index]
+		v18 := Float(v17)
+		v19 := b15[index]
+		if !(u[6] != 0) {
+			v20 := b18[index]
+			v1 = Multiply(Float(v20), 0.033333335)
 			v2 = v1 == 1
 		}
-		v22 := (u[7] != 0) || v2
-		if !(u[7] != 0) {
-			if !v22 {
-				v23 := v1 < 0
+		v21 := u[6] != 0 || v2
+		if !(u[6] != 0) {
+			if !v21 {
+				v22 := v1 < 0
 				v3 = Bits(v1) - 1060439283
-				if !v23 {
-					v4 = Pick((v1 == 0), Float(0xff800000), float32(int32(uint32(int32(v3)>>23))))
+				if !v22 {
+					v4 = Pick(v1 == 0, Float(0xff800000), float32(int32(uint32(int32(v3)>>23))))
 				}
-				v24 := Float(((v3 & 8388607) + 1060439283))
-				v25 := Divide(Flush(v24-1), Flush(v24+1))
-				v26 := Multiply(v25, v25)
-				v27 := Flush(Pick(v23, Float(0x7fc00000), v4) + Multiply(v25, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-				v5 = Multiply(v27, Float(u[8]))
-				v28 := v5 <= 127.99999
-				if v28 {
-					v29 := v5 < -126
-					if !v29 {
-						v30 := Flush(v5 + 1.2582912e+07)
-						v31 := Flush(v5 - Flush(v30-1.2582912e+07))
-						v32 := Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, Flush(Multiply(v31, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v6 = Float((Bits(Flush(Multiply(v31, v32)+1)) + (Bits(v30) << 23)))
+				v23 := Float(v3&8388607 + 1060439283)
+				v24 := Divide(Flush(v23-1), Flush(v23+1))
+				v25 := Multiply(v24, v24)
+				v26 := Flush(Pick(v22, Float(0x7fc00000), v4) + Multiply(v24, Flush(Multiply(v25, Flush(Multiply(v25, Flush(Multiply(v25, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+				v5 = Multiply(v26, Float(u[7]))
+				v27 := v5 <= 127.99999
+				if v27 {
+					v28 := v5 < -126
+					if !v28 {
+						v29 := Flush(v5 + 1.2582912e+07)
+						v30 := Flush(v5 - Flush(v29-1.2582912e+07))
+						v31 := Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+						v6 = Float(Bits(Flush(Multiply(v30, v31)+1)) + Bits(v29)<<23)
 					}
-					v7 = Pick(v29, 0, v6)
+					v7 = Pick(v28, 0, v6)
 				}
-				v8 = Pick(v28, v7, Flush(v5+Float(0x7f800000)))
+				v8 = Pick(v27, v7, Flush(v5+Float(0x7f800000)))
 			}
 		}
-		v33 := Pick(v22, 1, v8)
+		v32 := Pick(v21, 1, v8)
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v34 := uint32(shift[0])
-				v35 := v9 - v34
-				v36 := uint32(shift[1])
-				v37 := v10 - v36
+				v33 := uint32(shift[0])
+				v34 := v11 - v33
+				v35 := uint32(shift[1])
+				v36 := v12 - v35
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v38 bool
-					v39 := other != index+u[0]
-					v40 := Multiply(float32(int32((b0[other] - v35))), Float(u[1]))
-					v41 := Multiply(float32(int32((b2[other] - v37))), Float(u[1]))
-					if v39 {
-						v38 = Flush(Multiply(v40, v40)+Multiply(v41, v41)) <= v13
+					var v37 bool
+					v38 := other != index+u[0]
+					v39 := Multiply(float32(int32(b1[other]-v34)), Float(u[1]))
+					v40 := Multiply(float32(int32(b3[other]-v36)), Float(u[1]))
+					if v38 {
+						v37 = v10 && Flush(Multiply(v39, v39)+Multiply(v40, v40)) <= v14
 					}
-					v42 := v39 && v38
-					if !v42 {
+					v41 := v38 && v37
+					if !v41 {
 						continue
 					}
-					var v44, v50 uint32
-					var v45, v47, v49, v51, v52, v53, v54, v55, v56 float32
-					var v43, v46, v48 bool
-					v57 := var0
-					if v15 {
-						v58 := (v16 == b7[other]) && (v17 == b9[other])
-						if v58 {
-							v43 = b10[other] == 0
-							v44 = b11[other]
-							v45 = Flush(Float(b12[other]) - v19)
-						}
-						v46 = v58 && v43
+					var v43, v48 uint32
+					var v44, v45, v47, v49, v50, v51, v52, v53, v54 float32
+					var v42, v46 bool
+					v55 := var0
+					v56 := v15 == b6[other] && v16 == b8[other]
+					if v56 {
+						v42 = b9[other] == 0
+						v43 = b10[other]
+						v44 = Flush(Float(b11[other]) - v18)
 					}
-					v59 := v15 && v46
-					v60 := Pick(v59, v44, 0)
-					var0 = (v57 + (v60 & 4194303))
-					v61 := var1
-					var1 = (v61 + uint32(int32(v60)>>22))
-					v62 := var4
-					v63 := Pick(v59, v45, 0)
-					v64 := Flush(v63 + 3.145728e+06)
-					var4 = (v62 + Bits(Flush(v63+Flush(3.1457288e+06-v64))))
-					v65 := var5
-					v66 := Bits(v64)
-					var5 = (v65 + v66)
-					v67 := var7
-					var7 = (v67 | (v66 ^ 1245708288))
-					v68 := var8
-					v69 := v15 && !v46
-					if v15 {
-						if v69 {
-							v70 := Flush(Float(b14[other]) + v40)
-							v71 := Flush(Float(b15[other]) + v41)
-							v47 = Flush(Multiply(v70, v70) + Multiply(v71, v71))
-							v48 = v47 <= Float(u[4])
-						}
+					v57 := v56 && v42
+					v58 := Pick(v57, v43, 0)
+					var0 = v55 + v58&4194303
+					v59 := var1
+					var1 = v59 + uint32(int32(v58)>>22)
+					v60 := var4
+					v61 := Pick(v57, v44, 0)
+					v62 := Flush(v61 + 3.145728e+06)
+					var4 = v60 + Bits(Flush(v61+Flush(3.1457288e+06-v62)))
+					v63 := var5
+					v64 := Bits(v62)
+					var5 = v63 + v64
+					v65 := var7
+					var7 = v65 | (v64 ^ 1245708288)
+					v66 := var8
+					v67 := !v57
+					if !v57 {
+						v68 := Flush(Float(b13[other]) + v39)
+						v69 := Flush(Float(b14[other]) + v40)
+						v45 = Flush(Multiply(v68, v68) + Multiply(v69, v69))
+						v46 = v45 <= Float(u[3])
 					}
-					v72 := v69 && v48
-					if v15 {
-						if v69 {
-							if v72 {
-								v73 := v69 && !(v20 == b17[other])
-								v49 = Greater(1, v47)
-								v50 = Bits(v49)
-								if u[6] != 0 {
-									v74 := Float((1595932665 - (v50 >> 1)))
-									v75 := Multiply(v74, Flush(2.3892446-Multiply(v74, Multiply(v49, v74))))
-									v51 = Multiply(Multiply(v75, Flush(1.0559287-Multiply(Multiply(v49, v75), Multiply(v75, 0.1744214)))), Multiply(Float(b18[other]), v33))
-								}
-								if !(u[6] != 0) {
-									v76 := v50 - 1060439283
-									v77 := Float(((v76 & 8388607) + 1060439283))
-									v78 := Divide(Flush(v77-1), Flush(v77+1))
-									v79 := Multiply(v78, v78)
-									v80 := Flush(Pick((v49 <= 3.4028235e+38), float32(int32(uint32(int32(v76)>>23))), v49) + Multiply(v78, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
-									v52 = Flush(Float(b20[other]) - Multiply(Float(u[9]), v80))
-									v81 := v52 <= 127.99999
-									if v81 {
-										v82 := v52 < -126
-										if !v82 {
-											v83 := Flush(v52 + 1.2582912e+07)
-											v84 := Flush(v52 - Flush(v83-1.2582912e+07))
-											v85 := Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, Flush(Multiply(v84, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-											v53 = Float((Bits(Flush(Multiply(v84, v85)+1)) + (Bits(v83) << 23)))
-										}
-										v54 = Pick(v82, 0, v53)
-									}
-									v55 = Multiply(v33, Pick(v81, v54, Flush(v52+Float(0x7f800000))))
-								}
-								v86 := Pick((u[6] != 0), v51, v55)
-								v56 = Pick(v73, Multiply(Float(u[5]), v86), v86)
+					v70 := v67 && v46
+					if !v57 {
+						if v70 {
+							v71 := v67 && !(v19 == b16[other])
+							v47 = Greater(1, v45)
+							v48 = Bits(v47)
+							if u[5] != 0 {
+								v72 := Float(1595932665 - v48>>1)
+								v73 := Multiply(v72, Flush(2.3892446-Multiply(v72, Multiply(v47, v72))))
+								v49 = Multiply(Multiply(v73, Flush(1.0559287-Multiply(Multiply(v47, v73), Multiply(v73, 0.1744214)))), Multiply(Float(b17[other]), v32))
 							}
+							if !(u[5] != 0) {
+								v74 := v48 - 1060439283
+								v75 := Float(v74&8388607 + 1060439283)
+								v76 := Divide(Flush(v75-1), Flush(v75+1))
+								v77 := Multiply(v76, v76)
+								v78 := Flush(Pick(v47 <= 3.4028235e+38, float32(int32(uint32(int32(v74)>>23))), v47) + Multiply(v76, Flush(Multiply(v77, Flush(Multiply(v77, Flush(Multiply(v77, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
+								v50 = Flush(Float(b19[other]) - Multiply(Float(u[8]), v78))
+								v79 := v50 <= 127.99999
+								if v79 {
+									v80 := v50 < -126
+									if !v80 {
+										v81 := Flush(v50 + 1.2582912e+07)
+										v82 := Flush(v50 - Flush(v81-1.2582912e+07))
+										v83 := Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
+										v51 = Float(Bits(Flush(Multiply(v82, v83)+1)) + Bits(v81)<<23)
+									}
+									v52 = Pick(v80, 0, v51)
+								}
+								v53 = Multiply(v32, Pick(v79, v52, Flush(v50+Float(0x7f800000))))
+							}
+							v84 := Pick(u[5] != 0, v49, v53)
+							v54 = Pick(v71, Multiply(Float(u[4]), v84), v84)
 						}
 					}
-					v87 := Pick(v72, v56, 0)
-					v88 := Flush(v87 + 3.145728e+06)
-					var8 = (v68 + Bits(Flush(v87+Flush(3.1457288e+06-v88))))
-					v89 := var9
-					v90 := Bits(v88)
-					var9 = (v89 + v90)
-					v91 := var11
-					var11 = (v91 | (v90 ^ 1245708288))
+					v85 := Pick(v70, v54, 0)
+					v86 := Flush(v85 + 3.145728e+06)
+					var8 = v66 + Bits(Flush(v85+Flush(3.1457288e+06-v86)))
+					v87 := var9
+					v88 := Bits(v86)
+					var9 = v87 + v88
+					v89 := var11
+					var11 = v89 | (v88 ^ 1245708288)
 					visits++
 				}
 			}
-			v92 := var0
-			var0 = (v92 & 4194303)
-			v93 := var1
-			v94 := v93 + uint32(int32(v92)>>22)
-			var1 = (v94 & 4194303)
-			v95 := var2
-			var2 = (v95 + uint32(int32(v94)>>22))
-			v96 := var4
-			v97 := visits
-			v98 := v97 * 1061158912
-			v99 := v96 - v98
-			var4 = (v99 & 4194303)
-			v100 := var5
-			v101 := v97 * 1245708288
-			v102 := (v100 - v101) + uint32(int32(v99)>>22)
-			var5 = (v102 & 4194303)
-			v103 := var6
-			var6 = (v103 + uint32(int32(v102)>>22))
-			v104 := var8
-			v105 := v104 - v98
-			var8 = (v105 & 4194303)
-			v106 := var9
-			v107 := (v106 - v101) + uint32(int32(v105)>>22)
-			var9 = (v107 & 4194303)
-			v108 := var10
-			var10 = (v108 + uint32(int32(v107)>>22))
+			v90 := var0
+			var0 = v90 & 4194303
+			v91 := var1
+			v92 := v91 + uint32(int32(v90)>>22)
+			var1 = v92 & 4194303
+			v93 := var2
+			var2 = v93 + uint32(int32(v92)>>22)
+			v94 := var4
+			v95 := visits
+			v96 := v95 * 1061158912
+			v97 := v94 - v96
+			var4 = v97 & 4194303
+			v98 := var5
+			v99 := v95 * 1245708288
+			v100 := v98 - v99 + uint32(int32(v97)>>22)
+			var5 = v100 & 4194303
+			v101 := var6
+			var6 = v101 + uint32(int32(v100)>>22)
+			v102 := var8
+			v103 := v102 - v96
+			var8 = v103 & 4194303
+			v104 := var9
+			v105 := v104 - v99 + uint32(int32(v103)>>22)
+			var9 = v105 & 4194303
+			v106 := var10
+			var10 = v106 + uint32(int32(v105)>>22)
 			c.Found += uint64(visits)
 		}
-		v109 := var0
-		v110 := var1
-		v111 := v109 | (v110 << 22)
-		b21[index] = v111
-		v112 := var6
-		v113 := var5
-		v114 := var4
-		v115 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v112)), 4.194304e+06)+float32(int32(v113))), 4.194304e+06)+float32(int32(v114))), 5.9604645e-08)
-		b22[index] = Bits(Flush(v19 + v115))
-		v116 := b23[index]
-		v117 := var10
-		v118 := var9
-		v119 := var8
-		v120 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v117)), 4.194304e+06)+float32(int32(v118))), 4.194304e+06)+float32(int32(v119))), 5.9604645e-08)
-		b24[index] = Bits(Flush(Float(v116) + v120))
-		v121 := var2
-		v122 := (v121 == uint32(int32(v111)>>31)) && (v110 == (uint32(int32(v111)>>22) & 4194303))
-		v123 := var7
-		v124 := var11
-		v125 := max(max(Pick(v122, 0, uint32(65535)), Pick(((v123>>23) == 0), 0, uint32(65534))), Pick(((v124>>23) == 0), 0, uint32(65533)))
-		if !(v125 == 0) {
-			c.Fail(index, (65536 - v125))
+		v107 := var0
+		v108 := var1
+		v109 := v107 | v108<<22
+		b20[index] = v109
+		v110 := var6
+		v111 := var5
+		v112 := var4
+		v113 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v110)), 4.194304e+06)+float32(int32(v111))), 4.194304e+06)+float32(int32(v112))), 5.9604645e-08)
+		b21[index] = Bits(Flush(v18 + v113))
+		v114 := b22[index]
+		v115 := var10
+		v116 := var9
+		v117 := var8
+		v118 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v115)), 4.194304e+06)+float32(int32(v116))), 4.194304e+06)+float32(int32(v117))), 5.9604645e-08)
+		b23[index] = Bits(Flush(Float(v114) + v118))
+		v119 := var2
+		v120 := v119 == uint32(int32(v109)>>31) && v108 == uint32(int32(v109)>>22)&4194303
+		v121 := var7
+		v122 := var11
+		v123 := max(max(Pick(v120, 0, uint32(65535)), Pick(v121>>23 == 0, 0, uint32(65534))), Pick(v122>>23 == 0, 0, uint32(65533)))
+		if !(v123 == 0) {
+			c.Fail(index, 65536-v123)
 		}
+	}
+}
+
+func meetCrownsOwnReach_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	return []uint32{Bits(v1)}
+}
+
+func meetCrownsOwnReach_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1 := c.Uniforms, b[0], b[1]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		v1 := b0[index]
+		b1[index] = Pick(Float(u[0]) <= Float(v1), 0, uint32(4286578688))
 	}
 }
 
@@ -1392,19 +1406,19 @@ func meetCrownsPrepare_portable(c *contract.Call) {
 		v8 := b0[index]
 		v9 := Multiply(Float(v8), 0.033333335)
 		v10 := Bits(v9) - 1060439283
-		v11 := Float(((v10 & 8388607) + 1060439283))
+		v11 := Float(v10&8388607 + 1060439283)
 		v12 := Divide(Flush(v11-1), Flush(v11+1))
 		v13 := Multiply(v12, v12)
 		v14 := v9 < 0
 		if !v14 {
-			v1 = Pick((v9 == 0), Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
+			v1 = Pick(v9 == 0, Float(0xff800000), float32(int32(uint32(int32(v10)>>23))))
 		}
 		v15 := Pick(v14, Float(0x7fc00000), v1)
 		if u[2] != 0 {
 			if !(u[0] != 0) {
 				v2 = v9 == 1
 			}
-			v3 = (u[0] != 0) || v2
+			v3 = u[0] != 0 || v2
 			if !(u[0] != 0) {
 				if !v3 {
 					v4 = Multiply(Flush(v15+Multiply(v12, Flush(Multiply(v13, Flush(Multiply(v13, Flush(Multiply(v13, 0.4309489)+0.5767544))+0.96179825))+2.88539))), Float(u[1]))
@@ -1415,7 +1429,7 @@ func meetCrownsPrepare_portable(c *contract.Call) {
 							v18 := Flush(v4 + 1.2582912e+07)
 							v19 := Flush(v4 - Flush(v18-1.2582912e+07))
 							v20 := Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, Flush(Multiply(v19, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-							v5 = Float((Bits(Flush(Multiply(v19, v20)+1)) + (Bits(v18) << 23)))
+							v5 = Float(Bits(Flush(Multiply(v19, v20)+1)) + Bits(v18)<<23)
 						}
 						v6 = Pick(v17, 0, v5)
 					}
@@ -1438,7 +1452,7 @@ func raiseCrownCount_share(u []uint32) []uint32 {
 	v4 := u[8] - 1
 	v5 := Divide(1, float32(int32(u[13])))
 	v6 := u[2] - 1
-	v7 := uint32(max(int32((u[14] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[14]-1), int32(0)))
 	v8 := !v2
 	return []uint32{Bits(v1), Mask(v2), u[2], u[3], u[4], u[5], u[6], u[7], Bits(v3), v4, u[9], u[10], u[11], u[12], u[13], Bits(v5), v6, v7, u[14], Mask(v8)}
 }
@@ -1456,35 +1470,35 @@ func raiseCrownCount_portable(c *contract.Call) {
 			v7 := b1[index]
 			v8 := v7 ^ 2147483648
 			v9 := MulHigh(v8, u[5])
-			v10 := (v8 * u[4]) + v9
+			v10 := v8*u[4] + v9
 			v11 := MulHigh(v8, u[4])
-			v12 := u[6] + Pick((v10 < v9), (v11+1), v11)
-			v13 := Pick(((u[3] + v10) < u[3]), (v12 + 1), v12)
-			v14 := v13 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v13)))+1.2582912e+07)) - 1262485504))
+			v12 := u[6] + Pick(v10 < v9, v11+1, v11)
+			v13 := Pick(u[3]+v10 < u[3], v12+1, v12)
+			v14 := v13 - u[7]*(Bits(Flush(Multiply(Float(u[8]), float32(int32(v13)))+1.2582912e+07))-1262485504)
 			v15 := b2[index]
 			v16 := v15 ^ 2147483648
 			v17 := MulHigh(v16, u[12])
-			v18 := (v16 * u[11]) + v17
+			v18 := v16*u[11] + v17
 			v19 := MulHigh(v16, u[11])
-			v20 := u[13] + Pick((v18 < v17), (v19+1), v19)
-			v21 := Pick(((u[10] + v18) < u[10]), (v20 + 1), v20)
-			v22 := v21 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v21)))+1.2582912e+07)) - 1262485504))
-			v1 = (u[2] * uint32(max(int32(uint32(min(int32(u[9]), int32(min(v14, (u[7]+v14)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[16]), int32(min(v22, (u[14]+v22)))))), int32(0)))
+			v20 := u[13] + Pick(v18 < v17, v19+1, v19)
+			v21 := Pick(u[10]+v18 < u[10], v20+1, v20)
+			v22 := v21 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v21)))+1.2582912e+07))-1262485504)
+			v1 = u[2]*uint32(max(int32(uint32(min(int32(u[9]), int32(min(v14, u[7]+v14))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[16]), int32(min(v22, u[14]+v22))))), int32(0)))
 			if v6 {
 				v23 := min(u[17], v1)
-				v2 = b3[(v23+((v23&4294967280)<<1))+1*16]
+				v2 = b3[v23+v23&4294967280<<1+1*16]
 			}
 			v3 = v1 < u[18]
 		}
 		if v6 {
-			v4 = Pick((u[1] != 0), 0, v2) + 1
+			v4 = Pick(u[1] != 0, 0, v2) + 1
 		}
 		v24 := Pick(v6, v4, 0)
 		b4[index] = v24
-		v25 := (!(u[1] != 0)) && !v3
-		v26 := max(Pick(v25, 65535, uint32(0)), Pick((v24 < 536870913), 0, uint32(65534)))
+		v25 := !(u[1] != 0) && !v3
+		v26 := max(Pick(v25, 65535, uint32(0)), Pick(v24 < 536870913, 0, uint32(65534)))
 		if !(v26 == 0) {
-			c.Fail(index, (65536 - v26))
+			c.Fail(index, 65536-v26)
 		}
 	}
 }
@@ -1500,12 +1514,12 @@ func raiseCrownFill_share(u []uint32) []uint32 {
 	v9 := Float(u[6])
 	v10 := float32(int32(u[4]))
 	v11 := Multiply(v9, v10)
-	v12 := uint32(max(int32((u[7] - 1)), int32(0)))
+	v12 := uint32(max(int32(u[7]-1), int32(0)))
 	v13 := u[9] - 1
 	v14 := Divide(1, float32(int32(u[14])))
 	v15 := u[8] - 1
 	v16 := Divide(1, float32(int32(u[19])))
-	v17 := uint32(max(int32((u[20] - 1)), int32(0)))
+	v17 := uint32(max(int32(u[20]-1), int32(0)))
 	v18 := Divide(1, v10)
 	v19 := Pick(v6, 0, u[4])
 	v20 := Divide(1, float32(int32(v19)))
@@ -1514,12 +1528,12 @@ func raiseCrownFill_share(u []uint32) []uint32 {
 	v23 := Divide(1, v21)
 	v24 := Pick(v6, 0, u[21])
 	v25 := Divide(1, float32(int32(v24)))
-	v26 := uint32(max(int32((u[22] - 1)), int32(0)))
+	v26 := uint32(max(int32(u[22]-1), int32(0)))
 	v27 := Divide(1, float32(int32(u[27])))
 	v28 := u[28] - 1
 	v29 := Divide(1, float32(int32(u[33])))
 	v30 := u[34] - 1
-	v31 := uint32(max(int32(((u[28] * u[34]) - 1)), int32(0)))
+	v31 := uint32(max(int32(u[28]*u[34]-1), int32(0)))
 	if !v6 {
 		v1 = u[4] - 1
 		v2 = u[21] - 1
@@ -1540,20 +1554,20 @@ func raiseCrownFill_portable(c *contract.Call) {
 		var v1, v6, v7, v15, v17, v18, v19, v20, v26, v28, v29, v30, v31, v36, v39, v40, v41, v43, v44, v45, v46, v53, v54, v55, v57, v58, v59, v60, v70, v71, v72 bool
 		v73 := b0[index]
 		v74 := v73 + u[1]
-		v75 := (u[0] ^ v74) ^ 466688986
+		v75 := u[0] ^ v74 ^ 466688986
 		v76 := b1[index]
 		v77 := b2[v76]
 		v78 := b3[v76]
 		v79 := v74 + v78
-		v80 := (u[0] + v77) + v79
+		v80 := u[0] + v77 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
 		v85 := v84 ^ Rotate(v83, 26)
 		v86 := v84 + v85
-		v87 := (v75 + 1) + (v86 ^ Rotate(v85, 6))
-		v88 := (v74 + v86) + v87
+		v87 := v75 + 1 + (v86 ^ Rotate(v85, 6))
+		v88 := v74 + v86 + v87
 		v89 := v88 ^ Rotate(v87, 17)
 		v90 := v88 + v89
 		v91 := v90 ^ Rotate(v89, 29)
@@ -1561,32 +1575,32 @@ func raiseCrownFill_portable(c *contract.Call) {
 		v93 := v92 ^ Rotate(v91, 16)
 		v94 := v92 + v93
 		v95 := u[2] + (v94 ^ Rotate(v93, 24))
-		v96 := (v75 + v94) + v95
+		v96 := v75 + v94 + v95
 		v97 := v96 ^ Rotate(v95, 13)
 		v98 := v96 + v97
 		v99 := v98 ^ Rotate(v97, 15)
 		v100 := v98 + v99
 		v101 := v100 ^ Rotate(v99, 26)
 		v102 := v100 + v101
-		v103 := (v74 + 3) + (v102 ^ Rotate(v101, 6))
-		v104 := (u[0] + v102) + v103
+		v103 := v74 + 3 + (v102 ^ Rotate(v101, 6))
+		v104 := u[0] + v102 + v103
 		v105 := v104 ^ Rotate(v103, 17)
 		v106 := v104 + v105
 		v107 := v106 ^ Rotate(v105, 29)
 		v108 := v106 + v107
 		v109 := v108 ^ Rotate(v107, 16)
 		v110 := v108 + v109
-		v111 := (v75 + 4) + (v110 ^ Rotate(v109, 24))
-		v112 := (v74 + v110) + v111
+		v111 := v75 + 4 + (v110 ^ Rotate(v109, 24))
+		v112 := v74 + v110 + v111
 		v113 := v112 ^ Rotate(v111, 13)
 		v114 := v112 + v113
 		v115 := v114 ^ Rotate(v113, 15)
 		v116 := v114 + v115
 		v117 := v116 ^ Rotate(v115, 26)
 		v118 := v116 + v117
-		b4[index] = (v75 + v118)
-		b5[index] = (u[3] + (v118 ^ Rotate(v117, 6)))
-		v119 := (u[4] != 0) && !(u[5] != 0)
+		b4[index] = v75 + v118
+		b5[index] = u[3] + (v118 ^ Rotate(v117, 6))
+		v119 := u[4] != 0 && !(u[5] != 0)
 		v120 := b6[v76]
 		v121 := v120 ^ 2147483648
 		v122 := b7[v76]
@@ -1595,22 +1609,22 @@ func raiseCrownFill_portable(c *contract.Call) {
 			v1 = int32(0) < int32(v73)
 			if v1 {
 				v124 := MulHigh(u[14], v121)
-				v125 := (u[13] * v121) + v124
+				v125 := u[13]*v121 + v124
 				v126 := MulHigh(u[13], v121)
-				v127 := u[15] + Pick((v125 < v124), (v126+1), v126)
-				v128 := Pick(((u[12] + v125) < u[12]), (v127 + 1), v127)
-				v129 := v128 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v128)))+1.2582912e+07)) - 1262485504))
+				v127 := u[15] + Pick(v125 < v124, v126+1, v126)
+				v128 := Pick(u[12]+v125 < u[12], v127+1, v127)
+				v129 := v128 - u[16]*(Bits(Flush(Multiply(Float(u[17]), float32(int32(v128)))+1.2582912e+07))-1262485504)
 				v130 := MulHigh(u[21], v123)
-				v131 := (u[20] * v123) + v130
+				v131 := u[20]*v123 + v130
 				v132 := MulHigh(u[20], v123)
-				v133 := u[22] + Pick((v131 < v130), (v132+1), v132)
-				v134 := Pick(((u[19] + v131) < u[19]), (v133 + 1), v133)
-				v135 := v134 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v134)))+1.2582912e+07)) - 1262485504))
-				v136 := (u[10] * uint32(max(int32(uint32(min(int32(u[11]), int32(min(v129, (u[16]+v129)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[18]), int32(min(v135, (u[23]+v135)))))), int32(0)))
+				v133 := u[22] + Pick(v131 < v130, v132+1, v132)
+				v134 := Pick(u[19]+v131 < u[19], v133+1, v133)
+				v135 := v134 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v134)))+1.2582912e+07))-1262485504)
+				v136 := u[10]*uint32(max(int32(uint32(min(int32(u[11]), int32(min(v129, u[16]+v129))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[18]), int32(min(v135, u[23]+v135))))), int32(0)))
 				v137 := min(u[9], v136)
-				v138 := (v73 + Pick((u[5] != 0), 0, b8[(v137+((v137&4294967280)<<1))+0*16])) - 1
+				v138 := v73 + Pick(u[5] != 0, 0, b8[v137+v137&4294967280<<1+0*16]) - 1
 				v139 := min(u[26], v138)
-				v140 := v139 + (v139 & 4294967280)
+				v140 := v139 + v139&4294967280
 				v2 = Float(b9[v140+0*16])
 				v3 = float32(int32(v122))
 				v4 = Float(b9[v140+1*16])
@@ -1641,10 +1655,10 @@ func raiseCrownFill_portable(c *contract.Call) {
 						if v1 {
 							v146 := Multiply(Float(u[30]), v8)
 							v147 := Floor(v146)
-							v12 = Flush(v8 - Multiply(Float(u[29]), Pick((0.5 <= Flush(v146-v147)), Flush(v147+1), v147)))
+							v12 = Flush(v8 - Multiply(Float(u[29]), Pick(0.5 <= Flush(v146-v147), Flush(v147+1), v147)))
 							v148 := Multiply(Float(u[36]), v9)
 							v149 := Floor(v148)
-							v13 = Flush(v9 - Multiply(Float(u[35]), Pick((0.5 <= Flush(v148-v149)), Flush(v149+1), v149)))
+							v13 = Flush(v9 - Multiply(Float(u[35]), Pick(0.5 <= Flush(v148-v149), Flush(v149+1), v149)))
 						}
 					}
 				}
@@ -1652,11 +1666,11 @@ func raiseCrownFill_portable(c *contract.Call) {
 			if v119 {
 				if v141 {
 					if v1 {
-						v14 = Pick((u[4] != 0), v8, v12)
-						v15 = Float((Bits(v14) & 2147483647)) < 2.1e+09
+						v14 = Pick(u[4] != 0, v8, v12)
+						v15 = Float(Bits(v14)&2147483647) < 2.1e+09
 						if v15 {
 							v150 := Floor(v14)
-							v16 = Pick((0.5 <= Flush(v14-v150)), Flush(v150+1), v150)
+							v16 = Pick(0.5 <= Flush(v14-v150), Flush(v150+1), v150)
 							v17 = !(2.1474836e+09 <= v16)
 							v18 = -2.1474836e+09 <= v16
 							v19 = v17 && !v18
@@ -1668,19 +1682,19 @@ func raiseCrownFill_portable(c *contract.Call) {
 								v21 = Pick(v152, 2147483648, Pick(v153, uint32(int32(v16)), 2147483647))
 							}
 							v154 := Pick(v151, 0, v21)
-							v155 := v154 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v154)))+1.2582912e+07)) - 1262485504))
-							v22 = min(v155, (u[31] + v155))
+							v155 := v154 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v154)))+1.2582912e+07))-1262485504)
+							v22 = min(v155, u[31]+v155)
 						}
 						if !v15 {
-							v156 := (!v15) && !(0 < v14)
+							v156 := !v15 && !(0 < v14)
 							v23 = Pick(v156, 2147483648, uint32(2147483647))
 						}
 						v24 = uint32(min(int32(u[6]), int32(Pick(v15, v22, v23))))
-						v25 = Pick((u[4] != 0), v9, v13)
-						v26 = Float((Bits(v25) & 2147483647)) < 2.1e+09
+						v25 = Pick(u[4] != 0, v9, v13)
+						v26 = Float(Bits(v25)&2147483647) < 2.1e+09
 						if v26 {
 							v157 := Floor(v25)
-							v27 = Pick((0.5 <= Flush(v25-v157)), Flush(v157+1), v157)
+							v27 = Pick(0.5 <= Flush(v25-v157), Flush(v157+1), v157)
 							v28 = !(2.1474836e+09 <= v27)
 							v29 = -2.1474836e+09 <= v27
 							v30 = v28 && !v29
@@ -1692,11 +1706,11 @@ func raiseCrownFill_portable(c *contract.Call) {
 								v32 = Pick(v159, 2147483648, Pick(v160, uint32(int32(v27)), 2147483647))
 							}
 							v161 := Pick(v158, 0, v32)
-							v162 := v161 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v161)))+1.2582912e+07)) - 1262485504))
-							v33 = min(v162, (u[37] + v162))
+							v162 := v161 - u[37]*(Bits(Flush(Multiply(Float(u[38]), float32(int32(v161)))+1.2582912e+07))-1262485504)
+							v33 = min(v162, u[37]+v162)
 						}
 						if !v26 {
-							v163 := (!v26) && !(0 < v25)
+							v163 := !v26 && !(0 < v25)
 							v34 = Pick(v163, 2147483648, uint32(2147483647))
 						}
 						v35 = uint32(min(int32(u[33]), int32(Pick(v26, v33, v34))))
@@ -1704,7 +1718,7 @@ func raiseCrownFill_portable(c *contract.Call) {
 				}
 			}
 		}
-		v164 := (!(u[4] != 0)) && !(u[5] != 0)
+		v164 := !(u[4] != 0) && !(u[5] != 0)
 		if !v141 {
 			v36 = v164 && v1
 		}
@@ -1714,22 +1728,22 @@ func raiseCrownFill_portable(c *contract.Call) {
 					if v164 {
 						if v1 {
 							if v36 {
-								v165 := Float((Bits(v3) & 2147483647)) < 2.1e+09
+								v165 := Float(Bits(v3)&2147483647) < 2.1e+09
 								v166 := Multiply(Float(u[7]), v2)
 								v167 := Multiply(Float(u[30]), v166)
 								v168 := Floor(v167)
-								v37 = Pick((u[4] != 0), v166, Flush(v166-Multiply(Float(u[29]), Pick((0.5 <= Flush(v167-v168)), Flush(v168+1), v168))))
+								v37 = Pick(u[4] != 0, v166, Flush(v166-Multiply(Float(u[29]), Pick(0.5 <= Flush(v167-v168), Flush(v168+1), v168))))
 								v38 = Flush(v3 + v37)
 								if v165 {
-									v39 = Float((Bits(v37) & 2147483647)) < 2.1e+09
-									v40 = Float((Bits(v38) & 2147483647)) < 2.1e+09
+									v39 = Float(Bits(v37)&2147483647) < 2.1e+09
+									v40 = Float(Bits(v38)&2147483647) < 2.1e+09
 								}
 								v169 := v165 && v39
 								v41 = v169 && v40
 								if v165 {
 									if v41 {
 										v170 := Floor(v37)
-										v42 = Pick((0.5 <= Flush(v37-v170)), Flush(v170+1), v170)
+										v42 = Pick(0.5 <= Flush(v37-v170), Flush(v170+1), v170)
 										v43 = !(2.1474836e+09 <= v42)
 										v44 = -2.1474836e+09 <= v42
 										v45 = v43 && !v44
@@ -1741,31 +1755,31 @@ func raiseCrownFill_portable(c *contract.Call) {
 											v47 = Pick(v172, 2147483648, Pick(v173, uint32(int32(v42)), 2147483647))
 										}
 										v174 := v122 + Pick(v171, 0, v47)
-										v175 := v174 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v174)))+1.2582912e+07)) - 1262485504))
-										v48 = min(v175, (u[31] + v175))
+										v175 := v174 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v174)))+1.2582912e+07))-1262485504)
+										v48 = min(v175, u[31]+v175)
 									}
 								}
 								if !v41 {
-									v176 := (!v41) && !(0 < v38)
+									v176 := !v41 && !(0 < v38)
 									v49 = Pick(v176, 2147483648, uint32(2147483647))
 								}
 								v50 = Pick(v41, v48, v49)
-								v177 := Float((Bits(v5) & 2147483647)) < 2.1e+09
+								v177 := Float(Bits(v5)&2147483647) < 2.1e+09
 								v178 := Multiply(Float(u[7]), v4)
 								v179 := Multiply(Float(u[36]), v178)
 								v180 := Floor(v179)
-								v51 = Pick((u[4] != 0), v178, Flush(v178-Multiply(Float(u[35]), Pick((0.5 <= Flush(v179-v180)), Flush(v180+1), v180))))
+								v51 = Pick(u[4] != 0, v178, Flush(v178-Multiply(Float(u[35]), Pick(0.5 <= Flush(v179-v180), Flush(v180+1), v180))))
 								v52 = Flush(v5 + v51)
 								if v177 {
-									v53 = Float((Bits(v51) & 2147483647)) < 2.1e+09
-									v54 = Float((Bits(v52) & 2147483647)) < 2.1e+09
+									v53 = Float(Bits(v51)&2147483647) < 2.1e+09
+									v54 = Float(Bits(v52)&2147483647) < 2.1e+09
 								}
 								v181 := v177 && v53
 								v55 = v181 && v54
 								if v177 {
 									if v55 {
 										v182 := Floor(v51)
-										v56 = Pick((0.5 <= Flush(v51-v182)), Flush(v182+1), v182)
+										v56 = Pick(0.5 <= Flush(v51-v182), Flush(v182+1), v182)
 										v57 = !(2.1474836e+09 <= v56)
 										v58 = -2.1474836e+09 <= v56
 										v59 = v57 && !v58
@@ -1777,12 +1791,12 @@ func raiseCrownFill_portable(c *contract.Call) {
 											v61 = Pick(v184, 2147483648, Pick(v185, uint32(int32(v56)), 2147483647))
 										}
 										v186 := v120 + Pick(v183, 0, v61)
-										v187 := v186 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v186)))+1.2582912e+07)) - 1262485504))
-										v62 = min(v187, (u[37] + v187))
+										v187 := v186 - u[37]*(Bits(Flush(Multiply(Float(u[38]), float32(int32(v186)))+1.2582912e+07))-1262485504)
+										v62 = min(v187, u[37]+v187)
 									}
 								}
 								if !v55 {
-									v188 := (!v55) && !(0 < v52)
+									v188 := !v55 && !(0 < v52)
 									v63 = Pick(v188, 2147483648, uint32(2147483647))
 								}
 								v64 = Pick(v55, v62, v63)
@@ -1815,14 +1829,14 @@ func raiseCrownFill_portable(c *contract.Call) {
 		b20[index] = Bits(Flush(v196))
 		v197 := b21[v76]
 		v198 := min(u[39], v191)
-		v199 := v198 + ((v198 & 4294967280) * 33)
-		b23[index] = Pick((int32(0) < int32(v197)), (v197 - 1), b22[v199+14*16])
+		v199 := v198 + v198&4294967280*33
+		b23[index] = Pick(int32(0) < int32(v197), v197-1, b22[v199+14*16])
 		v200 := b24[v76]
 		b25[index] = v200
 		v201 := b26[v76]
 		v202 := Float(b22[v199+5*16])
 		v203 := Flush(v202 - Float(b22[v199+4*16]))
-		v204 := Divide(Multiply(Float(v192), Float((b22[v199+6*16]^2147483648))), Greater(1e-06, v203))
+		v204 := Divide(Multiply(Float(v192), Float(b22[v199+6*16]^2147483648)), Greater(1e-06, v203))
 		v205 := v204 <= 88.72283
 		if v205 {
 			v206 := v204 < -87.3
@@ -1831,20 +1845,20 @@ func raiseCrownFill_portable(c *contract.Call) {
 				v208 := Flush(v207 - 1.2582912e+07)
 				v209 := Flush(Flush(v204-Multiply(v208, 0.6933594)) - Multiply(v208, -0.00021219444))
 				v210 := Flush(Multiply(v209, Flush(Multiply(v209, Flush(Multiply(v209, Flush(Multiply(v209, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v67 = Float((Bits(Flush(Multiply(v209, v210)+1)) + (Bits(v207) << 23)))
+				v67 = Float(Bits(Flush(Multiply(v209, v210)+1)) + Bits(v207)<<23)
 			}
 			v68 = Pick(v206, 0, v67)
 		}
 		v211 := Greater(0.001, Flush(Float(v201)+Flush(v202-Multiply(v203, Pick(v205, v68, Flush(v204+Float(0x7f800000)))))))
 		v212 := b27[v76]
 		v213 := Float(v212)
-		v214 := Multiply(Multiply(v211, Pick((0 < v213), v213, Float(b22[v199+11*16]))), 0.5)
+		v214 := Multiply(Multiply(v211, Pick(0 < v213, v213, Float(b22[v199+11*16]))), 0.5)
 		b28[index] = Bits(Flush(v214))
 		v215 := Bits(Flush(v211 - v214))
 		b29[index] = v215
 		v216 := b30[v76]
 		v217 := Float(v216)
-		v218 := Bits(Pick((0 < v217), v217, Float(b22[v199+12*16])))
+		v218 := Bits(Pick(0 < v217, v217, Float(b22[v199+12*16])))
 		b31[index] = v218
 		b32[index] = 0
 		b33[index] = 0
@@ -1853,44 +1867,44 @@ func raiseCrownFill_portable(c *contract.Call) {
 		v219 := b36[v76]
 		v220 := b37[v76]
 		v221 := Float(v220)
-		v222 := (!(int32(0) < int32(v219))) && (v221 == 0)
+		v222 := !(int32(0) < int32(v219)) && v221 == 0
 		if !v222 {
 			v223 := MulHigh(u[43], v123)
-			v224 := (u[42] * v123) + v223
+			v224 := u[42]*v123 + v223
 			v225 := u[41] + v224
-			v226 := Flush(Multiply(float32(int32((v225>>8))), 5.9604645e-08) - 0.5)
+			v226 := Flush(Multiply(float32(int32(v225>>8)), 5.9604645e-08) - 0.5)
 			v227 := v226 < 0
 			v228 := MulHigh(u[42], v123)
-			v229 := u[44] + Pick((v224 < v223), (v228+1), v228)
-			v230 := Pick((v225 < u[41]), (v229 + 1), v229)
-			v231 := Pick(v227, (v230 - 1), v230)
-			v232 := v231 - (u[45] * (Bits(Flush(Multiply(Float(u[46]), float32(int32(v231)))+1.2582912e+07)) - 1262485504))
-			v233 := min(v232, (u[45] + v232))
+			v229 := u[44] + Pick(v224 < v223, v228+1, v228)
+			v230 := Pick(v225 < u[41], v229+1, v229)
+			v231 := Pick(v227, v230-1, v230)
+			v232 := v231 - u[45]*(Bits(Flush(Multiply(Float(u[46]), float32(int32(v231)))+1.2582912e+07))-1262485504)
+			v233 := min(v232, u[45]+v232)
 			v234 := uint32(max(int32(uint32(min(int32(u[47]), int32(v233)))), int32(0)))
 			v235 := MulHigh(u[51], v121)
-			v236 := (u[50] * v121) + v235
+			v236 := u[50]*v121 + v235
 			v237 := u[49] + v236
-			v238 := Flush(Multiply(float32(int32((v237>>8))), 5.9604645e-08) - 0.5)
+			v238 := Flush(Multiply(float32(int32(v237>>8)), 5.9604645e-08) - 0.5)
 			v239 := v238 < 0
 			v240 := MulHigh(u[50], v121)
-			v241 := u[52] + Pick((v236 < v235), (v240+1), v240)
-			v242 := Pick((v237 < u[49]), (v241 + 1), v241)
-			v243 := Pick(v239, (v242 - 1), v242)
-			v244 := v243 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v243)))+1.2582912e+07)) - 1262485504))
-			v245 := min(v244, (u[53] + v244))
+			v241 := u[52] + Pick(v236 < v235, v240+1, v240)
+			v242 := Pick(v237 < u[49], v241+1, v241)
+			v243 := Pick(v239, v242-1, v242)
+			v244 := v243 - u[53]*(Bits(Flush(Multiply(Float(u[54]), float32(int32(v243)))+1.2582912e+07))-1262485504)
+			v245 := min(v244, u[53]+v244)
 			v246 := u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(v245)))), int32(0)))
-			v247 := b38[min(u[56], (v234+v246))]
+			v247 := b38[min(u[56], v234+v246)]
 			v248 := Float(v247)
 			v249 := Pick(v227, Flush(v226+1), v226)
 			v250 := v233 + 1
-			v251 := uint32(max(int32(uint32(min(int32(u[47]), int32(min(v250, (v250-u[45])))))), int32(0)))
-			v252 := b38[min(u[56], (v246+v251))]
+			v251 := uint32(max(int32(uint32(min(int32(u[47]), int32(min(v250, v250-u[45]))))), int32(0)))
+			v252 := b38[min(u[56], v246+v251)]
 			v253 := Flush(v248 + Multiply(v249, Flush(Float(v252)-v248)))
 			v254 := v245 + 1
-			v255 := u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v254, (v254-u[53])))))), int32(0)))
-			v256 := b38[min(u[56], (v234+v255))]
+			v255 := u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v254, v254-u[53]))))), int32(0)))
+			v256 := b38[min(u[56], v234+v255)]
 			v257 := Float(v256)
-			v258 := b38[min(u[56], (v251+v255))]
+			v258 := b38[min(u[56], v251+v255)]
 			v69 = Flush(v221 - Flush(v253+Multiply(Pick(v239, Flush(v238+1), v238), Flush(Flush(v257+Multiply(v249, Flush(Float(v258)-v257)))-v253))))
 		}
 		v259 := Pick(v222, 0, v69)
@@ -1899,426 +1913,463 @@ func raiseCrownFill_portable(c *contract.Call) {
 		v260 := v193 && v7
 		if !(u[5] != 0) {
 			if v119 {
-				v70 = (Bits(v195) & 2139095040) == 2139095040
-				v71 = (Bits(v196) & 2139095040) == 2139095040
+				v70 = Bits(v195)&2139095040 == 2139095040
+				v71 = Bits(v196)&2139095040 == 2139095040
 			}
 		}
 		v261 := v119 && v70
-		v262 := max(max(Pick(((v192&2139095040) == 2139095040), 65531, uint32(0)), max(Pick((v191 < u[40]), 0, uint32(65533)), Pick(v260, 65532, uint32(0)))), Pick(v261, 65530, uint32(0)))
+		v262 := max(max(Pick(v192&2139095040 == 2139095040, 65531, uint32(0)), max(Pick(v191 < u[40], 0, uint32(65533)), Pick(v260, 65532, uint32(0)))), Pick(v261, 65530, uint32(0)))
 		v263 := v119 && v71
-		v264 := max(max(Pick(((v200&2139095040) == 2139095040), 65528, uint32(0)), max(v262, Pick(v263, 65529, uint32(0)))), Pick(((Bits(v214)&2139095040) == 2139095040), 65527, uint32(0)))
-		v265 := max(max(max(v264, Pick(((v215&2139095040) == 2139095040), 65526, uint32(0))), Pick(((v218&2139095040) == 2139095040), 65525, uint32(0))), Pick(((Bits(v259)&2139095040) == 2139095040), 65524, uint32(0)))
+		v264 := max(max(Pick(v200&2139095040 == 2139095040, 65528, uint32(0)), max(v262, Pick(v263, 65529, uint32(0)))), Pick(Bits(v214)&2139095040 == 2139095040, 65527, uint32(0)))
+		v265 := max(max(max(v264, Pick(v215&2139095040 == 2139095040, 65526, uint32(0))), Pick(v218&2139095040 == 2139095040, 65525, uint32(0))), Pick(Bits(v259)&2139095040 == 2139095040, 65524, uint32(0)))
 		v266 := v119 || v164
 		if v266 {
-			v72 = (!(u[57] < v189)) && !(u[58] < v190)
+			v72 = !(u[57] < v189) && !(u[58] < v190)
 		}
 		v267 := v266 && !v72
 		v268 := max(v265, Pick(v267, 65523, uint32(0)))
 		if !(v268 == 0) {
-			c.Fail(index, (65536 - v268))
+			c.Fail(index, 65536-v268)
 		}
 	}
 }
 
 func catchPhotonsPlace_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := IsNumber(v1)
-	v3 := Float(u[1])
+	v2 := Float(u[1])
+	v3 := IsNumber(v1)
 	v4 := Float(u[2])
-	v5 := Flush(Multiply(v3, v3) + Multiply(v4, v4))
-	v6 := u[3] == 0
-	v7 := Float(u[8])
-	v8 := Divide(1, v7)
-	v9 := float32(int32(u[9]))
-	v10 := Divide(1, v9)
-	v11 := u[9] - 1
-	v12 := Float(u[14])
-	v13 := Divide(1, v12)
-	v14 := float32(int32(u[15]))
-	v15 := Divide(1, v14)
-	v16 := u[15] - 1
-	v17 := Divide(1.0000005, Lesser(v7, v12))
-	v18 := 2.1474836e+09 <= Multiply(v9, v14)
-	v19 := Multiply(float32(int32(uint32(min(int32(u[9]), int32(u[15]))))), 4)
-	v20 := (u[16] ^ u[17]) ^ 466688986
-	v21 := v20 + 1
-	v22 := u[16] + 2
-	v23 := u[17] + 3
-	v24 := v20 + 4
-	v25 := u[16] + 5
-	v26 := Sqrt(Flush(v5 + 1))
-	return []uint32{Mask(v2), Bits(v1), Bits(v5), Mask(v6), u[4], u[5], u[6], u[7], Bits(v3), Bits(v8), u[9], Bits(v10), v11, u[10], u[11], u[12], u[13], Bits(v4), Bits(v13), u[15], Bits(v15), v16, Bits(v17), Mask(v18), Bits(v19), v20, u[17], u[16], v21, v22, v23, v24, v25, Bits(v26)}
+	v5 := Flush(Multiply(v2, v2) + Multiply(v4, v4))
+	v6 := Divide(1, Greater(1e-12, Sqrt(v5)))
+	v7 := u[3] == 0
+	v8 := Float(u[8])
+	v9 := Divide(1, v8)
+	v10 := float32(int32(u[9]))
+	v11 := Divide(1, v10)
+	v12 := u[9] - 1
+	v13 := Float(u[14])
+	v14 := Divide(1, v13)
+	v15 := float32(int32(u[15]))
+	v16 := Divide(1, v15)
+	v17 := u[15] - 1
+	v18 := Divide(1.0000005, Lesser(v8, v13))
+	v19 := Divide(v13, v8)
+	v20 := 2.1474836e+09 <= Multiply(v10, v15)
+	v21 := Multiply(float32(int32(uint32(min(int32(u[9]), int32(u[15]))))), 4)
+	v22 := u[16] ^ u[17] ^ 466688986
+	v23 := v22 + 1
+	v24 := u[16] + 2
+	v25 := u[17] + 3
+	v26 := v22 + 4
+	v27 := u[16] + 5
+	v28 := Sqrt(Flush(v5 + 1))
+	return []uint32{Bits(v1), Bits(v2), Mask(v3), Bits(v5), Bits(v6), Bits(v4), Mask(v7), u[4], u[5], u[6], u[7], Bits(v9), u[9], Bits(v11), v12, u[10], u[11], u[12], u[13], Bits(v14), u[15], Bits(v16), v17, Bits(v18), Bits(v19), Mask(v20), Bits(v21), v22, u[17], u[16], v23, v24, v25, v26, v27, Bits(v28)}
 }
 
 func catchPhotonsPlace_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		var v11, v12, v19, v20, v27, v28, v34, v35, v37, v38, v40, v42, v43, v44, v46, v48, v49, v50, v59, v60, v64, v65, v66, v67, v68, v69 uint32
-		var v1, v2, v3, v4, v5, v6, v13, v14, v21, v22, v29, v36, v51, v52, v53, v54, v61, v62, v63 float32
+		var v11, v12, v19, v20, v27, v28, v34, v35, v37, v38, v40, v42, v43, v44, v46, v48, v49, v50, v60, v63, v64, v65, v66, v70, v71, v72, v73, v74, v75 uint32
+		var v1, v2, v3, v4, v5, v6, v13, v14, v21, v22, v29, v36, v51, v52, v53, v54, v59, v61, v62, v67, v68, v69 float32
 		var v7, v8, v9, v10, v15, v16, v17, v18, v23, v24, v25, v26, v30, v31, v32, v33, v39, v41, v45, v47, v55, v56, v57, v58 bool
-		v70 := b0[index]
-		v71 := b2[index]
-		v72 := Float(v71)
-		v73 := b1[index]
-		v74 := Float(v73)
-		v75 := Multiply(v74, v74)
-		if u[0] != 0 {
-			v76 := v70 == 0
-			v1 = Multiply(Multiply(v72, v72), Float(u[2]))
-			if v76 {
-				v2 = Sqrt(Flush(v75 + v1))
+		v76 := b0[index]
+		v77 := Float(v76)
+		v78 := Lesser(v77, Float(u[0]))
+		v79 := b1[index]
+		v80 := b2[index]
+		v81 := Float(v80)
+		v82 := Multiply(v77, v77)
+		if u[2] != 0 {
+			v83 := v79 == 0
+			v1 = Multiply(Multiply(v81, v81), Float(u[3]))
+			if v83 {
+				v2 = Sqrt(Flush(v82 + v1))
 			}
-			if !v76 {
-				v3 = Flush(v74 + Sqrt(v1))
+			if !v83 {
+				v3 = Flush(v77 + Sqrt(v1))
 			}
-			v4 = Lesser(Float(u[1]), Pick(v76, v2, v3))
+			v4 = Lesser(Float(u[0]), Pick(v83, v2, v3))
 		}
-		v77 := Pick((u[0] != 0), v4, Float(u[1]))
-		v78 := v77 <= 0
-		if !v78 {
-			v79 := !(u[3] != 0)
-			v80 := b3[index]
-			v81 := v80 ^ 2147483648
-			v82 := MulHigh(v81, u[6])
-			v83 := (v81 * u[5]) + v82
-			v84 := u[4] + v83
-			v85 := MulHigh(v81, u[5])
-			v86 := u[7] + Pick((v83 < v82), (v85+1), v85)
-			v87 := b4[index]
-			v88 := b5[index]
-			v89 := Float((v88 ^ 2147483648))
-			v5 = Flush(Flush(Multiply(float32(int32((v84>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[9]), Flush(Float(v87)+Multiply(v89, Float(u[8])))))
-			v90 := Floor(v5)
-			v6 = Pick((0.5 <= Flush(v5-v90)), Flush(v90+1), v90)
+		v84 := Multiply(Float(u[4]), Greater(0, Flush(Pick(u[2] != 0, v4, Float(u[0]))-v77)))
+		v85 := Multiply(Float(u[1]), v84)
+		v86 := Multiply(Float(u[5]), v84)
+		v87 := Sqrt(Flush(Multiply(v85, v85) + Multiply(v86, v86)))
+		v88 := Pick(v78 <= 0, v78, Flush(v78+v87))
+		v89 := v88 <= 0
+		if !v89 {
+			v90 := !(u[6] != 0)
+			v91 := b3[index]
+			v92 := v91 ^ 2147483648
+			v93 := MulHigh(v92, u[9])
+			v94 := v92*u[8] + v93
+			v95 := u[7] + v94
+			v96 := MulHigh(v92, u[8])
+			v97 := u[10] + Pick(v94 < v93, v96+1, v96)
+			v98 := b4[index]
+			v99 := b5[index]
+			v100 := Float(v99 ^ 2147483648)
+			v5 = Flush(Flush(Multiply(float32(int32(v95>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[11]), Flush(Float(v98)+Multiply(v100, Float(u[1])))))
+			v101 := Floor(v5)
+			v6 = Pick(0.5 <= Flush(v5-v101), Flush(v101+1), v101)
 			v7 = !(2.1474836e+09 <= v6)
 			v8 = -2.1474836e+09 <= v6
 			v9 = v7 && !v8
 			v10 = v6 < 0
-			v91 := v9 && !v10
-			if !v91 {
-				v92 := v9 && v10
-				v93 := v7 && v8
-				v11 = Pick(v92, 2147483648, Pick(v93, uint32(int32(v6)), 2147483647))
+			v102 := v9 && !v10
+			if !v102 {
+				v103 := v9 && v10
+				v104 := v7 && v8
+				v11 = Pick(v103, 2147483648, Pick(v104, uint32(int32(v6)), 2147483647))
 			}
-			v12 = Pick((v84 < u[4]), (v86+1), v86) + Pick(v91, 0, v11)
-			v94 := b7[index]
-			v95 := v94 ^ 2147483648
-			v96 := MulHigh(v95, u[15])
-			v97 := (v95 * u[14]) + v96
-			v98 := u[13] + v97
-			v99 := MulHigh(v95, u[14])
-			v100 := u[16] + Pick((v97 < v96), (v99+1), v99)
-			v101 := b8[index]
-			v13 = Flush(Flush(Multiply(float32(int32((v98>>8))), 5.9604645e-08)-0.5) + Multiply(Float(u[18]), Flush(Float(v101)+Multiply(v89, Float(u[17])))))
-			v102 := Floor(v13)
-			v14 = Pick((0.5 <= Flush(v13-v102)), Flush(v102+1), v102)
+			v12 = Pick(v95 < u[7], v97+1, v97) + Pick(v102, 0, v11)
+			v105 := b7[index]
+			v106 := v105 ^ 2147483648
+			v107 := MulHigh(v106, u[17])
+			v108 := v106*u[16] + v107
+			v109 := u[15] + v108
+			v110 := MulHigh(v106, u[16])
+			v111 := u[18] + Pick(v108 < v107, v110+1, v110)
+			v112 := b8[index]
+			v13 = Flush(Flush(Multiply(float32(int32(v109>>8)), 5.9604645e-08)-0.5) + Multiply(Float(u[19]), Flush(Float(v112)+Multiply(v100, Float(u[5])))))
+			v113 := Floor(v13)
+			v14 = Pick(0.5 <= Flush(v13-v113), Flush(v113+1), v113)
 			v15 = !(2.1474836e+09 <= v14)
 			v16 = -2.1474836e+09 <= v14
 			v17 = v15 && !v16
 			v18 = v14 < 0
-			v103 := v17 && !v18
-			if !v103 {
-				v104 := v17 && v18
-				v105 := v15 && v16
-				v19 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v14)), 2147483647))
+			v114 := v17 && !v18
+			if !v114 {
+				v115 := v17 && v18
+				v116 := v15 && v16
+				v19 = Pick(v115, 2147483648, Pick(v116, uint32(int32(v14)), 2147483647))
 			}
-			v20 = Pick((v98 < u[13]), (v100+1), v100) + Pick(v103, 0, v19)
-			v106 := v79 || (u[23] != 0)
-			v107 := v106 && !v78
-			v21 = Pick(v107, 16384, float32(4.194304e+06))
-			if !(u[3] != 0) {
-				v22 = Floor(Multiply(Float(u[11]), float32(int32(v12))))
+			v20 = Pick(v109 < u[15], v111+1, v111) + Pick(v114, 0, v19)
+			v117 := v90 || u[25] != 0
+			v118 := v117 && !v89
+			v21 = Pick(v118, 16384, float32(4.194304e+06))
+			if !(u[6] != 0) {
+				v22 = Floor(Multiply(Float(u[13]), float32(int32(v12))))
 				v23 = !(2.1474836e+09 <= v22)
 				v24 = -2.1474836e+09 <= v22
 				v25 = v23 && !v24
 				v26 = v22 < 0
-				v108 := v25 && !v26
-				if !v108 {
-					v109 := v25 && v26
-					v110 := v23 && v24
-					v27 = Pick(v109, 2147483648, Pick(v110, uint32(int32(v22)), 2147483647))
+				v119 := v25 && !v26
+				if !v119 {
+					v120 := v25 && v26
+					v121 := v23 && v24
+					v27 = Pick(v120, 2147483648, Pick(v121, uint32(int32(v22)), 2147483647))
 				}
-				v28 = v12 - (u[10] * Pick(v108, 0, v27))
-				v29 = Floor(Multiply(Float(u[20]), float32(int32(v20))))
+				v28 = v12 - u[12]*Pick(v119, 0, v27)
+				v29 = Floor(Multiply(Float(u[21]), float32(int32(v20))))
 				v30 = !(2.1474836e+09 <= v29)
 				v31 = -2.1474836e+09 <= v29
 				v32 = v30 && !v31
 				v33 = v29 < 0
-				v111 := v32 && !v33
-				if !v111 {
-					v112 := v32 && v33
-					v113 := v30 && v31
-					v34 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v29)), 2147483647))
+				v122 := v32 && !v33
+				if !v122 {
+					v123 := v32 && v33
+					v124 := v30 && v31
+					v34 = Pick(v123, 2147483648, Pick(v124, uint32(int32(v29)), 2147483647))
 				}
-				v35 = v20 - (u[19] * Pick(v111, 0, v34))
-				v36 = Lesser(v21, Float(u[24]))
+				v35 = v20 - u[20]*Pick(v122, 0, v34)
+				v36 = Lesser(v21, Float(u[26]))
 			}
-			v37 = Pick((u[3] != 0), v12, v28)
-			v38 = Pick((u[3] != 0), v20, v35)
-			if !(u[3] != 0) {
+			v37 = Pick(u[6] != 0, v12, v28)
+			v38 = Pick(u[6] != 0, v20, v35)
+			if !(u[6] != 0) {
 				v39 = int32(v37) < int32(0)
-				v40 = u[10] + v37
+				v40 = u[12] + v37
 				v41 = int32(v38) < int32(0)
-				v42 = u[19] + v38
+				v42 = u[20] + v38
 			}
-			v114 := v79 && !v39
-			v115 := v79 && v39
-			v43 = Pick(v115, v40, v37)
-			v116 := v79 && v41
-			v44 = Pick(v116, v42, v38)
-			if !(u[3] != 0) {
-				v45 = int32(v43) < int32(u[10])
-				v46 = v43 - u[10]
-				v47 = int32(v44) < int32(u[19])
-				v48 = v44 - u[19]
+			v125 := v90 && !v39
+			v126 := v90 && v39
+			v43 = Pick(v126, v40, v37)
+			v127 := v90 && v41
+			v44 = Pick(v127, v42, v38)
+			if !(u[6] != 0) {
+				v45 = int32(v43) < int32(u[12])
+				v46 = v43 - u[12]
+				v47 = int32(v44) < int32(u[20])
+				v48 = v44 - u[20]
 			}
-			v117 := v114 && !v45
-			v118 := Pick(v117, v46, v43)
-			v49 = uint32(max(int32(uint32(min(int32(u[12]), int32(v118)))), int32(0)))
-			v119 := v79 && !v41
-			v120 := v119 && !v47
-			v121 := Pick(v120, v48, v44)
-			v50 = uint32(max(int32(uint32(min(int32(u[21]), int32(v121)))), int32(0)))
-			v51 = Flush(Flush(v5-v6) + float32(int32((v118 - v49))))
-			v52 = Flush(Flush(v13-v14) + float32(int32((v121 - v50))))
-			v53 = Multiply(Float(u[22]), v77)
-			v122 := v79 && !v78
-			v54 = Pick(v122, v36, v21)
+			v128 := v125 && !v45
+			v129 := Pick(v128, v46, v43)
+			v49 = uint32(max(int32(uint32(min(int32(u[14]), int32(v129)))), int32(0)))
+			v130 := v90 && !v41
+			v131 := v130 && !v47
+			v132 := Pick(v131, v48, v44)
+			v50 = uint32(max(int32(uint32(min(int32(u[22]), int32(v132)))), int32(0)))
+			v51 = Flush(Flush(v5-v6) + float32(int32(v129-v49)))
+			v52 = Flush(Flush(v13-v14) + float32(int32(v132-v50)))
+			v53 = Multiply(Float(u[23]), v88)
+			v133 := v90 && !v89
+			v54 = Pick(v133, v36, v21)
 		}
-		b6[index] = Pick(v78, 0, v49)
-		b9[index] = Pick(v78, 0, v50)
-		v123 := Pick(v78, 0, v51)
-		b10[index] = Bits(Flush(v123))
-		v124 := Pick(v78, 0, v52)
-		b11[index] = Bits(Flush(v124))
-		v125 := !v78
-		v126 := Pick(v78, -1, v53)
-		if !v78 {
-			v127 := Float((Bits(v123) & 2147483647))
-			v55 = Pick(IsNumber(v127), Greater(v127, Float((Bits(v124)&2147483647))), v127) <= Multiply(v126, 1.0000076)
-			v128 := v126 <= v54
-			if v128 {
-				v56 = Float((Bits(v5) & 2147483647)) <= 4.194304e+06
-				v57 = Float((Bits(v13) & 2147483647)) <= 4.194304e+06
+		b6[index] = Pick(v89, 0, v49)
+		b9[index] = Pick(v89, 0, v50)
+		v134 := Pick(v89, 0, v51)
+		b10[index] = Bits(Flush(v134))
+		v135 := Pick(v89, 0, v52)
+		b11[index] = Bits(Flush(v135))
+		v136 := !v89
+		v137 := Pick(v89, -1, v53)
+		if !v89 {
+			v138 := Float(Bits(v134) & 2147483647)
+			v55 = Pick(IsNumber(v138), Greater(v138, Float(Bits(v135)&2147483647)), v138) <= Multiply(v137, 1.0000076)
+			v139 := v137 <= v54
+			if v139 {
+				v56 = Float(Bits(v5)&2147483647) <= 4.194304e+06
+				v57 = Float(Bits(v13)&2147483647) <= 4.194304e+06
 			}
-			v129 := v128 && v56
-			v58 = v129 && v57
+			v140 := v139 && v56
+			v58 = v140 && v57
 		}
-		v130 := v125 && !v55
-		v131 := Pick(v130, -1, v126)
-		b12[index] = Bits(Flush(v131))
-		v132 := v125 && v58
-		v133 := v132 || v78
-		if !v133 {
-			c.Fail(index, (65536 - Pick(v133, 0, uint32(65535))))
+		v141 := v136 && !v55
+		v142 := Pick(v141, -1, v137)
+		b12[index] = Bits(Flush(v142))
+		v143 := Flush(v78 + Multiply(v88, 7.6293945e-06))
+		v144 := Multiply(Float(u[11]), Flush(v143+Float(Bits(v85)&2147483647)))
+		b13[index] = Bits(Flush(v144))
+		b14[index] = Bits(Flush(Multiply(Float(u[19]), Flush(v143+Float(Bits(v86)&2147483647)))))
+		v145 := Divide(v85, Flush(v86))
+		v146 := Multiply(Float(u[24]), v145)
+		v147 := Float(Bits(v146)&2147483647) <= 16
+		b15[index] = Bits(Flush(Pick(v147, v146, 0)))
+		if v147 {
+			v59 = Multiply(Float(u[11]), Multiply(v143, Sqrt(Flush(Multiply(v145, v145)+1))))
 		}
-		v134 := 0 <= v131
-		if v134 {
-			v135 := b13[index]
-			v136 := b14[index]
-			v137 := v136 + u[26]
-			v138 := (v135 + u[27]) + v137
-			v139 := v138 ^ Rotate(v137, 13)
-			v140 := v138 + v139
-			v141 := v140 ^ Rotate(v139, 15)
-			v142 := v140 + v141
-			v143 := v142 ^ Rotate(v141, 26)
-			v144 := v142 + v143
-			v145 := u[28] + (v144 ^ Rotate(v143, 6))
-			v146 := (u[26] + v144) + v145
-			v147 := v146 ^ Rotate(v145, 17)
-			v148 := v146 + v147
-			v149 := v148 ^ Rotate(v147, 29)
-			v150 := v148 + v149
-			v151 := v150 ^ Rotate(v149, 16)
-			v152 := v150 + v151
-			v153 := u[29] + (v152 ^ Rotate(v151, 24))
-			v154 := (u[25] + v152) + v153
-			v155 := v154 ^ Rotate(v153, 13)
-			v156 := v154 + v155
-			v157 := v156 ^ Rotate(v155, 15)
+		b16[index] = Bits(Flush(Pick(v147, v59, v144)))
+		v148 := v136 && v58
+		v149 := v148 || v89
+		if !v149 {
+			c.Fail(index, 65536-Pick(v149, 0, uint32(65535)))
+		}
+		v150 := 0 <= v142
+		if v150 {
+			v60 = Bits(v87)
+			v151 := 9.094947e-13 < v87
+			if v151 {
+				v152 := Divide(1, v87)
+				v61 = Multiply(v85, v152)
+				v62 = Multiply(v86, v152)
+			}
+			v63 = Bits(Pick(v151, v61, 1))
+			v64 = Bits(Pick(v151, v62, 0))
+			v153 := b20[index]
+			v154 := b21[index]
+			v155 := v154 + u[28]
+			v156 := v153 + u[29] + v155
+			v157 := v156 ^ Rotate(v155, 13)
 			v158 := v156 + v157
-			v159 := v158 ^ Rotate(v157, 26)
+			v159 := v158 ^ Rotate(v157, 15)
 			v160 := v158 + v159
-			v161 := u[30] + (v160 ^ Rotate(v159, 6))
-			v162 := (u[27] + v160) + v161
-			v163 := v162 ^ Rotate(v161, 17)
-			v164 := v162 + v163
-			v165 := v164 ^ Rotate(v163, 29)
+			v161 := v160 ^ Rotate(v159, 26)
+			v162 := v160 + v161
+			v163 := u[30] + (v162 ^ Rotate(v161, 6))
+			v164 := u[28] + v162 + v163
+			v165 := v164 ^ Rotate(v163, 17)
 			v166 := v164 + v165
-			v167 := v166 ^ Rotate(v165, 16)
+			v167 := v166 ^ Rotate(v165, 29)
 			v168 := v166 + v167
-			v169 := u[31] + (v168 ^ Rotate(v167, 24))
-			v170 := (u[26] + v168) + v169
-			v171 := v170 ^ Rotate(v169, 13)
-			v172 := v170 + v171
-			v173 := v172 ^ Rotate(v171, 15)
+			v169 := v168 ^ Rotate(v167, 16)
+			v170 := v168 + v169
+			v171 := u[31] + (v170 ^ Rotate(v169, 24))
+			v172 := u[27] + v170 + v171
+			v173 := v172 ^ Rotate(v171, 13)
 			v174 := v172 + v173
-			v175 := v174 ^ Rotate(v173, 26)
+			v175 := v174 ^ Rotate(v173, 15)
 			v176 := v174 + v175
-			v59 = u[25] + v176
-			v60 = u[32] + (v176 ^ Rotate(v175, 6))
-			v177 := v70 == 2
-			v61 = Flush(Multiply(v72, 2))
-			v62 = Divide(v75, v61)
-			if v177 {
-				v63 = Divide(v62, v61)
+			v177 := v176 ^ Rotate(v175, 26)
+			v178 := v176 + v177
+			v179 := u[32] + (v178 ^ Rotate(v177, 6))
+			v180 := u[29] + v178 + v179
+			v181 := v180 ^ Rotate(v179, 17)
+			v182 := v180 + v181
+			v183 := v182 ^ Rotate(v181, 29)
+			v184 := v182 + v183
+			v185 := v184 ^ Rotate(v183, 16)
+			v186 := v184 + v185
+			v187 := u[33] + (v186 ^ Rotate(v185, 24))
+			v188 := u[28] + v186 + v187
+			v189 := v188 ^ Rotate(v187, 13)
+			v190 := v188 + v189
+			v191 := v190 ^ Rotate(v189, 15)
+			v192 := v190 + v191
+			v193 := v192 ^ Rotate(v191, 26)
+			v194 := v192 + v193
+			v65 = u[27] + v194
+			v66 = u[34] + (v194 ^ Rotate(v193, 6))
+			v195 := v79 == 2
+			v67 = Flush(Multiply(v81, 2))
+			v68 = Divide(v82, v67)
+			if v195 {
+				v69 = Divide(v68, v67)
 			}
-			v178 := Flush(Float(u[2]) - Pick(v177, v63, 0))
-			v179 := Pick((Float((Bits(v178) & 2147483647)) < 1e-06), 1e-06, v178)
-			v64 = Bits(v179)
-			v65 = Bits(Multiply(Pick(v177, 0, v62), 0.5))
-			v66 = Bits(Divide(1, Flush(v179)))
-			v180 := Divide(v74, v72)
-			v181 := Multiply(v180, v180)
-			v67 = Bits(v181)
-			v68 = Bits(Divide(1, Flush(v181+Float(u[2]))))
-			v182 := b22[index]
-			v69 = Bits(Divide(0.6931472, Flush(Multiply(Multiply(Float(v182), 0.5), Float(u[33])))))
+			v196 := Flush(Float(u[3]) - Pick(v195, v69, 0))
+			v197 := Pick(Float(Bits(v196)&2147483647) < 1e-06, 1e-06, v196)
+			v70 = Bits(v197)
+			v71 = Bits(Multiply(Pick(v195, 0, v68), 0.5))
+			v72 = Bits(Divide(1, Flush(v197)))
+			v198 := Divide(v77, v81)
+			v199 := Multiply(v198, v198)
+			v73 = Bits(v199)
+			v74 = Bits(Divide(1, Flush(v199+Float(u[3]))))
+			v200 := b29[index]
+			v75 = Bits(Divide(0.6931472, Flush(Multiply(Multiply(Float(v200), 0.5), Float(u[35])))))
 		}
-		b15[index] = Pick(v134, v59, 0)
-		b16[index] = Pick(v134, v60, 0)
-		b17[index] = Pick(v134, v64, 0)
-		b18[index] = Pick(v134, v65, 0)
-		b19[index] = Pick(v134, v66, 0)
-		b20[index] = Pick(v134, v67, 0)
-		b21[index] = Pick(v134, v68, 0)
-		b23[index] = Pick(v134, v69, 0)
+		b17[index] = Pick(v150, v60, 0)
+		b18[index] = Pick(v150, v63, 0)
+		b19[index] = Pick(v150, v64, 0)
+		b22[index] = Pick(v150, v65, 0)
+		b23[index] = Pick(v150, v66, 0)
+		b24[index] = Pick(v150, v70, 0)
+		b25[index] = Pick(v150, v71, 0)
+		b26[index] = Pick(v150, v72, 0)
+		b27[index] = Pick(v150, v73, 0)
+		b28[index] = Pick(v150, v74, 0)
+		b30[index] = Pick(v150, v75, 0)
 	}
 }
 
 func catchPhotonsBid_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
-	v3 := Lesser(v1, v2)
-	v4 := Float(u[2])
-	v5 := Float(u[3])
+	v3 := Float(u[2])
+	v4 := Float(u[3])
+	v5 := Float(u[4])
 	v6 := Flush(Multiply(v4, v4) + Multiply(v5, v5))
 	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6)}
 }
 
 func catchPhotonsBid_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20]
 	_, _ = u, b
 	for i := range len(c.Jobs) / contract.DiscJobWords {
 		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
 		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
-		v1 := uint32(shift[0])
-		v2 := b0[other] + v1
-		v3 := Float(b1[other])
-		v4 := uint32(shift[1])
-		v5 := b2[other] + v4
-		v6 := Float(b3[other])
-		v7 := Multiply(Float(b4[other]), Float(u[2]))
-		v8 := Multiply(v7, v7)
-		v9 := b5[other] == 0
-		v10 := Float(b6[other])
-		v11 := Float(b7[other])
-		v12 := Float(b8[other])
-		v13 := Float(b9[other])
-		v14 := Multiply(v12, Multiply(v12, Flush(v13+Float(u[5]))))
+		v1 := Float(b0[other])
+		v2 := uint32(shift[0])
+		v3 := b1[other] + v2
+		v4 := Float(b2[other])
+		v5 := Float(b3[other])
+		v6 := uint32(shift[1])
+		v7 := b4[other] + v6
+		v8 := Float(b5[other])
+		v9 := Float(b6[other])
+		v10 := Float(b7[other])
+		v11 := Lesser(v10, Float(u[2]))
+		v12 := Multiply(Multiply(v11, v11), 1.000001)
+		v13 := b8[other] == 0
+		v14 := Float(b9[other])
 		v15 := Float(b10[other])
-		v16 := Flush(v15 + v10)
-		v17 := Float(b11[other])
-		v18 := Multiply(v15, Float(u[3]))
-		v19 := Multiply(v15, Float(u[4]))
-		v20 := Float(b12[other])
-		v21 := 0 < v20
-		v22 := Multiply(v15, 2)
-		v23 := Float(b13[other])
-		v24 := Float(b14[other])
-		v25 := b15[other]
-		v26 := b16[other]
-		v27 := uint32(job[contract.DiscJobNumber])
-		v28 := v27 + 1
+		v16 := Float(b11[other])
+		v17 := Multiply(v10, Multiply(v10, Flush(v16+Float(u[5]))))
+		v18 := Float(b12[other])
+		v19 := Flush(v18 + v14)
+		v20 := Float(b13[other])
+		v21 := Multiply(v18, Float(u[3]))
+		v22 := Multiply(v18, Float(u[4]))
+		v23 := Float(b14[other])
+		v24 := 0 < v23
+		v25 := Multiply(v18, 2)
+		v26 := Float(b15[other])
+		v27 := Float(b16[other])
+		v28 := b17[other]
+		v29 := b18[other]
+		v30 := uint32(job[contract.DiscJobNumber])
+		v31 := v30 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
-			v29 := uint32(c.Bottom + y)
-			v30 := Multiply(Flush(float32(int32((v29-v5)))-v6), Float(u[1]))
-			v31 := Multiply(v30, v30)
-			v32 := Multiply(Float(u[4]), v30)
-			v33 := Multiply(Float(u[3]), v30)
-			v34 := Flush(v30 + v19)
-			v35 := Multiply(Float(u[4]), v34)
-			v36 := Multiply(v34, v34)
-			v37 := v29 * 2447445413
-			v38 := (v29 * 625341585) + v26
+			v32 := uint32(c.Bottom + y)
+			v33 := Multiply(Flush(float32(int32(v32-v7))-v8), Float(u[1]))
+			v34 := Multiply(v5, v33)
+			v35 := Multiply(v1, v33)
+			v36 := Multiply(Float(u[4]), v33)
+			v37 := Multiply(Float(u[3]), v33)
+			v38 := Multiply(v33, v33)
+			v39 := Flush(v33 + v22)
+			v40 := Multiply(Float(u[4]), v39)
+			v41 := Multiply(v39, v39)
+			v42 := v32 * 2447445413
+			v43 := v32*625341585 + v29
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
-				v39 := uint32(c.Left + x)
-				v40 := Multiply(Flush(float32(int32((v39-v2)))-v3), Float(u[0]))
-				v41 := Flush(Multiply(v40, v40) + v31)
-				v42 := v41 <= v8
-				if !v42 {
+				v44 := uint32(c.Left + x)
+				v45 := Multiply(Flush(float32(int32(v44-v3))-v4), Float(u[0]))
+				v46 := Greater(0, Flush(Float(Bits(Flush(Multiply(v1, v45)+v34))&2147483647)-v9))
+				v47 := Flush(Multiply(v5, v45) - v35)
+				v48 := Flush(Multiply(v46, v46)+Multiply(v47, v47)) <= v12
+				if !v48 {
 					continue
 				}
-				var v50, v51, v52, v53 uint32
-				var v43, v44, v45, v46 float32
-				var v47, v48, v49, v54, v55, v56 bool
-				if v9 {
-					v57 := Flush(v10 - Multiply(v11, Flush(Multiply(Float(u[3]), v40)+v32)))
-					v58 := Flush(Multiply(Float(u[4]), v40) - v33)
-					v59 := Multiply(v11, Sqrt(Greater(0, Flush(Flush(v14-Multiply(v58, v58))-Multiply(v13, v41)))))
-					v43 = Flush(v57 - v59)
-					v44 = Flush(v57 + v59)
+				var v56, v57, v58, v59 uint32
+				var v49, v50, v51, v52 float32
+				var v53, v54, v55, v60, v61, v62 bool
+				if v13 {
+					v63 := Flush(v14 - Multiply(v15, Flush(Multiply(Float(u[3]), v45)+v36)))
+					v64 := Flush(Multiply(Float(u[4]), v45) - v37)
+					v65 := Multiply(v15, Sqrt(Greater(0, Flush(Flush(v17-Multiply(v64, v64))-Multiply(v16, Flush(Multiply(v45, v45)+v38))))))
+					v49 = Flush(v63 - v65)
+					v50 = Flush(v63 + v65)
 				}
-				if !v9 {
-					v60 := Flush(v40 + v18)
-					v61 := Flush(v17 + Flush(Multiply(Float(u[3]), v60)+v35))
-					v62 := Flush(Multiply(v60, v60) + v36)
-					v63 := Flush(Multiply(v61, v61) - Multiply(v20, v62))
-					v64 := Greater(1e-20, Flush(v61+Sqrt(Greater(0, v63))))
-					v45 = Flush(v16 - Pick((v63 < 0), 0, Pick(v21, Lesser(v22, Multiply(v23, v64)), v22)))
-					v46 = Flush(v16 - Lesser(v22, Divide(v62, v64)))
+				if !v13 {
+					v66 := Flush(v45 + v21)
+					v67 := Flush(v20 + Flush(Multiply(Float(u[3]), v66)+v40))
+					v68 := Flush(Multiply(v66, v66) + v41)
+					v69 := Flush(Multiply(v67, v67) - Multiply(v23, v68))
+					v70 := Greater(1e-20, Flush(v67+Sqrt(Greater(0, v69))))
+					v51 = Flush(v19 - Pick(v69 < 0, 0, Pick(v24, Lesser(v25, Multiply(v26, v70)), v25)))
+					v52 = Flush(v19 - Lesser(v25, Divide(v68, v70)))
 				}
-				v65 := ((v39 * 3242174889) + v37) + v25
-				v66 := (v65 ^ (v65 >> 16)) * 2146121005
-				v67 := ((v66 ^ (v66 >> 15)) + v38) * 2221713035
-				v68 := Bits(Flush(1-Multiply(float32(int32(((v67^(v67>>16))>>8))), 5.9604645e-08))) - 1065353216
-				v69 := Flush(Float(((v68 & 8388607) + 1065353216)) - 1)
-				v70 := Multiply(v24, Flush(Multiply(Multiply(v69, Flush(1-v69)), Flush(0.4228-Multiply(v69, 0.1591)))+Multiply(float32(int32(v68)), 1.1920929e-07)))
-				v71 := Flush(v70 + Pick(v9, v44, v46))
-				v72 := Pick(v9, v43, v45) < v71
-				v73 := point[1*contract.TileWords]
-				v74 := point[0*contract.TileWords]
-				v75 := Bits(v71)
-				if v72 {
-					v76 := Float(v73)
-					v77 := v74 == 0
-					v47 = (v76 == v71) && !v77
-					v48 = (v71 <= v76) && !v77
-					v49 = (v75 & 2139095040) == 2139095040
+				v71 := v44*3242174889 + v42 + v28
+				v72 := (v71 ^ v71>>16) * 2146121005
+				v73 := (v72 ^ v72>>15 + v43) * 2221713035
+				v74 := Bits(Flush(1-Multiply(float32(int32((v73^v73>>16)>>8)), 5.9604645e-08))) - 1065353216
+				v75 := Flush(Float(v74&8388607+1065353216) - 1)
+				v76 := Multiply(v27, Flush(Multiply(Multiply(v75, Flush(1-v75)), Flush(0.4228-Multiply(v75, 0.1591)))+Multiply(float32(int32(v74)), 1.1920929e-07)))
+				v77 := Flush(v76 + Pick(v13, v50, v52))
+				v78 := Pick(v13, v49, v51) < v77
+				v79 := point[1*contract.TileWords]
+				v80 := point[0*contract.TileWords]
+				v81 := Bits(v77)
+				if v78 {
+					v82 := Float(v79)
+					v83 := v80 == 0
+					v53 = v82 == v77 && !v83
+					v54 = v77 <= v82 && !v83
+					v55 = v81&2139095040 == 2139095040
 				}
-				v78 := v72 && v47
-				if v72 {
-					if v78 {
-						v50 = c.Order[c.Discs[v27]]
-						v51 = b17[v50]
-						v52 = c.Order[c.Discs[(max(v74, 1)-1)]]
-						v53 = b17[v52]
-						v79 := v51 < v53
-						if !v79 {
-							v80 := v51 == v53
-							if v80 {
-								v81 := b18[v50]
-								v82 := b18[v52]
-								v54 = v81 < v82
+				v84 := v78 && v53
+				if v78 {
+					if v84 {
+						v56 = c.Order[c.Discs[v30]]
+						v57 = b19[v56]
+						v58 = c.Order[c.Discs[max(v80, 1)-1]]
+						v59 = b19[v58]
+						v85 := v57 < v59
+						if !v85 {
+							v86 := v57 == v59
+							if v86 {
+								v87 := b20[v56]
+								v88 := b20[v58]
+								v60 = v87 < v88
 							}
-							v55 = v80 && v54
+							v61 = v86 && v60
 						}
-						v56 = v79 || v55
+						v62 = v85 || v61
 					}
 				}
-				v83 := v78 && v56
-				v84 := v72 && !v48
-				v85 := v83 || v84
-				point[0*contract.TileWords] = Pick(v85, v28, v74)
-				point[1*contract.TileWords] = Pick(v85, v75, v73)
-				v86 := v72 && v49
-				if v86 {
+				v89 := v84 && v62
+				v90 := v78 && !v54
+				v91 := v89 || v90
+				point[0*contract.TileWords] = Pick(v91, v31, v80)
+				point[1*contract.TileWords] = Pick(v91, v81, v79)
+				v92 := v78 && v55
+				if v92 {
 					c.Fail(other, 3)
 				}
 			}
@@ -2361,9 +2412,9 @@ func countPhotons_portable(c *contract.Call) {
 			v46 := b2[index]
 			v47 := Multiply(float32(int32(v46)), Float(u[2]))
 			v48 := b3[index]
-			v1 = Flush(Float((v48 ^ 2147483648)) - v43)
+			v1 = Flush(Float(v48^2147483648) - v43)
 			v49 := Flush(v47 + Multiply(v1, Float(u[3])))
-			v50 := (Float(u[1]) <= Flush(Lesser(v47, v49)-v45)) && (Flush(v45+Greater(v47, v49)) <= Float(u[4]))
+			v50 := Float(u[1]) <= Flush(Lesser(v47, v49)-v45) && Flush(v45+Greater(v47, v49)) <= Float(u[4])
 			if v50 {
 				v51 := b6[index]
 				v52 := Multiply(float32(int32(v51)), Float(u[2]))
@@ -2374,7 +2425,7 @@ func countPhotons_portable(c *contract.Call) {
 			v54 := v50 && v2
 			v4 = v54 && v3
 		}
-		v55 := (!(u[0] != 0)) || v4
+		v55 := !(u[0] != 0) || v4
 		v56 := b7[index]
 		v57 := Float(v56)
 		v58 := b8[index]
@@ -2397,7 +2448,7 @@ func countPhotons_portable(c *contract.Call) {
 				if v9 {
 					v15 = Flush(v45 + Sqrt(v12))
 				}
-				v61 := (!v9) && v14
+				v61 := !v9 && v14
 				v16 = Divide(Multiply(Multiply(v43, 2), Float(u[11])), v45)
 				if v61 {
 					v17 = Divide(1, Greater(1, Multiply(v16, 2)))
@@ -2406,7 +2457,7 @@ func countPhotons_portable(c *contract.Call) {
 					v18 = Divide(1, Greater(1, v16))
 				}
 				v62 := Pick(v61, v17, v18)
-				v63 := Float((Bits(v62) & 2147483647))
+				v63 := Float(Bits(v62) & 2147483647)
 				v64 := Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, -0.0012117377)+0.0064915214))+-0.016841052))+0.030722123)) + -0.050114304)
 				v65 := Multiply(Sqrt(Flush(1-v63)), Flush(Multiply(v63, Flush(Multiply(v63, Flush(Multiply(v63, v64)+0.08896885))+-0.21459815))+1.5707964))
 				v66 := Sqrt(Flush(1 - Multiply(v62, v62)))
@@ -2431,9 +2482,9 @@ func countPhotons_portable(c *contract.Call) {
 					v27 = Pick(v71, 0.29, float32(0.402))
 					v28 = Pick(v71, 1.661, float32(1.367))
 				}
-				v72 := (!v14) && v69
+				v72 := !v14 && v69
 				v73 := Multiply(Multiply(v43, Multiply(v45, Multiply(v45, Multiply(Pick(v72, 0.33333334, Pick(v14, 0.5, float32(0.6666667))), 6.2831855)))), Multiply(Multiply(v6, 0.5), Float(u[12])))
-				v74 := Float((Bits(Divide(v73, Flush(v21))) ^ 2147483648))
+				v74 := Float(Bits(Divide(v73, Flush(v21))) ^ 2147483648)
 				v29 = Multiply(Pick(v70, 0.255, v24), v74)
 				v75 := v29 <= 88.72283
 				if v75 {
@@ -2443,7 +2494,7 @@ func countPhotons_portable(c *contract.Call) {
 						v78 := Flush(v77 - 1.2582912e+07)
 						v79 := Flush(Flush(v29-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
 						v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v30 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
+						v30 = Float(Bits(Flush(Multiply(v79, v80)+1)) + Bits(v77)<<23)
 					}
 					v31 = Pick(v76, 0, v30)
 				}
@@ -2456,7 +2507,7 @@ func countPhotons_portable(c *contract.Call) {
 						v84 := Flush(v83 - 1.2582912e+07)
 						v85 := Flush(Flush(v32-Multiply(v84, 0.6933594)) - Multiply(v84, -0.00021219444))
 						v86 := Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v33 = Float((Bits(Flush(Multiply(v85, v86)+1)) + (Bits(v83) << 23)))
+						v33 = Float(Bits(Flush(Multiply(v85, v86)+1)) + Bits(v83)<<23)
 					}
 					v34 = Pick(v82, 0, v33)
 				}
@@ -2470,7 +2521,7 @@ func countPhotons_portable(c *contract.Call) {
 						v91 := Flush(v90 - 1.2582912e+07)
 						v92 := Flush(Flush(v35-Multiply(v91, 0.6933594)) - Multiply(v91, -0.00021219444))
 						v93 := Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, Flush(Multiply(v92, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v36 = Float((Bits(Flush(Multiply(v92, v93)+1)) + (Bits(v90) << 23)))
+						v36 = Float(Bits(Flush(Multiply(v92, v93)+1)) + Bits(v90)<<23)
 					}
 					v37 = Pick(v89, 0, v36)
 				}
@@ -2480,10 +2531,10 @@ func countPhotons_portable(c *contract.Call) {
 		}
 		v94 := Pick(v55, v5, v57)
 		v95 := Pick(v55, v39, v59)
-		v96 := max(Pick(((Bits(v94)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v95)&2139095040) == 2139095040), 65534, uint32(0)))
+		v96 := max(Pick(Bits(v94)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v95)&2139095040 == 2139095040, 65534, uint32(0)))
 		v97 := v96 == 0
 		if v97 {
-			b1[index] = (v40 + v41)
+			b1[index] = v40 + v41
 		}
 		if v97 {
 			b7[index] = Bits(Flush(v94))
@@ -2492,7 +2543,7 @@ func countPhotons_portable(c *contract.Call) {
 			b8[index] = Bits(Flush(v95))
 		}
 		if !v97 {
-			c.Fail(index, (65536 - v96))
+			c.Fail(index, 65536-v96)
 		}
 	}
 }
@@ -2503,7 +2554,7 @@ func averageLight_share(u []uint32) []uint32 {
 	v3 := u[6] - 1
 	v4 := Divide(1, float32(int32(u[11])))
 	v5 := u[12] - 1
-	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
+	v6 := uint32(max(int32(u[6]*u[12]-1), int32(0)))
 	v7 := Float(u[13])
 	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6, Bits(v7)}
 }
@@ -2519,43 +2570,43 @@ func averageLight_portable(c *contract.Call) {
 		v4 := b1[index]
 		v5 := v4 ^ 2147483648
 		v6 := MulHigh(v5, u[3])
-		v7 := (v5 * u[2]) + v6
+		v7 := v5*u[2] + v6
 		v8 := u[1] + v7
-		v9 := Flush(Multiply(float32(int32((v8>>8))), 5.9604645e-08) - 0.5)
+		v9 := Flush(Multiply(float32(int32(v8>>8)), 5.9604645e-08) - 0.5)
 		v10 := v9 < 0
 		v11 := MulHigh(v5, u[2])
-		v12 := u[4] + Pick((v7 < v6), (v11+1), v11)
-		v13 := Pick((v8 < u[1]), (v12 + 1), v12)
-		v14 := Pick(v10, (v13 - 1), v13)
-		v15 := v14 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v14)))+1.2582912e+07)) - 1262485504))
-		v16 := min(v15, (u[5] + v15))
+		v12 := u[4] + Pick(v7 < v6, v11+1, v11)
+		v13 := Pick(v8 < u[1], v12+1, v12)
+		v14 := Pick(v10, v13-1, v13)
+		v15 := v14 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v14)))+1.2582912e+07))-1262485504)
+		v16 := min(v15, u[5]+v15)
 		v17 := uint32(max(int32(uint32(min(int32(u[7]), int32(v16)))), int32(0)))
 		v18 := b2[index]
 		v19 := v18 ^ 2147483648
 		v20 := MulHigh(v19, u[11])
-		v21 := (v19 * u[10]) + v20
+		v21 := v19*u[10] + v20
 		v22 := u[9] + v21
-		v23 := Flush(Multiply(float32(int32((v22>>8))), 5.9604645e-08) - 0.5)
+		v23 := Flush(Multiply(float32(int32(v22>>8)), 5.9604645e-08) - 0.5)
 		v24 := v23 < 0
 		v25 := MulHigh(v19, u[10])
-		v26 := u[12] + Pick((v21 < v20), (v25+1), v25)
-		v27 := Pick((v22 < u[9]), (v26 + 1), v26)
-		v28 := Pick(v24, (v27 - 1), v27)
-		v29 := v28 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v28)))+1.2582912e+07)) - 1262485504))
-		v30 := min(v29, (u[13] + v29))
+		v26 := u[12] + Pick(v21 < v20, v25+1, v25)
+		v27 := Pick(v22 < u[9], v26+1, v26)
+		v28 := Pick(v24, v27-1, v27)
+		v29 := v28 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v28)))+1.2582912e+07))-1262485504)
+		v30 := min(v29, u[13]+v29)
 		v31 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v30)))), int32(0)))
-		v32 := b3[min(u[16], (v17+v31))]
+		v32 := b3[min(u[16], v17+v31)]
 		v33 := Float(v32)
 		v34 := Pick(v10, Flush(v9+1), v9)
 		v35 := v16 + 1
-		v36 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v35, (v35-u[5])))))), int32(0)))
-		v37 := b3[min(u[16], (v31+v36))]
+		v36 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v35, v35-u[5]))))), int32(0)))
+		v37 := b3[min(u[16], v31+v36)]
 		v38 := Flush(v33 + Multiply(v34, Flush(Float(v37)-v33)))
 		v39 := v30 + 1
-		v40 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v39, (v39-u[13])))))), int32(0)))
-		v41 := b3[min(u[16], (v17+v40))]
+		v40 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v39, v39-u[13]))))), int32(0)))
+		v41 := b3[min(u[16], v17+v40)]
 		v42 := Float(v41)
-		v43 := b3[min(u[16], (v36+v40))]
+		v43 := b3[min(u[16], v36+v40)]
 		v44 := Flush(v38 + Multiply(Pick(v24, Flush(v23+1), v23), Flush(Flush(v42+Multiply(v34, Flush(Float(v43)-v42)))-v38)))
 		if !v3 {
 			v45 := b4[index]
@@ -2567,12 +2618,12 @@ func averageLight_portable(c *contract.Call) {
 			v1 = Greater(0, Lesser(1.5, v50))
 		}
 		v51 := Pick(v3, v44, v1)
-		v52 := (Bits(v51) & 2139095040) == 2139095040
+		v52 := Bits(v51)&2139095040 == 2139095040
 		if !v52 {
 			b4[index] = Bits(Flush(v51))
 		}
 		if v52 {
-			c.Fail(index, (65536 - Pick(v52, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v52, 65535, uint32(0)))
 		}
 	}
 }
@@ -2585,9 +2636,9 @@ func arrive_share(u []uint32) []uint32 {
 		v2 = u[6] - 1
 	}
 	v4 := Pick(v3, u[1], v1)
-	v5 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v5 := uint32(max(int32(u[2]-1), int32(0)))
 	v6 := Float(u[3])
-	v7 := (u[4] ^ u[5]) ^ 466688986
+	v7 := u[4] ^ u[5] ^ 466688986
 	v8 := v7 + 1
 	v9 := u[4] + 2
 	v10 := u[5] + 3
@@ -2602,7 +2653,7 @@ func arrive_share(u []uint32) []uint32 {
 	v19 := Divide(1, v18)
 	v20 := Pick(v3, 0, u[6])
 	v21 := Divide(1, float32(int32(v20)))
-	v22 := uint32(max(int32((u[7] - 1)), int32(0)))
+	v22 := uint32(max(int32(u[7]-1), int32(0)))
 	return []uint32{v4, v5, u[2], Mask(v3), Bits(v6), v7, u[5], u[4], v8, v9, v10, v11, Bits(v12), Bits(v13), v14, Bits(v15), v16, v17, Bits(v18), Bits(v19), v20, Bits(v21), u[7], v22}
 }
 
@@ -2630,16 +2681,16 @@ func arrive_portable(c *contract.Call) {
 		if !v126 {
 			v131 := v125 - 1
 			v132 := min(v131, u[1])
-			v6 = v132 + ((v132 & 4294967280) * 6)
+			v6 = v132 + v132&4294967280*6
 			v133 := b2[v6+4*16] == 0
 			v7 = b2[v6+0*16]
 			v8 = float32(int32(v7))
-			v9 = Float((Bits(v8) & 2147483647)) < 2.1e+09
+			v9 = Float(Bits(v8)&2147483647) < 2.1e+09
 			v10 = Float(b2[v6+2*16])
 			v134 := b3[index]
 			v135 := b4[index]
 			v136 := v135 + u[6]
-			v137 := (v134 + u[7]) + v136
+			v137 := v134 + u[7] + v136
 			v138 := v137 ^ Rotate(v136, 13)
 			v139 := v137 + v138
 			v140 := v139 ^ Rotate(v138, 15)
@@ -2647,7 +2698,7 @@ func arrive_portable(c *contract.Call) {
 			v142 := v141 ^ Rotate(v140, 26)
 			v143 := v141 + v142
 			v144 := u[8] + (v143 ^ Rotate(v142, 6))
-			v145 := (u[6] + v143) + v144
+			v145 := u[6] + v143 + v144
 			v146 := v145 ^ Rotate(v144, 17)
 			v147 := v145 + v146
 			v148 := v147 ^ Rotate(v146, 29)
@@ -2655,7 +2706,7 @@ func arrive_portable(c *contract.Call) {
 			v150 := v149 ^ Rotate(v148, 16)
 			v151 := v149 + v150
 			v152 := u[9] + (v151 ^ Rotate(v150, 24))
-			v153 := (u[5] + v151) + v152
+			v153 := u[5] + v151 + v152
 			v154 := v153 ^ Rotate(v152, 13)
 			v155 := v153 + v154
 			v156 := v155 ^ Rotate(v154, 15)
@@ -2663,7 +2714,7 @@ func arrive_portable(c *contract.Call) {
 			v158 := v157 ^ Rotate(v156, 26)
 			v159 := v157 + v158
 			v160 := u[10] + (v159 ^ Rotate(v158, 6))
-			v161 := (u[7] + v159) + v160
+			v161 := u[7] + v159 + v160
 			v162 := v161 ^ Rotate(v160, 17)
 			v163 := v161 + v162
 			v164 := v163 ^ Rotate(v162, 29)
@@ -2671,7 +2722,7 @@ func arrive_portable(c *contract.Call) {
 			v166 := v165 ^ Rotate(v164, 16)
 			v167 := v165 + v166
 			v168 := u[11] + (v167 ^ Rotate(v166, 24))
-			v169 := (u[6] + v167) + v168
+			v169 := u[6] + v167 + v168
 			v170 := v169 ^ Rotate(v168, 13)
 			v171 := v169 + v170
 			v172 := v171 ^ Rotate(v170, 15)
@@ -2679,34 +2730,34 @@ func arrive_portable(c *contract.Call) {
 			v174 := v173 ^ Rotate(v172, 26)
 			v175 := v173 + v174
 			v176 := u[5] + v175
-			v11 = Multiply(float32(int32((v176 >> 8))), 5.9604645e-08)
-			v12 = Multiply(float32(int32((Pick(v126, v176, (u[16]+(v175^Rotate(v174, 6)))) >> 8))), 5.9604645e-08)
+			v11 = Multiply(float32(int32(v176>>8)), 5.9604645e-08)
+			v12 = Multiply(float32(int32(Pick(v126, v176, u[16]+(v175^Rotate(v174, 6)))>>8)), 5.9604645e-08)
 			v13 = b2[v6+1*16]
 			v14 = float32(int32(v13))
-			v15 = Float((Bits(v14) & 2147483647)) < 2.1e+09
+			v15 = Float(Bits(v14)&2147483647) < 2.1e+09
 			if v133 {
 				v16 = Multiply(Float(u[4]), Multiply(v10, Flush(Multiply(v11, 2)-1)))
 				v17 = Multiply(Float(u[4]), Multiply(Float(b2[v6+3*16]), Flush(Multiply(v12, 2)-1)))
 				if !(u[3] != 0) {
 					v177 := Multiply(Float(u[13]), v16)
 					v178 := Floor(v177)
-					v18 = Flush(v16 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v177-v178)), Flush(v178+1), v178)))
+					v18 = Flush(v16 - Multiply(Float(u[12]), Pick(0.5 <= Flush(v177-v178), Flush(v178+1), v178)))
 					v179 := Multiply(Float(u[19]), v17)
 					v180 := Floor(v179)
-					v19 = Flush(v17 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v179-v180)), Flush(v180+1), v180)))
+					v19 = Flush(v17 - Multiply(Float(u[18]), Pick(0.5 <= Flush(v179-v180), Flush(v180+1), v180)))
 				}
-				v20 = Pick((u[3] != 0), v16, v18)
+				v20 = Pick(u[3] != 0, v16, v18)
 				v21 = Flush(v8 + v20)
 				if v9 {
-					v22 = Float((Bits(v20) & 2147483647)) < 2.1e+09
-					v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
+					v22 = Float(Bits(v20)&2147483647) < 2.1e+09
+					v23 = Float(Bits(v21)&2147483647) < 2.1e+09
 				}
 				v181 := v9 && v22
 				v24 = v181 && v23
 				if v9 {
 					if v24 {
 						v182 := Floor(v20)
-						v25 = Pick((0.5 <= Flush(v20-v182)), Flush(v182+1), v182)
+						v25 = Pick(0.5 <= Flush(v20-v182), Flush(v182+1), v182)
 						v26 = !(2.1474836e+09 <= v25)
 						v27 = -2.1474836e+09 <= v25
 						v28 = v26 && !v27
@@ -2718,27 +2769,27 @@ func arrive_portable(c *contract.Call) {
 							v30 = Pick(v184, 2147483648, Pick(v185, uint32(int32(v25)), 2147483647))
 						}
 						v186 := v7 + Pick(v183, 0, v30)
-						v187 := v186 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v186)))+1.2582912e+07)) - 1262485504))
-						v31 = min(v187, (u[14] + v187))
+						v187 := v186 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v186)))+1.2582912e+07))-1262485504)
+						v31 = min(v187, u[14]+v187)
 					}
 				}
 				if !v24 {
-					v188 := (!v24) && !(0 < v21)
+					v188 := !v24 && !(0 < v21)
 					v32 = Pick(v188, 2147483648, uint32(2147483647))
 				}
 				v33 = Pick(v24, v31, v32)
-				v34 = Pick((u[3] != 0), v17, v19)
+				v34 = Pick(u[3] != 0, v17, v19)
 				v35 = Flush(v14 + v34)
 				if v15 {
-					v36 = Float((Bits(v34) & 2147483647)) < 2.1e+09
-					v37 = Float((Bits(v35) & 2147483647)) < 2.1e+09
+					v36 = Float(Bits(v34)&2147483647) < 2.1e+09
+					v37 = Float(Bits(v35)&2147483647) < 2.1e+09
 				}
 				v189 := v15 && v36
 				v38 = v189 && v37
 				if v15 {
 					if v38 {
 						v190 := Floor(v34)
-						v39 = Pick((0.5 <= Flush(v34-v190)), Flush(v190+1), v190)
+						v39 = Pick(0.5 <= Flush(v34-v190), Flush(v190+1), v190)
 						v40 = !(2.1474836e+09 <= v39)
 						v41 = -2.1474836e+09 <= v39
 						v42 = v40 && !v41
@@ -2750,12 +2801,12 @@ func arrive_portable(c *contract.Call) {
 							v44 = Pick(v192, 2147483648, Pick(v193, uint32(int32(v39)), 2147483647))
 						}
 						v194 := v13 + Pick(v191, 0, v44)
-						v195 := v194 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v194)))+1.2582912e+07)) - 1262485504))
-						v45 = min(v195, (u[20] + v195))
+						v195 := v194 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v194)))+1.2582912e+07))-1262485504)
+						v45 = min(v195, u[20]+v195)
 					}
 				}
 				if !v38 {
-					v196 := (!v38) && !(0 < v35)
+					v196 := !v38 && !(0 < v35)
 					v46 = Pick(v196, 2147483648, uint32(2147483647))
 				}
 				v47 = Pick(v38, v45, v46)
@@ -2764,39 +2815,39 @@ func arrive_portable(c *contract.Call) {
 				v197 := Multiply(v12, 6.2831855)
 				v198 := Flush(Multiply(v197, 0.63661975) + 1.2582912e+07)
 				v199 := Bits(v198) - 1262485504
-				v200 := (v199 & 2) == 0
-				v201 := (v199 & 1) == 0
+				v200 := v199&2 == 0
+				v201 := v199&1 == 0
 				v202 := Flush(v198 - 1.2582912e+07)
 				v203 := Flush(Flush(Flush(v197-Multiply(v202, 1.5703125))-Multiply(v202, 0.0004837513)) - Multiply(v202, 7.54979e-08))
 				v204 := Multiply(v203, v203)
 				v205 := Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 				v206 := Multiply(Multiply(v203, v204), Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 				v207 := Flush(v203 + v206)
-				v208 := Pick(v201, v205, Float((Bits(v207) ^ 2147483648)))
+				v208 := Pick(v201, v205, Float(Bits(v207)^2147483648))
 				v209 := Multiply(v10, Sqrt(v11))
-				v48 = Multiply(Float(u[4]), Multiply(Pick(v200, v208, Float((Bits(v208)^2147483648))), v209))
+				v48 = Multiply(Float(u[4]), Multiply(Pick(v200, v208, Float(Bits(v208)^2147483648)), v209))
 				v210 := Pick(v201, v207, v205)
-				v49 = Multiply(Float(u[4]), Multiply(v209, Pick(v200, v210, Float((Bits(v210)^2147483648)))))
+				v49 = Multiply(Float(u[4]), Multiply(v209, Pick(v200, v210, Float(Bits(v210)^2147483648))))
 				if !(u[3] != 0) {
 					v211 := Multiply(Float(u[13]), v48)
 					v212 := Floor(v211)
-					v50 = Flush(v48 - Multiply(Float(u[12]), Pick((0.5 <= Flush(v211-v212)), Flush(v212+1), v212)))
+					v50 = Flush(v48 - Multiply(Float(u[12]), Pick(0.5 <= Flush(v211-v212), Flush(v212+1), v212)))
 					v213 := Multiply(Float(u[19]), v49)
 					v214 := Floor(v213)
-					v51 = Flush(v49 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v213-v214)), Flush(v214+1), v214)))
+					v51 = Flush(v49 - Multiply(Float(u[18]), Pick(0.5 <= Flush(v213-v214), Flush(v214+1), v214)))
 				}
-				v52 = Pick((u[3] != 0), v48, v50)
+				v52 = Pick(u[3] != 0, v48, v50)
 				v53 = Flush(v8 + v52)
 				if v9 {
-					v54 = Float((Bits(v52) & 2147483647)) < 2.1e+09
-					v55 = Float((Bits(v53) & 2147483647)) < 2.1e+09
+					v54 = Float(Bits(v52)&2147483647) < 2.1e+09
+					v55 = Float(Bits(v53)&2147483647) < 2.1e+09
 				}
 				v215 := v9 && v54
 				v56 = v215 && v55
 				if v9 {
 					if v56 {
 						v216 := Floor(v52)
-						v57 = Pick((0.5 <= Flush(v52-v216)), Flush(v216+1), v216)
+						v57 = Pick(0.5 <= Flush(v52-v216), Flush(v216+1), v216)
 						v58 = !(2.1474836e+09 <= v57)
 						v59 = -2.1474836e+09 <= v57
 						v60 = v58 && !v59
@@ -2808,27 +2859,27 @@ func arrive_portable(c *contract.Call) {
 							v62 = Pick(v218, 2147483648, Pick(v219, uint32(int32(v57)), 2147483647))
 						}
 						v220 := v7 + Pick(v217, 0, v62)
-						v221 := v220 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v220)))+1.2582912e+07)) - 1262485504))
-						v63 = min(v221, (u[14] + v221))
+						v221 := v220 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v220)))+1.2582912e+07))-1262485504)
+						v63 = min(v221, u[14]+v221)
 					}
 				}
 				if !v56 {
-					v222 := (!v56) && !(0 < v53)
+					v222 := !v56 && !(0 < v53)
 					v64 = Pick(v222, 2147483648, uint32(2147483647))
 				}
 				v65 = Pick(v56, v63, v64)
-				v66 = Pick((u[3] != 0), v49, v51)
+				v66 = Pick(u[3] != 0, v49, v51)
 				v67 = Flush(v14 + v66)
 				if v15 {
-					v68 = Float((Bits(v66) & 2147483647)) < 2.1e+09
-					v69 = Float((Bits(v67) & 2147483647)) < 2.1e+09
+					v68 = Float(Bits(v66)&2147483647) < 2.1e+09
+					v69 = Float(Bits(v67)&2147483647) < 2.1e+09
 				}
 				v223 := v15 && v68
 				v70 = v223 && v69
 				if v15 {
 					if v70 {
 						v224 := Floor(v66)
-						v71 = Pick((0.5 <= Flush(v66-v224)), Flush(v224+1), v224)
+						v71 = Pick(0.5 <= Flush(v66-v224), Flush(v224+1), v224)
 						v72 = !(2.1474836e+09 <= v71)
 						v73 = -2.1474836e+09 <= v71
 						v74 = v72 && !v73
@@ -2840,12 +2891,12 @@ func arrive_portable(c *contract.Call) {
 							v76 = Pick(v226, 2147483648, Pick(v227, uint32(int32(v71)), 2147483647))
 						}
 						v228 := v13 + Pick(v225, 0, v76)
-						v229 := v228 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v228)))+1.2582912e+07)) - 1262485504))
-						v77 = min(v229, (u[20] + v229))
+						v229 := v228 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v228)))+1.2582912e+07))-1262485504)
+						v77 = min(v229, u[20]+v229)
 					}
 				}
 				if !v70 {
-					v230 := (!v70) && !(0 < v67)
+					v230 := !v70 && !(0 < v67)
 					v78 = Pick(v230, 2147483648, uint32(2147483647))
 				}
 				v79 = Pick(v70, v77, v78)
@@ -2859,7 +2910,7 @@ func arrive_portable(c *contract.Call) {
 			v231 := b9[index]
 			v86 = Float(v231)
 			v232 := min(u[23], v83)
-			v87 = v232 + ((v232 & 4294967280) * 33)
+			v87 = v232 + v232&4294967280*33
 			v88 = Float(b10[v87+8*16])
 			v89 = Float(b10[v87+9*16])
 			v90 = v89 == 0
@@ -2867,7 +2918,7 @@ func arrive_portable(c *contract.Call) {
 		}
 		v233 := Pick(v126, v1, v80)
 		v234 := Pick(v126, v2, v81)
-		v235 := (!(u[0] < v233)) && !(u[17] < v234)
+		v235 := !(u[0] < v233) && !(u[17] < v234)
 		v236 := v127 && v235
 		v237 := v236 || v126
 		b6[index] = Pick(v237, 0, uint32(1))
@@ -2877,18 +2928,18 @@ func arrive_portable(c *contract.Call) {
 		v241 := Bits(v240)
 		v242 := v127 && v91
 		if !v126 {
-			v243 := v90 || (v240 == 1)
+			v243 := v90 || v240 == 1
 			if !v243 {
 				v244 := v240 < 0
 				v92 = v241 - 1060439283
 				if !v244 {
 					v245 := v240 == 0
 					if !v245 {
-						v93 = Pick((v240 <= 3.4028235e+38), float32(int32(uint32(int32(v92)>>23))), v240)
+						v93 = Pick(v240 <= 3.4028235e+38, float32(int32(uint32(int32(v92)>>23))), v240)
 					}
 					v94 = Pick(v245, Float(0xff800000), v93)
 				}
-				v246 := Float(((v92 & 8388607) + 1060439283))
+				v246 := Float(v92&8388607 + 1060439283)
 				v247 := Divide(Flush(v246-1), Flush(v246+1))
 				v248 := Multiply(v247, v247)
 				v249 := Flush(Pick(v244, Float(0x7fc00000), v94) + Multiply(v247, Flush(Multiply(v248, Flush(Multiply(v248, Flush(Multiply(v248, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -2900,7 +2951,7 @@ func arrive_portable(c *contract.Call) {
 						v252 := Flush(v95 + 1.2582912e+07)
 						v253 := Flush(v95 - Flush(v252-1.2582912e+07))
 						v254 := Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v96 = Float((Bits(Flush(Multiply(v253, v254)+1)) + (Bits(v252) << 23)))
+						v96 = Float(Bits(Flush(Multiply(v253, v254)+1)) + Bits(v252)<<23)
 					}
 					v97 = Pick(v251, 0, v96)
 				}
@@ -2919,7 +2970,7 @@ func arrive_portable(c *contract.Call) {
 				if v256 {
 					v257 := Multiply(v102, 0.5)
 					v104 = Divide(v103, Flush(v257))
-					v105 = Float((Bits(v104) & 2147483647))
+					v105 = Float(Bits(v104) & 2147483647)
 					v258 := v105 < 0.625
 					v106 = !v258
 					if !v258 {
@@ -2931,14 +2982,14 @@ func arrive_portable(c *contract.Call) {
 							v261 := Flush(v260 - 1.2582912e+07)
 							v262 := Flush(Flush(v108-Multiply(v261, 0.6933594)) - Multiply(v261, -0.00021219444))
 							v263 := Flush(Multiply(v262, Flush(Multiply(v262, Flush(Multiply(v262, Flush(Multiply(v262, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-							v109 = Float((Bits(Flush(Multiply(v262, v263)+1)) + (Bits(v260) << 23)))
+							v109 = Float(Bits(Flush(Multiply(v262, v263)+1)) + Bits(v260)<<23)
 						}
 						v110 = Flush(1 - Divide(2, Flush(Pick(v259, v109, Flush(v108+Float(0x7f800000)))+1)))
 					}
 					v111 = v106 && !v107
 					if !v258 {
 						if !v111 {
-							v112 = Float((Bits(v110) ^ 2147483648))
+							v112 = Float(Bits(v110) ^ 2147483648)
 						}
 					}
 					if !v111 {
@@ -2968,8 +3019,8 @@ func arrive_portable(c *contract.Call) {
 		}
 		v270 := Bits(Pick(v126, v4, v101))
 		if v237 {
-			v123 = (v241 & 2139095040) == 2139095040
-			v124 = (v270 & 2139095040) == 2139095040
+			v123 = v241&2139095040 == 2139095040
+			v124 = v270&2139095040 == 2139095040
 		}
 		v271 := v237 && v123
 		v272 := v237 && v124
@@ -2995,7 +3046,7 @@ func arrive_portable(c *contract.Call) {
 			b8[index] = v270
 		}
 		if !v275 {
-			c.Fail(index, (65536 - v274))
+			c.Fail(index, 65536-v274)
 		}
 	}
 }
@@ -3005,7 +3056,7 @@ func lightArrival_share(u []uint32) []uint32 {
 	v2 := u[5] - 1
 	v3 := Divide(1, float32(int32(u[10])))
 	v4 := u[11] - 1
-	v5 := uint32(max(int32(((u[5] * u[11]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[5]*u[11]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], Bits(v1), v2, u[5], u[6], u[7], u[8], u[9], u[10], Bits(v3), v4, v5}
 }
 
@@ -3022,52 +3073,52 @@ func lightArrival_portable(c *contract.Call) {
 			v5 := b2[index]
 			v6 := v5 ^ 2147483648
 			v7 := MulHigh(v6, u[2])
-			v8 := (v6 * u[1]) + v7
+			v8 := v6*u[1] + v7
 			v9 := u[0] + v8
-			v10 := Flush(Multiply(float32(int32((v9>>8))), 5.9604645e-08) - 0.5)
+			v10 := Flush(Multiply(float32(int32(v9>>8)), 5.9604645e-08) - 0.5)
 			v11 := v10 < 0
 			v12 := MulHigh(v6, u[1])
-			v13 := u[3] + Pick((v8 < v7), (v12+1), v12)
-			v14 := Pick((v9 < u[0]), (v13 + 1), v13)
-			v15 := Pick(v11, (v14 - 1), v14)
-			v16 := v15 - (u[4] * (Bits(Flush(Multiply(Float(u[5]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
-			v17 := min(v16, (u[4] + v16))
+			v13 := u[3] + Pick(v8 < v7, v12+1, v12)
+			v14 := Pick(v9 < u[0], v13+1, v13)
+			v15 := Pick(v11, v14-1, v14)
+			v16 := v15 - u[4]*(Bits(Flush(Multiply(Float(u[5]), float32(int32(v15)))+1.2582912e+07))-1262485504)
+			v17 := min(v16, u[4]+v16)
 			v18 := uint32(max(int32(uint32(min(int32(u[6]), int32(v17)))), int32(0)))
 			v19 := b3[index]
 			v20 := v19 ^ 2147483648
 			v21 := MulHigh(v20, u[10])
-			v22 := (v20 * u[9]) + v21
+			v22 := v20*u[9] + v21
 			v23 := u[8] + v22
-			v24 := Flush(Multiply(float32(int32((v23>>8))), 5.9604645e-08) - 0.5)
+			v24 := Flush(Multiply(float32(int32(v23>>8)), 5.9604645e-08) - 0.5)
 			v25 := v24 < 0
 			v26 := MulHigh(v20, u[9])
-			v27 := u[11] + Pick((v22 < v21), (v26+1), v26)
-			v28 := Pick((v23 < u[8]), (v27 + 1), v27)
-			v29 := Pick(v25, (v28 - 1), v28)
-			v30 := v29 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
-			v31 := min(v30, (u[12] + v30))
+			v27 := u[11] + Pick(v22 < v21, v26+1, v26)
+			v28 := Pick(v23 < u[8], v27+1, v27)
+			v29 := Pick(v25, v28-1, v28)
+			v30 := v29 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07))-1262485504)
+			v31 := min(v30, u[12]+v30)
 			v32 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(v31)))), int32(0)))
-			v33 := b4[min(u[15], (v18+v32))]
+			v33 := b4[min(u[15], v18+v32)]
 			v34 := Float(v33)
 			v35 := Pick(v11, Flush(v10+1), v10)
 			v36 := v17 + 1
-			v37 := uint32(max(int32(uint32(min(int32(u[6]), int32(min(v36, (v36-u[4])))))), int32(0)))
-			v38 := b4[min(u[15], (v32+v37))]
+			v37 := uint32(max(int32(uint32(min(int32(u[6]), int32(min(v36, v36-u[4]))))), int32(0)))
+			v38 := b4[min(u[15], v32+v37)]
 			v39 := Flush(v34 + Multiply(v35, Flush(Float(v38)-v34)))
 			v40 := v31 + 1
-			v41 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, (v40-u[12])))))), int32(0)))
-			v42 := b4[min(u[15], (v18+v41))]
+			v41 := u[7] * uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, v40-u[12]))))), int32(0)))
+			v42 := b4[min(u[15], v18+v41)]
 			v43 := Float(v42)
-			v44 := b4[min(u[15], (v37+v41))]
+			v44 := b4[min(u[15], v37+v41)]
 			v1 = Flush(v39 + Multiply(Pick(v25, Flush(v24+1), v24), Flush(Flush(v43+Multiply(v35, Flush(Float(v44)-v43)))-v39)))
 		}
 		v45 := Pick(v3, Float(v4), v1)
-		v46 := (Bits(v45) & 2139095040) == 2139095040
+		v46 := Bits(v45)&2139095040 == 2139095040
 		if !v46 {
 			b1[index] = Bits(Flush(v45))
 		}
 		if v46 {
-			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v46, 65535, uint32(0)))
 		}
 	}
 }
@@ -3098,8 +3149,8 @@ func mark_share(u []uint32) []uint32 {
 	v10 := u[13] - 1
 	v11 := Divide(1, float32(int32(u[18])))
 	v12 := u[7] - 1
-	v13 := uint32(max(int32(((u[7] * u[13]) - 1)), int32(0)))
-	v14 := uint32(max(int32((u[6] - 1)), int32(0)))
+	v13 := uint32(max(int32(u[7]*u[13]-1), int32(0)))
+	v14 := uint32(max(int32(u[6]-1), int32(0)))
 	return []uint32{u[0], Bits(v2), Bits(v3), Bits(v1), Mask(v4), u[4], Bits(v5), v6, u[5], Bits(v7), v8, u[6], u[7], u[8], u[9], u[10], u[11], u[12], Bits(v9), v10, u[14], u[15], u[16], u[17], u[18], Bits(v11), v12, v13, v14}
 }
 
@@ -3119,26 +3170,26 @@ func mark_portable(c *contract.Call) {
 		v5 := Float(v4)
 		v6 := b11[index]
 		v7 := float32(int32(v1))
-		v8 := v1 - (u[5] * (Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07)) - 1262485504))
-		v9 := min(v8, (u[5] + v8))
+		v8 := v1 - u[5]*(Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07))-1262485504)
+		v9 := min(v8, u[5]+v8)
 		v10 := float32(int32(v2))
-		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
-		v12 := min(v11, (u[8] + v11))
+		v11 := v2 - u[8]*(Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07))-1262485504)
+		v12 := min(v11, u[8]+v11)
 		v13 := v2 ^ 2147483648
 		v14 := MulHigh(v13, u[15])
-		v15 := (v13 * u[14]) + v14
+		v15 := v13*u[14] + v14
 		v16 := MulHigh(v13, u[14])
-		v17 := u[16] + Pick((v15 < v14), (v16+1), v16)
-		v18 := Pick(((u[13] + v15) < u[13]), (v17 + 1), v17)
-		v19 := v18 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07)) - 1262485504))
+		v17 := u[16] + Pick(v15 < v14, v16+1, v16)
+		v18 := Pick(u[13]+v15 < u[13], v17+1, v17)
+		v19 := v18 - u[17]*(Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07))-1262485504)
 		v20 := v1 ^ 2147483648
 		v21 := MulHigh(v20, u[22])
-		v22 := (v20 * u[21]) + v21
+		v22 := v20*u[21] + v21
 		v23 := MulHigh(v20, u[21])
-		v24 := u[23] + Pick((v22 < v21), (v23+1), v23)
-		v25 := Pick(((u[20] + v22) < u[20]), (v24 + 1), v24)
-		v26 := v25 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
-		v27 := (u[12] * uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, (u[17]+v19)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, (u[24]+v26)))))), int32(0)))
+		v24 := u[23] + Pick(v22 < v21, v23+1, v23)
+		v25 := Pick(u[20]+v22 < u[20], v24+1, v24)
+		v26 := v25 - u[24]*(Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07))-1262485504)
+		v27 := u[12]*uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, u[17]+v19))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, u[24]+v26))))), int32(0)))
 		v28 := b19[min(u[27], v27)]
 		v29 := Float(v28)
 		v30 := b23[index]
@@ -3158,8 +3209,8 @@ func mark_portable(c *contract.Call) {
 					var v36 bool
 					v37 := other != index+u[0]
 					if v37 {
-						v38 := Multiply(float32(int32((b0[other] - v33))), Float(u[1]))
-						v39 := Multiply(float32(int32((b2[other] - v35))), Float(u[1]))
+						v38 := Multiply(float32(int32(b0[other]-v33)), Float(u[1]))
+						v39 := Multiply(float32(int32(b2[other]-v35)), Float(u[1]))
 						v40 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
 						v36 = Flush(Multiply(v38, v38)+Multiply(v39, v39)) <= Multiply(Multiply(v40, v40), 1.000001)
 					}
@@ -3172,8 +3223,8 @@ func mark_portable(c *contract.Call) {
 					var v42, v43, v44, v50, v53, v55, v56, v63, v65, v66, v72, v73, v74, v75, v76, v78, v79, v81 bool
 					v82 := var0
 					v83 := b5[other]
-					v84 := (int32(v83) < int32(0)) || (v3 == v83)
-					v85 := v84 && (Float(b7[other]) <= v5)
+					v84 := int32(v83) < int32(0) || v3 == v83
+					v85 := v84 && Float(b7[other]) <= v5
 					if v85 {
 						v42 = v5 <= Float(b9[other])
 						v43 = int32(b10[other]) < int32(v6)
@@ -3193,20 +3244,20 @@ func mark_portable(c *contract.Call) {
 								v89 := int32(v49) < int32(0)
 								v90 := int32(v1) < int32(v45)
 								v91 := v89 && v90
-								v92 := (!v90) && !v89
+								v92 := !v90 && !v89
 								v50 = v91 || v92
 								v51 = Flush(v7 - v46)
 								v52 = v2 - v47
 								v93 := int32(v52) < int32(0)
 								v94 := int32(v2) < int32(v47)
 								v95 := v93 && v94
-								v96 := (!v94) && !v93
+								v96 := !v94 && !v93
 								v53 = v95 || v96
 								v54 = Flush(v10 - v48)
 							}
-							v55 = (u[4] != 0) && !v50
+							v55 = u[4] != 0 && !v50
 							if !v55 {
-								v56 = (u[4] != 0) && v50
+								v56 = u[4] != 0 && v50
 								if u[4] != 0 {
 									v57 = float32(int32(v49))
 								}
@@ -3214,30 +3265,30 @@ func mark_portable(c *contract.Call) {
 							if !(u[4] != 0) {
 								if !v55 {
 									if !v56 {
-										v97 := v45 - (u[5] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
-										v98 := u[7] + (v9 - min(v97, (u[5]+v97)))
-										v99 := v98 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v98)))+1.2582912e+07)) - 1262485504))
-										v58 = float32(int32((min(v99, (u[5]+v99)) - u[7])))
+										v97 := v45 - u[5]*(Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07))-1262485504)
+										v98 := u[7] + (v9 - min(v97, u[5]+v97))
+										v99 := v98 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v98)))+1.2582912e+07))-1262485504)
+										v58 = float32(int32(min(v99, u[5]+v99) - u[7]))
 									}
 								}
 							}
 							if !v55 {
 								if !v56 {
-									v59 = Pick((u[4] != 0), 0, v58)
+									v59 = Pick(u[4] != 0, 0, v58)
 								}
 								v60 = Pick(v56, v57, v59)
 							}
 							v61 = Multiply(Float(u[3]), Pick(v55, v51, v60))
 							v62 = Multiply(Float(b14[other]), 1.000001)
 							if v44 {
-								v63 = Float((Bits(v61) & 2147483647)) <= v62
+								v63 = Float(Bits(v61)&2147483647) <= v62
 								if v63 {
 									v64 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v65 = (u[4] != 0) && !v53
+							v65 = u[4] != 0 && !v53
 							if !v65 {
-								v66 = (u[4] != 0) && v53
+								v66 = u[4] != 0 && v53
 								if u[4] != 0 {
 									v67 = float32(int32(v52))
 								}
@@ -3245,29 +3296,29 @@ func mark_portable(c *contract.Call) {
 							if !(u[4] != 0) {
 								if !v65 {
 									if !v66 {
-										v100 := v47 - (u[8] * (Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07)) - 1262485504))
-										v101 := u[10] + (v12 - min(v100, (u[8]+v100)))
-										v102 := v101 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v101)))+1.2582912e+07)) - 1262485504))
-										v68 = float32(int32((min(v102, (u[8]+v102)) - u[10])))
+										v100 := v47 - u[8]*(Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07))-1262485504)
+										v101 := u[10] + (v12 - min(v100, u[8]+v100))
+										v102 := v101 - u[8]*(Bits(Flush(Multiply(Float(u[9]), float32(int32(v101)))+1.2582912e+07))-1262485504)
+										v68 = float32(int32(min(v102, u[8]+v102) - u[10]))
 									}
 								}
 							}
 							if !v65 {
 								if !v66 {
-									v69 = Pick((u[4] != 0), 0, v68)
+									v69 = Pick(u[4] != 0, 0, v68)
 								}
 								v70 = Pick(v66, v67, v69)
 							}
 							v71 = Multiply(Float(u[3]), Pick(v65, v54, v70))
 							if v44 {
 								if v63 {
-									v72 = Float((Bits(v71) & 2147483647)) <= v64
+									v72 = Float(Bits(v71)&2147483647) <= v64
 								}
 								v73 = v63 && v72
 							}
 							v103 := v44 && v73
 							if !v103 {
-								v74 = (Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62) && !v44
+								v74 = Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62 && !v44
 							}
 							v75 = v103 || v74
 							v76 = int32(0) < int32(v88)
@@ -3287,13 +3338,13 @@ func mark_portable(c *contract.Call) {
 						var v111, v112 bool
 						v113 := v109 + 1
 						v114 := v110 + 1
-						v115 := (int32(v113) < int32(v88)) && (v114 < 60001)
+						v115 := int32(v113) < int32(v88) && v114 < 60001
 						if !v108 {
 							v116 := v77 + v109
 							v111 = v116 < u[11]
 							v112 = v29 == Float(b20[min(u[28], v116)+0*16])
 						}
-						v117 := (!v108) && !v111
+						v117 := !v108 && !v111
 						v118 := v108 || v112
 						v119 := v115
 						v120 := max(v107, Pick(v117, 65535, uint32(0)))
@@ -3318,46 +3369,46 @@ func mark_portable(c *contract.Call) {
 							if v125 {
 								v126 := b21[other]
 								v127 := b22[other]
-								v128 := (v126 ^ v127) ^ 466688986
+								v128 := v126 ^ v127 ^ 466688986
 								v129 := v31 + v127
-								v130 := (v30 + v126) + v129
+								v130 := v30 + v126 + v129
 								v131 := v130 ^ Rotate(v129, 13)
 								v132 := v130 + v131
 								v133 := v132 ^ Rotate(v131, 15)
 								v134 := v132 + v133
 								v135 := v134 ^ Rotate(v133, 26)
 								v136 := v134 + v135
-								v137 := (v136 ^ Rotate(v135, 6)) + (v128 + 1)
-								v138 := (v127 + v136) + v137
+								v137 := v136 ^ Rotate(v135, 6) + (v128 + 1)
+								v138 := v127 + v136 + v137
 								v139 := v138 ^ Rotate(v137, 17)
 								v140 := v138 + v139
 								v141 := v140 ^ Rotate(v139, 29)
 								v142 := v140 + v141
 								v143 := v142 ^ Rotate(v141, 16)
 								v144 := v142 + v143
-								v145 := (v144 ^ Rotate(v143, 24)) + (v126 + 2)
-								v146 := (v128 + v144) + v145
+								v145 := v144 ^ Rotate(v143, 24) + (v126 + 2)
+								v146 := v128 + v144 + v145
 								v147 := v146 ^ Rotate(v145, 13)
 								v148 := v146 + v147
 								v149 := v148 ^ Rotate(v147, 15)
 								v150 := v148 + v149
 								v151 := v150 ^ Rotate(v149, 26)
 								v152 := v150 + v151
-								v153 := (v152 ^ Rotate(v151, 6)) + (v127 + 3)
-								v154 := (v126 + v152) + v153
+								v153 := v152 ^ Rotate(v151, 6) + (v127 + 3)
+								v154 := v126 + v152 + v153
 								v155 := v154 ^ Rotate(v153, 17)
 								v156 := v154 + v155
 								v157 := v156 ^ Rotate(v155, 29)
 								v158 := v156 + v157
 								v159 := v158 ^ Rotate(v157, 16)
 								v160 := v158 + v159
-								v161 := (v160 ^ Rotate(v159, 24)) + (v128 + 4)
-								v162 := (v127 + v160) + v161
+								v161 := v160 ^ Rotate(v159, 24) + (v128 + 4)
+								v162 := v127 + v160 + v161
 								v163 := v162 ^ Rotate(v161, 13)
 								v164 := v162 + v163
 								v165 := v164 ^ Rotate(v163, 15)
 								v166 := v164 + v165
-								v79 = Multiply(float32(int32(((v128+(v166+(v166^Rotate(v165, 26))))>>8))), 5.9604645e-08) < Float(b25[other])
+								v79 = Multiply(float32(int32((v128+(v166+(v166^Rotate(v165, 26))))>>8)), 5.9604645e-08) < Float(b25[other])
 								v80 = b26[other] ^ 2147483648
 								v81 = v80 == 0
 							}
@@ -3374,10 +3425,10 @@ func mark_portable(c *contract.Call) {
 			c.Found += uint64(visits)
 		}
 		v170 := var1
-		b27[index] = Pick((v170 == 0), 0, (v170 ^ 2147483648))
+		b27[index] = Pick(v170 == 0, 0, v170^2147483648)
 		v171 := var0
 		if !(v171 == 0) {
-			c.Fail(index, (65536 - v171))
+			c.Fail(index, 65536-v171)
 		}
 	}
 }
@@ -3398,26 +3449,26 @@ func blowDown_portable(c *contract.Call) {
 		v5 := Float(v4)
 		v6 := b11[index]
 		v7 := float32(int32(v1))
-		v8 := v1 - (u[5] * (Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07)) - 1262485504))
-		v9 := min(v8, (u[5] + v8))
+		v8 := v1 - u[5]*(Bits(Flush(Multiply(v7, Float(u[6]))+1.2582912e+07))-1262485504)
+		v9 := min(v8, u[5]+v8)
 		v10 := float32(int32(v2))
-		v11 := v2 - (u[8] * (Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07)) - 1262485504))
-		v12 := min(v11, (u[8] + v11))
+		v11 := v2 - u[8]*(Bits(Flush(Multiply(v10, Float(u[9]))+1.2582912e+07))-1262485504)
+		v12 := min(v11, u[8]+v11)
 		v13 := v2 ^ 2147483648
 		v14 := MulHigh(v13, u[15])
-		v15 := (v13 * u[14]) + v14
+		v15 := v13*u[14] + v14
 		v16 := MulHigh(v13, u[14])
-		v17 := u[16] + Pick((v15 < v14), (v16+1), v16)
-		v18 := Pick(((u[13] + v15) < u[13]), (v17 + 1), v17)
-		v19 := v18 - (u[17] * (Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07)) - 1262485504))
+		v17 := u[16] + Pick(v15 < v14, v16+1, v16)
+		v18 := Pick(u[13]+v15 < u[13], v17+1, v17)
+		v19 := v18 - u[17]*(Bits(Flush(Multiply(Float(u[18]), float32(int32(v18)))+1.2582912e+07))-1262485504)
 		v20 := v1 ^ 2147483648
 		v21 := MulHigh(v20, u[22])
-		v22 := (v20 * u[21]) + v21
+		v22 := v20*u[21] + v21
 		v23 := MulHigh(v20, u[21])
-		v24 := u[23] + Pick((v22 < v21), (v23+1), v23)
-		v25 := Pick(((u[20] + v22) < u[20]), (v24 + 1), v24)
-		v26 := v25 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
-		v27 := (u[12] * uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, (u[17]+v19)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, (u[24]+v26)))))), int32(0)))
+		v24 := u[23] + Pick(v22 < v21, v23+1, v23)
+		v25 := Pick(u[20]+v22 < u[20], v24+1, v24)
+		v26 := v25 - u[24]*(Bits(Flush(Multiply(Float(u[25]), float32(int32(v25)))+1.2582912e+07))-1262485504)
+		v27 := u[12]*uint32(max(int32(uint32(min(int32(u[19]), int32(min(v19, u[17]+v19))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[26]), int32(min(v26, u[24]+v26))))), int32(0)))
 		v28 := b19[min(u[27], v27)]
 		v29 := Float(v28)
 		v30 := Multiply(v7, Float(u[3]))
@@ -3437,8 +3488,8 @@ func blowDown_portable(c *contract.Call) {
 					var v36 bool
 					v37 := other != index+u[0]
 					if v37 {
-						v38 := Multiply(float32(int32((b0[other] - v33))), Float(u[1]))
-						v39 := Multiply(float32(int32((b2[other] - v35))), Float(u[1]))
+						v38 := Multiply(float32(int32(b0[other]-v33)), Float(u[1]))
+						v39 := Multiply(float32(int32(b2[other]-v35)), Float(u[1]))
 						v40 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
 						v36 = Flush(Multiply(v38, v38)+Multiply(v39, v39)) <= Multiply(Multiply(v40, v40), 1.000001)
 					}
@@ -3451,8 +3502,8 @@ func blowDown_portable(c *contract.Call) {
 					var v42, v43, v44, v50, v53, v55, v56, v63, v65, v66, v72, v73, v74, v75, v76, v78, v80, v81, v82, v83, v86, v87, v88, v89, v91, v94, v96 bool
 					v97 := var0
 					v98 := b5[other]
-					v99 := (int32(v98) < int32(0)) || (v3 == v98)
-					v100 := v99 && (Float(b7[other]) <= v5)
+					v99 := int32(v98) < int32(0) || v3 == v98
+					v100 := v99 && Float(b7[other]) <= v5
 					if v100 {
 						v42 = v5 <= Float(b9[other])
 						v43 = int32(b10[other]) < int32(v6)
@@ -3472,20 +3523,20 @@ func blowDown_portable(c *contract.Call) {
 								v104 := int32(v49) < int32(0)
 								v105 := int32(v1) < int32(v45)
 								v106 := v104 && v105
-								v107 := (!v105) && !v104
+								v107 := !v105 && !v104
 								v50 = v106 || v107
 								v51 = Flush(v7 - v46)
 								v52 = v2 - v47
 								v108 := int32(v52) < int32(0)
 								v109 := int32(v2) < int32(v47)
 								v110 := v108 && v109
-								v111 := (!v109) && !v108
+								v111 := !v109 && !v108
 								v53 = v110 || v111
 								v54 = Flush(v10 - v48)
 							}
-							v55 = (u[4] != 0) && !v50
+							v55 = u[4] != 0 && !v50
 							if !v55 {
-								v56 = (u[4] != 0) && v50
+								v56 = u[4] != 0 && v50
 								if u[4] != 0 {
 									v57 = float32(int32(v49))
 								}
@@ -3493,30 +3544,30 @@ func blowDown_portable(c *contract.Call) {
 							if !(u[4] != 0) {
 								if !v55 {
 									if !v56 {
-										v112 := v45 - (u[5] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
-										v113 := u[7] + (v9 - min(v112, (u[5]+v112)))
-										v114 := v113 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v113)))+1.2582912e+07)) - 1262485504))
-										v58 = float32(int32((min(v114, (u[5]+v114)) - u[7])))
+										v112 := v45 - u[5]*(Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07))-1262485504)
+										v113 := u[7] + (v9 - min(v112, u[5]+v112))
+										v114 := v113 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v113)))+1.2582912e+07))-1262485504)
+										v58 = float32(int32(min(v114, u[5]+v114) - u[7]))
 									}
 								}
 							}
 							if !v55 {
 								if !v56 {
-									v59 = Pick((u[4] != 0), 0, v58)
+									v59 = Pick(u[4] != 0, 0, v58)
 								}
 								v60 = Pick(v56, v57, v59)
 							}
 							v61 = Multiply(Float(u[3]), Pick(v55, v51, v60))
 							v62 = Multiply(Float(b14[other]), 1.000001)
 							if v44 {
-								v63 = Float((Bits(v61) & 2147483647)) <= v62
+								v63 = Float(Bits(v61)&2147483647) <= v62
 								if v63 {
 									v64 = Multiply(Float(b16[other]), 1.000001)
 								}
 							}
-							v65 = (u[4] != 0) && !v53
+							v65 = u[4] != 0 && !v53
 							if !v65 {
-								v66 = (u[4] != 0) && v53
+								v66 = u[4] != 0 && v53
 								if u[4] != 0 {
 									v67 = float32(int32(v52))
 								}
@@ -3524,29 +3575,29 @@ func blowDown_portable(c *contract.Call) {
 							if !(u[4] != 0) {
 								if !v65 {
 									if !v66 {
-										v115 := v47 - (u[8] * (Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07)) - 1262485504))
-										v116 := u[10] + (v12 - min(v115, (u[8]+v115)))
-										v117 := v116 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v116)))+1.2582912e+07)) - 1262485504))
-										v68 = float32(int32((min(v117, (u[8]+v117)) - u[10])))
+										v115 := v47 - u[8]*(Bits(Flush(Multiply(v48, Float(u[9]))+1.2582912e+07))-1262485504)
+										v116 := u[10] + (v12 - min(v115, u[8]+v115))
+										v117 := v116 - u[8]*(Bits(Flush(Multiply(Float(u[9]), float32(int32(v116)))+1.2582912e+07))-1262485504)
+										v68 = float32(int32(min(v117, u[8]+v117) - u[10]))
 									}
 								}
 							}
 							if !v65 {
 								if !v66 {
-									v69 = Pick((u[4] != 0), 0, v68)
+									v69 = Pick(u[4] != 0, 0, v68)
 								}
 								v70 = Pick(v66, v67, v69)
 							}
 							v71 = Multiply(Float(u[3]), Pick(v65, v54, v70))
 							if v44 {
 								if v63 {
-									v72 = Float((Bits(v71) & 2147483647)) <= v64
+									v72 = Float(Bits(v71)&2147483647) <= v64
 								}
 								v73 = v63 && v72
 							}
 							v118 := v44 && v73
 							if !v118 {
-								v74 = (Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62) && !v44
+								v74 = Sqrt(Flush(Multiply(v61, v61)+Multiply(v71, v71))) <= v62 && !v44
 							}
 							v75 = v118 || v74
 							v76 = int32(0) < int32(v103)
@@ -3566,13 +3617,13 @@ func blowDown_portable(c *contract.Call) {
 						var v126, v127 bool
 						v128 := v124 + 1
 						v129 := v125 + 1
-						v130 := (int32(v128) < int32(v103)) && (v129 < 60001)
+						v130 := int32(v128) < int32(v103) && v129 < 60001
 						if !v123 {
 							v131 := v77 + v124
 							v126 = v131 < u[11]
 							v127 = v29 == Float(b20[min(u[28], v131)+0*16])
 						}
-						v132 := (!v123) && !v126
+						v132 := !v123 && !v126
 						v133 := v123 || v127
 						v134 := v130
 						v135 := max(v122, Pick(v132, 65535, uint32(0)))
@@ -3597,7 +3648,7 @@ func blowDown_portable(c *contract.Call) {
 							if v140 {
 								v141 := b21[other]
 								v142 := b22[other]
-								v143 := (v141 ^ v142) ^ 466688986
+								v143 := v141 ^ v142 ^ 466688986
 								v144 := Float(b23[other])
 								v79 = Divide(v30, v144)
 								v80 = !(2.1474836e+09 <= v79)
@@ -3641,29 +3692,29 @@ func blowDown_portable(c *contract.Call) {
 									var v169, v170 bool
 									v171 := v92 + 1
 									v172 := v93 + 1
-									v173 := (int32(v171) < int32(9)) && (v172 < 60001)
+									v173 := int32(v171) < int32(9) && v172 < 60001
 									if !v91 {
-										v174 := uint32(max(int32(v92), int32((0 - v92))))
-										v175 := Multiply(Flush(Multiply(float32(int32((v174>>16))), 65536)+float32(int32((v174&65535)))), 0.33333302)
-										v176 := Pick((0 < v175), uint32(int32(v175)), 0)
-										v177 := v174 - (v176 * 3)
-										v178 := Multiply(Flush(Multiply(float32(int32((v177>>16))), 65536)+float32(int32((v177&65535)))), 0.33333302)
-										v179 := Pick((0 < v178), uint32(int32(v178)), 0)
+										v174 := uint32(max(int32(v92), int32(0-v92)))
+										v175 := Multiply(Flush(Multiply(float32(int32(v174>>16)), 65536)+float32(int32(v174&65535))), 0.33333302)
+										v176 := Pick(0 < v175, uint32(int32(v175)), 0)
+										v177 := v174 - v176*3
+										v178 := Multiply(Flush(Multiply(float32(int32(v177>>16)), 65536)+float32(int32(v177&65535))), 0.33333302)
+										v179 := Pick(0 < v178, uint32(int32(v178)), 0)
 										v180 := v176 + v179
-										v181 := Pick(((v177 - (v179 * 3)) < 3), v180, (v180 + 1))
-										v182 := Pick((int32((v92 ^ 3)) < int32(0)), (0 - v181), v181)
-										v163 = (v148 + (v92 - (v182 * 3))) - 1
-										v164 = (v154 + v182) - 1
+										v181 := Pick(v177-v179*3 < 3, v180, v180+1)
+										v182 := Pick(int32(v92^3) < int32(0), 0-v181, v181)
+										v163 = v148 + (v92 - v182*3) - 1
+										v164 = v154 + v182 - 1
 										if !(u[4] != 0) {
-											v183 := Pick((int32(v163) < int32(0)), (v149 + v163), v163)
-											v184 := Pick((int32(v183) < int32(v149)), v183, (v183 - v149))
-											v165 = Pick((int32(v184) < int32(v149)), v184, (v184 - v149))
-											v185 := Pick((int32(v164) < int32(0)), (v155 + v164), v164)
-											v186 := Pick((int32(v185) < int32(v155)), v185, (v185 - v155))
-											v166 = Pick((int32(v186) < int32(v155)), v186, (v186 - v155))
+											v183 := Pick(int32(v163) < int32(0), v149+v163, v163)
+											v184 := Pick(int32(v183) < int32(v149), v183, v183-v149)
+											v165 = Pick(int32(v184) < int32(v149), v184, v184-v149)
+											v185 := Pick(int32(v164) < int32(0), v155+v164, v164)
+											v186 := Pick(int32(v185) < int32(v155), v185, v185-v155)
+											v166 = Pick(int32(v186) < int32(v155), v186, v186-v155)
 										}
-										v187 := v142 + Pick((u[4] != 0), v164, v166)
-										v188 := (v141 + Pick((u[4] != 0), v163, v165)) + v187
+										v187 := v142 + Pick(u[4] != 0, v164, v166)
+										v188 := v141 + Pick(u[4] != 0, v163, v165) + v187
 										v189 := v188 ^ Rotate(v187, 13)
 										v190 := v188 + v189
 										v191 := v190 ^ Rotate(v189, 15)
@@ -3671,7 +3722,7 @@ func blowDown_portable(c *contract.Call) {
 										v193 := v192 ^ Rotate(v191, 26)
 										v194 := v192 + v193
 										v195 := v156 + (v194 ^ Rotate(v193, 6))
-										v196 := (v142 + v194) + v195
+										v196 := v142 + v194 + v195
 										v197 := v196 ^ Rotate(v195, 17)
 										v198 := v196 + v197
 										v199 := v198 ^ Rotate(v197, 29)
@@ -3679,7 +3730,7 @@ func blowDown_portable(c *contract.Call) {
 										v201 := v200 ^ Rotate(v199, 16)
 										v202 := v200 + v201
 										v203 := v157 + (v202 ^ Rotate(v201, 24))
-										v204 := (v143 + v202) + v203
+										v204 := v143 + v202 + v203
 										v205 := v204 ^ Rotate(v203, 13)
 										v206 := v204 + v205
 										v207 := v206 ^ Rotate(v205, 15)
@@ -3687,7 +3738,7 @@ func blowDown_portable(c *contract.Call) {
 										v209 := v208 ^ Rotate(v207, 26)
 										v210 := v208 + v209
 										v211 := v158 + (v210 ^ Rotate(v209, 6))
-										v212 := (v141 + v210) + v211
+										v212 := v141 + v210 + v211
 										v213 := v212 ^ Rotate(v211, 17)
 										v214 := v212 + v213
 										v215 := v214 ^ Rotate(v213, 29)
@@ -3695,7 +3746,7 @@ func blowDown_portable(c *contract.Call) {
 										v217 := v216 ^ Rotate(v215, 16)
 										v218 := v216 + v217
 										v219 := v159 + (v218 ^ Rotate(v217, 24))
-										v220 := (v142 + v218) + v219
+										v220 := v142 + v218 + v219
 										v221 := v220 ^ Rotate(v219, 13)
 										v222 := v220 + v221
 										v223 := v222 ^ Rotate(v221, 15)
@@ -3703,14 +3754,14 @@ func blowDown_portable(c *contract.Call) {
 										v167 = v224 ^ Rotate(v223, 26)
 										v168 = v224 + v167
 										v225 := (v143 + v168) >> 8
-										v226 := Multiply(Flush(Multiply(float32(int32((v225>>16))), 65536)+float32(int32((v225&65535)))), 5.9604645e-08) < v160
+										v226 := Multiply(Flush(Multiply(float32(int32(v225>>16)), 65536)+float32(int32(v225&65535))), 5.9604645e-08) < v160
 										if v226 {
 											v227 := v161 + (v168 ^ Rotate(v167, 6))
 											v228 := v227 & 65535
-											v229 := Flush(Multiply(Flush(Multiply(float32(int32((v228>>16))), 65536)+float32(int32((v228&65535)))), 1.5258789e-05) + float32(int32(v163)))
+											v229 := Flush(Multiply(Flush(Multiply(float32(int32(v228>>16)), 65536)+float32(int32(v228&65535))), 1.5258789e-05) + float32(int32(v163)))
 											v230 := Flush(Multiply(v144, v229) - v30)
 											v231 := v227 >> 16
-											v232 := Flush(Multiply(Flush(Multiply(float32(int32((v231>>16))), 65536)+float32(int32((v231&65535)))), 1.5258789e-05) + float32(int32(v164)))
+											v232 := Flush(Multiply(Flush(Multiply(float32(int32(v231>>16)), 65536)+float32(int32(v231&65535))), 1.5258789e-05) + float32(int32(v164)))
 											v233 := Flush(Multiply(v150, v232) - v31)
 											v169 = Sqrt(Flush(Multiply(v230, v230)+Multiply(v233, v233))) <= v162
 										}
@@ -3745,17 +3796,12 @@ func blowDown_portable(c *contract.Call) {
 		}
 		v243 := b30[index]
 		v244 := var1
-		b31[index] = Pick(((v243 ^ 2147483648) < v244), Pick((v244 == 0), 0, (v244^2147483648)), v243)
+		b31[index] = Pick(v243^2147483648 < v244, Pick(v244 == 0, 0, v244^2147483648), v243)
 		v245 := var0
 		if !(v245 == 0) {
-			c.Fail(index, (65536 - v245))
+			c.Fail(index, 65536-v245)
 		}
 	}
-}
-
-func fellCount_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	return []uint32{Bits(v1)}
 }
 
 func fellCount_portable(c *contract.Call) {
@@ -3765,7 +3811,7 @@ func fellCount_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := (!(v1 == 0)) && (Float(u[0]) <= Float(v2))
+		v3 := !(v1 == 0) && Float(u[0]) <= Float(v2)
 		b2[index] = Pick(v3, 1, uint32(0))
 	}
 }
@@ -3774,7 +3820,7 @@ func fellFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[2]-1), int32(0)))
 	return []uint32{u[0], v1, v2, v3, v4, u[2]}
 }
 
@@ -3786,20 +3832,20 @@ func fellFill_portable(c *contract.Call) {
 		var v1, v2 float32
 		v3 := b0[index]
 		v4 := v3 + u[1]
-		v5 := (u[0] ^ v4) ^ 466688986
+		v5 := u[0] ^ v4 ^ 466688986
 		v6 := b1[index]
 		v7 := b2[v6]
 		v8 := b3[v6]
 		v9 := v4 + v8
-		v10 := (u[0] + v7) + v9
+		v10 := u[0] + v7 + v9
 		v11 := v10 ^ Rotate(v9, 13)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 15)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 26)
 		v16 := v14 + v15
-		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
-		v18 := (v4 + v16) + v17
+		v17 := v5 + 1 + (v16 ^ Rotate(v15, 6))
+		v18 := v4 + v16 + v17
 		v19 := v18 ^ Rotate(v17, 17)
 		v20 := v18 + v19
 		v21 := v20 ^ Rotate(v19, 29)
@@ -3807,31 +3853,31 @@ func fellFill_portable(c *contract.Call) {
 		v23 := v22 ^ Rotate(v21, 16)
 		v24 := v22 + v23
 		v25 := u[2] + (v24 ^ Rotate(v23, 24))
-		v26 := (v5 + v24) + v25
+		v26 := v5 + v24 + v25
 		v27 := v26 ^ Rotate(v25, 13)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 15)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 26)
 		v32 := v30 + v31
-		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
-		v34 := (u[0] + v32) + v33
+		v33 := v4 + 3 + (v32 ^ Rotate(v31, 6))
+		v34 := u[0] + v32 + v33
 		v35 := v34 ^ Rotate(v33, 17)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 29)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 16)
 		v40 := v38 + v39
-		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
-		v42 := (v4 + v40) + v41
+		v41 := v5 + 4 + (v40 ^ Rotate(v39, 24))
+		v42 := v4 + v40 + v41
 		v43 := v42 ^ Rotate(v41, 13)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 15)
 		v46 := v44 + v45
 		v47 := v46 ^ Rotate(v45, 26)
 		v48 := v46 + v47
-		b4[index] = (v5 + v48)
-		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		b4[index] = v5 + v48
+		b5[index] = u[3] + (v48 ^ Rotate(v47, 6))
 		v49 := b6[v6]
 		b7[index] = v49
 		v50 := b8[v6]
@@ -3846,10 +3892,10 @@ func fellFill_portable(c *contract.Call) {
 		b17[index] = v53
 		v54 := b18[v6]
 		v55 := min(u[4], v51)
-		v56 := v55 + ((v55 & 4294967280) * 33)
+		v56 := v55 + v55&4294967280*33
 		v57 := Float(b19[v56+5*16])
 		v58 := Flush(v57 - Float(b19[v56+4*16]))
-		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v59 := Divide(Multiply(Float(v53), Float(b19[v56+6*16]^2147483648)), Greater(1e-06, v58))
 		v60 := v59 <= 88.72283
 		if v60 {
 			v61 := v59 < -87.3
@@ -3858,25 +3904,25 @@ func fellFill_portable(c *contract.Call) {
 				v63 := Flush(v62 - 1.2582912e+07)
 				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
 				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v64, v65)+1)) + Bits(v62)<<23)
 			}
 			v2 = Pick(v61, 0, v1)
 		}
 		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
 		b20[index] = v66
 		v67 := b21[v6]
-		v68 := uint32(max(int32(v67), int32((0 - v67))))
-		v69 := Multiply(Flush(Multiply(float32(int32((v68>>16))), 65536)+float32(int32((v68&65535)))), 0.090909004)
-		v70 := Pick((0 < v69), uint32(int32(v69)), 0)
-		v71 := v68 - (v70 * 11)
-		v72 := Multiply(Flush(Multiply(float32(int32((v71>>16))), 65536)+float32(int32((v71&65535)))), 0.090909004)
-		v73 := Pick((0 < v72), uint32(int32(v72)), 0)
+		v68 := uint32(max(int32(v67), int32(0-v67)))
+		v69 := Multiply(Flush(Multiply(float32(int32(v68>>16)), 65536)+float32(int32(v68&65535))), 0.090909004)
+		v70 := Pick(0 < v69, uint32(int32(v69)), 0)
+		v71 := v68 - v70*11
+		v72 := Multiply(Flush(Multiply(float32(int32(v71>>16)), 65536)+float32(int32(v71&65535))), 0.090909004)
+		v73 := Pick(0 < v72, uint32(int32(v72)), 0)
 		v74 := v70 + v73
-		v75 := Pick(((v71 - (v73 * 11)) < 11), v74, (v74 + 1))
-		b22[index] = (v67 - (Pick((int32((v67^11)) < int32(0)), (0-v75), v75) * 11))
-		v76 := max(max(Pick(((v53&2139095040) == 2139095040), 65534, uint32(0)), Pick((v51 < u[5]), 0, uint32(65535))), Pick(((v66&2139095040) == 2139095040), 65533, uint32(0)))
+		v75 := Pick(v71-v73*11 < 11, v74, v74+1)
+		b22[index] = v67 - Pick(int32(v67^11) < int32(0), 0-v75, v75)*11
+		v76 := max(max(Pick(v53&2139095040 == 2139095040, 65534, uint32(0)), Pick(v51 < u[5], 0, uint32(65535))), Pick(v66&2139095040 == 2139095040, 65533, uint32(0)))
 		if !(v76 == 0) {
-			c.Fail(index, (65536 - v76))
+			c.Fail(index, 65536-v76)
 		}
 	}
 }
@@ -3887,7 +3933,7 @@ func fellUpdate_portable(c *contract.Call) {
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		b1[index] = Pick((v1 == 0), 0, uint32(1))
+		b1[index] = Pick(v1 == 0, 0, uint32(1))
 	}
 }
 
@@ -3895,7 +3941,7 @@ func enterArrivalFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[2]-1), int32(0)))
 	return []uint32{u[0], v1, v2, v3, v4, u[2], u[3]}
 }
 
@@ -3907,20 +3953,20 @@ func enterArrivalFill_portable(c *contract.Call) {
 		var v1, v2 float32
 		v3 := b0[index]
 		v4 := v3 + u[1]
-		v5 := (u[0] ^ v4) ^ 466688986
+		v5 := u[0] ^ v4 ^ 466688986
 		v6 := b1[index]
 		v7 := b2[v6]
 		v8 := b3[v6]
 		v9 := v4 + v8
-		v10 := (u[0] + v7) + v9
+		v10 := u[0] + v7 + v9
 		v11 := v10 ^ Rotate(v9, 13)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 15)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 26)
 		v16 := v14 + v15
-		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
-		v18 := (v4 + v16) + v17
+		v17 := v5 + 1 + (v16 ^ Rotate(v15, 6))
+		v18 := v4 + v16 + v17
 		v19 := v18 ^ Rotate(v17, 17)
 		v20 := v18 + v19
 		v21 := v20 ^ Rotate(v19, 29)
@@ -3928,31 +3974,31 @@ func enterArrivalFill_portable(c *contract.Call) {
 		v23 := v22 ^ Rotate(v21, 16)
 		v24 := v22 + v23
 		v25 := u[2] + (v24 ^ Rotate(v23, 24))
-		v26 := (v5 + v24) + v25
+		v26 := v5 + v24 + v25
 		v27 := v26 ^ Rotate(v25, 13)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 15)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 26)
 		v32 := v30 + v31
-		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
-		v34 := (u[0] + v32) + v33
+		v33 := v4 + 3 + (v32 ^ Rotate(v31, 6))
+		v34 := u[0] + v32 + v33
 		v35 := v34 ^ Rotate(v33, 17)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 29)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 16)
 		v40 := v38 + v39
-		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
-		v42 := (v4 + v40) + v41
+		v41 := v5 + 4 + (v40 ^ Rotate(v39, 24))
+		v42 := v4 + v40 + v41
 		v43 := v42 ^ Rotate(v41, 13)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 15)
 		v46 := v44 + v45
 		v47 := v46 ^ Rotate(v45, 26)
 		v48 := v46 + v47
-		b4[index] = (v5 + v48)
-		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		b4[index] = v5 + v48
+		b5[index] = u[3] + (v48 ^ Rotate(v47, 6))
 		v49 := b6[v6]
 		b7[index] = v49
 		v50 := b8[v6]
@@ -3967,10 +4013,10 @@ func enterArrivalFill_portable(c *contract.Call) {
 		b17[index] = v53
 		v54 := b18[v6]
 		v55 := min(u[4], v51)
-		v56 := v55 + ((v55 & 4294967280) * 33)
+		v56 := v55 + v55&4294967280*33
 		v57 := Float(b19[v56+5*16])
 		v58 := Flush(v57 - Float(b19[v56+4*16]))
-		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v59 := Divide(Multiply(Float(v53), Float(b19[v56+6*16]^2147483648)), Greater(1e-06, v58))
 		v60 := v59 <= 88.72283
 		if v60 {
 			v61 := v59 < -87.3
@@ -3979,16 +4025,16 @@ func enterArrivalFill_portable(c *contract.Call) {
 				v63 := Flush(v62 - 1.2582912e+07)
 				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
 				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v64, v65)+1)) + Bits(v62)<<23)
 			}
 			v2 = Pick(v61, 0, v1)
 		}
 		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
 		b20[index] = v66
 		b21[index] = u[6]
-		v67 := max(max(Pick(((v53&2139095040) == 2139095040), 65534, uint32(0)), Pick((v51 < u[5]), 0, uint32(65535))), Pick(((v66&2139095040) == 2139095040), 65533, uint32(0)))
+		v67 := max(max(Pick(v53&2139095040 == 2139095040, 65534, uint32(0)), Pick(v51 < u[5], 0, uint32(65535))), Pick(v66&2139095040 == 2139095040, 65533, uint32(0)))
 		if !(v67 == 0) {
-			c.Fail(index, (65536 - v67))
+			c.Fail(index, 65536-v67)
 		}
 	}
 }
@@ -4000,7 +4046,7 @@ func enterBiteCount_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := (v1 == 0) && (Float(u[0]) <= Float(v2))
+		v3 := v1 == 0 && Float(u[0]) <= Float(v2)
 		b2[index] = Pick(v3, 1, uint32(0))
 	}
 }
@@ -4019,20 +4065,20 @@ func enterBiteFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ 466688986
+		v3 := u[0] ^ v2 ^ 466688986
 		v4 := b1[index]
 		v5 := b2[v4]
 		v6 := b3[v4]
 		v7 := v2 + v6
-		v8 := (u[0] + v5) + v7
+		v8 := u[0] + v5 + v7
 		v9 := v8 ^ Rotate(v7, 13)
 		v10 := v8 + v9
 		v11 := v10 ^ Rotate(v9, 15)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
-		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
-		v16 := (v2 + v14) + v15
+		v15 := v3 + 1 + (v14 ^ Rotate(v13, 6))
+		v16 := v2 + v14 + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
 		v19 := v18 ^ Rotate(v17, 29)
@@ -4040,31 +4086,31 @@ func enterBiteFill_portable(c *contract.Call) {
 		v21 := v20 ^ Rotate(v19, 16)
 		v22 := v20 + v21
 		v23 := u[2] + (v22 ^ Rotate(v21, 24))
-		v24 := (v3 + v22) + v23
+		v24 := v3 + v22 + v23
 		v25 := v24 ^ Rotate(v23, 13)
 		v26 := v24 + v25
 		v27 := v26 ^ Rotate(v25, 15)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
-		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
-		v32 := (u[0] + v30) + v31
+		v31 := v2 + 3 + (v30 ^ Rotate(v29, 6))
+		v32 := u[0] + v30 + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
 		v35 := v34 ^ Rotate(v33, 29)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
-		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
-		v40 := (v2 + v38) + v39
+		v39 := v3 + 4 + (v38 ^ Rotate(v37, 24))
+		v40 := v2 + v38 + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
 		v43 := v42 ^ Rotate(v41, 15)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 26)
 		v46 := v44 + v45
-		b4[index] = (v3 + v46)
-		b5[index] = (u[3] + (v46 ^ Rotate(v45, 6)))
+		b4[index] = v3 + v46
+		b5[index] = u[3] + (v46 ^ Rotate(v45, 6))
 		v47 := b6[v4]
 		b7[index] = v47
 		v48 := b8[v4]
@@ -4082,9 +4128,9 @@ func enterBiteFill_portable(c *contract.Call) {
 		v54 := b20[v4]
 		b21[index] = v54
 		b22[index] = 7
-		v55 := max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v54&2139095040) == 2139095040), 65534, uint32(0)))
+		v55 := max(Pick(v53&2139095040 == 2139095040, 65535, uint32(0)), Pick(v54&2139095040 == 2139095040, 65534, uint32(0)))
 		if !(v55 == 0) {
-			c.Fail(index, (65536 - v55))
+			c.Fail(index, 65536-v55)
 		}
 	}
 }
@@ -4096,12 +4142,12 @@ func buryCount_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := (!((v1 & 2) == 0)) && (Float(u[0]) <= Float(v2))
-		v4 := (v1 & 1) + Pick(v3, 1, uint32(0))
+		v3 := !(v1&2 == 0) && Float(u[0]) <= Float(v2)
+		v4 := v1&1 + Pick(v3, 1, uint32(0))
 		b2[index] = v4
 		v5 := v4 < 536870913
 		if !v5 {
-			c.Fail(index, (65536 - Pick(v5, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v5, 0, uint32(65535)))
 		}
 	}
 }
@@ -4110,13 +4156,13 @@ func buryFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[2]-1), int32(0)))
 	v5 := u[3] == 0
 	v6 := Float(u[4])
 	v7 := Float(u[5])
 	v8 := Float(u[6])
 	v9 := Float(u[7])
-	v10 := (u[0] ^ u[1]) ^ 466688986
+	v10 := u[0] ^ u[1] ^ 466688986
 	v11 := v10 + 1
 	v12 := u[1] + 3
 	v13 := v10 + 4
@@ -4151,20 +4197,20 @@ func buryFill_portable(c *contract.Call) {
 		var v25, v27, v31, v32, v68, v69, v70, v71 bool
 		v74 := b0[index]
 		v75 := v74 + u[1]
-		v76 := (u[0] ^ v75) ^ 466688986
+		v76 := u[0] ^ v75 ^ 466688986
 		v77 := b1[index]
 		v78 := b2[v77]
 		v79 := b3[v77]
 		v80 := v75 + v79
-		v81 := (u[0] + v78) + v80
+		v81 := u[0] + v78 + v80
 		v82 := v81 ^ Rotate(v80, 13)
 		v83 := v81 + v82
 		v84 := v83 ^ Rotate(v82, 15)
 		v85 := v83 + v84
 		v86 := v85 ^ Rotate(v84, 26)
 		v87 := v85 + v86
-		v88 := (v76 + 1) + (v87 ^ Rotate(v86, 6))
-		v89 := (v75 + v87) + v88
+		v88 := v76 + 1 + (v87 ^ Rotate(v86, 6))
+		v89 := v75 + v87 + v88
 		v90 := v89 ^ Rotate(v88, 17)
 		v91 := v89 + v90
 		v92 := v91 ^ Rotate(v90, 29)
@@ -4172,23 +4218,23 @@ func buryFill_portable(c *contract.Call) {
 		v94 := v93 ^ Rotate(v92, 16)
 		v95 := v93 + v94
 		v96 := u[2] + (v95 ^ Rotate(v94, 24))
-		v97 := (v76 + v95) + v96
+		v97 := v76 + v95 + v96
 		v98 := v97 ^ Rotate(v96, 13)
 		v99 := v97 + v98
 		v100 := v99 ^ Rotate(v98, 15)
 		v101 := v99 + v100
 		v102 := v101 ^ Rotate(v100, 26)
 		v103 := v101 + v102
-		v104 := (v75 + 3) + (v103 ^ Rotate(v102, 6))
-		v105 := (u[0] + v103) + v104
+		v104 := v75 + 3 + (v103 ^ Rotate(v102, 6))
+		v105 := u[0] + v103 + v104
 		v106 := v105 ^ Rotate(v104, 17)
 		v107 := v105 + v106
 		v108 := v107 ^ Rotate(v106, 29)
 		v109 := v107 + v108
 		v110 := v109 ^ Rotate(v108, 16)
 		v111 := v109 + v110
-		v112 := (v76 + 4) + (v111 ^ Rotate(v110, 24))
-		v113 := (v75 + v111) + v112
+		v112 := v76 + 4 + (v111 ^ Rotate(v110, 24))
+		v113 := v75 + v111 + v112
 		v114 := v113 ^ Rotate(v112, 13)
 		v115 := v113 + v114
 		v116 := v115 ^ Rotate(v114, 15)
@@ -4213,10 +4259,10 @@ func buryFill_portable(c *contract.Call) {
 		b17[index] = v126
 		v127 := b18[v77]
 		v128 := min(u[4], v124)
-		v129 := v128 + ((v128 & 4294967280) * 33)
+		v129 := v128 + v128&4294967280*33
 		v130 := Float(b19[v129+5*16])
 		v131 := Flush(v130 - Float(b19[v129+4*16]))
-		v132 := Divide(Multiply(Float(v126), Float((b19[v129+6*16]^2147483648))), Greater(1e-06, v131))
+		v132 := Divide(Multiply(Float(v126), Float(b19[v129+6*16]^2147483648)), Greater(1e-06, v131))
 		v133 := v132 <= 88.72283
 		if v133 {
 			v134 := v132 < -87.3
@@ -4225,14 +4271,14 @@ func buryFill_portable(c *contract.Call) {
 				v136 := Flush(v135 - 1.2582912e+07)
 				v137 := Flush(Flush(v132-Multiply(v136, 0.6933594)) - Multiply(v136, -0.00021219444))
 				v138 := Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, Flush(Multiply(v137, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v137, v138)+1)) + (Bits(v135) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v137, v138)+1)) + Bits(v135)<<23)
 			}
 			v2 = Pick(v134, 0, v1)
 		}
 		v139 := Bits(Greater(0.001, Flush(Float(v127)+Flush(v130-Multiply(v131, Pick(v133, v2, Flush(v132+Float(0x7f800000))))))))
 		b20[index] = v139
 		v140 := b21[v77]
-		v141 := v74 == (v140 & 1)
+		v141 := v74 == v140&1
 		if v141 {
 			v3 = Float(b19[v129+24*16])
 			v4 = Float(b19[v129+26*16])
@@ -4256,7 +4302,7 @@ func buryFill_portable(c *contract.Call) {
 					v153 := Flush(v152 - 1.2582912e+07)
 					v154 := Flush(Flush(v8-Multiply(v153, 0.6933594)) - Multiply(v153, -0.00021219444))
 					v155 := Flush(Multiply(v154, Flush(Multiply(v154, Flush(Multiply(v154, Flush(Multiply(v154, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v9 = Float((Bits(Flush(Multiply(v154, v155)+1)) + (Bits(v152) << 23)))
+					v9 = Float(Bits(Flush(Multiply(v154, v155)+1)) + Bits(v152)<<23)
 				}
 				v10 = Multiply(v3, Pick(v151, v9, Flush(v8+Float(0x7f800000))))
 				v156 := Flush(Flush(Flush(Multiply(Float(u[16]), v143)+Multiply(Float(u[17]), v145))+Multiply(Float(u[18]), v147)) + Multiply(Float(u[19]), v149))
@@ -4267,7 +4313,7 @@ func buryFill_portable(c *contract.Call) {
 					v159 := Flush(v158 - 1.2582912e+07)
 					v160 := Flush(Flush(v11-Multiply(v159, 0.6933594)) - Multiply(v159, -0.00021219444))
 					v161 := Flush(Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, Flush(Multiply(v160, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v12 = Float((Bits(Flush(Multiply(v160, v161)+1)) + (Bits(v158) << 23)))
+					v12 = Float(Bits(Flush(Multiply(v160, v161)+1)) + Bits(v158)<<23)
 				}
 				v13 = Multiply(v4, Pick(v157, v12, Flush(v11+Float(0x7f800000))))
 				v162 := Flush(Flush(Flush(Multiply(Float(u[20]), v143)+Multiply(Float(u[21]), v145))+Multiply(Float(u[22]), v147)) + Multiply(Float(u[23]), v149))
@@ -4278,7 +4324,7 @@ func buryFill_portable(c *contract.Call) {
 					v165 := Flush(v164 - 1.2582912e+07)
 					v166 := Flush(Flush(v14-Multiply(v165, 0.6933594)) - Multiply(v165, -0.00021219444))
 					v167 := Flush(Multiply(v166, Flush(Multiply(v166, Flush(Multiply(v166, Flush(Multiply(v166, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v15 = Float((Bits(Flush(Multiply(v166, v167)+1)) + (Bits(v164) << 23)))
+					v15 = Float(Bits(Flush(Multiply(v166, v167)+1)) + Bits(v164)<<23)
 				}
 				v16 = Greater(0.01, Multiply(v5, Pick(v163, v15, Flush(v14+Float(0x7f800000)))))
 				v168 := Flush(Flush(Flush(Multiply(Float(u[24]), v143)+Multiply(Float(u[25]), v145))+Multiply(Float(u[26]), v147)) + Multiply(Float(u[27]), v149))
@@ -4289,7 +4335,7 @@ func buryFill_portable(c *contract.Call) {
 					v171 := Flush(v170 - 1.2582912e+07)
 					v172 := Flush(Flush(v17-Multiply(v171, 0.6933594)) - Multiply(v171, -0.00021219444))
 					v173 := Flush(Multiply(v172, Flush(Multiply(v172, Flush(Multiply(v172, Flush(Multiply(v172, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v18 = Float((Bits(Flush(Multiply(v172, v173)+1)) + (Bits(v170) << 23)))
+					v18 = Float(Bits(Flush(Multiply(v172, v173)+1)) + Bits(v170)<<23)
 				}
 				v19 = Lesser(0.99, Multiply(v6, Pick(v169, v18, Flush(v17+Float(0x7f800000)))))
 				v174 := Flush(Flush(Flush(Multiply(Float(u[28]), v143)+Multiply(Float(u[29]), v145))+Multiply(Float(u[30]), v147)) + Multiply(Float(u[31]), v149))
@@ -4300,16 +4346,16 @@ func buryFill_portable(c *contract.Call) {
 					v177 := Flush(v176 - 1.2582912e+07)
 					v178 := Flush(Flush(v20-Multiply(v177, 0.6933594)) - Multiply(v177, -0.00021219444))
 					v179 := Flush(Multiply(v178, Flush(Multiply(v178, Flush(Multiply(v178, Flush(Multiply(v178, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v21 = Float((Bits(Flush(Multiply(v178, v179)+1)) + (Bits(v176) << 23)))
+					v21 = Float(Bits(Flush(Multiply(v178, v179)+1)) + Bits(v176)<<23)
 				}
 				v22 = Multiply(v7, Pick(v175, v21, Flush(v20+Float(0x7f800000))))
 			}
-			v23 = Pick((u[6] != 0), v3, v10)
+			v23 = Pick(u[6] != 0, v3, v10)
 			v180 := 0 < v23
 			if v180 {
 				v24 = Float(b19[v129+25*16])
 				v25 = 0 < v24
-				v26 = Divide(Multiply(float32(int32(((v125<<1)-1))), 4), Multiply(v23, v23))
+				v26 = Divide(Multiply(float32(int32(v125<<1-1)), 4), Multiply(v23, v23))
 			}
 			v27 = v180 && v25
 			v28 = Pick(v180, v26, 0)
@@ -4329,11 +4375,11 @@ func buryFill_portable(c *contract.Call) {
 							if !v182 {
 								v183 := v30 == 0
 								if !v183 {
-									v34 = Pick((v30 <= 3.4028235e+38), float32(int32(uint32(int32(v33)>>23))), v30)
+									v34 = Pick(v30 <= 3.4028235e+38, float32(int32(uint32(int32(v33)>>23))), v30)
 								}
 								v35 = Pick(v183, Float(0xff800000), v34)
 							}
-							v184 := Float(((v33 & 8388607) + 1060439283))
+							v184 := Float(v33&8388607 + 1060439283)
 							v185 := Divide(Flush(v184-1), Flush(v184+1))
 							v186 := Multiply(v185, v185)
 							v187 := Flush(Pick(v182, Float(0x7fc00000), v35) + Multiply(v185, Flush(Multiply(v186, Flush(Multiply(v186, Flush(Multiply(v186, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -4345,7 +4391,7 @@ func buryFill_portable(c *contract.Call) {
 									v190 := Flush(v36 + 1.2582912e+07)
 									v191 := Flush(v36 - Flush(v190-1.2582912e+07))
 									v192 := Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, Flush(Multiply(v191, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v37 = Float((Bits(Flush(Multiply(v191, v192)+1)) + (Bits(v190) << 23)))
+									v37 = Float(Bits(Flush(Multiply(v191, v192)+1)) + Bits(v190)<<23)
 								}
 								v38 = Pick(v189, 0, v37)
 							}
@@ -4360,7 +4406,7 @@ func buryFill_portable(c *contract.Call) {
 			v43 = Float(b19[v129+22*16])
 			v193 := 0 < v43
 			if v193 {
-				v44 = Divide(Float((v126 ^ 2147483648)), Float(b19[v129+23*16]))
+				v44 = Divide(Float(v126^2147483648), Float(b19[v129+23*16]))
 				v194 := v44 <= 88.72283
 				if v194 {
 					v195 := v44 < -87.3
@@ -4369,7 +4415,7 @@ func buryFill_portable(c *contract.Call) {
 						v197 := Flush(v196 - 1.2582912e+07)
 						v198 := Flush(Flush(v44-Multiply(v197, 0.6933594)) - Multiply(v197, -0.00021219444))
 						v199 := Flush(Multiply(v198, Flush(Multiply(v198, Flush(Multiply(v198, Flush(Multiply(v198, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v45 = Float((Bits(Flush(Multiply(v198, v199)+1)) + (Bits(v196) << 23)))
+						v45 = Float(Bits(Flush(Multiply(v198, v199)+1)) + Bits(v196)<<23)
 					}
 					v46 = Pick(v195, 0, v45)
 				}
@@ -4378,7 +4424,7 @@ func buryFill_portable(c *contract.Call) {
 			v48 = Pick(v193, v47, 0)
 			v49 = Flush(v42 + v48)
 			v50 = Flush(v41 + v49)
-			v51 = Float((Bits(v50) ^ 2147483648))
+			v51 = Float(Bits(v50) ^ 2147483648)
 			v200 := v51 <= 88.72283
 			if v200 {
 				v201 := v51 < -87.3
@@ -4387,14 +4433,14 @@ func buryFill_portable(c *contract.Call) {
 					v203 := Flush(v202 - 1.2582912e+07)
 					v204 := Flush(Flush(v51-Multiply(v203, 0.6933594)) - Multiply(v203, -0.00021219444))
 					v205 := Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, Flush(Multiply(v204, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v52 = Float((Bits(Flush(Multiply(v204, v205)+1)) + (Bits(v202) << 23)))
+					v52 = Float(Bits(Flush(Multiply(v204, v205)+1)) + Bits(v202)<<23)
 				}
 				v53 = Pick(v201, 0, v52)
 			}
 			v206 := Pick(v200, v53, Flush(v51+Float(0x7f800000)))
 			v54 = Flush(1 - v206)
 			v207 := u[12] + v121
-			v208 := (u[0] + v120) + v207
+			v208 := u[0] + v120 + v207
 			v209 := v208 ^ Rotate(v207, 13)
 			v210 := v208 + v209
 			v211 := v210 ^ Rotate(v209, 15)
@@ -4402,7 +4448,7 @@ func buryFill_portable(c *contract.Call) {
 			v213 := v212 ^ Rotate(v211, 26)
 			v214 := v212 + v213
 			v215 := u[13] + (v214 ^ Rotate(v213, 6))
-			v216 := (u[12] + v214) + v215
+			v216 := u[12] + v214 + v215
 			v217 := v216 ^ Rotate(v215, 17)
 			v218 := v216 + v217
 			v219 := v218 ^ Rotate(v217, 29)
@@ -4410,7 +4456,7 @@ func buryFill_portable(c *contract.Call) {
 			v221 := v220 ^ Rotate(v219, 16)
 			v222 := v220 + v221
 			v223 := u[2] + (v222 ^ Rotate(v221, 24))
-			v224 := (u[11] + v222) + v223
+			v224 := u[11] + v222 + v223
 			v225 := v224 ^ Rotate(v223, 13)
 			v226 := v224 + v225
 			v227 := v226 ^ Rotate(v225, 15)
@@ -4418,7 +4464,7 @@ func buryFill_portable(c *contract.Call) {
 			v229 := v228 ^ Rotate(v227, 26)
 			v230 := v228 + v229
 			v231 := u[14] + (v230 ^ Rotate(v229, 6))
-			v232 := (u[0] + v230) + v231
+			v232 := u[0] + v230 + v231
 			v233 := v232 ^ Rotate(v231, 17)
 			v234 := v232 + v233
 			v235 := v234 ^ Rotate(v233, 29)
@@ -4426,15 +4472,15 @@ func buryFill_portable(c *contract.Call) {
 			v237 := v236 ^ Rotate(v235, 16)
 			v238 := v236 + v237
 			v239 := u[15] + (v238 ^ Rotate(v237, 24))
-			v240 := (u[12] + v238) + v239
+			v240 := u[12] + v238 + v239
 			v241 := v240 ^ Rotate(v239, 13)
 			v242 := v240 + v241
 			v243 := v242 ^ Rotate(v241, 15)
 			v244 := v242 + v243
 			v245 := b26[v77]
-			v246 := Float((Bits(Pick((u[6] != 0), v5, v16)) ^ 2147483648))
+			v246 := Float(Bits(Pick(u[6] != 0, v5, v16)) ^ 2147483648)
 			v247 := b27[v77]
-			v248 := Pick((u[6] != 0), v6, v19)
+			v248 := Pick(u[6] != 0, v6, v19)
 			v55 = Multiply(v246, Flush(Float(v247)-v248))
 			v249 := v55 <= 88.72283
 			if v249 {
@@ -4444,7 +4490,7 @@ func buryFill_portable(c *contract.Call) {
 					v252 := Flush(v251 - 1.2582912e+07)
 					v253 := Flush(Flush(v55-Multiply(v252, 0.6933594)) - Multiply(v252, -0.00021219444))
 					v254 := Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, Flush(Multiply(v253, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v56 = Float((Bits(Flush(Multiply(v253, v254)+1)) + (Bits(v251) << 23)))
+					v56 = Float(Bits(Flush(Multiply(v253, v254)+1)) + Bits(v251)<<23)
 				}
 				v57 = Pick(v250, 0, v56)
 			}
@@ -4457,13 +4503,13 @@ func buryFill_portable(c *contract.Call) {
 					v258 := Flush(v257 - 1.2582912e+07)
 					v259 := Flush(Flush(v58-Multiply(v258, 0.6933594)) - Multiply(v258, -0.00021219444))
 					v260 := Flush(Multiply(v259, Flush(Multiply(v259, Flush(Multiply(v259, Flush(Multiply(v259, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v59 = Float((Bits(Flush(Multiply(v259, v260)+1)) + (Bits(v257) << 23)))
+					v59 = Float(Bits(Flush(Multiply(v259, v260)+1)) + Bits(v257)<<23)
 				}
 				v60 = Pick(v256, 0, v59)
 			}
 			v261 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v249, v57, Flush(v55+Float(0x7f800000)))), Flush(1-Pick(v255, v60, Flush(v58+Float(0x7f800000)))))))
 			v262 := b28[v77]
-			v61 = Multiply(Float(v262), Float((Bits(Pick((u[6] != 0), v7, v22)) ^ 2147483648)))
+			v61 = Multiply(Float(v262), Float(Bits(Pick(u[6] != 0, v7, v22))^2147483648))
 			v263 := v61 <= 88.72283
 			if v263 {
 				v264 := v61 < -87.3
@@ -4472,11 +4518,11 @@ func buryFill_portable(c *contract.Call) {
 					v266 := Flush(v265 - 1.2582912e+07)
 					v267 := Flush(Flush(v61-Multiply(v266, 0.6933594)) - Multiply(v266, -0.00021219444))
 					v268 := Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, Flush(Multiply(v267, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v62 = Float((Bits(Flush(Multiply(v267, v268)+1)) + (Bits(v265) << 23)))
+					v62 = Float(Bits(Flush(Multiply(v267, v268)+1)) + Bits(v265)<<23)
 				}
 				v63 = Pick(v264, 0, v62)
 			}
-			v64 = Divide(Float((Bits(Multiply(Flush(1-Float(v245)), Multiply(v261, Pick(v263, v63, Flush(v61+Float(0x7f800000)))))) ^ 2147483648)), Float(u[32]))
+			v64 = Divide(Float(Bits(Multiply(Flush(1-Float(v245)), Multiply(v261, Pick(v263, v63, Flush(v61+Float(0x7f800000))))))^2147483648), Float(u[32]))
 			v269 := v64 <= 88.72283
 			if v269 {
 				v270 := v64 < -87.3
@@ -4485,17 +4531,17 @@ func buryFill_portable(c *contract.Call) {
 					v272 := Flush(v271 - 1.2582912e+07)
 					v273 := Flush(Flush(v64-Multiply(v272, 0.6933594)) - Multiply(v272, -0.00021219444))
 					v274 := Flush(Multiply(v273, Flush(Multiply(v273, Flush(Multiply(v273, Flush(Multiply(v273, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v65 = Float((Bits(Flush(Multiply(v273, v274)+1)) + (Bits(v271) << 23)))
+					v65 = Float(Bits(Flush(Multiply(v273, v274)+1)) + Bits(v271)<<23)
 				}
 				v66 = Pick(v270, 0, v65)
 			}
-			v67 = Multiply(Multiply(float32(int32(((u[11]+(v244+(v244^Rotate(v243, 26))))>>8))), 5.9604645e-08), Flush(1-Multiply(v206, Flush(1-Multiply(Pick((u[6] != 0), v4, v13), Pick(v269, v66, Flush(v64+Float(0x7f800000))))))))
+			v67 = Multiply(Multiply(float32(int32((u[11]+(v244+(v244^Rotate(v243, 26))))>>8)), 5.9604645e-08), Flush(1-Multiply(v206, Flush(1-Multiply(Pick(u[6] != 0, v4, v13), Pick(v269, v66, Flush(v64+Float(0x7f800000))))))))
 			v275 := v54 <= v67
 			v68 = !v275
 			if !v275 {
 				v276 := Divide(Multiply(v50, v67), Greater(1e-30, v54))
-				v69 = (v49 <= v276) && (0 < v41)
-				v70 = (v42 <= v276) && (0 < v48)
+				v69 = v49 <= v276 && 0 < v41
+				v70 = v42 <= v276 && 0 < v48
 			}
 			v71 = v68 && !v69
 			v277 := v71 && !v70
@@ -4509,9 +4555,9 @@ func buryFill_portable(c *contract.Call) {
 		b29[index] = Pick(v141, v73, 1)
 		v280 := v124 < u[5]
 		v281 := v141 && !v280
-		v282 := max(max(Pick(((v126&2139095040) == 2139095040), 65532, uint32(0)), max(Pick(v280, 0, uint32(65534)), Pick(v281, 65533, uint32(0)))), Pick(((v139&2139095040) == 2139095040), 65531, uint32(0)))
+		v282 := max(max(Pick(v126&2139095040 == 2139095040, 65532, uint32(0)), max(Pick(v280, 0, uint32(65534)), Pick(v281, 65533, uint32(0)))), Pick(v139&2139095040 == 2139095040, 65531, uint32(0)))
 		if !(v282 == 0) {
-			c.Fail(index, (65536 - v282))
+			c.Fail(index, 65536-v282)
 		}
 	}
 }
@@ -4522,7 +4568,7 @@ func buryUpdate_portable(c *contract.Call) {
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
-		b1[index] = Pick(((v1 & 2) == 0), 0, uint32(1))
+		b1[index] = Pick(v1&2 == 0, 0, uint32(1))
 	}
 }
 
@@ -4533,7 +4579,7 @@ func sumEntries_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := v1 + (v2 * 11)
+		v3 := v1 + v2*11
 		b2[index] = v3
 		b3[index] = 1
 		v4 := b4[index]
@@ -4543,9 +4589,9 @@ func sumEntries_portable(c *contract.Call) {
 		v7 := b6[index]
 		v8 := Multiply(Multiply(Float(v7), v6), 0.5)
 		b7[index] = Bits(Flush(v8))
-		v9 := max(Pick((((Bits(Flush(v8+98304))^1203765248)>>23) == 0), 0, uint32(65530)), max(Pick((((Bits(Flush(v6+12288))^1178599424)>>23) == 0), 0, uint32(65532)), Pick((v3 < u[0]), 0, uint32(65535))))
+		v9 := max(Pick((Bits(Flush(v8+98304))^1203765248)>>23 == 0, 0, uint32(65530)), max(Pick((Bits(Flush(v6+12288))^1178599424)>>23 == 0, 0, uint32(65532)), Pick(v3 < u[0], 0, uint32(65535))))
 		if !(v9 == 0) {
-			c.Fail(index, (65536 - v9))
+			c.Fail(index, 65536-v9)
 		}
 	}
 }
@@ -4560,7 +4606,7 @@ func strike_portable(c *contract.Call) {
 }
 
 func keepHeight_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
 	return []uint32{v1, u[0]}
 }
 
@@ -4572,14 +4618,14 @@ func keepHeight_portable(c *contract.Call) {
 		var v1, v2 float32
 		v3 := b0[index]
 		v4 := min(v3, u[0])
-		v5 := v4 + ((v4 & 4294967280) * 33)
+		v5 := v4 + v4&4294967280*33
 		v6 := Float(b1[v5+4*16])
 		v7 := Float(b1[v5+5*16])
 		v8 := Flush(v7 - v6)
 		v9 := b2[index]
 		v10 := Float(v9)
 		v11 := Lesser(1, Divide(v10, Float(b1[v5+3*16])))
-		v12 := Divide(Multiply(v10, Float((b1[v5+6*16]^2147483648))), Greater(1e-06, v8))
+		v12 := Divide(Multiply(v10, Float(b1[v5+6*16]^2147483648)), Greater(1e-06, v8))
 		v13 := v12 <= 88.72283
 		if v13 {
 			v14 := v12 < -87.3
@@ -4588,24 +4634,24 @@ func keepHeight_portable(c *contract.Call) {
 				v16 := Flush(v15 - 1.2582912e+07)
 				v17 := Flush(Flush(v12-Multiply(v16, 0.6933594)) - Multiply(v16, -0.00021219444))
 				v18 := Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, Flush(Multiply(v17, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v17, v18)+1)) + (Bits(v15) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v17, v18)+1)) + Bits(v15)<<23)
 			}
 			v2 = Pick(v14, 0, v1)
 		}
 		v19 := Flush(Flush(v6+Multiply(v8, Multiply(v11, Flush(2-v11)))) - Flush(v7-Multiply(v8, Pick(v13, v2, Flush(v12+Float(0x7f800000))))))
-		v20 := max(Pick((v3 < u[1]), 0, uint32(65535)), Pick(((Bits(v19)&2139095040) == 2139095040), 65534, uint32(0)))
+		v20 := max(Pick(v3 < u[1], 0, uint32(65535)), Pick(Bits(v19)&2139095040 == 2139095040, 65534, uint32(0)))
 		v21 := v20 == 0
 		if v21 {
 			b3[index] = Bits(Flush(v19))
 		}
 		if !v21 {
-			c.Fail(index, (65536 - v20))
+			c.Fail(index, 65536-v20)
 		}
 	}
 }
 
 func walkAmongBarriers_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32(((u[0] * u[1]) - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]*u[1]-1), int32(0)))
 	v2 := u[4] - 1
 	v3 := u[5] == 0
 	v4 := u[6] == 0
@@ -4617,22 +4663,22 @@ func walkAmongBarriers_share(u []uint32) []uint32 {
 	v10 := u[0] - 1
 	v11 := u[1] - 1
 	v12 := Divide(1, float32(int32(u[17])))
-	v13 := uint32(max(int32(((u[18] * u[19]) - 1)), int32(0)))
+	v13 := uint32(max(int32(u[18]*u[19]-1), int32(0)))
 	v14 := Divide(1, float32(int32(u[24])))
 	v15 := u[18] - 1
 	v16 := u[19] - 1
 	v17 := Divide(1, float32(int32(u[29])))
-	v18 := uint32(max(int32(((u[30] * u[31]) - 1)), int32(0)))
+	v18 := uint32(max(int32(u[30]*u[31]-1), int32(0)))
 	v19 := Divide(1, float32(int32(u[36])))
 	v20 := u[30] - 1
 	v21 := u[31] - 1
 	v22 := Divide(1, float32(int32(u[41])))
-	v23 := uint32(max(int32(((u[42] * u[43]) - 1)), int32(0)))
+	v23 := uint32(max(int32(u[42]*u[43]-1), int32(0)))
 	v24 := Divide(1, float32(int32(u[48])))
 	v25 := u[42] - 1
 	v26 := u[43] - 1
 	v27 := Divide(1, float32(int32(u[53])))
-	v28 := uint32(max(int32(((u[54] * u[55]) - 1)), int32(0)))
+	v28 := uint32(max(int32(u[54]*u[55]-1), int32(0)))
 	v29 := Divide(1, float32(int32(u[60])))
 	v30 := u[54] - 1
 	v31 := u[55] - 1
@@ -4660,38 +4706,38 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		v92 := b0[index]
 		v93 := b1[index]
 		v94 := Float(v93)
-		v95 := Float((v93 & 2147483647))
+		v95 := Float(v93 & 2147483647)
 		v96 := b2[index]
 		v97 := Float(v96)
 		v98 := b3[index]
-		v99 := Float((v96 & 2147483647))
+		v99 := Float(v96 & 2147483647)
 		if !(u[4] != 0) {
 			if u[7] != 0 {
 				v1 = v94 == 0
 				if !v1 {
-					v100 := (!v1) && (0 < v94)
-					v2 = Divide(float32(int32(Pick(v100, uint32(max(int32((u[3]-v92)), int32(0))), v92))), v95)
+					v100 := !v1 && 0 < v94
+					v2 = Divide(float32(int32(Pick(v100, uint32(max(int32(u[3]-v92), int32(0))), v92))), v95)
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
 				v101 := IsNumber(v3)
 				if v101 {
 					v4 = v97 == 0
 					if !v4 {
-						v102 := (!v4) && (0 < v97)
-						v5 = Divide(float32(int32(Pick(v102, uint32(max(int32((u[9]-v98)), int32(0))), v98))), v99)
+						v102 := !v4 && 0 < v97
+						v5 = Divide(float32(int32(Pick(v102, uint32(max(int32(u[9]-v98), int32(0))), v98))), v99)
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
 				v7 = Lesser(Float(u[6]), Flush(Float(u[8])+Pick(v101, v6, v3)))
 			}
-			v8 = Pick((u[7] != 0), v7, Float(u[6]))
+			v8 = Pick(u[7] != 0, v7, Float(u[6]))
 		}
-		v103 := Pick((u[4] != 0), Float(u[6]), v8)
+		v103 := Pick(u[4] != 0, Float(u[6]), v8)
 		v104 := Multiply(v95, v103)
 		v105 := Floor(v104)
 		v106 := Multiply(v95, Float(u[8]))
 		v107 := Floor(v106)
-		v108 := Flush(Pick((0.5 <= Flush(v104-v105)), Flush(v105+1), v105) - Pick((0.5 <= Flush(v106-v107)), Flush(v107+1), v107))
+		v108 := Flush(Pick(0.5 <= Flush(v104-v105), Flush(v105+1), v105) - Pick(0.5 <= Flush(v106-v107), Flush(v107+1), v107))
 		v109 := !(2.1474836e+09 <= v108)
 		v110 := -2.1474836e+09 <= v108
 		v111 := v109 && !v110
@@ -4703,13 +4749,13 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			v9 = Pick(v114, 2147483648, Pick(v115, uint32(int32(v108)), 2147483647))
 		}
 		v116 := Pick(v113, 0, v9)
-		v117 := v92 + Pick((v94 < 0), (0-v116), v116)
-		v118 := (u[4] != 0) && !(u[5] != 0)
+		v117 := v92 + Pick(v94 < 0, 0-v116, v116)
+		v118 := u[4] != 0 && !(u[5] != 0)
 		v119 := Multiply(v99, v103)
 		v120 := Floor(v119)
 		v121 := Multiply(v99, Float(u[8]))
 		v122 := Floor(v121)
-		v123 := Flush(Pick((0.5 <= Flush(v119-v120)), Flush(v120+1), v120) - Pick((0.5 <= Flush(v121-v122)), Flush(v122+1), v122))
+		v123 := Flush(Pick(0.5 <= Flush(v119-v120), Flush(v120+1), v120) - Pick(0.5 <= Flush(v121-v122), Flush(v122+1), v122))
 		v124 := !(2.1474836e+09 <= v123)
 		v125 := -2.1474836e+09 <= v123
 		v126 := v124 && !v125
@@ -4721,7 +4767,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			v10 = Pick(v129, 2147483648, Pick(v130, uint32(int32(v123)), 2147483647))
 		}
 		v131 := Pick(v128, 0, v10)
-		v132 := v98 + Pick((v97 < 0), (0-v131), v131)
+		v132 := v98 + Pick(v97 < 0, 0-v131, v131)
 		if u[4] != 0 {
 			v11 = !(u[5] != 0)
 			if !(u[5] != 0) {
@@ -4737,10 +4783,10 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			}
 			v17 = v11 && v13
 		}
-		v133 := (u[4] != 0) && !v14
+		v133 := u[4] != 0 && !v14
 		v134 := v118 && v12
 		v135 := Pick(v134, v15, v117)
-		v136 := (u[4] != 0) && !v17
+		v136 := u[4] != 0 && !v17
 		v137 := v118 && v13
 		v138 := Pick(v137, v16, v132)
 		if u[4] != 0 {
@@ -4799,195 +4845,195 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		v152 := uint32(max(int32(uint32(min(int32(u[3]), int32(Pick(v151, v29, v146))))), int32(0)))
 		v153 := v152 ^ 2147483648
 		v154 := MulHigh(u[11], v153)
-		v155 := (u[2] * v153) + v154
+		v155 := u[2]*v153 + v154
 		v156 := MulHigh(u[2], v153)
-		v157 := u[12] + Pick((v155 < v154), (v156+1), v156)
-		v158 := Pick(((u[1] + v155) < u[1]), (v157 + 1), v157)
-		v159 := v158 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v158)))+1.2582912e+07)) - 1262485504))
-		v160 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v159, (u[13]+v159)))))), int32(0)))
+		v157 := u[12] + Pick(v155 < v154, v156+1, v156)
+		v158 := Pick(u[1]+v155 < u[1], v157+1, v157)
+		v159 := v158 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v158)))+1.2582912e+07))-1262485504)
+		v160 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v159, u[13]+v159))))), int32(0)))
 		v161 := v148 && !v30
 		v162 := uint32(max(int32(uint32(min(int32(u[9]), int32(Pick(v161, v31, v150))))), int32(0)))
 		v163 := v162 ^ 2147483648
 		v164 := MulHigh(u[21], v163)
-		v165 := (u[19] * v163) + v164
+		v165 := u[19]*v163 + v164
 		v166 := MulHigh(u[19], v163)
-		v167 := u[22] + Pick((v165 < v164), (v166+1), v166)
-		v168 := Pick(((u[18] + v165) < u[18]), (v167 + 1), v167)
-		v169 := v168 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v168)))+1.2582912e+07)) - 1262485504))
-		v170 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v169, (u[23]+v169)))))), int32(0)))
-		v171 := b4[min(u[0], (v160+v170))]
+		v167 := u[22] + Pick(v165 < v164, v166+1, v166)
+		v168 := Pick(u[18]+v165 < u[18], v167+1, v167)
+		v169 := v168 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v168)))+1.2582912e+07))-1262485504)
+		v170 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v169, u[23]+v169))))), int32(0)))
+		v171 := b4[min(u[0], v160+v170)]
 		v172 := Float(v171) == 0
 		v173 := MulHigh(u[28], v153)
-		v174 := (u[27] * v153) + v173
+		v174 := u[27]*v153 + v173
 		v175 := MulHigh(u[27], v153)
-		v176 := u[29] + Pick((v174 < v173), (v175+1), v175)
-		v177 := Pick(((u[26] + v174) < u[26]), (v176 + 1), v176)
-		v178 := v177 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v177)))+1.2582912e+07)) - 1262485504))
-		v179 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v178, (u[30]+v178)))))), int32(0)))
+		v176 := u[29] + Pick(v174 < v173, v175+1, v175)
+		v177 := Pick(u[26]+v174 < u[26], v176+1, v176)
+		v178 := v177 - u[30]*(Bits(Flush(Multiply(Float(u[31]), float32(int32(v177)))+1.2582912e+07))-1262485504)
+		v179 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v178, u[30]+v178))))), int32(0)))
 		v180 := MulHigh(u[37], v163)
-		v181 := (u[36] * v163) + v180
+		v181 := u[36]*v163 + v180
 		v182 := MulHigh(u[36], v163)
-		v183 := u[38] + Pick((v181 < v180), (v182+1), v182)
-		v184 := Pick(((u[35] + v181) < u[35]), (v183 + 1), v183)
-		v185 := v184 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v184)))+1.2582912e+07)) - 1262485504))
-		v186 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v185, (u[39]+v185)))))), int32(0)))
+		v183 := u[38] + Pick(v181 < v180, v182+1, v182)
+		v184 := Pick(u[35]+v181 < u[35], v183+1, v183)
+		v185 := v184 - u[39]*(Bits(Flush(Multiply(Float(u[40]), float32(int32(v184)))+1.2582912e+07))-1262485504)
+		v186 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v185, u[39]+v185))))), int32(0)))
 		v187 := MulHigh(u[44], v153)
-		v188 := (u[43] * v153) + v187
+		v188 := u[43]*v153 + v187
 		v189 := MulHigh(u[43], v153)
-		v190 := u[45] + Pick((v188 < v187), (v189+1), v189)
-		v191 := Pick(((u[42] + v188) < u[42]), (v190 + 1), v190)
-		v192 := v191 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v191)))+1.2582912e+07)) - 1262485504))
-		v193 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v192, (u[46]+v192)))))), int32(0)))
+		v190 := u[45] + Pick(v188 < v187, v189+1, v189)
+		v191 := Pick(u[42]+v188 < u[42], v190+1, v190)
+		v192 := v191 - u[46]*(Bits(Flush(Multiply(Float(u[47]), float32(int32(v191)))+1.2582912e+07))-1262485504)
+		v193 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v192, u[46]+v192))))), int32(0)))
 		v194 := MulHigh(u[53], v163)
-		v195 := (u[52] * v163) + v194
+		v195 := u[52]*v163 + v194
 		v196 := MulHigh(u[52], v163)
-		v197 := u[54] + Pick((v195 < v194), (v196+1), v196)
-		v198 := Pick(((u[51] + v195) < u[51]), (v197 + 1), v197)
-		v199 := v198 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v198)))+1.2582912e+07)) - 1262485504))
-		v200 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v199, (u[55]+v199)))))), int32(0)))
+		v197 := u[54] + Pick(v195 < v194, v196+1, v196)
+		v198 := Pick(u[51]+v195 < u[51], v197+1, v197)
+		v199 := v198 - u[55]*(Bits(Flush(Multiply(Float(u[56]), float32(int32(v198)))+1.2582912e+07))-1262485504)
+		v200 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v199, u[55]+v199))))), int32(0)))
 		v201 := MulHigh(u[60], v153)
-		v202 := (u[59] * v153) + v201
+		v202 := u[59]*v153 + v201
 		v203 := MulHigh(u[59], v153)
-		v204 := u[61] + Pick((v202 < v201), (v203+1), v203)
-		v205 := Pick(((u[58] + v202) < u[58]), (v204 + 1), v204)
-		v206 := v205 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v205)))+1.2582912e+07)) - 1262485504))
-		v207 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v206, (u[62]+v206)))))), int32(0)))
+		v204 := u[61] + Pick(v202 < v201, v203+1, v203)
+		v205 := Pick(u[58]+v202 < u[58], v204+1, v204)
+		v206 := v205 - u[62]*(Bits(Flush(Multiply(Float(u[63]), float32(int32(v205)))+1.2582912e+07))-1262485504)
+		v207 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v206, u[62]+v206))))), int32(0)))
 		v208 := MulHigh(u[69], v163)
-		v209 := (u[68] * v163) + v208
+		v209 := u[68]*v163 + v208
 		v210 := MulHigh(u[68], v163)
-		v211 := u[70] + Pick((v209 < v208), (v210+1), v210)
-		v212 := Pick(((u[67] + v209) < u[67]), (v211 + 1), v211)
-		v213 := v212 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v212)))+1.2582912e+07)) - 1262485504))
-		v214 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v213, (u[71]+v213)))))), int32(0)))
+		v211 := u[70] + Pick(v209 < v208, v210+1, v210)
+		v212 := Pick(u[67]+v209 < u[67], v211+1, v211)
+		v213 := v212 - u[71]*(Bits(Flush(Multiply(Float(u[72]), float32(int32(v212)))+1.2582912e+07))-1262485504)
+		v214 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v213, u[71]+v213))))), int32(0)))
 		v215 := MulHigh(u[76], v153)
-		v216 := (u[75] * v153) + v215
+		v216 := u[75]*v153 + v215
 		v217 := MulHigh(u[75], v153)
-		v218 := u[77] + Pick((v216 < v215), (v217+1), v217)
-		v219 := Pick(((u[74] + v216) < u[74]), (v218 + 1), v218)
-		v220 := v219 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v219)))+1.2582912e+07)) - 1262485504))
-		v221 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v220, (u[78]+v220)))))), int32(0)))
+		v218 := u[77] + Pick(v216 < v215, v217+1, v217)
+		v219 := Pick(u[74]+v216 < u[74], v218+1, v218)
+		v220 := v219 - u[78]*(Bits(Flush(Multiply(Float(u[79]), float32(int32(v219)))+1.2582912e+07))-1262485504)
+		v221 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v220, u[78]+v220))))), int32(0)))
 		v222 := MulHigh(u[85], v163)
-		v223 := (u[84] * v163) + v222
+		v223 := u[84]*v163 + v222
 		v224 := MulHigh(u[84], v163)
-		v225 := u[86] + Pick((v223 < v222), (v224+1), v224)
-		v226 := Pick(((u[83] + v223) < u[83]), (v225 + 1), v225)
-		v227 := v226 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v226)))+1.2582912e+07)) - 1262485504))
-		v228 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v227, (u[87]+v227)))))), int32(0)))
+		v225 := u[86] + Pick(v223 < v222, v224+1, v224)
+		v226 := Pick(u[83]+v223 < u[83], v225+1, v225)
+		v227 := v226 - u[87]*(Bits(Flush(Multiply(Float(u[88]), float32(int32(v226)))+1.2582912e+07))-1262485504)
+		v228 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v227, u[87]+v227))))), int32(0)))
 		if v172 {
-			v229 := b5[min(u[25], (v179+v186))]
-			v230 := b6[min(u[41], (v193+v200))]
-			v231 := b7[min(u[57], (v207+v214))]
-			v232 := b8[min(u[73], (v221+v228))]
+			v229 := b5[min(u[25], v179+v186)]
+			v230 := b6[min(u[41], v193+v200)]
+			v231 := b7[min(u[57], v207+v214)]
+			v232 := b8[min(u[73], v221+v228)]
 			v32 = Lesser(Lesser(Lesser(Float(v229), Float(v230)), Float(v231)), Float(v232)) == -3.4028235e+38
 		}
-		v233 := (!v172) || v32
+		v233 := !v172 || v32
 		v234 := v98 ^ 2147483648
 		v235 := MulHigh(v234, u[21])
-		v236 := (v234 * u[19]) + v235
+		v236 := v234*u[19] + v235
 		v237 := MulHigh(v234, u[19])
-		v238 := u[22] + Pick((v236 < v235), (v237+1), v237)
-		v239 := Pick(((u[18] + v236) < u[18]), (v238 + 1), v238)
-		v240 := v239 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v239)))+1.2582912e+07)) - 1262485504))
-		v241 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v240, (u[23]+v240)))))), int32(0)))
-		v242 := b4[min(u[0], (v160+v241))]
+		v238 := u[22] + Pick(v236 < v235, v237+1, v237)
+		v239 := Pick(u[18]+v236 < u[18], v238+1, v238)
+		v240 := v239 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v239)))+1.2582912e+07))-1262485504)
+		v241 := u[16] * uint32(max(int32(uint32(min(int32(u[17]), int32(min(v240, u[23]+v240))))), int32(0)))
+		v242 := b4[min(u[0], v160+v241)]
 		v243 := Float(v242) == 0
 		v244 := MulHigh(v234, u[37])
-		v245 := (v234 * u[36]) + v244
+		v245 := v234*u[36] + v244
 		v246 := MulHigh(v234, u[36])
-		v247 := u[38] + Pick((v245 < v244), (v246+1), v246)
-		v248 := Pick(((u[35] + v245) < u[35]), (v247 + 1), v247)
-		v249 := v248 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v248)))+1.2582912e+07)) - 1262485504))
-		v250 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v249, (u[39]+v249)))))), int32(0)))
+		v247 := u[38] + Pick(v245 < v244, v246+1, v246)
+		v248 := Pick(u[35]+v245 < u[35], v247+1, v247)
+		v249 := v248 - u[39]*(Bits(Flush(Multiply(Float(u[40]), float32(int32(v248)))+1.2582912e+07))-1262485504)
+		v250 := u[33] * uint32(max(int32(uint32(min(int32(u[34]), int32(min(v249, u[39]+v249))))), int32(0)))
 		v251 := MulHigh(v234, u[53])
-		v252 := (v234 * u[52]) + v251
+		v252 := v234*u[52] + v251
 		v253 := MulHigh(v234, u[52])
-		v254 := u[54] + Pick((v252 < v251), (v253+1), v253)
-		v255 := Pick(((u[51] + v252) < u[51]), (v254 + 1), v254)
-		v256 := v255 - (u[55] * (Bits(Flush(Multiply(Float(u[56]), float32(int32(v255)))+1.2582912e+07)) - 1262485504))
-		v257 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v256, (u[55]+v256)))))), int32(0)))
+		v254 := u[54] + Pick(v252 < v251, v253+1, v253)
+		v255 := Pick(u[51]+v252 < u[51], v254+1, v254)
+		v256 := v255 - u[55]*(Bits(Flush(Multiply(Float(u[56]), float32(int32(v255)))+1.2582912e+07))-1262485504)
+		v257 := u[49] * uint32(max(int32(uint32(min(int32(u[50]), int32(min(v256, u[55]+v256))))), int32(0)))
 		v258 := MulHigh(v234, u[69])
-		v259 := (v234 * u[68]) + v258
+		v259 := v234*u[68] + v258
 		v260 := MulHigh(v234, u[68])
-		v261 := u[70] + Pick((v259 < v258), (v260+1), v260)
-		v262 := Pick(((u[67] + v259) < u[67]), (v261 + 1), v261)
-		v263 := v262 - (u[71] * (Bits(Flush(Multiply(Float(u[72]), float32(int32(v262)))+1.2582912e+07)) - 1262485504))
-		v264 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v263, (u[71]+v263)))))), int32(0)))
+		v261 := u[70] + Pick(v259 < v258, v260+1, v260)
+		v262 := Pick(u[67]+v259 < u[67], v261+1, v261)
+		v263 := v262 - u[71]*(Bits(Flush(Multiply(Float(u[72]), float32(int32(v262)))+1.2582912e+07))-1262485504)
+		v264 := u[65] * uint32(max(int32(uint32(min(int32(u[66]), int32(min(v263, u[71]+v263))))), int32(0)))
 		v265 := MulHigh(v234, u[85])
-		v266 := (v234 * u[84]) + v265
+		v266 := v234*u[84] + v265
 		v267 := MulHigh(v234, u[84])
-		v268 := u[86] + Pick((v266 < v265), (v267+1), v267)
-		v269 := Pick(((u[83] + v266) < u[83]), (v268 + 1), v268)
-		v270 := v269 - (u[87] * (Bits(Flush(Multiply(Float(u[88]), float32(int32(v269)))+1.2582912e+07)) - 1262485504))
-		v271 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v270, (u[87]+v270)))))), int32(0)))
+		v268 := u[86] + Pick(v266 < v265, v267+1, v267)
+		v269 := Pick(u[83]+v266 < u[83], v268+1, v268)
+		v270 := v269 - u[87]*(Bits(Flush(Multiply(Float(u[88]), float32(int32(v269)))+1.2582912e+07))-1262485504)
+		v271 := u[81] * uint32(max(int32(uint32(min(int32(u[82]), int32(min(v270, u[87]+v270))))), int32(0)))
 		if v243 {
-			v272 := b5[min(u[25], (v179+v250))]
-			v273 := b6[min(u[41], (v193+v257))]
-			v274 := b7[min(u[57], (v207+v264))]
-			v275 := b8[min(u[73], (v221+v271))]
+			v272 := b5[min(u[25], v179+v250)]
+			v273 := b6[min(u[41], v193+v257)]
+			v274 := b7[min(u[57], v207+v264)]
+			v275 := b8[min(u[73], v221+v271)]
 			v33 = Lesser(Lesser(Lesser(Float(v272), Float(v273)), Float(v274)), Float(v275)) == -3.4028235e+38
 		}
-		v276 := (!v243) || v33
+		v276 := !v243 || v33
 		v277 := v92 ^ 2147483648
 		v278 := MulHigh(v277, u[11])
-		v279 := (v277 * u[2]) + v278
+		v279 := v277*u[2] + v278
 		v280 := MulHigh(v277, u[2])
-		v281 := u[12] + Pick((v279 < v278), (v280+1), v280)
-		v282 := Pick(((u[1] + v279) < u[1]), (v281 + 1), v281)
-		v283 := v282 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v282)))+1.2582912e+07)) - 1262485504))
-		v284 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v283, (u[13]+v283)))))), int32(0)))
-		v285 := b4[min(u[0], (v170+v284))]
+		v281 := u[12] + Pick(v279 < v278, v280+1, v280)
+		v282 := Pick(u[1]+v279 < u[1], v281+1, v281)
+		v283 := v282 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v282)))+1.2582912e+07))-1262485504)
+		v284 := uint32(max(int32(uint32(min(int32(u[15]), int32(min(v283, u[13]+v283))))), int32(0)))
+		v285 := b4[min(u[0], v170+v284)]
 		v286 := Float(v285) == 0
 		v287 := MulHigh(v277, u[28])
-		v288 := (v277 * u[27]) + v287
+		v288 := v277*u[27] + v287
 		v289 := MulHigh(v277, u[27])
-		v290 := u[29] + Pick((v288 < v287), (v289+1), v289)
-		v291 := Pick(((u[26] + v288) < u[26]), (v290 + 1), v290)
-		v292 := v291 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v291)))+1.2582912e+07)) - 1262485504))
-		v293 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v292, (u[30]+v292)))))), int32(0)))
+		v290 := u[29] + Pick(v288 < v287, v289+1, v289)
+		v291 := Pick(u[26]+v288 < u[26], v290+1, v290)
+		v292 := v291 - u[30]*(Bits(Flush(Multiply(Float(u[31]), float32(int32(v291)))+1.2582912e+07))-1262485504)
+		v293 := uint32(max(int32(uint32(min(int32(u[32]), int32(min(v292, u[30]+v292))))), int32(0)))
 		v294 := MulHigh(v277, u[44])
-		v295 := (v277 * u[43]) + v294
+		v295 := v277*u[43] + v294
 		v296 := MulHigh(v277, u[43])
-		v297 := u[45] + Pick((v295 < v294), (v296+1), v296)
-		v298 := Pick(((u[42] + v295) < u[42]), (v297 + 1), v297)
-		v299 := v298 - (u[46] * (Bits(Flush(Multiply(Float(u[47]), float32(int32(v298)))+1.2582912e+07)) - 1262485504))
-		v300 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v299, (u[46]+v299)))))), int32(0)))
+		v297 := u[45] + Pick(v295 < v294, v296+1, v296)
+		v298 := Pick(u[42]+v295 < u[42], v297+1, v297)
+		v299 := v298 - u[46]*(Bits(Flush(Multiply(Float(u[47]), float32(int32(v298)))+1.2582912e+07))-1262485504)
+		v300 := uint32(max(int32(uint32(min(int32(u[48]), int32(min(v299, u[46]+v299))))), int32(0)))
 		v301 := MulHigh(v277, u[60])
-		v302 := (v277 * u[59]) + v301
+		v302 := v277*u[59] + v301
 		v303 := MulHigh(v277, u[59])
-		v304 := u[61] + Pick((v302 < v301), (v303+1), v303)
-		v305 := Pick(((u[58] + v302) < u[58]), (v304 + 1), v304)
-		v306 := v305 - (u[62] * (Bits(Flush(Multiply(Float(u[63]), float32(int32(v305)))+1.2582912e+07)) - 1262485504))
-		v307 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v306, (u[62]+v306)))))), int32(0)))
+		v304 := u[61] + Pick(v302 < v301, v303+1, v303)
+		v305 := Pick(u[58]+v302 < u[58], v304+1, v304)
+		v306 := v305 - u[62]*(Bits(Flush(Multiply(Float(u[63]), float32(int32(v305)))+1.2582912e+07))-1262485504)
+		v307 := uint32(max(int32(uint32(min(int32(u[64]), int32(min(v306, u[62]+v306))))), int32(0)))
 		v308 := MulHigh(v277, u[76])
-		v309 := (v277 * u[75]) + v308
+		v309 := v277*u[75] + v308
 		v310 := MulHigh(v277, u[75])
-		v311 := u[77] + Pick((v309 < v308), (v310+1), v310)
-		v312 := Pick(((u[74] + v309) < u[74]), (v311 + 1), v311)
-		v313 := v312 - (u[78] * (Bits(Flush(Multiply(Float(u[79]), float32(int32(v312)))+1.2582912e+07)) - 1262485504))
-		v314 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v313, (u[78]+v313)))))), int32(0)))
+		v311 := u[77] + Pick(v309 < v308, v310+1, v310)
+		v312 := Pick(u[74]+v309 < u[74], v311+1, v311)
+		v313 := v312 - u[78]*(Bits(Flush(Multiply(Float(u[79]), float32(int32(v312)))+1.2582912e+07))-1262485504)
+		v314 := uint32(max(int32(uint32(min(int32(u[80]), int32(min(v313, u[78]+v313))))), int32(0)))
 		if v286 {
-			v315 := b5[min(u[25], (v186+v293))]
-			v316 := b6[min(u[41], (v200+v300))]
-			v317 := b7[min(u[57], (v214+v307))]
-			v318 := b8[min(u[73], (v228+v314))]
+			v315 := b5[min(u[25], v186+v293)]
+			v316 := b6[min(u[41], v200+v300)]
+			v317 := b7[min(u[57], v214+v307)]
+			v318 := b8[min(u[73], v228+v314)]
 			v34 = Lesser(Lesser(Lesser(Float(v315), Float(v316)), Float(v317)), Float(v318)) == -3.4028235e+38
 		}
-		v319 := (!v286) || v34
+		v319 := !v286 || v34
 		v320 := v276 && v319
 		v321 := v233 || v320
 		if v321 {
-			v322 := b4[min(u[0], (v241+v284))]
+			v322 := b4[min(u[0], v241+v284)]
 			v35 = Float(v322) == 0
 			if v35 {
-				v323 := b5[min(u[25], (v250+v293))]
-				v324 := b6[min(u[41], (v257+v300))]
-				v325 := b7[min(u[57], (v264+v307))]
-				v326 := b8[min(u[73], (v271+v314))]
+				v323 := b5[min(u[25], v250+v293)]
+				v324 := b6[min(u[41], v257+v300)]
+				v325 := b7[min(u[57], v264+v307)]
+				v326 := b8[min(u[73], v271+v314)]
 				v36 = Lesser(Lesser(Lesser(Float(v323), Float(v324)), Float(v325)), Float(v326)) == -3.4028235e+38
 			}
-			v37 = (!v35) || v36
+			v37 = !v35 || v36
 		}
-		v327 := (!v321) || v37
+		v327 := !v321 || v37
 		v328 := Pick(v327, v152, v92)
 		v329 := !(u[89] != 0)
 		v330 := v152 - v92
@@ -4999,12 +5045,12 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		v336 := float32(int32(v335))
 		if !(u[89] != 0) {
 			v337 := u[91] < v162
-			v38 = (!(u[90] < v152)) && !v337
+			v38 = !(u[90] < v152) && !v337
 			v39 = Multiply(Float(u[92]), v331)
-			v338 := v92 - (u[10] * (Bits(Flush(Multiply(v332, Float(u[94]))+1.2582912e+07)) - 1262485504))
-			v40 = min(v338, (u[10] + v338))
+			v338 := v92 - u[10]*(Bits(Flush(Multiply(v332, Float(u[94]))+1.2582912e+07))-1262485504)
+			v40 = min(v338, u[10]+v338)
 			v41 = Multiply(Float(u[92]), v334)
-			v42 = (!(u[90] < v92)) && !v337
+			v42 = !(u[90] < v92) && !v337
 			v43 = Multiply(v336, Float(u[92]))
 		}
 		v339 := v329 && !v38
@@ -5014,23 +5060,23 @@ func walkAmongBarriers_portable(c *contract.Call) {
 				v340 := int32(v330) < int32(0)
 				v341 := int32(v152) < int32(v92)
 				v342 := v340 && v341
-				v343 := (!v341) && !v340
+				v343 := !v341 && !v340
 				v45 = v342 || v343
 				v46 = Flush(v44 - v332)
 			}
-			v47 = (u[89] != 0) && !v45
+			v47 = u[89] != 0 && !v45
 			if !v47 {
-				v48 = (u[89] != 0) && v45
+				v48 = u[89] != 0 && v45
 			}
 		}
 		if !(u[89] != 0) {
 			if !v339 {
 				if !v47 {
 					if !v48 {
-						v344 := v152 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), v44)+1.2582912e+07)) - 1262485504))
-						v345 := u[93] + (min(v344, (u[10]+v344)) - v40)
-						v346 := v345 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), float32(int32(v345)))+1.2582912e+07)) - 1262485504))
-						v49 = float32(int32((min(v346, (u[10]+v346)) - u[93])))
+						v344 := v152 - u[10]*(Bits(Flush(Multiply(Float(u[94]), v44)+1.2582912e+07))-1262485504)
+						v345 := u[93] + (min(v344, u[10]+v344) - v40)
+						v346 := v345 - u[10]*(Bits(Flush(Multiply(Float(u[94]), float32(int32(v345)))+1.2582912e+07))-1262485504)
+						v49 = float32(int32(min(v346, u[10]+v346) - u[93]))
 					}
 				}
 			}
@@ -5038,7 +5084,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		if !v339 {
 			if !v47 {
 				if !v48 {
-					v50 = Pick((u[89] != 0), 0, v49)
+					v50 = Pick(u[89] != 0, 0, v49)
 				}
 				v51 = Pick(v48, v331, v50)
 			}
@@ -5050,46 +5096,46 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			v349 := int32(v333) < int32(0)
 			v350 := int32(v162) < int32(v98)
 			v351 := v349 && v350
-			v352 := (!v350) && !v349
+			v352 := !v350 && !v349
 			v53 = v351 || v352
 			v54 = Flush(v347 - v348)
 		}
-		v353 := (u[89] != 0) && !v53
+		v353 := u[89] != 0 && !v53
 		if !v353 {
-			v55 = (u[89] != 0) && v53
+			v55 = u[89] != 0 && v53
 		}
 		if !(u[89] != 0) {
 			if !v353 {
 				if !v55 {
-					v354 := v162 - (u[20] * (Bits(Flush(Multiply(Float(u[95]), v347)+1.2582912e+07)) - 1262485504))
-					v355 := v98 - (u[20] * (Bits(Flush(Multiply(v348, Float(u[95]))+1.2582912e+07)) - 1262485504))
-					v356 := u[96] + (min(v354, (u[20]+v354)) - min(v355, (u[20]+v355)))
-					v357 := v356 - (u[20] * (Bits(Flush(Multiply(Float(u[95]), float32(int32(v356)))+1.2582912e+07)) - 1262485504))
-					v56 = float32(int32((min(v357, (u[20]+v357)) - u[96])))
+					v354 := v162 - u[20]*(Bits(Flush(Multiply(Float(u[95]), v347)+1.2582912e+07))-1262485504)
+					v355 := v98 - u[20]*(Bits(Flush(Multiply(v348, Float(u[95]))+1.2582912e+07))-1262485504)
+					v356 := u[96] + (min(v354, u[20]+v354) - min(v355, u[20]+v355))
+					v357 := v356 - u[20]*(Bits(Flush(Multiply(Float(u[95]), float32(int32(v356)))+1.2582912e+07))-1262485504)
+					v56 = float32(int32(min(v357, u[20]+v357) - u[96]))
 				}
 			}
 		}
 		if !v353 {
 			if !v55 {
-				v57 = Pick((u[89] != 0), 0, v56)
+				v57 = Pick(u[89] != 0, 0, v56)
 			}
 			v58 = Pick(v55, v334, v57)
 		}
 		v358 := Multiply(Float(u[92]), Pick(v353, v54, v58))
-		v359 := Pick((Greater(Float((Bits(Pick(v339, v39, v52))&2147483647)), Float((Bits(Pick(v339, v41, v358))&2147483647))) <= Float(u[97])), 0, uint32(65535))
+		v359 := Pick(Greater(Float(Bits(Pick(v339, v39, v52))&2147483647), Float(Bits(Pick(v339, v41, v358))&2147483647)) <= Float(u[97]), 0, uint32(65535))
 		v360 := v329 && !v42
 		if !v360 {
 			if u[89] != 0 {
 				v361 := int32(v335) < int32(0)
 				v362 := int32(v92) < int32(v92)
 				v363 := v361 && v362
-				v364 := (!v362) && !v361
+				v364 := !v362 && !v361
 				v59 = v363 || v364
 				v60 = Flush(v332 - v332)
 			}
-			v61 = (u[89] != 0) && !v59
+			v61 = u[89] != 0 && !v59
 			if !v61 {
-				v62 = (u[89] != 0) && v59
+				v62 = u[89] != 0 && v59
 			}
 		}
 		if !(u[89] != 0) {
@@ -5097,8 +5143,8 @@ func walkAmongBarriers_portable(c *contract.Call) {
 				if !v61 {
 					if !v62 {
 						v365 := u[93] + (v40 - v40)
-						v366 := v365 - (u[10] * (Bits(Flush(Multiply(Float(u[94]), float32(int32(v365)))+1.2582912e+07)) - 1262485504))
-						v63 = float32(int32((min(v366, (u[10]+v366)) - u[93])))
+						v366 := v365 - u[10]*(Bits(Flush(Multiply(Float(u[94]), float32(int32(v365)))+1.2582912e+07))-1262485504)
+						v63 = float32(int32(min(v366, u[10]+v366) - u[93]))
 					}
 				}
 			}
@@ -5106,18 +5152,18 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		if !v360 {
 			if !v61 {
 				if !v62 {
-					v64 = Pick((u[89] != 0), 0, v63)
+					v64 = Pick(u[89] != 0, 0, v63)
 				}
 				v65 = Pick(v62, v336, v64)
 			}
 			v66 = Multiply(Float(u[92]), Pick(v61, v60, v65))
 		}
-		v367 := Pick((Greater(Float((Bits(Pick(v360, v43, v66))&2147483647)), Float((Bits(Pick(v360, v41, v358))&2147483647))) <= Float(u[97])), 0, uint32(65535))
+		v367 := Pick(Greater(Float(Bits(Pick(v360, v43, v66))&2147483647), Float(Bits(Pick(v360, v41, v358))&2147483647)) <= Float(u[97]), 0, uint32(65535))
 		if u[4] != 0 {
-			v67 = (u[4] != 0) && !v327
+			v67 = u[4] != 0 && !v327
 			if v133 {
 				if v327 {
-					v68 = Float((v93 ^ 2147483648))
+					v68 = Float(v93 ^ 2147483648)
 				}
 			}
 			if v327 {
@@ -5126,7 +5172,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			if v133 {
 				if v327 {
 					if v144 {
-						v70 = Float((Bits(v69) ^ 2147483648))
+						v70 = Float(Bits(v69) ^ 2147483648)
 					}
 				}
 			}
@@ -5136,7 +5182,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			v72 = Pick(v327, v71, v94)
 			if v136 {
 				if v327 {
-					v73 = Float((v96 ^ 2147483648))
+					v73 = Float(v96 ^ 2147483648)
 				}
 			}
 			if v327 {
@@ -5145,7 +5191,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			if v136 {
 				if v327 {
 					if v148 {
-						v75 = Float((Bits(v74) ^ 2147483648))
+						v75 = Float(Bits(v74) ^ 2147483648)
 					}
 				}
 			}
@@ -5159,7 +5205,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 				if !v320 {
 					if v35 {
 						if v67 {
-							v78 = (!v319) && !v276
+							v78 = !v319 && !v276
 						}
 					}
 				}
@@ -5185,7 +5231,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 				if !v320 {
 					if v35 {
 						if v67 {
-							v86 = Float((Bits(v83) ^ 2147483648))
+							v86 = Float(Bits(v83) ^ 2147483648)
 						}
 					}
 				}
@@ -5195,7 +5241,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 					if !v320 {
 						if v35 {
 							if v67 {
-								v87 = Float((Bits(v85) ^ 2147483648))
+								v87 = Float(Bits(v85) ^ 2147483648)
 							}
 						}
 					}
@@ -5204,17 +5250,17 @@ func walkAmongBarriers_portable(c *contract.Call) {
 		}
 		if u[4] != 0 {
 			v370 := Pick(v82, v86, v83)
-			v88 = (Bits(v370) & 2139095040) == 2139095040
+			v88 = Bits(v370)&2139095040 == 2139095040
 			v371 := Pick(v84, v87, v85)
-			v89 = (Bits(v371) & 2139095040) == 2139095040
+			v89 = Bits(v371)&2139095040 == 2139095040
 			v90 = Bits(Flush(v370))
 			v91 = Bits(Flush(v371))
 		}
-		v372 := (u[4] != 0) && v88
-		v373 := (u[4] != 0) && v89
+		v372 := u[4] != 0 && v88
+		v373 := u[4] != 0 && v89
 		v374 := max(max(max(v359, max(v359, max(v359, max(v359, max(v359, max(v367, max(v367, max(v367, max(v367, v367))))))))), Pick(v372, 65534, uint32(0))), Pick(v373, 65533, uint32(0)))
 		v375 := Pick(v327, v162, v98)
-		v376 := (!(u[90] < v328)) && !(u[91] < v375)
+		v376 := !(u[90] < v328) && !(u[91] < v375)
 		v377 := max(v374, Pick(v376, 0, uint32(65532)))
 		v378 := v377 == 0
 		if v378 {
@@ -5232,7 +5278,7 @@ func walkAmongBarriers_portable(c *contract.Call) {
 			}
 		}
 		if !v378 {
-			c.Fail(index, (65536 - v377))
+			c.Fail(index, 65536-v377)
 		}
 	}
 }
@@ -5242,27 +5288,27 @@ func keepOffBarriers_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	v6 := Divide(1, float32(int32(u[17])))
 	v7 := u[18] - 1
 	v8 := Divide(1, float32(int32(u[23])))
 	v9 := u[12] - 1
-	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v10 := uint32(max(int32(u[12]*u[18]-1), int32(0)))
 	v11 := Divide(1, float32(int32(u[29])))
 	v12 := u[30] - 1
 	v13 := Divide(1, float32(int32(u[35])))
 	v14 := u[24] - 1
-	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v15 := uint32(max(int32(u[24]*u[30]-1), int32(0)))
 	v16 := Divide(1, float32(int32(u[41])))
 	v17 := u[42] - 1
 	v18 := Divide(1, float32(int32(u[47])))
 	v19 := u[36] - 1
-	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v20 := uint32(max(int32(u[36]*u[42]-1), int32(0)))
 	v21 := Divide(1, float32(int32(u[53])))
 	v22 := u[54] - 1
 	v23 := Divide(1, float32(int32(u[59])))
 	v24 := u[48] - 1
-	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	v25 := uint32(max(int32(u[48]*u[54]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25}
 }
 
@@ -5275,82 +5321,82 @@ func keepOffBarriers_portable(c *contract.Call) {
 		v2 := b0[index]
 		v3 := v2 ^ 2147483648
 		v4 := MulHigh(v3, u[3])
-		v5 := (v3 * u[2]) + v4
+		v5 := v3*u[2] + v4
 		v6 := MulHigh(v3, u[2])
-		v7 := u[4] + Pick((v5 < v4), (v6+1), v6)
-		v8 := Pick(((u[1] + v5) < u[1]), (v7 + 1), v7)
-		v9 := v8 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
+		v7 := u[4] + Pick(v5 < v4, v6+1, v6)
+		v8 := Pick(u[1]+v5 < u[1], v7+1, v7)
+		v9 := v8 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07))-1262485504)
 		v10 := b1[index]
 		v11 := v10 ^ 2147483648
 		v12 := MulHigh(v11, u[10])
-		v13 := (v11 * u[9]) + v12
+		v13 := v11*u[9] + v12
 		v14 := MulHigh(v11, u[9])
-		v15 := u[11] + Pick((v13 < v12), (v14+1), v14)
-		v16 := Pick(((u[8] + v13) < u[8]), (v15 + 1), v15)
-		v17 := v16 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07)) - 1262485504))
-		v18 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, (u[5]+v9)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, (u[12]+v17)))))), int32(0)))
+		v15 := u[11] + Pick(v13 < v12, v14+1, v14)
+		v16 := Pick(u[8]+v13 < u[8], v15+1, v15)
+		v17 := v16 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07))-1262485504)
+		v18 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, u[5]+v9))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, u[12]+v17))))), int32(0)))
 		v19 := b2[min(u[15], v18)]
 		v20 := Float(v19) == 0
 		if v20 {
 			v21 := MulHigh(v3, u[19])
-			v22 := (v3 * u[18]) + v21
+			v22 := v3*u[18] + v21
 			v23 := MulHigh(v3, u[18])
-			v24 := u[20] + Pick((v22 < v21), (v23+1), v23)
-			v25 := Pick(((u[17] + v22) < u[17]), (v24 + 1), v24)
-			v26 := v25 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v25)))+1.2582912e+07)) - 1262485504))
+			v24 := u[20] + Pick(v22 < v21, v23+1, v23)
+			v25 := Pick(u[17]+v22 < u[17], v24+1, v24)
+			v26 := v25 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v25)))+1.2582912e+07))-1262485504)
 			v27 := MulHigh(v11, u[26])
-			v28 := (v11 * u[25]) + v27
+			v28 := v11*u[25] + v27
 			v29 := MulHigh(v11, u[25])
-			v30 := u[27] + Pick((v28 < v27), (v29+1), v29)
-			v31 := Pick(((u[24] + v28) < u[24]), (v30 + 1), v30)
-			v32 := v31 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
-			v33 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v26, (u[21]+v26)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v32, (u[28]+v32)))))), int32(0)))
+			v30 := u[27] + Pick(v28 < v27, v29+1, v29)
+			v31 := Pick(u[24]+v28 < u[24], v30+1, v30)
+			v32 := v31 - u[28]*(Bits(Flush(Multiply(Float(u[29]), float32(int32(v31)))+1.2582912e+07))-1262485504)
+			v33 := u[16]*uint32(max(int32(uint32(min(int32(u[23]), int32(min(v26, u[21]+v26))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v32, u[28]+v32))))), int32(0)))
 			v34 := b3[min(u[31], v33)]
 			v35 := MulHigh(v3, u[35])
-			v36 := (v3 * u[34]) + v35
+			v36 := v3*u[34] + v35
 			v37 := MulHigh(v3, u[34])
-			v38 := u[36] + Pick((v36 < v35), (v37+1), v37)
-			v39 := Pick(((u[33] + v36) < u[33]), (v38 + 1), v38)
-			v40 := v39 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v39)))+1.2582912e+07)) - 1262485504))
+			v38 := u[36] + Pick(v36 < v35, v37+1, v37)
+			v39 := Pick(u[33]+v36 < u[33], v38+1, v38)
+			v40 := v39 - u[37]*(Bits(Flush(Multiply(Float(u[38]), float32(int32(v39)))+1.2582912e+07))-1262485504)
 			v41 := MulHigh(v11, u[42])
-			v42 := (v11 * u[41]) + v41
+			v42 := v11*u[41] + v41
 			v43 := MulHigh(v11, u[41])
-			v44 := u[43] + Pick((v42 < v41), (v43+1), v43)
-			v45 := Pick(((u[40] + v42) < u[40]), (v44 + 1), v44)
-			v46 := v45 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
-			v47 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v40, (u[37]+v40)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v46, (u[44]+v46)))))), int32(0)))
+			v44 := u[43] + Pick(v42 < v41, v43+1, v43)
+			v45 := Pick(u[40]+v42 < u[40], v44+1, v44)
+			v46 := v45 - u[44]*(Bits(Flush(Multiply(Float(u[45]), float32(int32(v45)))+1.2582912e+07))-1262485504)
+			v47 := u[32]*uint32(max(int32(uint32(min(int32(u[39]), int32(min(v40, u[37]+v40))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v46, u[44]+v46))))), int32(0)))
 			v48 := b4[min(u[47], v47)]
 			v49 := MulHigh(v3, u[51])
-			v50 := (v3 * u[50]) + v49
+			v50 := v3*u[50] + v49
 			v51 := MulHigh(v3, u[50])
-			v52 := u[52] + Pick((v50 < v49), (v51+1), v51)
-			v53 := Pick(((u[49] + v50) < u[49]), (v52 + 1), v52)
-			v54 := v53 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v53)))+1.2582912e+07)) - 1262485504))
+			v52 := u[52] + Pick(v50 < v49, v51+1, v51)
+			v53 := Pick(u[49]+v50 < u[49], v52+1, v52)
+			v54 := v53 - u[53]*(Bits(Flush(Multiply(Float(u[54]), float32(int32(v53)))+1.2582912e+07))-1262485504)
 			v55 := MulHigh(v11, u[58])
-			v56 := (v11 * u[57]) + v55
+			v56 := v11*u[57] + v55
 			v57 := MulHigh(v11, u[57])
-			v58 := u[59] + Pick((v56 < v55), (v57+1), v57)
-			v59 := Pick(((u[56] + v56) < u[56]), (v58 + 1), v58)
-			v60 := v59 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
-			v61 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v54, (u[53]+v54)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v60, (u[60]+v60)))))), int32(0)))
+			v58 := u[59] + Pick(v56 < v55, v57+1, v57)
+			v59 := Pick(u[56]+v56 < u[56], v58+1, v58)
+			v60 := v59 - u[60]*(Bits(Flush(Multiply(Float(u[61]), float32(int32(v59)))+1.2582912e+07))-1262485504)
+			v61 := u[48]*uint32(max(int32(uint32(min(int32(u[55]), int32(min(v54, u[53]+v54))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v60, u[60]+v60))))), int32(0)))
 			v62 := b5[min(u[63], v61)]
 			v63 := MulHigh(v3, u[67])
-			v64 := (v3 * u[66]) + v63
+			v64 := v3*u[66] + v63
 			v65 := MulHigh(v3, u[66])
-			v66 := u[68] + Pick((v64 < v63), (v65+1), v65)
-			v67 := Pick(((u[65] + v64) < u[65]), (v66 + 1), v66)
-			v68 := v67 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v67)))+1.2582912e+07)) - 1262485504))
+			v66 := u[68] + Pick(v64 < v63, v65+1, v65)
+			v67 := Pick(u[65]+v64 < u[65], v66+1, v66)
+			v68 := v67 - u[69]*(Bits(Flush(Multiply(Float(u[70]), float32(int32(v67)))+1.2582912e+07))-1262485504)
 			v69 := MulHigh(v11, u[74])
-			v70 := (v11 * u[73]) + v69
+			v70 := v11*u[73] + v69
 			v71 := MulHigh(v11, u[73])
-			v72 := u[75] + Pick((v70 < v69), (v71+1), v71)
-			v73 := Pick(((u[72] + v70) < u[72]), (v72 + 1), v72)
-			v74 := v73 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
-			v75 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v68, (u[69]+v68)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v74, (u[76]+v74)))))), int32(0)))
+			v72 := u[75] + Pick(v70 < v69, v71+1, v71)
+			v73 := Pick(u[72]+v70 < u[72], v72+1, v72)
+			v74 := v73 - u[76]*(Bits(Flush(Multiply(Float(u[77]), float32(int32(v73)))+1.2582912e+07))-1262485504)
+			v75 := u[64]*uint32(max(int32(uint32(min(int32(u[71]), int32(min(v68, u[69]+v68))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v74, u[76]+v74))))), int32(0)))
 			v76 := b6[min(u[79], v75)]
 			v1 = Lesser(Lesser(Lesser(Float(v34), Float(v48)), Float(v62)), Float(v76)) == -3.4028235e+38
 		}
-		v77 := (!v20) || v1
+		v77 := !v20 || v1
 		b7[index] = Pick(v77, 1, uint32(0))
 	}
 }
@@ -5388,8 +5434,8 @@ func approachPlants_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -5397,34 +5443,34 @@ func approachPlants_portable(c *contract.Call) {
 						continue
 					}
 					v12 := var0
-					var0 = (v12 + 1)
+					var0 = v12 + 1
 					visits++
 				}
 			}
 			v13 := var0
-			var0 = (v13 & 4194303)
+			var0 = v13 & 4194303
 			v14 := var1
 			v15 := v14 + uint32(int32(v13)>>22)
-			var1 = (v15 & 4194303)
+			var1 = v15 & 4194303
 			v16 := var2
-			var2 = (v16 + uint32(int32(v15)>>22))
+			var2 = v16 + uint32(int32(v15)>>22)
 			c.Found += uint64(visits)
 		}
 		v17 := var0
 		v18 := var1
-		v19 := v17 | (v18 << 22)
+		v19 := v17 | v18<<22
 		b4[index] = v19
 		v20 := var2
-		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		v21 := v20 == uint32(int32(v19)>>31) && v18 == uint32(int32(v19)>>22)&4194303
 		if !v21 {
-			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v21, 0, uint32(65535)))
 		}
 	}
 }
 
 func biteSeedlingsCount_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
-	v2 := (u[1] ^ u[2]) ^ 466688986
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
+	v2 := u[1] ^ u[2] ^ 466688986
 	v3 := v2 + 1
 	v4 := u[1] + 2
 	v5 := u[2] + 3
@@ -5443,13 +5489,13 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
-		v17 := v16 + ((v16 & 4294967280) * 3)
+		v17 := v16 + v16&4294967280*3
 		v18 := Float(v14) < Float(b2[v17+0*16])
 		if v18 {
 			v19 := b3[index]
 			v20 := b4[index]
 			v21 := v20 + u[3]
-			v22 := (v19 + u[4]) + v21
+			v22 := v19 + u[4] + v21
 			v23 := v22 ^ Rotate(v21, 13)
 			v24 := v22 + v23
 			v25 := v24 ^ Rotate(v23, 15)
@@ -5457,7 +5503,7 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 			v27 := v26 ^ Rotate(v25, 26)
 			v28 := v26 + v27
 			v29 := u[5] + (v28 ^ Rotate(v27, 6))
-			v30 := (u[3] + v28) + v29
+			v30 := u[3] + v28 + v29
 			v31 := v30 ^ Rotate(v29, 17)
 			v32 := v30 + v31
 			v33 := v32 ^ Rotate(v31, 29)
@@ -5465,7 +5511,7 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 			v35 := v34 ^ Rotate(v33, 16)
 			v36 := v34 + v35
 			v37 := u[6] + (v36 ^ Rotate(v35, 24))
-			v38 := (u[2] + v36) + v37
+			v38 := u[2] + v36 + v37
 			v39 := v38 ^ Rotate(v37, 13)
 			v40 := v38 + v39
 			v41 := v40 ^ Rotate(v39, 15)
@@ -5473,7 +5519,7 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 			v43 := v42 ^ Rotate(v41, 26)
 			v44 := v42 + v43
 			v45 := u[7] + (v44 ^ Rotate(v43, 6))
-			v46 := (u[4] + v44) + v45
+			v46 := u[4] + v44 + v45
 			v47 := v46 ^ Rotate(v45, 17)
 			v48 := v46 + v47
 			v49 := v48 ^ Rotate(v47, 29)
@@ -5481,7 +5527,7 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 			v51 := v50 ^ Rotate(v49, 16)
 			v52 := v50 + v51
 			v53 := u[8] + (v52 ^ Rotate(v51, 24))
-			v54 := (u[3] + v52) + v53
+			v54 := u[3] + v52 + v53
 			v55 := v54 ^ Rotate(v53, 13)
 			v56 := v54 + v55
 			v57 := v56 ^ Rotate(v55, 15)
@@ -5502,11 +5548,11 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 					if !v61 {
 						v62 := v3 == 0
 						if !v62 {
-							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
+							v7 = Pick(v3 <= 3.4028235e+38, float32(int32(uint32(int32(v6)>>23))), v3)
 						}
 						v8 = Pick(v62, Float(0xff800000), v7)
 					}
-					v63 := Float(((v6 & 8388607) + 1060439283))
+					v63 := Float(v6&8388607 + 1060439283)
 					v64 := Divide(Flush(v63-1), Flush(v63+1))
 					v65 := Multiply(v64, v64)
 					v66 := Flush(Pick(v61, Float(0x7fc00000), v8) + Multiply(v64, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -5518,20 +5564,20 @@ func biteSeedlingsCount_portable(c *contract.Call) {
 							v69 := Flush(v9 + 1.2582912e+07)
 							v70 := Flush(v9 - Flush(v69-1.2582912e+07))
 							v71 := Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-							v10 = Float((Bits(Flush(Multiply(v70, v71)+1)) + (Bits(v69) << 23)))
+							v10 = Float(Bits(Flush(Multiply(v70, v71)+1)) + Bits(v69)<<23)
 						}
 						v11 = Pick(v68, 0, v10)
 					}
 					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)
+			v13 = Multiply(float32(int32((u[2]+(v58+(v58^Rotate(v57, 26))))>>8)), 5.9604645e-08) < Pick(v5, 1, v12)
 		}
 		v72 := v18 && !v13
 		b6[index] = Pick(v72, 1, uint32(0))
 		v73 := v15 < u[1]
 		if !v73 {
-			c.Fail(index, (65536 - Pick(v73, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v73, 0, uint32(65535)))
 		}
 	}
 }
@@ -5541,7 +5587,7 @@ func biteSeedlingsFill_share(u []uint32) []uint32 {
 	v2 := u[0] + 2
 	v3 := u[0] + 5
 	v4 := u[2] == 0
-	v5 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v5 := uint32(max(int32(u[3]-1), int32(0)))
 	v6 := !v4
 	return []uint32{u[0], v1, v2, v3, Mask(v4), v5, u[3], Mask(false), Mask(v6)}
 }
@@ -5556,20 +5602,20 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		var v7, v8, v9 bool
 		v10 := b0[index]
 		v11 := v10 + u[1]
-		v12 := (u[0] ^ v11) ^ 466688986
+		v12 := u[0] ^ v11 ^ 466688986
 		v13 := b1[index]
 		v14 := b2[v13]
 		v15 := b3[v13]
 		v16 := v11 + v15
-		v17 := (u[0] + v14) + v16
+		v17 := u[0] + v14 + v16
 		v18 := v17 ^ Rotate(v16, 13)
 		v19 := v17 + v18
 		v20 := v19 ^ Rotate(v18, 15)
 		v21 := v19 + v20
 		v22 := v21 ^ Rotate(v20, 26)
 		v23 := v21 + v22
-		v24 := (v12 + 1) + (v23 ^ Rotate(v22, 6))
-		v25 := (v11 + v23) + v24
+		v24 := v12 + 1 + (v23 ^ Rotate(v22, 6))
+		v25 := v11 + v23 + v24
 		v26 := v25 ^ Rotate(v24, 17)
 		v27 := v25 + v26
 		v28 := v27 ^ Rotate(v26, 29)
@@ -5577,31 +5623,31 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		v30 := v29 ^ Rotate(v28, 16)
 		v31 := v29 + v30
 		v32 := u[2] + (v31 ^ Rotate(v30, 24))
-		v33 := (v12 + v31) + v32
+		v33 := v12 + v31 + v32
 		v34 := v33 ^ Rotate(v32, 13)
 		v35 := v33 + v34
 		v36 := v35 ^ Rotate(v34, 15)
 		v37 := v35 + v36
 		v38 := v37 ^ Rotate(v36, 26)
 		v39 := v37 + v38
-		v40 := (v11 + 3) + (v39 ^ Rotate(v38, 6))
-		v41 := (u[0] + v39) + v40
+		v40 := v11 + 3 + (v39 ^ Rotate(v38, 6))
+		v41 := u[0] + v39 + v40
 		v42 := v41 ^ Rotate(v40, 17)
 		v43 := v41 + v42
 		v44 := v43 ^ Rotate(v42, 29)
 		v45 := v43 + v44
 		v46 := v45 ^ Rotate(v44, 16)
 		v47 := v45 + v46
-		v48 := (v12 + 4) + (v47 ^ Rotate(v46, 24))
-		v49 := (v11 + v47) + v48
+		v48 := v12 + 4 + (v47 ^ Rotate(v46, 24))
+		v49 := v11 + v47 + v48
 		v50 := v49 ^ Rotate(v48, 13)
 		v51 := v49 + v50
 		v52 := v51 ^ Rotate(v50, 15)
 		v53 := v51 + v52
 		v54 := v53 ^ Rotate(v52, 26)
 		v55 := v53 + v54
-		b4[index] = (v12 + v55)
-		b5[index] = (u[3] + (v55 ^ Rotate(v54, 6)))
+		b4[index] = v12 + v55
+		b5[index] = u[3] + (v55 ^ Rotate(v54, 6))
 		v56 := b6[v13]
 		b7[index] = v56
 		v57 := b8[v13]
@@ -5611,19 +5657,19 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 		b12[index] = 0
 		b13[index] = 0
 		b14[index] = 0
-		b15[index] = Pick((u[4] != 0), 0, v14)
-		b16[index] = Pick((u[4] != 0), 0, v15)
-		b17[index] = Pick((u[4] != 0), 0, v58)
+		b15[index] = Pick(u[4] != 0, 0, v14)
+		b16[index] = Pick(u[4] != 0, 0, v15)
+		b17[index] = Pick(u[4] != 0, 0, v58)
 		if !(u[4] != 0) {
 			v1 = b18[v13]
 			v59 := b20[v13]
 			v2 = Float(v59)
 			v60 := b22[v13]
 			v61 := min(u[5], v58)
-			v62 := v61 + ((v61 & 4294967280) * 33)
+			v62 := v61 + v61&4294967280*33
 			v63 := Float(b23[v62+5*16])
 			v64 := Flush(v63 - Float(b23[v62+4*16]))
-			v3 = Divide(Multiply(v2, Float((b23[v62+6*16]^2147483648))), Greater(1e-06, v64))
+			v3 = Divide(Multiply(v2, Float(b23[v62+6*16]^2147483648)), Greater(1e-06, v64))
 			v65 := v3 <= 88.72283
 			if v65 {
 				v66 := v3 < -87.3
@@ -5632,29 +5678,29 @@ func biteSeedlingsFill_portable(c *contract.Call) {
 					v68 := Flush(v67 - 1.2582912e+07)
 					v69 := Flush(Flush(v3-Multiply(v68, 0.6933594)) - Multiply(v68, -0.00021219444))
 					v70 := Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, Flush(Multiply(v69, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v4 = Float((Bits(Flush(Multiply(v69, v70)+1)) + (Bits(v67) << 23)))
+					v4 = Float(Bits(Flush(Multiply(v69, v70)+1)) + Bits(v67)<<23)
 				}
 				v5 = Pick(v66, 0, v4)
 			}
 			v6 = Greater(0.001, Flush(Float(v60)+Flush(v63-Multiply(v64, Pick(v65, v5, Flush(v3+Float(0x7f800000)))))))
 			v7 = v58 < u[6]
 		}
-		b19[index] = Pick((u[4] != 0), 0, v1)
-		v71 := Bits(Pick((u[4] != 0), 0, v2))
+		b19[index] = Pick(u[4] != 0, 0, v1)
+		v71 := Bits(Pick(u[4] != 0, 0, v2))
 		b21[index] = v71
-		v72 := Bits(Pick((u[4] != 0), 0, v6))
+		v72 := Bits(Pick(u[4] != 0, 0, v6))
 		b24[index] = v72
 		v73 := !(u[4] != 0)
 		v74 := v73 && !v7
 		if !(u[4] != 0) {
-			v8 = (v71 & 2139095040) == 2139095040
-			v9 = (v72 & 2139095040) == 2139095040
+			v8 = v71&2139095040 == 2139095040
+			v9 = v72&2139095040 == 2139095040
 		}
 		v75 := v73 && v8
 		v76 := v73 && v9
 		v77 := max(max(Pick(v74, 65534, uint32(0)), Pick(v75, 65533, uint32(0))), Pick(v76, 65532, uint32(0)))
 		if !(v77 == 0) {
-			c.Fail(index, (65536 - v77))
+			c.Fail(index, 65536-v77)
 		}
 	}
 }
@@ -5670,13 +5716,13 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 		v14 := b0[index]
 		v15 := b1[index]
 		v16 := min(v15, u[0])
-		v17 := v16 + ((v16 & 4294967280) * 3)
+		v17 := v16 + v16&4294967280*3
 		v18 := Float(v14) < Float(b2[v17+0*16])
 		if v18 {
 			v19 := b3[index]
 			v20 := b4[index]
 			v21 := v20 + u[3]
-			v22 := (v19 + u[4]) + v21
+			v22 := v19 + u[4] + v21
 			v23 := v22 ^ Rotate(v21, 13)
 			v24 := v22 + v23
 			v25 := v24 ^ Rotate(v23, 15)
@@ -5684,7 +5730,7 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 			v27 := v26 ^ Rotate(v25, 26)
 			v28 := v26 + v27
 			v29 := u[5] + (v28 ^ Rotate(v27, 6))
-			v30 := (u[3] + v28) + v29
+			v30 := u[3] + v28 + v29
 			v31 := v30 ^ Rotate(v29, 17)
 			v32 := v30 + v31
 			v33 := v32 ^ Rotate(v31, 29)
@@ -5692,7 +5738,7 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 			v35 := v34 ^ Rotate(v33, 16)
 			v36 := v34 + v35
 			v37 := u[6] + (v36 ^ Rotate(v35, 24))
-			v38 := (u[2] + v36) + v37
+			v38 := u[2] + v36 + v37
 			v39 := v38 ^ Rotate(v37, 13)
 			v40 := v38 + v39
 			v41 := v40 ^ Rotate(v39, 15)
@@ -5700,7 +5746,7 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 			v43 := v42 ^ Rotate(v41, 26)
 			v44 := v42 + v43
 			v45 := u[7] + (v44 ^ Rotate(v43, 6))
-			v46 := (u[4] + v44) + v45
+			v46 := u[4] + v44 + v45
 			v47 := v46 ^ Rotate(v45, 17)
 			v48 := v46 + v47
 			v49 := v48 ^ Rotate(v47, 29)
@@ -5708,7 +5754,7 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 			v51 := v50 ^ Rotate(v49, 16)
 			v52 := v50 + v51
 			v53 := u[8] + (v52 ^ Rotate(v51, 24))
-			v54 := (u[3] + v52) + v53
+			v54 := u[3] + v52 + v53
 			v55 := v54 ^ Rotate(v53, 13)
 			v56 := v54 + v55
 			v57 := v56 ^ Rotate(v55, 15)
@@ -5729,11 +5775,11 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 					if !v61 {
 						v62 := v3 == 0
 						if !v62 {
-							v7 = Pick((v3 <= 3.4028235e+38), float32(int32(uint32(int32(v6)>>23))), v3)
+							v7 = Pick(v3 <= 3.4028235e+38, float32(int32(uint32(int32(v6)>>23))), v3)
 						}
 						v8 = Pick(v62, Float(0xff800000), v7)
 					}
-					v63 := Float(((v6 & 8388607) + 1060439283))
+					v63 := Float(v6&8388607 + 1060439283)
 					v64 := Divide(Flush(v63-1), Flush(v63+1))
 					v65 := Multiply(v64, v64)
 					v66 := Flush(Pick(v61, Float(0x7fc00000), v8) + Multiply(v64, Flush(Multiply(v65, Flush(Multiply(v65, Flush(Multiply(v65, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -5745,14 +5791,14 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 							v69 := Flush(v9 + 1.2582912e+07)
 							v70 := Flush(v9 - Flush(v69-1.2582912e+07))
 							v71 := Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, Flush(Multiply(v70, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-							v10 = Float((Bits(Flush(Multiply(v70, v71)+1)) + (Bits(v69) << 23)))
+							v10 = Float(Bits(Flush(Multiply(v70, v71)+1)) + Bits(v69)<<23)
 						}
 						v11 = Pick(v68, 0, v10)
 					}
 					v12 = Pick(v67, v11, Flush(v9+Float(0x7f800000)))
 				}
 			}
-			v13 = Multiply(float32(int32(((u[2]+(v58+(v58^Rotate(v57, 26))))>>8))), 5.9604645e-08) < Pick(v5, 1, v12)
+			v13 = Multiply(float32(int32((u[2]+(v58+(v58^Rotate(v57, 26))))>>8)), 5.9604645e-08) < Pick(v5, 1, v12)
 		}
 		v72 := v18 && !v13
 		b6[index] = Pick(v72, 1, uint32(0))
@@ -5760,12 +5806,12 @@ func biteSeedlingsUpdate_portable(c *contract.Call) {
 }
 
 func biteSeedsCount_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
-	v6 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v6 := uint32(max(int32(u[2]-1), int32(0)))
 	return []uint32{v1, u[1], u[0], v2, v3, v4, v5, v6, u[2]}
 }
 
@@ -5780,7 +5826,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v11 := b0[index]
 		v12 := b1[index]
 		v13 := v12 + u[1]
-		v14 := (v11 + u[2]) + v13
+		v14 := v11 + u[2] + v13
 		v15 := v14 ^ Rotate(v13, 13)
 		v16 := v14 + v15
 		v17 := v16 ^ Rotate(v15, 15)
@@ -5788,7 +5834,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v19 := v18 ^ Rotate(v17, 26)
 		v20 := v18 + v19
 		v21 := u[3] + (v20 ^ Rotate(v19, 6))
-		v22 := (u[1] + v20) + v21
+		v22 := u[1] + v20 + v21
 		v23 := v22 ^ Rotate(v21, 17)
 		v24 := v22 + v23
 		v25 := v24 ^ Rotate(v23, 29)
@@ -5796,7 +5842,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v27 := v26 ^ Rotate(v25, 16)
 		v28 := v26 + v27
 		v29 := u[4] + (v28 ^ Rotate(v27, 24))
-		v30 := (u[0] + v28) + v29
+		v30 := u[0] + v28 + v29
 		v31 := v30 ^ Rotate(v29, 13)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 15)
@@ -5804,7 +5850,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 26)
 		v36 := v34 + v35
 		v37 := u[5] + (v36 ^ Rotate(v35, 6))
-		v38 := (u[2] + v36) + v37
+		v38 := u[2] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 17)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 29)
@@ -5812,7 +5858,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 16)
 		v44 := v42 + v43
 		v45 := u[6] + (v44 ^ Rotate(v43, 24))
-		v46 := (u[1] + v44) + v45
+		v46 := u[1] + v44 + v45
 		v47 := v46 ^ Rotate(v45, 13)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
@@ -5823,7 +5869,7 @@ func biteSeedsCount_portable(c *contract.Call) {
 		v54 := b3[index]
 		if !v53 {
 			v55 := min(v54, u[7])
-			v1 = b4[(v55+((v55&4294967280)*3))+3*16]
+			v1 = b4[v55+v55&4294967280*3+3*16]
 			v2 = Float(v1)
 			v3 = v2 == 1
 		}
@@ -5835,11 +5881,11 @@ func biteSeedsCount_portable(c *contract.Call) {
 				if !v57 {
 					v58 := v2 == 0
 					if !v58 {
-						v5 = Pick((v2 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v2)
+						v5 = Pick(v2 <= 3.4028235e+38, float32(int32(uint32(int32(v4)>>23))), v2)
 					}
 					v6 = Pick(v58, Float(0xff800000), v5)
 				}
-				v59 := Float(((v4 & 8388607) + 1060439283))
+				v59 := Float(v4&8388607 + 1060439283)
 				v60 := Divide(Flush(v59-1), Flush(v59+1))
 				v61 := Multiply(v60, v60)
 				v62 := Flush(Pick(v57, Float(0x7fc00000), v6) + Multiply(v60, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -5851,17 +5897,17 @@ func biteSeedsCount_portable(c *contract.Call) {
 						v65 := Flush(v7 + 1.2582912e+07)
 						v66 := Flush(v7 - Flush(v65-1.2582912e+07))
 						v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v8 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v65) << 23)))
+						v8 = Float(Bits(Flush(Multiply(v66, v67)+1)) + Bits(v65)<<23)
 					}
 					v9 = Pick(v64, 0, v8)
 				}
 				v10 = Pick(v63, v9, Flush(v7+Float(0x7f800000)))
 			}
 		}
-		b5[index] = Pick((Multiply(float32(int32(((u[0]+(v50+(v50^Rotate(v49, 26))))>>8))), 5.9604645e-08) < Pick(v56, 1, v10)), 0, uint32(1))
+		b5[index] = Pick(Multiply(float32(int32((u[0]+(v50+(v50^Rotate(v49, 26))))>>8)), 5.9604645e-08) < Pick(v56, 1, v10), 0, uint32(1))
 		v68 := v54 < u[8]
 		if !v68 {
-			c.Fail(index, (65536 - Pick(v68, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v68, 0, uint32(65535)))
 		}
 	}
 }
@@ -5880,20 +5926,20 @@ func biteSeedsFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ 466688986
+		v3 := u[0] ^ v2 ^ 466688986
 		v4 := b1[index]
 		v5 := b2[v4]
 		v6 := b3[v4]
 		v7 := v2 + v6
-		v8 := (u[0] + v5) + v7
+		v8 := u[0] + v5 + v7
 		v9 := v8 ^ Rotate(v7, 13)
 		v10 := v8 + v9
 		v11 := v10 ^ Rotate(v9, 15)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
-		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
-		v16 := (v2 + v14) + v15
+		v15 := v3 + 1 + (v14 ^ Rotate(v13, 6))
+		v16 := v2 + v14 + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
 		v19 := v18 ^ Rotate(v17, 29)
@@ -5901,31 +5947,31 @@ func biteSeedsFill_portable(c *contract.Call) {
 		v21 := v20 ^ Rotate(v19, 16)
 		v22 := v20 + v21
 		v23 := u[2] + (v22 ^ Rotate(v21, 24))
-		v24 := (v3 + v22) + v23
+		v24 := v3 + v22 + v23
 		v25 := v24 ^ Rotate(v23, 13)
 		v26 := v24 + v25
 		v27 := v26 ^ Rotate(v25, 15)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
-		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
-		v32 := (u[0] + v30) + v31
+		v31 := v2 + 3 + (v30 ^ Rotate(v29, 6))
+		v32 := u[0] + v30 + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
 		v35 := v34 ^ Rotate(v33, 29)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
-		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
-		v40 := (v2 + v38) + v39
+		v39 := v3 + 4 + (v38 ^ Rotate(v37, 24))
+		v40 := v2 + v38 + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
 		v43 := v42 ^ Rotate(v41, 15)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 26)
 		v46 := v44 + v45
-		b4[index] = (v3 + v46)
-		b5[index] = (u[3] + (v46 ^ Rotate(v45, 6)))
+		b4[index] = v3 + v46
+		b5[index] = u[3] + (v46 ^ Rotate(v45, 6))
 		v47 := b6[v4]
 		b7[index] = v47
 		v48 := b8[v4]
@@ -5955,7 +6001,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v11 := b0[index]
 		v12 := b1[index]
 		v13 := v12 + u[1]
-		v14 := (v11 + u[2]) + v13
+		v14 := v11 + u[2] + v13
 		v15 := v14 ^ Rotate(v13, 13)
 		v16 := v14 + v15
 		v17 := v16 ^ Rotate(v15, 15)
@@ -5963,7 +6009,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v19 := v18 ^ Rotate(v17, 26)
 		v20 := v18 + v19
 		v21 := u[3] + (v20 ^ Rotate(v19, 6))
-		v22 := (u[1] + v20) + v21
+		v22 := u[1] + v20 + v21
 		v23 := v22 ^ Rotate(v21, 17)
 		v24 := v22 + v23
 		v25 := v24 ^ Rotate(v23, 29)
@@ -5971,7 +6017,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v27 := v26 ^ Rotate(v25, 16)
 		v28 := v26 + v27
 		v29 := u[4] + (v28 ^ Rotate(v27, 24))
-		v30 := (u[0] + v28) + v29
+		v30 := u[0] + v28 + v29
 		v31 := v30 ^ Rotate(v29, 13)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 15)
@@ -5979,7 +6025,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 26)
 		v36 := v34 + v35
 		v37 := u[5] + (v36 ^ Rotate(v35, 6))
-		v38 := (u[2] + v36) + v37
+		v38 := u[2] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 17)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 29)
@@ -5987,7 +6033,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 16)
 		v44 := v42 + v43
 		v45 := u[6] + (v44 ^ Rotate(v43, 24))
-		v46 := (u[1] + v44) + v45
+		v46 := u[1] + v44 + v45
 		v47 := v46 ^ Rotate(v45, 13)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
@@ -5998,7 +6044,7 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 		if !v53 {
 			v54 := b3[index]
 			v55 := min(v54, u[7])
-			v1 = b4[(v55+((v55&4294967280)*3))+3*16]
+			v1 = b4[v55+v55&4294967280*3+3*16]
 			v2 = Float(v1)
 			v3 = v2 == 1
 		}
@@ -6010,11 +6056,11 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 				if !v57 {
 					v58 := v2 == 0
 					if !v58 {
-						v5 = Pick((v2 <= 3.4028235e+38), float32(int32(uint32(int32(v4)>>23))), v2)
+						v5 = Pick(v2 <= 3.4028235e+38, float32(int32(uint32(int32(v4)>>23))), v2)
 					}
 					v6 = Pick(v58, Float(0xff800000), v5)
 				}
-				v59 := Float(((v4 & 8388607) + 1060439283))
+				v59 := Float(v4&8388607 + 1060439283)
 				v60 := Divide(Flush(v59-1), Flush(v59+1))
 				v61 := Multiply(v60, v60)
 				v62 := Flush(Pick(v57, Float(0x7fc00000), v6) + Multiply(v60, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -6026,14 +6072,14 @@ func biteSeedsUpdate_portable(c *contract.Call) {
 						v65 := Flush(v7 + 1.2582912e+07)
 						v66 := Flush(v7 - Flush(v65-1.2582912e+07))
 						v67 := Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, Flush(Multiply(v66, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-						v8 = Float((Bits(Flush(Multiply(v66, v67)+1)) + (Bits(v65) << 23)))
+						v8 = Float(Bits(Flush(Multiply(v66, v67)+1)) + Bits(v65)<<23)
 					}
 					v9 = Pick(v64, 0, v8)
 				}
 				v10 = Pick(v63, v9, Flush(v7+Float(0x7f800000)))
 			}
 		}
-		b5[index] = Pick((Multiply(float32(int32(((u[0]+(v50+(v50^Rotate(v49, 26))))>>8))), 5.9604645e-08) < Pick(v56, 1, v10)), 0, uint32(1))
+		b5[index] = Pick(Multiply(float32(int32((u[0]+(v50+(v50^Rotate(v49, 26))))>>8)), 5.9604645e-08) < Pick(v56, 1, v10), 0, uint32(1))
 	}
 }
 
@@ -6041,7 +6087,7 @@ func contend_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
-	v4 := (u[3] ^ u[4]) ^ 466688986
+	v4 := u[3] ^ u[4] ^ 466688986
 	v5 := v4 + 1
 	v6 := u[3] + 2
 	v7 := u[4] + 3
@@ -6064,7 +6110,7 @@ func contend_portable(c *contract.Call) {
 		v3 := b5[index]
 		v4 := b6[index]
 		v5 := v4 + u[4]
-		v6 := (v3 + u[5]) + v5
+		v6 := v3 + u[5] + v5
 		v7 := v6 ^ Rotate(v5, 13)
 		v8 := v6 + v7
 		v9 := v8 ^ Rotate(v7, 15)
@@ -6072,7 +6118,7 @@ func contend_portable(c *contract.Call) {
 		v11 := v10 ^ Rotate(v9, 26)
 		v12 := v10 + v11
 		v13 := u[6] + (v12 ^ Rotate(v11, 6))
-		v14 := (u[4] + v12) + v13
+		v14 := u[4] + v12 + v13
 		v15 := v14 ^ Rotate(v13, 17)
 		v16 := v14 + v15
 		v17 := v16 ^ Rotate(v15, 29)
@@ -6080,7 +6126,7 @@ func contend_portable(c *contract.Call) {
 		v19 := v18 ^ Rotate(v17, 16)
 		v20 := v18 + v19
 		v21 := u[7] + (v20 ^ Rotate(v19, 24))
-		v22 := (u[3] + v20) + v21
+		v22 := u[3] + v20 + v21
 		v23 := v22 ^ Rotate(v21, 13)
 		v24 := v22 + v23
 		v25 := v24 ^ Rotate(v23, 15)
@@ -6088,7 +6134,7 @@ func contend_portable(c *contract.Call) {
 		v27 := v26 ^ Rotate(v25, 26)
 		v28 := v26 + v27
 		v29 := u[8] + (v28 ^ Rotate(v27, 6))
-		v30 := (u[5] + v28) + v29
+		v30 := u[5] + v28 + v29
 		v31 := v30 ^ Rotate(v29, 17)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 29)
@@ -6096,7 +6142,7 @@ func contend_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 16)
 		v36 := v34 + v35
 		v37 := u[9] + (v36 ^ Rotate(v35, 24))
-		v38 := (u[4] + v36) + v37
+		v38 := u[4] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 13)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 15)
@@ -6120,8 +6166,8 @@ func contend_portable(c *contract.Call) {
 					var v51 bool
 					v52 := other != index+u[0]
 					if v52 {
-						v53 := Multiply(float32(int32((b0[other] - v48))), Float(u[1]))
-						v54 := Multiply(float32(int32((b2[other] - v50))), Float(u[1]))
+						v53 := Multiply(float32(int32(b0[other]-v48)), Float(u[1]))
+						v54 := Multiply(float32(int32(b2[other]-v50)), Float(u[1]))
 						v51 = Flush(Multiply(v53, v53)+Multiply(v54, v54)) <= Float(u[2])
 					}
 					v55 := v52 && v51
@@ -6132,10 +6178,10 @@ func contend_portable(c *contract.Call) {
 					var v58, v59 bool
 					v62 := var0
 					v63 := b4[other] + v45
-					v64 := (v63 ^ (v63 >> 16)) * 2146121005
-					v65 := ((v64 ^ (v64 >> 15)) + (b7[other] + v46)) * 2221713035
-					v66 := Bits(Flush(Multiply(float32(int32(((v65 ^ (v65 >> 16)) >> 8))), 5.9604645e-08)))
-					var0 = max(v62, Pick(((v66&2139095040) == 2139095040), 65535, uint32(0)))
+					v64 := (v63 ^ v63>>16) * 2146121005
+					v65 := (v64 ^ v64>>15 + (b7[other] + v46)) * 2221713035
+					v66 := Bits(Flush(Multiply(float32(int32((v65^v65>>16)>>8)), 5.9604645e-08)))
+					var0 = max(v62, Pick(v66&2139095040 == 2139095040, 65535, uint32(0)))
 					v67 := var1
 					v68 := v66 ^ (uint32(int32(v66)>>31) | 2147483648)
 					v69 := v67 < v68
@@ -6146,8 +6192,8 @@ func contend_portable(c *contract.Call) {
 						v56 = var3
 						v57 = var2
 						if v72 {
-							v73 := (v70 == v56) && (v71 < v57)
-							v58 = (v70 < v56) || v73
+							v73 := v70 == v56 && v71 < v57
+							v58 = v70 < v56 || v73
 						}
 						v59 = v72 && v58
 						v60 = var4
@@ -6170,14 +6216,14 @@ func contend_portable(c *contract.Call) {
 		b11[index] = v76
 		v77 := var0
 		if !(v77 == 0) {
-			c.Fail(index, (65536 - v77))
+			c.Fail(index, 65536-v77)
 		}
 	}
 }
 
 func contendPrepare_share(u []uint32) []uint32 {
 	v1 := u[1] ^ 4294967295
-	v2 := (u[0] ^ v1) ^ 466688986
+	v2 := u[0] ^ v1 ^ 466688986
 	v3 := v2 + 1
 	v4 := u[0] + 2
 	v5 := v1 + 3
@@ -6194,7 +6240,7 @@ func contendPrepare_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[1]
-		v4 := (v1 + u[2]) + v3
+		v4 := v1 + u[2] + v3
 		v5 := v4 ^ Rotate(v3, 13)
 		v6 := v4 + v5
 		v7 := v6 ^ Rotate(v5, 15)
@@ -6202,7 +6248,7 @@ func contendPrepare_portable(c *contract.Call) {
 		v9 := v8 ^ Rotate(v7, 26)
 		v10 := v8 + v9
 		v11 := u[3] + (v10 ^ Rotate(v9, 6))
-		v12 := (u[1] + v10) + v11
+		v12 := u[1] + v10 + v11
 		v13 := v12 ^ Rotate(v11, 17)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 29)
@@ -6210,7 +6256,7 @@ func contendPrepare_portable(c *contract.Call) {
 		v17 := v16 ^ Rotate(v15, 16)
 		v18 := v16 + v17
 		v19 := u[4] + (v18 ^ Rotate(v17, 24))
-		v20 := (u[0] + v18) + v19
+		v20 := u[0] + v18 + v19
 		v21 := v20 ^ Rotate(v19, 13)
 		v22 := v20 + v21
 		v23 := v22 ^ Rotate(v21, 15)
@@ -6218,7 +6264,7 @@ func contendPrepare_portable(c *contract.Call) {
 		v25 := v24 ^ Rotate(v23, 26)
 		v26 := v24 + v25
 		v27 := u[5] + (v26 ^ Rotate(v25, 6))
-		v28 := (u[2] + v26) + v27
+		v28 := u[2] + v26 + v27
 		v29 := v28 ^ Rotate(v27, 17)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 29)
@@ -6226,15 +6272,15 @@ func contendPrepare_portable(c *contract.Call) {
 		v33 := v32 ^ Rotate(v31, 16)
 		v34 := v32 + v33
 		v35 := u[6] + (v34 ^ Rotate(v33, 24))
-		v36 := (u[1] + v34) + v35
+		v36 := u[1] + v34 + v35
 		v37 := v36 ^ Rotate(v35, 13)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 15)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 26)
 		v42 := v40 + v41
-		b2[index] = (u[0] + v42)
-		b3[index] = (u[7] + (v42 ^ Rotate(v41, 6)))
+		b2[index] = u[0] + v42
+		b3[index] = u[7] + (v42 ^ Rotate(v41, 6))
 	}
 }
 
@@ -6261,19 +6307,19 @@ func forgetBites_portable(c *contract.Call) {
 
 func release_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
 	v7 := v3 + 4
 	v8 := u[1] + 5
-	v9 := (u[2] ^ v5) ^ 466688986
+	v9 := u[2] ^ v5 ^ 466688986
 	v10 := v9 + 1
 	v11 := v5 + 2
 	v12 := v9 + 4
 	v13 := Float(u[3])
 	v14 := Bits(Pick(IsNumber(v13), Lesser(v13, Float(u[4])), v13))
-	v15 := Pick(((v14 & 2139095040) == 2139095040), 65533, uint32(0))
+	v15 := Pick(v14&2139095040 == 2139095040, 65533, uint32(0))
 	v16 := u[5] == 0
 	if !v16 {
 		v1 = u[0] - 1
@@ -6282,14 +6328,14 @@ func release_share(u []uint32) []uint32 {
 	v17 := Pick(v16, u[0], v1)
 	v18 := Pick(v16, u[6], v2)
 	v19 := u[1] + 1
-	v20 := (u[2] ^ v19) ^ 466688986
+	v20 := u[2] ^ v19 ^ 466688986
 	v21 := v20 + 1
 	v22 := v19 + 2
 	v23 := v20 + 4
 	v24 := v19 + 5
 	v25 := v5 + 5
 	v26 := u[1] + 3
-	v27 := (u[2] ^ v26) ^ 466688986
+	v27 := u[2] ^ v26 ^ 466688986
 	v28 := v27 + 1
 	v29 := v26 + 2
 	v30 := v27 + 4
@@ -6304,7 +6350,7 @@ func release_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[2]
-		v4 := (v1 + u[3]) + v3
+		v4 := v1 + u[3] + v3
 		v5 := Rotate(v3, 13)
 		v6 := v4 ^ v5
 		v7 := v4 + v6
@@ -6313,7 +6359,7 @@ func release_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[4] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[2] + v11) + v12
+		v13 := u[2] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -6321,7 +6367,7 @@ func release_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[5] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[1] + v19) + v20
+		v21 := u[1] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -6329,7 +6375,7 @@ func release_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[6] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[3] + v27) + v28
+		v29 := u[3] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -6337,7 +6383,7 @@ func release_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[7] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[2] + v35) + v36
+		v37 := u[2] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -6345,9 +6391,9 @@ func release_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v45 := MulHigh(u[0], u[8]+(v43^Rotate(v42, 6)))
 		v46 := MulHigh(u[0], v44)
-		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v47 := Pick(u[0]*v44+v45 < v45, v46+1, v46)
 		v48 := v3 + (v1 + u[5])
 		v49 := v5 ^ v48
 		v50 := v48 + v49
@@ -6356,7 +6402,7 @@ func release_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
 		v55 := u[10] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
+		v56 := u[2] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 29)
@@ -6364,7 +6410,7 @@ func release_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
 		v63 := u[11] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[9] + v62) + v63
+		v64 := u[9] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 15)
@@ -6372,7 +6418,7 @@ func release_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
 		v71 := u[6] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[5] + v70) + v71
+		v72 := u[5] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 29)
@@ -6380,29 +6426,29 @@ func release_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 16)
 		v78 := v76 + v77
 		v79 := u[12] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[2] + v78) + v79
+		v80 := u[2] + v78 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
 		v85 := v84 ^ Rotate(v83, 26)
 		v86 := v84 + v85
-		v87 := Multiply(Multiply(float32(int32(((u[9]+v86)>>8))), 5.9604645e-08), 6.2831855)
+		v87 := Multiply(Multiply(float32(int32((u[9]+v86)>>8)), 5.9604645e-08), 6.2831855)
 		v88 := Flush(Multiply(v87, 0.63661975) + 1.2582912e+07)
 		v89 := Bits(v88) - 1262485504
-		v90 := (v89 & 2) == 0
-		v91 := (v89 & 1) == 0
+		v90 := v89&2 == 0
+		v91 := v89&1 == 0
 		v92 := Flush(v88 - 1.2582912e+07)
 		v93 := Flush(Flush(Flush(v87-Multiply(v92, 1.5703125))-Multiply(v92, 0.0004837513)) - Multiply(v92, 7.54979e-08))
 		v94 := Multiply(v93, v93)
 		v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v96 := Multiply(Multiply(v93, v94), Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v97 := Flush(v93 + v96)
-		v98 := Pick(v91, v95, Float((Bits(v97) ^ 2147483648)))
-		v99 := Pick(v90, v98, Float((Bits(v98) ^ 2147483648)))
+		v98 := Pick(v91, v95, Float(Bits(v97)^2147483648))
+		v99 := Pick(v90, v98, Float(Bits(v98)^2147483648))
 		v100 := Pick(v91, v97, v95)
-		v101 := Pick(v90, v100, Float((Bits(v100) ^ 2147483648)))
-		v102 := max(u[13], max(Pick(((Bits(v99)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0))))
+		v101 := Pick(v90, v100, Float(Bits(v100)^2147483648))
+		v102 := max(u[13], max(Pick(Bits(v99)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v101)&2139095040 == 2139095040, 65534, uint32(0))))
 		v103 := v3 + (v1 + u[18])
 		v104 := v5 ^ v103
 		v105 := v103 + v104
@@ -6411,7 +6457,7 @@ func release_portable(c *contract.Call) {
 		v108 := v107 ^ Rotate(v106, 26)
 		v109 := v107 + v108
 		v110 := u[19] + (v109 ^ Rotate(v108, 6))
-		v111 := (u[2] + v109) + v110
+		v111 := u[2] + v109 + v110
 		v112 := v111 ^ Rotate(v110, 17)
 		v113 := v111 + v112
 		v114 := v113 ^ Rotate(v112, 29)
@@ -6419,7 +6465,7 @@ func release_portable(c *contract.Call) {
 		v116 := v115 ^ Rotate(v114, 16)
 		v117 := v115 + v116
 		v118 := u[20] + (v117 ^ Rotate(v116, 24))
-		v119 := (u[17] + v117) + v118
+		v119 := u[17] + v117 + v118
 		v120 := v119 ^ Rotate(v118, 13)
 		v121 := v119 + v120
 		v122 := v121 ^ Rotate(v120, 15)
@@ -6427,7 +6473,7 @@ func release_portable(c *contract.Call) {
 		v124 := v123 ^ Rotate(v122, 26)
 		v125 := v123 + v124
 		v126 := u[6] + (v125 ^ Rotate(v124, 6))
-		v127 := (u[18] + v125) + v126
+		v127 := u[18] + v125 + v126
 		v128 := v127 ^ Rotate(v126, 17)
 		v129 := v127 + v128
 		v130 := v129 ^ Rotate(v128, 29)
@@ -6435,7 +6481,7 @@ func release_portable(c *contract.Call) {
 		v132 := v131 ^ Rotate(v130, 16)
 		v133 := v131 + v132
 		v134 := u[21] + (v133 ^ Rotate(v132, 24))
-		v135 := (u[2] + v133) + v134
+		v135 := u[2] + v133 + v134
 		v136 := v135 ^ Rotate(v134, 13)
 		v137 := v135 + v136
 		v138 := v137 ^ Rotate(v136, 15)
@@ -6443,10 +6489,10 @@ func release_portable(c *contract.Call) {
 		v140 := v139 ^ Rotate(v138, 26)
 		v141 := v139 + v140
 		v142 := u[17] + v141
-		v143 := MulHigh(u[16], (u[22] + (v141 ^ Rotate(v140, 6))))
+		v143 := MulHigh(u[16], u[22]+(v141^Rotate(v140, 6)))
 		v144 := MulHigh(u[16], v142)
-		v145 := Pick((((u[16] * v142) + v143) < v143), (v144 + 1), v144)
-		v146 := (!(u[14] < v47)) && !(u[15] < v145)
+		v145 := Pick(u[16]*v142+v143 < v143, v144+1, v144)
+		v146 := !(u[14] < v47) && !(u[15] < v145)
 		v147 := max(v102, Pick(v146, 0, uint32(65532)))
 		v148 := v147 == 0
 		if v148 {
@@ -6470,7 +6516,7 @@ func release_portable(c *contract.Call) {
 		v155 := v154 ^ Rotate(v153, 26)
 		v156 := v154 + v155
 		v157 := u[27] + (v156 ^ Rotate(v155, 6))
-		v158 := (u[2] + v156) + v157
+		v158 := u[2] + v156 + v157
 		v159 := v158 ^ Rotate(v157, 17)
 		v160 := v158 + v159
 		v161 := v160 ^ Rotate(v159, 29)
@@ -6478,7 +6524,7 @@ func release_portable(c *contract.Call) {
 		v163 := v162 ^ Rotate(v161, 16)
 		v164 := v162 + v163
 		v165 := u[28] + (v164 ^ Rotate(v163, 24))
-		v166 := (u[25] + v164) + v165
+		v166 := u[25] + v164 + v165
 		v167 := v166 ^ Rotate(v165, 13)
 		v168 := v166 + v167
 		v169 := v168 ^ Rotate(v167, 15)
@@ -6486,7 +6532,7 @@ func release_portable(c *contract.Call) {
 		v171 := v170 ^ Rotate(v169, 26)
 		v172 := v170 + v171
 		v173 := u[6] + (v172 ^ Rotate(v171, 6))
-		v174 := (u[26] + v172) + v173
+		v174 := u[26] + v172 + v173
 		v175 := v174 ^ Rotate(v173, 17)
 		v176 := v174 + v175
 		v177 := v176 ^ Rotate(v175, 29)
@@ -6494,21 +6540,21 @@ func release_portable(c *contract.Call) {
 		v179 := v178 ^ Rotate(v177, 16)
 		v180 := v178 + v179
 		v181 := u[29] + (v180 ^ Rotate(v179, 24))
-		v182 := (u[2] + v180) + v181
+		v182 := u[2] + v180 + v181
 		v183 := v182 ^ Rotate(v181, 13)
 		v184 := v182 + v183
 		v185 := v184 ^ Rotate(v183, 15)
 		v186 := v184 + v185
-		v187 := MulHigh(u[23], (u[25] + (v186 + (v186 ^ Rotate(v185, 26)))))
+		v187 := MulHigh(u[23], u[25]+(v186+(v186^Rotate(v185, 26))))
 		v188 := MulHigh(u[23], v149)
 		if v148 {
-			b6[index] = Pick((((u[23] * v149) + v187) < v187), (v188 + 1), v188)
+			b6[index] = Pick(u[23]*v149+v187 < v187, v188+1, v188)
 		}
 		if v148 {
 			b7[index] = u[30]
 		}
 		if !v148 {
-			c.Fail(index, (65536 - v147))
+			c.Fail(index, 65536-v147)
 		}
 	}
 }
@@ -6521,7 +6567,7 @@ func starveOrAge_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + 1
-		v4 := (0 <= Float(v1)) && !(int32(u[0]) < int32(v3))
+		v4 := 0 <= Float(v1) && !(int32(u[0]) < int32(v3))
 		b2[index] = Pick(v4, 0, uint32(1))
 		b1[index] = v3
 	}
@@ -6547,13 +6593,13 @@ func digest_portable(c *contract.Call) {
 			v4 := b2[index]
 			v1 = Lesser(Float(u[1]), Flush(Flush(Float(v2)+Divide(Flush(float32(int32(v3))+Multiply(float32(int32(v4)), Float(u[2]))), Float(u[3])))-1))
 		}
-		v5 := Bits(Pick((u[0] != 0), v1, Float(u[1])))
-		v6 := (v5 & 2139095040) == 2139095040
+		v5 := Bits(Pick(u[0] != 0, v1, Float(u[1])))
+		v6 := v5&2139095040 == 2139095040
 		if !v6 {
 			b0[index] = v5
 		}
 		if v6 {
-			c.Fail(index, (65536 - Pick(v6, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v6, 65535, uint32(0)))
 		}
 	}
 }
@@ -6581,11 +6627,11 @@ func breedCount_portable(c *contract.Call) {
 			v10 := v4 && v5
 			v1 = Pick(v9, 2147483648, Pick(v10, uint32(int32(v3)), 2147483647))
 		}
-		v11 := uint32(max(int32(uint32(min(int32(u[0]), int32((Pick(v8, 0, v1)-1))))), int32(0)))
+		v11 := uint32(max(int32(uint32(min(int32(u[0]), int32(Pick(v8, 0, v1)-1)))), int32(0)))
 		b1[index] = v11
 		v12 := v11 < 536870913
 		if !v12 {
-			c.Fail(index, (65536 - Pick(v12, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v12, 0, uint32(65535)))
 		}
 	}
 }
@@ -6594,11 +6640,11 @@ func breedFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := (u[0] ^ u[1]) ^ 466688986
+	v4 := u[0] ^ u[1] ^ 466688986
 	v5 := v4 + 1
 	v6 := u[1] + 3
 	v7 := v4 + 4
-	v8 := Pick(((u[2] & 2139095040) == 2139095040), 65532, uint32(0))
+	v8 := Pick(u[2]&2139095040 == 2139095040, 65532, uint32(0))
 	return []uint32{u[0], v1, v2, v3, v4, u[1], v5, v6, v7, u[2], v8, Mask(false)}
 }
 
@@ -6609,20 +6655,20 @@ func breedFill_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := v1 + u[1]
-		v3 := (u[0] ^ v2) ^ 466688986
+		v3 := u[0] ^ v2 ^ 466688986
 		v4 := b1[index]
 		v5 := b2[v4]
 		v6 := b3[v4]
 		v7 := v2 + v6
-		v8 := (u[0] + v5) + v7
+		v8 := u[0] + v5 + v7
 		v9 := v8 ^ Rotate(v7, 13)
 		v10 := v8 + v9
 		v11 := v10 ^ Rotate(v9, 15)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 26)
 		v14 := v12 + v13
-		v15 := (v3 + 1) + (v14 ^ Rotate(v13, 6))
-		v16 := (v2 + v14) + v15
+		v15 := v3 + 1 + (v14 ^ Rotate(v13, 6))
+		v16 := v2 + v14 + v15
 		v17 := v16 ^ Rotate(v15, 17)
 		v18 := v16 + v17
 		v19 := v18 ^ Rotate(v17, 29)
@@ -6630,23 +6676,23 @@ func breedFill_portable(c *contract.Call) {
 		v21 := v20 ^ Rotate(v19, 16)
 		v22 := v20 + v21
 		v23 := u[2] + (v22 ^ Rotate(v21, 24))
-		v24 := (v3 + v22) + v23
+		v24 := v3 + v22 + v23
 		v25 := v24 ^ Rotate(v23, 13)
 		v26 := v24 + v25
 		v27 := v26 ^ Rotate(v25, 15)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 26)
 		v30 := v28 + v29
-		v31 := (v2 + 3) + (v30 ^ Rotate(v29, 6))
-		v32 := (u[0] + v30) + v31
+		v31 := v2 + 3 + (v30 ^ Rotate(v29, 6))
+		v32 := u[0] + v30 + v31
 		v33 := v32 ^ Rotate(v31, 17)
 		v34 := v32 + v33
 		v35 := v34 ^ Rotate(v33, 29)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 16)
 		v38 := v36 + v37
-		v39 := (v3 + 4) + (v38 ^ Rotate(v37, 24))
-		v40 := (v2 + v38) + v39
+		v39 := v3 + 4 + (v38 ^ Rotate(v37, 24))
+		v40 := v2 + v38 + v39
 		v41 := v40 ^ Rotate(v39, 13)
 		v42 := v40 + v41
 		v43 := v42 ^ Rotate(v41, 15)
@@ -6662,7 +6708,7 @@ func breedFill_portable(c *contract.Call) {
 		v50 := b8[v4]
 		b9[index] = v50
 		v51 := u[5] + v48
-		v52 := (u[0] + v47) + v51
+		v52 := u[0] + v47 + v51
 		v53 := v52 ^ Rotate(v51, 13)
 		v54 := v52 + v53
 		v55 := v54 ^ Rotate(v53, 15)
@@ -6670,7 +6716,7 @@ func breedFill_portable(c *contract.Call) {
 		v57 := v56 ^ Rotate(v55, 26)
 		v58 := v56 + v57
 		v59 := u[6] + (v58 ^ Rotate(v57, 6))
-		v60 := (u[5] + v58) + v59
+		v60 := u[5] + v58 + v59
 		v61 := v60 ^ Rotate(v59, 17)
 		v62 := v60 + v61
 		v63 := v62 ^ Rotate(v61, 29)
@@ -6678,7 +6724,7 @@ func breedFill_portable(c *contract.Call) {
 		v65 := v64 ^ Rotate(v63, 16)
 		v66 := v64 + v65
 		v67 := u[2] + (v66 ^ Rotate(v65, 24))
-		v68 := (u[4] + v66) + v67
+		v68 := u[4] + v66 + v67
 		v69 := v68 ^ Rotate(v67, 13)
 		v70 := v68 + v69
 		v71 := v70 ^ Rotate(v69, 15)
@@ -6686,7 +6732,7 @@ func breedFill_portable(c *contract.Call) {
 		v73 := v72 ^ Rotate(v71, 26)
 		v74 := v72 + v73
 		v75 := u[7] + (v74 ^ Rotate(v73, 6))
-		v76 := (u[0] + v74) + v75
+		v76 := u[0] + v74 + v75
 		v77 := v76 ^ Rotate(v75, 17)
 		v78 := v76 + v77
 		v79 := v78 ^ Rotate(v77, 29)
@@ -6694,27 +6740,27 @@ func breedFill_portable(c *contract.Call) {
 		v81 := v80 ^ Rotate(v79, 16)
 		v82 := v80 + v81
 		v83 := u[8] + (v82 ^ Rotate(v81, 24))
-		v84 := (u[5] + v82) + v83
+		v84 := u[5] + v82 + v83
 		v85 := v84 ^ Rotate(v83, 13)
 		v86 := v84 + v85
 		v87 := v86 ^ Rotate(v85, 15)
 		v88 := v86 + v87
-		v89 := Multiply(Multiply(float32(int32(((u[4]+(v88+(v88^Rotate(v87, 26))))>>8))), 5.9604645e-08), 6.2831855)
+		v89 := Multiply(Multiply(float32(int32((u[4]+(v88+(v88^Rotate(v87, 26))))>>8)), 5.9604645e-08), 6.2831855)
 		v90 := Flush(Multiply(v89, 0.63661975) + 1.2582912e+07)
 		v91 := Bits(v90) - 1262485504
-		v92 := (v91 & 2) == 0
-		v93 := (v91 & 1) == 0
+		v92 := v91&2 == 0
+		v93 := v91&1 == 0
 		v94 := Flush(v90 - 1.2582912e+07)
 		v95 := Flush(Flush(Flush(v89-Multiply(v94, 1.5703125))-Multiply(v94, 0.0004837513)) - Multiply(v94, 7.54979e-08))
 		v96 := Multiply(v95, v95)
 		v97 := Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v98 := Multiply(Multiply(v95, v96), Flush(Multiply(v96, Flush(Multiply(v96, Flush(Multiply(v96, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v99 := Flush(v95 + v98)
-		v100 := Pick(v93, v97, Float((Bits(v99) ^ 2147483648)))
-		v101 := Pick(v92, v100, Float((Bits(v100) ^ 2147483648)))
+		v100 := Pick(v93, v97, Float(Bits(v99)^2147483648))
+		v101 := Pick(v92, v100, Float(Bits(v100)^2147483648))
 		b10[index] = Bits(Flush(v101))
 		v102 := Pick(v93, v99, v97)
-		v103 := Pick(v92, v102, Float((Bits(v102) ^ 2147483648)))
+		v103 := Pick(v92, v102, Float(Bits(v102)^2147483648))
 		b11[index] = Bits(Flush(v103))
 		b12[index] = 0
 		b13[index] = u[9]
@@ -6726,9 +6772,9 @@ func breedFill_portable(c *contract.Call) {
 		b19[index] = 0
 		b20[index] = 0
 		b21[index] = 0
-		v104 := max(u[10], max(Pick(((Bits(v101)&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v103)&2139095040) == 2139095040), 65533, uint32(0))))
+		v104 := max(u[10], max(Pick(Bits(v101)&2139095040 == 2139095040, 65534, uint32(0)), Pick(Bits(v103)&2139095040 == 2139095040, 65533, uint32(0))))
 		if !(v104 == 0) {
-			c.Fail(index, (65536 - v104))
+			c.Fail(index, 65536-v104)
 		}
 	}
 }
@@ -6757,13 +6803,13 @@ func breedUpdate_portable(c *contract.Call) {
 			v11 := v5 && v6
 			v1 = Pick(v10, 2147483648, Pick(v11, uint32(int32(v4)), 2147483647))
 		}
-		v12 := Flush(v3 - Multiply(Float(u[0]), float32(int32(uint32(max(int32(uint32(min(int32(u[1]), int32((Pick(v9, 0, v1)-1))))), int32(0)))))))
-		v13 := (Bits(v12) & 2139095040) == 2139095040
+		v12 := Flush(v3 - Multiply(Float(u[0]), float32(int32(uint32(max(int32(uint32(min(int32(u[1]), int32(Pick(v9, 0, v1)-1)))), int32(0)))))))
+		v13 := Bits(v12)&2139095040 == 2139095040
 		if !v13 {
 			b0[index] = Bits(Flush(v12))
 		}
 		if v13 {
-			c.Fail(index, (65536 - Pick(v13, 65531, uint32(0))))
+			c.Fail(index, 65536-Pick(v13, 65531, uint32(0)))
 		}
 	}
 }
@@ -6772,8 +6818,8 @@ func seeSeedlings_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
-	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
-	v5 := Multiply(Float(u[4]), Float((u[4] & 2147483647)))
+	v4 := uint32(max(int32(u[3]-1), int32(0)))
+	v5 := Multiply(Float(u[4]), Float(u[4]&2147483647))
 	return []uint32{u[0], Bits(v1), Bits(v3), u[3], v4, Bits(v5)}
 }
 
@@ -6805,10 +6851,10 @@ func seeSeedlings_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
-					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v8)), Float(u[1]))
+					v13 := Multiply(float32(int32(b2[other]-v10)), Float(u[1]))
 					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
-					v15 := v11 && (v14 <= Float(u[2]))
+					v15 := v11 && v14 <= Float(u[2])
 					if !v15 {
 						continue
 					}
@@ -6816,17 +6862,17 @@ func seeSeedlings_portable(c *contract.Call) {
 					var v16 bool
 					v19 := var0
 					v20 := b4[other]
-					var0 = max(v19, Pick((v20 < u[3]), 0, uint32(65535)))
+					var0 = max(v19, Pick(v20 < u[3], 0, uint32(65535)))
 					v21 := var1
 					v22 := min(v20, u[4])
-					v23 := v22 + ((v22 & 4294967280) * 3)
+					v23 := v22 + v22&4294967280*3
 					v24 := Float(b5[other]) < Float(b6[v23+0*16])
 					if v24 {
 						v25 := Flush(Multiply(v4, v12) + Multiply(v6, v13))
-						v16 = Multiply(Float(u[5]), v14) <= Multiply(v25, Float((Bits(v25)&2147483647)))
+						v16 = Multiply(Float(u[5]), v14) <= Multiply(v25, Float(Bits(v25)&2147483647))
 					}
 					v26 := v24 && v16
-					var1 = (v21 + Pick(v26, 1, uint32(0)))
+					var1 = v21 + Pick(v26, 1, uint32(0))
 					v27 := var5
 					if v24 {
 						if v26 {
@@ -6837,55 +6883,55 @@ func seeSeedlings_portable(c *contract.Call) {
 					}
 					v29 := Pick(v26, v17, 0)
 					v30 := Flush(v29 + 3.145728e+06)
-					var5 = (v27 + Bits(Flush(v29+Flush(3.1457288e+06-v30))))
+					var5 = v27 + Bits(Flush(v29+Flush(3.1457288e+06-v30)))
 					v31 := var6
 					v32 := Bits(v30)
-					var6 = (v31 + v32)
+					var6 = v31 + v32
 					v33 := var8
-					var8 = (v33 | (v32 ^ 1245708288))
+					var8 = v33 | (v32 ^ 1245708288)
 					v34 := var9
 					v35 := Pick(v26, v18, 0)
 					v36 := Flush(v35 + 3.145728e+06)
-					var9 = (v34 + Bits(Flush(v35+Flush(3.1457288e+06-v36))))
+					var9 = v34 + Bits(Flush(v35+Flush(3.1457288e+06-v36)))
 					v37 := var10
 					v38 := Bits(v36)
-					var10 = (v37 + v38)
+					var10 = v37 + v38
 					v39 := var12
-					var12 = (v39 | (v38 ^ 1245708288))
+					var12 = v39 | (v38 ^ 1245708288)
 					visits++
 				}
 			}
 			v40 := var1
-			var1 = (v40 & 4194303)
+			var1 = v40 & 4194303
 			v41 := var2
 			v42 := v41 + uint32(int32(v40)>>22)
-			var2 = (v42 & 4194303)
+			var2 = v42 & 4194303
 			v43 := var3
-			var3 = (v43 + uint32(int32(v42)>>22))
+			var3 = v43 + uint32(int32(v42)>>22)
 			v44 := var5
 			v45 := visits
 			v46 := v45 * 1061158912
 			v47 := v44 - v46
-			var5 = (v47 & 4194303)
+			var5 = v47 & 4194303
 			v48 := var6
 			v49 := v45 * 1245708288
-			v50 := (v48 - v49) + uint32(int32(v47)>>22)
-			var6 = (v50 & 4194303)
+			v50 := v48 - v49 + uint32(int32(v47)>>22)
+			var6 = v50 & 4194303
 			v51 := var7
-			var7 = (v51 + uint32(int32(v50)>>22))
+			var7 = v51 + uint32(int32(v50)>>22)
 			v52 := var9
 			v53 := v52 - v46
-			var9 = (v53 & 4194303)
+			var9 = v53 & 4194303
 			v54 := var10
-			v55 := (v54 - v49) + uint32(int32(v53)>>22)
-			var10 = (v55 & 4194303)
+			v55 := v54 - v49 + uint32(int32(v53)>>22)
+			var10 = v55 & 4194303
 			v56 := var11
-			var11 = (v56 + uint32(int32(v55)>>22))
+			var11 = v56 + uint32(int32(v55)>>22)
 			c.Found += uint64(visits)
 		}
 		v57 := var1
 		v58 := var2
-		v59 := v57 | (v58 << 22)
+		v59 := v57 | v58<<22
 		b9[index] = v59
 		v60 := var7
 		v61 := var6
@@ -6899,12 +6945,12 @@ func seeSeedlings_portable(c *contract.Call) {
 		b11[index] = Bits(v67)
 		v68 := var0
 		v69 := var3
-		v70 := (v69 == uint32(int32(v59)>>31)) && (v58 == (uint32(int32(v59)>>22) & 4194303))
+		v70 := v69 == uint32(int32(v59)>>31) && v58 == uint32(int32(v59)>>22)&4194303
 		v71 := var8
 		v72 := var12
-		v73 := max(max(max(v68, Pick(v70, 0, uint32(65534))), Pick(((v71>>23) == 0), 0, uint32(65533))), Pick(((v72>>23) == 0), 0, uint32(65532)))
+		v73 := max(max(max(v68, Pick(v70, 0, uint32(65534))), Pick(v71>>23 == 0, 0, uint32(65533))), Pick(v72>>23 == 0, 0, uint32(65532)))
 		if !(v73 == 0) {
-			c.Fail(index, (65536 - v73))
+			c.Fail(index, 65536-v73)
 		}
 	}
 }
@@ -6913,7 +6959,7 @@ func seeGrazers_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
-	v4 := Multiply(Float(u[3]), Float((u[3] & 2147483647)))
+	v4 := Multiply(Float(u[3]), Float(u[3]&2147483647))
 	return []uint32{u[0], Bits(v1), Bits(v3), Bits(v4)}
 }
 
@@ -6945,69 +6991,69 @@ func seeGrazers_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v8))), Float(u[1]))
-					v13 := Multiply(float32(int32((b2[other] - v10))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v8)), Float(u[1]))
+					v13 := Multiply(float32(int32(b2[other]-v10)), Float(u[1]))
 					v14 := Flush(Multiply(v12, v12) + Multiply(v13, v13))
-					v15 := v11 && (v14 <= Float(u[2]))
+					v15 := v11 && v14 <= Float(u[2])
 					if !v15 {
 						continue
 					}
 					v16 := var0
 					v17 := Flush(Multiply(v4, v12) + Multiply(v6, v13))
-					v18 := Multiply(Float(u[3]), v14) <= Multiply(v17, Float((Bits(v17)&2147483647)))
-					var0 = (v16 + Pick(v18, 1, uint32(0)))
+					v18 := Multiply(Float(u[3]), v14) <= Multiply(v17, Float(Bits(v17)&2147483647))
+					var0 = v16 + Pick(v18, 1, uint32(0))
 					v19 := var4
 					v20 := Pick(v18, v12, 0)
 					v21 := Flush(v20 + 3.145728e+06)
-					var4 = (v19 + Bits(Flush(v20+Flush(3.1457288e+06-v21))))
+					var4 = v19 + Bits(Flush(v20+Flush(3.1457288e+06-v21)))
 					v22 := var5
 					v23 := Bits(v21)
-					var5 = (v22 + v23)
+					var5 = v22 + v23
 					v24 := var7
-					var7 = (v24 | (v23 ^ 1245708288))
+					var7 = v24 | (v23 ^ 1245708288)
 					v25 := var8
 					v26 := Pick(v18, v13, 0)
 					v27 := Flush(v26 + 3.145728e+06)
-					var8 = (v25 + Bits(Flush(v26+Flush(3.1457288e+06-v27))))
+					var8 = v25 + Bits(Flush(v26+Flush(3.1457288e+06-v27)))
 					v28 := var9
 					v29 := Bits(v27)
-					var9 = (v28 + v29)
+					var9 = v28 + v29
 					v30 := var11
-					var11 = (v30 | (v29 ^ 1245708288))
+					var11 = v30 | (v29 ^ 1245708288)
 					visits++
 				}
 			}
 			v31 := var0
-			var0 = (v31 & 4194303)
+			var0 = v31 & 4194303
 			v32 := var1
 			v33 := v32 + uint32(int32(v31)>>22)
-			var1 = (v33 & 4194303)
+			var1 = v33 & 4194303
 			v34 := var2
-			var2 = (v34 + uint32(int32(v33)>>22))
+			var2 = v34 + uint32(int32(v33)>>22)
 			v35 := var4
 			v36 := visits
 			v37 := v36 * 1061158912
 			v38 := v35 - v37
-			var4 = (v38 & 4194303)
+			var4 = v38 & 4194303
 			v39 := var5
 			v40 := v36 * 1245708288
-			v41 := (v39 - v40) + uint32(int32(v38)>>22)
-			var5 = (v41 & 4194303)
+			v41 := v39 - v40 + uint32(int32(v38)>>22)
+			var5 = v41 & 4194303
 			v42 := var6
-			var6 = (v42 + uint32(int32(v41)>>22))
+			var6 = v42 + uint32(int32(v41)>>22)
 			v43 := var8
 			v44 := v43 - v37
-			var8 = (v44 & 4194303)
+			var8 = v44 & 4194303
 			v45 := var9
-			v46 := (v45 - v40) + uint32(int32(v44)>>22)
-			var9 = (v46 & 4194303)
+			v46 := v45 - v40 + uint32(int32(v44)>>22)
+			var9 = v46 & 4194303
 			v47 := var10
-			var10 = (v47 + uint32(int32(v46)>>22))
+			var10 = v47 + uint32(int32(v46)>>22)
 			c.Found += uint64(visits)
 		}
 		v48 := var0
 		v49 := var1
-		v50 := v48 | (v49 << 22)
+		v50 := v48 | v49<<22
 		b6[index] = v50
 		v51 := var6
 		v52 := var5
@@ -7020,12 +7066,12 @@ func seeGrazers_portable(c *contract.Call) {
 		v58 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v55)), 4.194304e+06)+float32(int32(v56))), 4.194304e+06)+float32(int32(v57))), 5.9604645e-08)
 		b8[index] = Bits(v58)
 		v59 := var2
-		v60 := (v59 == uint32(int32(v50)>>31)) && (v49 == (uint32(int32(v50)>>22) & 4194303))
+		v60 := v59 == uint32(int32(v50)>>31) && v49 == uint32(int32(v50)>>22)&4194303
 		v61 := var7
 		v62 := var11
-		v63 := max(max(Pick(v60, 0, uint32(65535)), Pick(((v61>>23) == 0), 0, uint32(65534))), Pick(((v62>>23) == 0), 0, uint32(65533)))
+		v63 := max(max(Pick(v60, 0, uint32(65535)), Pick(v61>>23 == 0, 0, uint32(65534))), Pick(v62>>23 == 0, 0, uint32(65533)))
 		if !(v63 == 0) {
-			c.Fail(index, (65536 - v63))
+			c.Fail(index, 65536-v63)
 		}
 	}
 }
@@ -7033,7 +7079,7 @@ func seeGrazers_portable(c *contract.Call) {
 func steer_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
-	v3 := (u[2] ^ u[3]) ^ 466688986
+	v3 := u[2] ^ u[3] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[2] + 2
 	v6 := u[3] + 3
@@ -7065,7 +7111,7 @@ func steer_portable(c *contract.Call) {
 		v19 := b3[index]
 		v20 := b4[index]
 		v21 := v20 + u[3]
-		v22 := (v19 + u[4]) + v21
+		v22 := v19 + u[4] + v21
 		v23 := v22 ^ Rotate(v21, 13)
 		v24 := v22 + v23
 		v25 := v24 ^ Rotate(v23, 15)
@@ -7073,7 +7119,7 @@ func steer_portable(c *contract.Call) {
 		v27 := v26 ^ Rotate(v25, 26)
 		v28 := v26 + v27
 		v29 := u[5] + (v28 ^ Rotate(v27, 6))
-		v30 := (u[3] + v28) + v29
+		v30 := u[3] + v28 + v29
 		v31 := v30 ^ Rotate(v29, 17)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 29)
@@ -7081,7 +7127,7 @@ func steer_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 16)
 		v36 := v34 + v35
 		v37 := u[6] + (v36 ^ Rotate(v35, 24))
-		v38 := (u[2] + v36) + v37
+		v38 := u[2] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 13)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 15)
@@ -7089,7 +7135,7 @@ func steer_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 26)
 		v44 := v42 + v43
 		v45 := u[7] + (v44 ^ Rotate(v43, 6))
-		v46 := (u[4] + v44) + v45
+		v46 := u[4] + v44 + v45
 		v47 := v46 ^ Rotate(v45, 17)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 29)
@@ -7097,22 +7143,22 @@ func steer_portable(c *contract.Call) {
 		v51 := v50 ^ Rotate(v49, 16)
 		v52 := v50 + v51
 		v53 := u[8] + (v52 ^ Rotate(v51, 24))
-		v54 := (u[3] + v52) + v53
+		v54 := u[3] + v52 + v53
 		v55 := v54 ^ Rotate(v53, 13)
 		v56 := v54 + v55
 		v57 := v56 ^ Rotate(v55, 15)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 26)
 		v60 := v58 + v59
-		v61 := Bits(Flush(1-Multiply(float32(int32(((u[2]+v60)>>8))), 5.9604645e-08))) - 1060439283
-		v62 := Float(((v61 & 8388607) + 1060439283))
+		v61 := Bits(Flush(1-Multiply(float32(int32((u[2]+v60)>>8)), 5.9604645e-08))) - 1060439283
+		v62 := Float(v61&8388607 + 1060439283)
 		v63 := Divide(Flush(v62-1), Flush(v62+1))
 		v64 := Multiply(v63, v63)
 		v65 := Flush(Flush(Flush(v63+v63)+Multiply(Multiply(v63, v64), Flush(Multiply(v64, Flush(Multiply(v64, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v61)>>23))), 0.6931472))
-		v66 := Multiply(Multiply(float32(int32(((u[9]+(v60^Rotate(v59, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v66 := Multiply(Multiply(float32(int32((u[9]+(v60^Rotate(v59, 6)))>>8)), 5.9604645e-08), 6.2831855)
 		v67 := Flush(Multiply(v66, 0.63661975) + 1.2582912e+07)
 		v68 := Bits(v67) - 1262485504
-		v69 := (v68 & 1) == 0
+		v69 := v68&1 == 0
 		v70 := Flush(v67 - 1.2582912e+07)
 		v71 := Flush(Flush(Flush(v66-Multiply(v70, 1.5703125))-Multiply(v70, 0.0004837513)) - Multiply(v70, 7.54979e-08))
 		v72 := Multiply(v71, v71)
@@ -7121,15 +7167,15 @@ func steer_portable(c *contract.Call) {
 		}
 		if !v69 {
 			v73 := Multiply(Multiply(v71, v72), Flush(Multiply(v72, Flush(Multiply(v72, Flush(Multiply(v72, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-			v4 = Float((Bits(Flush(v71+v73)) ^ 2147483648))
+			v4 = Float(Bits(Flush(v71+v73)) ^ 2147483648)
 		}
 		v74 := Pick(v69, v3, v4)
-		v75 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v65, -2)), Pick(((v68&2) == 0), v74, Float((Bits(v74)^2147483648)))))
+		v75 := Multiply(Float(u[1]), Multiply(Sqrt(Multiply(v65, -2)), Pick(v68&2 == 0, v74, Float(Bits(v74)^2147483648))))
 		v76 := Flush(Multiply(v75, 0.63661975) + 1.2582912e+07)
 		v77 := Bits(v76) - 1262485504
-		v78 := (v77 & 2) == 0
-		v79 := (v77 & 1) == 0
-		v80 := Float((Bits(v75) & 2147483647)) <= 10000
+		v78 := v77&2 == 0
+		v79 := v77&1 == 0
+		v80 := Float(Bits(v75)&2147483647) <= 10000
 		if v80 {
 			v81 := Flush(v76 - 1.2582912e+07)
 			v5 = Flush(Flush(Flush(v75-Multiply(v81, 1.5703125))-Multiply(v81, 0.0004837513)) - Multiply(v81, 7.54979e-08))
@@ -7139,12 +7185,12 @@ func steer_portable(c *contract.Call) {
 		v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v85 := Multiply(Multiply(v82, v83), Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v86 := Flush(v82 + v85)
-		v87 := Pick(v79, v84, Float((Bits(v86) ^ 2147483648)))
-		v88 := Pick(v78, v87, Float((Bits(v87) ^ 2147483648)))
+		v87 := Pick(v79, v84, Float(Bits(v86)^2147483648))
+		v88 := Pick(v78, v87, Float(Bits(v87)^2147483648))
 		v89 := b5[index]
 		v90 := Float(v89)
 		v91 := Pick(v79, v86, v84)
-		v92 := Pick(v78, v91, Float((Bits(v91) ^ 2147483648)))
+		v92 := Pick(v78, v91, Float(Bits(v91)^2147483648))
 		v93 := Flush(Multiply(v18, v88) - Multiply(v90, v92))
 		v94 := b6[index]
 		v95 := Float(v94)
@@ -7169,7 +7215,7 @@ func steer_portable(c *contract.Call) {
 		}
 		v107 := Pick(v105, v8, v93)
 		v108 := Pick(v105, v9, v102)
-		v109 := max(Pick(((Bits(v107)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v108)&2139095040) == 2139095040), 65534, uint32(0)))
+		v109 := max(Pick(Bits(v107)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v108)&2139095040 == 2139095040, 65534, uint32(0)))
 		v110 := v109 == 0
 		if v110 {
 			b2[index] = Bits(Flush(v107))
@@ -7178,7 +7224,7 @@ func steer_portable(c *contract.Call) {
 			b5[index] = Bits(Flush(v108))
 		}
 		if !v110 {
-			c.Fail(index, (65536 - v109))
+			c.Fail(index, 65536-v109)
 		}
 	}
 }
@@ -7208,38 +7254,38 @@ func walk_portable(c *contract.Call) {
 		v42 := b0[index]
 		v43 := b1[index]
 		v44 := Float(v43)
-		v45 := Float((v43 & 2147483647))
+		v45 := Float(v43 & 2147483647)
 		v46 := b2[index]
 		v47 := Float(v46)
 		v48 := b3[index]
-		v49 := Float((v46 & 2147483647))
+		v49 := Float(v46 & 2147483647)
 		if !(u[1] != 0) {
 			if u[4] != 0 {
 				v1 = v44 == 0
 				if !v1 {
-					v50 := (!v1) && (0 < v44)
-					v2 = Divide(float32(int32(Pick(v50, uint32(max(int32((u[0]-v42)), int32(0))), v42))), v45)
+					v50 := !v1 && 0 < v44
+					v2 = Divide(float32(int32(Pick(v50, uint32(max(int32(u[0]-v42), int32(0))), v42))), v45)
 				}
 				v3 = Pick(v1, Float(0x7f800000), v2)
 				v51 := IsNumber(v3)
 				if v51 {
 					v4 = v47 == 0
 					if !v4 {
-						v52 := (!v4) && (0 < v47)
-						v5 = Divide(float32(int32(Pick(v52, uint32(max(int32((u[6]-v48)), int32(0))), v48))), v49)
+						v52 := !v4 && 0 < v47
+						v5 = Divide(float32(int32(Pick(v52, uint32(max(int32(u[6]-v48), int32(0))), v48))), v49)
 					}
 					v6 = Lesser(v3, Pick(v4, Float(0x7f800000), v5))
 				}
 				v7 = Lesser(Float(u[3]), Flush(Float(u[5])+Pick(v51, v6, v3)))
 			}
-			v8 = Pick((u[4] != 0), v7, Float(u[3]))
+			v8 = Pick(u[4] != 0, v7, Float(u[3]))
 		}
-		v53 := Pick((u[1] != 0), Float(u[3]), v8)
+		v53 := Pick(u[1] != 0, Float(u[3]), v8)
 		v54 := Multiply(v45, v53)
 		v55 := Floor(v54)
 		v56 := Multiply(v45, Float(u[5]))
 		v57 := Floor(v56)
-		v58 := Flush(Pick((0.5 <= Flush(v54-v55)), Flush(v55+1), v55) - Pick((0.5 <= Flush(v56-v57)), Flush(v57+1), v57))
+		v58 := Flush(Pick(0.5 <= Flush(v54-v55), Flush(v55+1), v55) - Pick(0.5 <= Flush(v56-v57), Flush(v57+1), v57))
 		v59 := !(2.1474836e+09 <= v58)
 		v60 := -2.1474836e+09 <= v58
 		v61 := v59 && !v60
@@ -7251,13 +7297,13 @@ func walk_portable(c *contract.Call) {
 			v9 = Pick(v64, 2147483648, Pick(v65, uint32(int32(v58)), 2147483647))
 		}
 		v66 := Pick(v63, 0, v9)
-		v67 := v42 + Pick((v44 < 0), (0-v66), v66)
-		v68 := (u[1] != 0) && !(u[2] != 0)
+		v67 := v42 + Pick(v44 < 0, 0-v66, v66)
+		v68 := u[1] != 0 && !(u[2] != 0)
 		v69 := Multiply(v49, v53)
 		v70 := Floor(v69)
 		v71 := Multiply(v49, Float(u[5]))
 		v72 := Floor(v71)
-		v73 := Flush(Pick((0.5 <= Flush(v69-v70)), Flush(v70+1), v70) - Pick((0.5 <= Flush(v71-v72)), Flush(v72+1), v72))
+		v73 := Flush(Pick(0.5 <= Flush(v69-v70), Flush(v70+1), v70) - Pick(0.5 <= Flush(v71-v72), Flush(v72+1), v72))
 		v74 := !(2.1474836e+09 <= v73)
 		v75 := -2.1474836e+09 <= v73
 		v76 := v74 && !v75
@@ -7269,7 +7315,7 @@ func walk_portable(c *contract.Call) {
 			v10 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v73)), 2147483647))
 		}
 		v81 := Pick(v78, 0, v10)
-		v82 := v48 + Pick((v47 < 0), (0-v81), v81)
+		v82 := v48 + Pick(v47 < 0, 0-v81, v81)
 		if u[1] != 0 {
 			v11 = !(u[2] != 0)
 			if !(u[2] != 0) {
@@ -7285,10 +7331,10 @@ func walk_portable(c *contract.Call) {
 			}
 			v17 = v11 && v13
 		}
-		v83 := (u[1] != 0) && !v14
+		v83 := u[1] != 0 && !v14
 		v84 := v68 && v12
 		v85 := Pick(v84, v15, v67)
-		v86 := (u[1] != 0) && !v17
+		v86 := u[1] != 0 && !v17
 		v87 := v68 && v13
 		v88 := Pick(v87, v16, v82)
 		if u[1] != 0 {
@@ -7298,7 +7344,7 @@ func walk_portable(c *contract.Call) {
 					v19 = v85 - u[7]
 				}
 				v20 = v11 && !v18
-				v21 = Float((v43 ^ 2147483648))
+				v21 = Float(v43 ^ 2147483648)
 			}
 			if v86 {
 				if !(u[2] != 0) {
@@ -7306,7 +7352,7 @@ func walk_portable(c *contract.Call) {
 					v23 = v88 - u[8]
 				}
 				v24 = v11 && !v22
-				v25 = Float((v46 ^ 2147483648))
+				v25 = Float(v46 ^ 2147483648)
 			}
 		}
 		v89 := v83 && !v20
@@ -7337,14 +7383,14 @@ func walk_portable(c *contract.Call) {
 				if v94 {
 					v31 = int32(v96) < int32(u[7])
 					v32 = u[7] - (v96 - u[7])
-					v33 = Float((Bits(v30) ^ 2147483648))
+					v33 = Float(Bits(v30) ^ 2147483648)
 				}
 			}
 			v34 = Pick(v99, v25, v47)
 			if v86 {
 				if v98 {
 					v35 = int32(v100) < int32(u[8])
-					v36 = Float((Bits(v34) ^ 2147483648))
+					v36 = Float(Bits(v34) ^ 2147483648)
 					v37 = u[8] - (v100 - u[8])
 				}
 			}
@@ -7354,16 +7400,16 @@ func walk_portable(c *contract.Call) {
 		v103 := v98 && !v35
 		if u[1] != 0 {
 			v104 := Pick(v101, v33, v30)
-			v38 = (Bits(v104) & 2139095040) == 2139095040
+			v38 = Bits(v104)&2139095040 == 2139095040
 			v105 := Pick(v103, v36, v34)
-			v39 = (Bits(v105) & 2139095040) == 2139095040
+			v39 = Bits(v105)&2139095040 == 2139095040
 			v40 = Bits(Flush(v104))
 			v41 = Bits(Flush(v105))
 		}
-		v106 := (u[1] != 0) && v38
-		v107 := (u[1] != 0) && v39
+		v106 := u[1] != 0 && v38
+		v107 := u[1] != 0 && v39
 		v108 := uint32(max(int32(uint32(min(int32(u[6]), int32(Pick(v103, v37, v100))))), int32(0)))
-		v109 := (!(u[9] < v102)) && !(u[10] < v108)
+		v109 := !(u[9] < v102) && !(u[10] < v108)
 		v110 := max(max(Pick(v106, 65535, uint32(0)), Pick(v107, 65534, uint32(0))), Pick(v109, 0, uint32(65533)))
 		v111 := v110 == 0
 		if v111 {
@@ -7381,7 +7427,7 @@ func walk_portable(c *contract.Call) {
 			}
 		}
 		if !v111 {
-			c.Fail(index, (65536 - v110))
+			c.Fail(index, 65536-v110)
 		}
 	}
 }
@@ -7399,7 +7445,7 @@ func countBites_portable(c *contract.Call) {
 		b4[index] = Pick(v3, 0, uint32(1))
 		v4 := v1 < u[0]
 		if !v4 {
-			c.Fail(index, (65536 - Pick(v4, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v4, 0, uint32(65535)))
 		}
 	}
 }
@@ -7409,12 +7455,12 @@ func varyPlants_share(u []uint32) []uint32 {
 	v2 := u[0] == 2
 	v3 := u[0] == 1
 	v4 := u[0] == 0
-	v5 := Float((u[1] ^ 2147483648))
+	v5 := Float(u[1] ^ 2147483648)
 	v6 := IsNumber(v5)
 	v7 := Float(u[1])
 	v8 := IsNumber(v7)
 	v9 := Float(u[2])
-	v10 := (u[3] ^ u[4]) ^ 466688986
+	v10 := u[3] ^ u[4] ^ 466688986
 	v11 := v10 + 1
 	v12 := u[3] + 2
 	v13 := u[4] + 3
@@ -7424,12 +7470,12 @@ func varyPlants_share(u []uint32) []uint32 {
 	v17 := u[5] == 2
 	v18 := u[5] == 1
 	v19 := u[5] == 0
-	v20 := Float((u[6] ^ 2147483648))
+	v20 := Float(u[6] ^ 2147483648)
 	v21 := IsNumber(v20)
 	v22 := Float(u[6])
 	v23 := IsNumber(v22)
 	v24 := Float(u[7])
-	v25 := (u[8] ^ u[9]) ^ 466688986
+	v25 := u[8] ^ u[9] ^ 466688986
 	v26 := v25 + 1
 	v27 := u[8] + 2
 	v28 := u[9] + 3
@@ -7439,12 +7485,12 @@ func varyPlants_share(u []uint32) []uint32 {
 	v32 := u[10] == 2
 	v33 := u[10] == 1
 	v34 := u[10] == 0
-	v35 := Float((u[11] ^ 2147483648))
+	v35 := Float(u[11] ^ 2147483648)
 	v36 := IsNumber(v35)
 	v37 := Float(u[11])
 	v38 := IsNumber(v37)
 	v39 := Float(u[12])
-	v40 := (u[13] ^ u[14]) ^ 466688986
+	v40 := u[13] ^ u[14] ^ 466688986
 	v41 := v40 + 1
 	v42 := u[13] + 2
 	v43 := u[14] + 3
@@ -7454,12 +7500,12 @@ func varyPlants_share(u []uint32) []uint32 {
 	v47 := u[15] == 2
 	v48 := u[15] == 1
 	v49 := u[15] == 0
-	v50 := Float((u[16] ^ 2147483648))
+	v50 := Float(u[16] ^ 2147483648)
 	v51 := IsNumber(v50)
 	v52 := Float(u[16])
 	v53 := IsNumber(v52)
 	v54 := Float(u[17])
-	v55 := (u[18] ^ u[19]) ^ 466688986
+	v55 := u[18] ^ u[19] ^ 466688986
 	v56 := v55 + 1
 	v57 := u[18] + 2
 	v58 := u[19] + 3
@@ -7477,7 +7523,7 @@ func varyPlants_portable(c *contract.Call) {
 		v41 := b0[index]
 		v42 := Float(v41)
 		v43 := v42 == -3.4028235e+38
-		v44 := (u[0] != 0) && !v43
+		v44 := u[0] != 0 && !v43
 		v45 := b1[index]
 		v46 := Float(v45)
 		v47 := v46 == -3.4028235e+38
@@ -7490,16 +7536,16 @@ func varyPlants_portable(c *contract.Call) {
 		v54 := b4[index]
 		v55 := b5[index]
 		if !v44 {
-			v56 := (u[1] != 0) && !v47
+			v56 := u[1] != 0 && !v47
 			if !v56 {
-				v57 := (u[2] != 0) && !v50
+				v57 := u[2] != 0 && !v50
 				if !v57 {
-					v58 := (u[3] != 0) && !v53
+					v58 := u[3] != 0 && !v53
 					if !v58 {
 						if u[4] != 0 {
 							if u[6] != 0 {
 								v59 := v55 + u[10]
-								v60 := (v54 + u[11]) + v59
+								v60 := v54 + u[11] + v59
 								v61 := v60 ^ Rotate(v59, 13)
 								v62 := v60 + v61
 								v63 := v62 ^ Rotate(v61, 15)
@@ -7507,7 +7553,7 @@ func varyPlants_portable(c *contract.Call) {
 								v65 := v64 ^ Rotate(v63, 26)
 								v66 := v64 + v65
 								v67 := u[12] + (v66 ^ Rotate(v65, 6))
-								v68 := (u[10] + v66) + v67
+								v68 := u[10] + v66 + v67
 								v69 := v68 ^ Rotate(v67, 17)
 								v70 := v68 + v69
 								v71 := v70 ^ Rotate(v69, 29)
@@ -7515,7 +7561,7 @@ func varyPlants_portable(c *contract.Call) {
 								v73 := v72 ^ Rotate(v71, 16)
 								v74 := v72 + v73
 								v75 := u[13] + (v74 ^ Rotate(v73, 24))
-								v76 := (u[9] + v74) + v75
+								v76 := u[9] + v74 + v75
 								v77 := v76 ^ Rotate(v75, 13)
 								v78 := v76 + v77
 								v79 := v78 ^ Rotate(v77, 15)
@@ -7523,7 +7569,7 @@ func varyPlants_portable(c *contract.Call) {
 								v81 := v80 ^ Rotate(v79, 26)
 								v82 := v80 + v81
 								v83 := u[14] + (v82 ^ Rotate(v81, 6))
-								v84 := (u[11] + v82) + v83
+								v84 := u[11] + v82 + v83
 								v85 := v84 ^ Rotate(v83, 17)
 								v86 := v84 + v85
 								v87 := v86 ^ Rotate(v85, 29)
@@ -7531,22 +7577,22 @@ func varyPlants_portable(c *contract.Call) {
 								v89 := v88 ^ Rotate(v87, 16)
 								v90 := v88 + v89
 								v91 := u[15] + (v90 ^ Rotate(v89, 24))
-								v92 := (u[10] + v90) + v91
+								v92 := u[10] + v90 + v91
 								v93 := v92 ^ Rotate(v91, 13)
 								v94 := v92 + v93
 								v95 := v94 ^ Rotate(v93, 15)
 								v96 := v94 + v95
 								v97 := v96 ^ Rotate(v95, 26)
 								v98 := v96 + v97
-								v99 := Bits(Flush(1-Multiply(float32(int32(((u[9]+v98)>>8))), 5.9604645e-08))) - 1060439283
-								v100 := Float(((v99 & 8388607) + 1060439283))
+								v99 := Bits(Flush(1-Multiply(float32(int32((u[9]+v98)>>8)), 5.9604645e-08))) - 1060439283
+								v100 := Float(v99&8388607 + 1060439283)
 								v101 := Divide(Flush(v100-1), Flush(v100+1))
 								v102 := Multiply(v101, v101)
 								v103 := Flush(Flush(v101+v101) + Multiply(Multiply(v101, v102), Flush(Multiply(v102, Flush(Multiply(v102, 0.29871103)+0.39977568))+0.66666776)))
-								v104 := Multiply(Multiply(float32(int32(((u[16]+(v98^Rotate(v97, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v104 := Multiply(Multiply(float32(int32((u[16]+(v98^Rotate(v97, 6)))>>8)), 5.9604645e-08), 6.2831855)
 								v105 := Flush(Multiply(v104, 0.63661975) + 1.2582912e+07)
 								v106 := Bits(v105) - 1262485504
-								v107 := (v106 & 1) == 0
+								v107 := v106&1 == 0
 								v108 := Flush(v105 - 1.2582912e+07)
 								v1 = Flush(Flush(Flush(v104-Multiply(v108, 1.5703125))-Multiply(v108, 0.0004837513)) - Multiply(v108, 7.54979e-08))
 								v2 = Multiply(v1, v1)
@@ -7555,15 +7601,15 @@ func varyPlants_portable(c *contract.Call) {
 								}
 								if !v107 {
 									v109 := Multiply(Multiply(v1, v2), Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v4 = Float((Bits(Flush(v1+v109)) ^ 2147483648))
+									v4 = Float(Bits(Flush(v1+v109)) ^ 2147483648)
 								}
 								v110 := Pick(v107, v3, v4)
-								v111 := Multiply(Sqrt(Multiply(Flush(v103+Multiply(float32(int32(uint32(int32(v99)>>23))), 0.6931472)), -2)), Pick(((v106&2) == 0), v110, Float((Bits(v110)^2147483648))))
+								v111 := Multiply(Sqrt(Multiply(Flush(v103+Multiply(float32(int32(uint32(int32(v99)>>23))), 0.6931472)), -2)), Pick(v106&2 == 0, v110, Float(Bits(v110)^2147483648)))
 								v5 = Lesser(Float(u[7]), Multiply(Float(u[8]), v111))
 							}
-							v6 = Greater(Float(u[5]), Pick((u[6] != 0), v5, Float(u[7])))
+							v6 = Greater(Float(u[5]), Pick(u[6] != 0, v5, Float(u[7])))
 						}
-						v7 = Pick((u[4] != 0), v6, Float(u[5]))
+						v7 = Pick(u[4] != 0, v6, Float(u[5]))
 					}
 					v8 = Pick(v58, v52, v7)
 				}
@@ -7572,18 +7618,18 @@ func varyPlants_portable(c *contract.Call) {
 			v10 = Pick(v56, v46, v9)
 		}
 		v112 := Pick(v44, v42, v10)
-		v113 := (u[17] != 0) && !v43
+		v113 := u[17] != 0 && !v43
 		if !v113 {
-			v114 := (u[18] != 0) && !v47
+			v114 := u[18] != 0 && !v47
 			if !v114 {
-				v115 := (u[19] != 0) && !v50
+				v115 := u[19] != 0 && !v50
 				if !v115 {
-					v116 := (u[20] != 0) && !v53
+					v116 := u[20] != 0 && !v53
 					if !v116 {
 						if u[21] != 0 {
 							if u[23] != 0 {
 								v117 := v55 + u[27]
-								v118 := (v54 + u[28]) + v117
+								v118 := v54 + u[28] + v117
 								v119 := v118 ^ Rotate(v117, 13)
 								v120 := v118 + v119
 								v121 := v120 ^ Rotate(v119, 15)
@@ -7591,7 +7637,7 @@ func varyPlants_portable(c *contract.Call) {
 								v123 := v122 ^ Rotate(v121, 26)
 								v124 := v122 + v123
 								v125 := u[29] + (v124 ^ Rotate(v123, 6))
-								v126 := (u[27] + v124) + v125
+								v126 := u[27] + v124 + v125
 								v127 := v126 ^ Rotate(v125, 17)
 								v128 := v126 + v127
 								v129 := v128 ^ Rotate(v127, 29)
@@ -7599,7 +7645,7 @@ func varyPlants_portable(c *contract.Call) {
 								v131 := v130 ^ Rotate(v129, 16)
 								v132 := v130 + v131
 								v133 := u[30] + (v132 ^ Rotate(v131, 24))
-								v134 := (u[26] + v132) + v133
+								v134 := u[26] + v132 + v133
 								v135 := v134 ^ Rotate(v133, 13)
 								v136 := v134 + v135
 								v137 := v136 ^ Rotate(v135, 15)
@@ -7607,7 +7653,7 @@ func varyPlants_portable(c *contract.Call) {
 								v139 := v138 ^ Rotate(v137, 26)
 								v140 := v138 + v139
 								v141 := u[31] + (v140 ^ Rotate(v139, 6))
-								v142 := (u[28] + v140) + v141
+								v142 := u[28] + v140 + v141
 								v143 := v142 ^ Rotate(v141, 17)
 								v144 := v142 + v143
 								v145 := v144 ^ Rotate(v143, 29)
@@ -7615,22 +7661,22 @@ func varyPlants_portable(c *contract.Call) {
 								v147 := v146 ^ Rotate(v145, 16)
 								v148 := v146 + v147
 								v149 := u[32] + (v148 ^ Rotate(v147, 24))
-								v150 := (u[27] + v148) + v149
+								v150 := u[27] + v148 + v149
 								v151 := v150 ^ Rotate(v149, 13)
 								v152 := v150 + v151
 								v153 := v152 ^ Rotate(v151, 15)
 								v154 := v152 + v153
 								v155 := v154 ^ Rotate(v153, 26)
 								v156 := v154 + v155
-								v157 := Bits(Flush(1-Multiply(float32(int32(((u[26]+v156)>>8))), 5.9604645e-08))) - 1060439283
-								v158 := Float(((v157 & 8388607) + 1060439283))
+								v157 := Bits(Flush(1-Multiply(float32(int32((u[26]+v156)>>8)), 5.9604645e-08))) - 1060439283
+								v158 := Float(v157&8388607 + 1060439283)
 								v159 := Divide(Flush(v158-1), Flush(v158+1))
 								v160 := Multiply(v159, v159)
 								v161 := Flush(Flush(v159+v159) + Multiply(Multiply(v159, v160), Flush(Multiply(v160, Flush(Multiply(v160, 0.29871103)+0.39977568))+0.66666776)))
-								v162 := Multiply(Multiply(float32(int32(((u[33]+(v156^Rotate(v155, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v162 := Multiply(Multiply(float32(int32((u[33]+(v156^Rotate(v155, 6)))>>8)), 5.9604645e-08), 6.2831855)
 								v163 := Flush(Multiply(v162, 0.63661975) + 1.2582912e+07)
 								v164 := Bits(v163) - 1262485504
-								v165 := (v164 & 1) == 0
+								v165 := v164&1 == 0
 								v166 := Flush(v163 - 1.2582912e+07)
 								v11 = Flush(Flush(Flush(v162-Multiply(v166, 1.5703125))-Multiply(v166, 0.0004837513)) - Multiply(v166, 7.54979e-08))
 								v12 = Multiply(v11, v11)
@@ -7639,15 +7685,15 @@ func varyPlants_portable(c *contract.Call) {
 								}
 								if !v165 {
 									v167 := Multiply(Multiply(v11, v12), Flush(Multiply(v12, Flush(Multiply(v12, Flush(Multiply(v12, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v14 = Float((Bits(Flush(v11+v167)) ^ 2147483648))
+									v14 = Float(Bits(Flush(v11+v167)) ^ 2147483648)
 								}
 								v168 := Pick(v165, v13, v14)
-								v169 := Multiply(Sqrt(Multiply(Flush(v161+Multiply(float32(int32(uint32(int32(v157)>>23))), 0.6931472)), -2)), Pick(((v164&2) == 0), v168, Float((Bits(v168)^2147483648))))
+								v169 := Multiply(Sqrt(Multiply(Flush(v161+Multiply(float32(int32(uint32(int32(v157)>>23))), 0.6931472)), -2)), Pick(v164&2 == 0, v168, Float(Bits(v168)^2147483648)))
 								v15 = Lesser(Float(u[24]), Multiply(Float(u[25]), v169))
 							}
-							v16 = Greater(Float(u[22]), Pick((u[23] != 0), v15, Float(u[24])))
+							v16 = Greater(Float(u[22]), Pick(u[23] != 0, v15, Float(u[24])))
 						}
-						v17 = Pick((u[21] != 0), v16, Float(u[22]))
+						v17 = Pick(u[21] != 0, v16, Float(u[22]))
 					}
 					v18 = Pick(v116, v52, v17)
 				}
@@ -7656,18 +7702,18 @@ func varyPlants_portable(c *contract.Call) {
 			v20 = Pick(v114, v46, v19)
 		}
 		v170 := Pick(v113, v42, v20)
-		v171 := (u[34] != 0) && !v43
+		v171 := u[34] != 0 && !v43
 		if !v171 {
-			v172 := (u[35] != 0) && !v47
+			v172 := u[35] != 0 && !v47
 			if !v172 {
-				v173 := (u[36] != 0) && !v50
+				v173 := u[36] != 0 && !v50
 				if !v173 {
-					v174 := (u[37] != 0) && !v53
+					v174 := u[37] != 0 && !v53
 					if !v174 {
 						if u[38] != 0 {
 							if u[40] != 0 {
 								v175 := v55 + u[44]
-								v176 := (v54 + u[45]) + v175
+								v176 := v54 + u[45] + v175
 								v177 := v176 ^ Rotate(v175, 13)
 								v178 := v176 + v177
 								v179 := v178 ^ Rotate(v177, 15)
@@ -7675,7 +7721,7 @@ func varyPlants_portable(c *contract.Call) {
 								v181 := v180 ^ Rotate(v179, 26)
 								v182 := v180 + v181
 								v183 := u[46] + (v182 ^ Rotate(v181, 6))
-								v184 := (u[44] + v182) + v183
+								v184 := u[44] + v182 + v183
 								v185 := v184 ^ Rotate(v183, 17)
 								v186 := v184 + v185
 								v187 := v186 ^ Rotate(v185, 29)
@@ -7683,7 +7729,7 @@ func varyPlants_portable(c *contract.Call) {
 								v189 := v188 ^ Rotate(v187, 16)
 								v190 := v188 + v189
 								v191 := u[47] + (v190 ^ Rotate(v189, 24))
-								v192 := (u[43] + v190) + v191
+								v192 := u[43] + v190 + v191
 								v193 := v192 ^ Rotate(v191, 13)
 								v194 := v192 + v193
 								v195 := v194 ^ Rotate(v193, 15)
@@ -7691,7 +7737,7 @@ func varyPlants_portable(c *contract.Call) {
 								v197 := v196 ^ Rotate(v195, 26)
 								v198 := v196 + v197
 								v199 := u[48] + (v198 ^ Rotate(v197, 6))
-								v200 := (u[45] + v198) + v199
+								v200 := u[45] + v198 + v199
 								v201 := v200 ^ Rotate(v199, 17)
 								v202 := v200 + v201
 								v203 := v202 ^ Rotate(v201, 29)
@@ -7699,22 +7745,22 @@ func varyPlants_portable(c *contract.Call) {
 								v205 := v204 ^ Rotate(v203, 16)
 								v206 := v204 + v205
 								v207 := u[49] + (v206 ^ Rotate(v205, 24))
-								v208 := (u[44] + v206) + v207
+								v208 := u[44] + v206 + v207
 								v209 := v208 ^ Rotate(v207, 13)
 								v210 := v208 + v209
 								v211 := v210 ^ Rotate(v209, 15)
 								v212 := v210 + v211
 								v213 := v212 ^ Rotate(v211, 26)
 								v214 := v212 + v213
-								v215 := Bits(Flush(1-Multiply(float32(int32(((u[43]+v214)>>8))), 5.9604645e-08))) - 1060439283
-								v216 := Float(((v215 & 8388607) + 1060439283))
+								v215 := Bits(Flush(1-Multiply(float32(int32((u[43]+v214)>>8)), 5.9604645e-08))) - 1060439283
+								v216 := Float(v215&8388607 + 1060439283)
 								v217 := Divide(Flush(v216-1), Flush(v216+1))
 								v218 := Multiply(v217, v217)
 								v219 := Flush(Flush(v217+v217) + Multiply(Multiply(v217, v218), Flush(Multiply(v218, Flush(Multiply(v218, 0.29871103)+0.39977568))+0.66666776)))
-								v220 := Multiply(Multiply(float32(int32(((u[50]+(v214^Rotate(v213, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v220 := Multiply(Multiply(float32(int32((u[50]+(v214^Rotate(v213, 6)))>>8)), 5.9604645e-08), 6.2831855)
 								v221 := Flush(Multiply(v220, 0.63661975) + 1.2582912e+07)
 								v222 := Bits(v221) - 1262485504
-								v223 := (v222 & 1) == 0
+								v223 := v222&1 == 0
 								v224 := Flush(v221 - 1.2582912e+07)
 								v21 = Flush(Flush(Flush(v220-Multiply(v224, 1.5703125))-Multiply(v224, 0.0004837513)) - Multiply(v224, 7.54979e-08))
 								v22 = Multiply(v21, v21)
@@ -7723,15 +7769,15 @@ func varyPlants_portable(c *contract.Call) {
 								}
 								if !v223 {
 									v225 := Multiply(Multiply(v21, v22), Flush(Multiply(v22, Flush(Multiply(v22, Flush(Multiply(v22, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v24 = Float((Bits(Flush(v21+v225)) ^ 2147483648))
+									v24 = Float(Bits(Flush(v21+v225)) ^ 2147483648)
 								}
 								v226 := Pick(v223, v23, v24)
-								v227 := Multiply(Sqrt(Multiply(Flush(v219+Multiply(float32(int32(uint32(int32(v215)>>23))), 0.6931472)), -2)), Pick(((v222&2) == 0), v226, Float((Bits(v226)^2147483648))))
+								v227 := Multiply(Sqrt(Multiply(Flush(v219+Multiply(float32(int32(uint32(int32(v215)>>23))), 0.6931472)), -2)), Pick(v222&2 == 0, v226, Float(Bits(v226)^2147483648)))
 								v25 = Lesser(Float(u[41]), Multiply(Float(u[42]), v227))
 							}
-							v26 = Greater(Float(u[39]), Pick((u[40] != 0), v25, Float(u[41])))
+							v26 = Greater(Float(u[39]), Pick(u[40] != 0, v25, Float(u[41])))
 						}
-						v27 = Pick((u[38] != 0), v26, Float(u[39]))
+						v27 = Pick(u[38] != 0, v26, Float(u[39]))
 					}
 					v28 = Pick(v174, v52, v27)
 				}
@@ -7740,19 +7786,19 @@ func varyPlants_portable(c *contract.Call) {
 			v30 = Pick(v172, v46, v29)
 		}
 		v228 := Pick(v171, v42, v30)
-		v229 := max(max(Pick(((Bits(v112)&2139095040) == 2139095040), 65531, uint32(0)), Pick(((Bits(v170)&2139095040) == 2139095040), 65530, uint32(0))), Pick(((Bits(v228)&2139095040) == 2139095040), 65529, uint32(0)))
-		v230 := (u[51] != 0) && !v43
+		v229 := max(max(Pick(Bits(v112)&2139095040 == 2139095040, 65531, uint32(0)), Pick(Bits(v170)&2139095040 == 2139095040, 65530, uint32(0))), Pick(Bits(v228)&2139095040 == 2139095040, 65529, uint32(0)))
+		v230 := u[51] != 0 && !v43
 		if !v230 {
-			v231 := (u[52] != 0) && !v47
+			v231 := u[52] != 0 && !v47
 			if !v231 {
-				v232 := (u[53] != 0) && !v50
+				v232 := u[53] != 0 && !v50
 				if !v232 {
-					v233 := (u[54] != 0) && !v53
+					v233 := u[54] != 0 && !v53
 					if !v233 {
 						if u[55] != 0 {
 							if u[57] != 0 {
 								v234 := v55 + u[61]
-								v235 := (v54 + u[62]) + v234
+								v235 := v54 + u[62] + v234
 								v236 := v235 ^ Rotate(v234, 13)
 								v237 := v235 + v236
 								v238 := v237 ^ Rotate(v236, 15)
@@ -7760,7 +7806,7 @@ func varyPlants_portable(c *contract.Call) {
 								v240 := v239 ^ Rotate(v238, 26)
 								v241 := v239 + v240
 								v242 := u[63] + (v241 ^ Rotate(v240, 6))
-								v243 := (u[61] + v241) + v242
+								v243 := u[61] + v241 + v242
 								v244 := v243 ^ Rotate(v242, 17)
 								v245 := v243 + v244
 								v246 := v245 ^ Rotate(v244, 29)
@@ -7768,7 +7814,7 @@ func varyPlants_portable(c *contract.Call) {
 								v248 := v247 ^ Rotate(v246, 16)
 								v249 := v247 + v248
 								v250 := u[64] + (v249 ^ Rotate(v248, 24))
-								v251 := (u[60] + v249) + v250
+								v251 := u[60] + v249 + v250
 								v252 := v251 ^ Rotate(v250, 13)
 								v253 := v251 + v252
 								v254 := v253 ^ Rotate(v252, 15)
@@ -7776,7 +7822,7 @@ func varyPlants_portable(c *contract.Call) {
 								v256 := v255 ^ Rotate(v254, 26)
 								v257 := v255 + v256
 								v258 := u[65] + (v257 ^ Rotate(v256, 6))
-								v259 := (u[62] + v257) + v258
+								v259 := u[62] + v257 + v258
 								v260 := v259 ^ Rotate(v258, 17)
 								v261 := v259 + v260
 								v262 := v261 ^ Rotate(v260, 29)
@@ -7784,22 +7830,22 @@ func varyPlants_portable(c *contract.Call) {
 								v264 := v263 ^ Rotate(v262, 16)
 								v265 := v263 + v264
 								v266 := u[66] + (v265 ^ Rotate(v264, 24))
-								v267 := (u[61] + v265) + v266
+								v267 := u[61] + v265 + v266
 								v268 := v267 ^ Rotate(v266, 13)
 								v269 := v267 + v268
 								v270 := v269 ^ Rotate(v268, 15)
 								v271 := v269 + v270
 								v272 := v271 ^ Rotate(v270, 26)
 								v273 := v271 + v272
-								v274 := Bits(Flush(1-Multiply(float32(int32(((u[60]+v273)>>8))), 5.9604645e-08))) - 1060439283
-								v275 := Float(((v274 & 8388607) + 1060439283))
+								v274 := Bits(Flush(1-Multiply(float32(int32((u[60]+v273)>>8)), 5.9604645e-08))) - 1060439283
+								v275 := Float(v274&8388607 + 1060439283)
 								v276 := Divide(Flush(v275-1), Flush(v275+1))
 								v277 := Multiply(v276, v276)
 								v278 := Flush(Flush(v276+v276) + Multiply(Multiply(v276, v277), Flush(Multiply(v277, Flush(Multiply(v277, 0.29871103)+0.39977568))+0.66666776)))
-								v279 := Multiply(Multiply(float32(int32(((u[67]+(v273^Rotate(v272, 6)))>>8))), 5.9604645e-08), 6.2831855)
+								v279 := Multiply(Multiply(float32(int32((u[67]+(v273^Rotate(v272, 6)))>>8)), 5.9604645e-08), 6.2831855)
 								v280 := Flush(Multiply(v279, 0.63661975) + 1.2582912e+07)
 								v281 := Bits(v280) - 1262485504
-								v282 := (v281 & 1) == 0
+								v282 := v281&1 == 0
 								v283 := Flush(v280 - 1.2582912e+07)
 								v31 = Flush(Flush(Flush(v279-Multiply(v283, 1.5703125))-Multiply(v283, 0.0004837513)) - Multiply(v283, 7.54979e-08))
 								v32 = Multiply(v31, v31)
@@ -7808,15 +7854,15 @@ func varyPlants_portable(c *contract.Call) {
 								}
 								if !v282 {
 									v284 := Multiply(Multiply(v31, v32), Flush(Multiply(v32, Flush(Multiply(v32, Flush(Multiply(v32, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-									v34 = Float((Bits(Flush(v31+v284)) ^ 2147483648))
+									v34 = Float(Bits(Flush(v31+v284)) ^ 2147483648)
 								}
 								v285 := Pick(v282, v33, v34)
-								v286 := Multiply(Sqrt(Multiply(Flush(v278+Multiply(float32(int32(uint32(int32(v274)>>23))), 0.6931472)), -2)), Pick(((v281&2) == 0), v285, Float((Bits(v285)^2147483648))))
+								v286 := Multiply(Sqrt(Multiply(Flush(v278+Multiply(float32(int32(uint32(int32(v274)>>23))), 0.6931472)), -2)), Pick(v281&2 == 0, v285, Float(Bits(v285)^2147483648)))
 								v35 = Lesser(Float(u[58]), Multiply(Float(u[59]), v286))
 							}
-							v36 = Greater(Float(u[56]), Pick((u[57] != 0), v35, Float(u[58])))
+							v36 = Greater(Float(u[56]), Pick(u[57] != 0, v35, Float(u[58])))
 						}
-						v37 = Pick((u[55] != 0), v36, Float(u[56]))
+						v37 = Pick(u[55] != 0, v36, Float(u[56]))
 					}
 					v38 = Pick(v233, v52, v37)
 				}
@@ -7825,7 +7871,7 @@ func varyPlants_portable(c *contract.Call) {
 			v40 = Pick(v231, v46, v39)
 		}
 		v287 := Pick(v230, v42, v40)
-		v288 := max(v229, Pick(((Bits(v287)&2139095040) == 2139095040), 65528, uint32(0)))
+		v288 := max(v229, Pick(Bits(v287)&2139095040 == 2139095040, 65528, uint32(0)))
 		v289 := v288 == 0
 		if v289 {
 			b3[index] = Bits(Flush(v112))
@@ -7840,7 +7886,7 @@ func varyPlants_portable(c *contract.Call) {
 			b0[index] = Bits(Flush(v287))
 		}
 		if !v289 {
-			c.Fail(index, (65536 - v288))
+			c.Fail(index, 65536-v288)
 		}
 	}
 }
@@ -7872,31 +7918,31 @@ func poolGenes_portable(c *contract.Call) {
 		v12 := Float(v5)
 		v13 := Multiply(v12, v12)
 		b13[index] = Bits(v13)
-		v14 := max(Pick((((Bits(Flush(v8+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65531)), max(Pick((((Bits(Flush(v6+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v1 < u[0]), 0, uint32(65535))))
-		v15 := max(Pick((((Bits(Flush(v12+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65527)), max(Pick((((Bits(Flush(v10+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65529)), v14))
-		v16 := max(Pick((((Bits(Flush(v9+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65523)), max(Pick((((Bits(Flush(v7+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65525)), v15))
-		v17 := max(Pick((((Bits(Flush(v13+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65519)), max(Pick((((Bits(Flush(v11+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65521)), v16))
+		v14 := max(Pick((Bits(Flush(v8+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65531)), max(Pick((Bits(Flush(v6+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65533)), Pick(v1 < u[0], 0, uint32(65535))))
+		v15 := max(Pick((Bits(Flush(v12+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65527)), max(Pick((Bits(Flush(v10+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65529)), v14))
+		v16 := max(Pick((Bits(Flush(v9+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65523)), max(Pick((Bits(Flush(v7+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65525)), v15))
+		v17 := max(Pick((Bits(Flush(v13+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65519)), max(Pick((Bits(Flush(v11+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65521)), v16))
 		if !(v17 == 0) {
-			c.Fail(index, (65536 - v17))
+			c.Fail(index, 65536-v17)
 		}
 	}
 }
 
 func lightGround_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
-	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[3]>>16))), 65536)+float32(int32((u[3]&65535))))))
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[3]>>16)), 65536)+float32(int32(u[3]&65535)))))
 	v3 := Divide(1, float32(int32(u[4])))
 	v4 := Divide(1, float32(int32(u[13])))
 	v5 := u[14] - 1
 	v6 := Divide(1, float32(int32(u[17])))
 	v7 := Divide(1, float32(int32(u[26])))
 	v8 := u[27] - 1
-	v9 := uint32(max(int32(((u[14] * u[27]) - 1)), int32(0)))
+	v9 := uint32(max(int32(u[14]*u[27]-1), int32(0)))
 	v10 := Divide(1, float32(int32(u[32])))
 	v11 := u[33] - 1
 	v12 := Divide(1, float32(int32(u[38])))
 	v13 := u[39] - 1
-	v14 := uint32(max(int32(((u[33] * u[39]) - 1)), int32(0)))
+	v14 := uint32(max(int32(u[33]*u[39]-1), int32(0)))
 	return []uint32{Bits(v1), u[1], u[2], u[3], Bits(v2), u[4], Bits(v3), u[5], u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], Bits(v4), v5, u[14], u[15], u[16], u[17], Bits(v6), u[18], u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], Bits(v7), v8, v9, u[28], u[29], u[30], u[31], u[32], Bits(v10), v11, u[33], u[34], u[35], u[36], u[37], u[38], Bits(v12), v13, v14}
 }
 
@@ -7910,7 +7956,7 @@ func lightGround_portable(c *contract.Call) {
 		v17 := b0[index]
 		v18 := Float(v17)
 		v19 := index
-		v20 := Multiply(Flush(Multiply(float32(int32((v19>>16))), 65536)+float32(int32((v19&65535)))), Float(u[4]))
+		v20 := Multiply(Flush(Multiply(float32(int32(v19>>16)), 65536)+float32(int32(v19&65535))), Float(u[4]))
 		v21 := 4.2949673e+09 <= v20
 		v22 := !v21
 		if !v21 {
@@ -7934,8 +7980,8 @@ func lightGround_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v26 := Pick(v24, 0, v7)
-		v27 := v19 - (u[3] * v26)
-		v28 := Multiply(Float(u[4]), Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v27 := v19 - u[3]*v26
+		v28 := Multiply(Float(u[4]), Flush(Multiply(float32(int32(v27>>16)), 65536)+float32(int32(v27&65535))))
 		v29 := 4.2949673e+09 <= v28
 		v30 := !v29
 		if !v29 {
@@ -7959,11 +8005,11 @@ func lightGround_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v34 := Pick(v32, 0, v14)
-		v35 := v27 - (u[3] * v34)
+		v35 := v27 - u[3]*v34
 		v36 := v35 < u[3]
-		v37 := Pick(v36, v35, (v35 - u[3]))
-		v38 := v37 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v37)))+1.2582912e+07)) - 1262485504))
-		v39 := min(v38, (u[5] + v38))
+		v37 := Pick(v36, v35, v35-u[3])
+		v38 := v37 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v37)))+1.2582912e+07))-1262485504)
+		v39 := min(v38, u[5]+v38)
 		v40 := !(int32(v39) < int32(u[7]))
 		v41 := int32(u[8]) < int32(v39)
 		v42 := v40 && !v41
@@ -7972,28 +8018,28 @@ func lightGround_portable(c *contract.Call) {
 			v44 := u[10] * v43
 			v45 := v44 < 0
 			v46 := MulHigh(u[10], v43)
-			v47 := (u[12] * v43) + Pick(v45, (v46+1), v46)
-			v48 := u[11] + Pick(v45, (v47+1), v47)
-			v15 = Pick(((u[9] + v44) < u[9]), (v48 + 1), v48)
+			v47 := u[12]*v43 + Pick(v45, v46+1, v46)
+			v48 := u[11] + Pick(v45, v47+1, v47)
+			v15 = Pick(u[9]+v44 < u[9], v48+1, v48)
 		}
 		v49 := v40 && v41
 		v50 := Pick(v42, v15, Pick(v49, 2147483647, uint32(2147483648))) ^ 2147483648
 		v51 := MulHigh(u[13], v50)
-		v52 := (u[2] * v50) + v51
+		v52 := u[2]*v50 + v51
 		v53 := u[1] + v52
-		v54 := Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08) - 0.5)
+		v54 := Flush(Multiply(float32(int32(v53>>8)), 5.9604645e-08) - 0.5)
 		v55 := v54 < 0
 		v56 := MulHigh(u[2], v50)
-		v57 := u[14] + Pick((v52 < v51), (v56+1), v56)
-		v58 := Pick((v53 < u[1]), (v57 + 1), v57)
-		v59 := Pick(v55, (v58 - 1), v58)
-		v60 := v59 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
-		v61 := min(v60, (u[15] + v60))
+		v57 := u[14] + Pick(v52 < v51, v56+1, v56)
+		v58 := Pick(v53 < u[1], v57+1, v57)
+		v59 := Pick(v55, v58-1, v58)
+		v60 := v59 - u[15]*(Bits(Flush(Multiply(Float(u[16]), float32(int32(v59)))+1.2582912e+07))-1262485504)
+		v61 := min(v60, u[15]+v60)
 		v62 := uint32(max(int32(uint32(min(int32(u[17]), int32(v61)))), int32(0)))
 		v63 := v26 + v34
-		v64 := Pick(v36, v63, (v63 + 1))
-		v65 := v64 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
-		v66 := min(v65, (u[21] + v65))
+		v64 := Pick(v36, v63, v63+1)
+		v65 := v64 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v64)))+1.2582912e+07))-1262485504)
+		v66 := min(v65, u[21]+v65)
 		v67 := !(int32(v66) < int32(u[23]))
 		v68 := int32(u[24]) < int32(v66)
 		v69 := v67 && !v68
@@ -8002,78 +8048,78 @@ func lightGround_portable(c *contract.Call) {
 			v71 := u[26] * v70
 			v72 := v71 < 0
 			v73 := MulHigh(u[26], v70)
-			v74 := (u[28] * v70) + Pick(v72, (v73+1), v73)
-			v75 := u[27] + Pick(v72, (v74+1), v74)
-			v16 = Pick(((u[25] + v71) < u[25]), (v75 + 1), v75)
+			v74 := u[28]*v70 + Pick(v72, v73+1, v73)
+			v75 := u[27] + Pick(v72, v74+1, v74)
+			v16 = Pick(u[25]+v71 < u[25], v75+1, v75)
 		}
 		v76 := v67 && v68
 		v77 := Pick(v69, v16, Pick(v76, 2147483647, uint32(2147483648))) ^ 2147483648
 		v78 := MulHigh(u[29], v77)
-		v79 := (u[20] * v77) + v78
+		v79 := u[20]*v77 + v78
 		v80 := u[19] + v79
-		v81 := Flush(Multiply(float32(int32((v80>>8))), 5.9604645e-08) - 0.5)
+		v81 := Flush(Multiply(float32(int32(v80>>8)), 5.9604645e-08) - 0.5)
 		v82 := v81 < 0
 		v83 := MulHigh(u[20], v77)
-		v84 := u[30] + Pick((v79 < v78), (v83+1), v83)
-		v85 := Pick((v80 < u[19]), (v84 + 1), v84)
-		v86 := Pick(v82, (v85 - 1), v85)
-		v87 := v86 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
-		v88 := min(v87, (u[31] + v87))
+		v84 := u[30] + Pick(v79 < v78, v83+1, v83)
+		v85 := Pick(v80 < u[19], v84+1, v84)
+		v86 := Pick(v82, v85-1, v85)
+		v87 := v86 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v86)))+1.2582912e+07))-1262485504)
+		v88 := min(v87, u[31]+v87)
 		v89 := u[18] * uint32(max(int32(uint32(min(int32(u[33]), int32(v88)))), int32(0)))
-		v90 := b1[min(u[34], (v62+v89))]
+		v90 := b1[min(u[34], v62+v89)]
 		v91 := Float(v90)
 		v92 := Pick(v55, Flush(v54+1), v54)
 		v93 := v61 + 1
-		v94 := uint32(max(int32(uint32(min(int32(u[17]), int32(min(v93, (v93-u[15])))))), int32(0)))
-		v95 := b1[min(u[34], (v89+v94))]
+		v94 := uint32(max(int32(uint32(min(int32(u[17]), int32(min(v93, v93-u[15]))))), int32(0)))
+		v95 := b1[min(u[34], v89+v94)]
 		v96 := Flush(v91 + Multiply(v92, Flush(Float(v95)-v91)))
 		v97 := v88 + 1
-		v98 := u[18] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v97, (v97-u[31])))))), int32(0)))
-		v99 := b1[min(u[34], (v62+v98))]
+		v98 := u[18] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v97, v97-u[31]))))), int32(0)))
+		v99 := b1[min(u[34], v62+v98)]
 		v100 := Float(v99)
-		v101 := b1[min(u[34], (v94+v98))]
+		v101 := b1[min(u[34], v94+v98)]
 		v102 := MulHigh(u[37], v50)
-		v103 := (u[36] * v50) + v102
+		v103 := u[36]*v50 + v102
 		v104 := u[35] + v103
-		v105 := Flush(Multiply(float32(int32((v104>>8))), 5.9604645e-08) - 0.5)
+		v105 := Flush(Multiply(float32(int32(v104>>8)), 5.9604645e-08) - 0.5)
 		v106 := v105 < 0
 		v107 := MulHigh(u[36], v50)
-		v108 := u[38] + Pick((v103 < v102), (v107+1), v107)
-		v109 := Pick((v104 < u[35]), (v108 + 1), v108)
-		v110 := Pick(v106, (v109 - 1), v109)
-		v111 := v110 - (u[39] * (Bits(Flush(Multiply(Float(u[40]), float32(int32(v110)))+1.2582912e+07)) - 1262485504))
-		v112 := min(v111, (u[39] + v111))
+		v108 := u[38] + Pick(v103 < v102, v107+1, v107)
+		v109 := Pick(v104 < u[35], v108+1, v108)
+		v110 := Pick(v106, v109-1, v109)
+		v111 := v110 - u[39]*(Bits(Flush(Multiply(Float(u[40]), float32(int32(v110)))+1.2582912e+07))-1262485504)
+		v112 := min(v111, u[39]+v111)
 		v113 := uint32(max(int32(uint32(min(int32(u[41]), int32(v112)))), int32(0)))
 		v114 := MulHigh(u[45], v77)
-		v115 := (u[44] * v77) + v114
+		v115 := u[44]*v77 + v114
 		v116 := u[43] + v115
-		v117 := Flush(Multiply(float32(int32((v116>>8))), 5.9604645e-08) - 0.5)
+		v117 := Flush(Multiply(float32(int32(v116>>8)), 5.9604645e-08) - 0.5)
 		v118 := v117 < 0
 		v119 := MulHigh(u[44], v77)
-		v120 := u[46] + Pick((v115 < v114), (v119+1), v119)
-		v121 := Pick((v116 < u[43]), (v120 + 1), v120)
-		v122 := Pick(v118, (v121 - 1), v121)
-		v123 := v122 - (u[47] * (Bits(Flush(Multiply(Float(u[48]), float32(int32(v122)))+1.2582912e+07)) - 1262485504))
-		v124 := min(v123, (u[47] + v123))
+		v120 := u[46] + Pick(v115 < v114, v119+1, v119)
+		v121 := Pick(v116 < u[43], v120+1, v120)
+		v122 := Pick(v118, v121-1, v121)
+		v123 := v122 - u[47]*(Bits(Flush(Multiply(Float(u[48]), float32(int32(v122)))+1.2582912e+07))-1262485504)
+		v124 := min(v123, u[47]+v123)
 		v125 := u[42] * uint32(max(int32(uint32(min(int32(u[49]), int32(v124)))), int32(0)))
-		v126 := b2[min(u[50], (v113+v125))]
+		v126 := b2[min(u[50], v113+v125)]
 		v127 := Float(v126)
 		v128 := Pick(v106, Flush(v105+1), v105)
 		v129 := v112 + 1
-		v130 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v129, (v129-u[39])))))), int32(0)))
-		v131 := b2[min(u[50], (v125+v130))]
+		v130 := uint32(max(int32(uint32(min(int32(u[41]), int32(min(v129, v129-u[39]))))), int32(0)))
+		v131 := b2[min(u[50], v125+v130)]
 		v132 := Flush(v127 + Multiply(v128, Flush(Float(v131)-v127)))
 		v133 := v124 + 1
-		v134 := u[42] * uint32(max(int32(uint32(min(int32(u[49]), int32(min(v133, (v133-u[47])))))), int32(0)))
-		v135 := b2[min(u[50], (v113+v134))]
+		v134 := u[42] * uint32(max(int32(uint32(min(int32(u[49]), int32(min(v133, v133-u[47]))))), int32(0)))
+		v135 := b2[min(u[50], v113+v134)]
 		v136 := Float(v135)
-		v137 := b2[min(u[50], (v130+v134))]
+		v137 := b2[min(u[50], v130+v134)]
 		v138 := Flush(Flush(v96+Multiply(Pick(v82, Flush(v81+1), v81), Flush(Flush(v100+Multiply(v92, Flush(Float(v101)-v100)))-v96))) + Flush(v132+Multiply(Pick(v118, Flush(v117+1), v117), Flush(Flush(v136+Multiply(v128, Flush(Float(v137)-v136)))-v132))))
 		v139 := Flush(v18 + Multiply(Float(u[0]), Flush(Multiply(v138, 0.5)-v18)))
 		b3[index] = Bits(Flush(v139))
-		v140 := (Bits(v139) & 2139095040) == 2139095040
+		v140 := Bits(v139)&2139095040 == 2139095040
 		if v140 {
-			c.Fail(index, (65536 - Pick(v140, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v140, 65535, uint32(0)))
 		}
 	}
 }
@@ -8084,7 +8130,7 @@ func lightGroundLayer_share(u []uint32) []uint32 {
 	v3 := u[6] - 1
 	v4 := Divide(1, float32(int32(u[11])))
 	v5 := u[12] - 1
-	v6 := uint32(max(int32(((u[6] * u[12]) - 1)), int32(0)))
+	v6 := uint32(max(int32(u[6]*u[12]-1), int32(0)))
 	return []uint32{Bits(v1), u[1], u[2], u[3], u[4], u[5], Bits(v2), v3, u[6], u[7], u[8], u[9], u[10], u[11], Bits(v4), v5, v6}
 }
 
@@ -8101,52 +8147,52 @@ func lightGroundLayer_portable(c *contract.Call) {
 			v5 := b2[index]
 			v6 := v5 ^ 2147483648
 			v7 := MulHigh(v6, u[3])
-			v8 := (v6 * u[2]) + v7
+			v8 := v6*u[2] + v7
 			v9 := u[1] + v8
-			v10 := Flush(Multiply(float32(int32((v9>>8))), 5.9604645e-08) - 0.5)
+			v10 := Flush(Multiply(float32(int32(v9>>8)), 5.9604645e-08) - 0.5)
 			v11 := v10 < 0
 			v12 := MulHigh(v6, u[2])
-			v13 := u[4] + Pick((v8 < v7), (v12+1), v12)
-			v14 := Pick((v9 < u[1]), (v13 + 1), v13)
-			v15 := Pick(v11, (v14 - 1), v14)
-			v16 := v15 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
-			v17 := min(v16, (u[5] + v16))
+			v13 := u[4] + Pick(v8 < v7, v12+1, v12)
+			v14 := Pick(v9 < u[1], v13+1, v13)
+			v15 := Pick(v11, v14-1, v14)
+			v16 := v15 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v15)))+1.2582912e+07))-1262485504)
+			v17 := min(v16, u[5]+v16)
 			v18 := uint32(max(int32(uint32(min(int32(u[7]), int32(v17)))), int32(0)))
 			v19 := b3[index]
 			v20 := v19 ^ 2147483648
 			v21 := MulHigh(v20, u[11])
-			v22 := (v20 * u[10]) + v21
+			v22 := v20*u[10] + v21
 			v23 := u[9] + v22
-			v24 := Flush(Multiply(float32(int32((v23>>8))), 5.9604645e-08) - 0.5)
+			v24 := Flush(Multiply(float32(int32(v23>>8)), 5.9604645e-08) - 0.5)
 			v25 := v24 < 0
 			v26 := MulHigh(v20, u[10])
-			v27 := u[12] + Pick((v22 < v21), (v26+1), v26)
-			v28 := Pick((v23 < u[9]), (v27 + 1), v27)
-			v29 := Pick(v25, (v28 - 1), v28)
-			v30 := v29 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
-			v31 := min(v30, (u[13] + v30))
+			v27 := u[12] + Pick(v22 < v21, v26+1, v26)
+			v28 := Pick(v23 < u[9], v27+1, v27)
+			v29 := Pick(v25, v28-1, v28)
+			v30 := v29 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v29)))+1.2582912e+07))-1262485504)
+			v31 := min(v30, u[13]+v30)
 			v32 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v31)))), int32(0)))
-			v33 := b4[min(u[16], (v18+v32))]
+			v33 := b4[min(u[16], v18+v32)]
 			v34 := Float(v33)
 			v35 := Pick(v11, Flush(v10+1), v10)
 			v36 := v17 + 1
-			v37 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v36, (v36-u[5])))))), int32(0)))
-			v38 := b4[min(u[16], (v32+v37))]
+			v37 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v36, v36-u[5]))))), int32(0)))
+			v38 := b4[min(u[16], v32+v37)]
 			v39 := Flush(v34 + Multiply(v35, Flush(Float(v38)-v34)))
 			v40 := v31 + 1
-			v41 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v40, (v40-u[13])))))), int32(0)))
-			v42 := b4[min(u[16], (v18+v41))]
+			v41 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v40, v40-u[13]))))), int32(0)))
+			v42 := b4[min(u[16], v18+v41)]
 			v43 := Float(v42)
-			v44 := b4[min(u[16], (v37+v41))]
+			v44 := b4[min(u[16], v37+v41)]
 			v1 = Flush(v39 + Multiply(Pick(v25, Flush(v24+1), v24), Flush(Flush(v43+Multiply(v35, Flush(Float(v44)-v43)))-v39)))
 		}
 		v45 := Pick(v3, Float(v4), v1)
-		v46 := (Bits(v45) & 2139095040) == 2139095040
+		v46 := Bits(v45)&2139095040 == 2139095040
 		if !v46 {
 			b1[index] = Bits(Flush(v45))
 		}
 		if v46 {
-			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v46, 65535, uint32(0)))
 		}
 	}
 }
@@ -8188,7 +8234,7 @@ func castShadow_portable(c *contract.Call) {
 		var v9, v10, v11, v13, v14, v15, v16, v23, v24, v25, v27, v28, v29, v30, v36, v38, v39, v40, v41, v47, v49, v50, v51, v52 bool
 		v59 := b0[index]
 		v60 := b1[index]
-		v61 := Float((v60 ^ 2147483648))
+		v61 := Float(v60 ^ 2147483648)
 		v62 := Multiply(v61, Float(u[4]))
 		v63 := Flush(Float(v59) + v62)
 		v64 := b2[index]
@@ -8212,27 +8258,27 @@ func castShadow_portable(c *contract.Call) {
 			if u[0] != 0 {
 				v75 := Multiply(Float(u[7]), v1)
 				v76 := Floor(v75)
-				v5 = Flush(v1 - Multiply(Float(u[6]), Pick((0.5 <= Flush(v75-v76)), Flush(v76+1), v76)))
+				v5 = Flush(v1 - Multiply(Float(u[6]), Pick(0.5 <= Flush(v75-v76), Flush(v76+1), v76)))
 				v77 := Multiply(Float(u[17]), v4)
 				v78 := Floor(v77)
-				v6 = Flush(v4 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v77-v78)), Flush(v78+1), v78)))
+				v6 = Flush(v4 - Multiply(Float(u[16]), Pick(0.5 <= Flush(v77-v78), Flush(v78+1), v78)))
 			}
-			v79 := Float((Bits(v65) & 2147483647)) < 2.1e+09
+			v79 := Float(Bits(v65)&2147483647) < 2.1e+09
 			v80 := Multiply(Float(u[2]), v63)
 			v81 := Multiply(Float(u[7]), v80)
 			v82 := Floor(v81)
-			v7 = Pick((u[0] != 0), v80, Flush(v80-Multiply(Float(u[6]), Pick((0.5 <= Flush(v81-v82)), Flush(v82+1), v82))))
+			v7 = Pick(u[0] != 0, v80, Flush(v80-Multiply(Float(u[6]), Pick(0.5 <= Flush(v81-v82), Flush(v82+1), v82))))
 			v8 = Flush(v65 + v7)
 			if v79 {
-				v9 = Float((Bits(v7) & 2147483647)) < 2.1e+09
-				v10 = Float((Bits(v8) & 2147483647)) < 2.1e+09
+				v9 = Float(Bits(v7)&2147483647) < 2.1e+09
+				v10 = Float(Bits(v8)&2147483647) < 2.1e+09
 			}
 			v83 := v79 && v9
 			v11 = v83 && v10
 			if v79 {
 				if v11 {
 					v84 := Floor(v7)
-					v12 = Pick((0.5 <= Flush(v7-v84)), Flush(v84+1), v84)
+					v12 = Pick(0.5 <= Flush(v7-v84), Flush(v84+1), v84)
 					v13 = !(2.1474836e+09 <= v12)
 					v14 = -2.1474836e+09 <= v12
 					v15 = v13 && !v14
@@ -8244,31 +8290,31 @@ func castShadow_portable(c *contract.Call) {
 						v17 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v12)), 2147483647))
 					}
 					v88 := v64 + Pick(v85, 0, v17)
-					v89 := v88 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v88)))+1.2582912e+07)) - 1262485504))
-					v18 = min(v89, (u[8] + v89))
+					v89 := v88 - u[8]*(Bits(Flush(Multiply(Float(u[9]), float32(int32(v88)))+1.2582912e+07))-1262485504)
+					v18 = min(v89, u[8]+v89)
 				}
 			}
 			if !v11 {
-				v90 := (!v11) && !(0 < v8)
+				v90 := !v11 && !(0 < v8)
 				v19 = Pick(v90, 2147483648, uint32(2147483647))
 			}
 			v20 = Pick(v11, v18, v19)
-			v91 := Float((Bits(v67) & 2147483647)) < 2.1e+09
+			v91 := Float(Bits(v67)&2147483647) < 2.1e+09
 			v92 := Multiply(Float(u[2]), v70)
 			v93 := Multiply(Float(u[17]), v92)
 			v94 := Floor(v93)
-			v21 = Pick((u[0] != 0), v92, Flush(v92-Multiply(Float(u[16]), Pick((0.5 <= Flush(v93-v94)), Flush(v94+1), v94))))
+			v21 = Pick(u[0] != 0, v92, Flush(v92-Multiply(Float(u[16]), Pick(0.5 <= Flush(v93-v94), Flush(v94+1), v94))))
 			v22 = Flush(v67 + v21)
 			if v91 {
-				v23 = Float((Bits(v21) & 2147483647)) < 2.1e+09
-				v24 = Float((Bits(v22) & 2147483647)) < 2.1e+09
+				v23 = Float(Bits(v21)&2147483647) < 2.1e+09
+				v24 = Float(Bits(v22)&2147483647) < 2.1e+09
 			}
 			v95 := v91 && v23
 			v25 = v95 && v24
 			if v91 {
 				if v25 {
 					v96 := Floor(v21)
-					v26 = Pick((0.5 <= Flush(v21-v96)), Flush(v96+1), v96)
+					v26 = Pick(0.5 <= Flush(v21-v96), Flush(v96+1), v96)
 					v27 = !(2.1474836e+09 <= v26)
 					v28 = -2.1474836e+09 <= v26
 					v29 = v27 && !v28
@@ -8280,22 +8326,22 @@ func castShadow_portable(c *contract.Call) {
 						v31 = Pick(v98, 2147483648, Pick(v99, uint32(int32(v26)), 2147483647))
 					}
 					v100 := v66 + Pick(v97, 0, v31)
-					v101 := v100 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v100)))+1.2582912e+07)) - 1262485504))
-					v32 = min(v101, (u[18] + v101))
+					v101 := v100 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v100)))+1.2582912e+07))-1262485504)
+					v32 = min(v101, u[18]+v101)
 				}
 			}
 			if !v25 {
-				v102 := (!v25) && !(0 < v22)
+				v102 := !v25 && !(0 < v22)
 				v33 = Pick(v102, 2147483648, uint32(2147483647))
 			}
 			v34 = Pick(v25, v32, v33)
 		}
 		if u[0] != 0 {
-			v35 = Pick((u[0] != 0), v1, v5)
-			v36 = Float((Bits(v35) & 2147483647)) < 2.1e+09
+			v35 = Pick(u[0] != 0, v1, v5)
+			v36 = Float(Bits(v35)&2147483647) < 2.1e+09
 			if v36 {
 				v103 := Floor(v35)
-				v37 = Pick((0.5 <= Flush(v35-v103)), Flush(v103+1), v103)
+				v37 = Pick(0.5 <= Flush(v35-v103), Flush(v103+1), v103)
 				v38 = !(2.1474836e+09 <= v37)
 				v39 = -2.1474836e+09 <= v37
 				v40 = v38 && !v39
@@ -8307,19 +8353,19 @@ func castShadow_portable(c *contract.Call) {
 					v42 = Pick(v105, 2147483648, Pick(v106, uint32(int32(v37)), 2147483647))
 				}
 				v107 := Pick(v104, 0, v42)
-				v108 := v107 - (u[8] * (Bits(Flush(Multiply(Float(u[9]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
-				v43 = min(v108, (u[8] + v108))
+				v108 := v107 - u[8]*(Bits(Flush(Multiply(Float(u[9]), float32(int32(v107)))+1.2582912e+07))-1262485504)
+				v43 = min(v108, u[8]+v108)
 			}
 			if !v36 {
-				v109 := (!v36) && !(0 < v35)
+				v109 := !v36 && !(0 < v35)
 				v44 = Pick(v109, 2147483648, uint32(2147483647))
 			}
 			v45 = uint32(min(int32(u[1]), int32(Pick(v36, v43, v44))))
-			v46 = Pick((u[0] != 0), v4, v6)
-			v47 = Float((Bits(v46) & 2147483647)) < 2.1e+09
+			v46 = Pick(u[0] != 0, v4, v6)
+			v47 = Float(Bits(v46)&2147483647) < 2.1e+09
 			if v47 {
 				v110 := Floor(v46)
-				v48 = Pick((0.5 <= Flush(v46-v110)), Flush(v110+1), v110)
+				v48 = Pick(0.5 <= Flush(v46-v110), Flush(v110+1), v110)
 				v49 = !(2.1474836e+09 <= v48)
 				v50 = -2.1474836e+09 <= v48
 				v51 = v49 && !v50
@@ -8331,19 +8377,19 @@ func castShadow_portable(c *contract.Call) {
 					v53 = Pick(v112, 2147483648, Pick(v113, uint32(int32(v48)), 2147483647))
 				}
 				v114 := Pick(v111, 0, v53)
-				v115 := v114 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
-				v54 = min(v115, (u[18] + v115))
+				v115 := v114 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v114)))+1.2582912e+07))-1262485504)
+				v54 = min(v115, u[18]+v115)
 			}
 			if !v47 {
-				v116 := (!v47) && !(0 < v46)
+				v116 := !v47 && !(0 < v46)
 				v55 = Pick(v116, 2147483648, uint32(2147483647))
 			}
 			v56 = uint32(min(int32(u[15]), int32(Pick(v47, v54, v55))))
 		}
-		v117 := Pick((u[0] != 0), v45, v20)
-		v118 := Pick((u[0] != 0), v2, 0)
+		v117 := Pick(u[0] != 0, v45, v20)
+		v118 := Pick(u[0] != 0, v2, 0)
 		v119 := Flush(Multiply(v62, -1) + v118)
-		v120 := Pick((u[0] != 0), v3, 0)
+		v120 := Pick(u[0] != 0, v3, 0)
 		v121 := Flush(Multiply(v69, -1) + v120)
 		v122 := b5[index]
 		v123 := v122 == 0
@@ -8359,9 +8405,9 @@ func castShadow_portable(c *contract.Call) {
 			v58 = Flush(v125 + Sqrt(v128))
 		}
 		v129 := Bits(Flush(Flush(Sqrt(Flush(Multiply(v118, v118)+Multiply(v120, v120)))+Pick(v123, v57, v58)) + 4.893179))
-		v130 := max(max(Pick(((Bits(v119)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v121)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v129&2139095040) == 2139095040), 65533, uint32(0)))
-		v131 := Pick((u[0] != 0), v56, v34)
-		v132 := (!(u[13] < v117)) && !(u[14] < v131)
+		v130 := max(max(Pick(Bits(v119)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v121)&2139095040 == 2139095040, 65534, uint32(0))), Pick(v129&2139095040 == 2139095040, 65533, uint32(0)))
+		v131 := Pick(u[0] != 0, v56, v34)
+		v132 := !(u[13] < v117) && !(u[14] < v131)
 		v133 := max(v130, Pick(v132, 0, uint32(65532)))
 		v134 := v133 == 0
 		if v134 {
@@ -8380,7 +8426,7 @@ func castShadow_portable(c *contract.Call) {
 			b8[index] = v129
 		}
 		if !v134 {
-			c.Fail(index, (65536 - v133))
+			c.Fail(index, 65536-v133)
 		}
 	}
 }
@@ -8421,8 +8467,8 @@ func shadePlants_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v7 bool
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+					v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 					if v8 {
 						v11 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Multiply(Multiply(v11, v11), 1.000001)
@@ -8437,7 +8483,7 @@ func shadePlants_portable(c *contract.Call) {
 					v27 := b5[other] == 0
 					v28 := b6[other]
 					v29 := Float(v28)
-					v30 := Float((v28 ^ 2147483648))
+					v30 := Float(v28 ^ 2147483648)
 					v31 := Flush(Flush(Float(u[4])-v9) - Flush(Float(b8[other])+Multiply(v30, Float(u[3]))))
 					v32 := Flush(Flush(Float(u[6])-v10) - Flush(Float(b9[other])+Multiply(v30, Float(u[5]))))
 					v33 := Float(b12[other])
@@ -8491,24 +8537,24 @@ func shadePlants_portable(c *contract.Call) {
 					}
 					v53 := Pick(v51, 30, v25)
 					v54 := Flush(v53 + 3.145728e+06)
-					var0 = (v26 + Bits(Flush(v53+Flush(3.1457288e+06-v54))))
+					var0 = v26 + Bits(Flush(v53+Flush(3.1457288e+06-v54)))
 					v55 := var1
 					v56 := Bits(v54)
-					var1 = (v55 + v56)
+					var1 = v55 + v56
 					v57 := var3
-					var3 = (v57 | (v56 ^ 1245708288))
+					var3 = v57 | (v56 ^ 1245708288)
 					visits++
 				}
 			}
 			v58 := var0
 			v59 := visits
-			v60 := v58 - (v59 * 1061158912)
-			var0 = (v60 & 4194303)
+			v60 := v58 - v59*1061158912
+			var0 = v60 & 4194303
 			v61 := var1
-			v62 := (v61 - (v59 * 1245708288)) + uint32(int32(v60)>>22)
-			var1 = (v62 & 4194303)
+			v62 := v61 - v59*1245708288 + uint32(int32(v60)>>22)
+			var1 = v62 & 4194303
 			v63 := var2
-			var2 = (v63 + uint32(int32(v62)>>22))
+			var2 = v63 + uint32(int32(v62)>>22)
 			c.Found += uint64(visits)
 		}
 		v64 := var2
@@ -8517,9 +8563,9 @@ func shadePlants_portable(c *contract.Call) {
 		v67 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v64)), 4.194304e+06)+float32(int32(v65))), 4.194304e+06)+float32(int32(v66))), 5.9604645e-08)
 		b16[index] = Bits(v67)
 		v68 := var3
-		v69 := (v68 >> 23) == 0
+		v69 := v68>>23 == 0
 		if !v69 {
-			c.Fail(index, (65536 - Pick(v69, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v69, 0, uint32(65535)))
 		}
 	}
 }
@@ -8549,7 +8595,7 @@ func shadePlantsPrepare_portable(c *contract.Call) {
 			v1 = Divide(v9, v8)
 		}
 		v10 := Flush(Float(u[0]) - Pick(v3, v1, 0))
-		b3[index] = Bits(Pick((Float((Bits(v10) & 2147483647)) < 1e-06), 1e-06, v10))
+		b3[index] = Bits(Pick(Float(Bits(v10)&2147483647) < 1e-06, 1e-06, v10))
 		b4[index] = Bits(Multiply(Pick(v3, 0, v9), 0.5))
 		v11 := Divide(v5, v7)
 		v12 := Flush(Multiply(v11, v11) + Float(u[0]))
@@ -8571,9 +8617,9 @@ func lightSmallPlants_portable(c *contract.Call) {
 		v11 := Float(v10)
 		if !v9 {
 			v12 := b1[index]
-			v1 = (!(int32(0) < int32(v12))) && (v11 == 0)
+			v1 = !(int32(0) < int32(v12)) && v11 == 0
 			v13 := b6[index]
-			v2 = Float((v13 ^ 2147483648))
+			v2 = Float(v13 ^ 2147483648)
 			v14 := v2 <= 88.72283
 			if v14 {
 				v15 := v2 < -87.3
@@ -8582,55 +8628,55 @@ func lightSmallPlants_portable(c *contract.Call) {
 					v17 := Flush(v16 - 1.2582912e+07)
 					v18 := Flush(Flush(v2-Multiply(v17, 0.6933594)) - Multiply(v17, -0.00021219444))
 					v19 := Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v3 = Float((Bits(Flush(Multiply(v18, v19)+1)) + (Bits(v16) << 23)))
+					v3 = Float(Bits(Flush(Multiply(v18, v19)+1)) + Bits(v16)<<23)
 				}
 				v4 = Pick(v15, 0, v3)
 			}
 			v5 = Pick(v14, v4, Flush(v2+Float(0x7f800000)))
 		}
-		v20 := (!v9) && v1
+		v20 := !v9 && v1
 		if !v9 {
 			if v20 {
 				v21 := b3[index]
 				v22 := v21 ^ 2147483648
 				v23 := MulHigh(v22, u[3])
-				v24 := (v22 * u[2]) + v23
+				v24 := v22*u[2] + v23
 				v25 := u[1] + v24
-				v26 := Flush(Multiply(float32(int32((v25>>8))), 5.9604645e-08) - 0.5)
+				v26 := Flush(Multiply(float32(int32(v25>>8)), 5.9604645e-08) - 0.5)
 				v27 := v26 < 0
 				v28 := MulHigh(v22, u[2])
-				v29 := u[4] + Pick((v24 < v23), (v28+1), v28)
-				v30 := Pick((v25 < u[1]), (v29 + 1), v29)
-				v31 := Pick(v27, (v30 - 1), v30)
-				v32 := v31 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v31)))+1.2582912e+07)) - 1262485504))
-				v33 := min(v32, (u[5] + v32))
+				v29 := u[4] + Pick(v24 < v23, v28+1, v28)
+				v30 := Pick(v25 < u[1], v29+1, v29)
+				v31 := Pick(v27, v30-1, v30)
+				v32 := v31 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v31)))+1.2582912e+07))-1262485504)
+				v33 := min(v32, u[5]+v32)
 				v34 := uint32(max(int32(uint32(min(int32(u[7]), int32(v33)))), int32(0)))
 				v35 := b4[index]
 				v36 := v35 ^ 2147483648
 				v37 := MulHigh(v36, u[11])
-				v38 := (v36 * u[10]) + v37
+				v38 := v36*u[10] + v37
 				v39 := u[9] + v38
-				v40 := Flush(Multiply(float32(int32((v39>>8))), 5.9604645e-08) - 0.5)
+				v40 := Flush(Multiply(float32(int32(v39>>8)), 5.9604645e-08) - 0.5)
 				v41 := v40 < 0
 				v42 := MulHigh(v36, u[10])
-				v43 := u[12] + Pick((v38 < v37), (v42+1), v42)
-				v44 := Pick((v39 < u[9]), (v43 + 1), v43)
-				v45 := Pick(v41, (v44 - 1), v44)
-				v46 := v45 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
-				v47 := min(v46, (u[13] + v46))
+				v43 := u[12] + Pick(v38 < v37, v42+1, v42)
+				v44 := Pick(v39 < u[9], v43+1, v43)
+				v45 := Pick(v41, v44-1, v44)
+				v46 := v45 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v45)))+1.2582912e+07))-1262485504)
+				v47 := min(v46, u[13]+v46)
 				v48 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(v47)))), int32(0)))
-				v49 := b5[min(u[16], (v34+v48))]
+				v49 := b5[min(u[16], v34+v48)]
 				v50 := Float(v49)
 				v51 := Pick(v27, Flush(v26+1), v26)
 				v52 := v33 + 1
-				v53 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v52, (v52-u[5])))))), int32(0)))
-				v54 := b5[min(u[16], (v48+v53))]
+				v53 := uint32(max(int32(uint32(min(int32(u[7]), int32(min(v52, v52-u[5]))))), int32(0)))
+				v54 := b5[min(u[16], v48+v53)]
 				v55 := Flush(v50 + Multiply(v51, Flush(Float(v54)-v50)))
 				v56 := v47 + 1
-				v57 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v56, (v56-u[13])))))), int32(0)))
-				v58 := b5[min(u[16], (v34+v57))]
+				v57 := u[8] * uint32(max(int32(uint32(min(int32(u[15]), int32(min(v56, v56-u[13]))))), int32(0)))
+				v58 := b5[min(u[16], v34+v57)]
 				v59 := Float(v58)
-				v60 := b5[min(u[16], (v53+v57))]
+				v60 := b5[min(u[16], v53+v57)]
 				v6 = Flush(v55 + Multiply(Pick(v41, Flush(v40+1), v40), Flush(Flush(v59+Multiply(v51, Flush(Float(v60)-v59)))-v55)))
 			}
 		}
@@ -8639,12 +8685,12 @@ func lightSmallPlants_portable(c *contract.Call) {
 			v7 = Flush(v61 + Multiply(Float(u[17]), Flush(v5-v61)))
 		}
 		v62 := Pick(v9, v61, v7)
-		v63 := (Bits(v62) & 2139095040) == 2139095040
+		v63 := Bits(v62)&2139095040 == 2139095040
 		if !v63 {
 			b2[index] = Bits(Flush(v62))
 		}
 		if v63 {
-			c.Fail(index, (65536 - Pick(v63, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v63, 65535, uint32(0)))
 		}
 	}
 }
@@ -8658,7 +8704,7 @@ func lightSeeds_portable(c *contract.Call) {
 		v3 := b0[index]
 		v4 := Float(v3)
 		v5 := b1[index]
-		v6 := Float((v5 ^ 2147483648))
+		v6 := Float(v5 ^ 2147483648)
 		v7 := v6 <= 88.72283
 		if v7 {
 			v8 := v6 < -87.3
@@ -8667,17 +8713,17 @@ func lightSeeds_portable(c *contract.Call) {
 				v10 := Flush(v9 - 1.2582912e+07)
 				v11 := Flush(Flush(v6-Multiply(v10, 0.6933594)) - Multiply(v10, -0.00021219444))
 				v12 := Flush(Multiply(v11, Flush(Multiply(v11, Flush(Multiply(v11, Flush(Multiply(v11, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v11, v12)+1)) + (Bits(v9) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v11, v12)+1)) + Bits(v9)<<23)
 			}
 			v2 = Pick(v8, 0, v1)
 		}
 		v13 := Flush(v4 + Multiply(Flush(Pick(v7, v2, Flush(v6+Float(0x7f800000)))-v4), Float(u[0])))
-		v14 := (Bits(v13) & 2139095040) == 2139095040
+		v14 := Bits(v13)&2139095040 == 2139095040
 		if !v14 {
 			b0[index] = Bits(Flush(v13))
 		}
 		if v14 {
-			c.Fail(index, (65536 - Pick(v14, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v14, 65535, uint32(0)))
 		}
 	}
 }
@@ -8687,30 +8733,30 @@ func suitCount_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	v6 := Divide(1, float32(int32(u[17])))
 	v7 := u[18] - 1
 	v8 := Divide(1, float32(int32(u[23])))
 	v9 := u[12] - 1
-	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v10 := uint32(max(int32(u[12]*u[18]-1), int32(0)))
 	v11 := Divide(1, float32(int32(u[29])))
 	v12 := u[30] - 1
 	v13 := Divide(1, float32(int32(u[35])))
 	v14 := u[24] - 1
-	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v15 := uint32(max(int32(u[24]*u[30]-1), int32(0)))
 	v16 := Divide(1, float32(int32(u[41])))
 	v17 := u[42] - 1
 	v18 := Divide(1, float32(int32(u[47])))
 	v19 := u[36] - 1
-	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v20 := uint32(max(int32(u[36]*u[42]-1), int32(0)))
 	v21 := Divide(1, float32(int32(u[53])))
 	v22 := u[54] - 1
 	v23 := Divide(1, float32(int32(u[59])))
 	v24 := u[48] - 1
-	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	v25 := uint32(max(int32(u[48]*u[54]-1), int32(0)))
 	v26 := u[60] == 0
 	v27 := u[61] == 0
-	v28 := uint32(max(int32((u[62] - 1)), int32(0)))
+	v28 := uint32(max(int32(u[62]-1), int32(0)))
 	v29 := Float(u[63])
 	v30 := u[64] == 0
 	v31 := Float(u[65])
@@ -8722,13 +8768,13 @@ func suitCount_share(u []uint32) []uint32 {
 	v37 := Float(u[71])
 	v38 := Float(u[72])
 	v39 := Float(u[73])
-	v40 := (u[74] ^ u[75]) ^ 466688986
+	v40 := u[74] ^ u[75] ^ 466688986
 	v41 := v40 + 1
 	v42 := u[74] + 2
 	v43 := u[75] + 3
 	v44 := v40 + 4
 	v45 := Float(u[76])
-	v46 := (!v26) && !v27
+	v46 := !v26 && !v27
 	v47 := v46 && !v30
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12], u[13], u[14], u[15], u[16], u[17], Bits(v6), v7, u[19], u[20], u[21], u[22], u[23], Bits(v8), v9, v10, u[24], u[25], u[26], u[27], u[28], u[29], Bits(v11), v12, u[31], u[32], u[33], u[34], u[35], Bits(v13), v14, v15, u[36], u[37], u[38], u[39], u[40], u[41], Bits(v16), v17, u[43], u[44], u[45], u[46], u[47], Bits(v18), v19, v20, u[48], u[49], u[50], u[51], u[52], u[53], Bits(v21), v22, u[55], u[56], u[57], u[58], u[59], Bits(v23), v24, v25, Mask(v26), Mask(v27), v28, u[62], Bits(v29), Mask(v30), Bits(v31), Bits(v32), Bits(v33), Bits(v34), Bits(v35), Bits(v36), Bits(v37), Bits(v38), Bits(v39), v40, u[75], u[74], v41, v42, v43, v44, Bits(v45), Mask(v46), Mask(v47)}
 }
@@ -8744,86 +8790,86 @@ func suitCount_portable(c *contract.Call) {
 		v36 := b0[index]
 		v37 := v36 ^ 2147483648
 		v38 := MulHigh(v37, u[3])
-		v39 := (v37 * u[2]) + v38
+		v39 := v37*u[2] + v38
 		v40 := MulHigh(v37, u[2])
-		v41 := u[4] + Pick((v39 < v38), (v40+1), v40)
-		v42 := Pick(((u[1] + v39) < u[1]), (v41 + 1), v41)
-		v43 := v42 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v42)))+1.2582912e+07)) - 1262485504))
+		v41 := u[4] + Pick(v39 < v38, v40+1, v40)
+		v42 := Pick(u[1]+v39 < u[1], v41+1, v41)
+		v43 := v42 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v42)))+1.2582912e+07))-1262485504)
 		v44 := b1[index]
 		v45 := v44 ^ 2147483648
 		v46 := MulHigh(v45, u[10])
-		v47 := (v45 * u[9]) + v46
+		v47 := v45*u[9] + v46
 		v48 := MulHigh(v45, u[9])
-		v49 := u[11] + Pick((v47 < v46), (v48+1), v48)
-		v50 := Pick(((u[8] + v47) < u[8]), (v49 + 1), v49)
-		v51 := v50 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v50)))+1.2582912e+07)) - 1262485504))
-		v52 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v43, (u[5]+v43)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v51, (u[12]+v51)))))), int32(0)))
+		v49 := u[11] + Pick(v47 < v46, v48+1, v48)
+		v50 := Pick(u[8]+v47 < u[8], v49+1, v49)
+		v51 := v50 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v50)))+1.2582912e+07))-1262485504)
+		v52 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v43, u[5]+v43))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v51, u[12]+v51))))), int32(0)))
 		v53 := b2[min(u[15], v52)]
 		v54 := Float(v53) == 0
 		if v54 {
 			v55 := MulHigh(v37, u[19])
-			v56 := (v37 * u[18]) + v55
+			v56 := v37*u[18] + v55
 			v57 := MulHigh(v37, u[18])
-			v58 := u[20] + Pick((v56 < v55), (v57+1), v57)
-			v59 := Pick(((u[17] + v56) < u[17]), (v58 + 1), v58)
-			v60 := v59 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v59)))+1.2582912e+07)) - 1262485504))
+			v58 := u[20] + Pick(v56 < v55, v57+1, v57)
+			v59 := Pick(u[17]+v56 < u[17], v58+1, v58)
+			v60 := v59 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v59)))+1.2582912e+07))-1262485504)
 			v61 := MulHigh(v45, u[26])
-			v62 := (v45 * u[25]) + v61
+			v62 := v45*u[25] + v61
 			v63 := MulHigh(v45, u[25])
-			v64 := u[27] + Pick((v62 < v61), (v63+1), v63)
-			v65 := Pick(((u[24] + v62) < u[24]), (v64 + 1), v64)
-			v66 := v65 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v65)))+1.2582912e+07)) - 1262485504))
-			v67 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v60, (u[21]+v60)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v66, (u[28]+v66)))))), int32(0)))
+			v64 := u[27] + Pick(v62 < v61, v63+1, v63)
+			v65 := Pick(u[24]+v62 < u[24], v64+1, v64)
+			v66 := v65 - u[28]*(Bits(Flush(Multiply(Float(u[29]), float32(int32(v65)))+1.2582912e+07))-1262485504)
+			v67 := u[16]*uint32(max(int32(uint32(min(int32(u[23]), int32(min(v60, u[21]+v60))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v66, u[28]+v66))))), int32(0)))
 			v68 := b3[min(u[31], v67)]
 			v1 = Float(v68)
 			v69 := MulHigh(v37, u[35])
-			v70 := (v37 * u[34]) + v69
+			v70 := v37*u[34] + v69
 			v71 := MulHigh(v37, u[34])
-			v72 := u[36] + Pick((v70 < v69), (v71+1), v71)
-			v73 := Pick(((u[33] + v70) < u[33]), (v72 + 1), v72)
-			v74 := v73 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+			v72 := u[36] + Pick(v70 < v69, v71+1, v71)
+			v73 := Pick(u[33]+v70 < u[33], v72+1, v72)
+			v74 := v73 - u[37]*(Bits(Flush(Multiply(Float(u[38]), float32(int32(v73)))+1.2582912e+07))-1262485504)
 			v75 := MulHigh(v45, u[42])
-			v76 := (v45 * u[41]) + v75
+			v76 := v45*u[41] + v75
 			v77 := MulHigh(v45, u[41])
-			v78 := u[43] + Pick((v76 < v75), (v77+1), v77)
-			v79 := Pick(((u[40] + v76) < u[40]), (v78 + 1), v78)
-			v80 := v79 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v79)))+1.2582912e+07)) - 1262485504))
-			v81 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v74, (u[37]+v74)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v80, (u[44]+v80)))))), int32(0)))
+			v78 := u[43] + Pick(v76 < v75, v77+1, v77)
+			v79 := Pick(u[40]+v76 < u[40], v78+1, v78)
+			v80 := v79 - u[44]*(Bits(Flush(Multiply(Float(u[45]), float32(int32(v79)))+1.2582912e+07))-1262485504)
+			v81 := u[32]*uint32(max(int32(uint32(min(int32(u[39]), int32(min(v74, u[37]+v74))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v80, u[44]+v80))))), int32(0)))
 			v82 := b4[min(u[47], v81)]
 			v2 = Float(v82)
 			v83 := MulHigh(v37, u[51])
-			v84 := (v37 * u[50]) + v83
+			v84 := v37*u[50] + v83
 			v85 := MulHigh(v37, u[50])
-			v86 := u[52] + Pick((v84 < v83), (v85+1), v85)
-			v87 := Pick(((u[49] + v84) < u[49]), (v86 + 1), v86)
-			v88 := v87 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v87)))+1.2582912e+07)) - 1262485504))
+			v86 := u[52] + Pick(v84 < v83, v85+1, v85)
+			v87 := Pick(u[49]+v84 < u[49], v86+1, v86)
+			v88 := v87 - u[53]*(Bits(Flush(Multiply(Float(u[54]), float32(int32(v87)))+1.2582912e+07))-1262485504)
 			v89 := MulHigh(v45, u[58])
-			v90 := (v45 * u[57]) + v89
+			v90 := v45*u[57] + v89
 			v91 := MulHigh(v45, u[57])
-			v92 := u[59] + Pick((v90 < v89), (v91+1), v91)
-			v93 := Pick(((u[56] + v90) < u[56]), (v92 + 1), v92)
-			v94 := v93 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
-			v95 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v88, (u[53]+v88)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v94, (u[60]+v94)))))), int32(0)))
+			v92 := u[59] + Pick(v90 < v89, v91+1, v91)
+			v93 := Pick(u[56]+v90 < u[56], v92+1, v92)
+			v94 := v93 - u[60]*(Bits(Flush(Multiply(Float(u[61]), float32(int32(v93)))+1.2582912e+07))-1262485504)
+			v95 := u[48]*uint32(max(int32(uint32(min(int32(u[55]), int32(min(v88, u[53]+v88))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v94, u[60]+v94))))), int32(0)))
 			v96 := b5[min(u[63], v95)]
 			v3 = Float(v96)
 			v97 := MulHigh(v37, u[67])
-			v98 := (v37 * u[66]) + v97
+			v98 := v37*u[66] + v97
 			v99 := MulHigh(v37, u[66])
-			v100 := u[68] + Pick((v98 < v97), (v99+1), v99)
-			v101 := Pick(((u[65] + v98) < u[65]), (v100 + 1), v100)
-			v102 := v101 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v101)))+1.2582912e+07)) - 1262485504))
+			v100 := u[68] + Pick(v98 < v97, v99+1, v99)
+			v101 := Pick(u[65]+v98 < u[65], v100+1, v100)
+			v102 := v101 - u[69]*(Bits(Flush(Multiply(Float(u[70]), float32(int32(v101)))+1.2582912e+07))-1262485504)
 			v103 := MulHigh(v45, u[74])
-			v104 := (v45 * u[73]) + v103
+			v104 := v45*u[73] + v103
 			v105 := MulHigh(v45, u[73])
-			v106 := u[75] + Pick((v104 < v103), (v105+1), v105)
-			v107 := Pick(((u[72] + v104) < u[72]), (v106 + 1), v106)
-			v108 := v107 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
-			v109 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v102, (u[69]+v102)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v108, (u[76]+v108)))))), int32(0)))
+			v106 := u[75] + Pick(v104 < v103, v105+1, v105)
+			v107 := Pick(u[72]+v104 < u[72], v106+1, v106)
+			v108 := v107 - u[76]*(Bits(Flush(Multiply(Float(u[77]), float32(int32(v107)))+1.2582912e+07))-1262485504)
+			v109 := u[64]*uint32(max(int32(uint32(min(int32(u[71]), int32(min(v102, u[69]+v102))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v108, u[76]+v108))))), int32(0)))
 			v110 := b6[min(u[79], v109)]
 			v4 = Float(v110)
 			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == -3.4028235e+38
 		}
-		v111 := (!v54) || v5
+		v111 := !v54 || v5
 		v112 := b10[index]
 		if v54 {
 			if !v111 {
@@ -8831,15 +8877,15 @@ func suitCount_portable(c *contract.Call) {
 					if !(u[81] != 0) {
 						v113 := b7[index]
 						v114 := b8[index]
-						v115 := (!(int32(0) < int32(v113))) && (Float(v114) == 0)
+						v115 := !(int32(0) < int32(v113)) && Float(v114) == 0
 						v6 = !v115
 					}
-					v7 = (u[81] != 0) || v6
+					v7 = u[81] != 0 || v6
 					if !(u[81] != 0) {
 						if !v7 {
 							v116 := b9[index]
 							v117 := min(v112, u[82])
-							v8 = v117 + ((v117 & 4294967280) * 11)
+							v8 = v117 + v117&4294967280*11
 							v9 = Float(b11[v8+0*16])
 							v10 = Flush(Float(u[84]) + v1)
 							v11 = Multiply(Float(b11[v8+1*16]), Flush(v9-v10))
@@ -8860,7 +8906,7 @@ func suitCount_portable(c *contract.Call) {
 									v125 := Flush(Flush(Flush(Multiply(Float(v121), Float(u[86]))+Multiply(Float(v122), Float(u[87])))+Multiply(Float(v123), Float(u[88]))) + Multiply(Float(v124), Float(u[89])))
 									v15 = Flush(v14 + v125)
 								}
-								v16 = Pick((u[85] != 0), v14, v15)
+								v16 = Pick(u[85] != 0, v14, v15)
 								v17 = Flush(Flush(Float(u[90])+v2) - Multiply(Float(u[91]), Flush(v10-Float(u[92]))))
 								v18 = Multiply(Float(b11[v8+4*16]), Flush(v16-v17))
 								v126 := IsNumber(v18)
@@ -8899,7 +8945,7 @@ func suitCount_portable(c *contract.Call) {
 							v134 := b16[index]
 							v135 := b17[index]
 							v136 := v135 + u[96]
-							v137 := (v134 + u[97]) + v136
+							v137 := v134 + u[97] + v136
 							v138 := v137 ^ Rotate(v136, 13)
 							v139 := v137 + v138
 							v140 := v139 ^ Rotate(v138, 15)
@@ -8907,7 +8953,7 @@ func suitCount_portable(c *contract.Call) {
 							v142 := v141 ^ Rotate(v140, 26)
 							v143 := v141 + v142
 							v144 := u[98] + (v143 ^ Rotate(v142, 6))
-							v145 := (u[96] + v143) + v144
+							v145 := u[96] + v143 + v144
 							v146 := v145 ^ Rotate(v144, 17)
 							v147 := v145 + v146
 							v148 := v147 ^ Rotate(v146, 29)
@@ -8915,7 +8961,7 @@ func suitCount_portable(c *contract.Call) {
 							v150 := v149 ^ Rotate(v148, 16)
 							v151 := v149 + v150
 							v152 := u[99] + (v151 ^ Rotate(v150, 24))
-							v153 := (u[95] + v151) + v152
+							v153 := u[95] + v151 + v152
 							v154 := v153 ^ Rotate(v152, 13)
 							v155 := v153 + v154
 							v156 := v155 ^ Rotate(v154, 15)
@@ -8923,7 +8969,7 @@ func suitCount_portable(c *contract.Call) {
 							v158 := v157 ^ Rotate(v156, 26)
 							v159 := v157 + v158
 							v160 := u[100] + (v159 ^ Rotate(v158, 6))
-							v161 := (u[97] + v159) + v160
+							v161 := u[97] + v159 + v160
 							v162 := v161 ^ Rotate(v160, 17)
 							v163 := v161 + v162
 							v164 := v163 ^ Rotate(v162, 29)
@@ -8931,27 +8977,27 @@ func suitCount_portable(c *contract.Call) {
 							v166 := v165 ^ Rotate(v164, 16)
 							v167 := v165 + v166
 							v168 := u[101] + (v167 ^ Rotate(v166, 24))
-							v169 := (u[96] + v167) + v168
+							v169 := u[96] + v167 + v168
 							v170 := v169 ^ Rotate(v168, 13)
 							v171 := v169 + v170
 							v172 := v171 ^ Rotate(v170, 15)
 							v173 := v171 + v172
-							v33 = Pick(v111, Float(v116), Pick(v131, v32, v27)) <= Multiply(float32(int32(((u[95]+(v173+(v173^Rotate(v172, 26))))>>8))), 5.9604645e-08)
+							v33 = Pick(v111, Float(v116), Pick(v131, v32, v27)) <= Multiply(float32(int32((u[95]+(v173+(v173^Rotate(v172, 26))))>>8)), 5.9604645e-08)
 						}
 					}
 					v174 := v7 || v33
-					v34 = (!v111) && v174
+					v34 = !v111 && v174
 				}
-				v35 = (!(u[80] != 0)) && !v34
+				v35 = !(u[80] != 0) && !v34
 			}
 		}
 		v175 := v111 || v35
 		v176 := b18[index]
-		v177 := v175 && (Float(u[102]) <= Float(v176))
+		v177 := v175 && Float(u[102]) <= Float(v176)
 		b19[index] = Pick(v177, 1, uint32(0))
 		v178 := v112 < u[83]
 		if !v178 {
-			c.Fail(index, (65536 - Pick(v178, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v178, 0, uint32(65535)))
 		}
 	}
 }
@@ -8964,20 +9010,20 @@ func suitFill_portable(c *contract.Call) {
 		var v1, v2 float32
 		v3 := b0[index]
 		v4 := v3 + u[1]
-		v5 := (u[0] ^ v4) ^ 466688986
+		v5 := u[0] ^ v4 ^ 466688986
 		v6 := b1[index]
 		v7 := b2[v6]
 		v8 := b3[v6]
 		v9 := v4 + v8
-		v10 := (u[0] + v7) + v9
+		v10 := u[0] + v7 + v9
 		v11 := v10 ^ Rotate(v9, 13)
 		v12 := v10 + v11
 		v13 := v12 ^ Rotate(v11, 15)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 26)
 		v16 := v14 + v15
-		v17 := (v5 + 1) + (v16 ^ Rotate(v15, 6))
-		v18 := (v4 + v16) + v17
+		v17 := v5 + 1 + (v16 ^ Rotate(v15, 6))
+		v18 := v4 + v16 + v17
 		v19 := v18 ^ Rotate(v17, 17)
 		v20 := v18 + v19
 		v21 := v20 ^ Rotate(v19, 29)
@@ -8985,31 +9031,31 @@ func suitFill_portable(c *contract.Call) {
 		v23 := v22 ^ Rotate(v21, 16)
 		v24 := v22 + v23
 		v25 := u[2] + (v24 ^ Rotate(v23, 24))
-		v26 := (v5 + v24) + v25
+		v26 := v5 + v24 + v25
 		v27 := v26 ^ Rotate(v25, 13)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 15)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 26)
 		v32 := v30 + v31
-		v33 := (v4 + 3) + (v32 ^ Rotate(v31, 6))
-		v34 := (u[0] + v32) + v33
+		v33 := v4 + 3 + (v32 ^ Rotate(v31, 6))
+		v34 := u[0] + v32 + v33
 		v35 := v34 ^ Rotate(v33, 17)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 29)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 16)
 		v40 := v38 + v39
-		v41 := (v5 + 4) + (v40 ^ Rotate(v39, 24))
-		v42 := (v4 + v40) + v41
+		v41 := v5 + 4 + (v40 ^ Rotate(v39, 24))
+		v42 := v4 + v40 + v41
 		v43 := v42 ^ Rotate(v41, 13)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 15)
 		v46 := v44 + v45
 		v47 := v46 ^ Rotate(v45, 26)
 		v48 := v46 + v47
-		b4[index] = (v5 + v48)
-		b5[index] = (u[3] + (v48 ^ Rotate(v47, 6)))
+		b4[index] = v5 + v48
+		b5[index] = u[3] + (v48 ^ Rotate(v47, 6))
 		v49 := b6[v6]
 		b7[index] = v49
 		v50 := b8[v6]
@@ -9024,10 +9070,10 @@ func suitFill_portable(c *contract.Call) {
 		b17[index] = v53
 		v54 := b18[v6]
 		v55 := min(u[4], v51)
-		v56 := v55 + ((v55 & 4294967280) * 33)
+		v56 := v55 + v55&4294967280*33
 		v57 := Float(b19[v56+5*16])
 		v58 := Flush(v57 - Float(b19[v56+4*16]))
-		v59 := Divide(Multiply(Float(v53), Float((b19[v56+6*16]^2147483648))), Greater(1e-06, v58))
+		v59 := Divide(Multiply(Float(v53), Float(b19[v56+6*16]^2147483648)), Greater(1e-06, v58))
 		v60 := v59 <= 88.72283
 		if v60 {
 			v61 := v59 < -87.3
@@ -9036,16 +9082,16 @@ func suitFill_portable(c *contract.Call) {
 				v63 := Flush(v62 - 1.2582912e+07)
 				v64 := Flush(Flush(v59-Multiply(v63, 0.6933594)) - Multiply(v63, -0.00021219444))
 				v65 := Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, Flush(Multiply(v64, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v64, v65)+1)) + (Bits(v62) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v64, v65)+1)) + Bits(v62)<<23)
 			}
 			v2 = Pick(v61, 0, v1)
 		}
 		v66 := Bits(Greater(0.001, Flush(Float(v54)+Flush(v57-Multiply(v58, Pick(v60, v2, Flush(v59+Float(0x7f800000))))))))
 		b20[index] = v66
 		b21[index] = 6
-		v67 := max(max(Pick(((v53&2139095040) == 2139095040), 65533, uint32(0)), Pick((v51 < u[5]), 0, uint32(65534))), Pick(((v66&2139095040) == 2139095040), 65532, uint32(0)))
+		v67 := max(max(Pick(v53&2139095040 == 2139095040, 65533, uint32(0)), Pick(v51 < u[5], 0, uint32(65534))), Pick(v66&2139095040 == 2139095040, 65532, uint32(0)))
 		if !(v67 == 0) {
-			c.Fail(index, (65536 - v67))
+			c.Fail(index, 65536-v67)
 		}
 	}
 }
@@ -9055,29 +9101,29 @@ func suitUpdate_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	v6 := Divide(1, float32(int32(u[17])))
 	v7 := u[18] - 1
 	v8 := Divide(1, float32(int32(u[23])))
 	v9 := u[12] - 1
-	v10 := uint32(max(int32(((u[12] * u[18]) - 1)), int32(0)))
+	v10 := uint32(max(int32(u[12]*u[18]-1), int32(0)))
 	v11 := Divide(1, float32(int32(u[29])))
 	v12 := u[30] - 1
 	v13 := Divide(1, float32(int32(u[35])))
 	v14 := u[24] - 1
-	v15 := uint32(max(int32(((u[24] * u[30]) - 1)), int32(0)))
+	v15 := uint32(max(int32(u[24]*u[30]-1), int32(0)))
 	v16 := Divide(1, float32(int32(u[41])))
 	v17 := u[42] - 1
 	v18 := Divide(1, float32(int32(u[47])))
 	v19 := u[36] - 1
-	v20 := uint32(max(int32(((u[36] * u[42]) - 1)), int32(0)))
+	v20 := uint32(max(int32(u[36]*u[42]-1), int32(0)))
 	v21 := Divide(1, float32(int32(u[53])))
 	v22 := u[54] - 1
 	v23 := Divide(1, float32(int32(u[59])))
 	v24 := u[48] - 1
-	v25 := uint32(max(int32(((u[48] * u[54]) - 1)), int32(0)))
+	v25 := uint32(max(int32(u[48]*u[54]-1), int32(0)))
 	v26 := u[60] == 0
-	v27 := uint32(max(int32((u[61] - 1)), int32(0)))
+	v27 := uint32(max(int32(u[61]-1), int32(0)))
 	v28 := Float(u[62])
 	v29 := u[63] == 0
 	v30 := Float(u[64])
@@ -9089,7 +9135,7 @@ func suitUpdate_share(u []uint32) []uint32 {
 	v36 := Float(u[70])
 	v37 := Float(u[71])
 	v38 := Float(u[72])
-	v39 := (u[73] ^ u[74]) ^ 466688986
+	v39 := u[73] ^ u[74] ^ 466688986
 	v40 := v39 + 1
 	v41 := u[73] + 2
 	v42 := u[74] + 3
@@ -9110,98 +9156,98 @@ func suitUpdate_portable(c *contract.Call) {
 		v38 := b0[index]
 		v39 := v38 ^ 2147483648
 		v40 := MulHigh(v39, u[3])
-		v41 := (v39 * u[2]) + v40
+		v41 := v39*u[2] + v40
 		v42 := MulHigh(v39, u[2])
-		v43 := u[4] + Pick((v41 < v40), (v42+1), v42)
-		v44 := Pick(((u[1] + v41) < u[1]), (v43 + 1), v43)
-		v45 := v44 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v44)))+1.2582912e+07)) - 1262485504))
+		v43 := u[4] + Pick(v41 < v40, v42+1, v42)
+		v44 := Pick(u[1]+v41 < u[1], v43+1, v43)
+		v45 := v44 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v44)))+1.2582912e+07))-1262485504)
 		v46 := b1[index]
 		v47 := v46 ^ 2147483648
 		v48 := MulHigh(v47, u[10])
-		v49 := (v47 * u[9]) + v48
+		v49 := v47*u[9] + v48
 		v50 := MulHigh(v47, u[9])
-		v51 := u[11] + Pick((v49 < v48), (v50+1), v50)
-		v52 := Pick(((u[8] + v49) < u[8]), (v51 + 1), v51)
-		v53 := v52 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v52)))+1.2582912e+07)) - 1262485504))
-		v54 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v45, (u[5]+v45)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v53, (u[12]+v53)))))), int32(0)))
+		v51 := u[11] + Pick(v49 < v48, v50+1, v50)
+		v52 := Pick(u[8]+v49 < u[8], v51+1, v51)
+		v53 := v52 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v52)))+1.2582912e+07))-1262485504)
+		v54 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v45, u[5]+v45))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v53, u[12]+v53))))), int32(0)))
 		v55 := b2[min(u[15], v54)]
 		v56 := Float(v55) == 0
 		if v56 {
 			v57 := MulHigh(v39, u[19])
-			v58 := (v39 * u[18]) + v57
+			v58 := v39*u[18] + v57
 			v59 := MulHigh(v39, u[18])
-			v60 := u[20] + Pick((v58 < v57), (v59+1), v59)
-			v61 := Pick(((u[17] + v58) < u[17]), (v60 + 1), v60)
-			v62 := v61 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v61)))+1.2582912e+07)) - 1262485504))
+			v60 := u[20] + Pick(v58 < v57, v59+1, v59)
+			v61 := Pick(u[17]+v58 < u[17], v60+1, v60)
+			v62 := v61 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v61)))+1.2582912e+07))-1262485504)
 			v63 := MulHigh(v47, u[26])
-			v64 := (v47 * u[25]) + v63
+			v64 := v47*u[25] + v63
 			v65 := MulHigh(v47, u[25])
-			v66 := u[27] + Pick((v64 < v63), (v65+1), v65)
-			v67 := Pick(((u[24] + v64) < u[24]), (v66 + 1), v66)
-			v68 := v67 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v67)))+1.2582912e+07)) - 1262485504))
-			v69 := (u[16] * uint32(max(int32(uint32(min(int32(u[23]), int32(min(v62, (u[21]+v62)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v68, (u[28]+v68)))))), int32(0)))
+			v66 := u[27] + Pick(v64 < v63, v65+1, v65)
+			v67 := Pick(u[24]+v64 < u[24], v66+1, v66)
+			v68 := v67 - u[28]*(Bits(Flush(Multiply(Float(u[29]), float32(int32(v67)))+1.2582912e+07))-1262485504)
+			v69 := u[16]*uint32(max(int32(uint32(min(int32(u[23]), int32(min(v62, u[21]+v62))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[30]), int32(min(v68, u[28]+v68))))), int32(0)))
 			v70 := b3[min(u[31], v69)]
 			v1 = Float(v70)
 			v71 := MulHigh(v39, u[35])
-			v72 := (v39 * u[34]) + v71
+			v72 := v39*u[34] + v71
 			v73 := MulHigh(v39, u[34])
-			v74 := u[36] + Pick((v72 < v71), (v73+1), v73)
-			v75 := Pick(((u[33] + v72) < u[33]), (v74 + 1), v74)
-			v76 := v75 - (u[37] * (Bits(Flush(Multiply(Float(u[38]), float32(int32(v75)))+1.2582912e+07)) - 1262485504))
+			v74 := u[36] + Pick(v72 < v71, v73+1, v73)
+			v75 := Pick(u[33]+v72 < u[33], v74+1, v74)
+			v76 := v75 - u[37]*(Bits(Flush(Multiply(Float(u[38]), float32(int32(v75)))+1.2582912e+07))-1262485504)
 			v77 := MulHigh(v47, u[42])
-			v78 := (v47 * u[41]) + v77
+			v78 := v47*u[41] + v77
 			v79 := MulHigh(v47, u[41])
-			v80 := u[43] + Pick((v78 < v77), (v79+1), v79)
-			v81 := Pick(((u[40] + v78) < u[40]), (v80 + 1), v80)
-			v82 := v81 - (u[44] * (Bits(Flush(Multiply(Float(u[45]), float32(int32(v81)))+1.2582912e+07)) - 1262485504))
-			v83 := (u[32] * uint32(max(int32(uint32(min(int32(u[39]), int32(min(v76, (u[37]+v76)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v82, (u[44]+v82)))))), int32(0)))
+			v80 := u[43] + Pick(v78 < v77, v79+1, v79)
+			v81 := Pick(u[40]+v78 < u[40], v80+1, v80)
+			v82 := v81 - u[44]*(Bits(Flush(Multiply(Float(u[45]), float32(int32(v81)))+1.2582912e+07))-1262485504)
+			v83 := u[32]*uint32(max(int32(uint32(min(int32(u[39]), int32(min(v76, u[37]+v76))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[46]), int32(min(v82, u[44]+v82))))), int32(0)))
 			v84 := b4[min(u[47], v83)]
 			v2 = Float(v84)
 			v85 := MulHigh(v39, u[51])
-			v86 := (v39 * u[50]) + v85
+			v86 := v39*u[50] + v85
 			v87 := MulHigh(v39, u[50])
-			v88 := u[52] + Pick((v86 < v85), (v87+1), v87)
-			v89 := Pick(((u[49] + v86) < u[49]), (v88 + 1), v88)
-			v90 := v89 - (u[53] * (Bits(Flush(Multiply(Float(u[54]), float32(int32(v89)))+1.2582912e+07)) - 1262485504))
+			v88 := u[52] + Pick(v86 < v85, v87+1, v87)
+			v89 := Pick(u[49]+v86 < u[49], v88+1, v88)
+			v90 := v89 - u[53]*(Bits(Flush(Multiply(Float(u[54]), float32(int32(v89)))+1.2582912e+07))-1262485504)
 			v91 := MulHigh(v47, u[58])
-			v92 := (v47 * u[57]) + v91
+			v92 := v47*u[57] + v91
 			v93 := MulHigh(v47, u[57])
-			v94 := u[59] + Pick((v92 < v91), (v93+1), v93)
-			v95 := Pick(((u[56] + v92) < u[56]), (v94 + 1), v94)
-			v96 := v95 - (u[60] * (Bits(Flush(Multiply(Float(u[61]), float32(int32(v95)))+1.2582912e+07)) - 1262485504))
-			v97 := (u[48] * uint32(max(int32(uint32(min(int32(u[55]), int32(min(v90, (u[53]+v90)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v96, (u[60]+v96)))))), int32(0)))
+			v94 := u[59] + Pick(v92 < v91, v93+1, v93)
+			v95 := Pick(u[56]+v92 < u[56], v94+1, v94)
+			v96 := v95 - u[60]*(Bits(Flush(Multiply(Float(u[61]), float32(int32(v95)))+1.2582912e+07))-1262485504)
+			v97 := u[48]*uint32(max(int32(uint32(min(int32(u[55]), int32(min(v90, u[53]+v90))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[62]), int32(min(v96, u[60]+v96))))), int32(0)))
 			v98 := b5[min(u[63], v97)]
 			v3 = Float(v98)
 			v99 := MulHigh(v39, u[67])
-			v100 := (v39 * u[66]) + v99
+			v100 := v39*u[66] + v99
 			v101 := MulHigh(v39, u[66])
-			v102 := u[68] + Pick((v100 < v99), (v101+1), v101)
-			v103 := Pick(((u[65] + v100) < u[65]), (v102 + 1), v102)
-			v104 := v103 - (u[69] * (Bits(Flush(Multiply(Float(u[70]), float32(int32(v103)))+1.2582912e+07)) - 1262485504))
+			v102 := u[68] + Pick(v100 < v99, v101+1, v101)
+			v103 := Pick(u[65]+v100 < u[65], v102+1, v102)
+			v104 := v103 - u[69]*(Bits(Flush(Multiply(Float(u[70]), float32(int32(v103)))+1.2582912e+07))-1262485504)
 			v105 := MulHigh(v47, u[74])
-			v106 := (v47 * u[73]) + v105
+			v106 := v47*u[73] + v105
 			v107 := MulHigh(v47, u[73])
-			v108 := u[75] + Pick((v106 < v105), (v107+1), v107)
-			v109 := Pick(((u[72] + v106) < u[72]), (v108 + 1), v108)
-			v110 := v109 - (u[76] * (Bits(Flush(Multiply(Float(u[77]), float32(int32(v109)))+1.2582912e+07)) - 1262485504))
-			v111 := (u[64] * uint32(max(int32(uint32(min(int32(u[71]), int32(min(v104, (u[69]+v104)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v110, (u[76]+v110)))))), int32(0)))
+			v108 := u[75] + Pick(v106 < v105, v107+1, v107)
+			v109 := Pick(u[72]+v106 < u[72], v108+1, v108)
+			v110 := v109 - u[76]*(Bits(Flush(Multiply(Float(u[77]), float32(int32(v109)))+1.2582912e+07))-1262485504)
+			v111 := u[64]*uint32(max(int32(uint32(min(int32(u[71]), int32(min(v104, u[69]+v104))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[78]), int32(min(v110, u[76]+v110))))), int32(0)))
 			v112 := b6[min(u[79], v111)]
 			v4 = Float(v112)
 			v5 = Lesser(Lesser(Lesser(v1, v2), v3), v4) == -3.4028235e+38
 		}
-		v113 := (!v56) || v5
+		v113 := !v56 || v5
 		if v56 {
 			if !v113 {
 				if !(u[80] != 0) {
 					v114 := b7[index]
 					v115 := b8[index]
-					v116 := (!(int32(0) < int32(v114))) && (Float(v115) == 0)
+					v116 := !(int32(0) < int32(v114)) && Float(v115) == 0
 					v6 = !v116
 				}
-				v7 = (u[80] != 0) || v6
+				v7 = u[80] != 0 || v6
 				v117 := b10[index]
 				v118 := min(v117, u[81])
-				v8 = v118 + ((v118 & 4294967280) * 11)
+				v8 = v118 + v118&4294967280*11
 				v9 = Float(b11[v8+0*16])
 				v10 = Flush(v1 + Float(u[83]))
 				v11 = Multiply(Float(b11[v8+1*16]), Flush(v9-v10))
@@ -9222,7 +9268,7 @@ func suitUpdate_portable(c *contract.Call) {
 						v126 := Flush(Flush(Flush(Multiply(Float(v122), Float(u[85]))+Multiply(Float(v123), Float(u[86])))+Multiply(Float(v124), Float(u[87]))) + Multiply(Float(v125), Float(u[88])))
 						v15 = Flush(v14 + v126)
 					}
-					v16 = Pick((u[84] != 0), v14, v15)
+					v16 = Pick(u[84] != 0, v14, v15)
 					v17 = Flush(Flush(Float(u[89])+v2) - Multiply(Float(u[90]), Flush(v10-Float(u[91]))))
 					v18 = Multiply(Float(b11[v8+4*16]), Flush(v16-v17))
 					v127 := IsNumber(v18)
@@ -9264,7 +9310,7 @@ func suitUpdate_portable(c *contract.Call) {
 						v135 := b16[index]
 						v136 := b17[index]
 						v137 := v136 + u[95]
-						v138 := (v135 + u[96]) + v137
+						v138 := v135 + u[96] + v137
 						v139 := v138 ^ Rotate(v137, 13)
 						v140 := v138 + v139
 						v141 := v140 ^ Rotate(v139, 15)
@@ -9272,7 +9318,7 @@ func suitUpdate_portable(c *contract.Call) {
 						v143 := v142 ^ Rotate(v141, 26)
 						v144 := v142 + v143
 						v145 := u[97] + (v144 ^ Rotate(v143, 6))
-						v146 := (u[95] + v144) + v145
+						v146 := u[95] + v144 + v145
 						v147 := v146 ^ Rotate(v145, 17)
 						v148 := v146 + v147
 						v149 := v148 ^ Rotate(v147, 29)
@@ -9280,7 +9326,7 @@ func suitUpdate_portable(c *contract.Call) {
 						v151 := v150 ^ Rotate(v149, 16)
 						v152 := v150 + v151
 						v153 := u[98] + (v152 ^ Rotate(v151, 24))
-						v154 := (u[94] + v152) + v153
+						v154 := u[94] + v152 + v153
 						v155 := v154 ^ Rotate(v153, 13)
 						v156 := v154 + v155
 						v157 := v156 ^ Rotate(v155, 15)
@@ -9288,7 +9334,7 @@ func suitUpdate_portable(c *contract.Call) {
 						v159 := v158 ^ Rotate(v157, 26)
 						v160 := v158 + v159
 						v161 := u[99] + (v160 ^ Rotate(v159, 6))
-						v162 := (u[96] + v160) + v161
+						v162 := u[96] + v160 + v161
 						v163 := v162 ^ Rotate(v161, 17)
 						v164 := v162 + v163
 						v165 := v164 ^ Rotate(v163, 29)
@@ -9296,12 +9342,12 @@ func suitUpdate_portable(c *contract.Call) {
 						v167 := v166 ^ Rotate(v165, 16)
 						v168 := v166 + v167
 						v169 := u[100] + (v168 ^ Rotate(v167, 24))
-						v170 := (u[95] + v168) + v169
+						v170 := u[95] + v168 + v169
 						v171 := v170 ^ Rotate(v169, 13)
 						v172 := v170 + v171
 						v173 := v172 ^ Rotate(v171, 15)
 						v174 := v172 + v173
-						v34 = Multiply(float32(int32(((u[94] + (v174 + (v174 ^ Rotate(v173, 26)))) >> 8))), 5.9604645e-08)
+						v34 = Multiply(float32(int32((u[94]+(v174+(v174^Rotate(v173, 26))))>>8)), 5.9604645e-08)
 					}
 				}
 			}
@@ -9317,17 +9363,17 @@ func suitUpdate_portable(c *contract.Call) {
 					}
 				}
 				v36 = v7 || v35
-				v37 = (v177 & 2139095040) == 2139095040
+				v37 = v177&2139095040 == 2139095040
 			}
 		}
-		v178 := (!v113) && v36
+		v178 := !v113 && v36
 		b18[index] = Pick(v178, 0, uint32(1))
 		v179 := v178 && v37
 		if !v179 {
 			b9[index] = v177
 		}
 		if v179 {
-			c.Fail(index, (65536 - Pick(v179, 65531, uint32(0))))
+			c.Fail(index, 65536-Pick(v179, 65531, uint32(0)))
 		}
 	}
 }
@@ -9337,7 +9383,7 @@ func survey_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12]}
 }
 
@@ -9351,39 +9397,39 @@ func survey_portable(c *contract.Call) {
 		v2 := b2[index]
 		v3 := v2 ^ 2147483648
 		v4 := MulHigh(v3, u[3])
-		v5 := (v3 * u[2]) + v4
+		v5 := v3*u[2] + v4
 		v6 := MulHigh(v3, u[2])
-		v7 := u[4] + Pick((v5 < v4), (v6+1), v6)
-		v8 := Pick(((u[1] + v5) < u[1]), (v7 + 1), v7)
-		v9 := v8 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
+		v7 := u[4] + Pick(v5 < v4, v6+1, v6)
+		v8 := Pick(u[1]+v5 < u[1], v7+1, v7)
+		v9 := v8 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v8)))+1.2582912e+07))-1262485504)
 		v10 := b3[index]
 		v11 := v10 ^ 2147483648
 		v12 := MulHigh(v11, u[10])
-		v13 := (v11 * u[9]) + v12
+		v13 := v11*u[9] + v12
 		v14 := MulHigh(v11, u[9])
-		v15 := u[11] + Pick((v13 < v12), (v14+1), v14)
-		v16 := Pick(((u[8] + v13) < u[8]), (v15 + 1), v15)
-		v17 := v16 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07)) - 1262485504))
-		v18 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, (u[5]+v9)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, (u[12]+v17)))))), int32(0)))
+		v15 := u[11] + Pick(v13 < v12, v14+1, v14)
+		v16 := Pick(u[8]+v13 < u[8], v15+1, v15)
+		v17 := v16 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v16)))+1.2582912e+07))-1262485504)
+		v18 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v9, u[5]+v9))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v17, u[12]+v17))))), int32(0)))
 		v19 := b4[min(u[15], v18)]
 		v20 := Float(v19)
-		v21 := Pick((v20 == -3.4028235e+38), 0, v20)
+		v21 := Pick(v20 == -3.4028235e+38, 0, v20)
 		b5[index] = Bits(v21)
-		v22 := max(Pick((v1 < u[16]), 0, uint32(65535)), Pick((((Bits(Flush(v21+5.1539608e+10))^1363148800)>>23) == 0), 0, uint32(65533)))
+		v22 := max(Pick(v1 < u[16], 0, uint32(65535)), Pick((Bits(Flush(v21+5.1539608e+10))^1363148800)>>23 == 0, 0, uint32(65533)))
 		if !(v22 == 0) {
-			c.Fail(index, (65536 - v22))
+			c.Fail(index, 65536-v22)
 		}
 	}
 }
 
 func germinateCount_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
 	v6 := u[2] == 0
-	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[3]-1), int32(0)))
 	v8 := Float(u[4])
 	v9 := Float(u[5])
 	v10 := Float(u[6])
@@ -9397,7 +9443,7 @@ func germinateCount_share(u []uint32) []uint32 {
 	v18 := u[18] - 1
 	v19 := Divide(1, float32(int32(u[23])))
 	v20 := u[24] - 1
-	v21 := uint32(max(int32(((u[18] * u[24]) - 1)), int32(0)))
+	v21 := uint32(max(int32(u[18]*u[24]-1), int32(0)))
 	v22 := Float(u[25])
 	v23 := Float(u[26])
 	v24 := Float(u[27])
@@ -9416,7 +9462,7 @@ func germinateCount_portable(c *contract.Call) {
 		v15 := b0[index]
 		v16 := b1[index]
 		v17 := v16 + u[1]
-		v18 := (v15 + u[2]) + v17
+		v18 := v15 + u[2] + v17
 		v19 := v18 ^ Rotate(v17, 13)
 		v20 := v18 + v19
 		v21 := v20 ^ Rotate(v19, 15)
@@ -9424,7 +9470,7 @@ func germinateCount_portable(c *contract.Call) {
 		v23 := v22 ^ Rotate(v21, 26)
 		v24 := v22 + v23
 		v25 := u[3] + (v24 ^ Rotate(v23, 6))
-		v26 := (u[1] + v24) + v25
+		v26 := u[1] + v24 + v25
 		v27 := v26 ^ Rotate(v25, 17)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 29)
@@ -9432,7 +9478,7 @@ func germinateCount_portable(c *contract.Call) {
 		v31 := v30 ^ Rotate(v29, 16)
 		v32 := v30 + v31
 		v33 := u[4] + (v32 ^ Rotate(v31, 24))
-		v34 := (u[0] + v32) + v33
+		v34 := u[0] + v32 + v33
 		v35 := v34 ^ Rotate(v33, 13)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 15)
@@ -9440,7 +9486,7 @@ func germinateCount_portable(c *contract.Call) {
 		v39 := v38 ^ Rotate(v37, 26)
 		v40 := v38 + v39
 		v41 := u[5] + (v40 ^ Rotate(v39, 6))
-		v42 := (u[2] + v40) + v41
+		v42 := u[2] + v40 + v41
 		v43 := v42 ^ Rotate(v41, 17)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 29)
@@ -9448,14 +9494,14 @@ func germinateCount_portable(c *contract.Call) {
 		v47 := v46 ^ Rotate(v45, 16)
 		v48 := v46 + v47
 		v49 := u[6] + (v48 ^ Rotate(v47, 24))
-		v50 := (u[1] + v48) + v49
+		v50 := u[1] + v48 + v49
 		v51 := v50 ^ Rotate(v49, 13)
 		v52 := v50 + v51
 		v53 := v52 ^ Rotate(v51, 15)
 		v54 := v52 + v53
 		v55 := b2[index]
 		v56 := min(v55, u[8])
-		v57 := v56 + ((v56 & 4294967280) * 33)
+		v57 := v56 + v56&4294967280*33
 		v58 := Float(b3[v57+32*16])
 		v59 := Float(b3[v57+19*16])
 		v60 := Float(b3[v57+18*16])
@@ -9476,7 +9522,7 @@ func germinateCount_portable(c *contract.Call) {
 				v72 := Flush(v71 - 1.2582912e+07)
 				v73 := Flush(Flush(v1-Multiply(v72, 0.6933594)) - Multiply(v72, -0.00021219444))
 				v74 := Flush(Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, Flush(Multiply(v73, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v2 = Float((Bits(Flush(Multiply(v73, v74)+1)) + (Bits(v71) << 23)))
+				v2 = Float(Bits(Flush(Multiply(v73, v74)+1)) + Bits(v71)<<23)
 			}
 			v3 = Lesser(1, Multiply(v58, Pick(v70, v2, Flush(v1+Float(0x7f800000)))))
 			v75 := Lesser(3, Flush(Flush(Flush(Multiply(v62, Float(u[14]))+Multiply(v64, Float(u[15])))+Multiply(v66, Float(u[16])))+Multiply(v68, Float(u[17]))))
@@ -9487,7 +9533,7 @@ func germinateCount_portable(c *contract.Call) {
 				v78 := Flush(v77 - 1.2582912e+07)
 				v79 := Flush(Flush(v4-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
 				v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v5 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
+				v5 = Float(Bits(Flush(Multiply(v79, v80)+1)) + Bits(v77)<<23)
 			}
 			v6 = Greater(0.01, Multiply(v59, Pick(v76, v5, Flush(v4+Float(0x7f800000)))))
 			v81 := Lesser(3, Flush(Flush(Flush(Multiply(v62, Float(u[35]))+Multiply(v64, Float(u[36])))+Multiply(v66, Float(u[37])))+Multiply(v68, Float(u[38]))))
@@ -9498,57 +9544,57 @@ func germinateCount_portable(c *contract.Call) {
 				v84 := Flush(v83 - 1.2582912e+07)
 				v85 := Flush(Flush(v7-Multiply(v84, 0.6933594)) - Multiply(v84, -0.00021219444))
 				v86 := Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, Flush(Multiply(v85, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v8 = Float((Bits(Flush(Multiply(v85, v86)+1)) + (Bits(v83) << 23)))
+				v8 = Float(Bits(Flush(Multiply(v85, v86)+1)) + Bits(v83)<<23)
 			}
 			v9 = Lesser(0.99, Multiply(v60, Pick(v82, v8, Flush(v7+Float(0x7f800000)))))
 		}
-		v87 := Float((Bits(Pick((u[7] != 0), v59, v6)) ^ 2147483648))
+		v87 := Float(Bits(Pick(u[7] != 0, v59, v6)) ^ 2147483648)
 		if u[18] != 0 {
 			v88 := b8[index]
 			v89 := v88 ^ 2147483648
 			v90 := MulHigh(v89, u[21])
-			v91 := (v89 * u[20]) + v90
+			v91 := v89*u[20] + v90
 			v92 := u[19] + v91
-			v93 := Flush(Multiply(float32(int32((v92>>8))), 5.9604645e-08) - 0.5)
+			v93 := Flush(Multiply(float32(int32(v92>>8)), 5.9604645e-08) - 0.5)
 			v94 := v93 < 0
 			v95 := MulHigh(v89, u[20])
-			v96 := u[22] + Pick((v91 < v90), (v95+1), v95)
-			v97 := Pick((v92 < u[19]), (v96 + 1), v96)
-			v98 := Pick(v94, (v97 - 1), v97)
-			v99 := v98 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v98)))+1.2582912e+07)) - 1262485504))
-			v100 := min(v99, (u[23] + v99))
+			v96 := u[22] + Pick(v91 < v90, v95+1, v95)
+			v97 := Pick(v92 < u[19], v96+1, v96)
+			v98 := Pick(v94, v97-1, v97)
+			v99 := v98 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v98)))+1.2582912e+07))-1262485504)
+			v100 := min(v99, u[23]+v99)
 			v101 := uint32(max(int32(uint32(min(int32(u[25]), int32(v100)))), int32(0)))
 			v102 := b9[index]
 			v103 := v102 ^ 2147483648
 			v104 := MulHigh(v103, u[29])
-			v105 := (v103 * u[28]) + v104
+			v105 := v103*u[28] + v104
 			v106 := u[27] + v105
-			v107 := Flush(Multiply(float32(int32((v106>>8))), 5.9604645e-08) - 0.5)
+			v107 := Flush(Multiply(float32(int32(v106>>8)), 5.9604645e-08) - 0.5)
 			v108 := v107 < 0
 			v109 := MulHigh(v103, u[28])
-			v110 := u[30] + Pick((v105 < v104), (v109+1), v109)
-			v111 := Pick((v106 < u[27]), (v110 + 1), v110)
-			v112 := Pick(v108, (v111 - 1), v111)
-			v113 := v112 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v112)))+1.2582912e+07)) - 1262485504))
-			v114 := min(v113, (u[31] + v113))
+			v110 := u[30] + Pick(v105 < v104, v109+1, v109)
+			v111 := Pick(v106 < u[27], v110+1, v110)
+			v112 := Pick(v108, v111-1, v111)
+			v113 := v112 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v112)))+1.2582912e+07))-1262485504)
+			v114 := min(v113, u[31]+v113)
 			v115 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(v114)))), int32(0)))
-			v116 := b10[min(u[34], (v101+v115))]
+			v116 := b10[min(u[34], v101+v115)]
 			v117 := Float(v116)
 			v118 := Pick(v94, Flush(v93+1), v93)
 			v119 := v100 + 1
-			v120 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v119, (v119-u[23])))))), int32(0)))
-			v121 := b10[min(u[34], (v115+v120))]
+			v120 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v119, v119-u[23]))))), int32(0)))
+			v121 := b10[min(u[34], v115+v120)]
 			v122 := Flush(v117 + Multiply(v118, Flush(Float(v121)-v117)))
 			v123 := v114 + 1
-			v124 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v123, (v123-u[31])))))), int32(0)))
-			v125 := b10[min(u[34], (v101+v124))]
+			v124 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v123, v123-u[31]))))), int32(0)))
+			v125 := b10[min(u[34], v101+v124)]
 			v126 := Float(v125)
-			v127 := b10[min(u[34], (v120+v124))]
+			v127 := b10[min(u[34], v120+v124)]
 			v10 = Flush(v122 + Multiply(Pick(v108, Flush(v107+1), v107), Flush(Flush(v126+Multiply(v118, Flush(Float(v127)-v126)))-v122)))
 		}
 		v128 := b11[index]
-		v129 := Greater(0, Pick((u[7] != 0), v60, v9))
-		v130 := Multiply(v87, Flush(Pick((u[18] != 0), v10, Float(v128))-v129))
+		v129 := Greater(0, Pick(u[7] != 0, v60, v9))
+		v130 := Multiply(v87, Flush(Pick(u[18] != 0, v10, Float(v128))-v129))
 		v131 := v130 <= 88.72283
 		if v131 {
 			v132 := v130 < -87.3
@@ -9557,7 +9603,7 @@ func germinateCount_portable(c *contract.Call) {
 				v134 := Flush(v133 - 1.2582912e+07)
 				v135 := Flush(Flush(v130-Multiply(v134, 0.6933594)) - Multiply(v134, -0.00021219444))
 				v136 := Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, Flush(Multiply(v135, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v11 = Float((Bits(Flush(Multiply(v135, v136)+1)) + (Bits(v133) << 23)))
+				v11 = Float(Bits(Flush(Multiply(v135, v136)+1)) + Bits(v133)<<23)
 			}
 			v12 = Pick(v132, 0, v11)
 		}
@@ -9570,16 +9616,16 @@ func germinateCount_portable(c *contract.Call) {
 				v141 := Flush(v140 - 1.2582912e+07)
 				v142 := Flush(Flush(v137-Multiply(v141, 0.6933594)) - Multiply(v141, -0.00021219444))
 				v143 := Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, Flush(Multiply(v142, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v13 = Float((Bits(Flush(Multiply(v142, v143)+1)) + (Bits(v140) << 23)))
+				v13 = Float(Bits(Flush(Multiply(v142, v143)+1)) + Bits(v140)<<23)
 			}
 			v14 = Pick(v139, 0, v13)
 		}
 		v144 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v131, v12, Flush(v130+Float(0x7f800000)))), Flush(1-Pick(v138, v14, Flush(v137+Float(0x7f800000)))))))
-		v145 := Pick((Multiply(float32(int32(((u[0]+(v54+(v54^Rotate(v53, 26))))>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v58, v3), v144)), 1, uint32(0))
+		v145 := Pick(Multiply(float32(int32((u[0]+(v54+(v54^Rotate(v53, 26))))>>8)), 5.9604645e-08) < Multiply(Pick(u[7] != 0, v58, v3), v144), 1, uint32(0))
 		b12[index] = v145
 		v146 := v55 < u[9]
 		if !v146 {
-			c.Fail(index, (65536 - Pick(v146, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v146, 0, uint32(65535)))
 		}
 	}
 }
@@ -9588,7 +9634,7 @@ func germinateFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := uint32(max(int32((u[2] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[2]-1), int32(0)))
 	v5 := u[3] == 0
 	v6 := u[4] == 0
 	v7 := u[5] == 0
@@ -9601,7 +9647,7 @@ func germinateFill_share(u []uint32) []uint32 {
 
 func germinateFill_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39, b40 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39], b[40]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16, b17, b18, b19, b20, b21, b22, b23, b24, b25, b26, b27, b28, b29, b30, b31, b32, b33, b34, b35, b36, b37, b38, b39 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16], b[17], b[18], b[19], b[20], b[21], b[22], b[23], b[24], b[25], b[26], b[27], b[28], b[29], b[30], b[31], b[32], b[33], b[34], b[35], b[36], b[37], b[38], b[39]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1 uint32
@@ -9609,20 +9655,20 @@ func germinateFill_portable(c *contract.Call) {
 		var v14, v15, v16, v17, v18 bool
 		v19 := b0[index]
 		v20 := v19 + u[1]
-		v21 := (u[0] ^ v20) ^ 466688986
+		v21 := u[0] ^ v20 ^ 466688986
 		v22 := b1[index]
 		v23 := b2[v22]
 		v24 := b3[v22]
 		v25 := v20 + v24
-		v26 := (u[0] + v23) + v25
+		v26 := u[0] + v23 + v25
 		v27 := v26 ^ Rotate(v25, 13)
 		v28 := v26 + v27
 		v29 := v28 ^ Rotate(v27, 15)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 26)
 		v32 := v30 + v31
-		v33 := (v21 + 1) + (v32 ^ Rotate(v31, 6))
-		v34 := (v20 + v32) + v33
+		v33 := v21 + 1 + (v32 ^ Rotate(v31, 6))
+		v34 := v20 + v32 + v33
 		v35 := v34 ^ Rotate(v33, 17)
 		v36 := v34 + v35
 		v37 := v36 ^ Rotate(v35, 29)
@@ -9630,31 +9676,31 @@ func germinateFill_portable(c *contract.Call) {
 		v39 := v38 ^ Rotate(v37, 16)
 		v40 := v38 + v39
 		v41 := u[2] + (v40 ^ Rotate(v39, 24))
-		v42 := (v21 + v40) + v41
+		v42 := v21 + v40 + v41
 		v43 := v42 ^ Rotate(v41, 13)
 		v44 := v42 + v43
 		v45 := v44 ^ Rotate(v43, 15)
 		v46 := v44 + v45
 		v47 := v46 ^ Rotate(v45, 26)
 		v48 := v46 + v47
-		v49 := (v20 + 3) + (v48 ^ Rotate(v47, 6))
-		v50 := (u[0] + v48) + v49
+		v49 := v20 + 3 + (v48 ^ Rotate(v47, 6))
+		v50 := u[0] + v48 + v49
 		v51 := v50 ^ Rotate(v49, 17)
 		v52 := v50 + v51
 		v53 := v52 ^ Rotate(v51, 29)
 		v54 := v52 + v53
 		v55 := v54 ^ Rotate(v53, 16)
 		v56 := v54 + v55
-		v57 := (v21 + 4) + (v56 ^ Rotate(v55, 24))
-		v58 := (v20 + v56) + v57
+		v57 := v21 + 4 + (v56 ^ Rotate(v55, 24))
+		v58 := v20 + v56 + v57
 		v59 := v58 ^ Rotate(v57, 13)
 		v60 := v58 + v59
 		v61 := v60 ^ Rotate(v59, 15)
 		v62 := v60 + v61
 		v63 := v62 ^ Rotate(v61, 26)
 		v64 := v62 + v63
-		b4[index] = (v21 + v64)
-		b5[index] = (u[3] + (v64 ^ Rotate(v63, 6)))
+		b4[index] = v21 + v64
+		b5[index] = u[3] + (v64 ^ Rotate(v63, 6))
 		v65 := b6[v22]
 		b7[index] = v65
 		v66 := b8[v22]
@@ -9663,23 +9709,23 @@ func germinateFill_portable(c *contract.Call) {
 		b11[index] = v67
 		b12[index] = 0
 		v68 := min(u[4], v67)
-		v69 := v68 + ((v68 & 4294967280) * 33)
+		v69 := v68 + v68&4294967280*33
 		v70 := b13[v69+2*16]
 		b14[index] = v70
 		v71 := Float(b13[v69+9*16])
 		v72 := Float(v70)
-		v73 := (v71 == 0) || (v72 == 1)
+		v73 := v71 == 0 || v72 == 1
 		if !v73 {
 			v74 := v72 < 0
 			v1 = v70 - 1060439283
 			if !v74 {
 				v75 := v72 == 0
 				if !v75 {
-					v2 = Pick((v72 <= 3.4028235e+38), float32(int32(uint32(int32(v1)>>23))), v72)
+					v2 = Pick(v72 <= 3.4028235e+38, float32(int32(uint32(int32(v1)>>23))), v72)
 				}
 				v3 = Pick(v75, Float(0xff800000), v2)
 			}
-			v76 := Float(((v1 & 8388607) + 1060439283))
+			v76 := Float(v1&8388607 + 1060439283)
 			v77 := Divide(Flush(v76-1), Flush(v76+1))
 			v78 := Multiply(v77, v77)
 			v79 := Flush(Pick(v74, Float(0x7fc00000), v3) + Multiply(v77, Flush(Multiply(v78, Flush(Multiply(v78, Flush(Multiply(v78, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -9691,7 +9737,7 @@ func germinateFill_portable(c *contract.Call) {
 					v82 := Flush(v4 + 1.2582912e+07)
 					v83 := Flush(v4 - Flush(v82-1.2582912e+07))
 					v84 := Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, Flush(Multiply(v83, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v5 = Float((Bits(Flush(Multiply(v83, v84)+1)) + (Bits(v82) << 23)))
+					v5 = Float(Bits(Flush(Multiply(v83, v84)+1)) + Bits(v82)<<23)
 				}
 				v6 = Pick(v81, 0, v5)
 			}
@@ -9709,7 +9755,7 @@ func germinateFill_portable(c *contract.Call) {
 			v88 := b17[v22]
 			v9 = Float(v88)
 		}
-		v89 := Bits(Pick((u[6] != 0), 0, v9))
+		v89 := Bits(Pick(u[6] != 0, 0, v9))
 		b18[index] = v89
 		b19[index] = 0
 		b20[index] = 0
@@ -9724,13 +9770,13 @@ func germinateFill_portable(c *contract.Call) {
 			v93 := b28[v22]
 			v13 = Float(v93)
 		}
-		v94 := Bits(Pick((u[7] != 0), 0, v10))
+		v94 := Bits(Pick(u[7] != 0, 0, v10))
 		b23[index] = v94
-		v95 := Bits(Pick((u[7] != 0), 0, v11))
+		v95 := Bits(Pick(u[7] != 0, 0, v11))
 		b25[index] = v95
-		v96 := Bits(Pick((u[7] != 0), 0, v12))
+		v96 := Bits(Pick(u[7] != 0, 0, v12))
 		b27[index] = v96
-		v97 := Bits(Pick((u[7] != 0), 0, v13))
+		v97 := Bits(Pick(u[7] != 0, 0, v13))
 		b29[index] = v97
 		b30[index] = 0
 		b31[index] = 0
@@ -9742,18 +9788,17 @@ func germinateFill_portable(c *contract.Call) {
 		b37[index] = 0
 		b38[index] = 0
 		b39[index] = 0
-		b40[index] = 0
 		if !(u[6] != 0) {
-			v14 = (v89 & 2139095040) == 2139095040
+			v14 = v89&2139095040 == 2139095040
 		}
-		v98 := (!(u[6] != 0)) && v14
-		v99 := max(max(Pick(((v70&2139095040) == 2139095040), 65534, uint32(0)), Pick(((Bits(v87)&2139095040) == 2139095040), 65533, uint32(0))), Pick(v98, 65532, uint32(0)))
+		v98 := !(u[6] != 0) && v14
+		v99 := max(max(Pick(v70&2139095040 == 2139095040, 65534, uint32(0)), Pick(Bits(v87)&2139095040 == 2139095040, 65533, uint32(0))), Pick(v98, 65532, uint32(0)))
 		v100 := !(u[7] != 0)
 		if !(u[7] != 0) {
-			v15 = (v94 & 2139095040) == 2139095040
-			v16 = (v95 & 2139095040) == 2139095040
-			v17 = (v96 & 2139095040) == 2139095040
-			v18 = (v97 & 2139095040) == 2139095040
+			v15 = v94&2139095040 == 2139095040
+			v16 = v95&2139095040 == 2139095040
+			v17 = v96&2139095040 == 2139095040
+			v18 = v97&2139095040 == 2139095040
 		}
 		v101 := v100 && v15
 		v102 := v100 && v16
@@ -9761,19 +9806,19 @@ func germinateFill_portable(c *contract.Call) {
 		v104 := v100 && v18
 		v105 := max(max(max(max(v99, Pick(v101, 65531, uint32(0))), Pick(v102, 65530, uint32(0))), Pick(v103, 65529, uint32(0))), Pick(v104, 65528, uint32(0)))
 		if !(v105 == 0) {
-			c.Fail(index, (65536 - v105))
+			c.Fail(index, 65536-v105)
 		}
 	}
 }
 
 func germinateUpdate_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
 	v6 := u[2] == 0
-	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[3]-1), int32(0)))
 	v8 := Float(u[4])
 	v9 := Float(u[5])
 	v10 := Float(u[6])
@@ -9787,7 +9832,7 @@ func germinateUpdate_share(u []uint32) []uint32 {
 	v18 := u[18] - 1
 	v19 := Divide(1, float32(int32(u[23])))
 	v20 := u[24] - 1
-	v21 := uint32(max(int32(((u[18] * u[24]) - 1)), int32(0)))
+	v21 := uint32(max(int32(u[18]*u[24]-1), int32(0)))
 	v22 := Float(u[25])
 	v23 := Float(u[26])
 	v24 := Float(u[27])
@@ -9812,7 +9857,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v26 := b0[index]
 		v27 := b1[index]
 		v28 := v27 + u[1]
-		v29 := (v26 + u[2]) + v28
+		v29 := v26 + u[2] + v28
 		v30 := v29 ^ Rotate(v28, 13)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 15)
@@ -9820,7 +9865,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 26)
 		v35 := v33 + v34
 		v36 := u[3] + (v35 ^ Rotate(v34, 6))
-		v37 := (u[1] + v35) + v36
+		v37 := u[1] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 17)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 29)
@@ -9828,7 +9873,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 16)
 		v43 := v41 + v42
 		v44 := u[4] + (v43 ^ Rotate(v42, 24))
-		v45 := (u[0] + v43) + v44
+		v45 := u[0] + v43 + v44
 		v46 := v45 ^ Rotate(v44, 13)
 		v47 := v45 + v46
 		v48 := v47 ^ Rotate(v46, 15)
@@ -9836,7 +9881,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v50 := v49 ^ Rotate(v48, 26)
 		v51 := v49 + v50
 		v52 := u[5] + (v51 ^ Rotate(v50, 6))
-		v53 := (u[2] + v51) + v52
+		v53 := u[2] + v51 + v52
 		v54 := v53 ^ Rotate(v52, 17)
 		v55 := v53 + v54
 		v56 := v55 ^ Rotate(v54, 29)
@@ -9844,7 +9889,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v58 := v57 ^ Rotate(v56, 16)
 		v59 := v57 + v58
 		v60 := u[6] + (v59 ^ Rotate(v58, 24))
-		v61 := (u[1] + v59) + v60
+		v61 := u[1] + v59 + v60
 		v62 := v61 ^ Rotate(v60, 13)
 		v63 := v61 + v62
 		v64 := v63 ^ Rotate(v62, 15)
@@ -9853,7 +9898,7 @@ func germinateUpdate_portable(c *contract.Call) {
 		v67 := v65 + v66
 		v68 := b2[index]
 		v69 := min(v68, u[8])
-		v70 := v69 + ((v69 & 4294967280) * 33)
+		v70 := v69 + v69&4294967280*33
 		v71 := Float(b3[v70+32*16])
 		v72 := Float(b3[v70+19*16])
 		v73 := Float(b3[v70+18*16])
@@ -9874,7 +9919,7 @@ func germinateUpdate_portable(c *contract.Call) {
 				v81 := Flush(v80 - 1.2582912e+07)
 				v82 := Flush(Flush(v5-Multiply(v81, 0.6933594)) - Multiply(v81, -0.00021219444))
 				v83 := Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, Flush(Multiply(v82, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v82, v83)+1)) + (Bits(v80) << 23)))
+				v6 = Float(Bits(Flush(Multiply(v82, v83)+1)) + Bits(v80)<<23)
 			}
 			v7 = Lesser(1, Multiply(v71, Pick(v79, v6, Flush(v5+Float(0x7f800000)))))
 			v84 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[14]))+Multiply(v2, Float(u[15])))+Multiply(v3, Float(u[16])))+Multiply(v4, Float(u[17]))))
@@ -9885,7 +9930,7 @@ func germinateUpdate_portable(c *contract.Call) {
 				v87 := Flush(v86 - 1.2582912e+07)
 				v88 := Flush(Flush(v8-Multiply(v87, 0.6933594)) - Multiply(v87, -0.00021219444))
 				v89 := Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, Flush(Multiply(v88, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v9 = Float((Bits(Flush(Multiply(v88, v89)+1)) + (Bits(v86) << 23)))
+				v9 = Float(Bits(Flush(Multiply(v88, v89)+1)) + Bits(v86)<<23)
 			}
 			v10 = Greater(0.01, Multiply(v72, Pick(v85, v9, Flush(v8+Float(0x7f800000)))))
 			v90 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[35]))+Multiply(v2, Float(u[36])))+Multiply(v3, Float(u[37])))+Multiply(v4, Float(u[38]))))
@@ -9896,57 +9941,57 @@ func germinateUpdate_portable(c *contract.Call) {
 				v93 := Flush(v92 - 1.2582912e+07)
 				v94 := Flush(Flush(v11-Multiply(v93, 0.6933594)) - Multiply(v93, -0.00021219444))
 				v95 := Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, Flush(Multiply(v94, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v94, v95)+1)) + (Bits(v92) << 23)))
+				v12 = Float(Bits(Flush(Multiply(v94, v95)+1)) + Bits(v92)<<23)
 			}
 			v13 = Lesser(0.99, Multiply(v73, Pick(v91, v12, Flush(v11+Float(0x7f800000)))))
 		}
-		v96 := Float((Bits(Pick((u[7] != 0), v72, v10)) ^ 2147483648))
+		v96 := Float(Bits(Pick(u[7] != 0, v72, v10)) ^ 2147483648)
 		if u[18] != 0 {
 			v97 := b8[index]
 			v98 := v97 ^ 2147483648
 			v99 := MulHigh(v98, u[21])
-			v100 := (v98 * u[20]) + v99
+			v100 := v98*u[20] + v99
 			v101 := u[19] + v100
-			v102 := Flush(Multiply(float32(int32((v101>>8))), 5.9604645e-08) - 0.5)
+			v102 := Flush(Multiply(float32(int32(v101>>8)), 5.9604645e-08) - 0.5)
 			v103 := v102 < 0
 			v104 := MulHigh(v98, u[20])
-			v105 := u[22] + Pick((v100 < v99), (v104+1), v104)
-			v106 := Pick((v101 < u[19]), (v105 + 1), v105)
-			v107 := Pick(v103, (v106 - 1), v106)
-			v108 := v107 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v107)))+1.2582912e+07)) - 1262485504))
-			v109 := min(v108, (u[23] + v108))
+			v105 := u[22] + Pick(v100 < v99, v104+1, v104)
+			v106 := Pick(v101 < u[19], v105+1, v105)
+			v107 := Pick(v103, v106-1, v106)
+			v108 := v107 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v107)))+1.2582912e+07))-1262485504)
+			v109 := min(v108, u[23]+v108)
 			v110 := uint32(max(int32(uint32(min(int32(u[25]), int32(v109)))), int32(0)))
 			v111 := b9[index]
 			v112 := v111 ^ 2147483648
 			v113 := MulHigh(v112, u[29])
-			v114 := (v112 * u[28]) + v113
+			v114 := v112*u[28] + v113
 			v115 := u[27] + v114
-			v116 := Flush(Multiply(float32(int32((v115>>8))), 5.9604645e-08) - 0.5)
+			v116 := Flush(Multiply(float32(int32(v115>>8)), 5.9604645e-08) - 0.5)
 			v117 := v116 < 0
 			v118 := MulHigh(v112, u[28])
-			v119 := u[30] + Pick((v114 < v113), (v118+1), v118)
-			v120 := Pick((v115 < u[27]), (v119 + 1), v119)
-			v121 := Pick(v117, (v120 - 1), v120)
-			v122 := v121 - (u[31] * (Bits(Flush(Multiply(Float(u[32]), float32(int32(v121)))+1.2582912e+07)) - 1262485504))
-			v123 := min(v122, (u[31] + v122))
+			v119 := u[30] + Pick(v114 < v113, v118+1, v118)
+			v120 := Pick(v115 < u[27], v119+1, v119)
+			v121 := Pick(v117, v120-1, v120)
+			v122 := v121 - u[31]*(Bits(Flush(Multiply(Float(u[32]), float32(int32(v121)))+1.2582912e+07))-1262485504)
+			v123 := min(v122, u[31]+v122)
 			v124 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(v123)))), int32(0)))
-			v125 := b10[min(u[34], (v110+v124))]
+			v125 := b10[min(u[34], v110+v124)]
 			v126 := Float(v125)
 			v127 := Pick(v103, Flush(v102+1), v102)
 			v128 := v109 + 1
-			v129 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v128, (v128-u[23])))))), int32(0)))
-			v130 := b10[min(u[34], (v124+v129))]
+			v129 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v128, v128-u[23]))))), int32(0)))
+			v130 := b10[min(u[34], v124+v129)]
 			v131 := Flush(v126 + Multiply(v127, Flush(Float(v130)-v126)))
 			v132 := v123 + 1
-			v133 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v132, (v132-u[31])))))), int32(0)))
-			v134 := b10[min(u[34], (v110+v133))]
+			v133 := u[26] * uint32(max(int32(uint32(min(int32(u[33]), int32(min(v132, v132-u[31]))))), int32(0)))
+			v134 := b10[min(u[34], v110+v133)]
 			v135 := Float(v134)
-			v136 := b10[min(u[34], (v129+v133))]
+			v136 := b10[min(u[34], v129+v133)]
 			v14 = Flush(v131 + Multiply(Pick(v117, Flush(v116+1), v116), Flush(Flush(v135+Multiply(v127, Flush(Float(v136)-v135)))-v131)))
 		}
 		v137 := b11[index]
-		v138 := Greater(0, Pick((u[7] != 0), v73, v13))
-		v139 := Multiply(v96, Flush(Pick((u[18] != 0), v14, Float(v137))-v138))
+		v138 := Greater(0, Pick(u[7] != 0, v73, v13))
+		v139 := Multiply(v96, Flush(Pick(u[18] != 0, v14, Float(v137))-v138))
 		v140 := v139 <= 88.72283
 		if v140 {
 			v141 := v139 < -87.3
@@ -9955,7 +10000,7 @@ func germinateUpdate_portable(c *contract.Call) {
 				v143 := Flush(v142 - 1.2582912e+07)
 				v144 := Flush(Flush(v139-Multiply(v143, 0.6933594)) - Multiply(v143, -0.00021219444))
 				v145 := Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, Flush(Multiply(v144, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v144, v145)+1)) + (Bits(v142) << 23)))
+				v15 = Float(Bits(Flush(Multiply(v144, v145)+1)) + Bits(v142)<<23)
 			}
 			v16 = Pick(v141, 0, v15)
 		}
@@ -9968,14 +10013,14 @@ func germinateUpdate_portable(c *contract.Call) {
 				v150 := Flush(v149 - 1.2582912e+07)
 				v151 := Flush(Flush(v146-Multiply(v150, 0.6933594)) - Multiply(v150, -0.00021219444))
 				v152 := Flush(Multiply(v151, Flush(Multiply(v151, Flush(Multiply(v151, Flush(Multiply(v151, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v17 = Float((Bits(Flush(Multiply(v151, v152)+1)) + (Bits(v149) << 23)))
+				v17 = Float(Bits(Flush(Multiply(v151, v152)+1)) + Bits(v149)<<23)
 			}
 			v18 = Pick(v148, 0, v17)
 		}
 		v153 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v140, v16, Flush(v139+Float(0x7f800000)))), Flush(1-Pick(v147, v18, Flush(v146+Float(0x7f800000)))))))
-		v154 := Multiply(float32(int32(((u[0]+v67)>>8))), 5.9604645e-08) < Multiply(Pick((u[7] != 0), v71, v7), v153)
+		v154 := Multiply(float32(int32((u[0]+v67)>>8)), 5.9604645e-08) < Multiply(Pick(u[7] != 0, v71, v7), v153)
 		if !v154 {
-			v19 = Multiply(float32(int32(((u[39] + (v67 ^ Rotate(v66, 6))) >> 8))), 5.9604645e-08)
+			v19 = Multiply(float32(int32((u[39]+(v67^Rotate(v66, 6)))>>8)), 5.9604645e-08)
 			v20 = Float(b3[v70+33*16])
 		}
 		if !(u[7] != 0) {
@@ -9988,7 +10033,7 @@ func germinateUpdate_portable(c *contract.Call) {
 					v158 := Flush(v157 - 1.2582912e+07)
 					v159 := Flush(Flush(v21-Multiply(v158, 0.6933594)) - Multiply(v158, -0.00021219444))
 					v160 := Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, Flush(Multiply(v159, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v22 = Float((Bits(Flush(Multiply(v159, v160)+1)) + (Bits(v157) << 23)))
+					v22 = Float(Bits(Flush(Multiply(v159, v160)+1)) + Bits(v157)<<23)
 				}
 				v23 = Pick(v156, v22, Flush(v21+Float(0x7f800000)))
 			}
@@ -9999,23 +10044,23 @@ func germinateUpdate_portable(c *contract.Call) {
 			}
 		}
 		if !v154 {
-			v25 = v19 < Pick((u[7] != 0), v20, v24)
+			v25 = v19 < Pick(u[7] != 0, v20, v24)
 		}
-		v161 := (!v154) && v25
+		v161 := !v154 && v25
 		b12[index] = Pick(v161, 0, uint32(1))
 	}
 }
 
 func grow_share(u []uint32) []uint32 {
 	v1 := u[1] == 0
-	v2 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v2 := uint32(max(int32(u[0]-1), int32(0)))
 	v3 := Float(u[2])
 	v4 := Float(u[3])
 	v5 := Float(u[4])
 	v6 := Float(u[5])
 	v7 := Float(u[6])
 	v8 := v7 == 0
-	v9 := (u[7] ^ u[8]) ^ 466688986
+	v9 := u[7] ^ u[8] ^ 466688986
 	v10 := v9 + 1
 	v11 := u[7] + 2
 	v12 := u[8] + 3
@@ -10052,7 +10097,7 @@ func grow_portable(c *contract.Call) {
 		v42 := b2[index]
 		v43 := Float(v42)
 		v44 := min(v41, u[2])
-		v45 := v44 + ((v44 & 4294967280) * 33)
+		v45 := v44 + v44&4294967280*33
 		v46 := Float(b3[v45+15*16])
 		v47 := Float(b3[v45+19*16])
 		v48 := Float(b3[v45+18*16])
@@ -10074,7 +10119,7 @@ func grow_portable(c *contract.Call) {
 				v61 := Flush(v60 - 1.2582912e+07)
 				v62 := Flush(Flush(v1-Multiply(v61, 0.6933594)) - Multiply(v61, -0.00021219444))
 				v63 := Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, Flush(Multiply(v62, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v2 = Float((Bits(Flush(Multiply(v62, v63)+1)) + (Bits(v60) << 23)))
+				v2 = Float(Bits(Flush(Multiply(v62, v63)+1)) + Bits(v60)<<23)
 			}
 			v3 = Multiply(v46, Pick(v59, v2, Flush(v1+Float(0x7f800000))))
 			v64 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[18]))+Multiply(v53, Float(u[19])))+Multiply(v55, Float(u[20])))+Multiply(v57, Float(u[21]))))
@@ -10085,7 +10130,7 @@ func grow_portable(c *contract.Call) {
 				v67 := Flush(v66 - 1.2582912e+07)
 				v68 := Flush(Flush(v4-Multiply(v67, 0.6933594)) - Multiply(v67, -0.00021219444))
 				v69 := Flush(Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, Flush(Multiply(v68, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v5 = Float((Bits(Flush(Multiply(v68, v69)+1)) + (Bits(v66) << 23)))
+				v5 = Float(Bits(Flush(Multiply(v68, v69)+1)) + Bits(v66)<<23)
 			}
 			v6 = Greater(0.01, Multiply(v47, Pick(v65, v5, Flush(v4+Float(0x7f800000)))))
 			v70 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[22]))+Multiply(v53, Float(u[23])))+Multiply(v55, Float(u[24])))+Multiply(v57, Float(u[25]))))
@@ -10096,7 +10141,7 @@ func grow_portable(c *contract.Call) {
 				v73 := Flush(v72 - 1.2582912e+07)
 				v74 := Flush(Flush(v7-Multiply(v73, 0.6933594)) - Multiply(v73, -0.00021219444))
 				v75 := Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, Flush(Multiply(v74, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v8 = Float((Bits(Flush(Multiply(v74, v75)+1)) + (Bits(v72) << 23)))
+				v8 = Float(Bits(Flush(Multiply(v74, v75)+1)) + Bits(v72)<<23)
 			}
 			v9 = Lesser(0.99, Multiply(v48, Pick(v71, v8, Flush(v7+Float(0x7f800000)))))
 			v76 := Lesser(3, Flush(Flush(Flush(Multiply(v51, Float(u[26]))+Multiply(v53, Float(u[27])))+Multiply(v55, Float(u[28])))+Multiply(v57, Float(u[29]))))
@@ -10107,7 +10152,7 @@ func grow_portable(c *contract.Call) {
 				v79 := Flush(v78 - 1.2582912e+07)
 				v80 := Flush(Flush(v10-Multiply(v79, 0.6933594)) - Multiply(v79, -0.00021219444))
 				v81 := Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, Flush(Multiply(v80, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v11 = Float((Bits(Flush(Multiply(v80, v81)+1)) + (Bits(v78) << 23)))
+				v11 = Float(Bits(Flush(Multiply(v80, v81)+1)) + Bits(v78)<<23)
 			}
 			v12 = Multiply(v49, Pick(v77, v11, Flush(v10+Float(0x7f800000))))
 		}
@@ -10115,7 +10160,7 @@ func grow_portable(c *contract.Call) {
 			v82 := b8[index]
 			v83 := b9[index]
 			v84 := v83 + u[10]
-			v85 := (v82 + u[11]) + v84
+			v85 := v82 + u[11] + v84
 			v86 := v85 ^ Rotate(v84, 13)
 			v87 := v85 + v86
 			v88 := v87 ^ Rotate(v86, 15)
@@ -10123,7 +10168,7 @@ func grow_portable(c *contract.Call) {
 			v90 := v89 ^ Rotate(v88, 26)
 			v91 := v89 + v90
 			v92 := u[12] + (v91 ^ Rotate(v90, 6))
-			v93 := (u[10] + v91) + v92
+			v93 := u[10] + v91 + v92
 			v94 := v93 ^ Rotate(v92, 17)
 			v95 := v93 + v94
 			v96 := v95 ^ Rotate(v94, 29)
@@ -10131,7 +10176,7 @@ func grow_portable(c *contract.Call) {
 			v98 := v97 ^ Rotate(v96, 16)
 			v99 := v97 + v98
 			v100 := u[13] + (v99 ^ Rotate(v98, 24))
-			v101 := (u[9] + v99) + v100
+			v101 := u[9] + v99 + v100
 			v102 := v101 ^ Rotate(v100, 13)
 			v103 := v101 + v102
 			v104 := v103 ^ Rotate(v102, 15)
@@ -10139,7 +10184,7 @@ func grow_portable(c *contract.Call) {
 			v106 := v105 ^ Rotate(v104, 26)
 			v107 := v105 + v106
 			v108 := u[14] + (v107 ^ Rotate(v106, 6))
-			v109 := (u[11] + v107) + v108
+			v109 := u[11] + v107 + v108
 			v110 := v109 ^ Rotate(v108, 17)
 			v111 := v109 + v110
 			v112 := v111 ^ Rotate(v110, 29)
@@ -10147,22 +10192,22 @@ func grow_portable(c *contract.Call) {
 			v114 := v113 ^ Rotate(v112, 16)
 			v115 := v113 + v114
 			v116 := u[15] + (v115 ^ Rotate(v114, 24))
-			v117 := (u[10] + v115) + v116
+			v117 := u[10] + v115 + v116
 			v118 := v117 ^ Rotate(v116, 13)
 			v119 := v117 + v118
 			v120 := v119 ^ Rotate(v118, 15)
 			v121 := v119 + v120
 			v122 := v121 ^ Rotate(v120, 26)
 			v123 := v121 + v122
-			v124 := Bits(Flush(1-Multiply(float32(int32(((u[9]+v123)>>8))), 5.9604645e-08))) - 1060439283
-			v125 := Float(((v124 & 8388607) + 1060439283))
+			v124 := Bits(Flush(1-Multiply(float32(int32((u[9]+v123)>>8)), 5.9604645e-08))) - 1060439283
+			v125 := Float(v124&8388607 + 1060439283)
 			v126 := Divide(Flush(v125-1), Flush(v125+1))
 			v127 := Multiply(v126, v126)
 			v128 := Flush(Flush(v126+v126) + Multiply(Multiply(v126, v127), Flush(Multiply(v127, Flush(Multiply(v127, 0.29871103)+0.39977568))+0.66666776)))
-			v129 := Multiply(Multiply(float32(int32(((u[16]+(v123^Rotate(v122, 6)))>>8))), 5.9604645e-08), 6.2831855)
+			v129 := Multiply(Multiply(float32(int32((u[16]+(v123^Rotate(v122, 6)))>>8)), 5.9604645e-08), 6.2831855)
 			v130 := Flush(Multiply(v129, 0.63661975) + 1.2582912e+07)
 			v131 := Bits(v130) - 1262485504
-			v132 := (v131 & 1) == 0
+			v132 := v131&1 == 0
 			v133 := Flush(v130 - 1.2582912e+07)
 			v13 = Flush(Flush(Flush(v129-Multiply(v133, 1.5703125))-Multiply(v133, 0.0004837513)) - Multiply(v133, 7.54979e-08))
 			v14 = Multiply(v13, v13)
@@ -10171,10 +10216,10 @@ func grow_portable(c *contract.Call) {
 			}
 			if !v132 {
 				v134 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-				v16 = Float((Bits(Flush(v13+v134)) ^ 2147483648))
+				v16 = Float(Bits(Flush(v13+v134)) ^ 2147483648)
 			}
 			v135 := Pick(v132, v15, v16)
-			v136 := Multiply(Sqrt(Multiply(Flush(v128+Multiply(float32(int32(uint32(int32(v124)>>23))), 0.6931472)), -2)), Pick(((v131&2) == 0), v135, Float((Bits(v135)^2147483648))))
+			v136 := Multiply(Sqrt(Multiply(Flush(v128+Multiply(float32(int32(uint32(int32(v124)>>23))), 0.6931472)), -2)), Pick(v131&2 == 0, v135, Float(Bits(v135)^2147483648)))
 			v17 = Multiply(Float(u[8]), Flush(v136-Float(u[17])))
 			v137 := v17 <= 88.72283
 			if v137 {
@@ -10184,7 +10229,7 @@ func grow_portable(c *contract.Call) {
 					v140 := Flush(v139 - 1.2582912e+07)
 					v141 := Flush(Flush(v17-Multiply(v140, 0.6933594)) - Multiply(v140, -0.00021219444))
 					v142 := Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, Flush(Multiply(v141, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v18 = Float((Bits(Flush(Multiply(v141, v142)+1)) + (Bits(v139) << 23)))
+					v18 = Float(Bits(Flush(Multiply(v141, v142)+1)) + Bits(v139)<<23)
 				}
 				v19 = Pick(v138, 0, v18)
 			}
@@ -10192,7 +10237,7 @@ func grow_portable(c *contract.Call) {
 		}
 		v143 := Divide(v43, Float(b3[v45+16*16]))
 		v144 := Bits(v143) - 1060439283
-		v145 := Float(((v144 & 8388607) + 1060439283))
+		v145 := Float(v144&8388607 + 1060439283)
 		v146 := Divide(Flush(v145-1), Flush(v145+1))
 		v147 := Multiply(v146, v146)
 		v148 := Flush(Flush(v146+v146) + Multiply(Multiply(v146, v147), Flush(Multiply(v147, Flush(Multiply(v147, 0.29871103)+0.39977568))+0.66666776)))
@@ -10200,7 +10245,7 @@ func grow_portable(c *contract.Call) {
 		if !v149 {
 			v150 := v143 == 0
 			if !v150 {
-				v21 = Pick((v143 <= 3.4028235e+38), float32(int32(uint32(int32(v144)>>23))), v143)
+				v21 = Pick(v143 <= 3.4028235e+38, float32(int32(uint32(int32(v144)>>23))), v143)
 			}
 			v22 = Pick(v150, Float(0xff800000), v21)
 		}
@@ -10214,14 +10259,14 @@ func grow_portable(c *contract.Call) {
 				v156 := Flush(v155 - 1.2582912e+07)
 				v157 := Flush(Flush(v152-Multiply(v156, 0.6933594)) - Multiply(v156, -0.00021219444))
 				v158 := Flush(Multiply(v157, Flush(Multiply(v157, Flush(Multiply(v157, Flush(Multiply(v157, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v23 = Float((Bits(Flush(Multiply(v157, v158)+1)) + (Bits(v155) << 23)))
+				v23 = Float(Bits(Flush(Multiply(v157, v158)+1)) + Bits(v155)<<23)
 			}
 			v24 = Pick(v154, 0, v23)
 		}
 		v159 := b10[index]
-		v160 := Float((Bits(Pick((u[1] != 0), v47, v6)) ^ 2147483648))
+		v160 := Float(Bits(Pick(u[1] != 0, v47, v6)) ^ 2147483648)
 		v161 := b11[index]
-		v162 := Pick((u[1] != 0), v48, v9)
+		v162 := Pick(u[1] != 0, v48, v9)
 		v163 := Multiply(v160, Flush(Float(v161)-v162))
 		v164 := v163 <= 88.72283
 		if v164 {
@@ -10231,7 +10276,7 @@ func grow_portable(c *contract.Call) {
 				v167 := Flush(v166 - 1.2582912e+07)
 				v168 := Flush(Flush(v163-Multiply(v167, 0.6933594)) - Multiply(v167, -0.00021219444))
 				v169 := Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, Flush(Multiply(v168, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v25 = Float((Bits(Flush(Multiply(v168, v169)+1)) + (Bits(v166) << 23)))
+				v25 = Float(Bits(Flush(Multiply(v168, v169)+1)) + Bits(v166)<<23)
 			}
 			v26 = Pick(v165, 0, v25)
 		}
@@ -10244,13 +10289,13 @@ func grow_portable(c *contract.Call) {
 				v174 := Flush(v173 - 1.2582912e+07)
 				v175 := Flush(Flush(v170-Multiply(v174, 0.6933594)) - Multiply(v174, -0.00021219444))
 				v176 := Flush(Multiply(v175, Flush(Multiply(v175, Flush(Multiply(v175, Flush(Multiply(v175, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v27 = Float((Bits(Flush(Multiply(v175, v176)+1)) + (Bits(v173) << 23)))
+				v27 = Float(Bits(Flush(Multiply(v175, v176)+1)) + Bits(v173)<<23)
 			}
 			v28 = Pick(v172, 0, v27)
 		}
 		v177 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v164, v26, Flush(v163+Float(0x7f800000)))), Flush(1-Pick(v171, v28, Flush(v170+Float(0x7f800000)))))))
 		v178 := b12[index]
-		v179 := Multiply(Float(v178), Float((Bits(Pick((u[1] != 0), v49, v12)) ^ 2147483648)))
+		v179 := Multiply(Float(v178), Float(Bits(Pick(u[1] != 0, v49, v12))^2147483648))
 		v180 := v179 <= 88.72283
 		if v180 {
 			v181 := v179 < -87.3
@@ -10259,11 +10304,11 @@ func grow_portable(c *contract.Call) {
 				v183 := Flush(v182 - 1.2582912e+07)
 				v184 := Flush(Flush(v179-Multiply(v183, 0.6933594)) - Multiply(v183, -0.00021219444))
 				v185 := Flush(Multiply(v184, Flush(Multiply(v184, Flush(Multiply(v184, Flush(Multiply(v184, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v29 = Float((Bits(Flush(Multiply(v184, v185)+1)) + (Bits(v182) << 23)))
+				v29 = Float(Bits(Flush(Multiply(v184, v185)+1)) + Bits(v182)<<23)
 			}
 			v30 = Pick(v181, 0, v29)
 		}
-		v186 := Multiply(Multiply(Multiply(Pick((u[1] != 0), v46, v3), Pick((u[7] != 0), 1, v20)), Pick(v153, v24, Flush(v152+Float(0x7f800000)))), Multiply(Flush(1-Float(v159)), Multiply(v177, Pick(v180, v30, Flush(v179+Float(0x7f800000))))))
+		v186 := Multiply(Multiply(Multiply(Pick(u[1] != 0, v46, v3), Pick(u[7] != 0, 1, v20)), Pick(v153, v24, Flush(v152+Float(0x7f800000)))), Multiply(Flush(1-Float(v159)), Multiply(v177, Pick(v180, v30, Flush(v179+Float(0x7f800000))))))
 		v187 := IsNumber(v186)
 		if v187 {
 			v31 = Lesser(v186, Greater(0, Flush(Float(b3[v45+3*16])-v43)))
@@ -10272,18 +10317,18 @@ func grow_portable(c *contract.Call) {
 		v189 := Bits(v188)
 		v190 := b13[index]
 		v191 := Float(b3[v45+9*16])
-		v192 := (v191 == 0) || (v188 == 1)
+		v192 := v191 == 0 || v188 == 1
 		if !v192 {
 			v193 := v188 < 0
 			v32 = v189 - 1060439283
 			if !v193 {
 				v194 := v188 == 0
 				if !v194 {
-					v33 = Pick((v188 <= 3.4028235e+38), float32(int32(uint32(int32(v32)>>23))), v188)
+					v33 = Pick(v188 <= 3.4028235e+38, float32(int32(uint32(int32(v32)>>23))), v188)
 				}
 				v34 = Pick(v194, Float(0xff800000), v33)
 			}
-			v195 := Float(((v32 & 8388607) + 1060439283))
+			v195 := Float(v32&8388607 + 1060439283)
 			v196 := Divide(Flush(v195-1), Flush(v195+1))
 			v197 := Multiply(v196, v196)
 			v198 := Flush(Pick(v193, Float(0x7fc00000), v34) + Multiply(v196, Flush(Multiply(v197, Flush(Multiply(v197, Flush(Multiply(v197, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -10295,7 +10340,7 @@ func grow_portable(c *contract.Call) {
 					v201 := Flush(v35 + 1.2582912e+07)
 					v202 := Flush(v35 - Flush(v201-1.2582912e+07))
 					v203 := Flush(Multiply(v202, Flush(Multiply(v202, Flush(Multiply(v202, Flush(Multiply(v202, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v36 = Float((Bits(Flush(Multiply(v202, v203)+1)) + (Bits(v201) << 23)))
+					v36 = Float(Bits(Flush(Multiply(v202, v203)+1)) + Bits(v201)<<23)
 				}
 				v37 = Pick(v200, 0, v36)
 			}
@@ -10307,10 +10352,10 @@ func grow_portable(c *contract.Call) {
 			v39 = Lesser(v204, Float(b3[v45+10*16]))
 		}
 		v206 := Bits(Greater(0.001, Flush(Float(v190)+Pick(v205, v39, v204))))
-		v207 := max(max(Pick((v41 < u[0]), 0, uint32(65535)), Pick(((v189&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v206&2139095040) == 2139095040), 65533, uint32(0)))
+		v207 := max(max(Pick(v41 < u[0], 0, uint32(65535)), Pick(v189&2139095040 == 2139095040, 65534, uint32(0))), Pick(v206&2139095040 == 2139095040, 65533, uint32(0)))
 		v208 := v207 == 0
 		if v208 {
-			b0[index] = (v40 + 1)
+			b0[index] = v40 + 1
 		}
 		if v208 {
 			b2[index] = Bits(Flush(v188))
@@ -10318,24 +10363,24 @@ func grow_portable(c *contract.Call) {
 		if v208 {
 			b14[index] = v206
 		}
-		v209 := (v43 < Float(u[30])) && (Float(u[30]) <= v188)
+		v209 := v43 < Float(u[30]) && Float(u[30]) <= v188
 		if v208 {
 			b15[index] = Pick(v209, 1, uint32(0))
 		}
 		if !v208 {
-			c.Fail(index, (65536 - v207))
+			c.Fail(index, 65536-v207)
 		}
 	}
 }
 
 func scatterCount_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
 	v5 := v1 + 4
 	v6 := u[2] == 0
-	v7 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[3]-1), int32(0)))
 	v8 := Float(u[4])
 	v9 := Float(u[5])
 	v10 := Float(u[6])
@@ -10370,7 +10415,7 @@ func scatterCount_portable(c *contract.Call) {
 		v35 := b0[index]
 		v36 := b1[index]
 		v37 := v36 + u[1]
-		v38 := (v35 + u[2]) + v37
+		v38 := v35 + u[2] + v37
 		v39 := v38 ^ Rotate(v37, 13)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 15)
@@ -10378,7 +10423,7 @@ func scatterCount_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 26)
 		v44 := v42 + v43
 		v45 := u[3] + (v44 ^ Rotate(v43, 6))
-		v46 := (u[1] + v44) + v45
+		v46 := u[1] + v44 + v45
 		v47 := v46 ^ Rotate(v45, 17)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 29)
@@ -10386,7 +10431,7 @@ func scatterCount_portable(c *contract.Call) {
 		v51 := v50 ^ Rotate(v49, 16)
 		v52 := v50 + v51
 		v53 := u[4] + (v52 ^ Rotate(v51, 24))
-		v54 := (u[0] + v52) + v53
+		v54 := u[0] + v52 + v53
 		v55 := v54 ^ Rotate(v53, 13)
 		v56 := v54 + v55
 		v57 := v56 ^ Rotate(v55, 15)
@@ -10394,7 +10439,7 @@ func scatterCount_portable(c *contract.Call) {
 		v59 := v58 ^ Rotate(v57, 26)
 		v60 := v58 + v59
 		v61 := u[5] + (v60 ^ Rotate(v59, 6))
-		v62 := (u[2] + v60) + v61
+		v62 := u[2] + v60 + v61
 		v63 := v62 ^ Rotate(v61, 17)
 		v64 := v62 + v63
 		v65 := v64 ^ Rotate(v63, 29)
@@ -10402,7 +10447,7 @@ func scatterCount_portable(c *contract.Call) {
 		v67 := v66 ^ Rotate(v65, 16)
 		v68 := v66 + v67
 		v69 := u[6] + (v68 ^ Rotate(v67, 24))
-		v70 := (u[1] + v68) + v69
+		v70 := u[1] + v68 + v69
 		v71 := v70 ^ Rotate(v69, 13)
 		v72 := v70 + v71
 		v73 := v72 ^ Rotate(v71, 15)
@@ -10411,7 +10456,7 @@ func scatterCount_portable(c *contract.Call) {
 		v76 := Float(v75)
 		v77 := b3[index]
 		v78 := min(v77, u[8])
-		v79 := v78 + ((v78 & 4294967280) * 33)
+		v79 := v78 + v78&4294967280*33
 		v80 := Float(b4[v79+27*16])
 		if !(u[7] != 0) {
 			v81 := b5[index]
@@ -10430,11 +10475,11 @@ func scatterCount_portable(c *contract.Call) {
 				v88 := Flush(v87 - 1.2582912e+07)
 				v89 := Flush(Flush(v5-Multiply(v88, 0.6933594)) - Multiply(v88, -0.00021219444))
 				v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v89, v90)+1)) + (Bits(v87) << 23)))
+				v6 = Float(Bits(Flush(Multiply(v89, v90)+1)) + Bits(v87)<<23)
 			}
 			v7 = Multiply(v80, Pick(v86, v6, Flush(v5+Float(0x7f800000))))
 		}
-		v91 := v76 < Pick((u[7] != 0), v80, v7)
+		v91 := v76 < Pick(u[7] != 0, v80, v7)
 		if !v91 {
 			v92 := Divide(Lesser(v76, Float(b4[v79+3*16])), Float(b4[v79+29*16]))
 			v8 = Float(b4[v79+28*16])
@@ -10450,7 +10495,7 @@ func scatterCount_portable(c *contract.Call) {
 					v96 := Flush(v95 - 1.2582912e+07)
 					v97 := Flush(Flush(v12-Multiply(v96, 0.6933594)) - Multiply(v96, -0.00021219444))
 					v98 := Flush(Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, Flush(Multiply(v97, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v13 = Float((Bits(Flush(Multiply(v97, v98)+1)) + (Bits(v95) << 23)))
+					v13 = Float(Bits(Flush(Multiply(v97, v98)+1)) + Bits(v95)<<23)
 				}
 				v14 = Multiply(v8, Pick(v94, v13, Flush(v12+Float(0x7f800000))))
 				v99 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[18]))+Multiply(v2, Float(u[19])))+Multiply(v3, Float(u[20])))+Multiply(v4, Float(u[21]))))
@@ -10461,7 +10506,7 @@ func scatterCount_portable(c *contract.Call) {
 					v102 := Flush(v101 - 1.2582912e+07)
 					v103 := Flush(Flush(v15-Multiply(v102, 0.6933594)) - Multiply(v102, -0.00021219444))
 					v104 := Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, Flush(Multiply(v103, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v16 = Float((Bits(Flush(Multiply(v103, v104)+1)) + (Bits(v101) << 23)))
+					v16 = Float(Bits(Flush(Multiply(v103, v104)+1)) + Bits(v101)<<23)
 				}
 				v17 = Greater(0.01, Multiply(v9, Pick(v100, v16, Flush(v15+Float(0x7f800000)))))
 				v105 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[22]))+Multiply(v2, Float(u[23])))+Multiply(v3, Float(u[24])))+Multiply(v4, Float(u[25]))))
@@ -10472,7 +10517,7 @@ func scatterCount_portable(c *contract.Call) {
 					v108 := Flush(v107 - 1.2582912e+07)
 					v109 := Flush(Flush(v18-Multiply(v108, 0.6933594)) - Multiply(v108, -0.00021219444))
 					v110 := Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, Flush(Multiply(v109, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v19 = Float((Bits(Flush(Multiply(v109, v110)+1)) + (Bits(v107) << 23)))
+					v19 = Float(Bits(Flush(Multiply(v109, v110)+1)) + Bits(v107)<<23)
 				}
 				v20 = Lesser(0.99, Multiply(v10, Pick(v106, v19, Flush(v18+Float(0x7f800000)))))
 				v111 := Lesser(3, Flush(Flush(Flush(Multiply(v1, Float(u[26]))+Multiply(v2, Float(u[27])))+Multiply(v3, Float(u[28])))+Multiply(v4, Float(u[29]))))
@@ -10483,14 +10528,14 @@ func scatterCount_portable(c *contract.Call) {
 					v114 := Flush(v113 - 1.2582912e+07)
 					v115 := Flush(Flush(v21-Multiply(v114, 0.6933594)) - Multiply(v114, -0.00021219444))
 					v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v22 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v113) << 23)))
+					v22 = Float(Bits(Flush(Multiply(v115, v116)+1)) + Bits(v113)<<23)
 				}
 				v23 = Multiply(v11, Pick(v112, v22, Flush(v21+Float(0x7f800000))))
 			}
 			v117 := b9[index]
-			v118 := Float((Bits(Pick((u[7] != 0), v9, v17)) ^ 2147483648))
+			v118 := Float(Bits(Pick(u[7] != 0, v9, v17)) ^ 2147483648)
 			v119 := b10[index]
-			v120 := Pick((u[7] != 0), v10, v20)
+			v120 := Pick(u[7] != 0, v10, v20)
 			v24 = Multiply(v118, Flush(Float(v119)-v120))
 			v121 := v24 <= 88.72283
 			if v121 {
@@ -10500,7 +10545,7 @@ func scatterCount_portable(c *contract.Call) {
 					v124 := Flush(v123 - 1.2582912e+07)
 					v125 := Flush(Flush(v24-Multiply(v124, 0.6933594)) - Multiply(v124, -0.00021219444))
 					v126 := Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, Flush(Multiply(v125, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v25 = Float((Bits(Flush(Multiply(v125, v126)+1)) + (Bits(v123) << 23)))
+					v25 = Float(Bits(Flush(Multiply(v125, v126)+1)) + Bits(v123)<<23)
 				}
 				v26 = Pick(v122, 0, v25)
 			}
@@ -10513,13 +10558,13 @@ func scatterCount_portable(c *contract.Call) {
 					v130 := Flush(v129 - 1.2582912e+07)
 					v131 := Flush(Flush(v27-Multiply(v130, 0.6933594)) - Multiply(v130, -0.00021219444))
 					v132 := Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, Flush(Multiply(v131, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v28 = Float((Bits(Flush(Multiply(v131, v132)+1)) + (Bits(v129) << 23)))
+					v28 = Float(Bits(Flush(Multiply(v131, v132)+1)) + Bits(v129)<<23)
 				}
 				v29 = Pick(v128, 0, v28)
 			}
 			v133 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v121, v26, Flush(v24+Float(0x7f800000)))), Flush(1-Pick(v127, v29, Flush(v27+Float(0x7f800000)))))))
 			v134 := b11[index]
-			v30 = Multiply(Float(v134), Float((Bits(Pick((u[7] != 0), v11, v23)) ^ 2147483648)))
+			v30 = Multiply(Float(v134), Float(Bits(Pick(u[7] != 0, v11, v23))^2147483648))
 			v135 := v30 <= 88.72283
 			if v135 {
 				v136 := v30 < -87.3
@@ -10528,15 +10573,15 @@ func scatterCount_portable(c *contract.Call) {
 					v138 := Flush(v137 - 1.2582912e+07)
 					v139 := Flush(Flush(v30-Multiply(v138, 0.6933594)) - Multiply(v138, -0.00021219444))
 					v140 := Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, Flush(Multiply(v139, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v31 = Float((Bits(Flush(Multiply(v139, v140)+1)) + (Bits(v137) << 23)))
+					v31 = Float(Bits(Flush(Multiply(v139, v140)+1)) + Bits(v137)<<23)
 				}
 				v32 = Pick(v136, 0, v31)
 			}
-			v33 = Multiply(Multiply(v92, Multiply(v92, Pick((u[7] != 0), v8, v14))), Multiply(Flush(1-Float(v117)), Multiply(v133, Pick(v135, v32, Flush(v30+Float(0x7f800000))))))
+			v33 = Multiply(Multiply(v92, Multiply(v92, Pick(u[7] != 0, v8, v14))), Multiply(Flush(1-Float(v117)), Multiply(v133, Pick(v135, v32, Flush(v30+Float(0x7f800000))))))
 		}
 		v141 := Pick(v91, 0, v33)
 		v142 := Floor(v141)
-		v143 := Pick((Multiply(float32(int32(((u[0]+(v74+(v74^Rotate(v73, 26))))>>8))), 5.9604645e-08) < Flush(v141-v142)), Flush(v142+1), v142)
+		v143 := Pick(Multiply(float32(int32((u[0]+(v74+(v74^Rotate(v73, 26))))>>8)), 5.9604645e-08) < Flush(v141-v142), Flush(v142+1), v142)
 		v144 := !(2.1474836e+09 <= v143)
 		v145 := -2.1474836e+09 <= v143
 		v146 := v144 && !v145
@@ -10549,9 +10594,9 @@ func scatterCount_portable(c *contract.Call) {
 		}
 		v151 := Pick(v148, 0, v34)
 		b12[index] = v151
-		v152 := max(Pick((v77 < u[9]), 0, uint32(65535)), Pick((v151 < 536870913), 0, uint32(65534)))
+		v152 := max(Pick(v77 < u[9], 0, uint32(65535)), Pick(v151 < 536870913, 0, uint32(65534)))
 		if !(v152 == 0) {
-			c.Fail(index, (65536 - v152))
+			c.Fail(index, 65536-v152)
 		}
 	}
 }
@@ -10566,12 +10611,12 @@ func scatterFill_share(u []uint32) []uint32 {
 	v4 := Pick(v3, u[1], v1)
 	v5 := Float(u[2])
 	v6 := u[3] == 0
-	v7 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v7 := uint32(max(int32(u[4]-1), int32(0)))
 	v8 := Float(u[5])
 	v9 := Float(u[6])
 	v10 := Float(u[7])
 	v11 := Float(u[8])
-	v12 := (u[9] ^ u[10]) ^ 466688986
+	v12 := u[9] ^ u[10] ^ 466688986
 	v13 := u[10] + 1
 	v14 := u[9] + 2
 	v15 := u[9] + 5
@@ -10587,49 +10632,49 @@ func scatterFill_share(u []uint32) []uint32 {
 	v25 := Divide(1, v24)
 	v26 := Pick(v3, 0, u[11])
 	v27 := Divide(1, float32(int32(v26)))
-	v28 := Float((u[12] ^ 2147483648))
+	v28 := Float(u[12] ^ 2147483648)
 	v29 := IsNumber(v28)
 	v30 := Float(u[12])
 	v31 := IsNumber(v30)
 	v32 := Float(u[13])
 	v33 := Float(u[14])
-	v34 := (u[15] ^ u[16]) ^ 466688986
+	v34 := u[15] ^ u[16] ^ 466688986
 	v35 := v34 + 1
 	v36 := u[15] + 2
 	v37 := u[16] + 3
 	v38 := v34 + 4
 	v39 := u[15] + 5
-	v40 := Float((u[17] ^ 2147483648))
+	v40 := Float(u[17] ^ 2147483648)
 	v41 := IsNumber(v40)
 	v42 := Float(u[17])
 	v43 := IsNumber(v42)
 	v44 := Float(u[18])
 	v45 := Float(u[19])
-	v46 := (u[20] ^ u[21]) ^ 466688986
+	v46 := u[20] ^ u[21] ^ 466688986
 	v47 := v46 + 1
 	v48 := u[20] + 2
 	v49 := u[21] + 3
 	v50 := v46 + 4
 	v51 := u[20] + 5
-	v52 := Float((u[22] ^ 2147483648))
+	v52 := Float(u[22] ^ 2147483648)
 	v53 := IsNumber(v52)
 	v54 := Float(u[22])
 	v55 := IsNumber(v54)
 	v56 := Float(u[23])
 	v57 := Float(u[24])
-	v58 := (u[25] ^ u[26]) ^ 466688986
+	v58 := u[25] ^ u[26] ^ 466688986
 	v59 := v58 + 1
 	v60 := u[25] + 2
 	v61 := u[26] + 3
 	v62 := v58 + 4
 	v63 := u[25] + 5
-	v64 := Float((u[27] ^ 2147483648))
+	v64 := Float(u[27] ^ 2147483648)
 	v65 := IsNumber(v64)
 	v66 := Float(u[27])
 	v67 := IsNumber(v66)
 	v68 := Float(u[28])
 	v69 := Float(u[29])
-	v70 := (u[30] ^ u[31]) ^ 466688986
+	v70 := u[30] ^ u[31] ^ 466688986
 	v71 := v70 + 1
 	v72 := u[30] + 2
 	v73 := u[31] + 3
@@ -10650,26 +10695,26 @@ func scatterFill_portable(c *contract.Call) {
 		v67 := b0[index]
 		v68 := b1[v67]
 		v69 := float32(int32(v68))
-		v70 := Float((Bits(v69) & 2147483647)) < 2.1e+09
+		v70 := Float(Bits(v69)&2147483647) < 2.1e+09
 		v71 := b2[v67]
 		v72 := min(u[4], v71)
-		v73 := v72 + ((v72 & 4294967280) * 33)
+		v73 := v72 + v72&4294967280*33
 		v74 := Float(b3[v73+30*16])
 		v75 := b8[index]
 		v76 := v75 + u[13]
-		v77 := (u[12] ^ v76) ^ 466688986
+		v77 := u[12] ^ v76 ^ 466688986
 		v78 := b9[v67]
 		v79 := b10[v67]
 		v80 := v76 + v79
-		v81 := (u[12] + v78) + v80
+		v81 := u[12] + v78 + v80
 		v82 := v81 ^ Rotate(v80, 13)
 		v83 := v81 + v82
 		v84 := v83 ^ Rotate(v82, 15)
 		v85 := v83 + v84
 		v86 := v85 ^ Rotate(v84, 26)
 		v87 := v85 + v86
-		v88 := (v77 + 1) + (v87 ^ Rotate(v86, 6))
-		v89 := (v76 + v87) + v88
+		v88 := v77 + 1 + (v87 ^ Rotate(v86, 6))
+		v89 := v76 + v87 + v88
 		v90 := v89 ^ Rotate(v88, 17)
 		v91 := v89 + v90
 		v92 := v91 ^ Rotate(v90, 29)
@@ -10677,23 +10722,23 @@ func scatterFill_portable(c *contract.Call) {
 		v94 := v93 ^ Rotate(v92, 16)
 		v95 := v93 + v94
 		v96 := u[14] + (v95 ^ Rotate(v94, 24))
-		v97 := (v77 + v95) + v96
+		v97 := v77 + v95 + v96
 		v98 := v97 ^ Rotate(v96, 13)
 		v99 := v97 + v98
 		v100 := v99 ^ Rotate(v98, 15)
 		v101 := v99 + v100
 		v102 := v101 ^ Rotate(v100, 26)
 		v103 := v101 + v102
-		v104 := (v76 + 3) + (v103 ^ Rotate(v102, 6))
-		v105 := (u[12] + v103) + v104
+		v104 := v76 + 3 + (v103 ^ Rotate(v102, 6))
+		v105 := u[12] + v103 + v104
 		v106 := v105 ^ Rotate(v104, 17)
 		v107 := v105 + v106
 		v108 := v107 ^ Rotate(v106, 29)
 		v109 := v107 + v108
 		v110 := v109 ^ Rotate(v108, 16)
 		v111 := v109 + v110
-		v112 := (v77 + 4) + (v111 ^ Rotate(v110, 24))
-		v113 := (v76 + v111) + v112
+		v112 := v77 + 4 + (v111 ^ Rotate(v110, 24))
+		v113 := v76 + v111 + v112
 		v114 := v113 ^ Rotate(v112, 13)
 		v115 := v113 + v114
 		v116 := v115 ^ Rotate(v114, 15)
@@ -10719,13 +10764,13 @@ func scatterFill_portable(c *contract.Call) {
 				v129 := Flush(v128 - 1.2582912e+07)
 				v130 := Flush(Flush(v5-Multiply(v129, 0.6933594)) - Multiply(v129, -0.00021219444))
 				v131 := Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, Flush(Multiply(v130, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v130, v131)+1)) + (Bits(v128) << 23)))
+				v6 = Float(Bits(Flush(Multiply(v130, v131)+1)) + Bits(v128)<<23)
 			}
 			v7 = Multiply(v74, Pick(v127, v6, Flush(v5+Float(0x7f800000))))
 			if u[28] != 0 {
 				if u[30] != 0 {
 					v132 := u[35] + v121
-					v133 := (u[36] + v120) + v132
+					v133 := u[36] + v120 + v132
 					v134 := v133 ^ Rotate(v132, 13)
 					v135 := v133 + v134
 					v136 := v135 ^ Rotate(v134, 15)
@@ -10733,7 +10778,7 @@ func scatterFill_portable(c *contract.Call) {
 					v138 := v137 ^ Rotate(v136, 26)
 					v139 := v137 + v138
 					v140 := u[37] + (v139 ^ Rotate(v138, 6))
-					v141 := (u[35] + v139) + v140
+					v141 := u[35] + v139 + v140
 					v142 := v141 ^ Rotate(v140, 17)
 					v143 := v141 + v142
 					v144 := v143 ^ Rotate(v142, 29)
@@ -10741,7 +10786,7 @@ func scatterFill_portable(c *contract.Call) {
 					v146 := v145 ^ Rotate(v144, 16)
 					v147 := v145 + v146
 					v148 := u[38] + (v147 ^ Rotate(v146, 24))
-					v149 := (u[34] + v147) + v148
+					v149 := u[34] + v147 + v148
 					v150 := v149 ^ Rotate(v148, 13)
 					v151 := v149 + v150
 					v152 := v151 ^ Rotate(v150, 15)
@@ -10749,7 +10794,7 @@ func scatterFill_portable(c *contract.Call) {
 					v154 := v153 ^ Rotate(v152, 26)
 					v155 := v153 + v154
 					v156 := u[39] + (v155 ^ Rotate(v154, 6))
-					v157 := (u[36] + v155) + v156
+					v157 := u[36] + v155 + v156
 					v158 := v157 ^ Rotate(v156, 17)
 					v159 := v157 + v158
 					v160 := v159 ^ Rotate(v158, 29)
@@ -10757,22 +10802,22 @@ func scatterFill_portable(c *contract.Call) {
 					v162 := v161 ^ Rotate(v160, 16)
 					v163 := v161 + v162
 					v164 := u[40] + (v163 ^ Rotate(v162, 24))
-					v165 := (u[35] + v163) + v164
+					v165 := u[35] + v163 + v164
 					v166 := v165 ^ Rotate(v164, 13)
 					v167 := v165 + v166
 					v168 := v167 ^ Rotate(v166, 15)
 					v169 := v167 + v168
 					v170 := v169 ^ Rotate(v168, 26)
 					v171 := v169 + v170
-					v172 := Bits(Flush(1-Multiply(float32(int32(((u[34]+v171)>>8))), 5.9604645e-08))) - 1060439283
-					v173 := Float(((v172 & 8388607) + 1060439283))
+					v172 := Bits(Flush(1-Multiply(float32(int32((u[34]+v171)>>8)), 5.9604645e-08))) - 1060439283
+					v173 := Float(v172&8388607 + 1060439283)
 					v174 := Divide(Flush(v173-1), Flush(v173+1))
 					v175 := Multiply(v174, v174)
 					v176 := Flush(Flush(v174+v174) + Multiply(Multiply(v174, v175), Flush(Multiply(v175, Flush(Multiply(v175, 0.29871103)+0.39977568))+0.66666776)))
-					v177 := Multiply(Multiply(float32(int32(((u[41]+(v171^Rotate(v170, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v177 := Multiply(Multiply(float32(int32((u[41]+(v171^Rotate(v170, 6)))>>8)), 5.9604645e-08), 6.2831855)
 					v178 := Flush(Multiply(v177, 0.63661975) + 1.2582912e+07)
 					v179 := Bits(v178) - 1262485504
-					v180 := (v179 & 1) == 0
+					v180 := v179&1 == 0
 					v181 := Flush(v178 - 1.2582912e+07)
 					v8 = Flush(Flush(Flush(v177-Multiply(v181, 1.5703125))-Multiply(v181, 0.0004837513)) - Multiply(v181, 7.54979e-08))
 					v9 = Multiply(v8, v8)
@@ -10781,19 +10826,19 @@ func scatterFill_portable(c *contract.Call) {
 					}
 					if !v180 {
 						v182 := Multiply(Multiply(v8, v9), Flush(Multiply(v9, Flush(Multiply(v9, Flush(Multiply(v9, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v11 = Float((Bits(Flush(v8+v182)) ^ 2147483648))
+						v11 = Float(Bits(Flush(v8+v182)) ^ 2147483648)
 					}
 					v183 := Pick(v180, v10, v11)
-					v184 := Multiply(Sqrt(Multiply(Flush(v176+Multiply(float32(int32(uint32(int32(v172)>>23))), 0.6931472)), -2)), Pick(((v179&2) == 0), v183, Float((Bits(v183)^2147483648))))
+					v184 := Multiply(Sqrt(Multiply(Flush(v176+Multiply(float32(int32(uint32(int32(v172)>>23))), 0.6931472)), -2)), Pick(v179&2 == 0, v183, Float(Bits(v183)^2147483648)))
 					v12 = Lesser(Float(u[31]), Flush(Multiply(Float(u[32]), v1)+Multiply(Float(u[33]), v184)))
 				}
-				v13 = Greater(Float(u[29]), Pick((u[30] != 0), v12, Float(u[31])))
+				v13 = Greater(Float(u[29]), Pick(u[30] != 0, v12, Float(u[31])))
 			}
-			v14 = Pick((u[28] != 0), v13, Float(u[29]))
+			v14 = Pick(u[28] != 0, v13, Float(u[29]))
 			if u[42] != 0 {
 				if u[44] != 0 {
 					v185 := u[49] + v121
-					v186 := (u[50] + v120) + v185
+					v186 := u[50] + v120 + v185
 					v187 := v186 ^ Rotate(v185, 13)
 					v188 := v186 + v187
 					v189 := v188 ^ Rotate(v187, 15)
@@ -10801,7 +10846,7 @@ func scatterFill_portable(c *contract.Call) {
 					v191 := v190 ^ Rotate(v189, 26)
 					v192 := v190 + v191
 					v193 := u[51] + (v192 ^ Rotate(v191, 6))
-					v194 := (u[49] + v192) + v193
+					v194 := u[49] + v192 + v193
 					v195 := v194 ^ Rotate(v193, 17)
 					v196 := v194 + v195
 					v197 := v196 ^ Rotate(v195, 29)
@@ -10809,7 +10854,7 @@ func scatterFill_portable(c *contract.Call) {
 					v199 := v198 ^ Rotate(v197, 16)
 					v200 := v198 + v199
 					v201 := u[52] + (v200 ^ Rotate(v199, 24))
-					v202 := (u[48] + v200) + v201
+					v202 := u[48] + v200 + v201
 					v203 := v202 ^ Rotate(v201, 13)
 					v204 := v202 + v203
 					v205 := v204 ^ Rotate(v203, 15)
@@ -10817,7 +10862,7 @@ func scatterFill_portable(c *contract.Call) {
 					v207 := v206 ^ Rotate(v205, 26)
 					v208 := v206 + v207
 					v209 := u[53] + (v208 ^ Rotate(v207, 6))
-					v210 := (u[50] + v208) + v209
+					v210 := u[50] + v208 + v209
 					v211 := v210 ^ Rotate(v209, 17)
 					v212 := v210 + v211
 					v213 := v212 ^ Rotate(v211, 29)
@@ -10825,22 +10870,22 @@ func scatterFill_portable(c *contract.Call) {
 					v215 := v214 ^ Rotate(v213, 16)
 					v216 := v214 + v215
 					v217 := u[54] + (v216 ^ Rotate(v215, 24))
-					v218 := (u[49] + v216) + v217
+					v218 := u[49] + v216 + v217
 					v219 := v218 ^ Rotate(v217, 13)
 					v220 := v218 + v219
 					v221 := v220 ^ Rotate(v219, 15)
 					v222 := v220 + v221
 					v223 := v222 ^ Rotate(v221, 26)
 					v224 := v222 + v223
-					v225 := Bits(Flush(1-Multiply(float32(int32(((u[48]+v224)>>8))), 5.9604645e-08))) - 1060439283
-					v226 := Float(((v225 & 8388607) + 1060439283))
+					v225 := Bits(Flush(1-Multiply(float32(int32((u[48]+v224)>>8)), 5.9604645e-08))) - 1060439283
+					v226 := Float(v225&8388607 + 1060439283)
 					v227 := Divide(Flush(v226-1), Flush(v226+1))
 					v228 := Multiply(v227, v227)
 					v229 := Flush(Flush(v227+v227) + Multiply(Multiply(v227, v228), Flush(Multiply(v228, Flush(Multiply(v228, 0.29871103)+0.39977568))+0.66666776)))
-					v230 := Multiply(Multiply(float32(int32(((u[55]+(v224^Rotate(v223, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v230 := Multiply(Multiply(float32(int32((u[55]+(v224^Rotate(v223, 6)))>>8)), 5.9604645e-08), 6.2831855)
 					v231 := Flush(Multiply(v230, 0.63661975) + 1.2582912e+07)
 					v232 := Bits(v231) - 1262485504
-					v233 := (v232 & 1) == 0
+					v233 := v232&1 == 0
 					v234 := Flush(v231 - 1.2582912e+07)
 					v15 = Flush(Flush(Flush(v230-Multiply(v234, 1.5703125))-Multiply(v234, 0.0004837513)) - Multiply(v234, 7.54979e-08))
 					v16 = Multiply(v15, v15)
@@ -10849,19 +10894,19 @@ func scatterFill_portable(c *contract.Call) {
 					}
 					if !v233 {
 						v235 := Multiply(Multiply(v15, v16), Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v18 = Float((Bits(Flush(v15+v235)) ^ 2147483648))
+						v18 = Float(Bits(Flush(v15+v235)) ^ 2147483648)
 					}
 					v236 := Pick(v233, v17, v18)
-					v237 := Multiply(Sqrt(Multiply(Flush(v229+Multiply(float32(int32(uint32(int32(v225)>>23))), 0.6931472)), -2)), Pick(((v232&2) == 0), v236, Float((Bits(v236)^2147483648))))
+					v237 := Multiply(Sqrt(Multiply(Flush(v229+Multiply(float32(int32(uint32(int32(v225)>>23))), 0.6931472)), -2)), Pick(v232&2 == 0, v236, Float(Bits(v236)^2147483648)))
 					v19 = Lesser(Float(u[45]), Flush(Multiply(Float(u[46]), v2)+Multiply(Float(u[47]), v237)))
 				}
-				v20 = Greater(Float(u[43]), Pick((u[44] != 0), v19, Float(u[45])))
+				v20 = Greater(Float(u[43]), Pick(u[44] != 0, v19, Float(u[45])))
 			}
-			v21 = Pick((u[42] != 0), v20, Float(u[43]))
+			v21 = Pick(u[42] != 0, v20, Float(u[43]))
 			if u[56] != 0 {
 				if u[58] != 0 {
 					v238 := u[63] + v121
-					v239 := (u[64] + v120) + v238
+					v239 := u[64] + v120 + v238
 					v240 := v239 ^ Rotate(v238, 13)
 					v241 := v239 + v240
 					v242 := v241 ^ Rotate(v240, 15)
@@ -10869,7 +10914,7 @@ func scatterFill_portable(c *contract.Call) {
 					v244 := v243 ^ Rotate(v242, 26)
 					v245 := v243 + v244
 					v246 := u[65] + (v245 ^ Rotate(v244, 6))
-					v247 := (u[63] + v245) + v246
+					v247 := u[63] + v245 + v246
 					v248 := v247 ^ Rotate(v246, 17)
 					v249 := v247 + v248
 					v250 := v249 ^ Rotate(v248, 29)
@@ -10877,7 +10922,7 @@ func scatterFill_portable(c *contract.Call) {
 					v252 := v251 ^ Rotate(v250, 16)
 					v253 := v251 + v252
 					v254 := u[66] + (v253 ^ Rotate(v252, 24))
-					v255 := (u[62] + v253) + v254
+					v255 := u[62] + v253 + v254
 					v256 := v255 ^ Rotate(v254, 13)
 					v257 := v255 + v256
 					v258 := v257 ^ Rotate(v256, 15)
@@ -10885,7 +10930,7 @@ func scatterFill_portable(c *contract.Call) {
 					v260 := v259 ^ Rotate(v258, 26)
 					v261 := v259 + v260
 					v262 := u[67] + (v261 ^ Rotate(v260, 6))
-					v263 := (u[64] + v261) + v262
+					v263 := u[64] + v261 + v262
 					v264 := v263 ^ Rotate(v262, 17)
 					v265 := v263 + v264
 					v266 := v265 ^ Rotate(v264, 29)
@@ -10893,22 +10938,22 @@ func scatterFill_portable(c *contract.Call) {
 					v268 := v267 ^ Rotate(v266, 16)
 					v269 := v267 + v268
 					v270 := u[68] + (v269 ^ Rotate(v268, 24))
-					v271 := (u[63] + v269) + v270
+					v271 := u[63] + v269 + v270
 					v272 := v271 ^ Rotate(v270, 13)
 					v273 := v271 + v272
 					v274 := v273 ^ Rotate(v272, 15)
 					v275 := v273 + v274
 					v276 := v275 ^ Rotate(v274, 26)
 					v277 := v275 + v276
-					v278 := Bits(Flush(1-Multiply(float32(int32(((u[62]+v277)>>8))), 5.9604645e-08))) - 1060439283
-					v279 := Float(((v278 & 8388607) + 1060439283))
+					v278 := Bits(Flush(1-Multiply(float32(int32((u[62]+v277)>>8)), 5.9604645e-08))) - 1060439283
+					v279 := Float(v278&8388607 + 1060439283)
 					v280 := Divide(Flush(v279-1), Flush(v279+1))
 					v281 := Multiply(v280, v280)
 					v282 := Flush(Flush(v280+v280) + Multiply(Multiply(v280, v281), Flush(Multiply(v281, Flush(Multiply(v281, 0.29871103)+0.39977568))+0.66666776)))
-					v283 := Multiply(Multiply(float32(int32(((u[69]+(v277^Rotate(v276, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v283 := Multiply(Multiply(float32(int32((u[69]+(v277^Rotate(v276, 6)))>>8)), 5.9604645e-08), 6.2831855)
 					v284 := Flush(Multiply(v283, 0.63661975) + 1.2582912e+07)
 					v285 := Bits(v284) - 1262485504
-					v286 := (v285 & 1) == 0
+					v286 := v285&1 == 0
 					v287 := Flush(v284 - 1.2582912e+07)
 					v22 = Flush(Flush(Flush(v283-Multiply(v287, 1.5703125))-Multiply(v287, 0.0004837513)) - Multiply(v287, 7.54979e-08))
 					v23 = Multiply(v22, v22)
@@ -10917,19 +10962,19 @@ func scatterFill_portable(c *contract.Call) {
 					}
 					if !v286 {
 						v288 := Multiply(Multiply(v22, v23), Flush(Multiply(v23, Flush(Multiply(v23, Flush(Multiply(v23, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v25 = Float((Bits(Flush(v22+v288)) ^ 2147483648))
+						v25 = Float(Bits(Flush(v22+v288)) ^ 2147483648)
 					}
 					v289 := Pick(v286, v24, v25)
-					v290 := Multiply(Sqrt(Multiply(Flush(v282+Multiply(float32(int32(uint32(int32(v278)>>23))), 0.6931472)), -2)), Pick(((v285&2) == 0), v289, Float((Bits(v289)^2147483648))))
+					v290 := Multiply(Sqrt(Multiply(Flush(v282+Multiply(float32(int32(uint32(int32(v278)>>23))), 0.6931472)), -2)), Pick(v285&2 == 0, v289, Float(Bits(v289)^2147483648)))
 					v26 = Lesser(Float(u[59]), Flush(Multiply(Float(u[60]), v3)+Multiply(Float(u[61]), v290)))
 				}
-				v27 = Greater(Float(u[57]), Pick((u[58] != 0), v26, Float(u[59])))
+				v27 = Greater(Float(u[57]), Pick(u[58] != 0, v26, Float(u[59])))
 			}
-			v28 = Pick((u[56] != 0), v27, Float(u[57]))
+			v28 = Pick(u[56] != 0, v27, Float(u[57]))
 			if u[70] != 0 {
 				if u[72] != 0 {
 					v291 := u[77] + v121
-					v292 := (u[78] + v120) + v291
+					v292 := u[78] + v120 + v291
 					v293 := v292 ^ Rotate(v291, 13)
 					v294 := v292 + v293
 					v295 := v294 ^ Rotate(v293, 15)
@@ -10937,7 +10982,7 @@ func scatterFill_portable(c *contract.Call) {
 					v297 := v296 ^ Rotate(v295, 26)
 					v298 := v296 + v297
 					v299 := u[79] + (v298 ^ Rotate(v297, 6))
-					v300 := (u[77] + v298) + v299
+					v300 := u[77] + v298 + v299
 					v301 := v300 ^ Rotate(v299, 17)
 					v302 := v300 + v301
 					v303 := v302 ^ Rotate(v301, 29)
@@ -10945,7 +10990,7 @@ func scatterFill_portable(c *contract.Call) {
 					v305 := v304 ^ Rotate(v303, 16)
 					v306 := v304 + v305
 					v307 := u[80] + (v306 ^ Rotate(v305, 24))
-					v308 := (u[76] + v306) + v307
+					v308 := u[76] + v306 + v307
 					v309 := v308 ^ Rotate(v307, 13)
 					v310 := v308 + v309
 					v311 := v310 ^ Rotate(v309, 15)
@@ -10953,7 +10998,7 @@ func scatterFill_portable(c *contract.Call) {
 					v313 := v312 ^ Rotate(v311, 26)
 					v314 := v312 + v313
 					v315 := u[81] + (v314 ^ Rotate(v313, 6))
-					v316 := (u[78] + v314) + v315
+					v316 := u[78] + v314 + v315
 					v317 := v316 ^ Rotate(v315, 17)
 					v318 := v316 + v317
 					v319 := v318 ^ Rotate(v317, 29)
@@ -10961,22 +11006,22 @@ func scatterFill_portable(c *contract.Call) {
 					v321 := v320 ^ Rotate(v319, 16)
 					v322 := v320 + v321
 					v323 := u[82] + (v322 ^ Rotate(v321, 24))
-					v324 := (u[77] + v322) + v323
+					v324 := u[77] + v322 + v323
 					v325 := v324 ^ Rotate(v323, 13)
 					v326 := v324 + v325
 					v327 := v326 ^ Rotate(v325, 15)
 					v328 := v326 + v327
 					v329 := v328 ^ Rotate(v327, 26)
 					v330 := v328 + v329
-					v331 := Bits(Flush(1-Multiply(float32(int32(((u[76]+v330)>>8))), 5.9604645e-08))) - 1060439283
-					v332 := Float(((v331 & 8388607) + 1060439283))
+					v331 := Bits(Flush(1-Multiply(float32(int32((u[76]+v330)>>8)), 5.9604645e-08))) - 1060439283
+					v332 := Float(v331&8388607 + 1060439283)
 					v333 := Divide(Flush(v332-1), Flush(v332+1))
 					v334 := Multiply(v333, v333)
 					v335 := Flush(Flush(v333+v333) + Multiply(Multiply(v333, v334), Flush(Multiply(v334, Flush(Multiply(v334, 0.29871103)+0.39977568))+0.66666776)))
-					v336 := Multiply(Multiply(float32(int32(((u[83]+(v330^Rotate(v329, 6)))>>8))), 5.9604645e-08), 6.2831855)
+					v336 := Multiply(Multiply(float32(int32((u[83]+(v330^Rotate(v329, 6)))>>8)), 5.9604645e-08), 6.2831855)
 					v337 := Flush(Multiply(v336, 0.63661975) + 1.2582912e+07)
 					v338 := Bits(v337) - 1262485504
-					v339 := (v338 & 1) == 0
+					v339 := v338&1 == 0
 					v340 := Flush(v337 - 1.2582912e+07)
 					v29 = Flush(Flush(Flush(v336-Multiply(v340, 1.5703125))-Multiply(v340, 0.0004837513)) - Multiply(v340, 7.54979e-08))
 					v30 = Multiply(v29, v29)
@@ -10985,21 +11030,21 @@ func scatterFill_portable(c *contract.Call) {
 					}
 					if !v339 {
 						v341 := Multiply(Multiply(v29, v30), Flush(Multiply(v30, Flush(Multiply(v30, Flush(Multiply(v30, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-						v32 = Float((Bits(Flush(v29+v341)) ^ 2147483648))
+						v32 = Float(Bits(Flush(v29+v341)) ^ 2147483648)
 					}
 					v342 := Pick(v339, v31, v32)
-					v343 := Multiply(Sqrt(Multiply(Flush(v335+Multiply(float32(int32(uint32(int32(v331)>>23))), 0.6931472)), -2)), Pick(((v338&2) == 0), v342, Float((Bits(v342)^2147483648))))
+					v343 := Multiply(Sqrt(Multiply(Flush(v335+Multiply(float32(int32(uint32(int32(v331)>>23))), 0.6931472)), -2)), Pick(v338&2 == 0, v342, Float(Bits(v342)^2147483648)))
 					v33 = Lesser(Float(u[73]), Flush(Multiply(Float(u[74]), v4)+Multiply(Float(u[75]), v343)))
 				}
-				v34 = Greater(Float(u[71]), Pick((u[72] != 0), v33, Float(u[73])))
+				v34 = Greater(Float(u[71]), Pick(u[72] != 0, v33, Float(u[73])))
 			}
-			v35 = Pick((u[70] != 0), v34, Float(u[71]))
+			v35 = Pick(u[70] != 0, v34, Float(u[71]))
 		}
-		v344 := Pick((u[3] != 0), v74, v7)
+		v344 := Pick(u[3] != 0, v74, v7)
 		v345 := Float(b3[v73+31*16])
 		v346 := 0 < v345
 		v347 := u[11] + v121
-		v348 := (u[12] + v120) + v347
+		v348 := u[12] + v120 + v347
 		v349 := v348 ^ Rotate(v347, 13)
 		v350 := v348 + v349
 		v351 := v350 ^ Rotate(v349, 15)
@@ -11007,7 +11052,7 @@ func scatterFill_portable(c *contract.Call) {
 		v353 := v352 ^ Rotate(v351, 26)
 		v354 := v352 + v353
 		v355 := u[16] + (v354 ^ Rotate(v353, 6))
-		v356 := (u[11] + v354) + v355
+		v356 := u[11] + v354 + v355
 		v357 := v356 ^ Rotate(v355, 17)
 		v358 := v356 + v357
 		v359 := v358 ^ Rotate(v357, 29)
@@ -11015,7 +11060,7 @@ func scatterFill_portable(c *contract.Call) {
 		v361 := v360 ^ Rotate(v359, 16)
 		v362 := v360 + v361
 		v363 := u[14] + (v362 ^ Rotate(v361, 24))
-		v364 := (u[10] + v362) + v363
+		v364 := u[10] + v362 + v363
 		v365 := v364 ^ Rotate(v363, 13)
 		v366 := v364 + v365
 		v367 := v366 ^ Rotate(v365, 15)
@@ -11023,7 +11068,7 @@ func scatterFill_portable(c *contract.Call) {
 		v369 := v368 ^ Rotate(v367, 26)
 		v370 := v368 + v369
 		v371 := u[17] + (v370 ^ Rotate(v369, 6))
-		v372 := (u[12] + v370) + v371
+		v372 := u[12] + v370 + v371
 		v373 := v372 ^ Rotate(v371, 17)
 		v374 := v372 + v373
 		v375 := v374 ^ Rotate(v373, 29)
@@ -11031,55 +11076,55 @@ func scatterFill_portable(c *contract.Call) {
 		v377 := v376 ^ Rotate(v375, 16)
 		v378 := v376 + v377
 		v379 := u[18] + (v378 ^ Rotate(v377, 24))
-		v380 := (u[11] + v378) + v379
+		v380 := u[11] + v378 + v379
 		v381 := v380 ^ Rotate(v379, 13)
 		v382 := v380 + v381
 		v383 := v382 ^ Rotate(v381, 15)
 		v384 := v382 + v383
 		v385 := v384 ^ Rotate(v383, 26)
 		v386 := v384 + v385
-		v387 := Multiply(float32(int32(((u[10] + v386) >> 8))), 5.9604645e-08)
+		v387 := Multiply(float32(int32((u[10]+v386)>>8)), 5.9604645e-08)
 		if v346 {
 			v388 := Divide(v344, v345)
 			v36 = Divide(v387, Flush(Multiply(v388, v388)+1))
 		}
 		v389 := Pick(v346, v36, v387)
 		v390 := Multiply(v344, Sqrt(Divide(v389, Flush(1-v389))))
-		v391 := Multiply(Multiply(float32(int32(((u[15]+(v386^Rotate(v385, 6)))>>8))), 5.9604645e-08), 6.2831855)
+		v391 := Multiply(Multiply(float32(int32((u[15]+(v386^Rotate(v385, 6)))>>8)), 5.9604645e-08), 6.2831855)
 		v392 := Flush(Multiply(v391, 0.63661975) + 1.2582912e+07)
 		v393 := Bits(v392) - 1262485504
-		v394 := (v393 & 2) == 0
-		v395 := (v393 & 1) == 0
+		v394 := v393&2 == 0
+		v395 := v393&1 == 0
 		v396 := Flush(v392 - 1.2582912e+07)
 		v397 := Flush(Flush(Flush(v391-Multiply(v396, 1.5703125))-Multiply(v396, 0.0004837513)) - Multiply(v396, 7.54979e-08))
 		v398 := Multiply(v397, v397)
 		v399 := Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v400 := Multiply(Multiply(v397, v398), Flush(Multiply(v398, Flush(Multiply(v398, Flush(Multiply(v398, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v401 := Flush(v397 + v400)
-		v402 := Pick(v395, v399, Float((Bits(v401) ^ 2147483648)))
-		v403 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v402, Float((Bits(v402)^2147483648)))))
+		v402 := Pick(v395, v399, Float(Bits(v401)^2147483648))
+		v403 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v402, Float(Bits(v402)^2147483648))))
 		v404 := Pick(v395, v401, v399)
-		v405 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v404, Float((Bits(v404)^2147483648)))))
+		v405 := Multiply(Float(u[2]), Multiply(v390, Pick(v394, v404, Float(Bits(v404)^2147483648))))
 		if !(u[1] != 0) {
 			v406 := Multiply(Float(u[20]), v403)
 			v407 := Floor(v406)
-			v37 = Flush(v403 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v406-v407)), Flush(v407+1), v407)))
+			v37 = Flush(v403 - Multiply(Float(u[19]), Pick(0.5 <= Flush(v406-v407), Flush(v407+1), v407)))
 			v408 := Multiply(Float(u[25]), v405)
 			v409 := Floor(v408)
-			v38 = Flush(v405 - Multiply(Float(u[24]), Pick((0.5 <= Flush(v408-v409)), Flush(v409+1), v409)))
+			v38 = Flush(v405 - Multiply(Float(u[24]), Pick(0.5 <= Flush(v408-v409), Flush(v409+1), v409)))
 		}
-		v410 := Pick((u[1] != 0), v403, v37)
+		v410 := Pick(u[1] != 0, v403, v37)
 		v411 := Flush(v69 + v410)
 		if v70 {
-			v39 = Float((Bits(v410) & 2147483647)) < 2.1e+09
-			v40 = Float((Bits(v411) & 2147483647)) < 2.1e+09
+			v39 = Float(Bits(v410)&2147483647) < 2.1e+09
+			v40 = Float(Bits(v411)&2147483647) < 2.1e+09
 		}
 		v412 := v70 && v39
 		v413 := v412 && v40
 		if v70 {
 			if v413 {
 				v414 := Floor(v410)
-				v41 = Pick((0.5 <= Flush(v410-v414)), Flush(v414+1), v414)
+				v41 = Pick(0.5 <= Flush(v410-v414), Flush(v414+1), v414)
 				v42 = !(2.1474836e+09 <= v41)
 				v43 = -2.1474836e+09 <= v41
 				v44 = v42 && !v43
@@ -11091,30 +11136,30 @@ func scatterFill_portable(c *contract.Call) {
 					v46 = Pick(v416, 2147483648, Pick(v417, uint32(int32(v41)), 2147483647))
 				}
 				v418 := v68 + Pick(v415, 0, v46)
-				v419 := v418 - (u[21] * (Bits(Flush(Multiply(Float(u[22]), float32(int32(v418)))+1.2582912e+07)) - 1262485504))
-				v47 = min(v419, (u[21] + v419))
+				v419 := v418 - u[21]*(Bits(Flush(Multiply(Float(u[22]), float32(int32(v418)))+1.2582912e+07))-1262485504)
+				v47 = min(v419, u[21]+v419)
 			}
 		}
 		if !v413 {
-			v420 := (!v413) && !(0 < v411)
+			v420 := !v413 && !(0 < v411)
 			v48 = Pick(v420, 2147483648, uint32(2147483647))
 		}
 		v421 := Pick(v413, v47, v48)
 		v422 := b11[v67]
 		v423 := float32(int32(v422))
-		v424 := Float((Bits(v423) & 2147483647)) < 2.1e+09
-		v425 := Pick((u[1] != 0), v405, v38)
+		v424 := Float(Bits(v423)&2147483647) < 2.1e+09
+		v425 := Pick(u[1] != 0, v405, v38)
 		v426 := Flush(v423 + v425)
 		if v424 {
-			v49 = Float((Bits(v425) & 2147483647)) < 2.1e+09
-			v50 = Float((Bits(v426) & 2147483647)) < 2.1e+09
+			v49 = Float(Bits(v425)&2147483647) < 2.1e+09
+			v50 = Float(Bits(v426)&2147483647) < 2.1e+09
 		}
 		v427 := v424 && v49
 		v428 := v427 && v50
 		if v424 {
 			if v428 {
 				v429 := Floor(v425)
-				v51 = Pick((0.5 <= Flush(v425-v429)), Flush(v429+1), v429)
+				v51 = Pick(0.5 <= Flush(v425-v429), Flush(v429+1), v429)
 				v52 = !(2.1474836e+09 <= v51)
 				v53 = -2.1474836e+09 <= v51
 				v54 = v52 && !v53
@@ -11126,16 +11171,16 @@ func scatterFill_portable(c *contract.Call) {
 					v56 = Pick(v431, 2147483648, Pick(v432, uint32(int32(v51)), 2147483647))
 				}
 				v433 := v422 + Pick(v430, 0, v56)
-				v434 := v433 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v433)))+1.2582912e+07)) - 1262485504))
-				v57 = min(v434, (u[26] + v434))
+				v434 := v433 - u[26]*(Bits(Flush(Multiply(Float(u[27]), float32(int32(v433)))+1.2582912e+07))-1262485504)
+				v57 = min(v434, u[26]+v434)
 			}
 		}
 		if !v428 {
-			v435 := (!v428) && !(0 < v426)
+			v435 := !v428 && !(0 < v426)
 			v58 = Pick(v435, 2147483648, uint32(2147483647))
 		}
 		v436 := Pick(v428, v57, v58)
-		v437 := (!(u[0] < v421)) && !(u[23] < v436)
+		v437 := !(u[0] < v421) && !(u[23] < v436)
 		b12[index] = Pick(v437, 0, uint32(1))
 		b13[index] = v120
 		b14[index] = v121
@@ -11143,23 +11188,23 @@ func scatterFill_portable(c *contract.Call) {
 		b16[index] = v436
 		b17[index] = v71
 		b18[index] = 0
-		v438 := Pick((u[3] != 0), 0, v14)
+		v438 := Pick(u[3] != 0, 0, v14)
 		b19[index] = Bits(Flush(v438))
-		v439 := Pick((u[3] != 0), 0, v21)
+		v439 := Pick(u[3] != 0, 0, v21)
 		b20[index] = Bits(Flush(v439))
-		v440 := Pick((u[3] != 0), 0, v28)
+		v440 := Pick(u[3] != 0, 0, v28)
 		b21[index] = Bits(Flush(v440))
-		v441 := Pick((u[3] != 0), 0, v35)
+		v441 := Pick(u[3] != 0, 0, v35)
 		b22[index] = Bits(Flush(v441))
 		b23[index] = 0
 		b24[index] = 0
 		v442 := !(u[3] != 0)
 		if !(u[3] != 0) {
 			if v437 {
-				v59 = (Bits(v438) & 2139095040) == 2139095040
-				v60 = (Bits(v439) & 2139095040) == 2139095040
-				v61 = (Bits(v440) & 2139095040) == 2139095040
-				v62 = (Bits(v441) & 2139095040) == 2139095040
+				v59 = Bits(v438)&2139095040 == 2139095040
+				v60 = Bits(v439)&2139095040 == 2139095040
+				v61 = Bits(v440)&2139095040 == 2139095040
+				v62 = Bits(v441)&2139095040 == 2139095040
 			}
 			v63 = v437 && v59
 			v64 = v437 && v60
@@ -11172,7 +11217,7 @@ func scatterFill_portable(c *contract.Call) {
 		v446 := v442 && v66
 		v447 := max(max(max(Pick(v443, 65530, uint32(0)), Pick(v444, 65529, uint32(0))), Pick(v445, 65528, uint32(0))), Pick(v446, 65527, uint32(0)))
 		if !(v447 == 0) {
-			c.Fail(index, (65536 - v447))
+			c.Fail(index, 65536-v447)
 		}
 	}
 }
@@ -11182,7 +11227,7 @@ func keepSeedsInside_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32((u[12] - 1)), int32(0)))
+	v5 := uint32(max(int32(u[12]-1), int32(0)))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5, u[12]}
 }
 
@@ -11194,31 +11239,31 @@ func keepSeedsInside_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := v1 ^ 2147483648
 		v3 := MulHigh(v2, u[3])
-		v4 := (v2 * u[2]) + v3
+		v4 := v2*u[2] + v3
 		v5 := MulHigh(v2, u[2])
-		v6 := u[4] + Pick((v4 < v3), (v5+1), v5)
-		v7 := Pick(((u[1] + v4) < u[1]), (v6 + 1), v6)
-		v8 := v7 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v6 := u[4] + Pick(v4 < v3, v5+1, v5)
+		v7 := Pick(u[1]+v4 < u[1], v6+1, v6)
+		v8 := v7 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07))-1262485504)
 		v9 := b1[index]
 		v10 := v9 ^ 2147483648
 		v11 := MulHigh(v10, u[10])
-		v12 := (v10 * u[9]) + v11
+		v12 := v10*u[9] + v11
 		v13 := MulHigh(v10, u[9])
-		v14 := u[11] + Pick((v12 < v11), (v13+1), v13)
-		v15 := Pick(((u[8] + v12) < u[8]), (v14 + 1), v14)
-		v16 := v15 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
-		v17 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, (u[5]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, (u[12]+v16)))))), int32(0)))
+		v14 := u[11] + Pick(v12 < v11, v13+1, v13)
+		v15 := Pick(u[8]+v12 < u[8], v14+1, v14)
+		v16 := v15 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07))-1262485504)
+		v17 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, u[5]+v8))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, u[12]+v16))))), int32(0)))
 		v18 := min(u[15], v17)
-		b3[index] = Pick((b2[(v18+((v18&4294967280)<<1))+2*16] == 0), 0, uint32(1))
+		b3[index] = Pick(b2[v18+v18&4294967280<<1+2*16] == 0, 0, uint32(1))
 		v19 := v17 < u[16]
 		if !v19 {
-			c.Fail(index, (65536 - Pick(v19, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v19, 0, uint32(65535)))
 		}
 	}
 }
 
 func die_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
 	v2 := u[1] == 0
 	v3 := Float(u[2])
 	v4 := Float(u[3])
@@ -11241,7 +11286,7 @@ func die_share(u []uint32) []uint32 {
 	v21 := Float(u[20])
 	v22 := Float(u[21])
 	v23 := Float(u[22])
-	v24 := (u[23] ^ u[24]) ^ 466688986
+	v24 := u[23] ^ u[24] ^ 466688986
 	v25 := v24 + 1
 	v26 := u[23] + 2
 	v27 := u[24] + 3
@@ -11260,12 +11305,12 @@ func die_portable(c *contract.Call) {
 		var v21, v26, v27 bool
 		v46 := b0[index]
 		v47 := min(v46, u[0])
-		v48 := v47 + ((v47 & 4294967280) * 33)
+		v48 := v47 + v47&4294967280*33
 		v49 := Float(b1[v48+22*16])
 		v50 := 0 < v49
 		if v50 {
 			v51 := b2[index]
-			v1 = Divide(Float((v51 ^ 2147483648)), Float(b1[v48+23*16]))
+			v1 = Divide(Float(v51^2147483648), Float(b1[v48+23*16]))
 			v52 := v1 <= 88.72283
 			if v52 {
 				v53 := v1 < -87.3
@@ -11274,7 +11319,7 @@ func die_portable(c *contract.Call) {
 					v55 := Flush(v54 - 1.2582912e+07)
 					v56 := Flush(Flush(v1-Multiply(v55, 0.6933594)) - Multiply(v55, -0.00021219444))
 					v57 := Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v56, v57)+1)) + (Bits(v54) << 23)))
+					v2 = Float(Bits(Flush(Multiply(v56, v57)+1)) + Bits(v54)<<23)
 				}
 				v3 = Pick(v53, 0, v2)
 			}
@@ -11302,7 +11347,7 @@ func die_portable(c *contract.Call) {
 				v74 := Flush(v73 - 1.2582912e+07)
 				v75 := Flush(Flush(v5-Multiply(v74, 0.6933594)) - Multiply(v74, -0.00021219444))
 				v76 := Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, Flush(Multiply(v75, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v6 = Float((Bits(Flush(Multiply(v75, v76)+1)) + (Bits(v73) << 23)))
+				v6 = Float(Bits(Flush(Multiply(v75, v76)+1)) + Bits(v73)<<23)
 			}
 			v7 = Multiply(v58, Pick(v72, v6, Flush(v5+Float(0x7f800000))))
 			v77 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[7]))+Multiply(v66, Float(u[8])))+Multiply(v68, Float(u[9])))+Multiply(v70, Float(u[10]))))
@@ -11313,7 +11358,7 @@ func die_portable(c *contract.Call) {
 				v80 := Flush(v79 - 1.2582912e+07)
 				v81 := Flush(Flush(v8-Multiply(v80, 0.6933594)) - Multiply(v80, -0.00021219444))
 				v82 := Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, Flush(Multiply(v81, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v9 = Float((Bits(Flush(Multiply(v81, v82)+1)) + (Bits(v79) << 23)))
+				v9 = Float(Bits(Flush(Multiply(v81, v82)+1)) + Bits(v79)<<23)
 			}
 			v10 = Multiply(v59, Pick(v78, v9, Flush(v8+Float(0x7f800000))))
 			v83 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[11]))+Multiply(v66, Float(u[12])))+Multiply(v68, Float(u[13])))+Multiply(v70, Float(u[14]))))
@@ -11324,7 +11369,7 @@ func die_portable(c *contract.Call) {
 				v86 := Flush(v85 - 1.2582912e+07)
 				v87 := Flush(Flush(v11-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
 				v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v12 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
+				v12 = Float(Bits(Flush(Multiply(v87, v88)+1)) + Bits(v85)<<23)
 			}
 			v13 = Greater(0.01, Multiply(v60, Pick(v84, v12, Flush(v11+Float(0x7f800000)))))
 			v89 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[15]))+Multiply(v66, Float(u[16])))+Multiply(v68, Float(u[17])))+Multiply(v70, Float(u[18]))))
@@ -11335,7 +11380,7 @@ func die_portable(c *contract.Call) {
 				v92 := Flush(v91 - 1.2582912e+07)
 				v93 := Flush(Flush(v14-Multiply(v92, 0.6933594)) - Multiply(v92, -0.00021219444))
 				v94 := Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, Flush(Multiply(v93, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v15 = Float((Bits(Flush(Multiply(v93, v94)+1)) + (Bits(v91) << 23)))
+				v15 = Float(Bits(Flush(Multiply(v93, v94)+1)) + Bits(v91)<<23)
 			}
 			v16 = Lesser(0.99, Multiply(v61, Pick(v90, v15, Flush(v14+Float(0x7f800000)))))
 			v95 := Lesser(3, Flush(Flush(Flush(Multiply(v64, Float(u[19]))+Multiply(v66, Float(u[20])))+Multiply(v68, Float(u[21])))+Multiply(v70, Float(u[22]))))
@@ -11346,17 +11391,17 @@ func die_portable(c *contract.Call) {
 				v98 := Flush(v97 - 1.2582912e+07)
 				v99 := Flush(Flush(v17-Multiply(v98, 0.6933594)) - Multiply(v98, -0.00021219444))
 				v100 := Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, Flush(Multiply(v99, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v18 = Float((Bits(Flush(Multiply(v99, v100)+1)) + (Bits(v97) << 23)))
+				v18 = Float(Bits(Flush(Multiply(v99, v100)+1)) + Bits(v97)<<23)
 			}
 			v19 = Multiply(v62, Pick(v96, v18, Flush(v17+Float(0x7f800000))))
 		}
-		v101 := Pick((u[2] != 0), v58, v7)
+		v101 := Pick(u[2] != 0, v58, v7)
 		v102 := 0 < v101
 		if v102 {
 			v20 = Float(b1[v48+25*16])
 			v21 = 0 < v20
 			v22 = b7[index]
-			v23 = Divide(Multiply(float32(int32(((v22<<1)-1))), 4), Multiply(v101, v101))
+			v23 = Divide(Multiply(float32(int32(v22<<1-1)), 4), Multiply(v101, v101))
 		}
 		v103 := v102 && v21
 		v104 := Pick(v102, v23, 0)
@@ -11376,11 +11421,11 @@ func die_portable(c *contract.Call) {
 						if !v106 {
 							v107 := v25 == 0
 							if !v107 {
-								v29 = Pick((v25 <= 3.4028235e+38), float32(int32(uint32(int32(v28)>>23))), v25)
+								v29 = Pick(v25 <= 3.4028235e+38, float32(int32(uint32(int32(v28)>>23))), v25)
 							}
 							v30 = Pick(v107, Float(0xff800000), v29)
 						}
-						v108 := Float(((v28 & 8388607) + 1060439283))
+						v108 := Float(v28&8388607 + 1060439283)
 						v109 := Divide(Flush(v108-1), Flush(v108+1))
 						v110 := Multiply(v109, v109)
 						v111 := Flush(Pick(v106, Float(0x7fc00000), v30) + Multiply(v109, Flush(Multiply(v110, Flush(Multiply(v110, Flush(Multiply(v110, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -11392,7 +11437,7 @@ func die_portable(c *contract.Call) {
 								v114 := Flush(v31 + 1.2582912e+07)
 								v115 := Flush(v31 - Flush(v114-1.2582912e+07))
 								v116 := Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, Flush(Multiply(v115, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-								v32 = Float((Bits(Flush(Multiply(v115, v116)+1)) + (Bits(v114) << 23)))
+								v32 = Float(Bits(Flush(Multiply(v115, v116)+1)) + Bits(v114)<<23)
 							}
 							v33 = Pick(v113, 0, v32)
 						}
@@ -11402,7 +11447,7 @@ func die_portable(c *contract.Call) {
 				v35 = Multiply(v104, Multiply(Multiply(v20, 0.5), Pick(v27, 1, v34)))
 			}
 		}
-		v117 := Flush(Flush(Float((b1[v48+21*16]^2147483648))-Pick(v50, v4, 0)) - Pick(v103, v35, v104))
+		v117 := Flush(Flush(Float(b1[v48+21*16]^2147483648)-Pick(v50, v4, 0)) - Pick(v103, v35, v104))
 		v118 := v117 <= 88.72283
 		if v118 {
 			v119 := v117 < -87.3
@@ -11411,14 +11456,14 @@ func die_portable(c *contract.Call) {
 				v121 := Flush(v120 - 1.2582912e+07)
 				v122 := Flush(Flush(v117-Multiply(v121, 0.6933594)) - Multiply(v121, -0.00021219444))
 				v123 := Flush(Multiply(v122, Flush(Multiply(v122, Flush(Multiply(v122, Flush(Multiply(v122, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v36 = Float((Bits(Flush(Multiply(v122, v123)+1)) + (Bits(v120) << 23)))
+				v36 = Float(Bits(Flush(Multiply(v122, v123)+1)) + Bits(v120)<<23)
 			}
 			v37 = Pick(v119, 0, v36)
 		}
 		v124 := b8[index]
-		v125 := Float((Bits(Pick((u[2] != 0), v60, v13)) ^ 2147483648))
+		v125 := Float(Bits(Pick(u[2] != 0, v60, v13)) ^ 2147483648)
 		v126 := b9[index]
-		v127 := Pick((u[2] != 0), v61, v16)
+		v127 := Pick(u[2] != 0, v61, v16)
 		v128 := Multiply(v125, Flush(Float(v126)-v127))
 		v129 := v128 <= 88.72283
 		if v129 {
@@ -11428,7 +11473,7 @@ func die_portable(c *contract.Call) {
 				v132 := Flush(v131 - 1.2582912e+07)
 				v133 := Flush(Flush(v128-Multiply(v132, 0.6933594)) - Multiply(v132, -0.00021219444))
 				v134 := Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, Flush(Multiply(v133, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v38 = Float((Bits(Flush(Multiply(v133, v134)+1)) + (Bits(v131) << 23)))
+				v38 = Float(Bits(Flush(Multiply(v133, v134)+1)) + Bits(v131)<<23)
 			}
 			v39 = Pick(v130, 0, v38)
 		}
@@ -11441,13 +11486,13 @@ func die_portable(c *contract.Call) {
 				v139 := Flush(v138 - 1.2582912e+07)
 				v140 := Flush(Flush(v135-Multiply(v139, 0.6933594)) - Multiply(v139, -0.00021219444))
 				v141 := Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, Flush(Multiply(v140, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v40 = Float((Bits(Flush(Multiply(v140, v141)+1)) + (Bits(v138) << 23)))
+				v40 = Float(Bits(Flush(Multiply(v140, v141)+1)) + Bits(v138)<<23)
 			}
 			v41 = Pick(v137, 0, v40)
 		}
 		v142 := Greater(0, Lesser(1, Divide(Flush(1-Pick(v129, v39, Flush(v128+Float(0x7f800000)))), Flush(1-Pick(v136, v41, Flush(v135+Float(0x7f800000)))))))
 		v143 := b10[index]
-		v144 := Multiply(Float(v143), Float((Bits(Pick((u[2] != 0), v62, v19)) ^ 2147483648)))
+		v144 := Multiply(Float(v143), Float(Bits(Pick(u[2] != 0, v62, v19))^2147483648))
 		v145 := v144 <= 88.72283
 		if v145 {
 			v146 := v144 < -87.3
@@ -11456,11 +11501,11 @@ func die_portable(c *contract.Call) {
 				v148 := Flush(v147 - 1.2582912e+07)
 				v149 := Flush(Flush(v144-Multiply(v148, 0.6933594)) - Multiply(v148, -0.00021219444))
 				v150 := Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, Flush(Multiply(v149, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v42 = Float((Bits(Flush(Multiply(v149, v150)+1)) + (Bits(v147) << 23)))
+				v42 = Float(Bits(Flush(Multiply(v149, v150)+1)) + Bits(v147)<<23)
 			}
 			v43 = Pick(v146, 0, v42)
 		}
-		v151 := Divide(Float((Bits(Multiply(Flush(1-Float(v124)), Multiply(v142, Pick(v145, v43, Flush(v144+Float(0x7f800000)))))) ^ 2147483648)), Float(u[23]))
+		v151 := Divide(Float(Bits(Multiply(Flush(1-Float(v124)), Multiply(v142, Pick(v145, v43, Flush(v144+Float(0x7f800000))))))^2147483648), Float(u[23]))
 		v152 := v151 <= 88.72283
 		if v152 {
 			v153 := v151 < -87.3
@@ -11469,15 +11514,15 @@ func die_portable(c *contract.Call) {
 				v155 := Flush(v154 - 1.2582912e+07)
 				v156 := Flush(Flush(v151-Multiply(v155, 0.6933594)) - Multiply(v155, -0.00021219444))
 				v157 := Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, Flush(Multiply(v156, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v44 = Float((Bits(Flush(Multiply(v156, v157)+1)) + (Bits(v154) << 23)))
+				v44 = Float(Bits(Flush(Multiply(v156, v157)+1)) + Bits(v154)<<23)
 			}
 			v45 = Pick(v153, 0, v44)
 		}
-		v158 := Multiply(Pick(v118, v37, Flush(v117+Float(0x7f800000))), Flush(1-Multiply(Pick((u[2] != 0), v59, v10), Pick(v152, v45, Flush(v151+Float(0x7f800000))))))
+		v158 := Multiply(Pick(v118, v37, Flush(v117+Float(0x7f800000))), Flush(1-Multiply(Pick(u[2] != 0, v59, v10), Pick(v152, v45, Flush(v151+Float(0x7f800000))))))
 		v159 := b11[index]
 		v160 := b12[index]
 		v161 := v160 + u[25]
-		v162 := (v159 + u[26]) + v161
+		v162 := v159 + u[26] + v161
 		v163 := v162 ^ Rotate(v161, 13)
 		v164 := v162 + v163
 		v165 := v164 ^ Rotate(v163, 15)
@@ -11485,7 +11530,7 @@ func die_portable(c *contract.Call) {
 		v167 := v166 ^ Rotate(v165, 26)
 		v168 := v166 + v167
 		v169 := u[27] + (v168 ^ Rotate(v167, 6))
-		v170 := (u[25] + v168) + v169
+		v170 := u[25] + v168 + v169
 		v171 := v170 ^ Rotate(v169, 17)
 		v172 := v170 + v171
 		v173 := v172 ^ Rotate(v171, 29)
@@ -11493,7 +11538,7 @@ func die_portable(c *contract.Call) {
 		v175 := v174 ^ Rotate(v173, 16)
 		v176 := v174 + v175
 		v177 := u[28] + (v176 ^ Rotate(v175, 24))
-		v178 := (u[24] + v176) + v177
+		v178 := u[24] + v176 + v177
 		v179 := v178 ^ Rotate(v177, 13)
 		v180 := v178 + v179
 		v181 := v180 ^ Rotate(v179, 15)
@@ -11501,7 +11546,7 @@ func die_portable(c *contract.Call) {
 		v183 := v182 ^ Rotate(v181, 26)
 		v184 := v182 + v183
 		v185 := u[29] + (v184 ^ Rotate(v183, 6))
-		v186 := (u[26] + v184) + v185
+		v186 := u[26] + v184 + v185
 		v187 := v186 ^ Rotate(v185, 17)
 		v188 := v186 + v187
 		v189 := v188 ^ Rotate(v187, 29)
@@ -11509,7 +11554,7 @@ func die_portable(c *contract.Call) {
 		v191 := v190 ^ Rotate(v189, 16)
 		v192 := v190 + v191
 		v193 := u[30] + (v192 ^ Rotate(v191, 24))
-		v194 := (u[25] + v192) + v193
+		v194 := u[25] + v192 + v193
 		v195 := v194 ^ Rotate(v193, 13)
 		v196 := v194 + v195
 		v197 := v196 ^ Rotate(v195, 15)
@@ -11517,26 +11562,26 @@ func die_portable(c *contract.Call) {
 		v199 := b13[index]
 		v200 := v46 < u[1]
 		if v200 {
-			b13[index] = Pick((v158 <= Multiply(float32(int32(((u[24]+(v198+(v198^Rotate(v197, 26))))>>8))), 5.9604645e-08)), (v199 | 2), v199)
+			b13[index] = Pick(v158 <= Multiply(float32(int32((u[24]+(v198+(v198^Rotate(v197, 26))))>>8)), 5.9604645e-08), v199|2, v199)
 		}
 		if !v200 {
-			c.Fail(index, (65536 - Pick(v200, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v200, 0, uint32(65535)))
 		}
 	}
 }
 
 func found_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
 	v7 := v3 + 4
 	v8 := u[1] + 5
-	v9 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v9 := uint32(max(int32(u[3]-1), int32(0)))
 	v10 := u[5] == 0
-	v11 := uint32(max(int32((u[4] - 1)), int32(0)))
-	v12 := (u[2] ^ v5) ^ 466688986
+	v11 := uint32(max(int32(u[4]-1), int32(0)))
+	v12 := u[2] ^ v5 ^ 466688986
 	v13 := v12 + 1
 	v14 := v5 + 2
 	v15 := v12 + 4
@@ -11549,7 +11594,7 @@ func found_share(u []uint32) []uint32 {
 	v18 := Pick(v17, u[0], v1)
 	v19 := Pick(v17, u[8], v2)
 	v20 := u[1] + 1
-	v21 := (u[2] ^ v20) ^ 466688986
+	v21 := u[2] ^ v20 ^ 466688986
 	v22 := v21 + 1
 	v23 := v20 + 2
 	v24 := v21 + 4
@@ -11569,7 +11614,7 @@ func found_portable(c *contract.Call) {
 		v36 := b0[index]
 		v37 := b1[index]
 		v38 := v37 + u[2]
-		v39 := (v36 + u[3]) + v38
+		v39 := v36 + u[3] + v38
 		v40 := Rotate(v38, 13)
 		v41 := v39 ^ v40
 		v42 := v39 + v41
@@ -11578,7 +11623,7 @@ func found_portable(c *contract.Call) {
 		v45 := v44 ^ Rotate(v43, 26)
 		v46 := v44 + v45
 		v47 := u[4] + (v46 ^ Rotate(v45, 6))
-		v48 := (u[2] + v46) + v47
+		v48 := u[2] + v46 + v47
 		v49 := v48 ^ Rotate(v47, 17)
 		v50 := v48 + v49
 		v51 := v50 ^ Rotate(v49, 29)
@@ -11586,7 +11631,7 @@ func found_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 16)
 		v54 := v52 + v53
 		v55 := u[5] + (v54 ^ Rotate(v53, 24))
-		v56 := (u[1] + v54) + v55
+		v56 := u[1] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 13)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 15)
@@ -11594,7 +11639,7 @@ func found_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 26)
 		v62 := v60 + v61
 		v63 := u[6] + (v62 ^ Rotate(v61, 6))
-		v64 := (u[3] + v62) + v63
+		v64 := u[3] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 17)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 29)
@@ -11602,7 +11647,7 @@ func found_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 16)
 		v70 := v68 + v69
 		v71 := u[7] + (v70 ^ Rotate(v69, 24))
-		v72 := (u[2] + v70) + v71
+		v72 := u[2] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 13)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 15)
@@ -11610,9 +11655,9 @@ func found_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 26)
 		v78 := v76 + v77
 		v79 := u[1] + v78
-		v80 := MulHigh(u[0], (u[8] + (v78 ^ Rotate(v77, 6))))
+		v80 := MulHigh(u[0], u[8]+(v78^Rotate(v77, 6)))
 		v81 := MulHigh(u[0], v79)
-		v82 := Pick((((u[0] * v79) + v80) < v80), (v81 + 1), v81)
+		v82 := Pick(u[0]*v79+v80 < v80, v81+1, v81)
 		v83 := b2[index]
 		v84 := v83 + 512
 		v85 := int32(v84) < int32(u[9])
@@ -11707,7 +11752,7 @@ func found_portable(c *contract.Call) {
 		v134 := v132 && v20
 		v135 := Pick(v134, v131, v130)
 		v136 := min(u[13], v135)
-		v137 := v136 + ((v136 & 4294967280) * 33)
+		v137 := v136 + v136&4294967280*33
 		v138 := Float(b4[v137+2*16])
 		if !(u[12] != 0) {
 			v139 := v38 + (v36 + u[5])
@@ -11718,7 +11763,7 @@ func found_portable(c *contract.Call) {
 			v144 := v143 ^ Rotate(v142, 26)
 			v145 := v143 + v144
 			v146 := u[15] + (v145 ^ Rotate(v144, 6))
-			v147 := (u[2] + v145) + v146
+			v147 := u[2] + v145 + v146
 			v148 := v147 ^ Rotate(v146, 17)
 			v149 := v147 + v148
 			v150 := v149 ^ Rotate(v148, 29)
@@ -11726,7 +11771,7 @@ func found_portable(c *contract.Call) {
 			v152 := v151 ^ Rotate(v150, 16)
 			v153 := v151 + v152
 			v154 := u[16] + (v153 ^ Rotate(v152, 24))
-			v155 := (u[14] + v153) + v154
+			v155 := u[14] + v153 + v154
 			v156 := v155 ^ Rotate(v154, 13)
 			v157 := v155 + v156
 			v158 := v157 ^ Rotate(v156, 15)
@@ -11734,7 +11779,7 @@ func found_portable(c *contract.Call) {
 			v160 := v159 ^ Rotate(v158, 26)
 			v161 := v159 + v160
 			v162 := u[6] + (v161 ^ Rotate(v160, 6))
-			v163 := (u[5] + v161) + v162
+			v163 := u[5] + v161 + v162
 			v164 := v163 ^ Rotate(v162, 17)
 			v165 := v163 + v164
 			v166 := v165 ^ Rotate(v164, 29)
@@ -11742,13 +11787,13 @@ func found_portable(c *contract.Call) {
 			v168 := v167 ^ Rotate(v166, 16)
 			v169 := v167 + v168
 			v170 := u[17] + (v169 ^ Rotate(v168, 24))
-			v171 := (u[2] + v169) + v170
+			v171 := u[2] + v169 + v170
 			v172 := v171 ^ Rotate(v170, 13)
 			v173 := v171 + v172
 			v174 := v173 ^ Rotate(v172, 15)
 			v175 := v173 + v174
-			v176 := Bits(Flush(1-Multiply(float32(int32(((u[14]+(v175+(v175^Rotate(v174, 26))))>>8))), 5.9604645e-08))) - 1060439283
-			v177 := Float(((v176 & 8388607) + 1060439283))
+			v176 := Bits(Flush(1-Multiply(float32(int32((u[14]+(v175+(v175^Rotate(v174, 26))))>>8)), 5.9604645e-08))) - 1060439283
+			v177 := Float(v176&8388607 + 1060439283)
 			v178 := Divide(Flush(v177-1), Flush(v177+1))
 			v179 := Multiply(v178, v178)
 			v180 := Flush(Flush(v178+v178) + Multiply(Multiply(v178, v179), Flush(Multiply(v179, Flush(Multiply(v179, 0.29871103)+0.39977568))+0.66666776)))
@@ -11759,8 +11804,8 @@ func found_portable(c *contract.Call) {
 			}
 			v23 = Pick(v181, v22, v21)
 		}
-		v182 := Pick((u[12] != 0), v138, v23)
-		v183 := max(max(max(v128, Pick(v133, 65535, uint32(0))), Pick((v135 < u[11]), 0, uint32(65534))), Pick(((Bits(v182)&2139095040) == 2139095040), 65533, uint32(0)))
+		v182 := Pick(u[12] != 0, v138, v23)
+		v183 := max(max(max(v128, Pick(v133, 65535, uint32(0))), Pick(v135 < u[11], 0, uint32(65534))), Pick(Bits(v182)&2139095040 == 2139095040, 65533, uint32(0)))
 		v184 := !(u[18] != 0)
 		if !(u[18] != 0) {
 			if u[18] != 0 {
@@ -11773,14 +11818,14 @@ func found_portable(c *contract.Call) {
 				v188 := b8[index]
 				v27 = Float(v188)
 			}
-			v28 = Bits(Pick((u[18] != 0), v24, -3.4028235e+38))
-			v29 = (v28 & 2139095040) == 2139095040
-			v30 = Bits(Pick((u[18] != 0), v25, -3.4028235e+38))
-			v31 = (v30 & 2139095040) == 2139095040
-			v32 = Bits(Pick((u[18] != 0), v26, -3.4028235e+38))
-			v33 = (v32 & 2139095040) == 2139095040
-			v34 = Bits(Pick((u[18] != 0), v27, -3.4028235e+38))
-			v35 = (v34 & 2139095040) == 2139095040
+			v28 = Bits(Pick(u[18] != 0, v24, -3.4028235e+38))
+			v29 = v28&2139095040 == 2139095040
+			v30 = Bits(Pick(u[18] != 0, v25, -3.4028235e+38))
+			v31 = v30&2139095040 == 2139095040
+			v32 = Bits(Pick(u[18] != 0, v26, -3.4028235e+38))
+			v33 = v32&2139095040 == 2139095040
+			v34 = Bits(Pick(u[18] != 0, v27, -3.4028235e+38))
+			v35 = v34&2139095040 == 2139095040
 		}
 		v189 := v184 && v29
 		v190 := v184 && v31
@@ -11795,7 +11840,7 @@ func found_portable(c *contract.Call) {
 		v199 := v198 ^ Rotate(v197, 26)
 		v200 := v198 + v199
 		v201 := u[24] + (v200 ^ Rotate(v199, 6))
-		v202 := (u[2] + v200) + v201
+		v202 := u[2] + v200 + v201
 		v203 := v202 ^ Rotate(v201, 17)
 		v204 := v202 + v203
 		v205 := v204 ^ Rotate(v203, 29)
@@ -11803,7 +11848,7 @@ func found_portable(c *contract.Call) {
 		v207 := v206 ^ Rotate(v205, 16)
 		v208 := v206 + v207
 		v209 := u[25] + (v208 ^ Rotate(v207, 24))
-		v210 := (u[22] + v208) + v209
+		v210 := u[22] + v208 + v209
 		v211 := v210 ^ Rotate(v209, 13)
 		v212 := v210 + v211
 		v213 := v212 ^ Rotate(v211, 15)
@@ -11811,7 +11856,7 @@ func found_portable(c *contract.Call) {
 		v215 := v214 ^ Rotate(v213, 26)
 		v216 := v214 + v215
 		v217 := u[6] + (v216 ^ Rotate(v215, 6))
-		v218 := (u[23] + v216) + v217
+		v218 := u[23] + v216 + v217
 		v219 := v218 ^ Rotate(v217, 17)
 		v220 := v218 + v219
 		v221 := v220 ^ Rotate(v219, 29)
@@ -11819,7 +11864,7 @@ func found_portable(c *contract.Call) {
 		v223 := v222 ^ Rotate(v221, 16)
 		v224 := v222 + v223
 		v225 := u[26] + (v224 ^ Rotate(v223, 24))
-		v226 := (u[2] + v224) + v225
+		v226 := u[2] + v224 + v225
 		v227 := v226 ^ Rotate(v225, 13)
 		v228 := v226 + v227
 		v229 := v228 ^ Rotate(v227, 15)
@@ -11827,10 +11872,10 @@ func found_portable(c *contract.Call) {
 		v231 := v230 ^ Rotate(v229, 26)
 		v232 := v230 + v231
 		v233 := u[22] + v232
-		v234 := MulHigh(u[21], (u[27] + (v232 ^ Rotate(v231, 6))))
+		v234 := MulHigh(u[21], u[27]+(v232^Rotate(v231, 6)))
 		v235 := MulHigh(u[21], v233)
-		v236 := Pick((((u[21] * v233) + v234) < v234), (v235 + 1), v235)
-		v237 := (!(u[19] < v82)) && !(u[20] < v236)
+		v236 := Pick(u[21]*v233+v234 < v234, v235+1, v235)
+		v237 := !(u[19] < v82) && !(u[20] < v236)
 		v238 := max(v193, Pick(v237, 0, uint32(65528)))
 		v239 := v238 == 0
 		if v239 {
@@ -11863,7 +11908,7 @@ func found_portable(c *contract.Call) {
 			}
 		}
 		if !v239 {
-			c.Fail(index, (65536 - v238))
+			c.Fail(index, 65536-v238)
 		}
 	}
 }
@@ -11880,7 +11925,7 @@ func inferFromDBH_portable(c *contract.Call) {
 		v30 := v29 == 4294967295
 		v31 := b1[index]
 		v32 := min(v31, u[0])
-		v33 := v32 + ((v32 & 4294967280) * 33)
+		v33 := v32 + v32&4294967280*33
 		v34 := b3[index]
 		v35 := Float(v34)
 		if v30 {
@@ -11890,7 +11935,7 @@ func inferFromDBH_portable(c *contract.Call) {
 			if v36 {
 				v37 := Multiply(v1, 0.5)
 				v3 = Divide(v2, Flush(v37))
-				v4 = Float((Bits(v3) & 2147483647))
+				v4 = Float(Bits(v3) & 2147483647)
 				v38 := v4 < 0.625
 				v5 = !v38
 				if !v38 {
@@ -11902,14 +11947,14 @@ func inferFromDBH_portable(c *contract.Call) {
 						v41 := Flush(v40 - 1.2582912e+07)
 						v42 := Flush(Flush(v7-Multiply(v41, 0.6933594)) - Multiply(v41, -0.00021219444))
 						v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v8 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v40) << 23)))
+						v8 = Float(Bits(Flush(Multiply(v42, v43)+1)) + Bits(v40)<<23)
 					}
 					v9 = Flush(1 - Divide(2, Flush(Pick(v39, v8, Flush(v7+Float(0x7f800000)))+1)))
 				}
 				v10 = v5 && !v6
 				if !v38 {
 					if !v10 {
-						v11 = Float((Bits(v9) ^ 2147483648))
+						v11 = Float(Bits(v9) ^ 2147483648)
 					}
 				}
 				if !v10 {
@@ -11938,14 +11983,14 @@ func inferFromDBH_portable(c *contract.Call) {
 		}
 		v50 := b4[index]
 		v51 := Float(b2[v33+9*16])
-		v52 := (v51 == 0) || (v35 == 1)
+		v52 := v51 == 0 || v35 == 1
 		if !v52 {
 			v53 := v35 < 0
 			v22 = v34 - 1060439283
 			if !v53 {
-				v23 = Pick((v35 == 0), Float(0xff800000), float32(int32(uint32(int32(v22)>>23))))
+				v23 = Pick(v35 == 0, Float(0xff800000), float32(int32(uint32(int32(v22)>>23))))
 			}
-			v54 := Float(((v22 & 8388607) + 1060439283))
+			v54 := Float(v22&8388607 + 1060439283)
 			v55 := Divide(Flush(v54-1), Flush(v54+1))
 			v56 := Multiply(v55, v55)
 			v57 := Flush(Pick(v53, Float(0x7fc00000), v23) + Multiply(v55, Flush(Multiply(v56, Flush(Multiply(v56, Flush(Multiply(v56, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -11957,7 +12002,7 @@ func inferFromDBH_portable(c *contract.Call) {
 					v60 := Flush(v24 + 1.2582912e+07)
 					v61 := Flush(v24 - Flush(v60-1.2582912e+07))
 					v62 := Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, Flush(Multiply(v61, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v25 = Float((Bits(Flush(Multiply(v61, v62)+1)) + (Bits(v60) << 23)))
+					v25 = Float(Bits(Flush(Multiply(v61, v62)+1)) + Bits(v60)<<23)
 				}
 				v26 = Pick(v59, 0, v25)
 			}
@@ -11969,7 +12014,7 @@ func inferFromDBH_portable(c *contract.Call) {
 			v28 = Lesser(v63, Float(b2[v33+10*16]))
 		}
 		v65 := Bits(Greater(0.001, Flush(Float(v50)+Pick(v64, v28, v63))))
-		v66 := max(Pick((v31 < u[1]), 0, uint32(65535)), Pick(((v65&2139095040) == 2139095040), 65534, uint32(0)))
+		v66 := max(Pick(v31 < u[1], 0, uint32(65535)), Pick(v65&2139095040 == 2139095040, 65534, uint32(0)))
 		v67 := v66 == 0
 		if v67 {
 			b0[index] = Pick(v30, v21, v29)
@@ -11978,7 +12023,7 @@ func inferFromDBH_portable(c *contract.Call) {
 			b5[index] = v65
 		}
 		if !v67 {
-			c.Fail(index, (65536 - v66))
+			c.Fail(index, 65536-v66)
 		}
 	}
 }
@@ -11987,19 +12032,19 @@ func bar_share(u []uint32) []uint32 {
 	v1 := u[0] == 0
 	v2 := Float(u[1])
 	v3 := u[2] == 0
-	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[3]>>16))), 65536)+float32(int32((u[3]&65535))))))
+	v4 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[3]>>16)), 65536)+float32(int32(u[3]&65535)))))
 	v5 := Divide(1, float32(int32(u[4])))
 	v6 := float32(int32(u[11]))
 	v7 := Divide(1, float32(int32(u[12])))
-	v8 := u[11] - (u[12] * (Bits(Flush(Multiply(v7, v6)+1.2582912e+07)) - 1262485504))
-	v9 := min(v8, (u[12] + v8))
+	v8 := u[11] - u[12]*(Bits(Flush(Multiply(v7, v6)+1.2582912e+07))-1262485504)
+	v9 := min(v8, u[12]+v8)
 	v10 := uint32(int32(u[12]) >> 1)
 	v11 := Multiply(Float(u[13]), 1.000001)
 	v12 := Divide(1, float32(int32(u[14])))
 	v13 := float32(int32(u[21]))
 	v14 := Divide(1, float32(int32(u[22])))
-	v15 := u[21] - (u[22] * (Bits(Flush(Multiply(v14, v13)+1.2582912e+07)) - 1262485504))
-	v16 := min(v15, (u[22] + v15))
+	v15 := u[21] - u[22]*(Bits(Flush(Multiply(v14, v13)+1.2582912e+07))-1262485504)
+	v16 := min(v15, u[22]+v15)
 	v17 := uint32(int32(u[22]) >> 1)
 	v18 := Multiply(Float(u[23]), 1.000001)
 	return []uint32{Mask(v1), Bits(v2), Mask(v3), u[3], Bits(v4), u[4], Bits(v5), u[5], u[6], u[7], u[8], u[9], u[10], u[11], Bits(v6), u[12], Bits(v7), v9, v10, Bits(v11), u[14], Bits(v12), u[15], u[16], u[17], u[18], u[19], u[20], u[21], Bits(v13), u[22], Bits(v14), v16, v17, Bits(v18)}
@@ -12014,7 +12059,7 @@ func bar_portable(c *contract.Call) {
 		var v19, v22, v24, v25, v26, v27, v30, v31, v32, v33, v37 float32
 		var v1, v2, v3, v8, v9, v10, v18, v21, v23, v28, v29, v34, v35, v36 bool
 		v38 := index
-		v39 := Multiply(Flush(Multiply(float32(int32((v38>>16))), 65536)+float32(int32((v38&65535)))), Float(u[4]))
+		v39 := Multiply(Flush(Multiply(float32(int32(v38>>16)), 65536)+float32(int32(v38&65535))), Float(u[4]))
 		v40 := 4.2949673e+09 <= v39
 		v41 := !v40
 		if !v40 {
@@ -12038,8 +12083,8 @@ func bar_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v45 := Pick(v43, 0, v7)
-		v46 := v38 - (u[3] * v45)
-		v47 := Multiply(Float(u[4]), Flush(Multiply(float32(int32((v46>>16))), 65536)+float32(int32((v46&65535)))))
+		v46 := v38 - u[3]*v45
+		v47 := Multiply(Float(u[4]), Flush(Multiply(float32(int32(v46>>16)), 65536)+float32(int32(v46&65535))))
 		v48 := 4.2949673e+09 <= v47
 		v49 := !v48
 		if !v48 {
@@ -12063,11 +12108,11 @@ func bar_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v53 := Pick(v51, 0, v14)
-		v54 := v46 - (u[3] * v53)
+		v54 := v46 - u[3]*v53
 		v55 := v54 < u[3]
-		v56 := Pick(v55, v54, (v54 - u[3]))
-		v57 := v56 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v56)))+1.2582912e+07)) - 1262485504))
-		v58 := min(v57, (u[5] + v57))
+		v56 := Pick(v55, v54, v54-u[3])
+		v57 := v56 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v56)))+1.2582912e+07))-1262485504)
+		v58 := min(v57, u[5]+v57)
 		v59 := !(int32(v58) < int32(u[7]))
 		v60 := int32(u[8]) < int32(v58)
 		v61 := v59 && !v60
@@ -12076,17 +12121,17 @@ func bar_portable(c *contract.Call) {
 			v63 := u[10] * v62
 			v64 := v63 < 0
 			v65 := MulHigh(u[10], v62)
-			v66 := (u[12] * v62) + Pick(v64, (v65+1), v65)
-			v67 := u[11] + Pick(v64, (v66+1), v66)
-			v15 = Pick(((u[9] + v63) < u[9]), (v67 + 1), v67)
+			v66 := u[12]*v62 + Pick(v64, v65+1, v65)
+			v67 := u[11] + Pick(v64, v66+1, v66)
+			v15 = Pick(u[9]+v63 < u[9], v67+1, v67)
 		}
 		v68 := v59 && v60
 		v69 := Pick(v61, v15, Pick(v68, 2147483647, uint32(2147483648)))
 		v70 := float32(int32(v69))
 		v71 := v45 + v53
-		v72 := Pick(v55, v71, (v71 + 1))
-		v73 := v72 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v72)))+1.2582912e+07)) - 1262485504))
-		v74 := min(v73, (u[20] + v73))
+		v72 := Pick(v55, v71, v71+1)
+		v73 := v72 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v72)))+1.2582912e+07))-1262485504)
+		v74 := min(v73, u[20]+v73)
 		v75 := !(int32(v74) < int32(u[22]))
 		v76 := int32(u[23]) < int32(v74)
 		v77 := v75 && !v76
@@ -12095,9 +12140,9 @@ func bar_portable(c *contract.Call) {
 			v79 := u[25] * v78
 			v80 := v79 < 0
 			v81 := MulHigh(u[25], v78)
-			v82 := (u[27] * v78) + Pick(v80, (v81+1), v81)
-			v83 := u[26] + Pick(v80, (v82+1), v82)
-			v16 = Pick(((u[24] + v79) < u[24]), (v83 + 1), v83)
+			v82 := u[27]*v78 + Pick(v80, v81+1, v81)
+			v83 := u[26] + Pick(v80, v82+1, v82)
+			v16 = Pick(u[24]+v79 < u[24], v83+1, v83)
 		}
 		v84 := v75 && v76
 		v85 := Pick(v77, v16, Pick(v84, 2147483647, uint32(2147483648)))
@@ -12107,20 +12152,20 @@ func bar_portable(c *contract.Call) {
 			v87 := int32(v17) < int32(0)
 			v88 := int32(v69) < int32(u[13])
 			v89 := v87 && v88
-			v90 := (!v88) && !v87
+			v90 := !v88 && !v87
 			v18 = v89 || v90
 			v19 = Flush(v70 - Float(u[14]))
 			v20 = v85 - u[28]
 			v91 := int32(v20) < int32(0)
 			v92 := int32(v85) < int32(u[28])
 			v93 := v91 && v92
-			v94 := (!v92) && !v91
+			v94 := !v92 && !v91
 			v21 = v93 || v94
 			v22 = Flush(v86 - Float(u[29]))
 		}
-		v95 := (u[2] != 0) && !v18
+		v95 := u[2] != 0 && !v18
 		if !v95 {
-			v23 = (u[2] != 0) && v18
+			v23 = u[2] != 0 && v18
 			if u[2] != 0 {
 				v24 = float32(int32(v17))
 			}
@@ -12128,26 +12173,26 @@ func bar_portable(c *contract.Call) {
 		if !(u[2] != 0) {
 			if !v95 {
 				if !v23 {
-					v96 := v69 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), v70)+1.2582912e+07)) - 1262485504))
-					v97 := u[18] + (min(v96, (u[15]+v96)) - u[17])
-					v98 := v97 - (u[15] * (Bits(Flush(Multiply(Float(u[16]), float32(int32(v97)))+1.2582912e+07)) - 1262485504))
-					v25 = float32(int32((min(v98, (u[15]+v98)) - u[18])))
+					v96 := v69 - u[15]*(Bits(Flush(Multiply(Float(u[16]), v70)+1.2582912e+07))-1262485504)
+					v97 := u[18] + (min(v96, u[15]+v96) - u[17])
+					v98 := v97 - u[15]*(Bits(Flush(Multiply(Float(u[16]), float32(int32(v97)))+1.2582912e+07))-1262485504)
+					v25 = float32(int32(min(v98, u[15]+v98) - u[18]))
 				}
 			}
 		}
 		if !v95 {
 			if !v23 {
-				v26 = Pick((u[2] != 0), 0, v25)
+				v26 = Pick(u[2] != 0, 0, v25)
 			}
 			v27 = Pick(v23, v24, v26)
 		}
 		v99 := Multiply(Float(u[1]), Pick(v95, v19, v27))
 		if u[0] != 0 {
-			v28 = Float((Bits(v99) & 2147483647)) <= Float(u[19])
+			v28 = Float(Bits(v99)&2147483647) <= Float(u[19])
 		}
-		v100 := (u[2] != 0) && !v21
+		v100 := u[2] != 0 && !v21
 		if !v100 {
-			v29 = (u[2] != 0) && v21
+			v29 = u[2] != 0 && v21
 			if u[2] != 0 {
 				v30 = float32(int32(v20))
 			}
@@ -12155,38 +12200,38 @@ func bar_portable(c *contract.Call) {
 		if !(u[2] != 0) {
 			if !v100 {
 				if !v29 {
-					v101 := v85 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), v86)+1.2582912e+07)) - 1262485504))
-					v102 := u[33] + (min(v101, (u[30]+v101)) - u[32])
-					v103 := v102 - (u[30] * (Bits(Flush(Multiply(Float(u[31]), float32(int32(v102)))+1.2582912e+07)) - 1262485504))
-					v31 = float32(int32((min(v103, (u[30]+v103)) - u[33])))
+					v101 := v85 - u[30]*(Bits(Flush(Multiply(Float(u[31]), v86)+1.2582912e+07))-1262485504)
+					v102 := u[33] + (min(v101, u[30]+v101) - u[32])
+					v103 := v102 - u[30]*(Bits(Flush(Multiply(Float(u[31]), float32(int32(v102)))+1.2582912e+07))-1262485504)
+					v31 = float32(int32(min(v103, u[30]+v103) - u[33]))
 				}
 			}
 		}
 		if !v100 {
 			if !v29 {
-				v32 = Pick((u[2] != 0), 0, v31)
+				v32 = Pick(u[2] != 0, 0, v31)
 			}
 			v33 = Pick(v29, v30, v32)
 		}
 		v104 := Multiply(Float(u[1]), Pick(v100, v22, v33))
 		if u[0] != 0 {
-			v34 = v28 && (Float((Bits(v104) & 2147483647)) <= Float(u[34]))
+			v34 = v28 && Float(Bits(v104)&2147483647) <= Float(u[34])
 		}
-		v105 := (u[0] != 0) && v34
+		v105 := u[0] != 0 && v34
 		if !v105 {
 			if !(u[0] != 0) {
 				v35 = Sqrt(Flush(Multiply(v99, v99)+Multiply(v104, v104))) <= Float(u[19])
 			}
-			v36 = (!(u[0] != 0)) && v35
+			v36 = !(u[0] != 0) && v35
 			v106 := b0[index]
 			v37 = Float(v106)
 		}
 		v107 := v105 || v36
 		v108 := Bits(Pick(v107, 1, v37))
 		b1[index] = v108
-		v109 := (v108 & 2139095040) == 2139095040
+		v109 := v108&2139095040 == 2139095040
 		if v109 {
-			c.Fail(index, (65536 - Pick(v109, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v109, 65535, uint32(0)))
 		}
 	}
 }

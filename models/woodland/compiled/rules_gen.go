@@ -13,9 +13,9 @@ import (
 var shaders string
 
 var Rule_divideCrown = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.divideCrown", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.divideCrown", Kind: "spawn",
 	Drops:   true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "parts", Role: "table", Layout: "53d3fa6c"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "g", Role: "params", Layout: "92b6fd00"}},
 	Faults:  []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "a whole number is divided by zero", "foliage.Leaves became NaN or infinite", "foliage.Transpiring became NaN or infinite", "foliage.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}, {{Use: 0, Token: 97}}, {{Use: 0, Token: 115}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}, {{Use: 0, Token: 238}}},
 	Uses:    []contract.Declaration{use0, use1, use2, use3, use4, use5, use6, use7, use8, use9, use10, use11, use12, use13, use14, use15, use16, use17, use18},
@@ -27,7 +27,6 @@ var kernel_divideCrownCount = &contract.Kernel{
 	Share: divideCrownCount_share, Code: [contract.ISAs]func(*contract.Call){divideCrownCount_portable},
 	SPIRV: shaders, Shader: "divideCrownCount-dee4093506ea21c2", Demands: contract.Demands{Access: "rrrwr", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 2, 7, 3).And("count", 0, 0).And("column", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 6, 5, 4, 7, 2, 0, 17, 16, 15, 18, 3, 1).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4},
 }
@@ -37,13 +36,12 @@ var kernel_divideCrownFill = &contract.Kernel{
 	Share: divideCrownFill_share, Code: [contract.ISAs]func(*contract.Call){divideCrownFill_portable},
 	SPIRV: shaders, Shader: "divideCrownFill-48b34f3d550b8101", Demands: contract.Demands{Access: "rraaawaawwwwwrarrarrwrrww", VisitCost: 0, RowCost: 1603},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 2, 7, 3).And("dead", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3, 4).And("column", 0, 24, 4).And("array", 2, 0).And("column", 0, 21, 6, 23, 25).And("column", 1, 5).And("column", 0, 12, 9).And("column", 1, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 26, 0, 6, 5, 4, 7, 2, 17, 16, 15, 18, 3).And("env", 0, 6, 7).And("params", 3, 1).And("length", 2, 0).And("params", 3, 27, 28),
 	Constants: []uint32{0x0, 0x8, 0x80000000, 0x1, 0x33800000, 0x4f000000, 0xcf000000, 0xffffffff, 0x7fffffff, 0x1e3ce508, 0x10, 0xffff, 0x47800000, 0x1bd11bda, 0x3f7ffff0, 0x4f800000, 0x3, 0x4, 0xfffffff0, 0x21, 0x3f800000, 0xbf800000, 0x358637bd, 0x2, 0x3f000000, 0x3f2aaaab, 0x3eaaaaab, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x40c90fdb, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x7149f2ca, 0x3e2aad35, 0x4b800000, 0x3ed413cd, 0x3efffee3, 0x3f7ffffb, 0x3fc90fdb, 0x3f490fdb, 0x3a83126f, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40000000, 0x3faaaaab, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x3efae148, 0x3fd49ba6, 0x3faef9db, 0x3e6b851f, 0x3ff41893, 0xfffd, 0xfffc, 0xfffa, 0xfffb, 0x10000, 0x800000, 0x4040404, 0x3020100},
 }
 
 var Rule_sumFoliage = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.sumFoliage", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.sumFoliage", Kind: "total",
 	Params:  []contract.Param{{Name: "part", Role: "table", Layout: "53d3fa6c"}, {Name: "sum", Role: "totals", Layout: "1c500cd7"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x5}, {Column: 2, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Height is NaN, infinite or out of range", "its key is outside sum", "the sum Leaves became infinite", "a term of Leaves is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Transpiring became infinite", "a term of Transpiring is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -57,14 +55,13 @@ var kernel_sumFoliage = &contract.Kernel{
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumFoliage_portable},
 	SPIRV: shaders, Shader: "sumFoliage-b612b065d589ce78", Demands: contract.Demands{Access: "rwrwrwrw", VisitCost: 0, RowCost: 153},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 0, 6).And("term", 0, 1).And("column", 0, 7).And("term", 0, 2),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x1f, 0x80000000, 0x4a400000, 0x7f800000, 0xffff, 0x0, 0x17, 0xfffa, 0xfffc, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_count = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.count", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.count", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "7526d87b"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x3}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x6}},
 	Faults:  []string{"an index of species is out of range", "its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 0, Token: 51}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
@@ -77,15 +74,14 @@ var kernel_count = &contract.Kernel{
 	Share: count_share, Code: [contract.ISAs]func(*contract.Call){count_portable},
 	SPIRV: shaders, Shader: "count-a369f4f4e3e3cd8c", Demands: contract.Demands{Access: "rrwwwrrw", VisitCost: 0, RowCost: 238},
 	Buffers:   contract.Bind("column", 0, 4, 6).And("owner", 0, 0).And("term", 0, 0, 1).And("column", 0, 21).And("array", 2, 0).And("term", 0, 2),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("length", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0x1, 0x38a4b5be, 0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x46400000, 0xfffe, 0x17, 0xfffb, 0x358637bd, 0x42b17217, 0x8, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0xffffffff, 0x3f000000, 0x47c00000, 0xfff9, 0x10000, 0x10, 0x800000, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_setOut = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.setOut", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.setOut", Kind: "each",
 	Writes:  []int{5, 7, 9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite", "Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}, {{Use: 8, Token: 14}}, {{Use: 0, Token: 41}}},
 	Uses:    []contract.Declaration{use27, use1, use3, use28, use29, use30, use11, use12, use31, use32, use33, use34, use18},
@@ -97,15 +93,14 @@ var kernel_setOut = &contract.Kernel{
 	Share: setOut_share, Code: [contract.ISAs]func(*contract.Call){setOut_portable},
 	SPIRV: shaders, Shader: "setOut-9bd4c7d1d23327b0", Demands: contract.Demands{Access: "rrwrrrrwrrrw", VisitCost: 0, RowCost: 680},
 	Buffers:   contract.Bind("column", 0, 1, 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7, 2, 3).And("column", 2, 0).And("column", 0, 9),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 1, 0, 3, 2).And("length", 1, 0).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0x80000000, 0xffffffff, 0x3f800000, 0xfffffff0, 0x21, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x3a83126f, 0x33800000, 0x3f000000, 0x358637bd, 0x40000000, 0x447a0000, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_lightAdded = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightAdded", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightAdded", Kind: "link",
 	Owner:   4,
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "added", Role: "params", Layout: "c1ee9381"}},
 	Results: []contract.Result{{Column: 9, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 2}},
 	Faults:  []string{"the sum Light became infinite", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
@@ -118,71 +113,76 @@ var kernel_lightAdded = &contract.Kernel{
 	Share: lightAdded_share, Code: [contract.ISAs]func(*contract.Call){lightAdded_portable},
 	SPIRV: shaders, Shader: "lightAdded-bdc252693fc8d623", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 140},
 	Buffers:   contract.Bind("column", 0, 5, 4, 8, 20).And("owner", 0, 0).And("column", 1, 9).And("term", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 1, 0, 3, 2),
 	Constants: []uint32{0x80000000, 0xffffffff, 0x0, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.crowd", Kind: "near",
-	OwnReach: 26, OtherReach: 26,
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.crowd", Kind: "near",
+	OwnReach: -1, OtherReach: -1,
 	Writes:  []int{10},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}},
-	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 97}}},
-	Uses:    []contract.Declaration{use38, use39, use40, use11, use12},
-	Kernels: []*contract.Kernel{kernel_crowd},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "its reach is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 108}}, {{Use: 0, Token: 1}}},
+	Uses:    []contract.Declaration{use38, use39, use40, use1, use41, use42, use11, use12},
+	Kernels: []*contract.Kernel{kernel_crowd, kernel_crowdOwnReach, kernel_crowdOtherReach},
 }
 
 var kernel_crowd = &contract.Kernel{
-	Name: "crowd", Shape: "near", Vars: 4, Scratch: 50, CandidateWords: 15696,
+	Name: "crowd", Shape: "near", Vars: 4, Scratch: 69, CandidateWords: 15696,
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
-	SPIRV: shaders, Shader: "crowd-93dc2d54499343d1", Demands: contract.Demands{Access: "rrrrrrrrw", VisitCost: 206, RowCost: 43, Record: []int{0, 2, 4, 7}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 26).And("column", 0, 26, 4).And("column", 1, 4).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 7, 5, 6),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x2b8cbccc, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x358637bd, 0x40000000, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
+	SPIRV: shaders, Shader: "crowd-dc188d8c99f7e0d6", Demands: contract.Demands{Access: "rrrrrrrrrw", VisitCost: 233, RowCost: 43, Record: []int{1, 2, 4, 7}},
+	Buffers:   contract.Bind("reach", 0, 0).And("reach", 1, 1).And("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 4).And("column", 0, 7).And("fresh", 0, 10),
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 4, 7, 5, 6),
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xff800000, 0x2b8cbccc, 0x3f000000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x358637bd, 0x40000000, 0x3f800008, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40},
 }
 
-var Rule_findReach = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.findReach", Kind: "each",
-	Writes:  []int{17, 26},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
-	Faults:  []string{"Shadow became NaN or infinite", "zone became NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 15}, {Use: 0, Token: 41}}, {{Use: 0, Token: 15}, {Use: 0, Token: 41}}},
-	Uses:    []contract.Declaration{use41, use1, use40, use42, use43, use11, use12},
-	Kernels: []*contract.Kernel{kernel_findReach},
+var kernel_crowdOwnReach = &contract.Kernel{
+	Name: "crowdOwnReach", Shape: "map", Scratch: 3,
+	Share: crowdOwnReach_share, Code: [contract.ISAs]func(*contract.Call){crowdOwnReach_portable},
+	SPIRV: shaders, Shader: "crowdOwnReach-3b3106b32990de43", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 43},
+	Buffers:   contract.Bind("column", 0, 7).And("reach", 0, 0),
+	Uniforms:  contract.Bind("params", 3, 2).And("params", 2, 4),
+	Constants: []uint32{0x0, 0xffffffff, 0xff800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
-var kernel_findReach = &contract.Kernel{
-	Name: "findReach", Shape: "map", Scratch: 3,
-	Share: findReach_share, Code: [contract.ISAs]func(*contract.Call){findReach_portable},
-	SPIRV: shaders, Shader: "findReach-4c94672e9edc5f3c", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 64},
-	Buffers:   contract.Bind("column", 0, 7, 17, 26),
-	Needs:     []int{0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 0, 4),
-	Constants: []uint32{0x0, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
+var kernel_crowdOtherReach = &contract.Kernel{
+	Name: "crowdOtherReach", Shape: "map", Scratch: 3,
+	Share: crowdOwnReach_share, Code: [contract.ISAs]func(*contract.Call){crowdOwnReach_portable},
+	SPIRV: shaders, Shader: "crowdOtherReach-3b3106b32990de43", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 43},
+	Buffers:   contract.Bind("column", 1, 7).And("reach", 1, 1),
+	Uniforms:  contract.Bind("params", 3, 2).And("params", 2, 4),
+	Constants: []uint32{0x0, 0xffffffff, 0xff800000, 0x7f800000, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_meetCrowns = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.meetCrowns", Kind: "near",
-	OwnReach: 17,
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.meetCrowns", Kind: "near",
+	OwnReach: -1,
 	Writes:   []int{8, 9, 10},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "other", Role: "table", Layout: "0825ea41"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:   []string{"the sum Photons overflows an int32", "a term of Light is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
-	Sites:    [][]contract.Site{{{Use: 0, Token: 61}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 143}}},
-	Uses:     []contract.Declaration{use44, use45, use46, use40, use42, use43, use47, use11, use12},
-	Kernels:  []*contract.Kernel{kernel_meetCrowns, kernel_meetCrownsPrepare},
+	Sites:    [][]contract.Site{{{Use: 0, Token: 50}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 132}}},
+	Uses:     []contract.Declaration{use43, use44, use40, use45, use46, use42, use47, use11, use12},
+	Kernels:  []*contract.Kernel{kernel_meetCrowns, kernel_meetCrownsOwnReach, kernel_meetCrownsPrepare},
 }
 
 var kernel_meetCrowns = &contract.Kernel{
 	Name: "meetCrowns", Shape: "near", Vars: 12, Scratch: 250, CandidateWords: 17808,
 	Share: meetCrowns_share, Code: [contract.ISAs]func(*contract.Call){meetCrowns_portable},
-	SPIRV: shaders, Shader: "meetCrowns-d40a7532801b240c", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 518, RowCost: 146, Record: []int{0, 2, 7, 9}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 17, 7, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("derived", 1, 1).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 11, 12, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 3, 2).And("params", 2, 0, 7, 2, 3),
-	Constants: []uint32{0x0, 0x3f800008, 0x3d088889, 0x3f800000, 0xffffffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x50000000, 0xbeffffe0, 0x3f000010, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0x3fffff, 0x16, 0x4a400000, 0x4a400003, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7f7fffff, 0x3f400000, 0x1f, 0x4a800000, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x4, 0x40, 0x10},
+	SPIRV: shaders, Shader: "meetCrowns-0cc0fb42ca065f25", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrwwrw", VisitCost: 503, RowCost: 146, Record: []int{1, 3, 6, 8}},
+	Buffers:   contract.Bind("reach", 0, 0).And("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 0).And("column", 1, 4).And("column", 0, 1).And("column", 1, 5, 8, 17, 20).And("column", 0, 9).And("column", 1, 9, 10).And("column", 0, 4).And("column", 1, 6).And("derived", 1, 0).And("column", 0, 6).And("derived", 1, 1).And("fresh", 0, 8, 9).And("column", 0, 10).And("fresh", 0, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 6, 10, 11},
+	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 7, 2, 3),
+	Constants: []uint32{0x0, 0xff800000, 0xffffffff, 0x3f800008, 0x3d088889, 0x3f800000, 0x3f3504f3, 0x17, 0x7fffff, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x50000000, 0xbeffffe0, 0x3f000010, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0x3fffff, 0x16, 0x4a400000, 0x4a400003, 0x5f1ffff9, 0x4018e962, 0x3e329b86, 0x3f8728ac, 0x7f7fffff, 0x3f400000, 0x1f, 0x4a800000, 0xffff, 0xfffe, 0xfffd, 0x33800000, 0x4, 0x40, 0x10},
+}
+
+var kernel_meetCrownsOwnReach = &contract.Kernel{
+	Name: "meetCrownsOwnReach", Shape: "map", Scratch: 3,
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){meetCrownsOwnReach_portable},
+	SPIRV: shaders, Shader: "meetCrownsOwnReach-b2f1296036519625", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
+	Buffers:   contract.Bind("column", 0, 7).And("reach", 0, 0),
+	Uniforms:  contract.Bind("params", 3, 2),
+	Constants: []uint32{0x0, 0xff800000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var kernel_meetCrownsPrepare = &contract.Kernel{
@@ -196,12 +196,12 @@ var kernel_meetCrownsPrepare = &contract.Kernel{
 }
 
 var Rule_raiseCrown = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.raiseCrown", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.raiseCrown", Kind: "spawn",
 	LeftZero: []int{16, 17, 18, 19, 21},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "crowns", Role: "table", Layout: "0825ea41"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}, {Name: "offsets", Role: "array", Layout: "c3055818"}},
 	Faults:   []string{"an index of squares is out of range", "its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of offsets is out of range", "DBH became NaN or infinite", "Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "Radius became NaN or infinite", "HalfLength became NaN or infinite", "Centre became NaN or infinite", "Leaves became NaN or infinite", "Light became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 86}}, {{Use: 0, Token: 98}}, {{Use: 0, Token: 202}}, {{Use: 0, Token: 142}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 10, Token: 29}, {Use: 10, Token: 181}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 111}}, {{Use: 0, Token: 169}}, {{Use: 10, Token: 29}, {Use: 10, Token: 142}, {Use: 10, Token: 29}, {Use: 10, Token: 142}}},
-	Uses:     []contract.Declaration{use48, use1, use46, use3, use42, use49, use50, use43, use13, use51, use52, use11, use12, use14, use16, use17, use18},
+	Uses:     []contract.Declaration{use48, use1, use46, use3, use42, use49, use50, use40, use13, use51, use52, use11, use12, use14, use16, use17, use18},
 	Kernels:  []*contract.Kernel{kernel_raiseCrownCount, kernel_raiseCrownFill},
 }
 
@@ -210,7 +210,7 @@ var kernel_raiseCrownCount = &contract.Kernel{
 	Share: raiseCrownCount_share, Code: [contract.ISAs]func(*contract.Call){raiseCrownCount_portable},
 	SPIRV: shaders, Shader: "raiseCrownCount-6f8af68c5923279f", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 168},
 	Buffers:   contract.Bind("column", 0, 7, 3, 2).And("array", 6, 0).And("count", 0, 0),
-	Needs:     []int{0, 20, 20, 0, 0},
+	Needs:     []int{0, 20, 20},
 	Uniforms:  contract.Bind("params", 4, 2).And("params", 5, 26, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 6, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffffffff, 0xffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
@@ -226,43 +226,42 @@ var kernel_raiseCrownFill = &contract.Kernel{
 }
 
 var Rule_catchPhotons = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.catchPhotons", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.catchPhotons", Kind: "cover",
+	Swept:   true,
 	Writes:  []int{16},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 29}}, {{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use53, use54, use55, use56, use57},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 30}}, {{Use: 0, Token: 30}}},
+	Uses:    []contract.Declaration{use53, use54, use55, use56, use57, use58},
 	Kernels: []*contract.Kernel{kernel_catchPhotonsPlace, kernel_catchPhotonsBid},
 }
 
 var kernel_catchPhotonsPlace = &contract.Kernel{
-	Name: "catchPhotonsPlace", Shape: "map", Scratch: 17,
+	Name: "catchPhotonsPlace", Shape: "map", Scratch: 135,
 	Share: catchPhotonsPlace_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsPlace_portable},
-	SPIRV: shaders, Shader: "catchPhotonsPlace-c16689d5fa9bed02", Demands: contract.Demands{Access: "rrrrrrwrrwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 779},
-	Buffers:   contract.Bind("column", 0, 11, 12, 13, 2, 9, 14).And("disc", 0, 0).And("column", 0, 3, 10).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1, 2, 3, 4, 5, 6).And("column", 0, 15).And("derived", 0, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "catchPhotonsPlace-5b00855f1d7261cf", Demands: contract.Demands{Access: "rrrrrrwrrwwwwwwwwwwwrrwwwwwwwrw", VisitCost: 0, RowCost: 973},
+	Buffers:   contract.Bind("column", 0, 12, 11, 13, 2, 9, 14).And("disc", 0, 0).And("column", 0, 3, 10).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2).And("column", 0, 0, 1).And("derived", 0, 3, 4, 5, 6, 7, 8, 9).And("column", 0, 15).And("derived", 0, 10),
 	Uniforms:  contract.Bind("params", 1, 4, 0, 1).And("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
-	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x2, 0x40000000, 0x3f317218, 0x358637bd, 0x10, 0x800000, 0x4},
+	Constants: []uint32{0x0, 0x8, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0x37000000, 0xffff, 0x10000, 0x41800000, 0x2b800000, 0x2, 0x40000000, 0x3f317218, 0x358637bd, 0x10, 0x800000, 0x4},
 }
 
 var kernel_catchPhotonsBid = &contract.Kernel{
-	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 40,
+	Name: "catchPhotonsBid", Shape: "cover", Vars: 2, Scratch: 47,
 	Share: catchPhotonsBid_share, Code: [contract.ISAs]func(*contract.Call){catchPhotonsBid_portable},
-	SPIRV: shaders, Shader: "catchPhotonsBid-cd874b669e0f8ca6", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrr", VisitCost: 531, RowCost: 0},
-	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 11, 14).And("derived", 0, 6).And("column", 0, 12).And("derived", 0, 5).And("column", 0, 13).And("derived", 0, 3, 2, 4, 7, 0, 1).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
-	Constants: []uint32{0x1, 0x0, 0x40000000, 0x91e10da5, 0x2545f491, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
+	SPIRV: shaders, Shader: "catchPhotonsBid-7582fb0435b379d8", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrr", VisitCost: 576, RowCost: 0},
+	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 12, 11, 14).And("derived", 0, 9, 8).And("column", 0, 13).And("derived", 0, 6, 5, 7, 10, 3, 4).And("unsorted", 0, 1, 0),
+	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 4, 0, 1),
+	Constants: []uint32{0x1, 0x0, 0x40000000, 0x3f800008, 0x91e10da5, 0x2545f491, 0x7fffffff, 0xffffffff, 0x1e3ce508, 0xc13fa9a9, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x3f800000, 0x7fffff, 0x34000000, 0x3e22eb1c, 0x3ed8793e, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_countPhotons = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.countPhotons", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.countPhotons", Kind: "each",
 	Writes:  []int{17, 18, 19},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "b", Role: "params", Layout: "a06938d3"}},
 	Faults:  []string{"Caught became NaN or infinite", "Alone became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 49}}, {{Use: 0, Token: 67}}},
-	Uses:    []contract.Declaration{use58, use46, use59, use60, use54},
+	Uses:    []contract.Declaration{use59, use46, use60, use61, use58},
 	Kernels: []*contract.Kernel{kernel_countPhotons},
 }
 
@@ -271,18 +270,18 @@ var kernel_countPhotons = &contract.Kernel{
 	Share: countPhotons_share, Code: [contract.ISAs]func(*contract.Call){countPhotons_portable},
 	SPIRV: shaders, Shader: "countPhotons-3ded38e8ea2e4df2", Demands: contract.Demands{Access: "rwrrrrrwwrr", VisitCost: 0, RowCost: 516},
 	Buffers:   contract.Bind("column", 0, 16, 17, 2, 14, 13, 12, 3, 18, 19, 15, 11),
-	Needs:     []int{0, 0, 1, 1, 0, 0, 1, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 1, 1, 0, 0, 1},
 	Uniforms:  contract.Bind("env", 0, 2).And("params", 1, 5).And("env", 0, 3).And("params", 1, 0, 7, 6, 1, 8, 2, 3),
 	Constants: []uint32{0xffffffff, 0x80000000, 0x0, 0x40490fdb, 0x1, 0x40000000, 0x3faaaaab, 0x3f800000, 0x8, 0x7fffffff, 0xba9ed32c, 0x3bd4b6d4, 0xbc89f63f, 0x3cfbacf6, 0xbd4d44a8, 0x3db6354d, 0xbe5bbf9e, 0x3fc90fdb, 0x2, 0x3e75c28f, 0x3e0f5c29, 0x3ea2d0e5, 0x3e8f5c29, 0x3e828f5c, 0x3f000000, 0x3f2aaaab, 0x3eaaaaab, 0x3ef0a3d7, 0x3eea7efa, 0x3f7ae148, 0x3f62d0e5, 0x3e947ae1, 0x3ecdd2f2, 0x40c90fdb, 0x3efae148, 0x3e6b851f, 0x3fd49ba6, 0x3faef9db, 0x3ff41893, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_averageLight = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.averageLight", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.averageLight", Kind: "each",
 	Writes:  []int{20},
-	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 45}, {Use: 0, Token: 90}}},
-	Uses:    []contract.Declaration{use61, use46, use42, use62},
+	Uses:    []contract.Declaration{use62, use46, use42, use63},
 	Kernels: []*contract.Kernel{kernel_averageLight},
 }
 
@@ -291,19 +290,18 @@ var kernel_averageLight = &contract.Kernel{
 	Share: averageLight_share, Code: [contract.ISAs]func(*contract.Call){averageLight_portable},
 	SPIRV: shaders, Shader: "averageLight-7c29215d4e57cc23", Demands: contract.Demands{Access: "rrrrwrr", VisitCost: 0, RowCost: 329},
 	Buffers:   contract.Bind("column", 0, 12, 2, 3).And("column", 1, 0).And("column", 0, 20, 19, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 3).And("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 2, 1),
 	Constants: []uint32{0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0xffffffff, 0x41c80000, 0x2b8cbccc, 0x3fc00000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_arrive = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.arrive", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.arrive", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 4, 5, 6, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "arrivals", Role: "array", Layout: "5034721e"}},
 	Faults:  []string{"an index of arrivals is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 40}}, {{Use: 0, Token: 75}}, {{Use: 0, Token: 50}, {Use: 9, Token: 14}}, {{Use: 9, Token: 14}}, {{Use: 0, Token: 50}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use63, use1, use3, use64, use65, use30, use11, use12, use66, use31, use32, use33, use34, use18},
+	Uses:    []contract.Declaration{use64, use1, use3, use65, use66, use30, use11, use12, use67, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_arrive},
 }
 
@@ -312,18 +310,17 @@ var kernel_arrive = &contract.Kernel{
 	Share: arrive_share, Code: [contract.ISAs]func(*contract.Call){arrive_portable},
 	SPIRV: shaders, Shader: "arrive-cc28b6504e5f8c46", Demands: contract.Demands{Access: "rwrrrwwwwrrww", VisitCost: 0, RowCost: 1044},
 	Buffers:   contract.Bind("column", 0, 19, 2).And("array", 2, 0).And("column", 0, 0, 1, 3).And("dead", 0, 0).And("column", 0, 6, 7, 22).And("array", 1, 0).And("column", 0, 4, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0).And("length", 2, 0).And("env", 0, 4, 6, 7, 1).And("length", 1, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xfffffff0, 0x6, 0x7fffffff, 0x4efa56ea, 0x8, 0x33800000, 0x40000000, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0x40c90fdb, 0x3f22f983, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x21, 0xffff, 0xfffe, 0x7f800000, 0xfffd, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0x358637bd, 0x447a0000, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0xfffb, 0xfffc, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_lightArrival = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightArrival", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightArrival", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use67, use1, use11, use12},
+	Uses:    []contract.Declaration{use68, use1, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightArrival},
 }
 
@@ -332,17 +329,16 @@ var kernel_lightArrival = &contract.Kernel{
 	Share: lightArrival_share, Code: [contract.ISAs]func(*contract.Call){lightArrival_portable},
 	SPIRV: shaders, Shader: "lightArrival-c2f6a0cfaa5ba997", Demands: contract.Demands{Access: "rwrrr", VisitCost: 0, RowCost: 268},
 	Buffers:   contract.Bind("column", 0, 19, 9, 2, 3).And("column", 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x3f800000, 0x4b400000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_forgetArrival = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.forgetArrival", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.forgetArrival", Kind: "each",
 	Writes:   []int{19},
 	LeftZero: []int{19},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}},
-	Uses:     []contract.Declaration{use68, use1, use11, use12},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}},
+	Uses:     []contract.Declaration{use69, use1, use11, use12},
 	Kernels:  []*contract.Kernel{kernel_forgetArrival},
 }
 
@@ -351,68 +347,64 @@ var kernel_forgetArrival = &contract.Kernel{
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetArrival_portable},
 	SPIRV: shaders, Shader: "forgetArrival-eab09acb85b7bd42", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("column", 0, 19),
-	Needs:     []int{0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_mark = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.mark", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.mark", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 10, Token: 31}}, {{Use: 10, Token: 23}}, {{Use: 0, Token: 59}}},
-	Uses:       []contract.Declaration{use69, use70, use1, use71, use66, use72, use73, use11, use12, use74, use75},
+	Uses:       []contract.Declaration{use70, use71, use1, use72, use67, use73, use74, use11, use12, use75, use76},
 	Kernels:    []*contract.Kernel{kernel_mark},
 }
 
 var kernel_mark = &contract.Kernel{
 	Name: "mark", Shape: "near", Vars: 2, Scratch: 47, CandidateWords: 22032,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){mark_portable},
-	SPIRV: shaders, Shader: "mark-6747f603eb166304", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 1020759, RowCost: 23, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "mark-a999b7d050c86161", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 1020759, RowCost: 23, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 24, 23).And("column", 2, 0).And("array", 3, 0).And("column", 1, 6, 7).And("column", 0, 0, 1).And("column", 1, 16, 25).And("fresh", 0, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1).And("length", 3, 0).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x0, 0x80000000, 0x4b400000, 0x1, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0xea61, 0x8000ea61, 0xffff, 0xfffe, 0x1bd11bda, 0x4, 0x33800000, 0xfffd, 0x40, 0x10, 0x4040404, 0x3020100},
 }
 
 var Rule_blowDown = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.blowDown", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.blowDown", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{20},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field", Layout: ""}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "9235d8e2"}, {Name: "stands", Role: "field"}, {Name: "numbers", Role: "array", Layout: "5eed782f"}},
 	Faults:     []string{"an index of numbers is out of range", "its loops took over 60000 turns, so one of them may never end", "its loops took over 60000 turns, so one of them may never end", "a term of struck is NaN, infinite or out of range"},
 	Sites:      [][]contract.Site{{{Use: 11, Token: 31}}, {{Use: 11, Token: 23}}, {{Use: 4, Token: 33}}, {{Use: 0, Token: 52}}},
-	Uses:       []contract.Declaration{use76, use70, use77, use71, use78, use66, use72, use73, use11, use12, use74, use75, use79, use80},
+	Uses:       []contract.Declaration{use77, use71, use78, use72, use79, use67, use73, use74, use11, use12, use75, use76, use80, use81},
 	Kernels:    []*contract.Kernel{kernel_blowDown},
 }
 
 var kernel_blowDown = &contract.Kernel{
 	Name: "blowDown", Shape: "near", Vars: 2, Scratch: 1081, CandidateWords: 24144,
 	Share: mark_share, Code: [contract.ISAs]func(*contract.Call){blowDown_portable},
-	SPIRV: shaders, Shader: "blowDown-206d644801475b67", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340974, RowCost: 42, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "blowDown-27377ce29bc6af8f", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrrrrrrrrrrrrrw", VisitCost: 11340974, RowCost: 42, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 13).And("column", 0, 4).And("column", 1, 14).And("column", 0, 6).And("column", 1, 15, 5).And("column", 0, 19).And("column", 1, 12, 8, 10, 9, 11, 24, 23).And("column", 2, 0).And("array", 3, 0).And("column", 1, 6, 7, 19, 17, 20, 18, 21, 22, 25).And("column", 0, 20).And("fresh", 0, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 2, 0, 1).And("length", 3, 0).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x0, 0x80000000, 0x4b400000, 0x1, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0xea61, 0x8000ea61, 0xffff, 0xfffe, 0x7, 0x1bd11bda, 0x4, 0x5, 0x4f000000, 0xcf000000, 0x9, 0x10, 0x47800000, 0x3eaaaaa0, 0x80000003, 0x33800000, 0x37800000, 0xfffffff8, 0xfffd, 0xfffc, 0x40, 0xf, 0xfffffff0, 0x4040404, 0x3020100},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.fell", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.fell", Kind: "spawn",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 6, Token: 12}}, {{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use81, use1, use82, use3, use22, use25, use83, use84, use85, use11, use12, use86, use14, use17, use18},
+	Uses:    []contract.Declaration{use82, use1, use83, use3, use22, use25, use84, use85, use86, use11, use12, use87, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_fellCount, kernel_fellFill, kernel_fellUpdate},
 }
 
 var kernel_fellCount = &contract.Kernel{
 	Name: "fellCount", Shape: "map", Scratch: 3,
-	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
 	SPIRV: shaders, Shader: "fellCount-9dbc50227a7cdefc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 53},
 	Buffers:   contract.Bind("column", 0, 20, 6).And("count", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
@@ -422,7 +414,6 @@ var kernel_fellFill = &contract.Kernel{
 	Share: fellFill_share, Code: [contract.ISAs]func(*contract.Call){fellFill_portable},
 	SPIRV: shaders, Shader: "fellFill-222d11b2441e9422", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwrw", VisitCost: 0, RowCost: 578},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 20).And("column", 1, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0xb, 0x10, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x47800000, 0x4b400000, 0x17, 0x3dba2e80, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8000000b, 0x3a83126f, 0xffffffff, 0xfffd, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
@@ -432,25 +423,23 @@ var kernel_fellUpdate = &contract.Kernel{
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){fellUpdate_portable},
 	SPIRV: shaders, Shader: "fellUpdate-20dbb60d9127dc29", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 34},
 	Buffers:   contract.Bind("column", 0, 20).And("dead", 0, 0),
-	Needs:     []int{0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_enterArrival = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.enterArrival", Kind: "spawn",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.enterArrival", Kind: "spawn",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "how", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 7, Token: 12}}, {{Use: 0, Token: 46}}, {{Use: 0, Token: 46}}},
-	Uses:    []contract.Declaration{use87, use1, use82, use3, use22, use84, use25, use83, use11, use12, use86, use14, use17, use18},
+	Uses:    []contract.Declaration{use88, use1, use83, use3, use22, use85, use25, use84, use11, use12, use87, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_enterArrivalCount, kernel_enterArrivalFill},
 }
 
 var kernel_enterArrivalCount = &contract.Kernel{
 	Name: "enterArrivalCount", Shape: "map", Scratch: 3,
-	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){fellCount_portable},
 	SPIRV: shaders, Shader: "enterArrivalCount-9dbc50227a7cdefc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 53},
 	Buffers:   contract.Bind("column", 0, 19, 6).And("count", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
@@ -460,26 +449,24 @@ var kernel_enterArrivalFill = &contract.Kernel{
 	Share: enterArrivalFill_share, Code: [contract.ISAs]func(*contract.Call){enterArrivalFill_portable},
 	SPIRV: shaders, Shader: "enterArrivalFill-d91857e63fac55ec", Demands: contract.Demands{Access: "rraawwawawwwawawawrrww", VisitCost: 0, RowCost: 523},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffe, 0x80000000, 0x358637bd, 0xffff, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_enterBite = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.enterBite", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.enterBite", Kind: "spawn",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 48}}},
-	Uses:    []contract.Declaration{use88, use89, use82, use22, use25, use1, use90, use91, use84, use11, use12},
+	Uses:    []contract.Declaration{use89, use90, use83, use22, use25, use1, use91, use92, use85, use11, use12},
 	Kernels: []*contract.Kernel{kernel_enterBiteCount, kernel_enterBiteFill},
 }
 
 var kernel_enterBiteCount = &contract.Kernel{
 	Name: "enterBiteCount", Shape: "map", Scratch: 3,
-	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){enterBiteCount_portable},
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){enterBiteCount_portable},
 	SPIRV: shaders, Shader: "enterBiteCount-c1f29143e63d9ac2", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 52},
 	Buffers:   contract.Bind("column", 0, 5, 12).And("count", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
@@ -489,27 +476,25 @@ var kernel_enterBiteFill = &contract.Kernel{
 	Share: enterBiteFill_share, Code: [contract.ISAs]func(*contract.Call){enterBiteFill_portable},
 	SPIRV: shaders, Shader: "enterBiteFill-10c9872080c2c902", Demands: contract.Demands{Access: "rraawwawawawawawrwrwrww", VisitCost: 0, RowCost: 457},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 8).And("column", 1, 4).And("column", 0, 9).And("column", 1, 5).And("column", 0, 10).And("column", 1, 6).And("column", 0, 11).And("column", 1, 7).And("column", 0, 12).And("column", 1, 8).And("column", 0, 13).And("column", 1, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x7, 0xffffffff, 0x10},
 }
 
 var Rule_bury = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.bury", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.bury", Kind: "spawn",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"its number of children is negative, or more than a table holds", "an index of species is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 9, Token: 12}}, {{Use: 0, Token: 89}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 69}}},
-	Uses:    []contract.Declaration{use92, use1, use82, use3, use40, use93, use22, use94, use25, use83, use95, use96, use97, use98, use11, use12, use86, use84, use99, use100, use14, use101, use102, use103, use17, use18, use104, use105, use106},
+	Uses:    []contract.Declaration{use93, use1, use83, use3, use41, use94, use22, use95, use25, use84, use96, use97, use98, use99, use11, use12, use87, use85, use100, use101, use14, use102, use103, use104, use17, use18, use105, use106, use107},
 	Kernels: []*contract.Kernel{kernel_buryCount, kernel_buryFill, kernel_buryUpdate},
 }
 
 var kernel_buryCount = &contract.Kernel{
 	Name: "buryCount", Shape: "map", Scratch: 3,
-	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){buryCount_portable},
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){buryCount_portable},
 	SPIRV: shaders, Shader: "buryCount-2d201223acb9f9e1", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 61},
-	Buffers:   contract.Bind("column", 0, 27, 6).And("count", 0, 0),
-	Needs:     []int{0, 0, 0},
+	Buffers:   contract.Bind("column", 0, 26, 6).And("count", 0, 0),
 	Uniforms:  contract.Bind("params", 5, 0),
 	Constants: []uint32{0x1, 0x2, 0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
@@ -518,8 +503,8 @@ var kernel_buryFill = &contract.Kernel{
 	Name: "buryFill", Shape: "map", Scratch: 682,
 	Share: buryFill_share, Code: [contract.ISAs]func(*contract.Call){buryFill_portable},
 	SPIRV: shaders, Shader: "buryFill-c1e0bc7e5001c239", Demands: contract.Demands{Access: "rraawwawawwwawawawrrwraaaaraaw", VisitCost: 0, RowCost: 1363},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 27, 13, 14, 15, 16, 12, 9, 10).And("column", 1, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 34, 34, 34, 34, 0, 0, 0, 0},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9).And("column", 0, 26, 13, 14, 15, 16, 12, 9, 10).And("column", 1, 10),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 34, 34, 34, 34},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 3, 8),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x80000000, 0x358637bd, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3a83126f, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x33800000, 0xda24260, 0x5, 0x2, 0xfffc, 0xfffe, 0xfffd, 0xfffb, 0x10000, 0x10, 0x4040404, 0x3020100, 0x800000},
 }
@@ -528,18 +513,17 @@ var kernel_buryUpdate = &contract.Kernel{
 	Name: "buryUpdate", Shape: "map", Scratch: 3,
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){buryUpdate_portable},
 	SPIRV: shaders, Shader: "buryUpdate-9c14ed2ae66a070b", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 35},
-	Buffers:   contract.Bind("column", 0, 27).And("dead", 0, 0),
-	Needs:     []int{0, 0},
+	Buffers:   contract.Bind("column", 0, 26).And("dead", 0, 0),
 	Constants: []uint32{0x2, 0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_sumEntries = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.sumEntries", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.sumEntries", Kind: "total",
 	Params:  []contract.Param{{Name: "e", Role: "table", Layout: "cc537f11"}, {Name: "a", Role: "totals", Layout: "7526d87b"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -32, Overflow: 0x3}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -29, Overflow: 0x5}},
 	Faults:  []string{"its key is outside a", "the sum Count overflows an int32", "the sum BasalArea became infinite", "a term of BasalArea is NaN, infinite or beyond ±4.1e+03; for larger terms, tag the field like `weald:\"quantum=-16\"`", "the sum Volume became infinite", "a term of Volume is NaN, infinite or beyond ±3.28e+04; for larger terms, tag the field like `weald:\"quantum=-13\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 19}}, {{Use: 0, Token: 31}}, {{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use107, use82, use21, use23, use90, use26, use85, use84},
+	Uses:    []contract.Declaration{use108, use83, use21, use23, use91, use26, use86, use85},
 	Kernels: []*contract.Kernel{kernel_sumEntries},
 }
 
@@ -548,19 +532,18 @@ var kernel_sumEntries = &contract.Kernel{
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){sumEntries_portable},
 	SPIRV: shaders, Shader: "sumEntries-20103469d3c7bbf5", Demands: contract.Demands{Access: "rrwwrwrw", VisitCost: 0, RowCost: 155},
 	Buffers:   contract.Bind("column", 0, 10, 6).And("owner", 0, 0).And("term", 0, 0).And("column", 0, 8).And("term", 0, 1).And("column", 0, 9).And("term", 0, 2),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xb, 0x1, 0xffffffff, 0x38a4b5be, 0x0, 0x46400000, 0x80000000, 0xffff, 0x3f000000, 0x17, 0xfffc, 0x47c00000, 0xfffa, 0x10000, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_strike = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.strike", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.strike", Kind: "link",
 	Owner:   4,
-	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "4d549246"}},
+	Params:  []contract.Param{{Name: "m", Role: "table", Layout: "851797f6"}, {Name: "p", Role: "table", Layout: "aae48ad0"}},
 	Results: []contract.Result{{Column: 20, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum struck overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use108, use109, use77, use110, use11, use12, use84},
+	Uses:    []contract.Declaration{use109, use110, use78, use111, use11, use12, use85},
 	Kernels: []*contract.Kernel{kernel_strike},
 }
 
@@ -569,17 +552,16 @@ var kernel_strike = &contract.Kernel{
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){strike_portable},
 	SPIRV: shaders, Shader: "strike-ef2e52d542c5f127", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("term", 0, 0),
-	Needs:     []int{0},
 	Constants: []uint32{0x9, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_keepHeight = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.keepHeight", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepHeight", Kind: "each",
 	Writes:  []int{21},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Own.Taller became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use111, use1, use3, use112, use113, use17, use11},
+	Uses:    []contract.Declaration{use112, use1, use3, use113, use114, use17, use11},
 	Kernels: []*contract.Kernel{kernel_keepHeight},
 }
 
@@ -588,18 +570,17 @@ var kernel_keepHeight = &contract.Kernel{
 	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){keepHeight_portable},
 	SPIRV: shaders, Shader: "keepHeight-b1e162b979f42bf1", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 184},
 	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 21),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0x80000000, 0xfffffff0, 0x0, 0xffff, 0x21, 0x358637bd, 0x3f800000, 0x40000000, 0x42b17217, 0xc2ae999a, 0x8, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walkAmongBarriers = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.walkAmongBarriers", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.walkAmongBarriers", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
 	Faults:  []string{"it reads a field beyond its reach", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 5, Token: 14}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 155}}, {{Use: 0, Token: 120}, {Use: 0, Token: 139}, {Use: 0, Token: 169}}, {{Use: 0, Token: 120}, {Use: 0, Token: 120}}},
-	Uses:    []contract.Declaration{use114, use115, use116, use117, use118, use119, use120, use121, use122, use123, use124},
+	Uses:    []contract.Declaration{use115, use116, use117, use118, use119, use120, use121, use122, use123, use124, use125},
 	Kernels: []*contract.Kernel{kernel_walkAmongBarriers},
 }
 
@@ -608,16 +589,15 @@ var kernel_walkAmongBarriers = &contract.Kernel{
 	Share: walkAmongBarriers_share, Code: [contract.ISAs]func(*contract.Call){walkAmongBarriers_portable},
 	SPIRV: shaders, Shader: "walkAmongBarriers-251c95e805ac6a0e", Demands: contract.Demands{Access: "wwwwrrrrr", VisitCost: 0, RowCost: 1549},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3).And("column", 6, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("column", 5, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 6, 0, 1, 6, 5).And("env", 0, 0).And("params", 1, 3, 4, 1, 0).And("env", 0, 1).And("params", 6, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 2, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 3, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 4, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("params", 5, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25).And("env", 0, 2, 3, 8),
 	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x1, 0x4b400000, 0xff7fffff, 0xffff, 0xbf800000, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_keepOffBarriers = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.keepOffBarriers", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepOffBarriers", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}},
-	Uses:    []contract.Declaration{use125, use116, use117, use119, use120, use123, use124},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}},
+	Uses:    []contract.Declaration{use126, use117, use118, use120, use121, use124, use125},
 	Kernels: []*contract.Kernel{kernel_keepOffBarriers},
 }
 
@@ -626,38 +606,36 @@ var kernel_keepOffBarriers = &contract.Kernel{
 	Share: keepOffBarriers_share, Code: [contract.ISAs]func(*contract.Call){keepOffBarriers_portable},
 	SPIRV: shaders, Shader: "keepOffBarriers-723cd18c54cae9aa", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 0, RowCost: 478},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 5, 0).And("column", 1, 0).And("column", 2, 0).And("column", 3, 0).And("column", 4, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 4, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0x10, 0x4},
 }
 
 var Rule_approachPlants = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.approachPlants", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.approachPlants", Kind: "near",
 	Writes:  []int{11},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use126, use1, use116, use11, use12, use120},
+	Uses:    []contract.Declaration{use127, use1, use117, use11, use12, use121},
 	Kernels: []*contract.Kernel{kernel_approachPlants},
 }
 
 var kernel_approachPlants = &contract.Kernel{
 	Name: "approachPlants", Shape: "near", Vars: 4, Scratch: 27, CandidateWords: 13584,
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
-	SPIRV: shaders, Shader: "approachPlants-30fc3ae05e64bf19", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
+	SPIRV: shaders, Shader: "approachPlants-212dd02e33fbcee5", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 11),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_approachSeeds = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.approachSeeds", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.approachSeeds", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Grazers overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use127, use128, use116, use11, use120},
+	Uses:    []contract.Declaration{use128, use129, use117, use11, use121},
 	Kernels: []*contract.Kernel{kernel_approachSeeds},
 }
 
@@ -666,19 +644,18 @@ var kernel_approachSeeds = &contract.Kernel{
 	Share: approachPlants_share, Code: [contract.ISAs]func(*contract.Call){approachPlants_portable},
 	SPIRV: shaders, Shader: "approachSeeds-e01a59eb3047ee8b", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_biteSeedlings = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.biteSeedlings", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.biteSeedlings", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{5, 6, 7},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of menu is out of range", "an index of species is out of range", "plant.DBH became NaN or infinite", "plant.Height became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 36}}, {{Use: 8, Token: 12}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 93}}},
-	Uses:     []contract.Declaration{use129, use1, use89, use130, use3, use22, use131, use132, use83, use11, use12, use86, use14, use17, use18},
+	Uses:     []contract.Declaration{use130, use1, use90, use131, use3, use22, use132, use133, use84, use11, use12, use87, use14, use17, use18},
 	Kernels:  []*contract.Kernel{kernel_biteSeedlingsCount, kernel_biteSeedlingsFill, kernel_biteSeedlingsUpdate},
 }
 
@@ -687,7 +664,6 @@ var kernel_biteSeedlingsCount = &contract.Kernel{
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsCount_portable},
 	SPIRV: shaders, Shader: "biteSeedlingsCount-4490c77b89d61476", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 272},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x80000000, 0x1, 0xffff, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
@@ -707,19 +683,18 @@ var kernel_biteSeedlingsUpdate = &contract.Kernel{
 	Share: biteSeedlingsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedlingsUpdate_portable},
 	SPIRV: shaders, Shader: "biteSeedlingsUpdate-98cee552ba282172", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 0, RowCost: 267},
 	Buffers:   contract.Bind("column", 0, 6, 4).And("array", 2, 0).And("column", 0, 0, 1, 11).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 2, 0).And("env", 0, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x3, 0x0, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_biteSeeds = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.biteSeeds", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.biteSeeds", Kind: "spawn",
 	Ends:     true,
 	LeftZero: []int{6, 7, 8, 9, 10, 11, 12, 13},
 	Params:   []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "bites", Role: "table", Layout: "d945c1ad"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:   []string{"an index of menu is out of range"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:     []contract.Declaration{use133, use128, use89, use130, use132, use11, use86},
+	Uses:     []contract.Declaration{use134, use129, use90, use131, use133, use11, use87},
 	Kernels:  []*contract.Kernel{kernel_biteSeedsCount, kernel_biteSeedsFill, kernel_biteSeedsUpdate},
 }
 
@@ -728,7 +703,6 @@ var kernel_biteSeedsCount = &contract.Kernel{
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsCount_portable},
 	SPIRV: shaders, Shader: "biteSeedsCount-7517d7d68242ea03", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 238},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x80000000, 0xffff, 0x10000, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
@@ -748,18 +722,17 @@ var kernel_biteSeedsUpdate = &contract.Kernel{
 	Share: biteSeedsCount_share, Code: [contract.ISAs]func(*contract.Call){biteSeedsUpdate_portable},
 	SPIRV: shaders, Shader: "biteSeedsUpdate-31a3677d805ef3f7", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 233},
 	Buffers:   contract.Bind("column", 0, 0, 1, 5, 4).And("array", 2, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0xfffffff0, 0x0, 0x3, 0x3f800000, 0x8, 0x33800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x1, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_contend = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.contend", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.contend", Kind: "near",
 	Writes:  []int{6, 7},
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 30}}},
-	Uses:    []contract.Declaration{use134, use89, use116, use86, use120},
+	Uses:    []contract.Declaration{use135, use90, use117, use87, use121},
 	Kernels: []*contract.Kernel{kernel_contend, kernel_contendPrepare},
 }
 
@@ -768,7 +741,6 @@ var kernel_contend = &contract.Kernel{
 	Share: contend_share, Code: [contract.ISAs]func(*contract.Call){contend_portable},
 	SPIRV: shaders, Shader: "contend-c916c9e5147b5538", Demands: contract.Demands{Access: "rrrrrrrrrrww", VisitCost: 286, RowCost: 36, Record: []int{0, 2, 4, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("column", 1, 1, 0).And("fresh", 0, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x10, 0x80000000, 0x7feb352d, 0xf, 0x846ca68b, 0x33800000, 0x7f800000, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40},
 }
@@ -778,19 +750,18 @@ var kernel_contendPrepare = &contract.Kernel{
 	Share: contendPrepare_share, Code: [contract.ISAs]func(*contract.Call){contendPrepare_portable},
 	SPIRV: shaders, Shader: "contendPrepare-a93b8bfbd041322a", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_swallow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.swallow", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.swallow", Kind: "link",
 	Owner:   6,
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "g", Role: "table", Layout: "8128571e"}},
 	Results: []contract.Result{{Column: 14, Reduction: "int sum", Arg: 1, Overflow: 0x1, Start: 1}, {Column: 15, Reduction: "int sum", Arg: 1, Overflow: 0x2, Start: 1}},
 	Faults:  []string{"the sum SeedlingsEaten overflows an int32", "the sum SeedsEaten overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use135, use136, use137, use86, use120},
+	Uses:    []contract.Declaration{use136, use137, use138, use87, use121},
 	Kernels: []*contract.Kernel{kernel_swallow},
 }
 
@@ -799,15 +770,14 @@ var kernel_swallow = &contract.Kernel{
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){swallow_portable},
 	SPIRV: shaders, Shader: "swallow-23e73f41cfd505bc", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 51},
 	Buffers:   contract.Bind("column", 0, 5).And("term", 0, 0, 1),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_forgetBites = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.forgetBites", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.forgetBites", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "d945c1ad"}},
-	Uses:    []contract.Declaration{use138, use89, use86},
+	Uses:    []contract.Declaration{use139, use90, use87},
 	Kernels: []*contract.Kernel{kernel_forgetBites},
 }
 
@@ -816,17 +786,16 @@ var kernel_forgetBites = &contract.Kernel{
 	Share: forgetArrival_share, Code: [contract.ISAs]func(*contract.Call){forgetBites_portable},
 	SPIRV: shaders, Shader: "forgetBites-7649bb2ad03631af", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("dead", 0, 0),
-	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_release = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.release", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.release", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 21}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 21}, {Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use139, use116, use140, use120},
+	Uses:    []contract.Declaration{use140, use117, use141, use121},
 	Kernels: []*contract.Kernel{kernel_release},
 }
 
@@ -835,17 +804,16 @@ var kernel_release = &contract.Kernel{
 	Share: release_share, Code: [contract.ISAs]func(*contract.Call){release_portable},
 	SPIRV: shaders, Shader: "release-574da6bb5c00fb92", Demands: contract.Demands{Access: "rrwwwwww", VisitCost: 0, RowCost: 518},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4, 5, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("params", 1, 2, 3).And("env", 0, 2, 1).And("params", 1, 5),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x40c90fdb, 0x3f22f983, 0x4b400000, 0x2, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xfffc, 0xbf000000, 0xbe2aaaab, 0x3f800000, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_starveOrAge = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.starveOrAge", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.starveOrAge", Kind: "each",
 	Ends:    true,
 	Writes:  []int{6},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
-	Uses:    []contract.Declaration{use141, use116, use140, use120},
+	Uses:    []contract.Declaration{use142, use117, use141, use121},
 	Kernels: []*contract.Kernel{kernel_starveOrAge},
 }
 
@@ -854,18 +822,17 @@ var kernel_starveOrAge = &contract.Kernel{
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){starveOrAge_portable},
 	SPIRV: shaders, Shader: "starveOrAge-26bc5beb66e050e7", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 69},
 	Buffers:   contract.Bind("column", 0, 7, 6).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 5),
 	Constants: []uint32{0x0, 0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_digest = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.digest", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.digest", Kind: "each",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:  []string{"Reserve became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:    []contract.Declaration{use142, use116, use140, use120},
+	Uses:    []contract.Declaration{use143, use117, use141, use121},
 	Kernels: []*contract.Kernel{kernel_digest},
 }
 
@@ -880,13 +847,13 @@ var kernel_digest = &contract.Kernel{
 }
 
 var Rule_breed = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.breed", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.breed", Kind: "spawn",
 	Writes:   []int{7},
 	LeftZero: []int{6, 8, 9, 10, 11, 12, 13, 14, 15},
 	Params:   []contract.Param{{Name: "mother", Role: "table", Layout: "8128571e"}, {Name: "young", Role: "table", Layout: "8128571e"}, {Name: "life", Role: "params", Layout: "6b7b05ce"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "Reserve became NaN or infinite", "Reserve became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 44}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 56}}, {{Use: 0, Token: 72}}},
-	Uses:     []contract.Declaration{use143, use116, use140, use120},
+	Uses:     []contract.Declaration{use144, use117, use141, use121},
 	Kernels:  []*contract.Kernel{kernel_breedCount, kernel_breedFill, kernel_breedUpdate},
 }
 
@@ -895,7 +862,6 @@ var kernel_breedCount = &contract.Kernel{
 	Share: breedCount_share, Code: [contract.ISAs]func(*contract.Call){breedCount_portable},
 	SPIRV: shaders, Shader: "breedCount-16401f90d43f0f34", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 62},
 	Buffers:   contract.Bind("column", 0, 7).And("count", 0, 0),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 2, 4, 3),
 	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x20000001, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
@@ -915,38 +881,36 @@ var kernel_breedUpdate = &contract.Kernel{
 	Share: breedUpdate_share, Code: [contract.ISAs]func(*contract.Call){breedUpdate_portable},
 	SPIRV: shaders, Shader: "breedUpdate-451b357b198a0a99", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 67},
 	Buffers:   contract.Bind("column", 0, 7),
-	Needs:     []int{0},
 	Uniforms:  contract.Bind("params", 2, 3, 4),
 	Constants: []uint32{0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x7fffffff, 0x80000000, 0x1, 0x7f800000, 0xfffb, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_seeSeedlings = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.seeSeedlings", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.seeSeedlings", Kind: "near",
 	Writes:  []int{8, 9, 10},
-	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "4d549246"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
+	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "s", Role: "params", Layout: "65083935"}, {Name: "menu", Role: "array", Layout: "eaa6db14"}},
 	Faults:  []string{"an index of menu is out of range", "the sum Food.Count overflows an int32", "a term of Food.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Food.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 7, Token: 16}}, {{Use: 7, Token: 20}}, {{Use: 7, Token: 31}}},
-	Uses:    []contract.Declaration{use144, use145, use116, use1, use130, use131, use146, use147, use120, use11, use12},
+	Uses:    []contract.Declaration{use145, use146, use117, use1, use131, use132, use147, use148, use121, use11, use12},
 	Kernels: []*contract.Kernel{kernel_seeSeedlings},
 }
 
 var kernel_seeSeedlings = &contract.Kernel{
 	Name: "seeSeedlings", Shape: "near", Vars: 13, Scratch: 38, CandidateWords: 15696,
 	Share: seeSeedlings_share, Code: [contract.ISAs]func(*contract.Call){seeSeedlings_portable},
-	SPIRV: shaders, Shader: "seeSeedlings-801f6f1a9b3d9941", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "seeSeedlings-4a8cfa4b672903ed", Demands: contract.Demands{Access: "rrrrrrrrrwww", VisitCost: 213, RowCost: 113, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 6).And("array", 3, 0).And("column", 0, 4, 5).And("fresh", 0, 8, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 3, 0).And("params", 2, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x80000000, 0xfffffff0, 0x8, 0x48, 0xffff, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x4040404, 0x3020100, 0x14},
 }
 
 var Rule_seeGrazers = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.seeGrazers", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.seeGrazers", Kind: "near",
 	Writes:  []int{11, 12, 13},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "table1", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"the sum Company.Count overflows an int32", "a term of Company.Toward.X is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Company.Toward.Y is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 16}}, {{Use: 4, Token: 20}}, {{Use: 4, Token: 31}}},
-	Uses:    []contract.Declaration{use148, use145, use116, use146, use147, use120},
+	Uses:    []contract.Declaration{use149, use146, use117, use147, use148, use121},
 	Kernels: []*contract.Kernel{kernel_seeGrazers},
 }
 
@@ -955,18 +919,17 @@ var kernel_seeGrazers = &contract.Kernel{
 	Share: seeGrazers_share, Code: [contract.ISAs]func(*contract.Call){seeGrazers_portable},
 	SPIRV: shaders, Shader: "seeGrazers-d40a948cb2b42fcf", Demands: contract.Demands{Access: "rrrrrrwww", VisitCost: 137, RowCost: 112, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("fresh", 0, 11, 12, 13),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3fffff, 0x3f400000, 0x16, 0x1f, 0x4a800000, 0x17, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_steer = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.steer", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.steer", Kind: "each",
 	Writes:  []int{4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "s", Role: "params", Layout: "65083935"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 119}}, {{Use: 0, Token: 119}}},
-	Uses:    []contract.Declaration{use149, use116, use150, use151, use152},
+	Uses:    []contract.Declaration{use150, use117, use151, use152, use153},
 	Kernels: []*contract.Kernel{kernel_steer},
 }
 
@@ -975,18 +938,17 @@ var kernel_steer = &contract.Kernel{
 	Share: steer_share, Code: [contract.ISAs]func(*contract.Call){steer_portable},
 	SPIRV: shaders, Shader: "steer-b3c42f76519f8c6a", Demands: contract.Demands{Access: "rrwrrwrr", VisitCost: 0, RowCost: 470},
 	Buffers:   contract.Bind("column", 0, 12, 13, 4, 0, 1, 5, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 4, 2).And("env", 0, 6, 7).And("params", 1, 3),
 	Constants: []uint32{0x358637bd, 0x3f800000, 0x0, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7fffffff, 0x461c4000, 0x7fc00000, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_walk = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.walk", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.walk", Kind: "each",
 	Writes:  []int{2, 3, 4, 5},
 	Params:  []contract.Param{{Name: "g", Role: "table", Layout: "8128571e"}, {Name: "how", Role: "params", Layout: "20f64e1f"}},
 	Faults:  []string{"Heading.X became NaN or infinite", "Heading.Y became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 16}, {Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use153, use116, use154, use118, use120, use121, use122},
+	Uses:    []contract.Declaration{use154, use117, use155, use119, use121, use122, use123},
 	Kernels: []*contract.Kernel{kernel_walk},
 }
 
@@ -995,18 +957,17 @@ var kernel_walk = &contract.Kernel{
 	Share: walk_share, Code: [contract.ISAs]func(*contract.Call){walk_portable},
 	SPIRV: shaders, Shader: "walk-79e86faa6efe8f5b", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 316},
 	Buffers:   contract.Bind("column", 0, 2, 4, 5, 3),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0).And("params", 1, 3, 4, 1, 0).And("env", 0, 1, 2),
 	Constants: []uint32{0x0, 0x7fffffff, 0xffffffff, 0x7f800000, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_countBites = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.countBites", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.countBites", Kind: "total",
 	Params:  []contract.Param{{Name: "b", Role: "table", Layout: "d945c1ad"}, {Name: "m", Role: "totals", Layout: "4b715be5"}},
 	Results: []contract.Result{{Column: 0, Reduction: "int sum", Arg: 1, Overflow: 0x2}, {Column: 1, Reduction: "int sum", Arg: 1, Overflow: 0x3}},
 	Faults:  []string{"its key is outside m", "the sum Seedlings overflows an int32", "the sum Seeds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use155, use89, use156, use86},
+	Uses:    []contract.Declaration{use156, use90, use157, use87},
 	Kernels: []*contract.Kernel{kernel_countBites},
 }
 
@@ -1015,18 +976,17 @@ var kernel_countBites = &contract.Kernel{
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){countBites_portable},
 	SPIRV: shaders, Shader: "countBites-a1334bf2091623eb", Demands: contract.Demands{Access: "rwrww", VisitCost: 0, RowCost: 88},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x1, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_varyPlants = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.varyPlants", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.varyPlants", Kind: "each",
 	Writes:  []int{13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use157, use1, use93, use158, use159, use11, use12, use99, use100, use160, use161},
+	Uses:    []contract.Declaration{use158, use1, use94, use159, use160, use11, use12, use100, use101, use161, use162},
 	Kernels: []*contract.Kernel{kernel_varyPlants},
 }
 
@@ -1035,18 +995,17 @@ var kernel_varyPlants = &contract.Kernel{
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
 	SPIRV: shaders, Shader: "varyPlants-1f02d822a74a1b3e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 863},
 	Buffers:   contract.Bind("column", 0, 16, 15, 14, 13, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
 	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_varySeeds = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.varySeeds", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.varySeeds", Kind: "each",
 	Writes:  []int{6, 7, 8, 9},
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "order", Role: "params", Layout: "3ff0577d"}},
 	Faults:  []string{"an index of genes is out of range", "an index of order.From is out of range", "an index of genes is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 32}}, {{Use: 4, Token: 54}}, {{Use: 4, Token: 71}}, {{Use: 4, Token: 23}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use162, use128, use93, use158, use159, use11, use99, use100, use160, use161},
+	Uses:    []contract.Declaration{use163, use129, use94, use159, use160, use11, use100, use101, use161, use162},
 	Kernels: []*contract.Kernel{kernel_varySeeds},
 }
 
@@ -1055,18 +1014,17 @@ var kernel_varySeeds = &contract.Kernel{
 	Share: varyPlants_share, Code: [contract.ISAs]func(*contract.Call){varyPlants_portable},
 	SPIRV: shaders, Shader: "varySeeds-1f02d822a74a1b3e", Demands: contract.Demands{Access: "wwwwrr", VisitCost: 0, RowCost: 863},
 	Buffers:   contract.Bind("column", 0, 9, 8, 7, 6, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 1, 6, 3, 1, 2).And("params", 2, 1).And("params", 1, 12, 9, 7, 8).And("params", 2, 2).And("params", 1, 18, 15, 13, 14).And("params", 2, 3).And("params", 1, 24, 21, 19, 20),
 	Constants: []uint32{0xff7fffff, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_poolGenes = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.poolGenes", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.poolGenes", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "pool", Role: "totals", Layout: "99224821"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 1, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 2, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x6}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 4, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xa}, {Column: 5, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xc}, {Column: 6, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0xe}, {Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x10}},
 	Faults:  []string{"its key is outside pool", "the sum Sum[0] became infinite", "a term of Sum[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[1] became infinite", "a term of Sum[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[2] became infinite", "a term of Sum[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Sum[3] became infinite", "a term of Sum[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[0] became infinite", "a term of Squares[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[1] became infinite", "a term of Squares[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[2] became infinite", "a term of Squares[2] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Squares[3] became infinite", "a term of Squares[3] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 43}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 24}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 32}}},
-	Uses:    []contract.Declaration{use163, use1, use164, use11, use12},
+	Uses:    []contract.Declaration{use164, use1, use165, use11, use12},
 	Kernels: []*contract.Kernel{kernel_poolGenes},
 }
 
@@ -1075,18 +1033,17 @@ var kernel_poolGenes = &contract.Kernel{
 	Share: sumFoliage_share, Code: [contract.ISAs]func(*contract.Call){poolGenes_portable},
 	SPIRV: shaders, Shader: "poolGenes-17502eb065e7edfa", Demands: contract.Demands{Access: "rwrwrwrwrwwwww", VisitCost: 0, RowCost: 282},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 13).And("term", 0, 0).And("column", 0, 14).And("term", 0, 1).And("column", 0, 15).And("term", 0, 2).And("column", 0, 16).And("term", 0, 3, 4, 5, 6, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x4a400000, 0x17, 0x0, 0xffef, 0xfff1, 0xfff5, 0xfff3, 0xfff7, 0xfff9, 0xfffb, 0x80000000, 0xffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_lightGround = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightGround", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightGround", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "low", Role: "field", Layout: ""}, {Name: "high", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "low", Role: "field"}, {Name: "high", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}},
-	Uses:    []contract.Declaration{use165, use42, use166},
+	Uses:    []contract.Declaration{use166, use42, use167},
 	Kernels: []*contract.Kernel{kernel_lightGround},
 }
 
@@ -1095,18 +1052,17 @@ var kernel_lightGround = &contract.Kernel{
 	Share: lightGround_share, Code: [contract.ISAs]func(*contract.Call){lightGround_portable},
 	SPIRV: shaders, Shader: "lightGround-687f0e8c48a01baf", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 530},
 	Buffers:   contract.Bind("column", 0, 0).And("column", 1, 0).And("column", 2, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 0).And("params", 1, 6, 5).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14, 0, 17, 16).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x33800000, 0x3f000000, 0x3f800000, 0x7f800000, 0x10000, 0x800000, 0x4},
 }
 
 var Rule_lightGroundLayer = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightGroundLayer", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightGroundLayer", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 26}}},
-	Uses:    []contract.Declaration{use167, use1, use42, use43, use11, use12},
+	Uses:    []contract.Declaration{use168, use1, use42, use40, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightGroundLayer},
 }
 
@@ -1115,18 +1071,17 @@ var kernel_lightGroundLayer = &contract.Kernel{
 	Share: lightGroundLayer_share, Code: [contract.ISAs]func(*contract.Call){lightGroundLayer_portable},
 	SPIRV: shaders, Shader: "lightGroundLayer-99c5aebf01965abc", Demands: contract.Demands{Access: "rwrrr", VisitCost: 0, RowCost: 268},
 	Buffers:   contract.Bind("column", 0, 7, 9, 2, 3).And("column", 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 2).And("params", 1, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1),
 	Constants: []uint32{0xffffffff, 0x80000000, 0x8, 0x1, 0x33800000, 0x3f000000, 0x0, 0x3f800000, 0x4b400000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var Rule_castShadow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.castShadow", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.castShadow", Kind: "each",
 	Writes:  []int{2, 3, 9, 10, 21},
 	Params:  []contract.Param{{Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Aside.X became NaN or infinite", "Aside.Y became NaN or infinite", "reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 4, Token: 29}, {Use: 4, Token: 181}, {Use: 0, Token: 83}}, {{Use: 0, Token: 53}}, {{Use: 4, Token: 29}, {Use: 4, Token: 142}, {Use: 4, Token: 29}, {Use: 4, Token: 142}}},
-	Uses:    []contract.Declaration{use168, use46, use169, use54, use52, use56, use170, use171},
+	Uses:    []contract.Declaration{use169, use46, use170, use58, use52, use56, use171, use172},
 	Kernels: []*contract.Kernel{kernel_castShadow},
 }
 
@@ -1135,28 +1090,26 @@ var kernel_castShadow = &contract.Kernel{
 	Share: castShadow_share, Code: [contract.ISAs]func(*contract.Call){castShadow_portable},
 	SPIRV: shaders, Shader: "castShadow-91c1ba61eb5b183b", Demands: contract.Demands{Access: "wrwwwrrrw", VisitCost: 0, RowCost: 496},
 	Buffers:   contract.Bind("column", 0, 9, 14, 2, 10, 3, 11, 12, 13, 21),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 3).And("params", 1, 0, 1).And("env", 0, 1),
 	Constants: []uint32{0x80000000, 0x0, 0x3f800000, 0x3f000000, 0x8, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0xffffffff, 0x4b400000, 0xbf800000, 0x7f800000, 0xffff, 0xfffe, 0xfffc, 0x409c94ec, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_shadePlants = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.shadePlants", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.shadePlants", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{18},
-	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
+	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of Shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use172, use173, use1, use169, use174, use11, use12, use56, use54},
+	Uses:       []contract.Declaration{use173, use174, use1, use170, use175, use11, use12, use56, use58},
 	Kernels:    []*contract.Kernel{kernel_shadePlants, kernel_shadePlantsPrepare},
 }
 
 var kernel_shadePlants = &contract.Kernel{
 	Name: "shadePlants", Shape: "near", Vars: 4, Scratch: 103, CandidateWords: 19920,
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
-	SPIRV: shaders, Shader: "shadePlants-97031da7d6e4fc67", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
+	SPIRV: shaders, Shader: "shadePlants-1373dd587cd2c166", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 21, 11, 14).And("derived", 1, 3).And("column", 1, 9, 10).And("derived", 1, 2).And("column", 1, 12, 13).And("derived", 1, 1, 0).And("column", 1, 15).And("fresh", 0, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 4),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x41f00000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
 }
@@ -1166,19 +1119,18 @@ var kernel_shadePlantsPrepare = &contract.Kernel{
 	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
 	SPIRV: shaders, Shader: "shadePlantsPrepare-d95cefd07307a653", Demands: contract.Demands{Access: "rrrwwww", VisitCost: 0, RowCost: 167},
 	Buffers:   contract.Bind("column", 1, 11, 12, 13).And("derived", 1, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 1),
 	Constants: []uint32{0x2, 0x40000000, 0x0, 0x3f000000, 0x3f800000, 0xffffffff, 0x7fffffff, 0x358637bd, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_shadeSeeds = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.shadeSeeds", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.shadeSeeds", Kind: "near",
 	OtherReach: 21,
 	Writes:     []int{11},
 	Params:     []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "c", Role: "table", Layout: "0825ea41"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:     []string{"a term of shade is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:       []contract.Declaration{use175, use173, use128, use169, use174, use11, use56, use54},
+	Uses:       []contract.Declaration{use176, use174, use129, use170, use175, use11, use56, use58},
 	Kernels:    []*contract.Kernel{kernel_shadeSeeds, kernel_shadeSeedsPrepare},
 }
 
@@ -1187,7 +1139,6 @@ var kernel_shadeSeeds = &contract.Kernel{
 	Share: shadePlants_share, Code: [contract.ISAs]func(*contract.Call){shadePlants_portable},
 	SPIRV: shaders, Shader: "shadeSeeds-a1b654744b301a4e", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrw", VisitCost: 406, RowCost: 43, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 21, 11, 14).And("derived", 1, 3).And("column", 1, 9, 10).And("derived", 1, 2).And("column", 1, 12, 13).And("derived", 1, 1, 0).And("column", 1, 15).And("fresh", 0, 11),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 0, 3, 1, 4),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x80000000, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x41f00000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
 }
@@ -1197,18 +1148,17 @@ var kernel_shadeSeedsPrepare = &contract.Kernel{
 	Share: shadePlantsPrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePlantsPrepare_portable},
 	SPIRV: shaders, Shader: "shadeSeedsPrepare-d95cefd07307a653", Demands: contract.Demands{Access: "rrrwwww", VisitCost: 0, RowCost: 167},
 	Buffers:   contract.Bind("column", 1, 11, 12, 13).And("derived", 1, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 1),
 	Constants: []uint32{0x2, 0x40000000, 0x0, 0x3f000000, 0x3f800000, 0xffffffff, 0x7fffffff, 0x358637bd, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_lightSmallPlants = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightSmallPlants", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightSmallPlants", Kind: "each",
 	Writes:  []int{9},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 37}, {Use: 0, Token: 50}}},
-	Uses:    []contract.Declaration{use176, use1, use169, use42, use43, use51, use11, use12},
+	Uses:    []contract.Declaration{use177, use1, use170, use42, use40, use51, use11, use12},
 	Kernels: []*contract.Kernel{kernel_lightSmallPlants},
 }
 
@@ -1217,39 +1167,37 @@ var kernel_lightSmallPlants = &contract.Kernel{
 	Share: averageLight_share, Code: [contract.ISAs]func(*contract.Call){lightSmallPlants_portable},
 	SPIRV: shaders, Shader: "lightSmallPlants-e89d27215caa234f", Demands: contract.Demands{Access: "rrwrrrr", VisitCost: 0, RowCost: 335},
 	Buffers:   contract.Bind("column", 0, 7, 5, 9, 2, 3).And("column", 2, 0).And("column", 0, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 3, 2).And("params", 2, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 1, 5),
 	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0x1, 0x33800000, 0x3f000000, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_lightSeeds = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.lightSeeds", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.lightSeeds", Kind: "each",
 	Writes:  []int{10},
 	Params:  []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "r", Role: "params", Layout: "02c2d5c1"}},
 	Faults:  []string{"Light became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use177, use128, use169, use11},
+	Uses:    []contract.Declaration{use178, use129, use170, use11},
 	Kernels: []*contract.Kernel{kernel_lightSeeds},
 }
 
 var kernel_lightSeeds = &contract.Kernel{
 	Name: "lightSeeds", Shape: "map", Scratch: 21,
-	Share: fellCount_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
+	Share: meetCrownsOwnReach_share, Code: [contract.ISAs]func(*contract.Call){lightSeeds_portable},
 	SPIRV: shaders, Shader: "lightSeeds-51d3f5929ec3d4f5", Demands: contract.Demands{Access: "wr", VisitCost: 0, RowCost: 83},
 	Buffers:   contract.Bind("column", 0, 10, 11),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 1, 5),
 	Constants: []uint32{0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x0, 0x8, 0xffff, 0xffffffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_suit = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.suit", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.suit", Kind: "spawn",
 	Ends:    true,
 	Writes:  []int{12},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field", Layout: ""}, {Name: "temperature", Role: "field", Layout: ""}, {Name: "moisture", Role: "field", Layout: ""}, {Name: "soil", Role: "field", Layout: ""}, {Name: "barrier", Role: "field", Layout: ""}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "entries", Role: "table", Layout: "cc537f11"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}, {Name: "niches", Role: "array", Layout: "50283ead"}, {Name: "elevation", Role: "field"}, {Name: "temperature", Role: "field"}, {Name: "moisture", Role: "field"}, {Name: "soil", Role: "field"}, {Name: "barrier", Role: "field"}, {Name: "year", Role: "params", Layout: "9ef4de5c"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of niches is out of range", "an index of species is out of range", "Stem.DBH became NaN or infinite", "Stem.Height became NaN or infinite", "Hardship became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 46}}, {{Use: 14, Token: 12}}, {{Use: 0, Token: 159}}, {{Use: 0, Token: 159}}, {{Use: 11, Token: 43}}},
-	Uses:    []contract.Declaration{use178, use1, use82, use3, use22, use179, use180, use93, use123, use181, use104, use182, use25, use124, use83, use183, use11, use12, use86, use84, use184, use99, use100, use185, use51, use14, use17, use18},
+	Uses:    []contract.Declaration{use179, use1, use83, use3, use22, use180, use181, use94, use124, use182, use105, use183, use25, use125, use84, use184, use11, use12, use87, use85, use185, use100, use101, use186, use51, use14, use17, use18},
 	Kernels: []*contract.Kernel{kernel_suitCount, kernel_suitFill, kernel_suitUpdate},
 }
 
@@ -1258,7 +1206,7 @@ var kernel_suitCount = &contract.Kernel{
 	Share: suitCount_share, Code: [contract.ISAs]func(*contract.Call){suitCount_portable},
 	SPIRV: shaders, Shader: "suitCount-86c2275db0b17872", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrrrw", VisitCost: 0, RowCost: 1005},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 6).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 104, 104, 104, 0, 0, 105, 105, 105, 105, 104, 104, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 104, 104, 104, 0, 0, 105, 105, 105, 105, 104, 104},
 	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 3, 1).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8).And("params", 3, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0xffff, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
@@ -1268,7 +1216,6 @@ var kernel_suitFill = &contract.Kernel{
 	Share: fellFill_share, Code: [contract.ISAs]func(*contract.Call){suitFill_portable},
 	SPIRV: shaders, Shader: "suitFill-cff90147218af835", Demands: contract.Demands{Access: "rraawwawawwwawawawrrww", VisitCost: 0, RowCost: 523},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3, 4, 5).And("column", 0, 4).And("column", 1, 6).And("column", 0, 5).And("column", 1, 7).And("column", 0, 6).And("column", 1, 8).And("column", 0, 21).And("array", 2, 0).And("column", 1, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x7f800000, 0xfffd, 0x80000000, 0x358637bd, 0xfffe, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x6, 0x3a83126f, 0xfffc, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
@@ -1278,18 +1225,18 @@ var kernel_suitUpdate = &contract.Kernel{
 	Share: suitUpdate_share, Code: [contract.ISAs]func(*contract.Call){suitUpdate_portable},
 	SPIRV: shaders, Shader: "suitUpdate-27055f4735de077a", Demands: contract.Demands{Access: "rrrrrrrrrwrrrrrrrrw", VisitCost: 0, RowCost: 1002},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 9, 0).And("column", 5, 0).And("column", 6, 0).And("column", 7, 0).And("column", 8, 0).And("column", 0, 5, 9, 12, 4).And("array", 4, 0).And("column", 0, 13, 14, 15, 16, 0, 1).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 102, 102, 0, 0, 0, 103, 103, 103, 103, 102, 102},
 	Uniforms:  contract.Bind("params", 9, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 5, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 6, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 7, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 8, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("params", 10, 6).And("length", 4, 0).And("params", 10, 0).And("params", 11, 0, 69, 70, 71, 72).And("params", 10, 1, 4, 5, 2, 3, 7, 8),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0xff7fffff, 0xfffffff0, 0xb, 0x3f800000, 0x33800000, 0x7f800000, 0xfffb, 0x10000, 0x10, 0x4, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_survey = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.survey", Kind: "total",
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field", Layout: ""}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.survey", Kind: "total",
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "a", Role: "totals", Layout: "f8a92988"}, {Name: "elevation", Role: "field"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -10, Overflow: 0x2}},
 	Faults:  []string{"its key is outside a", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.72e+10; for larger terms, tag the field like `weald:\"quantum=6\"`"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 36}}, {{Use: 0, Token: 36}}},
-	Uses:    []contract.Declaration{use186, use1, use187, use11, use12},
+	Uses:    []contract.Declaration{use187, use1, use188, use11, use12},
 	Kernels: []*contract.Kernel{kernel_survey},
 }
 
@@ -1298,19 +1245,18 @@ var kernel_survey = &contract.Kernel{
 	Share: survey_share, Code: [contract.ISAs]func(*contract.Call){survey_portable},
 	SPIRV: shaders, Shader: "survey-b4720288f88acb30", Demands: contract.Demands{Access: "rwrrrw", VisitCost: 0, RowCost: 180},
 	Buffers:   contract.Bind("column", 0, 4).And("owner", 0, 0).And("column", 0, 3, 2).And("column", 2, 0).And("term", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 1, 0),
 	Constants: []uint32{0x80000000, 0x0, 0xffff, 0x1, 0x4b400000, 0x8, 0xffffffff, 0xff7fffff, 0x51400000, 0x17, 0xfffd, 0x10000, 0x10, 0x4},
 }
 
 var Rule_germinate = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.germinate", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.germinate", Kind: "spawn",
 	Ends:     true,
-	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26, 27},
-	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field", Layout: ""}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	LeftZero: []int{5, 8, 10, 11, 12, 17, 18, 20, 21, 22, 23, 24, 25, 26},
+	Params:   []contract.Param{{Name: "seed", Role: "table", Layout: "507c864f"}, {Name: "seedlings", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "groundLight", Role: "field"}, {Name: "s", Role: "params", Layout: "cbd9a20f"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:   []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite", "Light became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 42}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 109}}, {{Use: 0, Token: 132}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}, {{Use: 0, Token: 143}}},
-	Uses:     []contract.Declaration{use188, use128, use1, use3, use42, use93, use22, use96, use189, use34, use11, use12, use99, use100, use101, use106, use104, use105},
+	Uses:     []contract.Declaration{use189, use129, use1, use3, use42, use94, use22, use97, use190, use34, use11, use12, use100, use101, use102, use107, use105, use106},
 	Kernels:  []*contract.Kernel{kernel_germinateCount, kernel_germinateFill, kernel_germinateUpdate},
 }
 
@@ -1319,7 +1265,7 @@ var kernel_germinateCount = &contract.Kernel{
 	Share: germinateCount_share, Code: [contract.ISAs]func(*contract.Call){germinateCount_portable},
 	SPIRV: shaders, Shader: "germinateCount-3a4b4082853e6319", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 659},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 40, 40, 40, 40, 19, 19, 19, 41, 0},
+	Needs:     []int{0, 0, 0, 0, 40, 40, 40, 40, 19, 19, 19, 41},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32),
 	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xffff, 0x10000, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
@@ -1327,9 +1273,9 @@ var kernel_germinateCount = &contract.Kernel{
 var kernel_germinateFill = &contract.Kernel{
 	Name: "germinateFill", Shape: "map", Scratch: 310,
 	Share: germinateFill_share, Code: [contract.ISAs]func(*contract.Call){germinateFill_portable},
-	SPIRV: shaders, Shader: "germinateFill-a731a817b9e5b1bb", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwwww", VisitCost: 0, RowCost: 892},
-	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 10, 11, 11, 10, 10, 10, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10, 13, 10, 10, 10, 10, 10, 10, 10, 10},
+	SPIRV: shaders, Shader: "germinateFill-9973000a75590f2b", Demands: contract.Demands{Access: "rraawwawawawwrwwwawwwwawawawawwwwwwwwwww", VisitCost: 0, RowCost: 876},
+	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 2).And("column", 1, 2).And("column", 0, 3).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4, 5).And("array", 2, 0).And("column", 1, 6, 7, 8).And("column", 0, 10).And("column", 1, 9, 10, 11, 12).And("column", 0, 6).And("column", 1, 13).And("column", 0, 7).And("column", 1, 14).And("column", 0, 8).And("column", 1, 15).And("column", 0, 9).And("column", 1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26),
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, 0, 0, 10, 11, 11, 10, 10, 10, 12, 12, 12, 12, 12, 12, 12, 12, 10, 10, 13, 10, 10, 10, 10, 10, 10, 10},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("length", 2, 0).And("params", 4, 4).And("params", 5, 0).And("params", 6, 1),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0xfffffff0, 0x21, 0x3f800000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0xfffe, 0xfffd, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
@@ -1339,18 +1285,18 @@ var kernel_germinateUpdate = &contract.Kernel{
 	Share: germinateUpdate_share, Code: [contract.ISAs]func(*contract.Call){germinateUpdate_portable},
 	SPIRV: shaders, Shader: "germinateUpdate-3fd143b887c7b8e1", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 712},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("column", 0, 6, 7, 8, 9, 2, 3).And("column", 3, 0).And("column", 0, 10).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 19, 19, 19, 46, 0},
+	Needs:     []int{0, 0, 0, 0, 45, 45, 45, 45, 19, 19, 19, 46},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 5, 0).And("length", 2, 0).And("params", 5, 61, 62, 63, 64, 33, 34, 35, 36).And("params", 4, 4).And("params", 3, 6, 5, 4, 7, 14, 0, 17, 16, 15, 18, 25, 1).And("params", 5, 29, 30, 31, 32, 65, 66, 67, 68),
 	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0x1, 0x3f000000, 0x0, 0xc2ae999a, 0xffffffff, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.grow", Kind: "each",
-	Writes:  []int{5, 6, 7, 27},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.grow", Kind: "each",
+	Writes:  []int{5, 6, 7, 26},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "v", Role: "params", Layout: "698a7ab6"}, {Name: "h", Role: "params", Layout: "47de0cde"}, {Name: "stems", Role: "params", Layout: "ecf7135e"}},
 	Faults:  []string{"an index of species is out of range", "DBH became NaN or infinite", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 8, Token: 14}}, {{Use: 8, Token: 14}}},
-	Uses:    []contract.Declaration{use190, use1, use3, use191, use93, use22, use96, use192, use31, use193, use25, use11, use12, use99, use100, use101, use34, use18, use194, use103, use104, use105, use106},
+	Uses:    []contract.Declaration{use191, use1, use3, use192, use94, use22, use97, use193, use31, use194, use25, use11, use12, use100, use101, use102, use34, use18, use195, use104, use105, use106, use107},
 	Kernels: []*contract.Kernel{kernel_grow},
 }
 
@@ -1358,20 +1304,20 @@ var kernel_grow = &contract.Kernel{
 	Name: "grow", Shape: "map", Scratch: 25,
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-515a7e78117b2fef", Demands: contract.Demands{Access: "wrwrrrrrrrrrrrww", VisitCost: 0, RowCost: 1022},
-	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7, 27),
-	Needs:     []int{0, 0, 0, 0, 32, 32, 32, 32, 33, 33, 0, 0, 0, 0, 0, 0},
+	Buffers:   contract.Bind("column", 0, 5, 4, 6).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 0, 1, 12, 9, 10, 22, 7, 26),
+	Needs:     []int{0, 0, 0, 0, 32, 32, 32, 32, 33, 33},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 25, 26, 27, 28).And("params", 2, 0, 1, 2).And("params", 3, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 4, 0),
 	Constants: []uint32{0x1, 0x80000000, 0x0, 0xffff, 0xfffffff0, 0x21, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x3c23d70a, 0x3f7d70a4, 0x8, 0x33800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x3f22f983, 0x3f317218, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0xc2ae999a, 0x7f7fffff, 0xff800000, 0x7fc00000, 0xfffe, 0xffffffff, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffd, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.scatter", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{5, 10, 11},
-	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Params:   []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "seeds", Role: "table", Layout: "507c864f"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:   []string{"an index of species is out of range", "its number of children is negative, or more than a table holds", "an index of genes is out of range", "an index of parent is out of range", "its loops took over 60000 turns, so one of them may never end", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 32}}, {{Use: 0, Token: 49}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 29}}, {{Use: 8, Token: 20}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}, {{Use: 0, Token: 85}}},
-	Uses:     []contract.Declaration{use195, use1, use128, use3, use93, use96, use196, use197, use198, use11, use12, use99, use100, use101, use103, use160, use104, use105, use106},
+	Uses:     []contract.Declaration{use196, use1, use129, use3, use94, use97, use197, use198, use199, use11, use12, use100, use101, use102, use104, use161, use105, use106, use107},
 	Kernels:  []*contract.Kernel{kernel_scatterCount, kernel_scatterFill},
 }
 
@@ -1380,7 +1326,7 @@ var kernel_scatterCount = &contract.Kernel{
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
 	SPIRV: shaders, Shader: "scatterCount-b4018ac4078d8e5b", Demands: contract.Demands{Access: "rrrrrrrrrrrrw", VisitCost: 0, RowCost: 687},
 	Buffers:   contract.Bind("column", 0, 0, 1, 6, 4).And("array", 2, 0).And("column", 0, 13, 14, 15, 16, 12, 9, 10).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 31, 31, 31, 31},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 3, 0).And("length", 2, 0).And("params", 3, 49, 50, 51, 52, 53, 54, 55, 56, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40),
 	Constants: []uint32{0xfffffff0, 0x21, 0x8, 0x33800000, 0x40400000, 0xc0400000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0xffffffff, 0x3c23d70a, 0x3f7d70a4, 0x80000000, 0xc2ae999a, 0x0, 0xffff, 0x4f000000, 0xcf000000, 0x7fffffff, 0x20000001, 0xa0000001, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x3f000000, 0x800000, 0x4},
 }
@@ -1396,12 +1342,12 @@ var kernel_scatterFill = &contract.Kernel{
 }
 
 var Rule_keepSeedsInside = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.keepSeedsInside", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepSeedsInside", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "s", Role: "table", Layout: "507c864f"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use199, use128, use49, use50, use11},
+	Uses:    []contract.Declaration{use200, use129, use49, use50, use11},
 	Kernels: []*contract.Kernel{kernel_keepSeedsInside},
 }
 
@@ -1410,18 +1356,17 @@ var kernel_keepSeedsInside = &contract.Kernel{
 	Share: keepSeedsInside_share, Code: [contract.ISAs]func(*contract.Call){keepSeedsInside_portable},
 	SPIRV: shaders, Shader: "keepSeedsInside-9a0b8d89e6da2ad0", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 144},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("array", 2, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffff, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_die = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.die", Kind: "each",
-	Writes:  []int{27},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.die", Kind: "each",
+	Writes:  []int{26},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "c", Role: "params", Layout: "02e3dc40"}, {Name: "h", Role: "params", Layout: "47de0cde"}},
 	Faults:  []string{"an index of species is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use200, use1, use3, use40, use93, use96, use201, use202, use11, use12, use99, use100, use101, use97, use203, use104, use105, use103, use106},
+	Uses:    []contract.Declaration{use201, use1, use3, use41, use94, use97, use202, use203, use11, use12, use100, use101, use102, use98, use204, use105, use106, use104, use107},
 	Kernels: []*contract.Kernel{kernel_die},
 }
 
@@ -1429,19 +1374,19 @@ var kernel_die = &contract.Kernel{
 	Name: "die", Shape: "map", Scratch: 192,
 	Share: die_share, Code: [contract.ISAs]func(*contract.Call){die_portable},
 	SPIRV: shaders, Shader: "die-637a34ae8a116ddf", Demands: contract.Demands{Access: "rrrrrrrrrrrrrw", VisitCost: 0, RowCost: 913},
-	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10, 0, 1, 27),
-	Needs:     []int{0, 0, 0, 32, 32, 32, 32, 0, 0, 0, 0, 0, 0, 0},
+	Buffers:   contract.Bind("column", 0, 4).And("array", 1, 0).And("column", 0, 6, 13, 14, 15, 16, 5, 12, 9, 10, 0, 1, 26),
+	Needs:     []int{0, 0, 0, 32, 32, 32, 32},
 	Uniforms:  contract.Bind("length", 1, 0).And("params", 3, 0, 41, 42, 43, 44, 45, 46, 47, 48, 33, 34, 35, 36, 29, 30, 31, 32, 37, 38, 39, 40).And("params", 2, 8).And("env", 0, 6, 7),
 	Constants: []uint32{0xfffffff0, 0x21, 0x80000000, 0x0, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x8, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x40400000, 0xc0400000, 0x3c23d70a, 0x3f7d70a4, 0x1, 0x40800000, 0x3f000000, 0x40000000, 0xffffffff, 0x7f7fffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x2, 0xffff, 0x10000, 0x33800000, 0x10, 0x4040404, 0x3020100, 0x800000, 0x4},
 }
 
 var Rule_found = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.found", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.found", Kind: "each",
 	Writes:  []int{2, 3, 4, 5, 6, 13, 14, 15, 16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}, {Name: "before", Role: "array", Layout: "e6a0a79e"}, {Name: "start", Role: "params", Layout: "c912bdb1"}},
 	Faults:  []string{"an index of before is out of range", "an index of species is out of range", "DBH became NaN or infinite", "Genes[0] became NaN or infinite", "Genes[1] became NaN or infinite", "Genes[2] became NaN or infinite", "Genes[3] became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 52}}, {{Use: 0, Token: 84}}, {{Use: 0, Token: 92}, {Use: 0, Token: 134}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 117}}, {{Use: 0, Token: 92}, {Use: 0, Token: 92}}},
-	Uses:    []contract.Declaration{use204, use1, use3, use205, use206, use32, use11, use161, use12},
+	Uses:    []contract.Declaration{use205, use1, use3, use206, use207, use32, use11, use162, use12},
 	Kernels: []*contract.Kernel{kernel_found},
 }
 
@@ -1450,18 +1395,18 @@ var kernel_found = &contract.Kernel{
 	Share: found_share, Code: [contract.ISAs]func(*contract.Call){found_portable},
 	SPIRV: shaders, Shader: "found-7d566ea69beb8998", Demands: contract.Demands{Access: "rrwrrwwwwwwww", VisitCost: 0, RowCost: 892},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4).And("array", 2, 0).And("array", 1, 0).And("column", 0, 13, 14, 15, 16, 2, 3, 5, 6),
-	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29, 0, 0, 0, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 29, 29, 29, 29},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7).And("length", 2, 0).And("length", 1, 0).And("params", 3, 0, 1).And("env", 0, 2, 1),
 	Constants: []uint32{0x200, 0x80000000, 0xffff, 0x0, 0x100, 0x80, 0x1, 0x40, 0x20, 0x10, 0x8, 0x4, 0x2, 0xfffe, 0xfffffff0, 0x21, 0x33800000, 0x3f800000, 0x3f3504f3, 0x7fffff, 0x17, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xffffffff, 0x7f800000, 0xfffd, 0xff7fffff, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0xfff8, 0x10000, 0x4040404, 0x3020100, 0x3f000000, 0x800000},
 }
 
 var Rule_keepPlantsInside = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.keepPlantsInside", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.keepPlantsInside", Kind: "each",
 	Ends:    true,
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "edge", Role: "params", Layout: "9dc9093e"}, {Name: "squares", Role: "array", Layout: "80c153e6"}},
 	Faults:  []string{"an index of squares is out of range"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use207, use1, use49, use50, use11, use12},
+	Uses:    []contract.Declaration{use208, use1, use49, use50, use11, use12},
 	Kernels: []*contract.Kernel{kernel_keepPlantsInside},
 }
 
@@ -1470,18 +1415,17 @@ var kernel_keepPlantsInside = &contract.Kernel{
 	Share: keepSeedsInside_share, Code: [contract.ISAs]func(*contract.Call){keepSeedsInside_portable},
 	SPIRV: shaders, Shader: "keepPlantsInside-9a0b8d89e6da2ad0", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 144},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("array", 2, 0).And("dead", 0, 0),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("length", 2, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0xfffffff0, 0xffff, 0x10000, 0xffffffff, 0x8, 0x10, 0x4040404, 0x3020100, 0x4},
 }
 
 var Rule_inferFromDBH = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.inferFromDBH", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.inferFromDBH", Kind: "each",
 	Writes:  []int{5, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "4d549246"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "aae48ad0"}, {Name: "species", Role: "array", Layout: "a6ef1930"}},
 	Faults:  []string{"an index of species is out of range", "Crown became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 13}}, {{Use: 6, Token: 14}}},
-	Uses:    []contract.Declaration{use208, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
+	Uses:    []contract.Declaration{use209, use1, use3, use30, use11, use12, use31, use32, use33, use34, use18},
 	Kernels: []*contract.Kernel{kernel_inferFromDBH},
 }
 
@@ -1490,18 +1434,17 @@ var kernel_inferFromDBH = &contract.Kernel{
 	Share: keepHeight_share, Code: [contract.ISAs]func(*contract.Call){inferFromDBH_portable},
 	SPIRV: shaders, Shader: "inferFromDBH-7776990836ac49c2", Demands: contract.Demands{Access: "wrrrrw", VisitCost: 0, RowCost: 368},
 	Buffers:   contract.Bind("column", 0, 5, 4).And("array", 1, 0).And("column", 0, 6, 22, 7),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0xfffffff0, 0x21, 0x0, 0x358637bd, 0x40000000, 0x447a0000, 0x3f000000, 0x8, 0x7fffffff, 0x3f200000, 0x42b17217, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x80000000, 0xbbbaf158, 0x3ca91368, 0xbd5c1e31, 0x3e088394, 0xbeaaaa99, 0x4f000000, 0xcf000000, 0xffff, 0x3f3504f3, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3a83126f, 0xfffe, 0x10000, 0x10, 0x4040404, 0x3020100, 0x4, 0x800000},
 }
 
 var Rule_bar = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "woodland.bar", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "woodland.bar", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "ground", Role: "field", Layout: "", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
+	Params:  []contract.Param{{Name: "ground", Role: "field", Cells: true}, {Name: "a", Role: "params", Layout: "510497c4"}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}},
-	Uses:    []contract.Declaration{use209, use66, use74},
+	Uses:    []contract.Declaration{use210, use67, use75},
 	Kernels: []*contract.Kernel{kernel_bar},
 }
 
@@ -1510,14 +1453,13 @@ var kernel_bar = &contract.Kernel{
 	Share: bar_share, Code: [contract.ISAs]func(*contract.Call){bar_portable},
 	SPIRV: shaders, Shader: "bar-d96d7dd8763d0de2", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 1, 4).And("env", 0, 3, 2).And("params", 0, 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 0).And("env", 0, 0).And("params", 1, 2).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 1).And("env", 0, 1).And("params", 1, 3),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x3f800000, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var (
 	use0   = contract.Declaration{Name: "divideCrown", Hash: 0xfdb2f23d352e400f}
-	use1   = contract.Declaration{Name: "Plant", Hash: 0x73274a5d079600ed}
+	use1   = contract.Declaration{Name: "Plant", Hash: 0x8db7e2ee0d1c90bd}
 	use2   = contract.Declaration{Name: "crownPart", Hash: 0xb0feab7da74c344}
 	use3   = contract.Declaration{Name: "Traits", Hash: 0xf69a7adc36c36989}
 	use4   = contract.Declaration{Name: "hostGrid", Hash: 0x102edc1904e8c9ed}
@@ -1553,15 +1495,15 @@ var (
 	use34  = contract.Declaration{Name: "CrownRadius", Hash: 0x35061da223e10506}
 	use35  = contract.Declaration{Name: "lightAdded", Hash: 0x921a67fd409ade19}
 	use36  = contract.Declaration{Name: "Owner", Hash: 0xe3377e54d0ebbd57}
-	use37  = contract.Declaration{Name: "Light", Hash: 0x73274a5d079600ed}
-	use38  = contract.Declaration{Name: "crowd", Hash: 0xe020e278ab2ada06}
-	use39  = contract.Declaration{Name: "zone", Hash: 0x73274a5d079600ed}
-	use40  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
-	use41  = contract.Declaration{Name: "findReach", Hash: 0xcca44e69fde020b1}
+	use37  = contract.Declaration{Name: "Light", Hash: 0x8db7e2ee0d1c90bd}
+	use38  = contract.Declaration{Name: "crowd", Hash: 0x80fac7f860cc39ba}
+	use39  = contract.Declaration{Name: "zone", Hash: 0xd3ab82fc9577b5de}
+	use40  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
+	use41  = contract.Declaration{Name: "Competition", Hash: 0xfb52032798129812}
 	use42  = contract.Declaration{Name: "sky", Hash: 0xad51d0228fdc955b}
-	use43  = contract.Declaration{Name: "isShadedBy", Hash: 0x95229a241dd05a83}
-	use44  = contract.Declaration{Name: "meetCrowns", Hash: 0x9a7029ac1cec4e95}
-	use45  = contract.Declaration{Name: "Shadow", Hash: 0x73274a5d079600ed}
+	use43  = contract.Declaration{Name: "meetCrowns", Hash: 0x138a1a4cc7df8712}
+	use44  = contract.Declaration{Name: "Radius", Hash: 0xfb52032798129812}
+	use45  = contract.Declaration{Name: "Crowding", Hash: 0x8db7e2ee0d1c90bd}
 	use46  = contract.Declaration{Name: "crown", Hash: 0xe3377e54d0ebbd57}
 	use47  = contract.Declaration{Name: "term", Hash: 0x7621ff9d5575df4c}
 	use48  = contract.Declaration{Name: "raiseCrown", Hash: 0x998acd56a03dfdf9}
@@ -1569,161 +1511,162 @@ var (
 	use50  = contract.Declaration{Name: "square", Hash: 0xb76e1f1e153cd3b9}
 	use51  = contract.Declaration{Name: "isNew", Hash: 0xb911b99b9d88fd4e}
 	use52  = contract.Declaration{Name: "moveBy", Hash: 0xcb153ae6502bd0b9}
-	use53  = contract.Declaration{Name: "catchPhotons", Hash: 0x4f989a1995585e49}
-	use54  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
-	use55  = contract.Declaration{Name: "Beam", Hash: 0xdd35dd37116cc39d}
+	use53  = contract.Declaration{Name: "catchPhotons", Hash: 0xc5d0224990c54d26}
+	use54  = contract.Declaration{Name: "Radius", Hash: 0xe3377e54d0ebbd57}
+	use55  = contract.Declaration{Name: "LongestReach", Hash: 0xdd35dd37116cc39d}
 	use56  = contract.Declaration{Name: "shadowCentre", Hash: 0x5de0adaa75b6bb72}
-	use57  = contract.Declaration{Name: "Photons", Hash: 0xe3377e54d0ebbd57}
-	use58  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
-	use59  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
-	use60  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
-	use61  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
-	use62  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
-	use63  = contract.Declaration{Name: "arrive", Hash: 0x2d418efe9c9a5b1}
-	use64  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
-	use65  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
-	use66  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
-	use67  = contract.Declaration{Name: "lightArrival", Hash: 0xd570bff82e6ede19}
-	use68  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
-	use69  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
-	use70  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
-	use71  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
-	use72  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
-	use73  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
-	use74  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
-	use75  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
-	use76  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
-	use77  = contract.Declaration{Name: "struck", Hash: 0x73274a5d079600ed}
-	use78  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
-	use79  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
-	use80  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
-	use81  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
-	use82  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
-	use83  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
-	use84  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
-	use85  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
-	use86  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
-	use87  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
-	use88  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
-	use89  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
-	use90  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
-	use91  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
-	use92  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
-	use93  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
-	use94  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
-	use95  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
-	use96  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
-	use97  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
-	use98  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
-	use99  = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
-	use100 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
-	use101 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
-	use102 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
-	use103 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
-	use104 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
-	use105 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
-	use106 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
-	use107 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
-	use108 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
-	use109 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
-	use110 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
-	use111 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
-	use112 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
-	use113 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
-	use114 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0xf91be3a47cb32a51}
-	use115 = contract.Declaration{Name: "Reach", Hash: 0xd1fbb3eb4e0fe652}
-	use116 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
-	use117 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
-	use118 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
-	use119 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
-	use120 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
-	use121 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
-	use122 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
-	use123 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
-	use124 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
-	use125 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
-	use126 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
-	use127 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
-	use128 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
-	use129 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
-	use130 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
-	use131 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
-	use132 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
-	use133 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
-	use134 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
-	use135 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
-	use136 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
-	use137 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
-	use138 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
-	use139 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
-	use140 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
-	use141 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
-	use142 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
-	use143 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
-	use144 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
-	use145 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
-	use146 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
-	use147 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
-	use148 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
-	use149 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
-	use150 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
-	use151 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
-	use152 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
-	use153 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
-	use154 = contract.Declaration{Name: "gait", Hash: 0xd1fbb3eb4e0fe652}
-	use155 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
-	use156 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
-	use157 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
-	use158 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
-	use159 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
-	use160 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
-	use161 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
-	use162 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
-	use163 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
-	use164 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
-	use165 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
-	use166 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
-	use167 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
-	use168 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
-	use169 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
-	use170 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
-	use171 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
-	use172 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
-	use173 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
-	use174 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
-	use175 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
-	use176 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
-	use177 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
-	use178 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
-	use179 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
-	use180 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
-	use181 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
-	use182 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
-	use183 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
-	use184 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
-	use185 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
-	use186 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
-	use187 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
-	use188 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
-	use189 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
-	use190 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
-	use191 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
-	use192 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
-	use193 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
-	use194 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
-	use195 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
-	use196 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
-	use197 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
-	use198 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
-	use199 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
-	use200 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
-	use201 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
-	use202 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
-	use203 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
-	use204 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
-	use205 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
-	use206 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
-	use207 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
-	use208 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
-	use209 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
+	use57  = contract.Declaration{Name: "sweep", Hash: 0x40daf9db8e8be898}
+	use58  = contract.Declaration{Name: "solid", Hash: 0x244321ef7093d8ab}
+	use59  = contract.Declaration{Name: "countPhotons", Hash: 0x63a5e70e3904f2e0}
+	use60  = contract.Declaration{Name: "beam", Hash: 0xdd35dd37116cc39d}
+	use61  = contract.Declaration{Name: "lights", Hash: 0xca17a3d9de3912b6}
+	use62  = contract.Declaration{Name: "averageLight", Hash: 0x8c8e7c95baa42548}
+	use63  = contract.Declaration{Name: "brightest", Hash: 0xe305057687ab9264}
+	use64  = contract.Declaration{Name: "arrive", Hash: 0x2d418efe9c9a5b1}
+	use65  = contract.Declaration{Name: "arrival", Hash: 0xd5775dc0ce6fcd69}
+	use66  = contract.Declaration{Name: "anywhere", Hash: 0x1d88d06a6ae16112}
+	use67  = contract.Declaration{Name: "area", Hash: 0xea5a553cb863c50d}
+	use68  = contract.Declaration{Name: "lightArrival", Hash: 0xd570bff82e6ede19}
+	use69  = contract.Declaration{Name: "forgetArrival", Hash: 0x6244ba00d1283187}
+	use70  = contract.Declaration{Name: "mark", Hash: 0xb6c035a3e7a3db}
+	use71  = contract.Declaration{Name: "Reach", Hash: 0xb885a3ce252e1a5d}
+	use72  = contract.Declaration{Name: "chooses", Hash: 0x18a7e66826b9d5ca}
+	use73  = contract.Declaration{Name: "storm", Hash: 0x763adb487aae1eb}
+	use74  = contract.Declaration{Name: "listed", Hash: 0x98495890ff38842d}
+	use75  = contract.Declaration{Name: "contains", Hash: 0x95922013fb1147c2}
+	use76  = contract.Declaration{Name: "has", Hash: 0x50295359b8cab579}
+	use77  = contract.Declaration{Name: "blowDown", Hash: 0xd4360b2eef4349f}
+	use78  = contract.Declaration{Name: "struck", Hash: 0x8db7e2ee0d1c90bd}
+	use79  = contract.Declaration{Name: "hits", Hash: 0x102718c66ed4a29c}
+	use80  = contract.Declaration{Name: "gapIn", Hash: 0xa22d924132efb306}
+	use81  = contract.Declaration{Name: "wrapped", Hash: 0x22c0faf974a0c8e9}
+	use82  = contract.Declaration{Name: "fell", Hash: 0xbe0a57cdc875a393}
+	use83  = contract.Declaration{Name: "entry", Hash: 0xe1d3ee3809628b1}
+	use84  = contract.Declaration{Name: "recordOf", Hash: 0x7ac5f614f9be0d01}
+	use85  = contract.Declaration{Name: "fate", Hash: 0x6a4f20fb22770e2d}
+	use86  = contract.Declaration{Name: "fateCount", Hash: 0xf247ba0323556d6f}
+	use87  = contract.Declaration{Name: "record", Hash: 0x1379112abb3e8d7}
+	use88  = contract.Declaration{Name: "enterArrival", Hash: 0x9a08f279813abd67}
+	use89  = contract.Declaration{Name: "enterBite", Hash: 0x589f7cefa2783d91}
+	use90  = contract.Declaration{Name: "Bite", Hash: 0x206e0affe381d368}
+	use91  = contract.Declaration{Name: "DBH", Hash: 0x1379112abb3e8d7}
+	use92  = contract.Declaration{Name: "diedOfGrazing", Hash: 0xf247ba0323556d6f}
+	use93  = contract.Declaration{Name: "bury", Hash: 0x44d3a3fafc694eb5}
+	use94  = contract.Declaration{Name: "heredity", Hash: 0x8b13a3eb4e793528}
+	use95  = contract.Declaration{Name: "hasBecomeStem", Hash: 0x16fa41d4cb24ff2f}
+	use96  = contract.Declaration{Name: "recruited", Hash: 0xf247ba0323556d6f}
+	use97  = contract.Declaration{Name: "express", Hash: 0x4723058a9ef953fd}
+	use98  = contract.Declaration{Name: "Risks", Hash: 0x97050b51bae466af}
+	use99  = contract.Declaration{Name: "cause", Hash: 0x7ddfaa5010930884}
+	use100 = contract.Declaration{Name: "inheritance", Hash: 0x1ccc9bd1a6dac0f1}
+	use101 = contract.Declaration{Name: "effect", Hash: 0xaa48f89542495844}
+	use102 = contract.Declaration{Name: "factor", Hash: 0xc081390597b34b85}
+	use103 = contract.Declaration{Name: "Risks", Hash: 0x7d14cc70e71ec51a}
+	use104 = contract.Declaration{Name: "Vigour", Hash: 0xbaceb1e198879512}
+	use105 = contract.Declaration{Name: "of", Hash: 0x419c92854ca0652e}
+	use106 = contract.Declaration{Name: "widestFactor", Hash: 0x56d247699ce1a24b}
+	use107 = contract.Declaration{Name: "LightFactor", Hash: 0xe261fb56315e5bea}
+	use108 = contract.Declaration{Name: "sumEntries", Hash: 0x607500f734936bbc}
+	use109 = contract.Declaration{Name: "strike", Hash: 0xf27215dfe0e6d381}
+	use110 = contract.Declaration{Name: "Stem", Hash: 0xa594f1371ed03f9b}
+	use111 = contract.Declaration{Name: "thinned", Hash: 0xf247ba0323556d6f}
+	use112 = contract.Declaration{Name: "keepHeight", Hash: 0xf027062c22352d64}
+	use113 = contract.Declaration{Name: "Taller", Hash: 0x9127a3d579e00a9f}
+	use114 = contract.Declaration{Name: "parabolicHeight", Hash: 0xe27a34942267f212}
+	use115 = contract.Declaration{Name: "walkAmongBarriers", Hash: 0xf91be3a47cb32a51}
+	use116 = contract.Declaration{Name: "Reach", Hash: 0xd1fbb3eb4e0fe652}
+	use117 = contract.Declaration{Name: "Grazer", Hash: 0xa7ab65ebfe4d24f6}
+	use118 = contract.Declaration{Name: "ground", Hash: 0xb5de976035217125}
+	use119 = contract.Declaration{Name: "next", Hash: 0xae8202151c4047d4}
+	use120 = contract.Declaration{Name: "bars", Hash: 0xdecc69e05db8dd19}
+	use121 = contract.Declaration{Name: "Sighting", Hash: 0xa522f64955cb4ce}
+	use122 = contract.Declaration{Name: "roomAhead", Hash: 0x80254959734f2155}
+	use123 = contract.Declaration{Name: "along", Hash: 0xfa123cad071b8c8d}
+	use124 = contract.Declaration{Name: "site", Hash: 0xde5fa7edcf9e3ee6}
+	use125 = contract.Declaration{Name: "isBarred", Hash: 0x5c5c7496291a0ec8}
+	use126 = contract.Declaration{Name: "keepOffBarriers", Hash: 0x6f0d59191cf2ada}
+	use127 = contract.Declaration{Name: "approachPlants", Hash: 0xa817d319c953fc29}
+	use128 = contract.Declaration{Name: "approachSeeds", Hash: 0x85542c4c46bc4533}
+	use129 = contract.Declaration{Name: "Seed", Hash: 0x98e8aff9401dc718}
+	use130 = contract.Declaration{Name: "biteSeedlings", Hash: 0x8389e30601e12c87}
+	use131 = contract.Declaration{Name: "dish", Hash: 0xb0c53d69419b8ee5}
+	use132 = contract.Declaration{Name: "offers", Hash: 0x2c4fa84fc891d360}
+	use133 = contract.Declaration{Name: "finds", Hash: 0xdbbdc3adb99ba55c}
+	use134 = contract.Declaration{Name: "biteSeeds", Hash: 0xc8972b5c7151116}
+	use135 = contract.Declaration{Name: "contend", Hash: 0xb621b952c1271945}
+	use136 = contract.Declaration{Name: "swallow", Hash: 0x7eb74fdc68daca0a}
+	use137 = contract.Declaration{Name: "Eater", Hash: 0x206e0affe381d368}
+	use138 = contract.Declaration{Name: "SeedsEaten", Hash: 0xa7ab65ebfe4d24f6}
+	use139 = contract.Declaration{Name: "forgetBites", Hash: 0x1b748b5860add4eb}
+	use140 = contract.Declaration{Name: "release", Hash: 0x894af71bd68dd491}
+	use141 = contract.Declaration{Name: "lifeCycle", Hash: 0x98d9751955c02d08}
+	use142 = contract.Declaration{Name: "starveOrAge", Hash: 0x753e64d9b1ff45d7}
+	use143 = contract.Declaration{Name: "digest", Hash: 0x50a5a25e144801ac}
+	use144 = contract.Declaration{Name: "breed", Hash: 0x4235c5b0cdbcb7f0}
+	use145 = contract.Declaration{Name: "seeSeedlings", Hash: 0x581f5b9c4fa88d46}
+	use146 = contract.Declaration{Name: "Sight", Hash: 0xd72f325784efe75f}
+	use147 = contract.Declaration{Name: "inView", Hash: 0x106021cb903629d5}
+	use148 = contract.Declaration{Name: "add", Hash: 0xab0b54db624f6404}
+	use149 = contract.Declaration{Name: "seeGrazers", Hash: 0x878a8b28857ba99a}
+	use150 = contract.Declaration{Name: "steer", Hash: 0x840b50197909011d}
+	use151 = contract.Declaration{Name: "senses", Hash: 0xd72f325784efe75f}
+	use152 = contract.Declaration{Name: "unitOr", Hash: 0x5f865446a87b3ba0}
+	use153 = contract.Declaration{Name: "Toward", Hash: 0xa522f64955cb4ce}
+	use154 = contract.Declaration{Name: "walk", Hash: 0xdff6ff5c484c369f}
+	use155 = contract.Declaration{Name: "gait", Hash: 0xd1fbb3eb4e0fe652}
+	use156 = contract.Declaration{Name: "countBites", Hash: 0x28698d2d49a84455}
+	use157 = contract.Declaration{Name: "meal", Hash: 0x2c28e954f13790fc}
+	use158 = contract.Declaration{Name: "varyPlants", Hash: 0x2f96e6ccaef36880}
+	use159 = contract.Declaration{Name: "geneOrder", Hash: 0xce80d83a74541ec4}
+	use160 = contract.Declaration{Name: "vary", Hash: 0xf2f3189af0f7141}
+	use161 = contract.Declaration{Name: "draw", Hash: 0x28c96476f92ce50b}
+	use162 = contract.Declaration{Name: "unknownGene", Hash: 0xc2d99eec5db9b6a8}
+	use163 = contract.Declaration{Name: "varySeeds", Hash: 0x5cdef3e7d2136e70}
+	use164 = contract.Declaration{Name: "poolGenes", Hash: 0xe2ae71752e0fc11b}
+	use165 = contract.Declaration{Name: "genePool", Hash: 0xdafa022789651875}
+	use166 = contract.Declaration{Name: "lightGround", Hash: 0xaaca36498cc308d1}
+	use167 = contract.Declaration{Name: "beamsAYear", Hash: 0xae0c738757f6b74f}
+	use168 = contract.Declaration{Name: "lightGroundLayer", Hash: 0xa3b3d7c1fbe19ccf}
+	use169 = contract.Declaration{Name: "castShadow", Hash: 0xd1a71038493ebe3}
+	use170 = contract.Declaration{Name: "ray", Hash: 0x4baca081f37e140b}
+	use171 = contract.Declaration{Name: "landing", Hash: 0xe497de9a37b75725}
+	use172 = contract.Declaration{Name: "footprint", Hash: 0x91306f2778d08273}
+	use173 = contract.Declaration{Name: "shadePlants", Hash: 0x4deaf30f5454c71a}
+	use174 = contract.Declaration{Name: "reach", Hash: 0xe3377e54d0ebbd57}
+	use175 = contract.Declaration{Name: "depth", Hash: 0x514d4bd02dc2fd99}
+	use176 = contract.Declaration{Name: "shadeSeeds", Hash: 0x6753caf90614cb2}
+	use177 = contract.Declaration{Name: "lightSmallPlants", Hash: 0xb42ce4529077840f}
+	use178 = contract.Declaration{Name: "lightSeeds", Hash: 0xac682888847f09f1}
+	use179 = contract.Declaration{Name: "suit", Hash: 0x4d131013d2cefc55}
+	use180 = contract.Declaration{Name: "curves", Hash: 0xbc0cafc8b2ce1af2}
+	use181 = contract.Declaration{Name: "weather", Hash: 0x9b56c62c4e90cf7a}
+	use182 = contract.Declaration{Name: "Optimum", Hash: 0x71a38b56cb3f4e7e}
+	use183 = contract.Declaration{Name: "endure", Hash: 0x77c205472fedbce3}
+	use184 = contract.Declaration{Name: "diedOfSite", Hash: 0xf247ba0323556d6f}
+	use185 = contract.Declaration{Name: "layerCount", Hash: 0xba201961cc0f0b26}
+	use186 = contract.Declaration{Name: "hardship", Hash: 0xcfb73f44faeb4a01}
+	use187 = contract.Declaration{Name: "survey", Hash: 0x957e248d270a8d25}
+	use188 = contract.Declaration{Name: "altitude", Hash: 0x238af5ea76fca64d}
+	use189 = contract.Declaration{Name: "germinate", Hash: 0x9e77110d4db049c0}
+	use190 = contract.Declaration{Name: "sprout", Hash: 0xf6cd5bd3dc6a5bad}
+	use191 = contract.Declaration{Name: "grow", Hash: 0x11adb4ecabde7ecb}
+	use192 = contract.Declaration{Name: "variation", Hash: 0x7f1686649a4d4953}
+	use193 = contract.Declaration{Name: "factor", Hash: 0x3542f0fa02e3ed9d}
+	use194 = contract.Declaration{Name: "Increment", Hash: 0xa774f132716777a7}
+	use195 = contract.Declaration{Name: "Potential", Hash: 0x162fb2f7d857620c}
+	use196 = contract.Declaration{Name: "scatter", Hash: 0xe38427c4460dbf8c}
+	use197 = contract.Declaration{Name: "Crop", Hash: 0x78d8c2aafb6c0dd6}
+	use198 = contract.Declaration{Name: "disperse", Hash: 0x46380fbbb6616c7f}
+	use199 = contract.Declaration{Name: "inherit", Hash: 0x17ac6d1e7638c5}
+	use200 = contract.Declaration{Name: "keepSeedsInside", Hash: 0xc2a2ec91754963a5}
+	use201 = contract.Declaration{Name: "die", Hash: 0x10c663e5965b1e27}
+	use202 = contract.Declaration{Name: "Survival", Hash: 0xd07cb788dc685de3}
+	use203 = contract.Declaration{Name: "hasDied", Hash: 0x16fa41d4cb24ff2f}
+	use204 = contract.Declaration{Name: "Background", Hash: 0x7d14cc70e71ec51a}
+	use205 = contract.Declaration{Name: "found", Hash: 0x497d9217f5eac4b6}
+	use206 = contract.Declaration{Name: "founding", Hash: 0x4f575c5ad09cbcfd}
+	use207 = contract.Declaration{Name: "speciesBits", Hash: 0x790462230274dee8}
+	use208 = contract.Declaration{Name: "keepPlantsInside", Hash: 0xffecd6c39a03683b}
+	use209 = contract.Declaration{Name: "inferFromDBH", Hash: 0xa209f49d51ab7d5c}
+	use210 = contract.Declaration{Name: "bar", Hash: 0x1bb476c292ec7c8e}
 )

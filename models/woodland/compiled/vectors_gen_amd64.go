@@ -21,10 +21,14 @@ func init() {
 	kernel_crowd.Rivals[contract.AVX2] = []func(*contract.Call){crowd_avx2_lists}
 	kernel_crowd.Code[contract.AVX512] = crowd_avx512
 	kernel_crowd.Rivals[contract.AVX512] = []func(*contract.Call){crowd_avx512_lists}
-	kernel_findReach.Code[contract.AVX2] = findReach_avx2
-	kernel_findReach.Code[contract.AVX512] = findReach_avx512
+	kernel_crowdOwnReach.Code[contract.AVX2] = crowdOwnReach_avx2
+	kernel_crowdOwnReach.Code[contract.AVX512] = crowdOwnReach_avx512
+	kernel_crowdOtherReach.Code[contract.AVX2] = crowdOwnReach_avx2
+	kernel_crowdOtherReach.Code[contract.AVX512] = crowdOwnReach_avx512
 	kernel_meetCrowns.Code[contract.AVX2] = meetCrowns_avx2_lists
 	kernel_meetCrowns.Code[contract.AVX512] = meetCrowns_avx512_lists
+	kernel_meetCrownsOwnReach.Code[contract.AVX2] = meetCrownsOwnReach_avx2
+	kernel_meetCrownsOwnReach.Code[contract.AVX512] = meetCrownsOwnReach_avx512
 	kernel_meetCrownsPrepare.Code[contract.AVX2] = meetCrownsPrepare_avx2
 	kernel_meetCrownsPrepare.Code[contract.AVX512] = meetCrownsPrepare_avx512
 	kernel_raiseCrownCount.Code[contract.AVX2] = raiseCrownCount_avx2
@@ -209,10 +213,12 @@ func crowd_avx2(call *contract.Call)
 func crowd_avx2_lists(call *contract.Call)
 func crowd_avx512(call *contract.Call)
 func crowd_avx512_lists(call *contract.Call)
-func findReach_avx2(call *contract.Call)
-func findReach_avx512(call *contract.Call)
+func crowdOwnReach_avx2(call *contract.Call)
+func crowdOwnReach_avx512(call *contract.Call)
 func meetCrowns_avx2_lists(call *contract.Call)
 func meetCrowns_avx512_lists(call *contract.Call)
+func meetCrownsOwnReach_avx2(call *contract.Call)
+func meetCrownsOwnReach_avx512(call *contract.Call)
 func meetCrownsPrepare_avx2(call *contract.Call)
 func meetCrownsPrepare_avx512(call *contract.Call)
 func raiseCrownCount_avx2(call *contract.Call)

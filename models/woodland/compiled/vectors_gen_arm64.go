@@ -12,8 +12,10 @@ func init() {
 	kernel_setOut.Code[contract.NEON] = setOut_neon
 	kernel_lightAdded.Code[contract.NEON] = lightAdded_neon
 	kernel_crowd.Code[contract.NEON] = crowd_neon_lists
-	kernel_findReach.Code[contract.NEON] = findReach_neon
+	kernel_crowdOwnReach.Code[contract.NEON] = crowdOwnReach_neon
+	kernel_crowdOtherReach.Code[contract.NEON] = crowdOwnReach_neon
 	kernel_meetCrowns.Code[contract.NEON] = meetCrowns_neon_lists
+	kernel_meetCrownsOwnReach.Code[contract.NEON] = meetCrownsOwnReach_neon
 	kernel_meetCrownsPrepare.Code[contract.NEON] = meetCrownsPrepare_neon
 	kernel_raiseCrownCount.Code[contract.NEON] = raiseCrownCount_neon
 	kernel_raiseCrownFill.Code[contract.NEON] = raiseCrownFill_neon
@@ -101,8 +103,9 @@ func count_neon(call *contract.Call)
 func setOut_neon(call *contract.Call)
 func lightAdded_neon(call *contract.Call)
 func crowd_neon_lists(call *contract.Call)
-func findReach_neon(call *contract.Call)
+func crowdOwnReach_neon(call *contract.Call)
 func meetCrowns_neon_lists(call *contract.Call)
+func meetCrownsOwnReach_neon(call *contract.Call)
 func meetCrownsPrepare_neon(call *contract.Call)
 func raiseCrownCount_neon(call *contract.Call)
 func raiseCrownFill_neon(call *contract.Call)

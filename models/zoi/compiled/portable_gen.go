@@ -42,9 +42,9 @@ func competePlace_portable(c *contract.Call) {
 			v52 := v50 < 0
 			v1 = v49 - 1060439283
 			if !v52 {
-				v2 = Pick((v50 == 0), Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
+				v2 = Pick(v50 == 0, Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
 			}
-			v53 := Float(((v1 & 8388607) + 1060439283))
+			v53 := Float(v1&8388607 + 1060439283)
 			v54 := Divide(Flush(v53-1), Flush(v53+1))
 			v55 := Multiply(v54, v54)
 			v56 := Flush(Pick(v52, Float(0x7fc00000), v2) + Multiply(v54, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -56,7 +56,7 @@ func competePlace_portable(c *contract.Call) {
 					v59 := Flush(v3 + 1.2582912e+07)
 					v60 := Flush(v3 - Flush(v59-1.2582912e+07))
 					v61 := Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, Flush(Multiply(v60, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v4 = Float((Bits(Flush(Multiply(v60, v61)+1)) + (Bits(v59) << 23)))
+					v4 = Float(Bits(Flush(Multiply(v60, v61)+1)) + Bits(v59)<<23)
 				}
 				v5 = Pick(v58, 0, v4)
 			}
@@ -69,34 +69,34 @@ func competePlace_portable(c *contract.Call) {
 			v65 := b1[index]
 			v66 := v65 ^ 2147483648
 			v67 := MulHigh(v66, u[3])
-			v68 := (v66 * u[2]) + v67
+			v68 := v66*u[2] + v67
 			v69 := u[1] + v68
 			v70 := MulHigh(v66, u[2])
-			v71 := u[4] + Pick((v68 < v67), (v70+1), v70)
-			v7 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v69>>8))), 5.9604645e-08)-0.5))
+			v71 := u[4] + Pick(v68 < v67, v70+1, v70)
+			v7 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v69>>8)), 5.9604645e-08)-0.5))
 			v72 := Floor(v7)
-			v73 := Pick((0.5 <= Flush(v7-v72)), Flush(v72+1), v72)
+			v73 := Pick(0.5 <= Flush(v7-v72), Flush(v72+1), v72)
 			v74 := !(-2.1474836e+09 <= v73)
 			v75 := v73 < 0
 			v76 := v74 && !v75
 			v77 := v74 && v75
-			v8 = Pick((v69 < u[1]), (v71+1), v71) + Pick(v76, 0, Pick(v77, 2147483648, uint32(int32(v73))))
+			v8 = Pick(v69 < u[1], v71+1, v71) + Pick(v76, 0, Pick(v77, 2147483648, uint32(int32(v73))))
 			v78 := b3[index]
 			v79 := v78 ^ 2147483648
 			v80 := MulHigh(v79, u[11])
-			v81 := (v79 * u[10]) + v80
+			v81 := v79*u[10] + v80
 			v82 := u[9] + v81
 			v83 := MulHigh(v79, u[10])
-			v84 := u[12] + Pick((v81 < v80), (v83+1), v83)
-			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v82>>8))), 5.9604645e-08)-0.5))
+			v84 := u[12] + Pick(v81 < v80, v83+1, v83)
+			v9 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v82>>8)), 5.9604645e-08)-0.5))
 			v85 := Floor(v9)
-			v86 := Pick((0.5 <= Flush(v9-v85)), Flush(v85+1), v85)
+			v86 := Pick(0.5 <= Flush(v9-v85), Flush(v85+1), v85)
 			v87 := !(-2.1474836e+09 <= v86)
 			v88 := v86 < 0
 			v89 := v87 && !v88
 			v90 := v87 && v88
-			v10 = Pick((v82 < u[9]), (v84+1), v84) + Pick(v89, 0, Pick(v90, 2147483648, uint32(int32(v86))))
-			v91 := v64 || (u[18] != 0)
+			v10 = Pick(v82 < u[9], v84+1, v84) + Pick(v89, 0, Pick(v90, 2147483648, uint32(int32(v86))))
+			v91 := v64 || u[18] != 0
 			v92 := v91 && !v63
 			v11 = Pick(v92, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -111,7 +111,7 @@ func competePlace_portable(c *contract.Call) {
 					v95 := v13 && v14
 					v17 = Pick(v94, 2147483648, Pick(v95, uint32(int32(v12)), 2147483647))
 				}
-				v18 = v8 - (u[6] * Pick(v93, 0, v17))
+				v18 = v8 - u[6]*Pick(v93, 0, v17)
 				v19 = Floor(Multiply(Float(u[15]), float32(int32(v10))))
 				v20 = !(2.1474836e+09 <= v19)
 				v21 = -2.1474836e+09 <= v19
@@ -123,11 +123,11 @@ func competePlace_portable(c *contract.Call) {
 					v98 := v20 && v21
 					v24 = Pick(v97, 2147483648, Pick(v98, uint32(int32(v19)), 2147483647))
 				}
-				v25 = v10 - (u[14] * Pick(v96, 0, v24))
+				v25 = v10 - u[14]*Pick(v96, 0, v24)
 				v26 = Lesser(v11, Float(u[19]))
 			}
-			v27 = Pick((u[0] != 0), v8, v18)
-			v28 = Pick((u[0] != 0), v10, v25)
+			v27 = Pick(u[0] != 0, v8, v18)
+			v28 = Pick(u[0] != 0, v10, v25)
 			if !(u[0] != 0) {
 				v29 = int32(v27) < int32(0)
 				v30 = u[6] + v27
@@ -152,8 +152,8 @@ func competePlace_portable(c *contract.Call) {
 			v105 := v104 && !v37
 			v106 := Pick(v105, v38, v34)
 			v40 = uint32(max(int32(uint32(min(int32(u[16]), int32(v106)))), int32(0)))
-			v41 = Flush(Flush(v7-v73) + float32(int32((v103 - v39))))
-			v42 = Flush(Flush(v9-v86) + float32(int32((v106 - v40))))
+			v41 = Flush(Flush(v7-v73) + float32(int32(v103-v39)))
+			v42 = Flush(Flush(v9-v86) + float32(int32(v106-v40)))
 			v43 = Multiply(v62, Float(u[17]))
 			v107 := v64 && !v63
 			v44 = Pick(v107, v26, v11)
@@ -167,12 +167,12 @@ func competePlace_portable(c *contract.Call) {
 		v110 := !v63
 		v111 := Pick(v63, -1, v43)
 		if !v63 {
-			v112 := Float((Bits(v108) & 2147483647))
-			v45 = Pick(IsNumber(v112), Greater(v112, Float((Bits(v109)&2147483647))), v112) <= Multiply(v111, 1.0000076)
+			v112 := Float(Bits(v108) & 2147483647)
+			v45 = Pick(IsNumber(v112), Greater(v112, Float(Bits(v109)&2147483647)), v112) <= Multiply(v111, 1.0000076)
 			v113 := v111 <= v44
 			if v113 {
-				v46 = Float((Bits(v7) & 2147483647)) <= 4.194304e+06
-				v47 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+				v46 = Float(Bits(v7)&2147483647) <= 4.194304e+06
+				v47 = Float(Bits(v9)&2147483647) <= 4.194304e+06
 			}
 			v114 := v113 && v46
 			v48 = v114 && v47
@@ -182,7 +182,7 @@ func competePlace_portable(c *contract.Call) {
 		v116 := v110 && v48
 		v117 := v116 || v63
 		if !v117 {
-			c.Fail(index, (65536 - Pick(v117, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v117, 0, uint32(65535)))
 		}
 	}
 }
@@ -213,16 +213,16 @@ func competeHighest_portable(c *contract.Call) {
 		v10 := Float(v9)
 		v11 := uint32(job[contract.DiscJobNumber])
 		v12 := v11 + 1
-		v13 := (v9 & 2139095040) == 2139095040
+		v13 := v9&2139095040 == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v15 := Multiply(Flush(float32(int32(v14-v5))-v6), Float(u[1]))
 			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v2))-v3), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18)+v16) <= v8
 				if !v19 {
 					continue
@@ -270,18 +270,18 @@ func competeWeigh_portable(c *contract.Call) {
 		v11 := Float(v10)
 		v12 := 0 < v11
 		if u[5] != 0 {
-			v1 = (v10 & 2139095040) == 2139095040
+			v1 = v10&2139095040 == 2139095040
 		}
-		v13 := (!(u[5] != 0)) || v1
+		v13 := !(u[5] != 0) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v6)))-v7), Float(u[1]))
+			v15 := Multiply(Flush(float32(int32(v14-v6))-v7), Float(u[1]))
 			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v3)))-v4), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v3))-v4), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18)+v16) <= v9
 				if !v19 {
 					continue
@@ -296,7 +296,7 @@ func competeWeigh_portable(c *contract.Call) {
 						v20 = Divide(v11, Flush(Float(v33)))
 						v21 = v20 == 1
 					}
-					v22 = (u[3] != 0) || v21
+					v22 = u[3] != 0 || v21
 					if !(u[3] != 0) {
 						if !v22 {
 							v34 := v20 < 0
@@ -304,11 +304,11 @@ func competeWeigh_portable(c *contract.Call) {
 							if !v34 {
 								v35 := v20 == 0
 								if !v35 {
-									v24 = Pick((v20 <= 3.4028235e+38), float32(int32(uint32(int32(v23)>>23))), v20)
+									v24 = Pick(v20 <= 3.4028235e+38, float32(int32(uint32(int32(v23)>>23))), v20)
 								}
 								v25 = Pick(v35, Float(0xff800000), v24)
 							}
-							v36 := Float(((v23 & 8388607) + 1060439283))
+							v36 := Float(v23&8388607 + 1060439283)
 							v37 := Divide(Flush(v36-1), Flush(v36+1))
 							v38 := Multiply(v37, v37)
 							v39 := Flush(Pick(v34, Float(0x7fc00000), v25) + Multiply(v37, Flush(Multiply(v38, Flush(Multiply(v38, Flush(Multiply(v38, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -320,7 +320,7 @@ func competeWeigh_portable(c *contract.Call) {
 									v42 := Flush(v26 + 1.2582912e+07)
 									v43 := Flush(v26 - Flush(v42-1.2582912e+07))
 									v44 := Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v27 = Float((Bits(Flush(Multiply(v43, v44)+1)) + (Bits(v42) << 23)))
+									v27 = Float(Bits(Flush(Multiply(v43, v44)+1)) + Bits(v42)<<23)
 								}
 								v28 = Pick(v41, 0, v27)
 							}
@@ -336,7 +336,7 @@ func competeWeigh_portable(c *contract.Call) {
 				v48 := v32 + v47
 				point[2*contract.TileWords] = v48
 				v49 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v48 < v47), (v49 + 1), v49)
+				point[3*contract.TileWords] = Pick(v48 < v47, v49+1, v49)
 				if v13 {
 					c.Fail(other, 5)
 				}
@@ -368,18 +368,18 @@ func competeShare_portable(c *contract.Call) {
 		v12 := 0 < v11
 		v13 := Pick(v12, 1, uint32(0))
 		if u[5] != 0 {
-			v1 = (v10 & 2139095040) == 2139095040
+			v1 = v10&2139095040 == 2139095040
 		}
-		v14 := (!(u[5] != 0)) || v1
+		v14 := !(u[5] != 0) || v1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v15 := uint32(c.Bottom + y)
-			v16 := Multiply(Flush(float32(int32((v15-v6)))-v7), Float(u[1]))
+			v16 := Multiply(Flush(float32(int32(v15-v6))-v7), Float(u[1]))
 			v17 := Multiply(v16, v16)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v18 := uint32(c.Left + x)
-				v19 := Multiply(Flush(float32(int32((v18-v3)))-v4), Float(u[0]))
+				v19 := Multiply(Flush(float32(int32(v18-v3))-v4), Float(u[0]))
 				v20 := Flush(Multiply(v19, v19)+v17) <= v9
 				if !v20 {
 					continue
@@ -393,7 +393,7 @@ func competeShare_portable(c *contract.Call) {
 						v21 = Divide(v11, Flush(Float(v38)))
 						v22 = v21 == 1
 					}
-					v23 = (u[3] != 0) || v22
+					v23 = u[3] != 0 || v22
 					if !(u[3] != 0) {
 						if !v23 {
 							v39 := v21 < 0
@@ -401,11 +401,11 @@ func competeShare_portable(c *contract.Call) {
 							if !v39 {
 								v40 := v21 == 0
 								if !v40 {
-									v25 = Pick((v21 <= 3.4028235e+38), float32(int32(uint32(int32(v24)>>23))), v21)
+									v25 = Pick(v21 <= 3.4028235e+38, float32(int32(uint32(int32(v24)>>23))), v21)
 								}
 								v26 = Pick(v40, Float(0xff800000), v25)
 							}
-							v41 := Float(((v24 & 8388607) + 1060439283))
+							v41 := Float(v24&8388607 + 1060439283)
 							v42 := Divide(Flush(v41-1), Flush(v41+1))
 							v43 := Multiply(v42, v42)
 							v44 := Flush(Pick(v39, Float(0x7fc00000), v26) + Multiply(v42, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -417,7 +417,7 @@ func competeShare_portable(c *contract.Call) {
 									v47 := Flush(v27 + 1.2582912e+07)
 									v48 := Flush(v27 - Flush(v47-1.2582912e+07))
 									v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v28 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v47) << 23)))
+									v28 = Float(Bits(Flush(Multiply(v48, v49)+1)) + Bits(v47)<<23)
 								}
 								v29 = Pick(v46, 0, v28)
 							}
@@ -425,12 +425,12 @@ func competeShare_portable(c *contract.Call) {
 						}
 					}
 					v50 := Flush(Multiply(Lesser(1, Pick(v23, 1, v30)), 1.6777216e+07) + 0.5)
-					v51 := v12 && (0 < v50)
+					v51 := v12 && 0 < v50
 					v52 := Pick(v51, uint32(int32(v50)), 0)
 					v53 := point[3*contract.TileWords]
 					v54 := point[2*contract.TileWords]
-					v55 := Flush(Multiply(Flush(Multiply(float32(int32((v53>>16))), 65536)+float32(int32((v53&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v54>>16))), 65536)+float32(int32((v54&65535)))))
-					v31 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v52>>16))), 65536)+float32(int32((v52&65535)))), Flush(v55)), 524288) + 0.5)
+					v55 := Flush(Multiply(Flush(Multiply(float32(int32(v53>>16)), 65536)+float32(int32(v53&65535))), 4.2949673e+09) + Flush(Multiply(float32(int32(v54>>16)), 65536)+float32(int32(v54&65535))))
+					v31 = Flush(Multiply(Divide(Flush(Multiply(float32(int32(v52>>16)), 65536)+float32(int32(v52&65535))), Flush(v55)), 524288) + 0.5)
 					v32 = !(2.1474836e+09 <= v31)
 					v33 = -2.1474836e+09 <= v31
 					v34 = v32 && !v33
@@ -476,9 +476,9 @@ func grow_portable(c *contract.Call) {
 			v18 := v15 < 0
 			v1 = v14 - 1060439283
 			if !v18 {
-				v2 = Pick((v15 == 0), Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
+				v2 = Pick(v15 == 0, Float(0xff800000), float32(int32(uint32(int32(v1)>>23))))
 			}
-			v19 := Float(((v1 & 8388607) + 1060439283))
+			v19 := Float(v1&8388607 + 1060439283)
 			v20 := Divide(Flush(v19-1), Flush(v19+1))
 			v21 := Multiply(v20, v20)
 			v22 := Flush(Pick(v18, Float(0x7fc00000), v2) + Multiply(v20, Flush(Multiply(v21, Flush(Multiply(v21, Flush(Multiply(v21, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -490,7 +490,7 @@ func grow_portable(c *contract.Call) {
 					v25 := Flush(v3 + 1.2582912e+07)
 					v26 := Flush(v3 - Flush(v25-1.2582912e+07))
 					v27 := Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, Flush(Multiply(v26, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v4 = Float((Bits(Flush(Multiply(v26, v27)+1)) + (Bits(v25) << 23)))
+					v4 = Float(Bits(Flush(Multiply(v26, v27)+1)) + Bits(v25)<<23)
 				}
 				v5 = Pick(v24, 0, v4)
 			}
@@ -509,9 +509,9 @@ func grow_portable(c *contract.Call) {
 			v34 := v32 < 0
 			v8 = v31 - 1060439283
 			if !v34 {
-				v9 = Pick((v32 == 0), Float(0xff800000), float32(int32(uint32(int32(v8)>>23))))
+				v9 = Pick(v32 == 0, Float(0xff800000), float32(int32(uint32(int32(v8)>>23))))
 			}
-			v35 := Float(((v8 & 8388607) + 1060439283))
+			v35 := Float(v8&8388607 + 1060439283)
 			v36 := Divide(Flush(v35-1), Flush(v35+1))
 			v37 := Multiply(v36, v36)
 			v38 := Flush(Pick(v34, Float(0x7fc00000), v9) + Multiply(v36, Flush(Multiply(v37, Flush(Multiply(v37, Flush(Multiply(v37, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -523,7 +523,7 @@ func grow_portable(c *contract.Call) {
 					v41 := Flush(v10 + 1.2582912e+07)
 					v42 := Flush(v10 - Flush(v41-1.2582912e+07))
 					v43 := Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, Flush(Multiply(v42, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-					v11 = Float((Bits(Flush(Multiply(v42, v43)+1)) + (Bits(v41) << 23)))
+					v11 = Float(Bits(Flush(Multiply(v42, v43)+1)) + Bits(v41)<<23)
 				}
 				v12 = Pick(v40, 0, v11)
 			}
@@ -531,12 +531,12 @@ func grow_portable(c *contract.Call) {
 		}
 		v44 := Multiply(Float(v16), Greater(0, Flush(Multiply(Pick(v17, 1, v6), Pick(v29, 1, v7))-Divide(Multiply(v15, v15), Flush(Pick(v33, 1, v13))))))
 		v45 := Flush(v15 + v44)
-		v46 := (Bits(v45) & 2139095040) == 2139095040
+		v46 := Bits(v45)&2139095040 == 2139095040
 		if !v46 {
 			b0[index] = Bits(Flush(v45))
 		}
 		if v46 {
-			c.Fail(index, (65536 - Pick(v46, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v46, 65535, uint32(0)))
 		}
 	}
 }
@@ -548,7 +548,7 @@ func sow_share(u []uint32) []uint32 {
 	v4 := Float(u[1])
 	v5 := Flush(v1 + Multiply(v4, 6))
 	v6 := IsNumber(v5)
-	v7 := (u[2] ^ u[3]) ^ 466688986
+	v7 := u[2] ^ u[3] ^ 466688986
 	v8 := v7 + 1
 	v9 := u[2] + 2
 	v10 := u[3] + 3
@@ -561,7 +561,7 @@ func sow_share(u []uint32) []uint32 {
 	v17 := Flush(v13 + Multiply(v16, 6))
 	v18 := IsNumber(v17)
 	v19 := u[2] + 1
-	v20 := (u[3] ^ v19) ^ 466688986
+	v20 := u[3] ^ v19 ^ 466688986
 	v21 := v20 + 1
 	v22 := v19 + 2
 	v23 := v20 + 4
@@ -572,7 +572,7 @@ func sow_share(u []uint32) []uint32 {
 	v28 := Float(u[7])
 	v29 := Flush(v25 + Multiply(v28, 6))
 	v30 := IsNumber(v29)
-	v31 := (u[3] ^ v9) ^ 466688986
+	v31 := u[3] ^ v9 ^ 466688986
 	v32 := v31 + 1
 	v33 := v9 + 2
 	v34 := v31 + 4
@@ -592,7 +592,7 @@ func sow_portable(c *contract.Call) {
 		v22 := Rotate(v21, 13)
 		if u[0] != 0 {
 			if u[2] != 0 {
-				v23 := (v19 + u[8]) + v21
+				v23 := v19 + u[8] + v21
 				v24 := v23 ^ v22
 				v25 := v23 + v24
 				v26 := v25 ^ Rotate(v24, 15)
@@ -600,7 +600,7 @@ func sow_portable(c *contract.Call) {
 				v28 := v27 ^ Rotate(v26, 26)
 				v29 := v27 + v28
 				v30 := u[9] + (v29 ^ Rotate(v28, 6))
-				v31 := (u[7] + v29) + v30
+				v31 := u[7] + v29 + v30
 				v32 := v31 ^ Rotate(v30, 17)
 				v33 := v31 + v32
 				v34 := v33 ^ Rotate(v32, 29)
@@ -608,7 +608,7 @@ func sow_portable(c *contract.Call) {
 				v36 := v35 ^ Rotate(v34, 16)
 				v37 := v35 + v36
 				v38 := u[10] + (v37 ^ Rotate(v36, 24))
-				v39 := (u[6] + v37) + v38
+				v39 := u[6] + v37 + v38
 				v40 := v39 ^ Rotate(v38, 13)
 				v41 := v39 + v40
 				v42 := v41 ^ Rotate(v40, 15)
@@ -616,7 +616,7 @@ func sow_portable(c *contract.Call) {
 				v44 := v43 ^ Rotate(v42, 26)
 				v45 := v43 + v44
 				v46 := u[11] + (v45 ^ Rotate(v44, 6))
-				v47 := (u[8] + v45) + v46
+				v47 := u[8] + v45 + v46
 				v48 := v47 ^ Rotate(v46, 17)
 				v49 := v47 + v48
 				v50 := v49 ^ Rotate(v48, 29)
@@ -624,22 +624,22 @@ func sow_portable(c *contract.Call) {
 				v52 := v51 ^ Rotate(v50, 16)
 				v53 := v51 + v52
 				v54 := u[12] + (v53 ^ Rotate(v52, 24))
-				v55 := (u[7] + v53) + v54
+				v55 := u[7] + v53 + v54
 				v56 := v55 ^ Rotate(v54, 13)
 				v57 := v55 + v56
 				v58 := v57 ^ Rotate(v56, 15)
 				v59 := v57 + v58
 				v60 := v59 ^ Rotate(v58, 26)
 				v61 := v59 + v60
-				v62 := Bits(Flush(1-Multiply(float32(int32(((u[6]+v61)>>8))), 5.9604645e-08))) - 1060439283
-				v63 := Float(((v62 & 8388607) + 1060439283))
+				v62 := Bits(Flush(1-Multiply(float32(int32((u[6]+v61)>>8)), 5.9604645e-08))) - 1060439283
+				v63 := Float(v62&8388607 + 1060439283)
 				v64 := Divide(Flush(v63-1), Flush(v63+1))
 				v65 := Multiply(v64, v64)
 				v66 := Flush(Flush(Flush(v64+v64)+Multiply(Multiply(v64, v65), Flush(Multiply(v65, Flush(Multiply(v65, 0.29871103)+0.39977568))+0.66666776))) + Multiply(float32(int32(uint32(int32(v62)>>23))), 0.6931472))
-				v67 := Multiply(Multiply(float32(int32(((u[13]+(v61^Rotate(v60, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v67 := Multiply(Multiply(float32(int32((u[13]+(v61^Rotate(v60, 6)))>>8)), 5.9604645e-08), 6.2831855)
 				v68 := Flush(Multiply(v67, 0.63661975) + 1.2582912e+07)
 				v69 := Bits(v68) - 1262485504
-				v70 := (v69 & 1) == 0
+				v70 := v69&1 == 0
 				v71 := Flush(v68 - 1.2582912e+07)
 				v1 = Flush(Flush(Flush(v67-Multiply(v71, 1.5703125))-Multiply(v71, 0.0004837513)) - Multiply(v71, 7.54979e-08))
 				v2 = Multiply(v1, v1)
@@ -648,14 +648,14 @@ func sow_portable(c *contract.Call) {
 				}
 				if !v70 {
 					v72 := Multiply(Multiply(v1, v2), Flush(Multiply(v2, Flush(Multiply(v2, Flush(Multiply(v2, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v4 = Float((Bits(Flush(v1+v72)) ^ 2147483648))
+					v4 = Float(Bits(Flush(v1+v72)) ^ 2147483648)
 				}
 				v73 := Pick(v70, v3, v4)
-				v5 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v66, -2)), Pick(((v69&2) == 0), v73, Float((Bits(v73)^2147483648)))))))
+				v5 = Lesser(Float(u[3]), Flush(Float(u[4])+Multiply(Float(u[5]), Multiply(Sqrt(Multiply(v66, -2)), Pick(v69&2 == 0, v73, Float(Bits(v73)^2147483648))))))
 			}
-			v6 = Greater(Float(u[1]), Pick((u[2] != 0), v5, Float(u[3])))
+			v6 = Greater(Float(u[1]), Pick(u[2] != 0, v5, Float(u[3])))
 		}
-		v74 := Pick((u[0] != 0), v6, Float(u[1]))
+		v74 := Pick(u[0] != 0, v6, Float(u[1]))
 		if u[14] != 0 {
 			if u[16] != 0 {
 				v75 := v21 + (v19 + u[21])
@@ -666,7 +666,7 @@ func sow_portable(c *contract.Call) {
 				v80 := v79 ^ Rotate(v78, 26)
 				v81 := v79 + v80
 				v82 := u[22] + (v81 ^ Rotate(v80, 6))
-				v83 := (u[7] + v81) + v82
+				v83 := u[7] + v81 + v82
 				v84 := v83 ^ Rotate(v82, 17)
 				v85 := v83 + v84
 				v86 := v85 ^ Rotate(v84, 29)
@@ -674,7 +674,7 @@ func sow_portable(c *contract.Call) {
 				v88 := v87 ^ Rotate(v86, 16)
 				v89 := v87 + v88
 				v90 := u[23] + (v89 ^ Rotate(v88, 24))
-				v91 := (u[20] + v89) + v90
+				v91 := u[20] + v89 + v90
 				v92 := v91 ^ Rotate(v90, 13)
 				v93 := v91 + v92
 				v94 := v93 ^ Rotate(v92, 15)
@@ -682,7 +682,7 @@ func sow_portable(c *contract.Call) {
 				v96 := v95 ^ Rotate(v94, 26)
 				v97 := v95 + v96
 				v98 := u[11] + (v97 ^ Rotate(v96, 6))
-				v99 := (u[21] + v97) + v98
+				v99 := u[21] + v97 + v98
 				v100 := v99 ^ Rotate(v98, 17)
 				v101 := v99 + v100
 				v102 := v101 ^ Rotate(v100, 29)
@@ -690,22 +690,22 @@ func sow_portable(c *contract.Call) {
 				v104 := v103 ^ Rotate(v102, 16)
 				v105 := v103 + v104
 				v106 := u[24] + (v105 ^ Rotate(v104, 24))
-				v107 := (u[7] + v105) + v106
+				v107 := u[7] + v105 + v106
 				v108 := v107 ^ Rotate(v106, 13)
 				v109 := v107 + v108
 				v110 := v109 ^ Rotate(v108, 15)
 				v111 := v109 + v110
 				v112 := v111 ^ Rotate(v110, 26)
 				v113 := v111 + v112
-				v114 := Bits(Flush(1-Multiply(float32(int32(((u[20]+v113)>>8))), 5.9604645e-08))) - 1060439283
-				v115 := Float(((v114 & 8388607) + 1060439283))
+				v114 := Bits(Flush(1-Multiply(float32(int32((u[20]+v113)>>8)), 5.9604645e-08))) - 1060439283
+				v115 := Float(v114&8388607 + 1060439283)
 				v116 := Divide(Flush(v115-1), Flush(v115+1))
 				v117 := Multiply(v116, v116)
 				v118 := Flush(Flush(v116+v116) + Multiply(Multiply(v116, v117), Flush(Multiply(v117, Flush(Multiply(v117, 0.29871103)+0.39977568))+0.66666776)))
-				v119 := Multiply(Multiply(float32(int32(((u[25]+(v113^Rotate(v112, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v119 := Multiply(Multiply(float32(int32((u[25]+(v113^Rotate(v112, 6)))>>8)), 5.9604645e-08), 6.2831855)
 				v120 := Flush(Multiply(v119, 0.63661975) + 1.2582912e+07)
 				v121 := Bits(v120) - 1262485504
-				v122 := (v121 & 1) == 0
+				v122 := v121&1 == 0
 				v123 := Flush(v120 - 1.2582912e+07)
 				v7 = Flush(Flush(Flush(v119-Multiply(v123, 1.5703125))-Multiply(v123, 0.0004837513)) - Multiply(v123, 7.54979e-08))
 				v8 = Multiply(v7, v7)
@@ -714,15 +714,15 @@ func sow_portable(c *contract.Call) {
 				}
 				if !v122 {
 					v124 := Multiply(Multiply(v7, v8), Flush(Multiply(v8, Flush(Multiply(v8, Flush(Multiply(v8, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v10 = Float((Bits(Flush(v7+v124)) ^ 2147483648))
+					v10 = Float(Bits(Flush(v7+v124)) ^ 2147483648)
 				}
 				v125 := Pick(v122, v9, v10)
-				v126 := Multiply(Sqrt(Multiply(Flush(v118+Multiply(float32(int32(uint32(int32(v114)>>23))), 0.6931472)), -2)), Pick(((v121&2) == 0), v125, Float((Bits(v125)^2147483648))))
+				v126 := Multiply(Sqrt(Multiply(Flush(v118+Multiply(float32(int32(uint32(int32(v114)>>23))), 0.6931472)), -2)), Pick(v121&2 == 0, v125, Float(Bits(v125)^2147483648)))
 				v11 = Lesser(Float(u[17]), Flush(Float(u[18])+Multiply(Float(u[19]), v126)))
 			}
-			v12 = Greater(Float(u[15]), Pick((u[16] != 0), v11, Float(u[17])))
+			v12 = Greater(Float(u[15]), Pick(u[16] != 0, v11, Float(u[17])))
 		}
-		v127 := Pick((u[14] != 0), v12, Float(u[15]))
+		v127 := Pick(u[14] != 0, v12, Float(u[15]))
 		if u[26] != 0 {
 			if u[28] != 0 {
 				v128 := v21 + (v19 + u[10])
@@ -733,7 +733,7 @@ func sow_portable(c *contract.Call) {
 				v133 := v132 ^ Rotate(v131, 26)
 				v134 := v132 + v133
 				v135 := u[33] + (v134 ^ Rotate(v133, 6))
-				v136 := (u[7] + v134) + v135
+				v136 := u[7] + v134 + v135
 				v137 := v136 ^ Rotate(v135, 17)
 				v138 := v136 + v137
 				v139 := v138 ^ Rotate(v137, 29)
@@ -741,7 +741,7 @@ func sow_portable(c *contract.Call) {
 				v141 := v140 ^ Rotate(v139, 16)
 				v142 := v140 + v141
 				v143 := u[34] + (v142 ^ Rotate(v141, 24))
-				v144 := (u[32] + v142) + v143
+				v144 := u[32] + v142 + v143
 				v145 := v144 ^ Rotate(v143, 13)
 				v146 := v144 + v145
 				v147 := v146 ^ Rotate(v145, 15)
@@ -749,7 +749,7 @@ func sow_portable(c *contract.Call) {
 				v149 := v148 ^ Rotate(v147, 26)
 				v150 := v148 + v149
 				v151 := u[11] + (v150 ^ Rotate(v149, 6))
-				v152 := (u[10] + v150) + v151
+				v152 := u[10] + v150 + v151
 				v153 := v152 ^ Rotate(v151, 17)
 				v154 := v152 + v153
 				v155 := v154 ^ Rotate(v153, 29)
@@ -757,22 +757,22 @@ func sow_portable(c *contract.Call) {
 				v157 := v156 ^ Rotate(v155, 16)
 				v158 := v156 + v157
 				v159 := u[35] + (v158 ^ Rotate(v157, 24))
-				v160 := (u[7] + v158) + v159
+				v160 := u[7] + v158 + v159
 				v161 := v160 ^ Rotate(v159, 13)
 				v162 := v160 + v161
 				v163 := v162 ^ Rotate(v161, 15)
 				v164 := v162 + v163
 				v165 := v164 ^ Rotate(v163, 26)
 				v166 := v164 + v165
-				v167 := Bits(Flush(1-Multiply(float32(int32(((u[32]+v166)>>8))), 5.9604645e-08))) - 1060439283
-				v168 := Float(((v167 & 8388607) + 1060439283))
+				v167 := Bits(Flush(1-Multiply(float32(int32((u[32]+v166)>>8)), 5.9604645e-08))) - 1060439283
+				v168 := Float(v167&8388607 + 1060439283)
 				v169 := Divide(Flush(v168-1), Flush(v168+1))
 				v170 := Multiply(v169, v169)
 				v171 := Flush(Flush(v169+v169) + Multiply(Multiply(v169, v170), Flush(Multiply(v170, Flush(Multiply(v170, 0.29871103)+0.39977568))+0.66666776)))
-				v172 := Multiply(Multiply(float32(int32(((u[36]+(v166^Rotate(v165, 6)))>>8))), 5.9604645e-08), 6.2831855)
+				v172 := Multiply(Multiply(float32(int32((u[36]+(v166^Rotate(v165, 6)))>>8)), 5.9604645e-08), 6.2831855)
 				v173 := Flush(Multiply(v172, 0.63661975) + 1.2582912e+07)
 				v174 := Bits(v173) - 1262485504
-				v175 := (v174 & 1) == 0
+				v175 := v174&1 == 0
 				v176 := Flush(v173 - 1.2582912e+07)
 				v13 = Flush(Flush(Flush(v172-Multiply(v176, 1.5703125))-Multiply(v176, 0.0004837513)) - Multiply(v176, 7.54979e-08))
 				v14 = Multiply(v13, v13)
@@ -781,16 +781,16 @@ func sow_portable(c *contract.Call) {
 				}
 				if !v175 {
 					v177 := Multiply(Multiply(v13, v14), Flush(Multiply(v14, Flush(Multiply(v14, Flush(Multiply(v14, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
-					v16 = Float((Bits(Flush(v13+v177)) ^ 2147483648))
+					v16 = Float(Bits(Flush(v13+v177)) ^ 2147483648)
 				}
 				v178 := Pick(v175, v15, v16)
-				v179 := Multiply(Sqrt(Multiply(Flush(v171+Multiply(float32(int32(uint32(int32(v167)>>23))), 0.6931472)), -2)), Pick(((v174&2) == 0), v178, Float((Bits(v178)^2147483648))))
+				v179 := Multiply(Sqrt(Multiply(Flush(v171+Multiply(float32(int32(uint32(int32(v167)>>23))), 0.6931472)), -2)), Pick(v174&2 == 0, v178, Float(Bits(v178)^2147483648)))
 				v17 = Lesser(Float(u[29]), Flush(Float(u[30])+Multiply(Float(u[31]), v179)))
 			}
-			v18 = Greater(Float(u[27]), Pick((u[28] != 0), v17, Float(u[29])))
+			v18 = Greater(Float(u[27]), Pick(u[28] != 0, v17, Float(u[29])))
 		}
-		v180 := Pick((u[26] != 0), v18, Float(u[27]))
-		v181 := max(max(Pick(((Bits(v74)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v127)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v180)&2139095040) == 2139095040), 65533, uint32(0)))
+		v180 := Pick(u[26] != 0, v18, Float(u[27]))
+		v181 := max(max(Pick(Bits(v74)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v127)&2139095040 == 2139095040, 65534, uint32(0))), Pick(Bits(v180)&2139095040 == 2139095040, 65533, uint32(0)))
 		v182 := v181 == 0
 		if v182 {
 			b2[index] = Bits(Flush(v74))
@@ -802,14 +802,14 @@ func sow_portable(c *contract.Call) {
 			b4[index] = Bits(Flush(v180))
 		}
 		if !v182 {
-			c.Fail(index, (65536 - v181))
+			c.Fail(index, 65536-v181)
 		}
 	}
 }
 
 func scatter_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
@@ -823,7 +823,7 @@ func scatter_share(u []uint32) []uint32 {
 	v10 := Pick(v9, u[0], v1)
 	v11 := Pick(v9, u[4], v2)
 	v12 := u[1] + 1
-	v13 := (u[2] ^ v12) ^ 466688986
+	v13 := u[2] ^ v12 ^ 466688986
 	v14 := v13 + 1
 	v15 := v12 + 2
 	v16 := v13 + 4
@@ -839,7 +839,7 @@ func scatter_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[2]
-		v4 := (v1 + u[3]) + v3
+		v4 := v1 + u[3] + v3
 		v5 := Rotate(v3, 13)
 		v6 := v4 ^ v5
 		v7 := v4 + v6
@@ -848,7 +848,7 @@ func scatter_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[4] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[2] + v11) + v12
+		v13 := u[2] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -856,7 +856,7 @@ func scatter_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[5] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[1] + v19) + v20
+		v21 := u[1] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -864,7 +864,7 @@ func scatter_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[6] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[3] + v27) + v28
+		v29 := u[3] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -872,7 +872,7 @@ func scatter_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[7] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[2] + v35) + v36
+		v37 := u[2] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -880,9 +880,9 @@ func scatter_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v45 := MulHigh(u[0], u[8]+(v43^Rotate(v42, 6)))
 		v46 := MulHigh(u[0], v44)
-		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v47 := Pick(u[0]*v44+v45 < v45, v46+1, v46)
 		v48 := v3 + (v1 + u[13])
 		v49 := v5 ^ v48
 		v50 := v48 + v49
@@ -891,7 +891,7 @@ func scatter_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
 		v55 := u[14] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
+		v56 := u[2] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 29)
@@ -899,7 +899,7 @@ func scatter_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
 		v63 := u[15] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[12] + v62) + v63
+		v64 := u[12] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 15)
@@ -907,7 +907,7 @@ func scatter_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
 		v71 := u[6] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[13] + v70) + v71
+		v72 := u[13] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 29)
@@ -915,7 +915,7 @@ func scatter_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 16)
 		v78 := v76 + v77
 		v79 := u[16] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[2] + v78) + v79
+		v80 := u[2] + v78 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
@@ -923,10 +923,10 @@ func scatter_portable(c *contract.Call) {
 		v85 := v84 ^ Rotate(v83, 26)
 		v86 := v84 + v85
 		v87 := u[12] + v86
-		v88 := MulHigh(u[11], (u[17] + (v86 ^ Rotate(v85, 6))))
+		v88 := MulHigh(u[11], u[17]+(v86^Rotate(v85, 6)))
 		v89 := MulHigh(u[11], v87)
-		v90 := Pick((((u[11] * v87) + v88) < v88), (v89 + 1), v89)
-		v91 := (!(u[9] < v47)) && !(u[10] < v90)
+		v90 := Pick(u[11]*v87+v88 < v88, v89+1, v89)
+		v91 := !(u[9] < v47) && !(u[10] < v90)
 		if v91 {
 			b2[index] = v47
 		}
@@ -934,7 +934,7 @@ func scatter_portable(c *contract.Call) {
 			b3[index] = v90
 		}
 		if !v91 {
-			c.Fail(index, (65536 - Pick(v91, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v91, 0, uint32(65535)))
 		}
 	}
 }
@@ -947,10 +947,10 @@ func weigh_portable(c *contract.Call) {
 		b0[index] = 0
 		v1 := b1[index]
 		b2[index] = v1
-		b3[index] = (v1 ^ (uint32(int32(v1)>>31) | 2147483648))
-		v2 := max(Pick(((v1&2139095040) == 2139095040), 65535, uint32(0)), Pick((((Bits(Flush(Float(v1)+1.2582912e+07))^1262485504)>>23) == 0), 0, uint32(65533)))
+		b3[index] = v1 ^ (uint32(int32(v1)>>31) | 2147483648)
+		v2 := max(Pick(v1&2139095040 == 2139095040, 65535, uint32(0)), Pick((Bits(Flush(Float(v1)+1.2582912e+07))^1262485504)>>23 == 0, 0, uint32(65533)))
 		if !(v2 == 0) {
-			c.Fail(index, (65536 - v2))
+			c.Fail(index, 65536-v2)
 		}
 	}
 }
@@ -971,9 +971,9 @@ func deviate_portable(c *contract.Call) {
 		v2 := Divide(Flush(Float(v1)-Float(u[0])), Float(u[1]))
 		v3 := Multiply(v2, v2)
 		b2[index] = Bits(v3)
-		v4 := ((Bits(Flush(v3+768)) ^ 1145044992) >> 23) == 0
+		v4 := (Bits(Flush(v3+768))^1145044992)>>23 == 0
 		if !v4 {
-			c.Fail(index, (65536 - Pick(v4, 0, uint32(65534))))
+			c.Fail(index, 65536-Pick(v4, 0, uint32(65534)))
 		}
 	}
 }

@@ -13,9 +13,9 @@ import (
 var shaders string
 
 var Rule_compete = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.compete", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.compete", Kind: "cover",
 	Writes:  []int{8, 7},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "asymmetry", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 8, Reduction: "float sum", Quantum: -19}, {Column: 7, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 18}, {Use: 0, Token: 2}}},
@@ -28,7 +28,6 @@ var kernel_competePlace = &contract.Kernel{
 	Share: competePlace_share, Code: [contract.ISAs]func(*contract.Call){competePlace_portable},
 	SPIRV: shaders, Shader: "competePlace-96dc836e7cdf13b9", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 395},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x40490fdb, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x33800000, 0x3f000000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -38,7 +37,6 @@ var kernel_competeHighest = &contract.Kernel{
 	Share: competeHighest_share, Code: [contract.ISAs]func(*contract.Call){competeHighest_portable},
 	SPIRV: shaders, Shader: "competeHighest-79aee5fd8b628562", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 124, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x7f800000, 0x3, 0x4, 0x2},
 }
@@ -48,7 +46,6 @@ var kernel_competeWeigh = &contract.Kernel{
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeWeigh_portable},
 	SPIRV: shaders, Shader: "competeWeigh-e55a498636aa7f7f", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 200, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x5, 0x80000000, 0x4, 0x2, 0x3},
 }
@@ -58,13 +55,12 @@ var kernel_competeShare = &contract.Kernel{
 	Share: competeWeigh_share, Code: [contract.ISAs]func(*contract.Call){competeShare_portable},
 	SPIRV: shaders, Shader: "competeShare-1ed90d482ac7d3ae", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 245, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x7f800000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x49000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.grow", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.grow", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"Mass became NaN or infinite"},
@@ -78,12 +74,11 @@ var kernel_grow = &contract.Kernel{
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-0a30afea0fcc6750", Demands: contract.Demands{Access: "wrrrr", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 4, 5, 7, 8, 6),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x3f800000, 0xffffffff, 0x0, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x3f2aaaab, 0x8, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x3faaaaab, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_sow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.sow", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.sow", Kind: "each",
 	Writes:  []int{4, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "mass", Role: "params", Layout: "5294c39d"}, {Name: "rate", Role: "params", Layout: "5294c39d"}, {Name: "maxMass", Role: "params", Layout: "5294c39d"}},
 	Faults:  []string{"Mass became NaN or infinite", "Rate became NaN or infinite", "MaxMass became NaN or infinite"},
@@ -97,13 +92,12 @@ var kernel_sow = &contract.Kernel{
 	Share: sow_share, Code: [contract.ISAs]func(*contract.Call){sow_portable},
 	SPIRV: shaders, Shader: "sow-166a2053a2fd4e09", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 580},
 	Buffers:   contract.Bind("column", 0, 0, 1, 4, 5, 6),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 1).And("env", 0, 6, 7).And("params", 2, 0, 1).And("params", 3, 0, 1),
 	Constants: []uint32{0x8, 0x33800000, 0x3f800000, 0x40c90fdb, 0x3f3504f3, 0x7fffff, 0x17, 0x3f22f983, 0x3f317218, 0x4b400000, 0x2, 0x1, 0x0, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3e98f0a7, 0x3eccaf66, 0x37d00d01, 0x3f2aaabd, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xc0000000, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x7f800000, 0xffff, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_scatter = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.scatter", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.scatter", Kind: "each",
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -117,13 +111,12 @@ var kernel_scatter = &contract.Kernel{
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
 	SPIRV: shaders, Shader: "scatter-a0c69c371dee4fce", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 246},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_weigh = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.weigh", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.weigh", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "25e124c8"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -22, Overflow: 0x2}, {Column: 1, Reduction: "float highest", Arg: 1}},
 	Faults:  []string{"a term of Largest is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±4.19e+06; for larger terms, tag the field like `weald:\"quantum=-6\"`"},
@@ -137,12 +130,11 @@ var kernel_weigh = &contract.Kernel{
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
 	SPIRV: shaders, Shader: "weigh-7038fc3532534c4c", Demands: contract.Demands{Access: "wrww", VisitCost: 0, RowCost: 80},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x1f, 0x7f800000, 0x80000000, 0xffff, 0x4b400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_deviate = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "zoi.deviate", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "zoi.deviate", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "1a7a42b5"}, {Name: "all", Role: "totals", Layout: "f7824df9"}, {Name: "mean", Role: "params", Layout: "5eed782f"}, {Name: "largest", Role: "params", Layout: "5eed782f"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -36, Overflow: 0x1}},
 	Faults:  []string{"the sum Squares became infinite", "a term of Squares is NaN, infinite or beyond ±256; for larger terms, tag the field like `weald:\"quantum=-20\"`"},
@@ -156,7 +148,6 @@ var kernel_deviate = &contract.Kernel{
 	Share: deviate_share, Code: [contract.ISAs]func(*contract.Call){deviate_portable},
 	SPIRV: shaders, Shader: "deviate-40b73b62c93e2ba5", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 68},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 4).And("term", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 3, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x44400000, 0x17, 0xfffe, 0x10000, 0x8, 0x10, 0x4},
 }

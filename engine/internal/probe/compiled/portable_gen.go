@@ -11,13 +11,13 @@ var _ = Flush
 
 func scatter_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[2]) ^ 466688986
+	v3 := u[1] ^ u[2] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[2] + 3
 	v7 := v3 + 4
 	v8 := u[1] + 5
-	v9 := (u[2] ^ v5) ^ 466688986
+	v9 := u[2] ^ v5 ^ 466688986
 	v10 := v9 + 1
 	v11 := v5 + 2
 	v12 := v9 + 4
@@ -29,7 +29,7 @@ func scatter_share(u []uint32) []uint32 {
 	v14 := Pick(v13, u[0], v1)
 	v15 := Pick(v13, u[4], v2)
 	v16 := u[1] + 1
-	v17 := (u[2] ^ v16) ^ 466688986
+	v17 := u[2] ^ v16 ^ 466688986
 	v18 := v17 + 1
 	v19 := v16 + 2
 	v20 := v17 + 4
@@ -45,7 +45,7 @@ func scatter_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[2]
-		v4 := (v1 + u[3]) + v3
+		v4 := v1 + u[3] + v3
 		v5 := Rotate(v3, 13)
 		v6 := v4 ^ v5
 		v7 := v4 + v6
@@ -54,7 +54,7 @@ func scatter_portable(c *contract.Call) {
 		v10 := v9 ^ Rotate(v8, 26)
 		v11 := v9 + v10
 		v12 := u[4] + (v11 ^ Rotate(v10, 6))
-		v13 := (u[2] + v11) + v12
+		v13 := u[2] + v11 + v12
 		v14 := v13 ^ Rotate(v12, 17)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 29)
@@ -62,7 +62,7 @@ func scatter_portable(c *contract.Call) {
 		v18 := v17 ^ Rotate(v16, 16)
 		v19 := v17 + v18
 		v20 := u[5] + (v19 ^ Rotate(v18, 24))
-		v21 := (u[1] + v19) + v20
+		v21 := u[1] + v19 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
@@ -70,7 +70,7 @@ func scatter_portable(c *contract.Call) {
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
 		v28 := u[6] + (v27 ^ Rotate(v26, 6))
-		v29 := (u[3] + v27) + v28
+		v29 := u[3] + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -78,7 +78,7 @@ func scatter_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[7] + (v35 ^ Rotate(v34, 24))
-		v37 := (u[2] + v35) + v36
+		v37 := u[2] + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
@@ -86,9 +86,9 @@ func scatter_portable(c *contract.Call) {
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
 		v44 := u[1] + v43
-		v45 := MulHigh(u[0], (u[8] + (v43 ^ Rotate(v42, 6))))
+		v45 := MulHigh(u[0], u[8]+(v43^Rotate(v42, 6)))
 		v46 := MulHigh(u[0], v44)
-		v47 := Pick((((u[0] * v44) + v45) < v45), (v46 + 1), v46)
+		v47 := Pick(u[0]*v44+v45 < v45, v46+1, v46)
 		v48 := v3 + (v1 + u[5])
 		v49 := v5 ^ v48
 		v50 := v48 + v49
@@ -97,7 +97,7 @@ func scatter_portable(c *contract.Call) {
 		v53 := v52 ^ Rotate(v51, 26)
 		v54 := v52 + v53
 		v55 := u[10] + (v54 ^ Rotate(v53, 6))
-		v56 := (u[2] + v54) + v55
+		v56 := u[2] + v54 + v55
 		v57 := v56 ^ Rotate(v55, 17)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 29)
@@ -105,7 +105,7 @@ func scatter_portable(c *contract.Call) {
 		v61 := v60 ^ Rotate(v59, 16)
 		v62 := v60 + v61
 		v63 := u[11] + (v62 ^ Rotate(v61, 24))
-		v64 := (u[9] + v62) + v63
+		v64 := u[9] + v62 + v63
 		v65 := v64 ^ Rotate(v63, 13)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 15)
@@ -113,7 +113,7 @@ func scatter_portable(c *contract.Call) {
 		v69 := v68 ^ Rotate(v67, 26)
 		v70 := v68 + v69
 		v71 := u[6] + (v70 ^ Rotate(v69, 6))
-		v72 := (u[5] + v70) + v71
+		v72 := u[5] + v70 + v71
 		v73 := v72 ^ Rotate(v71, 17)
 		v74 := v72 + v73
 		v75 := v74 ^ Rotate(v73, 29)
@@ -121,12 +121,12 @@ func scatter_portable(c *contract.Call) {
 		v77 := v76 ^ Rotate(v75, 16)
 		v78 := v76 + v77
 		v79 := u[12] + (v78 ^ Rotate(v77, 24))
-		v80 := (u[2] + v78) + v79
+		v80 := u[2] + v78 + v79
 		v81 := v80 ^ Rotate(v79, 13)
 		v82 := v80 + v81
 		v83 := v82 ^ Rotate(v81, 15)
 		v84 := v82 + v83
-		v85 := Bits(Flush(Multiply(float32(int32(((u[9]+(v84+(v84^Rotate(v83, 26))))>>8))), 5.9604645e-08) + 1))
+		v85 := Bits(Flush(Multiply(float32(int32((u[9]+(v84+(v84^Rotate(v83, 26))))>>8)), 5.9604645e-08) + 1))
 		v86 := v3 + (v1 + u[17])
 		v87 := v5 ^ v86
 		v88 := v86 + v87
@@ -135,7 +135,7 @@ func scatter_portable(c *contract.Call) {
 		v91 := v90 ^ Rotate(v89, 26)
 		v92 := v90 + v91
 		v93 := u[18] + (v92 ^ Rotate(v91, 6))
-		v94 := (u[2] + v92) + v93
+		v94 := u[2] + v92 + v93
 		v95 := v94 ^ Rotate(v93, 17)
 		v96 := v94 + v95
 		v97 := v96 ^ Rotate(v95, 29)
@@ -143,7 +143,7 @@ func scatter_portable(c *contract.Call) {
 		v99 := v98 ^ Rotate(v97, 16)
 		v100 := v98 + v99
 		v101 := u[19] + (v100 ^ Rotate(v99, 24))
-		v102 := (u[16] + v100) + v101
+		v102 := u[16] + v100 + v101
 		v103 := v102 ^ Rotate(v101, 13)
 		v104 := v102 + v103
 		v105 := v104 ^ Rotate(v103, 15)
@@ -151,7 +151,7 @@ func scatter_portable(c *contract.Call) {
 		v107 := v106 ^ Rotate(v105, 26)
 		v108 := v106 + v107
 		v109 := u[6] + (v108 ^ Rotate(v107, 6))
-		v110 := (u[17] + v108) + v109
+		v110 := u[17] + v108 + v109
 		v111 := v110 ^ Rotate(v109, 17)
 		v112 := v110 + v111
 		v113 := v112 ^ Rotate(v111, 29)
@@ -159,7 +159,7 @@ func scatter_portable(c *contract.Call) {
 		v115 := v114 ^ Rotate(v113, 16)
 		v116 := v114 + v115
 		v117 := u[20] + (v116 ^ Rotate(v115, 24))
-		v118 := (u[2] + v116) + v117
+		v118 := u[2] + v116 + v117
 		v119 := v118 ^ Rotate(v117, 13)
 		v120 := v118 + v119
 		v121 := v120 ^ Rotate(v119, 15)
@@ -167,11 +167,11 @@ func scatter_portable(c *contract.Call) {
 		v123 := v122 ^ Rotate(v121, 26)
 		v124 := v122 + v123
 		v125 := u[16] + v124
-		v126 := MulHigh(u[15], (u[21] + (v124 ^ Rotate(v123, 6))))
+		v126 := MulHigh(u[15], u[21]+(v124^Rotate(v123, 6)))
 		v127 := MulHigh(u[15], v125)
-		v128 := Pick((((u[15] * v125) + v126) < v126), (v127 + 1), v127)
-		v129 := (!(u[13] < v47)) && !(u[14] < v128)
-		v130 := max(Pick(((v85&2139095040) == 2139095040), 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
+		v128 := Pick(u[15]*v125+v126 < v126, v127+1, v127)
+		v129 := !(u[13] < v47) && !(u[14] < v128)
+		v130 := max(Pick(v85&2139095040 == 2139095040, 65535, uint32(0)), Pick(v129, 0, uint32(65534)))
 		v131 := v130 == 0
 		if v131 {
 			b2[index] = v47
@@ -183,7 +183,7 @@ func scatter_portable(c *contract.Call) {
 			b4[index] = v85
 		}
 		if !v131 {
-			c.Fail(index, (65536 - v130))
+			c.Fail(index, 65536-v130)
 		}
 	}
 }
@@ -221,34 +221,34 @@ func crowd_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v9 := other != index+u[0]
-					v10 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
-					v11 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v10 := Multiply(float32(int32(b0[other]-v6)), Float(u[1]))
+					v11 := Multiply(float32(int32(b2[other]-v8)), Float(u[1]))
 					v12 := Flush(Multiply(v10, v10) + Multiply(v11, v11))
-					v13 := v9 && (v12 <= Float(u[2]))
+					v13 := v9 && v12 <= Float(u[2])
 					if !v13 {
 						continue
 					}
 					v14 := var0
 					v15 := Divide(Float(b4[other]), Flush(Flush(v4+Sqrt(v12))))
 					v16 := Flush(v15 + 3.145728e+06)
-					var0 = (v14 + Bits(Flush(v15+Flush(3.1457288e+06-v16))))
+					var0 = v14 + Bits(Flush(v15+Flush(3.1457288e+06-v16)))
 					v17 := var1
 					v18 := Bits(v16)
-					var1 = (v17 + v18)
+					var1 = v17 + v18
 					v19 := var3
-					var3 = (v19 | (v18 ^ 1245708288))
+					var3 = v19 | (v18 ^ 1245708288)
 					visits++
 				}
 			}
 			v20 := var0
 			v21 := visits
-			v22 := v20 - (v21 * 1061158912)
-			var0 = (v22 & 4194303)
+			v22 := v20 - v21*1061158912
+			var0 = v22 & 4194303
 			v23 := var1
-			v24 := (v23 - (v21 * 1245708288)) + uint32(int32(v22)>>22)
-			var1 = (v24 & 4194303)
+			v24 := v23 - v21*1245708288 + uint32(int32(v22)>>22)
+			var1 = v24 & 4194303
 			v25 := var2
-			var2 = (v25 + uint32(int32(v24)>>22))
+			var2 = v25 + uint32(int32(v24)>>22)
 			c.Found += uint64(visits)
 		}
 		v26 := var2
@@ -257,16 +257,16 @@ func crowd_portable(c *contract.Call) {
 		v29 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v26)), 4.194304e+06)+float32(int32(v27))), 4.194304e+06)+float32(int32(v28))), 5.9604645e-08)
 		b6[index] = Bits(v29)
 		v30 := var3
-		v31 := (v30 >> 23) == 0
+		v31 := v30>>23 == 0
 		if !v31 {
-			c.Fail(index, (65536 - Pick(v31, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v31, 0, uint32(65535)))
 		}
 	}
 }
 
 func wander_share(u []uint32) []uint32 {
 	var v1, v2 uint32
-	v3 := (u[1] ^ u[0]) ^ 466688986
+	v3 := u[1] ^ u[0] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[1] + 2
 	v6 := u[0] + 3
@@ -302,7 +302,7 @@ func wander_portable(c *contract.Call) {
 		v27 := b0[index]
 		v28 := b1[index]
 		v29 := v28 + u[0]
-		v30 := (v27 + u[1]) + v29
+		v30 := v27 + u[1] + v29
 		v31 := v30 ^ Rotate(v29, 13)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 15)
@@ -310,7 +310,7 @@ func wander_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 26)
 		v36 := v34 + v35
 		v37 := u[3] + (v36 ^ Rotate(v35, 6))
-		v38 := (u[0] + v36) + v37
+		v38 := u[0] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 17)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 29)
@@ -318,7 +318,7 @@ func wander_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 16)
 		v44 := v42 + v43
 		v45 := u[4] + (v44 ^ Rotate(v43, 24))
-		v46 := (u[2] + v44) + v45
+		v46 := u[2] + v44 + v45
 		v47 := v46 ^ Rotate(v45, 13)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
@@ -326,7 +326,7 @@ func wander_portable(c *contract.Call) {
 		v51 := v50 ^ Rotate(v49, 26)
 		v52 := v50 + v51
 		v53 := u[5] + (v52 ^ Rotate(v51, 6))
-		v54 := (u[1] + v52) + v53
+		v54 := u[1] + v52 + v53
 		v55 := v54 ^ Rotate(v53, 17)
 		v56 := v54 + v55
 		v57 := v56 ^ Rotate(v55, 29)
@@ -334,18 +334,18 @@ func wander_portable(c *contract.Call) {
 		v59 := v58 ^ Rotate(v57, 16)
 		v60 := v58 + v59
 		v61 := u[6] + (v60 ^ Rotate(v59, 24))
-		v62 := (u[0] + v60) + v61
+		v62 := u[0] + v60 + v61
 		v63 := v62 ^ Rotate(v61, 13)
 		v64 := v62 + v63
 		v65 := v64 ^ Rotate(v63, 15)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 26)
 		v68 := v66 + v67
-		v69 := 0.001 < Multiply(float32(int32(((u[7]+(v68^Rotate(v67, 6)))>>8))), 5.9604645e-08)
+		v69 := 0.001 < Multiply(float32(int32((u[7]+(v68^Rotate(v67, 6)))>>8)), 5.9604645e-08)
 		b2[index] = Pick(v69, 0, uint32(1))
 		v70 := b3[index]
 		v71 := float32(int32(v70))
-		v72 := Float((Bits(v71) & 2147483647)) < 2.1e+09
+		v72 := Float(Bits(v71)&2147483647) < 2.1e+09
 		v73 := b4[index]
 		v74 := Multiply(Float(v73), -0.1)
 		v75 := v74 <= 88.72283
@@ -356,46 +356,46 @@ func wander_portable(c *contract.Call) {
 				v78 := Flush(v77 - 1.2582912e+07)
 				v79 := Flush(Flush(v74-Multiply(v78, 0.6933594)) - Multiply(v78, -0.00021219444))
 				v80 := Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, Flush(Multiply(v79, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-				v1 = Float((Bits(Flush(Multiply(v79, v80)+1)) + (Bits(v77) << 23)))
+				v1 = Float(Bits(Flush(Multiply(v79, v80)+1)) + Bits(v77)<<23)
 			}
 			v2 = Pick(v76, 0, v1)
 		}
 		v81 := Pick(v75, v2, Flush(v74+Float(0x7f800000)))
-		v82 := Multiply(Multiply(float32(int32(((u[2]+v68)>>8))), 5.9604645e-08), 6.2831855)
+		v82 := Multiply(Multiply(float32(int32((u[2]+v68)>>8)), 5.9604645e-08), 6.2831855)
 		v83 := Flush(Multiply(v82, 0.63661975) + 1.2582912e+07)
 		v84 := Bits(v83) - 1262485504
-		v85 := (v84 & 2) == 0
-		v86 := (v84 & 1) == 0
+		v85 := v84&2 == 0
+		v86 := v84&1 == 0
 		v87 := Flush(v83 - 1.2582912e+07)
 		v88 := Flush(Flush(Flush(v82-Multiply(v87, 1.5703125))-Multiply(v87, 0.0004837513)) - Multiply(v87, 7.54979e-08))
 		v89 := Multiply(v88, v88)
 		v90 := Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 		v91 := Multiply(Multiply(v88, v89), Flush(Multiply(v89, Flush(Multiply(v89, Flush(Multiply(v89, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 		v92 := Flush(v88 + v91)
-		v93 := Pick(v86, v90, Float((Bits(v92) ^ 2147483648)))
-		v94 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v93, Float((Bits(v93)^2147483648)))))
+		v93 := Pick(v86, v90, Float(Bits(v92)^2147483648))
+		v94 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v93, Float(Bits(v93)^2147483648))))
 		v95 := Pick(v86, v92, v90)
-		v96 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v95, Float((Bits(v95)^2147483648)))))
+		v96 := Multiply(Float(u[9]), Multiply(v81, Pick(v85, v95, Float(Bits(v95)^2147483648))))
 		if !(u[8] != 0) {
 			v97 := Multiply(Float(u[11]), v94)
 			v98 := Floor(v97)
-			v3 = Flush(v94 - Multiply(Float(u[10]), Pick((0.5 <= Flush(v97-v98)), Flush(v98+1), v98)))
+			v3 = Flush(v94 - Multiply(Float(u[10]), Pick(0.5 <= Flush(v97-v98), Flush(v98+1), v98)))
 			v99 := Multiply(Float(u[17]), v96)
 			v100 := Floor(v99)
-			v4 = Flush(v96 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v99-v100)), Flush(v100+1), v100)))
+			v4 = Flush(v96 - Multiply(Float(u[16]), Pick(0.5 <= Flush(v99-v100), Flush(v100+1), v100)))
 		}
-		v101 := Pick((u[8] != 0), v94, v3)
+		v101 := Pick(u[8] != 0, v94, v3)
 		v102 := Flush(v71 + v101)
 		if v72 {
-			v5 = Float((Bits(v101) & 2147483647)) < 2.1e+09
-			v6 = Float((Bits(v102) & 2147483647)) < 2.1e+09
+			v5 = Float(Bits(v101)&2147483647) < 2.1e+09
+			v6 = Float(Bits(v102)&2147483647) < 2.1e+09
 		}
 		v103 := v72 && v5
 		v104 := v103 && v6
 		if v72 {
 			if v104 {
 				v105 := Floor(v101)
-				v7 = Pick((0.5 <= Flush(v101-v105)), Flush(v105+1), v105)
+				v7 = Pick(0.5 <= Flush(v101-v105), Flush(v105+1), v105)
 				v8 = !(2.1474836e+09 <= v7)
 				v9 = -2.1474836e+09 <= v7
 				v10 = v8 && !v9
@@ -407,12 +407,12 @@ func wander_portable(c *contract.Call) {
 					v12 = Pick(v107, 2147483648, Pick(v108, uint32(int32(v7)), 2147483647))
 				}
 				v109 := v70 + Pick(v106, 0, v12)
-				v110 := v109 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v109)))+1.2582912e+07)) - 1262485504))
-				v13 = min(v110, (u[12] + v110))
+				v110 := v109 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v109)))+1.2582912e+07))-1262485504)
+				v13 = min(v110, u[12]+v110)
 			}
 		}
 		if !v104 {
-			v111 := (!v104) && !(0 < v102)
+			v111 := !v104 && !(0 < v102)
 			v14 = Pick(v111, 2147483648, uint32(2147483647))
 		}
 		v112 := Pick(v104, v13, v14)
@@ -421,19 +421,19 @@ func wander_portable(c *contract.Call) {
 		}
 		v113 := b5[index]
 		v114 := float32(int32(v113))
-		v115 := Float((Bits(v114) & 2147483647)) < 2.1e+09
-		v116 := Pick((u[8] != 0), v96, v4)
+		v115 := Float(Bits(v114)&2147483647) < 2.1e+09
+		v116 := Pick(u[8] != 0, v96, v4)
 		v117 := Flush(v114 + v116)
 		if v115 {
-			v16 = Float((Bits(v116) & 2147483647)) < 2.1e+09
-			v17 = Float((Bits(v117) & 2147483647)) < 2.1e+09
+			v16 = Float(Bits(v116)&2147483647) < 2.1e+09
+			v17 = Float(Bits(v117)&2147483647) < 2.1e+09
 		}
 		v118 := v115 && v16
 		v119 := v118 && v17
 		if v115 {
 			if v119 {
 				v120 := Floor(v116)
-				v18 = Pick((0.5 <= Flush(v116-v120)), Flush(v120+1), v120)
+				v18 = Pick(0.5 <= Flush(v116-v120), Flush(v120+1), v120)
 				v19 = !(2.1474836e+09 <= v18)
 				v20 = -2.1474836e+09 <= v18
 				v21 = v19 && !v20
@@ -445,12 +445,12 @@ func wander_portable(c *contract.Call) {
 					v23 = Pick(v122, 2147483648, Pick(v123, uint32(int32(v18)), 2147483647))
 				}
 				v124 := v113 + Pick(v121, 0, v23)
-				v125 := v124 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v124)))+1.2582912e+07)) - 1262485504))
-				v24 = min(v125, (u[18] + v125))
+				v125 := v124 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v124)))+1.2582912e+07))-1262485504)
+				v24 = min(v125, u[18]+v125)
 			}
 		}
 		if !v119 {
-			v126 := (!v119) && !(0 < v117)
+			v126 := !v119 && !(0 < v117)
 			v25 = Pick(v126, 2147483648, uint32(2147483647))
 		}
 		v127 := Pick(v119, v24, v25)
@@ -466,7 +466,7 @@ func wander_portable(c *contract.Call) {
 			b5[index] = v127
 		}
 		if v128 {
-			c.Fail(index, (65536 - Pick(v128, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v128, 65535, uint32(0)))
 		}
 	}
 }

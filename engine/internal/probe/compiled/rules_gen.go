@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "probe.Scatter", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Scatter", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
@@ -27,13 +27,12 @@ var kernel_Scatter = &contract.Kernel{
 	Share: scatter_share, Code: [contract.ISAs]func(*contract.Call){scatter_portable},
 	SPIRV: shaders, Shader: "Scatter-78ad1e0d490b7bc6", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Crowd = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "probe.Crowd", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "fede5b04"}, {Name: "other", Role: "table", Layout: "fede5b04"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -47,13 +46,12 @@ var kernel_Crowd = &contract.Kernel{
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
 	SPIRV: shaders, Shader: "Crowd-b92d5682dd28cf76", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 141, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100, 0x14},
 }
 
 var Rule_Wander = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "probe.Wander", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "probe.Wander", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "fede5b04"}},
@@ -68,7 +66,6 @@ var kernel_Wander = &contract.Kernel{
 	Share: wander_share, Code: [contract.ISAs]func(*contract.Call){wander_portable},
 	SPIRV: shaders, Shader: "Wander-bed798b44fae747f", Demands: contract.Demands{Access: "rrwwrw", VisitCost: 0, RowCost: 392},
 	Buffers:   contract.Bind("column", 0, 0, 1).And("dead", 0, 0).And("column", 0, 2, 5, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 7, 6, 2, 4, 0, 1),
 	Constants: []uint32{0xbdcccccd, 0x7fffffff, 0x4efa56ea, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x33800000, 0x3e2aad35, 0x3a83126f, 0x40c90fdb, 0x0, 0x1, 0x3f22f983, 0x3efffee3, 0x3f7ffffb, 0x2, 0x3fc90000, 0x39fda000, 0x33a22169, 0x3f800000, 0x37d00d01, 0x3638ef1d, 0xbab60b61, 0xb9500d01, 0x3d2aaaab, 0x3c088889, 0xbf000000, 0xbe2aaaab, 0x80000000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }

@@ -43,14 +43,14 @@ func rootPlace_portable(c *contract.Call) {
 			v59 := b1[index]
 			v60 := v59 ^ 2147483648
 			v61 := MulHigh(v60, u[3])
-			v62 := (v60 * u[2]) + v61
+			v62 := v60*u[2] + v61
 			v63 := u[1] + v62
 			v64 := MulHigh(v60, u[2])
-			v65 := u[4] + Pick((v62 < v61), (v64+1), v64)
+			v65 := u[4] + Pick(v62 < v61, v64+1, v64)
 			v66 := b2[index]
-			v1 = Flush(Flush(Multiply(float32(int32((v63>>8))), 5.9604645e-08)-0.5) + Multiply(Float(v66), Float(u[5])))
+			v1 = Flush(Flush(Multiply(float32(int32(v63>>8)), 5.9604645e-08)-0.5) + Multiply(Float(v66), Float(u[5])))
 			v67 := Floor(v1)
-			v2 = Pick((0.5 <= Flush(v1-v67)), Flush(v67+1), v67)
+			v2 = Pick(0.5 <= Flush(v1-v67), Flush(v67+1), v67)
 			v3 = !(2.1474836e+09 <= v2)
 			v4 = -2.1474836e+09 <= v2
 			v5 = v3 && !v4
@@ -61,18 +61,18 @@ func rootPlace_portable(c *contract.Call) {
 				v70 := v3 && v4
 				v7 = Pick(v69, 2147483648, Pick(v70, uint32(int32(v2)), 2147483647))
 			}
-			v8 = Pick((v63 < u[1]), (v65+1), v65) + Pick(v68, 0, v7)
+			v8 = Pick(v63 < u[1], v65+1, v65) + Pick(v68, 0, v7)
 			v71 := b4[index]
 			v72 := v71 ^ 2147483648
 			v73 := MulHigh(v72, u[11])
-			v74 := (v72 * u[10]) + v73
+			v74 := v72*u[10] + v73
 			v75 := u[9] + v74
 			v76 := MulHigh(v72, u[10])
-			v77 := u[12] + Pick((v74 < v73), (v76+1), v76)
+			v77 := u[12] + Pick(v74 < v73, v76+1, v76)
 			v78 := b5[index]
-			v9 = Flush(Flush(Multiply(float32(int32((v75>>8))), 5.9604645e-08)-0.5) + Multiply(Float(v78), Float(u[13])))
+			v9 = Flush(Flush(Multiply(float32(int32(v75>>8)), 5.9604645e-08)-0.5) + Multiply(Float(v78), Float(u[13])))
 			v79 := Floor(v9)
-			v10 = Pick((0.5 <= Flush(v9-v79)), Flush(v79+1), v79)
+			v10 = Pick(0.5 <= Flush(v9-v79), Flush(v79+1), v79)
 			v11 = !(2.1474836e+09 <= v10)
 			v12 = -2.1474836e+09 <= v10
 			v13 = v11 && !v12
@@ -83,8 +83,8 @@ func rootPlace_portable(c *contract.Call) {
 				v82 := v11 && v12
 				v15 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v10)), 2147483647))
 			}
-			v16 = Pick((v75 < u[9]), (v77+1), v77) + Pick(v80, 0, v15)
-			v83 := v58 || (u[18] != 0)
+			v16 = Pick(v75 < u[9], v77+1, v77) + Pick(v80, 0, v15)
+			v83 := v58 || u[18] != 0
 			v84 := v83 && !v57
 			v17 = Pick(v84, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -99,7 +99,7 @@ func rootPlace_portable(c *contract.Call) {
 					v87 := v19 && v20
 					v23 = Pick(v86, 2147483648, Pick(v87, uint32(int32(v18)), 2147483647))
 				}
-				v24 = v8 - (u[6] * Pick(v85, 0, v23))
+				v24 = v8 - u[6]*Pick(v85, 0, v23)
 				v25 = Floor(Multiply(Float(u[15]), float32(int32(v16))))
 				v26 = !(2.1474836e+09 <= v25)
 				v27 = -2.1474836e+09 <= v25
@@ -111,11 +111,11 @@ func rootPlace_portable(c *contract.Call) {
 					v90 := v26 && v27
 					v30 = Pick(v89, 2147483648, Pick(v90, uint32(int32(v25)), 2147483647))
 				}
-				v31 = v16 - (u[14] * Pick(v88, 0, v30))
+				v31 = v16 - u[14]*Pick(v88, 0, v30)
 				v32 = Lesser(v17, Float(u[19]))
 			}
-			v33 = Pick((u[0] != 0), v8, v24)
-			v34 = Pick((u[0] != 0), v16, v31)
+			v33 = Pick(u[0] != 0, v8, v24)
+			v34 = Pick(u[0] != 0, v16, v31)
 			if !(u[0] != 0) {
 				v35 = int32(v33) < int32(0)
 				v36 = u[6] + v33
@@ -140,8 +140,8 @@ func rootPlace_portable(c *contract.Call) {
 			v97 := v96 && !v43
 			v98 := Pick(v97, v44, v40)
 			v46 = uint32(max(int32(uint32(min(int32(u[16]), int32(v98)))), int32(0)))
-			v47 = Flush(Flush(v1-v2) + float32(int32((v95 - v45))))
-			v48 = Flush(Flush(v9-v10) + float32(int32((v98 - v46))))
+			v47 = Flush(Flush(v1-v2) + float32(int32(v95-v45)))
+			v48 = Flush(Flush(v9-v10) + float32(int32(v98-v46)))
 			v49 = Multiply(v56, Float(u[17]))
 			v99 := v58 && !v57
 			v50 = Pick(v99, v32, v17)
@@ -155,12 +155,12 @@ func rootPlace_portable(c *contract.Call) {
 		v102 := !v57
 		v103 := Pick(v57, -1, v49)
 		if !v57 {
-			v104 := Float((Bits(v100) & 2147483647))
-			v51 = Pick(IsNumber(v104), Greater(v104, Float((Bits(v101)&2147483647))), v104) <= Multiply(v103, 1.0000076)
+			v104 := Float(Bits(v100) & 2147483647)
+			v51 = Pick(IsNumber(v104), Greater(v104, Float(Bits(v101)&2147483647)), v104) <= Multiply(v103, 1.0000076)
 			v105 := v103 <= v50
 			if v105 {
-				v52 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v53 = Float((Bits(v9) & 2147483647)) <= 4.194304e+06
+				v52 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v53 = Float(Bits(v9)&2147483647) <= 4.194304e+06
 			}
 			v106 := v105 && v52
 			v54 = v106 && v53
@@ -170,7 +170,7 @@ func rootPlace_portable(c *contract.Call) {
 		v108 := v102 && v54
 		v109 := v108 || v57
 		if !v109 {
-			c.Fail(index, (65536 - Pick(v109, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v109, 0, uint32(65535)))
 		}
 	}
 }
@@ -192,26 +192,26 @@ func rootCells_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v1 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = (v1 & 4194303)
+				point[0*contract.TileWords] = v1 & 4194303
 				v2 := point[1*contract.TileWords]
 				v3 := v2 + uint32(int32(v1)>>22)
-				point[1*contract.TileWords] = (v3 & 4194303)
+				point[1*contract.TileWords] = v3 & 4194303
 				v4 := point[2*contract.TileWords]
-				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+				point[2*contract.TileWords] = v4 + uint32(int32(v3)>>22)
 				v5 := point[4*contract.TileWords]
-				point[4*contract.TileWords] = (v5 & 4194303)
+				point[4*contract.TileWords] = v5 & 4194303
 				v6 := point[5*contract.TileWords]
 				v7 := v6 + uint32(int32(v5)>>22)
-				point[5*contract.TileWords] = (v7 & 4194303)
+				point[5*contract.TileWords] = v7 & 4194303
 				v8 := point[6*contract.TileWords]
-				point[6*contract.TileWords] = (v8 + uint32(int32(v7)>>22))
+				point[6*contract.TileWords] = v8 + uint32(int32(v7)>>22)
 				v9 := point[7*contract.TileWords]
-				point[7*contract.TileWords] = (v9 & 4194303)
+				point[7*contract.TileWords] = v9 & 4194303
 				v10 := point[8*contract.TileWords]
 				v11 := v10 + uint32(int32(v9)>>22)
-				point[8*contract.TileWords] = (v11 & 4194303)
+				point[8*contract.TileWords] = v11 & 4194303
 				v12 := point[9*contract.TileWords]
-				point[9*contract.TileWords] = (v12 + uint32(int32(v11)>>22))
+				point[9*contract.TileWords] = v12 + uint32(int32(v11)>>22)
 			}
 		}
 		return
@@ -227,28 +227,28 @@ func rootCells_portable(c *contract.Call) {
 				v16 := point[1*contract.TileWords]
 				v17 := point[0*contract.TileWords]
 				v18 := v16 + uint32(int32(v17)>>22)
-				v19 := Flush(Multiply(Flush(Multiply(float32(int32((v15+uint32(int32(v18)>>22)))), 4.194304e+06)+float32(int32((v18&4194303)))), 4.194304e+06) + float32(int32((v17 & 4194303))))
+				v19 := Flush(Multiply(Flush(Multiply(float32(int32(v15+uint32(int32(v18)>>22))), 4.194304e+06)+float32(int32(v18&4194303))), 4.194304e+06) + float32(int32(v17&4194303)))
 				b8[y*contract.TileSide+x] = Bits(Flush(Float(v14) + Multiply(v19, 5.9604645e-08)))
 				v20 := point[3*contract.TileWords]
 				v21 := v20 == 0
 				if !v21 {
-					v13 = v20 ^ (uint32(int32((v20^4294967295))>>31) | 2147483648)
+					v13 = v20 ^ (uint32(int32(v20^4294967295)>>31) | 2147483648)
 				}
 				b9[y*contract.TileSide+x] = Pick(v21, 0, v13)
 				v22 := point[4*contract.TileWords]
 				v23 := point[5*contract.TileWords]
 				v24 := v23 + uint32(int32(v22)>>22)
 				v25 := v24 & 4194303
-				v26 := (v22 & 4194303) | (v25 << 22)
+				v26 := v22&4194303 | v25<<22
 				b10[y*contract.TileSide+x] = v26
 				v27 := point[9*contract.TileWords]
 				v28 := point[8*contract.TileWords]
 				v29 := point[7*contract.TileWords]
 				v30 := v28 + uint32(int32(v29)>>22)
-				v31 := Flush(Multiply(Flush(Multiply(float32(int32((v27+uint32(int32(v30)>>22)))), 4.194304e+06)+float32(int32((v30&4194303)))), 4.194304e+06) + float32(int32((v29 & 4194303))))
+				v31 := Flush(Multiply(Flush(Multiply(float32(int32(v27+uint32(int32(v30)>>22))), 4.194304e+06)+float32(int32(v30&4194303))), 4.194304e+06) + float32(int32(v29&4194303)))
 				b11[y*contract.TileSide+x] = Bits(Multiply(v31, 5.9604645e-08))
 				v32 := point[6*contract.TileWords]
-				v33 := ((v32 + uint32(int32(v24)>>22)) == uint32(int32(v26)>>31)) && (v25 == (uint32(int32(v26)>>22) & 4194303))
+				v33 := v32+uint32(int32(v24)>>22) == uint32(int32(v26)>>31) && v25 == uint32(int32(v26)>>22)&4194303
 				b12[y*contract.TileSide+x] = Pick(v33, 0, uint32(65525))
 			}
 		}
@@ -268,11 +268,11 @@ func rootCells_portable(c *contract.Call) {
 		v40 := Multiply(Float(b4[other]), Float(u[2]))
 		v41 := Multiply(v40, v40)
 		v42 := b6[other]
-		v43 := (v42 & 2139095040) == 2139095040
+		v43 := v42&2139095040 == 2139095040
 		v44 := Flush(0 - Float(v42))
 		v45 := Flush(v44 + 3.145728e+06)
 		v46 := Bits(v45)
-		v47 := !(((v46 ^ 1245708288) >> 23) == 0)
+		v47 := !((v46^1245708288)>>23 == 0)
 		v48 := Bits(Flush(v44 + Flush(3.1457288e+06-v45)))
 		v49 := v42 ^ (uint32(int32(v42)>>31) | 2147483648)
 		v50 := b7[other]
@@ -280,7 +280,7 @@ func rootCells_portable(c *contract.Call) {
 		v52 := uint32(int32(v50) >> 22)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v53 := uint32(c.Bottom + y)
-			v54 := Multiply(Flush(float32(int32((v53-v38)))-v39), Float(u[1]))
+			v54 := Multiply(Flush(float32(int32(v53-v38))-v39), Float(u[1]))
 			v55 := Multiply(v54, v54)
 			v56 := Multiply(v54, 2)
 			v57 := v53 << 1
@@ -288,19 +288,19 @@ func rootCells_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v58 := uint32(c.Left + x)
-				v59 := Multiply(Flush(float32(int32((v58-v35)))-v36), Float(u[0]))
+				v59 := Multiply(Flush(float32(int32(v58-v35))-v36), Float(u[0]))
 				v60 := Flush(Multiply(v59, v59)+v55) <= v41
 				if !v60 {
 					continue
 				}
 				var v61, v62 bool
 				v63 := b5[(c.Bottom+y)*c.Columns+c.Left+x]
-				v64 := ((v63 & 2139095040) == 2139095040) || v43
+				v64 := v63&2139095040 == 2139095040 || v43
 				v65 := Flush(Float(v63) - 4)
 				v66 := Flush(v65 + 3.145728e+06)
 				v67 := Bits(v66)
 				if !v64 {
-					v61 = !(((v67 ^ 1245708288) >> 23) == 0)
+					v61 = !((v67^1245708288)>>23 == 0)
 				}
 				v68 := v64 || v61
 				v69 := v68 || v47
@@ -309,35 +309,35 @@ func rootCells_portable(c *contract.Call) {
 				v72 := Bits(v71)
 				if !v64 {
 					if !v69 {
-						v62 = !(((v72 ^ 1245708288) >> 23) == 0)
+						v62 = !((v72^1245708288)>>23 == 0)
 					}
 				}
 				v73 := v69 || v62
 				if v73 {
 					c.Fail(other, 7)
 				}
-				tallies[0*contract.TallyWords] += (Bits(Flush(v65+Flush(3.1457288e+06-v66))) - 1061158912)
-				tallies[0*contract.TallyWords+1] += (v67 - 1245708288)
-				tallies[1*contract.TallyWords] = max(tallies[1*contract.TallyWords], ((v63 ^ (uint32(int32(v63)>>31) | 2147483648)) ^ 4294967295))
+				tallies[0*contract.TallyWords] += Bits(Flush(v65+Flush(3.1457288e+06-v66))) - 1061158912
+				tallies[0*contract.TallyWords+1] += v67 - 1245708288
+				tallies[1*contract.TallyWords] = max(tallies[1*contract.TallyWords], v63^(uint32(int32(v63)>>31)|2147483648)^4294967295)
 				tallies[2*contract.TallyWords] += 1
 				tallies[2*contract.TallyWords+1] += 0
 				v74 := v58 - v57
-				tallies[3*contract.TallyWords] += (v74 & 4194303)
+				tallies[3*contract.TallyWords] += v74 & 4194303
 				tallies[3*contract.TallyWords+1] += uint32(int32(v74) >> 22)
 				v75 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = ((v75 + v48) - 1061158912)
+				point[0*contract.TileWords] = v75 + v48 - 1061158912
 				v76 := point[1*contract.TileWords]
-				point[1*contract.TileWords] = ((v76 + v46) - 1245708288)
+				point[1*contract.TileWords] = v76 + v46 - 1245708288
 				v77 := point[3*contract.TileWords]
 				point[3*contract.TileWords] = max(v49, v77)
 				v78 := point[4*contract.TileWords]
-				point[4*contract.TileWords] = (v78 + v51)
+				point[4*contract.TileWords] = v78 + v51
 				v79 := point[5*contract.TileWords]
-				point[5*contract.TileWords] = (v79 + v52)
+				point[5*contract.TileWords] = v79 + v52
 				v80 := point[7*contract.TileWords]
-				point[7*contract.TileWords] = ((v80 + Bits(Flush(v70+Flush(3.1457288e+06-v71)))) - 1061158912)
+				point[7*contract.TileWords] = v80 + Bits(Flush(v70+Flush(3.1457288e+06-v71))) - 1061158912
 				v81 := point[8*contract.TileWords]
-				point[8*contract.TileWords] = ((v81 + v72) - 1245708288)
+				point[8*contract.TileWords] = v81 + v72 - 1245708288
 			}
 		}
 	}
@@ -354,24 +354,24 @@ func rootCheck_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		if !(v1 == 0) {
-			c.Fail(index, (65536 - v1))
+			c.Fail(index, 65536-v1)
 		}
 	}
 }
 
 func seep_share(u []uint32) []uint32 {
-	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[1]>>16))), 65536)+float32(int32((u[1]&65535))))))
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[1]>>16)), 65536)+float32(int32(u[1]&65535)))))
 	v2 := Divide(1, float32(int32(u[2])))
 	v3 := u[3] - 1
 	v4 := Divide(1, float32(int32(u[4])))
 	v5 := u[0] - 1
-	v6 := uint32(max(int32(((u[0] * u[3]) - 1)), int32(0)))
-	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v6 := uint32(max(int32(u[0]*u[3]-1), int32(0)))
+	v7 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[0]>>16)), 65536)+float32(int32(u[0]&65535)))))
 	v8 := Divide(1, float32(int32(u[6])))
 	v9 := u[7] - 1
 	v10 := Divide(1, float32(int32(u[8])))
 	v11 := u[5] - 1
-	v12 := uint32(max(int32(((u[5] * u[7]) - 1)), int32(0)))
+	v12 := uint32(max(int32(u[5]*u[7]-1), int32(0)))
 	return []uint32{u[0], u[1], Bits(v1), u[2], Bits(v2), v3, u[4], Bits(v4), v5, v6, Bits(v7), u[5], u[6], Bits(v8), v9, u[8], Bits(v10), v11, v12}
 }
 
@@ -388,7 +388,7 @@ func seep_portable(c *contract.Call) {
 		v32 := Flush(Flush(Float(v29)+Multiply(Float(v30), 2)) + Multiply(Float(v31), 4))
 		b3[index] = Bits(Flush(v32))
 		v33 := index
-		v34 := Multiply(Flush(Multiply(float32(int32((v33>>16))), 65536)+float32(int32((v33&65535)))), Float(u[2]))
+		v34 := Multiply(Flush(Multiply(float32(int32(v33>>16)), 65536)+float32(int32(v33&65535))), Float(u[2]))
 		v35 := 4.2949673e+09 <= v34
 		v36 := !v35
 		if !v35 {
@@ -412,8 +412,8 @@ func seep_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v40 := Pick(v38, 0, v7)
-		v41 := v33 - (u[1] * v40)
-		v42 := Multiply(Float(u[2]), Flush(Multiply(float32(int32((v41>>16))), 65536)+float32(int32((v41&65535)))))
+		v41 := v33 - u[1]*v40
+		v42 := Multiply(Float(u[2]), Flush(Multiply(float32(int32(v41>>16)), 65536)+float32(int32(v41&65535))))
 		v43 := 4.2949673e+09 <= v42
 		v44 := !v43
 		if !v43 {
@@ -437,16 +437,16 @@ func seep_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v48 := Pick(v46, 0, v14)
-		v49 := v41 - (u[1] * v48)
+		v49 := v41 - u[1]*v48
 		v50 := v49 < u[1]
-		v51 := Pick(v50, v49, (v49 - u[1]))
-		v52 := v51 - (u[3] * (Bits(Flush(Multiply(Float(u[4]), float32(int32(v51)))+1.2582912e+07)) - 1262485504))
+		v51 := Pick(v50, v49, v49-u[1])
+		v52 := v51 - u[3]*(Bits(Flush(Multiply(Float(u[4]), float32(int32(v51)))+1.2582912e+07))-1262485504)
 		v53 := v40 + v48
-		v54 := Pick(v50, v53, (v53 + 1))
-		v55 := v54 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v54)))+1.2582912e+07)) - 1262485504))
-		v56 := (u[0] * uint32(max(int32(uint32(min(int32(u[5]), int32(min(v52, (u[3]+v52)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[8]), int32(min(v55, (u[6]+v55)))))), int32(0)))
+		v54 := Pick(v50, v53, v53+1)
+		v55 := v54 - u[6]*(Bits(Flush(Multiply(Float(u[7]), float32(int32(v54)))+1.2582912e+07))-1262485504)
+		v56 := u[0]*uint32(max(int32(uint32(min(int32(u[5]), int32(min(v52, u[3]+v52))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[8]), int32(min(v55, u[6]+v55))))), int32(0)))
 		v57 := min(u[9], v56)
-		v58 := Multiply(Float(u[10]), Flush(Multiply(float32(int32((v57>>16))), 65536)+float32(int32((v57&65535)))))
+		v58 := Multiply(Float(u[10]), Flush(Multiply(float32(int32(v57>>16)), 65536)+float32(int32(v57&65535))))
 		v59 := 4.2949673e+09 <= v58
 		v60 := !v59
 		if !v59 {
@@ -469,8 +469,8 @@ func seep_portable(c *contract.Call) {
 			}
 			v21 = Pick(v17, v18, v20)
 		}
-		v64 := v57 - (u[0] * Pick(v62, 0, v21))
-		v65 := Multiply(Float(u[10]), Flush(Multiply(float32(int32((v64>>16))), 65536)+float32(int32((v64&65535)))))
+		v64 := v57 - u[0]*Pick(v62, 0, v21)
+		v65 := Multiply(Float(u[10]), Flush(Multiply(float32(int32(v64>>16)), 65536)+float32(int32(v64&65535))))
 		v66 := 4.2949673e+09 <= v65
 		v67 := !v66
 		if !v66 {
@@ -493,8 +493,8 @@ func seep_portable(c *contract.Call) {
 			}
 			v28 = Pick(v24, v25, v27)
 		}
-		v71 := v64 - (u[0] * Pick(v69, 0, v28))
-		b4[index] = Pick((v71 < u[0]), v71, (v71 - u[0]))
+		v71 := v64 - u[0]*Pick(v69, 0, v28)
+		b4[index] = Pick(v71 < u[0], v71, v71-u[0])
 		v72 := b5[index-uint32(c.From)] ^ c.Patches[5][index-uint32(c.From)]
 		b6[index] = v72
 		v73 := b7[index]
@@ -503,10 +503,10 @@ func seep_portable(c *contract.Call) {
 		v75 := b10[index-uint32(c.From)]
 		v76 := Flush(Float(v74) + Multiply(Float(v75), 2))
 		b11[index] = Bits(Flush(v76))
-		v77 := max(Pick(((v73&2139095040) == 2139095040), 65533, uint32(0)), max(Pick(((Bits(v32)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v72&2139095040) == 2139095040), 65534, uint32(0))))
-		v78 := max(v77, Pick(((Bits(v76)&2139095040) == 2139095040), 65532, uint32(0)))
+		v77 := max(Pick(v73&2139095040 == 2139095040, 65533, uint32(0)), max(Pick(Bits(v32)&2139095040 == 2139095040, 65535, uint32(0)), Pick(v72&2139095040 == 2139095040, 65534, uint32(0))))
+		v78 := max(v77, Pick(Bits(v76)&2139095040 == 2139095040, 65532, uint32(0)))
 		if !(v78 == 0) {
-			c.Fail(index, (65536 - v78))
+			c.Fail(index, 65536-v78)
 		}
 	}
 }
@@ -527,36 +527,36 @@ func shed_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := v1 ^ 2147483648
 		v3 := MulHigh(v2, u[3])
-		v4 := (v2 * u[2]) + v3
+		v4 := v2*u[2] + v3
 		v5 := MulHigh(v2, u[2])
-		v6 := u[4] + Pick((v4 < v3), (v5+1), v5)
-		v7 := Pick(((u[1] + v4) < u[1]), (v6 + 1), v6)
-		v8 := v7 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v6 := u[4] + Pick(v4 < v3, v5+1, v5)
+		v7 := Pick(u[1]+v4 < u[1], v6+1, v6)
+		v8 := v7 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v7)))+1.2582912e+07))-1262485504)
 		v9 := b1[index]
 		v10 := v9 ^ 2147483648
 		v11 := MulHigh(v10, u[10])
-		v12 := (v10 * u[9]) + v11
+		v12 := v10*u[9] + v11
 		v13 := MulHigh(v10, u[9])
-		v14 := u[11] + Pick((v12 < v11), (v13+1), v13)
-		v15 := Pick(((u[8] + v12) < u[8]), (v14 + 1), v14)
-		v16 := v15 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
-		v17 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, (u[5]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, (u[12]+v16)))))), int32(0)))
+		v14 := u[11] + Pick(v12 < v11, v13+1, v13)
+		v15 := Pick(u[8]+v12 < u[8], v14+1, v14)
+		v16 := v15 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v15)))+1.2582912e+07))-1262485504)
+		v17 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v8, u[5]+v8))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v16, u[12]+v16))))), int32(0)))
 		b2[index] = v17
 		v18 := b3[index]
 		v19 := v18 & 1
 		v20 := b4[index]
 		v21 := Float(v20)
-		v22 := Pick((v19 == 0), v21, 0)
+		v22 := Pick(v19 == 0, v21, 0)
 		b5[index] = Bits(v22)
-		v23 := Pick((v19 == 1), v21, 0)
+		v23 := Pick(v19 == 1, v21, 0)
 		b6[index] = Bits(v23)
 		b7[index] = 1065353216
 		v24 := b8[v17]
 		b9[index] = v24
-		v25 := max(max(Pick((v19 < 2), 0, uint32(65535)), Pick((((Bits(Flush(v22+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533))), Pick((((Bits(Flush(v23+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65531)))
-		v26 := max(v25, Pick(((v24&2139095040) == 2139095040), 65529, uint32(0)))
+		v25 := max(max(Pick(v19 < 2, 0, uint32(65535)), Pick((Bits(Flush(v22+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65533))), Pick((Bits(Flush(v23+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65531)))
+		v26 := max(v25, Pick(v24&2139095040 == 2139095040, 65529, uint32(0)))
 		if !(v26 == 0) {
-			c.Fail(index, (65536 - v26))
+			c.Fail(index, 65536-v26)
 		}
 	}
 }
@@ -595,34 +595,34 @@ func fadePlace_portable(c *contract.Call) {
 			v47 := b1[index]
 			v48 := v47 ^ 2147483648
 			v49 := MulHigh(v48, u[3])
-			v50 := (v48 * u[2]) + v49
+			v50 := v48*u[2] + v49
 			v51 := u[1] + v50
 			v52 := MulHigh(v48, u[2])
-			v53 := u[4] + Pick((v50 < v49), (v52+1), v52)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v51>>8))), 5.9604645e-08)-0.5))
+			v53 := u[4] + Pick(v50 < v49, v52+1, v52)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v51>>8)), 5.9604645e-08)-0.5))
 			v54 := Floor(v1)
-			v55 := Pick((0.5 <= Flush(v1-v54)), Flush(v54+1), v54)
+			v55 := Pick(0.5 <= Flush(v1-v54), Flush(v54+1), v54)
 			v56 := !(-2.1474836e+09 <= v55)
 			v57 := v55 < 0
 			v58 := v56 && !v57
 			v59 := v56 && v57
-			v2 = Pick((v51 < u[1]), (v53+1), v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
+			v2 = Pick(v51 < u[1], v53+1, v53) + Pick(v58, 0, Pick(v59, 2147483648, uint32(int32(v55))))
 			v60 := b3[index]
 			v61 := v60 ^ 2147483648
 			v62 := MulHigh(v61, u[11])
-			v63 := (v61 * u[10]) + v62
+			v63 := v61*u[10] + v62
 			v64 := u[9] + v63
 			v65 := MulHigh(v61, u[10])
-			v66 := u[12] + Pick((v63 < v62), (v65+1), v65)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v64>>8))), 5.9604645e-08)-0.5))
+			v66 := u[12] + Pick(v63 < v62, v65+1, v65)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v64>>8)), 5.9604645e-08)-0.5))
 			v67 := Floor(v3)
-			v68 := Pick((0.5 <= Flush(v3-v67)), Flush(v67+1), v67)
+			v68 := Pick(0.5 <= Flush(v3-v67), Flush(v67+1), v67)
 			v69 := !(-2.1474836e+09 <= v68)
 			v70 := v68 < 0
 			v71 := v69 && !v70
 			v72 := v69 && v70
-			v4 = Pick((v64 < u[9]), (v66+1), v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
-			v73 := v46 || (u[18] != 0)
+			v4 = Pick(v64 < u[9], v66+1, v66) + Pick(v71, 0, Pick(v72, 2147483648, uint32(int32(v68))))
+			v73 := v46 || u[18] != 0
 			v74 := v73 && !v45
 			v5 = Pick(v74, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -637,7 +637,7 @@ func fadePlace_portable(c *contract.Call) {
 					v77 := v7 && v8
 					v11 = Pick(v76, 2147483648, Pick(v77, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v75, 0, v11))
+				v12 = v2 - u[6]*Pick(v75, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -649,11 +649,11 @@ func fadePlace_portable(c *contract.Call) {
 					v80 := v14 && v15
 					v18 = Pick(v79, 2147483648, Pick(v80, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v78, 0, v18))
+				v19 = v4 - u[14]*Pick(v78, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -678,8 +678,8 @@ func fadePlace_portable(c *contract.Call) {
 			v87 := v86 && !v31
 			v88 := Pick(v87, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v88)))), int32(0)))
-			v35 = Flush(Flush(v1-v55) + float32(int32((v85 - v33))))
-			v36 = Flush(Flush(v3-v68) + float32(int32((v88 - v34))))
+			v35 = Flush(Flush(v1-v55) + float32(int32(v85-v33)))
+			v36 = Flush(Flush(v3-v68) + float32(int32(v88-v34)))
 			v37 = Multiply(v44, Float(u[17]))
 			v89 := v46 && !v45
 			v38 = Pick(v89, v20, v5)
@@ -693,12 +693,12 @@ func fadePlace_portable(c *contract.Call) {
 		v92 := !v45
 		v93 := Pick(v45, -1, v37)
 		if !v45 {
-			v94 := Float((Bits(v90) & 2147483647))
-			v39 = Pick(IsNumber(v94), Greater(v94, Float((Bits(v91)&2147483647))), v94) <= Multiply(v93, 1.0000076)
+			v94 := Float(Bits(v90) & 2147483647)
+			v39 = Pick(IsNumber(v94), Greater(v94, Float(Bits(v91)&2147483647)), v94) <= Multiply(v93, 1.0000076)
 			v95 := v93 <= v38
 			if v95 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v96 := v95 && v40
 			v42 = v96 && v41
@@ -708,7 +708,7 @@ func fadePlace_portable(c *contract.Call) {
 		v98 := v92 && v42
 		v99 := v98 || v45
 		if !v99 {
-			c.Fail(index, (65536 - Pick(v99, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v99, 0, uint32(65535)))
 		}
 	}
 }
@@ -723,12 +723,12 @@ func fadeCells_portable(c *contract.Call) {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v1 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = (v1 & 4194303)
+				point[0*contract.TileWords] = v1 & 4194303
 				v2 := point[1*contract.TileWords]
 				v3 := v2 + uint32(int32(v1)>>22)
-				point[1*contract.TileWords] = (v3 & 4194303)
+				point[1*contract.TileWords] = v3 & 4194303
 				v4 := point[2*contract.TileWords]
-				point[2*contract.TileWords] = (v4 + uint32(int32(v3)>>22))
+				point[2*contract.TileWords] = v4 + uint32(int32(v3)>>22)
 			}
 		}
 		return
@@ -743,7 +743,7 @@ func fadeCells_portable(c *contract.Call) {
 				v7 := point[1*contract.TileWords]
 				v8 := point[0*contract.TileWords]
 				v9 := v7 + uint32(int32(v8)>>22)
-				v10 := Flush(Multiply(Flush(Multiply(float32(int32((v6+uint32(int32(v9)>>22)))), 4.194304e+06)+float32(int32((v9&4194303)))), 4.194304e+06) + float32(int32((v8 & 4194303))))
+				v10 := Flush(Multiply(Flush(Multiply(float32(int32(v6+uint32(int32(v9)>>22))), 4.194304e+06)+float32(int32(v9&4194303))), 4.194304e+06) + float32(int32(v8&4194303)))
 				b7[y*contract.TileSide+x] = Bits(Flush(Float(v5) + Multiply(v10, 5.9604645e-08)))
 			}
 		}
@@ -765,13 +765,13 @@ func fadeCells_portable(c *contract.Call) {
 		v19 := Float(b5[other])
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v20 := uint32(c.Bottom + y)
-			v21 := Multiply(Flush(float32(int32((v20-v15)))-v16), Float(u[1]))
+			v21 := Multiply(Flush(float32(int32(v20-v15))-v16), Float(u[1]))
 			v22 := Multiply(v21, v21)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v23 := uint32(c.Left + x)
-				v24 := Multiply(Flush(float32(int32((v23-v12)))-v13), Float(u[0]))
+				v24 := Multiply(Flush(float32(int32(v23-v12))-v13), Float(u[0]))
 				v25 := Flush(Multiply(v24, v24)+v22) <= v18
 				if !v25 {
 					continue
@@ -780,15 +780,15 @@ func fadeCells_portable(c *contract.Call) {
 				v27 := Multiply(Multiply(v19, Float(v26)), 8.507059e+37)
 				v28 := Flush(v27 + 3.145728e+06)
 				v29 := Bits(v28)
-				if !(((v29 ^ 1245708288) >> 23) == 0) {
+				if !((v29^1245708288)>>23 == 0) {
 					c.Fail(other, 4)
 				}
-				tallies[0*contract.TallyWords] += (Bits(Flush(v27+Flush(3.1457288e+06-v28))) - 1061158912)
-				tallies[0*contract.TallyWords+1] += (v29 - 1245708288)
+				tallies[0*contract.TallyWords] += Bits(Flush(v27+Flush(3.1457288e+06-v28))) - 1061158912
+				tallies[0*contract.TallyWords+1] += v29 - 1245708288
 				v30 := point[0*contract.TileWords]
-				point[0*contract.TileWords] = ((v30 + 1061158912) - 1061158912)
+				point[0*contract.TileWords] = v30 + 1061158912 - 1061158912
 				v31 := point[1*contract.TileWords]
-				point[1*contract.TileWords] = ((v31 + 1245708292) - 1245708288)
+				point[1*contract.TileWords] = v31 + 1245708292 - 1245708288
 			}
 		}
 	}
@@ -823,14 +823,14 @@ func claimBid_portable(c *contract.Call) {
 		v12 := v11 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v13 := uint32(c.Bottom + y)
-			v14 := Multiply(Flush(float32(int32((v13-v5)))-v6), Float(u[1]))
+			v14 := Multiply(Flush(float32(int32(v13-v5))-v6), Float(u[1]))
 			v15 := Multiply(v14, v14)
 			v16 := Multiply(v14, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v2))-v3), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18)+v15) <= v8
 				if !v19 {
 					continue
@@ -842,12 +842,12 @@ func claimBid_portable(c *contract.Call) {
 				v29 := Flush(v10 - Multiply(Float(u[3]), Flush(v18+v16)))
 				v30 := point[0*contract.TileWords]
 				v31 := v30 == 0
-				v32 := (v28 == v29) && !v31
+				v32 := v28 == v29 && !v31
 				v33 := v9 && v32
 				if v33 {
 					v20 = c.Order[c.Discs[v11]]
 					v21 = b7[v20]
-					v22 = c.Order[c.Discs[(max(v30, 1)-1)]]
+					v22 = c.Order[c.Discs[max(v30, 1)-1]]
 					v23 = b7[v22]
 					v34 := v21 < v23
 					if !v34 {
@@ -862,13 +862,13 @@ func claimBid_portable(c *contract.Call) {
 					v26 = v34 || v25
 				}
 				v38 := v33 && v26
-				v39 := (v29 <= v28) && !v31
+				v39 := v29 <= v28 && !v31
 				v40 := v9 && !v39
 				v41 := v38 || v40
 				point[0*contract.TileWords] = Pick(v41, v12, v30)
 				v42 := Bits(v29)
 				point[1*contract.TileWords] = Pick(v41, v42, v27)
-				v43 := v9 && ((v42 & 2139095040) == 2139095040)
+				v43 := v9 && v42&2139095040 == 2139095040
 				if v43 {
 					c.Fail(other, 3)
 				}
@@ -897,14 +897,14 @@ func shareHighest_portable(c *contract.Call) {
 		v11 := v10 + 1
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v12 := uint32(c.Bottom + y)
-			v13 := Multiply(Flush(float32(int32((v12-v5)))-v6), Float(u[1]))
+			v13 := Multiply(Flush(float32(int32(v12-v5))-v6), Float(u[1]))
 			v14 := Multiply(v13, v13)
 			v15 := Multiply(v13, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v16 := uint32(c.Left + x)
-				v17 := Multiply(Flush(float32(int32((v16-v2)))-v3), Float(u[0]))
+				v17 := Multiply(Flush(float32(int32(v16-v2))-v3), Float(u[0]))
 				v18 := Flush(Multiply(v17, v17)+v14) <= v8
 				if !v18 {
 					continue
@@ -916,7 +916,7 @@ func shareHighest_portable(c *contract.Call) {
 				point[0*contract.TileWords] = Pick(v21, v11, v22)
 				v23 := Bits(v20)
 				point[1*contract.TileWords] = Pick(v21, v23, v19)
-				if (v23 & 2139095040) == 2139095040 {
+				if v23&2139095040 == 2139095040 {
 					c.Fail(other, 3)
 				}
 			}
@@ -954,14 +954,14 @@ func shareWeigh_portable(c *contract.Call) {
 		v10 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v11 := uint32(c.Bottom + y)
-			v12 := Multiply(Flush(float32(int32((v11-v5)))-v6), Float(u[1]))
+			v12 := Multiply(Flush(float32(int32(v11-v5))-v6), Float(u[1]))
 			v13 := Multiply(v12, v12)
 			v14 := Multiply(v12, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v15 := uint32(c.Left + x)
-				v16 := Multiply(Flush(float32(int32((v15-v2)))-v3), Float(u[0]))
+				v16 := Multiply(Flush(float32(int32(v15-v2))-v3), Float(u[0]))
 				v17 := Flush(Multiply(v16, v16)+v13) <= v8
 				if !v17 {
 					continue
@@ -978,7 +978,7 @@ func shareWeigh_portable(c *contract.Call) {
 						v18 = Divide(v32, Flush(Float(v34)))
 						v19 = v18 == 1
 					}
-					v20 = (u[4] != 0) || v19
+					v20 = u[4] != 0 || v19
 					if !(u[4] != 0) {
 						if !v20 {
 							v35 := v18 < 0
@@ -986,11 +986,11 @@ func shareWeigh_portable(c *contract.Call) {
 							if !v35 {
 								v36 := v18 == 0
 								if !v36 {
-									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
+									v22 = Pick(v18 <= 3.4028235e+38, float32(int32(uint32(int32(v21)>>23))), v18)
 								}
 								v23 = Pick(v36, Float(0xff800000), v22)
 							}
-							v37 := Float(((v21 & 8388607) + 1060439283))
+							v37 := Float(v21&8388607 + 1060439283)
 							v38 := Divide(Flush(v37-1), Flush(v37+1))
 							v39 := Multiply(v38, v38)
 							v40 := Flush(Pick(v35, Float(0x7fc00000), v23) + Multiply(v38, Flush(Multiply(v39, Flush(Multiply(v39, Flush(Multiply(v39, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -1002,7 +1002,7 @@ func shareWeigh_portable(c *contract.Call) {
 									v43 := Flush(v24 + 1.2582912e+07)
 									v44 := Flush(v24 - Flush(v43-1.2582912e+07))
 									v45 := Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, Flush(Multiply(v44, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v25 = Float((Bits(Flush(Multiply(v44, v45)+1)) + (Bits(v43) << 23)))
+									v25 = Float(Bits(Flush(Multiply(v44, v45)+1)) + Bits(v43)<<23)
 								}
 								v26 = Pick(v42, 0, v25)
 							}
@@ -1018,9 +1018,9 @@ func shareWeigh_portable(c *contract.Call) {
 				v49 := v31 + v48
 				point[2*contract.TileWords] = v49
 				v50 := point[3*contract.TileWords]
-				point[3*contract.TileWords] = Pick((v49 < v48), (v50 + 1), v50)
+				point[3*contract.TileWords] = Pick(v49 < v48, v50+1, v50)
 				if u[6] != 0 {
-					v30 = (Bits(v32) & 2139095040) == 2139095040
+					v30 = Bits(v32)&2139095040 == 2139095040
 				}
 				v51 := v10 || v30
 				if v51 {
@@ -1052,14 +1052,14 @@ func shareShare_portable(c *contract.Call) {
 		v10 := !(u[6] != 0)
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v11 := uint32(c.Bottom + y)
-			v12 := Multiply(Flush(float32(int32((v11-v5)))-v6), Float(u[1]))
+			v12 := Multiply(Flush(float32(int32(v11-v5))-v6), Float(u[1]))
 			v13 := Multiply(v12, v12)
 			v14 := Multiply(v12, 2)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v15 := uint32(c.Left + x)
-				v16 := Multiply(Flush(float32(int32((v15-v2)))-v3), Float(u[0]))
+				v16 := Multiply(Flush(float32(int32(v15-v2))-v3), Float(u[0]))
 				v17 := Flush(Multiply(v16, v16)+v13) <= v8
 				if !v17 {
 					continue
@@ -1075,7 +1075,7 @@ func shareShare_portable(c *contract.Call) {
 						v18 = Divide(v36, Flush(Float(v38)))
 						v19 = v18 == 1
 					}
-					v20 = (u[4] != 0) || v19
+					v20 = u[4] != 0 || v19
 					if !(u[4] != 0) {
 						if !v20 {
 							v39 := v18 < 0
@@ -1083,11 +1083,11 @@ func shareShare_portable(c *contract.Call) {
 							if !v39 {
 								v40 := v18 == 0
 								if !v40 {
-									v22 = Pick((v18 <= 3.4028235e+38), float32(int32(uint32(int32(v21)>>23))), v18)
+									v22 = Pick(v18 <= 3.4028235e+38, float32(int32(uint32(int32(v21)>>23))), v18)
 								}
 								v23 = Pick(v40, Float(0xff800000), v22)
 							}
-							v41 := Float(((v21 & 8388607) + 1060439283))
+							v41 := Float(v21&8388607 + 1060439283)
 							v42 := Divide(Flush(v41-1), Flush(v41+1))
 							v43 := Multiply(v42, v42)
 							v44 := Flush(Pick(v39, Float(0x7fc00000), v23) + Multiply(v42, Flush(Multiply(v43, Flush(Multiply(v43, Flush(Multiply(v43, 0.4309489)+0.5767544))+0.96179825))+2.88539)))
@@ -1099,7 +1099,7 @@ func shareShare_portable(c *contract.Call) {
 									v47 := Flush(v24 + 1.2582912e+07)
 									v48 := Flush(v24 - Flush(v47-1.2582912e+07))
 									v49 := Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, Flush(Multiply(v48, 0.0013264735)+0.0096715195))+0.055507336))+0.24022242)) + 0.693147)
-									v25 = Float((Bits(Flush(Multiply(v48, v49)+1)) + (Bits(v47) << 23)))
+									v25 = Float(Bits(Flush(Multiply(v48, v49)+1)) + Bits(v47)<<23)
 								}
 								v26 = Pick(v46, 0, v25)
 							}
@@ -1107,12 +1107,12 @@ func shareShare_portable(c *contract.Call) {
 						}
 					}
 					v50 := Flush(Multiply(Lesser(1, Pick(v20, 1, v27)), 1.6777216e+07) + 0.5)
-					v51 := v37 && (0 < v50)
+					v51 := v37 && 0 < v50
 					v52 := Pick(v51, uint32(int32(v50)), 0)
 					v53 := point[3*contract.TileWords]
 					v54 := point[2*contract.TileWords]
-					v55 := Flush(Multiply(Flush(Multiply(float32(int32((v53>>16))), 65536)+float32(int32((v53&65535)))), 4.2949673e+09) + Flush(Multiply(float32(int32((v54>>16))), 65536)+float32(int32((v54&65535)))))
-					v28 = Flush(Multiply(Divide(Flush(Multiply(float32(int32((v52>>16))), 65536)+float32(int32((v52&65535)))), Flush(v55)), 524288) + 0.5)
+					v55 := Flush(Multiply(Flush(Multiply(float32(int32(v53>>16)), 65536)+float32(int32(v53&65535))), 4.2949673e+09) + Flush(Multiply(float32(int32(v54>>16)), 65536)+float32(int32(v54&65535))))
+					v28 = Flush(Multiply(Divide(Flush(Multiply(float32(int32(v52>>16)), 65536)+float32(int32(v52&65535))), Flush(v55)), 524288) + 0.5)
 					v29 = !(2.1474836e+09 <= v28)
 					v30 = -2.1474836e+09 <= v28
 					v31 = v29 && !v30
@@ -1132,7 +1132,7 @@ func shareShare_portable(c *contract.Call) {
 				tallies[1*contract.TallyWords] += Pick(v37, 1, uint32(0))
 				tallies[1*contract.TallyWords+1] += 0
 				if u[6] != 0 {
-					v35 = (Bits(v36) & 2139095040) == 2139095040
+					v35 = Bits(v36)&2139095040 == 2139095040
 				}
 				v59 := v10 || v35
 				if v59 {
@@ -1158,7 +1158,7 @@ func towerPlace_share(u []uint32) []uint32 {
 	v12 := Divide(1.0000005, Lesser(v2, v7))
 	v13 := 2.1474836e+09 <= Multiply(v4, v9)
 	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
-	v15 := uint32(max(int32(((u[13] * u[14]) - 1)), int32(0)))
+	v15 := uint32(max(int32(u[13]*u[14]-1), int32(0)))
 	v16 := u[13] - 1
 	v17 := Divide(1, float32(int32(u[19])))
 	v18 := u[14] - 1
@@ -1184,32 +1184,32 @@ func towerPlace_portable(c *contract.Call) {
 		if !v46 {
 			v51 := !(u[0] != 0)
 			v52 := MulHigh(v48, u[3])
-			v53 := (v48 * u[2]) + v52
+			v53 := v48*u[2] + v52
 			v54 := u[1] + v53
 			v55 := MulHigh(v48, u[2])
-			v56 := u[4] + Pick((v53 < v52), (v55+1), v55)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v54>>8))), 5.9604645e-08)-0.5))
+			v56 := u[4] + Pick(v53 < v52, v55+1, v55)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v54>>8)), 5.9604645e-08)-0.5))
 			v57 := Floor(v1)
-			v58 := Pick((0.5 <= Flush(v1-v57)), Flush(v57+1), v57)
+			v58 := Pick(0.5 <= Flush(v1-v57), Flush(v57+1), v57)
 			v59 := !(-2.1474836e+09 <= v58)
 			v60 := v58 < 0
 			v61 := v59 && !v60
 			v62 := v59 && v60
-			v2 = Pick((v54 < u[1]), (v56+1), v56) + Pick(v61, 0, Pick(v62, 2147483648, uint32(int32(v58))))
+			v2 = Pick(v54 < u[1], v56+1, v56) + Pick(v61, 0, Pick(v62, 2147483648, uint32(int32(v58))))
 			v63 := MulHigh(v50, u[11])
-			v64 := (v50 * u[10]) + v63
+			v64 := v50*u[10] + v63
 			v65 := u[9] + v64
 			v66 := MulHigh(v50, u[10])
-			v67 := u[12] + Pick((v64 < v63), (v66+1), v66)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
+			v67 := u[12] + Pick(v64 < v63, v66+1, v66)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v65>>8)), 5.9604645e-08)-0.5))
 			v68 := Floor(v3)
-			v69 := Pick((0.5 <= Flush(v3-v68)), Flush(v68+1), v68)
+			v69 := Pick(0.5 <= Flush(v3-v68), Flush(v68+1), v68)
 			v70 := !(-2.1474836e+09 <= v69)
 			v71 := v69 < 0
 			v72 := v70 && !v71
 			v73 := v70 && v71
-			v4 = Pick((v65 < u[9]), (v67+1), v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
-			v74 := v51 || (u[18] != 0)
+			v4 = Pick(v65 < u[9], v67+1, v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
+			v74 := v51 || u[18] != 0
 			v75 := v74 && !v46
 			v5 = Pick(v75, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -1224,7 +1224,7 @@ func towerPlace_portable(c *contract.Call) {
 					v78 := v7 && v8
 					v11 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v76, 0, v11))
+				v12 = v2 - u[6]*Pick(v76, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -1236,11 +1236,11 @@ func towerPlace_portable(c *contract.Call) {
 					v81 := v14 && v15
 					v18 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v79, 0, v18))
+				v19 = v4 - u[14]*Pick(v79, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -1265,8 +1265,8 @@ func towerPlace_portable(c *contract.Call) {
 			v88 := v87 && !v31
 			v89 := Pick(v88, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v89)))), int32(0)))
-			v35 = Flush(Flush(v1-v58) + float32(int32((v86 - v33))))
-			v36 = Flush(Flush(v3-v69) + float32(int32((v89 - v34))))
+			v35 = Flush(Flush(v1-v58) + float32(int32(v86-v33)))
+			v36 = Flush(Flush(v3-v69) + float32(int32(v89-v34)))
 			v37 = Multiply(v45, Float(u[17]))
 			v90 := v51 && !v46
 			v38 = Pick(v90, v20, v5)
@@ -1280,12 +1280,12 @@ func towerPlace_portable(c *contract.Call) {
 		v93 := !v46
 		v94 := Pick(v46, -1, v37)
 		if !v46 {
-			v95 := Float((Bits(v91) & 2147483647))
-			v39 = Pick(IsNumber(v95), Greater(v95, Float((Bits(v92)&2147483647))), v95) <= Multiply(v94, 1.0000076)
+			v95 := Float(Bits(v91) & 2147483647)
+			v39 = Pick(IsNumber(v95), Greater(v95, Float(Bits(v92)&2147483647)), v95) <= Multiply(v94, 1.0000076)
 			v96 := v94 <= v38
 			if v96 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v97 := v96 && v40
 			v42 = v97 && v41
@@ -1296,46 +1296,46 @@ func towerPlace_portable(c *contract.Call) {
 		v100 := v93 && v42
 		v101 := v100 || v46
 		if !v101 {
-			c.Fail(index, (65536 - Pick(v101, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v101, 0, uint32(65535)))
 		}
 		v102 := 0 <= v99
 		if v102 {
 			v103 := MulHigh(v48, u[24])
-			v104 := (v48 * u[23]) + v103
+			v104 := v48*u[23] + v103
 			v105 := u[22] + v104
-			v106 := Flush(Multiply(float32(int32((v105>>8))), 5.9604645e-08) - 0.5)
+			v106 := Flush(Multiply(float32(int32(v105>>8)), 5.9604645e-08) - 0.5)
 			v107 := v106 < 0
 			v108 := MulHigh(v48, u[23])
-			v109 := u[25] + Pick((v104 < v103), (v108+1), v108)
-			v110 := Pick((v105 < u[22]), (v109 + 1), v109)
-			v111 := Pick(v107, (v110 - 1), v110)
-			v112 := v111 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v111)))+1.2582912e+07)) - 1262485504))
-			v113 := min(v112, (u[26] + v112))
+			v109 := u[25] + Pick(v104 < v103, v108+1, v108)
+			v110 := Pick(v105 < u[22], v109+1, v109)
+			v111 := Pick(v107, v110-1, v110)
+			v112 := v111 - u[26]*(Bits(Flush(Multiply(Float(u[27]), float32(int32(v111)))+1.2582912e+07))-1262485504)
+			v113 := min(v112, u[26]+v112)
 			v114 := uint32(max(int32(uint32(min(int32(u[21]), int32(v113)))), int32(0)))
 			v115 := MulHigh(v50, u[32])
-			v116 := (v50 * u[31]) + v115
+			v116 := v50*u[31] + v115
 			v117 := u[30] + v116
-			v118 := Flush(Multiply(float32(int32((v117>>8))), 5.9604645e-08) - 0.5)
+			v118 := Flush(Multiply(float32(int32(v117>>8)), 5.9604645e-08) - 0.5)
 			v119 := v118 < 0
 			v120 := MulHigh(v50, u[31])
-			v121 := u[33] + Pick((v116 < v115), (v120+1), v120)
-			v122 := Pick((v117 < u[30]), (v121 + 1), v121)
-			v123 := Pick(v119, (v122 - 1), v122)
-			v124 := v123 - (u[34] * (Bits(Flush(Multiply(Float(u[35]), float32(int32(v123)))+1.2582912e+07)) - 1262485504))
-			v125 := min(v124, (u[34] + v124))
+			v121 := u[33] + Pick(v116 < v115, v120+1, v120)
+			v122 := Pick(v117 < u[30], v121+1, v121)
+			v123 := Pick(v119, v122-1, v122)
+			v124 := v123 - u[34]*(Bits(Flush(Multiply(Float(u[35]), float32(int32(v123)))+1.2582912e+07))-1262485504)
+			v125 := min(v124, u[34]+v124)
 			v126 := u[28] * uint32(max(int32(uint32(min(int32(u[29]), int32(v125)))), int32(0)))
-			v127 := b8[min(u[20], (v114+v126))]
+			v127 := b8[min(u[20], v114+v126)]
 			v128 := Float(v127)
 			v129 := Pick(v107, Flush(v106+1), v106)
 			v130 := v113 + 1
-			v131 := uint32(max(int32(uint32(min(int32(u[21]), int32(min(v130, (v130-u[26])))))), int32(0)))
-			v132 := b8[min(u[20], (v126+v131))]
+			v131 := uint32(max(int32(uint32(min(int32(u[21]), int32(min(v130, v130-u[26]))))), int32(0)))
+			v132 := b8[min(u[20], v126+v131)]
 			v133 := Flush(v128 + Multiply(v129, Flush(Float(v132)-v128)))
 			v134 := v125 + 1
-			v135 := u[28] * uint32(max(int32(uint32(min(int32(u[29]), int32(min(v134, (v134-u[34])))))), int32(0)))
-			v136 := b8[min(u[20], (v114+v135))]
+			v135 := u[28] * uint32(max(int32(uint32(min(int32(u[29]), int32(min(v134, v134-u[34]))))), int32(0)))
+			v136 := b8[min(u[20], v114+v135)]
 			v137 := Float(v136)
-			v138 := b8[min(u[20], (v131+v135))]
+			v138 := b8[min(u[20], v131+v135)]
 			v43 = Bits(Flush(v133 + Multiply(Pick(v119, Flush(v118+1), v118), Flush(Flush(v137+Multiply(v129, Flush(Float(v138)-v137)))-v133))))
 		}
 		b9[index] = Pick(v102, v43, 0)
@@ -1361,16 +1361,16 @@ func towerBid_portable(c *contract.Call) {
 		v10 := Float(v9)
 		v11 := uint32(job[contract.DiscJobNumber])
 		v12 := v11 + 1
-		v13 := (v9 & 2139095040) == 2139095040
+		v13 := v9&2139095040 == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v14 := uint32(c.Bottom + y)
-			v15 := Multiply(Flush(float32(int32((v14-v5)))-v6), Float(u[1]))
+			v15 := Multiply(Flush(float32(int32(v14-v5))-v6), Float(u[1]))
 			v16 := Multiply(v15, v15)
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v17 := uint32(c.Left + x)
-				v18 := Multiply(Flush(float32(int32((v17-v2)))-v3), Float(u[0]))
+				v18 := Multiply(Flush(float32(int32(v17-v2))-v3), Float(u[0]))
 				v19 := Flush(Multiply(v18, v18)+v16) <= v8
 				if !v19 {
 					continue
@@ -1381,11 +1381,11 @@ func towerBid_portable(c *contract.Call) {
 				v28 := Float(v27)
 				v29 := point[0*contract.TileWords]
 				v30 := v29 == 0
-				v31 := (v28 == v10) && !v30
+				v31 := v28 == v10 && !v30
 				if v31 {
 					v20 = c.Order[c.Discs[v11]]
 					v21 = b6[v20]
-					v22 = c.Order[c.Discs[(max(v29, 1)-1)]]
+					v22 = c.Order[c.Discs[max(v29, 1)-1]]
 					v23 = b6[v22]
 					v32 := v21 < v23
 					if !v32 {
@@ -1400,8 +1400,8 @@ func towerBid_portable(c *contract.Call) {
 					v26 = v32 || v25
 				}
 				v36 := v31 && v26
-				v37 := (v10 <= v28) && !v30
-				v38 := v36 || (!v37)
+				v37 := v10 <= v28 && !v30
+				v38 := v36 || !v37
 				point[0*contract.TileWords] = Pick(v38, v12, v29)
 				point[1*contract.TileWords] = Pick(v38, v9, v27)
 				if v13 {
@@ -1427,7 +1427,7 @@ func interceptPlace_share(u []uint32) []uint32 {
 	v12 := Divide(1.0000005, Lesser(v2, v7))
 	v13 := 2.1474836e+09 <= Multiply(v4, v9)
 	v14 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
-	v15 := (u[13] ^ u[14]) ^ 466688986
+	v15 := u[13] ^ u[14] ^ 466688986
 	v16 := v15 + 1
 	v17 := u[13] + 2
 	v18 := u[14] + 3
@@ -1452,34 +1452,34 @@ func interceptPlace_portable(c *contract.Call) {
 			v49 := b1[index]
 			v50 := v49 ^ 2147483648
 			v51 := MulHigh(v50, u[3])
-			v52 := (v50 * u[2]) + v51
+			v52 := v50*u[2] + v51
 			v53 := u[1] + v52
 			v54 := MulHigh(v50, u[2])
-			v55 := u[4] + Pick((v52 < v51), (v54+1), v54)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v53>>8))), 5.9604645e-08)-0.5))
+			v55 := u[4] + Pick(v52 < v51, v54+1, v54)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v53>>8)), 5.9604645e-08)-0.5))
 			v56 := Floor(v1)
-			v57 := Pick((0.5 <= Flush(v1-v56)), Flush(v56+1), v56)
+			v57 := Pick(0.5 <= Flush(v1-v56), Flush(v56+1), v56)
 			v58 := !(-2.1474836e+09 <= v57)
 			v59 := v57 < 0
 			v60 := v58 && !v59
 			v61 := v58 && v59
-			v2 = Pick((v53 < u[1]), (v55+1), v55) + Pick(v60, 0, Pick(v61, 2147483648, uint32(int32(v57))))
+			v2 = Pick(v53 < u[1], v55+1, v55) + Pick(v60, 0, Pick(v61, 2147483648, uint32(int32(v57))))
 			v62 := b3[index]
 			v63 := v62 ^ 2147483648
 			v64 := MulHigh(v63, u[11])
-			v65 := (v63 * u[10]) + v64
+			v65 := v63*u[10] + v64
 			v66 := u[9] + v65
 			v67 := MulHigh(v63, u[10])
-			v68 := u[12] + Pick((v65 < v64), (v67+1), v67)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v66>>8))), 5.9604645e-08)-0.5))
+			v68 := u[12] + Pick(v65 < v64, v67+1, v67)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v66>>8)), 5.9604645e-08)-0.5))
 			v69 := Floor(v3)
-			v70 := Pick((0.5 <= Flush(v3-v69)), Flush(v69+1), v69)
+			v70 := Pick(0.5 <= Flush(v3-v69), Flush(v69+1), v69)
 			v71 := !(-2.1474836e+09 <= v70)
 			v72 := v70 < 0
 			v73 := v71 && !v72
 			v74 := v71 && v72
-			v4 = Pick((v66 < u[9]), (v68+1), v68) + Pick(v73, 0, Pick(v74, 2147483648, uint32(int32(v70))))
-			v75 := v48 || (u[18] != 0)
+			v4 = Pick(v66 < u[9], v68+1, v68) + Pick(v73, 0, Pick(v74, 2147483648, uint32(int32(v70))))
+			v75 := v48 || u[18] != 0
 			v76 := v75 && !v47
 			v5 = Pick(v76, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -1494,7 +1494,7 @@ func interceptPlace_portable(c *contract.Call) {
 					v79 := v7 && v8
 					v11 = Pick(v78, 2147483648, Pick(v79, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v77, 0, v11))
+				v12 = v2 - u[6]*Pick(v77, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -1506,11 +1506,11 @@ func interceptPlace_portable(c *contract.Call) {
 					v82 := v14 && v15
 					v18 = Pick(v81, 2147483648, Pick(v82, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v80, 0, v18))
+				v19 = v4 - u[14]*Pick(v80, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -1535,8 +1535,8 @@ func interceptPlace_portable(c *contract.Call) {
 			v89 := v88 && !v31
 			v90 := Pick(v89, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v90)))), int32(0)))
-			v35 = Flush(Flush(v1-v57) + float32(int32((v87 - v33))))
-			v36 = Flush(Flush(v3-v70) + float32(int32((v90 - v34))))
+			v35 = Flush(Flush(v1-v57) + float32(int32(v87-v33)))
+			v36 = Flush(Flush(v3-v70) + float32(int32(v90-v34)))
 			v37 = Multiply(v46, Float(u[17]))
 			v91 := v48 && !v47
 			v38 = Pick(v91, v20, v5)
@@ -1550,12 +1550,12 @@ func interceptPlace_portable(c *contract.Call) {
 		v94 := !v47
 		v95 := Pick(v47, -1, v37)
 		if !v47 {
-			v96 := Float((Bits(v92) & 2147483647))
-			v39 = Pick(IsNumber(v96), Greater(v96, Float((Bits(v93)&2147483647))), v96) <= Multiply(v95, 1.0000076)
+			v96 := Float(Bits(v92) & 2147483647)
+			v39 = Pick(IsNumber(v96), Greater(v96, Float(Bits(v93)&2147483647)), v96) <= Multiply(v95, 1.0000076)
 			v97 := v95 <= v38
 			if v97 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v98 := v97 && v40
 			v42 = v98 && v41
@@ -1566,14 +1566,14 @@ func interceptPlace_portable(c *contract.Call) {
 		v101 := v94 && v42
 		v102 := v101 || v47
 		if !v102 {
-			c.Fail(index, (65536 - Pick(v102, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v102, 0, uint32(65535)))
 		}
 		v103 := 0 <= v100
 		if v103 {
 			v104 := b8[index]
 			v105 := b9[index]
 			v106 := v105 + u[21]
-			v107 := (v104 + u[22]) + v106
+			v107 := v104 + u[22] + v106
 			v108 := v107 ^ Rotate(v106, 13)
 			v109 := v107 + v108
 			v110 := v109 ^ Rotate(v108, 15)
@@ -1581,7 +1581,7 @@ func interceptPlace_portable(c *contract.Call) {
 			v112 := v111 ^ Rotate(v110, 26)
 			v113 := v111 + v112
 			v114 := u[23] + (v113 ^ Rotate(v112, 6))
-			v115 := (u[21] + v113) + v114
+			v115 := u[21] + v113 + v114
 			v116 := v115 ^ Rotate(v114, 17)
 			v117 := v115 + v116
 			v118 := v117 ^ Rotate(v116, 29)
@@ -1589,7 +1589,7 @@ func interceptPlace_portable(c *contract.Call) {
 			v120 := v119 ^ Rotate(v118, 16)
 			v121 := v119 + v120
 			v122 := u[24] + (v121 ^ Rotate(v120, 24))
-			v123 := (u[20] + v121) + v122
+			v123 := u[20] + v121 + v122
 			v124 := v123 ^ Rotate(v122, 13)
 			v125 := v123 + v124
 			v126 := v125 ^ Rotate(v124, 15)
@@ -1597,7 +1597,7 @@ func interceptPlace_portable(c *contract.Call) {
 			v128 := v127 ^ Rotate(v126, 26)
 			v129 := v127 + v128
 			v130 := u[25] + (v129 ^ Rotate(v128, 6))
-			v131 := (u[22] + v129) + v130
+			v131 := u[22] + v129 + v130
 			v132 := v131 ^ Rotate(v130, 17)
 			v133 := v131 + v132
 			v134 := v133 ^ Rotate(v132, 29)
@@ -1605,7 +1605,7 @@ func interceptPlace_portable(c *contract.Call) {
 			v136 := v135 ^ Rotate(v134, 16)
 			v137 := v135 + v136
 			v138 := u[26] + (v137 ^ Rotate(v136, 24))
-			v139 := (u[21] + v137) + v138
+			v139 := u[21] + v137 + v138
 			v140 := v139 ^ Rotate(v138, 13)
 			v141 := v139 + v140
 			v142 := v141 ^ Rotate(v140, 15)
@@ -1641,42 +1641,42 @@ func interceptBid_portable(c *contract.Call) {
 		v12 := Float(v11)
 		v13 := uint32(job[contract.DiscJobNumber])
 		v14 := v13 + 1
-		v15 := (v11 & 2139095040) == 2139095040
+		v15 := v11&2139095040 == 2139095040
 		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
 			v16 := uint32(c.Bottom + y)
-			v17 := Multiply(Flush(float32(int32((v16-v5)))-v6), Float(u[1]))
+			v17 := Multiply(Flush(float32(int32(v16-v5))-v6), Float(u[1]))
 			v18 := Multiply(v17, v17)
 			v19 := v16 * 2447445413
-			v20 := (v16 * 625341585) + v10
+			v20 := v16*625341585 + v10
 			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
 				point := c.Tile[y*contract.TileSide+x:]
 				_ = point
 				v21 := uint32(c.Left + x)
-				v22 := Multiply(Flush(float32(int32((v21-v2)))-v3), Float(u[0]))
+				v22 := Multiply(Flush(float32(int32(v21-v2))-v3), Float(u[0]))
 				v23 := Flush(Multiply(v22, v22)+v18) <= v8
 				if !v23 {
 					continue
 				}
 				var v26, v27, v28, v29 uint32
 				var v24, v25, v30, v31, v32 bool
-				v33 := ((v21 * 3242174889) + v19) + v9
-				v34 := (v33 ^ (v33 >> 16)) * 2146121005
-				v35 := ((v34 ^ (v34 >> 15)) + v20) * 2221713035
-				v36 := Multiply(float32(int32(((v35^(v35>>16))>>8))), 5.9604645e-08) < Float(u[3])
+				v33 := v21*3242174889 + v19 + v9
+				v34 := (v33 ^ v33>>16) * 2146121005
+				v35 := (v34 ^ v34>>15 + v20) * 2221713035
+				v36 := Multiply(float32(int32((v35^v35>>16)>>8)), 5.9604645e-08) < Float(u[3])
 				v37 := point[1*contract.TileWords]
 				v38 := point[0*contract.TileWords]
 				if v36 {
 					v39 := Float(v37)
 					v40 := v38 == 0
-					v24 = (v12 == v39) && !v40
-					v25 = (v12 <= v39) && !v40
+					v24 = v12 == v39 && !v40
+					v25 = v12 <= v39 && !v40
 				}
 				v41 := v36 && v24
 				if v36 {
 					if v41 {
 						v26 = c.Order[c.Discs[v13]]
 						v27 = b8[v26]
-						v28 = c.Order[c.Discs[(max(v38, 1)-1)]]
+						v28 = c.Order[c.Discs[max(v38, 1)-1]]
 						v29 = b8[v28]
 						v42 := v27 < v29
 						if !v42 {
@@ -1705,6 +1705,280 @@ func interceptBid_portable(c *contract.Call) {
 	}
 }
 
+func trailPlace_share(u []uint32) []uint32 {
+	v1 := u[0] == 0
+	v2 := Float(u[5])
+	v3 := Divide(1, v2)
+	v4 := Multiply(v3, 0)
+	v5 := float32(int32(u[6]))
+	v6 := Divide(1, v5)
+	v7 := u[6] - 1
+	v8 := Float(u[11])
+	v9 := Divide(1, v8)
+	v10 := Multiply(v9, 0)
+	v11 := float32(int32(u[12]))
+	v12 := Divide(1, v11)
+	v13 := u[12] - 1
+	v14 := Divide(1.0000005, Lesser(v2, v8))
+	v15 := Divide(v8, v2)
+	v16 := 2.1474836e+09 <= Multiply(v5, v11)
+	v17 := Multiply(float32(int32(uint32(min(int32(u[6]), int32(u[12]))))), 4)
+	return []uint32{Mask(v1), u[1], u[2], u[3], u[4], Bits(v4), u[6], Bits(v6), v7, u[7], u[8], u[9], u[10], Bits(v10), u[12], Bits(v12), v13, Bits(v14), Bits(v3), Bits(v9), Bits(v15), Mask(v16), Bits(v17)}
+}
+
+func trailPlace_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15, b16 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13], b[14], b[15], b[16]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v2, v4, v11, v12, v18, v19, v21, v22, v24, v26, v27, v28, v30, v32, v33, v34, v44, v47, v48 uint32
+		var v1, v3, v5, v6, v13, v20, v35, v36, v37, v38, v43, v45, v46 float32
+		var v7, v8, v9, v10, v14, v15, v16, v17, v23, v25, v29, v31, v39, v40, v41, v42 bool
+		v49 := b0[index]
+		v50 := Multiply(Float(v49), 0.5)
+		v51 := b1[index]
+		v52 := Float(v51)
+		v53 := b2[index]
+		v54 := Float(v53)
+		v55 := Sqrt(Flush(Multiply(v52, v52) + Multiply(v54, v54)))
+		v56 := Pick(v50 <= 0, v50, Flush(v50+v55))
+		v57 := v56 <= 0
+		if !v57 {
+			v58 := !(u[0] != 0)
+			v59 := b3[index]
+			v60 := v59 ^ 2147483648
+			v61 := MulHigh(v60, u[3])
+			v62 := v60*u[2] + v61
+			v63 := u[1] + v62
+			v64 := MulHigh(v60, u[2])
+			v65 := u[4] + Pick(v62 < v61, v64+1, v64)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v63>>8)), 5.9604645e-08)-0.5))
+			v66 := Floor(v1)
+			v67 := Pick(0.5 <= Flush(v1-v66), Flush(v66+1), v66)
+			v68 := !(-2.1474836e+09 <= v67)
+			v69 := v67 < 0
+			v70 := v68 && !v69
+			v71 := v68 && v69
+			v2 = Pick(v63 < u[1], v65+1, v65) + Pick(v70, 0, Pick(v71, 2147483648, uint32(int32(v67))))
+			v72 := b5[index]
+			v73 := v72 ^ 2147483648
+			v74 := MulHigh(v73, u[11])
+			v75 := v73*u[10] + v74
+			v76 := u[9] + v75
+			v77 := MulHigh(v73, u[10])
+			v78 := u[12] + Pick(v75 < v74, v77+1, v77)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v76>>8)), 5.9604645e-08)-0.5))
+			v79 := Floor(v3)
+			v80 := Pick(0.5 <= Flush(v3-v79), Flush(v79+1), v79)
+			v81 := !(-2.1474836e+09 <= v80)
+			v82 := v80 < 0
+			v83 := v81 && !v82
+			v84 := v81 && v82
+			v4 = Pick(v76 < u[9], v78+1, v78) + Pick(v83, 0, Pick(v84, 2147483648, uint32(int32(v80))))
+			v85 := v58 || u[21] != 0
+			v86 := v85 && !v57
+			v5 = Pick(v86, 16384, float32(4.194304e+06))
+			if !(u[0] != 0) {
+				v6 = Floor(Multiply(Float(u[7]), float32(int32(v2))))
+				v7 = !(2.1474836e+09 <= v6)
+				v8 = -2.1474836e+09 <= v6
+				v9 = v7 && !v8
+				v10 = v6 < 0
+				v87 := v9 && !v10
+				if !v87 {
+					v88 := v9 && v10
+					v89 := v7 && v8
+					v11 = Pick(v88, 2147483648, Pick(v89, uint32(int32(v6)), 2147483647))
+				}
+				v12 = v2 - u[6]*Pick(v87, 0, v11)
+				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
+				v14 = !(2.1474836e+09 <= v13)
+				v15 = -2.1474836e+09 <= v13
+				v16 = v14 && !v15
+				v17 = v13 < 0
+				v90 := v16 && !v17
+				if !v90 {
+					v91 := v16 && v17
+					v92 := v14 && v15
+					v18 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v13)), 2147483647))
+				}
+				v19 = v4 - u[14]*Pick(v90, 0, v18)
+				v20 = Lesser(v5, Float(u[22]))
+			}
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
+			if !(u[0] != 0) {
+				v23 = int32(v21) < int32(0)
+				v24 = u[6] + v21
+				v25 = int32(v22) < int32(0)
+				v26 = u[14] + v22
+			}
+			v93 := v58 && !v23
+			v94 := v58 && v23
+			v27 = Pick(v94, v24, v21)
+			v95 := v58 && v25
+			v28 = Pick(v95, v26, v22)
+			if !(u[0] != 0) {
+				v29 = int32(v27) < int32(u[6])
+				v30 = v27 - u[6]
+				v31 = int32(v28) < int32(u[14])
+				v32 = v28 - u[14]
+			}
+			v96 := v93 && !v29
+			v97 := Pick(v96, v30, v27)
+			v33 = uint32(max(int32(uint32(min(int32(u[8]), int32(v97)))), int32(0)))
+			v98 := v58 && !v25
+			v99 := v98 && !v31
+			v100 := Pick(v99, v32, v28)
+			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v100)))), int32(0)))
+			v35 = Flush(Flush(v1-v67) + float32(int32(v97-v33)))
+			v36 = Flush(Flush(v3-v80) + float32(int32(v100-v34)))
+			v37 = Multiply(v56, Float(u[17]))
+			v101 := v58 && !v57
+			v38 = Pick(v101, v20, v5)
+		}
+		b4[index] = Pick(v57, 0, v33)
+		b6[index] = Pick(v57, 0, v34)
+		v102 := Pick(v57, 0, v35)
+		b7[index] = Bits(Flush(v102))
+		v103 := Pick(v57, 0, v36)
+		b8[index] = Bits(Flush(v103))
+		v104 := !v57
+		v105 := Pick(v57, -1, v37)
+		if !v57 {
+			v106 := Float(Bits(v102) & 2147483647)
+			v39 = Pick(IsNumber(v106), Greater(v106, Float(Bits(v103)&2147483647)), v106) <= Multiply(v105, 1.0000076)
+			v107 := v105 <= v38
+			if v107 {
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
+			}
+			v108 := v107 && v40
+			v42 = v108 && v41
+		}
+		v109 := v104 && !v39
+		v110 := Pick(v109, -1, v105)
+		b9[index] = Bits(Flush(v110))
+		v111 := Flush(v50 + Multiply(v56, 7.6293945e-06))
+		v112 := Multiply(Flush(v111+Float(v51&2147483647)), Float(u[18]))
+		b10[index] = Bits(Flush(v112))
+		b11[index] = Bits(Flush(Multiply(Flush(v111+Float(v53&2147483647)), Float(u[19]))))
+		v113 := Divide(v52, v54)
+		v114 := Multiply(v113, Float(u[20]))
+		v115 := Float(Bits(v114)&2147483647) <= 16
+		b12[index] = Bits(Flush(Pick(v115, v114, 0)))
+		if v115 {
+			v43 = Multiply(Multiply(v111, Sqrt(Flush(Multiply(v113, v113)+1))), Float(u[18]))
+		}
+		b13[index] = Bits(Flush(Pick(v115, v43, v112)))
+		v116 := v104 && v42
+		v117 := v116 || v57
+		if !v117 {
+			c.Fail(index, 65536-Pick(v117, 0, uint32(65535)))
+		}
+		v118 := 0 <= v110
+		if v118 {
+			v44 = Bits(v55)
+			v119 := 9.094947e-13 < v55
+			if v119 {
+				v120 := Divide(1, v55)
+				v45 = Multiply(v52, v120)
+				v46 = Multiply(v54, v120)
+			}
+			v47 = Bits(Pick(v119, v45, 1))
+			v48 = Bits(Pick(v119, v46, 0))
+		}
+		b14[index] = Pick(v118, v44, 0)
+		b15[index] = Pick(v118, v47, 0)
+		b16[index] = Pick(v118, v48, 0)
+	}
+}
+
+func trailBid_share(u []uint32) []uint32 {
+	v1 := Float(u[0])
+	v2 := Float(u[1])
+	return []uint32{Bits(v1), Bits(v2)}
+}
+
+func trailBid_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11]
+	_, _ = u, b
+	for i := range len(c.Jobs) / contract.DiscJobWords {
+		job := c.Jobs[i*contract.DiscJobWords:][:contract.DiscJobWords]
+		other, shift := uint32(job[contract.DiscJobRow]), job[contract.DiscJobShiftX:]
+		v1 := Float(b0[other])
+		v2 := uint32(shift[0])
+		v3 := b1[other] + v2
+		v4 := Float(b2[other])
+		v5 := Float(b3[other])
+		v6 := uint32(shift[1])
+		v7 := b4[other] + v6
+		v8 := Float(b5[other])
+		v9 := Float(b6[other])
+		v10 := Multiply(Float(b7[other]), 0.5)
+		v11 := Multiply(Multiply(v10, v10), 1.000001)
+		v12 := !(b8[other] == 0)
+		v13 := b9[other]
+		v14 := Float(v13)
+		v15 := uint32(job[contract.DiscJobNumber])
+		v16 := v15 + 1
+		v17 := v12 && v13&2139095040 == 2139095040
+		for y := job[contract.DiscJobBottom]; y < job[contract.DiscJobTop]; y++ {
+			v18 := uint32(c.Bottom + y)
+			v19 := Multiply(Flush(float32(int32(v18-v7))-v8), Float(u[1]))
+			v20 := Multiply(v5, v19)
+			v21 := Multiply(v1, v19)
+			for x := job[contract.DiscJobLeft]; x < job[contract.DiscJobRight]; x++ {
+				point := c.Tile[y*contract.TileSide+x:]
+				_ = point
+				v22 := uint32(c.Left + x)
+				v23 := Multiply(Flush(float32(int32(v22-v3))-v4), Float(u[0]))
+				v24 := Greater(0, Flush(Float(Bits(Flush(Multiply(v1, v23)+v20))&2147483647)-v9))
+				v25 := Flush(Multiply(v5, v23) - v21)
+				v26 := Flush(Multiply(v24, v24)+Multiply(v25, v25)) <= v11
+				if !v26 {
+					continue
+				}
+				var v27, v28, v29, v30 uint32
+				var v31, v32, v33 bool
+				v34 := point[1*contract.TileWords]
+				v35 := Float(v34)
+				v36 := point[0*contract.TileWords]
+				v37 := v36 == 0
+				v38 := v14 == v35 && !v37
+				v39 := v12 && v38
+				if v39 {
+					v27 = c.Order[c.Discs[v15]]
+					v28 = b10[v27]
+					v29 = c.Order[c.Discs[max(v36, 1)-1]]
+					v30 = b10[v29]
+					v40 := v28 < v30
+					if !v40 {
+						v41 := v28 == v30
+						if v41 {
+							v42 := b11[v27]
+							v43 := b11[v29]
+							v31 = v42 < v43
+						}
+						v32 = v41 && v31
+					}
+					v33 = v40 || v32
+				}
+				v44 := v39 && v33
+				v45 := v14 <= v35 && !v37
+				v46 := v12 && !v45
+				v47 := v44 || v46
+				point[0*contract.TileWords] = Pick(v47, v16, v36)
+				point[1*contract.TileWords] = Pick(v47, v13, v34)
+				if v17 {
+					c.Fail(other, 3)
+				}
+			}
+		}
+	}
+}
+
 func feed_portable(c *contract.Call) {
 	b := c.Buffers
 	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9], b[10], b[11], b[12], b[13]
@@ -1715,14 +1989,14 @@ func feed_portable(c *contract.Call) {
 		v5 := b0[index]
 		b1[index] = v5
 		v6 := b2[index]
-		b3[index] = ((v6 ^ (uint32(int32(v6)>>31) | 2147483648)) ^ 4294967295)
+		b3[index] = v6 ^ (uint32(int32(v6)>>31) | 2147483648) ^ 4294967295
 		v7 := b4[index]
 		b5[index] = v7
-		v8 := (0 - v7) ^ 2147483648
+		v8 := 0 - v7 ^ 2147483648
 		b6[index] = v8
 		v9 := b7[index]
 		v10 := v9 == 4294967295
-		v11 := (!v10) || (!(v7 == 0))
+		v11 := !v10 || !(v7 == 0)
 		b8[index] = Pick(v11, 0, uint32(1))
 		if !v10 {
 			v12 := Pick(v10, 0, v9)
@@ -1736,16 +2010,16 @@ func feed_portable(c *contract.Call) {
 		v16 := Bits(Pick(v10, 0, v2))
 		b12[index] = v16
 		b13[index] = Pick(v10, 0, uint32(1))
-		v17 := max(max(Pick(((v6&2139095040) == 2139095040), 65535, uint32(0)), Pick((v8 == 0), 65534, uint32(0))), Pick((((Bits(Flush(Float(v5)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65532)))
+		v17 := max(max(Pick(v6&2139095040 == 2139095040, 65535, uint32(0)), Pick(v8 == 0, 65534, uint32(0))), Pick((Bits(Flush(Float(v5)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65532)))
 		if v11 {
-			v3 = (v15 & 2139095040) == 2139095040
-			v4 = (v16 & 2139095040) == 2139095040
+			v3 = v15&2139095040 == 2139095040
+			v4 = v16&2139095040 == 2139095040
 		}
 		v18 := v11 && v3
 		v19 := v11 && v4
 		v20 := max(max(v17, Pick(v18, 65530, uint32(0))), Pick(v19, 65529, uint32(0)))
 		if !(v20 == 0) {
-			c.Fail(index, (65536 - v20))
+			c.Fail(index, 65536-v20)
 		}
 	}
 }
@@ -1766,7 +2040,7 @@ func drink_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v5 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[0]>>16)), 65536)+float32(int32(u[0]&65535)))))
 	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, Bits(v5)}
 }
 
@@ -1780,26 +2054,26 @@ func drink_portable(c *contract.Call) {
 		v15 := b0[index]
 		v16 := v15 ^ 2147483648
 		v17 := MulHigh(v16, u[3])
-		v18 := (v16 * u[2]) + v17
+		v18 := v16*u[2] + v17
 		v19 := MulHigh(v16, u[2])
-		v20 := u[4] + Pick((v18 < v17), (v19+1), v19)
-		v21 := Pick(((u[1] + v18) < u[1]), (v20 + 1), v20)
-		v22 := v21 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v21)))+1.2582912e+07)) - 1262485504))
+		v20 := u[4] + Pick(v18 < v17, v19+1, v19)
+		v21 := Pick(u[1]+v18 < u[1], v20+1, v20)
+		v22 := v21 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v21)))+1.2582912e+07))-1262485504)
 		v23 := b1[index]
 		v24 := v23 ^ 2147483648
 		v25 := MulHigh(v24, u[10])
-		v26 := (v24 * u[9]) + v25
+		v26 := v24*u[9] + v25
 		v27 := MulHigh(v24, u[9])
-		v28 := u[11] + Pick((v26 < v25), (v27+1), v27)
-		v29 := Pick(((u[8] + v26) < u[8]), (v28 + 1), v28)
-		v30 := v29 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07)) - 1262485504))
-		v31 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v22, (u[5]+v22)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v30, (u[12]+v30)))))), int32(0)))
+		v28 := u[11] + Pick(v26 < v25, v27+1, v27)
+		v29 := Pick(u[8]+v26 < u[8], v28+1, v28)
+		v30 := v29 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v29)))+1.2582912e+07))-1262485504)
+		v31 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v22, u[5]+v22))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v30, u[12]+v30))))), int32(0)))
 		b2[index] = v31
 		v32 := b3[index]
 		b4[index] = v32
 		v33 := b5[v31]
 		b6[index] = v33
-		v34 := Multiply(Float(u[15]), Flush(Multiply(float32(int32((v31>>16))), 65536)+float32(int32((v31&65535)))))
+		v34 := Multiply(Float(u[15]), Flush(Multiply(float32(int32(v31>>16)), 65536)+float32(int32(v31&65535))))
 		v35 := 4.2949673e+09 <= v34
 		v36 := !v35
 		if !v35 {
@@ -1823,8 +2097,8 @@ func drink_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v40 := Pick(v38, 0, v7)
-		v41 := v31 - (u[0] * v40)
-		v42 := Multiply(Float(u[15]), Flush(Multiply(float32(int32((v41>>16))), 65536)+float32(int32((v41&65535)))))
+		v41 := v31 - u[0]*v40
+		v42 := Multiply(Float(u[15]), Flush(Multiply(float32(int32(v41>>16)), 65536)+float32(int32(v41&65535))))
 		v43 := 4.2949673e+09 <= v42
 		v44 := !v43
 		if !v43 {
@@ -1848,14 +2122,14 @@ func drink_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v48 := Pick(v46, 0, v14)
-		v49 := v41 - (u[0] * v48)
+		v49 := v41 - u[0]*v48
 		v50 := v49 < u[0]
-		b7[index] = Pick(v50, v49, (v49 - u[0]))
+		b7[index] = Pick(v50, v49, v49-u[0])
 		v51 := v40 + v48
-		b8[index] = Pick(v50, v51, (v51 + 1))
-		v52 := max(Pick((((Bits(Flush(Float(v32)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65534)), Pick(((v33&2139095040) == 2139095040), 65533, uint32(0)))
+		b8[index] = Pick(v50, v51, v51+1)
+		v52 := max(Pick((Bits(Flush(Float(v32)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65534)), Pick(v33&2139095040 == 2139095040, 65533, uint32(0)))
 		if !(v52 == 0) {
-			c.Fail(index, (65536 - v52))
+			c.Fail(index, 65536-v52)
 		}
 	}
 }
@@ -1874,7 +2148,7 @@ func scatterCount_portable(c *contract.Call) {
 		b1[index] = v2
 		v3 := v2 < 536870913
 		if !v3 {
-			c.Fail(index, (65536 - Pick(v3, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v3, 0, uint32(65535)))
 		}
 	}
 }
@@ -1883,7 +2157,7 @@ func scatterFill_share(u []uint32) []uint32 {
 	v1 := u[1] + 1
 	v2 := u[0] + 2
 	v3 := u[0] + 5
-	v4 := (u[0] ^ u[1]) ^ 466688986
+	v4 := u[0] ^ u[1] ^ 466688986
 	v5 := v4 + 1
 	v6 := u[1] + 3
 	v7 := v4 + 4
@@ -1898,31 +2172,31 @@ func scatterFill_portable(c *contract.Call) {
 		var v1, v2 float32
 		var v3, v4 bool
 		v5 := b0[index]
-		v6 := uint32(max(int32(v5), int32((0 - v5))))
-		v7 := Multiply(Flush(Multiply(float32(int32((v6>>16))), 65536)+float32(int32((v6&65535)))), 0.33333302)
-		v8 := Pick((0 < v7), uint32(int32(v7)), 0)
-		v9 := v6 - (v8 * 3)
-		v10 := Multiply(Flush(Multiply(float32(int32((v9>>16))), 65536)+float32(int32((v9&65535)))), 0.33333302)
-		v11 := Pick((0 < v10), uint32(int32(v10)), 0)
+		v6 := uint32(max(int32(v5), int32(0-v5)))
+		v7 := Multiply(Flush(Multiply(float32(int32(v6>>16)), 65536)+float32(int32(v6&65535))), 0.33333302)
+		v8 := Pick(0 < v7, uint32(int32(v7)), 0)
+		v9 := v6 - v8*3
+		v10 := Multiply(Flush(Multiply(float32(int32(v9>>16)), 65536)+float32(int32(v9&65535))), 0.33333302)
+		v11 := Pick(0 < v10, uint32(int32(v10)), 0)
 		v12 := v8 + v11
-		v13 := Pick(((v9 - (v11 * 3)) < 3), v12, (v12 + 1))
-		v14 := (v5 - (Pick((int32((v5^3)) < int32(0)), (0-v13), v13) * 3)) == 2
+		v13 := Pick(v9-v11*3 < 3, v12, v12+1)
+		v14 := v5-Pick(int32(v5^3) < int32(0), 0-v13, v13)*3 == 2
 		b1[index] = Pick(v14, 1, uint32(0))
 		v15 := v5 + u[1]
-		v16 := (u[0] ^ v15) ^ 466688986
+		v16 := u[0] ^ v15 ^ 466688986
 		v17 := b2[index]
 		v18 := b3[v17]
 		v19 := b4[v17]
 		v20 := v15 + v19
-		v21 := (u[0] + v18) + v20
+		v21 := u[0] + v18 + v20
 		v22 := v21 ^ Rotate(v20, 13)
 		v23 := v21 + v22
 		v24 := v23 ^ Rotate(v22, 15)
 		v25 := v23 + v24
 		v26 := v25 ^ Rotate(v24, 26)
 		v27 := v25 + v26
-		v28 := (v16 + 1) + (v27 ^ Rotate(v26, 6))
-		v29 := (v15 + v27) + v28
+		v28 := v16 + 1 + (v27 ^ Rotate(v26, 6))
+		v29 := v15 + v27 + v28
 		v30 := v29 ^ Rotate(v28, 17)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 29)
@@ -1930,23 +2204,23 @@ func scatterFill_portable(c *contract.Call) {
 		v34 := v33 ^ Rotate(v32, 16)
 		v35 := v33 + v34
 		v36 := u[2] + (v35 ^ Rotate(v34, 24))
-		v37 := (v16 + v35) + v36
+		v37 := v16 + v35 + v36
 		v38 := v37 ^ Rotate(v36, 13)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 15)
 		v41 := v39 + v40
 		v42 := v41 ^ Rotate(v40, 26)
 		v43 := v41 + v42
-		v44 := (v15 + 3) + (v43 ^ Rotate(v42, 6))
-		v45 := (u[0] + v43) + v44
+		v44 := v15 + 3 + (v43 ^ Rotate(v42, 6))
+		v45 := u[0] + v43 + v44
 		v46 := v45 ^ Rotate(v44, 17)
 		v47 := v45 + v46
 		v48 := v47 ^ Rotate(v46, 29)
 		v49 := v47 + v48
 		v50 := v49 ^ Rotate(v48, 16)
 		v51 := v49 + v50
-		v52 := (v16 + 4) + (v51 ^ Rotate(v50, 24))
-		v53 := (v15 + v51) + v52
+		v52 := v16 + 4 + (v51 ^ Rotate(v50, 24))
+		v53 := v15 + v51 + v52
 		v54 := v53 ^ Rotate(v52, 13)
 		v55 := v53 + v54
 		v56 := v55 ^ Rotate(v54, 15)
@@ -1968,7 +2242,7 @@ func scatterFill_portable(c *contract.Call) {
 			v64 := b14[v17]
 			v1 = Float(v64)
 			v65 := u[5] + v61
-			v66 := (u[0] + v60) + v65
+			v66 := u[0] + v60 + v65
 			v67 := v66 ^ Rotate(v65, 13)
 			v68 := v66 + v67
 			v69 := v68 ^ Rotate(v67, 15)
@@ -1976,7 +2250,7 @@ func scatterFill_portable(c *contract.Call) {
 			v71 := v70 ^ Rotate(v69, 26)
 			v72 := v70 + v71
 			v73 := u[6] + (v72 ^ Rotate(v71, 6))
-			v74 := (u[5] + v72) + v73
+			v74 := u[5] + v72 + v73
 			v75 := v74 ^ Rotate(v73, 17)
 			v76 := v74 + v75
 			v77 := v76 ^ Rotate(v75, 29)
@@ -1984,7 +2258,7 @@ func scatterFill_portable(c *contract.Call) {
 			v79 := v78 ^ Rotate(v77, 16)
 			v80 := v78 + v79
 			v81 := u[2] + (v80 ^ Rotate(v79, 24))
-			v82 := (u[4] + v80) + v81
+			v82 := u[4] + v80 + v81
 			v83 := v82 ^ Rotate(v81, 13)
 			v84 := v82 + v83
 			v85 := v84 ^ Rotate(v83, 15)
@@ -1992,7 +2266,7 @@ func scatterFill_portable(c *contract.Call) {
 			v87 := v86 ^ Rotate(v85, 26)
 			v88 := v86 + v87
 			v89 := u[7] + (v88 ^ Rotate(v87, 6))
-			v90 := (u[0] + v88) + v89
+			v90 := u[0] + v88 + v89
 			v91 := v90 ^ Rotate(v89, 17)
 			v92 := v90 + v91
 			v93 := v92 ^ Rotate(v91, 29)
@@ -2000,12 +2274,12 @@ func scatterFill_portable(c *contract.Call) {
 			v95 := v94 ^ Rotate(v93, 16)
 			v96 := v94 + v95
 			v97 := u[8] + (v96 ^ Rotate(v95, 24))
-			v98 := (u[5] + v96) + v97
+			v98 := u[5] + v96 + v97
 			v99 := v98 ^ Rotate(v97, 13)
 			v100 := v98 + v99
 			v101 := v100 ^ Rotate(v99, 15)
 			v102 := v100 + v101
-			v2 = Multiply(float32(int32(((u[4] + (v102 + (v102 ^ Rotate(v101, 26)))) >> 8))), 5.9604645e-08)
+			v2 = Multiply(float32(int32((u[4]+(v102+(v102^Rotate(v101, 26))))>>8)), 5.9604645e-08)
 		}
 		v103 := Bits(Pick(v14, 0, v1))
 		b15[index] = v103
@@ -2014,14 +2288,14 @@ func scatterFill_portable(c *contract.Call) {
 		b17[index] = 0
 		v105 := !v14
 		if !v14 {
-			v3 = (v103 & 2139095040) == 2139095040
-			v4 = (Bits(v104) & 2139095040) == 2139095040
+			v3 = v103&2139095040 == 2139095040
+			v4 = Bits(v104)&2139095040 == 2139095040
 		}
 		v106 := v105 && v3
 		v107 := v105 && v4
 		v108 := max(Pick(v106, 65534, uint32(0)), Pick(v107, 65533, uint32(0)))
 		if !(v108 == 0) {
-			c.Fail(index, (65536 - v108))
+			c.Fail(index, 65536-v108)
 		}
 	}
 }
@@ -2033,11 +2307,11 @@ func splitCount_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := b1[index]
-		v3 := Pick((v1 == 0), 0, v2)
+		v3 := Pick(v1 == 0, 0, v2)
 		b2[index] = v3
 		v4 := v3 < 536870913
 		if !v4 {
-			c.Fail(index, (65536 - Pick(v4, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v4, 0, uint32(65535)))
 		}
 	}
 }
@@ -2077,7 +2351,7 @@ func splitFill_portable(c *contract.Call) {
 		v25 := b0[index]
 		v26 := b1[v25]
 		v27 := float32(int32(v26))
-		v28 := Float((Bits(v27) & 2147483647)) < 2.1e+09
+		v28 := Float(Bits(v27)&2147483647) < 2.1e+09
 		v29 := b2[v25]
 		v30 := Multiply(Float(u[2]), Float(v29))
 		v31 := b4[v25]
@@ -2085,23 +2359,23 @@ func splitFill_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v33 := Multiply(Float(u[4]), v30)
 			v34 := Floor(v33)
-			v1 = Flush(v30 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v33-v34)), Flush(v34+1), v34)))
+			v1 = Flush(v30 - Multiply(Float(u[3]), Pick(0.5 <= Flush(v33-v34), Flush(v34+1), v34)))
 			v35 := Multiply(Float(u[9]), v32)
 			v36 := Floor(v35)
-			v2 = Flush(v32 - Multiply(Float(u[8]), Pick((0.5 <= Flush(v35-v36)), Flush(v36+1), v36)))
+			v2 = Flush(v32 - Multiply(Float(u[8]), Pick(0.5 <= Flush(v35-v36), Flush(v36+1), v36)))
 		}
-		v37 := Pick((u[1] != 0), v30, v1)
+		v37 := Pick(u[1] != 0, v30, v1)
 		v38 := Flush(v27 + v37)
 		if v28 {
-			v3 = Float((Bits(v37) & 2147483647)) < 2.1e+09
-			v4 = Float((Bits(v38) & 2147483647)) < 2.1e+09
+			v3 = Float(Bits(v37)&2147483647) < 2.1e+09
+			v4 = Float(Bits(v38)&2147483647) < 2.1e+09
 		}
 		v39 := v28 && v3
 		v40 := v39 && v4
 		if v28 {
 			if v40 {
 				v41 := Floor(v37)
-				v5 = Pick((0.5 <= Flush(v37-v41)), Flush(v41+1), v41)
+				v5 = Pick(0.5 <= Flush(v37-v41), Flush(v41+1), v41)
 				v6 = !(2.1474836e+09 <= v5)
 				v7 = -2.1474836e+09 <= v5
 				v8 = v6 && !v7
@@ -2113,30 +2387,30 @@ func splitFill_portable(c *contract.Call) {
 					v10 = Pick(v43, 2147483648, Pick(v44, uint32(int32(v5)), 2147483647))
 				}
 				v45 := v26 + Pick(v42, 0, v10)
-				v46 := v45 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
-				v11 = min(v46, (u[5] + v46))
+				v46 := v45 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v45)))+1.2582912e+07))-1262485504)
+				v11 = min(v46, u[5]+v46)
 			}
 		}
 		if !v40 {
-			v47 := (!v40) && !(0 < v38)
+			v47 := !v40 && !(0 < v38)
 			v12 = Pick(v47, 2147483648, uint32(2147483647))
 		}
 		v48 := Pick(v40, v11, v12)
 		v49 := b3[v25]
 		v50 := float32(int32(v49))
-		v51 := Float((Bits(v50) & 2147483647)) < 2.1e+09
-		v52 := Pick((u[1] != 0), v32, v2)
+		v51 := Float(Bits(v50)&2147483647) < 2.1e+09
+		v52 := Pick(u[1] != 0, v32, v2)
 		v53 := Flush(v50 + v52)
 		if v51 {
-			v13 = Float((Bits(v52) & 2147483647)) < 2.1e+09
-			v14 = Float((Bits(v53) & 2147483647)) < 2.1e+09
+			v13 = Float(Bits(v52)&2147483647) < 2.1e+09
+			v14 = Float(Bits(v53)&2147483647) < 2.1e+09
 		}
 		v54 := v51 && v13
 		v55 := v54 && v14
 		if v51 {
 			if v55 {
 				v56 := Floor(v52)
-				v15 = Pick((0.5 <= Flush(v52-v56)), Flush(v56+1), v56)
+				v15 = Pick(0.5 <= Flush(v52-v56), Flush(v56+1), v56)
 				v16 = !(2.1474836e+09 <= v15)
 				v17 = -2.1474836e+09 <= v15
 				v18 = v16 && !v17
@@ -2148,32 +2422,32 @@ func splitFill_portable(c *contract.Call) {
 					v20 = Pick(v58, 2147483648, Pick(v59, uint32(int32(v15)), 2147483647))
 				}
 				v60 := v49 + Pick(v57, 0, v20)
-				v61 := v60 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v60)))+1.2582912e+07)) - 1262485504))
-				v21 = min(v61, (u[10] + v61))
+				v61 := v60 - u[10]*(Bits(Flush(Multiply(Float(u[11]), float32(int32(v60)))+1.2582912e+07))-1262485504)
+				v21 = min(v61, u[10]+v61)
 			}
 		}
 		if !v55 {
-			v62 := (!v55) && !(0 < v53)
+			v62 := !v55 && !(0 < v53)
 			v22 = Pick(v62, 2147483648, uint32(2147483647))
 		}
 		v63 := Pick(v55, v21, v22)
-		v64 := (!(u[0] < v48)) && !(u[7] < v63)
+		v64 := !(u[0] < v48) && !(u[7] < v63)
 		b5[index] = Pick(v64, 0, uint32(1))
 		v65 := b6[index]
 		v66 := v65 + u[13]
-		v67 := (u[12] ^ v66) ^ 466688986
+		v67 := u[12] ^ v66 ^ 466688986
 		v68 := b7[v25]
 		v69 := b8[v25]
 		v70 := v66 + v69
-		v71 := (u[12] + v68) + v70
+		v71 := u[12] + v68 + v70
 		v72 := v71 ^ Rotate(v70, 13)
 		v73 := v71 + v72
 		v74 := v73 ^ Rotate(v72, 15)
 		v75 := v73 + v74
 		v76 := v75 ^ Rotate(v74, 26)
 		v77 := v75 + v76
-		v78 := (v67 + 1) + (v77 ^ Rotate(v76, 6))
-		v79 := (v66 + v77) + v78
+		v78 := v67 + 1 + (v77 ^ Rotate(v76, 6))
+		v79 := v66 + v77 + v78
 		v80 := v79 ^ Rotate(v78, 17)
 		v81 := v79 + v80
 		v82 := v81 ^ Rotate(v80, 29)
@@ -2181,31 +2455,31 @@ func splitFill_portable(c *contract.Call) {
 		v84 := v83 ^ Rotate(v82, 16)
 		v85 := v83 + v84
 		v86 := u[14] + (v85 ^ Rotate(v84, 24))
-		v87 := (v67 + v85) + v86
+		v87 := v67 + v85 + v86
 		v88 := v87 ^ Rotate(v86, 13)
 		v89 := v87 + v88
 		v90 := v89 ^ Rotate(v88, 15)
 		v91 := v89 + v90
 		v92 := v91 ^ Rotate(v90, 26)
 		v93 := v91 + v92
-		v94 := (v66 + 3) + (v93 ^ Rotate(v92, 6))
-		v95 := (u[12] + v93) + v94
+		v94 := v66 + 3 + (v93 ^ Rotate(v92, 6))
+		v95 := u[12] + v93 + v94
 		v96 := v95 ^ Rotate(v94, 17)
 		v97 := v95 + v96
 		v98 := v97 ^ Rotate(v96, 29)
 		v99 := v97 + v98
 		v100 := v99 ^ Rotate(v98, 16)
 		v101 := v99 + v100
-		v102 := (v67 + 4) + (v101 ^ Rotate(v100, 24))
-		v103 := (v66 + v101) + v102
+		v102 := v67 + 4 + (v101 ^ Rotate(v100, 24))
+		v103 := v66 + v101 + v102
 		v104 := v103 ^ Rotate(v102, 13)
 		v105 := v103 + v104
 		v106 := v105 ^ Rotate(v104, 15)
 		v107 := v105 + v106
 		v108 := v107 ^ Rotate(v106, 26)
 		v109 := v107 + v108
-		b9[index] = (v67 + v109)
-		b10[index] = (u[15] + (v109 ^ Rotate(v108, 6)))
+		b9[index] = v67 + v109
+		b10[index] = u[15] + (v109 ^ Rotate(v108, 6))
 		b11[index] = v48
 		b12[index] = v63
 		v110 := b13[v25]
@@ -2229,14 +2503,14 @@ func splitFill_portable(c *contract.Call) {
 		b30[index] = 0
 		b31[index] = 1
 		if v64 {
-			v23 = (v110 & 2139095040) == 2139095040
-			v24 = (Bits(v112) & 2139095040) == 2139095040
+			v23 = v110&2139095040 == 2139095040
+			v24 = Bits(v112)&2139095040 == 2139095040
 		}
 		v113 := v64 && v23
 		v114 := v64 && v24
 		v115 := max(Pick(v113, 65534, uint32(0)), Pick(v114, 65533, uint32(0)))
 		if !(v115 == 0) {
-			c.Fail(index, (65536 - v115))
+			c.Fail(index, 65536-v115)
 		}
 	}
 }
@@ -2251,12 +2525,12 @@ func splitUpdate_portable(c *contract.Call) {
 		b1[index] = Pick(v2, 1, uint32(0))
 		v3 := b2[index]
 		v4 := Bits(Flush(Multiply(Float(v3), 0.5) + 1))
-		v5 := (!v2) && ((v4 & 2139095040) == 2139095040)
+		v5 := !v2 && v4&2139095040 == 2139095040
 		if !v5 {
 			b2[index] = v4
 		}
 		if v5 {
-			c.Fail(index, (65536 - Pick(v5, 65532, uint32(0))))
+			c.Fail(index, 65536-Pick(v5, 65532, uint32(0)))
 		}
 	}
 }
@@ -2288,12 +2562,12 @@ func fail_share(u []uint32) []uint32 {
 	v20 := Pick(v7, u[3], v1)
 	v21 := Pick(v7, u[5], v2)
 	v22 := Pick(v7, v18, v3)
-	v23 := Float((Bits(v22) & 2147483647)) < 2.1e+09
+	v23 := Float(Bits(v22)&2147483647) < 2.1e+09
 	v24 := Floor(v22)
-	v25 := Pick((-2.1474836e+09 <= v24), uint32(int32(v24)), 0)
+	v25 := Pick(-2.1474836e+09 <= v24, uint32(int32(v24)), 0)
 	v26 := Pick(v7, 0, u[5])
 	v27 := Divide(1, float32(int32(v26)))
-	v28 := uint32(max(int32((u[4] - 1)), int32(0)))
+	v28 := uint32(max(int32(u[4]-1), int32(0)))
 	return []uint32{Mask(v4), Mask(v5), Mask(v6), Mask(v7), Bits(v8), Bits(v9), Bits(v10), v11, Bits(v12), Mask(v13), Mask(v14), Mask(v15), u[4], Mask(v16), Mask(v17), v20, v21, Mask(v23), Bits(v22), v25, v26, Bits(v27), v28}
 }
 
@@ -2307,35 +2581,35 @@ func fail_portable(c *contract.Call) {
 		var v5, v6, v7, v9, v10, v11, v12, v19, v20, v24, v26, v35, v36, v37, v39, v40, v41, v42, v43, v44, v50, v51, v52, v53, v54, v55 bool
 		v61 := b0[index]
 		v62 := v61 == 0
-		v63 := (!(u[0] != 0)) || (!v62)
+		v63 := !(u[0] != 0) || !v62
 		b1[index] = Pick(v63, 0, uint32(1))
-		v64 := (u[2] != 0) && !v62
-		v65 := (u[1] != 0) || v64
+		v64 := u[2] != 0 && !v62
+		v65 := u[1] != 0 || v64
 		v66 := b2[index]
 		v67 := b3[index]
 		v68 := Float(v67)
 		v69 := b6[index]
 		if v65 {
 			v70 := float32(int32(v66))
-			v71 := Float((Bits(v70) & 2147483647)) < 2.1e+09
+			v71 := Float(Bits(v70)&2147483647) < 2.1e+09
 			v1 = Multiply(Divide(0, v68), Float(u[4]))
 			if !(u[3] != 0) {
 				v72 := Multiply(Float(u[6]), v1)
 				v73 := Floor(v72)
-				v2 = Flush(v1 - Multiply(Float(u[5]), Pick((0.5 <= Flush(v72-v73)), Flush(v73+1), v73)))
+				v2 = Flush(v1 - Multiply(Float(u[5]), Pick(0.5 <= Flush(v72-v73), Flush(v73+1), v73)))
 			}
-			v3 = Pick((u[3] != 0), v1, v2)
+			v3 = Pick(u[3] != 0, v1, v2)
 			v4 = Flush(v70 + v3)
 			if v71 {
-				v5 = Float((Bits(v3) & 2147483647)) < 2.1e+09
-				v6 = Float((Bits(v4) & 2147483647)) < 2.1e+09
+				v5 = Float(Bits(v3)&2147483647) < 2.1e+09
+				v6 = Float(Bits(v4)&2147483647) < 2.1e+09
 			}
 			v74 := v71 && v5
 			v7 = v74 && v6
 			if v71 {
 				if v7 {
 					v75 := Floor(v3)
-					v8 = Pick((0.5 <= Flush(v3-v75)), Flush(v75+1), v75)
+					v8 = Pick(0.5 <= Flush(v3-v75), Flush(v75+1), v75)
 					v9 = !(2.1474836e+09 <= v8)
 					v10 = -2.1474836e+09 <= v8
 					v11 = v9 && !v10
@@ -2347,51 +2621,51 @@ func fail_portable(c *contract.Call) {
 						v13 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v8)), 2147483647))
 					}
 					v79 := v66 + Pick(v76, 0, v13)
-					v80 := v79 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v79)))+1.2582912e+07)) - 1262485504))
-					v14 = min(v80, (u[7] + v80))
+					v80 := v79 - u[7]*(Bits(Flush(Multiply(Float(u[8]), float32(int32(v79)))+1.2582912e+07))-1262485504)
+					v14 = min(v80, u[7]+v80)
 				}
 			}
 			if !v7 {
-				v81 := (!v7) && !(0 < v4)
+				v81 := !v7 && !(0 < v4)
 				v15 = Pick(v81, 2147483648, uint32(2147483647))
 			}
 			v16 = Pick(v7, v14, v15)
 			v17 = float32(int32(v69))
 			v18 = Flush(v17 + Float(u[18]))
 			if u[17] != 0 {
-				v19 = (Float((Bits(v17) & 2147483647)) < 2.1e+09) && (Float((Bits(v18) & 2147483647)) < 2.1e+09)
+				v19 = Float(Bits(v17)&2147483647) < 2.1e+09 && Float(Bits(v18)&2147483647) < 2.1e+09
 			}
-			v20 = (u[17] != 0) && v19
+			v20 = u[17] != 0 && v19
 			if u[17] != 0 {
 				if v20 {
 					v82 := v69 + u[19]
-					v83 := v82 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v82)))+1.2582912e+07)) - 1262485504))
-					v21 = min(v83, (u[20] + v83))
+					v83 := v82 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v82)))+1.2582912e+07))-1262485504)
+					v21 = min(v83, u[20]+v83)
 				}
 			}
 			if !v20 {
-				v84 := (!v20) && !(0 < v18)
+				v84 := !v20 && !(0 < v18)
 				v22 = Pick(v84, 2147483648, uint32(2147483647))
 			}
 			v23 = Pick(v20, v21, v22)
 		}
 		v85 := Pick(v65, v16, v66)
-		v86 := (u[9] != 0) || v64
+		v86 := u[9] != 0 || v64
 		v87 := v86 && v62
-		v88 := (u[10] != 0) || v64
+		v88 := u[10] != 0 || v64
 		v89 := v61 - 1
 		if v88 {
 			v24 = v89 < 3
-			v25 = Pick((v89 == 2), 3, Pick((v89 == 1), 2, uint32(1)))
+			v25 = Pick(v89 == 2, 3, Pick(v89 == 1, 2, uint32(1)))
 		}
 		v90 := v88 && !v24
-		v91 := (u[11] != 0) || v64
+		v91 := u[11] != 0 || v64
 		if v91 {
 			v26 = v89 < u[12]
 			v27 = b9[min(v89, u[22])+0*16]
 		}
 		v92 := v91 && !v26
-		v93 := (u[13] != 0) || (u[0] != 0)
+		v93 := u[13] != 0 || u[0] != 0
 		v94 := v93 || v64
 		if v94 {
 			v28 = Divide(v68, v68)
@@ -2406,16 +2680,16 @@ func fail_portable(c *contract.Call) {
 			v33 = b10[index]
 		}
 		v97 := Pick(v94, v28, v29)
-		v98 := (u[14] != 0) || v64
+		v98 := u[14] != 0 || v64
 		if v98 {
 			v34 = Divide(1, v68)
 		}
 		v99 := Pick(v98, v34, v30)
 		v100 := Pick(v65, v23, v69)
 		if v63 {
-			v35 = (Bits(v97) & 2139095040) == 2139095040
-			v36 = (Bits(v99) & 2139095040) == 2139095040
-			v37 = (!(u[15] < v85)) && !(u[16] < v100)
+			v35 = Bits(v97)&2139095040 == 2139095040
+			v36 = Bits(v99)&2139095040 == 2139095040
+			v37 = !(u[15] < v85) && !(u[16] < v100)
 		}
 		v101 := v63 && v35
 		v102 := v63 && v36
@@ -2436,8 +2710,8 @@ func fail_portable(c *contract.Call) {
 			b5[index] = Bits(Flush(v99))
 		}
 		if v86 {
-			v107 := uint32(max(int32(v61), int32((0 - v61))))
-			v108 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v107>>16))), 65536)+float32(int32((v107&65535))))))
+			v107 := uint32(max(int32(v61), int32(0-v61)))
+			v108 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(v107>>16)), 65536)+float32(int32(v107&65535)))))
 			v38 = Multiply(v108, 7)
 			v39 = 4.2949673e+09 <= v38
 			v40 = !v39
@@ -2462,8 +2736,8 @@ func fail_portable(c *contract.Call) {
 				v48 = Pick(v44, v45, v47)
 			}
 			v111 := Pick(v109, 0, v48)
-			v112 := 7 - (v107 * v111)
-			v49 = Multiply(v108, Flush(Multiply(float32(int32((v112>>16))), 65536)+float32(int32((v112&65535)))))
+			v112 := 7 - v107*v111
+			v49 = Multiply(v108, Flush(Multiply(float32(int32(v112>>16)), 65536)+float32(int32(v112&65535))))
 			v50 = 4.2949673e+09 <= v49
 			v51 = !v50
 			if !v50 {
@@ -2488,8 +2762,8 @@ func fail_portable(c *contract.Call) {
 			}
 			v115 := Pick(v113, 0, v59)
 			v116 := v111 + v115
-			v117 := Pick(((v112 - (v107 * v115)) < v107), v116, (v116 + 1))
-			v60 = Pick((int32((v61 ^ 7)) < int32(0)), (0 - v117), v117)
+			v117 := Pick(v112-v107*v115 < v107, v116, v116+1)
+			v60 = Pick(int32(v61^7) < int32(0), 0-v117, v117)
 		}
 		if v106 {
 			b7[index] = Pick(v86, v60, v31)
@@ -2501,7 +2775,7 @@ func fail_portable(c *contract.Call) {
 			b10[index] = Pick(v91, v27, v33)
 		}
 		if !v106 {
-			c.Fail(index, (65536 - v105))
+			c.Fail(index, 65536-v105)
 		}
 	}
 }
@@ -2539,8 +2813,8 @@ func failNear_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -2548,40 +2822,40 @@ func failNear_portable(c *contract.Call) {
 						continue
 					}
 					v12 := var0
-					var0 = max(Pick((b4[other] == 0), 65535, uint32(0)), v12)
+					var0 = max(Pick(b4[other] == 0, 65535, uint32(0)), v12)
 					v13 := var1
 					v14 := Divide(1, Float(b5[other]))
 					v15 := Flush(v14 + 3.145728e+06)
-					var1 = (v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15))))
+					var1 = v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15)))
 					v16 := var2
 					v17 := Bits(v15)
-					var2 = (v16 + v17)
+					var2 = v16 + v17
 					v18 := var4
-					var4 = (v18 | (v17 ^ 1245708288))
+					var4 = v18 | (v17 ^ 1245708288)
 					v19 := var5
 					v20 := b6[other]
-					var5 = (v19 + (v20 & 4194303))
+					var5 = v19 + v20&4194303
 					v21 := var6
-					var6 = (v21 + uint32(int32(v20)>>22))
+					var6 = v21 + uint32(int32(v20)>>22)
 					visits++
 				}
 			}
 			v22 := var1
 			v23 := visits
-			v24 := v22 - (v23 * 1061158912)
-			var1 = (v24 & 4194303)
+			v24 := v22 - v23*1061158912
+			var1 = v24 & 4194303
 			v25 := var2
-			v26 := (v25 - (v23 * 1245708288)) + uint32(int32(v24)>>22)
-			var2 = (v26 & 4194303)
+			v26 := v25 - v23*1245708288 + uint32(int32(v24)>>22)
+			var2 = v26 & 4194303
 			v27 := var3
-			var3 = (v27 + uint32(int32(v26)>>22))
+			var3 = v27 + uint32(int32(v26)>>22)
 			v28 := var5
-			var5 = (v28 & 4194303)
+			var5 = v28 & 4194303
 			v29 := var6
 			v30 := v29 + uint32(int32(v28)>>22)
-			var6 = (v30 & 4194303)
+			var6 = v30 & 4194303
 			v31 := var7
-			var7 = (v31 + uint32(int32(v30)>>22))
+			var7 = v31 + uint32(int32(v30)>>22)
 			c.Found += uint64(visits)
 		}
 		v32 := var3
@@ -2591,15 +2865,15 @@ func failNear_portable(c *contract.Call) {
 		b7[index] = Bits(v35)
 		v36 := var5
 		v37 := var6
-		v38 := v36 | (v37 << 22)
+		v38 := v36 | v37<<22
 		b8[index] = v38
 		v39 := var0
 		v40 := var4
 		v41 := var7
-		v42 := (v41 == uint32(int32(v38)>>31)) && (v37 == (uint32(int32(v38)>>22) & 4194303))
-		v43 := max(max(v39, Pick(((v40>>23) == 0), 0, uint32(65534))), Pick(v42, 0, uint32(65533)))
+		v42 := v41 == uint32(int32(v38)>>31) && v37 == uint32(int32(v38)>>22)&4194303
+		v43 := max(max(v39, Pick(v40>>23 == 0, 0, uint32(65534))), Pick(v42, 0, uint32(65533)))
 		if !(v43 == 0) {
-			c.Fail(index, (65536 - v43))
+			c.Fail(index, 65536-v43)
 		}
 	}
 }
@@ -2613,10 +2887,10 @@ func failNearPrepare_portable(c *contract.Call) {
 		var v1, v2, v3, v8, v9, v10 bool
 		v15 := b0[index]
 		v16 := b1[index]
-		v17 := uint32(max(int32(v16), int32((0 - v16))))
-		v18 := uint32(max(int32(v15), int32((0 - v15))))
-		v19 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v18>>16))), 65536)+float32(int32((v18&65535))))))
-		v20 := Multiply(v19, Flush(Multiply(float32(int32((v17>>16))), 65536)+float32(int32((v17&65535)))))
+		v17 := uint32(max(int32(v16), int32(0-v16)))
+		v18 := uint32(max(int32(v15), int32(0-v15)))
+		v19 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(v18>>16)), 65536)+float32(int32(v18&65535)))))
+		v20 := Multiply(v19, Flush(Multiply(float32(int32(v17>>16)), 65536)+float32(int32(v17&65535))))
 		v21 := 4.2949673e+09 <= v20
 		v22 := !v21
 		if !v21 {
@@ -2640,8 +2914,8 @@ func failNearPrepare_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v26 := Pick(v24, 0, v7)
-		v27 := v17 - (v18 * v26)
-		v28 := Multiply(v19, Flush(Multiply(float32(int32((v27>>16))), 65536)+float32(int32((v27&65535)))))
+		v27 := v17 - v18*v26
+		v28 := Multiply(v19, Flush(Multiply(float32(int32(v27>>16)), 65536)+float32(int32(v27&65535))))
 		v29 := 4.2949673e+09 <= v28
 		v30 := !v29
 		if !v29 {
@@ -2666,8 +2940,8 @@ func failNearPrepare_portable(c *contract.Call) {
 		}
 		v34 := Pick(v32, 0, v14)
 		v35 := v26 + v34
-		v36 := Pick(((v27 - (v18 * v34)) < v18), v35, (v35 + 1))
-		b2[index] = Pick((int32((v15 ^ v16)) < int32(0)), (0 - v36), v36)
+		v36 := Pick(v27-v18*v34 < v18, v35, v35+1)
+		b2[index] = Pick(int32(v15^v16) < int32(0), 0-v36, v36)
 	}
 }
 
@@ -2697,8 +2971,8 @@ func failScore_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -2709,7 +2983,7 @@ func failScore_portable(c *contract.Call) {
 					var v14, v15 bool
 					v18 := Bits(Flush(Divide(1, Float(b4[other]))))
 					v19 := var0
-					var0 = max(Pick(((v18&2139095040) == 2139095040), 65535, uint32(0)), v19)
+					var0 = max(Pick(v18&2139095040 == 2139095040, 65535, uint32(0)), v19)
 					v20 := var1
 					v21 := v18 ^ (uint32(int32(v18)>>31) | 2147483648)
 					v22 := v20 < v21
@@ -2720,8 +2994,8 @@ func failScore_portable(c *contract.Call) {
 						v12 = var3
 						v13 = var2
 						if v25 {
-							v26 := (v23 == v12) && (v24 < v13)
-							v14 = (v23 < v12) || v26
+							v26 := v23 == v12 && v24 < v13
+							v14 = v23 < v12 || v26
 						}
 						v15 = v25 && v14
 						v16 = var4
@@ -2744,7 +3018,7 @@ func failScore_portable(c *contract.Call) {
 		b8[index] = v29
 		v30 := var0
 		if !(v30 == 0) {
-			c.Fail(index, (65536 - v30))
+			c.Fail(index, 65536-v30)
 		}
 	}
 }
@@ -2765,34 +3039,34 @@ func failBidPlace_portable(c *contract.Call) {
 			v48 := b1[index]
 			v49 := v48 ^ 2147483648
 			v50 := MulHigh(v49, u[3])
-			v51 := (v49 * u[2]) + v50
+			v51 := v49*u[2] + v50
 			v52 := u[1] + v51
 			v53 := MulHigh(v49, u[2])
-			v54 := u[4] + Pick((v51 < v50), (v53+1), v53)
-			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32((v52>>8))), 5.9604645e-08)-0.5))
+			v54 := u[4] + Pick(v51 < v50, v53+1, v53)
+			v1 = Flush(Float(u[5]) + Flush(Multiply(float32(int32(v52>>8)), 5.9604645e-08)-0.5))
 			v55 := Floor(v1)
-			v56 := Pick((0.5 <= Flush(v1-v55)), Flush(v55+1), v55)
+			v56 := Pick(0.5 <= Flush(v1-v55), Flush(v55+1), v55)
 			v57 := !(-2.1474836e+09 <= v56)
 			v58 := v56 < 0
 			v59 := v57 && !v58
 			v60 := v57 && v58
-			v2 = Pick((v52 < u[1]), (v54+1), v54) + Pick(v59, 0, Pick(v60, 2147483648, uint32(int32(v56))))
+			v2 = Pick(v52 < u[1], v54+1, v54) + Pick(v59, 0, Pick(v60, 2147483648, uint32(int32(v56))))
 			v61 := b3[index]
 			v62 := v61 ^ 2147483648
 			v63 := MulHigh(v62, u[11])
-			v64 := (v62 * u[10]) + v63
+			v64 := v62*u[10] + v63
 			v65 := u[9] + v64
 			v66 := MulHigh(v62, u[10])
-			v67 := u[12] + Pick((v64 < v63), (v66+1), v66)
-			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32((v65>>8))), 5.9604645e-08)-0.5))
+			v67 := u[12] + Pick(v64 < v63, v66+1, v66)
+			v3 = Flush(Float(u[13]) + Flush(Multiply(float32(int32(v65>>8)), 5.9604645e-08)-0.5))
 			v68 := Floor(v3)
-			v69 := Pick((0.5 <= Flush(v3-v68)), Flush(v68+1), v68)
+			v69 := Pick(0.5 <= Flush(v3-v68), Flush(v68+1), v68)
 			v70 := !(-2.1474836e+09 <= v69)
 			v71 := v69 < 0
 			v72 := v70 && !v71
 			v73 := v70 && v71
-			v4 = Pick((v65 < u[9]), (v67+1), v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
-			v74 := v47 || (u[18] != 0)
+			v4 = Pick(v65 < u[9], v67+1, v67) + Pick(v72, 0, Pick(v73, 2147483648, uint32(int32(v69))))
+			v74 := v47 || u[18] != 0
 			v75 := v74 && !v46
 			v5 = Pick(v75, 16384, float32(4.194304e+06))
 			if !(u[0] != 0) {
@@ -2807,7 +3081,7 @@ func failBidPlace_portable(c *contract.Call) {
 					v78 := v7 && v8
 					v11 = Pick(v77, 2147483648, Pick(v78, uint32(int32(v6)), 2147483647))
 				}
-				v12 = v2 - (u[6] * Pick(v76, 0, v11))
+				v12 = v2 - u[6]*Pick(v76, 0, v11)
 				v13 = Floor(Multiply(Float(u[15]), float32(int32(v4))))
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
@@ -2819,11 +3093,11 @@ func failBidPlace_portable(c *contract.Call) {
 					v81 := v14 && v15
 					v18 = Pick(v80, 2147483648, Pick(v81, uint32(int32(v13)), 2147483647))
 				}
-				v19 = v4 - (u[14] * Pick(v79, 0, v18))
+				v19 = v4 - u[14]*Pick(v79, 0, v18)
 				v20 = Lesser(v5, Float(u[19]))
 			}
-			v21 = Pick((u[0] != 0), v2, v12)
-			v22 = Pick((u[0] != 0), v4, v19)
+			v21 = Pick(u[0] != 0, v2, v12)
+			v22 = Pick(u[0] != 0, v4, v19)
 			if !(u[0] != 0) {
 				v23 = int32(v21) < int32(0)
 				v24 = u[6] + v21
@@ -2848,8 +3122,8 @@ func failBidPlace_portable(c *contract.Call) {
 			v88 := v87 && !v31
 			v89 := Pick(v88, v32, v28)
 			v34 = uint32(max(int32(uint32(min(int32(u[16]), int32(v89)))), int32(0)))
-			v35 = Flush(Flush(v1-v56) + float32(int32((v86 - v33))))
-			v36 = Flush(Flush(v3-v69) + float32(int32((v89 - v34))))
+			v35 = Flush(Flush(v1-v56) + float32(int32(v86-v33)))
+			v36 = Flush(Flush(v3-v69) + float32(int32(v89-v34)))
 			v37 = Multiply(v45, Float(u[17]))
 			v90 := v47 && !v46
 			v38 = Pick(v90, v20, v5)
@@ -2863,12 +3137,12 @@ func failBidPlace_portable(c *contract.Call) {
 		v93 := !v46
 		v94 := Pick(v46, -1, v37)
 		if !v46 {
-			v95 := Float((Bits(v91) & 2147483647))
-			v39 = Pick(IsNumber(v95), Greater(v95, Float((Bits(v92)&2147483647))), v95) <= Multiply(v94, 1.0000076)
+			v95 := Float(Bits(v91) & 2147483647)
+			v39 = Pick(IsNumber(v95), Greater(v95, Float(Bits(v92)&2147483647)), v95) <= Multiply(v94, 1.0000076)
 			v96 := v94 <= v38
 			if v96 {
-				v40 = Float((Bits(v1) & 2147483647)) <= 4.194304e+06
-				v41 = Float((Bits(v3) & 2147483647)) <= 4.194304e+06
+				v40 = Float(Bits(v1)&2147483647) <= 4.194304e+06
+				v41 = Float(Bits(v3)&2147483647) <= 4.194304e+06
 			}
 			v97 := v96 && v40
 			v42 = v97 && v41
@@ -2879,7 +3153,7 @@ func failBidPlace_portable(c *contract.Call) {
 		v100 := v93 && v42
 		v101 := v100 || v46
 		if !v101 {
-			c.Fail(index, (65536 - Pick(v101, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v101, 0, uint32(65535)))
 		}
 		v102 := 0 <= v99
 		if v102 {
@@ -2915,23 +3189,23 @@ func failChildFill_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[v1]
 		v3 := Float(v2)
-		v4 := (!(u[0] != 0)) && (v3 == 0)
+		v4 := !(u[0] != 0) && v3 == 0
 		b2[index] = Pick(v4, 1, uint32(0))
 		v5 := b3[index]
 		v6 := v5 + u[2]
-		v7 := (u[1] ^ v6) ^ 466688986
+		v7 := u[1] ^ v6 ^ 466688986
 		v8 := b4[v1]
 		v9 := b5[v1]
 		v10 := v6 + v9
-		v11 := (u[1] + v8) + v10
+		v11 := u[1] + v8 + v10
 		v12 := v11 ^ Rotate(v10, 13)
 		v13 := v11 + v12
 		v14 := v13 ^ Rotate(v12, 15)
 		v15 := v13 + v14
 		v16 := v15 ^ Rotate(v14, 26)
 		v17 := v15 + v16
-		v18 := (v7 + 1) + (v17 ^ Rotate(v16, 6))
-		v19 := (v6 + v17) + v18
+		v18 := v7 + 1 + (v17 ^ Rotate(v16, 6))
+		v19 := v6 + v17 + v18
 		v20 := v19 ^ Rotate(v18, 17)
 		v21 := v19 + v20
 		v22 := v21 ^ Rotate(v20, 29)
@@ -2939,31 +3213,31 @@ func failChildFill_portable(c *contract.Call) {
 		v24 := v23 ^ Rotate(v22, 16)
 		v25 := v23 + v24
 		v26 := u[3] + (v25 ^ Rotate(v24, 24))
-		v27 := (v7 + v25) + v26
+		v27 := v7 + v25 + v26
 		v28 := v27 ^ Rotate(v26, 13)
 		v29 := v27 + v28
 		v30 := v29 ^ Rotate(v28, 15)
 		v31 := v29 + v30
 		v32 := v31 ^ Rotate(v30, 26)
 		v33 := v31 + v32
-		v34 := (v6 + 3) + (v33 ^ Rotate(v32, 6))
-		v35 := (u[1] + v33) + v34
+		v34 := v6 + 3 + (v33 ^ Rotate(v32, 6))
+		v35 := u[1] + v33 + v34
 		v36 := v35 ^ Rotate(v34, 17)
 		v37 := v35 + v36
 		v38 := v37 ^ Rotate(v36, 29)
 		v39 := v37 + v38
 		v40 := v39 ^ Rotate(v38, 16)
 		v41 := v39 + v40
-		v42 := (v7 + 4) + (v41 ^ Rotate(v40, 24))
-		v43 := (v6 + v41) + v42
+		v42 := v7 + 4 + (v41 ^ Rotate(v40, 24))
+		v43 := v6 + v41 + v42
 		v44 := v43 ^ Rotate(v42, 13)
 		v45 := v43 + v44
 		v46 := v45 ^ Rotate(v44, 15)
 		v47 := v45 + v46
 		v48 := v47 ^ Rotate(v46, 26)
 		v49 := v47 + v48
-		b6[index] = (v7 + v49)
-		b7[index] = (u[4] + (v49 ^ Rotate(v48, 6)))
+		b6[index] = v7 + v49
+		b7[index] = u[4] + (v49 ^ Rotate(v48, 6))
 		v50 := b8[v1]
 		b9[index] = v50
 		v51 := b10[v1]
@@ -2975,9 +3249,9 @@ func failChildFill_portable(c *contract.Call) {
 		b15[index] = Bits(Flush(v52))
 		b16[index] = 0
 		b17[index] = 0
-		v53 := (!v4) && ((Bits(v52) & 2139095040) == 2139095040)
+		v53 := !v4 && Bits(v52)&2139095040 == 2139095040
 		if v53 {
-			c.Fail(index, (65536 - Pick(v53, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v53, 65535, uint32(0)))
 		}
 	}
 }
@@ -2994,9 +3268,9 @@ func failTotal_portable(c *contract.Call) {
 		b3[index] = Bits(Flush(v3))
 		v4 := b4[index]
 		b5[index] = v4
-		v5 := max(Pick((((Bits(Flush(v3+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v1 < u[0]), 0, uint32(65535)))
+		v5 := max(Pick((Bits(Flush(v3+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65533)), Pick(v1 < u[0], 0, uint32(65535)))
 		if !(v5 == 0) {
-			c.Fail(index, (65536 - v5))
+			c.Fail(index, 65536-v5)
 		}
 	}
 }
@@ -3009,9 +3283,9 @@ func failCell_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := Divide(1, Float(v1))
 		b1[index] = Bits(Flush(v2))
-		v3 := (Bits(v2) & 2139095040) == 2139095040
+		v3 := Bits(v2)&2139095040 == 2139095040
 		if v3 {
-			c.Fail(index, (65536 - Pick(v3, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v3, 65535, uint32(0)))
 		}
 	}
 }
@@ -3042,8 +3316,8 @@ func sort_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -3051,27 +3325,27 @@ func sort_portable(c *contract.Call) {
 						continue
 					}
 					v12 := var0
-					var0 = (v12 + 1)
+					var0 = v12 + 1
 					visits++
 				}
 			}
 			v13 := var0
-			var0 = (v13 & 4194303)
+			var0 = v13 & 4194303
 			v14 := var1
 			v15 := v14 + uint32(int32(v13)>>22)
-			var1 = (v15 & 4194303)
+			var1 = v15 & 4194303
 			v16 := var2
-			var2 = (v16 + uint32(int32(v15)>>22))
+			var2 = v16 + uint32(int32(v15)>>22)
 			c.Found += uint64(visits)
 		}
 		v17 := var0
 		v18 := var1
-		v19 := v17 | (v18 << 22)
+		v19 := v17 | v18<<22
 		b4[index] = v19
 		v20 := var2
-		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		v21 := v20 == uint32(int32(v19)>>31) && v18 == uint32(int32(v19)>>22)&4194303
 		if !v21 {
-			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v21, 0, uint32(65535)))
 		}
 	}
 }
@@ -3100,10 +3374,10 @@ func nearShared_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v7 := other != index+u[0]
-					v8 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-					v9 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v8 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+					v9 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 					v10 := Flush(Multiply(v8, v8) + Multiply(v9, v9))
-					v11 := v7 && (v10 <= Float(u[2]))
+					v11 := v7 && v10 <= Float(u[2])
 					if !v11 {
 						continue
 					}
@@ -3111,38 +3385,38 @@ func nearShared_portable(c *contract.Call) {
 					v13 := b4[other] == 0
 					v14 := 0 - b5[other]
 					v15 := v14 ^ 2147483648
-					v16 := (!v13) && (v15 == 0)
+					v16 := !v13 && v15 == 0
 					v17 := b6[other]
 					v18 := Bits(Flush(v9))
-					v19 := max(Pick(v16, 65533, uint32(0)), max(Pick(((v17&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v18&2139095040) == 2139095040), 65535, uint32(0))))
+					v19 := max(Pick(v16, 65533, uint32(0)), max(Pick(v17&2139095040 == 2139095040, 65534, uint32(0)), Pick(v18&2139095040 == 2139095040, 65535, uint32(0))))
 					var0 = max(v12, v19)
 					v20 := var1
 					v21 := Divide(Float(v17), Flush(Sqrt(v10)+1))
 					v22 := Flush(v21 + 3.145728e+06)
-					var1 = (v20 + Bits(Flush(v21+Flush(3.1457288e+06-v22))))
+					var1 = v20 + Bits(Flush(v21+Flush(3.1457288e+06-v22)))
 					v23 := var2
 					v24 := Bits(v22)
-					var2 = (v23 + v24)
+					var2 = v23 + v24
 					v25 := var4
-					var4 = (v25 | (v24 ^ 1245708288))
+					var4 = v25 | (v24 ^ 1245708288)
 					v26 := var5
 					v27 := Flush(v8 + 3.145728e+06)
-					var5 = (v26 + Bits(Flush(v8+Flush(3.1457288e+06-v27))))
+					var5 = v26 + Bits(Flush(v8+Flush(3.1457288e+06-v27)))
 					v28 := var6
 					v29 := Bits(v27)
-					var6 = (v28 + v29)
+					var6 = v28 + v29
 					v30 := var8
-					var8 = (v30 | (v29 ^ 1245708288))
+					var8 = v30 | (v29 ^ 1245708288)
 					v31 := var9
-					var9 = max(v31, (v18 ^ (uint32(int32(v18)>>31) | 2147483648)))
+					var9 = max(v31, v18^(uint32(int32(v18)>>31)|2147483648))
 					v32 := var10
-					var10 = max(((v17 ^ (uint32(int32(v17)>>31) | 2147483648)) ^ 4294967295), v32)
+					var10 = max(v17^(uint32(int32(v17)>>31)|2147483648)^4294967295, v32)
 					v33 := var11
-					var11 = (v33 + 1)
+					var11 = v33 + 1
 					v34 := var15
-					var15 = (v34 + (v14 & 4194303))
+					var15 = v34 + v14&4194303
 					v35 := var16
-					var16 = (v35 + uint32(int32(v14)>>22))
+					var16 = v35 + uint32(int32(v14)>>22)
 					v36 := var19
 					var19 = max(Pick(v13, 0, v15), v36)
 					visits++
@@ -3152,35 +3426,35 @@ func nearShared_portable(c *contract.Call) {
 			v38 := visits
 			v39 := v38 * 1061158912
 			v40 := v37 - v39
-			var1 = (v40 & 4194303)
+			var1 = v40 & 4194303
 			v41 := var2
 			v42 := v38 * 1245708288
-			v43 := (v41 - v42) + uint32(int32(v40)>>22)
-			var2 = (v43 & 4194303)
+			v43 := v41 - v42 + uint32(int32(v40)>>22)
+			var2 = v43 & 4194303
 			v44 := var3
-			var3 = (v44 + uint32(int32(v43)>>22))
+			var3 = v44 + uint32(int32(v43)>>22)
 			v45 := var5
 			v46 := v45 - v39
-			var5 = (v46 & 4194303)
+			var5 = v46 & 4194303
 			v47 := var6
-			v48 := (v47 - v42) + uint32(int32(v46)>>22)
-			var6 = (v48 & 4194303)
+			v48 := v47 - v42 + uint32(int32(v46)>>22)
+			var6 = v48 & 4194303
 			v49 := var7
-			var7 = (v49 + uint32(int32(v48)>>22))
+			var7 = v49 + uint32(int32(v48)>>22)
 			v50 := var11
-			var11 = (v50 & 4194303)
+			var11 = v50 & 4194303
 			v51 := var12
 			v52 := v51 + uint32(int32(v50)>>22)
-			var12 = (v52 & 4194303)
+			var12 = v52 & 4194303
 			v53 := var13
-			var13 = (v53 + uint32(int32(v52)>>22))
+			var13 = v53 + uint32(int32(v52)>>22)
 			v54 := var15
-			var15 = (v54 & 4194303)
+			var15 = v54 & 4194303
 			v55 := var16
 			v56 := v55 + uint32(int32(v54)>>22)
-			var16 = (v56 & 4194303)
+			var16 = v56 & 4194303
 			v57 := var17
-			var17 = (v57 + uint32(int32(v56)>>22))
+			var17 = v57 + uint32(int32(v56)>>22)
 			c.Found += uint64(visits)
 		}
 		var v58, v59 uint32
@@ -3197,36 +3471,36 @@ func nearShared_portable(c *contract.Call) {
 		v68 := var9
 		v69 := v68 == 0
 		if !v69 {
-			v58 = v68 ^ (uint32(int32((v68^4294967295))>>31) | 2147483648)
+			v58 = v68 ^ (uint32(int32(v68^4294967295)>>31) | 2147483648)
 		}
 		b9[index] = Pick(v69, 0, v58)
 		v70 := var10
 		v71 := v70 == 0
 		if !v71 {
-			v72 := Pick(v71, v70, (v70 ^ 4294967295))
-			v59 = v72 ^ (uint32(int32((v72^4294967295))>>31) | 2147483648)
+			v72 := Pick(v71, v70, v70^4294967295)
+			v59 = v72 ^ (uint32(int32(v72^4294967295)>>31) | 2147483648)
 		}
 		b10[index] = Pick(v71, 0, v59)
 		v73 := var11
 		v74 := var12
-		v75 := v73 | (v74 << 22)
+		v75 := v73 | v74<<22
 		b11[index] = v75
 		v76 := var15
 		v77 := var16
-		v78 := v76 | (v77 << 22)
+		v78 := v76 | v77<<22
 		b12[index] = v78
 		v79 := var19
-		b13[index] = Pick((v79 == 0), 0, (v79 ^ 2147483648))
+		b13[index] = Pick(v79 == 0, 0, v79^2147483648)
 		v80 := var0
 		v81 := var4
 		v82 := var8
 		v83 := var13
-		v84 := (v83 == uint32(int32(v75)>>31)) && (v74 == (uint32(int32(v75)>>22) & 4194303))
+		v84 := v83 == uint32(int32(v75)>>31) && v74 == uint32(int32(v75)>>22)&4194303
 		v85 := var17
-		v86 := (v85 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
-		v87 := max(max(max(max(v80, Pick(((v81>>23) == 0), 0, uint32(65532))), Pick(((v82>>23) == 0), 0, uint32(65531))), Pick(v84, 0, uint32(65530))), Pick(v86, 0, uint32(65529)))
+		v86 := v85 == uint32(int32(v78)>>31) && v77 == uint32(int32(v78)>>22)&4194303
+		v87 := max(max(max(max(v80, Pick(v81>>23 == 0, 0, uint32(65532))), Pick(v82>>23 == 0, 0, uint32(65531))), Pick(v84, 0, uint32(65530))), Pick(v86, 0, uint32(65529)))
 		if !(v87 == 0) {
-			c.Fail(index, (65536 - v87))
+			c.Fail(index, 65536-v87)
 		}
 	}
 }
@@ -3264,10 +3538,10 @@ func nearOwn_portable(c *contract.Call) {
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					v10 := other != index+u[0]
-					v11 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
-					v12 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v11 := Multiply(float32(int32(b0[other]-v7)), Float(u[1]))
+					v12 := Multiply(float32(int32(b2[other]-v9)), Float(u[1]))
 					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
-					v14 := v10 && (v13 <= v5)
+					v14 := v10 && v13 <= v5
 					if !v14 {
 						continue
 					}
@@ -3275,38 +3549,38 @@ func nearOwn_portable(c *contract.Call) {
 					v16 := b5[other] == 0
 					v17 := 0 - b6[other]
 					v18 := v17 ^ 2147483648
-					v19 := (!v16) && (v18 == 0)
+					v19 := !v16 && v18 == 0
 					v20 := b7[other]
 					v21 := Bits(Flush(v12))
-					v22 := max(Pick(v19, 65533, uint32(0)), max(Pick(((v20&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v21&2139095040) == 2139095040), 65535, uint32(0))))
+					v22 := max(Pick(v19, 65533, uint32(0)), max(Pick(v20&2139095040 == 2139095040, 65534, uint32(0)), Pick(v21&2139095040 == 2139095040, 65535, uint32(0))))
 					var0 = max(v15, v22)
 					v23 := var1
 					v24 := Divide(Float(v20), Flush(Sqrt(v13)+1))
 					v25 := Flush(v24 + 3.145728e+06)
-					var1 = (v23 + Bits(Flush(v24+Flush(3.1457288e+06-v25))))
+					var1 = v23 + Bits(Flush(v24+Flush(3.1457288e+06-v25)))
 					v26 := var2
 					v27 := Bits(v25)
-					var2 = (v26 + v27)
+					var2 = v26 + v27
 					v28 := var4
-					var4 = (v28 | (v27 ^ 1245708288))
+					var4 = v28 | (v27 ^ 1245708288)
 					v29 := var5
 					v30 := Flush(v11 + 3.145728e+06)
-					var5 = (v29 + Bits(Flush(v11+Flush(3.1457288e+06-v30))))
+					var5 = v29 + Bits(Flush(v11+Flush(3.1457288e+06-v30)))
 					v31 := var6
 					v32 := Bits(v30)
-					var6 = (v31 + v32)
+					var6 = v31 + v32
 					v33 := var8
-					var8 = (v33 | (v32 ^ 1245708288))
+					var8 = v33 | (v32 ^ 1245708288)
 					v34 := var9
-					var9 = max(v34, (v21 ^ (uint32(int32(v21)>>31) | 2147483648)))
+					var9 = max(v34, v21^(uint32(int32(v21)>>31)|2147483648))
 					v35 := var10
-					var10 = max(((v20 ^ (uint32(int32(v20)>>31) | 2147483648)) ^ 4294967295), v35)
+					var10 = max(v20^(uint32(int32(v20)>>31)|2147483648)^4294967295, v35)
 					v36 := var11
-					var11 = (v36 + 1)
+					var11 = v36 + 1
 					v37 := var15
-					var15 = (v37 + (v17 & 4194303))
+					var15 = v37 + v17&4194303
 					v38 := var16
-					var16 = (v38 + uint32(int32(v17)>>22))
+					var16 = v38 + uint32(int32(v17)>>22)
 					v39 := var19
 					var19 = max(Pick(v16, 0, v18), v39)
 					visits++
@@ -3316,35 +3590,35 @@ func nearOwn_portable(c *contract.Call) {
 			v41 := visits
 			v42 := v41 * 1061158912
 			v43 := v40 - v42
-			var1 = (v43 & 4194303)
+			var1 = v43 & 4194303
 			v44 := var2
 			v45 := v41 * 1245708288
-			v46 := (v44 - v45) + uint32(int32(v43)>>22)
-			var2 = (v46 & 4194303)
+			v46 := v44 - v45 + uint32(int32(v43)>>22)
+			var2 = v46 & 4194303
 			v47 := var3
-			var3 = (v47 + uint32(int32(v46)>>22))
+			var3 = v47 + uint32(int32(v46)>>22)
 			v48 := var5
 			v49 := v48 - v42
-			var5 = (v49 & 4194303)
+			var5 = v49 & 4194303
 			v50 := var6
-			v51 := (v50 - v45) + uint32(int32(v49)>>22)
-			var6 = (v51 & 4194303)
+			v51 := v50 - v45 + uint32(int32(v49)>>22)
+			var6 = v51 & 4194303
 			v52 := var7
-			var7 = (v52 + uint32(int32(v51)>>22))
+			var7 = v52 + uint32(int32(v51)>>22)
 			v53 := var11
-			var11 = (v53 & 4194303)
+			var11 = v53 & 4194303
 			v54 := var12
 			v55 := v54 + uint32(int32(v53)>>22)
-			var12 = (v55 & 4194303)
+			var12 = v55 & 4194303
 			v56 := var13
-			var13 = (v56 + uint32(int32(v55)>>22))
+			var13 = v56 + uint32(int32(v55)>>22)
 			v57 := var15
-			var15 = (v57 & 4194303)
+			var15 = v57 & 4194303
 			v58 := var16
 			v59 := v58 + uint32(int32(v57)>>22)
-			var16 = (v59 & 4194303)
+			var16 = v59 & 4194303
 			v60 := var17
-			var17 = (v60 + uint32(int32(v59)>>22))
+			var17 = v60 + uint32(int32(v59)>>22)
 			c.Found += uint64(visits)
 		}
 		var v61, v62 uint32
@@ -3361,36 +3635,36 @@ func nearOwn_portable(c *contract.Call) {
 		v71 := var9
 		v72 := v71 == 0
 		if !v72 {
-			v61 = v71 ^ (uint32(int32((v71^4294967295))>>31) | 2147483648)
+			v61 = v71 ^ (uint32(int32(v71^4294967295)>>31) | 2147483648)
 		}
 		b10[index] = Pick(v72, 0, v61)
 		v73 := var10
 		v74 := v73 == 0
 		if !v74 {
-			v75 := Pick(v74, v73, (v73 ^ 4294967295))
-			v62 = v75 ^ (uint32(int32((v75^4294967295))>>31) | 2147483648)
+			v75 := Pick(v74, v73, v73^4294967295)
+			v62 = v75 ^ (uint32(int32(v75^4294967295)>>31) | 2147483648)
 		}
 		b11[index] = Pick(v74, 0, v62)
 		v76 := var11
 		v77 := var12
-		v78 := v76 | (v77 << 22)
+		v78 := v76 | v77<<22
 		b12[index] = v78
 		v79 := var15
 		v80 := var16
-		v81 := v79 | (v80 << 22)
+		v81 := v79 | v80<<22
 		b13[index] = v81
 		v82 := var19
-		b14[index] = Pick((v82 == 0), 0, (v82 ^ 2147483648))
+		b14[index] = Pick(v82 == 0, 0, v82^2147483648)
 		v83 := var0
 		v84 := var4
 		v85 := var8
 		v86 := var13
-		v87 := (v86 == uint32(int32(v78)>>31)) && (v77 == (uint32(int32(v78)>>22) & 4194303))
+		v87 := v86 == uint32(int32(v78)>>31) && v77 == uint32(int32(v78)>>22)&4194303
 		v88 := var17
-		v89 := (v88 == uint32(int32(v81)>>31)) && (v80 == (uint32(int32(v81)>>22) & 4194303))
-		v90 := max(max(max(max(v83, Pick(((v84>>23) == 0), 0, uint32(65532))), Pick(((v85>>23) == 0), 0, uint32(65531))), Pick(v87, 0, uint32(65530))), Pick(v89, 0, uint32(65529)))
+		v89 := v88 == uint32(int32(v81)>>31) && v80 == uint32(int32(v81)>>22)&4194303
+		v90 := max(max(max(max(v83, Pick(v84>>23 == 0, 0, uint32(65532))), Pick(v85>>23 == 0, 0, uint32(65531))), Pick(v87, 0, uint32(65530))), Pick(v89, 0, uint32(65529)))
 		if !(v90 == 0) {
-			c.Fail(index, (65536 - v90))
+			c.Fail(index, 65536-v90)
 		}
 	}
 }
@@ -3420,8 +3694,8 @@ func nearOther_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v7 bool
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-					v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+					v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 					v11 := Flush(Multiply(v9, v9) + Multiply(v10, v10))
 					if v8 {
 						v12 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
@@ -3435,38 +3709,38 @@ func nearOther_portable(c *contract.Call) {
 					v15 := b5[other] == 0
 					v16 := 0 - b6[other]
 					v17 := v16 ^ 2147483648
-					v18 := (!v15) && (v17 == 0)
+					v18 := !v15 && v17 == 0
 					v19 := b7[other]
 					v20 := Bits(Flush(v10))
-					v21 := max(Pick(v18, 65533, uint32(0)), max(Pick(((v19&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v20&2139095040) == 2139095040), 65535, uint32(0))))
+					v21 := max(Pick(v18, 65533, uint32(0)), max(Pick(v19&2139095040 == 2139095040, 65534, uint32(0)), Pick(v20&2139095040 == 2139095040, 65535, uint32(0))))
 					var0 = max(v14, v21)
 					v22 := var1
 					v23 := Divide(Float(v19), Flush(Sqrt(v11)+1))
 					v24 := Flush(v23 + 3.145728e+06)
-					var1 = (v22 + Bits(Flush(v23+Flush(3.1457288e+06-v24))))
+					var1 = v22 + Bits(Flush(v23+Flush(3.1457288e+06-v24)))
 					v25 := var2
 					v26 := Bits(v24)
-					var2 = (v25 + v26)
+					var2 = v25 + v26
 					v27 := var4
-					var4 = (v27 | (v26 ^ 1245708288))
+					var4 = v27 | (v26 ^ 1245708288)
 					v28 := var5
 					v29 := Flush(v9 + 3.145728e+06)
-					var5 = (v28 + Bits(Flush(v9+Flush(3.1457288e+06-v29))))
+					var5 = v28 + Bits(Flush(v9+Flush(3.1457288e+06-v29)))
 					v30 := var6
 					v31 := Bits(v29)
-					var6 = (v30 + v31)
+					var6 = v30 + v31
 					v32 := var8
-					var8 = (v32 | (v31 ^ 1245708288))
+					var8 = v32 | (v31 ^ 1245708288)
 					v33 := var9
-					var9 = max(v33, (v20 ^ (uint32(int32(v20)>>31) | 2147483648)))
+					var9 = max(v33, v20^(uint32(int32(v20)>>31)|2147483648))
 					v34 := var10
-					var10 = max(((v19 ^ (uint32(int32(v19)>>31) | 2147483648)) ^ 4294967295), v34)
+					var10 = max(v19^(uint32(int32(v19)>>31)|2147483648)^4294967295, v34)
 					v35 := var11
-					var11 = (v35 + 1)
+					var11 = v35 + 1
 					v36 := var15
-					var15 = (v36 + (v16 & 4194303))
+					var15 = v36 + v16&4194303
 					v37 := var16
-					var16 = (v37 + uint32(int32(v16)>>22))
+					var16 = v37 + uint32(int32(v16)>>22)
 					v38 := var19
 					var19 = max(Pick(v15, 0, v17), v38)
 					visits++
@@ -3476,35 +3750,35 @@ func nearOther_portable(c *contract.Call) {
 			v40 := visits
 			v41 := v40 * 1061158912
 			v42 := v39 - v41
-			var1 = (v42 & 4194303)
+			var1 = v42 & 4194303
 			v43 := var2
 			v44 := v40 * 1245708288
-			v45 := (v43 - v44) + uint32(int32(v42)>>22)
-			var2 = (v45 & 4194303)
+			v45 := v43 - v44 + uint32(int32(v42)>>22)
+			var2 = v45 & 4194303
 			v46 := var3
-			var3 = (v46 + uint32(int32(v45)>>22))
+			var3 = v46 + uint32(int32(v45)>>22)
 			v47 := var5
 			v48 := v47 - v41
-			var5 = (v48 & 4194303)
+			var5 = v48 & 4194303
 			v49 := var6
-			v50 := (v49 - v44) + uint32(int32(v48)>>22)
-			var6 = (v50 & 4194303)
+			v50 := v49 - v44 + uint32(int32(v48)>>22)
+			var6 = v50 & 4194303
 			v51 := var7
-			var7 = (v51 + uint32(int32(v50)>>22))
+			var7 = v51 + uint32(int32(v50)>>22)
 			v52 := var11
-			var11 = (v52 & 4194303)
+			var11 = v52 & 4194303
 			v53 := var12
 			v54 := v53 + uint32(int32(v52)>>22)
-			var12 = (v54 & 4194303)
+			var12 = v54 & 4194303
 			v55 := var13
-			var13 = (v55 + uint32(int32(v54)>>22))
+			var13 = v55 + uint32(int32(v54)>>22)
 			v56 := var15
-			var15 = (v56 & 4194303)
+			var15 = v56 & 4194303
 			v57 := var16
 			v58 := v57 + uint32(int32(v56)>>22)
-			var16 = (v58 & 4194303)
+			var16 = v58 & 4194303
 			v59 := var17
-			var17 = (v59 + uint32(int32(v58)>>22))
+			var17 = v59 + uint32(int32(v58)>>22)
 			c.Found += uint64(visits)
 		}
 		var v60, v61 uint32
@@ -3521,36 +3795,36 @@ func nearOther_portable(c *contract.Call) {
 		v70 := var9
 		v71 := v70 == 0
 		if !v71 {
-			v60 = v70 ^ (uint32(int32((v70^4294967295))>>31) | 2147483648)
+			v60 = v70 ^ (uint32(int32(v70^4294967295)>>31) | 2147483648)
 		}
 		b10[index] = Pick(v71, 0, v60)
 		v72 := var10
 		v73 := v72 == 0
 		if !v73 {
-			v74 := Pick(v73, v72, (v72 ^ 4294967295))
-			v61 = v74 ^ (uint32(int32((v74^4294967295))>>31) | 2147483648)
+			v74 := Pick(v73, v72, v72^4294967295)
+			v61 = v74 ^ (uint32(int32(v74^4294967295)>>31) | 2147483648)
 		}
 		b11[index] = Pick(v73, 0, v61)
 		v75 := var11
 		v76 := var12
-		v77 := v75 | (v76 << 22)
+		v77 := v75 | v76<<22
 		b12[index] = v77
 		v78 := var15
 		v79 := var16
-		v80 := v78 | (v79 << 22)
+		v80 := v78 | v79<<22
 		b13[index] = v80
 		v81 := var19
-		b14[index] = Pick((v81 == 0), 0, (v81 ^ 2147483648))
+		b14[index] = Pick(v81 == 0, 0, v81^2147483648)
 		v82 := var0
 		v83 := var4
 		v84 := var8
 		v85 := var13
-		v86 := (v85 == uint32(int32(v77)>>31)) && (v76 == (uint32(int32(v77)>>22) & 4194303))
+		v86 := v85 == uint32(int32(v77)>>31) && v76 == uint32(int32(v77)>>22)&4194303
 		v87 := var17
-		v88 := (v87 == uint32(int32(v80)>>31)) && (v79 == (uint32(int32(v80)>>22) & 4194303))
-		v89 := max(max(max(max(v82, Pick(((v83>>23) == 0), 0, uint32(65532))), Pick(((v84>>23) == 0), 0, uint32(65531))), Pick(v86, 0, uint32(65530))), Pick(v88, 0, uint32(65529)))
+		v88 := v87 == uint32(int32(v80)>>31) && v79 == uint32(int32(v80)>>22)&4194303
+		v89 := max(max(max(max(v82, Pick(v83>>23 == 0, 0, uint32(65532))), Pick(v84>>23 == 0, 0, uint32(65531))), Pick(v86, 0, uint32(65530))), Pick(v88, 0, uint32(65529)))
 		if !(v89 == 0) {
-			c.Fail(index, (65536 - v89))
+			c.Fail(index, 65536-v89)
 		}
 	}
 }
@@ -3582,8 +3856,8 @@ func nearBoth_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v9 bool
 					v10 := other != index+u[0]
-					v11 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
-					v12 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
+					v11 := Multiply(float32(int32(b0[other]-v6)), Float(u[1]))
+					v12 := Multiply(float32(int32(b2[other]-v8)), Float(u[1]))
 					v13 := Flush(Multiply(v11, v11) + Multiply(v12, v12))
 					if v10 {
 						v14 := Flush(Greater(0, Float(b4[other])) + v4)
@@ -3597,38 +3871,38 @@ func nearBoth_portable(c *contract.Call) {
 					v17 := b6[other] == 0
 					v18 := 0 - b7[other]
 					v19 := v18 ^ 2147483648
-					v20 := (!v17) && (v19 == 0)
+					v20 := !v17 && v19 == 0
 					v21 := b8[other]
 					v22 := Bits(Flush(v12))
-					v23 := max(Pick(v20, 65533, uint32(0)), max(Pick(((v21&2139095040) == 2139095040), 65534, uint32(0)), Pick(((v22&2139095040) == 2139095040), 65535, uint32(0))))
+					v23 := max(Pick(v20, 65533, uint32(0)), max(Pick(v21&2139095040 == 2139095040, 65534, uint32(0)), Pick(v22&2139095040 == 2139095040, 65535, uint32(0))))
 					var0 = max(v16, v23)
 					v24 := var1
 					v25 := Divide(Float(v21), Flush(Sqrt(v13)+1))
 					v26 := Flush(v25 + 3.145728e+06)
-					var1 = (v24 + Bits(Flush(v25+Flush(3.1457288e+06-v26))))
+					var1 = v24 + Bits(Flush(v25+Flush(3.1457288e+06-v26)))
 					v27 := var2
 					v28 := Bits(v26)
-					var2 = (v27 + v28)
+					var2 = v27 + v28
 					v29 := var4
-					var4 = (v29 | (v28 ^ 1245708288))
+					var4 = v29 | (v28 ^ 1245708288)
 					v30 := var5
 					v31 := Flush(v11 + 3.145728e+06)
-					var5 = (v30 + Bits(Flush(v11+Flush(3.1457288e+06-v31))))
+					var5 = v30 + Bits(Flush(v11+Flush(3.1457288e+06-v31)))
 					v32 := var6
 					v33 := Bits(v31)
-					var6 = (v32 + v33)
+					var6 = v32 + v33
 					v34 := var8
-					var8 = (v34 | (v33 ^ 1245708288))
+					var8 = v34 | (v33 ^ 1245708288)
 					v35 := var9
-					var9 = max(v35, (v22 ^ (uint32(int32(v22)>>31) | 2147483648)))
+					var9 = max(v35, v22^(uint32(int32(v22)>>31)|2147483648))
 					v36 := var10
-					var10 = max(((v21 ^ (uint32(int32(v21)>>31) | 2147483648)) ^ 4294967295), v36)
+					var10 = max(v21^(uint32(int32(v21)>>31)|2147483648)^4294967295, v36)
 					v37 := var11
-					var11 = (v37 + 1)
+					var11 = v37 + 1
 					v38 := var15
-					var15 = (v38 + (v18 & 4194303))
+					var15 = v38 + v18&4194303
 					v39 := var16
-					var16 = (v39 + uint32(int32(v18)>>22))
+					var16 = v39 + uint32(int32(v18)>>22)
 					v40 := var19
 					var19 = max(Pick(v17, 0, v19), v40)
 					visits++
@@ -3638,35 +3912,35 @@ func nearBoth_portable(c *contract.Call) {
 			v42 := visits
 			v43 := v42 * 1061158912
 			v44 := v41 - v43
-			var1 = (v44 & 4194303)
+			var1 = v44 & 4194303
 			v45 := var2
 			v46 := v42 * 1245708288
-			v47 := (v45 - v46) + uint32(int32(v44)>>22)
-			var2 = (v47 & 4194303)
+			v47 := v45 - v46 + uint32(int32(v44)>>22)
+			var2 = v47 & 4194303
 			v48 := var3
-			var3 = (v48 + uint32(int32(v47)>>22))
+			var3 = v48 + uint32(int32(v47)>>22)
 			v49 := var5
 			v50 := v49 - v43
-			var5 = (v50 & 4194303)
+			var5 = v50 & 4194303
 			v51 := var6
-			v52 := (v51 - v46) + uint32(int32(v50)>>22)
-			var6 = (v52 & 4194303)
+			v52 := v51 - v46 + uint32(int32(v50)>>22)
+			var6 = v52 & 4194303
 			v53 := var7
-			var7 = (v53 + uint32(int32(v52)>>22))
+			var7 = v53 + uint32(int32(v52)>>22)
 			v54 := var11
-			var11 = (v54 & 4194303)
+			var11 = v54 & 4194303
 			v55 := var12
 			v56 := v55 + uint32(int32(v54)>>22)
-			var12 = (v56 & 4194303)
+			var12 = v56 & 4194303
 			v57 := var13
-			var13 = (v57 + uint32(int32(v56)>>22))
+			var13 = v57 + uint32(int32(v56)>>22)
 			v58 := var15
-			var15 = (v58 & 4194303)
+			var15 = v58 & 4194303
 			v59 := var16
 			v60 := v59 + uint32(int32(v58)>>22)
-			var16 = (v60 & 4194303)
+			var16 = v60 & 4194303
 			v61 := var17
-			var17 = (v61 + uint32(int32(v60)>>22))
+			var17 = v61 + uint32(int32(v60)>>22)
 			c.Found += uint64(visits)
 		}
 		var v62, v63 uint32
@@ -3683,142 +3957,165 @@ func nearBoth_portable(c *contract.Call) {
 		v72 := var9
 		v73 := v72 == 0
 		if !v73 {
-			v62 = v72 ^ (uint32(int32((v72^4294967295))>>31) | 2147483648)
+			v62 = v72 ^ (uint32(int32(v72^4294967295)>>31) | 2147483648)
 		}
 		b11[index] = Pick(v73, 0, v62)
 		v74 := var10
 		v75 := v74 == 0
 		if !v75 {
-			v76 := Pick(v75, v74, (v74 ^ 4294967295))
-			v63 = v76 ^ (uint32(int32((v76^4294967295))>>31) | 2147483648)
+			v76 := Pick(v75, v74, v74^4294967295)
+			v63 = v76 ^ (uint32(int32(v76^4294967295)>>31) | 2147483648)
 		}
 		b12[index] = Pick(v75, 0, v63)
 		v77 := var11
 		v78 := var12
-		v79 := v77 | (v78 << 22)
+		v79 := v77 | v78<<22
 		b13[index] = v79
 		v80 := var15
 		v81 := var16
-		v82 := v80 | (v81 << 22)
+		v82 := v80 | v81<<22
 		b14[index] = v82
 		v83 := var19
-		b15[index] = Pick((v83 == 0), 0, (v83 ^ 2147483648))
+		b15[index] = Pick(v83 == 0, 0, v83^2147483648)
 		v84 := var0
 		v85 := var4
 		v86 := var8
 		v87 := var13
-		v88 := (v87 == uint32(int32(v79)>>31)) && (v78 == (uint32(int32(v79)>>22) & 4194303))
+		v88 := v87 == uint32(int32(v79)>>31) && v78 == uint32(int32(v79)>>22)&4194303
 		v89 := var17
-		v90 := (v89 == uint32(int32(v82)>>31)) && (v81 == (uint32(int32(v82)>>22) & 4194303))
-		v91 := max(max(max(max(v84, Pick(((v85>>23) == 0), 0, uint32(65532))), Pick(((v86>>23) == 0), 0, uint32(65531))), Pick(v88, 0, uint32(65530))), Pick(v90, 0, uint32(65529)))
+		v90 := v89 == uint32(int32(v82)>>31) && v81 == uint32(int32(v82)>>22)&4194303
+		v91 := max(max(max(max(v84, Pick(v85>>23 == 0, 0, uint32(65532))), Pick(v86>>23 == 0, 0, uint32(65531))), Pick(v88, 0, uint32(65530))), Pick(v90, 0, uint32(65529)))
 		if !(v91 == 0) {
-			c.Fail(index, (65536 - v91))
+			c.Fail(index, 65536-v91)
 		}
 	}
 }
 
 func nearWorkedOut_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3, b4, b5, b6, b7, b8 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8]
+	u, b0, b1, b2, b3, b4, b5, b6, b7, b8, b9 := c.Uniforms, b[0], b[1], b[2], b[3], b[4], b[5], b[6], b[7], b[8], b[9]
 	_, _ = u, b
 	for jobs := c.Jobs; len(jobs) > 0; {
 		index, batches := uint32(jobs[contract.BlockFirst]), jobs[contract.BlockBatches]
 		jobs = jobs[contract.BlockJobWords:]
-		var var0, var1, var2, var3, var4, var5, var6, var7 uint32
-		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7}
-		v1 := b1[index]
-		v2 := b3[index]
-		v3 := b5[index]
-		v4 := Flush(Greater(0, Float(v3)) + Float(u[2]))
+		var var0, var1, var2, var3, var4, var5, var6, var7, var8, var9 uint32
+		_ = [...]uint32{var0, var1, var2, var3, var4, var5, var6, var7, var8, var9}
+		v1 := b0[index]
+		v2 := !(v1 == 4286578688)
+		v3 := b3[index]
+		v4 := b5[index]
+		v5 := Flush(Greater(0, Float(v1)) + Float(u[2]))
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
 			for range runs {
 				run, shift := jobs, jobs[contract.RunShiftX:]
 				jobs = jobs[contract.RunJobWords:]
-				v5 := uint32(shift[0])
-				v6 := v1 - v5
-				v7 := uint32(shift[1])
-				v8 := v2 - v7
+				v6 := uint32(shift[0])
+				v7 := v3 - v6
+				v8 := uint32(shift[1])
+				v9 := v4 - v8
 				c.Tested += uint64(run[contract.RunEnd] - run[contract.RunFirst])
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
-					var v9 bool
-					v10 := other != index+u[0]
-					if v10 {
-						v11 := Multiply(float32(int32((b0[other] - v6))), Float(u[1]))
-						v12 := Multiply(float32(int32((b2[other] - v8))), Float(u[1]))
-						v13 := Flush(Greater(0, Float(b4[other])) + v4)
-						v9 = Flush(Multiply(v11, v11)+Multiply(v12, v12)) <= Multiply(Multiply(v13, v13), 1.000001)
+					var v10, v11 bool
+					v12 := other != index+u[0]
+					v13 := b1[other]
+					v14 := Float(v13)
+					if v12 {
+						v15 := v2 && !(v13 == 4286578688)
+						if v15 {
+							v16 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
+							v17 := Multiply(float32(int32(b4[other]-v9)), Float(u[1]))
+							v18 := Flush(Greater(0, v14) + v5)
+							v10 = Flush(Multiply(v16, v16)+Multiply(v17, v17)) <= Multiply(Multiply(v18, v18), 1.000001)
+						}
+						v11 = v15 && v10
 					}
-					v14 := v10 && v9
-					if !v14 {
+					v19 := v12 && v11
+					if !v19 {
 						continue
 					}
-					v15 := var0
-					var0 = (v15 + 1)
-					v16 := var4
-					v17 := 0 - b6[other]
-					var4 = (v16 + (v17 & 4194303))
-					v18 := var5
-					var5 = (v18 + uint32(int32(v17)>>22))
+					v20 := var0
+					v21 := Bits(Flush(v14))
+					var0 = max(v20, Pick(v21&2139095040 == 2139095040, 65535, uint32(0)))
+					v22 := var1
+					var1 = max(v22, v21^(uint32(int32(v21)>>31)|2147483648))
+					v23 := var2
+					var2 = v23 + 1
+					v24 := var6
+					v25 := 0 - b6[other]
+					var6 = v24 + v25&4194303
+					v26 := var7
+					var7 = v26 + uint32(int32(v25)>>22)
 					visits++
 				}
 			}
-			v19 := var0
-			var0 = (v19 & 4194303)
-			v20 := var1
-			v21 := v20 + uint32(int32(v19)>>22)
-			var1 = (v21 & 4194303)
-			v22 := var2
-			var2 = (v22 + uint32(int32(v21)>>22))
-			v23 := var4
-			var4 = (v23 & 4194303)
-			v24 := var5
-			v25 := v24 + uint32(int32(v23)>>22)
-			var5 = (v25 & 4194303)
-			v26 := var6
-			var6 = (v26 + uint32(int32(v25)>>22))
+			v27 := var2
+			var2 = v27 & 4194303
+			v28 := var3
+			v29 := v28 + uint32(int32(v27)>>22)
+			var3 = v29 & 4194303
+			v30 := var4
+			var4 = v30 + uint32(int32(v29)>>22)
+			v31 := var6
+			var6 = v31 & 4194303
+			v32 := var7
+			v33 := v32 + uint32(int32(v31)>>22)
+			var7 = v33 & 4194303
+			v34 := var8
+			var8 = v34 + uint32(int32(v33)>>22)
 			c.Found += uint64(visits)
 		}
-		v27 := var0
-		v28 := var1
-		v29 := v27 | (v28 << 22)
-		b7[index] = v29
-		v30 := var4
-		v31 := var5
-		v32 := v30 | (v31 << 22)
-		b8[index] = v32
-		v33 := var2
-		v34 := (v33 == uint32(int32(v29)>>31)) && (v28 == (uint32(int32(v29)>>22) & 4194303))
-		v35 := var6
-		v36 := (v35 == uint32(int32(v32)>>31)) && (v31 == (uint32(int32(v32)>>22) & 4194303))
-		v37 := max(Pick(v34, 0, uint32(65535)), Pick(v36, 0, uint32(65534)))
-		if !(v37 == 0) {
-			c.Fail(index, (65536 - v37))
+		var v35 uint32
+		v36 := var1
+		v37 := v36 == 0
+		if !v37 {
+			v35 = v36 ^ (uint32(int32(v36^4294967295)>>31) | 2147483648)
+		}
+		b7[index] = Pick(v37, 0, v35)
+		v38 := var2
+		v39 := var3
+		v40 := v38 | v39<<22
+		b8[index] = v40
+		v41 := var6
+		v42 := var7
+		v43 := v41 | v42<<22
+		b9[index] = v43
+		v44 := var0
+		v45 := var4
+		v46 := v45 == uint32(int32(v40)>>31) && v39 == uint32(int32(v40)>>22)&4194303
+		v47 := var8
+		v48 := v47 == uint32(int32(v43)>>31) && v42 == uint32(int32(v43)>>22)&4194303
+		v49 := max(max(v44, Pick(v46, 0, uint32(65534))), Pick(v48, 0, uint32(65533)))
+		if !(v49 == 0) {
+			c.Fail(index, 65536-v49)
 		}
 	}
 }
 
 func nearWorkedOutOwnReach_portable(c *contract.Call) {
 	b := c.Buffers
-	u, b0, b1, b2, b3 := c.Uniforms, b[0], b[1], b[2], b[3]
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := b1[index]
-		v3 := b2[index]
-		v4 := Flush(Multiply(Float(v1), 0.5) + Multiply(Divide(Float(v2), Float(v3)), 0.125))
-		b3[index] = Bits(Flush(v4))
-		v5 := (Bits(v4) & 2139095040) == 2139095040
-		if v5 {
-			c.Fail(index, (65536 - Pick(v5, 65533, uint32(0))))
+		var v1 uint32
+		var v2 bool
+		v3 := b0[index]
+		v4 := v3 == u[0]
+		if !v4 {
+			v5 := b1[index]
+			v6 := b2[index]
+			v7 := b3[index]
+			v8 := Flush(Multiply(Float(v5), 0.5) + Multiply(Divide(Float(v6), Float(v7)), 0.125))
+			v1 = Bits(Flush(v8))
+			v2 = Bits(v8)&2139095040 == 2139095040
+		}
+		b4[index] = Pick(v4, 4286578688, v1)
+		v9 := !v4 && v2
+		if v9 {
+			c.Fail(index, 65536-Pick(v9, 65532, uint32(0)))
 		}
 	}
-}
-
-func nearWorkedOutOtherReach_share(u []uint32) []uint32 {
-	v1 := Float(u[0])
-	return []uint32{Bits(v1)}
 }
 
 func nearWorkedOutOtherReach_portable(c *contract.Call) {
@@ -3826,13 +4123,21 @@ func nearWorkedOutOtherReach_portable(c *contract.Call) {
 	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
 	_, _ = u, b
 	for index := uint32(c.From); index < uint32(c.To); index++ {
-		v1 := b0[index]
-		v2 := b1[index]
-		v3 := Divide(Multiply(Float(v1), Lesser(Float(v2), Float(u[0]))), 6)
-		b2[index] = Bits(Flush(v3))
-		v4 := (Bits(v3) & 2139095040) == 2139095040
-		if v4 {
-			c.Fail(index, (65536 - Pick(v4, 65533, uint32(0))))
+		var v1 uint32
+		var v2 bool
+		v3 := b0[index]
+		v4 := Float(v3)
+		v5 := Float(u[0]) < v4
+		if v5 {
+			v6 := b1[index]
+			v7 := Divide(Multiply(v4, Lesser(Float(v6), Float(u[1]))), 6)
+			v1 = Bits(Flush(v7))
+			v2 = Bits(v7)&2139095040 == 2139095040
+		}
+		b2[index] = Pick(v5, v1, 4286578688)
+		v8 := v5 && v2
+		if v8 {
+			c.Fail(index, 65536-Pick(v8, 65532, uint32(0)))
 		}
 	}
 }
@@ -3862,9 +4167,9 @@ func largest_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v7 bool
 					v8 := other != index+u[0]
-					v9 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+					v9 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 					if v8 {
-						v10 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
+						v10 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
 						v7 = Flush(Multiply(v10, v10)+Multiply(v9, v9)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -3880,7 +4185,7 @@ func largest_portable(c *contract.Call) {
 					v24 := var2
 					if !v20 {
 						v25 := Bits(Flush(Float(b5[other]) - 4))
-						v12 = (v25 & 2139095040) == 2139095040
+						v12 = v25&2139095040 == 2139095040
 						v13 = v25 ^ (uint32(int32(v25)>>31) | 2147483648)
 						v26 := v22 < v13
 						v14 = b6[other]
@@ -3888,8 +4193,8 @@ func largest_portable(c *contract.Call) {
 						if !v26 {
 							v27 := v13 == v22
 							if v27 {
-								v28 := (v14 == v23) && (v15 < v24)
-								v16 = (v14 < v23) || v28
+								v28 := v14 == v23 && v15 < v24
+								v16 = v14 < v23 || v28
 							}
 							v17 = v27 && v16
 						}
@@ -3925,9 +4230,9 @@ func largest_portable(c *contract.Call) {
 		v39 := var7
 		b11[index] = v39
 		v40 := var0
-		v41 := max(v40, Pick(((v38&2139095040) == 2139095040), 65534, uint32(0)))
+		v41 := max(v40, Pick(v38&2139095040 == 2139095040, 65534, uint32(0)))
 		if !(v41 == 0) {
-			c.Fail(index, (65536 - v41))
+			c.Fail(index, 65536-v41)
 		}
 	}
 }
@@ -3935,7 +4240,7 @@ func largest_portable(c *contract.Call) {
 func gossip_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
-	v3 := (u[3] ^ u[4]) ^ 466688986
+	v3 := u[3] ^ u[4] ^ 466688986
 	v4 := v3 + 1
 	v5 := u[3] + 2
 	v6 := u[4] + 3
@@ -3958,7 +4263,7 @@ func gossip_portable(c *contract.Call) {
 		v3 := b6[index]
 		v4 := b7[index]
 		v5 := v4 + u[4]
-		v6 := (v3 + u[5]) + v5
+		v6 := v3 + u[5] + v5
 		v7 := v6 ^ Rotate(v5, 13)
 		v8 := v6 + v7
 		v9 := v8 ^ Rotate(v7, 15)
@@ -3966,7 +4271,7 @@ func gossip_portable(c *contract.Call) {
 		v11 := v10 ^ Rotate(v9, 26)
 		v12 := v10 + v11
 		v13 := u[6] + (v12 ^ Rotate(v11, 6))
-		v14 := (u[4] + v12) + v13
+		v14 := u[4] + v12 + v13
 		v15 := v14 ^ Rotate(v13, 17)
 		v16 := v14 + v15
 		v17 := v16 ^ Rotate(v15, 29)
@@ -3974,7 +4279,7 @@ func gossip_portable(c *contract.Call) {
 		v19 := v18 ^ Rotate(v17, 16)
 		v20 := v18 + v19
 		v21 := u[7] + (v20 ^ Rotate(v19, 24))
-		v22 := (u[3] + v20) + v21
+		v22 := u[3] + v20 + v21
 		v23 := v22 ^ Rotate(v21, 13)
 		v24 := v22 + v23
 		v25 := v24 ^ Rotate(v23, 15)
@@ -3982,7 +4287,7 @@ func gossip_portable(c *contract.Call) {
 		v27 := v26 ^ Rotate(v25, 26)
 		v28 := v26 + v27
 		v29 := u[8] + (v28 ^ Rotate(v27, 6))
-		v30 := (u[5] + v28) + v29
+		v30 := u[5] + v28 + v29
 		v31 := v30 ^ Rotate(v29, 17)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 29)
@@ -3990,7 +4295,7 @@ func gossip_portable(c *contract.Call) {
 		v35 := v34 ^ Rotate(v33, 16)
 		v36 := v34 + v35
 		v37 := u[9] + (v36 ^ Rotate(v35, 24))
-		v38 := (u[4] + v36) + v37
+		v38 := u[4] + v36 + v37
 		v39 := v38 ^ Rotate(v37, 13)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 15)
@@ -4015,8 +4320,8 @@ func gossip_portable(c *contract.Call) {
 					v52 := other != index+u[0]
 					v53 := b4[other]
 					if v52 {
-						v54 := Multiply(float32(int32((b0[other] - v48))), Float(u[1]))
-						v55 := Multiply(float32(int32((b2[other] - v50))), Float(u[1]))
+						v54 := Multiply(float32(int32(b0[other]-v48)), Float(u[1]))
+						v55 := Multiply(float32(int32(b2[other]-v50)), Float(u[1]))
 						v56 := Flush(Greater(0, Float(v53)) + Float(u[2]))
 						v51 = Flush(Multiply(v54, v54)+Multiply(v55, v55)) <= Multiply(Multiply(v56, v56), 1.000001)
 					}
@@ -4025,54 +4330,54 @@ func gossip_portable(c *contract.Call) {
 						continue
 					}
 					v58 := var0
-					var0 = max(Pick(((v53&2139095040) == 2139095040), 65535, uint32(0)), v58)
+					var0 = max(Pick(v53&2139095040 == 2139095040, 65535, uint32(0)), v58)
 					v59 := var1
-					var1 = max(((v53 ^ (uint32(int32(v53)>>31) | 2147483648)) ^ 4294967295), v59)
+					var1 = max(v53^(uint32(int32(v53)>>31)|2147483648)^4294967295, v59)
 					v60 := var2
 					v61 := b5[other] + v45
-					v62 := (v61 ^ (v61 >> 16)) * 2146121005
-					v63 := ((v62 ^ (v62 >> 15)) + (b8[other] + v46)) * 2221713035
-					v64 := (v63 ^ (v63 >> 16)) >> 24
-					var2 = (v60 + (v64 & 4194303))
+					v62 := (v61 ^ v61>>16) * 2146121005
+					v63 := (v62 ^ v62>>15 + (b8[other] + v46)) * 2221713035
+					v64 := (v63 ^ v63>>16) >> 24
+					var2 = v60 + v64&4194303
 					v65 := var3
-					var3 = (v65 + uint32(int32(v64)>>22))
+					var3 = v65 + uint32(int32(v64)>>22)
 					visits++
 				}
 			}
 			v66 := var2
-			var2 = (v66 & 4194303)
+			var2 = v66 & 4194303
 			v67 := var3
 			v68 := v67 + uint32(int32(v66)>>22)
-			var3 = (v68 & 4194303)
+			var3 = v68 & 4194303
 			v69 := var4
-			var4 = (v69 + uint32(int32(v68)>>22))
+			var4 = v69 + uint32(int32(v68)>>22)
 			c.Found += uint64(visits)
 		}
 		var v70 uint32
 		v71 := var1
 		v72 := v71 == 0
 		if !v72 {
-			v73 := Pick(v72, v71, (v71 ^ 4294967295))
-			v70 = v73 ^ (uint32(int32((v73^4294967295))>>31) | 2147483648)
+			v73 := Pick(v72, v71, v71^4294967295)
+			v70 = v73 ^ (uint32(int32(v73^4294967295)>>31) | 2147483648)
 		}
 		b9[index] = Pick(v72, 0, v70)
 		v74 := var2
 		v75 := var3
-		v76 := v74 | (v75 << 22)
+		v76 := v74 | v75<<22
 		b10[index] = v76
 		v77 := var0
 		v78 := var4
-		v79 := (v78 == uint32(int32(v76)>>31)) && (v75 == (uint32(int32(v76)>>22) & 4194303))
+		v79 := v78 == uint32(int32(v76)>>31) && v75 == uint32(int32(v76)>>22)&4194303
 		v80 := max(v77, Pick(v79, 0, uint32(65534)))
 		if !(v80 == 0) {
-			c.Fail(index, (65536 - v80))
+			c.Fail(index, 65536-v80)
 		}
 	}
 }
 
 func gossipPrepare_share(u []uint32) []uint32 {
 	v1 := u[1] ^ 4294967295
-	v2 := (u[0] ^ v1) ^ 466688986
+	v2 := u[0] ^ v1 ^ 466688986
 	v3 := v2 + 1
 	v4 := u[0] + 2
 	v5 := v1 + 3
@@ -4089,7 +4394,7 @@ func gossipPrepare_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[1]
-		v4 := (v1 + u[2]) + v3
+		v4 := v1 + u[2] + v3
 		v5 := v4 ^ Rotate(v3, 13)
 		v6 := v4 + v5
 		v7 := v6 ^ Rotate(v5, 15)
@@ -4097,7 +4402,7 @@ func gossipPrepare_portable(c *contract.Call) {
 		v9 := v8 ^ Rotate(v7, 26)
 		v10 := v8 + v9
 		v11 := u[3] + (v10 ^ Rotate(v9, 6))
-		v12 := (u[1] + v10) + v11
+		v12 := u[1] + v10 + v11
 		v13 := v12 ^ Rotate(v11, 17)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 29)
@@ -4105,7 +4410,7 @@ func gossipPrepare_portable(c *contract.Call) {
 		v17 := v16 ^ Rotate(v15, 16)
 		v18 := v16 + v17
 		v19 := u[4] + (v18 ^ Rotate(v17, 24))
-		v20 := (u[0] + v18) + v19
+		v20 := u[0] + v18 + v19
 		v21 := v20 ^ Rotate(v19, 13)
 		v22 := v20 + v21
 		v23 := v22 ^ Rotate(v21, 15)
@@ -4113,7 +4418,7 @@ func gossipPrepare_portable(c *contract.Call) {
 		v25 := v24 ^ Rotate(v23, 26)
 		v26 := v24 + v25
 		v27 := u[5] + (v26 ^ Rotate(v25, 6))
-		v28 := (u[2] + v26) + v27
+		v28 := u[2] + v26 + v27
 		v29 := v28 ^ Rotate(v27, 17)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 29)
@@ -4121,15 +4426,15 @@ func gossipPrepare_portable(c *contract.Call) {
 		v33 := v32 ^ Rotate(v31, 16)
 		v34 := v32 + v33
 		v35 := u[6] + (v34 ^ Rotate(v33, 24))
-		v36 := (u[1] + v34) + v35
+		v36 := u[1] + v34 + v35
 		v37 := v36 ^ Rotate(v35, 13)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 15)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 26)
 		v42 := v40 + v41
-		b2[index] = (u[0] + v42)
-		b3[index] = (u[7] + (v42 ^ Rotate(v41, 6)))
+		b2[index] = u[0] + v42
+		b3[index] = u[7] + (v42 ^ Rotate(v41, 6))
 	}
 }
 
@@ -4159,8 +4464,8 @@ func nearGround_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v11 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Multiply(Multiply(v11, v11), 1.000001)
 					}
@@ -4171,24 +4476,24 @@ func nearGround_portable(c *contract.Call) {
 					v13 := var0
 					v14 := Float(b5[other])
 					v15 := Flush(v14 + 3.145728e+06)
-					var0 = (v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15))))
+					var0 = v13 + Bits(Flush(v14+Flush(3.1457288e+06-v15)))
 					v16 := var1
 					v17 := Bits(v15)
-					var1 = (v16 + v17)
+					var1 = v16 + v17
 					v18 := var3
-					var3 = (v18 | (v17 ^ 1245708288))
+					var3 = v18 | (v17 ^ 1245708288)
 					visits++
 				}
 			}
 			v19 := var0
 			v20 := visits
-			v21 := v19 - (v20 * 1061158912)
-			var0 = (v21 & 4194303)
+			v21 := v19 - v20*1061158912
+			var0 = v21 & 4194303
 			v22 := var1
-			v23 := (v22 - (v20 * 1245708288)) + uint32(int32(v21)>>22)
-			var1 = (v23 & 4194303)
+			v23 := v22 - v20*1245708288 + uint32(int32(v21)>>22)
+			var1 = v23 & 4194303
 			v24 := var2
-			var2 = (v24 + uint32(int32(v23)>>22))
+			var2 = v24 + uint32(int32(v23)>>22)
 			c.Found += uint64(visits)
 		}
 		v25 := var2
@@ -4197,15 +4502,15 @@ func nearGround_portable(c *contract.Call) {
 		v28 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v25)), 4.194304e+06)+float32(int32(v26))), 4.194304e+06)+float32(int32(v27))), 5.9604645e-08)
 		b6[index] = Bits(v28)
 		v29 := var3
-		v30 := (v29 >> 23) == 0
+		v30 := v29>>23 == 0
 		if !v30 {
-			c.Fail(index, (65536 - Pick(v30, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v30, 0, uint32(65535)))
 		}
 	}
 }
 
 func nearGroundPrepare_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32(((u[0] * u[1]) - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]*u[1]-1), int32(0)))
 	v2 := u[1] - 1
 	v3 := Divide(1, float32(int32(u[6])))
 	v4 := u[0] - 1
@@ -4221,20 +4526,20 @@ func nearGroundPrepare_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := v1 ^ 2147483648
 		v3 := MulHigh(v2, u[5])
-		v4 := (v2 * u[4]) + v3
+		v4 := v2*u[4] + v3
 		v5 := MulHigh(v2, u[4])
-		v6 := u[6] + Pick((v4 < v3), (v5+1), v5)
-		v7 := Pick(((u[3] + v4) < u[3]), (v6 + 1), v6)
-		v8 := v7 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v7)))+1.2582912e+07)) - 1262485504))
+		v6 := u[6] + Pick(v4 < v3, v5+1, v5)
+		v7 := Pick(u[3]+v4 < u[3], v6+1, v6)
+		v8 := v7 - u[7]*(Bits(Flush(Multiply(Float(u[8]), float32(int32(v7)))+1.2582912e+07))-1262485504)
 		v9 := b1[index]
 		v10 := v9 ^ 2147483648
 		v11 := MulHigh(v10, u[12])
-		v12 := (v10 * u[11]) + v11
+		v12 := v10*u[11] + v11
 		v13 := MulHigh(v10, u[11])
-		v14 := u[13] + Pick((v12 < v11), (v13+1), v13)
-		v15 := Pick(((u[10] + v12) < u[10]), (v14 + 1), v14)
-		v16 := v15 - (u[14] * (Bits(Flush(Multiply(Float(u[15]), float32(int32(v15)))+1.2582912e+07)) - 1262485504))
-		v17 := (u[1] * uint32(max(int32(uint32(min(int32(u[2]), int32(min(v8, (u[7]+v8)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[9]), int32(min(v16, (u[14]+v16)))))), int32(0)))
+		v14 := u[13] + Pick(v12 < v11, v13+1, v13)
+		v15 := Pick(u[10]+v12 < u[10], v14+1, v14)
+		v16 := v15 - u[14]*(Bits(Flush(Multiply(Float(u[15]), float32(int32(v15)))+1.2582912e+07))-1262485504)
+		v17 := u[1]*uint32(max(int32(uint32(min(int32(u[2]), int32(min(v8, u[7]+v8))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[9]), int32(min(v16, u[14]+v16))))), int32(0)))
 		v18 := b2[min(u[0], v17)]
 		b3[index] = v18
 	}
@@ -4271,8 +4576,8 @@ func nearFade_portable(c *contract.Call) {
 					var v12 bool
 					v13 := other != index+u[0]
 					if v13 {
-						v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
-						v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
+						v14 := Multiply(float32(int32(b0[other]-v9)), Float(u[1]))
+						v15 := Multiply(float32(int32(b2[other]-v11)), Float(u[1]))
 						v12 = Flush(Multiply(v14, v14)+Multiply(v15, v15)) <= v5
 					}
 					v16 := v13 && v12
@@ -4282,24 +4587,24 @@ func nearFade_portable(c *contract.Call) {
 					v17 := var0
 					v18 := Multiply(Multiply(v7, Float(b6[other])), 8.507059e+37)
 					v19 := Flush(v18 + 3.145728e+06)
-					var0 = (v17 + Bits(Flush(v18+Flush(3.1457288e+06-v19))))
+					var0 = v17 + Bits(Flush(v18+Flush(3.1457288e+06-v19)))
 					v20 := var1
 					v21 := Bits(v19)
-					var1 = (v20 + v21)
+					var1 = v20 + v21
 					v22 := var3
-					var3 = (v22 | (v21 ^ 1245708288))
+					var3 = v22 | (v21 ^ 1245708288)
 					visits++
 				}
 			}
 			v23 := var0
 			v24 := visits
-			v25 := v23 - (v24 * 1061158912)
-			var0 = (v25 & 4194303)
+			v25 := v23 - v24*1061158912
+			var0 = v25 & 4194303
 			v26 := var1
-			v27 := (v26 - (v24 * 1245708288)) + uint32(int32(v25)>>22)
-			var1 = (v27 & 4194303)
+			v27 := v26 - v24*1245708288 + uint32(int32(v25)>>22)
+			var1 = v27 & 4194303
 			v28 := var2
-			var2 = (v28 + uint32(int32(v27)>>22))
+			var2 = v28 + uint32(int32(v27)>>22)
 			c.Found += uint64(visits)
 		}
 		v29 := var2
@@ -4308,9 +4613,9 @@ func nearFade_portable(c *contract.Call) {
 		v32 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v29)), 4.194304e+06)+float32(int32(v30))), 4.194304e+06)+float32(int32(v31))), 5.9604645e-08)
 		b7[index] = Bits(v32)
 		v33 := var3
-		v34 := (v33 >> 23) == 0
+		v34 := v33>>23 == 0
 		if !v34 {
-			c.Fail(index, (65536 - Pick(v34, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v34, 0, uint32(65535)))
 		}
 	}
 }
@@ -4347,8 +4652,8 @@ func sectors_portable(c *contract.Call) {
 					var v12 bool
 					v13 := other != index+u[0]
 					if v13 {
-						v14 := Multiply(float32(int32((b0[other] - v9))), Float(u[1]))
-						v15 := Multiply(float32(int32((b2[other] - v11))), Float(u[1]))
+						v14 := Multiply(float32(int32(b0[other]-v9)), Float(u[1]))
+						v15 := Multiply(float32(int32(b2[other]-v11)), Float(u[1]))
 						v12 = Flush(Multiply(v14, v14)+Multiply(v15, v15)) <= v5
 					}
 					v16 := v13 && v12
@@ -4364,19 +4669,19 @@ func sectors_portable(c *contract.Call) {
 					v37 := !v36
 					v38 := b7[other]
 					v39 := Flush(Flush(v35-v7) - 1)
-					v40 := Float((v38 & 2147483647))
-					v41 := Float((Bits(v39) & 2147483647))
-					v42 := Pick((Greater(v41, v40) < 1e+30), 1.6777216e+07, float32(0.5))
+					v40 := Float(v38 & 2147483647)
+					v41 := Float(Bits(v39) & 2147483647)
+					v42 := Pick(Greater(v41, v40) < 1e+30, 1.6777216e+07, float32(0.5))
 					v43 := Multiply(v40, v42)
 					v44 := Multiply(v41, v42)
-					v45 := (v43 == 0) && (v44 == 0)
+					v45 := v43 == 0 && v44 == 0
 					v46 := !v45
 					v47 := Pick(v45, 1, v44)
 					v48 := v47 < Multiply(v43, 0.41421357)
 					v49 := v46 && !v48
 					v50 := v46 && v48
 					v51 := Pick(v50, v43, v47)
-					v52 := Pick(v50, Float((Bits(v47) ^ 2147483648)), v43)
+					v52 := Pick(v50, Float(Bits(v47)^2147483648), v43)
 					if v49 {
 						v17 = Multiply(v51, 0.41421357) < v52
 						v18 = Flush(v52 - v51)
@@ -4387,8 +4692,8 @@ func sectors_portable(c *contract.Call) {
 					v55 := Multiply(v54, v54)
 					v56 := Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, Flush(Multiply(v55, -0.06451597)+0.107436314))+-0.14263946))+0.1999954)) + -0.3333333)
 					v57 := Flush(Pick(v53, 0.7853982, Pick(v50, 1.5707964, float32(0))) + Flush(v54+Multiply(Multiply(v54, v55), v56)))
-					v58 := Pick((v39 < 0), Flush(3.1415927-v57), v57)
-					v59 := Pick((Float(v38) < 0), Float((Bits(v58) ^ 2147483648)), v58)
+					v58 := Pick(v39 < 0, Flush(3.1415927-v57), v57)
+					v59 := Pick(Float(v38) < 0, Float(Bits(v58)^2147483648), v58)
 					v60 := Flush(v59 + 4)
 					v61 := !(2.1474836e+09 <= v60)
 					v62 := -2.1474836e+09 <= v60
@@ -4404,14 +4709,14 @@ func sectors_portable(c *contract.Call) {
 					if !v36 {
 						v21 = v68 < 8
 						v69 := b8[other] & 3
-						v70 := v37 && (int32(0) < int32(v69))
+						v70 := v37 && int32(0) < int32(v69)
 						v22 = v35
 						v23 = uint32(0)
 						v24 = uint32(0)
 						for again := v70; again; {
 							v71 := v23 + 1
 							v72 := v24 + 1
-							v73 := (int32(v71) < int32(v69)) && (v72 < 60001)
+							v73 := int32(v71) < int32(v69) && v72 < 60001
 							v74 := v73
 							v75 := Sqrt(Flush(v7 + v22))
 							v76 := v71
@@ -4422,7 +4727,7 @@ func sectors_portable(c *contract.Call) {
 							again = v74
 						}
 						v25 = v24 < 60001
-						v26 = (!(b9[other] == 0)) && (2 < v22)
+						v26 = !(b9[other] == 0) && 2 < v22
 						v78 := Flush(v22 + 3.145728e+06)
 						v79 := Bits(v78)
 						v27 = v79 ^ 1245708288
@@ -4442,12 +4747,12 @@ func sectors_portable(c *contract.Call) {
 									v86 := Flush(v85 - 1.2582912e+07)
 									v87 := Flush(Flush(v59-Multiply(v86, 0.6933594)) - Multiply(v86, -0.00021219444))
 									v88 := Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, Flush(Multiply(v87, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-									v30 = Float((Bits(Flush(Multiply(v87, v88)+1)) + (Bits(v85) << 23)))
+									v30 = Float(Bits(Flush(Multiply(v87, v88)+1)) + Bits(v85)<<23)
 								}
 								v31 = Pick(v84, 0, v30)
 							}
 							v89 := Bits(Flush(Pick(v83, v31, Flush(v59+Float(0x7f800000)))))
-							v32 = (v89 & 2139095040) == 2139095040
+							v32 = v89&2139095040 == 2139095040
 							v33 = v89 ^ (uint32(int32(v89)>>31) | 2147483648)
 						}
 					}
@@ -4457,9 +4762,9 @@ func sectors_portable(c *contract.Call) {
 					var1 = max(v91, Pick(v82, v33, 0))
 					v92 := Pick(v36, 0, uint32(1))
 					v93 := var2
-					var2 = (v92 + v93)
+					var2 = v92 + v93
 					v94 := var6
-					var6 = (v94 | Pick(v36, 0, v27))
+					var6 = v94 | Pick(v36, 0, v27)
 					v95 := min(v68, 7)
 					banks[7+v95] += Pick(v36, 0, v28)
 					banks[15+v95] += Pick(v36, 0, v29)
@@ -4468,136 +4773,136 @@ func sectors_portable(c *contract.Call) {
 				}
 			}
 			v96 := var2
-			var2 = (v96 & 4194303)
+			var2 = v96 & 4194303
 			v97 := var3
 			v98 := v97 + uint32(int32(v96)>>22)
-			var3 = (v98 & 4194303)
+			var3 = v98 & 4194303
 			v99 := var4
-			var4 = (v99 + uint32(int32(v98)>>22))
+			var4 = v99 + uint32(int32(v98)>>22)
 			v100 := banks[7]
-			banks[7] = (v100 & 4194303)
+			banks[7] = v100 & 4194303
 			v101 := banks[15]
 			v102 := v101 + uint32(int32(v100)>>22)
-			banks[15] = (v102 & 4194303)
+			banks[15] = v102 & 4194303
 			v103 := banks[23]
-			banks[23] = (v103 + uint32(int32(v102)>>22))
+			banks[23] = v103 + uint32(int32(v102)>>22)
 			v104 := banks[8]
-			banks[8] = (v104 & 4194303)
+			banks[8] = v104 & 4194303
 			v105 := banks[16]
 			v106 := v105 + uint32(int32(v104)>>22)
-			banks[16] = (v106 & 4194303)
+			banks[16] = v106 & 4194303
 			v107 := banks[24]
-			banks[24] = (v107 + uint32(int32(v106)>>22))
+			banks[24] = v107 + uint32(int32(v106)>>22)
 			v108 := banks[9]
-			banks[9] = (v108 & 4194303)
+			banks[9] = v108 & 4194303
 			v109 := banks[17]
 			v110 := v109 + uint32(int32(v108)>>22)
-			banks[17] = (v110 & 4194303)
+			banks[17] = v110 & 4194303
 			v111 := banks[25]
-			banks[25] = (v111 + uint32(int32(v110)>>22))
+			banks[25] = v111 + uint32(int32(v110)>>22)
 			v112 := banks[10]
-			banks[10] = (v112 & 4194303)
+			banks[10] = v112 & 4194303
 			v113 := banks[18]
 			v114 := v113 + uint32(int32(v112)>>22)
-			banks[18] = (v114 & 4194303)
+			banks[18] = v114 & 4194303
 			v115 := banks[26]
-			banks[26] = (v115 + uint32(int32(v114)>>22))
+			banks[26] = v115 + uint32(int32(v114)>>22)
 			v116 := banks[11]
-			banks[11] = (v116 & 4194303)
+			banks[11] = v116 & 4194303
 			v117 := banks[19]
 			v118 := v117 + uint32(int32(v116)>>22)
-			banks[19] = (v118 & 4194303)
+			banks[19] = v118 & 4194303
 			v119 := banks[27]
-			banks[27] = (v119 + uint32(int32(v118)>>22))
+			banks[27] = v119 + uint32(int32(v118)>>22)
 			v120 := banks[12]
-			banks[12] = (v120 & 4194303)
+			banks[12] = v120 & 4194303
 			v121 := banks[20]
 			v122 := v121 + uint32(int32(v120)>>22)
-			banks[20] = (v122 & 4194303)
+			banks[20] = v122 & 4194303
 			v123 := banks[28]
-			banks[28] = (v123 + uint32(int32(v122)>>22))
+			banks[28] = v123 + uint32(int32(v122)>>22)
 			v124 := banks[13]
-			banks[13] = (v124 & 4194303)
+			banks[13] = v124 & 4194303
 			v125 := banks[21]
 			v126 := v125 + uint32(int32(v124)>>22)
-			banks[21] = (v126 & 4194303)
+			banks[21] = v126 & 4194303
 			v127 := banks[29]
-			banks[29] = (v127 + uint32(int32(v126)>>22))
+			banks[29] = v127 + uint32(int32(v126)>>22)
 			v128 := banks[14]
-			banks[14] = (v128 & 4194303)
+			banks[14] = v128 & 4194303
 			v129 := banks[22]
 			v130 := v129 + uint32(int32(v128)>>22)
-			banks[22] = (v130 & 4194303)
+			banks[22] = v130 & 4194303
 			v131 := banks[30]
-			banks[30] = (v131 + uint32(int32(v130)>>22))
+			banks[30] = v131 + uint32(int32(v130)>>22)
 			v132 := banks[32]
-			banks[32] = (v132 & 4194303)
+			banks[32] = v132 & 4194303
 			v133 := banks[40]
 			v134 := v133 + uint32(int32(v132)>>22)
-			banks[40] = (v134 & 4194303)
+			banks[40] = v134 & 4194303
 			v135 := banks[48]
-			banks[48] = (v135 + uint32(int32(v134)>>22))
+			banks[48] = v135 + uint32(int32(v134)>>22)
 			v136 := banks[33]
-			banks[33] = (v136 & 4194303)
+			banks[33] = v136 & 4194303
 			v137 := banks[41]
 			v138 := v137 + uint32(int32(v136)>>22)
-			banks[41] = (v138 & 4194303)
+			banks[41] = v138 & 4194303
 			v139 := banks[49]
-			banks[49] = (v139 + uint32(int32(v138)>>22))
+			banks[49] = v139 + uint32(int32(v138)>>22)
 			v140 := banks[34]
-			banks[34] = (v140 & 4194303)
+			banks[34] = v140 & 4194303
 			v141 := banks[42]
 			v142 := v141 + uint32(int32(v140)>>22)
-			banks[42] = (v142 & 4194303)
+			banks[42] = v142 & 4194303
 			v143 := banks[50]
-			banks[50] = (v143 + uint32(int32(v142)>>22))
+			banks[50] = v143 + uint32(int32(v142)>>22)
 			v144 := banks[35]
-			banks[35] = (v144 & 4194303)
+			banks[35] = v144 & 4194303
 			v145 := banks[43]
 			v146 := v145 + uint32(int32(v144)>>22)
-			banks[43] = (v146 & 4194303)
+			banks[43] = v146 & 4194303
 			v147 := banks[51]
-			banks[51] = (v147 + uint32(int32(v146)>>22))
+			banks[51] = v147 + uint32(int32(v146)>>22)
 			v148 := banks[36]
-			banks[36] = (v148 & 4194303)
+			banks[36] = v148 & 4194303
 			v149 := banks[44]
 			v150 := v149 + uint32(int32(v148)>>22)
-			banks[44] = (v150 & 4194303)
+			banks[44] = v150 & 4194303
 			v151 := banks[52]
-			banks[52] = (v151 + uint32(int32(v150)>>22))
+			banks[52] = v151 + uint32(int32(v150)>>22)
 			v152 := banks[37]
-			banks[37] = (v152 & 4194303)
+			banks[37] = v152 & 4194303
 			v153 := banks[45]
 			v154 := v153 + uint32(int32(v152)>>22)
-			banks[45] = (v154 & 4194303)
+			banks[45] = v154 & 4194303
 			v155 := banks[53]
-			banks[53] = (v155 + uint32(int32(v154)>>22))
+			banks[53] = v155 + uint32(int32(v154)>>22)
 			v156 := banks[38]
-			banks[38] = (v156 & 4194303)
+			banks[38] = v156 & 4194303
 			v157 := banks[46]
 			v158 := v157 + uint32(int32(v156)>>22)
-			banks[46] = (v158 & 4194303)
+			banks[46] = v158 & 4194303
 			v159 := banks[54]
-			banks[54] = (v159 + uint32(int32(v158)>>22))
+			banks[54] = v159 + uint32(int32(v158)>>22)
 			v160 := banks[39]
-			banks[39] = (v160 & 4194303)
+			banks[39] = v160 & 4194303
 			v161 := banks[47]
 			v162 := v161 + uint32(int32(v160)>>22)
-			banks[47] = (v162 & 4194303)
+			banks[47] = v162 & 4194303
 			v163 := banks[55]
-			banks[55] = (v163 + uint32(int32(v162)>>22))
+			banks[55] = v163 + uint32(int32(v162)>>22)
 			c.Found += uint64(visits)
 		}
 		var v164 uint32
 		v165 := var1
 		v166 := v165 == 0
 		if !v166 {
-			v164 = v165 ^ (uint32(int32((v165^4294967295))>>31) | 2147483648)
+			v164 = v165 ^ (uint32(int32(v165^4294967295)>>31) | 2147483648)
 		}
 		b10[index] = Pick(v166, 0, v164)
 		v167 := var2
 		v168 := var3
-		v169 := v167 | (v168 << 22)
+		v169 := v167 | v168<<22
 		b11[index] = v169
 		v170 := banks[23]
 		v171 := banks[15]
@@ -4641,62 +4946,62 @@ func sectors_portable(c *contract.Call) {
 		b19[index] = Bits(v201)
 		v202 := banks[32]
 		v203 := banks[40]
-		v204 := v202 | (v203 << 22)
+		v204 := v202 | v203<<22
 		b20[index] = v204
 		v205 := banks[33]
 		v206 := banks[41]
-		v207 := v205 | (v206 << 22)
+		v207 := v205 | v206<<22
 		b21[index] = v207
 		v208 := banks[34]
 		v209 := banks[42]
-		v210 := v208 | (v209 << 22)
+		v210 := v208 | v209<<22
 		b22[index] = v210
 		v211 := banks[35]
 		v212 := banks[43]
-		v213 := v211 | (v212 << 22)
+		v213 := v211 | v212<<22
 		b23[index] = v213
 		v214 := banks[36]
 		v215 := banks[44]
-		v216 := v214 | (v215 << 22)
+		v216 := v214 | v215<<22
 		b24[index] = v216
 		v217 := banks[37]
 		v218 := banks[45]
-		v219 := v217 | (v218 << 22)
+		v219 := v217 | v218<<22
 		b25[index] = v219
 		v220 := banks[38]
 		v221 := banks[46]
-		v222 := v220 | (v221 << 22)
+		v222 := v220 | v221<<22
 		b26[index] = v222
 		v223 := banks[39]
 		v224 := banks[47]
-		v225 := v223 | (v224 << 22)
+		v225 := v223 | v224<<22
 		b27[index] = v225
 		v226 := var6
-		v227 := Pick(((v226 >> 23) == 0), 0, uint32(65530))
+		v227 := Pick(v226>>23 == 0, 0, uint32(65530))
 		v228 := var0
 		v229 := var4
-		v230 := (v229 == uint32(int32(v169)>>31)) && (v168 == (uint32(int32(v169)>>22) & 4194303))
+		v230 := v229 == uint32(int32(v169)>>31) && v168 == uint32(int32(v169)>>22)&4194303
 		v231 := banks[48]
-		v232 := (v231 == uint32(int32(v204)>>31)) && (v203 == (uint32(int32(v204)>>22) & 4194303))
+		v232 := v231 == uint32(int32(v204)>>31) && v203 == uint32(int32(v204)>>22)&4194303
 		v233 := max(max(v227, max(v227, max(v227, max(v227, max(v227, max(v227, max(v227, max(max(v228, Pick(v230, 0, uint32(65531))), v227)))))))), Pick(v232, 0, uint32(65529)))
 		v234 := banks[49]
-		v235 := (v234 == uint32(int32(v207)>>31)) && (v206 == (uint32(int32(v207)>>22) & 4194303))
+		v235 := v234 == uint32(int32(v207)>>31) && v206 == uint32(int32(v207)>>22)&4194303
 		v236 := banks[50]
-		v237 := (v236 == uint32(int32(v210)>>31)) && (v209 == (uint32(int32(v210)>>22) & 4194303))
+		v237 := v236 == uint32(int32(v210)>>31) && v209 == uint32(int32(v210)>>22)&4194303
 		v238 := banks[51]
-		v239 := (v238 == uint32(int32(v213)>>31)) && (v212 == (uint32(int32(v213)>>22) & 4194303))
+		v239 := v238 == uint32(int32(v213)>>31) && v212 == uint32(int32(v213)>>22)&4194303
 		v240 := banks[52]
-		v241 := (v240 == uint32(int32(v216)>>31)) && (v215 == (uint32(int32(v216)>>22) & 4194303))
+		v241 := v240 == uint32(int32(v216)>>31) && v215 == uint32(int32(v216)>>22)&4194303
 		v242 := max(max(max(max(v233, Pick(v235, 0, uint32(65529))), Pick(v237, 0, uint32(65529))), Pick(v239, 0, uint32(65529))), Pick(v241, 0, uint32(65529)))
 		v243 := banks[53]
-		v244 := (v243 == uint32(int32(v219)>>31)) && (v218 == (uint32(int32(v219)>>22) & 4194303))
+		v244 := v243 == uint32(int32(v219)>>31) && v218 == uint32(int32(v219)>>22)&4194303
 		v245 := banks[54]
-		v246 := (v245 == uint32(int32(v222)>>31)) && (v221 == (uint32(int32(v222)>>22) & 4194303))
+		v246 := v245 == uint32(int32(v222)>>31) && v221 == uint32(int32(v222)>>22)&4194303
 		v247 := banks[55]
-		v248 := (v247 == uint32(int32(v225)>>31)) && (v224 == (uint32(int32(v225)>>22) & 4194303))
+		v248 := v247 == uint32(int32(v225)>>31) && v224 == uint32(int32(v225)>>22)&4194303
 		v249 := max(max(max(v242, Pick(v244, 0, uint32(65529))), Pick(v246, 0, uint32(65529))), Pick(v248, 0, uint32(65529)))
 		if !(v249 == 0) {
-			c.Fail(index, (65536 - v249))
+			c.Fail(index, 65536-v249)
 		}
 	}
 }
@@ -4735,7 +5040,7 @@ func drift_portable(c *contract.Call) {
 		v27 := v26 == 0
 		v28 := b1[index]
 		v29 := float32(int32(v28))
-		v30 := Float((Bits(v29) & 2147483647)) < 2.1e+09
+		v30 := Float(Bits(v29)&2147483647) < 2.1e+09
 		v31 := b2[index]
 		v32 := Multiply(Float(v31), Float(u[2]))
 		v33 := b4[index]
@@ -4743,23 +5048,23 @@ func drift_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v35 := Multiply(Float(u[4]), v32)
 			v36 := Floor(v35)
-			v1 = Flush(v32 - Multiply(Float(u[3]), Pick((0.5 <= Flush(v35-v36)), Flush(v36+1), v36)))
+			v1 = Flush(v32 - Multiply(Float(u[3]), Pick(0.5 <= Flush(v35-v36), Flush(v36+1), v36)))
 			v37 := Multiply(Float(u[9]), v34)
 			v38 := Floor(v37)
-			v2 = Flush(v34 - Multiply(Float(u[8]), Pick((0.5 <= Flush(v37-v38)), Flush(v38+1), v38)))
+			v2 = Flush(v34 - Multiply(Float(u[8]), Pick(0.5 <= Flush(v37-v38), Flush(v38+1), v38)))
 		}
-		v39 := Pick((u[1] != 0), v32, v1)
+		v39 := Pick(u[1] != 0, v32, v1)
 		v40 := Flush(v29 + v39)
 		if v30 {
-			v3 = Float((Bits(v39) & 2147483647)) < 2.1e+09
-			v4 = Float((Bits(v40) & 2147483647)) < 2.1e+09
+			v3 = Float(Bits(v39)&2147483647) < 2.1e+09
+			v4 = Float(Bits(v40)&2147483647) < 2.1e+09
 		}
 		v41 := v30 && v3
 		v42 := v41 && v4
 		if v30 {
 			if v42 {
 				v43 := Floor(v39)
-				v5 = Pick((0.5 <= Flush(v39-v43)), Flush(v43+1), v43)
+				v5 = Pick(0.5 <= Flush(v39-v43), Flush(v43+1), v43)
 				v6 = !(2.1474836e+09 <= v5)
 				v7 = -2.1474836e+09 <= v5
 				v8 = v6 && !v7
@@ -4771,12 +5076,12 @@ func drift_portable(c *contract.Call) {
 					v10 = Pick(v45, 2147483648, Pick(v46, uint32(int32(v5)), 2147483647))
 				}
 				v47 := v28 + Pick(v44, 0, v10)
-				v48 := v47 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v47)))+1.2582912e+07)) - 1262485504))
-				v11 = min(v48, (u[5] + v48))
+				v48 := v47 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v47)))+1.2582912e+07))-1262485504)
+				v11 = min(v48, u[5]+v48)
 			}
 		}
 		if !v42 {
-			v49 := (!v42) && !(0 < v40)
+			v49 := !v42 && !(0 < v40)
 			v12 = Pick(v49, 2147483648, uint32(2147483647))
 		}
 		v50 := Pick(v42, v11, v12)
@@ -4784,23 +5089,23 @@ func drift_portable(c *contract.Call) {
 		v52 := Flush(Float(v51) + Float(u[12]))
 		if !v27 {
 			v13 = !(u[0] < v50)
-			v14 = (Bits(v52) & 2139095040) == 2139095040
+			v14 = Bits(v52)&2139095040 == 2139095040
 		}
 		v53 := b3[index]
 		v54 := float32(int32(v53))
-		v55 := Float((Bits(v54) & 2147483647)) < 2.1e+09
-		v56 := Pick((u[1] != 0), v34, v2)
+		v55 := Float(Bits(v54)&2147483647) < 2.1e+09
+		v56 := Pick(u[1] != 0, v34, v2)
 		v57 := Flush(v54 + v56)
 		if v55 {
-			v15 = Float((Bits(v56) & 2147483647)) < 2.1e+09
-			v16 = Float((Bits(v57) & 2147483647)) < 2.1e+09
+			v15 = Float(Bits(v56)&2147483647) < 2.1e+09
+			v16 = Float(Bits(v57)&2147483647) < 2.1e+09
 		}
 		v58 := v55 && v15
 		v59 := v58 && v16
 		if v55 {
 			if v59 {
 				v60 := Floor(v56)
-				v17 = Pick((0.5 <= Flush(v56-v60)), Flush(v60+1), v60)
+				v17 = Pick(0.5 <= Flush(v56-v60), Flush(v60+1), v60)
 				v18 = !(2.1474836e+09 <= v17)
 				v19 = -2.1474836e+09 <= v17
 				v20 = v18 && !v19
@@ -4812,19 +5117,19 @@ func drift_portable(c *contract.Call) {
 					v22 = Pick(v62, 2147483648, Pick(v63, uint32(int32(v17)), 2147483647))
 				}
 				v64 := v53 + Pick(v61, 0, v22)
-				v65 := v64 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
-				v23 = min(v65, (u[10] + v65))
+				v65 := v64 - u[10]*(Bits(Flush(Multiply(Float(u[11]), float32(int32(v64)))+1.2582912e+07))-1262485504)
+				v23 = min(v65, u[10]+v65)
 			}
 		}
 		if !v59 {
-			v66 := (!v59) && !(0 < v57)
+			v66 := !v59 && !(0 < v57)
 			v24 = Pick(v66, 2147483648, uint32(2147483647))
 		}
 		v67 := Pick(v59, v23, v24)
 		if !v27 {
 			v25 = v13 && !(u[7] < v67)
 		}
-		v68 := (!v27) && v25
+		v68 := !v27 && v25
 		b5[index] = Pick(v68, 0, uint32(1))
 		v69 := v68 && v14
 		v70 := v68 && !v25
@@ -4841,10 +5146,10 @@ func drift_portable(c *contract.Call) {
 		}
 		v73 := b7[index]
 		if v72 {
-			b7[index] = Pick((v73 == 0), 1, uint32(0))
+			b7[index] = Pick(v73 == 0, 1, uint32(0))
 		}
 		if !v72 {
-			c.Fail(index, (65536 - v71))
+			c.Fail(index, 65536-v71)
 		}
 	}
 }
@@ -4854,7 +5159,7 @@ func sample_share(u []uint32) []uint32 {
 	v2 := u[6] - 1
 	v3 := Divide(1, float32(int32(u[11])))
 	v4 := u[0] - 1
-	v5 := uint32(max(int32(((u[0] * u[6]) - 1)), int32(0)))
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
 	v6 := u[12] == 0
 	v7 := Float(u[13])
 	v8 := float32(int32(u[14]))
@@ -4879,50 +5184,50 @@ func sample_portable(c *contract.Call) {
 		v23 := b0[index]
 		v24 := v23 ^ 2147483648
 		v25 := MulHigh(v24, u[3])
-		v26 := (v24 * u[2]) + v25
+		v26 := v24*u[2] + v25
 		v27 := u[1] + v26
 		v28 := MulHigh(v24, u[2])
-		v29 := u[4] + Pick((v26 < v25), (v28+1), v28)
-		v30 := Pick((v27 < u[1]), (v29 + 1), v29)
-		v31 := v30 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v30)))+1.2582912e+07)) - 1262485504))
+		v29 := u[4] + Pick(v26 < v25, v28+1, v28)
+		v30 := Pick(v27 < u[1], v29+1, v29)
+		v31 := v30 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v30)))+1.2582912e+07))-1262485504)
 		v32 := b1[index]
 		v33 := v32 ^ 2147483648
 		v34 := MulHigh(v33, u[10])
-		v35 := (v33 * u[9]) + v34
+		v35 := v33*u[9] + v34
 		v36 := u[8] + v35
 		v37 := MulHigh(v33, u[9])
-		v38 := u[11] + Pick((v35 < v34), (v37+1), v37)
-		v39 := Pick((v36 < u[8]), (v38 + 1), v38)
-		v40 := v39 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v39)))+1.2582912e+07)) - 1262485504))
-		v41 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v31, (u[5]+v31)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, (u[12]+v40)))))), int32(0)))
+		v38 := u[11] + Pick(v35 < v34, v37+1, v37)
+		v39 := Pick(v36 < u[8], v38+1, v38)
+		v40 := v39 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v39)))+1.2582912e+07))-1262485504)
+		v41 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v31, u[5]+v31))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v40, u[12]+v40))))), int32(0)))
 		v42 := b2[min(u[15], v41)]
-		v43 := Flush(Multiply(float32(int32((v36>>8))), 5.9604645e-08) - 0.5)
+		v43 := Flush(Multiply(float32(int32(v36>>8)), 5.9604645e-08) - 0.5)
 		v44 := v43 < 0
-		v45 := Pick(v44, (v39 - 1), v39)
-		v46 := v45 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v45)))+1.2582912e+07)) - 1262485504))
-		v47 := min(v46, (u[12] + v46))
+		v45 := Pick(v44, v39-1, v39)
+		v46 := v45 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v45)))+1.2582912e+07))-1262485504)
+		v47 := min(v46, u[12]+v46)
 		v48 := uint32(max(int32(uint32(min(int32(u[14]), int32(v47)))), int32(0)))
-		v49 := Flush(Multiply(float32(int32((v27>>8))), 5.9604645e-08) - 0.5)
+		v49 := Flush(Multiply(float32(int32(v27>>8)), 5.9604645e-08) - 0.5)
 		v50 := v49 < 0
-		v51 := Pick(v50, (v30 - 1), v30)
-		v52 := v51 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v51)))+1.2582912e+07)) - 1262485504))
-		v53 := min(v52, (u[5] + v52))
+		v51 := Pick(v50, v30-1, v30)
+		v52 := v51 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v51)))+1.2582912e+07))-1262485504)
+		v53 := min(v52, u[5]+v52)
 		v54 := u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(v53)))), int32(0)))
-		v55 := b2[min(u[15], (v48+v54))]
+		v55 := b2[min(u[15], v48+v54)]
 		v56 := Float(v55)
 		v57 := Pick(v44, Flush(v43+1), v43)
 		v58 := v47 + 1
-		v59 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v58, (v58-u[12])))))), int32(0)))
-		v60 := b2[min(u[15], (v54+v59))]
+		v59 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v58, v58-u[12]))))), int32(0)))
+		v60 := b2[min(u[15], v54+v59)]
 		v61 := Flush(v56 + Multiply(v57, Flush(Float(v60)-v56)))
 		v62 := v53 + 1
-		v63 := u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v62, (v62-u[5])))))), int32(0)))
-		v64 := b2[min(u[15], (v48+v63))]
+		v63 := u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v62, v62-u[5]))))), int32(0)))
+		v64 := b2[min(u[15], v48+v63)]
 		v65 := Float(v64)
-		v66 := b2[min(u[15], (v59+v63))]
+		v66 := b2[min(u[15], v59+v63)]
 		v67 := Flush(v61 + Multiply(Pick(v50, Flush(v49+1), v49), Flush(Flush(v65+Multiply(v57, Flush(Float(v66)-v65)))-v61)))
 		v68 := float32(int32(v23))
-		v69 := Float((Bits(v68) & 2147483647)) < 2.1e+09
+		v69 := Float(Bits(v68)&2147483647) < 2.1e+09
 		v70 := b3[index]
 		v71 := Multiply(Float(v70), Float(u[17]))
 		v72 := b4[index]
@@ -4930,23 +5235,23 @@ func sample_portable(c *contract.Call) {
 		if !(u[16] != 0) {
 			v74 := Multiply(Float(u[19]), v71)
 			v75 := Floor(v74)
-			v1 = Flush(v71 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v74-v75)), Flush(v75+1), v75)))
+			v1 = Flush(v71 - Multiply(Float(u[18]), Pick(0.5 <= Flush(v74-v75), Flush(v75+1), v75)))
 			v76 := Multiply(Float(u[23]), v73)
 			v77 := Floor(v76)
-			v2 = Flush(v73 - Multiply(Float(u[22]), Pick((0.5 <= Flush(v76-v77)), Flush(v77+1), v77)))
+			v2 = Flush(v73 - Multiply(Float(u[22]), Pick(0.5 <= Flush(v76-v77), Flush(v77+1), v77)))
 		}
-		v78 := Pick((u[16] != 0), v71, v1)
+		v78 := Pick(u[16] != 0, v71, v1)
 		v79 := Flush(v68 + v78)
 		if v69 {
-			v3 = Float((Bits(v78) & 2147483647)) < 2.1e+09
-			v4 = Float((Bits(v79) & 2147483647)) < 2.1e+09
+			v3 = Float(Bits(v78)&2147483647) < 2.1e+09
+			v4 = Float(Bits(v79)&2147483647) < 2.1e+09
 		}
 		v80 := v69 && v3
 		v81 := v80 && v4
 		if v69 {
 			if v81 {
 				v82 := Floor(v78)
-				v5 = Pick((0.5 <= Flush(v78-v82)), Flush(v82+1), v82)
+				v5 = Pick(0.5 <= Flush(v78-v82), Flush(v82+1), v82)
 				v6 = !(2.1474836e+09 <= v5)
 				v7 = -2.1474836e+09 <= v5
 				v8 = v6 && !v7
@@ -4958,35 +5263,35 @@ func sample_portable(c *contract.Call) {
 					v10 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v5)), 2147483647))
 				}
 				v86 := v23 + Pick(v83, 0, v10)
-				v87 := v86 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
-				v11 = min(v87, (u[20] + v87))
+				v87 := v86 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v86)))+1.2582912e+07))-1262485504)
+				v11 = min(v87, u[20]+v87)
 			}
 		}
 		if !v81 {
-			v88 := (!v81) && !(0 < v79)
+			v88 := !v81 && !(0 < v79)
 			v12 = Pick(v88, 2147483648, uint32(2147483647))
 		}
 		v89 := Pick(v81, v11, v12) ^ 2147483648
 		v90 := MulHigh(u[3], v89)
-		v91 := (u[2] * v89) + v90
+		v91 := u[2]*v89 + v90
 		v92 := MulHigh(u[2], v89)
-		v93 := u[4] + Pick((v91 < v90), (v92+1), v92)
-		v94 := Pick(((u[1] + v91) < u[1]), (v93 + 1), v93)
-		v95 := v94 - (u[5] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
+		v93 := u[4] + Pick(v91 < v90, v92+1, v92)
+		v94 := Pick(u[1]+v91 < u[1], v93+1, v93)
+		v95 := v94 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v94)))+1.2582912e+07))-1262485504)
 		v96 := float32(int32(v32))
-		v97 := Float((Bits(v96) & 2147483647)) < 2.1e+09
-		v98 := Pick((u[16] != 0), v73, v2)
+		v97 := Float(Bits(v96)&2147483647) < 2.1e+09
+		v98 := Pick(u[16] != 0, v73, v2)
 		v99 := Flush(v96 + v98)
 		if v97 {
-			v13 = Float((Bits(v98) & 2147483647)) < 2.1e+09
-			v14 = Float((Bits(v99) & 2147483647)) < 2.1e+09
+			v13 = Float(Bits(v98)&2147483647) < 2.1e+09
+			v14 = Float(Bits(v99)&2147483647) < 2.1e+09
 		}
 		v100 := v97 && v13
 		v101 := v100 && v14
 		if v97 {
 			if v101 {
 				v102 := Floor(v98)
-				v15 = Pick((0.5 <= Flush(v98-v102)), Flush(v102+1), v102)
+				v15 = Pick(0.5 <= Flush(v98-v102), Flush(v102+1), v102)
 				v16 = !(2.1474836e+09 <= v15)
 				v17 = -2.1474836e+09 <= v15
 				v18 = v16 && !v17
@@ -4998,24 +5303,24 @@ func sample_portable(c *contract.Call) {
 					v20 = Pick(v104, 2147483648, Pick(v105, uint32(int32(v15)), 2147483647))
 				}
 				v106 := v32 + Pick(v103, 0, v20)
-				v107 := v106 - (u[24] * (Bits(Flush(Multiply(Float(u[25]), float32(int32(v106)))+1.2582912e+07)) - 1262485504))
-				v21 = min(v107, (u[24] + v107))
+				v107 := v106 - u[24]*(Bits(Flush(Multiply(Float(u[25]), float32(int32(v106)))+1.2582912e+07))-1262485504)
+				v21 = min(v107, u[24]+v107)
 			}
 		}
 		if !v101 {
-			v108 := (!v101) && !(0 < v99)
+			v108 := !v101 && !(0 < v99)
 			v22 = Pick(v108, 2147483648, uint32(2147483647))
 		}
 		v109 := Pick(v101, v21, v22) ^ 2147483648
 		v110 := MulHigh(u[10], v109)
-		v111 := (u[9] * v109) + v110
+		v111 := u[9]*v109 + v110
 		v112 := MulHigh(u[9], v109)
-		v113 := u[11] + Pick((v111 < v110), (v112+1), v112)
-		v114 := Pick(((u[8] + v111) < u[8]), (v113 + 1), v113)
-		v115 := v114 - (u[12] * (Bits(Flush(Multiply(Float(u[13]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
-		v116 := (u[0] * uint32(max(int32(uint32(min(int32(u[7]), int32(min(v95, (u[5]+v95)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v115, (u[12]+v115)))))), int32(0)))
+		v113 := u[11] + Pick(v111 < v110, v112+1, v112)
+		v114 := Pick(u[8]+v111 < u[8], v113+1, v113)
+		v115 := v114 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v114)))+1.2582912e+07))-1262485504)
+		v116 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v95, u[5]+v95))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v115, u[12]+v115))))), int32(0)))
 		v117 := b2[min(u[15], v116)]
-		v118 := max(max(Pick(((v42&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v67)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v117&2139095040) == 2139095040), 65533, uint32(0)))
+		v118 := max(max(Pick(v42&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v67)&2139095040 == 2139095040, 65534, uint32(0))), Pick(v117&2139095040 == 2139095040, 65533, uint32(0)))
 		v119 := v118 == 0
 		if v119 {
 			b5[index] = v42
@@ -5027,7 +5332,7 @@ func sample_portable(c *contract.Call) {
 			b7[index] = v117
 		}
 		if !v119 {
-			c.Fail(index, (65536 - v118))
+			c.Fail(index, 65536-v118)
 		}
 	}
 }
@@ -5048,7 +5353,7 @@ func probe_share(u []uint32) []uint32 {
 	v14 := Divide(1, float32(int32(v13)))
 	v15 := Divide(1, float32(int32(u[15])))
 	v16 := u[0] - 1
-	v17 := uint32(max(int32(((u[0] * u[9]) - 1)), int32(0)))
+	v17 := uint32(max(int32(u[0]*u[9]-1), int32(0)))
 	if !v3 {
 		v1 = u[12] - 1
 		v2 = u[5] - 1
@@ -5072,7 +5377,7 @@ func probe_portable(c *contract.Call) {
 		var v3, v4, v6, v7, v8, v9, v13, v14, v16, v17, v18, v19, v23, v25, v29, v31, v33, v34, v39, v40 bool
 		v45 := b0[index]
 		v46 := float32(int32(v45))
-		v47 := Float((Bits(v46) & 2147483647)) < 2.1e+09
+		v47 := Float(Bits(v46)&2147483647) < 2.1e+09
 		v48 := b1[index]
 		v49 := Multiply(Float(v48), Float(u[4]))
 		v50 := b3[index]
@@ -5080,23 +5385,23 @@ func probe_portable(c *contract.Call) {
 		if !(u[3] != 0) {
 			v52 := Multiply(Float(u[6]), v49)
 			v53 := Floor(v52)
-			v1 = Flush(v49 - Multiply(Float(u[5]), Pick((0.5 <= Flush(v52-v53)), Flush(v53+1), v53)))
+			v1 = Flush(v49 - Multiply(Float(u[5]), Pick(0.5 <= Flush(v52-v53), Flush(v53+1), v53)))
 			v54 := Multiply(Float(u[17]), v51)
 			v55 := Floor(v54)
-			v2 = Flush(v51 - Multiply(Float(u[16]), Pick((0.5 <= Flush(v54-v55)), Flush(v55+1), v55)))
+			v2 = Flush(v51 - Multiply(Float(u[16]), Pick(0.5 <= Flush(v54-v55), Flush(v55+1), v55)))
 		}
-		v56 := Pick((u[3] != 0), v49, v1)
+		v56 := Pick(u[3] != 0, v49, v1)
 		v57 := Flush(v46 + v56)
 		if v47 {
-			v3 = Float((Bits(v56) & 2147483647)) < 2.1e+09
-			v4 = Float((Bits(v57) & 2147483647)) < 2.1e+09
+			v3 = Float(Bits(v56)&2147483647) < 2.1e+09
+			v4 = Float(Bits(v57)&2147483647) < 2.1e+09
 		}
 		v58 := v47 && v3
 		v59 := v58 && v4
 		if v47 {
 			if v59 {
 				v60 := Floor(v56)
-				v5 = Pick((0.5 <= Flush(v56-v60)), Flush(v60+1), v60)
+				v5 = Pick(0.5 <= Flush(v56-v60), Flush(v60+1), v60)
 				v6 = !(2.1474836e+09 <= v5)
 				v7 = -2.1474836e+09 <= v5
 				v8 = v6 && !v7
@@ -5108,37 +5413,37 @@ func probe_portable(c *contract.Call) {
 					v10 = Pick(v62, 2147483648, Pick(v63, uint32(int32(v5)), 2147483647))
 				}
 				v64 := v45 + Pick(v61, 0, v10)
-				v65 := v64 - (u[7] * (Bits(Flush(Multiply(Float(u[8]), float32(int32(v64)))+1.2582912e+07)) - 1262485504))
-				v11 = min(v65, (u[7] + v65))
+				v65 := v64 - u[7]*(Bits(Flush(Multiply(Float(u[8]), float32(int32(v64)))+1.2582912e+07))-1262485504)
+				v11 = min(v65, u[7]+v65)
 			}
 		}
 		if !v59 {
-			v66 := (!v59) && !(0 < v57)
+			v66 := !v59 && !(0 < v57)
 			v12 = Pick(v66, 2147483648, uint32(2147483647))
 		}
 		v67 := Pick(v59, v11, v12)
 		v68 := v67 ^ 2147483648
 		v69 := MulHigh(u[9], v68)
-		v70 := (u[2] * v68) + v69
+		v70 := u[2]*v68 + v69
 		v71 := MulHigh(u[2], v68)
-		v72 := u[10] + Pick((v70 < v69), (v71+1), v71)
-		v73 := Pick(((u[1] + v70) < u[1]), (v72 + 1), v72)
-		v74 := v73 - (u[11] * (Bits(Flush(Multiply(Float(u[12]), float32(int32(v73)))+1.2582912e+07)) - 1262485504))
+		v72 := u[10] + Pick(v70 < v69, v71+1, v71)
+		v73 := Pick(u[1]+v70 < u[1], v72+1, v72)
+		v74 := v73 - u[11]*(Bits(Flush(Multiply(Float(u[12]), float32(int32(v73)))+1.2582912e+07))-1262485504)
 		v75 := b2[index]
 		v76 := float32(int32(v75))
-		v77 := Float((Bits(v76) & 2147483647)) < 2.1e+09
-		v78 := Pick((u[3] != 0), v51, v2)
+		v77 := Float(Bits(v76)&2147483647) < 2.1e+09
+		v78 := Pick(u[3] != 0, v51, v2)
 		v79 := Flush(v76 + v78)
 		if v77 {
-			v13 = Float((Bits(v78) & 2147483647)) < 2.1e+09
-			v14 = Float((Bits(v79) & 2147483647)) < 2.1e+09
+			v13 = Float(Bits(v78)&2147483647) < 2.1e+09
+			v14 = Float(Bits(v79)&2147483647) < 2.1e+09
 		}
 		v80 := v77 && v13
 		v81 := v80 && v14
 		if v77 {
 			if v81 {
 				v82 := Floor(v78)
-				v15 = Pick((0.5 <= Flush(v78-v82)), Flush(v82+1), v82)
+				v15 = Pick(0.5 <= Flush(v78-v82), Flush(v82+1), v82)
 				v16 = !(2.1474836e+09 <= v15)
 				v17 = -2.1474836e+09 <= v15
 				v18 = v16 && !v17
@@ -5150,23 +5455,23 @@ func probe_portable(c *contract.Call) {
 					v20 = Pick(v84, 2147483648, Pick(v85, uint32(int32(v15)), 2147483647))
 				}
 				v86 := v75 + Pick(v83, 0, v20)
-				v87 := v86 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
-				v21 = min(v87, (u[18] + v87))
+				v87 := v86 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v86)))+1.2582912e+07))-1262485504)
+				v21 = min(v87, u[18]+v87)
 			}
 		}
 		if !v81 {
-			v88 := (!v81) && !(0 < v79)
+			v88 := !v81 && !(0 < v79)
 			v22 = Pick(v88, 2147483648, uint32(2147483647))
 		}
 		v89 := Pick(v81, v21, v22)
 		v90 := v89 ^ 2147483648
 		v91 := MulHigh(u[20], v90)
-		v92 := (u[15] * v90) + v91
+		v92 := u[15]*v90 + v91
 		v93 := MulHigh(u[15], v90)
-		v94 := u[21] + Pick((v92 < v91), (v93+1), v93)
-		v95 := Pick(((u[14] + v92) < u[14]), (v94 + 1), v94)
-		v96 := v95 - (u[22] * (Bits(Flush(Multiply(Float(u[23]), float32(int32(v95)))+1.2582912e+07)) - 1262485504))
-		v97 := (u[0] * uint32(max(int32(uint32(min(int32(u[13]), int32(min(v74, (u[11]+v74)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[24]), int32(min(v96, (u[22]+v96)))))), int32(0)))
+		v94 := u[21] + Pick(v92 < v91, v93+1, v93)
+		v95 := Pick(u[14]+v92 < u[14], v94+1, v94)
+		v96 := v95 - u[22]*(Bits(Flush(Multiply(Float(u[23]), float32(int32(v95)))+1.2582912e+07))-1262485504)
+		v97 := u[0]*uint32(max(int32(uint32(min(int32(u[13]), int32(min(v74, u[11]+v74))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[24]), int32(min(v96, u[22]+v96))))), int32(0)))
 		v98 := b4[min(u[25], v97)]
 		v99 := v67 - v45
 		v100 := float32(int32(v99))
@@ -5177,10 +5482,10 @@ func probe_portable(c *contract.Call) {
 		v101 := v89 - v75
 		v102 := float32(int32(v101))
 		if !(u[3] != 0) {
-			v25 = (!(u[26] < v89)) && !v23
+			v25 = !(u[26] < v89) && !v23
 			v26 = Multiply(Float(u[28]), v102)
 		}
-		v103 := (!(u[3] != 0)) && !v25
+		v103 := !(u[3] != 0) && !v25
 		if !v103 {
 			v27 = float32(int32(v89))
 			v28 = float32(int32(v67))
@@ -5188,69 +5493,69 @@ func probe_portable(c *contract.Call) {
 				v104 := int32(v101) < int32(0)
 				v105 := int32(v89) < int32(v75)
 				v106 := v104 && v105
-				v107 := (!v105) && !v104
+				v107 := !v105 && !v104
 				v29 = v106 || v107
 				v30 = Flush(v27 - v76)
 				v108 := int32(v99) < int32(0)
 				v109 := int32(v67) < int32(v45)
 				v110 := v108 && v109
-				v111 := (!v109) && !v108
+				v111 := !v109 && !v108
 				v31 = v110 || v111
 				v32 = Flush(v28 - v46)
 			}
-			v33 = (u[3] != 0) && !v29
+			v33 = u[3] != 0 && !v29
 			if !v33 {
-				v34 = (u[3] != 0) && v29
+				v34 = u[3] != 0 && v29
 			}
 			if !(u[3] != 0) {
 				if !v33 {
 					if !v34 {
-						v112 := v89 - (u[29] * (Bits(Flush(Multiply(Float(u[17]), v27)+1.2582912e+07)) - 1262485504))
-						v113 := v75 - (u[29] * (Bits(Flush(Multiply(v76, Float(u[17]))+1.2582912e+07)) - 1262485504))
-						v114 := u[30] + (min(v112, (u[29]+v112)) - min(v113, (u[29]+v113)))
-						v115 := v114 - (u[29] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v114)))+1.2582912e+07)) - 1262485504))
-						v35 = float32(int32((min(v115, (u[29]+v115)) - u[30])))
+						v112 := v89 - u[29]*(Bits(Flush(Multiply(Float(u[17]), v27)+1.2582912e+07))-1262485504)
+						v113 := v75 - u[29]*(Bits(Flush(Multiply(v76, Float(u[17]))+1.2582912e+07))-1262485504)
+						v114 := u[30] + (min(v112, u[29]+v112) - min(v113, u[29]+v113))
+						v115 := v114 - u[29]*(Bits(Flush(Multiply(Float(u[17]), float32(int32(v114)))+1.2582912e+07))-1262485504)
+						v35 = float32(int32(min(v115, u[29]+v115) - u[30]))
 					}
 				}
 			}
 			if !v33 {
 				if !v34 {
-					v36 = Pick((u[3] != 0), 0, v35)
+					v36 = Pick(u[3] != 0, 0, v35)
 				}
 				v37 = Pick(v34, v102, v36)
 			}
 			v38 = Multiply(Float(u[28]), Pick(v33, v30, v37))
-			v39 = (u[3] != 0) && !v31
+			v39 = u[3] != 0 && !v31
 			if !v39 {
-				v40 = (u[3] != 0) && v31
+				v40 = u[3] != 0 && v31
 			}
 			if !(u[3] != 0) {
 				if !v39 {
 					if !v40 {
-						v116 := v67 - (u[31] * (Bits(Flush(Multiply(Float(u[6]), v28)+1.2582912e+07)) - 1262485504))
-						v117 := v45 - (u[31] * (Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07)) - 1262485504))
-						v118 := u[32] + (min(v116, (u[31]+v116)) - min(v117, (u[31]+v117)))
-						v119 := v118 - (u[31] * (Bits(Flush(Multiply(Float(u[6]), float32(int32(v118)))+1.2582912e+07)) - 1262485504))
-						v41 = float32(int32((min(v119, (u[31]+v119)) - u[32])))
+						v116 := v67 - u[31]*(Bits(Flush(Multiply(Float(u[6]), v28)+1.2582912e+07))-1262485504)
+						v117 := v45 - u[31]*(Bits(Flush(Multiply(v46, Float(u[6]))+1.2582912e+07))-1262485504)
+						v118 := u[32] + (min(v116, u[31]+v116) - min(v117, u[31]+v117))
+						v119 := v118 - u[31]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v118)))+1.2582912e+07))-1262485504)
+						v41 = float32(int32(min(v119, u[31]+v119) - u[32]))
 					}
 				}
 			}
 			if !v39 {
 				if !v40 {
-					v42 = Pick((u[3] != 0), 0, v41)
+					v42 = Pick(u[3] != 0, 0, v41)
 				}
 				v43 = Pick(v40, v100, v42)
 			}
 			v44 = Multiply(Float(u[28]), Pick(v39, v32, v43))
 		}
-		v120 := Pick((Greater(Float((Bits(Pick(v103, v26, v38))&2147483647)), Float((Bits(Pick(v103, v24, v44))&2147483647))) <= Float(u[33])), 0, uint32(65535))
-		v121 := max(v120, Pick(((v98&2139095040) == 2139095040), 65534, uint32(0)))
+		v120 := Pick(Greater(Float(Bits(Pick(v103, v26, v38))&2147483647), Float(Bits(Pick(v103, v24, v44))&2147483647)) <= Float(u[33]), 0, uint32(65535))
+		v121 := max(v120, Pick(v98&2139095040 == 2139095040, 65534, uint32(0)))
 		v122 := v121 == 0
 		if v122 {
 			b5[index] = v98
 		}
 		if !v122 {
-			c.Fail(index, (65536 - v121))
+			c.Fail(index, 65536-v121)
 		}
 	}
 }
@@ -5259,11 +5564,11 @@ func slide_share(u []uint32) []uint32 {
 	var v1, v3, v8, v9, v10 uint32
 	var v2, v4 float32
 	var v5, v6, v7 bool
-	v11 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v11 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[0]>>16)), 65536)+float32(int32(u[0]&65535)))))
 	v12 := u[4] == 0
 	v13 := Float(u[5])
 	v14 := Multiply(v13, 0)
-	v15 := Multiply(v13, Float((u[20] ^ 2147483648)))
+	v15 := Multiply(v13, Float(u[20]^2147483648))
 	if !v12 {
 		v1 = u[6]
 		v16 := float32(int32(v1))
@@ -5272,22 +5577,22 @@ func slide_share(u []uint32) []uint32 {
 		v17 := float32(int32(v3))
 		v18 := Multiply(v15, Divide(1, v17))
 		v19 := Floor(v18)
-		v4 = Flush(v15 - Multiply(v17, Pick((0.5 <= Flush(v18-v19)), Flush(v19+1), v19)))
+		v4 = Flush(v15 - Multiply(v17, Pick(0.5 <= Flush(v18-v19), Flush(v19+1), v19)))
 	}
 	v20 := Pick(v12, v14, v2)
-	v21 := Float((Bits(v20) & 2147483647)) < 2.1e+09
+	v21 := Float(Bits(v20)&2147483647) < 2.1e+09
 	v22 := Divide(1, float32(int32(u[7])))
 	v23 := Floor(v20)
-	v24 := Pick((-2.1474836e+09 <= v23), uint32(int32(v23)), 0)
+	v24 := Pick(-2.1474836e+09 <= v23, uint32(int32(v23)), 0)
 	v25 := Pick(v12, 0, v1)
 	v26 := Divide(1, float32(int32(v25)))
 	v27 := Divide(1, float32(int32(u[16])))
 	v28 := u[17] - 1
 	v29 := Pick(v12, v15, v4)
-	v30 := Float((Bits(v29) & 2147483647)) < 2.1e+09
+	v30 := Float(Bits(v29)&2147483647) < 2.1e+09
 	v31 := Divide(1, float32(int32(u[22])))
 	v32 := Floor(v29)
-	v33 := Pick((0.5 <= Flush(v29-v32)), Flush(v32+1), v32)
+	v33 := Pick(0.5 <= Flush(v29-v32), Flush(v32+1), v32)
 	v34 := 2.1474836e+09 <= v33
 	v35 := !v34
 	if !v34 {
@@ -5314,7 +5619,7 @@ func slide_share(u []uint32) []uint32 {
 	v41 := Divide(1, float32(int32(v40)))
 	v42 := Divide(1, float32(int32(u[31])))
 	v43 := u[1] - 1
-	v44 := uint32(max(int32(((u[1] * u[17]) - 1)), int32(0)))
+	v44 := uint32(max(int32(u[1]*u[17]-1), int32(0)))
 	return []uint32{u[0], Bits(v11), u[1], u[2], u[3], Mask(v21), u[7], Bits(v22), u[8], u[9], u[10], u[11], u[12], u[13], Bits(v20), v24, v25, Bits(v26), u[14], u[15], u[16], Bits(v27), v28, u[18], u[19], Mask(v30), u[22], Bits(v31), u[23], u[24], u[25], u[26], u[27], u[28], Bits(v29), v39, v40, Bits(v41), u[29], u[30], u[31], Bits(v42), v43, v44}
 }
 
@@ -5326,7 +5631,7 @@ func slide_portable(c *contract.Call) {
 		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v17, v18, v19, v21, v22 uint32
 		var v1, v2, v3, v8, v9, v10, v16, v20 bool
 		v23 := index
-		v24 := Multiply(Flush(Multiply(float32(int32((v23>>16))), 65536)+float32(int32((v23&65535)))), Float(u[1]))
+		v24 := Multiply(Flush(Multiply(float32(int32(v23>>16)), 65536)+float32(int32(v23&65535))), Float(u[1]))
 		v25 := 4.2949673e+09 <= v24
 		v26 := !v25
 		if !v25 {
@@ -5350,8 +5655,8 @@ func slide_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v30 := Pick(v28, 0, v7)
-		v31 := v23 - (u[0] * v30)
-		v32 := Multiply(Float(u[1]), Flush(Multiply(float32(int32((v31>>16))), 65536)+float32(int32((v31&65535)))))
+		v31 := v23 - u[0]*v30
+		v32 := Multiply(Float(u[1]), Flush(Multiply(float32(int32(v31>>16)), 65536)+float32(int32(v31&65535))))
 		v33 := 4.2949673e+09 <= v32
 		v34 := !v33
 		if !v33 {
@@ -5375,13 +5680,13 @@ func slide_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v38 := Pick(v36, 0, v14)
-		v39 := v31 - (u[0] * v38)
+		v39 := v31 - u[0]*v38
 		v40 := v39 < u[0]
-		v41 := Pick(v40, v39, (v39 - u[0]))
+		v41 := Pick(v40, v39, v39-u[0])
 		v42 := v30 + v38
-		v43 := Pick(v40, v42, (v42 + 1))
-		v44 := v43 - (u[6] * (Bits(Flush(Multiply(Float(u[7]), float32(int32(v43)))+1.2582912e+07)) - 1262485504))
-		v45 := min(v44, (u[6] + v44))
+		v43 := Pick(v40, v42, v42+1)
+		v44 := v43 - u[6]*(Bits(Flush(Multiply(Float(u[7]), float32(int32(v43)))+1.2582912e+07))-1262485504)
+		v45 := min(v44, u[6]+v44)
 		v46 := !(int32(v45) < int32(u[8]))
 		v47 := int32(u[9]) < int32(v45)
 		v48 := v46 && !v47
@@ -5390,38 +5695,38 @@ func slide_portable(c *contract.Call) {
 			v50 := u[11] * v49
 			v51 := v50 < 0
 			v52 := MulHigh(u[11], v49)
-			v53 := (u[13] * v49) + Pick(v51, (v52+1), v52)
-			v54 := u[12] + Pick(v51, (v53+1), v53)
-			v15 = Pick(((u[10] + v50) < u[10]), (v54 + 1), v54)
+			v53 := u[13]*v49 + Pick(v51, v52+1, v52)
+			v54 := u[12] + Pick(v51, v53+1, v53)
+			v15 = Pick(u[10]+v50 < u[10], v54+1, v54)
 		}
 		v55 := v46 && v47
 		v56 := Pick(v48, v15, Pick(v55, 2147483647, uint32(2147483648)))
 		v57 := float32(int32(v56))
 		v58 := Flush(Float(u[14]) + v57)
 		if u[5] != 0 {
-			v16 = (Float((Bits(v57) & 2147483647)) < 2.1e+09) && (Float((Bits(v58) & 2147483647)) < 2.1e+09)
+			v16 = Float(Bits(v57)&2147483647) < 2.1e+09 && Float(Bits(v58)&2147483647) < 2.1e+09
 		}
-		v59 := (u[5] != 0) && v16
+		v59 := u[5] != 0 && v16
 		if u[5] != 0 {
 			if v59 {
 				v60 := u[15] + v56
-				v61 := v60 - (u[16] * (Bits(Flush(Multiply(Float(u[17]), float32(int32(v60)))+1.2582912e+07)) - 1262485504))
-				v17 = min(v61, (u[16] + v61))
+				v61 := v60 - u[16]*(Bits(Flush(Multiply(Float(u[17]), float32(int32(v60)))+1.2582912e+07))-1262485504)
+				v17 = min(v61, u[16]+v61)
 			}
 		}
 		if !v59 {
-			v62 := (!v59) && !(0 < v58)
+			v62 := !v59 && !(0 < v58)
 			v18 = Pick(v62, 2147483648, uint32(2147483647))
 		}
 		v63 := Pick(v59, v17, v18) ^ 2147483648
 		v64 := MulHigh(u[18], v63)
-		v65 := (u[4] * v63) + v64
+		v65 := u[4]*v63 + v64
 		v66 := MulHigh(u[4], v63)
-		v67 := u[19] + Pick((v65 < v64), (v66+1), v66)
-		v68 := Pick(((u[3] + v65) < u[3]), (v67 + 1), v67)
-		v69 := v68 - (u[20] * (Bits(Flush(Multiply(Float(u[21]), float32(int32(v68)))+1.2582912e+07)) - 1262485504))
-		v70 := v41 - (u[26] * (Bits(Flush(Multiply(Float(u[27]), float32(int32(v41)))+1.2582912e+07)) - 1262485504))
-		v71 := min(v70, (u[26] + v70))
+		v67 := u[19] + Pick(v65 < v64, v66+1, v66)
+		v68 := Pick(u[3]+v65 < u[3], v67+1, v67)
+		v69 := v68 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v68)))+1.2582912e+07))-1262485504)
+		v70 := v41 - u[26]*(Bits(Flush(Multiply(Float(u[27]), float32(int32(v41)))+1.2582912e+07))-1262485504)
+		v71 := min(v70, u[26]+v70)
 		v72 := !(int32(v71) < int32(u[28]))
 		v73 := int32(u[29]) < int32(v71)
 		v74 := v72 && !v73
@@ -5430,49 +5735,49 @@ func slide_portable(c *contract.Call) {
 			v76 := u[31] * v75
 			v77 := v76 < 0
 			v78 := MulHigh(u[31], v75)
-			v79 := (u[33] * v75) + Pick(v77, (v78+1), v78)
-			v80 := u[32] + Pick(v77, (v79+1), v79)
-			v19 = Pick(((u[30] + v76) < u[30]), (v80 + 1), v80)
+			v79 := u[33]*v75 + Pick(v77, v78+1, v78)
+			v80 := u[32] + Pick(v77, v79+1, v79)
+			v19 = Pick(u[30]+v76 < u[30], v80+1, v80)
 		}
 		v81 := v72 && v73
 		v82 := Pick(v74, v19, Pick(v81, 2147483647, uint32(2147483648)))
 		v83 := float32(int32(v82))
 		v84 := Flush(Float(u[34]) + v83)
 		if u[25] != 0 {
-			v20 = (Float((Bits(v83) & 2147483647)) < 2.1e+09) && (Float((Bits(v84) & 2147483647)) < 2.1e+09)
+			v20 = Float(Bits(v83)&2147483647) < 2.1e+09 && Float(Bits(v84)&2147483647) < 2.1e+09
 		}
-		v85 := (u[25] != 0) && v20
+		v85 := u[25] != 0 && v20
 		if u[25] != 0 {
 			if v85 {
 				v86 := u[35] + v82
-				v87 := v86 - (u[36] * (Bits(Flush(Multiply(Float(u[37]), float32(int32(v86)))+1.2582912e+07)) - 1262485504))
-				v21 = min(v87, (u[36] + v87))
+				v87 := v86 - u[36]*(Bits(Flush(Multiply(Float(u[37]), float32(int32(v86)))+1.2582912e+07))-1262485504)
+				v21 = min(v87, u[36]+v87)
 			}
 		}
 		if !v85 {
-			v88 := (!v85) && !(0 < v84)
+			v88 := !v85 && !(0 < v84)
 			v22 = Pick(v88, 2147483648, uint32(2147483647))
 		}
 		v89 := Pick(v85, v21, v22) ^ 2147483648
 		v90 := MulHigh(u[38], v89)
-		v91 := (u[24] * v89) + v90
+		v91 := u[24]*v89 + v90
 		v92 := MulHigh(u[24], v89)
-		v93 := u[39] + Pick((v91 < v90), (v92+1), v92)
-		v94 := Pick(((u[23] + v91) < u[23]), (v93 + 1), v93)
-		v95 := v94 - (u[40] * (Bits(Flush(Multiply(Float(u[41]), float32(int32(v94)))+1.2582912e+07)) - 1262485504))
-		v96 := (u[2] * uint32(max(int32(uint32(min(int32(u[22]), int32(min(v69, (u[20]+v69)))))), int32(0)))) + uint32(max(int32(uint32(min(int32(u[42]), int32(min(v95, (u[40]+v95)))))), int32(0)))
+		v93 := u[39] + Pick(v91 < v90, v92+1, v92)
+		v94 := Pick(u[23]+v91 < u[23], v93+1, v93)
+		v95 := v94 - u[40]*(Bits(Flush(Multiply(Float(u[41]), float32(int32(v94)))+1.2582912e+07))-1262485504)
+		v96 := u[2]*uint32(max(int32(uint32(min(int32(u[22]), int32(min(v69, u[20]+v69))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[42]), int32(min(v95, u[40]+v95))))), int32(0)))
 		v97 := b0[min(u[43], v96)]
-		v98 := Flush(float32(int32((v41 + (u[2] * v43)))) + Float(v97))
+		v98 := Flush(float32(int32(v41+u[2]*v43)) + Float(v97))
 		b1[index] = Bits(Flush(v98))
-		v99 := (Bits(v98) & 2139095040) == 2139095040
+		v99 := Bits(v98)&2139095040 == 2139095040
 		if v99 {
-			c.Fail(index, (65536 - Pick(v99, 65535, uint32(0))))
+			c.Fail(index, 65536-Pick(v99, 65535, uint32(0)))
 		}
 	}
 }
 
 func draw_share(u []uint32) []uint32 {
-	v1 := (u[0] ^ u[1]) ^ 466688986
+	v1 := u[0] ^ u[1] ^ 466688986
 	v2 := v1 + 1
 	v3 := u[0] + 2
 	v4 := u[1] + 3
@@ -5488,7 +5793,7 @@ func draw_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := b1[index]
 		v3 := v2 + u[1]
-		v4 := (v1 + u[2]) + v3
+		v4 := v1 + u[2] + v3
 		v5 := v4 ^ Rotate(v3, 13)
 		v6 := v4 + v5
 		v7 := v6 ^ Rotate(v5, 15)
@@ -5496,7 +5801,7 @@ func draw_portable(c *contract.Call) {
 		v9 := v8 ^ Rotate(v7, 26)
 		v10 := v8 + v9
 		v11 := u[3] + (v10 ^ Rotate(v9, 6))
-		v12 := (u[1] + v10) + v11
+		v12 := u[1] + v10 + v11
 		v13 := v12 ^ Rotate(v11, 17)
 		v14 := v12 + v13
 		v15 := v14 ^ Rotate(v13, 29)
@@ -5504,7 +5809,7 @@ func draw_portable(c *contract.Call) {
 		v17 := v16 ^ Rotate(v15, 16)
 		v18 := v16 + v17
 		v19 := u[4] + (v18 ^ Rotate(v17, 24))
-		v20 := (u[0] + v18) + v19
+		v20 := u[0] + v18 + v19
 		v21 := v20 ^ Rotate(v19, 13)
 		v22 := v20 + v21
 		v23 := v22 ^ Rotate(v21, 15)
@@ -5512,7 +5817,7 @@ func draw_portable(c *contract.Call) {
 		v25 := v24 ^ Rotate(v23, 26)
 		v26 := v24 + v25
 		v27 := u[5] + (v26 ^ Rotate(v25, 6))
-		v28 := (u[2] + v26) + v27
+		v28 := u[2] + v26 + v27
 		v29 := v28 ^ Rotate(v27, 17)
 		v30 := v28 + v29
 		v31 := v30 ^ Rotate(v29, 29)
@@ -5520,13 +5825,13 @@ func draw_portable(c *contract.Call) {
 		v33 := v32 ^ Rotate(v31, 16)
 		v34 := v32 + v33
 		v35 := u[6] + (v34 ^ Rotate(v33, 24))
-		v36 := (u[1] + v34) + v35
+		v36 := u[1] + v34 + v35
 		v37 := v36 ^ Rotate(v35, 13)
 		v38 := v36 + v37
 		v39 := v38 ^ Rotate(v37, 15)
 		v40 := v38 + v39
 		v41 := b2[index]
-		b2[index] = (u[0] + (v40 + (v40 ^ Rotate(v39, 26))))
+		b2[index] = u[0] + (v40 + (v40 ^ Rotate(v39, 26)))
 		b3[index] = v41
 	}
 }
@@ -5540,9 +5845,9 @@ func idle_portable(c *contract.Call) {
 }
 
 func summarise_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32(u[0]), int32((0 - u[0]))))
-	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((v1>>16))), 65536)+float32(int32((v1&65535))))))
-	v3 := Pick((u[0] == 0), 65530, uint32(0))
+	v1 := uint32(max(int32(u[0]), int32(0-u[0])))
+	v2 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(v1>>16)), 65536)+float32(int32(v1&65535)))))
+	v3 := Pick(u[0] == 0, 65530, uint32(0))
 	return []uint32{u[0], v1, Bits(v2), v3, u[1]}
 }
 
@@ -5554,8 +5859,8 @@ func summarise_portable(c *contract.Call) {
 		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
 		var v1, v2, v3, v8, v9, v10, v17, v18 bool
 		v19 := b0[index]
-		v20 := uint32(max(int32(v19), int32((0 - v19))))
-		v21 := Multiply(Flush(Multiply(float32(int32((v20>>16))), 65536)+float32(int32((v20&65535)))), Float(u[2]))
+		v20 := uint32(max(int32(v19), int32(0-v19)))
+		v21 := Multiply(Flush(Multiply(float32(int32(v20>>16)), 65536)+float32(int32(v20&65535))), Float(u[2]))
 		v22 := 4.2949673e+09 <= v21
 		v23 := !v22
 		if !v22 {
@@ -5579,8 +5884,8 @@ func summarise_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v27 := Pick(v25, 0, v7)
-		v28 := v20 - (u[1] * v27)
-		v29 := Multiply(Float(u[2]), Flush(Multiply(float32(int32((v28>>16))), 65536)+float32(int32((v28&65535)))))
+		v28 := v20 - u[1]*v27
+		v29 := Multiply(Float(u[2]), Flush(Multiply(float32(int32(v28>>16)), 65536)+float32(int32(v28&65535))))
 		v30 := 4.2949673e+09 <= v29
 		v31 := !v30
 		if !v30 {
@@ -5605,14 +5910,14 @@ func summarise_portable(c *contract.Call) {
 		}
 		v35 := Pick(v33, 0, v14)
 		v36 := v27 + v35
-		v37 := Pick(((v28 - (u[1] * v35)) < u[1]), v36, (v36 + 1))
-		v38 := v19 - (u[0] * Pick((int32((v19^u[0])) < int32(0)), (0-v37), v37))
+		v37 := Pick(v28-u[1]*v35 < u[1], v36, v36+1)
+		v38 := v19 - u[0]*Pick(int32(v19^u[0]) < int32(0), 0-v37, v37)
 		b1[index] = v38
 		v39 := b2[index]
 		b3[index] = v39
-		b4[index] = (v39 ^ (uint32(int32(v39)>>31) | 2147483648))
+		b4[index] = v39 ^ (uint32(int32(v39)>>31) | 2147483648)
 		v40 := b5[index]
-		b6[index] = ((v40 ^ (uint32(int32(v40)>>31) | 2147483648)) ^ 4294967295)
+		b6[index] = v40 ^ (uint32(int32(v40)>>31) | 2147483648) ^ 4294967295
 		v41 := Multiply(Float(v40), 1.0737418e+09)
 		b7[index] = Bits(Flush(v41))
 		b8[index] = 1
@@ -5623,31 +5928,31 @@ func summarise_portable(c *contract.Call) {
 		v45 := v44 == 0
 		if !v45 {
 			v15 = v43 ^ 2147483648
-			v16 = (v42 ^ 2147483648) ^ 4294967295
+			v16 = v42 ^ 2147483648 ^ 4294967295
 			v17 = v15 == 0
 			v18 = v16 == 0
 		}
 		b12[index] = Pick(v45, 0, v15)
 		b13[index] = Pick(v45, 0, v16)
 		v46 := v42 & 3
-		b14[index] = Pick((v46 == 0), 1, uint32(0))
-		b15[index] = Pick((v46 == 1), 1, uint32(0))
-		b16[index] = Pick((v46 == 2), 1, uint32(0))
-		b17[index] = Pick((v46 == 3), 1, uint32(0))
+		b14[index] = Pick(v46 == 0, 1, uint32(0))
+		b15[index] = Pick(v46 == 1, 1, uint32(0))
+		b16[index] = Pick(v46 == 2, 1, uint32(0))
+		b17[index] = Pick(v46 == 3, 1, uint32(0))
 		v47 := !v45
 		v48 := v47 && v17
-		v49 := max(max(Pick(((v39&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v40&2139095040) == 2139095040), 65534, uint32(0))), Pick(v48, 65533, uint32(0)))
+		v49 := max(max(Pick(v39&2139095040 == 2139095040, 65535, uint32(0)), Pick(v40&2139095040 == 2139095040, 65534, uint32(0))), Pick(v48, 65533, uint32(0)))
 		v50 := v47 && v18
-		v51 := max(Pick((((Bits(Flush(Float(v39)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65527)), max(max(max(max(v49, Pick(v50, 65532, uint32(0))), Pick((v46 < 4), 0, uint32(65531))), u[3]), Pick((v38 < u[4]), 0, uint32(65529))))
-		v52 := max(Pick((((Bits(Flush(v41+4.2221247e+14))^1472200704)>>23) == 0), 0, uint32(65525)), v51)
+		v51 := max(Pick((Bits(Flush(Float(v39)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65527)), max(max(max(max(v49, Pick(v50, 65532, uint32(0))), Pick(v46 < 4, 0, uint32(65531))), u[3]), Pick(v38 < u[4], 0, uint32(65529))))
+		v52 := max(Pick((Bits(Flush(v41+4.2221247e+14))^1472200704)>>23 == 0, 0, uint32(65525)), v51)
 		if !(v52 == 0) {
-			c.Fail(index, (65536 - v52))
+			c.Fail(index, 65536-v52)
 		}
 	}
 }
 
 func summariseCells_share(u []uint32) []uint32 {
-	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32((u[0]>>16))), 65536)+float32(int32((u[0]&65535))))))
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[0]>>16)), 65536)+float32(int32(u[0]&65535)))))
 	return []uint32{u[0], Bits(v1)}
 }
 
@@ -5663,7 +5968,7 @@ func summariseCells_portable(c *contract.Call) {
 		b2[index] = v15
 		b3[index] = 1
 		v16 := index
-		v17 := Multiply(Flush(Multiply(float32(int32((v16>>16))), 65536)+float32(int32((v16&65535)))), Float(u[1]))
+		v17 := Multiply(Flush(Multiply(float32(int32(v16>>16)), 65536)+float32(int32(v16&65535))), Float(u[1]))
 		v18 := 4.2949673e+09 <= v17
 		v19 := !v18
 		if !v18 {
@@ -5687,8 +5992,8 @@ func summariseCells_portable(c *contract.Call) {
 			v7 = Pick(v3, v4, v6)
 		}
 		v23 := Pick(v21, 0, v7)
-		v24 := v16 - (u[0] * v23)
-		v25 := Multiply(Float(u[1]), Flush(Multiply(float32(int32((v24>>16))), 65536)+float32(int32((v24&65535)))))
+		v24 := v16 - u[0]*v23
+		v25 := Multiply(Float(u[1]), Flush(Multiply(float32(int32(v24>>16)), 65536)+float32(int32(v24&65535))))
 		v26 := 4.2949673e+09 <= v25
 		v27 := !v26
 		if !v26 {
@@ -5712,15 +6017,15 @@ func summariseCells_portable(c *contract.Call) {
 			v14 = Pick(v10, v11, v13)
 		}
 		v31 := Pick(v29, 0, v14)
-		v32 := v24 - (u[0] * v31)
+		v32 := v24 - u[0]*v31
 		v33 := v32 < u[0]
 		v34 := v23 + v31
-		b4[index] = Pick(v33, v34, (v34 + 1))
-		v35 := Pick(v33, v32, (v32-u[0])) ^ 2147483648
+		b4[index] = Pick(v33, v34, v34+1)
+		v35 := Pick(v33, v32, v32-u[0]) ^ 2147483648
 		b5[index] = v35
-		v36 := max(Pick((((Bits(Flush(Float(v15)+3.145728e+06))^1245708288)>>23) == 0), 0, uint32(65533)), Pick((v35 == 0), 65535, uint32(0)))
+		v36 := max(Pick((Bits(Flush(Float(v15)+3.145728e+06))^1245708288)>>23 == 0, 0, uint32(65533)), Pick(v35 == 0, 65535, uint32(0)))
 		if !(v36 == 0) {
-			c.Fail(index, (65536 - v36))
+			c.Fail(index, 65536-v36)
 		}
 	}
 }

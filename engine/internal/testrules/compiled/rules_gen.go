@@ -13,9 +13,9 @@ import (
 var shaders string
 
 var Rule_Root = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Root", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Root", Kind: "cover",
 	Writes:  []int{11, 15, 16, 17},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x8}, {Column: 15, Reduction: "float lowest"}, {Column: 16, Reduction: "int sum", Overflow: 0x9}, {Column: 17, Reduction: "int sum", Overflow: 0xa, Start: 2}, {Column: 4, Reduction: "float sum", Arg: 1, Start: 2}, {Column: 5, Reduction: "float highest", Arg: 1, Start: 1}, {Column: 6, Reduction: "int sum", Arg: 1}, {Column: 0, Reduction: "float sum", Arg: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Tallest is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Lowest is NaN, infinite or out of range, or a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Tallest is NaN, infinite or out of range, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8, or a term of Water is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Sum became infinite", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "the sum Roots overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 52}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 65}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 52}, {Use: 0, Token: 79}, {Use: 0, Token: 43}, {Use: 0, Token: 65}, {Use: 0, Token: 92}}, {{Use: 0, Token: 43}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 30}}, {{Use: 0, Token: 72}}},
@@ -28,17 +28,15 @@ var kernel_RootPlace = &contract.Kernel{
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "RootPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var kernel_RootCells = &contract.Kernel{
-	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 31,
+	Name: "RootCells", Shape: "cover", Vars: 10, Tallies: 4, OnCells: true, Scratch: 32,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){rootCells_portable},
 	SPIRV: shaders, Shader: "RootCells-e8cfb1abbaae99dd", Demands: contract.Demands{Access: "rrrrrrrrwwwww", VisitCost: 212, RowCost: 146},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 1, 4).And("column", 0, 5, 8).And("fresh", 1, 4, 5, 6).And("fresh", 2, 0).And("fault", 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x0, 0x7f800000, 0x1f, 0x80000000, 0x1, 0x40000000, 0x40800000, 0xffffffff, 0x4a400000, 0x17, 0x4a400003, 0x3fffff, 0x7, 0x16, 0x3f400000, 0x8, 0x4a800000, 0xfff5, 0x33800000, 0x10, 0x20, 0x4},
 }
@@ -48,14 +46,13 @@ var kernel_RootCheck = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){rootCheck_portable},
 	SPIRV: shaders, Shader: "RootCheck-8e7e79ade3868291", Demands: contract.Demands{Access: "r", VisitCost: 0, RowCost: 20},
 	Buffers:   contract.Bind("fault", 1, 0),
-	Needs:     []int{0},
 	Constants: []uint32{0x10000, 0x0, 0x8, 0x10, 0x4},
 }
 
 var Rule_Seep = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Seep", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Seep", Kind: "each",
 	Writes:  []int{4, 6, 7, 8},
-	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field", Layout: ""}},
+	Params:  []contract.Param{{Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}, {Name: "around", Role: "layers", Layout: "f67904b9", Afar: true}, {Name: "f", Role: "field"}},
 	Faults:  []string{"Water became NaN or infinite", "Litter[0] became NaN or infinite", "Litter[1] became NaN or infinite", "Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 92}}, {{Use: 0, Token: 116}}},
 	Uses:    []contract.Declaration{use4, use5},
@@ -67,15 +64,14 @@ var kernel_Seep = &contract.Kernel{
 	Share: seep_share, Code: [contract.ISAs]func(*contract.Call){seep_portable},
 	SPIRV: shaders, Shader: "Seep-1347006ffb7e433a", Demands: contract.Demands{Access: "rrrwwrwrwrrw", VisitCost: 0, RowCost: 513},
 	Buffers:   contract.Bindings(nil).Beside(2, 4, -1, 0).Beside(2, 4, 0, 1).Beside(2, 4, 3, -2).And("fresh", 0, 4, 6).Beside(3, 0, -20, 1).And("fresh", 0, 7).And("column", 1, 0).And("fresh", 0, 8).Beside(3, 0, 1, -1).Beside(3, 0, 0, 0).And("fresh", 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("params", 0, 0).And("params", 2, 25, 1, 14).And("params", 3, 0, 25, 1, 14),
 	Constants: []uint32{0x40000000, 0x40800000, 0x10, 0xffff, 0x47800000, 0x0, 0x4f800000, 0x4f000000, 0x7f800000, 0xffffffff, 0xfffd, 0x80000000, 0xfffe, 0xfffc, 0x10000, 0x8, 0x1, 0x4b400000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Shed = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Shed", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Shed", Kind: "link",
 	Writes:  []int{11},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Layout: "", Cells: true}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "soil", Role: "layers", Layout: "f67904b9", Cells: true}, {Name: "shade", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 7, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 8, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x4}, {Column: 0, Reduction: "float sum", Arg: 2, Quantum: -24, Overflow: 0x6, Start: 2}},
 	Faults:  []string{"an index of soil.Litter is out of range", "the sum Litter[0] became infinite", "a term of Litter[0] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Litter[1] became infinite", "a term of Litter[1] is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Value became infinite", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 25}}, {{Use: 0, Token: 39}}, {{Use: 0, Token: 18}}},
@@ -88,15 +84,14 @@ var kernel_Shed = &contract.Kernel{
 	Share: shed_share, Code: [contract.ISAs]func(*contract.Call){shed_portable},
 	SPIRV: shaders, Shader: "Shed-6602c5c153a0143c", Demands: contract.Demands{Access: "rrwrrwwwrw", VisitCost: 0, RowCost: 256},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 8, 5).And("term", 0, 0, 1, 2).And("column", 1, 4).And("fresh", 0, 11),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x80000000, 0x1, 0x0, 0x2, 0x80000002, 0xffff, 0x4a400000, 0x17, 0xfffd, 0xfffb, 0x4b400000, 0x8, 0x3f800000, 0xffffffff, 0x7f800000, 0xfff9, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Fade = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Fade", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Fade", Kind: "cover",
 	Writes:  []int{11},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Layout: "", Cells: true}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "c", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -24, Overflow: 0x5}, {Column: 0, Reduction: "float sum", Arg: 1, Start: 2}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the field", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "at a cell, a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`, or a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "the sum Outcome.Sum became infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 16}}, {{Use: 0, Token: 32}}, {{Use: 0, Token: 16}, {Use: 0, Token: 32}}, {{Use: 0, Token: 16}}},
@@ -109,25 +104,23 @@ var kernel_FadePlace = &contract.Kernel{
 	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){fadePlace_portable},
 	SPIRV: shaders, Shader: "FadePlace-9b0ec8aaa4e95c8b", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 322},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
 
 var kernel_FadeCells = &contract.Kernel{
-	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 20,
+	Name: "FadeCells", Shape: "cover", Vars: 3, Tallies: 1, OnCells: true, Scratch: 21,
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){fadeCells_portable},
 	SPIRV: shaders, Shader: "FadeCells-16d8dd210783c5fc", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 149, RowCost: 47},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5).And("column", 1, 0).And("fresh", 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x0, 0x7e800000, 0x4a400004, 0x4a400000, 0x3f800000, 0x17, 0x4a400003, 0xffffffff, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20},
 }
 
 var Rule_Claim = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Claim", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
@@ -140,7 +133,6 @@ var kernel_ClaimPlace = &contract.Kernel{
 	Share: rootPlace_share, Code: [contract.ISAs]func(*contract.Call){rootPlace_portable},
 	SPIRV: shaders, Shader: "ClaimPlace-33c82200196b4e9c", Demands: contract.Demands{Access: "rrrwrrwwww", VisitCost: 0, RowCost: 364},
 	Buffers:   contract.Bind("column", 0, 4, 2, 6).And("disc", 0, 0).And("column", 0, 3, 7).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0x4f000000, 0xcf000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
@@ -150,15 +142,14 @@ var kernel_ClaimBid = &contract.Kernel{
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){claimBid_portable},
 	SPIRV: shaders, Shader: "ClaimBid-e796754d69799395", Demands: contract.Demands{Access: "rrrrrrrrr", VisitCost: 258, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 8, 5).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x80000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
 
 var Rule_Share = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Share", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Share", Kind: "cover",
 	Writes:  []int{11, 17},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "dome", Role: "params", Layout: "e30b4eb9"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
@@ -171,7 +162,6 @@ var kernel_SharePlace = &contract.Kernel{
 	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){fadePlace_portable},
 	SPIRV: shaders, Shader: "SharePlace-9b0ec8aaa4e95c8b", Demands: contract.Demands{Access: "rrwrwwww", VisitCost: 0, RowCost: 322},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
@@ -181,7 +171,6 @@ var kernel_ShareHighest = &contract.Kernel{
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){shareHighest_portable},
 	SPIRV: shaders, Shader: "ShareHighest-117362d6ad2da6b3", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 128, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x40000000, 0x7f800000, 0x3, 0x4, 0x2},
 }
@@ -191,7 +180,6 @@ var kernel_ShareWeigh = &contract.Kernel{
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareWeigh_portable},
 	SPIRV: shaders, Shader: "ShareWeigh-58183ef42b3cfe88", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 204, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0xffffffff, 0x40000000, 0x0, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x4b800000, 0x3f000000, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
@@ -201,15 +189,14 @@ var kernel_ShareShare = &contract.Kernel{
 	Share: shareWeigh_share, Code: [contract.ISAs]func(*contract.Call){shareShare_portable},
 	SPIRV: shaders, Shader: "ShareShare-ec049a4f8707a010", Demands: contract.Demands{Access: "rrrrrr", VisitCost: 249, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("column", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0, 1),
 	Constants: []uint32{0x1, 0x0, 0xffffffff, 0x40000000, 0x3f800000, 0x7f7fffff, 0x3f3504f3, 0x17, 0x7fffff, 0xff800000, 0x7fc00000, 0x3edca556, 0x3f13a62d, 0x3f763869, 0x4038aa3b, 0x42ffffff, 0xc2fc0000, 0x4b400000, 0x7f800000, 0x3aaddd11, 0x3c1e754b, 0x3d635ba9, 0x3e75fcde, 0x3f317215, 0x10, 0xffff, 0x4b800000, 0x47800000, 0x3f000000, 0x4f800000, 0x49000000, 0x4f000000, 0xcf000000, 0x7fffffff, 0x80000000, 0x5, 0x4, 0x2, 0x3},
 }
 
 var Rule_Tower = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Tower", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Tower", Kind: "cover",
 	Writes:  []int{16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field", Layout: ""}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "ground", Role: "field"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
@@ -222,7 +209,6 @@ var kernel_TowerPlace = &contract.Kernel{
 	Share: towerPlace_share, Code: [contract.ISAs]func(*contract.Call){towerPlace_portable},
 	SPIRV: shaders, Shader: "TowerPlace-558b76babfcbf5be", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 517},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 1, 0).And("derived", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11).And("params", 1, 0, 1, 6, 5, 4, 7, 14, 17, 16, 15, 18, 25),
 	Constants: []uint32{0x0, 0x80000000, 0xffffffff, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x4b400000, 0x10, 0x4, 0x800000},
 }
@@ -232,15 +218,14 @@ var kernel_TowerBid = &contract.Kernel{
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){towerBid_portable},
 	SPIRV: shaders, Shader: "TowerBid-465bfdc1361b095b", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
 }
 
 var Rule_Intercept = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Intercept", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Intercept", Kind: "cover",
 	Writes:  []int{16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "opacity", Role: "params", Layout: "5eed782f"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
@@ -253,7 +238,6 @@ var kernel_InterceptPlace = &contract.Kernel{
 	Share: interceptPlace_share, Code: [contract.ISAs]func(*contract.Call){interceptPlace_portable},
 	SPIRV: shaders, Shader: "InterceptPlace-ee606c188803e7cd", Demands: contract.Demands{Access: "rrwrwwwwrrww", VisitCost: 0, RowCost: 461},
 	Buffers:   contract.Bind("column", 0, 4, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 0, 1).And("derived", 0, 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
@@ -263,20 +247,49 @@ var kernel_InterceptBid = &contract.Kernel{
 	Share: claimBid_share, Code: [contract.ISAs]func(*contract.Call){interceptBid_portable},
 	SPIRV: shaders, Shader: "InterceptBid-6148b94ad35cdd57", Demands: contract.Demands{Access: "rrrrrrrrrr", VisitCost: 292, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0, 1).And("column", 0, 5).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13).And("params", 1, 0),
 	Constants: []uint32{0x1, 0x7f800000, 0x91e10da5, 0x2545f491, 0xc13fa9a9, 0x0, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0x8, 0x33800000, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
 }
 
+var Rule_Trail = &contract.Rule{
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Trail", Kind: "cover",
+	Swept:   true,
+	Writes:  []int{16},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
+	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
+	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
+	Uses:    []contract.Declaration{use18, use1, use11},
+	Kernels: []*contract.Kernel{kernel_TrailPlace, kernel_TrailBid},
+}
+
+var kernel_TrailPlace = &contract.Kernel{
+	Name: "TrailPlace", Shape: "map", Scratch: 15,
+	Share: trailPlace_share, Code: [contract.ISAs]func(*contract.Call){trailPlace_portable},
+	SPIRV: shaders, Shader: "TrailPlace-b49bc390fff1f28a", Demands: contract.Demands{Access: "rrrrwrwwwwwwwwwww", VisitCost: 0, RowCost: 543},
+	Buffers:   contract.Bind("column", 0, 4, 6, 7, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4, 5, 6, 7, 8).And("derived", 0, 0, 1, 2),
+	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
+	Constants: []uint32{0x3f000000, 0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0x37000000, 0xffff, 0x2b800000, 0x10000, 0x41800000, 0x10, 0x800000, 0x4},
+}
+
+var kernel_TrailBid = &contract.Kernel{
+	Name: "TrailBid", Shape: "cover", Vars: 2, Scratch: 25,
+	Share: trailBid_share, Code: [contract.ISAs]func(*contract.Call){trailBid_portable},
+	SPIRV: shaders, Shader: "TrailBid-9da4c9e6baa8e30c", Demands: contract.Demands{Access: "rrrrrrrrrrrr", VisitCost: 312, RowCost: 0},
+	Buffers:   contract.Bind("derived", 0, 1).And("disc", 0, 0, 2).And("derived", 0, 2).And("disc", 0, 1, 3).And("derived", 0, 0).And("column", 0, 4, 8, 5).And("unsorted", 0, 1, 0),
+	Uniforms:  contract.Bind("env", 0, 12, 13),
+	Constants: []uint32{0x1, 0x3f000000, 0x0, 0xffffffff, 0x7f800000, 0x3f800008, 0x7fffffff, 0x80000000, 0x3, 0x4, 0x2},
+}
+
 var Rule_Feed = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Feed", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Feed", Kind: "link",
 	Owner: 9, Ends: true,
 	Writes:  []int{5, 12, 20},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use18, use19, use8},
+	Uses:    []contract.Declaration{use19, use20, use8},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -285,19 +298,18 @@ var kernel_Feed = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){feed_portable},
 	SPIRV: shaders, Shader: "Feed-3d00a199a3e0526e", Demands: contract.Demands{Access: "rwrwrwwrwrwrww", VisitCost: 0, RowCost: 266},
 	Buffers:   contract.Bind("column", 0, 6).And("term", 0, 0).And("column", 0, 5).And("term", 0, 1).And("column", 0, 8).And("term", 0, 2, 3).And("owner", 0, 0).And("dead", 0, 0).And("column", 1, 5).And("fresh", 0, 5).And("column", 1, 11).And("fresh", 0, 12, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1f, 0x0, 0x80000000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x4a400000, 0xfffa, 0x17, 0xfff9, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Clash = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Clash", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Clash", Kind: "link",
 	Owner:   9,
 	Writes:  []int{16},
 	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use20, use19, use11},
+	Uses:    []contract.Declaration{use21, use20, use11},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -306,18 +318,17 @@ var kernel_Clash = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){clash_portable},
 	SPIRV: shaders, Shader: "Clash-5f7f687b10474203", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 18).And("term", 0, 0).And("fresh", 0, 16),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
 var Rule_Drink = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Drink", Kind: "link",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
-	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Layout: "", Cells: true}},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "cell", Role: "field", Cells: true}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use21, use7, use8},
+	Uses:    []contract.Declaration{use22, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -326,19 +337,18 @@ var kernel_Drink = &contract.Kernel{
 	Share: drink_share, Code: [contract.ISAs]func(*contract.Call){drink_portable},
 	SPIRV: shaders, Shader: "Drink-255e65118038f1a8", Demands: contract.Demands{Access: "rrwrwrwww", VisitCost: 0, RowCost: 282},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("owner", 0, 0).And("column", 0, 5).And("term", 0, 0).And("column", 1, 0).And("fresh", 0, 11, 18, 19),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x80000000, 0x4a400000, 0x17, 0x0, 0xfffe, 0x1, 0x4b400000, 0x8, 0xffffffff, 0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x7f800000, 0xfffd, 0x10000, 0x4, 0x3f000000, 0x800000},
 }
 
 var Rule_Scatter = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Scatter", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Scatter", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use22, use7, use23, use24},
+	Uses:     []contract.Declaration{use23, use7, use24, use25},
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -347,7 +357,6 @@ var kernel_ScatterCount = &contract.Kernel{
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){scatterCount_portable},
 	SPIRV: shaders, Shader: "ScatterCount-6a9404ca332bff27", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 39},
 	Buffers:   contract.Bind("column", 0, 8).And("count", 0, 0),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 2, 0),
 	Constants: []uint32{0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0x0, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
@@ -363,14 +372,14 @@ var kernel_ScatterFill = &contract.Kernel{
 }
 
 var Rule_Split = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Split", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Split", Kind: "spawn",
 	Ends: true, Drops: true,
 	Writes:   []int{5},
 	LeftZero: []int{6, 7, 11, 12, 13, 14, 15, 16, 17, 18, 19},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use25, use7, use26},
+	Uses:     []contract.Declaration{use26, use7, use27},
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -379,7 +388,6 @@ var kernel_SplitCount = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitCount_portable},
 	SPIRV: shaders, Shader: "SplitCount-1bbe5d4f8ef39fdf", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 55},
 	Buffers:   contract.Bind("column", 0, 20, 8).And("count", 0, 0),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x20000001, 0x80000000, 0xa0000001, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
@@ -388,7 +396,7 @@ var kernel_SplitFill = &contract.Kernel{
 	Share: splitFill_share, Code: [contract.ISAs]func(*contract.Call){splitFill_portable},
 	SPIRV: shaders, Shader: "SplitFill-16884d3f5887d4cb", Demands: contract.Demands{Access: "raaaawraawwwwawawwwwwwwwwwwwwwww", VisitCost: 0, RowCost: 718},
 	Buffers:   contract.Bind("parent", 1, 0).And("column", 0, 2, 6, 3, 7).And("dead", 1, 0).And("rank", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1, 2, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17, 0},
+	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 17, 17, 0, 0, 0, 17, 17, 17, 17, 17, 17, 17, 17, 17},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1, 6, 7),
 	Constants: []uint32{0x0, 0x8, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x1bd11bda, 0x1, 0x3, 0x4, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000},
 }
@@ -398,18 +406,17 @@ var kernel_SplitUpdate = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){splitUpdate_portable},
 	SPIRV: shaders, Shader: "SplitUpdate-db8fceba16fcf4ca", Demands: contract.Demands{Access: "rww", VisitCost: 0, RowCost: 76},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 5),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x3, 0x3f000000, 0x1, 0x0, 0xffffffff, 0x3f800000, 0x7f800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Fail = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Fail", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Fail", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 11, 12, 16, 18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use27, use7, use28, use29, use8},
+	Uses:    []contract.Declaration{use28, use7, use29, use30, use8},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
@@ -418,18 +425,17 @@ var kernel_Fail = &contract.Kernel{
 	Share: fail_share, Code: [contract.ISAs]func(*contract.Call){fail_portable},
 	SPIRV: shaders, Shader: "Fail-83cfda4bd1199375", Demands: contract.Demands{Access: "rwwrwwwwwrw", VisitCost: 0, RowCost: 525},
 	Buffers:   contract.Bind("column", 0, 8).And("dead", 0, 0).And("column", 0, 2, 4, 11, 12, 3, 16, 18).And("array", 2, 0).And("column", 0, 19),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0).And("env", 0, 2, 4, 0).And("length", 2, 0).And("env", 0, 1),
 	Constants: []uint32{0xffffffff, 0x0, 0x1, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x8, 0x4f000000, 0xcf000000, 0x80000000, 0x4b400000, 0xffff, 0x3, 0x80000003, 0xfffe, 0xfffd, 0xfffa, 0x7f800000, 0xfffc, 0xfffb, 0x7, 0x10, 0x47800000, 0x3f7ffff0, 0x40e00000, 0x4f800000, 0x2, 0x10000, 0x800000, 0x4, 0x4040404, 0x3020100},
 }
 
 var Rule_FailNear = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailNear", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailNear", Kind: "near",
 	Writes:  []int{11, 16},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use30, use7, use8},
+	Uses:    []contract.Declaration{use31, use7, use8},
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -438,7 +444,6 @@ var kernel_FailNear = &contract.Kernel{
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failNear_portable},
 	SPIRV: shaders, Shader: "FailNear-d5800c719a2f8422", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 152, RowCost: 77, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 4).And("derived", 1, 0).And("fresh", 0, 11, 16),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x8, 0x48, 0xffff, 0x4a400000, 0x3fffff, 0x16, 0x4a400003, 0x3f400000, 0x17, 0xfffe, 0x1f, 0x4a800000, 0xfffd, 0x10000, 0x33800000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
@@ -448,17 +453,16 @@ var kernel_FailNearPrepare = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failNearPrepare_portable},
 	SPIRV: shaders, Shader: "FailNearPrepare-1ec4407c44b26ae1", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 127},
 	Buffers:   contract.Bind("column", 1, 8, 18).And("derived", 1, 0),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0x10, 0xffff, 0x47800000, 0x3f7ffff0, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_FailScore = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailScore", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailScore", Kind: "near",
 	Writes:  []int{9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use31, use7, use24},
+	Uses:    []contract.Declaration{use32, use7, use25},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -467,19 +471,18 @@ var kernel_FailScore = &contract.Kernel{
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){failScore_portable},
 	SPIRV: shaders, Shader: "FailScore-8013f9abc639d320", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 160, RowCost: 36, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 1, 0).And("fresh", 0, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x3f800000, 0x7f800000, 0x1f, 0x80000000, 0x8, 0x48, 0xffff, 0x10000, 0x50000000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_FailBid = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailBid", Kind: "cover",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailBid", Kind: "cover",
 	Writes:  []int{16},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice", Layout: ""}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "lattice", Role: "lattice"}},
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use32, use33, use11},
+	Uses:    []contract.Declaration{use33, use34, use11},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
@@ -488,7 +491,6 @@ var kernel_FailBidPlace = &contract.Kernel{
 	Share: fadePlace_share, Code: [contract.ISAs]func(*contract.Call){failBidPlace_portable},
 	SPIRV: shaders, Shader: "FailBidPlace-69168aa3e0c4020f", Demands: contract.Demands{Access: "rrwrwwwwrw", VisitCost: 0, RowCost: 366},
 	Buffers:   contract.Bind("column", 0, 5, 2).And("disc", 0, 0).And("column", 0, 3).And("disc", 0, 1, 2, 3, 4).And("column", 0, 4).And("derived", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 16, 15, 14, 17, 12, 10, 27, 26, 25, 28, 13, 11),
 	Constants: []uint32{0x0, 0xffffffff, 0x80000000, 0x46800000, 0x4a800000, 0x1, 0x8, 0x33800000, 0x3f000000, 0x3f800000, 0xcf000000, 0x4f000000, 0x7fffffff, 0xbf800000, 0x3f800040, 0xffff, 0x10000, 0x10, 0x4, 0x800000},
 }
@@ -498,19 +500,18 @@ var kernel_FailBidBid = &contract.Kernel{
 	Share: rootCells_share, Code: [contract.ISAs]func(*contract.Call){towerBid_portable},
 	SPIRV: shaders, Shader: "FailBidBid-83be85c342585637", Demands: contract.Demands{Access: "rrrrrrrr", VisitCost: 234, RowCost: 0},
 	Buffers:   contract.Bind("disc", 0, 0, 2, 1, 3, 4).And("derived", 0, 0).And("unsorted", 0, 1, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 12, 13),
 	Constants: []uint32{0x1, 0x7f800000, 0x0, 0x80000000, 0xffffffff, 0x3, 0x4, 0x2},
 }
 
 var Rule_FailChild = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailChild", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailChild", Kind: "spawn",
 	Drops:    true,
 	LeftZero: []int{4, 5, 6, 8, 9},
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use34, use7, use23, use24},
+	Uses:     []contract.Declaration{use35, use7, use24, use25},
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -519,7 +520,6 @@ var kernel_FailChildCount = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failChildCount_portable},
 	SPIRV: shaders, Shader: "FailChildCount-7649bb2ad03631af", Demands: contract.Demands{Access: "w", VisitCost: 0, RowCost: 16},
 	Buffers:   contract.Bind("count", 0, 0),
-	Needs:     []int{0},
 	Constants: []uint32{0x1, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
@@ -534,12 +534,12 @@ var kernel_FailChildFill = &contract.Kernel{
 }
 
 var Rule_FailTotal = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailTotal", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailTotal", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use35, use7, use36, use37},
+	Uses:    []contract.Declaration{use36, use7, use37, use38},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -548,18 +548,17 @@ var kernel_FailTotal = &contract.Kernel{
 	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){failTotal_portable},
 	SPIRV: shaders, Shader: "FailTotal-5af52e5843ae5f89", Demands: contract.Demands{Access: "rwrwrw", VisitCost: 0, RowCost: 119},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 4).And("term", 0, 0).And("column", 0, 18).And("term", 0, 1),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x3f800000, 0x80000000, 0x0, 0xffff, 0x4a400000, 0x17, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_FailCell = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.FailCell", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.FailCell", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}},
+	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use38},
+	Uses:    []contract.Declaration{use39},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -568,17 +567,16 @@ var kernel_FailCell = &contract.Kernel{
 	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){failCell_portable},
 	SPIRV: shaders, Shader: "FailCell-b1334da109914f35", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 48},
 	Buffers:   contract.Bind("column", 0, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0},
 	Constants: []uint32{0x3f800000, 0x0, 0x7f800000, 0xffffffff, 0xffff, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var Rule_Sort = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Sort", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sort", Kind: "near",
 	Writes:  []int{19},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use39, use7, use40},
+	Uses:    []contract.Declaration{use40, use7, use41},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -587,18 +585,17 @@ var kernel_Sort = &contract.Kernel{
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){sort_portable},
 	SPIRV: shaders, Shader: "Sort-725ccfc403471be7", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 19),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_NearShared = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearShared", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearShared", Kind: "near",
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use41, use7, use42, use24},
+	Uses:    []contract.Declaration{use42, use7, use43, use25},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
@@ -607,19 +604,18 @@ var kernel_NearShared = &contract.Kernel{
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){nearShared_portable},
 	SPIRV: shaders, Shader: "NearShared-6e0850791e27555e", Demands: contract.Demands{Access: "rrrrrrrwwwwwww", VisitCost: 196, RowCost: 210, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearOwn = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearOwn", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearOwn", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{11, 12, 14, 15, 16, 17, 18},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use43, use1, use42, use24},
+	Uses:     []contract.Declaration{use44, use1, use43, use25},
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
@@ -628,19 +624,18 @@ var kernel_NearOwn = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOwn_portable},
 	SPIRV: shaders, Shader: "NearOwn-4f4987775c9c0e8f", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 5, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffe, 0xfffd, 0x1f, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearOther = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearOther", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearOther", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{11, 12, 14, 15, 16, 17, 18},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use44, use1, use42, use24},
+	Uses:       []contract.Declaration{use45, use1, use43, use25},
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -649,19 +644,18 @@ var kernel_NearOther = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearOther_portable},
 	SPIRV: shaders, Shader: "NearOther-00b7cf8cbde05d2a", Demands: contract.Demands{Access: "rrrrrrrrwwwwwww", VisitCost: 216, RowCost: 210, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearBoth = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearBoth", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearBoth", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{11, 12, 14, 15, 16, 17, 18},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use45, use1, use42, use24},
+	Uses:    []contract.Declaration{use46, use1, use43, use25},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
@@ -670,58 +664,55 @@ var kernel_NearBoth = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearBoth_portable},
 	SPIRV: shaders, Shader: "NearBoth-2cf5c6ba2f01a8cd", Demands: contract.Demands{Access: "rrrrrrrrrwwwwwww", VisitCost: 234, RowCost: 210, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("column", 1, 20, 8, 5).And("fresh", 0, 11, 12, 14, 15, 16, 17, 18),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x80000000, 0xfffd, 0xfffe, 0x1f, 0x3f800008, 0xffff, 0x4a400000, 0x1, 0x4a400003, 0x3fffff, 0x16, 0x3f400000, 0x4a800000, 0x17, 0x33800000, 0xfffc, 0xfffb, 0xfffa, 0xfff9, 0x4, 0x40, 0x10},
 }
 
 var Rule_NearWorkedOut = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearWorkedOut", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearWorkedOut", Kind: "near",
 	OwnReach: -1, OtherReach: -1,
-	Writes:  []int{16, 17},
-	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}},
-	Faults:  []string{"the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
-	Sites:   [][]contract.Site{{{Use: 0, Token: 14}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use46, use1, use11},
+	Writes:  []int{14, 16, 17},
+	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}, {Name: "small", Role: "params", Layout: "5eed782f"}, {Name: "idle", Role: "params", Layout: "e6a0a79e"}},
+	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 1}}},
+	Uses:    []contract.Declaration{use47, use1, use11},
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
 var kernel_NearWorkedOut = &contract.Kernel{
-	Name: "NearWorkedOut", Shape: "near", Vars: 8, Scratch: 32, CandidateWords: 13584,
+	Name: "NearWorkedOut", Shape: "near", Vars: 10, Scratch: 35, CandidateWords: 15696,
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOut_portable},
-	SPIRV: shaders, Shader: "NearWorkedOut-353f115d15060ab9", Demands: contract.Demands{Access: "rrrrrrrww", VisitCost: 140, RowCost: 67, Record: []int{0, 2, 4, 6}},
-	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("reach", 1, 1).And("reach", 0, 0).And("column", 1, 8).And("fresh", 0, 16, 17),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
+	SPIRV: shaders, Shader: "NearWorkedOut-56fe9485bc0ca22b", Demands: contract.Demands{Access: "rrrrrrrwww", VisitCost: 154, RowCost: 90, Record: []int{1, 2, 4, 6}},
+	Buffers:   contract.Bind("reach", 0, 0).And("reach", 1, 1).And("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8).And("fresh", 0, 14, 16, 17),
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
-	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x3f800008, 0x3fffff, 0x16, 0x1f, 0xffff, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
+	Constants: []uint32{0x0, 0xffffffff, 0x1, 0xff800000, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x7f800000, 0x1f, 0x80000000, 0x8, 0x48, 0x3f800008, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var kernel_NearWorkedOutOwnReach = &contract.Kernel{
 	Name: "NearWorkedOutOwnReach", Shape: "map", Scratch: 3,
-	Share: rootCheck_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOwnReach_portable},
-	SPIRV: shaders, Shader: "NearWorkedOutOwnReach-47f20ff297cf7d33", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 83},
-	Buffers:   contract.Bind("column", 0, 4, 6, 5).And("reach", 0, 0),
-	Needs:     []int{0, 0, 0, 0},
-	Constants: []uint32{0x3f000000, 0x3e000000, 0x0, 0x7f800000, 0xffffffff, 0xfffd, 0x10000, 0x8, 0x10, 0x4},
+	Share: scatterCount_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOwnReach_portable},
+	SPIRV: shaders, Shader: "NearWorkedOutOwnReach-9230a8c46e7ab5a5", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 103},
+	Buffers:   contract.Bind("column", 0, 8, 4, 6, 5).And("reach", 0, 0),
+	Uniforms:  contract.Bind("params", 4, 0),
+	Constants: []uint32{0x3f000000, 0xffffffff, 0x3e000000, 0x0, 0x7f800000, 0xff800000, 0xfffc, 0x10000, 0x8, 0x10, 0x4},
 }
 
 var kernel_NearWorkedOutOtherReach = &contract.Kernel{
 	Name: "NearWorkedOutOtherReach", Shape: "map", Scratch: 3,
-	Share: nearWorkedOutOtherReach_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
-	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-9975526312aa07e8", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 66},
+	Share: trailBid_share, Code: [contract.ISAs]func(*contract.Call){nearWorkedOutOtherReach_portable},
+	SPIRV: shaders, Shader: "NearWorkedOutOtherReach-b92ffbfd9c90695e", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 69},
 	Buffers:   contract.Bind("column", 1, 5, 4).And("reach", 1, 1),
-	Needs:     []int{0, 0, 0},
-	Uniforms:  contract.Bind("params", 2, 0),
-	Constants: []uint32{0x40c00000, 0x0, 0x7f800000, 0xffffffff, 0xfffd, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
+	Uniforms:  contract.Bind("params", 3, 0).And("params", 2, 0),
+	Constants: []uint32{0x40c00000, 0x0, 0x7f800000, 0xff800000, 0xffffffff, 0xfffc, 0x10000, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Largest = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Largest", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Largest", Kind: "near",
 	Writes:  []int{9, 10, 13, 20},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use47, use7, use48},
+	Uses:    []contract.Declaration{use48, use7, use49},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -730,19 +721,18 @@ var kernel_Largest = &contract.Kernel{
 	Share: failNear_share, Code: [contract.ISAs]func(*contract.Call){largest_portable},
 	SPIRV: shaders, Shader: "Largest-a692f5f78fdb94f2", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 173, RowCost: 72, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 8, 5, 1, 0).And("fresh", 0, 9, 10, 13, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x40800000, 0x7f800000, 0x1f, 0x80000000, 0x8, 0x48, 0xffff, 0xfffe, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Gossip = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Gossip", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Gossip", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{4, 19},
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use49, use1, use40},
+	Uses:       []contract.Declaration{use50, use1, use41},
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
@@ -751,7 +741,6 @@ var kernel_Gossip = &contract.Kernel{
 	Share: gossip_share, Code: [contract.ISAs]func(*contract.Call){gossip_portable},
 	SPIRV: shaders, Shader: "Gossip-5c5ed6ea20501946", Demands: contract.Demands{Access: "rrrrrrrrrww", VisitCost: 263, RowCost: 60, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("column", 0, 0, 1).And("derived", 1, 1).And("fresh", 0, 4, 19),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8, 6, 7),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x7f800000, 0x1f, 0x80000000, 0x3f800008, 0x8, 0x48, 0x10, 0x7feb352d, 0xf, 0x846ca68b, 0xffff, 0x18, 0x3fffff, 0x16, 0xfffe, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x2, 0x4, 0x110, 0x40, 0x14},
 }
@@ -761,19 +750,18 @@ var kernel_GossipPrepare = &contract.Kernel{
 	Share: gossipPrepare_share, Code: [contract.ISAs]func(*contract.Call){gossipPrepare_portable},
 	SPIRV: shaders, Shader: "GossipPrepare-a93b8bfbd041322a", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 136},
 	Buffers:   contract.Bind("column", 1, 0, 1).And("derived", 1, 0, 1),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_NearGround = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearGround", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearGround", Kind: "near",
 	OtherReach: 4,
 	Writes:     []int{12},
-	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}},
+	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}},
 	Faults:     []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:       []contract.Declaration{use50, use1, use51},
+	Uses:       []contract.Declaration{use51, use1, use52},
 	Kernels:    []*contract.Kernel{kernel_NearGround, kernel_NearGroundPrepare},
 }
 
@@ -782,7 +770,6 @@ var kernel_NearGround = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearGround_portable},
 	SPIRV: shaders, Shader: "NearGround-584e236c21eca758", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 123, RowCost: 43, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("derived", 1, 0).And("fresh", 0, 12),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x3f800008, 0x8, 0x48, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
@@ -792,19 +779,18 @@ var kernel_NearGroundPrepare = &contract.Kernel{
 	Share: nearGroundPrepare_share, Code: [contract.ISAs]func(*contract.Call){nearGroundPrepare_portable},
 	SPIRV: shaders, Shader: "NearGroundPrepare-e202a376320e48a8", Demands: contract.Demands{Access: "rrrw", VisitCost: 0, RowCost: 134},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("column", 2, 0).And("derived", 1, 0),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 1, 17, 16, 15, 18, 25, 6, 5, 4, 7, 14),
 	Constants: []uint32{0x80000000, 0x1, 0x4b400000, 0x0, 0x8, 0xffffffff, 0x10, 0x4},
 }
 
 var Rule_NearFade = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.NearFade", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.NearFade", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{12},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:     []contract.Declaration{use52, use1, use51},
+	Uses:     []contract.Declaration{use53, use1, use52},
 	Kernels:  []*contract.Kernel{kernel_NearFade},
 }
 
@@ -813,19 +799,18 @@ var kernel_NearFade = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){nearFade_portable},
 	SPIRV: shaders, Shader: "NearFade-b013b9adb2f69297", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 141, RowCost: 43, Record: []int{0, 2, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4, 5).And("column", 1, 6).And("fresh", 0, 12),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3f800008, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x7e800000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
 
 var Rule_Sectors = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Sectors", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sectors", Kind: "near",
 	OwnReach: 4,
 	Writes:   []int{6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "an index of self.Counts is out of range", "a term of Widest is NaN, infinite or out of range", "the sum Count overflows an int32", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Counts overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}},
-	Uses:     []contract.Declaration{use53, use54, use7, use26},
+	Uses:     []contract.Declaration{use54, use55, use7, use27},
 	Kernels:  []*contract.Kernel{kernel_Sectors},
 }
 
@@ -834,19 +819,18 @@ var kernel_Sectors = &contract.Kernel{
 	Share: nearOwn_share, Code: [contract.ISAs]func(*contract.Call){sectors_portable},
 	SPIRV: shaders, Shader: "Sectors-b6f547138cac576f", Demands: contract.Demands{Access: "rrrrrrrrrrwwwwwwwwwwwwwwwwww", VisitCost: 960340, RowCost: 565, Record: []int{0, 2, 5, 7}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3, 4).And("column", 1, 5).And("column", 0, 5).And("column", 1, 7, 8, 20).And("fresh", 0, 6, 15, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0x3f800008, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x7, 0x7149f2ca, 0x4b800000, 0x3f000000, 0x3ed413cd, 0x80000000, 0x3fc90fdb, 0x3f490fdb, 0xbd8420f3, 0x3ddc0792, 0xbe121014, 0x3e4ccb98, 0xbeaaaaaa, 0x40490fdb, 0x40800000, 0x4f000000, 0xcf000000, 0x80000008, 0xea61, 0x8000ea61, 0x40000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x4a400000, 0x4b400000, 0x4a400003, 0x17, 0x3f318000, 0xb95e8083, 0x3f400000, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x1f, 0xfffffff8, 0xfffd, 0xfffe, 0xffff, 0xfffc, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0xfffa, 0xfffb, 0xfff9, 0x4, 0x40, 0x10, 0xf, 0xfffffff0},
 }
 
 var Rule_Drift = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Drift", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Drift", Kind: "each",
 	Ends:    true,
 	Writes:  []int{2, 3, 5, 20},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use55, use7, use26},
+	Uses:    []contract.Declaration{use56, use7, use27},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -855,18 +839,17 @@ var kernel_Drift = &contract.Kernel{
 	Share: drift_share, Code: [contract.ISAs]func(*contract.Call){drift_portable},
 	SPIRV: shaders, Shader: "Drift-0b073a4ebab23e54", Demands: contract.Demands{Access: "rwrwrwww", VisitCost: 0, RowCost: 323},
 	Buffers:   contract.Bind("column", 0, 8, 2, 6, 3, 7).And("dead", 0, 0).And("column", 0, 5, 20),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 2, 0, 4, 1).And("params", 1, 0),
 	Constants: []uint32{0x0, 0xffffffff, 0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7f800000, 0xffff, 0xfffe, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Sample = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Sample", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Sample", Kind: "each",
 	Writes:  []int{11, 12, 13},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: "", Afar: true}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use56, use7, use8},
+	Uses:    []contract.Declaration{use57, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -875,18 +858,17 @@ var kernel_Sample = &contract.Kernel{
 	Share: sample_share, Code: [contract.ISAs]func(*contract.Call){sample_portable},
 	SPIRV: shaders, Shader: "Sample-717e2bc17e4acb17", Demands: contract.Demands{Access: "rrrrrwww", VisitCost: 0, RowCost: 543},
 	Buffers:   contract.Bind("column", 0, 3, 2).And("column", 1, 0).And("column", 0, 7, 6, 11, 12, 13),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14).And("env", 0, 2, 4, 1, 0),
 	Constants: []uint32{0x80000000, 0x1, 0x8, 0x33800000, 0x7fffffff, 0x4b400000, 0x3f000000, 0x4efa56ea, 0x0, 0x3f800000, 0x7f800000, 0xffff, 0xfffe, 0x4f000000, 0xcf000000, 0xffffffff, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Probe = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Probe", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Probe", Kind: "each",
 	Writes:  []int{13},
-	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Layout: ""}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
+	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use57, use7, use48},
+	Uses:    []contract.Declaration{use58, use7, use49},
 	Kernels: []*contract.Kernel{kernel_Probe},
 }
 
@@ -895,18 +877,17 @@ var kernel_Probe = &contract.Kernel{
 	Share: probe_share, Code: [contract.ISAs]func(*contract.Call){probe_portable},
 	SPIRV: shaders, Shader: "Probe-f98c7a0411cddff5", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 387},
 	Buffers:   contract.Bind("column", 0, 3, 7, 2, 6).And("column", 1, 0).And("column", 0, 13),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 17, 16).And("env", 0, 2, 4, 1).And("params", 1, 15, 18, 25, 1, 6, 5).And("env", 0, 0).And("params", 1, 4, 7, 14).And("env", 0, 3, 8),
 	Constants: []uint32{0x7fffffff, 0x4efa56ea, 0x3f800000, 0x3f000000, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x4b400000, 0x1, 0x7f800000, 0xfffe, 0xffff, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Slide = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Slide", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Slide", Kind: "each",
 	Writes:  []int{0},
-	Params:  []contract.Param{{Name: "c", Role: "field", Layout: "", Cells: true}, {Name: "f", Role: "field", Layout: "", Afar: true}},
+	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use58},
+	Uses:    []contract.Declaration{use59},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
@@ -915,16 +896,15 @@ var kernel_Slide = &contract.Kernel{
 	Share: slide_share, Code: [contract.ISAs]func(*contract.Call){slide_portable},
 	SPIRV: shaders, Shader: "Slide-5e98ca02f47a560c", Demands: contract.Demands{Access: "rw", VisitCost: 0, RowCost: 290},
 	Buffers:   contract.Bind("column", 1, 0).And("fresh", 0, 0),
-	Needs:     []int{0, 0},
 	Uniforms:  contract.Bind("params", 0, 0).And("params", 1, 0, 17, 16).And("env", 0, 2, 4, 1).And("params", 0, 25, 23, 24, 21, 19, 22, 20).And("params", 1, 15, 18, 25, 1, 6, 5, 2).And("env", 0, 0).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 1, 4, 7, 14),
 	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x4efa56ea, 0x7f800000, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Draw = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Draw", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use59, use7, use37},
+	Uses:    []contract.Declaration{use60, use7, use38},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -933,15 +913,14 @@ var kernel_Draw = &contract.Kernel{
 	Share: draw_share, Code: [contract.ISAs]func(*contract.Call){draw_portable},
 	SPIRV: shaders, Shader: "Draw-737d34c363aab5a4", Demands: contract.Demands{Access: "rrww", VisitCost: 0, RowCost: 149},
 	Buffers:   contract.Bind("column", 0, 0, 1, 18, 19),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7),
 	Constants: []uint32{0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_Idle = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Idle", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use60, use7, use24},
+	Uses:    []contract.Declaration{use61, use7, use25},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -953,12 +932,12 @@ var kernel_Idle = &contract.Kernel{
 }
 
 var Rule_Summarise = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.Summarise", Kind: "total",
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Summarise", Kind: "total",
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "keys", Role: "params", Layout: "e6a0a79e"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use61, use7, use36, use26},
+	Uses:    []contract.Declaration{use62, use7, use37, use27},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
@@ -967,18 +946,17 @@ var kernel_Summarise = &contract.Kernel{
 	Share: summarise_share, Code: [contract.ISAs]func(*contract.Call){summarise_portable},
 	SPIRV: shaders, Shader: "Summarise-6b6cf27c6ac4492d", Demands: contract.Demands{Access: "rwrwwrwwwrwrwwwwww", VisitCost: 0, RowCost: 415},
 	Buffers:   contract.Bind("column", 0, 16).And("owner", 0, 0).And("column", 0, 6).And("term", 0, 0, 1).And("column", 0, 5).And("term", 0, 2, 3, 4).And("column", 0, 8).And("term", 0, 5).And("column", 0, 20).And("term", 0, 6, 7, 8, 9, 10, 11),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("length", 1, 0),
 	Constants: []uint32{0xffffffff, 0x0, 0x1f, 0x10, 0xffff, 0x80000000, 0x47800000, 0x4e800000, 0x1, 0x3, 0x57c00000, 0x4f800000, 0x4f000000, 0x2, 0x17, 0x4a400000, 0xfff5, 0x7f800000, 0xfff7, 0xfffe, 0xfffd, 0x4, 0x80000004, 0xfffc, 0xfffb, 0xfff9, 0x10000, 0x8, 0x3f000000, 0x800000},
 }
 
 var Rule_SummariseCells = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "testrules.SummariseCells", Kind: "total",
-	Params:  []contract.Param{{Name: "c", Role: "field", Layout: ""}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.SummariseCells", Kind: "total",
+	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}},
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use62, use36},
+	Uses:    []contract.Declaration{use63, use37},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -987,7 +965,6 @@ var kernel_SummariseCells = &contract.Kernel{
 	Share: summariseCells_share, Code: [contract.ISAs]func(*contract.Call){summariseCells_portable},
 	SPIRV: shaders, Shader: "SummariseCells-44094b8303425c0b", Demands: contract.Demands{Access: "wrwwww", VisitCost: 0, RowCost: 166},
 	Buffers:   contract.Bind("owner", 0, 0).And("column", 0, 0).And("term", 0, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 0, 0),
 	Constants: []uint32{0x10, 0xffff, 0x4a400000, 0x47800000, 0x17, 0x0, 0xfffd, 0x4f800000, 0x4f000000, 0xffffffff, 0x80000000, 0x8, 0x1, 0x10000, 0x3f000000, 0x800000, 0x4},
 }
@@ -1011,49 +988,50 @@ var (
 	use15 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
 	use16 = contract.Declaration{Name: "Tower", Hash: 0x7576d70c2e8177e9}
 	use17 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use18 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use19 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use20 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use21 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use22 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use23 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use24 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use25 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use26 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use27 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use28 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use29 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use30 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use31 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use32 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use33 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use34 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use35 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use36 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use37 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use38 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use39 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use40 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use41 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use42 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use43 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use44 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use45 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use46 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xcd87d2bb93d7314b}
-	use47 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use48 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use49 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use50 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
-	use51 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
-	use52 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
-	use53 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
-	use54 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
-	use55 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use56 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use57 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
-	use58 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use59 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use60 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use61 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use62 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
+	use18 = contract.Declaration{Name: "Trail", Hash: 0x1b85fc38b34a7262}
+	use19 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
+	use20 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
+	use21 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
+	use22 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
+	use23 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
+	use24 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
+	use25 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
+	use26 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
+	use27 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
+	use28 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
+	use29 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
+	use30 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
+	use31 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
+	use32 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
+	use33 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
+	use34 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
+	use35 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
+	use36 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
+	use37 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
+	use38 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
+	use39 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
+	use40 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
+	use41 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
+	use42 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
+	use43 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
+	use44 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
+	use45 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
+	use46 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
+	use47 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xf4ce7476f32c0295}
+	use48 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
+	use49 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
+	use50 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
+	use51 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
+	use52 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
+	use53 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
+	use54 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
+	use55 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
+	use56 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
+	use57 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
+	use58 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
+	use59 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
+	use60 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
+	use61 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
+	use62 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
+	use63 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
 )

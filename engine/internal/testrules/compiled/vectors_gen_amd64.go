@@ -39,6 +39,10 @@ func init() {
 	kernel_InterceptPlace.Code[contract.AVX512] = interceptPlace_avx512
 	kernel_InterceptBid.Code[contract.AVX2] = interceptBid_avx2
 	kernel_InterceptBid.Code[contract.AVX512] = interceptBid_avx512
+	kernel_TrailPlace.Code[contract.AVX2] = trailPlace_avx2
+	kernel_TrailPlace.Code[contract.AVX512] = trailPlace_avx512
+	kernel_TrailBid.Code[contract.AVX2] = trailBid_avx2
+	kernel_TrailBid.Code[contract.AVX512] = trailBid_avx512
 	kernel_Feed.Code[contract.AVX2] = feed_avx2
 	kernel_Feed.Code[contract.AVX512] = feed_avx512
 	kernel_Clash.Code[contract.AVX2] = clash_avx2
@@ -169,6 +173,10 @@ func interceptPlace_avx2(call *contract.Call)
 func interceptPlace_avx512(call *contract.Call)
 func interceptBid_avx2(call *contract.Call)
 func interceptBid_avx512(call *contract.Call)
+func trailPlace_avx2(call *contract.Call)
+func trailPlace_avx512(call *contract.Call)
+func trailBid_avx2(call *contract.Call)
+func trailBid_avx512(call *contract.Call)
 func feed_avx2(call *contract.Call)
 func feed_avx512(call *contract.Call)
 func clash_avx2(call *contract.Call)

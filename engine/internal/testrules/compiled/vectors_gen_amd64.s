@@ -23,6 +23,7 @@
 #define ZIP(x, y, low, high) VPUNPCKLDQ x, y, low; VPUNPCKHDQ x, y, high
 #define MIX8(by, x, y, t) VPADDD y, x, x; ROTATE(by, y, t, y); VXORPS y, x, y
 #define MIX16(by, x, y) VPADDD y, x, x; VPROLD $by, y, y; VXORPS y, x, y
+#define MIXKEYED8(by, x, y, t, key, next) VPADDD y, x, x; ROTATE(by, y, t, y); VPADDD key(BX), x, t; VXORPS y, x, x; VPADDD next(BX), x, x
 #define MIXES8(a, b, c, x, y, t) MIX8(a, x, y, t); MIX8(b, x, y, t); MIX8(c, x, y, t)
 #define MIXES16(a, b, c, x, y) MIX16(a, x, y); MIX16(b, x, y); MIX16(c, x, y)
 #define HORNER(x, c, sum) VMULPS sum, x, sum; VADDPS c, sum, sum
@@ -31,10 +32,20 @@
 #define NEXT(by, x, end, label) inc(by, x); CMPQ x, end; JCS label
 #define DUP2(a, b, base, x, y) VBROADCASTSS a(base), x; VBROADCASTSS b(base), y
 #define TAGS2(a, b, base, x, y) MOVWLZX a(base), x; MOVWLZX b(base), y
+#define RECORD8(first, second, tags, a, b, at, base, to) TAGS2(first, second, tags, a, b); QUADS8(at, base, a, b, to)
+#define RECORD16(first, second, third, fourth, tags, a, b, c, d, at, base, to) TAGS2(first, second, tags, a, b); TAGS2(third, fourth, tags, c, d); QUADS16(at, base, a, b, c, d, to)
+#define TRANSPOSE(a, b, c, d, t) ZIP(a, b, t, b); ZIP(c, d, a, d); ZIP(a, t, c, t); ZIP(d, b, a, b)
+#define UMAX(x, most) CMPQ most, x; CMOVQCS x, most
+#define FAIL8(where, done, pointer, t, row, old, x, failed) VTESTPS where, where; JEQ done; STORE8(pointer, t, row, old, where, x, where); MOVL $1, t; MOVL t, failed; done:
+#define FAIL16(where, done, pointer, t, row, x, failed) KORTESTW where, where; JEQ done; STORE16(pointer, t, row, where, x); MOVL $1, t; MOVL t, failed; done:
+#define addu(uniform, x) VPADDD uniform(BX), x, x
+#define faddu(uniform, x) VADDPS uniform(BX), x, x
+#define fmulu(uniform, x) VMULPS uniform(BX), x, x
 #define U(uniform, to) VMOVUPS uniform(BX), to
 #define G(spilled, to) VMOVUPS spilled(CX), to
 #define P(x, spilled) VMOVUPS x, spilled(CX)
 #define U3(a, x, b, y, c, z) U(a, x); U(b, y); U(c, z)
+#define U6(a, s, b, t, c, u, d, x, e, y, f, z) U3(a, s, b, t, c, u); U3(d, x, e, y, f, z)
 #define mv VMOVUPS
 #define dup VBROADCASTSS
 #define pick VBLENDVPS
@@ -90,7 +101,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 U(672,Y0)
 U(704,Y2)
@@ -110,7 +121,7 @@ P(Y7,256)
 LOAD(24(DX),R9,R8,Y8)
 xor 736(BX),Y8,Y8
 LOAD(48(DX),R9,R8,Y9)
-fmul 192(BX),Y9,Y9
+fmulu(192,Y9)
 LOAD(96(DX),R9,R8,Y10)
 xor 736(BX),Y10,Y10
 mul 96(BX),Y8,Y11
@@ -125,7 +136,7 @@ MULHIGH(Y10,Y8,Y14,Y13,Y1)
 U(352,Y13)
 MULHIGH(Y10,Y13,Y14,Y8,Y4)
 LOAD(120(DX),R9,R8,Y8)
-fmul 448(BX),Y8,Y8
+fmulu(448,Y8)
 or 608(BX),Y7,Y10
 andn Y10,Y6,Y10
 U(800,Y14)
@@ -145,7 +156,7 @@ pick Y15,Y11,Y12,Y15
 shr $8,Y13,Y13
 itof Y13,Y13
 add Y1,Y3,Y3
-add 160(BX),Y15,Y15
+addu(160,Y15)
 add 320(BX),Y3,Y11
 add 832(BX),Y15,Y12
 xor 736(BX),Y11,Y14
@@ -156,16 +167,16 @@ pick Y6,Y12,Y15,Y6
 xor 736(BX),Y3,Y3
 xor 736(BX),Y1,Y1
 gt Y3,Y1,Y1
-fmul 896(BX),Y13,Y13
+fmulu(896,Y13)
 add 832(BX),Y4,Y3
 pick Y1,Y3,Y4,Y1
 shr $8,Y11,Y11
 itof Y11,Y11
-add 416(BX),Y1,Y1
+addu(416,Y1)
 fsub 928(BX),Y13,Y13
 add 832(BX),Y1,Y3
 pick Y7,Y3,Y1,Y7
-fmul 896(BX),Y11,Y11
+fmulu(896,Y11)
 fadd Y9,Y13,Y13
 P(Y13,320)
 fsub 928(BX),Y11,Y11
@@ -218,8 +229,8 @@ itof Y6,Y3
 itof Y7,Y5
 fmin 640(BX),Y10,Y8
 P(Y8,384)
-fmul 256(BX),Y3,Y3
-fmul 512(BX),Y5,Y5
+fmulu(256,Y3)
+fmulu(512,Y5)
 VROUNDPS $9,Y3,Y3
 VROUNDPS $9,Y5,Y5
 fcmp $2,Y3,Y1,Y9
@@ -297,7 +308,7 @@ itof Y7,Y7
 sub Y8,Y3,Y3
 itof Y3,Y3
 G(192,Y9)
-fmul 576(BX),Y9,Y9
+fmulu(576,Y9)
 G(224,Y13)
 andn 256(CX),Y13,Y14
 and Y11,Y1,Y1
@@ -351,13 +362,8 @@ fadd Y0,Y8,Y8
 STORE8(216(DX),R9,R8,Y6,Y11,Y8,Y11)
 U(1184,Y6)
 sub Y4,Y6,Y4
-VTESTPS Y5,Y5
-JEQ l7
-STORE8(120(AX),R9,R8,Y7,Y5,Y4,Y5)
-ml $1,R9
-ml R9,144(AX)
-l7:
-add 864(BX),Y1,Y1
+FAIL8(Y5,l7,120(AX),R9,R8,Y7,Y4,144(AX))
+addu(864,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -374,14 +380,11 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(1344,Z2,2112,Z3,2048,Z4)
-U3(1984,Z5,2176,Z6,2304,Z7)
-U3(2368,Z8,1472,Z9,1856,Z10)
-U3(1600,Z11,1664,Z12,448,Z13)
-U3(960,Z14,2432,Z15,192,Z16)
-U3(704,Z17,256,Z18,768,Z19)
+U6(1344,Z2,2112,Z3,2048,Z4,1984,Z5,2176,Z6,2304,Z7)
+U6(2368,Z8,1472,Z9,1856,Z10,1600,Z11,1664,Z12,448,Z13)
+U6(960,Z14,2432,Z15,192,Z16,704,Z17,256,Z18,768,Z19)
 U3(128,Z20,640,Z21,1792,Z22)
 U(1920,Z23)
 l1:
@@ -399,7 +402,7 @@ mk K4,384(CX)
 LOAD(24(DX),R9,R8,Z25)
 xor Z9,Z25,Z25
 LOAD(48(DX),R9,R8,Z26)
-fmul 384(BX),Z26,Z26
+fmulu(384,Z26)
 LOAD(96(DX),R9,R8,Z27)
 xor Z9,Z27,Z27
 mul Z16,Z25,Z28
@@ -409,7 +412,7 @@ mul Z17,Z27,Z25
 MULHIGH(Z27,Z19,Z29,Z30,Z16)
 MULHIGH(Z27,Z17,Z29,Z30,Z18)
 LOAD(120(DX),R9,R8,Z27)
-fmul 896(BX),Z27,Z27
+fmulu(896,Z27)
 mk 1216(BX),K5
 KORW K4,K5,K6
 kandn K6,K2,K6
@@ -423,7 +426,7 @@ add Z12,Z0,K6,Z28
 shr $8,Z30,Z30
 itof Z30,Z30
 add Z16,Z25,Z25
-add 320(BX),Z28,Z28
+addu(320,Z28)
 add Z25,Z21,Z0
 ucmp $1,Z21,Z0,K6
 mv Z28,Z31
@@ -434,7 +437,7 @@ mv Z18,Z16
 add Z12,Z18,K7,Z16
 shr $8,Z0,Z0
 itof Z0,Z0
-add 832(BX),Z16,Z16
+addu(832,Z16)
 fsub Z10,Z30,Z30
 mv Z16,Z18
 add Z12,Z16,K6,Z18
@@ -482,8 +485,8 @@ JHI l3
 itof Z31,Z16
 itof Z18,Z25
 fmin 1280(BX),Z29,Z28
-fmul 512(BX),Z16,Z16
-fmul 1024(BX),Z25,Z25
+fmulu(512,Z16)
+fmulu(1024,Z25)
 VRNDSCALEPS $9,Z16,Z16
 VRNDSCALEPS $9,Z25,Z25
 fcmp $2,Z16,Z4,K1
@@ -552,7 +555,7 @@ sub Z4,Z16,Z16
 itof Z16,Z16
 sub Z10,Z18,Z18
 itof Z18,Z18
-fmul 1152(BX),Z24,Z24
+fmulu(1152,Z24)
 mk 320(CX),K1
 kandn K4,K1,K4
 and Z3,Z30,Z30
@@ -603,12 +606,7 @@ kandn K3,K5,K5
 fadd Z2,Z24,Z24
 STORE16(216(DX),R9,R8,K3,Z24)
 sub Z4,Z8,Z4
-KORTESTW K5,K5
-JEQ l7
-STORE16(120(AX),R9,R8,K5,Z4)
-ml $1,R9
-ml R9,144(AX)
-l7:
+FAIL16(K5,l7,120(AX),R9,R8,Z4,144(AX))
 add Z15,Z1,Z1
 inc(16,R8)
 inc(1,DI)
@@ -649,53 +647,53 @@ lea (DI)(R8*4),R8
 mq R8,288(CX)
 l2:
 ml (DI),DX
-U3(128,Y0,128,Y1,128,Y2)
-U3(128,Y3,128,Y4,128,Y5)
+mq DX,320(CX)
+U6(128,Y0,128,Y1,128,Y2,128,Y3,128,Y4,128,Y5)
 mq 96(CX),R8
 mq (R8),R9
 dup (R9)(DX*4),Y6
 dup 20(DI),Y7
 add Y7,Y6,Y6
-P(Y6,416)
+P(Y6,448)
 mq 48(R8),R9
 dup (R9)(DX*4),Y7
 dup 24(DI),Y8
 add Y8,Y7,Y7
-P(Y7,448)
+P(Y7,480)
 mq 96(R8),R9
 dup (R9)(DX*4),Y8
-fmul 96(BX),Y8,Y8
+fmulu(96,Y8)
 mq 144(R8),R9
 dup (R9)(DX*4),Y9
 and 160(BX),Y9,Y10
 eq 160(BX),Y10,Y10
-P(Y10,480)
+P(Y10,512)
 U(128,Y11)
 fsub Y9,Y11,Y12
-P(Y12,512)
+P(Y12,544)
 sar $31,Y9,Y13
 or 224(BX),Y13,Y13
 fmul Y8,Y8,Y8
-P(Y8,544)
+P(Y8,576)
 xor Y13,Y9,Y9
-P(Y9,576)
+P(Y9,608)
 mq 24(R8),R9
 dup (R9)(DX*4),Y13
-P(Y13,608)
+P(Y13,640)
 mq 72(R8),R9
 dup (R9)(DX*4),Y14
-P(Y14,640)
+P(Y14,672)
 mq 168(R8),R9
 dup (R9)(DX*4),Y15
-P(Y15,672)
-P(Y1,352)
-dup 4(DI),Y1
-add 128(CX),Y1,Y1
-P(Y1,704)
+P(Y15,704)
 ml 12(DI),R9
-P(Y0,320)
-dup 12(DI),Y0
-add 160(CX),Y0,Y0
+P(Y1,384)
+dup 12(DI),Y1
+add 160(CX),Y1,Y1
+P(Y0,352)
+dup 4(DI),Y0
+add 128(CX),Y0,Y0
+P(Y0,768)
 ml 4(DI),R10
 imul $64,R9,R11
 imul $1,R10,R10
@@ -710,20 +708,21 @@ mq 416(AX),R11
 lea (R11)(R12*4),R11
 mq SI,256(CX)
 l3:
-sub 448(CX),Y0,Y1
-shl $1,Y0,Y6
-P(Y6,768)
-itof Y1,Y1
-fsub 640(CX),Y1,Y1
-fmul 64(BX),Y1,Y1
-fmul Y1,Y1,Y7
-P(Y7,800)
-fmul 288(BX),Y1,Y1
-P(Y1,832)
+ml 4(DI),DX
+sub 480(CX),Y1,Y0
+shl $1,Y1,Y6
+P(Y6,800)
+itof Y0,Y0
+fsub 672(CX),Y0,Y0
+fmulu(64,Y0)
+fmul Y0,Y0,Y7
+P(Y7,832)
+fmulu(288,Y0)
+P(Y0,864)
 G(224,Y8)
-gt Y0,Y8,Y9
-P(Y9,864)
-G(704,Y10)
+gt Y1,Y8,Y9
+P(Y9,896)
+G(768,Y10)
 mq R10,SI
 ml 516(AX),R12
 ADDQ R9,R12
@@ -731,48 +730,48 @@ ml 528(AX),R13
 IMULQ R13,R12
 ml 512(AX),R13
 ADDQ R13,R12
-ml 4(DI),R13
-ADDQ R13,R12
-P(Y0,736)
+ADDQ DX,R12
+P(Y1,736)
+mq 320(CX),DX
 l4:
 G(192,Y0)
 gt Y10,Y0,Y1
-and 864(CX),Y1,Y1
-sub 416(CX),Y10,Y6
+and 896(CX),Y1,Y1
+sub 448(CX),Y10,Y6
 LOAD(120(R8),R13,R12,Y7)
 and 160(BX),Y7,Y8
 fsub 320(BX),Y7,Y9
 sar $31,Y7,Y11
 itof Y6,Y6
 eq 160(BX),Y8,Y8
-or 480(CX),Y8,Y8
+or 512(CX),Y8,Y8
 or 224(BX),Y11,Y11
 xor Y11,Y7,Y7
-sub 768(CX),Y10,Y11
+sub 800(CX),Y10,Y11
 xor 352(BX),Y7,Y7
-fsub 608(CX),Y6,Y6
-fmul 32(BX),Y6,Y6
+fsub 640(CX),Y6,Y6
+fmulu(32,Y6)
 fmul Y6,Y6,Y12
-fadd 832(CX),Y6,Y6
-fadd 800(CX),Y12,Y12
-fcmp $2,544(CX),Y12,Y12
+fadd 864(CX),Y6,Y6
+fadd 832(CX),Y12,Y12
+fcmp $2,576(CX),Y12,Y12
 and Y12,Y1,Y1
 and Y9,Y1,Y9
-and 512(CX),Y1,Y12
+and 544(CX),Y1,Y12
 and Y6,Y1,Y6
-P(Y6,928)
+P(Y6,960)
 and Y7,Y1,Y7
 fadd 384(BX),Y9,Y13
 fadd 384(BX),Y12,Y14
 fadd 384(BX),Y6,Y15
-P(Y15,960)
+P(Y15,992)
 umax Y7,Y2,Y2
 and 256(BX),Y1,Y7
 and Y11,Y1,Y11
-and 576(CX),Y1,Y0
-P(Y2,384)
-and 672(CX),Y1,Y2
-P(Y10,896)
+and 608(CX),Y1,Y0
+P(Y2,416)
+and 704(CX),Y1,Y2
+P(Y10,928)
 xor 384(BX),Y13,Y10
 xor 384(BX),Y14,Y6
 shr $23,Y10,Y10
@@ -815,8 +814,8 @@ mv 50112(SI),Y8
 umax Y0,Y8,Y8
 sub 576(BX),Y9,Y9
 mv Y7,16704(SI)
-add 320(CX),Y9,Y9
-add 352(CX),Y13,Y13
+add 352(CX),Y9,Y9
+add 384(CX),Y13,Y13
 fadd Y1,Y12,Y12
 mv Y8,50112(SI)
 and 480(BX),Y2,Y0
@@ -830,36 +829,37 @@ mv (SI),Y1
 add Y12,Y1,Y1
 mv Y0,83520(SI)
 sub 576(BX),Y1,Y1
-fsub 960(CX),Y6,Y0
+fsub 992(CX),Y6,Y0
 mv Y1,(SI)
 mv 133632(SI),Y1
-add 960(CX),Y1,Y1
+add 992(CX),Y1,Y1
 sub 384(BX),Y1,Y1
 mv Y1,133632(SI)
-fadd 928(CX),Y0,Y0
+fadd 960(CX),Y0,Y0
 mv 116928(SI),Y1
 add Y0,Y1,Y1
 sub 576(BX),Y1,Y1
 mv Y1,116928(SI)
-G(896,Y0)
-add 608(BX),Y0,Y0
+G(928,Y0)
+addu(608,Y0)
 inc(32,SI)
 inc(8,R12)
 CMPQ SI,R11
-P(Y9,320)
-P(Y13,352)
-G(384,Y2)
+P(Y9,352)
+P(Y13,384)
+G(416,Y2)
 mv Y0,Y10
 JCS l4
 inc(256,R10)
 inc(256,R11)
 G(736,Y0)
-add 256(BX),Y0,Y0
+addu(256,Y0)
 inc(1,R9)
 ml 16(DI),SI
 CMPQ R9,SI
+mv Y0,Y1
 JCS l3
-G(320,Y0)
+G(352,Y0)
 VPERMQ $0x4e,Y0,Y1
 add Y1,Y0,Y0
 VPSHUFD $0x4e,Y0,Y1
@@ -870,7 +870,7 @@ VMOVD X0,DX
 mq 256(CX),SI
 ml DX,(SI)
 inc(4,SI)
-G(352,Y0)
+G(384,Y0)
 VPERMQ $0x4e,Y0,Y1
 add Y1,Y0,Y0
 VPSHUFD $0x4e,Y0,Y1
@@ -922,7 +922,7 @@ add Y0,Y5,Y5
 VMOVD X5,DX
 ml DX,(SI)
 inc(4,SI)
-inc(32,DI)
+inc(44,DI)
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
@@ -1133,50 +1133,50 @@ lea (DI)(R8*4),R8
 mq R8,576(CX)
 l2:
 ml (DI),DX
-U3(256,Z0,256,Z1,256,Z2)
-U3(256,Z3,256,Z4,256,Z5)
+mq DX,640(CX)
+U6(256,Z0,256,Z1,256,Z2,256,Z3,256,Z4,256,Z5)
 mq 192(CX),R8
 mq (R8),R9
 dup (R9)(DX*4),Z6
 dup 20(DI),Z7
 add Z7,Z6,Z6
-P(Z6,640)
+P(Z6,704)
 mq 48(R8),R9
 dup (R9)(DX*4),Z7
 dup 24(DI),Z8
 add Z8,Z7,Z7
-P(Z7,704)
+P(Z7,768)
 mq 96(R8),R9
 dup (R9)(DX*4),Z8
-fmul 192(BX),Z8,Z8
+fmulu(192,Z8)
 mq 144(R8),R9
 dup (R9)(DX*4),Z9
 and 320(BX),Z9,Z10
 cmp $0,320(BX),Z10,K1
-mk K1,768(CX)
+mk K1,832(CX)
 U(256,Z10)
 fsub Z9,Z10,Z11
-P(Z11,832)
+P(Z11,896)
 sar $31,Z9,Z12
 fmul Z8,Z8,Z8
-P(Z8,896)
+P(Z8,960)
 VPTERNLOGD $0x1e,448(BX),Z12,Z9
-P(Z9,960)
+P(Z9,1024)
 mq 24(R8),R9
 dup (R9)(DX*4),Z12
-P(Z12,1024)
+P(Z12,1088)
 mq 72(R8),R9
 dup (R9)(DX*4),Z13
-P(Z13,1088)
+P(Z13,1152)
 mq 168(R8),R9
 dup (R9)(DX*4),Z14
-P(Z14,1152)
-dup 4(DI),Z15
-add 256(CX),Z15,Z15
-P(Z15,1216)
+P(Z14,1216)
 ml 12(DI),R9
-dup 12(DI),Z16
-add 320(CX),Z16,Z16
+dup 12(DI),Z15
+add 320(CX),Z15,Z15
+dup 4(DI),Z16
+add 256(CX),Z16,Z16
+P(Z16,1344)
 ml 4(DI),R10
 imul $64,R9,R11
 imul $1,R10,R10
@@ -1190,21 +1190,21 @@ ADDQ R11,R12
 mq 416(AX),R11
 lea (R11)(R12*4),R11
 mq SI,512(CX)
-U3(768,Z6,896,Z7,1152,Z8)
-U3(320,Z9,704,Z11,512,Z12)
+U6(768,Z6,896,Z7,1152,Z8,320,Z9,704,Z11,512,Z12)
 U(960,Z13)
 l3:
-sub 704(CX),Z16,Z14
-shl $1,Z16,Z17
-P(Z17,1344)
+ml 4(DI),DX
+sub 768(CX),Z15,Z14
+shl $1,Z15,Z17
+P(Z17,1408)
 itof Z14,Z14
-fsub 1088(CX),Z14,Z14
-fmul 128(BX),Z14,Z14
+fsub 1152(CX),Z14,Z14
+fmulu(128,Z14)
 fmul Z14,Z14,Z18
-fmul 576(BX),Z14,Z14
-P(Z14,1408)
-cmp $1,448(CX),Z16,K1
-mv Z15,Z19
+fmulu(576,Z14)
+P(Z14,1472)
+cmp $1,448(CX),Z15,K1
+mv Z16,Z19
 mq R10,SI
 ml 516(AX),R12
 ADDQ R9,R12
@@ -1212,13 +1212,13 @@ ml 528(AX),R13
 IMULQ R13,R12
 ml 512(AX),R13
 ADDQ R13,R12
-ml 4(DI),R13
-ADDQ R13,R12
-P(Z16,1280)
+ADDQ DX,R12
+P(Z15,1280)
+mq 640(CX),DX
 G(384,Z12)
-G(640,Z14)
+G(704,Z14)
 U(448,Z15)
-G(1024,Z16)
+G(1088,Z16)
 U(64,Z17)
 l4:
 cmp $1,Z12,Z19,K1,K2
@@ -1228,7 +1228,7 @@ and Z9,Z21,Z22
 sar $31,Z21,Z23
 itof Z20,Z20
 cmp $0,Z9,Z22,K3
-mk 768(CX),K4
+mk 832(CX),K4
 KORW K3,K4,K3
 or Z15,Z23,Z23
 mv Z11,Z22
@@ -1237,16 +1237,16 @@ fsub Z16,Z20,Z20
 fmul Z17,Z20,Z20
 fmul Z20,Z20,Z23
 fadd Z18,Z23,Z23
-fcmp $2,896(CX),Z23,K2,K2
+fcmp $2,960(CX),Z23,K2,K2
 VSUBPS.Z 640(BX),Z21,K2,Z21
-VMOVUPS.Z 832(CX),K2,Z23
-VADDPS.Z 1408(CX),Z20,K2,Z20
+VMOVUPS.Z 896(CX),K2,Z23
+VADDPS.Z 1472(CX),Z20,K2,Z20
 fadd Z6,Z21,Z24
 fadd Z6,Z23,Z25
 fadd Z6,Z20,Z26
 umax Z22,Z2,K2,Z2
-VPSUBD.Z 1344(CX),Z19,K2,Z22
-VMOVUPS.Z 1152(CX),K2,Z27
+VPSUBD.Z 1408(CX),Z19,K2,Z22
+VMOVUPS.Z 1216(CX),K2,Z27
 xor Z6,Z24,Z28
 xor Z6,Z25,Z29
 shr $23,Z28,Z28
@@ -1282,7 +1282,7 @@ mv 16704(SI),Z22
 add Z25,Z22,Z22
 sub Z6,Z22,Z22
 mv 50112(SI),Z25
-umax 960(CX),Z25,K2,Z25
+umax 1024(CX),Z25,K2,Z25
 sub Z8,Z21,Z21
 mv Z22,16704(SI)
 add Z21,Z0,Z0
@@ -1311,7 +1311,7 @@ mv 116928(SI),Z21
 add Z20,Z21,Z21
 sub Z8,Z21,Z21
 mv Z21,116928(SI)
-add 1472(BX),Z19,Z19
+addu(1472,Z19)
 inc(64,SI)
 inc(16,R12)
 CMPQ SI,R11
@@ -1319,13 +1319,13 @@ JCS l4
 inc(256,R10)
 inc(256,R11)
 G(1280,Z18)
-add 512(BX),Z18,Z18
+addu(512,Z18)
 inc(1,R9)
 ml 16(DI),SI
 CMPQ R9,SI
 U(512,Z12)
-G(1216,Z15)
-mv Z18,Z16
+mv Z18,Z15
+G(1344,Z16)
 JCS l3
 VSHUFF32X4 $0x4e,Z0,Z0,Z14
 add Z14,Z0,Z0
@@ -1400,7 +1400,7 @@ add Z0,Z5,Z5
 VMOVD X5,DX
 ml DX,(SI)
 inc(4,SI)
-inc(32,DI)
+inc(44,DI)
 mq 576(CX),DX
 CMPQ DI,DX
 JCS l2
@@ -1483,8 +1483,7 @@ ml $0,DI
 ml 524(AX),R8
 ml 516(AX),R9
 SUBQ R9,R8
-U3(960,Z0,1280,Z1,256,Z2)
-U3(1344,Z3,1408,Z4,704,Z5)
+U6(960,Z0,1280,Z1,256,Z2,1344,Z3,1408,Z4,704,Z5)
 U(448,Z6)
 l10:
 imul $64,DI,R9
@@ -1588,7 +1587,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 U3(32,Y2,64,Y3,96,Y4)
 l1:
@@ -1597,12 +1596,7 @@ LOAD((DX),R9,R8,Y6)
 sub Y6,Y2,Y7
 eq Y3,Y6,Y6
 andn Y5,Y6,Y6
-VTESTPS Y6,Y6
-JEQ l2
-STORE8(120(AX),R9,R8,Y5,Y6,Y7,Y6)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL8(Y6,l2,120(AX),R9,R8,Y5,Y7,144(AX))
 add Y4,Y1,Y1
 inc(8,R8)
 NEXT(1,DI,SI,l1)
@@ -1619,7 +1613,7 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
 U3(64,Z2,128,Z3,256,Z4)
 l1:
@@ -1627,12 +1621,7 @@ cmp $1,Z0,Z1,K1
 LOAD((DX),R9,R8,Z5)
 sub Z5,Z2,Z6
 cmp $4,Z3,Z5,K1,K1
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z6)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z6,144(AX))
 add Z4,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -1654,8 +1643,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -1664,7 +1652,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 lea (CX),R10
 U(896,Y0)
 l2:
@@ -1674,12 +1662,12 @@ ml 156(AX),R11
 mq R9,R12
 SUBQ R11,R12
 LOAD(24(DX),R11,R12,Y4)
-fmul 640(BX),Y4,Y4
+fmulu(640,Y4)
 LOAD(48(DX),R11,R12,Y5)
 mq 168(AX),R11
 LOAD(48(R11),R11,R12,Y6)
 xor Y6,Y5,Y5
-fmul 672(BX),Y5,Y5
+fmulu(672,Y5)
 shr $16,Y1,Y6
 and 736(BX),Y1,Y7
 itof Y6,Y6
@@ -1689,13 +1677,13 @@ mq 168(AX),R11
 LOAD((R11),R11,R12,Y9)
 xor Y9,Y8,Y8
 fadd Y4,Y8,Y8
-fmul 768(BX),Y6,Y6
+fmulu(768,Y6)
 fadd Y5,Y8,Y8
 fadd Y7,Y6,Y6
 fadd 800(BX),Y8,Y4
 mv Y4,96(R10)
 mv Y3,640(R10)
-fmul 96(BX),Y6,Y6
+fmulu(96,Y6)
 LOAD(120(DX),R11,R12,Y4)
 mq 168(AX),R11
 LOAD(120(R11),R11,R12,Y5)
@@ -1712,7 +1700,7 @@ fcmp $1,Y6,Y12,Y13
 ftoi Y6,Y14
 fsub Y10,Y6,Y6
 LOAD(240(DX),R11,R12,Y15)
-fmul 640(BX),Y15,Y15
+fmulu(640,Y15)
 and Y0,Y5,Y5
 xor 928(BX),Y9,Y9
 eq Y0,Y5,Y5
@@ -1756,12 +1744,11 @@ andn Y3,Y5,Y5
 mv Y5,3904(R10)
 sub Y11,Y1,Y11
 mv Y11,4448(R10)
-add 1120(BX),Y1,Y1
+addu(1120,Y1)
 inc(8,R9)
 NEXT(32,R10,R8,l2)
 lea (CX),R9
-U3(800,Y0,1184,Y1,864,Y2)
-U3(928,Y3,992,Y4,64,Y5)
+U6(800,Y0,1184,Y1,864,Y2,928,Y3,992,Y4,64,Y5)
 U(832,Y6)
 U(128,Y7)
 l3:
@@ -1771,9 +1758,9 @@ mv 4448(R9),Y9
 and 736(BX),Y9,Y9
 itof Y8,Y8
 itof Y9,Y9
-fmul 768(BX),Y8,Y8
+fmulu(768,Y8)
 fadd Y9,Y8,Y8
-fmul 96(BX),Y8,Y8
+fmulu(96,Y8)
 fcmp $2,Y8,Y6,Y9
 fcmp $2,Y8,Y2,Y10
 fcmp $1,Y8,Y0,Y11
@@ -1803,8 +1790,8 @@ pick Y12,Y11,Y8,Y11
 pick Y12,Y9,Y10,Y12
 itof Y11,Y8
 itof Y12,Y9
-fmul 160(BX),Y8,Y8
-fmul 256(BX),Y9,Y9
+fmulu(160,Y8)
+fmulu(256,Y9)
 fadd Y1,Y8,Y8
 fadd Y1,Y9,Y9
 sub Y1,Y8,Y8
@@ -1847,21 +1834,16 @@ mv 640(R10),Y8
 STORE8(264(DX),R11,R9,Y9,Y8,Y7,Y8)
 mv 3360(R10),Y7
 mv 3904(R10),Y8
-VTESTPS Y8,Y8
-JEQ l5
-STORE8(120(AX),R11,R9,Y9,Y8,Y7,Y8)
-ml $1,R11
-ml R11,144(AX)
-l5:
+FAIL8(Y8,l5,120(AX),R11,R9,Y9,Y7,144(AX))
 mv 4992(R10),Y7
 shr $16,Y7,Y7
 mv 4992(R10),Y8
 and Y5,Y8,Y8
 itof Y7,Y7
 itof Y8,Y8
-fmul 768(BX),Y7,Y7
+fmulu(768,Y7)
 fadd Y8,Y7,Y7
-fmul 352(BX),Y7,Y7
+fmulu(352,Y7)
 fcmp $2,Y7,Y6,Y8
 fcmp $2,Y7,Y2,Y9
 fcmp $1,Y7,Y0,Y10
@@ -1884,9 +1866,9 @@ shr $16,Y7,Y8
 and Y5,Y7,Y9
 itof Y8,Y8
 itof Y9,Y9
-fmul 768(BX),Y8,Y8
+fmulu(768,Y8)
 fadd Y9,Y8,Y8
-fmul 352(BX),Y8,Y8
+fmulu(352,Y8)
 fcmp $2,Y8,Y6,Y9
 fcmp $2,Y8,Y2,Y10
 fcmp $1,Y8,Y0,Y11
@@ -1923,12 +1905,9 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(1600,Z1,1728,Z2,1792,Z3)
-U3(1664,Z4,1856,Z5,1472,Z6)
-U3(64,Z7,1536,Z8,1984,Z9)
-U3(128,Z10,2368,Z11,1280,Z12)
-U3(192,Z13,2176,Z14,256,Z15)
-U3(448,Z16,704,Z17,0,Z18)
+U6(1600,Z1,1728,Z2,1792,Z3,1664,Z4,1856,Z5,1472,Z6)
+U6(64,Z7,1536,Z8,1984,Z9,128,Z10,2368,Z11,1280,Z12)
+U6(192,Z13,2176,Z14,256,Z15,448,Z16,704,Z17,0,Z18)
 U3(1344,Z19,2048,Z20,1920,Z21)
 l1:
 mq SI,R8
@@ -1937,8 +1916,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -2033,8 +2011,7 @@ add Z18,Z22,Z22
 inc(16,R9)
 NEXT(64,R10,R8,l2)
 lea (CX),R9
-U3(2304,Z20,320,Z21,512,Z22)
-U3(384,Z23,576,Z24,640,Z25)
+U6(2304,Z20,320,Z21,512,Z22,384,Z23,576,Z24,640,Z25)
 l3:
 mv 8896(R9),Z26
 shr $16,Z26,Z26
@@ -2114,12 +2091,7 @@ mk 1280(R10),K1
 STORE16(264(DX),R11,R9,K1,Z26)
 mv 6720(R10),Z26
 mk 7808(R10),K1
-KORTESTW K1,K1
-JEQ l5
-STORE16(120(AX),R11,R9,K1,Z26)
-ml $1,R11
-ml R11,144(AX)
-l5:
+FAIL16(K1,l5,120(AX),R11,R9,Z26,144(AX))
 mv 9984(R10),Z26
 shr $16,Z26,Z26
 mv 9984(R10),Z27
@@ -2199,8 +2171,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -2209,7 +2180,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X3,Y3)
-add 0(BX),Y3,Y3
+addu(0,Y3)
 lea (CX),R10
 l2:
 G(2816,Y4)
@@ -2242,9 +2213,9 @@ gt Y8,Y15,Y8
 mv Y7,640(R10)
 mv Y9,1184(R10)
 andn 672(BX),Y8,Y8
-fadd 704(BX),Y7,Y7
+faddu(704,Y7)
 add Y12,Y5,Y5
-fadd 704(BX),Y9,Y9
+faddu(704,Y9)
 add 64(BX),Y5,Y11
 xor Y0,Y5,Y5
 xor Y0,Y12,Y12
@@ -2259,7 +2230,7 @@ add 288(BX),Y6,Y11
 xor Y0,Y6,Y6
 xor Y0,Y4,Y4
 gt Y6,Y4,Y4
-add 160(BX),Y12,Y12
+addu(160,Y12)
 xor Y0,Y11,Y11
 xor 288(BX),Y0,Y6
 gt Y11,Y6,Y6
@@ -2270,24 +2241,24 @@ pick Y4,Y14,Y10,Y4
 xor 704(BX),Y7,Y7
 xor 704(BX),Y9,Y9
 itof Y5,Y10
-add 384(BX),Y4,Y4
+addu(384,Y4)
 add Y1,Y4,Y11
 shr $23,Y7,Y7
 pick Y6,Y11,Y4,Y6
 eq Y2,Y7,Y7
 andn 768(BX),Y7,Y7
 shr $23,Y9,Y9
-fmul 224(BX),Y10,Y10
+fmulu(224,Y10)
 itof Y6,Y4
 umax Y7,Y8,Y8
 eq Y2,Y9,Y9
 andn 800(BX),Y9,Y9
-fadd 832(BX),Y10,Y10
-fmul 448(BX),Y4,Y4
+faddu(832,Y10)
+fmulu(448,Y4)
 umax Y9,Y8,Y8
 mv Y8,1728(R10)
 sub 832(BX),Y10,Y10
-fadd 832(BX),Y4,Y4
+faddu(832,Y4)
 mul 192(BX),Y10,Y10
 sub 832(BX),Y4,Y4
 mul 416(BX),Y4,Y4
@@ -2304,7 +2275,7 @@ min 480(BX),Y6,Y6
 max Y2,Y6,Y6
 add Y6,Y5,Y5
 mv Y5,2272(R10)
-add 864(BX),Y3,Y3
+addu(864,Y3)
 inc(8,R9)
 NEXT(32,R10,R8,l2)
 ml 156(AX),R9
@@ -2339,12 +2310,7 @@ sub Y7,Y4,Y8
 eq Y2,Y7,Y7
 mv 96(R10),Y9
 andn Y9,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l4
-STORE8(120(AX),R11,R9,Y9,Y7,Y8,Y7)
-ml $1,R11
-ml R11,144(AX)
-l4:
+FAIL8(Y7,l4,120(AX),R11,R9,Y9,Y8,144(AX))
 inc(8,R9)
 NEXT(32,R10,R8,l3)
 NEXT(16,DI,SI,l1)
@@ -2358,12 +2324,9 @@ dup 160(AX),Z0
 P(Z0,5632)
 ml 164(AX),SI
 ml $0,DI
-U3(1152,Z0,1088,Z1,1408,Z2)
-U3(1664,Z3,192,Z4,640,Z5)
-U3(1024,Z6,256,Z7,704,Z8)
-U3(1344,Z9,128,Z10,576,Z11)
-U3(1536,Z12,1600,Z13,384,Z14)
-U3(832,Z15,1792,Z16,1920,Z17)
+U6(1152,Z0,1088,Z1,1408,Z2,1664,Z3,192,Z4,640,Z5)
+U6(1024,Z6,256,Z7,704,Z8,1344,Z9,128,Z10,576,Z11)
+U6(1536,Z12,1600,Z13,384,Z14,832,Z15,1792,Z16,1920,Z17)
 U(2048,Z18)
 l1:
 mq SI,R8
@@ -2372,8 +2335,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -2382,7 +2344,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X19,Z19)
-add 0(BX),Z19,Z19
+addu(0,Z19)
 lea (CX),R10
 G(5632,Z16)
 U(1216,Z17)
@@ -2431,20 +2393,20 @@ add Z1,Z29,K1,Z23
 xor Z2,Z24,Z24
 xor Z2,Z21,Z21
 itof Z20,Z25
-add 768(BX),Z23,Z23
+addu(768,Z23)
 shr $23,Z24,Z24
 mv Z23,Z26
 add Z1,Z23,K3,Z26
 cmp $0,Z0,Z24,K1
 pickm Z0,Z12,K1,Z23
 shr $23,Z21,Z21
-fmul 448(BX),Z25,Z25
+fmulu(448,Z25)
 itof Z26,Z24
 umax Z23,Z22,Z22
 cmp $0,Z0,Z21,K1
 pickm Z0,Z13,K1,Z21
 fadd Z3,Z25,Z25
-fmul 896(BX),Z24,Z24
+fmulu(896,Z24)
 umax Z21,Z22,Z22
 mv Z22,3456(R10)
 sub Z3,Z25,Z25
@@ -2465,7 +2427,7 @@ min 960(BX),Z26,Z26
 max Z0,Z26,Z26
 add Z26,Z20,Z20
 mv Z20,4544(R10)
-add 2112(BX),Z19,Z19
+addu(2112,Z19)
 inc(16,R9)
 NEXT(64,R10,R8,l2)
 ml 156(AX),R9
@@ -2498,12 +2460,7 @@ umax Z22,Z23,K1,Z23
 sub Z23,Z21,Z24
 mk 192(R10),K1
 cmp $4,Z0,Z23,K1,K1
-KORTESTW K1,K1
-JEQ l4
-STORE16(120(AX),R11,R9,K1,Z24)
-ml $1,R11
-ml R11,144(AX)
-l4:
+FAIL16(K1,l4,120(AX),R11,R9,Z24,144(AX))
 inc(16,R9)
 NEXT(64,R10,R8,l3)
 inc(16,DI)
@@ -2530,8 +2487,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -2540,8 +2496,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(928,Y3,832,Y4,992,Y5)
-U3(96,Y6,352,Y7,128,Y8)
+U6(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8)
 U3(384,Y9,800,Y10,64,Y11)
 l2:
 LOAD((DX),R11,R9,Y12)
@@ -2580,7 +2535,7 @@ pick Y3,Y2,Y8,Y3
 shr $8,Y5,Y5
 itof Y5,Y5
 add Y6,Y0,Y0
-add 160(BX),Y3,Y3
+addu(160,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
 xor Y1,Y2,Y13
@@ -2590,21 +2545,21 @@ pick Y12,Y8,Y3,Y12
 xor Y1,Y0,Y0
 xor Y1,Y6,Y6
 gt Y0,Y6,Y6
-fmul 896(BX),Y5,Y5
+fmulu(896,Y5)
 add Y4,Y9,Y0
 pick Y6,Y0,Y9,Y6
 shr $8,Y2,Y2
 itof Y2,Y2
-add 416(BX),Y6,Y6
+addu(416,Y6)
 fsub 928(BX),Y5,Y5
 add Y4,Y6,Y0
 pick Y14,Y0,Y6,Y14
-fmul 896(BX),Y2,Y2
-fadd 192(BX),Y5,Y5
+fmulu(896,Y2)
+faddu(192,Y5)
 mv Y5,2272(R10)
 fsub 928(BX),Y2,Y2
 VROUNDPS $9,Y5,Y0
-fadd 448(BX),Y2,Y2
+faddu(448,Y2)
 mv Y2,2816(R10)
 VROUNDPS $9,Y2,Y3
 fsub Y0,Y5,Y5
@@ -2655,7 +2610,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X12,Y12)
-add 0(BX),Y12,Y12
+addu(0,Y12)
 lea (CX),R10
 G(5536,Y1)
 l4:
@@ -2673,8 +2628,8 @@ mv 4992(R10),Y5
 itof Y5,Y5
 mv 1728(R10),Y6
 fmin 640(BX),Y6,Y6
-fmul 256(BX),Y4,Y4
-fmul 512(BX),Y5,Y5
+fmulu(256,Y4)
+fmulu(512,Y5)
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
 U(1024,Y7)
@@ -2763,7 +2718,7 @@ itof Y5,Y5
 sub Y9,Y14,Y14
 itof Y14,Y14
 mv 96(R10),Y10
-fmul 576(BX),Y10,Y10
+fmulu(576,Y10)
 mv 1184(R10),Y11
 mv 640(R10),Y13
 andn Y11,Y13,Y13
@@ -2822,13 +2777,8 @@ fadd Y0,Y8,Y8
 STORE8(168(DX),R11,R9,Y5,Y3,Y8,Y3)
 U(1184,Y3)
 sub Y1,Y3,Y1
-VTESTPS Y4,Y4
-JEQ l10
-STORE8(120(AX),R11,R9,Y5,Y4,Y1,Y4)
-ml $1,R11
-ml R11,144(AX)
-l10:
-add 864(BX),Y12,Y12
+FAIL8(Y4,l10,120(AX),R11,R9,Y5,Y1,144(AX))
+addu(864,Y12)
 inc(8,R9)
 inc(32,R10)
 CMPQ R10,R8
@@ -2848,12 +2798,9 @@ dup 160(AX),Z0
 P(Z0,11072)
 ml 164(AX),SI
 ml $0,DI
-U3(1344,Z0,1984,Z1,2112,Z2)
-U3(1472,Z3,1856,Z4,1600,Z5)
-U3(1664,Z6,2048,Z7,448,Z8)
-U3(960,Z9,192,Z10,704,Z11)
-U3(256,Z12,768,Z13,128,Z14)
-U3(640,Z15,1792,Z16,1920,Z17)
+U6(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5)
+U6(1664,Z6,2048,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
+U6(256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16,1920,Z17)
 U3(2176,Z18,2304,Z19,2368,Z20)
 U(1536,Z21)
 U(320,Z22)
@@ -2864,8 +2811,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -2969,11 +2915,10 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X26,Z26)
-add 0(BX),Z26,Z26
+addu(0,Z26)
 lea (CX),R10
 G(11072,Z11)
-U3(2432,Z12,1280,Z13,512,Z14)
-U3(1024,Z15,576,Z16,1088,Z17)
+U6(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
 U(1152,Z21)
 U(2240,Z22)
 l4:
@@ -3133,19 +3078,13 @@ kandn K1,K2,K2
 fadd Z0,Z31,Z31
 STORE16(168(DX),R11,R9,K1,Z31)
 sub Z23,Z20,Z23
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R11,R9,K2,Z23)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
 add Z12,Z26,Z26
 inc(16,R9)
 NEXT(64,R10,R8,l4)
 inc(16,DI)
 CMPQ DI,SI
-U3(704,Z11,256,Z12,768,Z13)
-U3(128,Z14,640,Z15,1792,Z16)
+U6(704,Z11,256,Z12,768,Z13,128,Z14,640,Z15,1792,Z16)
 U3(1920,Z17,1536,Z21,320,Z22)
 JCS l1
 LEAVE((CX))
@@ -3181,6 +3120,7 @@ lea (DI)(R8*4),R8
 mq R8,288(CX)
 l2:
 ml (DI),DX
+mq DX,320(CX)
 U(128,Y0)
 U(128,Y1)
 mq 96(CX),R8
@@ -3188,32 +3128,32 @@ mq (R8),R9
 dup (R9)(DX*4),Y2
 dup 20(DI),Y3
 add Y3,Y2,Y2
-P(Y2,320)
+P(Y2,352)
 mq 48(R8),R9
 dup (R9)(DX*4),Y3
 dup 24(DI),Y4
 add Y4,Y3,Y3
-P(Y3,352)
+P(Y3,384)
 mq 96(R8),R9
 dup (R9)(DX*4),Y4
-fmul 96(BX),Y4,Y4
+fmulu(96,Y4)
 fmul Y4,Y4,Y4
-P(Y4,384)
+P(Y4,416)
 mq 24(R8),R9
 dup (R9)(DX*4),Y5
-P(Y5,416)
+P(Y5,448)
 mq 72(R8),R9
 dup (R9)(DX*4),Y6
-P(Y6,448)
+P(Y6,480)
 mq 120(R8),R9
 dup (R9)(DX*4),Y7
-P(Y7,480)
-dup 4(DI),Y8
-add 128(CX),Y8,Y8
-P(Y8,512)
+P(Y7,512)
 ml 12(DI),R9
-dup 12(DI),Y9
-add 160(CX),Y9,Y9
+dup 12(DI),Y8
+add 160(CX),Y8,Y8
+dup 4(DI),Y9
+add 128(CX),Y9,Y9
+P(Y9,576)
 ml 4(DI),R10
 imul $64,R9,R11
 imul $1,R10,R10
@@ -3229,16 +3169,17 @@ lea (R11)(R12*4),R11
 mq SI,256(CX)
 U(224,Y2)
 l3:
-sub 352(CX),Y9,Y3
+ml 4(DI),DX
+sub 384(CX),Y8,Y3
 itof Y3,Y3
-fsub 448(CX),Y3,Y3
-fmul 64(BX),Y3,Y3
+fsub 480(CX),Y3,Y3
+fmulu(64,Y3)
 fmul Y3,Y3,Y3
-P(Y3,576)
+P(Y3,608)
 G(224,Y4)
-gt Y9,Y4,Y5
-P(Y5,608)
-G(512,Y6)
+gt Y8,Y4,Y5
+P(Y5,640)
+G(576,Y6)
 mq R10,SI
 ml 516(AX),R12
 ADDQ R9,R12
@@ -3246,23 +3187,23 @@ ml 528(AX),R13
 IMULQ R13,R12
 ml 512(AX),R13
 ADDQ R13,R12
-ml 4(DI),R13
-ADDQ R13,R12
-P(Y9,544)
+ADDQ DX,R12
+P(Y8,544)
+mq 320(CX),DX
 U(320,Y3)
 l4:
 G(192,Y4)
 gt Y6,Y4,Y5
-and 608(CX),Y5,Y5
-sub 320(CX),Y6,Y7
+and 640(CX),Y5,Y5
+sub 352(CX),Y6,Y7
 LOAD(144(R8),R13,R12,Y8)
-fmul 480(CX),Y8,Y8
+fmul 512(CX),Y8,Y8
 itof Y7,Y7
-fmul 160(BX),Y8,Y8
-fsub 416(CX),Y7,Y7
-fmul 32(BX),Y7,Y7
-HORNER(Y7,576(CX),Y7)
-fcmp $2,384(CX),Y7,Y7
+fmulu(160,Y8)
+fsub 448(CX),Y7,Y7
+fmulu(32,Y7)
+HORNER(Y7,608(CX),Y7)
+fcmp $2,416(CX),Y7,Y7
 and Y7,Y5,Y5
 and Y8,Y5,Y8
 pick Y5,192(BX),Y2,Y7
@@ -3303,7 +3244,7 @@ sub 416(BX),Y8,Y8
 mv Y5,(SI)
 add Y8,Y0,Y0
 add Y10,Y1,Y1
-add 448(BX),Y6,Y6
+addu(448,Y6)
 inc(32,SI)
 inc(8,R12)
 CMPQ SI,R11
@@ -3311,11 +3252,11 @@ JCS l4
 inc(256,R10)
 inc(256,R11)
 G(544,Y4)
-add 480(BX),Y4,Y4
+addu(480,Y4)
 inc(1,R9)
 ml 16(DI),SI
 CMPQ R9,SI
-mv Y4,Y9
+mv Y4,Y8
 JCS l3
 VPERMQ $0x4e,Y0,Y3
 add Y3,Y0,Y0
@@ -3336,7 +3277,7 @@ add Y0,Y1,Y1
 VMOVD X1,DX
 ml DX,(SI)
 inc(4,SI)
-inc(32,DI)
+inc(44,DI)
 mq 288(CX),DX
 CMPQ DI,DX
 JCS l2
@@ -3466,11 +3407,11 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,448(CX)
-U3(448,Z4,256,Z5,640,Z6)
-U3(768,Z7,832,Z8,192,Z9)
+U6(448,Z4,256,Z5,640,Z6,768,Z7,832,Z8,192,Z9)
 U(128,Z10)
 l2:
 ml (DI),DX
+mq DX,512(CX)
 mv Z5,Z11
 mv Z5,Z12
 mq 192(CX),R8
@@ -3492,12 +3433,12 @@ mq 72(R8),R9
 dup (R9)(DX*4),Z17
 mq 120(R8),R9
 dup (R9)(DX*4),Z18
-dup 4(DI),Z19
-add Z19,Z2,Z19
-P(Z19,512)
 ml 12(DI),R9
-dup 12(DI),Z20
-add Z20,Z1,Z20
+dup 12(DI),Z19
+add Z19,Z1,Z19
+dup 4(DI),Z20
+add Z20,Z2,Z20
+P(Z20,640)
 ml 4(DI),R10
 imul $64,R9,R11
 imul $1,R10,R10
@@ -3513,13 +3454,14 @@ lea (R11)(R12*4),R11
 mq SI,384(CX)
 U3(64,Z1,320,Z2,384,Z9)
 l3:
-sub Z14,Z20,Z21
+ml 4(DI),DX
+sub Z14,Z19,Z21
 itof Z21,Z21
 fsub Z17,Z21,Z21
 fmul Z10,Z21,Z21
 fmul Z21,Z21,Z21
-cmp $1,Z3,Z20,K1
-mv Z19,Z22
+cmp $1,Z3,Z19,K1
+mv Z20,Z22
 mq R10,SI
 ml 516(AX),R12
 ADDQ R9,R12
@@ -3527,9 +3469,9 @@ ml 528(AX),R13
 IMULQ R13,R12
 ml 512(AX),R13
 ADDQ R13,R12
-ml 4(DI),R13
-ADDQ R13,R12
-P(Z20,576)
+ADDQ DX,R12
+P(Z19,576)
+mq 512(CX),DX
 U(512,Z19)
 U(1280,Z20)
 l4:
@@ -3586,12 +3528,12 @@ JCS l4
 inc(256,R10)
 inc(256,R11)
 G(576,Z21)
-add 960(BX),Z21,Z21
+addu(960,Z21)
 inc(1,R9)
 ml 16(DI),SI
 CMPQ R9,SI
-G(512,Z19)
-mv Z21,Z20
+mv Z21,Z19
+G(640,Z20)
 JCS l3
 VSHUFF32X4 $0x4e,Z11,Z11,Z13
 add Z13,Z11,Z11
@@ -3616,7 +3558,7 @@ add Z11,Z12,Z12
 VMOVD X12,DX
 ml DX,(SI)
 inc(4,SI)
-inc(32,DI)
+inc(44,DI)
 mq 448(CX),DX
 CMPQ DI,DX
 G(320,Z1)
@@ -3757,7 +3699,7 @@ add Y2,Y1,Y1
 P(Y1,256)
 mq 96(DX),R9
 dup (R9)(R8*4),Y2
-fmul 96(BX),Y2,Y2
+fmulu(96,Y2)
 mq 120(DX),R9
 dup (R9)(R8*4),Y3
 eq 192(BX),Y3,Y3
@@ -3779,12 +3721,12 @@ P(Y8,480)
 mq 144(DX),R9
 dup (R9)(R8*4),Y9
 P(Y9,512)
-dup 4(SI),Y10
-add 96(CX),Y10,Y10
-P(Y10,544)
 ml 12(SI),R9
-dup 12(SI),Y11
-add 128(CX),Y11,Y11
+dup 12(SI),Y10
+add 128(CX),Y10,Y10
+dup 4(SI),Y11
+add 96(CX),Y11,Y11
+P(Y11,576)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
@@ -3798,20 +3740,20 @@ ADDQ R11,R12
 mq 416(AX),R11
 lea (R11)(R12*4),R11
 l2:
-sub 256(CX),Y11,Y0
+sub 256(CX),Y10,Y0
 itof Y0,Y0
 fsub 480(CX),Y0,Y0
-fmul 64(BX),Y0,Y0
+fmulu(64,Y0)
 fmul Y0,Y0,Y1
 P(Y1,608)
-fmul 256(BX),Y0,Y0
+fmulu(256,Y0)
 P(Y0,640)
 G(192,Y2)
-gt Y11,Y2,Y3
+gt Y10,Y2,Y3
 P(Y3,672)
-G(544,Y4)
+G(576,Y4)
 mq R10,R12
-P(Y11,576)
+P(Y10,544)
 G(160,Y0)
 G(512,Y1)
 G(288,Y2)
@@ -3824,11 +3766,11 @@ mv (R12),Y7
 eq 192(BX),Y7,Y8
 itof Y6,Y6
 fsub 448(CX),Y6,Y6
-fmul 32(BX),Y6,Y6
+fmulu(32,Y6)
 fmul Y6,Y6,Y9
 fadd 640(CX),Y6,Y6
 fadd 608(CX),Y9,Y9
-fmul 128(BX),Y6,Y6
+fmulu(128,Y6)
 fcmp $2,416(CX),Y9,Y9
 fsub Y6,Y1,Y6
 and Y9,Y5,Y5
@@ -3903,21 +3845,21 @@ pick Y10,352(CX),Y7,Y7
 pick Y10,Y6,Y9,Y10
 mv Y7,(R12)
 mv Y10,16704(R12)
-add 384(BX),Y4,Y4
+addu(384,Y4)
 inc(32,R12)
 CMPQ R12,R11
 G(288,Y2)
 JCS l3
 inc(512,R10)
 inc(512,R11)
-G(576,Y4)
-add 416(BX),Y4,Y4
+G(544,Y4)
+addu(416,Y4)
 inc(2,R9)
 ml 16(SI),R12
 CMPQ R9,R12
-mv Y4,Y11
+mv Y4,Y10
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·claimBid_avx512(SB), NOSPLIT, $0-8
@@ -3937,8 +3879,7 @@ dup 524(AX),Z3
 mq 192(AX),SI
 mq 200(AX),DI
 lea (SI)(DI*4),DI
-U3(320,Z4,384,Z5,640,Z6)
-U3(704,Z7,768,Z8,192,Z9)
+U6(320,Z4,384,Z5,640,Z6,704,Z7,768,Z8,192,Z9)
 U3(128,Z10,512,Z11,64,Z12)
 l1:
 ml (SI),R8
@@ -3968,11 +3909,11 @@ mq 72(DX),R9
 dup (R9)(R8*4),Z19
 mq 144(DX),R9
 dup (R9)(R8*4),Z20
-dup 4(SI),Z21
-add Z21,Z2,Z21
 ml 12(SI),R9
-dup 12(SI),Z22
-add Z22,Z1,Z22
+dup 12(SI),Z21
+add Z21,Z1,Z21
+dup 4(SI),Z22
+add Z22,Z2,Z22
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
@@ -3987,15 +3928,15 @@ mq 416(AX),R11
 lea (R11)(R12*4),R11
 U(256,Z9)
 l2:
-sub Z14,Z22,Z23
+sub Z14,Z21,Z23
 itof Z23,Z23
 fsub Z19,Z23,Z23
 fmul Z10,Z23,Z23
 fmul Z23,Z23,Z24
 fmul Z11,Z23,Z23
-cmp $1,Z3,Z22,K1
+cmp $1,Z3,Z21,K1
 mk K1,384(CX)
-mv Z21,Z25
+mv Z22,Z25
 mq R10,R12
 l3:
 mk 384(CX),K1
@@ -4083,12 +4024,12 @@ add Z8,Z25,Z25
 NEXT(64,R12,R11,l3)
 inc(1024,R10)
 inc(1024,R11)
-add Z8,Z22,Z22
+add Z8,Z21,Z21
 inc(4,R9)
 ml 16(SI),R12
 CMPQ R9,R12
 JCS l2
-inc(32,SI)
+inc(44,SI)
 CMPQ SI,DI
 U(192,Z9)
 JCS l1
@@ -4128,9 +4069,9 @@ add Y2,Y1,Y1
 P(Y1,256)
 mq 96(DX),R9
 dup (R9)(R8*4),Y2
-fmul 96(BX),Y2,Y2
+fmulu(96,Y2)
 dup 28(SI),Y3
-add 160(BX),Y3,Y3
+addu(160,Y3)
 P(Y3,288)
 fmul Y2,Y2,Y2
 P(Y2,320)
@@ -4142,12 +4083,12 @@ dup (R9)(R8*4),Y5
 P(Y5,384)
 mq 120(DX),R9
 dup (R9)(R8*4),Y6
-dup 4(SI),Y7
-add 96(CX),Y7,Y7
-P(Y7,416)
 ml 12(SI),R9
-dup 12(SI),Y8
-add 128(CX),Y8,Y8
+dup 12(SI),Y7
+add 128(CX),Y7,Y7
+dup 4(SI),Y8
+add 96(CX),Y8,Y8
+P(Y8,448)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
@@ -4163,17 +4104,17 @@ lea (R11)(R12*4),R11
 G(192,Y0)
 G(160,Y1)
 l2:
-sub 256(CX),Y8,Y2
+sub 256(CX),Y7,Y2
 itof Y2,Y2
 fsub 384(CX),Y2,Y2
-fmul 64(BX),Y2,Y2
+fmulu(64,Y2)
 fmul Y2,Y2,Y3
 P(Y3,480)
-fmul 192(BX),Y2,Y2
-gt Y8,Y0,Y4
-mv Y7,Y5
+fmulu(192,Y2)
+gt Y7,Y0,Y4
+mv Y8,Y5
 mq R10,R12
-P(Y8,448)
+P(Y7,416)
 U(224,Y0)
 G(224,Y3)
 G(352,Y7)
@@ -4188,7 +4129,7 @@ fmul Y8,Y10,Y10
 fmul Y10,Y10,Y11
 fadd Y2,Y10,Y10
 fadd 480(CX),Y11,Y11
-fmul 128(BX),Y10,Y10
+fmulu(128,Y10)
 fcmp $2,320(CX),Y11,Y11
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
@@ -4212,20 +4153,20 @@ pick Y9,288(CX),Y12,Y12
 pick Y9,Y10,Y11,Y9
 mv Y12,(R12)
 mv Y9,16704(R12)
-add 288(BX),Y5,Y5
+addu(288,Y5)
 NEXT(32,R12,R11,l3)
 inc(512,R10)
 inc(512,R11)
-G(448,Y2)
-add 320(BX),Y2,Y2
+G(416,Y2)
+addu(320,Y2)
 inc(2,R9)
 ml 16(SI),R12
 CMPQ R9,R12
 G(192,Y0)
-G(416,Y7)
-mv Y2,Y8
+mv Y2,Y7
+G(448,Y8)
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·shareHighest_avx512(SB), NOSPLIT, $0-8
@@ -4243,8 +4184,7 @@ DUP2(520,524,AX,Z0,Z3)
 mq 192(AX),SI
 mq 200(AX),DI
 lea (SI)(DI*4),DI
-U3(448,Z4,512,Z5,576,Z6)
-U3(192,Z7,320,Z8,128,Z9)
+U6(448,Z4,512,Z5,576,Z6,192,Z7,320,Z8,128,Z9)
 U3(384,Z10,64,Z11,256,Z12)
 l1:
 ml (SI),R8
@@ -4268,11 +4208,11 @@ mq 72(DX),R9
 dup (R9)(R8*4),Z18
 mq 120(DX),R9
 dup (R9)(R8*4),Z19
-dup 4(SI),Z20
-add Z20,Z2,Z20
 ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
+dup 12(SI),Z20
+add Z20,Z1,Z20
+dup 4(SI),Z21
+add Z21,Z2,Z21
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
@@ -4286,14 +4226,14 @@ ADDQ R11,R12
 mq 416(AX),R11
 lea (R11)(R12*4),R11
 l2:
-sub Z14,Z21,Z22
+sub Z14,Z20,Z22
 itof Z22,Z22
 fsub Z18,Z22,Z22
 fmul Z9,Z22,Z22
 fmul Z22,Z22,Z23
 fmul Z10,Z22,Z22
-cmp $1,Z3,Z21,K1
-mv Z20,Z24
+cmp $1,Z3,Z20,K1
+mv Z21,Z24
 mq R10,R12
 l3:
 cmp $1,Z0,Z24,K1,K2
@@ -4328,12 +4268,12 @@ add Z6,Z24,Z24
 NEXT(64,R12,R11,l3)
 inc(1024,R10)
 inc(1024,R11)
-add Z6,Z21,Z21
+add Z6,Z20,Z20
 inc(4,R9)
 ml 16(SI),R12
 CMPQ R9,R12
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·shareWeigh_avx2(SB), NOSPLIT, $0-8
@@ -4370,7 +4310,7 @@ add Y2,Y1,Y1
 P(Y1,256)
 mq 96(DX),R9
 dup (R9)(R8*4),Y2
-fmul 96(BX),Y2,Y2
+fmulu(96,Y2)
 U(224,Y3)
 xor 288(BX),Y3,Y4
 P(Y4,288)
@@ -4385,12 +4325,12 @@ P(Y6,384)
 mq 120(DX),R9
 dup (R9)(R8*4),Y7
 P(Y7,416)
-dup 4(SI),Y8
-add 96(CX),Y8,Y8
-P(Y8,448)
 ml 12(SI),R9
-dup 12(SI),Y9
-add 128(CX),Y9,Y9
+dup 12(SI),Y8
+add 128(CX),Y8,Y8
+dup 4(SI),Y9
+add 96(CX),Y9,Y9
+P(Y9,480)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
@@ -4406,20 +4346,20 @@ lea (R11)(R12*4),R11
 U(352,Y0)
 U(384,Y1)
 l2:
-sub 256(CX),Y9,Y2
+sub 256(CX),Y8,Y2
 itof Y2,Y2
 fsub 384(CX),Y2,Y2
-fmul 64(BX),Y2,Y2
+fmulu(64,Y2)
 fmul Y2,Y2,Y3
 P(Y3,512)
-fmul 320(BX),Y2,Y2
+fmulu(320,Y2)
 P(Y2,544)
 G(192,Y4)
-gt Y9,Y4,Y5
+gt Y8,Y4,Y5
 P(Y5,576)
-G(448,Y6)
+G(480,Y6)
 mq R10,R12
-P(Y9,480)
+P(Y8,448)
 U(832,Y2)
 G(160,Y3)
 G(416,Y4)
@@ -4430,11 +4370,11 @@ and 576(CX),Y7,Y7
 sub 224(CX),Y6,Y8
 itof Y8,Y8
 fsub 352(CX),Y8,Y8
-fmul 32(BX),Y8,Y8
+fmulu(32,Y8)
 fmul Y8,Y8,Y9
 fadd 544(CX),Y8,Y8
 fadd 512(CX),Y9,Y9
-fmul 128(BX),Y8,Y8
+fmulu(128,Y8)
 fcmp $2,320(CX),Y9,Y9
 fsub Y8,Y4,Y8
 and Y9,Y7,Y7
@@ -4465,7 +4405,7 @@ sub 448(BX),Y11,Y3
 sar $23,Y3,Y4
 and 512(BX),Y3,Y3
 itof Y4,Y4
-add 448(BX),Y3,Y3
+addu(448,Y3)
 P(Y6,608)
 fsub Y1,Y3,Y6
 fadd Y1,Y3,Y3
@@ -4475,13 +4415,13 @@ pick Y14,544(BX),Y15,Y14
 pick Y13,576(BX),Y14,Y13
 fmul Y6,Y6,Y3
 fmul 608(BX),Y3,Y4
-fadd 640(BX),Y4,Y4
+faddu(640,Y4)
 HORNER(Y3,672(BX),Y4)
 fmul Y4,Y3,Y3
-fadd 704(BX),Y3,Y3
+faddu(704,Y3)
 fmul Y3,Y6,Y6
 fadd Y6,Y13,Y13
-fmul 192(BX),Y13,Y13
+fmulu(192,Y13)
 fcmp $2,736(BX),Y13,Y3
 fcmp $1,768(BX),Y13,Y4
 fadd 800(BX),Y13,Y6
@@ -4490,7 +4430,7 @@ fsub 800(BX),Y6,Y14
 shl $23,Y6,Y6
 fsub Y14,Y13,Y13
 fmul 864(BX),Y13,Y14
-fadd 896(BX),Y14,Y14
+faddu(896,Y14)
 HORNER(Y13,928(BX),Y14)
 HORNER(Y13,960(BX),Y14)
 HORNER(Y13,992(BX),Y14)
@@ -4505,8 +4445,8 @@ l7:
 l6:
 pick Y12,Y1,Y3,Y12
 fmin Y12,Y1,Y12
-fmul 1024(BX),Y12,Y12
-fadd 1056(BX),Y12,Y12
+fmulu(1024,Y12)
+faddu(1056,Y12)
 fcmp $1,Y12,Y0,Y3
 ftoi Y12,Y12
 l4:
@@ -4534,21 +4474,21 @@ ml $1,R13
 ml R13,144(AX)
 l8:
 mv Y9,50112(R12)
-add 1152(BX),Y6,Y6
+addu(1152,Y6)
 inc(32,R12)
 CMPQ R12,R11
 G(160,Y3)
 JCS l3
 inc(512,R10)
 inc(512,R11)
-G(480,Y6)
-add 1184(BX),Y6,Y6
+G(448,Y6)
+addu(1184,Y6)
 inc(2,R9)
 ml 16(SI),R12
 CMPQ R9,R12
-mv Y6,Y9
+mv Y6,Y8
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·shareWeigh_avx512(SB), NOSPLIT, $0-8
@@ -4569,8 +4509,7 @@ P(Z3,320)
 mq 192(AX),SI
 mq 200(AX),DI
 lea (SI)(DI*4),DI
-U3(704,Z4,768,Z5,1664,Z6)
-U3(896,Z7,1600,Z8,2240,Z9)
+U6(704,Z4,768,Z5,1664,Z6,896,Z7,1600,Z8,2240,Z9)
 U3(2304,Z10,192,Z11,128,Z12)
 U(640,Z13)
 U(64,Z14)
@@ -4599,12 +4538,12 @@ dup (R9)(R8*4),Z19
 P(Z19,512)
 mq 120(DX),R9
 dup (R9)(R8*4),Z20
-dup 4(SI),Z21
-add Z21,Z2,Z21
-P(Z21,576)
 ml 12(SI),R9
-dup 12(SI),Z22
-add Z22,Z1,Z22
+dup 12(SI),Z21
+add Z21,Z1,Z21
+dup 4(SI),Z22
+add Z22,Z2,Z22
+P(Z22,640)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
@@ -4620,19 +4559,18 @@ lea (R11)(R12*4),R11
 U3(256,Z1,832,Z2,1024,Z11)
 mk 320(BX),K1
 l2:
-sub Z16,Z22,Z23
+sub Z16,Z21,Z23
 itof Z23,Z23
 fsub Z19,Z23,Z23
 fmul Z12,Z23,Z23
 fmul Z23,Z23,Z24
 fmul Z13,Z23,Z23
-cmp $1,Z3,Z22,K2
+cmp $1,Z3,Z21,K2
 mk K2,704(CX)
-mv Z21,Z25
+mv Z22,Z25
 mq R10,R12
-P(Z22,640)
-U3(512,Z3,1088,Z12,1152,Z13)
-U3(1216,Z16,1280,Z19,1344,Z21)
+P(Z21,576)
+U6(512,Z3,1088,Z12,1152,Z13,1216,Z16,1280,Z19,1344,Z21)
 U(1408,Z22)
 mk 448(CX),K1
 l3:
@@ -4689,7 +4627,7 @@ fmul Z29,Z28,Z28
 fadd Z22,Z28,Z28
 fmul Z28,Z31,Z31
 fadd Z31,Z30,Z30
-fmul 384(BX),Z30,Z30
+fmulu(384,Z30)
 fcmp $2,1472(BX),Z30,K2
 fcmp $1,1536(BX),Z30,K6
 fadd Z8,Z30,Z28
@@ -4698,7 +4636,7 @@ fsub Z8,Z28,Z31
 shl $23,Z28,Z28
 fsub Z31,Z30,Z30
 fmul 1728(BX),Z30,Z31
-fadd 1792(BX),Z31,Z31
+faddu(1792,Z31)
 HORNER(Z30,1856(BX),Z31)
 HORNER(Z30,1920(BX),Z31)
 HORNER(Z30,1984(BX),Z31)
@@ -4713,8 +4651,8 @@ l7:
 l6:
 pickm Z5,Z30,K5,Z30
 fmin Z30,Z5,Z30
-fmul 2048(BX),Z30,Z30
-fadd 2112(BX),Z30,Z30
+fmulu(2048,Z30)
+faddu(2112,Z30)
 fcmp $1,Z30,Z4,K5
 ftoi Z30,Z30
 l4:
@@ -4743,7 +4681,7 @@ add Z10,Z25,Z25
 NEXT(64,R12,R11,l3)
 inc(1024,R10)
 inc(1024,R11)
-add 640(CX),Z10,Z23
+add 576(CX),Z10,Z23
 inc(4,R9)
 ml 16(SI),R12
 CMPQ R9,R12
@@ -4752,11 +4690,11 @@ U(128,Z12)
 U(640,Z13)
 G(384,Z16)
 G(512,Z19)
-G(576,Z21)
-mv Z23,Z22
+mv Z23,Z21
+G(640,Z22)
 mk 320(BX),K1
 JCS l2
-inc(32,SI)
+inc(44,SI)
 CMPQ SI,DI
 G(256,Z1)
 G(192,Z2)
@@ -4801,7 +4739,7 @@ add Y4,Y3,Y3
 P(Y3,256)
 mq 96(DX),R10
 dup (R10)(R9*4),Y4
-fmul 96(BX),Y4,Y4
+fmulu(96,Y4)
 U(224,Y5)
 xor 320(BX),Y5,Y6
 P(Y6,288)
@@ -4816,12 +4754,12 @@ P(Y8,384)
 mq 120(DX),R10
 dup (R10)(R9*4),Y9
 P(Y9,416)
-dup 4(DI),Y10
-add 96(CX),Y10,Y10
-P(Y10,448)
 ml 12(DI),R10
-dup 12(DI),Y11
-add 128(CX),Y11,Y11
+dup 12(DI),Y10
+add 128(CX),Y10,Y10
+dup 4(DI),Y11
+add 96(CX),Y11,Y11
+P(Y11,480)
 ml 4(DI),R11
 imul $64,R10,R12
 imul $2,R11,R11
@@ -4837,20 +4775,20 @@ lea (R12)(R13*4),R12
 U(288,Y2)
 U(384,Y3)
 l2:
-sub 256(CX),Y11,Y4
+sub 256(CX),Y10,Y4
 itof Y4,Y4
 fsub 384(CX),Y4,Y4
-fmul 64(BX),Y4,Y4
+fmulu(64,Y4)
 fmul Y4,Y4,Y5
 P(Y5,512)
-fmul 352(BX),Y4,Y4
+fmulu(352,Y4)
 P(Y4,544)
 G(192,Y6)
-gt Y11,Y6,Y7
+gt Y10,Y6,Y7
 P(Y7,576)
-G(448,Y8)
+G(480,Y8)
 mq R11,R13
-P(Y11,480)
+P(Y10,448)
 U(832,Y4)
 G(160,Y5)
 G(416,Y6)
@@ -4860,11 +4798,11 @@ and Y9,Y7,Y9
 sub 224(CX),Y8,Y10
 itof Y10,Y10
 fsub 352(CX),Y10,Y10
-fmul 32(BX),Y10,Y10
+fmulu(32,Y10)
 fmul Y10,Y10,Y11
 fadd 544(CX),Y10,Y10
 fadd 512(CX),Y11,Y11
-fmul 128(BX),Y10,Y10
+fmulu(128,Y10)
 fcmp $2,320(CX),Y11,Y11
 fsub Y10,Y6,Y10
 and Y11,Y9,Y9
@@ -4894,7 +4832,7 @@ sub 448(BX),Y12,Y6
 sar $23,Y6,Y7
 and 512(BX),Y6,Y6
 itof Y7,Y7
-add 448(BX),Y6,Y6
+addu(448,Y6)
 P(Y8,608)
 fsub Y3,Y6,Y8
 fadd Y3,Y6,Y6
@@ -4904,13 +4842,13 @@ pick Y15,544(BX),Y5,Y15
 pick Y14,576(BX),Y15,Y14
 fmul Y8,Y8,Y5
 fmul 608(BX),Y5,Y6
-fadd 640(BX),Y6,Y6
+faddu(640,Y6)
 HORNER(Y5,672(BX),Y6)
 fmul Y6,Y5,Y5
-fadd 704(BX),Y5,Y5
+faddu(704,Y5)
 fmul Y5,Y8,Y8
 fadd Y8,Y14,Y14
-fmul 192(BX),Y14,Y14
+fmulu(192,Y14)
 fcmp $2,736(BX),Y14,Y5
 fcmp $1,768(BX),Y14,Y6
 fadd 800(BX),Y14,Y7
@@ -4919,7 +4857,7 @@ fsub 800(BX),Y7,Y12
 shl $23,Y7,Y7
 fsub Y12,Y14,Y14
 fmul 864(BX),Y14,Y12
-fadd 896(BX),Y12,Y12
+faddu(896,Y12)
 HORNER(Y14,928(BX),Y12)
 HORNER(Y14,960(BX),Y12)
 HORNER(Y14,992(BX),Y12)
@@ -4945,15 +4883,15 @@ itof Y5,Y5
 itof Y15,Y15
 and 1056(BX),Y14,Y14
 itof Y14,Y14
-fmul 1088(BX),Y13,Y13
-fmul 1120(BX),Y12,Y12
-fmul 1120(BX),Y15,Y15
-fadd 1152(BX),Y13,Y13
+fmulu(1088,Y13)
+fmulu(1120,Y12)
+fmulu(1120,Y15)
+faddu(1152,Y13)
 fadd Y5,Y12,Y12
 fadd Y14,Y15,Y15
 fcmp $1,Y13,Y2,Y5
 ftoi Y13,Y13
-fmul 1184(BX),Y12,Y12
+fmulu(1184,Y12)
 and Y5,Y11,Y5
 and Y13,Y5,Y5
 fadd Y15,Y12,Y12
@@ -4962,11 +4900,11 @@ and 1056(BX),Y5,Y5
 itof Y13,Y13
 itof Y5,Y5
 fadd Y2,Y12,Y12
-fmul 1120(BX),Y13,Y13
+fmulu(1120,Y13)
 fadd Y5,Y13,Y13
 fdiv Y12,Y13,Y13
-fmul 1216(BX),Y13,Y13
-fadd 1152(BX),Y13,Y13
+fmulu(1216,Y13)
+faddu(1152,Y13)
 U(1248,Y5)
 fcmp $2,Y13,Y5,Y12
 U(1280,Y14)
@@ -5000,7 +4938,7 @@ ml R15,(R14)(R9*4)
 ml $1,R14
 ml R14,144(AX)
 l8:
-add 1408(BX),Y8,Y8
+addu(1408,Y8)
 inc(32,R13)
 CMPQ R13,R12
 U(288,Y2)
@@ -5009,12 +4947,12 @@ G(160,Y5)
 JCS l3
 inc(512,R11)
 inc(512,R12)
-G(480,Y7)
-add 1440(BX),Y7,Y7
+G(448,Y7)
+addu(1440,Y7)
 inc(2,R10)
 ml 16(DI),R13
 CMPQ R10,R13
-mv Y7,Y11
+mv Y7,Y10
 JCS l2
 VPERMQ $0x4e,Y0,Y4
 add Y4,Y0,Y0
@@ -5040,7 +4978,7 @@ inc(4,SI)
 ml $0,R9
 ml R9,(SI)
 inc(4,SI)
-NEXT(32,DI,R8,l1)
+NEXT(44,DI,R8,l1)
 LEAVE((CX))
 
 TEXT ·shareShare_avx512(SB), NOSPLIT, $0-8
@@ -5064,10 +5002,8 @@ mq 488(AX),SI
 mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
-U3(576,Z0,768,Z1,1664,Z3)
-U3(2112,Z4,2240,Z5,896,Z6)
-U3(1600,Z7,2304,Z8,2560,Z9)
-U3(2496,Z10,2624,Z11,2752,Z12)
+U6(576,Z0,768,Z2,1664,Z3,2112,Z4,2240,Z5,896,Z6)
+U6(1600,Z7,2304,Z8,2560,Z9,2496,Z10,2624,Z11,2752,Z12)
 U(2816,Z13)
 U(192,Z14)
 l1:
@@ -5099,12 +5035,12 @@ dup (R10)(R9*4),Z21
 P(Z21,704)
 mq 120(DX),R10
 dup (R10)(R9*4),Z22
-dup 4(DI),Z23
-add Z23,Z2,Z23
-P(Z23,768)
 ml 12(DI),R10
-dup 12(DI),Z24
-add 256(CX),Z24,Z24
+dup 12(DI),Z23
+add Z23,Z1,Z23
+dup 4(DI),Z24
+add 192(CX),Z24,Z24
+P(Z24,832)
 ml 4(DI),R11
 imul $64,R10,R12
 imul $4,R11,R11
@@ -5117,24 +5053,24 @@ imul $4,R12,R12
 ADDQ R12,R13
 mq 416(AX),R12
 lea (R12)(R13*4),R12
-U(128,Z2)
+U(128,Z1)
 U(704,Z14)
 G(384,Z19)
 G(320,Z20)
 mk 320(BX),K1
 l2:
-sub Z18,Z24,Z25
+sub Z18,Z23,Z25
 itof Z25,Z25
 fsub Z21,Z25,Z25
-fmul Z2,Z25,Z25
+fmul Z1,Z25,Z25
 fmul Z25,Z25,Z26
 fmul Z14,Z25,Z25
-cmp $1,Z19,Z24,K2
+cmp $1,Z19,Z23,K2
 mk K2,896(CX)
-mv Z23,Z27
+mv Z24,Z27
 mq R11,R13
-P(Z24,832)
-G(640,Z2)
+P(Z23,768)
+G(640,Z1)
 U(64,Z14)
 U(256,Z18)
 G(576,Z19)
@@ -5144,7 +5080,7 @@ l3:
 cmp $1,Z20,Z27,K2,K3
 sub Z17,Z27,Z28
 itof Z28,Z28
-fsub Z2,Z28,Z28
+fsub Z1,Z28,Z28
 fmul Z14,Z28,Z28
 fmul Z28,Z28,Z29
 fadd Z25,Z28,Z28
@@ -5161,7 +5097,7 @@ JHI l5
 mv 16704(R13),Z29
 fadd Z0,Z29,Z29
 fdiv Z29,Z28,Z29
-fcmp $0,Z1,Z29,K5
+fcmp $0,Z2,Z29,K5
 l5:
 mk 320(BX),K6
 KORW K6,K5,K5
@@ -5179,86 +5115,86 @@ sar $23,Z30,Z31
 and Z24,Z30,Z30
 itof Z31,Z31
 add Z6,Z30,Z30
-fsub Z1,Z30,Z2
-fadd Z1,Z30,Z30
+fsub Z2,Z30,Z1
+fadd Z2,Z30,Z30
 pickm Z31,Z29,K6,Z31
-fdiv Z30,Z2,Z2
+fdiv Z30,Z1,Z1
 pickm 1088(BX),Z31,K2,Z31
 pickm 1152(BX),Z31,K7,Z31
-fmul Z2,Z2,Z29
+fmul Z1,Z1,Z29
 fmul 1216(BX),Z29,Z30
-fadd 1280(BX),Z30,Z30
+faddu(1280,Z30)
 HORNER(Z29,1344(BX),Z30)
 fmul Z30,Z29,Z29
-fadd 1408(BX),Z29,Z29
-fmul Z29,Z2,Z2
-fadd Z2,Z31,Z31
-fmul 384(BX),Z31,Z31
+faddu(1408,Z29)
+fmul Z29,Z1,Z1
+fadd Z1,Z31,Z31
+fmulu(384,Z31)
 fcmp $2,1472(BX),Z31,K2
 fcmp $1,1536(BX),Z31,K6
-fadd Z7,Z31,Z2
+fadd Z7,Z31,Z1
 fadd Z3,Z31,Z29
-fsub Z7,Z2,Z30
-shl $23,Z2,Z2
+fsub Z7,Z1,Z30
+shl $23,Z1,Z1
 fsub Z30,Z31,Z31
 fmul 1728(BX),Z31,Z30
-fadd 1792(BX),Z30,Z30
+faddu(1792,Z30)
 HORNER(Z31,1856(BX),Z30)
 HORNER(Z31,1920(BX),Z30)
 HORNER(Z31,1984(BX),Z30)
 fmul Z30,Z31,Z31
-fadd Z1,Z31,Z31
-add Z2,Z31,Z31
+fadd Z2,Z31,Z31
+add Z1,Z31,Z31
 pickm Z0,Z31,K6,Z31
 pickm Z31,Z29,K2,Z31
-G(640,Z2)
+G(640,Z1)
 mk 896(CX),K2
 mk 320(BX),K6
 l7:
 l6:
-pickm Z1,Z31,K5,Z31
+pickm Z2,Z31,K5,Z31
 mv 50112(R13),Z29
 shr $16,Z29,Z30
 and Z4,Z29,Z29
-mv 33408(R13),Z2
-shr $16,Z2,Z6
-fmin Z31,Z1,Z31
+mv 33408(R13),Z1
+shr $16,Z1,Z6
+fmin Z31,Z2,Z31
 itof Z30,Z30
 itof Z29,Z29
 itof Z6,Z6
-and Z4,Z2,Z2
-itof Z2,Z2
-fmul 2176(BX),Z31,Z31
+and Z4,Z1,Z1
+itof Z1,Z1
+fmulu(2176,Z31)
 fmul Z5,Z30,Z30
 fmul Z5,Z6,Z6
 fadd Z8,Z31,Z31
 fadd Z29,Z30,Z30
-fadd Z2,Z6,Z6
-ftoi Z31,Z2
-fmul 2368(BX),Z30,Z30
+fadd Z1,Z6,Z6
+ftoi Z31,Z1
+fmulu(2368,Z30)
 fcmp $1,Z31,Z0,K4,K5
-VMOVUPS.Z Z2,K5,Z2
+VMOVUPS.Z Z1,K5,Z1
 fadd Z6,Z30,Z30
-shr $16,Z2,Z6
-and Z4,Z2,Z2
+shr $16,Z1,Z6
+and Z4,Z1,Z1
 itof Z6,Z6
-itof Z2,Z2
+itof Z1,Z1
 fadd Z0,Z30,Z30
 fmul Z5,Z6,Z6
-fadd Z2,Z6,Z6
+fadd Z1,Z6,Z6
 fdiv Z30,Z6,Z6
-fmul 2432(BX),Z6,Z6
+fmulu(2432,Z6)
 fadd Z8,Z6,Z6
 fcmp $2,Z6,Z9,K5
 fcmp $1,Z0,Z6,K7
-ftoi Z6,Z2
+ftoi Z6,Z1
 fcmp $6,Z6,Z10,K2
 kandn K2,K5,K6
 kand K2,K5,K2
 kandn K6,K7,K5
 kand K6,K7,K6
-pickm Z2,Z11,K2,Z2
-pickm 2688(BX),Z2,K6,Z2
+pickm Z1,Z11,K2,Z1
+pickm 2688(BX),Z1,K6,Z1
 U(896,Z6)
 mk 896(CX),K2
 l4:
@@ -5266,7 +5202,7 @@ kandn K4,K5,K5
 and Z3,Z28,Z28
 add Z21,Z16,K4,Z16
 cmp $0,Z3,Z28,K4
-add Z2,Z15,K5,Z15
+add Z1,Z15,K5,Z15
 KORW K1,K4,K4
 kand K3,K4,K3
 KORTESTW K3,K3
@@ -5280,21 +5216,21 @@ l8:
 add Z13,Z27,Z27
 inc(64,R13)
 CMPQ R13,R12
-G(640,Z2)
+G(640,Z1)
 JCS l3
 inc(1024,R11)
 inc(1024,R12)
-add 832(CX),Z13,Z25
+add 768(CX),Z13,Z25
 inc(4,R10)
 ml 16(DI),R13
 CMPQ R10,R13
-U(128,Z2)
+U(128,Z1)
 U(704,Z14)
 G(448,Z18)
 G(384,Z19)
 G(704,Z21)
-G(768,Z23)
-mv Z25,Z24
+mv Z25,Z23
+G(832,Z24)
 mk 320(BX),K1
 JCS l2
 VSHUFF32X4 $0x4e,Z15,Z15,Z17
@@ -5325,9 +5261,9 @@ inc(4,SI)
 ml $0,R9
 ml R9,(SI)
 inc(4,SI)
-inc(32,DI)
+inc(44,DI)
 CMPQ DI,R8
-G(192,Z2)
+G(256,Z1)
 U(192,Z14)
 JCS l1
 LEAVE((CX))
@@ -5348,8 +5284,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -5358,8 +5293,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(1248,Y3,1440,Y4,1504,Y5)
-U3(96,Y6,352,Y7,128,Y8)
+U6(1248,Y3,1440,Y4,1504,Y5,96,Y6,352,Y7,128,Y8)
 U(384,Y9)
 l2:
 LOAD((DX),R11,R9,Y10)
@@ -5400,7 +5334,7 @@ gt Y13,Y14,Y14
 pick Y0,Y10,Y8,Y0
 shr $8,Y12,Y12
 add Y6,Y3,Y3
-add 160(BX),Y0,Y0
+addu(160,Y0)
 itof Y12,Y12
 add Y2,Y0,Y8
 add 320(BX),Y3,Y10
@@ -5412,20 +5346,20 @@ xor Y1,Y3,Y3
 xor Y1,Y6,Y6
 gt Y3,Y6,Y6
 add Y2,Y9,Y0
-fmul 1408(BX),Y12,Y12
+fmulu(1408,Y12)
 pick Y6,Y0,Y9,Y6
 shr $8,Y10,Y10
-add 416(BX),Y6,Y6
+addu(416,Y6)
 itof Y10,Y10
 add Y2,Y6,Y0
 fsub Y4,Y12,Y12
 pick Y8,Y0,Y6,Y8
-fmul 1408(BX),Y10,Y10
-fadd 192(BX),Y12,Y12
+fmulu(1408,Y10)
+faddu(192,Y12)
 mv Y12,3360(R10)
 fsub Y4,Y10,Y10
 VROUNDPS $9,Y12,Y0
-fadd 448(BX),Y10,Y10
+faddu(448,Y10)
 mv Y10,3904(R10)
 VROUNDPS $9,Y10,Y3
 fsub Y0,Y12,Y12
@@ -5468,7 +5402,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X10,Y10)
-add 0(BX),Y10,Y10
+addu(0,Y10)
 lea (CX),R10
 l4:
 G(6624,Y2)
@@ -5486,8 +5420,8 @@ mv 6080(R10),Y6
 itof Y6,Y6
 mv 2816(R10),Y7
 fmin 640(BX),Y7,Y7
-fmul 256(BX),Y5,Y5
-fmul 512(BX),Y6,Y6
+fmulu(256,Y5)
+fmulu(512,Y6)
 VROUNDPS $9,Y5,Y5
 VROUNDPS $9,Y6,Y6
 U(1536,Y8)
@@ -5576,7 +5510,7 @@ itof Y6,Y6
 sub Y11,Y15,Y15
 itof Y15,Y15
 mv 96(R10),Y12
-fmul 576(BX),Y12,Y12
+fmulu(576,Y12)
 mv 2272(R10),Y13
 mv 640(R10),Y14
 andn Y13,Y14,Y14
@@ -5636,12 +5570,7 @@ fcmp $2,Y9,Y0,Y9
 STORE8(168(DX),R11,R9,Y7,Y4,Y6,Y6)
 U(1696,Y6)
 sub Y2,Y6,Y2
-VTESTPS Y5,Y5
-JEQ l10
-STORE8(120(AX),R11,R9,Y7,Y5,Y2,Y5)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL8(Y5,l10,120(AX),R11,R9,Y7,Y2,144(AX))
 VTESTPS Y9,Y9
 JEQ l11
 mv 1184(R10),Y2
@@ -5677,9 +5606,9 @@ add 992(BX),Y5,Y3
 xor Y1,Y5,Y5
 xor Y1,Y6,Y6
 gt Y5,Y6,Y6
-add 832(BX),Y12,Y12
+addu(832,Y12)
 shr $8,Y3,Y5
-fmul 1408(BX),Y2,Y2
+fmulu(1408,Y2)
 add 1344(BX),Y12,Y14
 pick Y7,Y14,Y12,Y7
 itof Y5,Y5
@@ -5690,8 +5619,8 @@ add 1344(BX),Y8,Y3
 sub 1344(BX),Y7,Y14
 pick Y6,Y3,Y8,Y6
 fsub 1440(BX),Y2,Y2
-fmul 1408(BX),Y5,Y5
-add 1088(BX),Y6,Y6
+fmulu(1408,Y5)
+addu(1088,Y6)
 add 1344(BX),Y6,Y3
 pick Y12,Y3,Y6,Y12
 fcmp $1,Y0,Y2,Y3
@@ -5705,20 +5634,20 @@ fadd 1472(BX),Y5,Y6
 itof Y14,Y7
 pick Y2,Y8,Y12,Y8
 pick Y2,Y6,Y5,Y2
-fmul 896(BX),Y7,Y7
+fmulu(896,Y7)
 itof Y8,Y5
-fadd 1728(BX),Y7,Y7
-fmul 1152(BX),Y5,Y5
+faddu(1728,Y7)
+fmulu(1152,Y5)
 sub 1728(BX),Y7,Y7
 mul 864(BX),Y7,Y7
-fadd 1728(BX),Y5,Y5
+faddu(1728,Y5)
 sub 1728(BX),Y5,Y5
 mul 1120(BX),Y5,Y5
 sub Y7,Y14,Y14
 add 864(BX),Y14,Y6
 umin Y6,Y14,Y14
 min 704(BX),Y14,Y6
-add 1344(BX),Y14,Y14
+addu(1344,Y14)
 max Y0,Y6,Y6
 sub 864(BX),Y14,Y7
 sub Y5,Y8,Y8
@@ -5728,7 +5657,7 @@ min 704(BX),Y14,Y14
 umin Y5,Y8,Y8
 max Y0,Y14,Y14
 min 960(BX),Y8,Y5
-add 1344(BX),Y8,Y8
+addu(1344,Y8)
 max Y0,Y5,Y5
 sub 1120(BX),Y8,Y7
 mul 928(BX),Y5,Y5
@@ -5766,7 +5695,7 @@ U(1696,Y6)
 l11:
 and Y15,Y9,Y9
 STORE8(216(DX),R11,R9,Y2,Y4,Y9,Y4)
-add 1376(BX),Y10,Y10
+addu(1376,Y10)
 inc(8,R9)
 NEXT(32,R10,R8,l4)
 inc(16,DI)
@@ -5783,12 +5712,9 @@ dup 160(AX),Z0
 P(Z0,13248)
 ml 164(AX),SI
 ml $0,DI
-U3(2368,Z0,2688,Z1,2880,Z2)
-U3(3008,Z3,3136,Z4,2432,Z5)
-U3(2624,Z6,2816,Z7,2944,Z8)
-U3(3072,Z9,448,Z10,960,Z11)
-U3(3456,Z12,1344,Z13,192,Z14)
-U3(704,Z15,1536,Z16,2048,Z17)
+U6(2368,Z0,2688,Z1,2880,Z2,3008,Z3,3136,Z4,2432,Z5)
+U6(2624,Z6,2816,Z7,2944,Z8,3072,Z9,448,Z10,960,Z11)
+U6(3456,Z12,1344,Z13,192,Z14,704,Z15,1536,Z16,2048,Z17)
 U3(1728,Z18,2240,Z19,256,Z20)
 U(768,Z21)
 U(128,Z22)
@@ -5799,8 +5725,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -5809,8 +5734,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(640,Z19,2560,Z23,320,Z24)
-U3(832,Z25,384,Z26,896,Z27)
+U6(640,Z19,2560,Z23,320,Z24,832,Z25,384,Z26,896,Z27)
 mk 64(BX),K1
 mk 1216(BX),K2
 l2:
@@ -5909,7 +5833,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X28,Z28)
-add 0(BX),Z28,Z28
+addu(0,Z28)
 lea (CX),R10
 U3(3200,Z2,3328,Z7,3392,Z8)
 G(13248,Z14)
@@ -5931,8 +5855,8 @@ mv 12160(R10),Z24
 itof Z24,Z24
 mv 5632(R10),Z25
 fmin 1280(BX),Z25,Z25
-fmul 512(BX),Z23,Z23
-fmul 1024(BX),Z24,Z24
+fmulu(512,Z23)
+fmulu(1024,Z24)
 VRNDSCALEPS $9,Z23,Z23
 VRNDSCALEPS $9,Z24,Z24
 fcmp $2,Z23,Z3,K2
@@ -6014,7 +5938,7 @@ itof Z23,Z23
 sub Z30,Z26,Z26
 itof Z26,Z26
 mv 192(R10),Z31
-fmul 1152(BX),Z31,Z31
+fmulu(1152,Z31)
 mk 4544(R10),K3
 mk 1280(R10),K4
 kandn K3,K4,K3
@@ -6074,12 +5998,7 @@ fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
 STORE16(168(DX),R11,R9,K1,Z24)
 sub Z23,Z8,Z23
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R11,R9,K2,Z23)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
 KORTESTW K3,K3
 JEQ l11
 mv 2368(R10),Z23
@@ -6105,9 +6024,9 @@ add Z1,Z29,K2,Z25
 add Z31,Z24,Z24
 add 1984(BX),Z24,Z26
 ucmp $1,Z31,Z24,K2
-add 1664(BX),Z25,Z25
+addu(1664,Z25)
 shr $8,Z26,Z24
-fmul 2816(BX),Z23,Z23
+fmulu(2816,Z23)
 mv Z25,Z27
 add Z1,Z25,K4,Z27
 itof Z24,Z24
@@ -6115,8 +6034,8 @@ ucmp $1,1984(BX),Z26,K4
 mv Z2,Z25
 add Z1,Z2,K2,Z25
 fsub 2880(BX),Z23,Z23
-fmul 2816(BX),Z24,Z24
-add 2176(BX),Z25,Z25
+fmulu(2816,Z24)
+addu(2176,Z25)
 mv Z25,Z2
 add Z1,Z25,K4,Z2
 fcmp $1,Z0,Z23,K2
@@ -6131,10 +6050,10 @@ mv Z2,Z27
 sub Z1,Z2,K2,Z27
 mv Z24,Z2
 fadd 2944(BX),Z24,K2,Z2
-fmul 1792(BX),Z23,Z23
+fmulu(1792,Z23)
 itof Z27,Z24
 fadd Z12,Z23,Z23
-fmul 2304(BX),Z24,Z24
+fmulu(2304,Z24)
 sub Z12,Z23,Z23
 mul Z23,Z18,Z23
 fadd Z12,Z24,Z24
@@ -6196,8 +6115,7 @@ inc(16,R9)
 NEXT(64,R10,R8,l4)
 inc(16,DI)
 CMPQ DI,SI
-U3(2880,Z2,2816,Z7,2944,Z8)
-U3(192,Z14,704,Z15,256,Z20)
+U6(2880,Z2,2816,Z7,2944,Z8,192,Z14,704,Z15,256,Z20)
 U(768,Z21)
 U(128,Z22)
 JCS l1
@@ -6237,7 +6155,7 @@ add Y2,Y1,Y1
 P(Y1,256)
 mq 96(DX),R9
 dup (R9)(R8*4),Y2
-fmul 96(BX),Y2,Y2
+fmulu(96,Y2)
 dup 28(SI),Y3
 P(Y3,288)
 add 128(BX),Y3,Y4
@@ -6255,12 +6173,12 @@ P(Y7,416)
 mq 72(DX),R9
 dup (R9)(R8*4),Y8
 P(Y8,448)
-dup 4(SI),Y9
-add 96(CX),Y9,Y9
-P(Y9,480)
 ml 12(SI),R9
-dup 12(SI),Y10
-add 128(CX),Y10,Y10
+dup 12(SI),Y9
+add 128(CX),Y9,Y9
+dup 4(SI),Y10
+add 96(CX),Y10,Y10
+P(Y10,512)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
@@ -6276,16 +6194,16 @@ lea (R11)(R12*4),R11
 U(224,Y0)
 G(192,Y1)
 l2:
-sub 256(CX),Y10,Y2
+sub 256(CX),Y9,Y2
 itof Y2,Y2
 fsub 448(CX),Y2,Y2
-fmul 64(BX),Y2,Y2
+fmulu(64,Y2)
 fmul Y2,Y2,Y2
 P(Y2,544)
-gt Y10,Y1,Y3
-G(480,Y4)
+gt Y9,Y1,Y3
+G(512,Y4)
 mq R10,R12
-P(Y10,512)
+P(Y9,480)
 G(160,Y0)
 G(224,Y1)
 U(192,Y2)
@@ -6301,7 +6219,7 @@ eq Y2,Y11,Y12
 itof Y8,Y8
 andn Y10,Y12,Y10
 fsub Y6,Y8,Y8
-fmul 32(BX),Y8,Y8
+fmulu(32,Y8)
 HORNER(Y8,544(CX),Y8)
 fcmp $2,384(CX),Y8,Y8
 and Y8,Y7,Y7
@@ -6369,23 +6287,23 @@ pick Y10,320(CX),Y11,Y11
 pick Y10,Y5,Y9,Y10
 mv Y11,(R12)
 mv Y10,16704(R12)
-add 320(BX),Y4,Y4
+addu(320,Y4)
 inc(32,R12)
 CMPQ R12,R11
 U(192,Y2)
 JCS l3
 inc(512,R10)
 inc(512,R11)
-G(512,Y3)
-add 352(BX),Y3,Y3
+G(480,Y3)
+addu(352,Y3)
 inc(2,R9)
 ml 16(SI),R12
 CMPQ R9,R12
 U(224,Y0)
 G(192,Y1)
-mv Y3,Y10
+mv Y3,Y9
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·towerBid_avx512(SB), NOSPLIT, $0-8
@@ -6403,8 +6321,7 @@ DUP2(520,524,AX,Z0,Z3)
 mq 192(AX),SI
 mq 200(AX),DI
 lea (SI)(DI*4),DI
-U3(256,Z4,320,Z5,576,Z6)
-U3(640,Z7,192,Z8,128,Z9)
+U6(256,Z4,320,Z5,576,Z6,640,Z7,192,Z8,128,Z9)
 U(384,Z10)
 U(64,Z11)
 l1:
@@ -6432,11 +6349,11 @@ mq 24(DX),R9
 dup (R9)(R8*4),Z18
 mq 72(DX),R9
 dup (R9)(R8*4),Z19
-dup 4(SI),Z20
-add Z20,Z2,Z20
 ml 12(SI),R9
-dup 12(SI),Z21
-add Z21,Z1,Z21
+dup 12(SI),Z20
+add Z20,Z1,Z20
+dup 4(SI),Z21
+add Z21,Z2,Z21
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
@@ -6450,14 +6367,14 @@ ADDQ R11,R12
 mq 416(AX),R11
 lea (R11)(R12*4),R11
 l2:
-sub Z13,Z21,Z22
+sub Z13,Z20,Z22
 itof Z22,Z22
 fsub Z19,Z22,Z22
 fmul Z9,Z22,Z22
 fmul Z22,Z22,Z22
-cmp $1,Z3,Z21,K1
+cmp $1,Z3,Z20,K1
 mk K1,256(CX)
-mv Z20,Z23
+mv Z21,Z23
 mq R10,R12
 l3:
 mk 256(CX),K1
@@ -6534,12 +6451,12 @@ add Z7,Z23,Z23
 NEXT(64,R12,R11,l3)
 inc(1024,R10)
 inc(1024,R11)
-add Z7,Z21,Z21
+add Z7,Z20,Z20
 inc(4,R9)
 ml 16(SI),R12
 CMPQ R9,R12
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·interceptPlace_avx2(SB), NOSPLIT, $0-8
@@ -6558,8 +6475,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -6568,8 +6484,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(1184,Y3,1088,Y4,1248,Y5)
-U3(96,Y6,352,Y7,128,Y8)
+U6(1184,Y3,1088,Y4,1248,Y5,96,Y6,352,Y7,128,Y8)
 U3(384,Y9,1056,Y10,64,Y11)
 l2:
 LOAD((DX),R11,R9,Y12)
@@ -6608,7 +6523,7 @@ pick Y3,Y2,Y8,Y3
 shr $8,Y5,Y5
 itof Y5,Y5
 add Y6,Y0,Y0
-add 160(BX),Y3,Y3
+addu(160,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
 xor Y1,Y2,Y13
@@ -6618,21 +6533,21 @@ pick Y12,Y8,Y3,Y12
 xor Y1,Y0,Y0
 xor Y1,Y6,Y6
 gt Y0,Y6,Y6
-fmul 1152(BX),Y5,Y5
+fmulu(1152,Y5)
 add Y4,Y9,Y0
 pick Y6,Y0,Y9,Y6
 shr $8,Y2,Y2
 itof Y2,Y2
-add 416(BX),Y6,Y6
+addu(416,Y6)
 fsub 1184(BX),Y5,Y5
 add Y4,Y6,Y0
 pick Y14,Y0,Y6,Y14
-fmul 1152(BX),Y2,Y2
-fadd 192(BX),Y5,Y5
+fmulu(1152,Y2)
+faddu(192,Y5)
 mv Y5,2272(R10)
 fsub 1184(BX),Y2,Y2
 VROUNDPS $9,Y5,Y0
-fadd 448(BX),Y2,Y2
+faddu(448,Y2)
 mv Y2,2816(R10)
 VROUNDPS $9,Y2,Y3
 fsub Y0,Y5,Y5
@@ -6683,7 +6598,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X12,Y12)
-add 0(BX),Y12,Y12
+addu(0,Y12)
 lea (CX),R10
 G(5536,Y1)
 l4:
@@ -6701,8 +6616,8 @@ mv 4992(R10),Y5
 itof Y5,Y5
 mv 1728(R10),Y6
 fmin 640(BX),Y6,Y6
-fmul 256(BX),Y4,Y4
-fmul 512(BX),Y5,Y5
+fmulu(256,Y4)
+fmulu(512,Y5)
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
 U(1280,Y7)
@@ -6791,7 +6706,7 @@ itof Y5,Y5
 sub Y9,Y14,Y14
 itof Y14,Y14
 mv 96(R10),Y10
-fmul 576(BX),Y10,Y10
+fmulu(576,Y10)
 mv 1184(R10),Y11
 mv 640(R10),Y13
 andn Y11,Y13,Y13
@@ -6851,54 +6766,29 @@ fcmp $2,Y8,Y0,Y8
 STORE8(168(DX),R11,R9,Y6,Y3,Y5,Y5)
 U(1440,Y5)
 sub Y1,Y5,Y1
-VTESTPS Y4,Y4
-JEQ l10
-STORE8(120(AX),R11,R9,Y6,Y4,Y1,Y4)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL8(Y4,l10,120(AX),R11,R9,Y6,Y1,144(AX))
 VTESTPS Y8,Y8
 JEQ l11
 LOAD(192(DX),R11,R9,Y1)
-add 736(BX),Y1,Y1
+addu(736,Y1)
 LOAD(216(DX),R11,R9,Y4)
-add 704(BX),Y4,Y4
+addu(704,Y4)
 MIXES8(13,15,26,Y1,Y4,Y6)
-add Y4,Y1,Y1
-ROTATE(6,Y4,Y6,Y4)
-add 704(BX),Y1,Y6
-xor Y4,Y1,Y1
-add 768(BX),Y1,Y1
+MIXKEYED8(6,Y1,Y4,Y6,704,768)
 MIXES8(17,29,16,Y6,Y1,Y4)
-add Y1,Y6,Y6
-ROTATE(24,Y1,Y4,Y1)
-add 672(BX),Y6,Y4
-xor Y1,Y6,Y6
-add 800(BX),Y6,Y6
+MIXKEYED8(24,Y6,Y1,Y4,672,800)
 MIXES8(13,15,26,Y4,Y6,Y1)
-add Y6,Y4,Y4
-ROTATE(6,Y6,Y1,Y6)
-add 736(BX),Y4,Y1
-xor Y6,Y4,Y4
-add 832(BX),Y4,Y4
+MIXKEYED8(6,Y4,Y6,Y1,736,832)
 MIXES8(17,29,16,Y1,Y4,Y6)
-add Y4,Y1,Y1
-ROTATE(24,Y4,Y6,Y4)
-add 704(BX),Y1,Y6
-xor Y4,Y1,Y1
-add 864(BX),Y1,Y1
+MIXKEYED8(24,Y1,Y4,Y6,704,864)
 MIXES8(13,15,26,Y6,Y1,Y4)
-add Y1,Y6,Y6
-ROTATE(6,Y1,Y4,Y1)
-add 672(BX),Y6,Y4
-xor Y1,Y6,Y6
-add 896(BX),Y6,Y6
+MIXKEYED8(6,Y6,Y1,Y4,672,896)
 l11:
 and Y4,Y8,Y4
 and Y6,Y8,Y8
 STORE8(240(DX),R11,R9,Y1,Y3,Y4,Y4)
 STORE8(264(DX),R11,R9,Y1,Y3,Y8,Y3)
-add 1120(BX),Y12,Y12
+addu(1120,Y12)
 inc(8,R9)
 inc(32,R10)
 CMPQ R10,R8
@@ -6918,12 +6808,9 @@ dup 160(AX),Z0
 P(Z0,11072)
 ml 164(AX),SI
 ml $0,DI
-U3(1856,Z0,2496,Z1,2624,Z2)
-U3(1984,Z3,2368,Z4,2112,Z5)
-U3(2176,Z6,2560,Z7,448,Z8)
-U3(960,Z9,192,Z10,704,Z11)
-U3(1408,Z12,256,Z13,768,Z14)
-U3(128,Z15,640,Z16,2304,Z17)
+U6(1856,Z0,2496,Z1,2624,Z2,1984,Z3,2368,Z4,2112,Z5)
+U6(2176,Z6,2560,Z7,448,Z8,960,Z9,192,Z10,704,Z11)
+U6(1408,Z12,256,Z13,768,Z14,128,Z15,640,Z16,2304,Z17)
 U3(2432,Z18,2688,Z19,2816,Z20)
 U(2880,Z21)
 U(1472,Z22)
@@ -6934,8 +6821,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -7043,11 +6929,10 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X28,Z28)
-add 0(BX),Z28,Z28
+addu(0,Z28)
 lea (CX),R10
 G(11072,Z4)
-U3(2944,Z6,1344,Z10,1280,Z11)
-U3(512,Z13,1024,Z14,576,Z15)
+U6(2944,Z6,1344,Z10,1280,Z11,512,Z13,1024,Z14,576,Z15)
 U3(1088,Z16,1152,Z17,2752,Z18)
 l4:
 cmp $1,Z4,Z28,K1
@@ -7207,12 +7092,7 @@ fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
 STORE16(168(DX),R11,R9,K1,Z24)
 sub Z23,Z21,Z23
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R11,R9,K2,Z23)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
 KORTESTW K3,K3
 JEQ l11
 LOAD(192(DX),R11,R9,Z23)
@@ -7224,31 +7104,31 @@ add Z24,Z23,Z23
 rol $6,Z24,Z24
 add Z23,Z12,Z25
 xor Z24,Z23,Z23
-add 1536(BX),Z23,Z23
+addu(1536,Z23)
 MIXES16(17,29,16,Z25,Z23)
 add Z23,Z25,Z25
 rol $24,Z23,Z23
 add Z25,Z10,Z24
 xor Z23,Z25,Z25
-add 1600(BX),Z25,Z25
+addu(1600,Z25)
 MIXES16(13,15,26,Z24,Z25)
 add Z25,Z24,Z24
 rol $6,Z25,Z25
 add Z24,Z22,Z23
 xor Z25,Z24,Z24
-add 1664(BX),Z24,Z24
+addu(1664,Z24)
 MIXES16(17,29,16,Z23,Z24)
 add Z24,Z23,Z23
 rol $24,Z24,Z24
 add Z23,Z12,Z25
 xor Z24,Z23,Z23
-add 1728(BX),Z23,Z23
+addu(1728,Z23)
 MIXES16(13,15,26,Z25,Z23)
 add Z23,Z25,Z25
 rol $6,Z23,Z23
 add Z25,Z10,Z24
 xor Z23,Z25,Z25
-add 1792(BX),Z25,Z25
+addu(1792,Z25)
 l11:
 VMOVUPS.Z Z24,K3,Z24
 VMOVUPS.Z Z25,K3,Z25
@@ -7259,8 +7139,7 @@ inc(16,R9)
 NEXT(64,R10,R8,l4)
 inc(16,DI)
 CMPQ DI,SI
-U3(2368,Z4,2176,Z6,192,Z10)
-U3(704,Z11,256,Z13,768,Z14)
+U6(2368,Z4,2176,Z6,192,Z10,704,Z11,256,Z13,768,Z14)
 U3(128,Z15,640,Z16,2304,Z17)
 U(2432,Z18)
 JCS l1
@@ -7300,7 +7179,7 @@ add Y2,Y1,Y1
 P(Y1,256)
 mq 96(DX),R9
 dup (R9)(R8*4),Y2
-fmul 96(BX),Y2,Y2
+fmulu(96,Y2)
 dup 28(SI),Y3
 P(Y3,288)
 add 160(BX),Y3,Y4
@@ -7325,12 +7204,12 @@ P(Y9,512)
 mq 144(DX),R9
 dup (R9)(R8*4),Y10
 P(Y10,544)
-dup 4(SI),Y11
-add 96(CX),Y11,Y11
-P(Y11,576)
 ml 12(SI),R9
-dup 12(SI),Y12
-add 128(CX),Y12,Y12
+dup 12(SI),Y11
+add 128(CX),Y11,Y11
+dup 4(SI),Y12
+add 96(CX),Y12,Y12
+P(Y12,608)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $2,R10,R10
@@ -7344,23 +7223,23 @@ ADDQ R11,R12
 mq 416(AX),R11
 lea (R11)(R12*4),R11
 l2:
-sub 256(CX),Y12,Y0
-mul 224(BX),Y12,Y1
+sub 256(CX),Y11,Y0
+mul 224(BX),Y11,Y1
 P(Y1,640)
-mul 256(BX),Y12,Y2
+mul 256(BX),Y11,Y2
 itof Y0,Y0
 fsub 480(CX),Y0,Y0
 add 544(CX),Y2,Y2
 P(Y2,672)
-fmul 64(BX),Y0,Y0
+fmulu(64,Y0)
 fmul Y0,Y0,Y0
 P(Y0,704)
 G(192,Y3)
-gt Y12,Y3,Y4
+gt Y11,Y3,Y4
 P(Y4,736)
-G(576,Y5)
+G(608,Y5)
 mq R10,R12
-P(Y12,608)
+P(Y11,576)
 G(352,Y0)
 G(160,Y1)
 G(224,Y2)
@@ -7378,7 +7257,7 @@ itof Y7,Y7
 andn Y9,Y12,Y9
 fsub 448(CX),Y7,Y7
 add 640(CX),Y10,Y10
-fmul 32(BX),Y7,Y7
+fmulu(32,Y7)
 add 512(CX),Y10,Y10
 shr $16,Y10,Y13
 xor Y13,Y10,Y10
@@ -7394,7 +7273,7 @@ shr $16,Y10,Y7
 xor Y7,Y10,Y10
 shr $8,Y10,Y10
 itof Y10,Y10
-fmul 512(BX),Y10,Y10
+fmulu(512,Y10)
 fcmp $1,128(BX),Y10,Y10
 and Y10,Y6,Y7
 and Y9,Y7,Y9
@@ -7463,21 +7342,21 @@ pick Y9,320(CX),Y11,Y11
 pick Y9,Y0,Y8,Y9
 mv Y11,(R12)
 mv Y9,16704(R12)
-add 640(BX),Y5,Y5
+addu(640,Y5)
 inc(32,R12)
 CMPQ R12,R11
 G(736,Y4)
 JCS l3
 inc(512,R10)
 inc(512,R11)
-G(608,Y4)
-add 672(BX),Y4,Y4
+G(576,Y4)
+addu(672,Y4)
 inc(2,R9)
 ml 16(SI),R12
 CMPQ R9,R12
-mv Y4,Y12
+mv Y4,Y11
 JCS l2
-NEXT(32,SI,DI,l1)
+NEXT(44,SI,DI,l1)
 LEAVE((CX))
 
 TEXT ·interceptBid_avx512(SB), NOSPLIT, $0-8
@@ -7500,8 +7379,7 @@ P(Z3,384)
 mq 192(AX),SI
 mq 200(AX),DI
 lea (SI)(DI*4),DI
-U3(320,Z0,384,Z3,1216,Z4)
-U3(1280,Z5,192,Z6,448,Z7)
+U6(320,Z0,384,Z3,1216,Z4,1280,Z5,192,Z6,448,Z7)
 U(512,Z8)
 l1:
 ml (SI),R8
@@ -7537,12 +7415,12 @@ dup (R9)(R8*4),Z17
 mq 144(DX),R9
 dup (R9)(R8*4),Z18
 P(Z18,768)
-dup 4(SI),Z19
-add Z19,Z2,Z19
-P(Z19,832)
 ml 12(SI),R9
-dup 12(SI),Z20
-add Z20,Z1,Z20
+dup 12(SI),Z19
+add Z19,Z1,Z19
+dup 4(SI),Z20
+add Z20,Z2,Z20
+P(Z20,896)
 ml 4(SI),R10
 imul $64,R9,R11
 imul $4,R10,R10
@@ -7560,19 +7438,19 @@ G(384,Z2)
 G(320,Z3)
 U3(576,Z6,640,Z11,64,Z13)
 l2:
-sub Z10,Z20,Z21
-mul Z7,Z20,Z22
-mul Z8,Z20,Z23
+sub Z10,Z19,Z21
+mul Z7,Z19,Z22
+mul Z8,Z19,Z23
 itof Z21,Z21
 fsub Z16,Z21,Z21
 add Z18,Z23,Z23
 fmul Z1,Z21,Z21
 fmul Z21,Z21,Z21
-cmp $1,Z2,Z20,K1
+cmp $1,Z2,Z19,K1
 mk K1,960(CX)
-mv Z19,Z24
+mv Z20,Z24
 mq R10,R12
-P(Z20,896)
+P(Z19,832)
 U(768,Z8)
 U(896,Z10)
 G(640,Z16)
@@ -7675,7 +7553,7 @@ add Z5,Z24,Z24
 NEXT(64,R12,R11,l3)
 inc(1024,R10)
 inc(1024,R11)
-add 896(CX),Z5,Z21
+add 832(CX),Z5,Z21
 inc(4,R9)
 ml 16(SI),R12
 CMPQ R9,R12
@@ -7683,15 +7561,1128 @@ U(512,Z8)
 G(448,Z10)
 G(704,Z16)
 G(768,Z18)
-G(832,Z19)
-mv Z21,Z20
+mv Z21,Z19
+G(896,Z20)
 JCS l2
-inc(32,SI)
+inc(44,SI)
 CMPQ SI,DI
 G(256,Z1)
 G(192,Z2)
 U(384,Z3)
 U(192,Z6)
+JCS l1
+LEAVE((CX))
+
+TEXT ·trailPlace_avx2(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
+dup 160(AX),Y0
+P(Y0,96)
+ml 164(AX),SI
+ml $0,DI
+ml 156(AX),R8
+imul $8,DI,DI
+ADDQ DI,R8
+SPLAT(R8,X1,Y1)
+addu(0,Y1)
+ml $0,DI
+l1:
+G(96,Y0)
+gt Y1,Y0,Y2
+P(Y2,160)
+LOAD((DX),R9,R8,Y3)
+fmulu(768,Y3)
+P(Y3,192)
+LOAD(24(DX),R9,R8,Y4)
+P(Y4,224)
+fmul Y4,Y4,Y5
+LOAD(48(DX),R9,R8,Y6)
+P(Y6,256)
+fmul Y6,Y6,Y7
+fcmp $2,800(BX),Y3,Y8
+fadd Y7,Y5,Y5
+VSQRTPS Y5,Y5
+P(Y5,288)
+fadd Y5,Y3,Y7
+pick Y8,Y3,Y7,Y8
+P(Y8,320)
+fcmp $2,800(BX),Y8,Y7
+P(Y7,352)
+xor 832(BX),Y7,Y9
+VTESTPS Y9,Y9
+JEQ l2
+U(32,Y9)
+xor 832(BX),Y9,Y10
+LOAD(72(DX),R9,R8,Y11)
+xor 864(BX),Y11,Y11
+LOAD(120(DX),R9,R8,Y12)
+xor 864(BX),Y12,Y12
+or 704(BX),Y10,Y13
+mul 96(BX),Y11,Y14
+U(128,Y15)
+P(Y1,128)
+MULHIGH(Y11,Y15,Y0,Y1,Y5)
+U(96,Y0)
+MULHIGH(Y11,Y0,Y1,Y15,Y3)
+mul 352(BX),Y12,Y1
+U(384,Y11)
+MULHIGH(Y12,Y11,Y15,Y0,Y6)
+U(352,Y0)
+MULHIGH(Y12,Y0,Y15,Y11,Y4)
+andn Y13,Y7,Y13
+U(928,Y11)
+pick Y13,896(BX),Y11,Y13
+P(Y13,384)
+add Y5,Y14,Y14
+add 64(BX),Y14,Y12
+xor 864(BX),Y14,Y14
+xor 864(BX),Y5,Y5
+gt Y14,Y5,Y5
+xor 864(BX),Y12,Y14
+U(64,Y15)
+xor 864(BX),Y15,Y0
+gt Y14,Y0,Y0
+add 960(BX),Y3,Y14
+pick Y5,Y14,Y3,Y5
+shr $8,Y12,Y12
+itof Y12,Y12
+add Y6,Y1,Y1
+addu(160,Y5)
+add 320(BX),Y1,Y3
+add 960(BX),Y5,Y14
+xor 864(BX),Y3,Y15
+U(320,Y2)
+xor 864(BX),Y2,Y11
+gt Y15,Y11,Y11
+pick Y0,Y14,Y5,Y0
+xor 864(BX),Y1,Y1
+xor 864(BX),Y6,Y6
+gt Y1,Y6,Y6
+fmulu(1024,Y12)
+add 960(BX),Y4,Y1
+pick Y6,Y1,Y4,Y6
+shr $8,Y3,Y3
+itof Y3,Y3
+addu(416,Y6)
+fsub 768(BX),Y12,Y12
+add 960(BX),Y6,Y1
+pick Y11,Y1,Y6,Y11
+fmulu(1024,Y3)
+faddu(192,Y12)
+fsub 768(BX),Y3,Y3
+VROUNDPS $9,Y12,Y1
+faddu(448,Y3)
+P(Y3,416)
+VROUNDPS $9,Y3,Y4
+fsub Y1,Y12,Y5
+fadd 1056(BX),Y1,Y6
+U(768,Y14)
+fcmp $2,Y5,Y14,Y5
+fsub Y4,Y3,Y15
+fadd 1056(BX),Y4,Y2
+pick Y5,Y6,Y1,Y5
+U(1088,Y1)
+fcmp $2,Y5,Y1,Y6
+fcmp $1,800(BX),Y5,Y7
+ftoi Y5,Y8
+fcmp $2,Y15,Y14,Y15
+xor 832(BX),Y6,Y6
+andn Y6,Y7,Y14
+and Y7,Y6,Y6
+pick Y6,864(BX),Y8,Y6
+pick Y15,Y2,Y4,Y15
+andn Y6,Y14,Y14
+fcmp $2,Y15,Y1,Y2
+fcmp $1,800(BX),Y15,Y4
+ftoi Y15,Y6
+add Y14,Y0,Y0
+xor 832(BX),Y2,Y2
+andn Y2,Y4,Y7
+and Y4,Y2,Y2
+pick Y2,864(BX),Y6,Y2
+andn Y2,Y7,Y7
+add Y7,Y11,Y11
+ml 32(BX),R9
+CMPQ R9,$0
+JHI l3
+itof Y0,Y2
+itof Y11,Y4
+fmin 736(BX),Y13,Y6
+P(Y6,448)
+fmulu(256,Y2)
+fmulu(512,Y4)
+VROUNDPS $9,Y2,Y2
+VROUNDPS $9,Y4,Y4
+U(1120,Y7)
+fcmp $2,Y2,Y7,Y8
+fcmp $2,Y2,Y1,Y14
+fcmp $1,800(BX),Y2,Y6
+ftoi Y2,Y2
+fcmp $2,Y4,Y7,Y13
+fcmp $2,Y4,Y1,Y7
+fcmp $1,800(BX),Y4,Y1
+ftoi Y4,Y4
+xor 832(BX),Y8,Y8
+andn Y8,Y14,Y3
+and Y14,Y8,Y8
+andn Y3,Y6,Y14
+and Y6,Y3,Y3
+U(1152,Y6)
+pick Y8,Y2,Y6,Y8
+xor 832(BX),Y13,Y13
+andn Y13,Y7,Y2
+and Y7,Y13,Y13
+pick Y3,864(BX),Y8,Y3
+andn Y2,Y1,Y7
+and Y1,Y2,Y2
+pick Y13,Y4,Y6,Y13
+andn Y3,Y14,Y14
+pick Y2,864(BX),Y13,Y2
+mul 224(BX),Y14,Y14
+andn Y2,Y7,Y7
+mul 480(BX),Y7,Y7
+sub Y14,Y0,Y14
+sub Y7,Y11,Y7
+U(1088,Y1)
+G(416,Y3)
+G(384,Y13)
+l3:
+pick Y9,Y0,Y14,Y0
+pick Y9,Y11,Y7,Y11
+ml 32(BX),R9
+CMPQ R9,$0
+JHI l4
+U(800,Y2)
+gt Y0,Y2,Y4
+add 224(BX),Y0,Y6
+gt Y11,Y2,Y7
+add 480(BX),Y11,Y8
+l4:
+andn Y10,Y4,Y2
+and Y4,Y10,Y4
+pick Y4,Y6,Y0,Y4
+and Y7,Y10,Y0
+pick Y0,Y8,Y11,Y0
+ml 32(BX),R9
+CMPQ R9,$0
+JHI l5
+U(224,Y6)
+gt Y4,Y6,Y8
+sub Y6,Y4,Y11
+U(480,Y14)
+gt Y0,Y14,Y1
+sub Y14,Y0,Y6
+l5:
+andn Y2,Y8,Y8
+andn Y10,Y7,Y7
+pick Y8,Y11,Y4,Y8
+andn Y7,Y1,Y1
+pick Y1,Y6,Y0,Y1
+fsub Y5,Y12,Y5
+min 288(BX),Y8,Y0
+fsub Y15,Y3,Y15
+max 800(BX),Y0,Y0
+min 544(BX),Y1,Y2
+max 800(BX),Y2,Y2
+sub Y0,Y8,Y8
+itof Y8,Y8
+sub Y2,Y1,Y1
+itof Y1,Y1
+G(320,Y4)
+fmul 576(BX),Y4,Y6
+G(352,Y7)
+andn Y10,Y7,Y10
+and 1152(BX),Y12,Y12
+pick Y10,448(CX),Y13,Y10
+fcmp $2,928(BX),Y12,Y12
+fadd Y8,Y5,Y5
+and 1152(BX),Y3,Y3
+fadd Y1,Y15,Y15
+fcmp $2,928(BX),Y3,Y3
+G(128,Y1)
+mv Y4,Y8
+l2:
+andn Y0,Y7,Y0
+andn Y2,Y7,Y2
+andn Y5,Y7,Y5
+andn Y15,Y7,Y15
+LOAD(96(DX),R9,R8,Y4)
+G(160,Y9)
+pick Y9,Y0,Y4,Y0
+mv Y0,(R9)(R8*4)
+STORE8(144(DX),R9,R8,Y0,Y9,Y2,Y2)
+fadd 800(BX),Y5,Y0
+fadd 800(BX),Y15,Y2
+STORE8(168(DX),R9,R8,Y4,Y9,Y0,Y0)
+STORE8(192(DX),R9,R8,Y0,Y9,Y2,Y2)
+xor 832(BX),Y7,Y0
+pick Y7,1184(BX),Y6,Y6
+xor 832(BX),Y7,Y2
+VTESTPS Y2,Y2
+JEQ l6
+and 1152(BX),Y5,Y5
+and 1152(BX),Y15,Y15
+fcmp $0,Y5,Y5,Y2
+fmax Y15,Y5,Y15
+fmul 1216(BX),Y6,Y4
+fcmp $2,Y10,Y6,Y10
+pick Y2,Y15,Y5,Y2
+and Y12,Y10,Y10
+fcmp $2,Y4,Y2,Y2
+and Y3,Y10,Y10
+l6:
+andn Y0,Y2,Y2
+fmulu(1248,Y8)
+pick Y2,1184(BX),Y6,Y2
+G(224,Y3)
+and 1152(BX),Y3,Y4
+G(256,Y5)
+and 1152(BX),Y5,Y6
+fdiv Y5,Y3,Y11
+fadd 800(BX),Y2,Y12
+and Y10,Y0,Y0
+STORE8(216(DX),R9,R8,Y10,Y9,Y12,Y12)
+fadd 192(CX),Y8,Y8
+or Y7,Y0,Y0
+U(800,Y7)
+fcmp $2,Y2,Y7,Y2
+andn 1280(BX),Y0,Y10
+andn Y9,Y0,Y0
+U(1312,Y12)
+fcmp $1,288(CX),Y12,Y13
+U(1056,Y14)
+fdiv 288(CX),Y14,Y15
+fadd Y4,Y8,Y4
+fadd Y6,Y8,Y6
+U(1344,Y12)
+sub Y10,Y12,Y10
+and 288(CX),Y2,Y12
+VTESTPS Y0,Y0
+JEQ l7
+mq 120(AX),R9
+P(Y1,128)
+mv (R9)(R8*4),Y1
+pick Y0,Y10,Y1,Y0
+mv Y0,(R9)(R8*4)
+ml $1,R9
+ml R9,144(AX)
+G(128,Y1)
+l7:
+STORE8(336(DX),R9,R8,Y0,Y9,Y12,Y12)
+fmulu(608,Y4)
+fmulu(640,Y6)
+fadd Y7,Y4,Y0
+fadd Y7,Y6,Y6
+STORE8(240(DX),R9,R8,Y10,Y9,Y0,Y0)
+STORE8(264(DX),R9,R8,Y0,Y9,Y6,Y6)
+fmul 672(BX),Y11,Y0
+fmul Y11,Y11,Y11
+fmul Y15,Y3,Y3
+fmul Y15,Y5,Y5
+and 1152(BX),Y0,Y6
+fadd Y14,Y11,Y11
+fcmp $2,1376(BX),Y6,Y6
+pick Y13,Y3,Y14,Y3
+and Y5,Y13,Y13
+VSQRTPS Y11,Y11
+and Y0,Y6,Y0
+and Y3,Y2,Y3
+and Y13,Y2,Y2
+fadd Y7,Y0,Y0
+STORE8(360(DX),R9,R8,Y5,Y9,Y3,Y3)
+STORE8(288(DX),R9,R8,Y3,Y9,Y0,Y0)
+STORE8(384(DX),R9,R8,Y0,Y9,Y2,Y2)
+fmul Y11,Y8,Y8
+fmulu(608,Y8)
+pick Y6,Y8,Y4,Y6
+fadd Y7,Y6,Y6
+STORE8(312(DX),R9,R8,Y0,Y9,Y6,Y9)
+addu(992,Y1)
+inc(8,R8)
+NEXT(1,DI,SI,l1)
+LEAVE((CX))
+
+TEXT ·trailPlace_avx512(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+FLUSHING((CX))
+dup 160(AX),Z0
+P(Z0,192)
+ml 164(AX),SI
+ml $0,DI
+ml 156(AX),R8
+imul $16,DI,DI
+ADDQ DI,R8
+SPLAT(R8,X1,Z1)
+addu(0,Z1)
+ml $0,DI
+U6(1600,Z2,2112,Z3,2304,Z4,1536,Z5,2176,Z6,2368,Z7)
+U6(2560,Z8,2624,Z9,2688,Z10,1216,Z11,1728,Z12,1856,Z13)
+U3(1920,Z14,2240,Z15,448,Z16)
+U(960,Z17)
+U(2496,Z18)
+l1:
+cmp $1,Z0,Z1,K1
+mk K1,320(CX)
+LOAD((DX),R9,R8,Z19)
+fmul Z5,Z19,Z19
+LOAD(24(DX),R9,R8,Z20)
+fmul Z20,Z20,Z21
+LOAD(48(DX),R9,R8,Z22)
+fmul Z22,Z22,Z23
+fcmp $2,Z2,Z19,K2
+fadd Z23,Z21,Z21
+VSQRTPS Z21,Z21
+fadd Z21,Z19,Z23
+pickm Z19,Z23,K2,Z23
+fcmp $2,Z2,Z23,K2
+mk K2,384(CX)
+KNOTW K2,K3
+KORTESTW K3,K3
+JEQ l2
+mk 64(BX),K3
+KNOTW K3,K4
+mk K4,448(CX)
+LOAD(72(DX),R9,R8,Z24)
+xor Z12,Z24,Z24
+LOAD(120(DX),R9,R8,Z25)
+xor Z12,Z25,Z25
+mk 1408(BX),K5
+KORW K4,K5,K6
+mul 192(BX),Z24,Z26
+U(256,Z27)
+MULHIGH(Z24,Z27,Z28,Z29,Z30)
+U(192,Z28)
+MULHIGH(Z24,Z28,Z29,Z31,Z0)
+mul 704(BX),Z25,Z24
+U(768,Z29)
+MULHIGH(Z25,Z29,Z31,Z27,Z28)
+U(704,Z27)
+P(Z1,256)
+MULHIGH(Z25,Z27,Z31,Z29,Z1)
+kandn K6,K2,K6
+pickm 1792(BX),Z13,K6,Z25
+add Z30,Z26,Z26
+add 128(BX),Z26,Z29
+ucmp $1,Z30,Z26,K6
+ucmp $1,128(BX),Z29,K7
+mv Z0,Z26
+add Z14,Z0,K6,Z26
+shr $8,Z29,Z29
+itof Z29,Z29
+add Z28,Z24,Z24
+addu(320,Z26)
+add 640(BX),Z24,Z0
+ucmp $1,640(BX),Z0,K6
+mv Z26,Z30
+add Z14,Z26,K7,Z30
+ucmp $1,Z28,Z24,K7
+fmulu(2048,Z29)
+mv Z1,Z24
+add Z14,Z1,K7,Z24
+shr $8,Z0,Z0
+itof Z0,Z0
+addu(832,Z24)
+fsub Z5,Z29,Z29
+mv Z24,Z1
+add Z14,Z24,K6,Z1
+fmulu(2048,Z0)
+faddu(384,Z29)
+fsub Z5,Z0,Z0
+VRNDSCALEPS $9,Z29,Z24
+faddu(896,Z0)
+VRNDSCALEPS $9,Z0,Z26
+fsub Z24,Z29,Z28
+fcmp $2,Z28,Z5,K6
+fsub Z26,Z0,Z28
+mv Z24,Z31
+fadd Z3,Z24,K6,Z31
+fcmp $1,Z2,Z31,K6
+ftoi Z31,Z24
+fcmp $2,Z28,Z5,K7
+fcmp $6,Z31,Z6,K5
+kandn K5,K6,K1
+kand K5,K6,K5
+pickm Z12,Z24,K5,Z24
+mv Z26,Z28
+fadd Z3,Z26,K7,Z28
+pickm Z2,Z24,K1,Z24
+fcmp $1,Z2,Z28,K1
+ftoi Z28,Z26
+add Z24,Z30,Z30
+fcmp $6,Z28,Z6,K5
+kandn K5,K1,K6
+kand K5,K1,K5
+pickm Z12,Z26,K5,Z26
+pickm Z2,Z26,K6,Z26
+add Z26,Z1,Z1
+ml 64(BX),R9
+CMPQ R9,$0
+JHI l3
+itof Z30,Z24
+itof Z1,Z26
+fmin 1472(BX),Z25,Z5
+fmulu(512,Z24)
+fmulu(1024,Z26)
+VRNDSCALEPS $9,Z24,Z24
+VRNDSCALEPS $9,Z26,Z26
+fcmp $2,Z24,Z6,K1
+fcmp $1,Z2,Z24,K5
+ftoi Z24,Z14
+fcmp $2,Z26,Z6,K6
+fcmp $1,Z2,Z26,K7
+ftoi Z26,Z6
+fcmp $6,Z24,Z15,K2
+kandn K2,K1,K4
+kand K2,K1,K2
+kandn K4,K5,K1
+kand K4,K5,K4
+pickm Z14,Z4,K2,Z14
+fcmp $6,Z26,Z15,K2
+kandn K2,K6,K5
+kand K2,K6,K2
+pickm Z12,Z14,K4,Z14
+kandn K5,K7,K4
+kand K5,K7,K5
+pickm Z6,Z4,K2,Z6
+pickm Z2,Z14,K1,Z14
+pickm Z12,Z6,K5,Z6
+mul Z14,Z16,Z14
+pickm Z2,Z6,K4,Z6
+mul Z6,Z17,Z6
+sub Z14,Z30,Z14
+sub Z6,Z1,Z6
+mk 384(CX),K2
+mk 448(CX),K4
+l3:
+pickm Z30,Z14,K3,Z30
+pickm Z1,Z6,K3,Z1
+ml 64(BX),R9
+CMPQ R9,$0
+JHI l4
+cmp $1,Z2,Z30,K1
+add Z30,Z16,Z6
+cmp $1,Z2,Z1,K5
+add Z1,Z17,Z14
+l4:
+kandn K4,K1,K6
+kand K4,K1,K1
+pickm Z6,Z30,K1,Z6
+kand K4,K5,K1
+pickm Z14,Z1,K1,Z14
+ml 64(BX),R9
+CMPQ R9,$0
+JHI l5
+cmp $1,Z16,Z6,K1
+sub Z16,Z6,Z1
+cmp $1,Z17,Z14,K7
+sub Z17,Z14,Z24
+l5:
+kandn K6,K1,K6
+kandn K4,K5,K5
+pickm Z1,Z6,K6,Z1
+kandn K5,K7,K5
+pickm Z24,Z14,K5,Z24
+fsub Z31,Z29,Z31
+min 576(BX),Z1,Z6
+fsub Z28,Z0,Z28
+max Z2,Z6,Z6
+min 1088(BX),Z24,Z14
+max Z2,Z14,Z14
+sub Z6,Z1,Z1
+itof Z1,Z1
+sub Z14,Z24,Z24
+itof Z24,Z24
+fmul 1152(BX),Z23,Z26
+kandn K4,K2,K4
+and Z4,Z29,Z29
+pickm Z5,Z25,K4,Z5
+fcmp $2,Z13,Z29,K1
+fadd Z1,Z31,Z31
+and Z4,Z0,Z0
+fadd Z24,Z28,Z28
+fcmp $2,Z13,Z0,K4
+G(192,Z0)
+G(256,Z1)
+l2:
+pickm Z2,Z6,K2,Z6
+pickm Z2,Z14,K2,Z14
+pickm Z2,Z31,K2,Z31
+pickm Z2,Z28,K2,Z28
+mq 96(DX),R9
+mk 320(CX),K3
+mv Z6,K3,(R9)(R8*4)
+STORE16(144(DX),R9,R8,K3,Z14)
+fadd Z2,Z31,Z6
+fadd Z2,Z28,Z14
+STORE16(168(DX),R9,R8,K3,Z6)
+STORE16(192(DX),R9,R8,K3,Z14)
+KNOTW K2,K5
+pickm Z7,Z26,K2,Z26
+KNOTW K2,K6
+KORTESTW K6,K6
+JEQ l6
+and Z4,Z31,Z31
+and Z4,Z28,Z28
+fcmp $0,Z31,Z31,K6
+fmul 2432(BX),Z26,Z6
+mv Z31,Z14
+fmax Z28,Z31,K6,Z14
+fcmp $2,Z5,Z26,K1,K1
+fcmp $2,Z6,Z14,K6
+kand K1,K4,K1
+l6:
+kandn K5,K6,K6
+fmul Z18,Z23,Z23
+pickm Z7,Z26,K6,Z26
+and Z4,Z20,Z5
+and Z4,Z22,Z6
+fdiv Z22,Z20,Z14
+fadd Z2,Z26,Z24
+kand K5,K1,K5
+STORE16(216(DX),R9,R8,K3,Z24)
+fadd Z23,Z19,Z19
+KORW K5,K2,K5
+fcmp $2,Z26,Z2,K1
+pickm Z2,Z8,K5,Z23
+kandn K3,K5,K5
+fcmp $1,Z21,Z9,K2
+fdiv Z21,Z3,Z24
+fadd Z5,Z19,Z5
+fadd Z6,Z19,Z6
+sub Z23,Z10,Z23
+VMOVUPS.Z Z21,K1,Z21
+FAIL16(K5,l7,120(AX),R9,R8,Z23,144(AX))
+STORE16(336(DX),R9,R8,K3,Z21)
+fmul Z11,Z5,Z5
+fmulu(1280,Z6)
+fadd Z2,Z5,Z21
+fadd Z2,Z6,Z6
+STORE16(240(DX),R9,R8,K3,Z21)
+STORE16(264(DX),R9,R8,K3,Z6)
+fmul 1344(BX),Z14,Z6
+fmul Z14,Z14,Z14
+and Z4,Z6,Z21
+fadd Z3,Z14,Z14
+fcmp $2,2752(BX),Z21,K4
+mv Z3,Z21
+fmul Z24,Z20,K2,Z21
+VMULPS.Z Z24,Z22,K2,Z22
+VSQRTPS Z14,Z14
+VMOVUPS.Z Z6,K4,Z6
+VMOVUPS.Z Z21,K1,Z21
+VMOVUPS.Z Z22,K1,Z22
+fadd Z2,Z6,Z6
+STORE16(360(DX),R9,R8,K3,Z21)
+STORE16(288(DX),R9,R8,K3,Z6)
+STORE16(384(DX),R9,R8,K3,Z22)
+fmul Z14,Z19,Z19
+fmul Z11,Z19,K4,Z5
+fadd Z2,Z5,Z5
+STORE16(312(DX),R9,R8,K3,Z5)
+addu(2816,Z1)
+inc(16,R8)
+inc(1,DI)
+CMPQ DI,SI
+U3(1536,Z5,2176,Z6,1920,Z14)
+JCS l1
+LEAVE((CX))
+
+TEXT ·trailBid_avx2(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+mq DX,96(CX)
+FLUSHING((CX))
+U(0,Y0)
+shr $1,Y0,Y1
+dup 512(AX),Y2
+add Y1,Y2,Y2
+P(Y2,128)
+and 96(BX),Y0,Y0
+dup 516(AX),Y1
+add Y0,Y1,Y1
+P(Y1,160)
+dup 520(AX),Y0
+P(Y0,192)
+dup 524(AX),Y3
+P(Y3,224)
+mq 192(AX),SI
+mq 200(AX),DI
+lea (SI)(DI*4),DI
+mq DI,256(CX)
+l1:
+ml (SI),DX
+mq DX,288(CX)
+mq 96(CX),DI
+mq 24(DI),R8
+dup (R8)(DX*4),Y0
+dup 20(SI),Y1
+add Y1,Y0,Y0
+P(Y0,320)
+mq 96(DI),R8
+dup (R8)(DX*4),Y1
+dup 24(SI),Y2
+add Y2,Y1,Y1
+P(Y1,352)
+mq 168(DI),R8
+dup (R8)(DX*4),Y2
+fmulu(128,Y2)
+mq 192(DI),R8
+dup (R8)(DX*4),Y3
+eq 160(BX),Y3,Y3
+P(Y3,384)
+dup 28(SI),Y4
+P(Y4,416)
+add 96(BX),Y4,Y5
+P(Y5,448)
+mq 216(DI),R8
+dup (R8)(DX*4),Y6
+and 224(BX),Y6,Y7
+eq 224(BX),Y7,Y7
+fmul Y2,Y2,Y2
+andn Y7,Y3,Y7
+P(Y7,480)
+fmulu(256,Y2)
+P(Y2,512)
+mq (DI),R8
+dup (R8)(DX*4),Y8
+P(Y8,544)
+mq 48(DI),R8
+dup (R8)(DX*4),Y9
+P(Y9,576)
+mq 72(DI),R8
+dup (R8)(DX*4),Y10
+P(Y10,608)
+mq 120(DI),R8
+dup (R8)(DX*4),Y11
+P(Y11,640)
+mq 144(DI),R8
+dup (R8)(DX*4),Y12
+P(Y12,672)
+ml 12(SI),R8
+dup 12(SI),Y13
+add 160(CX),Y13,Y13
+ml 32(SI),R9
+ml 36(SI),R10
+U(320,Y1)
+U(160,Y2)
+G(192,Y5)
+U3(96,Y7,352,Y11,32,Y12)
+l2:
+mq R9,DX
+SHRQ $16,DX
+ml $16384,DI
+UMAX(DI,DX)
+ml $16384,DI
+SUBQ DI,DX
+ml 4(SI),DI
+UMAX(DI,DX)
+ml 8(SI),DI
+mq DX,R11
+UMAX(DI,R11)
+ml 8(SI),DI
+SUBQ DI,R11
+ml 40(SI),DI
+mq R9,R12
+ADDQ DI,R12
+ml $2147483647,DI
+mq R12,R9
+ANDQ DI,R9
+SUBQ R11,DX
+mq R10,DI
+SHRQ $16,DI
+ml $16384,R11
+UMAX(R11,DI)
+ml $16384,R11
+SUBQ R11,DI
+ml 4(SI),R11
+UMAX(R11,DI)
+ml 8(SI),R11
+mq DI,R12
+UMAX(R11,R12)
+ml 8(SI),R11
+SUBQ R11,R12
+ml 40(SI),R11
+mq R10,R13
+ADDQ R11,R13
+ml $2147483647,R11
+mq R13,R10
+ANDQ R11,R10
+SUBQ R12,DI
+CMPQ DX,DI
+JCC l3
+SPLAT(DX,X14,Y14)
+add 128(CX),Y14,Y14
+imul $64,R8,R11
+imul $2,DX,DX
+ADDQ DX,R11
+mq 416(AX),DX
+lea (DX)(R11*4),DX
+imul $64,R8,R11
+imul $2,DI,DI
+ADDQ DI,R11
+mq 416(AX),DI
+lea (DI)(R11*4),DI
+sub 352(CX),Y13,Y15
+itof Y15,Y15
+fsub 640(CX),Y15,Y15
+fmulu(64,Y15)
+fmul Y15,Y10,Y11
+P(Y11,736)
+fmul Y15,Y8,Y15
+P(Y15,768)
+G(224,Y1)
+gt Y13,Y1,Y7
+P(Y13,704)
+mq 96(CX),R11
+mq 288(CX),R12
+l4:
+gt Y14,Y5,Y1
+and Y1,Y7,Y1
+sub Y0,Y14,Y4
+mv 16704(DX),Y8
+fcmp $0,Y8,Y6,Y9
+mv (DX),Y10
+eq Y2,Y10,Y11
+itof Y4,Y4
+andn Y9,Y11,Y9
+fsub 576(CX),Y4,Y4
+fmulu(32,Y4)
+fmul 544(CX),Y4,Y12
+fmul 608(CX),Y4,Y4
+fadd 736(CX),Y12,Y12
+fsub 768(CX),Y4,Y4
+and 288(BX),Y12,Y12
+fmul Y4,Y4,Y4
+fsub 672(CX),Y12,Y12
+fmax Y12,Y2,Y12
+HORNER(Y12,Y4,Y12)
+fcmp $2,512(CX),Y12,Y12
+and Y12,Y1,Y1
+andn Y1,Y3,Y4
+and Y9,Y4,Y9
+VTESTPS Y9,Y9
+JEQ l5
+mq 440(AX),R13
+G(416,Y12)
+VMOVD X12,R14
+dup (R13)(R14*4),Y13
+mq 464(AX),R13
+VMOVD X13,R14
+dup (R13)(R14*4),Y13
+umax 96(BX),Y10,Y15
+mq 240(R11),R13
+VMOVD X13,R14
+dup (R13)(R14*4),Y0
+sub 96(BX),Y15,Y15
+mq 440(AX),R13
+GATHER8((R13)(Y15*4),Y2,Y3)
+mq 464(AX),R13
+GATHER8((R13)(Y3*4),Y2,Y15)
+mq 240(R11),R13
+GATHER8((R13)(Y15*4),Y2,Y3)
+xor 320(BX),Y0,Y2
+xor 320(BX),Y3,Y5
+gt Y2,Y5,Y5
+xor 192(BX),Y5,Y2
+VTESTPS Y2,Y2
+JEQ l6
+eq Y3,Y0,Y0
+VTESTPS Y0,Y0
+JEQ l7
+mq 264(R11),R13
+VMOVD X13,R14
+dup (R13)(R14*4),Y2
+mq 264(R11),R13
+GATHER8((R13)(Y15*4),Y3,Y13)
+xor 320(BX),Y2,Y2
+xor 320(BX),Y13,Y13
+gt Y2,Y13,Y13
+l7:
+and Y13,Y0,Y0
+l6:
+or Y0,Y5,Y5
+G(320,Y0)
+U(160,Y2)
+G(384,Y3)
+l5:
+and Y5,Y9,Y9
+fcmp $2,Y8,Y6,Y5
+and 480(CX),Y1,Y1
+VTESTPS Y1,Y1
+JEQ l8
+mq 120(AX),R13
+U(352,Y1)
+VMOVD X1,R14
+ml R14,(R13)(R12*4)
+ml $1,R13
+ml R13,144(AX)
+l8:
+andn Y5,Y11,Y11
+andn Y4,Y11,Y11
+or Y11,Y9,Y9
+pick Y9,448(CX),Y10,Y10
+pick Y9,Y6,Y8,Y9
+mv Y10,(DX)
+mv Y9,16704(DX)
+addu(384,Y14)
+inc(32,DX)
+CMPQ DX,DI
+G(192,Y5)
+JCS l4
+U(320,Y1)
+G(416,Y4)
+U(96,Y7)
+G(544,Y8)
+G(576,Y9)
+G(608,Y10)
+U(352,Y11)
+U(32,Y12)
+G(704,Y13)
+l3:
+addu(416,Y13)
+inc(2,R8)
+ml 16(SI),DX
+CMPQ R8,DX
+JCS l2
+inc(44,SI)
+mq 256(CX),DX
+CMPQ SI,DX
+JCS l1
+LEAVE((CX))
+
+TEXT ·trailBid_avx512(SB), NOSPLIT, $0-8
+ENTER(48,72)
+mq (AX),DX
+mq DX,192(CX)
+FLUSHING((CX))
+U(0,Z0)
+shr $2,Z0,Z1
+dup 512(AX),Z2
+add Z1,Z2,Z2
+and 704(BX),Z0,Z0
+dup 516(AX),Z1
+add Z0,Z1,Z1
+DUP2(520,524,AX,Z0,Z3)
+mq 192(AX),SI
+mq 200(AX),DI
+lea (SI)(DI*4),DI
+mq DI,256(CX)
+U6(320,Z4,192,Z5,448,Z6,704,Z7,768,Z8,256,Z9)
+U3(512,Z10,128,Z11,64,Z12)
+U(576,Z13)
+l1:
+ml (SI),DX
+mq DX,320(CX)
+mq 192(CX),DI
+mq 24(DI),R8
+dup (R8)(DX*4),Z14
+dup 20(SI),Z15
+add Z15,Z14,Z14
+mq 96(DI),R8
+dup (R8)(DX*4),Z15
+dup 24(SI),Z16
+add Z16,Z15,Z15
+P(Z15,384)
+mq 168(DI),R8
+dup (R8)(DX*4),Z16
+fmul Z9,Z16,Z16
+mq 192(DI),R8
+dup (R8)(DX*4),Z17
+cmp $0,Z4,Z17,K1
+mk K1,448(CX)
+dup 28(SI),Z17
+add Z5,Z17,Z18
+mq 216(DI),R8
+dup (R8)(DX*4),Z19
+and Z6,Z19,Z20
+cmp $0,Z6,Z20,K2
+fmul Z16,Z16,Z16
+kandn K2,K1,K2
+mk K2,512(CX)
+fmul Z10,Z16,Z16
+mq (DI),R8
+dup (R8)(DX*4),Z20
+mq 48(DI),R8
+dup (R8)(DX*4),Z21
+mq 72(DI),R8
+dup (R8)(DX*4),Z22
+mq 120(DI),R8
+dup (R8)(DX*4),Z23
+P(Z23,576)
+mq 144(DI),R8
+dup (R8)(DX*4),Z24
+ml 12(SI),R8
+dup 12(SI),Z25
+add Z25,Z1,Z25
+ml 32(SI),R9
+ml 36(SI),R10
+l2:
+mq R9,DX
+SHRQ $16,DX
+ml $16384,DI
+UMAX(DI,DX)
+ml $16384,DI
+SUBQ DI,DX
+ml 4(SI),DI
+UMAX(DI,DX)
+ml 8(SI),DI
+mq DX,R11
+UMAX(DI,R11)
+ml 8(SI),DI
+SUBQ DI,R11
+ml 40(SI),DI
+mq R9,R12
+ADDQ DI,R12
+ml $2147483647,DI
+mq R12,R9
+ANDQ DI,R9
+SUBQ R11,DX
+mq R10,DI
+SHRQ $16,DI
+ml $16384,R11
+UMAX(R11,DI)
+ml $16384,R11
+SUBQ R11,DI
+ml 4(SI),R11
+UMAX(R11,DI)
+ml 8(SI),R11
+mq DI,R12
+UMAX(R11,R12)
+ml 8(SI),R11
+SUBQ R11,R12
+ml 40(SI),R11
+mq R10,R13
+ADDQ R11,R13
+ml $2147483647,R11
+mq R13,R10
+ANDQ R11,R10
+SUBQ R12,DI
+CMPQ DX,DI
+JCC l3
+SPLAT(DX,X26,Z26)
+add Z26,Z2,Z26
+imul $64,R8,R11
+imul $4,DX,DX
+ADDQ DX,R11
+mq 416(AX),DX
+lea (DX)(R11*4),DX
+imul $64,R8,R11
+imul $4,DI,DI
+ADDQ DI,R11
+mq 416(AX),DI
+lea (DI)(R11*4),DI
+sub Z15,Z25,Z27
+itof Z27,Z27
+fsub Z23,Z27,Z27
+fmul Z11,Z27,Z27
+fmul Z27,Z22,Z28
+fmul Z27,Z20,Z27
+cmp $1,Z3,Z25,K3
+mk K3,704(CX)
+P(Z25,640)
+mq 192(CX),R11
+mq 320(CX),R12
+l4:
+mk 704(CX),K1
+cmp $1,Z0,Z26,K1,K2
+sub Z14,Z26,Z15
+mv 16704(DX),Z23
+fcmp $0,Z23,Z19,K3
+mv (DX),Z25
+cmp $0,Z4,Z25,K4
+itof Z15,Z15
+kandn K3,K4,K3
+fsub Z21,Z15,Z15
+fmul Z12,Z15,Z15
+fmul Z15,Z20,Z29
+fmul Z15,Z22,Z15
+fadd Z28,Z29,Z29
+fsub Z27,Z15,Z15
+and Z13,Z29,Z29
+fmul Z15,Z15,Z15
+fsub Z24,Z29,Z29
+fmax Z29,Z4,Z29
+HORNER(Z29,Z15,Z29)
+fcmp $2,Z16,Z29,K2,K2
+mk 448(CX),K5
+kandn K2,K5,K6
+kand K6,K3,K3
+KORTESTW K3,K3
+JEQ l5
+mq 440(AX),R13
+VMOVD X17,R14
+dup (R13)(R14*4),Z15
+mq 464(AX),R13
+VMOVD X15,R14
+dup (R13)(R14*4),Z15
+umax Z5,Z25,Z29
+mq 240(R11),R13
+VMOVD X15,R14
+dup (R13)(R14*4),Z30
+sub Z5,Z29,Z29
+mq 440(AX),R13
+GATHER16((R13)(Z29*4),K7,Z31)
+mq 464(AX),R13
+GATHER16((R13)(Z31*4),K7,Z29)
+mq 240(R11),R13
+GATHER16((R13)(Z29*4),K7,Z31)
+ucmp $1,Z31,Z30,K7
+KNOTW K7,K1
+KORTESTW K1,K1
+JEQ l6
+cmp $0,Z31,Z30,K1
+KORTESTW K1,K1
+JEQ l7
+mq 264(R11),R13
+VMOVD X15,R14
+dup (R13)(R14*4),Z15
+mq 264(R11),R13
+GATHER16((R13)(Z29*4),K5,Z30)
+ucmp $1,Z30,Z15,K5
+l7:
+kand K1,K5,K1
+mk 448(CX),K5
+l6:
+KORW K7,K1,K7
+mk 704(CX),K1
+l5:
+kand K3,K7,K3
+fcmp $2,Z23,Z19,K7
+mk 512(CX),K1
+kand K2,K1,K2
+KORTESTW K2,K2
+JEQ l8
+mq 120(AX),R13
+VMOVD X7,R14
+ml R14,(R13)(R12*4)
+ml $1,R13
+ml R13,144(AX)
+l8:
+kandn K7,K4,K7
+kandn K6,K7,K6
+KORW K3,K6,K3
+pickm Z18,Z25,K3,Z25
+pickm Z19,Z23,K3,Z23
+mv Z25,(DX)
+mv Z23,16704(DX)
+add Z8,Z26,Z26
+NEXT(64,DX,DI,l4)
+G(384,Z15)
+G(576,Z23)
+G(640,Z25)
+mk 448(CX),K1
+mk 512(CX),K2
+l3:
+add Z8,Z25,Z25
+inc(4,R8)
+ml 16(SI),DX
+CMPQ R8,DX
+JCS l2
+inc(44,SI)
+mq 256(CX),DX
+CMPQ SI,DX
 JCS l1
 LEAVE((CX))
 
@@ -7706,7 +8697,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 U3(96,Y2,192,Y3,32,Y4)
 l1:
@@ -7751,7 +8742,7 @@ eq Y3,Y7,Y7
 and 224(BX),Y7,Y7
 eq Y2,Y10,Y10
 and 256(BX),Y10,Y10
-fadd 288(BX),Y6,Y6
+faddu(288,Y6)
 and Y3,Y13,Y13
 and Y3,Y14,Y14
 umax Y10,Y7,Y7
@@ -7772,13 +8763,8 @@ U(448,Y6)
 sub Y7,Y6,Y8
 eq Y2,Y7,Y7
 andn Y5,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l3
-STORE8(120(AX),R9,R8,Y5,Y7,Y8,Y7)
-ml $1,R9
-ml R9,144(AX)
-l3:
-add 480(BX),Y1,Y1
+FAIL8(Y7,l3,120(AX),R9,R8,Y5,Y8,144(AX))
+addu(480,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -7794,12 +8780,10 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(192,Z2,384,Z3,64,Z4)
-U3(320,Z5,256,Z6,576,Z7)
-U3(832,Z8,896,Z9,448,Z10)
-U3(512,Z11,640,Z12,768,Z13)
+U6(192,Z2,384,Z3,64,Z4,320,Z5,256,Z6,576,Z7)
+U6(832,Z8,896,Z9,448,Z10,512,Z11,640,Z12,768,Z13)
 U(1024,Z14)
 l1:
 cmp $1,Z0,Z1,K1
@@ -7855,12 +8839,7 @@ umax Z12,Z16,K2,Z16
 umax Z13,Z16,K3,Z16
 sub Z16,Z9,Z15
 cmp $4,Z2,Z16,K1,K1
-KORTESTW K1,K1
-JEQ l3
-STORE16(120(AX),R9,R8,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l3:
+FAIL16(K1,l3,120(AX),R9,R8,Z15,144(AX))
 add Z14,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -7877,7 +8856,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 U(64,Y2)
 U(96,Y3)
@@ -7902,7 +8881,7 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
 U(128,Z2)
 U(256,Z3)
@@ -7924,8 +8903,7 @@ dup 160(AX),Y0
 P(Y0,2272)
 ml 164(AX),SI
 ml $0,DI
-U3(544,Y0,640,Y1,960,Y2)
-U3(800,Y3,704,Y4,32,Y5)
+U6(544,Y0,640,Y1,960,Y2,800,Y3,704,Y4,32,Y5)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -7933,8 +8911,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -7943,7 +8920,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X6,Y6)
-add 0(BX),Y6,Y6
+addu(0,Y6)
 lea (CX),R10
 U3(736,Y2,96,Y3,320,Y5)
 l2:
@@ -7956,7 +8933,7 @@ xor Y0,Y10,Y10
 LOAD(72(DX),R11,R9,Y11)
 mv Y11,96(R10)
 mv Y8,640(R10)
-fadd 576(BX),Y11,Y11
+faddu(576,Y11)
 mul Y3,Y9,Y8
 U(128,Y12)
 MULHIGH(Y9,Y12,Y13,Y14,Y15)
@@ -7985,7 +8962,7 @@ add 288(BX),Y9,Y3
 xor Y0,Y9,Y9
 xor Y0,Y12,Y12
 gt Y9,Y12,Y12
-add 160(BX),Y15,Y15
+addu(160,Y15)
 xor Y0,Y3,Y3
 xor 288(BX),Y0,Y7
 gt Y3,Y7,Y7
@@ -7994,13 +8971,13 @@ add Y4,Y13,Y9
 pick Y8,Y3,Y15,Y8
 pick Y12,Y9,Y13,Y12
 itof Y8,Y3
-add 384(BX),Y12,Y12
+addu(384,Y12)
 add Y4,Y12,Y9
 pick Y7,Y9,Y12,Y7
-fmul 224(BX),Y3,Y3
+fmulu(224,Y3)
 itof Y7,Y9
 fadd Y2,Y3,Y3
-fmul 448(BX),Y9,Y9
+fmulu(448,Y9)
 sub Y2,Y3,Y3
 fadd Y2,Y9,Y9
 mul 192(BX),Y3,Y3
@@ -8019,7 +8996,7 @@ min 480(BX),Y7,Y7
 max Y1,Y7,Y7
 add Y7,Y8,Y8
 mv Y8,1728(R10)
-add 768(BX),Y6,Y6
+addu(768,Y6)
 inc(8,R9)
 inc(32,R10)
 CMPQ R10,R8
@@ -8047,9 +9024,9 @@ mv 1728(R10),Y7
 and 864(BX),Y7,Y7
 itof Y6,Y6
 itof Y7,Y7
-fmul 896(BX),Y6,Y6
+fmulu(896,Y6)
 fadd Y7,Y6,Y6
-fmul 512(BX),Y6,Y6
+fmulu(512,Y6)
 fcmp $2,Y6,Y4,Y7
 fcmp $2,Y6,Y2,Y9
 fcmp $1,Y6,Y1,Y10
@@ -8084,15 +9061,10 @@ sub Y6,Y11,Y12
 eq Y1,Y6,Y6
 mv 640(R10),Y13
 andn Y13,Y6,Y6
-VTESTPS Y6,Y6
-JEQ l4
-STORE8(120(AX),R11,R9,Y13,Y6,Y12,Y6)
-ml $1,R11
-ml R11,144(AX)
-l4:
-fmul 896(BX),Y8,Y8
+FAIL8(Y6,l4,120(AX),R11,R9,Y13,Y12,144(AX))
+fmulu(896,Y8)
 fadd Y10,Y8,Y8
-fmul 512(BX),Y8,Y8
+fmulu(512,Y8)
 fcmp $2,Y8,Y4,Y6
 fcmp $2,Y8,Y2,Y10
 fcmp $1,Y8,Y1,Y12
@@ -8138,12 +9110,9 @@ dup 160(AX),Z0
 P(Z0,4544)
 ml 164(AX),SI
 ml $0,DI
-U3(1280,Z0,1920,Z1,1408,Z2)
-U3(64,Z3,1088,Z4,1472,Z5)
-U3(1856,Z6,1600,Z7,192,Z8)
-U3(640,Z9,1152,Z10,256,Z11)
-U3(704,Z12,1344,Z13,128,Z14)
-U3(576,Z15,384,Z16,832,Z17)
+U6(1280,Z0,1920,Z1,1408,Z2,64,Z3,1088,Z4,1472,Z5)
+U6(1856,Z6,1600,Z7,192,Z8,640,Z9,1152,Z10,256,Z11)
+U6(704,Z12,1344,Z13,128,Z14,576,Z15,384,Z16,832,Z17)
 U3(1728,Z18,1792,Z19,1024,Z20)
 U(1984,Z21)
 l1:
@@ -8153,8 +9122,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -8163,11 +9131,10 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X22,Z22)
-add 0(BX),Z22,Z22
+addu(0,Z22)
 lea (CX),R10
 G(4544,Z1)
-U3(320,Z6,768,Z7,448,Z18)
-U3(896,Z19,512,Z20,960,Z21)
+U6(320,Z6,768,Z7,448,Z18,896,Z19,512,Z20,960,Z21)
 l2:
 cmp $1,Z1,Z22,K1
 LOAD((DX),R11,R9,Z23)
@@ -8230,7 +9197,7 @@ min Z25,Z21,Z25
 max Z0,Z25,Z25
 add Z25,Z23,Z23
 mv Z23,3456(R10)
-add 1664(BX),Z22,Z22
+addu(1664,Z22)
 inc(16,R9)
 inc(64,R10)
 CMPQ R10,R8
@@ -8240,8 +9207,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(1920,Z15,1856,Z16,1600,Z17)
-U3(1728,Z18,1792,Z19,1024,Z20)
+U6(1920,Z15,1856,Z16,1600,Z17,1728,Z18,1792,Z19,1024,Z20)
 U3(1984,Z21,2112,Z22,2048,Z23)
 l3:
 mv 192(R10),Z24
@@ -8292,12 +9258,7 @@ itof Z28,Z28
 sub Z24,Z22,Z29
 mk 1280(R10),K1
 cmp $4,Z0,Z24,K1,K1
-KORTESTW K1,K1
-JEQ l4
-STORE16(120(AX),R11,R9,K1,Z29)
-ml $1,R11
-ml R11,144(AX)
-l4:
+FAIL16(K1,l4,120(AX),R11,R9,Z29,144(AX))
 fmul Z19,Z27,Z27
 fadd Z28,Z27,Z27
 fmul Z27,Z20,Z27
@@ -8349,10 +9310,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(160,Y2,256,Y3,32,Y4)
-U3(128,Y5,224,Y6,288,Y7)
+U6(160,Y2,256,Y3,32,Y4,128,Y5,224,Y6,288,Y7)
 l1:
 gt Y1,Y0,Y8
 LOAD((DX),R9,R8,Y9)
@@ -8363,12 +9323,7 @@ gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
 sub Y10,Y3,Y10
-VTESTPS Y9,Y9
-JEQ l2
-STORE8(120(AX),R9,R8,Y8,Y9,Y10,Y9)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL8(Y9,l2,120(AX),R9,R8,Y8,Y10,144(AX))
 add Y7,Y1,Y1
 inc(8,R8)
 NEXT(1,DI,SI,l1)
@@ -8385,10 +9340,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(448,Z2,512,Z3,64,Z4)
-U3(192,Z5,384,Z6,640,Z7)
+U6(448,Z2,512,Z3,64,Z4,192,Z5,384,Z6,640,Z7)
 l1:
 cmp $1,Z0,Z1,K1
 LOAD((DX),R9,R8,Z8)
@@ -8398,12 +9352,7 @@ ucmp $1,Z5,Z8,K2
 pickm Z6,Z2,K2,Z8
 kandn K1,K2,K1
 sub Z8,Z3,Z8
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z8)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z8,144(AX))
 add Z7,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -8421,7 +9370,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 l1:
 G(96,Y0)
@@ -8450,7 +9399,7 @@ GATHER8((R9)(Y5*4),Y12,Y14)
 P(Y14,224)
 add 512(BX),Y11,Y12
 add 352(BX),Y8,Y15
-fmul 544(BX),Y9,Y9
+fmulu(544,Y9)
 add 576(BX),Y11,Y0
 P(Y0,256)
 mq 168(DX),R9
@@ -8459,7 +9408,7 @@ GATHER8((R9)(Y5*4),Y1,Y0)
 mq 216(DX),R9
 GATHER8((R9)(Y5*4),Y1,Y3)
 fadd Y10,Y9,Y9
-fmul 608(BX),Y9,Y9
+fmulu(608,Y9)
 fcmp $1,Y9,Y6,Y1
 ftoi Y9,Y9
 and Y9,Y1,Y1
@@ -8469,13 +9418,13 @@ shr $16,Y7,Y9
 and 448(BX),Y7,Y10
 itof Y9,Y9
 itof Y10,Y10
-fmul 544(BX),Y9,Y9
+fmulu(544,Y9)
 fadd Y10,Y9,Y9
 add 32(BX),Y13,Y10
 add Y8,Y14,Y5
 add Y5,Y10,Y10
 ROTATE(13,Y5,Y14,Y5)
-fmul 608(BX),Y9,Y9
+fmulu(608,Y9)
 xor Y5,Y10,Y5
 MIX8(15,Y10,Y5,Y14)
 STORE8(192(DX),R9,R8,Y14,Y2,Y0,Y0)
@@ -8504,7 +9453,7 @@ ROTATE(24,Y10,Y9,Y10)
 add Y3,Y11,Y9
 xor Y10,Y3,Y3
 sub Y5,Y7,Y7
-add 96(BX),Y3,Y3
+addu(96,Y3)
 xor 672(BX),Y7,Y7
 U(704,Y5)
 gt Y7,Y5,Y7
@@ -8553,7 +9502,7 @@ ROTATE(6,Y0,Y3,Y0)
 add Y8,Y11,Y11
 xor Y0,Y8,Y8
 STORE8(120(DX),R9,R8,Y0,Y2,Y11,Y0)
-add 128(BX),Y8,Y8
+addu(128,Y8)
 STORE8(144(DX),R9,R8,Y0,Y2,Y8,Y0)
 andn Y1,Y4,Y1
 STORE8(312(DX),R9,R8,Y0,Y2,Y1,Y1)
@@ -8563,38 +9512,22 @@ JEQ l2
 mq 336(DX),R9
 G(192,Y0)
 GATHER8((R9)(Y0*4),Y1,Y3)
-add 32(BX),Y11,Y11
-add 192(BX),Y8,Y8
+addu(32,Y11)
+addu(192,Y8)
 MIXES8(13,15,26,Y11,Y8,Y0)
-add Y8,Y11,Y11
-ROTATE(6,Y8,Y0,Y8)
-add 192(BX),Y11,Y0
-xor Y8,Y11,Y11
-add 224(BX),Y11,Y11
+MIXKEYED8(6,Y11,Y8,Y0,192,224)
 MIXES8(17,29,16,Y0,Y11,Y1)
-add Y11,Y0,Y0
-ROTATE(24,Y11,Y1,Y11)
-add 160(BX),Y0,Y1
-xor Y11,Y0,Y0
-add 96(BX),Y0,Y0
+MIXKEYED8(24,Y0,Y11,Y1,160,96)
 MIXES8(13,15,26,Y1,Y0,Y7)
-add Y0,Y1,Y1
-ROTATE(6,Y0,Y7,Y0)
-add 32(BX),Y1,Y7
-xor Y0,Y1,Y1
-add 256(BX),Y1,Y1
+MIXKEYED8(6,Y1,Y0,Y7,32,256)
 MIXES8(17,29,16,Y7,Y1,Y0)
-add Y1,Y7,Y7
-ROTATE(24,Y1,Y0,Y1)
-add 192(BX),Y7,Y0
-xor Y1,Y7,Y7
-add 288(BX),Y7,Y7
+MIXKEYED8(24,Y7,Y1,Y0,192,288)
 MIXES8(13,15,26,Y0,Y7,Y1)
 add Y7,Y0,Y0
-add 160(BX),Y0,Y0
+addu(160,Y0)
 shr $8,Y0,Y0
 itof Y0,Y0
-fmul 800(BX),Y0,Y0
+fmulu(800,Y0)
 l2:
 andn Y3,Y4,Y3
 andn Y0,Y4,Y0
@@ -8620,14 +9553,9 @@ U(928,Y0)
 sub Y3,Y0,Y1
 eq Y6,Y3,Y3
 andn Y2,Y3,Y3
-VTESTPS Y3,Y3
-JEQ l4
-STORE8(120(AX),R9,R8,Y2,Y3,Y1,Y3)
-ml $1,R9
-ml R9,144(AX)
-l4:
+FAIL8(Y3,l4,120(AX),R9,R8,Y2,Y1,144(AX))
 G(128,Y1)
-add 768(BX),Y1,Y1
+addu(768,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -8643,12 +9571,10 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(768,Z2,704,Z3,64,Z4)
-U3(1024,Z5,896,Z6,960,Z7)
-U3(1088,Z8,1216,Z9,1856,Z10)
-U3(192,Z11,128,Z12,1152,Z13)
+U6(768,Z2,704,Z3,64,Z4,1024,Z5,896,Z6,960,Z7)
+U6(1088,Z8,1216,Z9,1856,Z10,192,Z11,128,Z12,1152,Z13)
 l1:
 cmp $1,Z0,Z1,K1
 LOAD((DX),R9,R8,Z14)
@@ -8769,7 +9695,7 @@ rol $6,Z15,Z15
 add Z18,Z21,Z21
 xor Z15,Z18,Z18
 STORE16(120(DX),R9,R8,K1,Z21)
-add 256(BX),Z18,Z18
+addu(256,Z18)
 STORE16(144(DX),R9,R8,K1,Z18)
 pickm Z2,Z14,K2,Z14
 STORE16(312(DX),R9,R8,K1,Z14)
@@ -8779,13 +9705,13 @@ JEQ l2
 mq 336(DX),R9
 GATHER16((R9)(Z16*4),K3,Z14)
 add Z21,Z4,Z21
-add 384(BX),Z18,Z18
+addu(384,Z18)
 MIXES16(13,15,26,Z21,Z18)
 add Z18,Z21,Z21
 rol $6,Z18,Z18
 add 384(BX),Z21,Z15
 xor Z18,Z21,Z21
-add 448(BX),Z21,Z21
+addu(448,Z21)
 MIXES16(17,29,16,Z15,Z21)
 add Z21,Z15,Z15
 rol $24,Z21,Z21
@@ -8797,19 +9723,19 @@ add Z15,Z16,Z16
 rol $6,Z15,Z15
 add Z16,Z4,Z17
 xor Z15,Z16,Z16
-add 512(BX),Z16,Z16
+addu(512,Z16)
 MIXES16(17,29,16,Z17,Z16)
 add Z16,Z17,Z17
 rol $24,Z16,Z16
 add 384(BX),Z17,Z15
 xor Z16,Z17,Z17
-add 576(BX),Z17,Z17
+addu(576,Z17)
 MIXES16(13,15,26,Z15,Z17)
 add Z17,Z15,Z15
-add 320(BX),Z15,Z15
+addu(320,Z15)
 shr $8,Z15,Z15
 itof Z15,Z15
-fmul 1600(BX),Z15,Z15
+fmulu(1600,Z15)
 l2:
 pickm Z2,Z14,K2,Z14
 pickm Z2,Z15,K2,Z15
@@ -8832,13 +9758,8 @@ VMOVUPS.Z 1728(BX),K2,Z14
 umax 1792(BX),Z14,K3,Z14
 sub Z14,Z10,Z15
 cmp $4,Z2,Z14,K1,K1
-KORTESTW K1,K1
-JEQ l4
-STORE16(120(AX),R9,R8,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l4:
-add 832(BX),Z1,Z1
+FAIL16(K1,l4,120(AX),R9,R8,Z15,144(AX))
+addu(832,Z1)
 inc(16,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -8854,10 +9775,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(160,Y2,224,Y3,32,Y4)
-U3(128,Y5,192,Y6,256,Y7)
+U6(160,Y2,224,Y3,32,Y4,128,Y5,192,Y6,256,Y7)
 l1:
 gt Y1,Y0,Y8
 LOAD((DX),R9,R8,Y9)
@@ -8870,12 +9790,7 @@ gt Y9,Y2,Y9
 andn Y6,Y9,Y10
 andn Y8,Y9,Y9
 sub Y10,Y3,Y10
-VTESTPS Y9,Y9
-JEQ l2
-STORE8(120(AX),R9,R8,Y8,Y9,Y10,Y9)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL8(Y9,l2,120(AX),R9,R8,Y8,Y10,144(AX))
 add Y7,Y1,Y1
 inc(8,R8)
 NEXT(1,DI,SI,l1)
@@ -8892,7 +9807,7 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
 U3(64,Z2,384,Z3,448,Z4)
 U(192,Z5)
@@ -8908,12 +9823,7 @@ ucmp $1,Z5,Z7,K2
 pickm Z2,Z3,K2,Z7
 kandn K1,K2,K1
 sub Z7,Z4,Z7
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z7)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z7,144(AX))
 add Z6,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -8934,8 +9844,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -8944,7 +9853,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X0,Y0)
-add 0(BX),Y0,Y0
+addu(0,Y0)
 lea (CX),R10
 G(6624,Y1)
 U(608,Y2)
@@ -8978,8 +9887,7 @@ fmul Y0,Y6,Y6
 mv Y6,2816(R9)
 NEXT(32,R9,R8,l3)
 lea (CX),R9
-U3(640,Y0,64,Y1,672,Y2)
-U3(736,Y3,704,Y4,768,Y5)
+U6(640,Y0,64,Y1,672,Y2,736,Y3,704,Y4,768,Y5)
 U3(800,Y6,896,Y7,160,Y8)
 U(320,Y9)
 U(128,Y10)
@@ -9006,7 +9914,7 @@ fcmp $2,Y13,Y3,Y13
 pick Y12,Y8,Y14,Y12
 pick Y13,Y9,Y15,Y13
 fmul Y12,Y10,Y12
-fmul 288(BX),Y13,Y13
+fmulu(288,Y13)
 mv 2272(R9),Y8
 fsub Y12,Y8,Y8
 mv 2816(R9),Y9
@@ -9047,7 +9955,7 @@ andn Y14,Y11,Y11
 mv 1184(R9),Y8
 add Y11,Y8,Y8
 itof Y8,Y11
-fmul 224(BX),Y11,Y11
+fmulu(224,Y11)
 fadd Y7,Y11,Y11
 sub Y7,Y11,Y11
 mul 192(BX),Y11,Y11
@@ -9067,7 +9975,7 @@ mv 3360(R10),Y0
 VTESTPS Y0,Y0
 JEQ l8
 mv 6080(R10),Y0
-add 192(BX),Y0,Y0
+addu(192,Y0)
 mv 6080(R10),Y1
 umin Y0,Y1,Y1
 l8:
@@ -9128,8 +10036,8 @@ pick Y12,864(BX),Y13,Y12
 andn Y12,Y1,Y1
 add Y1,Y6,Y6
 itof Y6,Y1
-fmul 384(BX),Y1,Y1
-fadd 896(BX),Y1,Y1
+fmulu(384,Y1)
+faddu(896,Y1)
 sub 896(BX),Y1,Y1
 mul 352(BX),Y1,Y1
 sub Y1,Y6,Y6
@@ -9213,7 +10121,7 @@ MIX8(15,Y2,Y5,Y7)
 mv 96(R10),Y7
 STORE8(336(DX),R11,R9,Y8,Y7,Y6,Y7)
 MIX8(26,Y2,Y5,Y7)
-fmul 736(BX),Y4,Y4
+fmulu(736,Y4)
 add Y5,Y2,Y2
 ROTATE(6,Y5,Y7,Y5)
 add Y2,Y10,Y7
@@ -9231,7 +10139,7 @@ add Y2,Y7,Y7
 ROTATE(24,Y2,Y5,Y2)
 add Y7,Y12,Y5
 xor Y2,Y7,Y7
-add 480(BX),Y7,Y7
+addu(480,Y7)
 and Y6,Y0,Y6
 MIX8(13,Y5,Y7,Y2)
 and 1088(BX),Y6,Y6
@@ -9262,12 +10170,7 @@ MIX8(13,Y10,Y2,Y1)
 mv 96(R10),Y1
 andn Y1,Y6,Y6
 MIX8(15,Y10,Y2,Y1)
-VTESTPS Y6,Y6
-JEQ l10
-STORE8(120(AX),R11,R9,Y1,Y6,Y4,Y6)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL8(Y6,l10,120(AX),R11,R9,Y1,Y4,144(AX))
 MIX8(26,Y10,Y2,Y1)
 add Y2,Y10,Y10
 ROTATE(6,Y2,Y1,Y2)
@@ -9275,7 +10178,7 @@ add Y10,Y12,Y12
 xor Y2,Y10,Y10
 mv 96(R10),Y1
 STORE8(216(DX),R11,R9,Y2,Y1,Y12,Y1)
-add 512(BX),Y10,Y10
+addu(512,Y10)
 mv 96(R10),Y1
 STORE8(240(DX),R11,R9,Y2,Y1,Y10,Y1)
 inc(8,R9)
@@ -9291,12 +10194,9 @@ dup 160(AX),Z0
 P(Z0,13248)
 ml 164(AX),SI
 ml $0,DI
-U3(1152,Z0,1280,Z1,1472,Z2)
-U3(1344,Z3,1920,Z4,1408,Z5)
-U3(1600,Z6,1536,Z7,1728,Z8)
-U3(1792,Z9,2112,Z10,832,Z11)
-U3(192,Z12,384,Z13,64,Z14)
-U3(704,Z15,1856,Z16,512,Z17)
+U6(1152,Z0,1280,Z1,1472,Z2,1344,Z3,1920,Z4,1408,Z5)
+U6(1600,Z6,1536,Z7,1728,Z8,1792,Z9,2112,Z10,832,Z11)
+U6(192,Z12,384,Z13,64,Z14,704,Z15,1856,Z16,512,Z17)
 U(2304,Z18)
 mk 128(BX),K1
 l1:
@@ -9306,8 +10206,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -9316,7 +10215,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X19,Z19)
-add 0(BX),Z19,Z19
+addu(0,Z19)
 lea (CX),R10
 G(13248,Z20)
 U(2368,Z21)
@@ -9425,15 +10324,14 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(896,Z5,1984,Z6,2048,Z7)
-U3(960,Z9,2176,Z12,2240,Z13)
+U6(896,Z5,1984,Z6,2048,Z7,960,Z9,2176,Z12,2240,Z13)
 U(1024,Z15)
 l7:
 mk 6720(R10),K2
 KORTESTW K2,K2
 JEQ l8
 mv 12160(R10),Z19
-add 384(BX),Z19,Z19
+addu(384,Z19)
 mv 12160(R10),Z20
 umin Z19,Z20,Z20
 l8:
@@ -9485,8 +10383,8 @@ pickm Z8,Z24,K2,Z24
 pickm Z0,Z24,K6,Z24
 add Z24,Z22,Z22
 itof Z22,Z21
-fmul 768(BX),Z21,Z21
-fadd 1792(BX),Z21,Z21
+fmulu(768,Z21)
+faddu(1792,Z21)
 sub 1792(BX),Z21,Z21
 mul 704(BX),Z21,Z21
 sub Z21,Z22,Z22
@@ -9609,12 +10507,7 @@ MIX16(13,Z23,Z20)
 mk 192(R10),K2
 cmp $4,Z0,Z19,K2,K2
 MIX16(15,Z23,Z20)
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R11,R9,K2,Z22)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R11,R9,Z22,144(AX))
 MIX16(26,Z23,Z20)
 add Z20,Z23,Z23
 rol $6,Z20,Z20
@@ -9629,8 +10522,7 @@ inc(16,R9)
 NEXT(64,R10,R8,l7)
 inc(16,DI)
 CMPQ DI,SI
-U3(1408,Z5,1600,Z6,1536,Z7)
-U3(1792,Z9,192,Z12,384,Z13)
+U6(1408,Z5,1600,Z6,1536,Z7,1792,Z9,192,Z12,384,Z13)
 U(704,Z15)
 JCS l1
 LEAVE((CX))
@@ -9646,10 +10538,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(224,Y2,288,Y3,32,Y4)
-U3(64,Y5,96,Y6,192,Y7)
+U6(224,Y2,288,Y3,32,Y4,64,Y5,96,Y6,192,Y7)
 l1:
 gt Y1,Y0,Y8
 LOAD((DX),R9,R8,Y9)
@@ -9667,13 +10558,8 @@ and 256(BX),Y9,Y12
 STORE8(48(DX),R9,R8,Y13,Y11,Y10,Y11)
 and Y9,Y8,Y8
 sub Y12,Y3,Y12
-VTESTPS Y8,Y8
-JEQ l2
-STORE8(120(AX),R9,R8,Y9,Y8,Y12,Y8)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add 320(BX),Y1,Y1
+FAIL8(Y8,l2,120(AX),R9,R8,Y9,Y12,144(AX))
+addu(320,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -9689,10 +10575,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(448,Z2,576,Z3,64,Z4)
-U3(128,Z5,192,Z6,384,Z7)
+U6(448,Z2,576,Z3,64,Z4,128,Z5,192,Z6,384,Z7)
 U(512,Z8)
 U(704,Z9)
 l1:
@@ -9712,12 +10597,7 @@ VMOVUPS.Z Z8,K3,Z11
 STORE16(48(DX),R9,R8,K2,Z10)
 kand K1,K3,K1
 sub Z11,Z3,Z11
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z11)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
 add Z9,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -9738,8 +10618,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -9748,11 +10627,10 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X0,Y0)
-add 0(BX),Y0,Y0
+addu(0,Y0)
 lea (CX),R10
 G(7168,Y1)
-U3(768,Y2,800,Y3,32,Y4)
-U3(96,Y5,64,Y6,832,Y7)
+U6(768,Y2,800,Y3,32,Y4,96,Y5,64,Y6,832,Y7)
 U(992,Y8)
 U(960,Y9)
 l2:
@@ -9785,7 +10663,7 @@ fdiv Y11,Y3,Y11
 and 864(BX),Y10,Y12
 fcmp $1,896(BX),Y12,Y12
 mv Y12,5536(R10)
-fmul 160(BX),Y11,Y11
+fmulu(160,Y11)
 ml 128(BX),R11
 CMPQ R11,$0
 JHI l4
@@ -9795,7 +10673,7 @@ fsub Y13,Y12,Y12
 fadd 928(BX),Y13,Y14
 fcmp $2,Y12,Y9,Y12
 pick Y12,Y14,Y13,Y12
-fmul 192(BX),Y12,Y12
+fmulu(192,Y12)
 fsub Y12,Y11,Y12
 l4:
 U(128,Y13)
@@ -9853,8 +10731,8 @@ andn Y9,Y7,Y7
 mv 3904(R10),Y3
 add Y7,Y3,Y3
 itof Y3,Y4
-fmul 288(BX),Y4,Y4
-fadd 1120(BX),Y4,Y4
+fmulu(288,Y4)
+faddu(1120,Y4)
 sub 1120(BX),Y4,Y4
 mul 256(BX),Y4,Y4
 sub Y4,Y3,Y3
@@ -9881,11 +10759,11 @@ and Y5,Y6,Y0
 fcmp $1,896(BX),Y1,Y1
 fcmp $1,896(BX),Y0,Y0
 mv 4992(R10),Y3
-add 640(BX),Y3,Y3
+addu(640,Y3)
 itof Y3,Y7
 and Y0,Y1,Y1
-fmul 704(BX),Y7,Y7
-fadd 1120(BX),Y7,Y7
+fmulu(704,Y7)
+faddu(1120,Y7)
 sub 1120(BX),Y7,Y7
 mul 672(BX),Y7,Y7
 sub Y7,Y3,Y3
@@ -9961,7 +10839,7 @@ pick Y12,Y6,Y9,Y12
 LOAD(120(DX),R11,R9,Y6)
 pick Y11,Y13,Y6,Y11
 and 1344(BX),Y12,Y6
-fadd 800(BX),Y12,Y12
+faddu(800,Y12)
 eq 1344(BX),Y6,Y6
 and 1344(BX),Y11,Y9
 mv 1728(R10),Y10
@@ -9971,7 +10849,7 @@ and 1376(BX),Y10,Y10
 mv 1728(R10),Y6
 and Y9,Y6,Y6
 and 1408(BX),Y6,Y6
-fadd 800(BX),Y11,Y11
+faddu(800,Y11)
 umax Y10,Y3,Y3
 umax Y6,Y3,Y3
 umax Y1,Y3,Y3
@@ -9997,7 +10875,7 @@ shr $16,Y10,Y7
 and 1152(BX),Y10,Y11
 itof Y7,Y7
 itof Y11,Y11
-fmul 1504(BX),Y7,Y7
+fmulu(1504,Y7)
 fadd Y11,Y7,Y7
 fadd Y9,Y7,Y7
 U(1536,Y11)
@@ -10028,7 +10906,7 @@ shr $16,Y1,Y11
 and 1152(BX),Y1,Y12
 itof Y11,Y11
 itof Y12,Y12
-fmul 1504(BX),Y11,Y11
+fmulu(1504,Y11)
 fadd Y12,Y11,Y11
 fmul Y11,Y7,Y7
 fcmp $2,Y7,Y13,Y11
@@ -10079,12 +10957,7 @@ sub Y3,Y2,Y3
 pick Y0,1184(BX),Y7,Y0
 mv 3360(R10),Y5
 andn Y5,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l11
-STORE8(120(AX),R11,R9,Y5,Y1,Y3,Y1)
-ml $1,R11
-ml R11,144(AX)
-l11:
+FAIL8(Y1,l11,120(AX),R11,R9,Y5,Y3,144(AX))
 LOAD(192(DX),R11,R9,Y1)
 pick Y4,Y0,Y1,Y4
 STORE8(192(DX),R11,R9,Y0,Y6,Y4,Y4)
@@ -10105,12 +10978,9 @@ dup 160(AX),Z0
 P(Z0,14336)
 ml 164(AX),SI
 ml $0,DI
-U3(1600,Z0,1728,Z1,2048,Z2)
-U3(1664,Z3,1792,Z4,2176,Z5)
-U3(1920,Z6,1856,Z7,2240,Z8)
-U3(2688,Z9,3200,Z10,1536,Z11)
-U3(2304,Z12,2880,Z13,2112,Z14)
-U3(512,Z15,1344,Z16,2368,Z17)
+U6(1600,Z0,1728,Z1,2048,Z2,1664,Z3,1792,Z4,2176,Z5)
+U6(1920,Z6,1856,Z7,2240,Z8,2688,Z9,3200,Z10,1536,Z11)
+U6(2304,Z12,2880,Z13,2112,Z14,512,Z15,1344,Z16,2368,Z17)
 U3(1024,Z18,1088,Z19,3008,Z20)
 U(3072,Z21)
 l1:
@@ -10120,8 +10990,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -10130,7 +10999,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X22,Z22)
-add 0(BX),Z22,Z22
+addu(0,Z22)
 lea (CX),R10
 G(14336,Z21)
 U3(2944,Z23,320,Z24,448,Z25)
@@ -10194,8 +11063,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(3264,Z6,3328,Z11,832,Z13)
-U3(2496,Z14,2560,Z15,2752,Z16)
+U6(3264,Z6,3328,Z11,832,Z13,2496,Z14,2560,Z15,2752,Z16)
 U(2816,Z20)
 U(2624,Z21)
 l5:
@@ -10237,7 +11105,7 @@ pickm Z0,Z25,K3,Z25
 mv 7808(R10),Z23
 add Z25,Z23,Z23
 itof Z23,Z25
-fmul 576(BX),Z25,Z25
+fmulu(576,Z25)
 fadd Z8,Z25,Z25
 sub Z8,Z25,Z25
 mul 512(BX),Z25,Z25
@@ -10261,10 +11129,10 @@ and Z1,Z24,Z24
 and Z1,Z25,Z22
 fcmp $1,Z4,Z24,K1
 mv 9984(R10),Z24
-add 1280(BX),Z24,Z24
+addu(1280,Z24)
 itof Z24,Z26
 fcmp $1,Z4,Z22,K1,K1
-fmul 1408(BX),Z26,Z26
+fmulu(1408,Z26)
 fadd Z8,Z26,Z26
 sub Z8,Z26,Z26
 mul 1344(BX),Z26,Z26
@@ -10356,7 +11224,7 @@ shr $16,Z23,Z24
 and Z12,Z23,Z26
 itof Z24,Z24
 itof Z26,Z26
-fmul 3008(BX),Z24,Z24
+fmulu(3008,Z24)
 fadd Z26,Z24,Z24
 fadd Z0,Z24,Z24
 U(3072,Z26)
@@ -10383,7 +11251,7 @@ shr $16,Z27,Z30
 and Z12,Z27,Z31
 itof Z30,Z30
 itof Z31,Z31
-fmul 3008(BX),Z30,Z30
+fmulu(3008,Z30)
 fadd Z31,Z30,Z30
 fmul Z30,Z24,Z24
 fcmp $2,Z24,Z2,K2
@@ -10428,12 +11296,7 @@ sub Z22,Z11,Z22
 pickm Z17,Z24,K1,Z24
 mk 6720(R10),K1
 kandn K1,K2,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R11,R9,K1,Z22)
-ml $1,R11
-ml R11,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R11,R9,Z22,144(AX))
 LOAD(192(DX),R11,R9,Z22)
 pickm Z24,Z22,K4,Z24
 STORE16(192(DX),R11,R9,K3,Z24)
@@ -10445,8 +11308,7 @@ inc(16,R9)
 NEXT(64,R10,R8,l5)
 inc(16,DI)
 CMPQ DI,SI
-U3(1920,Z6,1536,Z11,2880,Z13)
-U3(2112,Z14,512,Z15,1344,Z16)
+U6(1920,Z6,1536,Z11,2880,Z13,2112,Z14,512,Z15,1344,Z16)
 U(3008,Z20)
 U(3072,Z21)
 JCS l1
@@ -10526,7 +11388,7 @@ P(Y3,704)
 dup 28(R10),Y6
 P(Y6,736)
 dup (R10),Y8
-add 32(BX),Y8,Y8
+addu(32,Y8)
 P(Y8,768)
 P(Y4,256)
 P(Y5,288)
@@ -10548,7 +11410,7 @@ sub Y2,Y5,Y6
 P(Y6,896)
 ml (R8),R11
 dup (R8),Y7
-add 0(BX),Y7,Y7
+addu(0,Y7)
 dup 4(R8),Y8
 U(288,Y1)
 G(736,Y2)
@@ -10739,7 +11601,7 @@ STORE8(192(DX),R10,R11,Y13,Y6,Y10,Y13)
 eq Y0,Y9,Y9
 andn 640(BX),Y9,Y9
 sar $31,Y10,Y13
-fmul 704(BX),Y8,Y8
+fmulu(704,Y8)
 eq Y13,Y12,Y12
 umax Y9,Y4,Y4
 sar $22,Y10,Y10
@@ -10749,19 +11611,14 @@ fadd Y7,Y8,Y8
 and Y11,Y12,Y12
 andn 736(BX),Y12,Y12
 umax Y12,Y4,Y4
-fmul 704(BX),Y8,Y8
+fmulu(704,Y8)
 U(768,Y7)
 sub Y4,Y7,Y9
 eq Y0,Y4,Y4
 andn Y6,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l10
-STORE8(120(AX),R10,R11,Y10,Y4,Y9,Y4)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y4,l10,120(AX),R10,R11,Y10,Y9,144(AX))
 fadd Y5,Y8,Y8
-fmul 800(BX),Y8,Y8
+fmulu(800,Y8)
 STORE8(168(DX),R10,R11,Y4,Y6,Y8,Y6)
 CMPQ R8,R9
 JCS l2
@@ -10826,10 +11683,10 @@ dup 364(AX),Y5
 fmul Y5,Y8,Y8
 U(832,Y5)
 fmin Y8,Y5,Y8
-fadd 320(BX),Y8,Y8
+faddu(320,Y8)
 fmul Y12,Y12,Y5
 fma Y15,Y15,Y5
-fmul 864(BX),Y5,Y5
+fmulu(864,Y5)
 P(Y11,512)
 fmul 896(BX),Y8,Y11
 fma Y11,Y8,Y5
@@ -10861,7 +11718,7 @@ P(Y6,800)
 dup 28(R9),Y8
 P(Y8,832)
 dup (R9),Y9
-add 32(BX),Y9,Y9
+addu(32,Y9)
 P(Y9,864)
 U(0,Y11)
 and 224(BX),Y11,Y12
@@ -10889,7 +11746,7 @@ sub Y1,Y4,Y5
 P(Y5,992)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 mq DX,672(CX)
 mq 128(CX),DX
@@ -10929,10 +11786,7 @@ and 192(BX),Y10,Y10
 LOAD(144(R9),R13,R11,Y14)
 U(768,Y15)
 VPSLLVD Y4,Y15,Y4
-ZIP(Y10,Y8,Y5,Y8)
-ZIP(Y11,Y9,Y10,Y9)
-ZIP(Y10,Y5,Y11,Y5)
-ZIP(Y9,Y8,Y10,Y8)
+TRANSPOSE(Y10,Y8,Y11,Y9,Y5)
 mv Y11,45888(R10)
 mv Y5,45920(R10)
 mv Y10,45952(R10)
@@ -10947,13 +11801,13 @@ mv Y9,54400(R10)
 mv Y8,54432(R10)
 mv Y12,Y5
 inc(128,R10)
-add 960(BX),Y12,Y12
+addu(960,Y12)
 or Y5,Y4,Y4
 perm Y4,Y3,Y4
 mv Y4,33792(DI)(SI*4)
 fmul Y1,Y1,Y4
 fma Y2,Y2,Y4
-fmul 864(BX),Y4,Y4
+fmulu(864,Y4)
 perm Y4,Y3,Y4
 mv Y4,35904(DI)(SI*4)
 perm Y1,Y3,Y1
@@ -10961,7 +11815,7 @@ mv Y1,38016(DI)(SI*4)
 perm Y2,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-add 352(BX),Y6,Y6
+addu(352,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -11056,25 +11910,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 VPUNPCKLDQ Y11,Y7,Y7
@@ -11083,8 +11928,8 @@ sub 608(CX),Y10,Y10
 itof Y9,Y9
 itof Y10,Y10
 eq 128(BX),Y8,Y8
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 fmul Y9,Y9,Y9
 fmul Y10,Y10,Y10
 fadd Y10,Y9,Y9
@@ -11122,7 +11967,7 @@ ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(4,R9)
-add 160(BX),Y0,Y0
+addu(160,Y0)
 inc(1,R8)
 CMPQ R8,DX
 P(Y6,352)
@@ -11192,7 +12037,7 @@ STORE8(192(DX),R10,R11,Y0,Y6,Y10,Y0)
 eq 128(BX),Y9,Y9
 andn 640(BX),Y9,Y9
 sar $31,Y10,Y0
-fmul 704(BX),Y8,Y8
+fmulu(704,Y8)
 eq Y0,Y12,Y12
 umax Y9,Y4,Y4
 sar $22,Y10,Y10
@@ -11202,18 +12047,13 @@ fadd Y7,Y8,Y8
 and Y11,Y12,Y12
 andn 736(BX),Y12,Y12
 umax Y12,Y4,Y4
-fmul 704(BX),Y8,Y8
+fmulu(704,Y8)
 sub Y4,Y2,Y0
 eq 128(BX),Y4,Y4
 andn Y6,Y4,Y4
-VTESTPS Y4,Y4
-JEQ l11
-STORE8(120(AX),R10,R11,Y1,Y4,Y0,Y4)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y4,l11,120(AX),R10,R11,Y1,Y0,144(AX))
 fadd Y5,Y8,Y8
-fmul 800(BX),Y8,Y8
+fmulu(800,Y8)
 STORE8(168(DX),R10,R11,Y0,Y6,Y8,Y6)
 CMPQ R8,R9
 U(128,Y0)
@@ -11245,12 +12085,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(256,Z0,960,Z3,896,Z4)
-U3(576,Z5,640,Z6,2176,Z7)
-U3(2240,Z8,128,Z9,1088,Z10)
-U3(1280,Z11,1408,Z12,1472,Z13)
-U3(1536,Z14,64,Z15,192,Z16)
-U3(832,Z17,1152,Z18,1600,Z19)
+U6(256,Z0,960,Z3,896,Z4,576,Z5,640,Z6,2176,Z7)
+U6(2240,Z8,128,Z9,1088,Z10,1280,Z11,1408,Z12,1472,Z13)
+U6(1536,Z14,64,Z15,192,Z16,832,Z17,1152,Z18,1600,Z19)
 l2:
 mq DI,R9
 dup (R9),Z20
@@ -11284,7 +12121,7 @@ DUP2(12,16,R9,Z1,Z2)
 DUP2(20,24,R9,Z6,Z7)
 dup 28(R9),Z8
 dup (R9),Z9
-add 64(BX),Z9,Z9
+addu(64,Z9)
 P(Z24,320)
 P(Z25,384)
 P(Z26,448)
@@ -11449,10 +12286,8 @@ mv Z9,Z27
 JHI l4
 mq 192(CX),R8
 mq 256(CX),R10
-U3(0,Z1,384,Z2,640,Z6)
-U3(2176,Z7,2240,Z8,128,Z9)
-U3(1088,Z10,1280,Z11,1408,Z12)
-U3(1472,Z13,1536,Z14,64,Z15)
+U6(0,Z1,384,Z2,640,Z6,2176,Z7,2240,Z8,128,Z9)
+U6(1088,Z10,1280,Z11,1408,Z12,1472,Z13,1536,Z14,64,Z15)
 U3(192,Z16,832,Z17,1152,Z18)
 U(1600,Z19)
 l3:
@@ -11478,12 +12313,7 @@ umax Z22,Z20,Z20
 fmul Z12,Z23,Z23
 sub Z20,Z14,Z22
 cmp $4,Z0,Z20,K1,K2
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R9,R10,K2,Z22)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R9,R10,Z22,144(AX))
 fadd Z21,Z23,Z23
 fmul Z19,Z23,Z23
 STORE16(168(DX),R9,R10,K1,Z23)
@@ -11502,12 +12332,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,960,Z1,1536,Z2)
-U3(0,Z3,896,Z4,640,Z5)
-U3(576,Z6,1984,Z7,128,Z8)
-U3(1088,Z9,1280,Z10,1408,Z11)
-U3(1472,Z12,1728,Z13,64,Z14)
-U3(448,Z15,512,Z16,384,Z17)
+U6(256,Z0,960,Z1,1536,Z2,0,Z3,896,Z4,640,Z5)
+U6(576,Z6,1984,Z7,128,Z8,1088,Z9,1280,Z10,1408,Z11)
+U6(1472,Z12,1728,Z13,64,Z14,448,Z15,512,Z16,384,Z17)
 U3(2304,Z18,2176,Z19,192,Z20)
 l1:
 mq DI,R9
@@ -11572,7 +12399,7 @@ DUP2(12,16,R8,Z3,Z4)
 DUP2(20,24,R8,Z5,Z6)
 dup 28(R8),Z7
 dup (R8),Z8
-add 64(BX),Z8,Z8
+addu(64,Z8)
 U(0,Z9)
 and 448(BX),Z9,Z10
 shl $4,Z10,Z10
@@ -11590,8 +12417,7 @@ P(Z27,960)
 P(Z28,1024)
 mq 192(CX),R8
 mq 256(CX),R10
-U3(576,Z1,640,Z2,1536,Z11)
-U3(384,Z12,2304,Z13,1728,Z14)
+U6(576,Z1,640,Z2,1536,Z11,384,Z12,2304,Z13,1728,Z14)
 l4:
 DUP2(8,12,DI,Z15,Z16)
 sub Z15,Z3,Z17
@@ -11632,10 +12458,7 @@ fdiv Z26,Z2,Z26
 VMOVUPS.Z Z12,K3,Z27
 LOAD(144(R8),R13,R11,Z28)
 VPSLLVD Z23,Z11,Z23
-ZIP(Z27,Z24,Z29,Z24)
-ZIP(Z26,Z25,Z27,Z25)
-ZIP(Z27,Z29,Z26,Z29)
-ZIP(Z25,Z24,Z27,Z24)
+TRANSPOSE(Z27,Z24,Z26,Z25,Z29)
 mv Z26,45888(R9)
 mv Z29,45952(R9)
 mv Z27,46016(R9)
@@ -11793,32 +12616,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z24)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z25)
-ZIP(Z24,Z22,Z26,Z22)
-ZIP(Z25,Z23,Z24,Z23)
-ZIP(Z24,Z26,Z25,Z26)
-ZIP(Z23,Z22,Z24,Z22)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
+TRANSPOSE(Z24,Z22,Z25,Z23,Z26)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z23)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z27)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z28)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z29)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z27)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z28)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z29)
 VPUNPCKLDQ Z28,Z23,Z23
 VPUNPCKLDQ Z29,Z27,Z27
 VPUNPCKLDQ Z27,Z23,Z23
@@ -11910,12 +12718,9 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(0,Z3,896,Z4,640,Z5)
-U3(576,Z6,1984,Z7,128,Z8)
-U3(1088,Z9,1280,Z10,1408,Z11)
-U3(1472,Z12,1728,Z13,64,Z14)
-U3(448,Z15,512,Z16,384,Z17)
-U3(2304,Z18,2176,Z19,192,Z20)
+U6(0,Z3,896,Z4,640,Z5,576,Z6,1984,Z7,128,Z8)
+U6(1088,Z9,1280,Z10,1408,Z11,1472,Z12,1728,Z13,64,Z14)
+U6(448,Z15,512,Z16,384,Z17,2304,Z18,2176,Z19,192,Z20)
 mv Z2,Z24
 l2:
 itof Z24,Z24
@@ -11941,14 +12746,9 @@ fmul Z11,Z24,Z24
 U(1536,Z2)
 sub Z21,Z2,Z23
 cmp $4,Z0,Z21,K1,K2
-KORTESTW K2,K2
-JEQ l11
-STORE16(120(AX),R9,R10,K2,Z23)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K2,l11,120(AX),R9,R10,Z23,144(AX))
 fadd Z22,Z24,Z24
-fmul 1600(BX),Z24,Z24
+fmulu(1600,Z24)
 STORE16(168(DX),R9,R10,K1,Z24)
 CMPQ DI,R8
 JCS l1
@@ -11972,8 +12772,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -12045,7 +12844,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X5,Y5)
-add 0(BX),Y5,Y5
+addu(0,Y5)
 lea (CX),R10
 U(288,Y3)
 G(2816,Y4)
@@ -12088,7 +12887,7 @@ sub Y8,Y0,Y9
 mv 96(R10),Y10
 pick Y10,Y9,Y8,Y10
 STORE8(48(DX),R11,R9,Y8,Y7,Y10,Y7)
-add 320(BX),Y5,Y5
+addu(320,Y5)
 inc(8,R9)
 NEXT(32,R10,R8,l3)
 inc(16,DI)
@@ -12105,8 +12904,7 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(64,Z1,448,Z2,384,Z3)
-U3(512,Z4,192,Z5,256,Z6)
+U6(64,Z1,448,Z2,384,Z3,512,Z4,192,Z5,256,Z6)
 U3(320,Z7,576,Z8,0,Z9)
 U(704,Z10)
 U(128,Z11)
@@ -12117,8 +12915,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -12299,7 +13096,7 @@ P(Y3,640)
 dup 28(R10),Y4
 P(Y4,672)
 dup (R10),Y5
-add 32(BX),Y5,Y5
+addu(32,Y5)
 P(Y5,704)
 P(Y8,288)
 P(Y10,320)
@@ -12320,7 +13117,7 @@ sub Y1,Y4,Y5
 P(Y5,832)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 U(128,Y0)
 U(288,Y1)
@@ -12379,7 +13176,7 @@ mv Y12,54336(DI)(R9*4)
 perm Y13,Y4,Y4
 mv Y4,56448(DI)(R9*4)
 ADDQ R12,R9
-add 448(BX),Y6,Y6
+addu(448,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -12419,8 +13216,8 @@ xor 416(BX),Y10,Y14
 xor 416(BX),Y1,Y15
 gt Y14,Y15,Y15
 eq Y10,Y1,Y14
-fmul 64(BX),Y6,Y6
-fmul 64(BX),Y7,Y7
+fmulu(64,Y6)
+fmulu(64,Y7)
 P(Y4,416)
 xor 416(BX),Y11,Y4
 P(Y3,384)
@@ -12485,8 +13282,7 @@ JHI l4
 mq 96(CX),SI
 mq 128(CX),R9
 mq 224(CX),R11
-U3(128,Y0,0,Y1,416,Y2)
-U3(288,Y3,320,Y4,352,Y5)
+U6(128,Y0,0,Y1,416,Y2,288,Y3,320,Y4,352,Y5)
 U(448,Y6)
 G(256,Y7)
 G(192,Y9)
@@ -12497,12 +13293,7 @@ sub Y7,Y8,Y10
 STORE8(192(DX),R10,R11,Y11,Y9,Y13,Y13)
 eq Y0,Y7,Y7
 andn Y9,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l10
-STORE8(120(AX),R10,R11,Y9,Y7,Y10,Y7)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y7,l10,120(AX),R10,R11,Y9,Y10,144(AX))
 CMPQ R8,R9
 JCS l2
 LEAVE((CX))
@@ -12519,8 +13310,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,192(CX)
-U3(128,Y0,416,Y1,544,Y2)
-U3(0,Y3,352,Y4,320,Y5)
+U6(128,Y0,416,Y1,544,Y2,0,Y3,352,Y4,320,Y5)
 U(288,Y6)
 l1:
 mq R8,R10
@@ -12569,7 +13359,7 @@ fmin Y12,Y10,Y12
 fadd Y5,Y12,Y12
 fmul Y7,Y7,Y10
 fma Y13,Y13,Y10
-fmul 608(BX),Y10,Y10
+fmulu(608,Y10)
 P(Y11,416)
 fmul 640(BX),Y12,Y11
 fma Y11,Y12,Y10
@@ -12601,7 +13391,7 @@ P(Y7,736)
 dup 28(R9),Y9
 P(Y9,768)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,800)
 U(0,Y11)
 and 224(BX),Y11,Y12
@@ -12629,7 +13419,7 @@ sub Y1,Y4,Y5
 P(Y5,928)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,960)
 mq DX,608(CX)
@@ -12676,10 +13466,7 @@ LOAD(120(R9),R13,R11,Y14)
 LOAD(144(R9),R13,R11,Y15)
 U(544,Y3)
 VPSLLVD Y5,Y3,Y5
-ZIP(Y13,Y8,Y7,Y8)
-ZIP(Y10,Y9,Y13,Y9)
-ZIP(Y13,Y7,Y10,Y7)
-ZIP(Y9,Y8,Y13,Y8)
+TRANSPOSE(Y13,Y8,Y10,Y9,Y7)
 mv Y10,45888(R10)
 mv Y7,45920(R10)
 mv Y13,45952(R10)
@@ -12694,13 +13481,13 @@ mv Y8,54400(R10)
 mv Y14,54432(R10)
 mv Y12,Y7
 inc(128,R10)
-add 672(BX),Y12,Y12
+addu(672,Y12)
 or Y7,Y5,Y5
 perm Y5,Y4,Y5
 mv Y5,33792(DI)(SI*4)
 fmul Y1,Y1,Y5
 fma Y2,Y2,Y5
-fmul 608(BX),Y5,Y5
+fmulu(608,Y5)
 perm Y5,Y4,Y5
 mv Y5,35904(DI)(SI*4)
 perm Y1,Y4,Y1
@@ -12708,7 +13495,7 @@ mv Y1,38016(DI)(SI*4)
 perm Y2,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-add 448(BX),Y6,Y6
+addu(448,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -12803,25 +13590,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 ZIP(Y11,Y7,Y12,Y7)
@@ -12838,8 +13616,8 @@ xor 416(BX),Y12,Y14
 xor 416(BX),Y2,Y15
 gt Y14,Y15,Y15
 eq Y12,Y2,Y14
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 P(Y0,608)
 xor 416(BX),Y7,Y0
 P(Y4,448)
@@ -12881,7 +13659,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(608,Y5)
-add 160(BX),Y5,Y5
+addu(160,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y4,480)
@@ -12924,12 +13702,7 @@ sub Y7,Y2,Y3
 STORE8(192(DX),R10,R11,Y8,Y9,Y13,Y13)
 eq Y0,Y7,Y7
 andn Y9,Y7,Y7
-VTESTPS Y7,Y7
-JEQ l11
-STORE8(120(AX),R10,R11,Y8,Y7,Y3,Y7)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y7,l11,120(AX),R10,R11,Y8,Y3,144(AX))
 CMPQ R8,R9
 U(0,Y3)
 JCS l1
@@ -12959,10 +13732,8 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(256,Z0,576,Z3,640,Z4)
-U3(704,Z5,1600,Z6,1664,Z7)
-U3(128,Z8,1088,Z9,64,Z10)
-U3(832,Z11,192,Z12,1024,Z13)
+U6(256,Z0,576,Z3,640,Z4,704,Z5,1600,Z6,1664,Z7)
+U6(128,Z8,1088,Z9,64,Z10,832,Z11,192,Z12,1024,Z13)
 l2:
 mq DI,R9
 dup (R9),Z14
@@ -12994,7 +13765,7 @@ DUP2(12,16,R9,Z1,Z2)
 DUP2(20,24,R9,Z7,Z8)
 dup 28(R9),Z9
 dup (R9),Z10
-add 64(BX),Z10,Z10
+addu(64,Z10)
 P(Z17,320)
 P(Z18,384)
 P(Z19,448)
@@ -13140,20 +13911,14 @@ G(448,Z19)
 JHI l4
 mq 192(CX),R8
 mq 256(CX),R10
-U3(0,Z1,384,Z2,1664,Z7)
-U3(128,Z8,1088,Z9,64,Z10)
+U6(0,Z1,384,Z2,1664,Z7,128,Z8,1088,Z9,64,Z10)
 U3(832,Z11,192,Z12,1024,Z13)
 l3:
 STORE16(168(DX),R9,R10,K1,Z18)
 sub Z14,Z9,Z15
 STORE16(192(DX),R9,R10,K1,Z19)
 cmp $4,Z0,Z14,K1,K1
-KORTESTW K1,K1
-JEQ l10
-STORE16(120(AX),R9,R10,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K1,l10,120(AX),R9,R10,Z15,144(AX))
 CMPQ DI,R8
 JCS l2
 LEAVE((CX))
@@ -13169,12 +13934,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1088,Z1,0,Z2)
-U3(704,Z3,640,Z4,576,Z5)
-U3(1408,Z6,128,Z7,1216,Z8)
-U3(64,Z9,448,Z10,512,Z11)
-U3(384,Z12,832,Z13,1728,Z14)
-U3(1600,Z15,192,Z16,1024,Z17)
+U6(256,Z0,1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5)
+U6(1408,Z6,128,Z7,1216,Z8,64,Z9,448,Z10,512,Z11)
+U6(384,Z12,832,Z13,1728,Z14,1600,Z15,192,Z16,1024,Z17)
 U3(320,Z18,1152,Z19,1280,Z20)
 l1:
 mq DI,R9
@@ -13236,7 +13998,7 @@ P(Z2,1216)
 DUP2(20,24,R8,Z3,Z4)
 dup 28(R8),Z5
 dup (R8),Z6
-add 64(BX),Z6,Z6
+addu(64,Z6)
 U(0,Z7)
 and 448(BX),Z7,Z8
 shl $4,Z8,Z8
@@ -13299,10 +14061,7 @@ VPTERNLOGD $0x1e,Z1,Z27,Z25
 LOAD(120(R8),R13,R11,Z27)
 LOAD(144(R8),R13,R11,Z28)
 VPSLLVD Z22,Z12,Z22
-ZIP(Z26,Z23,Z29,Z23)
-ZIP(Z25,Z24,Z26,Z24)
-ZIP(Z26,Z29,Z25,Z29)
-ZIP(Z24,Z23,Z26,Z23)
+TRANSPOSE(Z26,Z23,Z25,Z24,Z29)
 mv Z25,45888(R9)
 mv Z29,45952(R9)
 mv Z26,46016(R9)
@@ -13331,7 +14090,7 @@ mv Z20,38016(R10)(SI*4)
 PACK16(Z21,K2)
 mv Z21,40128(R10)(SI*4)
 ADDQ R12,SI
-add 1600(BX),Z18,Z18
+addu(1600,Z18)
 inc(16,R11)
 ml 4(DI),R12
 CMPQ R11,R12
@@ -13461,32 +14220,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z24)
-ZIP(Z23,Z21,Z25,Z21)
-ZIP(Z24,Z22,Z23,Z22)
-ZIP(Z23,Z25,Z24,Z25)
-ZIP(Z22,Z21,Z23,Z21)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
+TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z22)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z27)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z28)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z26)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z27)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z28)
 VPUNPCKLDQ Z27,Z22,Z22
 VPUNPCKLDQ Z28,Z26,Z26
 ZIP(Z26,Z22,Z27,Z22)
@@ -13552,12 +14296,9 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1088,Z1,0,Z2,704,Z3)
-U3(640,Z4,576,Z5,1408,Z6)
-U3(128,Z7,1216,Z8,64,Z9)
-U3(448,Z10,512,Z11,384,Z12)
-U3(832,Z13,1728,Z14,1600,Z15)
-U3(192,Z16,1024,Z17,320,Z18)
+U6(1088,Z1,0,Z2,704,Z3,640,Z4,576,Z5,1408,Z6)
+U6(128,Z7,1216,Z8,64,Z9,448,Z10,512,Z11,384,Z12)
+U6(832,Z13,1728,Z14,1600,Z15,192,Z16,1024,Z17,320,Z18)
 U(1152,Z19)
 U(1280,Z20)
 l2:
@@ -13565,12 +14306,7 @@ STORE16(168(DX),R9,R10,K1,Z25)
 sub Z21,Z1,Z22
 STORE16(192(DX),R9,R10,K1,Z26)
 cmp $4,Z0,Z21,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z22)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z22,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -13591,8 +14327,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -13601,8 +14336,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(928,Y3,832,Y4,992,Y5)
-U3(96,Y6,352,Y7,128,Y8)
+U6(928,Y3,832,Y4,992,Y5,96,Y6,352,Y7,128,Y8)
 U3(384,Y9,800,Y10,64,Y11)
 l2:
 LOAD((DX),R11,R9,Y12)
@@ -13641,7 +14375,7 @@ pick Y3,Y2,Y8,Y3
 shr $8,Y5,Y5
 itof Y5,Y5
 add Y6,Y0,Y0
-add 160(BX),Y3,Y3
+addu(160,Y3)
 add 320(BX),Y0,Y2
 add Y4,Y3,Y8
 xor Y1,Y2,Y13
@@ -13651,21 +14385,21 @@ pick Y12,Y8,Y3,Y12
 xor Y1,Y0,Y0
 xor Y1,Y6,Y6
 gt Y0,Y6,Y6
-fmul 896(BX),Y5,Y5
+fmulu(896,Y5)
 add Y4,Y9,Y0
 pick Y6,Y0,Y9,Y6
 shr $8,Y2,Y2
 itof Y2,Y2
-add 416(BX),Y6,Y6
+addu(416,Y6)
 fsub 928(BX),Y5,Y5
 add Y4,Y6,Y0
 pick Y14,Y0,Y6,Y14
-fmul 896(BX),Y2,Y2
-fadd 192(BX),Y5,Y5
+fmulu(896,Y2)
+faddu(192,Y5)
 mv Y5,2272(R10)
 fsub 928(BX),Y2,Y2
 VROUNDPS $9,Y5,Y0
-fadd 448(BX),Y2,Y2
+faddu(448,Y2)
 mv Y2,2816(R10)
 VROUNDPS $9,Y2,Y3
 fsub Y0,Y5,Y5
@@ -13716,7 +14450,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X12,Y12)
-add 0(BX),Y12,Y12
+addu(0,Y12)
 lea (CX),R10
 G(5536,Y1)
 l4:
@@ -13734,8 +14468,8 @@ mv 4992(R10),Y5
 itof Y5,Y5
 mv 1728(R10),Y6
 fmin 640(BX),Y6,Y6
-fmul 256(BX),Y4,Y4
-fmul 512(BX),Y5,Y5
+fmulu(256,Y4)
+fmulu(512,Y5)
 VROUNDPS $9,Y4,Y4
 VROUNDPS $9,Y5,Y5
 U(1024,Y7)
@@ -13824,7 +14558,7 @@ itof Y5,Y5
 sub Y9,Y14,Y14
 itof Y14,Y14
 mv 96(R10),Y10
-fmul 576(BX),Y10,Y10
+fmulu(576,Y10)
 mv 1184(R10),Y11
 mv 640(R10),Y13
 andn Y11,Y13,Y13
@@ -13884,18 +14618,13 @@ fcmp $2,Y8,Y0,Y8
 STORE8(168(DX),R11,R9,Y6,Y3,Y5,Y5)
 U(1184,Y5)
 sub Y1,Y5,Y1
-VTESTPS Y4,Y4
-JEQ l10
-STORE8(120(AX),R11,R9,Y6,Y4,Y1,Y4)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL8(Y4,l10,120(AX),R11,R9,Y6,Y1,144(AX))
 LOAD(192(DX),R11,R9,Y1)
 U(960,Y4)
 fdiv Y1,Y4,Y1
 and Y1,Y8,Y8
 STORE8(216(DX),R11,R9,Y1,Y3,Y8,Y3)
-add 864(BX),Y12,Y12
+addu(864,Y12)
 inc(8,R9)
 inc(32,R10)
 CMPQ R10,R8
@@ -13915,12 +14644,9 @@ dup 160(AX),Z0
 P(Z0,11072)
 ml 164(AX),SI
 ml $0,DI
-U3(1344,Z0,1984,Z1,2112,Z2)
-U3(1472,Z3,1856,Z4,1600,Z5)
-U3(1664,Z6,1920,Z7,2048,Z8)
-U3(448,Z9,960,Z10,192,Z11)
-U3(704,Z12,256,Z13,768,Z14)
-U3(128,Z15,640,Z16,1792,Z17)
+U6(1344,Z0,1984,Z1,2112,Z2,1472,Z3,1856,Z4,1600,Z5)
+U6(1664,Z6,1920,Z7,2048,Z8,448,Z9,960,Z10,192,Z11)
+U6(704,Z12,256,Z13,768,Z14,128,Z15,640,Z16,1792,Z17)
 U3(2176,Z18,2304,Z19,2368,Z20)
 U(1536,Z21)
 U(320,Z22)
@@ -13931,8 +14657,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -14036,11 +14761,10 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X26,Z26)
-add 0(BX),Z26,Z26
+addu(0,Z26)
 lea (CX),R10
 G(11072,Z11)
-U3(2432,Z12,1280,Z13,512,Z14)
-U3(1024,Z15,576,Z16,1088,Z17)
+U6(2432,Z12,1280,Z13,512,Z14,1024,Z15,576,Z16,1088,Z17)
 U(1152,Z21)
 U(2240,Z22)
 l4:
@@ -14201,12 +14925,7 @@ fadd Z0,Z31,Z24
 fcmp $2,Z31,Z0,K3
 STORE16(168(DX),R11,R9,K1,Z24)
 sub Z23,Z20,Z23
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R11,R9,K2,Z23)
-ml $1,R11
-ml R11,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R11,R9,Z23,144(AX))
 LOAD(192(DX),R11,R9,Z23)
 VDIVPS.Z Z23,Z7,K3,Z23
 STORE16(216(DX),R11,R9,K1,Z23)
@@ -14215,8 +14934,7 @@ inc(16,R9)
 NEXT(64,R10,R8,l4)
 inc(16,DI)
 CMPQ DI,SI
-U3(192,Z11,704,Z12,256,Z13)
-U3(768,Z14,128,Z15,640,Z16)
+U6(192,Z11,704,Z12,256,Z13,768,Z14,128,Z15,640,Z16)
 U3(1792,Z17,1536,Z21,320,Z22)
 JCS l1
 LEAVE((CX))
@@ -14232,7 +14950,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 U(32,Y2)
 U(96,Y3)
@@ -14255,7 +14973,7 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
 U(64,Z2)
 U(256,Z3)
@@ -14275,8 +14993,7 @@ dup 160(AX),Y0
 P(Y0,8256)
 ml 164(AX),SI
 ml $0,DI
-U3(256,Y1,64,Y2,384,Y3)
-U3(448,Y4,480,Y5,544,Y6)
+U6(256,Y1,64,Y2,384,Y3,448,Y4,480,Y5,544,Y6)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -14284,8 +15001,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -14294,10 +15010,9 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X7,Y7)
-add 0(BX),Y7,Y7
+addu(0,Y7)
 lea (CX),R10
-U3(32,Y4,224,Y5,96,Y6)
-U3(288,Y8,320,Y9,352,Y10)
+U6(32,Y4,224,Y5,96,Y6,288,Y8,320,Y9,352,Y10)
 l2:
 gt Y7,Y0,Y11
 xor Y5,Y4,Y12
@@ -14374,7 +15089,7 @@ ROTATE(24,Y9,Y7,Y9)
 mv 3360(R9),Y7
 add Y12,Y7,Y7
 xor Y9,Y12,Y12
-add 128(BX),Y12,Y12
+addu(128,Y12)
 eq Y4,Y11,Y11
 MIX8(13,Y7,Y12,Y9)
 andn Y11,Y13,Y13
@@ -14438,12 +15153,7 @@ mv 640(R10),Y9
 STORE8(360(DX),R11,R9,Y10,Y9,Y8,Y9)
 mv 6080(R10),Y8
 mv 6624(R10),Y9
-VTESTPS Y9,Y9
-JEQ l5
-STORE8(120(AX),R11,R9,Y10,Y9,Y8,Y9)
-ml $1,R11
-ml R11,144(AX)
-l5:
+FAIL8(Y9,l5,120(AX),R11,R9,Y10,Y8,144(AX))
 mv 7168(R10),Y8
 mv 640(R10),Y9
 STORE8(144(DX),R11,R9,Y10,Y9,Y8,Y9)
@@ -14467,10 +15177,8 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(512,Z1,128,Z2,640,Z3)
-U3(768,Z4,896,Z5,960,Z6)
-U3(1088,Z7,0,Z8,192,Z9)
-U3(576,Z10,1152,Z11,832,Z12)
+U6(512,Z1,128,Z2,640,Z3,768,Z4,896,Z5,960,Z6)
+U6(1088,Z7,0,Z8,192,Z9,576,Z10,1152,Z11,832,Z12)
 U3(256,Z13,1024,Z14,320,Z15)
 mk 64(BX),K1
 l1:
@@ -14480,8 +15188,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -14628,12 +15335,7 @@ mk 1280(R10),K2
 STORE16(360(DX),R11,R9,K2,Z16)
 mv 12160(R10),Z16
 mk 13248(R10),K2
-KORTESTW K2,K2
-JEQ l5
-STORE16(120(AX),R11,R9,K2,Z16)
-ml $1,R11
-ml R11,144(AX)
-l5:
+FAIL16(K2,l5,120(AX),R11,R9,Z16,144(AX))
 mv 14336(R10),Z16
 mk 1280(R10),K2
 STORE16(144(DX),R11,R9,K2,Z16)
@@ -14657,10 +15359,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(160,Y2,96,Y3,128,Y4)
-U3(224,Y5,320,Y6,32,Y7)
+U6(160,Y2,96,Y3,128,Y4,224,Y5,320,Y6,32,Y7)
 U(192,Y8)
 l1:
 gt Y1,Y0,Y9
@@ -14685,13 +15386,8 @@ umax Y12,Y11,Y11
 sub Y11,Y6,Y10
 eq Y2,Y11,Y11
 andn Y9,Y11,Y11
-VTESTPS Y11,Y11
-JEQ l2
-STORE8(120(AX),R9,R8,Y9,Y11,Y10,Y11)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add 352(BX),Y1,Y1
+FAIL8(Y11,l2,120(AX),R9,R8,Y9,Y10,144(AX))
+addu(352,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -14707,10 +15403,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(320,Z2,192,Z3,384,Z4)
-U3(448,Z5,576,Z6,640,Z7)
+U6(320,Z2,192,Z3,384,Z4,448,Z5,576,Z6,640,Z7)
 U(64,Z8)
 U(768,Z9)
 l1:
@@ -14733,12 +15428,7 @@ pickm Z2,Z6,K2,Z11
 umax Z10,Z11,Z11
 sub Z11,Z7,Z10
 cmp $4,Z2,Z11,K1,K1
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z10)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z10,144(AX))
 add Z9,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -14755,10 +15445,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(32,Y2,96,Y3,192,Y4)
-U3(64,Y5,160,Y6,224,Y7)
+U6(32,Y2,96,Y3,192,Y4,64,Y5,160,Y6,224,Y7)
 l1:
 gt Y1,Y0,Y8
 LOAD((DX),R9,R8,Y9)
@@ -14770,12 +15459,7 @@ eq Y3,Y9,Y9
 and Y6,Y9,Y10
 and Y9,Y8,Y8
 sub Y10,Y4,Y10
-VTESTPS Y8,Y8
-JEQ l2
-STORE8(120(AX),R9,R8,Y9,Y8,Y10,Y8)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL8(Y8,l2,120(AX),R9,R8,Y9,Y10,144(AX))
 add Y7,Y1,Y1
 inc(8,R8)
 NEXT(1,DI,SI,l1)
@@ -14792,10 +15476,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(64,Z2,192,Z3,384,Z4)
-U3(128,Z5,320,Z6,512,Z7)
+U6(64,Z2,192,Z3,384,Z4,128,Z5,320,Z6,512,Z7)
 l1:
 cmp $1,Z0,Z1,K1
 LOAD((DX),R9,R8,Z8)
@@ -14807,12 +15490,7 @@ cmp $0,Z3,Z8,K2
 VMOVUPS.Z Z6,K2,Z8
 kand K1,K2,K1
 sub Z8,Z4,Z8
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z8)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL16(K1,l2,120(AX),R9,R8,Z8,144(AX))
 add Z7,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
@@ -14845,8 +15523,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,160(CX)
-U3(64,Y2,384,Y4,288,Y5)
-U3(320,Y6,352,Y7,96,Y8)
+U6(64,Y2,384,Y4,288,Y5,320,Y6,352,Y7,96,Y8)
 l2:
 mq R8,R10
 mq R10,192(CX)
@@ -14884,7 +15561,7 @@ P(Y3,576)
 dup 28(R10),Y4
 P(Y4,608)
 dup (R10),Y5
-add 32(BX),Y5,Y5
+addu(32,Y5)
 P(Y5,640)
 mq R12,448(CX)
 P(Y9,288)
@@ -14903,7 +15580,7 @@ sub Y4,Y0,Y6
 sub Y5,Y1,Y7
 ml (R8),R11
 dup (R8),Y8
-add 0(BX),Y8,Y8
+addu(0,Y8)
 dup 4(R8),Y9
 G(608,Y0)
 U(320,Y1)
@@ -15046,8 +15723,7 @@ mq 96(CX),DX
 mq 128(CX),SI
 mq 160(CX),R9
 mq 256(CX),R11
-U3(128,Y0,0,Y1,64,Y2)
-U3(192,Y3,384,Y4,288,Y5)
+U6(128,Y0,0,Y1,64,Y2,192,Y3,384,Y4,288,Y5)
 U3(320,Y6,352,Y7,96,Y8)
 G(224,Y11)
 l3:
@@ -15064,12 +15740,7 @@ andn 480(BX),Y12,Y9
 andn Y11,Y12,Y12
 U(512,Y10)
 sub Y9,Y10,Y9
-VTESTPS Y12,Y12
-JEQ l10
-STORE8(120(AX),R10,R11,Y11,Y12,Y9,Y12)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y12,l10,120(AX),R10,R11,Y11,Y9,144(AX))
 CMPQ R8,R9
 JCS l2
 LEAVE((CX))
@@ -15086,8 +15757,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,192(CX)
-U3(128,Y0,512,Y1,0,Y2)
-U3(64,Y3,192,Y4,384,Y5)
+U6(128,Y0,512,Y1,0,Y2,64,Y3,192,Y4,384,Y5)
 U3(288,Y6,736,Y7,96,Y8)
 l1:
 mq R8,R10
@@ -15127,10 +15797,10 @@ DUP2(360,364,AX,Y12,Y5)
 fmul Y5,Y12,Y12
 U(544,Y5)
 fmin Y12,Y5,Y12
-fadd 576(BX),Y12,Y12
+faddu(576,Y12)
 fmul Y10,Y10,Y5
 fma Y15,Y15,Y5
-fmul 608(BX),Y5,Y5
+fmulu(608,Y5)
 P(Y9,320)
 fmul 640(BX),Y12,Y9
 fma Y9,Y12,Y5
@@ -15162,7 +15832,7 @@ P(Y6,640)
 dup 28(R9),Y7
 P(Y7,672)
 dup (R9),Y8
-add 32(BX),Y8,Y8
+addu(32,Y8)
 P(Y8,704)
 U(0,Y9)
 and 224(BX),Y9,Y10
@@ -15188,7 +15858,7 @@ sub Y1,Y4,Y5
 P(Y5,832)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 mq DX,512(CX)
 mq 128(CX),DX
@@ -15232,13 +15902,13 @@ mv Y14,45952(R10)
 mv Y9,45984(R10)
 mv Y10,Y9
 inc(128,R10)
-add 704(BX),Y10,Y10
+addu(704,Y10)
 or Y9,Y5,Y5
 perm Y5,Y4,Y5
 mv Y5,33792(DI)(SI*4)
 fmul Y2,Y2,Y5
 fma Y3,Y3,Y5
-fmul 608(BX),Y5,Y5
+fmulu(608,Y5)
 perm Y5,Y4,Y5
 mv Y5,35904(DI)(SI*4)
 perm Y2,Y4,Y2
@@ -15246,7 +15916,7 @@ mv Y2,38016(DI)(SI*4)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-add 320(BX),Y6,Y6
+addu(320,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -15343,23 +16013,16 @@ gt Y3,Y0,Y7
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y10)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y11)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
 VPUNPCKLDQ Y10,Y8,Y8
 VPUNPCKLDQ Y11,Y9,Y9
 ZIP(Y9,Y8,Y10,Y8)
-TAGS2(4,8452,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-TAGS2(2116,10564,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y11)
-TAGS2(4228,12676,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y12)
-TAGS2(6340,14788,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y13)
+RECORD8(4,8452,R9,R10,R11,45888,DI,Y9)
+RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
+RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
+RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
 VPUNPCKLDQ Y12,Y9,Y9
 VPUNPCKLDQ Y13,Y11,Y11
 ZIP(Y11,Y9,Y12,Y9)
@@ -15411,7 +16074,7 @@ ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(8,R9)
-add 800(BX),Y0,Y0
+addu(800,Y0)
 NEXT(2,R8,DX,l9)
 P(Y1,320)
 l8:
@@ -15434,8 +16097,7 @@ mq 96(CX),DX
 mq 128(CX),SI
 mq 192(CX),R9
 mq 288(CX),R11
-U3(64,Y3,192,Y4,384,Y5)
-U3(288,Y6,736,Y7,96,Y8)
+U6(64,Y3,192,Y4,384,Y5,288,Y6,736,Y7,96,Y8)
 mv Y0,Y9
 mv Y1,Y10
 G(256,Y11)
@@ -15454,12 +16116,7 @@ andn 480(BX),Y12,Y0
 andn Y11,Y12,Y12
 U(512,Y1)
 sub Y0,Y1,Y0
-VTESTPS Y12,Y12
-JEQ l11
-STORE8(120(AX),R10,R11,Y2,Y12,Y0,Y12)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
 CMPQ R8,R9
 U(128,Y0)
 U(0,Y2)
@@ -15491,8 +16148,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,256(CX)
-U3(256,Z0,128,Z3,192,Z4)
-U3(768,Z5,576,Z6,1728,Z7)
+U6(256,Z0,128,Z3,192,Z4,768,Z5,576,Z6,1728,Z7)
 U3(1792,Z8,960,Z9,1024,Z10)
 U(64,Z11)
 l2:
@@ -15694,12 +16350,7 @@ cmp $0,Z12,Z13,K2,K2
 pickm Z0,Z9,K2,Z12
 kandn K1,K2,K1
 sub Z12,Z10,Z12
-KORTESTW K1,K1
-JEQ l10
-STORE16(120(AX),R9,R10,K1,Z12)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K1,l10,120(AX),R9,R10,Z12,144(AX))
 CMPQ DI,R8
 JCS l2
 LEAVE((CX))
@@ -15715,12 +16366,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1024,Z1,0,Z2)
-U3(384,Z3,128,Z4,768,Z5)
-U3(576,Z6,1472,Z7,192,Z8)
-U3(960,Z9,1216,Z10,64,Z11)
-U3(448,Z12,512,Z13,1856,Z14)
-U3(1728,Z15,1600,Z16,1088,Z17)
+U6(256,Z0,1024,Z1,0,Z2,384,Z3,128,Z4,768,Z5)
+U6(576,Z6,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
+U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
 U3(1344,Z18,1152,Z19,1280,Z20)
 l1:
 mq DI,R9
@@ -15776,7 +16424,7 @@ DUP2(12,16,R8,Z5,Z7)
 DUP2(20,24,R8,Z8,Z9)
 dup 28(R8),Z10
 dup (R8),Z11
-add 64(BX),Z11,Z11
+addu(64,Z11)
 and 448(BX),Z2,Z12
 shl $4,Z12,Z12
 and 512(BX),Z2,Z13
@@ -15969,30 +16617,16 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z15)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z17)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z18)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z16)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z17)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z18)
 VPUNPCKLDQ Z17,Z15,Z15
 VPUNPCKLDQ Z18,Z16,Z16
 ZIP(Z16,Z15,Z17,Z15)
-TAGS2(4,8452,R8,R9,R10)
-TAGS2(16900,25348,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-TAGS2(2116,10564,R8,R9,R10)
-TAGS2(19012,27460,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z18)
-TAGS2(4228,12676,R8,R9,R10)
-TAGS2(21124,29572,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(6340,14788,R8,R9,R10)
-TAGS2(23236,31684,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
+RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z16)
+RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z18)
+RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z19)
+RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z20)
 VPUNPCKLDQ Z19,Z16,Z16
 VPUNPCKLDQ Z20,Z18,Z18
 ZIP(Z18,Z16,Z19,Z16)
@@ -16060,10 +16694,8 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(768,Z5,1472,Z7,192,Z8)
-U3(960,Z9,1216,Z10,64,Z11)
-U3(448,Z12,512,Z13,1856,Z14)
-U3(1728,Z15,1600,Z16,1088,Z17)
+U6(768,Z5,1472,Z7,192,Z8,960,Z9,1216,Z10,64,Z11)
+U6(448,Z12,512,Z13,1856,Z14,1728,Z15,1600,Z16,1088,Z17)
 U3(1344,Z18,1152,Z19,1280,Z20)
 l2:
 shl $22,Z22,Z24
@@ -16077,12 +16709,7 @@ cmp $0,Z21,Z22,K2,K2
 pickm Z0,Z9,K2,Z21
 kandn K1,K2,K1
 sub Z21,Z1,Z21
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z21)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z21,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -16103,7 +16730,7 @@ l1:
 mq R8,R10
 mq R10,224(CX)
 dup (R10),Y0
-add 0(BX),Y0,Y0
+addu(0,Y0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
@@ -16112,10 +16739,8 @@ andn Y1,Y2,Y2
 P(Y2,256)
 ml (R10),R11
 mq R11,288(CX)
-U3(128,Y0,128,Y1,128,Y3)
-U3(128,Y4,128,Y5,128,Y6)
-U3(128,Y7,128,Y8,128,Y9)
-U3(128,Y10,128,Y11,128,Y12)
+U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
+U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
 U3(128,Y13,128,Y14,128,Y15)
 P(Y8,544)
 U(128,Y8)
@@ -16152,10 +16777,10 @@ dup 364(AX),Y4
 fmul Y4,Y5,Y5
 U(160,Y4)
 fmin Y5,Y4,Y5
-fadd 192(BX),Y5,Y5
+faddu(192,Y5)
 fmul Y3,Y3,Y4
 fma Y1,Y1,Y4
-fmul 224(BX),Y4,Y4
+fmulu(224,Y4)
 P(Y8,800)
 fmul 256(BX),Y5,Y8
 fma Y8,Y5,Y4
@@ -16195,7 +16820,7 @@ P(Y6,1120)
 dup 28(R9),Y8
 P(Y8,1152)
 dup (R9),Y9
-add 32(BX),Y9,Y9
+addu(32,Y9)
 P(Y9,1184)
 U(0,Y10)
 and 352(BX),Y10,Y11
@@ -16223,7 +16848,7 @@ sub Y1,Y4,Y5
 P(Y5,1312)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 mq DX,992(CX)
 mq 128(CX),DX
@@ -16259,10 +16884,7 @@ LOAD(120(R9),R13,R11,Y12)
 LOAD(144(R9),R13,R11,Y13)
 U(320,Y14)
 VPSLLVD Y4,Y14,Y4
-ZIP(Y10,Y8,Y15,Y8)
-ZIP(Y12,Y9,Y10,Y9)
-ZIP(Y10,Y15,Y12,Y15)
-ZIP(Y9,Y8,Y10,Y8)
+TRANSPOSE(Y10,Y8,Y12,Y9,Y15)
 mv Y12,45888(R10)
 mv Y15,45920(R10)
 mv Y10,45952(R10)
@@ -16277,13 +16899,13 @@ mv Y10,54400(R10)
 mv Y9,54432(R10)
 mv Y11,Y8
 inc(128,R10)
-add 448(BX),Y11,Y11
+addu(448,Y11)
 or Y8,Y4,Y4
 perm Y4,Y3,Y4
 mv Y4,33792(DI)(SI*4)
 fmul Y1,Y1,Y4
 fma Y2,Y2,Y4
-fmul 224(BX),Y4,Y4
+fmulu(224,Y4)
 perm Y4,Y3,Y4
 mv Y4,35904(DI)(SI*4)
 perm Y1,Y3,Y1
@@ -16291,7 +16913,7 @@ mv Y1,38016(DI)(SI*4)
 perm Y2,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-add 480(BX),Y6,Y6
+addu(480,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -16386,25 +17008,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 VPUNPCKLDQ Y11,Y7,Y7
@@ -16419,8 +17032,8 @@ sub Y6,Y11,Y6
 xor 608(BX),Y6,Y12
 P(Y12,1056)
 and 288(BX),Y7,Y13
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 eq Y11,Y12,Y14
 eq 288(BX),Y13,Y13
 andn Y14,Y8,Y14
@@ -16467,7 +17080,7 @@ G(1024,Y12)
 andn Y5,Y12,Y12
 and 864(BX),Y6,Y13
 sar $22,Y6,Y6
-fadd 192(BX),Y0,Y0
+faddu(192,Y0)
 add 768(CX),Y13,Y13
 add 480(CX),Y9,Y9
 add 800(CX),Y6,Y6
@@ -16498,7 +17111,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(992,Y5)
-add 576(BX),Y5,Y5
+addu(576,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y0,448)
@@ -16615,8 +17228,8 @@ xor 576(BX),Y10,Y9
 sar $31,Y9,Y9
 P(Y5,448)
 eq 128(BX),Y11,Y5
-fmul 960(BX),Y2,Y2
-fmul 960(BX),Y14,Y14
+fmulu(960,Y2)
+fmulu(960,Y14)
 or 608(BX),Y9,Y9
 xor 576(BX),Y11,Y6
 xor Y9,Y10,Y10
@@ -16634,8 +17247,8 @@ sar $31,Y0,Y0
 or Y6,Y12,Y12
 or 608(BX),Y0,Y0
 STORE8(264(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmul 960(BX),Y2,Y2
-fmul 960(BX),Y14,Y14
+fmulu(960,Y2)
+fmulu(960,Y14)
 xor Y0,Y11,Y11
 shl $22,Y8,Y0
 andn Y11,Y5,Y5
@@ -16652,8 +17265,8 @@ shr $23,Y1,Y1
 eq 128(BX),Y1,Y1
 G(576,Y3)
 shr $23,Y3,Y3
-fmul 1024(BX),Y2,Y2
-fmul 1024(BX),Y14,Y14
+fmulu(1024,Y2)
+fmulu(1024,Y14)
 STORE8(312(DX),R10,R11,Y4,Y7,Y0,Y0)
 andn 1056(BX),Y1,Y1
 eq 128(BX),Y3,Y3
@@ -16682,12 +17295,7 @@ U(320,Y0)
 sub Y1,Y0,Y2
 eq 128(BX),Y1,Y1
 andn Y7,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l11
-STORE8(120(AX),R10,R11,Y3,Y1,Y2,Y1)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
 CMPQ R8,R9
 JCS l1
 LEAVE((CX))
@@ -16703,8 +17311,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1728,Z1,1216,Z2)
-U3(1152,Z3,1536,Z4,576,Z5)
+U6(256,Z0,1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5)
 U3(640,Z6,0,Z7,1664,Z8)
 U(1920,Z9)
 l1:
@@ -16756,10 +17363,10 @@ dup 364(AX),Z26
 fmul Z26,Z31,Z31
 U(320,Z26)
 fmin Z31,Z26,Z31
-fadd 384(BX),Z31,Z31
+faddu(384,Z31)
 fmul Z9,Z9,Z26
 fma Z30,Z30,Z26
-fmul 448(BX),Z26,Z26
+fmulu(448,Z26)
 P(Z17,960)
 fmul 512(BX),Z31,Z17
 fma Z17,Z31,Z26
@@ -16787,7 +17394,7 @@ DUP2(12,16,R8,Z1,Z2)
 DUP2(20,24,R8,Z3,Z4)
 dup 28(R8),Z5
 dup (R8),Z6
-add 64(BX),Z6,Z6
+addu(64,Z6)
 U(0,Z7)
 and 704(BX),Z7,Z8
 shl $4,Z8,Z8
@@ -16844,10 +17451,7 @@ LOAD(96(R8),R13,R11,Z26)
 LOAD(120(R8),R13,R11,Z27)
 LOAD(144(R8),R13,R11,Z28)
 VPSLLVD Z23,Z11,Z23
-ZIP(Z26,Z24,Z29,Z24)
-ZIP(Z27,Z25,Z26,Z25)
-ZIP(Z26,Z29,Z27,Z29)
-ZIP(Z25,Z24,Z26,Z24)
+TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
 mv Z27,45888(R9)
 mv Z29,45952(R9)
 mv Z26,46016(R9)
@@ -17007,32 +17611,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z19,Z23,Z19)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z19,Z21,Z19)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z24)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z25)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
 VPUNPCKLDQ Z25,Z20,Z20
 VPUNPCKLDQ Z26,Z24,Z24
 VPUNPCKLDQ Z24,Z20,Z20
@@ -17044,8 +17633,8 @@ cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
 xor Z18,Z19,Z21
 and Z15,Z20,Z24
-fmul 128(BX),Z22,Z22
-fmul 128(BX),Z23,Z23
+fmulu(128,Z22)
+fmulu(128,Z23)
 cmp $0,Z0,Z21,K4
 cmp $0,Z15,Z24,K5
 kandn K4,K3,K4
@@ -17080,7 +17669,7 @@ VMOVUPS.Z Z19,K2,Z19
 kandn K2,K3,K3
 and 1728(BX),Z19,Z23
 sar $22,Z19,Z19
-fadd 384(BX),Z25,Z25
+faddu(384,Z25)
 add Z23,Z9,Z9
 add Z22,Z11,Z11
 add Z19,Z12,Z12
@@ -17104,7 +17693,7 @@ ADDQ R10,R9
 mq R9,400(AX)
 l10:
 inc(4,R8)
-add 1152(BX),Z2,Z2
+addu(1152,Z2)
 NEXT(1,DI,SI,l9)
 P(Z1,1088)
 P(Z3,1152)
@@ -17184,8 +17773,7 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1728,Z1,1216,Z2,1152,Z3)
-U3(1536,Z4,576,Z5,640,Z6)
+U6(1728,Z1,1216,Z2,1152,Z3,1536,Z4,576,Z5,640,Z6)
 U3(0,Z7,1664,Z8,1920,Z9)
 G(704,Z13)
 G(768,Z14)
@@ -17237,8 +17825,8 @@ pickm Z0,Z27,K2,Z27
 shr $23,Z14,Z14
 cmp $0,Z0,Z14,K2
 shr $23,Z18,Z18
-fmul 2048(BX),Z13,Z13
-fmul 2048(BX),Z17,Z17
+fmulu(2048,Z13)
+fmulu(2048,Z17)
 STORE16(312(DX),R9,R10,K1,Z27)
 U(2112,Z11)
 pickm Z0,Z11,K2,Z12
@@ -17267,12 +17855,7 @@ pickm Z0,Z14,K3,Z15
 umax Z15,Z10,Z10
 sub Z10,Z6,Z15
 cmp $4,Z0,Z10,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -17293,7 +17876,7 @@ l1:
 mq R8,R10
 mq R10,224(CX)
 dup (R10),Y0
-add 0(BX),Y0,Y0
+addu(0,Y0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
@@ -17302,10 +17885,8 @@ andn Y1,Y2,Y2
 P(Y2,256)
 ml (R10),R11
 mq R11,288(CX)
-U3(128,Y0,128,Y1,128,Y3)
-U3(128,Y4,128,Y5,128,Y6)
-U3(128,Y7,128,Y8,128,Y9)
-U3(128,Y10,128,Y11,128,Y12)
+U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
+U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
 U3(128,Y13,128,Y14,128,Y15)
 P(Y8,544)
 U(128,Y8)
@@ -17321,9 +17902,9 @@ mv (R13)(R11*4),Y14
 P(Y13,704)
 U(128,Y13)
 fmax Y14,Y13,Y14
-fadd 96(BX),Y14,Y14
+faddu(96,Y14)
 fmul Y14,Y14,Y14
-fmul 160(BX),Y14,Y14
+fmulu(160,Y14)
 P(Y14,896)
 mq 24(DX),R13
 P(Y1,352)
@@ -17359,11 +17940,11 @@ P(Y12,672)
 dup 364(AX),Y12
 fmul Y12,Y15,Y15
 fmin Y15,Y6,Y15
-fadd 224(BX),Y15,Y15
+faddu(224,Y15)
 fadd Y15,Y4,Y4
 fmul Y8,Y8,Y12
 fma Y3,Y3,Y12
-fmul 256(BX),Y12,Y12
+fmulu(256,Y12)
 fmul 288(BX),Y4,Y15
 fma Y15,Y4,Y12
 fsub Y12,Y13,Y12
@@ -17400,7 +17981,7 @@ P(Y8,1152)
 dup 28(R9),Y9
 P(Y9,1184)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,1216)
 U(0,Y11)
 and 384(BX),Y11,Y12
@@ -17428,7 +18009,7 @@ sub Y1,Y4,Y5
 P(Y5,1344)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 mq DX,1024(CX)
 mq 128(CX),DX
@@ -17464,10 +18045,7 @@ LOAD(144(R9),R13,R11,Y11)
 LOAD(168(R9),R13,R11,Y13)
 U(352,Y14)
 VPSLLVD Y4,Y14,Y4
-ZIP(Y10,Y8,Y15,Y8)
-ZIP(Y11,Y9,Y10,Y9)
-ZIP(Y10,Y15,Y11,Y15)
-ZIP(Y9,Y8,Y10,Y8)
+TRANSPOSE(Y10,Y8,Y11,Y9,Y15)
 mv Y11,45888(R10)
 mv Y15,45920(R10)
 mv Y10,45952(R10)
@@ -17482,13 +18060,13 @@ mv Y10,54400(R10)
 mv Y9,54432(R10)
 mv Y12,Y8
 inc(128,R10)
-add 480(BX),Y12,Y12
+addu(480,Y12)
 or Y8,Y4,Y4
 perm Y4,Y3,Y4
 mv Y4,33792(DI)(SI*4)
 fmul Y1,Y1,Y4
 fma Y2,Y2,Y4
-fmul 256(BX),Y4,Y4
+fmulu(256,Y4)
 perm Y4,Y3,Y4
 mv Y4,35904(DI)(SI*4)
 perm Y1,Y3,Y1
@@ -17496,7 +18074,7 @@ mv Y1,38016(DI)(SI*4)
 perm Y2,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-add 512(BX),Y6,Y6
+addu(512,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -17591,25 +18169,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 VPUNPCKLDQ Y11,Y7,Y7
@@ -17624,8 +18193,8 @@ sub Y6,Y11,Y6
 xor 640(BX),Y6,Y12
 P(Y12,1088)
 and 320(BX),Y7,Y13
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 eq Y11,Y12,Y14
 eq 320(BX),Y13,Y13
 andn Y14,Y8,Y14
@@ -17672,7 +18241,7 @@ G(1056,Y12)
 andn Y5,Y12,Y12
 and 896(BX),Y6,Y13
 sar $22,Y6,Y6
-fadd 224(BX),Y0,Y0
+faddu(224,Y0)
 add 768(CX),Y13,Y13
 add 480(CX),Y9,Y9
 add 800(CX),Y6,Y6
@@ -17703,7 +18272,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(1024,Y5)
-add 608(BX),Y5,Y5
+addu(608,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y0,448)
@@ -17819,8 +18388,8 @@ xor 608(BX),Y10,Y9
 sar $31,Y9,Y9
 P(Y5,448)
 eq 128(BX),Y11,Y5
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 or 640(BX),Y9,Y9
 xor 608(BX),Y11,Y6
 xor Y9,Y10,Y10
@@ -17838,8 +18407,8 @@ sar $31,Y0,Y0
 or Y6,Y12,Y12
 or 640(BX),Y0,Y0
 STORE8(288(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 xor Y0,Y11,Y11
 shl $22,Y8,Y0
 andn Y11,Y5,Y5
@@ -17856,8 +18425,8 @@ shr $23,Y1,Y1
 eq 128(BX),Y1,Y1
 G(576,Y3)
 shr $23,Y3,Y3
-fmul 1056(BX),Y2,Y2
-fmul 1056(BX),Y14,Y14
+fmulu(1056,Y2)
+fmulu(1056,Y14)
 STORE8(336(DX),R10,R11,Y4,Y7,Y0,Y0)
 andn 1088(BX),Y1,Y1
 eq 128(BX),Y3,Y3
@@ -17886,12 +18455,7 @@ U(352,Y0)
 sub Y1,Y0,Y2
 eq 128(BX),Y1,Y1
 andn Y7,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l11
-STORE8(120(AX),R10,R11,Y3,Y1,Y2,Y1)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
 CMPQ R8,R9
 JCS l1
 LEAVE((CX))
@@ -17907,8 +18471,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1792,Z1,1280,Z2)
-U3(1216,Z3,1600,Z4,640,Z5)
+U6(256,Z0,1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5)
 U3(704,Z6,0,Z7,1728,Z8)
 U(1984,Z9)
 l1:
@@ -17944,9 +18507,9 @@ inc(36,DI)
 SKIP(32(R9),R11,0,l2)
 LOAD(96(DX),R12,R10,Z28)
 fmax Z28,Z0,Z28
-fadd 192(BX),Z28,Z28
+faddu(192,Z28)
 fmul Z28,Z28,Z28
-fmul 320(BX),Z28,Z28
+fmulu(320,Z28)
 P(Z28,1664)
 LOAD(24(DX),R12,R10,Z29)
 P(Z29,1728)
@@ -17975,11 +18538,11 @@ P(Z23,1344)
 dup 364(AX),Z23
 fmul Z23,Z13,Z13
 fmin Z13,Z17,Z13
-fadd 448(BX),Z13,Z13
+faddu(448,Z13)
 fadd Z13,Z9,Z9
 fmul Z26,Z26,Z13
 fma Z31,Z31,Z13
-fmul 512(BX),Z13,Z13
+fmulu(512,Z13)
 fmul 576(BX),Z9,Z23
 fma Z23,Z9,Z13
 fsub Z13,Z0,Z13
@@ -18004,7 +18567,7 @@ DUP2(12,16,R8,Z1,Z2)
 DUP2(20,24,R8,Z3,Z4)
 dup 28(R8),Z5
 dup (R8),Z6
-add 64(BX),Z6,Z6
+addu(64,Z6)
 U(0,Z7)
 and 768(BX),Z7,Z8
 shl $4,Z8,Z8
@@ -18061,10 +18624,7 @@ LOAD(120(R8),R13,R11,Z26)
 LOAD(144(R8),R13,R11,Z27)
 LOAD(168(R8),R13,R11,Z28)
 VPSLLVD Z23,Z11,Z23
-ZIP(Z26,Z24,Z29,Z24)
-ZIP(Z27,Z25,Z26,Z25)
-ZIP(Z26,Z29,Z27,Z29)
-ZIP(Z25,Z24,Z26,Z24)
+TRANSPOSE(Z26,Z24,Z27,Z25,Z29)
 mv Z27,45888(R9)
 mv Z29,45952(R9)
 mv Z26,46016(R9)
@@ -18224,32 +18784,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z19,Z23,Z19)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z19,Z21,Z19)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z24)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z25)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
 VPUNPCKLDQ Z25,Z20,Z20
 VPUNPCKLDQ Z26,Z24,Z24
 VPUNPCKLDQ Z24,Z20,Z20
@@ -18261,8 +18806,8 @@ cmp $0,Z0,Z21,K3
 sub Z19,Z0,Z19
 xor Z18,Z19,Z21
 and Z15,Z20,Z24
-fmul 128(BX),Z22,Z22
-fmul 128(BX),Z23,Z23
+fmulu(128,Z22)
+fmulu(128,Z23)
 cmp $0,Z0,Z21,K4
 cmp $0,Z15,Z24,K5
 kandn K4,K3,K4
@@ -18297,7 +18842,7 @@ VMOVUPS.Z Z19,K2,Z19
 kandn K2,K3,K3
 and 1792(BX),Z19,Z23
 sar $22,Z19,Z19
-fadd 448(BX),Z25,Z25
+faddu(448,Z25)
 add Z23,Z9,Z9
 add Z22,Z11,Z11
 add Z19,Z12,Z12
@@ -18321,7 +18866,7 @@ ADDQ R10,R9
 mq R9,400(AX)
 l10:
 inc(4,R8)
-add 1216(BX),Z2,Z2
+addu(1216,Z2)
 NEXT(1,DI,SI,l9)
 P(Z1,1088)
 P(Z3,1152)
@@ -18401,8 +18946,7 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1792,Z1,1280,Z2,1216,Z3)
-U3(1600,Z4,640,Z5,704,Z6)
+U6(1792,Z1,1280,Z2,1216,Z3,1600,Z4,640,Z5,704,Z6)
 U3(0,Z7,1728,Z8,1984,Z9)
 G(704,Z13)
 G(768,Z14)
@@ -18454,8 +18998,8 @@ pickm Z0,Z27,K2,Z27
 shr $23,Z14,Z14
 cmp $0,Z0,Z14,K2
 shr $23,Z18,Z18
-fmul 2112(BX),Z13,Z13
-fmul 2112(BX),Z17,Z17
+fmulu(2112,Z13)
+fmulu(2112,Z17)
 STORE16(336(DX),R9,R10,K1,Z27)
 U(2176,Z11)
 pickm Z0,Z11,K2,Z12
@@ -18484,12 +19028,7 @@ pickm Z0,Z14,K3,Z15
 umax Z15,Z10,Z10
 sub Z10,Z6,Z15
 cmp $4,Z0,Z10,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -18510,7 +19049,7 @@ l1:
 mq R8,R10
 mq R10,224(CX)
 dup (R10),Y0
-add 0(BX),Y0,Y0
+addu(0,Y0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
@@ -18519,10 +19058,8 @@ andn Y1,Y2,Y2
 P(Y2,256)
 ml (R10),R11
 mq R11,288(CX)
-U3(128,Y0,128,Y1,128,Y3)
-U3(128,Y4,128,Y5,128,Y6)
-U3(128,Y7,128,Y8,128,Y9)
-U3(128,Y10,128,Y11,128,Y12)
+U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
+U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
 U3(128,Y13,128,Y14,128,Y15)
 P(Y8,544)
 U(128,Y8)
@@ -18559,11 +19096,11 @@ dup 364(AX),Y4
 fmul Y4,Y5,Y5
 U(160,Y4)
 fmin Y5,Y4,Y5
-fadd 192(BX),Y5,Y5
+faddu(192,Y5)
 P(Y8,800)
 fmul Y3,Y3,Y8
 fma Y1,Y1,Y8
-fmul 224(BX),Y8,Y8
+fmulu(224,Y8)
 P(Y6,480)
 fmul 256(BX),Y5,Y6
 fma Y6,Y5,Y8
@@ -18604,7 +19141,7 @@ P(Y8,1120)
 dup 28(R9),Y9
 P(Y9,1152)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,1184)
 U(0,Y11)
 and 352(BX),Y11,Y12
@@ -18632,7 +19169,7 @@ sub Y1,Y4,Y5
 P(Y5,1312)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,1344)
 mq DX,992(CX)
@@ -18676,10 +19213,7 @@ LOAD(144(R9),R13,R11,Y13)
 LOAD(168(R9),R13,R11,Y14)
 U(320,Y15)
 VPSLLVD Y7,Y15,Y7
-ZIP(Y10,Y8,Y3,Y8)
-ZIP(Y11,Y9,Y10,Y9)
-ZIP(Y10,Y3,Y11,Y3)
-ZIP(Y9,Y8,Y10,Y8)
+TRANSPOSE(Y10,Y8,Y11,Y9,Y3)
 mv Y11,45888(R10)
 mv Y3,45920(R10)
 mv Y10,45952(R10)
@@ -18694,13 +19228,13 @@ mv Y8,54400(R10)
 mv Y13,54432(R10)
 mv Y12,Y3
 inc(128,R10)
-add 448(BX),Y12,Y12
+addu(448,Y12)
 or Y3,Y7,Y7
 perm Y7,Y5,Y7
 mv Y7,33792(DI)(SI*4)
 fmul Y0,Y0,Y3
 fma Y1,Y1,Y3
-fmul 224(BX),Y3,Y3
+fmulu(224,Y3)
 fmul 256(BX),Y2,Y7
 fma Y7,Y2,Y3
 perm Y3,Y5,Y3
@@ -18712,7 +19246,7 @@ mv Y1,40128(DI)(SI*4)
 perm Y2,Y5,Y5
 mv Y5,42240(DI)(SI*4)
 ADDQ R12,SI
-add 480(BX),Y6,Y6
+addu(480,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -18816,25 +19350,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 ZIP(Y11,Y7,Y12,Y7)
@@ -18849,9 +19374,9 @@ P(Y6,1024)
 sub Y12,Y11,Y12
 xor 608(BX),Y12,Y13
 P(Y13,1056)
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
-fadd 96(BX),Y8,Y8
+fmulu(64,Y9)
+fmulu(64,Y10)
+faddu(96,Y8)
 eq Y11,Y13,Y14
 andn Y14,Y6,Y14
 and 640(BX),Y14,Y14
@@ -18867,7 +19392,7 @@ and 288(BX),Y10,Y11
 sar $31,Y10,Y6
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
-fmul 736(BX),Y8,Y8
+fmulu(736,Y8)
 and 768(BX),Y11,Y11
 or 608(BX),Y6,Y6
 sar $31,Y7,Y13
@@ -18899,7 +19424,7 @@ fadd Y11,Y9,Y9
 and Y12,Y5,Y12
 G(1024,Y11)
 andn Y5,Y11,Y11
-fadd 192(BX),Y6,Y6
+faddu(192,Y6)
 and 896(BX),Y12,Y13
 add 768(CX),Y13,Y13
 sar $22,Y12,Y12
@@ -18932,7 +19457,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(992,Y5)
-add 576(BX),Y5,Y5
+addu(576,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y0,576)
@@ -19048,8 +19573,8 @@ xor 576(BX),Y10,Y9
 sar $31,Y9,Y9
 P(Y5,448)
 eq 128(BX),Y11,Y5
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 or 608(BX),Y9,Y9
 xor 576(BX),Y11,Y6
 xor Y9,Y10,Y10
@@ -19067,8 +19592,8 @@ sar $31,Y0,Y0
 or Y6,Y12,Y12
 or 608(BX),Y0,Y0
 STORE8(288(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 xor Y0,Y11,Y11
 shl $22,Y8,Y0
 andn Y11,Y5,Y5
@@ -19085,8 +19610,8 @@ shr $23,Y1,Y1
 eq 128(BX),Y1,Y1
 G(576,Y3)
 shr $23,Y3,Y3
-fmul 1056(BX),Y2,Y2
-fmul 1056(BX),Y14,Y14
+fmulu(1056,Y2)
+fmulu(1056,Y14)
 STORE8(336(DX),R10,R11,Y4,Y7,Y0,Y0)
 andn 1088(BX),Y1,Y1
 eq 128(BX),Y3,Y3
@@ -19115,12 +19640,7 @@ U(320,Y0)
 sub Y1,Y0,Y2
 eq 128(BX),Y1,Y1
 andn Y7,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l11
-STORE8(120(AX),R10,R11,Y3,Y1,Y2,Y1)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
 CMPQ R8,R9
 JCS l1
 LEAVE((CX))
@@ -19136,8 +19656,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1792,Z1,1216,Z2)
-U3(1152,Z3,1600,Z4,576,Z5)
+U6(256,Z0,1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5)
 U3(640,Z6,0,Z7,1728,Z8)
 U(1984,Z9)
 l1:
@@ -19189,11 +19708,11 @@ dup 364(AX),Z26
 fmul Z26,Z31,Z31
 U(320,Z26)
 fmin Z31,Z26,Z31
-fadd 384(BX),Z31,Z31
+faddu(384,Z31)
 P(Z17,1024)
 fmul Z9,Z9,Z17
 fma Z30,Z30,Z17
-fmul 448(BX),Z17,Z17
+fmulu(448,Z17)
 P(Z13,768)
 fmul 512(BX),Z31,Z13
 fma Z13,Z31,Z17
@@ -19223,7 +19742,7 @@ P(Z2,1984)
 DUP2(20,24,R8,Z3,Z4)
 dup 28(R8),Z5
 dup (R8),Z6
-add 64(BX),Z6,Z6
+addu(64,Z6)
 U(0,Z7)
 and 704(BX),Z7,Z8
 shl $4,Z8,Z8
@@ -19288,10 +19807,7 @@ LOAD(120(R8),R13,R11,Z26)
 LOAD(144(R8),R13,R11,Z27)
 LOAD(168(R8),R13,R11,Z28)
 VPSLLVD Z22,Z11,Z22
-ZIP(Z25,Z23,Z29,Z23)
-ZIP(Z26,Z24,Z25,Z24)
-ZIP(Z25,Z29,Z26,Z29)
-ZIP(Z24,Z23,Z25,Z23)
+TRANSPOSE(Z25,Z23,Z26,Z24,Z29)
 mv Z26,45888(R9)
 mv Z29,45952(R9)
 mv Z25,46016(R9)
@@ -19468,32 +19984,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z19,Z23,Z19)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z19,Z21,Z19)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z24)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z25)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
 VPUNPCKLDQ Z25,Z20,Z20
 VPUNPCKLDQ Z26,Z24,Z24
 ZIP(Z24,Z20,Z25,Z20)
@@ -19505,9 +20006,9 @@ fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
 sub Z25,Z0,Z25
 xor Z18,Z25,Z19
-fmul 128(BX),Z22,Z22
-fmul 128(BX),Z23,Z23
-fadd 192(BX),Z21,Z21
+fmulu(128,Z22)
+fmulu(128,Z23)
+faddu(192,Z21)
 cmp $0,Z0,Z19,K4
 kandn K4,K3,K4
 and Z15,Z20,Z24
@@ -19521,7 +20022,7 @@ and Z15,Z23,Z28
 sar $31,Z23,Z29
 fadd Z27,Z26,Z26
 cmp $0,Z15,Z28,K5
-fmul 1472(BX),Z21,Z21
+fmulu(1472,Z21)
 sar $31,Z20,Z27
 umax 1536(BX),Z24,K5,Z24
 VPTERNLOGD $0x1e,Z18,Z29,Z23
@@ -19543,7 +20044,7 @@ add 1664(BX),Z6,K2,Z6
 fadd Z23,Z22,Z22
 VMOVUPS.Z Z25,K2,Z25
 kandn K2,K3,K3
-fadd 384(BX),Z28,Z28
+faddu(384,Z28)
 and 1792(BX),Z25,Z21
 add Z21,Z10,Z10
 sar $22,Z25,Z25
@@ -19569,7 +20070,7 @@ ADDQ R10,R9
 mq R9,400(AX)
 l10:
 inc(4,R8)
-add 1152(BX),Z2,Z2
+addu(1152,Z2)
 NEXT(1,DI,SI,l9)
 P(Z1,576)
 P(Z3,1152)
@@ -19653,8 +20154,7 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1792,Z1,1216,Z2,1152,Z3)
-U3(1600,Z4,576,Z5,640,Z6)
+U6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6)
 U3(0,Z7,1728,Z8,1984,Z9)
 G(768,Z13)
 G(832,Z14)
@@ -19706,8 +20206,8 @@ pickm Z0,Z27,K2,Z27
 shr $23,Z14,Z14
 cmp $0,Z0,Z14,K2
 shr $23,Z18,Z18
-fmul 2112(BX),Z13,Z13
-fmul 2112(BX),Z17,Z17
+fmulu(2112,Z13)
+fmulu(2112,Z17)
 STORE16(336(DX),R9,R10,K1,Z27)
 U(2176,Z11)
 pickm Z0,Z11,K2,Z12
@@ -19736,12 +20236,7 @@ pickm Z0,Z14,K3,Z15
 umax Z15,Z10,Z10
 sub Z10,Z6,Z15
 cmp $4,Z0,Z10,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -19762,7 +20257,7 @@ l1:
 mq R8,R10
 mq R10,224(CX)
 dup (R10),Y0
-add 0(BX),Y0,Y0
+addu(0,Y0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
@@ -19771,10 +20266,8 @@ andn Y1,Y2,Y2
 P(Y2,256)
 ml (R10),R11
 mq R11,288(CX)
-U3(128,Y0,128,Y1,128,Y3)
-U3(128,Y4,128,Y5,128,Y6)
-U3(128,Y7,128,Y8,128,Y9)
-U3(128,Y10,128,Y11,128,Y12)
+U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
+U6(128,Y7,128,Y8,128,Y9,128,Y10,128,Y11,128,Y12)
 U3(128,Y13,128,Y14,128,Y15)
 P(Y8,544)
 U(128,Y8)
@@ -19790,7 +20283,7 @@ mv (R13)(R11*4),Y14
 P(Y13,704)
 U(128,Y13)
 fmax Y14,Y13,Y14
-fadd 96(BX),Y14,Y14
+faddu(96,Y14)
 P(Y14,896)
 mq 24(DX),R13
 P(Y1,352)
@@ -19826,11 +20319,11 @@ P(Y12,672)
 dup 364(AX),Y12
 fmul Y12,Y15,Y15
 fmin Y15,Y6,Y15
-fadd 192(BX),Y15,Y15
+faddu(192,Y15)
 fadd Y15,Y4,Y4
 fmul Y8,Y8,Y12
 fma Y3,Y3,Y12
-fmul 224(BX),Y12,Y12
+fmulu(224,Y12)
 fmul 256(BX),Y4,Y15
 fma Y15,Y4,Y12
 fsub Y12,Y13,Y12
@@ -19867,7 +20360,7 @@ P(Y8,1152)
 dup 28(R9),Y9
 P(Y9,1184)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,1216)
 U(0,Y11)
 and 352(BX),Y11,Y12
@@ -19895,7 +20388,7 @@ sub Y1,Y4,Y5
 P(Y5,1344)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,1376)
 mq DX,1024(CX)
@@ -19939,10 +20432,7 @@ LOAD(168(R9),R13,R11,Y13)
 LOAD(192(R9),R13,R11,Y14)
 U(320,Y15)
 VPSLLVD Y7,Y15,Y7
-ZIP(Y10,Y8,Y3,Y8)
-ZIP(Y11,Y9,Y10,Y9)
-ZIP(Y10,Y3,Y11,Y3)
-ZIP(Y9,Y8,Y10,Y8)
+TRANSPOSE(Y10,Y8,Y11,Y9,Y3)
 mv Y11,45888(R10)
 mv Y3,45920(R10)
 mv Y10,45952(R10)
@@ -19957,13 +20447,13 @@ mv Y8,54400(R10)
 mv Y13,54432(R10)
 mv Y12,Y3
 inc(128,R10)
-add 448(BX),Y12,Y12
+addu(448,Y12)
 or Y3,Y7,Y7
 perm Y7,Y5,Y7
 mv Y7,33792(DI)(SI*4)
 fmul Y0,Y0,Y3
 fma Y1,Y1,Y3
-fmul 224(BX),Y3,Y3
+fmulu(224,Y3)
 fmul 256(BX),Y2,Y7
 fma Y7,Y2,Y3
 perm Y3,Y5,Y3
@@ -19975,7 +20465,7 @@ mv Y1,40128(DI)(SI*4)
 perm Y2,Y5,Y5
 mv Y5,42240(DI)(SI*4)
 ADDQ R12,SI
-add 480(BX),Y6,Y6
+addu(480,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -20079,25 +20569,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 VPUNPCKLDQ Y12,Y7,Y7
 VPUNPCKLDQ Y13,Y11,Y11
 ZIP(Y11,Y7,Y12,Y7)
@@ -20112,8 +20593,8 @@ P(Y6,1056)
 sub Y12,Y11,Y12
 xor 608(BX),Y12,Y13
 P(Y13,1088)
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 fadd 896(CX),Y8,Y8
 eq Y11,Y13,Y14
 andn Y14,Y6,Y14
@@ -20130,7 +20611,7 @@ and 288(BX),Y10,Y11
 sar $31,Y10,Y6
 fadd Y13,Y0,Y0
 eq 288(BX),Y11,Y11
-fmul 736(BX),Y8,Y8
+fmulu(736,Y8)
 and 768(BX),Y11,Y11
 or 608(BX),Y6,Y6
 sar $31,Y7,Y13
@@ -20162,7 +20643,7 @@ fadd Y11,Y9,Y9
 and Y12,Y5,Y12
 G(1056,Y11)
 andn Y5,Y11,Y11
-fadd 192(BX),Y6,Y6
+faddu(192,Y6)
 and 896(BX),Y12,Y13
 add 768(CX),Y13,Y13
 sar $22,Y12,Y12
@@ -20195,7 +20676,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(1024,Y5)
-add 576(BX),Y5,Y5
+addu(576,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y0,576)
@@ -20311,8 +20792,8 @@ xor 576(BX),Y10,Y9
 sar $31,Y9,Y9
 P(Y5,448)
 eq 128(BX),Y11,Y5
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 or 608(BX),Y9,Y9
 xor 576(BX),Y11,Y6
 xor Y9,Y10,Y10
@@ -20330,8 +20811,8 @@ sar $31,Y0,Y0
 or Y6,Y12,Y12
 or 608(BX),Y0,Y0
 STORE8(312(DX),R10,R11,Y3,Y7,Y12,Y3)
-fmul 992(BX),Y2,Y2
-fmul 992(BX),Y14,Y14
+fmulu(992,Y2)
+fmulu(992,Y14)
 xor Y0,Y11,Y11
 shl $22,Y8,Y0
 andn Y11,Y5,Y5
@@ -20348,8 +20829,8 @@ shr $23,Y1,Y1
 eq 128(BX),Y1,Y1
 G(576,Y3)
 shr $23,Y3,Y3
-fmul 1056(BX),Y2,Y2
-fmul 1056(BX),Y14,Y14
+fmulu(1056,Y2)
+fmulu(1056,Y14)
 STORE8(360(DX),R10,R11,Y4,Y7,Y0,Y0)
 andn 1088(BX),Y1,Y1
 eq 128(BX),Y3,Y3
@@ -20378,12 +20859,7 @@ U(320,Y0)
 sub Y1,Y0,Y2
 eq 128(BX),Y1,Y1
 andn Y7,Y1,Y1
-VTESTPS Y1,Y1
-JEQ l11
-STORE8(120(AX),R10,R11,Y3,Y1,Y2,Y1)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
 CMPQ R8,R9
 JCS l1
 LEAVE((CX))
@@ -20399,8 +20875,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,1792,Z1,1216,Z2)
-U3(1152,Z3,1600,Z4,576,Z5)
+U6(256,Z0,1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5)
 U3(640,Z6,0,Z7,1728,Z8)
 U(1984,Z9)
 l1:
@@ -20436,7 +20911,7 @@ inc(36,DI)
 SKIP(32(R9),R11,0,l2)
 LOAD(120(DX),R12,R10,Z28)
 fmax Z28,Z0,Z28
-fadd 192(BX),Z28,Z28
+faddu(192,Z28)
 P(Z28,1728)
 LOAD(24(DX),R12,R10,Z29)
 P(Z29,1792)
@@ -20465,11 +20940,11 @@ P(Z23,1408)
 dup 364(AX),Z23
 fmul Z23,Z13,Z13
 fmin Z13,Z17,Z13
-fadd 384(BX),Z13,Z13
+faddu(384,Z13)
 fadd Z13,Z9,Z9
 fmul Z26,Z26,Z13
 fma Z31,Z31,Z13
-fmul 448(BX),Z13,Z13
+fmulu(448,Z13)
 fmul 512(BX),Z9,Z23
 fma Z23,Z9,Z13
 fsub Z13,Z0,Z13
@@ -20497,7 +20972,7 @@ P(Z2,2048)
 DUP2(20,24,R8,Z3,Z4)
 dup 28(R8),Z5
 dup (R8),Z6
-add 64(BX),Z6,Z6
+addu(64,Z6)
 U(0,Z7)
 and 704(BX),Z7,Z8
 shl $4,Z8,Z8
@@ -20562,10 +21037,7 @@ LOAD(144(R8),R13,R11,Z26)
 LOAD(168(R8),R13,R11,Z27)
 LOAD(192(R8),R13,R11,Z28)
 VPSLLVD Z22,Z11,Z22
-ZIP(Z25,Z23,Z29,Z23)
-ZIP(Z26,Z24,Z25,Z24)
-ZIP(Z25,Z29,Z26,Z29)
-ZIP(Z24,Z23,Z25,Z23)
+TRANSPOSE(Z25,Z23,Z26,Z24,Z29)
 mv Z26,45888(R9)
 mv Z29,45952(R9)
 mv Z25,46016(R9)
@@ -20742,32 +21214,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z19,Z23,Z19)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z19,Z21,Z19)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z24)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z25)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
 VPUNPCKLDQ Z25,Z20,Z20
 VPUNPCKLDQ Z26,Z24,Z24
 ZIP(Z24,Z20,Z25,Z20)
@@ -20779,8 +21236,8 @@ fmax Z21,Z0,Z21
 cmp $0,Z0,Z19,K3
 sub Z25,Z0,Z25
 xor Z18,Z25,Z19
-fmul 128(BX),Z22,Z22
-fmul 128(BX),Z23,Z23
+fmulu(128,Z22)
+fmulu(128,Z23)
 fadd 1728(CX),Z21,Z21
 cmp $0,Z0,Z19,K4
 kandn K4,K3,K4
@@ -20795,7 +21252,7 @@ and Z15,Z23,Z28
 sar $31,Z23,Z29
 fadd Z27,Z26,Z26
 cmp $0,Z15,Z28,K5
-fmul 1472(BX),Z21,Z21
+fmulu(1472,Z21)
 sar $31,Z20,Z27
 umax 1536(BX),Z24,K5,Z24
 VPTERNLOGD $0x1e,Z18,Z29,Z23
@@ -20817,7 +21274,7 @@ add 1664(BX),Z6,K2,Z6
 fadd Z23,Z22,Z22
 VMOVUPS.Z Z25,K2,Z25
 kandn K2,K3,K3
-fadd 384(BX),Z28,Z28
+faddu(384,Z28)
 and 1792(BX),Z25,Z21
 add Z21,Z10,Z10
 sar $22,Z25,Z25
@@ -20843,7 +21300,7 @@ ADDQ R10,R9
 mq R9,400(AX)
 l10:
 inc(4,R8)
-add 1152(BX),Z2,Z2
+addu(1152,Z2)
 NEXT(1,DI,SI,l9)
 P(Z1,576)
 P(Z3,1152)
@@ -20927,8 +21384,7 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1792,Z1,1216,Z2,1152,Z3)
-U3(1600,Z4,576,Z5,640,Z6)
+U6(1792,Z1,1216,Z2,1152,Z3,1600,Z4,576,Z5,640,Z6)
 U3(0,Z7,1728,Z8,1984,Z9)
 G(768,Z13)
 G(832,Z14)
@@ -20980,8 +21436,8 @@ pickm Z0,Z27,K2,Z27
 shr $23,Z14,Z14
 cmp $0,Z0,Z14,K2
 shr $23,Z18,Z18
-fmul 2112(BX),Z13,Z13
-fmul 2112(BX),Z17,Z17
+fmulu(2112,Z13)
+fmulu(2112,Z17)
 STORE16(360(DX),R9,R10,K1,Z27)
 U(2176,Z11)
 pickm Z0,Z11,K2,Z12
@@ -21010,12 +21466,7 @@ pickm Z0,Z14,K3,Z15
 umax Z15,Z10,Z10
 sub Z10,Z6,Z15
 cmp $4,Z0,Z10,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z15)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z15,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -21046,124 +21497,147 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,128(CX)
-U3(448,Y2,64,Y3,288,Y4)
 l2:
 mq R8,R10
 mq R10,160(CX)
-dup (R10),Y5
-add Y1,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,192)
+dup (R10),Y1
+addu(0,Y1)
+dup 8(R10),Y2
+gt Y1,Y2,Y2
+dup 4(R10),Y3
+gt Y1,Y3,Y3
+andn Y2,Y3,Y3
+P(Y3,192)
 ml (R10),R11
 mq R11,224(CX)
+mv Y0,Y1
+mv Y0,Y2
+mv Y0,Y4
 mv Y0,Y5
 mv Y0,Y6
+mv Y0,Y7
 mv Y0,Y8
 mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
 inc(36,R8)
 SKIP(32(R10),R12,0,l3)
-LOAD(120(DX),R13,R11,Y12)
-fmax Y12,Y0,Y12
-fadd 96(BX),Y12,Y12
-P(Y12,448)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,480)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,512)
-mq R12,544(CX)
-P(Y11,416)
+LOAD((DX),R13,R11,Y10)
+eq 224(BX),Y10,Y11
+fmax Y10,Y0,Y10
+xor 160(BX),Y11,Y11
+P(Y11,512)
+faddu(96,Y10)
+P(Y10,544)
+LOAD(72(DX),R13,R11,Y12)
+P(Y12,576)
+LOAD(120(DX),R13,R11,Y13)
+P(Y13,608)
+mq R12,640(CX)
+P(Y5,352)
+P(Y6,384)
+P(Y9,480)
 l4:
 ml (R8),SI
 inc(4,R8)
 ml $0,R9
 dup 12(R10),Y0
-P(Y0,576)
-dup 16(R10),Y1
-P(Y1,608)
-dup 20(R10),Y2
-P(Y2,640)
-dup 24(R10),Y3
-P(Y3,672)
-dup 28(R10),Y4
-P(Y4,704)
-dup (R10),Y7
-add 32(BX),Y7,Y7
-P(Y7,736)
-P(Y5,256)
-P(Y6,288)
-P(Y8,320)
-P(Y9,352)
-P(Y10,384)
+P(Y0,672)
+dup 16(R10),Y3
+P(Y3,704)
+dup 20(R10),Y5
+P(Y5,736)
+dup 24(R10),Y6
+P(Y6,768)
+dup 28(R10),Y9
+P(Y9,800)
+dup (R10),Y10
+addu(32,Y10)
+P(Y10,832)
+P(Y1,256)
+P(Y2,288)
+P(Y4,320)
+P(Y7,416)
+P(Y8,448)
 mq 96(CX),R10
-U(128,Y1)
 l5:
-dup 8(R8),Y2
-P(Y2,768)
-dup 12(R8),Y3
-P(Y3,800)
-sub Y2,Y0,Y4
-G(608,Y5)
-sub Y3,Y5,Y6
+dup 8(R8),Y0
+P(Y0,864)
+dup 12(R8),Y1
+P(Y1,896)
+G(672,Y2)
+sub Y0,Y2,Y3
+P(Y3,928)
+G(704,Y4)
+sub Y1,Y4,Y5
+P(Y5,960)
 ml (R8),R11
-dup (R8),Y7
-add 0(BX),Y7,Y7
-dup 4(R8),Y8
-U3(288,Y0,320,Y2,352,Y3)
+dup (R8),Y6
+addu(0,Y6)
+dup 4(R8),Y7
+U3(128,Y0,320,Y1,352,Y2)
 l6:
-LOAD(288(AX),R12,R11,Y5)
-sub Y4,Y5,Y5
-itof Y5,Y5
-LOAD(312(AX),R12,R11,Y9)
-sub Y6,Y9,Y9
-itof Y9,Y9
-LOAD(336(AX),R12,R11,Y10)
-max Y1,Y10,Y10
-dup 364(AX),Y11
-fmul Y11,Y10,Y10
-fmin Y10,Y0,Y10
-gt Y7,Y8,Y11
-and Y2,Y5,Y5
-fsub 640(CX),Y5,Y5
-max Y1,Y5,Y5
-and Y2,Y9,Y9
-fsub 672(CX),Y9,Y9
-max Y1,Y9,Y9
-fadd 704(CX),Y10,Y10
+LOAD(288(AX),R12,R11,Y3)
+sub 928(CX),Y3,Y3
+itof Y3,Y3
+LOAD(312(AX),R12,R11,Y4)
+sub 960(CX),Y4,Y4
+itof Y4,Y4
+LOAD(336(AX),R12,R11,Y5)
+max Y0,Y5,Y5
+dup 364(AX),Y8
+fmul Y8,Y5,Y5
+fmin Y5,Y1,Y5
+gt Y6,Y7,Y8
+and Y2,Y3,Y3
+fsub 736(CX),Y3,Y3
+max Y0,Y3,Y3
+and Y2,Y4,Y4
+fsub 768(CX),Y4,Y4
+max Y0,Y4,Y4
+fadd 800(CX),Y5,Y5
+fmul Y3,Y3,Y3
+fma Y4,Y4,Y3
 fmul Y5,Y5,Y5
-fma Y9,Y9,Y5
-fmul Y10,Y10,Y10
-fcmp $2,Y10,Y5,Y5
-and Y5,Y11,Y11
-COUNT8(Y11,R10,R12,Y5)
-sub 736(CX),Y7,Y9
-LOAD((DX),R13,R11,Y10)
-add 768(CX),Y10,Y10
-LOAD(48(DX),R13,R11,Y11)
-add 800(CX),Y11,Y11
-LOAD(96(DX),R13,R11,Y12)
-fmax Y12,Y1,Y12
+fcmp $2,Y5,Y3,Y3
+and Y3,Y8,Y8
+COUNT8(Y8,R10,R12,Y3)
+sub 832(CX),Y6,Y4
+LOAD(24(DX),R13,R11,Y5)
+eq 224(BX),Y5,Y8
+LOAD(48(DX),R13,R11,Y9)
+add 864(CX),Y9,Y9
+LOAD(96(DX),R13,R11,Y10)
+add 896(CX),Y10,Y10
+fmax Y5,Y0,Y11
+and 192(BX),Y8,Y8
+fadd Y0,Y5,Y5
+and 384(BX),Y5,Y12
+sar $31,Y5,Y13
+eq 384(BX),Y12,Y12
+or 448(BX),Y13,Y13
+and 192(BX),Y12,Y12
+xor Y13,Y5,Y5
 LOAD(144(DX),R13,R11,Y13)
-sub Y13,Y1,Y13
-umin Y3,Y9,Y9
-shl $3,Y9,Y9
-perm Y9,Y5,Y9
-mv Y9,33792(DI)(R9*4)
-perm Y10,Y5,Y10
-mv Y10,45888(DI)(R9*4)
-perm Y11,Y5,Y11
-mv Y11,48000(DI)(R9*4)
-perm Y12,Y5,Y12
-mv Y12,50112(DI)(R9*4)
-perm Y13,Y5,Y5
-mv Y5,52224(DI)(R9*4)
+sub Y13,Y0,Y13
+umin 480(BX),Y4,Y4
+shl $3,Y4,Y4
+perm Y4,Y3,Y4
+mv Y4,33792(DI)(R9*4)
+perm Y8,Y3,Y8
+mv Y8,45888(DI)(R9*4)
+perm Y9,Y3,Y9
+mv Y9,48000(DI)(R9*4)
+perm Y10,Y3,Y10
+mv Y10,50112(DI)(R9*4)
+perm Y11,Y3,Y11
+mv Y11,52224(DI)(R9*4)
+perm Y12,Y3,Y12
+mv Y12,54336(DI)(R9*4)
+perm Y5,Y3,Y5
+mv Y5,56448(DI)(R9*4)
+perm Y13,Y3,Y3
+mv Y3,58560(DI)(R9*4)
 ADDQ R12,R9
-add Y3,Y7,Y7
+addu(480,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -21171,164 +21645,211 @@ JCS l6
 inc(16,R8)
 inc(-1,SI)
 CMPQ SI,$0
-G(576,Y0)
 JHI l5
-U(384,Y0)
+U(512,Y0)
 mv Y0,33792(DI)(R9*4)
 CMPQ R9,$0
 JLS l7
 ml $0,SI
 lea (DI)(SI*4),SI
 ml $0,R11
-G(256,Y0)
-G(352,Y1)
-G(384,Y2)
-U(64,Y3)
+G(288,Y0)
+G(256,Y1)
+G(320,Y2)
+G(416,Y3)
+G(448,Y4)
 l8:
 ml 33792(SI),R12
-mv 44736(DI)(R12*4),Y4
-ml 33796(SI),R12
 mv 44736(DI)(R12*4),Y5
-DUP2(45888,48000,SI,Y6,Y7)
-DUP2(50112,52224,SI,Y8,Y9)
-DUP2(45892,48004,SI,Y10,Y11)
-DUP2(50116,52228,SI,Y12,Y13)
-sub 480(CX),Y6,Y6
-sub 480(CX),Y10,Y10
-sub 512(CX),Y7,Y7
-sub 512(CX),Y11,Y11
-itof Y6,Y6
-itof Y10,Y10
-itof Y7,Y7
-itof Y11,Y11
-fadd 448(CX),Y8,Y8
-fadd 448(CX),Y12,Y12
-fmul Y6,Y3,Y6
-fmul Y10,Y3,Y10
-fmul Y7,Y3,Y7
-fmul Y11,Y3,Y11
+ml 33796(SI),R12
+mv 44736(DI)(R12*4),Y6
+DUP2(45888,48000,SI,Y7,Y8)
+DUP2(50112,52224,SI,Y9,Y10)
+DUP2(45892,48004,SI,Y11,Y12)
+DUP2(50116,52228,SI,Y13,Y14)
+dup 54336(SI),Y15
+P(Y4,448)
+dup 56448(SI),Y4
+P(Y3,416)
+dup 58560(SI),Y3
+P(Y2,320)
+dup 54340(SI),Y2
+P(Y1,256)
+dup 56452(SI),Y1
+P(Y0,288)
+dup 58564(SI),Y0
+eq 128(BX),Y7,Y7
+eq 128(BX),Y11,Y11
+sub 576(CX),Y8,Y8
+sub 576(CX),Y12,Y12
+and 512(CX),Y7,Y7
+and 512(CX),Y11,Y11
+itof Y8,Y8
+itof Y12,Y12
+sub 608(CX),Y9,Y9
+sub 608(CX),Y13,Y13
+itof Y9,Y9
+itof Y13,Y13
+fadd 544(CX),Y10,Y10
+fadd 544(CX),Y14,Y14
+eq 128(BX),Y15,Y15
+eq 128(BX),Y2,Y2
+fmulu(64,Y8)
+fmulu(64,Y12)
+fmulu(64,Y9)
+fmulu(64,Y13)
+fmul Y10,Y10,Y10
+fmul Y14,Y14,Y14
 fmul Y8,Y8,Y8
 fmul Y12,Y12,Y12
-fmul Y6,Y6,Y6
-fmul Y10,Y10,Y10
-fmul Y7,Y7,Y7
-fmul Y11,Y11,Y11
-fmul 416(BX),Y8,Y8
-fmul 416(BX),Y12,Y12
-fadd Y7,Y6,Y6
-fadd Y11,Y10,Y10
-fcmp $2,Y8,Y6,Y6
-fcmp $2,Y12,Y10,Y10
-and Y6,Y4,Y4
-and Y10,Y5,Y5
-and 192(BX),Y4,Y6
+fmul Y9,Y9,Y9
+fmul Y13,Y13,Y13
+fmulu(544,Y10)
+fmulu(544,Y14)
+fadd Y9,Y8,Y8
+fadd Y13,Y12,Y12
+fcmp $2,Y10,Y8,Y8
+fcmp $2,Y14,Y12,Y12
+and Y8,Y7,Y7
+and Y12,Y11,Y11
+and Y7,Y5,Y5
+and Y11,Y6,Y6
+andn Y5,Y15,Y15
+andn Y6,Y2,Y2
+and Y4,Y5,Y4
+and Y1,Y6,Y1
+and 576(BX),Y15,Y15
+and 576(BX),Y2,Y2
 and 192(BX),Y5,Y7
-and Y9,Y4,Y9
-and Y13,Y5,Y13
-and 448(BX),Y9,Y8
-and 448(BX),Y13,Y10
-sar $22,Y9,Y9
-sar $22,Y13,Y13
-add Y6,Y0,Y0
-add Y8,Y1,Y1
-add Y9,Y2,Y2
-add Y7,Y0,Y0
-add Y10,Y1,Y1
-add Y13,Y2,Y2
+and 192(BX),Y6,Y8
+and Y3,Y5,Y3
+and Y0,Y6,Y0
+and 608(BX),Y3,Y9
+and 608(BX),Y0,Y10
+sar $22,Y3,Y3
+sar $22,Y0,Y0
+umax 288(CX),Y4,Y4
+umax 256(CX),Y15,Y15
+add 320(CX),Y7,Y7
+add 416(CX),Y9,Y9
+add 448(CX),Y3,Y3
+umax Y1,Y4,Y4
+umax Y2,Y15,Y15
+add Y8,Y7,Y7
+add Y10,Y9,Y9
+add Y0,Y3,Y3
 SKIP(408(AX),R12,0,l9)
 mq 392(AX),R12
-G(192,Y6)
-BITS8(Y6,R13)
+G(192,Y0)
+BITS8(Y0,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
-BITS8(Y6,R13)
+BITS8(Y0,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,392(AX)
 mq 400(AX),R12
-and Y4,Y6,Y4
-BITS8(Y4,R13)
+and Y5,Y0,Y5
+BITS8(Y5,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
-and Y5,Y6,Y5
-BITS8(Y5,R13)
+and Y6,Y0,Y6
+BITS8(Y6,R13)
 POPCNTL R13,R13
 ADDQ R13,R12
 mq R12,400(AX)
 l9:
 inc(8,SI)
-NEXT(2,R11,R9,l8)
-P(Y0,256)
-P(Y1,352)
-P(Y2,384)
+inc(2,R11)
+CMPQ R11,R9
+mv Y4,Y0
+mv Y15,Y1
+mv Y7,Y2
+P(Y3,448)
+mv Y9,Y3
+G(448,Y4)
+JCS l8
+P(Y0,288)
+P(Y1,256)
+P(Y2,320)
+P(Y3,416)
+P(Y4,448)
 l7:
-G(256,Y0)
-and 448(BX),Y0,Y1
-G(352,Y2)
-and 448(BX),Y2,Y3
+G(320,Y0)
+and 608(BX),Y0,Y1
+G(416,Y2)
+and 608(BX),Y2,Y3
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-add 288(CX),Y4,Y4
-and 448(BX),Y4,Y6
+add 352(CX),Y4,Y4
+and 608(BX),Y4,Y6
 sar $22,Y4,Y4
-add 320(CX),Y4,Y4
-add 384(CX),Y5,Y5
-and 448(BX),Y5,Y7
+add 384(CX),Y4,Y4
+add 448(CX),Y5,Y5
+and 608(BX),Y5,Y7
 sar $22,Y5,Y5
-add 416(CX),Y5,Y5
+add 480(CX),Y5,Y5
 mv Y1,Y0
 mv Y3,Y2
-mq 544(CX),SI
+mq 640(CX),SI
 inc(-1,SI)
 CMPQ SI,$0
-mq SI,544(CX)
-P(Y5,416)
+mq SI,640(CX)
+P(Y4,384)
+P(Y5,480)
+P(Y6,352)
 mq 160(CX),R10
-mv Y0,Y5
-mv Y4,Y8
-mv Y2,Y9
-mv Y7,Y10
+G(256,Y1)
+P(Y2,416)
+G(288,Y2)
+mv Y0,Y4
+P(Y7,448)
+G(416,Y7)
+G(448,Y8)
 JHI l4
 mq 96(CX),SI
 mq 128(CX),R9
 mq 224(CX),R11
-U3(128,Y0,0,Y1,448,Y2)
-U(64,Y3)
-U(288,Y4)
-G(192,Y7)
-G(416,Y11)
+U(128,Y0)
+G(192,Y3)
+G(352,Y5)
+G(384,Y6)
+G(480,Y9)
 l3:
-shl $22,Y6,Y12
-shl $22,Y10,Y13
-or Y12,Y5,Y5
-or Y13,Y9,Y9
-STORE8(168(DX),R10,R11,Y12,Y7,Y5,Y12)
-STORE8(192(DX),R10,R11,Y12,Y7,Y9,Y12)
-sar $31,Y5,Y12
-sar $22,Y5,Y5
-eq Y12,Y8,Y8
-and Y2,Y5,Y5
-eq Y5,Y6,Y6
-sar $31,Y9,Y5
-and Y6,Y8,Y8
-eq Y5,Y11,Y11
-andn 544(BX),Y8,Y8
-sar $22,Y9,Y9
-and Y2,Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y11,Y11
-andn 576(BX),Y11,Y11
-umax Y11,Y8,Y8
-U(608,Y5)
-sub Y8,Y5,Y6
-eq Y0,Y8,Y8
-andn Y7,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l10
-STORE8(120(AX),R10,R11,Y7,Y8,Y6,Y8)
-ml $1,R10
-ml R10,144(AX)
-l10:
+eq Y0,Y2,Y10
+shl $22,Y5,Y11
+xor 160(BX),Y2,Y12
+shl $22,Y8,Y13
+sar $31,Y12,Y12
+or Y11,Y4,Y4
+or 448(BX),Y12,Y12
+STORE8(192(DX),R10,R11,Y11,Y3,Y4,Y11)
+xor Y12,Y2,Y2
+or Y13,Y7,Y7
+andn Y2,Y10,Y10
+STORE8(216(DX),R10,R11,Y2,Y3,Y7,Y2)
+sar $31,Y4,Y2
+sar $22,Y4,Y4
+STORE8(168(DX),R10,R11,Y11,Y3,Y10,Y10)
+eq Y2,Y6,Y6
+and 608(BX),Y4,Y4
+sar $31,Y7,Y2
+eq Y4,Y5,Y5
+eq Y2,Y9,Y9
+and Y5,Y6,Y6
+sar $22,Y7,Y7
+andn 672(BX),Y6,Y6
+and 608(BX),Y7,Y7
+eq Y7,Y8,Y8
+umax Y6,Y1,Y1
+and Y8,Y9,Y9
+andn 704(BX),Y9,Y9
+umax Y9,Y1,Y1
+U(736,Y2)
+sub Y1,Y2,Y4
+eq Y0,Y1,Y1
+andn Y3,Y1,Y1
+FAIL8(Y1,l10,120(AX),R10,R11,Y3,Y4,144(AX))
 CMPQ R8,R9
 JCS l2
 LEAVE((CX))
@@ -21345,190 +21866,186 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,192(CX)
-U3(128,Y0,448,Y1,608,Y2)
-U(0,Y3)
-U(64,Y4)
+U(128,Y0)
 l1:
 mq R8,R10
 mq R10,224(CX)
-dup (R10),Y5
-add Y3,Y5,Y5
-dup 8(R10),Y6
-gt Y5,Y6,Y6
-dup 4(R10),Y7
-gt Y5,Y7,Y7
-andn Y6,Y7,Y7
-P(Y7,256)
+dup (R10),Y1
+addu(0,Y1)
+dup 8(R10),Y2
+gt Y1,Y2,Y2
+dup 4(R10),Y3
+gt Y1,Y3,Y3
+andn Y2,Y3,Y3
+P(Y3,256)
 ml (R10),R11
 mq R11,288(CX)
+mv Y0,Y1
+mv Y0,Y2
+mv Y0,Y4
 mv Y0,Y5
 mv Y0,Y6
+mv Y0,Y7
 mv Y0,Y8
 mv Y0,Y9
-mv Y0,Y10
-mv Y0,Y11
 inc(36,R8)
 SKIP(32(R10),R12,0,l2)
-LOAD(120(DX),R13,R11,Y12)
-fmax Y12,Y0,Y12
-fadd 96(BX),Y12,Y12
-P(Y12,512)
-LOAD(24(DX),R13,R11,Y13)
-P(Y13,544)
-LOAD(72(DX),R13,R11,Y14)
-P(Y14,576)
-dup 12(R10),Y15
-P(Y11,480)
-dup 16(R10),Y11
+LOAD((DX),R13,R11,Y10)
+eq 224(BX),Y10,Y11
+fmax Y10,Y0,Y10
+xor 160(BX),Y11,Y11
+P(Y11,576)
+faddu(96,Y10)
+P(Y10,608)
+LOAD(72(DX),R13,R11,Y12)
+P(Y12,640)
+LOAD(120(DX),R13,R11,Y13)
+P(Y13,672)
+DUP2(12,16,R10,Y14,Y15)
 ml (R10),R13
 mq 216(AX),R14
-P(Y8,384)
-mv (R14)(R13*4),Y8
-sub Y15,Y8,Y8
-itof Y8,Y8
-LOAD(240(AX),R14,R13,Y15)
-sub Y11,Y15,Y15
-itof Y15,Y15
-LOAD(264(AX),R14,R13,Y11)
-max Y0,Y11,Y11
-P(Y6,352)
+P(Y9,544)
+mv (R14)(R13*4),Y9
+sub Y14,Y9,Y9
+itof Y9,Y9
+LOAD(240(AX),R14,R13,Y14)
+sub Y15,Y14,Y14
+itof Y14,Y14
+LOAD(264(AX),R14,R13,Y15)
+max Y0,Y15,Y15
+P(Y6,448)
 dup 364(AX),Y6
-fmul Y6,Y11,Y11
-U(288,Y6)
-fmin Y11,Y6,Y11
-P(Y10,448)
-dup 360(AX),Y10
-P(Y9,416)
-dup 364(AX),Y9
-fmul Y9,Y10,Y10
-fmin Y10,Y6,Y10
-fadd 640(BX),Y10,Y10
-fadd Y10,Y11,Y11
-fmul Y8,Y8,Y9
-fma Y15,Y15,Y9
-fmul 672(BX),Y9,Y9
-fmul 704(BX),Y11,Y10
-fma Y10,Y11,Y9
-fsub Y9,Y0,Y9
-U(736,Y10)
-pick Y7,Y9,Y10,Y9
-VPSLLVD Y3,Y2,Y10
-mv Y9,44352(DI)
-mv Y8,44416(DI)
-mv Y15,44480(DI)
-mv Y11,44544(DI)
-mv Y10,44608(DI)
-G(416,Y0)
-G(448,Y1)
-G(352,Y2)
-G(384,Y3)
+fmul Y6,Y15,Y15
+U(320,Y6)
+fmin Y15,Y6,Y15
+P(Y5,416)
+dup 360(AX),Y5
+P(Y8,512)
+dup 364(AX),Y8
+fmul Y8,Y5,Y5
+fmin Y5,Y6,Y5
+faddu(768,Y5)
+fadd Y5,Y15,Y15
+fmul Y9,Y9,Y5
+fma Y14,Y14,Y5
+fmulu(800,Y5)
+fmul 832(BX),Y15,Y8
+fma Y8,Y15,Y5
+fsub Y5,Y0,Y5
+U(384,Y8)
+pick Y3,Y5,Y8,Y5
+U(736,Y3)
+P(Y7,480)
+VPSLLVD 0(BX),Y3,Y7
+mv Y5,44352(DI)
+mv Y9,44416(DI)
+mv Y14,44480(DI)
+mv Y15,44544(DI)
+mv Y7,44608(DI)
+G(480,Y0)
+G(512,Y3)
 l3:
 ml (R8),DX
 inc(4,R8)
 ml $0,SI
 mq 224(CX),R9
-dup 12(R9),Y4
-P(Y4,672)
+dup 12(R9),Y5
+P(Y5,768)
 dup 16(R9),Y6
-P(Y6,704)
+P(Y6,800)
 dup 20(R9),Y7
-P(Y7,736)
+P(Y7,832)
 dup 24(R9),Y8
-P(Y8,768)
+P(Y8,864)
 dup 28(R9),Y9
-P(Y9,800)
+P(Y9,896)
 dup (R9),Y10
-add 32(BX),Y10,Y10
-P(Y10,832)
+addu(32,Y10)
+P(Y10,928)
 U(0,Y11)
-and 224(BX),Y11,Y12
+and 256(BX),Y11,Y12
 shl $3,Y12,Y12
-and 256(BX),Y11,Y13
+and 288(BX),Y11,Y13
 mq DI,R10
 or Y13,Y12,Y12
-mq R12,608(CX)
-P(Y0,416)
-P(Y1,448)
+mq R12,704(CX)
+P(Y0,480)
+P(Y1,320)
 P(Y2,352)
-P(Y3,384)
-P(Y5,320)
+P(Y3,512)
+P(Y4,384)
 mq 96(CX),R9
 l4:
 dup 8(R8),Y0
-P(Y0,864)
+P(Y0,960)
 dup 12(R8),Y1
-P(Y1,896)
-G(672,Y2)
+P(Y1,992)
+G(768,Y2)
 sub Y0,Y2,Y3
-P(Y3,928)
-G(704,Y4)
+P(Y3,1024)
+G(800,Y4)
 sub Y1,Y4,Y5
-P(Y5,960)
+P(Y5,1056)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
-P(Y7,992)
-mq DX,640(CX)
+P(Y7,1088)
+mq DX,736(CX)
 mq 128(CX),DX
 U(128,Y0)
-U(288,Y1)
+U(320,Y1)
 l5:
 LOAD(288(AX),R12,R11,Y2)
-sub 928(CX),Y2,Y2
+sub 1024(CX),Y2,Y2
 itof Y2,Y2
 LOAD(312(AX),R12,R11,Y3)
-sub 960(CX),Y3,Y3
+sub 1056(CX),Y3,Y3
 itof Y3,Y3
 LOAD(336(AX),R12,R11,Y4)
 max Y0,Y4,Y4
 dup 364(AX),Y5
 fmul Y5,Y4,Y4
 fmin Y4,Y1,Y4
-G(992,Y5)
+G(1088,Y5)
 gt Y6,Y5,Y7
-and 320(BX),Y2,Y8
-fsub 736(CX),Y8,Y8
+and 352(BX),Y2,Y8
+fsub 832(CX),Y8,Y8
 max Y0,Y8,Y8
-and 320(BX),Y3,Y9
-fsub 768(CX),Y9,Y9
+and 352(BX),Y3,Y9
+fsub 864(CX),Y9,Y9
 max Y0,Y9,Y9
-fadd 800(CX),Y4,Y10
+fadd 896(CX),Y4,Y10
 fmul Y8,Y8,Y8
 fma Y9,Y9,Y8
 fmul Y10,Y10,Y10
 fcmp $2,Y10,Y8,Y8
 and Y8,Y7,Y7
 COUNT8(Y7,DX,R12,Y7)
-sub 832(CX),Y6,Y8
-LOAD((R9),R13,R11,Y9)
-add 864(CX),Y9,Y9
-LOAD(48(R9),R13,R11,Y10)
-add 896(CX),Y10,Y10
-LOAD(96(R9),R13,R11,Y11)
-fmax Y11,Y0,Y11
+sub 928(CX),Y6,Y8
+LOAD(48(R9),R13,R11,Y9)
+add 960(CX),Y9,Y9
+LOAD(96(R9),R13,R11,Y10)
+add 992(CX),Y10,Y10
+LOAD(24(R9),R13,R11,Y11)
 LOAD(144(R9),R13,R11,Y13)
-sub Y13,Y0,Y13
-U(608,Y14)
+U(736,Y14)
 VPSLLVD Y8,Y14,Y8
-ZIP(Y11,Y9,Y15,Y9)
-ZIP(Y13,Y10,Y11,Y10)
-ZIP(Y11,Y15,Y13,Y15)
-ZIP(Y10,Y9,Y11,Y9)
+TRANSPOSE(Y10,Y11,Y13,Y9,Y15)
 mv Y13,45888(R10)
 mv Y15,45920(R10)
-mv Y11,45952(R10)
-mv Y9,45984(R10)
+mv Y10,45952(R10)
+mv Y11,45984(R10)
 mv Y12,Y9
 inc(128,R10)
-add 768(BX),Y12,Y12
+addu(864,Y12)
 or Y9,Y8,Y8
 perm Y8,Y7,Y8
 mv Y8,33792(DI)(SI*4)
 fmul Y2,Y2,Y8
 fma Y3,Y3,Y8
-fmul 672(BX),Y8,Y8
-fmul 704(BX),Y4,Y9
+fmulu(800,Y8)
+fmul 832(BX),Y4,Y9
 fma Y9,Y4,Y8
 perm Y8,Y7,Y8
 mv Y8,35904(DI)(SI*4)
@@ -21539,23 +22056,23 @@ mv Y3,40128(DI)(SI*4)
 perm Y4,Y7,Y7
 mv Y7,42240(DI)(SI*4)
 ADDQ R12,SI
-add 352(BX),Y6,Y6
+addu(480,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
 JCS l5
 inc(16,R8)
-mq 640(CX),R11
+mq 736(CX),R11
 inc(-1,R11)
 CMPQ R11,$0
 mq R11,DX
 JHI l4
-U(800,Y0)
+U(896,Y0)
 mv Y0,33792(DI)(SI*4)
 mq DI,DX
 mq DI,R10
 lea (DI)(SI*4),SI
-mq SI,640(CX)
+mq SI,736(CX)
 ml $4,R11
 mq R8,160(CX)
 mq 128(CX),SI
@@ -21565,17 +22082,17 @@ DUP2(44480,44544,DX,Y2,Y3)
 dup 44608(DX),Y4
 mq R10,R8
 DUP2(44356,44420,DX,Y5,Y6)
-P(Y6,704)
+P(Y6,800)
 dup 44484(DX),Y7
-P(Y7,736)
+P(Y7,832)
 dup 44548(DX),Y8
-P(Y8,768)
+P(Y8,864)
 dup 44612(DX),Y9
-P(Y9,800)
+P(Y9,896)
 mq R10,R9
 mq DI,R12
-mq R11,672(CX)
-mq 640(CX),R11
+mq R11,768(CX)
+mq 736(CX),R11
 U(128,Y6)
 l7:
 mv 33792(R12),Y7
@@ -21595,10 +22112,10 @@ COUNT8(Y13,SI,R13,Y12)
 perm Y7,Y12,Y12
 mv Y12,(R8)
 lea (R8)(R13*4),R8
-fma 704(CX),Y9,Y8
-fma 736(CX),Y10,Y8
-fma 768(CX),Y11,Y8
-and 800(CX),Y7,Y9
+fma 800(CX),Y9,Y8
+fma 832(CX),Y10,Y8
+fma 864(CX),Y11,Y8
+and 896(CX),Y7,Y9
 eq Y6,Y9,Y9
 fcmp $2,Y8,Y5,Y8
 and Y8,Y9,Y9
@@ -21613,7 +22130,7 @@ SUBQ R10,R9
 ml R9,44676(DX)
 inc(8,DX)
 inc(4224,R10)
-mq 672(CX),R8
+mq 768(CX),R8
 inc(-1,R8)
 CMPQ R8,$0
 mq R8,R11
@@ -21634,182 +22151,232 @@ lea (DI)(R8*4),R9
 SPLAT(R8,X1,Y1)
 sub Y1,Y0,Y0
 ml $0,R8
+P(Y0,736)
+G(352,Y0)
 G(320,Y1)
-G(416,Y2)
-G(448,Y3)
+G(384,Y2)
+G(480,Y3)
+G(512,Y4)
 l9:
-gt 128(BX),Y0,Y4
-gt 192(BX),Y0,Y5
+G(736,Y5)
+gt 128(BX),Y5,Y6
+P(Y6,768)
+gt 192(BX),Y5,Y7
+P(Y7,800)
 mw (R9),R10
 mw 8448(R9),R11
-QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
 QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
-TAGS2(4,8452,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(2116,10564,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y11)
-TAGS2(4228,12676,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y12)
-TAGS2(6340,14788,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y13)
-ZIP(Y12,Y7,Y14,Y7)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
-ZIP(Y11,Y7,Y12,Y7)
-sub 544(CX),Y9,Y9
-sub 544(CX),Y13,Y13
-sub 576(CX),Y10,Y10
-sub 576(CX),Y14,Y14
-itof Y9,Y9
-itof Y13,Y13
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y9)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y10)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y11)
+TRANSPOSE(Y10,Y8,Y11,Y9,Y12)
+RECORD8(4,8452,R9,R10,R11,45888,DI,Y9)
+RECORD8(2116,10564,R9,R10,R11,45888,DI,Y13)
+RECORD8(4228,12676,R9,R10,R11,45888,DI,Y14)
+RECORD8(6340,14788,R9,R10,R11,45888,DI,Y15)
+TRANSPOSE(Y14,Y9,Y15,Y13,Y5)
+eq 224(BX),Y11,Y13
+P(Y4,512)
+eq 224(BX),Y15,Y4
+sub 640(CX),Y12,Y12
+sub 640(CX),Y5,Y5
+andn 576(CX),Y13,Y13
+andn 576(CX),Y4,Y4
+P(Y4,832)
+itof Y12,Y12
+itof Y5,Y5
+sub 672(CX),Y10,Y10
+sub 672(CX),Y14,Y14
+P(Y3,480)
+U(128,Y3)
+P(Y2,384)
+fmax Y11,Y3,Y2
+P(Y1,320)
+fmax Y15,Y3,Y1
 itof Y10,Y10
 itof Y14,Y14
-fadd 512(CX),Y8,Y8
-fadd 512(CX),Y12,Y12
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y13,Y13
-fmul 64(BX),Y10,Y10
-fmul 64(BX),Y14,Y14
-fmul Y8,Y8,Y8
+fadd Y3,Y11,Y11
+fadd Y3,Y15,Y15
+P(Y0,352)
+and 384(BX),Y11,Y0
+and 384(BX),Y15,Y7
+sar $31,Y11,Y6
+sar $31,Y15,Y4
+fmulu(64,Y12)
+fmulu(64,Y5)
+eq 384(BX),Y0,Y0
+eq 384(BX),Y7,Y7
+fadd 608(CX),Y2,Y2
+fadd 608(CX),Y1,Y1
+or 448(BX),Y6,Y6
+or 448(BX),Y4,Y4
+fmulu(64,Y10)
+fmulu(64,Y14)
+xor Y6,Y11,Y11
+xor Y4,Y15,Y15
 fmul Y12,Y12,Y12
-fmul Y9,Y9,Y9
-fmul Y13,Y13,Y13
+fmul Y5,Y5,Y5
+sub Y8,Y3,Y8
+sub Y9,Y3,Y9
+fmul Y2,Y2,Y2
+fmul Y1,Y1,Y1
 fmul Y10,Y10,Y10
 fmul Y14,Y14,Y14
-fmul 416(BX),Y8,Y8
-fmul 416(BX),Y12,Y12
-fadd Y10,Y9,Y9
-fadd Y14,Y13,Y13
-fcmp $2,Y8,Y9,Y9
-fcmp $2,Y12,Y13,Y13
-and Y9,Y4,Y4
-and Y13,Y5,Y5
-and 192(BX),Y4,Y8
-and 192(BX),Y5,Y9
-and Y6,Y4,Y6
+fmulu(544,Y2)
+fmulu(544,Y1)
+fadd Y10,Y12,Y12
+fadd Y14,Y5,Y5
+fcmp $2,Y2,Y12,Y12
+fcmp $2,Y1,Y5,Y5
+and Y12,Y13,Y13
+and 832(CX),Y5,Y5
+and 768(CX),Y13,Y13
+and 800(CX),Y5,Y5
+and Y0,Y13,Y0
 and Y7,Y5,Y7
-and 448(BX),Y6,Y10
-and 448(BX),Y7,Y11
-sar $22,Y6,Y6
-sar $22,Y7,Y7
-add Y8,Y1,Y1
-add Y10,Y2,Y2
-add Y6,Y3,Y3
-add Y9,Y1,Y1
-add Y11,Y2,Y2
-add Y7,Y3,Y3
+and Y11,Y13,Y11
+and Y15,Y5,Y15
+and 576(BX),Y0,Y0
+and 576(BX),Y7,Y7
+and 192(BX),Y13,Y1
+and 192(BX),Y5,Y2
+and Y8,Y13,Y8
+and Y9,Y5,Y9
+and 608(BX),Y8,Y4
+and 608(BX),Y9,Y6
+sar $22,Y8,Y8
+sar $22,Y9,Y9
+umax 352(CX),Y11,Y11
+umax 320(CX),Y0,Y0
+add 384(CX),Y1,Y1
+add 480(CX),Y4,Y4
+add 512(CX),Y8,Y8
+umax Y15,Y11,Y11
+umax Y7,Y0,Y0
+add Y2,Y1,Y1
+add Y6,Y4,Y4
+add Y9,Y8,Y8
 SKIP(408(AX),R10,0,l10)
 mq 392(AX),R10
-G(256,Y6)
-BITS8(Y6,R11)
+G(256,Y2)
+BITS8(Y2,R11)
 POPCNTL R11,R11
 ADDQ R11,R10
-BITS8(Y6,R11)
+BITS8(Y2,R11)
 POPCNTL R11,R11
 ADDQ R11,R10
 mq R10,392(AX)
 mq 400(AX),R10
-and Y4,Y6,Y4
-BITS8(Y4,R11)
+and Y13,Y2,Y13
+BITS8(Y13,R11)
 POPCNTL R11,R11
 ADDQ R11,R10
-and Y5,Y6,Y5
+and Y5,Y2,Y5
 BITS8(Y5,R11)
 POPCNTL R11,R11
 ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(8,R9)
-add 864(BX),Y0,Y0
-NEXT(2,R8,DX,l9)
+G(736,Y2)
+addu(960,Y2)
+inc(2,R8)
+CMPQ R8,DX
+P(Y2,736)
+P(Y0,320)
+mv Y11,Y0
+P(Y1,384)
+G(320,Y1)
+G(384,Y2)
+mv Y4,Y3
+mv Y8,Y4
+JCS l9
+P(Y0,352)
 P(Y1,320)
-P(Y2,416)
-P(Y3,448)
+P(Y2,384)
+P(Y3,480)
+P(Y4,512)
 l8:
-G(320,Y0)
-and 448(BX),Y0,Y1
-G(416,Y2)
-and 448(BX),Y2,Y3
+G(384,Y0)
+and 608(BX),Y0,Y1
+G(480,Y2)
+and 608(BX),Y2,Y3
 sar $22,Y0,Y4
 sar $22,Y2,Y5
-add 352(CX),Y4,Y4
-and 448(BX),Y4,Y6
+add 416(CX),Y4,Y4
+and 608(BX),Y4,Y6
 sar $22,Y4,Y4
-add 384(CX),Y4,Y4
-add 448(CX),Y5,Y5
-and 448(BX),Y5,Y7
+add 448(CX),Y4,Y4
+add 512(CX),Y5,Y5
+and 608(BX),Y5,Y7
 sar $22,Y5,Y5
-add 480(CX),Y5,Y5
+add 544(CX),Y5,Y5
 mv Y1,Y0
 mv Y3,Y2
-mq 608(CX),DX
+mq 704(CX),DX
 inc(-1,DX)
 CMPQ DX,$0
-P(Y5,480)
+P(Y4,448)
+P(Y5,544)
+P(Y6,416)
 mq 160(CX),R8
 mq DX,R12
-P(Y0,320)
+P(Y0,384)
 mv Y2,Y0
-mv Y7,Y1
-mv Y6,Y2
-mv Y4,Y3
-G(320,Y5)
+G(320,Y1)
+G(352,Y2)
+mv Y7,Y3
+G(384,Y4)
 JHI l3
 mq 96(CX),DX
 mq 128(CX),SI
 mq 192(CX),R9
 mq 288(CX),R11
-U(64,Y4)
-mv Y2,Y6
-G(256,Y7)
+G(416,Y5)
+G(448,Y6)
+mv Y0,Y7
 mv Y3,Y8
-mv Y0,Y9
-mv Y1,Y10
-G(480,Y11)
+G(544,Y9)
 l2:
-shl $22,Y6,Y0
-shl $22,Y10,Y1
-or Y0,Y5,Y5
-or Y1,Y9,Y9
-STORE8(168(DX),R10,R11,Y0,Y7,Y5,Y0)
-STORE8(192(DX),R10,R11,Y0,Y7,Y9,Y0)
-sar $31,Y5,Y0
-sar $22,Y5,Y5
-eq Y0,Y8,Y8
-and 448(BX),Y5,Y5
-eq Y5,Y6,Y6
-sar $31,Y9,Y0
-and Y6,Y8,Y8
-eq Y0,Y11,Y11
-andn 544(BX),Y8,Y8
-sar $22,Y9,Y9
-and 448(BX),Y9,Y9
-eq Y9,Y10,Y10
-and Y10,Y11,Y11
-andn 576(BX),Y11,Y11
-umax Y11,Y8,Y8
-U(608,Y0)
-sub Y8,Y0,Y1
-eq 128(BX),Y8,Y8
-andn Y7,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l11
-STORE8(120(AX),R10,R11,Y2,Y8,Y1,Y8)
-ml $1,R10
-ml R10,144(AX)
-l11:
+eq 128(BX),Y2,Y0
+shl $22,Y5,Y3
+xor 160(BX),Y2,Y10
+shl $22,Y8,Y11
+sar $31,Y10,Y10
+or Y3,Y4,Y4
+or 448(BX),Y10,Y10
+LOAD(192(DX),R10,R11,Y3)
+G(256,Y12)
+pick Y12,Y4,Y3,Y3
+mv Y3,(R10)(R11*4)
+xor Y10,Y2,Y2
+or Y11,Y7,Y7
+andn Y2,Y0,Y0
+STORE8(216(DX),R10,R11,Y2,Y12,Y7,Y2)
+sar $31,Y4,Y2
+sar $22,Y4,Y4
+STORE8(168(DX),R10,R11,Y3,Y12,Y0,Y0)
+eq Y2,Y6,Y6
+and 608(BX),Y4,Y4
+sar $31,Y7,Y0
+eq Y4,Y5,Y5
+eq Y0,Y9,Y9
+and Y5,Y6,Y6
+sar $22,Y7,Y7
+andn 672(BX),Y6,Y6
+and 608(BX),Y7,Y7
+eq Y7,Y8,Y8
+umax Y6,Y1,Y1
+and Y8,Y9,Y9
+andn 704(BX),Y9,Y9
+umax Y9,Y1,Y1
+U(736,Y0)
+sub Y1,Y0,Y2
+eq 128(BX),Y1,Y1
+andn Y12,Y1,Y1
+FAIL8(Y1,l11,120(AX),R10,R11,Y3,Y2,144(AX))
 CMPQ R8,R9
-U3(128,Y0,448,Y1,608,Y2)
-U(0,Y3)
+U(128,Y0)
 JCS l1
 LEAVE((CX))
 
@@ -21837,106 +22404,132 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(256,Z0,896,Z3,128,Z4)
-U3(832,Z5,576,Z6,640,Z7)
-U3(1856,Z8,1920,Z9,1088,Z10)
-U3(1152,Z11,1216,Z12,64,Z13)
-U(192,Z14)
+U6(256,Z0,1216,Z3,128,Z4,1088,Z5,1152,Z6,640,Z7)
+U6(704,Z8,768,Z9,896,Z10,2048,Z11,2112,Z12,1344,Z13)
+U3(1408,Z14,1472,Z15,448,Z16)
+U(64,Z17)
+U(320,Z18)
 l2:
 mq DI,R9
-dup (R9),Z15
-add Z1,Z15,Z15
-dup 8(R9),Z16
-cmp $1,Z16,Z15,K1
-dup 4(R9),Z16
-cmp $5,Z16,Z15,K1,K1
+dup (R9),Z19
+add Z1,Z19,Z19
+dup 8(R9),Z20
+cmp $1,Z20,Z19,K1
+dup 4(R9),Z20
+cmp $5,Z20,Z19,K1,K1
+mk K1,256(CX)
 ml (R9),R10
-mq R10,256(CX)
-mv Z0,Z15
-mv Z0,Z16
-mv Z0,Z17
-mv Z0,Z18
+mq R10,320(CX)
 mv Z0,Z19
 mv Z0,Z20
+mv Z0,Z21
+mv Z0,Z22
+mv Z0,Z23
+mv Z0,Z24
+mv Z0,Z25
+mv Z0,Z26
 inc(36,DI)
 SKIP(32(R9),R11,0,l3)
-LOAD(120(DX),R12,R10,Z21)
-fmax Z21,Z0,Z21
-fadd Z14,Z21,Z21
-P(Z21,512)
-LOAD(24(DX),R12,R10,Z22)
-P(Z22,576)
-LOAD(72(DX),R12,R10,Z23)
+LOAD((DX),R12,R10,Z27)
+fmax Z27,Z0,Z28
+cmp $4,Z16,Z27,K2
+mk K2,896(CX)
+faddu(192,Z28)
+P(Z28,960)
+LOAD(72(DX),R12,R10,Z27)
+P(Z27,1024)
+LOAD(120(DX),R12,R10,Z29)
+P(Z29,1088)
+mq R11,1152(CX)
 P(Z23,640)
-mq R11,704(CX)
+P(Z26,832)
 l4:
 ml (DI),R8
 inc(4,DI)
 ml $0,R10
-DUP2(12,16,R9,Z1,Z2)
+DUP2(12,16,R9,Z1,Z5)
 DUP2(20,24,R9,Z6,Z7)
 dup 28(R9),Z8
 dup (R9),Z9
-add 64(BX),Z9,Z9
+addu(64,Z9)
+P(Z19,384)
 P(Z20,448)
-U3(576,Z10,640,Z11,1856,Z12)
-U(0,Z13)
+P(Z21,512)
+P(Z22,576)
+P(Z24,704)
+P(Z25,768)
+U6(640,Z4,704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14)
+U(896,Z15)
 l5:
-DUP2(8,12,DI,Z14,Z20)
-sub Z14,Z1,Z21
-sub Z20,Z2,Z22
+DUP2(8,12,DI,Z16,Z17)
+sub Z16,Z1,Z18
+sub Z17,Z5,Z19
 ml (DI),R11
-dup (DI),Z23
-add Z13,Z23,Z23
-dup 4(DI),Z24
+dup (DI),Z20
+add Z13,Z20,Z20
+dup 4(DI),Z21
 l6:
-LOAD(288(AX),R12,R11,Z25)
-sub Z21,Z25,Z25
-itof Z25,Z25
-LOAD(312(AX),R12,R11,Z26)
-sub Z22,Z26,Z26
-itof Z26,Z26
-LOAD(336(AX),R12,R11,Z27)
-max Z0,Z27,Z27
-dup 364(AX),Z28
-fmul Z28,Z27,Z27
-fmin Z27,Z10,Z27
-cmp $1,Z24,Z23,K2
-and Z11,Z25,Z25
-fsub Z6,Z25,Z25
-max Z0,Z25,Z25
-and Z11,Z26,Z26
-fsub Z7,Z26,Z26
-max Z0,Z26,Z26
-fadd Z27,Z8,Z27
-fmul Z25,Z25,Z25
-fma Z26,Z26,Z25
-fmul Z27,Z27,Z27
-fcmp $2,Z27,Z25,K2,K2
-COUNT16(K2,R12)
-sub Z9,Z23,Z25
-LOAD((DX),R13,R11,Z26)
-add Z14,Z26,Z26
-LOAD(48(DX),R13,R11,Z27)
-add Z20,Z27,Z27
-LOAD(96(DX),R13,R11,Z28)
-fmax Z28,Z0,Z28
+LOAD(288(AX),R12,R11,Z22)
+sub Z18,Z22,Z22
+itof Z22,Z22
+LOAD(312(AX),R12,R11,Z23)
+sub Z19,Z23,Z23
+itof Z23,Z23
+LOAD(336(AX),R12,R11,Z24)
+max Z0,Z24,Z24
+dup 364(AX),Z25
+fmul Z25,Z24,Z24
+fmin Z24,Z4,Z24
+cmp $1,Z21,Z20,K3
+and Z10,Z22,Z22
+fsub Z6,Z22,Z22
+max Z0,Z22,Z22
+and Z10,Z23,Z23
+fsub Z7,Z23,Z23
+max Z0,Z23,Z23
+fadd Z24,Z8,Z24
+fmul Z22,Z22,Z22
+fma Z23,Z23,Z22
+fmul Z24,Z24,Z24
+fcmp $2,Z24,Z22,K3,K3
+COUNT16(K3,R12)
+sub Z9,Z20,Z22
+LOAD(24(DX),R13,R11,Z23)
+cmp $0,Z14,Z23,K4
+LOAD(48(DX),R13,R11,Z24)
+add Z16,Z24,Z24
+LOAD(96(DX),R13,R11,Z25)
+add Z17,Z25,Z25
+fmax Z23,Z0,Z26
+VMOVUPS.Z Z2,K4,Z27
+fadd Z0,Z23,Z23
+and Z11,Z23,Z28
+sar $31,Z23,Z29
+cmp $0,Z11,Z28,K4
+VMOVUPS.Z Z2,K4,Z28
+VPTERNLOGD $0x1e,Z15,Z29,Z23
 LOAD(144(DX),R13,R11,Z29)
 sub Z29,Z0,Z29
-umin Z12,Z25,Z25
-shl $4,Z25,Z25
-PACK16(Z25,K2)
-mv Z25,33792(SI)(R10*4)
-PACK16(Z26,K2)
-mv Z26,45888(SI)(R10*4)
-PACK16(Z27,K2)
-mv Z27,48000(SI)(R10*4)
-PACK16(Z28,K2)
-mv Z28,50112(SI)(R10*4)
-PACK16(Z29,K2)
-mv Z29,52224(SI)(R10*4)
+umin Z12,Z22,Z22
+shl $4,Z22,Z22
+PACK16(Z22,K3)
+mv Z22,33792(SI)(R10*4)
+PACK16(Z27,K3)
+mv Z27,45888(SI)(R10*4)
+PACK16(Z24,K3)
+mv Z24,48000(SI)(R10*4)
+PACK16(Z25,K3)
+mv Z25,50112(SI)(R10*4)
+PACK16(Z26,K3)
+mv Z26,52224(SI)(R10*4)
+PACK16(Z28,K3)
+mv Z28,54336(SI)(R10*4)
+PACK16(Z23,K3)
+mv Z23,56448(SI)(R10*4)
+PACK16(Z29,K3)
+mv Z29,58560(SI)(R10*4)
 ADDQ R12,R10
-add Z12,Z23,Z23
+add Z12,Z20,Z20
 inc(16,R11)
 ml 4(DI),R12
 CMPQ R11,R12
@@ -21945,203 +22538,254 @@ inc(16,DI)
 inc(-1,R8)
 CMPQ R8,$0
 JHI l5
-U(1920,Z1)
+U(2112,Z1)
 mv Z1,33792(SI)(R10*4)
 CMPQ R10,$0
 JLS l7
 ml $0,R8
 lea (SI)(R8*4),R8
 ml $0,R11
-P(Z16,320)
-P(Z17,384)
-G(576,Z2)
-G(640,Z6)
-G(512,Z7)
-U(384,Z8)
+G(448,Z0)
+G(384,Z1)
+G(512,Z2)
+G(704,Z3)
+G(768,Z4)
 l8:
 ml 33792(R8),R12
-mk 44736(SI)(R12*4),K2
+mk 44736(SI)(R12*4),K1
 ml 33796(R8),R12
-mk 44736(SI)(R12*4),K3
+mk 44736(SI)(R12*4),K2
 ml 33800(R8),R12
-mk 44736(SI)(R12*4),K4
+mk 44736(SI)(R12*4),K3
+mk K3,1216(CX)
 ml 33804(R8),R12
-mk 44736(SI)(R12*4),K5
-DUP2(45888,48000,R8,Z9,Z12)
-DUP2(50112,52224,R8,Z13,Z14)
-DUP2(45892,48004,R8,Z16,Z17)
-DUP2(50116,52228,R8,Z20,Z21)
-DUP2(45896,48008,R8,Z22,Z23)
-DUP2(50120,52232,R8,Z24,Z25)
-DUP2(45900,48012,R8,Z26,Z27)
-DUP2(50124,52236,R8,Z28,Z29)
-sub Z2,Z9,Z9
-sub Z2,Z16,Z16
-sub Z2,Z22,Z22
-sub Z2,Z26,Z26
-sub Z6,Z12,Z12
-sub Z6,Z17,Z17
-sub Z6,Z23,Z23
-sub Z6,Z27,Z27
-itof Z9,Z9
-itof Z16,Z16
-itof Z22,Z22
-itof Z26,Z26
-itof Z12,Z12
-itof Z17,Z17
-itof Z23,Z23
-itof Z27,Z27
-fadd Z13,Z7,Z13
-fadd Z20,Z7,Z20
-fadd Z24,Z7,Z24
-fadd Z28,Z7,Z28
-fmul Z9,Z4,Z9
-fmul Z16,Z4,Z16
-fmul Z22,Z4,Z22
-fmul Z26,Z4,Z26
-fmul Z12,Z4,Z12
-fmul Z17,Z4,Z17
-fmul Z23,Z4,Z23
-fmul Z27,Z4,Z27
-fmul Z13,Z13,Z13
-fmul Z20,Z20,Z20
-fmul Z24,Z24,Z24
-fmul Z28,Z28,Z28
-fmul Z9,Z9,Z9
-fmul Z16,Z16,Z16
-fmul Z22,Z22,Z22
-fmul Z26,Z26,Z26
+mk 44736(SI)(R12*4),K4
+mk K4,1280(CX)
+DUP2(45888,48000,R8,Z5,Z6)
+DUP2(50112,52224,R8,Z7,Z8)
+DUP2(45892,48004,R8,Z9,Z10)
+DUP2(50116,52228,R8,Z11,Z12)
+DUP2(45896,48008,R8,Z13,Z14)
+DUP2(50120,52232,R8,Z15,Z16)
+DUP2(45900,48012,R8,Z17,Z18)
+DUP2(50124,52236,R8,Z19,Z20)
+DUP2(54336,56448,R8,Z21,Z22)
+DUP2(58560,54340,R8,Z23,Z24)
+DUP2(56452,58564,R8,Z25,Z26)
+DUP2(54344,56456,R8,Z27,Z28)
+DUP2(58568,54348,R8,Z29,Z30)
+dup 56460(R8),Z31
+P(Z31,1344)
+dup 58572(R8),Z31
+sub 1024(CX),Z6,Z6
+sub 1024(CX),Z10,Z10
+sub 1024(CX),Z14,Z14
+sub 1024(CX),Z18,Z18
+mk 896(CX),K5
+cmp $0,256(BX),Z5,K5,K6
+cmp $0,256(BX),Z9,K5,K7
+cmp $0,256(BX),Z13,K5,K4
+cmp $0,256(BX),Z17,K5,K3
+itof Z6,Z6
+itof Z10,Z10
+itof Z14,Z14
+itof Z18,Z18
+sub 1088(CX),Z7,Z7
+sub 1088(CX),Z11,Z11
+sub 1088(CX),Z15,Z15
+sub 1088(CX),Z19,Z19
+itof Z7,Z7
+itof Z11,Z11
+itof Z15,Z15
+itof Z19,Z19
+fadd 960(CX),Z8,Z8
+fadd 960(CX),Z12,Z12
+fadd 960(CX),Z16,Z16
+fadd 960(CX),Z20,Z20
+fmulu(128,Z6)
+fmulu(128,Z10)
+fmulu(128,Z14)
+fmulu(128,Z18)
+fmulu(128,Z7)
+fmulu(128,Z11)
+fmulu(128,Z15)
+fmulu(128,Z19)
+fmul Z8,Z8,Z8
 fmul Z12,Z12,Z12
-fmul Z17,Z17,Z17
-fmul Z23,Z23,Z23
-fmul Z27,Z27,Z27
-fmul Z5,Z13,Z13
-fmul Z5,Z20,Z20
-fmul Z5,Z24,Z24
-fmul Z5,Z28,Z28
-fadd Z12,Z9,Z9
-fadd Z17,Z16,Z16
-fadd Z23,Z22,Z22
-fadd Z27,Z26,Z26
-fcmp $2,Z13,Z9,K2,K2
-fcmp $2,Z20,Z16,K3,K3
-fcmp $2,Z24,Z22,K4,K4
-fcmp $2,Z28,Z26,K5,K5
-VMOVUPS.Z Z14,K2,Z14
-VMOVUPS.Z Z21,K3,Z21
-VMOVUPS.Z Z25,K4,Z25
-VMOVUPS.Z Z29,K5,Z29
-and Z3,Z14,Z9
-and Z3,Z21,Z12
-and Z3,Z25,Z13
-and Z3,Z29,Z16
-sar $22,Z14,Z14
-sar $22,Z21,Z21
-sar $22,Z25,Z25
+fmul Z16,Z16,Z16
+fmul Z20,Z20,Z20
+fmul Z6,Z6,Z6
+fmul Z10,Z10,Z10
+fmul Z14,Z14,Z14
+fmul Z18,Z18,Z18
+fmul Z7,Z7,Z7
+fmul Z11,Z11,Z11
+fmul Z15,Z15,Z15
+fmul Z19,Z19,Z19
+fmulu(1088,Z8)
+fmulu(1088,Z12)
+fmulu(1088,Z16)
+fmulu(1088,Z20)
+fadd Z7,Z6,Z6
+fadd Z11,Z10,Z10
+fadd Z15,Z14,Z14
+fadd Z19,Z18,Z18
+fcmp $2,Z8,Z6,K6,K6
+fcmp $2,Z12,Z10,K7,K7
+fcmp $2,Z16,Z14,K4,K4
+fcmp $2,Z20,Z18,K3,K3
+kand K1,K6,K1
+kand K2,K7,K2
+mk 1216(CX),K6
+kand K6,K4,K6
+mk 1280(CX),K4
+kand K4,K3,K4
+cmp $4,256(BX),Z21,K1,K3
+cmp $4,256(BX),Z24,K2,K7
+cmp $4,256(BX),Z27,K6,K5
+mk K5,1216(CX)
+cmp $4,256(BX),Z30,K4,K5
+VMOVUPS.Z Z23,K1,Z23
+VMOVUPS.Z Z26,K2,Z26
+VMOVUPS.Z Z29,K6,Z29
+VMOVUPS.Z Z31,K4,Z31
+and 1216(BX),Z23,Z5
+and 1216(BX),Z26,Z6
+and 1216(BX),Z29,Z7
+and 1216(BX),Z31,Z8
+sar $22,Z23,Z23
+sar $22,Z26,Z26
 sar $22,Z29,Z29
-add Z8,Z15,K2,Z15
-add Z9,Z18,Z18
-add Z14,Z19,Z19
-add Z8,Z15,K3,Z15
-add Z12,Z18,Z18
-add Z21,Z19,Z19
-add Z8,Z15,K4,Z15
-add Z13,Z18,Z18
-add Z25,Z19,Z19
-add Z8,Z15,K5,Z15
-add Z16,Z18,Z18
-add Z29,Z19,Z19
+sar $22,Z31,Z31
+umax Z22,Z0,K1,Z0
+umax 1152(BX),Z1,K3,Z1
+add 384(BX),Z2,K1,Z2
+add Z5,Z3,Z3
+add Z23,Z4,Z4
+umax Z25,Z0,K2,Z0
+umax 1152(BX),Z1,K7,Z1
+add 384(BX),Z2,K2,Z2
+add Z6,Z3,Z3
+add Z26,Z4,Z4
+umax Z28,Z0,K6,Z0
+mk 1216(CX),K3
+umax 1152(BX),Z1,K3,Z1
+add 384(BX),Z2,K6,Z2
+add Z7,Z3,Z3
+add Z29,Z4,Z4
+umax 1344(CX),Z0,K4,Z0
+umax 1152(BX),Z1,K5,Z1
+add 384(BX),Z2,K4,Z2
+add Z8,Z3,Z3
+add Z31,Z4,Z4
 SKIP(408(AX),R12,0,l9)
 mq 392(AX),R12
-COUNT16(K1,R13)
+mk 256(CX),K3
+COUNT16(K3,R13)
 ADDQ R13,R12
-COUNT16(K1,R13)
+COUNT16(K3,R13)
 ADDQ R13,R12
-COUNT16(K1,R13)
+COUNT16(K3,R13)
 ADDQ R13,R12
-COUNT16(K1,R13)
+COUNT16(K3,R13)
 ADDQ R13,R12
 mq R12,392(AX)
 mq 400(AX),R12
-kand K1,K2,K2
+kand K3,K1,K1
+COUNT16(K1,R13)
+ADDQ R13,R12
+kand K3,K2,K2
 COUNT16(K2,R13)
 ADDQ R13,R12
-kand K1,K3,K3
-COUNT16(K3,R13)
+kand K3,K6,K6
+COUNT16(K6,R13)
 ADDQ R13,R12
-kand K1,K4,K4
+kand K3,K4,K4
 COUNT16(K4,R13)
-ADDQ R13,R12
-kand K1,K5,K5
-COUNT16(K5,R13)
 ADDQ R13,R12
 mq R12,400(AX)
 l9:
 inc(16,R8)
 NEXT(4,R11,R10,l8)
-U(1856,Z12)
-U(0,Z13)
-G(320,Z16)
-G(384,Z17)
+P(Z0,448)
+P(Z1,384)
+P(Z2,512)
+P(Z3,704)
+P(Z4,768)
+U6(704,Z10,768,Z11,2048,Z12,0,Z13,448,Z14,896,Z15)
+mk 256(CX),K1
+mk 896(CX),K2
 l7:
-and Z3,Z15,Z2
-and Z3,Z18,Z6
-sar $22,Z15,Z7
-sar $22,Z18,Z8
-add Z7,Z16,Z7
-and Z3,Z7,Z16
-sar $22,Z7,Z7
-add Z7,Z17,Z17
-add Z8,Z19,Z8
-and Z3,Z8,Z19
-sar $22,Z8,Z8
-add 448(CX),Z8,Z8
-mv Z2,Z15
-mv Z6,Z18
-mq 704(CX),R8
+G(512,Z0)
+and 1216(BX),Z0,Z1
+G(704,Z2)
+and 1216(BX),Z2,Z3
+sar $22,Z0,Z4
+sar $22,Z2,Z5
+add 576(CX),Z4,Z4
+and 1216(BX),Z4,Z6
+sar $22,Z4,Z4
+add 640(CX),Z4,Z4
+add 768(CX),Z5,Z5
+and 1216(BX),Z5,Z7
+sar $22,Z5,Z5
+add 832(CX),Z5,Z5
+mv Z1,Z0
+mv Z3,Z2
+mq 1152(CX),R8
 inc(-1,R8)
 CMPQ R8,$0
-mq R8,704(CX)
-mv Z8,Z20
+mq R8,1152(CX)
+P(Z4,640)
+P(Z5,832)
+P(Z0,512)
+U(256,Z0)
+P(Z2,704)
+U3(384,Z2,1216,Z3,128,Z4)
+G(384,Z19)
+G(448,Z20)
 G(512,Z21)
-G(576,Z22)
-G(640,Z23)
+mv Z6,Z22
+G(704,Z24)
+mv Z7,Z25
 JHI l4
 mq 192(CX),R8
-mq 256(CX),R10
-U3(0,Z1,384,Z2,576,Z6)
-U3(640,Z7,1856,Z8,1920,Z9)
-U3(1088,Z10,1152,Z11,1216,Z12)
-U(64,Z13)
-U(192,Z14)
+mq 320(CX),R10
+U6(0,Z1,1088,Z5,1152,Z6,640,Z7,704,Z8,768,Z9)
+U6(896,Z10,2048,Z11,2112,Z12,1344,Z13,1408,Z14,1472,Z15)
+U3(448,Z16,64,Z17,320,Z18)
+G(640,Z23)
+G(832,Z26)
 l3:
-shl $22,Z16,Z21
-shl $22,Z19,Z22
-or Z21,Z15,Z15
-or Z22,Z18,Z18
-STORE16(168(DX),R9,R10,K1,Z15)
-STORE16(192(DX),R9,R10,K1,Z18)
-sar $31,Z15,Z21
-sar $22,Z15,Z15
-cmp $0,Z21,Z17,K2
-and Z3,Z15,Z15
-sar $31,Z18,Z17
-cmp $0,Z15,Z16,K2,K2
-cmp $0,Z17,Z20,K3
-pickm Z0,Z10,K2,Z15
-sar $22,Z18,Z18
-and Z3,Z18,Z18
-cmp $0,Z18,Z19,K3,K3
-pickm Z0,Z11,K3,Z16
-umax Z16,Z15,Z15
-sub Z15,Z12,Z16
-cmp $4,Z0,Z15,K1,K1
-KORTESTW K1,K1
-JEQ l10
-STORE16(120(AX),R9,R10,K1,Z16)
-ml $1,R9
-ml R9,144(AX)
-l10:
+cmp $0,Z0,Z20,K2
+shl $22,Z22,Z27
+xor Z18,Z20,Z28
+shl $22,Z25,Z29
+sar $31,Z28,Z28
+or Z27,Z21,Z21
+STORE16(192(DX),R9,R10,K1,Z21)
+VPTERNLOGD $0x1e,Z10,Z28,Z20
+or Z29,Z24,Z24
+pickm Z0,Z20,K2,Z20
+STORE16(216(DX),R9,R10,K1,Z24)
+sar $31,Z21,Z27
+sar $22,Z21,Z21
+STORE16(168(DX),R9,R10,K1,Z20)
+cmp $0,Z27,Z23,K2
+and Z3,Z21,Z21
+sar $31,Z24,Z20
+cmp $0,Z20,Z26,K3
+cmp $0,Z21,Z22,K2,K2
+sar $22,Z24,Z24
+pickm Z0,Z13,K2,Z20
+and Z3,Z24,Z24
+umax Z20,Z19,Z19
+cmp $0,Z24,Z25,K3,K3
+pickm Z0,Z14,K3,Z20
+umax Z20,Z19,Z19
+sub Z19,Z15,Z20
+cmp $4,Z0,Z19,K1,K1
+FAIL16(K1,l10,120(AX),R9,R10,Z20,144(AX))
 CMPQ DI,R8
 JCS l2
 LEAVE((CX))
@@ -22157,75 +22801,75 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,896,Z1,1216,Z2)
-U3(0,Z3,384,Z4,128,Z5)
-U3(576,Z6,640,Z7,1600,Z8)
-U3(832,Z9,1088,Z10,1152,Z11)
-U3(1344,Z12,1408,Z13,64,Z14)
-U3(448,Z15,512,Z16,1984,Z17)
-U3(1856,Z18,1728,Z19,1472,Z20)
-U(192,Z21)
+U6(256,Z0,1216,Z1,768,Z2,1472,Z3,0,Z4,128,Z5)
+U6(384,Z6,640,Z7,896,Z8,448,Z9,704,Z10,1792,Z11)
+U6(1088,Z12,1152,Z13,1344,Z14,1408,Z15,1600,Z16,1664,Z17)
+U(64,Z18)
 l1:
 mq DI,R9
 mq R9,448(CX)
-dup (R9),Z22
-add Z3,Z22,Z22
-dup 8(R9),Z23
-cmp $1,Z23,Z22,K1
-dup 4(R9),Z23
-cmp $5,Z23,Z22,K1,K1
+dup (R9),Z19
+add Z4,Z19,Z19
+dup 8(R9),Z20
+cmp $1,Z20,Z19,K1
+dup 4(R9),Z20
+cmp $5,Z20,Z19,K1,K1
+mk K1,512(CX)
 ml (R9),R10
-mq R10,512(CX)
+mq R10,576(CX)
+mv Z0,Z19
+mv Z0,Z20
+mv Z0,Z21
 mv Z0,Z22
 mv Z0,Z23
 mv Z0,Z24
 mv Z0,Z25
 mv Z0,Z26
-mv Z0,Z27
 inc(36,DI)
 SKIP(32(R9),R11,0,l2)
-LOAD(120(DX),R12,R10,Z28)
-fmax Z28,Z0,Z28
-fadd Z21,Z28,Z28
-P(Z28,960)
-LOAD(24(DX),R12,R10,Z29)
-P(Z29,1024)
-LOAD(72(DX),R12,R10,Z30)
-P(Z30,1088)
-DUP2(12,16,R9,Z31,Z21)
+LOAD((DX),R12,R10,Z27)
+fmax Z27,Z0,Z28
+cmp $4,Z9,Z27,K2
+faddu(192,Z28)
+P(Z28,1152)
+LOAD(72(DX),R12,R10,Z27)
+P(Z27,1216)
+LOAD(120(DX),R12,R10,Z29)
+P(Z29,1280)
+DUP2(12,16,R9,Z30,Z31)
 ml (R9),R12
-LOAD(216(AX),R13,R12,Z11)
-sub Z31,Z11,Z11
-itof Z11,Z11
-LOAD(240(AX),R13,R12,Z31)
-sub Z21,Z31,Z31
-itof Z31,Z31
-LOAD(264(AX),R13,R12,Z21)
-max Z0,Z21,Z21
-dup 364(AX),Z10
-fmul Z10,Z21,Z21
-fmin Z21,Z6,Z21
-dup 360(AX),Z10
-P(Z27,896)
-dup 364(AX),Z27
-fmul Z27,Z10,Z10
-fmin Z10,Z6,Z10
-fadd 1280(BX),Z10,Z10
-fadd Z10,Z21,Z21
-fmul Z11,Z11,Z10
-fma Z31,Z31,Z10
-fmul Z12,Z10,Z10
-fmul Z13,Z21,Z27
-fma Z27,Z21,Z10
-fsub Z10,Z0,Z10
-pickm Z10,Z20,K1,Z10
-VPSLLVD Z3,Z2,Z27
-mv Z10,44352(SI)
-mv Z11,44416(SI)
-mv Z31,44480(SI)
-mv Z21,44544(SI)
-mv Z27,44608(SI)
-G(896,Z1)
+LOAD(216(AX),R13,R12,Z15)
+sub Z30,Z15,Z15
+itof Z15,Z15
+LOAD(240(AX),R13,R12,Z30)
+sub Z31,Z30,Z30
+itof Z30,Z30
+LOAD(264(AX),R13,R12,Z31)
+max Z0,Z31,Z31
+dup 364(AX),Z14
+fmul Z14,Z31,Z31
+fmin Z31,Z7,Z31
+dup 360(AX),Z14
+P(Z26,1088)
+dup 364(AX),Z26
+fmul Z26,Z14,Z14
+fmin Z14,Z7,Z14
+faddu(1536,Z14)
+fadd Z14,Z31,Z31
+fmul Z15,Z15,Z14
+fma Z30,Z30,Z14
+fmul Z16,Z14,Z14
+fmul Z17,Z31,Z26
+fma Z26,Z31,Z14
+fsub Z14,Z0,Z14
+pickm Z14,Z2,K1,Z14
+VPSLLVD Z4,Z3,Z26
+mv Z14,44352(SI)
+mv Z15,44416(SI)
+mv Z30,44480(SI)
+mv Z31,44544(SI)
+mv Z26,44608(SI)
+G(1088,Z1)
 l3:
 ml (DI),DX
 inc(4,DI)
@@ -22235,24 +22879,25 @@ DUP2(12,16,R8,Z2,Z3)
 DUP2(20,24,R8,Z4,Z5)
 dup 28(R8),Z6
 dup (R8),Z7
-add 64(BX),Z7,Z7
+addu(64,Z7)
 U(0,Z8)
-and 448(BX),Z8,Z9
+and 512(BX),Z8,Z9
 shl $4,Z9,Z9
-and 512(BX),Z8,Z10
+and 576(BX),Z8,Z10
 mq 256(CX),R9
 or Z10,Z9,Z9
-mq R11,1152(CX)
-P(Z1,896)
-P(Z22,576)
-P(Z23,640)
-P(Z24,704)
-P(Z25,768)
-P(Z26,832)
+mq R11,1344(CX)
+P(Z1,1088)
+P(Z19,640)
+P(Z20,704)
+P(Z21,768)
+P(Z22,832)
+P(Z23,896)
+P(Z24,960)
+P(Z25,1024)
 mq 256(CX),R8
 mq 192(CX),R10
-U3(576,Z1,640,Z10,1216,Z11)
-U3(1984,Z12,1344,Z13,1408,Z14)
+U6(640,Z1,704,Z10,1472,Z11,2176,Z12,1600,Z13,1664,Z14)
 l4:
 DUP2(8,12,DI,Z15,Z16)
 sub Z15,Z2,Z17
@@ -22261,7 +22906,7 @@ ml (DI),R11
 dup (DI),Z19
 add Z8,Z19,Z19
 dup 4(DI),Z20
-U(1856,Z8)
+U(2048,Z8)
 l5:
 LOAD(288(AX),R12,R11,Z21)
 sub Z17,Z21,Z21
@@ -22274,7 +22919,7 @@ max Z0,Z23,Z23
 dup 364(AX),Z24
 fmul Z24,Z23,Z23
 fmin Z23,Z1,Z23
-cmp $1,Z20,Z19,K2
+cmp $1,Z20,Z19,K3
 and Z10,Z21,Z24
 fsub Z4,Z24,Z24
 max Z0,Z24,Z24
@@ -22285,44 +22930,39 @@ fadd Z23,Z6,Z26
 fmul Z24,Z24,Z24
 fma Z25,Z25,Z24
 fmul Z26,Z26,Z26
-fcmp $2,Z26,Z24,K2,K2
-COUNT16(K2,R12)
+fcmp $2,Z26,Z24,K3,K3
+COUNT16(K3,R12)
 sub Z7,Z19,Z24
-LOAD((R10),R13,R11,Z25)
+LOAD(48(R10),R13,R11,Z25)
 add Z15,Z25,Z25
-LOAD(48(R10),R13,R11,Z26)
+LOAD(96(R10),R13,R11,Z26)
 add Z16,Z26,Z26
-LOAD(96(R10),R13,R11,Z27)
-fmax Z27,Z0,Z27
+LOAD(24(R10),R13,R11,Z27)
 LOAD(144(R10),R13,R11,Z28)
-sub Z28,Z0,Z28
 VPSLLVD Z24,Z11,Z24
-ZIP(Z27,Z25,Z29,Z25)
-ZIP(Z28,Z26,Z27,Z26)
-ZIP(Z27,Z29,Z28,Z29)
-ZIP(Z26,Z25,Z27,Z25)
+TRANSPOSE(Z26,Z27,Z28,Z25,Z29)
 mv Z28,45888(R9)
 mv Z29,45952(R9)
-mv Z27,46016(R9)
-mv Z25,46080(R9)
+mv Z26,46016(R9)
+mv Z27,46080(R9)
 mv Z9,Z25
 inc(256,R9)
 add Z12,Z9,Z9
 or Z25,Z24,Z24
-PACK16(Z24,K2)
+PACK16(Z24,K3)
 mv Z24,33792(R8)(SI*4)
 fmul Z21,Z21,Z24
 fma Z22,Z22,Z24
 fmul Z13,Z24,Z24
 fmul Z14,Z23,Z25
 fma Z25,Z23,Z24
-PACK16(Z24,K2)
+PACK16(Z24,K3)
 mv Z24,35904(R8)(SI*4)
-PACK16(Z21,K2)
+PACK16(Z21,K3)
 mv Z21,38016(R8)(SI*4)
-PACK16(Z22,K2)
+PACK16(Z22,K3)
 mv Z22,40128(R8)(SI*4)
-PACK16(Z23,K2)
+PACK16(Z23,K3)
 mv Z23,42240(R8)(SI*4)
 ADDQ R12,SI
 add Z8,Z19,Z19
@@ -22335,12 +22975,12 @@ inc(-1,DX)
 CMPQ DX,$0
 U(0,Z8)
 JHI l4
-U(1600,Z2)
+U(1792,Z2)
 mv Z2,33792(R8)(SI*4)
 mq R8,DX
 mq R8,R9
 lea (R8)(SI*4),SI
-mq SI,1216(CX)
+mq SI,1408(CX)
 ml $4,R11
 mq DI,320(CX)
 l6:
@@ -22361,8 +23001,8 @@ DUP2(44492,44556,DX,Z21,Z22)
 dup 44620(DX),Z23
 mq R9,R10
 mq 256(CX),R12
-mq R11,1280(CX)
-mq 1216(CX),R11
+mq R11,1472(CX)
+mq 1408(CX),R11
 l7:
 mv 33792(R12),Z24
 mv 35904(R12),Z25
@@ -22373,42 +23013,42 @@ mv Z25,Z29
 fma Z4,Z26,Z29
 fma Z5,Z27,Z29
 fma Z6,Z28,Z29
-VPTESTNMD Z7,Z24,K2
-fcmp $2,Z29,Z3,K2,K2
-COUNT16(K2,R13)
+VPTESTNMD Z7,Z24,K3
+fcmp $2,Z29,Z3,K3,K3
+COUNT16(K3,R13)
 mv Z24,Z29
-PACK16(Z29,K2)
+PACK16(Z29,K3)
 mv Z29,(SI)
 lea (SI)(R13*4),SI
 mv Z25,Z29
 fma Z10,Z26,Z29
 fma Z11,Z27,Z29
 fma Z12,Z28,Z29
-VPTESTNMD Z13,Z24,K2
-fcmp $2,Z29,Z9,K2,K2
-COUNT16(K2,R13)
+VPTESTNMD Z13,Z24,K3
+fcmp $2,Z29,Z9,K3,K3
+COUNT16(K3,R13)
 mv Z24,Z29
-PACK16(Z29,K2)
+PACK16(Z29,K3)
 mv Z29,2112(DI)
 lea (DI)(R13*4),DI
 mv Z25,Z29
 fma Z15,Z26,Z29
 fma Z16,Z27,Z29
 fma Z17,Z28,Z29
-VPTESTNMD Z18,Z24,K2
-fcmp $2,Z29,Z14,K2,K2
-COUNT16(K2,R13)
+VPTESTNMD Z18,Z24,K3
+fcmp $2,Z29,Z14,K3,K3
+COUNT16(K3,R13)
 mv Z24,Z29
-PACK16(Z29,K2)
+PACK16(Z29,K3)
 mv Z29,4224(R8)
 lea (R8)(R13*4),R8
 fma Z20,Z26,Z25
 fma Z21,Z27,Z25
 fma Z22,Z28,Z25
-VPTESTNMD Z23,Z24,K2
-fcmp $2,Z25,Z19,K2,K2
-COUNT16(K2,R13)
-PACK16(Z24,K2)
+VPTESTNMD Z23,Z24,K3
+fcmp $2,Z25,Z19,K3,K3
+COUNT16(K3,R13)
+PACK16(Z24,K3)
 mv Z24,6336(R10)
 lea (R10)(R13*4),R10
 NEXT(64,R12,R11,l7)
@@ -22422,7 +23062,7 @@ SUBQ R9,R10
 ml R10,44684(DX)
 inc(16,DX)
 inc(8448,R9)
-mq 1280(CX),SI
+mq 1472(CX),SI
 inc(-1,SI)
 CMPQ SI,$0
 mq SI,R11
@@ -22446,183 +23086,190 @@ lea (DX)(DI*4),R8
 SPLAT(DI,X4,Z4)
 sub Z4,Z3,Z3
 ml $0,DI
-G(576,Z4)
-G(768,Z5)
-G(832,Z6)
-U(384,Z7)
-U(128,Z9)
-G(1024,Z10)
-G(1088,Z11)
-G(960,Z12)
-U3(832,Z13,896,Z14,1728,Z15)
+G(704,Z1)
+G(640,Z2)
+G(768,Z4)
+G(960,Z5)
+G(1024,Z6)
+U3(768,Z7,128,Z8,384,Z9)
+G(1216,Z10)
+U(448,Z11)
+G(1280,Z12)
+G(1152,Z13)
+U(896,Z14)
+U(1088,Z15)
 l9:
-cmp $1,Z3,Z0,K2
-cmp $1,Z3,Z7,K3
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z17)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z18)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-ZIP(Z18,Z16,Z20,Z16)
-ZIP(Z19,Z17,Z18,Z17)
-ZIP(Z18,Z20,Z19,Z20)
-ZIP(Z17,Z16,Z18,Z16)
-TAGS2(4,8452,R8,R9,R10)
-TAGS2(16900,25348,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z17)
-TAGS2(2116,10564,R8,R9,R10)
-TAGS2(19012,27460,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(4228,12676,R8,R9,R10)
-TAGS2(21124,29572,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-TAGS2(6340,14788,R8,R9,R10)
-TAGS2(23236,31684,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-ZIP(Z22,Z17,Z24,Z17)
-ZIP(Z23,Z21,Z22,Z21)
-ZIP(Z22,Z24,Z23,Z24)
-ZIP(Z21,Z17,Z22,Z17)
-sub Z10,Z19,Z19
-sub Z10,Z23,Z23
-sub Z11,Z20,Z20
-sub Z11,Z24,Z24
-itof Z19,Z19
-itof Z23,Z23
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z17)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z18)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z19)
+TRANSPOSE(Z18,Z16,Z19,Z17,Z20)
+RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z17)
+RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z22)
+RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z23)
+TRANSPOSE(Z22,Z17,Z23,Z21,Z24)
+sub Z10,Z20,Z20
+sub Z10,Z24,Z24
+cmp $4,Z11,Z19,K2,K1
+cmp $4,Z11,Z23,K2,K3
 itof Z20,Z20
 itof Z24,Z24
-fadd Z18,Z12,Z18
-fadd Z22,Z12,Z22
-fmul Z19,Z9,Z19
-fmul Z23,Z9,Z23
-fmul Z20,Z9,Z20
-fmul Z24,Z9,Z24
-fmul Z18,Z18,Z18
-fmul Z22,Z22,Z22
-fmul Z19,Z19,Z19
-fmul Z23,Z23,Z23
+sub Z12,Z18,Z18
+sub Z12,Z22,Z22
+fmax Z19,Z0,Z21
+fmax Z23,Z0,Z25
+itof Z18,Z18
+itof Z22,Z22
+fadd Z0,Z19,Z19
+fadd Z0,Z23,Z23
+and Z7,Z19,Z26
+and Z7,Z23,Z27
+sar $31,Z19,Z28
+sar $31,Z23,Z29
+fmul Z20,Z8,Z20
+fmul Z24,Z8,Z24
+fadd Z21,Z13,Z21
+fadd Z25,Z13,Z25
+fmul Z18,Z8,Z18
+fmul Z22,Z8,Z22
+VPTERNLOGD $0x1e,Z14,Z28,Z19
+VPTERNLOGD $0x1e,Z14,Z29,Z23
 fmul Z20,Z20,Z20
 fmul Z24,Z24,Z24
-fmul Z13,Z18,Z18
-fmul Z13,Z22,Z22
-fadd Z20,Z19,Z19
-fadd Z24,Z23,Z23
-fcmp $2,Z18,Z19,K2,K2
-fcmp $2,Z22,Z23,K3,K3
-VMOVUPS.Z Z16,K2,Z16
-VMOVUPS.Z Z17,K3,Z17
-and Z14,Z16,Z18
-and Z14,Z17,Z19
+fmul Z21,Z21,Z21
+fmul Z25,Z25,Z25
+fmul Z18,Z18,Z18
+fmul Z22,Z22,Z22
+fmul Z15,Z21,Z21
+fmul Z15,Z25,Z25
+fadd Z18,Z20,Z20
+fadd Z22,Z24,Z24
+fcmp $2,Z21,Z20,K1,K1
+fcmp $2,Z25,Z24,K3,K3
+cmp $1,Z3,Z0,K1,K1
+cmp $1,Z3,Z9,K3,K3
+cmp $0,Z7,Z26,K1,K4
+cmp $0,Z7,Z27,K3,K5
+VPSUBD.Z Z16,Z0,K1,Z16
+VPSUBD.Z Z17,Z0,K3,Z17
+and 1216(BX),Z16,Z18
+and 1216(BX),Z17,Z20
 sar $22,Z16,Z16
 sar $22,Z17,Z17
-add Z7,Z4,K2,Z4
+umax Z19,Z1,K1,Z1
+umax 1152(BX),Z2,K4,Z2
+add Z9,Z4,K1,Z4
 add Z18,Z5,Z5
 add Z16,Z6,Z6
-add Z7,Z4,K3,Z4
-add Z19,Z5,Z5
+umax Z23,Z1,K3,Z1
+umax 1152(BX),Z2,K5,Z2
+add Z9,Z4,K3,Z4
+add Z20,Z5,Z5
 add Z17,Z6,Z6
 SKIP(408(AX),R9,0,l10)
 mq 392(AX),R9
-COUNT16(K1,R10)
+mk 512(CX),K4
+COUNT16(K4,R10)
 ADDQ R10,R9
-COUNT16(K1,R10)
+COUNT16(K4,R10)
 ADDQ R10,R9
 mq R9,392(AX)
 mq 400(AX),R9
-kand K1,K2,K2
-COUNT16(K2,R10)
+kand K4,K1,K1
+COUNT16(K1,R10)
 ADDQ R10,R9
-kand K1,K3,K3
+kand K4,K3,K3
 COUNT16(K3,R10)
 ADDQ R10,R9
 mq R9,400(AX)
 l10:
 inc(8,R8)
-add Z15,Z3,Z3
+addu(1920,Z3)
 NEXT(2,DI,SI,l9)
-P(Z4,576)
-P(Z5,768)
-P(Z6,832)
+P(Z1,704)
+P(Z2,640)
+P(Z4,768)
+P(Z5,960)
+P(Z6,1024)
+mk 512(CX),K1
 l8:
-G(576,Z3)
-and 896(BX),Z3,Z4
-G(768,Z5)
-and 896(BX),Z5,Z6
-sar $22,Z3,Z7
-sar $22,Z5,Z9
-add 640(CX),Z7,Z7
-and 896(BX),Z7,Z10
-sar $22,Z7,Z7
-add 704(CX),Z7,Z7
-add 832(CX),Z9,Z9
-and 896(BX),Z9,Z11
-sar $22,Z9,Z9
-add 896(CX),Z9,Z9
+G(768,Z1)
+and 1216(BX),Z1,Z2
+G(960,Z3)
+and 1216(BX),Z3,Z4
+sar $22,Z1,Z5
+sar $22,Z3,Z6
+add 832(CX),Z5,Z5
+and 1216(BX),Z5,Z7
+sar $22,Z5,Z5
+add 896(CX),Z5,Z5
+add 1024(CX),Z6,Z6
+and 1216(BX),Z6,Z8
+sar $22,Z6,Z6
+add 1088(CX),Z6,Z6
+mv Z2,Z1
 mv Z4,Z3
-mv Z6,Z5
-mq 1152(CX),SI
+mq 1344(CX),SI
 inc(-1,SI)
 CMPQ SI,$0
 mq 320(CX),DI
 mq SI,R11
-mv Z9,Z1
-mv Z3,Z22
-mv Z10,Z23
-mv Z7,Z24
-mv Z5,Z25
-mv Z11,Z26
+P(Z1,768)
+mv Z6,Z1
+G(640,Z19)
+G(704,Z20)
+G(768,Z21)
+mv Z7,Z22
+mv Z5,Z23
+mv Z3,Z24
+mv Z8,Z25
 JHI l3
 mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
-mq 512(CX),R10
-U3(1216,Z2,0,Z3,384,Z4)
-U3(128,Z5,576,Z6,640,Z7)
-U3(1600,Z8,832,Z9,1088,Z10)
-U3(1152,Z11,1344,Z12,1408,Z13)
-U3(64,Z14,448,Z15,512,Z16)
-U3(1984,Z17,1856,Z18,1728,Z19)
-U(1472,Z20)
-U(192,Z21)
-mv Z1,Z27
+mq 576(CX),R10
+U6(768,Z2,1472,Z3,0,Z4,128,Z5,384,Z6,640,Z7)
+U6(896,Z8,448,Z9,704,Z10,1792,Z11,1088,Z12,1152,Z13)
+U3(1344,Z14,1408,Z15,1600,Z16)
+U(1664,Z17)
+U(64,Z18)
+mv Z1,Z26
 l2:
-shl $22,Z23,Z1
-shl $22,Z26,Z28
-or Z1,Z22,Z22
-or Z28,Z25,Z25
-STORE16(168(DX),R9,R10,K1,Z22)
-STORE16(192(DX),R9,R10,K1,Z25)
-sar $31,Z22,Z1
-sar $22,Z22,Z22
-cmp $0,Z1,Z24,K2
-and 896(BX),Z22,Z22
-sar $31,Z25,Z1
-cmp $0,Z22,Z23,K2,K2
-cmp $0,Z1,Z27,K3
-pickm Z0,Z10,K2,Z1
-sar $22,Z25,Z25
-and 896(BX),Z25,Z25
-cmp $0,Z25,Z26,K3,K3
-pickm Z0,Z11,K3,Z22
-umax Z22,Z1,Z1
-sub Z1,Z2,Z22
-cmp $4,Z0,Z1,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z22)
-ml $1,R9
-ml R9,144(AX)
-l11:
+cmp $0,Z0,Z20,K2
+shl $22,Z22,Z1
+xor 320(BX),Z20,Z27
+shl $22,Z25,Z28
+sar $31,Z27,Z27
+or Z1,Z21,Z21
+STORE16(192(DX),R9,R10,K1,Z21)
+VPTERNLOGD $0x1e,Z8,Z27,Z20
+or Z28,Z24,Z24
+pickm Z0,Z20,K2,Z20
+STORE16(216(DX),R9,R10,K1,Z24)
+sar $31,Z21,Z1
+sar $22,Z21,Z21
+STORE16(168(DX),R9,R10,K1,Z20)
+cmp $0,Z1,Z23,K2
+and 1216(BX),Z21,Z21
+sar $31,Z24,Z1
+cmp $0,Z1,Z26,K3
+cmp $0,Z21,Z22,K2,K2
+sar $22,Z24,Z24
+pickm Z0,Z14,K2,Z1
+and 1216(BX),Z24,Z24
+umax Z1,Z19,Z19
+cmp $0,Z24,Z25,K3,K3
+pickm Z0,Z15,K3,Z1
+umax Z1,Z19,Z19
+sub Z19,Z3,Z1
+cmp $4,Z0,Z19,K1,K1
+FAIL16(K1,l11,120(AX),R9,R10,Z1,144(AX))
 CMPQ DI,R8
-U(896,Z1)
+U(1216,Z1)
 JCS l1
 LEAVE((CX))
 
@@ -22637,34 +23284,32 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(128,Y2,224,Y3,32,Y4)
-U3(64,Y5,96,Y6,192,Y7)
-U(256,Y8)
+U6(192,Y2,288,Y3,32,Y4,64,Y5,128,Y6,160,Y7)
+U(224,Y8)
 l1:
 gt Y1,Y0,Y9
 LOAD((DX),R9,R8,Y10)
-fmul Y4,Y10,Y10
+eq Y4,Y10,Y10
 LOAD(24(DX),R9,R8,Y11)
-LOAD(48(DX),R9,R8,Y12)
-fdiv Y12,Y11,Y11
 fmul Y5,Y11,Y11
-fadd Y11,Y10,Y10
-fadd Y6,Y10,Y11
-and Y2,Y10,Y10
-STORE8(72(DX),R9,R8,Y12,Y9,Y11,Y11)
-eq Y2,Y10,Y10
-and Y7,Y10,Y11
+LOAD(48(DX),R9,R8,Y12)
+LOAD(72(DX),R9,R8,Y13)
+fdiv Y13,Y12,Y12
+fmul Y6,Y12,Y12
+fadd Y12,Y11,Y11
+fadd Y7,Y11,Y12
+and Y2,Y11,Y11
+pick Y10,Y8,Y12,Y12
+eq Y2,Y11,Y11
+andn Y11,Y10,Y10
+STORE8(96(DX),R9,R8,Y11,Y9,Y12,Y12)
+and 256(BX),Y10,Y11
 and Y10,Y9,Y9
 sub Y11,Y3,Y11
-VTESTPS Y9,Y9
-JEQ l2
-STORE8(120(AX),R9,R8,Y10,Y9,Y11,Y9)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add Y8,Y1,Y1
+FAIL8(Y9,l2,120(AX),R9,R8,Y10,Y11,144(AX))
+addu(320,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -22680,34 +23325,32 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(256,Z2,448,Z3,64,Z4)
-U3(128,Z5,192,Z6,384,Z7)
-U(576,Z8)
+U6(384,Z2,576,Z3,64,Z4,128,Z5,256,Z6,320,Z7)
+U3(448,Z8,512,Z9,704,Z10)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD((DX),R9,R8,Z9)
-fmul Z4,Z9,Z9
-LOAD(24(DX),R9,R8,Z10)
-LOAD(48(DX),R9,R8,Z11)
-fdiv Z11,Z10,Z10
-fmul Z5,Z10,Z10
-fadd Z10,Z9,Z9
-fadd Z6,Z9,Z10
-and Z2,Z9,Z9
-STORE16(72(DX),R9,R8,K1,Z10)
-cmp $0,Z2,Z9,K2
-VMOVUPS.Z Z7,K2,Z9
-kand K1,K2,K1
-sub Z9,Z3,Z9
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z9)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add Z8,Z1,Z1
+LOAD((DX),R9,R8,Z11)
+cmp $0,Z4,Z11,K2
+LOAD(24(DX),R9,R8,Z11)
+fmul Z5,Z11,Z11
+LOAD(48(DX),R9,R8,Z12)
+LOAD(72(DX),R9,R8,Z13)
+fdiv Z13,Z12,Z12
+fmul Z6,Z12,Z12
+fadd Z12,Z11,Z11
+fadd Z7,Z11,Z12
+and Z2,Z11,Z11
+pickm Z8,Z12,K2,Z12
+cmp $0,Z2,Z11,K3
+kandn K3,K2,K3
+STORE16(96(DX),R9,R8,K1,Z12)
+VMOVUPS.Z Z9,K3,Z11
+kand K1,K3,K1
+sub Z11,Z3,Z11
+FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
+add Z10,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -22723,32 +23366,30 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(128,Y2,224,Y3,32,Y4)
-U3(64,Y5,96,Y6,192,Y7)
-U(256,Y8)
+U6(32,Y2,160,Y3,192,Y4,288,Y5,64,Y6,96,Y7)
+U(128,Y8)
+U(256,Y9)
 l1:
-gt Y1,Y0,Y9
-LOAD(24(DX),R9,R8,Y10)
-fmin Y4,Y10,Y10
+gt Y1,Y0,Y10
 LOAD((DX),R9,R8,Y11)
-fmul Y10,Y11,Y11
-fdiv Y5,Y11,Y11
-fadd Y6,Y11,Y10
-and Y2,Y11,Y11
-STORE8(48(DX),R9,R8,Y12,Y9,Y10,Y10)
-eq Y2,Y11,Y11
-and Y7,Y11,Y10
-and Y11,Y9,Y9
-sub Y10,Y3,Y10
-VTESTPS Y9,Y9
-JEQ l2
-STORE8(120(AX),R9,R8,Y11,Y9,Y10,Y9)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add Y8,Y1,Y1
+fcmp $1,Y11,Y2,Y12
+LOAD(24(DX),R9,R8,Y13)
+fmin Y6,Y13,Y13
+fmul Y13,Y11,Y11
+fdiv Y7,Y11,Y11
+fadd Y8,Y11,Y13
+and Y3,Y11,Y11
+pick Y12,Y13,Y4,Y13
+eq Y3,Y11,Y11
+and Y11,Y12,Y12
+STORE8(48(DX),R9,R8,Y11,Y10,Y13,Y13)
+and Y9,Y12,Y11
+and Y12,Y10,Y10
+sub Y11,Y5,Y11
+FAIL8(Y10,l2,120(AX),R9,R8,Y12,Y11,144(AX))
+addu(320,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -22764,32 +23405,28 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(256,Z2,448,Z3,64,Z4)
-U3(128,Z5,192,Z6,384,Z7)
-U(576,Z8)
+U6(64,Z2,320,Z3,384,Z4,576,Z5,128,Z6,192,Z7)
+U3(256,Z8,512,Z9,704,Z10)
 l1:
 cmp $1,Z0,Z1,K1
-LOAD(24(DX),R9,R8,Z9)
-fmin Z4,Z9,Z9
-LOAD((DX),R9,R8,Z10)
-fmul Z9,Z10,Z10
-fdiv Z5,Z10,Z10
-fadd Z6,Z10,Z9
-and Z2,Z10,Z10
-STORE16(48(DX),R9,R8,K1,Z9)
-cmp $0,Z2,Z10,K2
-VMOVUPS.Z Z7,K2,Z9
+LOAD((DX),R9,R8,Z11)
+fcmp $1,Z11,Z2,K2
+LOAD(24(DX),R9,R8,Z12)
+fmin Z6,Z12,Z12
+fmul Z12,Z11,Z11
+fdiv Z7,Z11,Z11
+fadd Z8,Z11,Z12
+and Z3,Z11,Z11
+pickm Z12,Z4,K2,Z12
+cmp $0,Z3,Z11,K2,K2
+STORE16(48(DX),R9,R8,K1,Z12)
+VMOVUPS.Z Z9,K2,Z11
 kand K1,K2,K1
-sub Z9,Z3,Z9
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z9)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add Z8,Z1,Z1
+sub Z11,Z5,Z11
+FAIL16(K1,l2,120(AX),R9,R8,Z11,144(AX))
+add Z10,Z1,Z1
 inc(16,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -22868,7 +23505,7 @@ P(Y3,704)
 dup 28(R10),Y4
 P(Y4,736)
 dup (R10),Y5
-add 32(BX),Y5,Y5
+addu(32,Y5)
 P(Y5,768)
 P(Y6,288)
 P(Y8,320)
@@ -22889,7 +23526,7 @@ sub Y1,Y4,Y5
 P(Y5,896)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 U(128,Y0)
 U(288,Y1)
@@ -22952,7 +23589,7 @@ mv Y12,56448(DI)(R9*4)
 perm Y13,Y3,Y3
 mv Y3,58560(DI)(R9*4)
 ADDQ R12,R9
-add 448(BX),Y6,Y6
+addu(448,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -22990,8 +23627,8 @@ xor 416(BX),Y0,Y13
 xor 416(BX),Y10,Y14
 gt Y13,Y14,Y14
 eq Y10,Y0,Y13
-fmul 64(BX),Y6,Y6
-fmul 64(BX),Y7,Y7
+fmulu(64,Y6)
+fmulu(64,Y7)
 xor 416(BX),Y11,Y15
 P(Y4,416)
 xor 416(BX),Y1,Y4
@@ -23005,7 +23642,7 @@ gt Y3,Y1,Y1
 fmul Y6,Y6,Y6
 fmul Y7,Y7,Y3
 and Y1,Y15,Y15
-fadd 128(BX),Y7,Y7
+faddu(128,Y7)
 or Y15,Y4,Y4
 and Y4,Y13,Y13
 fadd Y3,Y6,Y6
@@ -23090,12 +23727,7 @@ U(576,Y6)
 sub Y5,Y6,Y8
 eq Y0,Y5,Y5
 andn Y7,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l10
-STORE8(120(AX),R10,R11,Y7,Y5,Y8,Y5)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y5,l10,120(AX),R10,R11,Y7,Y8,144(AX))
 CMPQ R8,R9
 JCS l2
 LEAVE((CX))
@@ -23161,10 +23793,10 @@ dup 364(AX),Y10
 fmul Y10,Y12,Y12
 U(608,Y10)
 fmin Y12,Y10,Y12
-fadd 640(BX),Y12,Y12
+faddu(640,Y12)
 fmul Y11,Y11,Y10
 fma Y13,Y13,Y10
-fmul 672(BX),Y10,Y10
+fmulu(672,Y10)
 P(Y5,320)
 fmul 704(BX),Y12,Y5
 fma Y5,Y12,Y10
@@ -23194,7 +23826,7 @@ P(Y5,800)
 dup 28(R9),Y7
 P(Y7,832)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,864)
 U(0,Y11)
 and 224(BX),Y11,Y12
@@ -23222,7 +23854,7 @@ sub Y1,Y4,Y5
 P(Y5,992)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,1024)
 mq DX,672(CX)
@@ -23270,10 +23902,7 @@ LOAD(144(R9),R13,R11,Y13)
 LOAD(168(R9),R13,R11,Y14)
 U(576,Y15)
 VPSLLVD Y4,Y15,Y4
-ZIP(Y9,Y7,Y2,Y7)
-ZIP(Y11,Y8,Y9,Y8)
-ZIP(Y9,Y2,Y11,Y2)
-ZIP(Y8,Y7,Y9,Y7)
+TRANSPOSE(Y9,Y7,Y11,Y8,Y2)
 mv Y11,45888(R10)
 mv Y2,45920(R10)
 mv Y9,45952(R10)
@@ -23288,13 +23917,13 @@ mv Y7,54400(R10)
 mv Y14,54432(R10)
 mv Y12,Y2
 inc(128,R10)
-add 736(BX),Y12,Y12
+addu(736,Y12)
 or Y2,Y4,Y4
 perm Y4,Y3,Y4
 mv Y4,33792(DI)(SI*4)
 fmul Y0,Y0,Y2
 fma Y1,Y1,Y2
-fmul 672(BX),Y2,Y2
+fmulu(672,Y2)
 perm Y2,Y3,Y2
 mv Y2,35904(DI)(SI*4)
 perm Y0,Y3,Y0
@@ -23302,7 +23931,7 @@ mv Y0,38016(DI)(SI*4)
 perm Y1,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-add 448(BX),Y6,Y6
+addu(448,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -23397,25 +24026,16 @@ gt 128(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 ZIP(Y12,Y7,Y14,Y7)
 ZIP(Y13,Y11,Y12,Y11)
 ZIP(Y12,Y14,Y13,Y14)
@@ -23430,8 +24050,8 @@ xor 416(BX),Y1,Y11
 xor 416(BX),Y13,Y12
 gt Y11,Y12,Y12
 eq Y13,Y1,Y11
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 xor 416(BX),Y14,Y15
 P(Y0,672)
 xor 416(BX),Y2,Y0
@@ -23445,7 +24065,7 @@ gt Y4,Y2,Y2
 fmul Y9,Y9,Y9
 fmul Y10,Y10,Y4
 and Y2,Y15,Y15
-fadd 128(BX),Y10,Y10
+faddu(128,Y10)
 or Y15,Y0,Y0
 and Y0,Y11,Y11
 fadd Y4,Y9,Y9
@@ -23485,7 +24105,7 @@ mq R10,400(AX)
 l10:
 inc(4,R9)
 G(672,Y5)
-add 160(BX),Y5,Y5
+addu(160,Y5)
 inc(1,R8)
 CMPQ R8,DX
 P(Y4,480)
@@ -23537,12 +24157,7 @@ umax Y0,Y5,Y5
 sub Y5,Y3,Y0
 eq 128(BX),Y5,Y5
 andn Y7,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l11
-STORE8(120(AX),R10,R11,Y1,Y5,Y0,Y5)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y5,l11,120(AX),R10,R11,Y1,Y0,144(AX))
 CMPQ R8,R9
 U(128,Y0)
 U(416,Y1)
@@ -23573,10 +24188,8 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(256,Z0,704,Z3,576,Z4)
-U3(1728,Z5,1792,Z6,128,Z7)
-U3(1152,Z8,64,Z9,640,Z10)
-U3(832,Z11,192,Z12,1024,Z13)
+U6(256,Z0,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7)
+U6(1152,Z8,64,Z9,640,Z10,832,Z11,192,Z12,1024,Z13)
 U(1088,Z14)
 l2:
 mq DI,R9
@@ -23611,15 +24224,14 @@ DUP2(12,16,R9,Z1,Z3)
 DUP2(20,24,R9,Z4,Z5)
 dup 28(R9),Z6
 dup (R9),Z7
-add 64(BX),Z7,Z7
+addu(64,Z7)
 P(Z17,320)
 P(Z18,384)
 P(Z19,448)
 P(Z20,512)
 P(Z21,576)
 P(Z22,640)
-U3(576,Z8,704,Z9,1728,Z10)
-U3(0,Z11,640,Z12,832,Z13)
+U6(576,Z8,704,Z9,1728,Z10,0,Z11,640,Z12,832,Z13)
 l5:
 DUP2(8,12,DI,Z14,Z17)
 sub Z14,Z1,Z18
@@ -23780,10 +24392,8 @@ G(640,Z22)
 JHI l4
 mq 192(CX),R8
 mq 256(CX),R10
-U3(0,Z1,704,Z3,576,Z4)
-U3(1728,Z5,1792,Z6,128,Z7)
-U3(1152,Z8,64,Z9,640,Z10)
-U3(832,Z11,192,Z12,1024,Z13)
+U6(0,Z1,704,Z3,576,Z4,1728,Z5,1792,Z6,128,Z7)
+U6(1152,Z8,64,Z9,640,Z10,832,Z11,192,Z12,1024,Z13)
 U(1088,Z14)
 l3:
 STORE16(192(DX),R9,R10,K1,Z19)
@@ -23795,12 +24405,7 @@ cmp $0,Z3,Z16,K2
 umax Z14,Z15,K2,Z15
 sub Z15,Z8,Z16
 cmp $4,Z0,Z15,K1,K1
-KORTESTW K1,K1
-JEQ l10
-STORE16(120(AX),R9,R10,K1,Z16)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K1,l10,120(AX),R9,R10,Z16,144(AX))
 CMPQ DI,R8
 JCS l2
 LEAVE((CX))
@@ -23816,12 +24421,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,704,Z1,1152,Z2)
-U3(0,Z3,384,Z4,576,Z5)
-U3(1536,Z6,128,Z7,1344,Z8)
-U3(64,Z9,448,Z10,512,Z11)
-U3(640,Z12,832,Z13,1856,Z14)
-U3(1728,Z15,192,Z16,1024,Z17)
+U6(256,Z0,704,Z1,1152,Z2,0,Z3,384,Z4,576,Z5)
+U6(1536,Z6,128,Z7,1344,Z8,64,Z9,448,Z10,512,Z11)
+U6(640,Z12,832,Z13,1856,Z14,1728,Z15,192,Z16,1024,Z17)
 U3(320,Z18,1088,Z19,1216,Z20)
 U(1280,Z21)
 l1:
@@ -23892,7 +24494,7 @@ P(Z4,1344)
 DUP2(20,24,R8,Z5,Z6)
 dup 28(R8),Z7
 dup (R8),Z8
-add 64(BX),Z8,Z8
+addu(64,Z8)
 U(0,Z9)
 and 448(BX),Z9,Z10
 shl $4,Z10,Z10
@@ -23959,10 +24561,7 @@ VMOVUPS.Z Z2,K4,Z26
 LOAD(144(R8),R13,R11,Z27)
 LOAD(168(R8),R13,R11,Z28)
 VPSLLVD Z21,Z12,Z21
-ZIP(Z26,Z22,Z29,Z22)
-ZIP(Z25,Z23,Z26,Z23)
-ZIP(Z26,Z29,Z25,Z29)
-ZIP(Z23,Z22,Z26,Z22)
+TRANSPOSE(Z26,Z22,Z25,Z23,Z29)
 mv Z25,45888(R9)
 mv Z29,45952(R9)
 mv Z26,46016(R9)
@@ -23983,7 +24582,7 @@ PACK16(Z21,K2)
 mv Z21,33792(R10)(SI*4)
 fmul Z19,Z19,Z21
 fma Z20,Z20,Z21
-fmul 1344(BX),Z21,Z21
+fmulu(1344,Z21)
 PACK16(Z21,K2)
 mv Z21,35904(R10)(SI*4)
 PACK16(Z19,K2)
@@ -23991,7 +24590,7 @@ mv Z19,38016(R10)(SI*4)
 PACK16(Z20,K2)
 mv Z20,40128(R10)(SI*4)
 ADDQ R12,SI
-add 1728(BX),Z17,Z17
+addu(1728,Z17)
 inc(16,R11)
 ml 4(DI),R12
 CMPQ R11,R12
@@ -24123,32 +24722,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z24)
-ZIP(Z23,Z21,Z25,Z21)
-ZIP(Z24,Z22,Z23,Z22)
-ZIP(Z23,Z25,Z24,Z25)
-ZIP(Z22,Z21,Z23,Z21)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z22)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z23)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z24)
+TRANSPOSE(Z23,Z21,Z24,Z22,Z25)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z22)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z27)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z28)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z26)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z27)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z28)
 ZIP(Z27,Z22,Z29,Z22)
 ZIP(Z28,Z26,Z27,Z26)
 ZIP(Z27,Z29,Z28,Z29)
@@ -24223,12 +24807,9 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(0,Z3,384,Z4,576,Z5)
-U3(1536,Z6,128,Z7,1344,Z8)
-U3(64,Z9,448,Z10,512,Z11)
-U3(640,Z12,832,Z13,1856,Z14)
-U3(1728,Z15,192,Z16,1024,Z17)
-U3(320,Z18,1088,Z19,1216,Z20)
+U6(0,Z3,384,Z4,576,Z5,1536,Z6,128,Z7,1344,Z8)
+U6(64,Z9,448,Z10,512,Z11,640,Z12,832,Z13,1856,Z14)
+U6(1728,Z15,192,Z16,1024,Z17,320,Z18,1088,Z19,1216,Z20)
 U(1280,Z21)
 mv Z1,Z28
 mv Z2,Z29
@@ -24243,12 +24824,7 @@ umax Z19,Z22,K2,Z22
 U(1152,Z1)
 sub Z22,Z1,Z2
 cmp $4,Z0,Z22,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z2)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z2,144(AX))
 CMPQ DI,R8
 U(704,Z1)
 U(1152,Z2)
@@ -24304,40 +24880,24 @@ mv Y0,Y10
 inc(36,R8)
 SKIP(32(R10),R12,0,l3)
 LOAD(144(DX),R13,R11,Y11)
-add 192(BX),Y11,Y11
+addu(192,Y11)
 LOAD(168(DX),R13,R11,Y12)
-add 160(BX),Y12,Y12
+addu(160,Y12)
 MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add 160(BX),Y11,Y13
-xor Y12,Y11,Y11
-add 224(BX),Y11,Y11
+MIXKEYED8(6,Y11,Y12,Y13,160,224)
 MIXES8(17,29,16,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y12,Y11)
-add 128(BX),Y13,Y12
-xor Y11,Y13,Y13
-add 256(BX),Y13,Y13
+MIXKEYED8(24,Y13,Y11,Y12,128,256)
 MIXES8(13,15,26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add 192(BX),Y12,Y11
-xor Y13,Y12,Y12
-add 288(BX),Y12,Y12
+MIXKEYED8(6,Y12,Y13,Y11,192,288)
 MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add 160(BX),Y11,Y13
-xor Y12,Y11,Y11
-add 320(BX),Y11,Y11
+MIXKEYED8(24,Y11,Y12,Y13,160,320)
 MIXES8(13,15,26,Y13,Y11,Y12)
 add Y11,Y13,Y13
 ROTATE(6,Y11,Y12,Y11)
 add 128(BX),Y13,Y12
 P(Y12,416)
 xor Y11,Y13,Y13
-add 352(BX),Y13,Y13
+addu(352,Y13)
 P(Y13,448)
 LOAD(24(DX),R13,R11,Y11)
 P(Y11,480)
@@ -24359,7 +24919,7 @@ P(Y3,672)
 dup 28(R10),Y4
 P(Y4,704)
 dup (R10),Y7
-add 32(BX),Y7,Y7
+addu(32,Y7)
 P(Y7,736)
 P(Y5,256)
 P(Y6,288)
@@ -24380,7 +24940,7 @@ sub Y1,Y4,Y5
 P(Y5,864)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 U3(384,Y0,544,Y1,576,Y2)
 l6:
@@ -24422,10 +24982,10 @@ sar $31,Y9,Y12
 and 448(BX),Y11,Y11
 or 672(BX),Y12,Y12
 xor Y12,Y9,Y9
-fadd 96(BX),Y10,Y10
+faddu(96,Y10)
 xor 416(BX),Y9,Y9
 fmul Y10,Y10,Y10
-fmul 704(BX),Y10,Y10
+fmulu(704,Y10)
 LOAD(120(DX),R13,R11,Y12)
 LOAD(192(DX),R13,R11,Y13)
 umin 736(BX),Y4,Y4
@@ -24447,7 +25007,7 @@ mv Y12,56448(DI)(R9*4)
 perm Y13,Y3,Y3
 mv Y3,58560(DI)(R9*4)
 ADDQ R12,R9
-add 736(BX),Y6,Y6
+addu(736,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -24581,12 +25141,7 @@ U(1088,Y6)
 sub Y5,Y6,Y8
 eq Y0,Y5,Y5
 andn Y7,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l10
-STORE8(120(AX),R10,R11,Y7,Y5,Y8,Y5)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y5,l10,120(AX),R10,R11,Y7,Y8,144(AX))
 CMPQ R8,R9
 JCS l2
 LEAVE((CX))
@@ -24627,40 +25182,24 @@ mv Y0,Y10
 inc(36,R8)
 SKIP(32(R10),R12,0,l2)
 LOAD(144(DX),R13,R11,Y11)
-add 192(BX),Y11,Y11
+addu(192,Y11)
 LOAD(168(DX),R13,R11,Y12)
-add 160(BX),Y12,Y12
+addu(160,Y12)
 MIXES8(13,15,26,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(6,Y12,Y13,Y12)
-add 160(BX),Y11,Y13
-xor Y12,Y11,Y11
-add 224(BX),Y11,Y11
+MIXKEYED8(6,Y11,Y12,Y13,160,224)
 MIXES8(17,29,16,Y13,Y11,Y12)
-add Y11,Y13,Y13
-ROTATE(24,Y11,Y12,Y11)
-add 128(BX),Y13,Y12
-xor Y11,Y13,Y13
-add 256(BX),Y13,Y13
+MIXKEYED8(24,Y13,Y11,Y12,128,256)
 MIXES8(13,15,26,Y12,Y13,Y11)
-add Y13,Y12,Y12
-ROTATE(6,Y13,Y11,Y13)
-add 192(BX),Y12,Y11
-xor Y13,Y12,Y12
-add 288(BX),Y12,Y12
+MIXKEYED8(6,Y12,Y13,Y11,192,288)
 MIXES8(17,29,16,Y11,Y12,Y13)
-add Y12,Y11,Y11
-ROTATE(24,Y12,Y13,Y12)
-add 160(BX),Y11,Y13
-xor Y12,Y11,Y11
-add 320(BX),Y11,Y11
+MIXKEYED8(24,Y11,Y12,Y13,160,320)
 MIXES8(13,15,26,Y13,Y11,Y12)
 add Y11,Y13,Y13
 ROTATE(6,Y11,Y12,Y11)
 add 128(BX),Y13,Y12
 P(Y12,480)
 xor Y11,Y13,Y13
-add 352(BX),Y13,Y13
+addu(352,Y13)
 P(Y13,512)
 LOAD(24(DX),R13,R11,Y11)
 P(Y11,544)
@@ -24684,10 +25223,10 @@ dup 364(AX),Y8
 fmul Y8,Y10,Y10
 U(544,Y8)
 fmin Y10,Y8,Y10
-fadd 1120(BX),Y10,Y10
+faddu(1120,Y10)
 fmul Y9,Y9,Y4
 fma Y15,Y15,Y4
-fmul 1152(BX),Y4,Y4
+fmulu(1152,Y4)
 P(Y5,320)
 fmul 1184(BX),Y10,Y5
 fma Y5,Y10,Y4
@@ -24720,7 +25259,7 @@ P(Y8,768)
 dup 28(R9),Y9
 P(Y9,800)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,832)
 U(0,Y11)
 and 480(BX),Y11,Y12
@@ -24748,7 +25287,7 @@ sub Y1,Y4,Y5
 P(Y5,960)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,992)
 mq DX,640(CX)
@@ -24795,18 +25334,15 @@ sar $31,Y10,Y15
 and 448(BX),Y14,Y14
 or 672(BX),Y15,Y15
 xor Y15,Y10,Y10
-fadd 96(BX),Y13,Y13
+faddu(96,Y13)
 xor 416(BX),Y10,Y10
 fmul Y13,Y13,Y13
-fmul 704(BX),Y13,Y13
+fmulu(704,Y13)
 LOAD(120(R9),R13,R11,Y15)
 LOAD(192(R9),R13,R11,Y3)
 U(1088,Y4)
 VPSLLVD Y7,Y4,Y7
-ZIP(Y13,Y8,Y4,Y8)
-ZIP(Y14,Y9,Y13,Y9)
-ZIP(Y13,Y4,Y14,Y4)
-ZIP(Y9,Y8,Y13,Y8)
+TRANSPOSE(Y13,Y8,Y14,Y9,Y4)
 mv Y14,45888(R10)
 mv Y4,45920(R10)
 mv Y13,45952(R10)
@@ -24821,13 +25357,13 @@ mv Y8,54400(R10)
 mv Y3,54432(R10)
 mv Y12,Y3
 inc(128,R10)
-add 1216(BX),Y12,Y12
+addu(1216,Y12)
 or Y3,Y7,Y7
 perm Y7,Y5,Y7
 mv Y7,33792(DI)(SI*4)
 fmul Y0,Y0,Y3
 fma Y1,Y1,Y3
-fmul 1152(BX),Y3,Y3
+fmulu(1152,Y3)
 fmul 1184(BX),Y2,Y4
 fma Y4,Y2,Y3
 perm Y3,Y5,Y3
@@ -24839,7 +25375,7 @@ mv Y1,40128(DI)(SI*4)
 perm Y2,Y5,Y5
 mv Y5,42240(DI)(SI*4)
 ADDQ R12,SI
-add 736(BX),Y6,Y6
+addu(736,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -24943,25 +25479,16 @@ gt 384(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(54336,DI,R10,R11,Y7)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y11)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y12)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(54336,DI,R10,R11,Y13)
+RECORD8(2112,10560,R9,R10,R11,54336,DI,Y11)
+RECORD8(4224,12672,R9,R10,R11,54336,DI,Y12)
+RECORD8(6336,14784,R9,R10,R11,54336,DI,Y13)
 ZIP(Y12,Y7,Y14,Y7)
 ZIP(Y13,Y11,Y12,Y11)
 ZIP(Y12,Y14,Y13,Y14)
@@ -24973,8 +25500,8 @@ itof Y10,Y10
 eq 384(BX),Y6,Y6
 add 480(CX),Y14,Y14
 shr $16,Y14,Y11
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y10,Y10
+fmulu(64,Y9)
+fmulu(64,Y10)
 xor Y11,Y14,Y14
 add 512(CX),Y7,Y7
 mul 832(BX),Y14,Y14
@@ -25015,7 +25542,7 @@ ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(4,R9)
-add 416(BX),Y0,Y0
+addu(416,Y0)
 NEXT(1,R8,DX,l9)
 P(Y1,352)
 P(Y2,320)
@@ -25076,12 +25603,7 @@ U(1088,Y0)
 sub Y5,Y0,Y1
 eq 384(BX),Y5,Y5
 andn Y7,Y5,Y5
-VTESTPS Y5,Y5
-JEQ l11
-STORE8(120(AX),R10,R11,Y2,Y5,Y1,Y5)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y5,l11,120(AX),R10,R11,Y2,Y1,144(AX))
 CMPQ R8,R9
 U3(384,Y0,1088,Y1,0,Y2)
 U(416,Y3)
@@ -25112,12 +25634,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(768,Z0,832,Z3,1984,Z4)
-U3(1088,Z5,1152,Z6,1216,Z7)
-U3(1344,Z8,1600,Z9,2688,Z10)
-U3(128,Z11,2112,Z12,2176,Z13)
-U3(64,Z14,192,Z15,1408,Z16)
-U3(1664,Z17,1792,Z18,1856,Z19)
+U6(768,Z0,832,Z3,1984,Z4,1088,Z5,1152,Z6,1216,Z7)
+U6(1344,Z8,1600,Z9,2688,Z10,128,Z11,2112,Z12,2176,Z13)
+U6(64,Z14,192,Z15,1408,Z16,1664,Z17,1792,Z18,1856,Z19)
 U3(320,Z20,384,Z21,256,Z22)
 l2:
 mq DI,R9
@@ -25145,32 +25664,32 @@ add Z29,Z28,Z28
 rol $6,Z29,Z29
 add Z28,Z20,Z30
 xor Z29,Z28,Z28
-add 448(BX),Z28,Z28
+addu(448,Z28)
 MIXES16(17,29,16,Z30,Z28)
 add Z28,Z30,Z30
 rol $24,Z28,Z28
 add Z30,Z22,Z29
 xor Z28,Z30,Z30
-add 512(BX),Z30,Z30
+addu(512,Z30)
 MIXES16(13,15,26,Z29,Z30)
 add Z30,Z29,Z29
 rol $6,Z30,Z30
 add Z29,Z21,Z28
 xor Z30,Z29,Z29
-add 576(BX),Z29,Z29
+addu(576,Z29)
 MIXES16(17,29,16,Z28,Z29)
 add Z29,Z28,Z28
 rol $24,Z29,Z29
 add Z28,Z20,Z30
 xor Z29,Z28,Z28
-add 640(BX),Z28,Z28
+addu(640,Z28)
 MIXES16(13,15,26,Z30,Z28)
 add Z28,Z30,Z30
 rol $6,Z28,Z28
 add Z30,Z22,Z29
 P(Z29,640)
 xor Z28,Z30,Z30
-add 704(BX),Z30,Z30
+addu(704,Z30)
 P(Z30,704)
 LOAD(24(DX),R12,R10,Z28)
 P(Z28,768)
@@ -25185,14 +25704,13 @@ DUP2(12,16,R9,Z1,Z2)
 DUP2(20,24,R9,Z3,Z8)
 dup 28(R9),Z9
 dup (R9),Z10
-add 64(BX),Z10,Z10
+addu(64,Z10)
 P(Z23,320)
 P(Z24,384)
 P(Z25,448)
 P(Z26,512)
 P(Z27,576)
-U3(832,Z4,1600,Z11,0,Z12)
-U3(896,Z13,1344,Z14,192,Z15)
+U6(832,Z4,1600,Z11,0,Z12,896,Z13,1344,Z14,192,Z15)
 l5:
 DUP2(8,12,DI,Z16,Z17)
 sub Z16,Z1,Z18
@@ -25369,12 +25887,9 @@ mv Z8,Z27
 JHI l4
 mq 192(CX),R8
 mq 256(CX),R10
-U3(0,Z1,896,Z2,832,Z3)
-U3(1344,Z8,1600,Z9,2688,Z10)
-U3(128,Z11,2112,Z12,2176,Z13)
-U3(64,Z14,192,Z15,1408,Z16)
-U3(1664,Z17,1792,Z18,1856,Z19)
-U3(320,Z20,384,Z21,256,Z22)
+U6(0,Z1,896,Z2,832,Z3,1344,Z8,1600,Z9,2688,Z10)
+U6(128,Z11,2112,Z12,2176,Z13,64,Z14,192,Z15,1408,Z16)
+U6(1664,Z17,1792,Z18,1856,Z19,320,Z20,384,Z21,256,Z22)
 l3:
 cmp $0,Z0,Z24,K2
 shl $22,Z26,Z28
@@ -25396,12 +25911,7 @@ STORE16(216(DX),R9,R10,K1,Z24)
 umax Z25,Z23,Z23
 sub Z23,Z13,Z24
 cmp $4,Z0,Z23,K1,K1
-KORTESTW K1,K1
-JEQ l10
-STORE16(120(AX),R9,R10,K1,Z24)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K1,l10,120(AX),R9,R10,Z24,144(AX))
 CMPQ DI,R8
 JCS l2
 LEAVE((CX))
@@ -25417,12 +25927,9 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(768,Z0,832,Z1,2176,Z2)
-U3(0,Z3,1984,Z4,1088,Z5)
-U3(1216,Z6,1152,Z7,1344,Z8)
-U3(2496,Z9,128,Z10,2112,Z11)
-U3(2304,Z12,2368,Z13,64,Z14)
-U3(960,Z15,1024,Z16,896,Z17)
+U6(768,Z0,832,Z1,2176,Z2,0,Z3,1984,Z4,1088,Z5)
+U6(1216,Z6,1152,Z7,1344,Z8,2496,Z9,128,Z10,2112,Z11)
+U6(2304,Z12,2368,Z13,64,Z14,960,Z15,1024,Z16,896,Z17)
 U3(192,Z18,1408,Z19,2752,Z20)
 U(1600,Z21)
 U(1664,Z22)
@@ -25445,40 +25952,40 @@ mv Z0,Z27
 inc(36,DI)
 SKIP(32(R9),R11,0,l2)
 LOAD(144(DX),R12,R10,Z28)
-add 384(BX),Z28,Z28
+addu(384,Z28)
 LOAD(168(DX),R12,R10,Z29)
-add 320(BX),Z29,Z29
+addu(320,Z29)
 MIXES16(13,15,26,Z28,Z29)
 add Z29,Z28,Z28
 rol $6,Z29,Z29
 add 320(BX),Z28,Z30
 xor Z29,Z28,Z28
-add 448(BX),Z28,Z28
+addu(448,Z28)
 MIXES16(17,29,16,Z30,Z28)
 add Z28,Z30,Z30
 rol $24,Z28,Z28
 add 256(BX),Z30,Z29
 xor Z28,Z30,Z30
-add 512(BX),Z30,Z30
+addu(512,Z30)
 MIXES16(13,15,26,Z29,Z30)
 add Z30,Z29,Z29
 rol $6,Z30,Z30
 add 384(BX),Z29,Z28
 xor Z30,Z29,Z29
-add 576(BX),Z29,Z29
+addu(576,Z29)
 MIXES16(17,29,16,Z28,Z29)
 add Z29,Z28,Z28
 rol $24,Z29,Z29
 add 320(BX),Z28,Z30
 xor Z29,Z28,Z28
-add 640(BX),Z28,Z28
+addu(640,Z28)
 MIXES16(13,15,26,Z30,Z28)
 add Z28,Z30,Z30
 rol $6,Z28,Z28
 add 256(BX),Z30,Z29
 P(Z29,896)
 xor Z28,Z30,Z30
-add 704(BX),Z30,Z30
+addu(704,Z30)
 P(Z30,960)
 LOAD(24(DX),R12,R10,Z28)
 P(Z28,1024)
@@ -25501,7 +26008,7 @@ P(Z25,704)
 dup 364(AX),Z25
 fmul Z25,Z27,Z27
 fmin Z27,Z5,Z27
-fadd 2240(BX),Z27,Z27
+faddu(2240,Z27)
 fmul Z26,Z26,Z25
 fma Z11,Z11,Z25
 fmul Z12,Z25,Z25
@@ -25531,7 +26038,7 @@ DUP2(20,24,R8,Z6,Z7)
 dup 28(R8),Z8
 P(Z8,1344)
 dup (R8),Z9
-add 64(BX),Z9,Z9
+addu(64,Z9)
 P(Z9,1408)
 U(0,Z10)
 and 960(BX),Z10,Z11
@@ -25598,18 +26105,15 @@ cmp $0,Z3,Z26,K3
 sar $31,Z24,Z26
 VMOVUPS.Z Z10,K3,Z27
 or 1344(BX),Z26,Z26
-fadd 192(BX),Z25,Z25
+faddu(192,Z25)
 mv Z8,Z28
 VPTERNLOGD $0x96,Z26,Z24,Z28
 fmul Z25,Z25,Z25
-fmul 1408(BX),Z25,Z25
+fmulu(1408,Z25)
 LOAD(120(R8),R13,R11,Z24)
 LOAD(192(R8),R13,R11,Z26)
 VPSLLVD Z21,Z9,Z21
-ZIP(Z25,Z22,Z29,Z22)
-ZIP(Z27,Z23,Z25,Z23)
-ZIP(Z25,Z29,Z27,Z29)
-ZIP(Z23,Z22,Z25,Z22)
+TRANSPOSE(Z25,Z22,Z27,Z23,Z29)
 mv Z27,45888(R9)
 mv Z29,45952(R9)
 mv Z25,46016(R9)
@@ -25624,13 +26128,13 @@ mv Z23,54464(R9)
 mv Z26,54528(R9)
 mv Z11,Z22
 inc(256,R9)
-add 2752(BX),Z11,Z11
+addu(2752,Z11)
 or Z22,Z21,Z21
 PACK16(Z21,K2)
 mv Z21,33792(R10)(SI*4)
 fmul Z18,Z18,Z21
 fma Z19,Z19,Z21
-fmul 2304(BX),Z21,Z21
+fmulu(2304,Z21)
 fmul 2368(BX),Z20,Z22
 fma Z22,Z20,Z21
 PACK16(Z21,K2)
@@ -25642,7 +26146,7 @@ mv Z19,40128(R10)(SI*4)
 PACK16(Z20,K2)
 mv Z20,42240(R10)(SI*4)
 ADDQ R12,SI
-add 1600(BX),Z16,Z16
+addu(1600,Z16)
 inc(16,R11)
 ml 4(DI),R12
 CMPQ R11,R12
@@ -25783,32 +26287,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z19)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z19,Z23,Z19)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z19,Z21,Z19)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z19,Z22,Z20,Z23)
 mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(54336,DX,R9,R10,R11,R12,Z20)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z24)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z25)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(54336,DX,R9,R10,R11,R12,Z26)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,54336,DX,Z24)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,54336,DX,Z25)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,54336,DX,Z26)
 ZIP(Z25,Z20,Z27,Z20)
 ZIP(Z26,Z24,Z25,Z24)
 ZIP(Z25,Z27,Z26,Z27)
@@ -25885,12 +26374,9 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1984,Z4,1088,Z5,1216,Z6)
-U3(1152,Z7,1344,Z8,2496,Z9)
-U3(128,Z10,2112,Z11,2304,Z12)
-U3(2368,Z13,64,Z14,960,Z15)
-U3(1024,Z16,896,Z17,192,Z18)
-U3(1408,Z19,2752,Z20,1600,Z21)
+U6(1984,Z4,1088,Z5,1216,Z6,1152,Z7,1344,Z8,2496,Z9)
+U6(128,Z10,2112,Z11,2304,Z12,2368,Z13,64,Z14,960,Z15)
+U6(1024,Z16,896,Z17,192,Z18,1408,Z19,2752,Z20,1600,Z21)
 U(1664,Z22)
 mv Z1,Z25
 mv Z2,Z26
@@ -25917,12 +26403,7 @@ umax Z1,Z23,Z23
 U(2176,Z1)
 sub Z23,Z1,Z2
 cmp $4,Z0,Z23,K1,K1
-KORTESTW K1,K1
-JEQ l11
-STORE16(120(AX),R9,R10,K1,Z2)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K1,l11,120(AX),R9,R10,Z2,144(AX))
 CMPQ DI,R8
 U3(832,Z1,2176,Z2,0,Z3)
 JCS l1
@@ -25939,10 +26420,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(64,Y2,96,Y3,32,Y4)
-U3(128,Y5,160,Y6,192,Y7)
+U6(64,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7)
 U(224,Y8)
 U(256,Y9)
 l1:
@@ -25983,7 +26463,7 @@ xor Y11,Y13,Y13
 STORE8(48(DX),R9,R8,Y11,Y10,Y12,Y12)
 add Y13,Y9,Y13
 STORE8(72(DX),R9,R8,Y11,Y10,Y13,Y10)
-add 320(BX),Y1,Y1
+addu(320,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -25999,10 +26479,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(128,Z2,192,Z3,64,Z4)
-U3(256,Z5,320,Z6,384,Z7)
+U6(128,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7)
 U3(448,Z8,512,Z9,704,Z10)
 l1:
 cmp $1,Z0,Z1,K1
@@ -26073,8 +26552,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,128(CX)
-U3(448,Y2,64,Y3,480,Y4)
-U3(288,Y5,320,Y6,384,Y7)
+U6(448,Y2,64,Y3,480,Y4,288,Y5,320,Y6,384,Y7)
 l2:
 mq R8,R10
 mq R10,160(CX)
@@ -26114,7 +26592,7 @@ P(Y3,576)
 dup 28(R10),Y4
 P(Y4,608)
 dup (R10),Y5
-add 32(BX),Y5,Y5
+addu(32,Y5)
 P(Y5,640)
 P(Y8,256)
 P(Y9,288)
@@ -26132,7 +26610,7 @@ G(512,Y5)
 sub Y3,Y5,Y6
 ml (R8),R11
 dup (R8),Y7
-add 0(BX),Y7,Y7
+addu(0,Y7)
 dup 4(R8),Y8
 U3(288,Y0,320,Y2,384,Y3)
 l6:
@@ -26168,9 +26646,9 @@ LOAD(48(DX),R13,R11,Y11)
 add 704(CX),Y11,Y11
 LOAD(96(DX),R13,R11,Y12)
 fmax Y12,Y1,Y12
-fadd 96(BX),Y12,Y12
+faddu(96,Y12)
 fmul Y12,Y12,Y12
-fmul 352(BX),Y12,Y12
+fmulu(352,Y12)
 LOAD(120(DX),R13,R11,Y13)
 umin Y3,Y9,Y9
 shl $3,Y9,Y9
@@ -26310,8 +26788,7 @@ JHI l4
 mq 96(CX),SI
 mq 128(CX),R9
 mq 224(CX),R11
-U3(128,Y0,0,Y1,448,Y2)
-U3(64,Y3,480,Y4,288,Y5)
+U6(128,Y0,0,Y1,448,Y2,64,Y3,480,Y4,288,Y5)
 U(320,Y6)
 U(384,Y7)
 G(192,Y10)
@@ -26323,19 +26800,14 @@ shr $23,Y12,Y12
 eq Y0,Y12,Y12
 andn 640(BX),Y12,Y13
 andn Y10,Y12,Y12
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 U(704,Y14)
 sub Y13,Y14,Y13
-VTESTPS Y12,Y12
-JEQ l10
-STORE8(120(AX),R10,R11,Y15,Y12,Y13,Y12)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y12,l10,120(AX),R10,R11,Y15,Y13,144(AX))
 fadd Y9,Y11,Y11
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 fadd Y8,Y11,Y11
-fmul 736(BX),Y11,Y11
+fmulu(736,Y11)
 STORE8(144(DX),R10,R11,Y8,Y10,Y11,Y10)
 CMPQ R8,R9
 JCS l2
@@ -26353,8 +26825,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,192(CX)
-U3(128,Y0,448,Y1,704,Y2)
-U3(0,Y3,64,Y4,480,Y5)
+U6(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5)
 U(288,Y6)
 U(320,Y7)
 l1:
@@ -26397,10 +26868,10 @@ P(Y12,416)
 dup 364(AX),Y12
 fmul Y12,Y11,Y11
 fmin Y11,Y6,Y11
-fadd 768(BX),Y11,Y11
+faddu(768,Y11)
 fmul Y8,Y8,Y12
 fma Y15,Y15,Y12
-fmul 800(BX),Y12,Y12
+fmulu(800,Y12)
 P(Y9,352)
 fmul 832(BX),Y11,Y9
 fma Y9,Y11,Y12
@@ -26433,7 +26904,7 @@ P(Y7,672)
 dup 28(R9),Y8
 P(Y8,704)
 dup (R9),Y9
-add 32(BX),Y9,Y9
+addu(32,Y9)
 P(Y9,736)
 U(0,Y10)
 and 224(BX),Y10,Y11
@@ -26460,7 +26931,7 @@ sub Y1,Y4,Y5
 P(Y5,864)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,896)
 mq DX,544(CX)
@@ -26501,29 +26972,26 @@ LOAD(48(R9),R13,R11,Y10)
 add 800(CX),Y10,Y10
 LOAD(96(R9),R13,R11,Y12)
 fmax Y12,Y0,Y12
-fadd 96(BX),Y12,Y12
+faddu(96,Y12)
 fmul Y12,Y12,Y12
-fmul 352(BX),Y12,Y12
+fmulu(352,Y12)
 LOAD(120(R9),R13,R11,Y13)
 U(704,Y14)
 VPSLLVD Y8,Y14,Y8
-ZIP(Y12,Y9,Y15,Y9)
-ZIP(Y13,Y10,Y12,Y10)
-ZIP(Y12,Y15,Y13,Y15)
-ZIP(Y10,Y9,Y12,Y9)
+TRANSPOSE(Y12,Y9,Y13,Y10,Y15)
 mv Y13,45888(R10)
 mv Y15,45920(R10)
 mv Y12,45952(R10)
 mv Y9,45984(R10)
 mv Y11,Y9
 inc(128,R10)
-add 896(BX),Y11,Y11
+addu(896,Y11)
 or Y9,Y8,Y8
 perm Y8,Y7,Y8
 mv Y8,33792(DI)(SI*4)
 fmul Y2,Y2,Y8
 fma Y3,Y3,Y8
-fmul 800(BX),Y8,Y8
+fmulu(800,Y8)
 fmul 832(BX),Y4,Y9
 fma Y9,Y4,Y8
 perm Y8,Y7,Y8
@@ -26535,7 +27003,7 @@ mv Y3,40128(DI)(SI*4)
 perm Y4,Y7,Y7
 mv Y7,42240(DI)(SI*4)
 ADDQ R12,SI
-add 384(BX),Y6,Y6
+addu(384,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -26639,28 +27107,15 @@ gt 192(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
-TAGS2(4,8452,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(2116,10564,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y11)
-TAGS2(4228,12676,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y12)
-TAGS2(6340,14788,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y13)
-ZIP(Y12,Y7,Y14,Y7)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
-ZIP(Y11,Y7,Y12,Y7)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
+RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
+RECORD8(2116,10564,R9,R10,R11,45888,DI,Y11)
+RECORD8(4228,12676,R9,R10,R11,45888,DI,Y12)
+RECORD8(6340,14788,R9,R10,R11,45888,DI,Y13)
+TRANSPOSE(Y12,Y7,Y13,Y11,Y14)
 sub 448(CX),Y9,Y9
 sub 448(CX),Y13,Y13
 sub 480(CX),Y10,Y10
@@ -26669,10 +27124,10 @@ itof Y9,Y9
 itof Y13,Y13
 itof Y10,Y10
 itof Y14,Y14
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y13,Y13
-fmul 64(BX),Y10,Y10
-fmul 64(BX),Y14,Y14
+fmulu(64,Y9)
+fmulu(64,Y13)
+fmulu(64,Y10)
+fmulu(64,Y14)
 fmul Y9,Y9,Y9
 fmul Y13,Y13,Y13
 fmul Y10,Y10,Y10
@@ -26722,7 +27177,7 @@ ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(8,R9)
-add 992(BX),Y0,Y0
+addu(992,Y0)
 NEXT(2,R8,DX,l9)
 P(Y1,352)
 P(Y2,416)
@@ -26774,19 +27229,14 @@ shr $23,Y12,Y12
 eq 128(BX),Y12,Y12
 andn 640(BX),Y12,Y0
 andn Y10,Y12,Y12
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 U(704,Y1)
 sub Y0,Y1,Y0
-VTESTPS Y12,Y12
-JEQ l11
-STORE8(120(AX),R10,R11,Y2,Y12,Y0,Y12)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
 fadd Y9,Y11,Y11
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 fadd Y8,Y11,Y11
-fmul 736(BX),Y11,Y11
+fmulu(736,Y11)
 STORE8(144(DX),R10,R11,Y0,Y10,Y11,Y10)
 CMPQ R8,R9
 U3(128,Y0,448,Y1,704,Y2)
@@ -26818,10 +27268,8 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,192(CX)
-U3(256,Z0,896,Z2,128,Z3)
-U3(960,Z4,576,Z5,640,Z6)
-U3(2112,Z7,2176,Z8,1088,Z9)
-U3(1280,Z10,1344,Z11,1408,Z12)
+U6(256,Z0,896,Z2,128,Z3,960,Z4,576,Z5,640,Z6)
+U6(2112,Z7,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
 U3(64,Z13,192,Z14,704,Z15)
 U(1024,Z16)
 U(1472,Z17)
@@ -26854,7 +27302,7 @@ DUP2(12,16,R9,Z1,Z8)
 DUP2(20,24,R9,Z9,Z10)
 dup 28(R9),Z11
 dup (R9),Z12
-add 64(BX),Z12,Z12
+addu(64,Z12)
 P(Z21,384)
 U3(0,Z13,192,Z14,704,Z15)
 l5:
@@ -27076,8 +27524,7 @@ G(512,Z23)
 JHI l4
 mq 192(CX),R8
 mq 256(CX),R10
-U3(0,Z1,2176,Z8,1088,Z9)
-U3(1280,Z10,1344,Z11,1408,Z12)
+U6(0,Z1,2176,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
 U3(64,Z13,192,Z14,704,Z15)
 U(1024,Z16)
 U(1472,Z17)
@@ -27091,12 +27538,7 @@ pickm Z0,Z10,K2,Z21
 kandn K1,K2,K2
 fmul Z11,Z20,Z20
 sub Z21,Z12,Z21
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R9,R10,K2,Z21)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R9,R10,Z21,144(AX))
 fadd Z19,Z20,Z20
 fmul Z11,Z20,Z20
 fadd Z18,Z20,Z20
@@ -27117,14 +27559,10 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,896,Z1,1408,Z2)
-U3(0,Z3,128,Z4,960,Z5)
-U3(576,Z6,640,Z7,1856,Z8)
-U3(384,Z9,1088,Z10,1280,Z11)
-U3(1344,Z12,1600,Z13,1664,Z14)
-U3(64,Z15,448,Z16,512,Z17)
-U3(192,Z18,704,Z19,2240,Z20)
-U3(2112,Z21,1984,Z22,1024,Z23)
+U6(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5)
+U6(576,Z6,640,Z7,1856,Z8,384,Z9,1088,Z10,1280,Z11)
+U6(1344,Z12,1600,Z13,1664,Z14,64,Z15,448,Z16,512,Z17)
+U6(192,Z18,704,Z19,2240,Z20,2112,Z21,1984,Z22,1024,Z23)
 U(1472,Z24)
 U(1728,Z25)
 l1:
@@ -27161,7 +27599,7 @@ P(Z28,704)
 dup 364(AX),Z28
 fmul Z28,Z12,Z12
 fmin Z12,Z6,Z12
-fadd 1536(BX),Z12,Z12
+faddu(1536,Z12)
 fmul Z11,Z11,Z28
 fma Z24,Z24,Z28
 fmul Z13,Z28,Z28
@@ -27188,7 +27626,7 @@ P(Z3,1088)
 DUP2(20,24,R8,Z4,Z5)
 dup 28(R8),Z6
 dup (R8),Z7
-add 64(BX),Z7,Z7
+addu(64,Z7)
 U(0,Z8)
 and 448(BX),Z8,Z9
 shl $4,Z9,Z9
@@ -27202,8 +27640,7 @@ P(Z27,640)
 P(Z29,768)
 mq 256(CX),R8
 mq 192(CX),R10
-U3(576,Z1,640,Z10,1408,Z11)
-U3(192,Z12,704,Z13,2240,Z14)
+U6(576,Z1,640,Z10,1408,Z11,192,Z12,704,Z13,2240,Z14)
 l4:
 DUP2(8,12,DI,Z15,Z16)
 sub Z15,Z2,Z17
@@ -27250,10 +27687,7 @@ fmul Z27,Z27,Z27
 fmul Z13,Z27,Z27
 LOAD(120(R10),R13,R11,Z28)
 VPSLLVD Z24,Z11,Z24
-ZIP(Z27,Z25,Z29,Z25)
-ZIP(Z28,Z26,Z27,Z26)
-ZIP(Z27,Z29,Z28,Z29)
-ZIP(Z26,Z25,Z27,Z25)
+TRANSPOSE(Z27,Z25,Z28,Z26,Z29)
 mv Z28,45888(R9)
 mv Z29,45952(R9)
 mv Z27,46016(R9)
@@ -27416,35 +27850,15 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z15)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z17)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z18)
-ZIP(Z17,Z15,Z19,Z15)
-ZIP(Z18,Z16,Z17,Z16)
-ZIP(Z17,Z19,Z18,Z19)
-ZIP(Z16,Z15,Z17,Z15)
-TAGS2(4,8452,R8,R9,R10)
-TAGS2(16900,25348,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z16)
-TAGS2(2116,10564,R8,R9,R10)
-TAGS2(19012,27460,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z20)
-TAGS2(4228,12676,R8,R9,R10)
-TAGS2(21124,29572,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z21)
-TAGS2(6340,14788,R8,R9,R10)
-TAGS2(23236,31684,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-ZIP(Z21,Z16,Z23,Z16)
-ZIP(Z22,Z20,Z21,Z20)
-ZIP(Z21,Z23,Z22,Z23)
-ZIP(Z20,Z16,Z21,Z16)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z16)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z17)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z18)
+TRANSPOSE(Z17,Z15,Z18,Z16,Z19)
+RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z16)
+RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z20)
+RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z21)
+RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z22)
+TRANSPOSE(Z21,Z16,Z22,Z20,Z23)
 sub Z12,Z18,Z18
 sub Z12,Z22,Z22
 sub Z13,Z19,Z19
@@ -27532,14 +27946,10 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(1408,Z2,0,Z3,128,Z4)
-U3(960,Z5,576,Z6,640,Z7)
-U3(1856,Z8,384,Z9,1088,Z10)
-U3(1280,Z11,1344,Z12,1600,Z13)
-U3(1664,Z14,64,Z15,448,Z16)
-U3(512,Z17,192,Z18,704,Z19)
-U3(2240,Z20,2112,Z21,1984,Z22)
-U3(1024,Z23,1472,Z24,1728,Z25)
+U6(1408,Z2,0,Z3,128,Z4,960,Z5,576,Z6,640,Z7)
+U6(1856,Z8,384,Z9,1088,Z10,1280,Z11,1344,Z12,1600,Z13)
+U6(1664,Z14,64,Z15,448,Z16,512,Z17,192,Z18,704,Z19)
+U6(2240,Z20,2112,Z21,1984,Z22,1024,Z23,1472,Z24,1728,Z25)
 mv Z1,Z28
 l2:
 itof Z28,Z28
@@ -27551,12 +27961,7 @@ pickm Z0,Z11,K2,Z1
 kandn K1,K2,K2
 fmul Z12,Z28,Z28
 sub Z1,Z2,Z1
-KORTESTW K2,K2
-JEQ l11
-STORE16(120(AX),R9,R10,K2,Z1)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K2,l11,120(AX),R9,R10,Z1,144(AX))
 fadd Z27,Z28,Z28
 fmul Z12,Z28,Z28
 fadd Z26,Z28,Z28
@@ -27575,8 +27980,7 @@ dup 160(AX),Y0
 P(Y0,640)
 ml 164(AX),SI
 ml $0,DI
-U3(544,Y0,576,Y1,608,Y2)
-U3(160,Y3,384,Y4,192,Y5)
+U6(544,Y0,576,Y1,608,Y2,160,Y3,384,Y4,192,Y5)
 U(416,Y6)
 l1:
 mq SI,R8
@@ -27585,8 +27989,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -27621,7 +28024,7 @@ add 352(BX),Y7,Y8
 xor Y0,Y7,Y7
 xor Y0,Y14,Y14
 gt Y7,Y14,Y14
-add 224(BX),Y12,Y12
+addu(224,Y12)
 xor Y0,Y8,Y8
 xor 352(BX),Y0,Y7
 gt Y8,Y7,Y7
@@ -27630,13 +28033,13 @@ add Y1,Y15,Y10
 pick Y9,Y8,Y12,Y9
 pick Y14,Y10,Y15,Y14
 itof Y9,Y8
-add 448(BX),Y14,Y14
+addu(448,Y14)
 add Y1,Y14,Y10
 pick Y7,Y10,Y14,Y7
-fmul 288(BX),Y8,Y8
+fmulu(288,Y8)
 itof Y7,Y10
 fadd Y2,Y8,Y8
-fmul 512(BX),Y10,Y10
+fmulu(512,Y10)
 sub Y2,Y8,Y8
 fadd Y2,Y10,Y10
 mul 256(BX),Y8,Y8
@@ -27662,7 +28065,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X7,Y7)
-add 0(BX),Y7,Y7
+addu(0,Y7)
 lea (CX),R10
 G(640,Y8)
 U(672,Y9)
@@ -27685,12 +28088,9 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(1152,Z1,1216,Z2,320,Z3)
-U3(768,Z4,1088,Z5,384,Z6)
-U3(832,Z7,256,Z8,704,Z9)
-U3(512,Z10,960,Z11,1280,Z12)
-U3(448,Z13,896,Z14,576,Z15)
-U3(1024,Z16,192,Z17,128,Z18)
+U6(1152,Z1,1216,Z2,320,Z3,768,Z4,1088,Z5,384,Z6)
+U6(832,Z7,256,Z8,704,Z9,512,Z10,960,Z11,1280,Z12)
+U6(448,Z13,896,Z14,576,Z15,1024,Z16,192,Z17,128,Z18)
 U3(640,Z19,64,Z20,0,Z21)
 U(1472,Z22)
 l1:
@@ -27700,8 +28100,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -27810,8 +28209,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,160(CX)
-U3(448,Y2,64,Y3,480,Y4)
-U3(320,Y5,352,Y6,384,Y7)
+U6(448,Y2,64,Y3,480,Y4,320,Y5,352,Y6,384,Y7)
 l2:
 mq R8,R10
 mq R10,192(CX)
@@ -27833,9 +28231,9 @@ inc(36,R8)
 SKIP(32(R10),R12,0,l3)
 LOAD(96(DX),R13,R11,Y13)
 fmax Y13,Y0,Y13
-fadd 96(BX),Y13,Y13
+faddu(96,Y13)
 fmul Y13,Y13,Y13
-fmul 224(BX),Y13,Y13
+fmulu(224,Y13)
 P(Y13,416)
 LOAD(24(DX),R13,R11,Y14)
 P(Y14,448)
@@ -27861,7 +28259,7 @@ P(Y4,672)
 dup 28(R10),Y5
 P(Y5,704)
 dup (R10),Y6
-add 32(BX),Y6,Y6
+addu(32,Y6)
 P(Y6,736)
 mq R12,544(CX)
 P(Y0,352)
@@ -27880,7 +28278,7 @@ sub Y3,Y1,Y5
 sub Y4,Y2,Y6
 ml (R8),R11
 dup (R8),Y7
-add 0(BX),Y7,Y7
+addu(0,Y7)
 dup 4(R8),Y8
 U(128,Y1)
 G(704,Y2)
@@ -27967,8 +28365,8 @@ fmul Y6,Y3,Y6
 fmul Y9,Y3,Y9
 fmul Y7,Y3,Y7
 fmul Y10,Y3,Y10
-fmul 416(BX),Y8,Y8
-fmul 416(BX),Y11,Y11
+fmulu(416,Y8)
+fmulu(416,Y11)
 fmul Y6,Y6,Y6
 fmul Y9,Y9,Y9
 fmul Y7,Y7,Y7
@@ -28052,8 +28450,7 @@ mq 96(CX),DX
 mq 128(CX),SI
 mq 160(CX),R9
 mq 256(CX),R11
-U3(0,Y1,448,Y2,64,Y3)
-U3(480,Y4,320,Y5,352,Y6)
+U6(0,Y1,448,Y2,64,Y3,480,Y4,320,Y5,352,Y6)
 U(384,Y7)
 G(224,Y10)
 mv Y0,Y11
@@ -28065,19 +28462,14 @@ shr $23,Y12,Y12
 eq 128(BX),Y12,Y12
 andn 640(BX),Y12,Y0
 andn Y10,Y12,Y12
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 U(704,Y13)
 sub Y0,Y13,Y0
-VTESTPS Y12,Y12
-JEQ l10
-STORE8(120(AX),R10,R11,Y14,Y12,Y0,Y12)
-ml $1,R10
-ml R10,144(AX)
-l10:
+FAIL8(Y12,l10,120(AX),R10,R11,Y14,Y0,144(AX))
 fadd Y9,Y11,Y11
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 fadd Y8,Y11,Y11
-fmul 736(BX),Y11,Y11
+fmulu(736,Y11)
 STORE8(168(DX),R10,R11,Y0,Y10,Y11,Y10)
 CMPQ R8,R9
 U(128,Y0)
@@ -28096,8 +28488,7 @@ mq 192(AX),R8
 mq 200(AX),R9
 lea (R8)(R9*4),R9
 mq R9,192(CX)
-U3(128,Y0,448,Y1,704,Y2)
-U3(0,Y3,64,Y4,480,Y5)
+U6(128,Y0,448,Y1,704,Y2,0,Y3,64,Y4,480,Y5)
 U(320,Y6)
 U(960,Y7)
 l1:
@@ -28121,9 +28512,9 @@ inc(36,R8)
 SKIP(32(R10),R12,0,l2)
 LOAD(96(DX),R13,R11,Y13)
 fmax Y13,Y0,Y13
-fadd 96(BX),Y13,Y13
+faddu(96,Y13)
 fmul Y13,Y13,Y13
-fmul 224(BX),Y13,Y13
+fmulu(224,Y13)
 P(Y13,448)
 LOAD(24(DX),R13,R11,Y14)
 P(Y14,480)
@@ -28155,11 +28546,11 @@ fmin Y12,Y5,Y12
 DUP2(360,364,AX,Y1,Y13)
 fmul Y13,Y1,Y1
 fmin Y1,Y5,Y1
-fadd 800(BX),Y1,Y1
+faddu(800,Y1)
 fadd Y1,Y12,Y12
 fmul Y9,Y9,Y1
 fma Y8,Y8,Y1
-fmul 832(BX),Y1,Y1
+fmulu(832,Y1)
 fmul 864(BX),Y12,Y13
 fma Y13,Y12,Y1
 fsub Y1,Y0,Y1
@@ -28191,7 +28582,7 @@ P(Y7,736)
 dup 28(R9),Y8
 P(Y8,768)
 dup (R9),Y9
-add 32(BX),Y9,Y9
+addu(32,Y9)
 P(Y9,800)
 U(0,Y10)
 and 256(BX),Y10,Y11
@@ -28218,7 +28609,7 @@ sub Y1,Y4,Y5
 P(Y5,928)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 mq DX,608(CX)
 mq 128(CX),DX
@@ -28263,13 +28654,13 @@ mv Y15,45952(R10)
 mv Y12,45984(R10)
 mv Y11,Y9
 inc(128,R10)
-add 928(BX),Y11,Y11
+addu(928,Y11)
 or Y9,Y5,Y5
 perm Y5,Y4,Y5
 mv Y5,33792(DI)(SI*4)
 fmul Y2,Y2,Y5
 fma Y3,Y3,Y5
-fmul 832(BX),Y5,Y5
+fmulu(832,Y5)
 perm Y5,Y4,Y5
 mv Y5,35904(DI)(SI*4)
 perm Y2,Y4,Y2
@@ -28277,7 +28668,7 @@ mv Y2,38016(DI)(SI*4)
 perm Y3,Y4,Y4
 mv Y4,40128(DI)(SI*4)
 ADDQ R12,SI
-add 352(BX),Y6,Y6
+addu(352,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -28372,24 +28763,17 @@ gt 192(BX),Y0,Y5
 mw (R9),R10
 mw 8448(R9),R11
 QUADS8(45888,DI,R10,R11,Y6)
-TAGS2(2112,10560,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(4224,12672,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(6336,14784,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y9)
+RECORD8(2112,10560,R9,R10,R11,45888,DI,Y7)
+RECORD8(4224,12672,R9,R10,R11,45888,DI,Y8)
+RECORD8(6336,14784,R9,R10,R11,45888,DI,Y9)
 ZIP(Y8,Y6,Y10,Y6)
 ZIP(Y9,Y7,Y8,Y7)
 ZIP(Y8,Y10,Y9,Y10)
 VPUNPCKLDQ Y7,Y6,Y6
-TAGS2(4,8452,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y7)
-TAGS2(2116,10564,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y8)
-TAGS2(4228,12676,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y11)
-TAGS2(6340,14788,R9,R10,R11)
-QUADS8(45888,DI,R10,R11,Y12)
+RECORD8(4,8452,R9,R10,R11,45888,DI,Y7)
+RECORD8(2116,10564,R9,R10,R11,45888,DI,Y8)
+RECORD8(4228,12676,R9,R10,R11,45888,DI,Y11)
+RECORD8(6340,14788,R9,R10,R11,45888,DI,Y12)
 ZIP(Y11,Y7,Y13,Y7)
 ZIP(Y12,Y8,Y11,Y8)
 ZIP(Y11,Y13,Y12,Y13)
@@ -28404,12 +28788,12 @@ itof Y10,Y10
 itof Y13,Y13
 fmul 544(CX),Y6,Y6
 fmul 544(CX),Y7,Y7
-fmul 64(BX),Y9,Y9
-fmul 64(BX),Y12,Y12
-fmul 64(BX),Y10,Y10
-fmul 64(BX),Y13,Y13
-fmul 416(BX),Y6,Y6
-fmul 416(BX),Y7,Y7
+fmulu(64,Y9)
+fmulu(64,Y12)
+fmulu(64,Y10)
+fmulu(64,Y13)
+fmulu(416,Y6)
+fmulu(416,Y7)
 fmul Y9,Y9,Y9
 fmul Y12,Y12,Y12
 fmul Y10,Y10,Y10
@@ -28459,7 +28843,7 @@ ADDQ R11,R10
 mq R10,400(AX)
 l10:
 inc(8,R9)
-add 1024(BX),Y0,Y0
+addu(1024,Y0)
 NEXT(2,R8,DX,l9)
 P(Y1,352)
 P(Y2,416)
@@ -28511,19 +28895,14 @@ shr $23,Y12,Y12
 eq 128(BX),Y12,Y12
 andn 640(BX),Y12,Y0
 andn Y10,Y12,Y12
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 U(704,Y1)
 sub Y0,Y1,Y0
-VTESTPS Y12,Y12
-JEQ l11
-STORE8(120(AX),R10,R11,Y2,Y12,Y0,Y12)
-ml $1,R10
-ml R10,144(AX)
-l11:
+FAIL8(Y12,l11,120(AX),R10,R11,Y2,Y0,144(AX))
 fadd Y9,Y11,Y11
-fmul 672(BX),Y11,Y11
+fmulu(672,Y11)
 fadd Y8,Y11,Y11
-fmul 736(BX),Y11,Y11
+fmulu(736,Y11)
 STORE8(168(DX),R10,R11,Y0,Y10,Y11,Y10)
 CMPQ R8,R9
 U3(128,Y0,448,Y1,704,Y2)
@@ -28556,10 +28935,8 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,256(CX)
-U3(256,Z0,896,Z2,128,Z3)
-U3(960,Z4,832,Z5,640,Z6)
-U3(2176,Z7,2240,Z8,1088,Z9)
-U3(1280,Z10,1344,Z11,1408,Z12)
+U6(256,Z0,896,Z2,128,Z3,960,Z4,832,Z5,640,Z6)
+U6(2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11,1408,Z12)
 U3(64,Z13,1024,Z14,1472,Z15)
 U(192,Z16)
 U(448,Z17)
@@ -28597,7 +28974,7 @@ DUP2(12,16,R9,Z1,Z7)
 DUP2(20,24,R9,Z8,Z9)
 dup 28(R9),Z10
 dup (R9),Z11
-add 64(BX),Z11,Z11
+addu(64,Z11)
 mq R11,512(CX)
 mq 192(CX),R10
 U(2176,Z12)
@@ -28804,10 +29181,8 @@ JHI l4
 mq 192(CX),DX
 mq 256(CX),R8
 mq 320(CX),R10
-U3(0,Z1,2176,Z7,2240,Z8)
-U3(1088,Z9,1280,Z10,1344,Z11)
-U3(1408,Z12,64,Z13,1024,Z14)
-U3(1472,Z15,192,Z16,448,Z17)
+U6(0,Z1,2176,Z7,2240,Z8,1088,Z9,1280,Z10,1344,Z11)
+U6(1408,Z12,64,Z13,1024,Z14,1472,Z15,192,Z16,448,Z17)
 l3:
 itof Z20,Z20
 itof Z19,Z19
@@ -28818,12 +29193,7 @@ pickm Z0,Z10,K2,Z21
 kandn K1,K2,K2
 fmul Z11,Z20,Z20
 sub Z21,Z12,Z21
-KORTESTW K2,K2
-JEQ l10
-STORE16(120(AX),R9,R10,K2,Z21)
-ml $1,R9
-ml R9,144(AX)
-l10:
+FAIL16(K2,l10,120(AX),R9,R10,Z21,144(AX))
 fadd Z19,Z20,Z20
 fmul Z11,Z20,Z20
 fadd Z18,Z20,Z20
@@ -28844,14 +29214,10 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,384(CX)
-U3(256,Z0,896,Z1,1408,Z2)
-U3(0,Z3,128,Z4,960,Z5)
-U3(640,Z6,1920,Z7,384,Z8)
-U3(832,Z9,1088,Z10,1280,Z11)
-U3(1344,Z12,1664,Z13,1536,Z14)
-U3(64,Z15,512,Z16,576,Z17)
-U3(2304,Z18,2176,Z19,2048,Z20)
-U3(1024,Z21,1472,Z22,1792,Z23)
+U6(256,Z0,896,Z1,1408,Z2,0,Z3,128,Z4,960,Z5)
+U6(640,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11)
+U6(1344,Z12,1664,Z13,1536,Z14,64,Z15,512,Z16,576,Z17)
+U6(2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
 U(192,Z24)
 U(448,Z25)
 l1:
@@ -28900,7 +29266,7 @@ fmin Z12,Z14,Z12
 DUP2(360,364,AX,Z28,Z10)
 fmul Z10,Z28,Z28
 fmin Z28,Z14,Z28
-fadd 1600(BX),Z28,Z28
+faddu(1600,Z28)
 fadd Z28,Z12,Z12
 fmul Z11,Z11,Z10
 fma Z22,Z22,Z10
@@ -28925,7 +29291,7 @@ DUP2(12,16,R8,Z6,Z7)
 DUP2(20,24,R8,Z8,Z9)
 dup 28(R8),Z10
 dup (R8),Z11
-add 64(BX),Z11,Z11
+addu(64,Z11)
 and 512(BX),Z3,Z12
 shl $4,Z12,Z12
 and 576(BX),Z3,Z13
@@ -29126,31 +29492,17 @@ mw (R8),R9
 TAGS2(8448,16896,R8,R10,R11)
 mw 25344(R8),R12
 QUADS16(45888,DX,R9,R10,R11,R12,Z22)
-TAGS2(2112,10560,R8,R9,R10)
-TAGS2(19008,27456,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-TAGS2(4224,12672,R8,R9,R10)
-TAGS2(21120,29568,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z24)
-TAGS2(6336,14784,R8,R9,R10)
-TAGS2(23232,31680,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z25)
+RECORD16(2112,10560,19008,27456,R8,R9,R10,R11,R12,45888,DX,Z23)
+RECORD16(4224,12672,21120,29568,R8,R9,R10,R11,R12,45888,DX,Z24)
+RECORD16(6336,14784,23232,31680,R8,R9,R10,R11,R12,45888,DX,Z25)
 ZIP(Z24,Z22,Z26,Z22)
 ZIP(Z25,Z23,Z24,Z23)
 ZIP(Z24,Z26,Z25,Z26)
 VPUNPCKLDQ Z23,Z22,Z22
-TAGS2(4,8452,R8,R9,R10)
-TAGS2(16900,25348,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z23)
-TAGS2(2116,10564,R8,R9,R10)
-TAGS2(19012,27460,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z24)
-TAGS2(4228,12676,R8,R9,R10)
-TAGS2(21124,29572,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z27)
-TAGS2(6340,14788,R8,R9,R10)
-TAGS2(23236,31684,R8,R11,R12)
-QUADS16(45888,DX,R9,R10,R11,R12,Z28)
+RECORD16(4,8452,16900,25348,R8,R9,R10,R11,R12,45888,DX,Z23)
+RECORD16(2116,10564,19012,27460,R8,R9,R10,R11,R12,45888,DX,Z24)
+RECORD16(4228,12676,21124,29572,R8,R9,R10,R11,R12,45888,DX,Z27)
+RECORD16(6340,14788,23236,31684,R8,R9,R10,R11,R12,45888,DX,Z28)
 ZIP(Z27,Z23,Z29,Z23)
 ZIP(Z28,Z24,Z27,Z24)
 ZIP(Z27,Z29,Z28,Z29)
@@ -29245,12 +29597,9 @@ mq 192(CX),DX
 mq 256(CX),SI
 mq 384(CX),R8
 mq 512(CX),R10
-U3(640,Z6,1920,Z7,384,Z8)
-U3(832,Z9,1088,Z10,1280,Z11)
-U3(1344,Z12,1664,Z13,1536,Z14)
-U3(64,Z15,512,Z16,576,Z17)
-U3(2304,Z18,2176,Z19,2048,Z20)
-U3(1024,Z21,1472,Z22,1792,Z23)
+U6(640,Z6,1920,Z7,384,Z8,832,Z9,1088,Z10,1280,Z11)
+U6(1344,Z12,1664,Z13,1536,Z14,64,Z15,512,Z16,576,Z17)
+U6(2304,Z18,2176,Z19,2048,Z20,1024,Z21,1472,Z22,1792,Z23)
 U(192,Z24)
 U(448,Z25)
 mv Z2,Z28
@@ -29265,12 +29614,7 @@ kandn K1,K2,K2
 fmul Z12,Z28,Z28
 U(1408,Z29)
 sub Z2,Z29,Z2
-KORTESTW K2,K2
-JEQ l11
-STORE16(120(AX),R9,R10,K2,Z2)
-ml $1,R9
-ml R9,144(AX)
-l11:
+FAIL16(K2,l11,120(AX),R9,R10,Z2,144(AX))
 fadd Z27,Z28,Z28
 fmul Z12,Z28,Z28
 fadd Z26,Z28,Z28
@@ -29297,7 +29641,7 @@ l1:
 mq R8,R10
 mq R10,33376(CX)
 dup (R10),Y0
-add 0(BX),Y0,Y0
+addu(0,Y0)
 dup 8(R10),Y1
 gt Y0,Y1,Y1
 dup 4(R10),Y2
@@ -29306,8 +29650,7 @@ andn Y1,Y2,Y2
 P(Y2,33408)
 ml (R10),R11
 mq R11,33440(CX)
-U3(128,Y0,128,Y1,128,Y3)
-U3(128,Y4,128,Y5,128,Y6)
+U6(128,Y0,128,Y1,128,Y3,128,Y4,128,Y5,128,Y6)
 U(128,Y7)
 P(Y7,320)
 P(Y7,352)
@@ -29361,9 +29704,9 @@ inc(36,R8)
 SKIP(32(R10),R12,0,l2)
 LOAD(96(DX),R13,R11,Y8)
 fmax Y8,Y7,Y8
-fadd 96(BX),Y8,Y8
+faddu(96,Y8)
 fmul Y8,Y8,Y8
-fmul 160(BX),Y8,Y8
+fmulu(160,Y8)
 P(Y8,33664)
 LOAD(24(DX),R13,R11,Y9)
 P(Y9,33696)
@@ -29391,11 +29734,11 @@ P(Y4,33568)
 dup 364(AX),Y4
 fmul Y4,Y5,Y5
 fmin Y5,Y15,Y5
-fadd 224(BX),Y5,Y5
+faddu(224,Y5)
 fadd Y5,Y13,Y13
 fmul Y14,Y14,Y4
 fma Y12,Y12,Y4
-fmul 256(BX),Y4,Y4
+fmulu(256,Y4)
 fmul 288(BX),Y13,Y5
 fma Y5,Y13,Y4
 fsub Y4,Y7,Y4
@@ -29427,7 +29770,7 @@ P(Y8,33952)
 dup 28(R9),Y9
 P(Y9,33984)
 dup (R9),Y10
-add 32(BX),Y10,Y10
+addu(32,Y10)
 P(Y10,34016)
 U(0,Y11)
 and 384(BX),Y11,Y12
@@ -29455,7 +29798,7 @@ sub Y1,Y4,Y5
 P(Y5,34144)
 ml (R8),R11
 dup (R8),Y6
-add 0(BX),Y6,Y6
+addu(0,Y6)
 dup 4(R8),Y7
 P(Y7,34176)
 mq DX,33824(CX)
@@ -29501,10 +29844,7 @@ and 480(BX),Y10,Y10
 LOAD(120(R9),R13,R11,Y15)
 U(352,Y2)
 VPSLLVD Y4,Y2,Y4
-ZIP(Y15,Y7,Y5,Y7)
-ZIP(Y10,Y8,Y15,Y8)
-ZIP(Y15,Y5,Y10,Y5)
-ZIP(Y8,Y7,Y15,Y7)
+TRANSPOSE(Y15,Y7,Y10,Y8,Y5)
 mv Y10,45888(R10)
 mv Y5,45920(R10)
 mv Y15,45952(R10)
@@ -29519,13 +29859,13 @@ mv Y7,54400(R10)
 mv Y9,54432(R10)
 mv Y12,Y5
 inc(128,R10)
-add 512(BX),Y12,Y12
+addu(512,Y12)
 or Y5,Y4,Y4
 perm Y4,Y3,Y4
 mv Y4,33792(DI)(SI*4)
 fmul Y0,Y0,Y4
 fma Y1,Y1,Y4
-fmul 256(BX),Y4,Y4
+fmulu(256,Y4)
 perm Y4,Y3,Y4
 mv Y4,35904(DI)(SI*4)
 perm Y0,Y3,Y0
@@ -29533,7 +29873,7 @@ mv Y0,38016(DI)(SI*4)
 perm Y1,Y3,Y3
 mv Y3,40128(DI)(SI*4)
 ADDQ R12,SI
-add 544(BX),Y6,Y6
+addu(544,Y6)
 inc(8,R11)
 ml 4(R8),R12
 CMPQ R11,R12
@@ -29626,8 +29966,7 @@ ml $48,R9
 mq SI,R10
 ADDQ R9,R10
 ml $48,R9
-CMPQ SI,R9
-CMOVQCS R9,SI
+UMAX(R9,SI)
 SUBQ SI,R10
 imul $32,R10,R10
 mq CX,SI
@@ -29648,16 +29987,10 @@ gt Y0,Y5,Y4
 mw (R10),R12
 mw 8448(R10),R13
 QUADS8(45888,DI,R12,R13,Y6)
-TAGS2(2112,10560,R10,R12,R13)
-QUADS8(45888,DI,R12,R13,Y7)
-TAGS2(4224,12672,R10,R12,R13)
-QUADS8(45888,DI,R12,R13,Y8)
-TAGS2(6336,14784,R10,R12,R13)
-QUADS8(45888,DI,R12,R13,Y9)
-ZIP(Y8,Y6,Y10,Y6)
-ZIP(Y9,Y7,Y8,Y7)
-ZIP(Y8,Y10,Y9,Y10)
-ZIP(Y7,Y6,Y8,Y6)
+RECORD8(2112,10560,R10,R12,R13,45888,DI,Y7)
+RECORD8(4224,12672,R10,R12,R13,45888,DI,Y8)
+RECORD8(6336,14784,R10,R12,R13,45888,DI,Y9)
+TRANSPOSE(Y8,Y6,Y9,Y7,Y10)
 sub 33696(CX),Y9,Y9
 sub 33728(CX),Y10,Y10
 itof Y9,Y9
@@ -29683,16 +30016,10 @@ JEQ l11
 mw (R10),R12
 mw 8448(R10),R13
 QUADS8(54336,DI,R12,R13,Y10)
-TAGS2(2112,10560,R10,R12,R13)
-QUADS8(54336,DI,R12,R13,Y11)
-TAGS2(4224,12672,R10,R12,R13)
-QUADS8(54336,DI,R12,R13,Y12)
-TAGS2(6336,14784,R10,R12,R13)
-QUADS8(54336,DI,R12,R13,Y13)
-ZIP(Y12,Y10,Y14,Y10)
-ZIP(Y13,Y11,Y12,Y11)
-ZIP(Y12,Y14,Y13,Y14)
-ZIP(Y11,Y10,Y12,Y10)
+RECORD8(2112,10560,R10,R12,R13,54336,DI,Y11)
+RECORD8(4224,12672,R10,R12,R13,54336,DI,Y12)
+RECORD8(6336,14784,R10,R12,R13,54336,DI,Y13)
+TRANSPOSE(Y12,Y10,Y13,Y11,Y14)
 l11:
 SKIP(408(AX),R12,0,l12)
 mq 392(AX),R12
@@ -29791,16 +30118,16 @@ and Y6,Y4,Y4
 pick Y4,896(BX),Y15,Y15
 pick Y4,Y14,Y11,Y14
 pick Y4,Y1,Y13,Y4
-fadd 128(BX),Y4,Y4
+faddu(128,Y4)
 fdiv Y4,Y14,Y14
 fmul Y14,Y14,Y1
 fmul Y1,Y14,Y4
 fmul 928(BX),Y1,Y6
-fadd 960(BX),Y6,Y6
+faddu(960,Y6)
 HORNER(Y1,992(BX),Y6)
 HORNER(Y1,1024(BX),Y6)
 fmul Y6,Y1,Y1
-fadd 1056(BX),Y1,Y1
+faddu(1056,Y1)
 fmul Y1,Y4,Y4
 fadd Y4,Y14,Y14
 fadd Y14,Y15,Y15
@@ -29920,7 +30247,7 @@ ml 1120(CX)(R11*4),R12
 ml 92(CX),R13
 ADDQ R13,R12
 ml R12,1120(CX)(R11*4)
-fadd 1472(BX),Y7,Y7
+faddu(1472,Y7)
 xor 1440(BX),Y15,Y3
 U(1504,Y10)
 fsub Y15,Y10,Y0
@@ -29976,7 +30303,7 @@ ml 92(CX),R13
 ADDQ R13,R12
 ml R12,576(CX)(R11*4)
 fmul 1568(BX),Y1,Y0
-fmul 1600(BX),Y1,Y1
+fmulu(1600,Y1)
 sub 1632(BX),Y2,Y2
 and 640(BX),Y2,Y2
 fsub Y0,Y5,Y5
@@ -30028,16 +30355,16 @@ ADDQ R13,R12
 ml R12,320(CX)(R11*4)
 fsub Y1,Y5,Y5
 fmul 1664(BX),Y5,Y0
-fadd 1696(BX),Y0,Y0
+faddu(1696,Y0)
 HORNER(Y5,1728(BX),Y0)
 HORNER(Y5,1760(BX),Y0)
 HORNER(Y5,1792(BX),Y0)
 fmul Y0,Y5,Y5
-fadd 224(BX),Y5,Y5
+faddu(224,Y5)
 add Y7,Y5,Y5
 andn Y5,Y6,Y6
 pick Y4,Y6,Y8,Y4
-fadd 128(BX),Y4,Y4
+faddu(128,Y4)
 and 320(BX),Y4,Y0
 sar $31,Y4,Y1
 eq 320(BX),Y0,Y0
@@ -30051,7 +30378,7 @@ mv Y0,19136(R10)
 mv Y4,20704(R10)
 mv Y3,22272(R10)
 G(33888,Y0)
-add 1856(BX),Y0,Y0
+addu(1856,Y0)
 inc(32,R10)
 CMPQ R10,R9
 mv Y0,Y4
@@ -30368,7 +30695,7 @@ xor Y9,Y1,Y1
 G(576,Y8)
 itof Y8,Y8
 andn Y1,Y2,Y2
-fmul 2080(BX),Y10,Y10
+fmulu(2080,Y10)
 G(320,Y1)
 itof Y1,Y1
 G(864,Y9)
@@ -30383,7 +30710,7 @@ itof Y13,Y13
 fadd Y8,Y10,Y10
 G(640,Y8)
 itof Y8,Y8
-fmul 2080(BX),Y9,Y9
+fmulu(2080,Y9)
 G(384,Y14)
 itof Y14,Y14
 G(928,Y15)
@@ -30391,71 +30718,71 @@ itof Y15,Y15
 P(Y0,33472)
 G(672,Y0)
 itof Y0,Y0
-fmul 2080(BX),Y13,Y13
+fmulu(2080,Y13)
 P(Y4,33568)
 G(416,Y4)
 itof Y4,Y4
-fmul 2080(BX),Y10,Y10
+fmulu(2080,Y10)
 P(Y5,33600)
 G(960,Y5)
 itof Y5,Y5
 fadd Y2,Y9,Y9
 G(704,Y2)
 itof Y2,Y2
-fmul 2080(BX),Y15,Y15
+fmulu(2080,Y15)
 G(448,Y3)
 itof Y3,Y3
 fadd Y8,Y13,Y13
 G(992,Y8)
 itof Y8,Y8
 fadd Y1,Y10,Y10
-fmul 2080(BX),Y5,Y5
-fmul 2080(BX),Y9,Y9
+fmulu(2080,Y5)
+fmulu(2080,Y9)
 G(736,Y1)
 itof Y1,Y1
 fadd Y0,Y15,Y15
 G(480,Y0)
 itof Y0,Y0
-fmul 2080(BX),Y13,Y13
-fmul 2080(BX),Y8,Y8
-fmul 2112(BX),Y10,Y10
+fmulu(2080,Y13)
+fmulu(2080,Y8)
+fmulu(2112,Y10)
 fadd Y2,Y5,Y5
 fadd Y12,Y9,Y9
 G(1024,Y2)
 itof Y2,Y2
-fmul 2080(BX),Y15,Y15
+fmulu(2080,Y15)
 G(768,Y12)
 itof Y12,Y12
 fadd Y14,Y13,Y13
 fadd Y1,Y8,Y8
 STORE8(288(DX),R10,R11,Y1,Y11,Y10,Y10)
-fmul 2080(BX),Y5,Y5
-fmul 2112(BX),Y9,Y9
-fmul 2080(BX),Y2,Y2
+fmulu(2080,Y5)
+fmulu(2112,Y9)
+fmulu(2080,Y2)
 fadd Y4,Y15,Y15
 G(512,Y1)
 itof Y1,Y1
-fmul 2112(BX),Y13,Y13
-fmul 2080(BX),Y8,Y8
+fmulu(2112,Y13)
+fmulu(2080,Y8)
 fadd Y3,Y5,Y5
 G(1056,Y3)
 itof Y3,Y3
 STORE8(312(DX),R10,R11,Y4,Y11,Y9,Y9)
 fadd Y12,Y2,Y2
-fmul 2112(BX),Y15,Y15
+fmulu(2112,Y15)
 G(800,Y4)
 itof Y4,Y4
 STORE8(336(DX),R10,R11,Y9,Y11,Y13,Y13)
 fadd Y0,Y8,Y8
-fmul 2112(BX),Y5,Y5
-fmul 2080(BX),Y3,Y3
-fmul 2080(BX),Y2,Y2
+fmulu(2112,Y5)
+fmulu(2080,Y3)
+fmulu(2080,Y2)
 G(544,Y0)
 itof Y0,Y0
 STORE8(360(DX),R10,R11,Y9,Y11,Y15,Y15)
 G(1376,Y9)
 shl $22,Y9,Y10
-fmul 2112(BX),Y8,Y8
+fmulu(2112,Y8)
 G(1120,Y12)
 or Y10,Y12,Y12
 STORE8(384(DX),R10,R11,Y10,Y11,Y5,Y5)
@@ -30469,9 +30796,9 @@ shl $22,Y5,Y10
 STORE8(408(DX),R10,R11,Y13,Y11,Y8,Y8)
 G(1152,Y8)
 or Y4,Y8,Y8
-fmul 2080(BX),Y3,Y3
+fmulu(2080,Y3)
 STORE8(504(DX),R10,R11,Y4,Y11,Y8,Y4)
-fmul 2112(BX),Y2,Y2
+fmulu(2112,Y2)
 G(1184,Y4)
 or Y10,Y4,Y4
 STORE8(528(DX),R10,R11,Y10,Y11,Y4,Y10)
@@ -30497,7 +30824,7 @@ P(Y2,33664)
 G(1568,Y15)
 P(Y15,33696)
 shl $22,Y15,Y13
-fmul 2112(BX),Y3,Y3
+fmulu(2112,Y3)
 STORE8(600(DX),R10,R11,Y15,Y11,Y2,Y15)
 G(1312,Y15)
 or Y13,Y15,Y15
@@ -30606,12 +30933,7 @@ U(352,Y0)
 sub Y6,Y0,Y1
 eq 128(BX),Y6,Y6
 andn 33408(CX),Y6,Y6
-VTESTPS Y6,Y6
-JEQ l18
-STORE8(120(AX),R10,R11,Y2,Y6,Y1,Y6)
-ml $1,R10
-ml R10,144(AX)
-l18:
+FAIL8(Y6,l18,120(AX),R10,R11,Y2,Y1,144(AX))
 CMPQ R8,R9
 JCS l1
 LEAVE((CX))
@@ -30627,8 +30949,7 @@ mq 192(AX),DI
 mq 200(AX),R8
 lea (DI)(R8*4),R8
 mq R8,66688(CX)
-U3(256,Z0,4032,Z1,4160,Z2)
-U3(4416,Z3,0,Z4,4224,Z5)
+U6(256,Z0,4032,Z1,4160,Z2,4416,Z3,0,Z4,4224,Z5)
 U(960,Z6)
 mk 1280(BX),K1
 l1:
@@ -30701,9 +31022,9 @@ inc(36,DI)
 SKIP(32(R9),R11,0,l2)
 LOAD(96(DX),R12,R10,Z13)
 fmax Z13,Z0,Z13
-fadd 192(BX),Z13,Z13
+faddu(192,Z13)
 fmul Z13,Z13,Z13
-fmul 320(BX),Z13,Z13
+fmulu(320,Z13)
 P(Z13,67328)
 LOAD(24(DX),R12,R10,Z14)
 P(Z14,67392)
@@ -30728,11 +31049,11 @@ fmin Z18,Z20,Z18
 DUP2(360,364,AX,Z21,Z22)
 fmul Z22,Z21,Z21
 fmin Z21,Z20,Z21
-fadd 448(BX),Z21,Z21
+faddu(448,Z21)
 fadd Z21,Z18,Z18
 fmul Z19,Z19,Z21
 fma Z17,Z17,Z21
-fmul 512(BX),Z21,Z21
+fmulu(512,Z21)
 fmul 576(BX),Z18,Z22
 fma Z22,Z18,Z21
 fsub Z21,Z0,Z21
@@ -30757,7 +31078,7 @@ P(Z3,67712)
 DUP2(20,24,R8,Z5,Z13)
 dup 28(R8),Z14
 dup (R8),Z15
-add 64(BX),Z15,Z15
+addu(64,Z15)
 and 768(BX),Z4,Z16
 shl $4,Z16,Z16
 and 832(BX),Z4,Z17
@@ -30820,10 +31141,7 @@ VMOVUPS.Z Z6,K5,Z26
 VMOVUPS.Z Z6,K3,Z27
 LOAD(120(R8),R13,R11,Z28)
 VPSLLVD Z20,Z7,Z20
-ZIP(Z28,Z21,Z29,Z21)
-ZIP(Z27,Z22,Z28,Z22)
-ZIP(Z28,Z29,Z27,Z29)
-ZIP(Z22,Z21,Z28,Z21)
+TRANSPOSE(Z28,Z21,Z27,Z22,Z29)
 mv Z27,45888(R9)
 mv Z29,45952(R9)
 mv Z28,46016(R9)
@@ -30852,7 +31170,7 @@ mv Z18,38016(R10)(SI*4)
 PACK16(Z19,K2)
 mv Z19,40128(R10)(SI*4)
 ADDQ R12,SI
-add 4608(BX),Z12,Z12
+addu(4608,Z12)
 inc(16,R11)
 ml 4(DI),R12
 CMPQ R11,R12
@@ -30972,8 +31290,7 @@ G(67264,Z9)
 U(1664,Z10)
 U(1344,Z11)
 G(67520,Z12)
-U3(448,Z13,640,Z14,2880,Z15)
-U3(128,Z16,1536,Z17,1600,Z18)
+U6(448,Z13,640,Z14,2880,Z15,128,Z16,1536,Z17,1600,Z18)
 U3(2176,Z19,2368,Z20,2304,Z21)
 l9:
 mq 67712(CX),SI
@@ -30982,8 +31299,7 @@ ml $48,R8
 mq SI,R9
 ADDQ R8,R9
 ml $48,R8
-CMPQ SI,R8
-CMOVQCS R8,SI
+UMAX(R8,SI)
 SUBQ SI,R9
 imul $64,R9,R9
 mq CX,SI
@@ -31004,19 +31320,10 @@ mw (R9),DI
 TAGS2(8448,16896,R9,R11,R12)
 mw 25344(R9),R13
 QUADS16(45888,DX,DI,R11,R12,R13,Z23)
-TAGS2(2112,10560,R9,DI,R11)
-TAGS2(19008,27456,R9,R12,R13)
-QUADS16(45888,DX,DI,R11,R12,R13,Z24)
-TAGS2(4224,12672,R9,DI,R11)
-TAGS2(21120,29568,R9,R12,R13)
-QUADS16(45888,DX,DI,R11,R12,R13,Z25)
-TAGS2(6336,14784,R9,DI,R11)
-TAGS2(23232,31680,R9,R12,R13)
-QUADS16(45888,DX,DI,R11,R12,R13,Z26)
-ZIP(Z25,Z23,Z27,Z23)
-ZIP(Z26,Z24,Z25,Z24)
-ZIP(Z25,Z27,Z26,Z27)
-ZIP(Z24,Z23,Z25,Z23)
+RECORD16(2112,10560,19008,27456,R9,DI,R11,R12,R13,45888,DX,Z24)
+RECORD16(4224,12672,21120,29568,R9,DI,R11,R12,R13,45888,DX,Z25)
+RECORD16(6336,14784,23232,31680,R9,DI,R11,R12,R13,45888,DX,Z26)
+TRANSPOSE(Z25,Z23,Z26,Z24,Z27)
 sub Z19,Z26,Z26
 sub Z20,Z27,Z27
 itof Z26,Z26
@@ -31042,19 +31349,10 @@ mw (R9),DI
 TAGS2(8448,16896,R9,R11,R12)
 mw 25344(R9),R13
 QUADS16(54336,DX,DI,R11,R12,R13,Z26)
-TAGS2(2112,10560,R9,DI,R11)
-TAGS2(19008,27456,R9,R12,R13)
-QUADS16(54336,DX,DI,R11,R12,R13,Z27)
-TAGS2(4224,12672,R9,DI,R11)
-TAGS2(21120,29568,R9,R12,R13)
-QUADS16(54336,DX,DI,R11,R12,R13,Z28)
-TAGS2(6336,14784,R9,DI,R11)
-TAGS2(23232,31680,R9,R12,R13)
-QUADS16(54336,DX,DI,R11,R12,R13,Z29)
-ZIP(Z28,Z26,Z30,Z26)
-ZIP(Z29,Z27,Z28,Z27)
-ZIP(Z28,Z30,Z29,Z30)
-ZIP(Z27,Z26,Z28,Z26)
+RECORD16(2112,10560,19008,27456,R9,DI,R11,R12,R13,54336,DX,Z27)
+RECORD16(4224,12672,21120,29568,R9,DI,R11,R12,R13,54336,DX,Z28)
+RECORD16(6336,14784,23232,31680,R9,DI,R11,R12,R13,54336,DX,Z29)
+TRANSPOSE(Z28,Z26,Z29,Z27,Z30)
 l11:
 SKIP(408(AX),DI,0,l12)
 mq 392(AX),DI
@@ -31156,11 +31454,11 @@ fdiv Z28,Z27,Z27
 fmul Z27,Z27,Z20
 fmul Z20,Z27,Z21
 fmul 1856(BX),Z20,Z28
-fadd 1920(BX),Z28,Z28
+faddu(1920,Z28)
 HORNER(Z20,1984(BX),Z28)
 HORNER(Z20,2048(BX),Z28)
 fmul Z28,Z20,Z20
-fadd 2112(BX),Z20,Z20
+faddu(2112,Z20)
 fmul Z20,Z21,Z21
 fadd Z21,Z27,Z27
 fadd Z27,Z23,Z23
@@ -31303,7 +31601,7 @@ ml 2240(CX)(R9*4),R10
 ml 188(CX),R11
 ADDQ R11,R10
 ml R10,2240(CX)(R9*4)
-fadd 2944(BX),Z19,Z19
+faddu(2944,Z19)
 xor Z15,Z24,Z25
 U(3008,Z26)
 fsub Z24,Z26,Z27
@@ -31399,7 +31697,7 @@ ml 188(CX),R11
 ADDQ R11,R10
 ml R10,1152(CX)(R9*4)
 fmul 3136(BX),Z28,Z24
-fmul 3200(BX),Z28,Z28
+fmulu(3200,Z28)
 VPSUBD.Z 3264(BX),Z16,K7,Z16
 fsub Z24,Z20,Z20
 umin Z11,Z23,Z23
@@ -31490,7 +31788,7 @@ ADDQ R11,R10
 ml R10,640(CX)(R9*4)
 fsub Z28,Z20,Z20
 fmul 3328(BX),Z20,Z12
-fadd 3392(BX),Z12,Z12
+faddu(3392,Z12)
 HORNER(Z20,3456(BX),Z12)
 HORNER(Z20,3520(BX),Z12)
 HORNER(Z20,3584(BX),Z12)
@@ -31514,7 +31812,7 @@ VMOVUPS.Z Z7,K1,Z12
 mv Z12,38272(DI)
 mv Z20,41408(DI)
 mv Z25,44544(DI)
-add 4736(BX),Z22,Z22
+addu(4736,Z22)
 NEXT(64,DI,R8,l14)
 G(67008,Z2)
 G(66944,Z5)
@@ -32042,12 +32340,7 @@ umax Z7,Z15,Z15
 U(704,Z7)
 sub Z15,Z7,Z8
 cmp $4,Z0,Z15,K2,K2
-KORTESTW K2,K2
-JEQ l18
-STORE16(120(AX),R9,R10,K2,Z8)
-ml $1,R9
-ml R9,144(AX)
-l18:
+FAIL16(K2,l18,120(AX),R9,R10,Z8,144(AX))
 CMPQ DI,R8
 JCS l1
 LEAVE((CX))
@@ -32069,8 +32362,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -32079,8 +32371,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(96,Y3,64,Y4,544,Y5)
-U3(480,Y6,576,Y7,640,Y8)
+U6(96,Y3,64,Y4,544,Y5,480,Y6,576,Y7,640,Y8)
 l2:
 LOAD((DX),R11,R9,Y9)
 eq Y1,Y9,Y9
@@ -32112,8 +32403,8 @@ fcmp $2,Y14,Y2,Y14
 fcmp $2,Y15,Y2,Y15
 pick Y14,Y6,Y3,Y14
 pick Y15,Y1,Y10,Y15
-fmul 128(BX),Y14,Y14
-fmul 288(BX),Y15,Y15
+fmulu(128,Y14)
+fmulu(288,Y15)
 fsub Y14,Y12,Y14
 fsub Y15,Y13,Y13
 mv Y13,1728(R10)
@@ -32158,7 +32449,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X9,Y9)
-add 0(BX),Y9,Y9
+addu(0,Y9)
 lea (CX),R10
 U(704,Y2)
 l5:
@@ -32169,8 +32460,8 @@ VTESTPS Y5,Y5
 JEQ l6
 mv 3904(R10),Y5
 itof Y5,Y5
-fmul 224(BX),Y5,Y5
-fadd 768(BX),Y5,Y5
+fmulu(224,Y5)
+faddu(768,Y5)
 sub 768(BX),Y5,Y5
 mul 192(BX),Y5,Y5
 mv 3904(R10),Y7
@@ -32232,8 +32523,8 @@ pick Y5,Y2,Y15,Y5
 andn Y5,Y9,Y9
 add Y9,Y10,Y10
 itof Y10,Y3
-fmul 384(BX),Y3,Y3
-fadd 768(BX),Y3,Y3
+fmulu(384,Y3)
+faddu(768,Y3)
 sub 768(BX),Y3,Y3
 mul 352(BX),Y3,Y3
 sub Y3,Y10,Y10
@@ -32248,7 +32539,7 @@ and Y7,Y12,Y12
 fcmp $1,Y11,Y1,Y11
 and Y14,Y12,Y12
 LOAD(144(DX),R11,R9,Y7)
-fadd 416(BX),Y7,Y7
+faddu(416,Y7)
 xor Y6,Y12,Y13
 LOAD(168(DX),R11,R9,Y14)
 eq Y1,Y14,Y14
@@ -32281,13 +32572,8 @@ STORE8(24(DX),R11,R9,Y4,Y11,Y5,Y5)
 STORE8(72(DX),R11,R9,Y4,Y11,Y12,Y12)
 STORE8(144(DX),R11,R9,Y4,Y11,Y7,Y7)
 STORE8(168(DX),R11,R9,Y4,Y11,Y14,Y11)
-VTESTPS Y8,Y8
-JEQ l8
-STORE8(120(AX),R11,R9,Y4,Y8,Y13,Y8)
-ml $1,R11
-ml R11,144(AX)
-l8:
-add 736(BX),Y9,Y9
+FAIL8(Y8,l8,120(AX),R11,R9,Y4,Y13,144(AX))
+addu(736,Y9)
 inc(8,R9)
 NEXT(32,R10,R8,l5)
 inc(16,DI)
@@ -32304,12 +32590,9 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(1024,Z1,896,Z2,1216,Z3)
-U3(1088,Z4,1152,Z5,1344,Z6)
-U3(1280,Z7,1408,Z8,1536,Z9)
-U3(1600,Z10,192,Z11,384,Z12)
-U3(64,Z13,704,Z14,1664,Z15)
-U3(512,Z16,1856,Z17,320,Z18)
+U6(1024,Z1,896,Z2,1216,Z3,1088,Z4,1152,Z5,1344,Z6)
+U6(1280,Z7,1408,Z8,1536,Z9,1600,Z10,192,Z11,384,Z12)
+U6(64,Z13,704,Z14,1664,Z15,512,Z16,1856,Z17,320,Z18)
 U3(640,Z19,256,Z20,576,Z21)
 U(0,Z22)
 l1:
@@ -32319,8 +32602,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -32403,8 +32685,7 @@ ADDQ R10,R9
 SPLAT(R9,X23,Z23)
 add Z22,Z23,Z23
 lea (CX),R10
-U3(832,Z11,1728,Z18,1792,Z19)
-U3(1920,Z20,448,Z21,768,Z22)
+U6(832,Z11,1728,Z18,1792,Z19,1920,Z20,448,Z21,768,Z22)
 l5:
 cmp $1,Z0,Z23,K1
 mk K1,8896(CX)
@@ -32506,19 +32787,13 @@ STORE16(24(DX),R11,R9,K3,Z25)
 STORE16(72(DX),R11,R9,K3,Z26)
 STORE16(144(DX),R11,R9,K3,Z24)
 STORE16(168(DX),R11,R9,K3,Z28)
-KORTESTW K1,K1
-JEQ l8
-STORE16(120(AX),R11,R9,K1,Z29)
-ml $1,R11
-ml R11,144(AX)
-l8:
+FAIL16(K1,l8,120(AX),R11,R9,Z29,144(AX))
 add Z20,Z23,Z23
 inc(16,R9)
 NEXT(64,R10,R8,l5)
 inc(16,DI)
 CMPQ DI,SI
-U3(192,Z11,320,Z18,640,Z19)
-U3(256,Z20,576,Z21,0,Z22)
+U6(192,Z11,320,Z18,640,Z19,256,Z20,576,Z21,0,Z22)
 JCS l1
 LEAVE((CX))
 
@@ -32539,8 +32814,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -32582,7 +32856,7 @@ add 288(BX),Y3,Y5
 xor Y0,Y3,Y3
 xor Y0,Y13,Y13
 gt Y3,Y13,Y13
-add 160(BX),Y9,Y9
+addu(160,Y9)
 xor Y0,Y5,Y3
 xor 288(BX),Y0,Y11
 gt Y3,Y11,Y11
@@ -32593,7 +32867,7 @@ pick Y13,Y14,Y15,Y13
 shr $8,Y5,Y5
 shr $8,Y4,Y4
 itof Y12,Y3
-add 384(BX),Y13,Y13
+addu(384,Y13)
 add 896(BX),Y13,Y9
 itof Y5,Y5
 pick Y11,Y9,Y13,Y11
@@ -32601,20 +32875,20 @@ itof Y4,Y4
 sub 896(BX),Y12,Y9
 itof Y2,Y2
 mv Y2,1184(R10)
-fmul 224(BX),Y3,Y3
+fmulu(224,Y3)
 itof Y11,Y13
-fmul 960(BX),Y5,Y5
+fmulu(960,Y5)
 sub 896(BX),Y11,Y14
-fmul 960(BX),Y4,Y4
+fmulu(960,Y4)
 LOAD(72(DX),R11,R9,Y15)
-fmul 576(BX),Y15,Y15
+fmulu(576,Y15)
 mv Y15,1728(R10)
 and 992(BX),Y2,Y2
 LOAD(96(DX),R11,R9,Y15)
-fmul 576(BX),Y15,Y15
+fmulu(576,Y15)
 mv Y15,2272(R10)
 fadd Y1,Y3,Y3
-fmul 448(BX),Y13,Y13
+fmulu(448,Y13)
 fsub 1056(BX),Y5,Y5
 fcmp $1,1088(BX),Y2,Y2
 mv Y2,2816(R10)
@@ -32641,9 +32915,9 @@ itof Y9,Y9
 sub Y3,Y12,Y12
 add 192(BX),Y12,Y2
 umin Y2,Y12,Y12
-fmul 448(BX),Y14,Y14
+fmulu(448,Y14)
 min 256(BX),Y12,Y12
-fmul 224(BX),Y9,Y9
+fmulu(224,Y9)
 max 1120(BX),Y12,Y12
 sub Y13,Y11,Y11
 mul 32(BX),Y12,Y12
@@ -32665,8 +32939,7 @@ mv Y12,6624(R10)
 inc(8,R9)
 NEXT(32,R10,R8,l2)
 lea (CX),R9
-U3(1120,Y0,512,Y1,416,Y2)
-U3(192,Y3,480,Y4,256,Y5)
+U6(1120,Y0,512,Y1,416,Y2,192,Y3,480,Y4,256,Y5)
 U(896,Y6)
 U(32,Y7)
 l3:
@@ -32738,11 +33011,10 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X8,Y8)
-add 0(BX),Y8,Y8
+addu(0,Y8)
 lea (CX),R10
 G(8800,Y0)
-U3(1184,Y1,544,Y2,1056,Y3)
-U3(1248,Y4,992,Y5,928,Y6)
+U6(1184,Y1,544,Y2,1056,Y3,1248,Y4,992,Y5,928,Y6)
 U3(1152,Y7,1088,Y9,1280,Y10)
 l4:
 gt Y8,Y0,Y11
@@ -32758,9 +33030,9 @@ ml 544(BX),R11
 CMPQ R11,$0
 JHI l5
 mv 1728(R10),Y11
-fmul 640(BX),Y11,Y11
+fmulu(640,Y11)
 mv 2272(R10),Y12
-fmul 768(BX),Y12,Y12
+fmulu(768,Y12)
 VROUNDPS $9,Y11,Y13
 VROUNDPS $9,Y12,Y14
 fsub Y13,Y11,Y11
@@ -32771,8 +33043,8 @@ fcmp $2,Y11,Y3,Y11
 fcmp $2,Y12,Y3,Y12
 pick Y11,Y15,Y13,Y11
 pick Y12,Y0,Y14,Y12
-fmul 608(BX),Y11,Y11
-fmul 736(BX),Y12,Y12
+fmulu(608,Y11)
+fmulu(736,Y12)
 mv 1728(R10),Y0
 fsub Y11,Y0,Y0
 mv 2272(R10),Y11
@@ -32814,8 +33086,8 @@ andn Y15,Y13,Y13
 mv 96(R10),Y0
 add Y13,Y0,Y0
 itof Y0,Y11
-fmul 704(BX),Y11,Y11
-fadd 1024(BX),Y11,Y11
+fmulu(704,Y11)
+faddu(1024,Y11)
 sub 1024(BX),Y11,Y11
 mul 672(BX),Y11,Y11
 sub Y11,Y0,Y0
@@ -32828,14 +33100,13 @@ CMPQ R10,R8
 G(8800,Y0)
 JCS l4
 lea (CX),R9
-U3(864,Y0,1120,Y1,896,Y2)
-U3(96,Y3,320,Y4,1024,Y6)
+U6(864,Y0,1120,Y1,896,Y2,96,Y3,320,Y4,1024,Y6)
 l7:
 mv 2816(R9),Y7
 VTESTPS Y7,Y7
 JEQ l8
 mv 6624(R9),Y7
-add 672(BX),Y7,Y7
+addu(672,Y7)
 mv 6624(R9),Y8
 umin Y7,Y8,Y8
 l8:
@@ -32874,11 +33145,11 @@ xor 64(BX),Y0,Y8
 gt Y7,Y8,Y8
 add Y2,Y9,Y7
 pick Y14,Y7,Y9,Y14
-add 160(BX),Y14,Y14
+addu(160,Y14)
 add Y2,Y14,Y7
 pick Y8,Y7,Y14,Y8
 itof Y8,Y7
-fmul 224(BX),Y7,Y7
+fmulu(224,Y7)
 fadd Y6,Y7,Y7
 sub Y6,Y7,Y7
 mul 192(BX),Y7,Y7
@@ -32918,7 +33189,7 @@ andn Y14,Y3,Y3
 mv 640(R9),Y9
 add Y3,Y9,Y9
 itof Y9,Y3
-fmul 832(BX),Y3,Y3
+fmulu(832,Y3)
 fadd Y6,Y3,Y3
 sub Y6,Y3,Y3
 mul 800(BX),Y3,Y3
@@ -32952,7 +33223,7 @@ xor 288(BX),Y0,Y7
 gt Y9,Y7,Y7
 add Y2,Y13,Y9
 pick Y12,Y9,Y13,Y12
-add 384(BX),Y12,Y12
+addu(384,Y12)
 add Y2,Y12,Y9
 pick Y7,Y9,Y12,Y7
 mv Y7,1728(R9)
@@ -32961,8 +33232,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(416,Y0,1184,Y2,1408,Y3)
-U3(448,Y4,480,Y5,512,Y7)
+U6(416,Y0,1184,Y2,1408,Y3,448,Y4,480,Y5,512,Y7)
 l10:
 mv 1728(R10),Y8
 itof Y8,Y8
@@ -32996,12 +33266,7 @@ STORE8(120(DX),R11,R9,Y13,Y11,Y12,Y12)
 mv 1184(R10),Y12
 STORE8(144(DX),R11,R9,Y13,Y11,Y12,Y12)
 STORE8(168(DX),R11,R9,Y12,Y11,Y10,Y11)
-VTESTPS Y8,Y8
-JEQ l11
-STORE8(120(AX),R11,R9,Y10,Y8,Y9,Y8)
-ml $1,R11
-ml R11,144(AX)
-l11:
+FAIL8(Y8,l11,120(AX),R11,R9,Y10,Y9,144(AX))
 inc(8,R9)
 NEXT(32,R10,R8,l10)
 inc(16,DI)
@@ -33018,12 +33283,9 @@ dup 160(AX),Z0
 P(Z0,17600)
 ml 164(AX),SI
 ml $0,DI
-U3(2240,Z0,2048,Z1,1984,Z2)
-U3(1792,Z3,2112,Z4,1728,Z5)
-U3(384,Z6,832,Z7,192,Z8)
-U3(640,Z9,2176,Z10,2304,Z11)
-U3(1024,Z12,2368,Z13,256,Z14)
-U3(704,Z15,128,Z16,576,Z17)
+U6(2240,Z0,2048,Z1,1984,Z2,1792,Z3,2112,Z4,1728,Z5)
+U6(384,Z6,832,Z7,192,Z8,640,Z9,2176,Z10,2304,Z11)
+U6(1024,Z12,2368,Z13,256,Z14,704,Z15,128,Z16,576,Z17)
 U3(512,Z18,64,Z19,960,Z20)
 U(2624,Z21)
 mk 1088(BX),K1
@@ -33034,8 +33296,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -33044,8 +33305,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(448,Z12,1920,Z13,1152,Z18)
-U3(896,Z19,320,Z20,768,Z21)
+U6(448,Z12,1920,Z13,1152,Z18,896,Z19,320,Z20,768,Z21)
 l2:
 LOAD((DX),R11,R9,Z22)
 mv Z22,192(R10)
@@ -33149,8 +33409,7 @@ mv Z23,13248(R10)
 inc(16,R9)
 NEXT(64,R10,R8,l2)
 lea (CX),R9
-U3(1024,Z18,960,Z19,512,Z20)
-U3(64,Z21,2368,Z22,2432,Z23)
+U6(1024,Z18,960,Z19,512,Z20,64,Z21,2368,Z22,2432,Z23)
 l3:
 mv 13248(R9),Z24
 mq 48(DX),R10
@@ -33220,11 +33479,10 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X24,Z24)
-add 0(BX),Z24,Z24
+addu(0,Z24)
 lea (CX),R10
 G(17600,Z15)
-U3(2496,Z16,2880,Z17,2624,Z18)
-U3(2560,Z19,1280,Z20,1536,Z21)
+U6(2496,Z16,2880,Z17,2624,Z18,2560,Z19,1280,Z20,1536,Z21)
 U3(1216,Z23,1472,Z25,1408,Z26)
 U(1344,Z27)
 l4:
@@ -33304,8 +33562,7 @@ add Z17,Z24,Z24
 inc(16,R9)
 NEXT(64,R10,R8,l4)
 lea (CX),R9
-U3(128,Z7,704,Z13,576,Z15)
-U3(320,Z16,512,Z17,64,Z20)
+U6(128,Z7,704,Z13,576,Z15,320,Z16,512,Z17,64,Z20)
 U(768,Z21)
 U(1600,Z22)
 l7:
@@ -33384,7 +33641,7 @@ pickm Z0,Z23,K5,Z23
 mv 1280(R9),Z24
 add Z23,Z24,Z24
 itof Z24,Z23
-fmul 1664(BX),Z23,Z23
+fmulu(1664,Z23)
 fadd Z1,Z23,Z23
 sub Z1,Z23,Z23
 mul Z23,Z22,Z23
@@ -33421,8 +33678,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(832,Z20,2368,Z21,2816,Z22)
-U3(896,Z23,960,Z24,1024,Z25)
+U6(832,Z20,2368,Z21,2816,Z22,896,Z23,960,Z24,1024,Z25)
 U(2752,Z26)
 l10:
 mv 3456(R10),Z27
@@ -33456,12 +33712,7 @@ STORE16(120(DX),R11,R9,K3,Z29)
 mv 2368(R10),Z29
 STORE16(144(DX),R11,R9,K3,Z29)
 STORE16(168(DX),R11,R9,K3,Z28)
-KORTESTW K4,K4
-JEQ l11
-STORE16(120(AX),R11,R9,K4,Z27)
-ml $1,R11
-ml R11,144(AX)
-l11:
+FAIL16(K4,l11,120(AX),R11,R9,Z27,144(AX))
 inc(16,R9)
 NEXT(64,R10,R8,l10)
 inc(16,DI)
@@ -33485,8 +33736,7 @@ dup 160(AX),Y0
 P(Y0,8800)
 ml 164(AX),SI
 ml $0,DI
-U3(1440,Y0,1376,Y1,1120,Y2)
-U3(128,Y3,1312,Y4,1344,Y5)
+U6(1440,Y0,1376,Y1,1120,Y2,128,Y3,1312,Y4,1344,Y5)
 l1:
 mq SI,R8
 SUBQ DI,R8
@@ -33494,8 +33744,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -33504,8 +33753,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(160,Y0,1152,Y1,1216,Y4)
-U3(1184,Y5,1248,Y6,1280,Y7)
+U6(160,Y0,1152,Y1,1216,Y4,1184,Y5,1248,Y6,1280,Y7)
 U(224,Y8)
 l2:
 LOAD((DX),R11,R9,Y9)
@@ -33536,8 +33784,8 @@ fcmp $2,Y14,Y4,Y14
 fcmp $2,Y15,Y4,Y15
 pick Y14,Y9,Y0,Y14
 pick Y15,Y7,Y8,Y15
-fmul 192(BX),Y14,Y14
-fmul 544(BX),Y15,Y15
+fmulu(192,Y14)
+fmulu(544,Y15)
 fsub Y14,Y11,Y14
 fsub Y15,Y12,Y12
 mv Y12,2272(R10)
@@ -33589,7 +33837,7 @@ VTESTPS Y6,Y6
 JEQ l6
 mv 4448(R10),Y6
 itof Y6,Y6
-fmul 288(BX),Y6,Y6
+fmulu(288,Y6)
 fadd Y4,Y6,Y6
 sub Y4,Y6,Y6
 mul 256(BX),Y6,Y6
@@ -33635,11 +33883,11 @@ xor 64(BX),Y0,Y7
 gt Y6,Y7,Y7
 add 1472(BX),Y8,Y6
 pick Y15,Y6,Y8,Y15
-add 352(BX),Y15,Y15
+addu(352,Y15)
 add 1472(BX),Y15,Y6
 pick Y7,Y6,Y15,Y7
 itof Y7,Y6
-fmul 416(BX),Y6,Y6
+fmulu(416,Y6)
 fadd Y4,Y6,Y6
 sub Y4,Y6,Y6
 mul 384(BX),Y6,Y6
@@ -33678,7 +33926,7 @@ pick Y14,Y0,Y13,Y14
 andn Y14,Y5,Y5
 add Y5,Y9,Y9
 itof Y9,Y5
-fmul 640(BX),Y5,Y5
+fmulu(640,Y5)
 fadd Y4,Y5,Y5
 sub Y4,Y5,Y5
 mul 608(BX),Y5,Y5
@@ -33696,8 +33944,7 @@ mv Y11,8256(R10)
 inc(8,R9)
 NEXT(32,R10,R8,l5)
 lea (CX),R9
-U3(512,Y1,1344,Y5,672,Y6)
-U3(480,Y7,1472,Y8,736,Y9)
+U6(512,Y1,1344,Y5,672,Y6,480,Y7,1472,Y8,736,Y9)
 l8:
 xor Y5,Y3,Y10
 mv Y10,1184(R9)
@@ -33735,11 +33982,11 @@ xor Y0,Y7,Y11
 gt Y10,Y11,Y11
 add Y8,Y6,Y10
 pick Y15,Y10,Y6,Y15
-add 704(BX),Y15,Y15
+addu(704,Y15)
 add Y8,Y15,Y6
 pick Y11,Y6,Y15,Y11
 itof Y11,Y6
-fmul 768(BX),Y6,Y6
+fmulu(768,Y6)
 fadd Y4,Y6,Y6
 sub Y4,Y6,Y6
 mul Y6,Y9,Y6
@@ -33760,7 +34007,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X10,Y10)
-add 0(BX),Y10,Y10
+addu(0,Y10)
 lea (CX),R10
 G(8800,Y0)
 U(1312,Y1)
@@ -33787,10 +34034,10 @@ xor 1376(BX),Y11,Y11
 gt Y13,Y11,Y11
 xor Y5,Y7,Y7
 mv 3904(R10),Y13
-fmul 928(BX),Y13,Y13
+fmulu(928,Y13)
 andn Y7,Y11,Y11
 mv 2272(R10),Y7
-fmul 928(BX),Y7,Y7
+fmulu(928,Y7)
 l10:
 mv 1184(R10),Y8
 andn Y8,Y11,Y11
@@ -33838,9 +34085,9 @@ JHI l13
 xor Y5,Y14,Y6
 VTESTPS Y6,Y6
 JEQ l14
-fmul 576(BX),Y8,Y8
+fmulu(576,Y8)
 mv 5536(R10),Y6
-fmul 576(BX),Y6,Y6
+fmulu(576,Y6)
 fadd Y4,Y8,Y8
 fadd Y4,Y6,Y6
 sub Y4,Y8,Y8
@@ -33856,9 +34103,9 @@ add 960(BX),Y8,Y9
 umin Y6,Y2,Y2
 umin Y9,Y8,Y8
 sub Y8,Y2,Y2
-add 992(BX),Y2,Y2
+addu(992,Y2)
 itof Y2,Y6
-fmul 576(BX),Y6,Y6
+fmulu(576,Y6)
 fadd Y4,Y6,Y6
 sub Y4,Y6,Y6
 mul 960(BX),Y6,Y6
@@ -33872,9 +34119,9 @@ l14:
 xor Y5,Y10,Y6
 VTESTPS Y6,Y6
 JEQ l15
-fmul 224(BX),Y12,Y12
+fmulu(224,Y12)
 mv 640(R10),Y6
-fmul 224(BX),Y6,Y6
+fmulu(224,Y6)
 fadd Y4,Y12,Y12
 fadd Y4,Y6,Y6
 sub Y4,Y12,Y12
@@ -33890,9 +34137,9 @@ add 1024(BX),Y12,Y9
 umin Y6,Y8,Y8
 umin Y9,Y12,Y12
 sub Y12,Y8,Y8
-add 1056(BX),Y8,Y8
+addu(1056,Y8)
 itof Y8,Y6
-fmul 224(BX),Y6,Y6
+fmulu(224,Y6)
 fadd Y4,Y6,Y6
 sub Y4,Y6,Y6
 mul 1024(BX),Y6,Y6
@@ -33914,7 +34161,7 @@ mv 3904(R10),Y12
 pick Y15,Y12,Y2,Y15
 l16:
 pick Y14,Y0,Y15,Y14
-fmul 928(BX),Y14,Y14
+fmulu(928,Y14)
 xor Y5,Y10,Y0
 VTESTPS Y0,Y0
 JEQ l17
@@ -33924,7 +34171,7 @@ mv 2272(R10),Y0
 pick Y1,Y0,Y8,Y1
 l17:
 pick Y10,8928(CX),Y1,Y10
-fmul 928(BX),Y10,Y10
+fmulu(928,Y10)
 P(Y10,8928)
 G(8800,Y0)
 U(1312,Y1)
@@ -33949,13 +34196,8 @@ sub Y13,Y8,Y13
 and Y7,Y6,Y11
 andn Y6,Y7,Y7
 STORE8(120(DX),R11,R9,Y6,Y11,Y9,Y11)
-VTESTPS Y7,Y7
-JEQ l18
-STORE8(120(AX),R11,R9,Y6,Y7,Y13,Y7)
-ml $1,R11
-ml R11,144(AX)
-l18:
-add 1408(BX),Y10,Y10
+FAIL8(Y7,l18,120(AX),R11,R9,Y6,Y13,144(AX))
+addu(1408,Y10)
 inc(8,R9)
 NEXT(32,R10,R8,l9)
 inc(16,DI)
@@ -33973,12 +34215,9 @@ dup 160(AX),Z0
 P(Z0,17600)
 ml 164(AX),SI
 ml $0,DI
-U3(2880,Z0,2240,Z1,2624,Z2)
-U3(2432,Z3,2304,Z4,2752,Z5)
-U3(1920,Z6,2048,Z7,448,Z8)
-U3(1152,Z9,2368,Z10,2560,Z11)
-U3(2496,Z12,2944,Z13,1856,Z14)
-U3(192,Z15,1024,Z16,320,Z17)
+U6(2880,Z0,2240,Z1,2624,Z2,2432,Z3,2304,Z4,2752,Z5)
+U6(1920,Z6,2048,Z7,448,Z8,1152,Z9,2368,Z10,2560,Z11)
+U6(2496,Z12,2944,Z13,1856,Z14,192,Z15,1024,Z16,320,Z17)
 U3(512,Z18,640,Z19,128,Z20)
 U(768,Z21)
 U(1216,Z22)
@@ -33990,8 +34229,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -34073,8 +34311,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 lea (CX),R10
-U3(704,Z7,832,Z8,896,Z9)
-U3(64,Z14,576,Z16,1280,Z17)
+U6(704,Z7,832,Z8,896,Z9,64,Z14,576,Z16,1280,Z17)
 l5:
 mk 3456(R10),K2
 KORTESTW K2,K2
@@ -34175,8 +34412,7 @@ mk K3,16512(R10)
 inc(16,R9)
 NEXT(64,R10,R8,l5)
 lea (CX),R9
-U3(1024,Z18,1344,Z19,960,Z20)
-U3(1472,Z21,1408,Z22,1536,Z23)
+U6(1024,Z18,1344,Z19,960,Z20,1472,Z21,1408,Z22,1536,Z23)
 U(1600,Z24)
 U(1664,Z25)
 l8:
@@ -34236,13 +34472,12 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X26,Z26)
-add 0(BX),Z26,Z26
+addu(0,Z26)
 lea (CX),R10
 U3(3008,Z9,3136,Z10,3200,Z11)
 U(2048,Z12)
 G(17600,Z13)
-U3(1856,Z14,2176,Z15,3072,Z16)
-U3(3264,Z17,1152,Z18,448,Z19)
+U6(1856,Z14,2176,Z15,3072,Z16,3264,Z17,1152,Z18,448,Z19)
 U3(1728,Z20,1792,Z21,1984,Z22)
 U(2112,Z23)
 l9:
@@ -34407,12 +34642,7 @@ sub Z3,Z11,Z3
 kand K2,K3,K4
 kandn K2,K3,K2
 STORE16(120(DX),R11,R9,K4,Z25)
-KORTESTW K2,K2
-JEQ l18
-STORE16(120(AX),R11,R9,K2,Z3)
-ml $1,R11
-ml R11,144(AX)
-l18:
+FAIL16(K2,l18,120(AX),R11,R9,Z3,144(AX))
 add Z17,Z26,Z26
 inc(16,R9)
 inc(64,R10)
@@ -34424,10 +34654,8 @@ CMPQ DI,SI
 mv Z12,Z7
 mv Z19,Z8
 mv Z18,Z9
-U3(2368,Z10,2560,Z11,2496,Z12)
-U3(2944,Z13,192,Z15,1024,Z16)
-U3(320,Z17,512,Z18,640,Z19)
-U3(128,Z20,768,Z21,1216,Z22)
+U6(2368,Z10,2560,Z11,2496,Z12,2944,Z13,192,Z15,1024,Z16)
+U6(320,Z17,512,Z18,640,Z19,128,Z20,768,Z21,1216,Z22)
 JCS l1
 LEAVE((CX))
 
@@ -34449,8 +34677,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -34459,7 +34686,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X5,Y5)
-add 0(BX),Y5,Y5
+addu(0,Y5)
 lea (CX),R10
 U3(1568,Y0,1536,Y1,1472,Y3)
 U(1504,Y6)
@@ -34491,7 +34718,7 @@ mv Y10,96(R10)
 mul 32(BX),Y10,Y10
 sub Y10,Y5,Y10
 mv Y10,640(R10)
-add 1696(BX),Y5,Y5
+addu(1696,Y5)
 inc(8,R9)
 NEXT(32,R10,R8,l2)
 lea (CX),R9
@@ -34506,7 +34733,7 @@ itof Y8,Y8
 itof Y9,Y9
 fmul Y6,Y8,Y8
 fadd Y9,Y8,Y8
-fmul 64(BX),Y8,Y8
+fmulu(64,Y8)
 fcmp $2,Y8,Y1,Y9
 fcmp $2,Y8,Y0,Y10
 fcmp $1,Y8,Y2,Y11
@@ -34538,14 +34765,13 @@ pick Y12,Y9,Y10,Y12
 mv Y12,1728(R9)
 NEXT(32,R9,R8,l3)
 lea (CX),R9
-U3(288,Y0,384,Y1,1728,Y2)
-U3(1760,Y3,224,Y4,352,Y6)
+U6(288,Y0,384,Y1,1728,Y2,1760,Y3,224,Y4,352,Y6)
 l4:
 mv 1728(R9),Y7
 mul 96(BX),Y7,Y7
 mv 1728(R9),Y8
 itof Y8,Y8
-fmul 256(BX),Y8,Y8
+fmulu(256,Y8)
 mv 1184(R9),Y9
 add Y7,Y9,Y9
 fadd Y3,Y8,Y8
@@ -34578,7 +34804,7 @@ pick Y11,Y7,Y15,Y7
 add Y7,Y12,Y12
 add Y2,Y12,Y7
 pick Y11,Y7,Y12,Y11
-add 416(BX),Y11,Y11
+addu(416,Y11)
 add Y2,Y11,Y7
 pick Y9,Y7,Y11,Y9
 pick Y10,Y9,Y8,Y10
@@ -34597,10 +34823,10 @@ and Y0,Y6,Y7
 fcmp $1,1824(BX),Y4,Y4
 fcmp $1,1824(BX),Y7,Y7
 mv 640(R9),Y8
-add 512(BX),Y8,Y8
+addu(512,Y8)
 itof Y8,Y9
 and Y7,Y4,Y4
-fmul 576(BX),Y9,Y9
+fmulu(576,Y9)
 fadd Y3,Y9,Y9
 sub Y3,Y9,Y9
 mul 544(BX),Y9,Y9
@@ -34615,7 +34841,7 @@ mv 1184(R9),Y9
 itof Y9,Y9
 andn Y7,Y6,Y6
 pick Y6,Y5,Y0,Y6
-fmul 896(BX),Y9,Y9
+fmulu(896,Y9)
 pick Y4,Y8,Y6,Y4
 xor Y5,Y4,Y4
 fadd Y3,Y9,Y9
@@ -34638,7 +34864,7 @@ add Y2,Y13,Y4
 pick Y11,Y4,Y13,Y11
 mv 1184(R9),Y4
 sub Y9,Y4,Y4
-add 640(BX),Y11,Y11
+addu(640,Y11)
 add 864(BX),Y4,Y9
 add Y2,Y11,Y10
 umin Y9,Y4,Y4
@@ -34656,7 +34882,7 @@ mul 1088(BX),Y4,Y14
 U(1024,Y15)
 MULHIGH(Y15,Y4,Y7,Y8,Y9)
 pick Y10,Y0,Y5,Y10
-fmul 704(BX),Y12,Y12
+fmulu(704,Y12)
 fadd Y3,Y12,Y12
 add 992(BX),Y11,Y4
 xor Y5,Y11,Y11
@@ -34671,7 +34897,7 @@ mul 672(BX),Y12,Y12
 add Y4,Y14,Y14
 add Y2,Y14,Y4
 pick Y11,Y4,Y14,Y11
-add 1056(BX),Y11,Y11
+addu(1056,Y11)
 add Y2,Y11,Y4
 pick Y7,Y4,Y11,Y7
 sub Y12,Y6,Y6
@@ -34688,10 +34914,10 @@ and Y0,Y4,Y4
 and Y0,Y7,Y8
 fcmp $1,1824(BX),Y4,Y4
 fcmp $1,1824(BX),Y8,Y8
-add 1152(BX),Y13,Y13
+addu(1152,Y13)
 itof Y13,Y9
 and Y8,Y4,Y4
-fmul 1216(BX),Y9,Y9
+fmulu(1216,Y9)
 fadd Y3,Y9,Y9
 sub Y3,Y9,Y9
 mul 1184(BX),Y9,Y9
@@ -34721,11 +34947,11 @@ xor 768(BX),Y5,Y7
 gt Y4,Y7,Y7
 add Y2,Y13,Y4
 pick Y11,Y4,Y13,Y11
-add 1280(BX),Y11,Y11
+addu(1280,Y11)
 add Y2,Y11,Y4
 pick Y7,Y4,Y11,Y7
 itof Y7,Y4
-fmul 1344(BX),Y4,Y4
+fmulu(1344,Y4)
 fadd Y3,Y4,Y4
 sub Y3,Y4,Y4
 mul 1312(BX),Y4,Y4
@@ -34742,7 +34968,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X4,Y4)
-add 0(BX),Y4,Y4
+addu(0,Y4)
 lea (CX),R10
 G(2272,Y5)
 U3(1856,Y6,1888,Y7,1472,Y8)
@@ -34761,12 +34987,7 @@ eq Y6,Y11,Y11
 and Y8,Y11,Y12
 and Y11,Y10,Y10
 sub Y12,Y7,Y12
-VTESTPS Y10,Y10
-JEQ l9
-STORE8(120(AX),R11,R9,Y11,Y10,Y12,Y10)
-ml $1,R11
-ml R11,144(AX)
-l9:
+FAIL8(Y10,l9,120(AX),R11,R9,Y11,Y12,144(AX))
 add Y9,Y4,Y4
 inc(8,R9)
 NEXT(32,R10,R8,l8)
@@ -34786,12 +35007,9 @@ dup 160(AX),Z0
 P(Z0,4544)
 ml 164(AX),SI
 ml $0,DI
-U3(3200,Z0,3520,Z1,3456,Z2)
-U3(3328,Z3,3584,Z4,3136,Z5)
-U3(3072,Z6,3264,Z7,64,Z8)
-U3(3648,Z9,2944,Z10,768,Z11)
-U3(320,Z12,2048,Z13,1600,Z14)
-U3(0,Z15,3008,Z16,128,Z17)
+U6(3200,Z0,3520,Z1,3456,Z2,3328,Z3,3584,Z4,3136,Z5)
+U6(3072,Z6,3264,Z7,64,Z8,3648,Z9,2944,Z10,768,Z11)
+U6(320,Z12,2048,Z13,1600,Z14,0,Z15,3008,Z16,128,Z17)
 U3(2880,Z18,192,Z19,448,Z20)
 U(640,Z21)
 U(576,Z22)
@@ -34803,8 +35021,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -34926,10 +35143,8 @@ pickm Z27,Z25,K4,Z27
 mv Z27,1280(R9)
 NEXT(64,R9,R8,l4)
 lea (CX),R9
-U3(1216,Z5,1728,Z6,256,Z7)
-U3(1856,Z8,1920,Z10,1984,Z11)
-U3(1344,Z15,2496,Z16,1536,Z17)
-U3(2624,Z18,960,Z19,1792,Z20)
+U6(1216,Z5,1728,Z6,256,Z7,1856,Z8,1920,Z10,1984,Z11)
+U6(1344,Z15,2496,Z16,1536,Z17,2624,Z18,960,Z19,1792,Z20)
 U(1280,Z21)
 U(2176,Z22)
 mk 1664(BX),K2
@@ -34942,10 +35157,10 @@ and Z4,Z23,Z23
 and Z4,Z24,Z25
 fcmp $1,Z9,Z23,K3
 mv 1280(R9),Z23
-add 1024(BX),Z23,Z23
+addu(1024,Z23)
 itof Z23,Z26
 fcmp $1,Z9,Z25,K3,K3
-fmul 1152(BX),Z26,Z26
+fmulu(1152,Z26)
 fadd Z1,Z26,Z26
 sub Z1,Z26,Z26
 mul 1088(BX),Z26,Z26
@@ -34991,7 +35206,7 @@ mul Z24,Z13,Z26
 mul Z24,Z22,Z27
 MULHIGH(Z13,Z24,Z28,Z29,Z30)
 pickm Z4,Z3,K3,Z24
-fmul 1408(BX),Z23,Z23
+fmulu(1408,Z23)
 fadd Z1,Z23,Z23
 add Z26,Z11,Z28
 ucmp $1,Z0,Z26,K3
@@ -35003,7 +35218,7 @@ mul Z23,Z15,Z23
 add Z26,Z27,Z27
 mv Z27,Z26
 add Z2,Z27,K3,Z26
-add 2112(BX),Z26,Z26
+addu(2112,Z26)
 mv Z26,Z27
 add Z2,Z26,K4,Z27
 sub Z23,Z25,Z25
@@ -35019,10 +35234,10 @@ SKIP(1664(BX),R10,0,l7)
 and Z4,Z23,Z23
 and Z4,Z24,Z26
 fcmp $1,Z9,Z23,K3
-add 2304(BX),Z27,Z27
+addu(2304,Z27)
 itof Z27,Z23
 fcmp $1,Z9,Z26,K3,K3
-fmul 2432(BX),Z23,Z23
+fmulu(2432,Z23)
 fadd Z1,Z23,Z23
 sub Z1,Z23,Z23
 mul 2368(BX),Z23,Z23
@@ -35045,11 +35260,11 @@ ucmp $1,Z28,Z23,K3
 ucmp $1,Z17,Z24,K4
 mv Z29,Z23
 add Z2,Z29,K3,Z23
-add 2560(BX),Z23,Z23
+addu(2560,Z23)
 mv Z23,Z24
 add Z2,Z23,K4,Z24
 itof Z24,Z23
-fmul 2688(BX),Z23,Z23
+fmulu(2688,Z23)
 fadd Z1,Z23,Z23
 sub Z1,Z23,Z23
 mul Z23,Z18,Z23
@@ -35066,7 +35281,7 @@ ml 156(AX),R9
 imul $16,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X23,Z23)
-add 0(BX),Z23,Z23
+addu(0,Z23)
 lea (CX),R10
 U(3712,Z22)
 U(3776,Z24)
@@ -35087,12 +35302,7 @@ cmp $0,Z22,Z28,K4
 VMOVUPS.Z Z26,K4,Z28
 kand K3,K4,K3
 sub Z28,Z24,Z28
-KORTESTW K3,K3
-JEQ l9
-STORE16(120(AX),R11,R9,K3,Z28)
-ml $1,R11
-ml R11,144(AX)
-l9:
+FAIL16(K3,l9,120(AX),R11,R9,Z28,144(AX))
 add Z27,Z23,Z23
 inc(16,R9)
 NEXT(64,R10,R8,l8)
@@ -35120,10 +35330,9 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
-U3(64,Y2,96,Y3,32,Y4)
-U3(128,Y5,160,Y6,192,Y7)
+U6(64,Y2,96,Y3,32,Y4,128,Y5,160,Y6,192,Y7)
 U(224,Y8)
 l1:
 gt Y1,Y0,Y9
@@ -35161,7 +35370,7 @@ MIXES8(13,15,26,Y12,Y10,Y11)
 add Y10,Y12,Y12
 add Y12,Y4,Y12
 STORE8(48(DX),R9,R8,Y10,Y9,Y12,Y9)
-add 288(BX),Y1,Y1
+addu(288,Y1)
 inc(8,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -35177,10 +35386,9 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(128,Z2,192,Z3,64,Z4)
-U3(256,Z5,320,Z6,384,Z7)
+U6(128,Z2,192,Z3,64,Z4,256,Z5,320,Z6,384,Z7)
 U(448,Z8)
 U(640,Z9)
 l1:
@@ -35245,7 +35453,7 @@ ml 156(AX),R8
 imul $8,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Y1)
-add 0(BX),Y1,Y1
+addu(0,Y1)
 ml $0,DI
 l1:
 G(96,Y0)
@@ -35273,7 +35481,7 @@ xor Y8,Y5,Y8
 or 352(BX),Y12,Y12
 STORE8(96(DX),R9,R8,Y13,Y2,Y8,Y8)
 xor Y12,Y11,Y12
-fmul 384(BX),Y9,Y9
+fmulu(384,Y9)
 xor 192(BX),Y12,Y12
 STORE8(144(DX),R9,R8,Y8,Y2,Y12,Y12)
 fmul 416(BX),Y11,Y8
@@ -35292,10 +35500,10 @@ xor 352(BX),Y12,Y0
 STORE8(288(DX),R9,R8,Y10,Y2,Y15,Y15)
 xor 192(BX),Y0,Y0
 P(Y0,256)
-fmul 96(BX),Y9,Y9
+fmulu(96,Y9)
 andn Y0,Y14,Y10
 and 480(BX),Y12,Y12
-fadd 512(BX),Y8,Y8
+faddu(512,Y8)
 STORE8(312(DX),R9,R8,Y15,Y2,Y10,Y10)
 eq Y6,Y12,Y10
 and 448(BX),Y10,Y10
@@ -35366,9 +35574,9 @@ itof Y0,Y0
 itof Y10,Y10
 umax Y12,Y5,Y5
 umax 128(BX),Y5,Y5
-fmul 384(BX),Y0,Y0
+fmulu(384,Y0)
 fadd Y10,Y0,Y0
-fmul 96(BX),Y0,Y0
+fmulu(96,Y0)
 U(544,Y10)
 fcmp $2,Y0,Y10,Y11
 U(576,Y12)
@@ -35414,14 +35622,9 @@ U(1024,Y1)
 sub Y8,Y1,Y5
 eq Y6,Y8,Y8
 andn Y2,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l2
-STORE8(120(AX),R9,R8,Y2,Y8,Y5,Y8)
-ml $1,R9
-ml R9,144(AX)
-l2:
+FAIL8(Y8,l2,120(AX),R9,R8,Y2,Y5,144(AX))
 G(128,Y2)
-add 1056(BX),Y2,Y2
+addu(1056,Y2)
 inc(8,R8)
 inc(1,DI)
 CMPQ DI,SI
@@ -35441,12 +35644,10 @@ ml 156(AX),R8
 imul $16,DI,DI
 ADDQ DI,R8
 SPLAT(R8,X1,Z1)
-add 0(BX),Z1,Z1
+addu(0,Z1)
 ml $0,DI
-U3(448,Z0,384,Z2,896,Z3)
-U3(704,Z4,1152,Z5,1088,Z6)
-U3(1472,Z7,640,Z8,128,Z9)
-U3(64,Z10,768,Z11,192,Z12)
+U6(448,Z0,384,Z2,896,Z3,704,Z4,1152,Z5,1088,Z6)
+U6(1472,Z7,640,Z8,128,Z9,64,Z10,768,Z11,192,Z12)
 U3(960,Z13,1024,Z14,1344,Z15)
 U(1408,Z16)
 U(1536,Z17)
@@ -35588,13 +35789,8 @@ umax Z19,Z22,Z22
 U(2048,Z19)
 sub Z22,Z19,Z20
 cmp $4,Z0,Z22,K1,K1
-KORTESTW K1,K1
-JEQ l2
-STORE16(120(AX),R9,R8,K1,Z20)
-ml $1,R9
-ml R9,144(AX)
-l2:
-add 576(BX),Z1,Z1
+FAIL16(K1,l2,120(AX),R9,R8,Z20,144(AX))
+addu(576,Z1)
 inc(16,R8)
 NEXT(1,DI,SI,l1)
 LEAVE((CX))
@@ -35607,8 +35803,7 @@ dup 160(AX),Y0
 P(Y0,2816)
 ml 164(AX),SI
 ml $0,DI
-U3(256,Y0,352,Y1,384,Y2)
-U3(416,Y3,320,Y4,32,Y5)
+U6(256,Y0,352,Y1,384,Y2,416,Y3,320,Y4,32,Y5)
 U(128,Y6)
 l1:
 mq SI,R8
@@ -35617,8 +35812,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $32,R10,R10
 mq CX,R8
@@ -35627,7 +35821,7 @@ ml 156(AX),R9
 imul $8,DI,R10
 ADDQ R10,R9
 SPLAT(R9,X7,Y7)
-add 0(BX),Y7,Y7
+addu(0,Y7)
 lea (CX),R10
 G(2816,Y3)
 U(160,Y5)
@@ -35641,14 +35835,14 @@ itof Y8,Y8
 and Y6,Y7,Y10
 itof Y10,Y10
 fadd Y5,Y9,Y9
-fmul 192(BX),Y8,Y8
+fmulu(192,Y8)
 xor Y5,Y9,Y9
 shr $23,Y9,Y9
 eq Y0,Y9,Y9
 fadd Y10,Y8,Y8
 andn 288(BX),Y9,Y9
 mv Y9,1184(R10)
-fmul 64(BX),Y8,Y8
+fmulu(64,Y8)
 fcmp $2,Y8,Y4,Y9
 fcmp $2,Y8,Y1,Y10
 fcmp $1,Y8,Y0,Y11
@@ -35668,7 +35862,7 @@ mv Y10,1728(R10)
 mul 32(BX),Y10,Y10
 sub Y10,Y7,Y10
 mv Y10,2272(R10)
-add 448(BX),Y7,Y7
+addu(448,Y7)
 inc(8,R9)
 NEXT(32,R10,R8,l2)
 ml 156(AX),R9
@@ -35690,9 +35884,9 @@ mv 2272(R10),Y9
 and Y6,Y9,Y9
 itof Y8,Y8
 itof Y9,Y9
-fmul 192(BX),Y8,Y8
+fmulu(192,Y8)
 fadd Y9,Y8,Y8
-fmul 64(BX),Y8,Y8
+fmulu(64,Y8)
 fcmp $2,Y8,Y4,Y9
 fcmp $2,Y8,Y1,Y10
 fcmp $1,Y8,Y0,Y11
@@ -35734,12 +35928,7 @@ sub Y8,Y9,Y10
 eq Y0,Y8,Y8
 mv 96(R10),Y11
 andn Y11,Y8,Y8
-VTESTPS Y8,Y8
-JEQ l4
-STORE8(120(AX),R11,R9,Y11,Y8,Y10,Y8)
-ml $1,R11
-ml R11,144(AX)
-l4:
+FAIL8(Y8,l4,120(AX),R11,R9,Y11,Y10,144(AX))
 inc(8,R9)
 NEXT(32,R10,R8,l3)
 NEXT(16,DI,SI,l1)
@@ -35752,10 +35941,8 @@ FLUSHING((CX))
 dup 160(AX),Z0
 ml 164(AX),SI
 ml $0,DI
-U3(512,Z1,704,Z2,640,Z3)
-U3(768,Z4,64,Z5,256,Z6)
-U3(832,Z7,960,Z8,320,Z9)
-U3(384,Z10,576,Z11,128,Z12)
+U6(512,Z1,704,Z2,640,Z3,768,Z4,64,Z5,256,Z6)
+U6(832,Z7,960,Z8,320,Z9,384,Z10,576,Z11,128,Z12)
 U3(1024,Z13,0,Z14,192,Z15)
 l1:
 mq SI,R8
@@ -35764,8 +35951,7 @@ ml $16,R9
 mq R8,R10
 ADDQ R9,R10
 ml $16,R9
-CMPQ R8,R9
-CMOVQCS R9,R8
+UMAX(R9,R8)
 SUBQ R8,R10
 imul $64,R10,R10
 mq CX,R8
@@ -35871,12 +36057,7 @@ umax Z6,Z16,K1,Z16
 sub Z16,Z13,Z17
 mk 192(R10),K1
 cmp $4,Z1,Z16,K1,K1
-KORTESTW K1,K1
-JEQ l4
-STORE16(120(AX),R11,R9,K1,Z17)
-ml $1,R11
-ml R11,144(AX)
-l4:
+FAIL16(K1,l4,120(AX),R11,R9,Z17,144(AX))
 inc(16,R9)
 NEXT(64,R10,R8,l3)
 NEXT(16,DI,SI,l1)

@@ -22,6 +22,8 @@ func init() {
 	kernel_TowerBid.Code[contract.NEON] = towerBid_neon
 	kernel_InterceptPlace.Code[contract.NEON] = interceptPlace_neon
 	kernel_InterceptBid.Code[contract.NEON] = interceptBid_neon
+	kernel_TrailPlace.Code[contract.NEON] = trailPlace_neon
+	kernel_TrailBid.Code[contract.NEON] = trailBid_neon
 	kernel_Feed.Code[contract.NEON] = feed_neon
 	kernel_Clash.Code[contract.NEON] = clash_neon
 	kernel_Drink.Code[contract.NEON] = drink_neon
@@ -80,6 +82,8 @@ func towerPlace_neon(call *contract.Call)
 func towerBid_neon(call *contract.Call)
 func interceptPlace_neon(call *contract.Call)
 func interceptBid_neon(call *contract.Call)
+func trailPlace_neon(call *contract.Call)
+func trailBid_neon(call *contract.Call)
 func feed_neon(call *contract.Call)
 func clash_neon(call *contract.Call)
 func drink_neon(call *contract.Call)

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_plant = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "model.plant", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "model.plant", Kind: "each",
 	Writes:  []int{2, 3, 4},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"Diameter became NaN or infinite", "its position is outside the world, or not a number"},
@@ -27,13 +27,12 @@ var kernel_plant = &contract.Kernel{
 	Share: plant_share, Code: [contract.ISAs]func(*contract.Call){plant_portable},
 	SPIRV: shaders, Shader: "plant-78ad1e0d490b7bc6", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 338},
 	Buffers:   contract.Bind("column", 0, 0, 1, 2, 3, 4),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 0, 6, 7, 2, 1),
 	Constants: []uint32{0x1, 0x80000000, 0xffffffff, 0x8, 0x33800000, 0x3f800000, 0x7f800000, 0xffff, 0x0, 0xfffe, 0x10000, 0x10, 0x4},
 }
 
 var Rule_crowd = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "model.crowd", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "model.crowd", Kind: "near",
 	Writes:  []int{5},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "0720b10a"}, {Name: "other", Role: "table", Layout: "0720b10a"}},
 	Faults:  []string{"a term of Crowding is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
@@ -47,13 +46,12 @@ var kernel_crowd = &contract.Kernel{
 	Share: crowd_share, Code: [contract.ISAs]func(*contract.Call){crowd_portable},
 	SPIRV: shaders, Shader: "crowd-0d13e2865d5a9389", Demands: contract.Demands{Access: "rrrrrrw", VisitCost: 150, RowCost: 43, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 4).And("column", 0, 4).And("fresh", 0, 5),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3dcccccd, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x10000, 0x33800000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x6f800000, 0x3f000000, 0x27800000, 0x100100},
 }
 
 var Rule_grow = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "model.grow", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "model.grow", Kind: "each",
 	Ends:    true,
 	Writes:  []int{4, 6},
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "growth", Role: "params", Layout: "5eed782f"}, {Name: "mortality", Role: "params", Layout: "5eed782f"}},
@@ -68,13 +66,12 @@ var kernel_grow = &contract.Kernel{
 	Share: grow_share, Code: [contract.ISAs]func(*contract.Call){grow_portable},
 	SPIRV: shaders, Shader: "grow-ec23c555612c04c0", Demands: contract.Demands{Access: "rrrwww", VisitCost: 0, RowCost: 239},
 	Buffers:   contract.Bind("column", 0, 5, 0, 1).And("dead", 0, 0).And("column", 0, 4, 6),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0).And("env", 0, 6, 7).And("params", 1, 0),
 	Constants: []uint32{0xbe4ccccd, 0x1, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x8, 0x3e2aad35, 0x33800000, 0x3efffee3, 0x0, 0xffffffff, 0x3f7ffffb, 0x3f800000, 0xffff, 0x10000, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_fell = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "model.fell", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "model.fell", Kind: "each",
 	Ends:    true,
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "0720b10a"}, {Name: "patch", Role: "params", Layout: "b203f85e"}},
 	Uses:    []contract.Declaration{use4, use1},
@@ -86,7 +83,7 @@ var kernel_fell = &contract.Kernel{
 	Share: fell_share, Code: [contract.ISAs]func(*contract.Call){fell_portable},
 	SPIRV: shaders, Shader: "fell-b6d62e9032c443e6", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 138},
 	Buffers:   contract.Bind("column", 0, 2, 3).And("dead", 0, 0),
-	Needs:     []int{17, 17, 0},
+	Needs:     []int{17, 17},
 	Uniforms:  contract.Bind("params", 1, 2).And("env", 0, 3, 2).And("params", 1, 0).And("env", 0, 0).And("params", 1, 1).And("env", 0, 1),
 	Constants: []uint32{0x0, 0xffffffff, 0x4b400000, 0x8, 0x1, 0x10, 0x3f000000, 0x800000, 0x4},
 }

@@ -27,7 +27,7 @@ func rotate_portable(c *contract.Call) {
 }
 
 func addUp_share(u []uint32) []uint32 {
-	v1 := uint32(max(int32((u[0] - 1)), int32(0)))
+	v1 := uint32(max(int32(u[0]-1), int32(0)))
 	return []uint32{u[0], v1}
 }
 
@@ -46,10 +46,10 @@ func addUp_portable(c *contract.Call) {
 		for again := v2; again; {
 			v7 := v5 + 1
 			v8 := v6 + 1
-			v9 := (int32(v7) < int32(v1)) && (v8 < 60001)
+			v9 := int32(v7) < int32(v1) && v8 < 60001
 			v10 := v9
-			v11 := max(v3, Pick((v5 < u[0]), 0, uint32(65535)))
-			v12 := (v4 + b1[min(u[1], v5)+0*16])
+			v11 := max(v3, Pick(v5 < u[0], 0, uint32(65535)))
+			v12 := v4 + b1[min(u[1], v5)+0*16]
 			v13 := v7
 			v14 := v8
 			v3 = v11
@@ -58,13 +58,13 @@ func addUp_portable(c *contract.Call) {
 			v6 = v14
 			again = v10
 		}
-		v15 := max(v3, Pick((v6 < 60001), 0, uint32(65534)))
+		v15 := max(v3, Pick(v6 < 60001, 0, uint32(65534)))
 		v16 := v15 == 0
 		if v16 {
 			b2[index] = v4
 		}
 		if !v16 {
-			c.Fail(index, (65536 - v15))
+			c.Fail(index, 65536-v15)
 		}
 	}
 }
@@ -73,7 +73,7 @@ func toil_share(u []uint32) []uint32 {
 	v1 := Greater(0, Lesser(1, Float(u[1])))
 	v2 := Float(u[2])
 	v3 := Multiply(Multiply(v2, v2), 1.000001)
-	v4 := uint32(max(int32((u[3] - 1)), int32(0)))
+	v4 := uint32(max(int32(u[3]-1), int32(0)))
 	return []uint32{u[0], Bits(v1), Bits(v3), u[3], v4}
 }
 
@@ -104,8 +104,8 @@ func toil_portable(c *contract.Call) {
 					var v8 bool
 					v9 := other != index+u[0]
 					if v9 {
-						v10 := Multiply(float32(int32((b0[other] - v5))), Float(u[1]))
-						v11 := Multiply(float32(int32((b2[other] - v7))), Float(u[1]))
+						v10 := Multiply(float32(int32(b0[other]-v5)), Float(u[1]))
+						v11 := Multiply(float32(int32(b2[other]-v7)), Float(u[1]))
 						v8 = Flush(Multiply(v10, v10)+Multiply(v11, v11)) <= Float(u[2])
 					}
 					v12 := v9 && v8
@@ -123,11 +123,11 @@ func toil_portable(c *contract.Call) {
 					for again := v15; again; {
 						v20 := v18 + 1
 						v21 := v19 + 1
-						v22 := (int32(v20) < int32(v14)) && (v21 < 60001)
+						v22 := int32(v20) < int32(v14) && v21 < 60001
 						v23 := (v3 + v18) & 1
 						v24 := v22
-						v25 := max(v16, Pick((v23 < u[3]), 0, uint32(65535)))
-						v26 := (v17 + b6[min(u[4], v23)+0*16])
+						v25 := max(v16, Pick(v23 < u[3], 0, uint32(65535)))
+						v26 := v17 + b6[min(u[4], v23)+0*16]
 						v27 := v20
 						v28 := v21
 						v16 = v25
@@ -136,33 +136,33 @@ func toil_portable(c *contract.Call) {
 						v19 = v28
 						again = v24
 					}
-					var0 = max(v13, max(v16, Pick((v19 < 60001), 0, uint32(65534))))
+					var0 = max(v13, max(v16, Pick(v19 < 60001, 0, uint32(65534))))
 					v29 := var1
-					var1 = (v29 + (v17 & 4194303))
+					var1 = v29 + v17&4194303
 					v30 := var2
-					var2 = (v30 + uint32(int32(v17)>>22))
+					var2 = v30 + uint32(int32(v17)>>22)
 					visits++
 				}
 			}
 			v31 := var1
-			var1 = (v31 & 4194303)
+			var1 = v31 & 4194303
 			v32 := var2
 			v33 := v32 + uint32(int32(v31)>>22)
-			var2 = (v33 & 4194303)
+			var2 = v33 & 4194303
 			v34 := var3
-			var3 = (v34 + uint32(int32(v33)>>22))
+			var3 = v34 + uint32(int32(v33)>>22)
 			c.Found += uint64(visits)
 		}
 		v35 := var1
 		v36 := var2
-		v37 := v35 | (v36 << 22)
+		v37 := v35 | v36<<22
 		b7[index] = v37
 		v38 := var0
 		v39 := var3
-		v40 := (v39 == uint32(int32(v37)>>31)) && (v36 == (uint32(int32(v37)>>22) & 4194303))
+		v40 := v39 == uint32(int32(v37)>>31) && v36 == uint32(int32(v37)>>22)&4194303
 		v41 := max(v38, Pick(v40, 0, uint32(65533)))
 		if !(v41 == 0) {
-			c.Fail(index, (65536 - v41))
+			c.Fail(index, 65536-v41)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_rotate = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "pitfalls.rotate", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.rotate", Kind: "each",
 	Writes:   []int{4, 5, 6},
 	LeftZero: []int{4},
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}},
@@ -26,12 +26,11 @@ var kernel_rotate = &contract.Kernel{
 	Share: rotate_share, Code: [contract.ISAs]func(*contract.Call){rotate_portable},
 	SPIRV: shaders, Shader: "rotate-7bdb8eaeb4ab6f28", Demands: contract.Demands{Access: "www", VisitCost: 0, RowCost: 80},
 	Buffers:   contract.Bind("column", 0, 4, 5, 6),
-	Needs:     []int{0, 0, 0},
 	Constants: []uint32{0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_addUp = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "pitfalls.addUp", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.addUp", Kind: "each",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end"},
@@ -45,13 +44,12 @@ var kernel_addUp = &contract.Kernel{
 	Share: addUp_share, Code: [contract.ISAs]func(*contract.Call){addUp_portable},
 	SPIRV: shaders, Shader: "addUp-1bee0a19df7a15bb", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 780066},
 	Buffers:   contract.Bind("column", 0, 5).And("array", 1, 0).And("column", 0, 4),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("length", 1, 0),
 	Constants: []uint32{0x0, 0x1, 0xea61, 0x80000000, 0x8000ea61, 0xffff, 0xfffe, 0x10000, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_toil = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "pitfalls.toil", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "pitfalls.toil", Kind: "near",
 	Writes:  []int{4},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "616f41ad"}, {Name: "other", Role: "table", Layout: "616f41ad"}, {Name: "terms", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"an index of terms is out of range", "its loops took over 60000 turns, so one of them may never end", "the sum A overflows an int32"},
@@ -65,7 +63,6 @@ var kernel_toil = &contract.Kernel{
 	Share: toil_share, Code: [contract.ISAs]func(*contract.Call){toil_portable},
 	SPIRV: shaders, Shader: "toil-a76619b188a617fc", Demands: contract.Demands{Access: "rrrrrrrw", VisitCost: 900149, RowCost: 36, Record: []int{0, 2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 5).And("column", 0, 6).And("array", 2, 0).And("fresh", 0, 4),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("length", 2, 0),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x1, 0x20, 0x8, 0xffff0000, 0x2, 0xffffffff, 0x7, 0xea61, 0x80000000, 0x8000ea61, 0xffff, 0xfffe, 0xfffffff8, 0x3fffff, 0x16, 0x1f, 0xfffd, 0x4, 0x40, 0x10, 0xf, 0xfffffff0, 0x4040404, 0x3020100},
 }

@@ -44,24 +44,24 @@ func settle_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		var v1, v2, v3 uint32
 		v4 := b0[index]
-		v5 := v4 - (u[3] * (Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+1.2582912e+07)) - 1262485504))
-		v6 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v5, (u[3]+v5)))))), int32(0)))
+		v5 := v4 - u[3]*(Bits(Flush(Multiply(float32(int32(v4)), Float(u[4]))+1.2582912e+07))-1262485504)
+		v6 := uint32(max(int32(uint32(min(int32(u[2]), int32(min(v5, u[3]+v5))))), int32(0)))
 		v7 := Bits(Flush(Multiply(Float(u[1]), float32(int32(v6)))+1.2582912e+07)) - 1262485504
-		v8 := uint32(min(int32(u[7]), int32((v7 + uint32(int32(((u[5]*v6)-(u[6]*v7)))>>31)))))
+		v8 := uint32(min(int32(u[7]), int32(v7+uint32(int32(u[5]*v6-u[6]*v7)>>31))))
 		v9 := u[8] & v8
 		v10 := b1[index]
-		v11 := v10 - (u[11] * (Bits(Flush(Multiply(float32(int32(v10)), Float(u[12]))+1.2582912e+07)) - 1262485504))
-		v12 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v11, (u[11]+v11)))))), int32(0)))
+		v11 := v10 - u[11]*(Bits(Flush(Multiply(float32(int32(v10)), Float(u[12]))+1.2582912e+07))-1262485504)
+		v12 := uint32(max(int32(uint32(min(int32(u[10]), int32(min(v11, u[11]+v11))))), int32(0)))
 		v13 := Bits(Flush(Multiply(Float(u[9]), float32(int32(v12)))+1.2582912e+07)) - 1262485504
-		v14 := uint32(int32(((u[8] + (v13 + uint32(int32(((u[13]*v12)-(u[14]*v13)))>>31))) - (v9 << 1))) >> 2)
-		v15 := Pick((int32(v14) < int32(0)), u[15], v14)
-		v16 := Pick((int32(v15) < int32(u[16])), v15, u[17])
+		v14 := uint32(int32(u[8]+(v13+uint32(int32(u[13]*v12-u[14]*v13)>>31))-v9<<1) >> 2)
+		v15 := Pick(int32(v14) < int32(0), u[15], v14)
+		v16 := Pick(int32(v15) < int32(u[16]), v15, u[17])
 		if u[0] != 0 {
-			v1 = v9 + (v16 << 1)
+			v1 = v9 + v16<<1
 		}
-		v17 := Pick((u[0] != 0), v1, v16)
-		v18 := v17 - (u[18] * (Bits(Flush(Multiply(Float(u[19]), float32(int32(v17)))+1.2582912e+07)) - 1262485504))
-		v19 := min(v18, (u[18] + v18))
+		v17 := Pick(u[0] != 0, v1, v16)
+		v18 := v17 - u[18]*(Bits(Flush(Multiply(Float(u[19]), float32(int32(v17)))+1.2582912e+07))-1262485504)
+		v19 := min(v18, u[18]+v18)
 		v20 := !(int32(v19) < int32(u[20]))
 		v21 := int32(u[21]) < int32(v19)
 		v22 := v20 && !v21
@@ -70,14 +70,14 @@ func settle_portable(c *contract.Call) {
 			v24 := u[23] * v23
 			v25 := v24 < 0
 			v26 := MulHigh(u[23], v23)
-			v27 := (u[25] * v23) + Pick(v25, (v26+1), v26)
-			v28 := u[24] + Pick(v25, (v27+1), v27)
-			v2 = Pick(((u[22] + v24) < u[22]), (v28 + 1), v28)
+			v27 := u[25]*v23 + Pick(v25, v26+1, v26)
+			v28 := u[24] + Pick(v25, v27+1, v27)
+			v2 = Pick(u[22]+v24 < u[22], v28+1, v28)
 		}
 		v29 := v20 && v21
 		v30 := Pick(v22, v2, Pick(v29, 2147483647, uint32(2147483648)))
-		v31 := v8 - (u[28] * (Bits(Flush(Multiply(Float(u[29]), float32(int32(v8)))+1.2582912e+07)) - 1262485504))
-		v32 := min(v31, (u[28] + v31))
+		v31 := v8 - u[28]*(Bits(Flush(Multiply(Float(u[29]), float32(int32(v8)))+1.2582912e+07))-1262485504)
+		v32 := min(v31, u[28]+v31)
 		v33 := !(int32(v32) < int32(u[30]))
 		v34 := int32(u[31]) < int32(v32)
 		v35 := v33 && !v34
@@ -86,13 +86,13 @@ func settle_portable(c *contract.Call) {
 			v37 := u[33] * v36
 			v38 := v37 < 0
 			v39 := MulHigh(u[33], v36)
-			v40 := (u[35] * v36) + Pick(v38, (v39+1), v39)
-			v41 := u[34] + Pick(v38, (v40+1), v40)
-			v3 = Pick(((u[32] + v37) < u[32]), (v41 + 1), v41)
+			v40 := u[35]*v36 + Pick(v38, v39+1, v39)
+			v41 := u[34] + Pick(v38, v40+1, v40)
+			v3 = Pick(u[32]+v37 < u[32], v41+1, v41)
 		}
 		v42 := v33 && v34
 		v43 := Pick(v35, v3, Pick(v42, 2147483647, uint32(2147483648)))
-		v44 := (!(u[26] < v30)) && !(u[27] < v43)
+		v44 := !(u[26] < v30) && !(u[27] < v43)
 		if v44 {
 			b1[index] = v30
 		}
@@ -106,7 +106,7 @@ func settle_portable(c *contract.Call) {
 			b3[index] = v8
 		}
 		if !v44 {
-			c.Fail(index, (65536 - Pick(v44, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v44, 0, uint32(65535)))
 		}
 	}
 }
@@ -120,14 +120,14 @@ func within_share(u []uint32) []uint32 {
 	v6 := u[8] == 0
 	v7 := Pick(v6, 2147483647, u[4])
 	v8 := u[9] == 2
-	v9 := (!v8) && (u[9] == 1)
+	v9 := !v8 && u[9] == 1
 	v10 := Pick(v8, 1, uint32(0))
 	v11 := Pick(v9, 2, v10)
 	v12 := Float(u[10])
 	v13 := u[13] - 1
 	v14 := Pick(v6, 0, v13)
 	v15 := Pick(v6, v13, 0)
-	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v16 := Pick(v6, 2147483647, u[13]<<1)
 	v17 := Multiply(Float(u[14]), 1.000001)
 	v18 := Greater(0, Lesser(1, Float(u[15])))
 	v19 := u[17] == 0
@@ -151,24 +151,24 @@ func within_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := float32(int32(v2))
 		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+1.2582912e+07)) - 1262485504
-		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>31)))))
+		v5 := uint32(min(int32(u[6]), int32(v4+uint32(int32(v2*u[8]-u[9]*v4)>>31))))
 		v6 := u[12] & v5
 		v7 := float32(int32(v1))
 		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+1.2582912e+07)) - 1262485504
-		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>31))) - (v6 << 1))) >> 2)
-		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
-		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << 1)
-		v12 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07)) - 1262485504))
-		v13 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v12, (u[23]+v12)))))), int32(0)))
+		v9 := uint32(int32(u[12]+(v8+uint32(int32(v1*u[14]-u[15]*v8)>>31))-v6<<1) >> 2)
+		v10 := Pick(int32(v9) < int32(0), u[16], v9)
+		v11 := v6 + Pick(int32(v10) < int32(u[17]), v10, u[18])<<1
+		v12 := v2 - u[23]*(Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07))-1262485504)
+		v13 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v12, u[23]+v12))))), int32(0)))
 		v14 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v13)))+1.2582912e+07)) - 1262485504
-		v15 := uint32(min(int32(u[6]), int32((v14 + uint32(int32(((u[8]*v13)-(u[9]*v14)))>>31)))))
+		v15 := uint32(min(int32(u[6]), int32(v14+uint32(int32(u[8]*v13-u[9]*v14)>>31))))
 		v16 := u[12] & v15
-		v17 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07)) - 1262485504))
-		v18 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v17, (u[26]+v17)))))), int32(0)))
+		v17 := v1 - u[26]*(Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07))-1262485504)
+		v18 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v17, u[26]+v17))))), int32(0)))
 		v19 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v18)))+1.2582912e+07)) - 1262485504
-		v20 := uint32(int32(((u[12] + (v19 + uint32(int32(((u[14]*v18)-(u[15]*v19)))>>31))) - (v16 << 1))) >> 2)
-		v21 := Pick((int32(v20) < int32(0)), u[16], v20)
-		v22 := v16 + (Pick((int32(v21) < int32(u[17])), v21, u[18]) << 1)
+		v20 := uint32(int32(u[12]+(v19+uint32(int32(u[14]*v18-u[15]*v19)>>31))-v16<<1) >> 2)
+		v21 := Pick(int32(v20) < int32(0), u[16], v20)
+		v22 := v16 + Pick(int32(v21) < int32(u[17]), v21, u[18])<<1
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -188,17 +188,17 @@ func within_portable(c *contract.Call) {
 					if v31 {
 						v27 = b2[other]
 						if !(u[1] != 0) {
-							v28 = ((v32 + u[2]) < u[3]) && (((v27 - v26) + u[4]) < u[5])
+							v28 = v32+u[2] < u[3] && v27-v26+u[4] < u[5]
 						}
-						v33 := (u[1] != 0) || v28
+						v33 := u[1] != 0 || v28
 						if v33 {
 							v34 := Bits(Flush(Multiply(float32(int32(v27)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v35 := uint32(min(int32(u[6]), int32((v34+uint32(int32(((v27*u[8])-(u[9]*v34)))>>31))))) - v5
-							v36 := uint32(max(int32(v35), int32((0 - v35))))
-							v37 := uint32(min(int32(v36), int32((u[10] - v36))))
+							v35 := uint32(min(int32(u[6]), int32(v34+uint32(int32(v27*u[8]-u[9]*v34)>>31)))) - v5
+							v36 := uint32(max(int32(v35), int32(0-v35)))
+							v37 := uint32(min(int32(v36), int32(u[10]-v36)))
 							v38 := b4[other] - v11
-							v39 := uint32(max(int32(v38), int32((0 - v38))))
-							v29 = float32(int32(uint32(max(int32(v37), int32(uint32(int32(((u[11]*v37)+uint32(min(int32(v39), int32((u[19]-v39))))))>>1)))))) <= Float(u[20])
+							v39 := uint32(max(int32(v38), int32(0-v38)))
+							v29 = float32(int32(uint32(max(int32(v37), int32(uint32(int32(u[11]*v37+uint32(min(int32(v39), int32(u[19]-v39))))>>1)))))) <= Float(u[20])
 						}
 						v30 = v33 && v29
 					}
@@ -208,87 +208,87 @@ func within_portable(c *contract.Call) {
 					}
 					v41 := var0
 					v42 := Bits(Flush(Multiply(float32(int32(v32)), Float(u[21]))))
-					var0 = max(v41, Pick(((v42&2139095040) == 2139095040), 65535, uint32(0)))
+					var0 = max(v41, Pick(v42&2139095040 == 2139095040, 65535, uint32(0)))
 					v43 := var1
-					var1 = (v43 + 1)
+					var1 = v43 + 1
 					v44 := var5
 					v45 := b5[other]
-					var5 = (v44 + (v45 & 4194303))
+					var5 = v44 + v45&4194303
 					v46 := var6
-					var6 = (v46 + uint32(int32(v45)>>22))
+					var6 = v46 + uint32(int32(v45)>>22)
 					v47 := var9
 					v48 := b6[other] - v15
-					v49 := uint32(max(int32(v48), int32((0 - v48))))
-					v50 := uint32(min(int32(v49), int32((u[10] - v49))))
+					v49 := uint32(max(int32(v48), int32(0-v48)))
+					v50 := uint32(min(int32(v49), int32(u[10]-v49)))
 					v51 := b7[other] - v22
-					v52 := uint32(max(int32(v51), int32((0 - v51))))
-					v53 := uint32(max(int32(v50), int32(uint32(int32((uint32(min(int32(v52), int32((u[19]-v52))))+(u[11]*v50)))>>1))))
-					var9 = (v47 + (v53 & 4194303))
+					v52 := uint32(max(int32(v51), int32(0-v51)))
+					v53 := uint32(max(int32(v50), int32(uint32(int32(uint32(min(int32(v52), int32(u[19]-v52)))+u[11]*v50)>>1))))
+					var9 = v47 + v53&4194303
 					v54 := var10
-					var10 = (v54 + uint32(int32(v53)>>22))
+					var10 = v54 + uint32(int32(v53)>>22)
 					v55 := var13
-					var13 = max(v55, (v42 ^ (uint32(int32(v42)>>31) | 2147483648)))
+					var13 = max(v55, v42^(uint32(int32(v42)>>31)|2147483648))
 					visits++
 				}
 			}
 			v56 := var1
-			var1 = (v56 & 4194303)
+			var1 = v56 & 4194303
 			v57 := var2
 			v58 := v57 + uint32(int32(v56)>>22)
-			var2 = (v58 & 4194303)
+			var2 = v58 & 4194303
 			v59 := var3
-			var3 = (v59 + uint32(int32(v58)>>22))
+			var3 = v59 + uint32(int32(v58)>>22)
 			v60 := var5
-			var5 = (v60 & 4194303)
+			var5 = v60 & 4194303
 			v61 := var6
 			v62 := v61 + uint32(int32(v60)>>22)
-			var6 = (v62 & 4194303)
+			var6 = v62 & 4194303
 			v63 := var7
-			var7 = (v63 + uint32(int32(v62)>>22))
+			var7 = v63 + uint32(int32(v62)>>22)
 			v64 := var9
-			var9 = (v64 & 4194303)
+			var9 = v64 & 4194303
 			v65 := var10
 			v66 := v65 + uint32(int32(v64)>>22)
-			var10 = (v66 & 4194303)
+			var10 = v66 & 4194303
 			v67 := var11
-			var11 = (v67 + uint32(int32(v66)>>22))
+			var11 = v67 + uint32(int32(v66)>>22)
 			c.Found += uint64(visits)
 		}
 		var v68 uint32
 		v69 := var1
 		v70 := var2
-		v71 := v69 | (v70 << 22)
+		v71 := v69 | v70<<22
 		b8[index] = v71
 		v72 := var5
 		v73 := var6
-		v74 := v72 | (v73 << 22)
+		v74 := v72 | v73<<22
 		b9[index] = v74
 		v75 := var9
 		v76 := var10
-		v77 := v75 | (v76 << 22)
+		v77 := v75 | v76<<22
 		b10[index] = v77
 		v78 := var13
 		v79 := v78 == 0
 		if !v79 {
-			v68 = v78 ^ (uint32(int32((v78^4294967295))>>31) | 2147483648)
+			v68 = v78 ^ (uint32(int32(v78^4294967295)>>31) | 2147483648)
 		}
 		b11[index] = Pick(v79, 0, v68)
 		v80 := var0
 		v81 := var3
-		v82 := (v81 == uint32(int32(v71)>>31)) && (v70 == (uint32(int32(v71)>>22) & 4194303))
+		v82 := v81 == uint32(int32(v71)>>31) && v70 == uint32(int32(v71)>>22)&4194303
 		v83 := var7
-		v84 := (v83 == uint32(int32(v74)>>31)) && (v73 == (uint32(int32(v74)>>22) & 4194303))
+		v84 := v83 == uint32(int32(v74)>>31) && v73 == uint32(int32(v74)>>22)&4194303
 		v85 := var11
-		v86 := (v85 == uint32(int32(v77)>>31)) && (v76 == (uint32(int32(v77)>>22) & 4194303))
+		v86 := v85 == uint32(int32(v77)>>31) && v76 == uint32(int32(v77)>>22)&4194303
 		v87 := max(max(max(v80, Pick(v82, 0, uint32(65534))), Pick(v84, 0, uint32(65533))), Pick(v86, 0, uint32(65532)))
 		if !(v87 == 0) {
-			c.Fail(index, (65536 - v87))
+			c.Fail(index, 65536-v87)
 		}
 	}
 }
 
 func withinPrepare_share(u []uint32) []uint32 {
-	v1 := Pick((u[0] == 2), 1, uint32(0))
+	v1 := Pick(u[0] == 2, 1, uint32(0))
 	v2 := u[1] - 1
 	v3 := Float(u[2])
 	v4 := Float(u[5])
@@ -312,25 +312,25 @@ func withinPrepare_portable(c *contract.Call) {
 		v1 := b0[index]
 		v2 := float32(int32(v1))
 		v3 := Bits(Flush(Multiply(v2, Float(u[2]))+1.2582912e+07)) - 1262485504
-		v4 := u[0] & uint32(min(int32(u[1]), int32((v3+uint32(int32(((v1*u[3])-(u[4]*v3)))>>31)))))
+		v4 := u[0] & uint32(min(int32(u[1]), int32(v3+uint32(int32(v1*u[3]-u[4]*v3)>>31))))
 		v5 := b1[index]
 		v6 := float32(int32(v5))
 		v7 := Bits(Flush(Multiply(v6, Float(u[5]))+1.2582912e+07)) - 1262485504
-		v8 := uint32(int32(((u[0] + (v7 + uint32(int32(((v5*u[6])-(u[7]*v7)))>>31))) - (v4 << 1))) >> 2)
-		v9 := Pick((int32(v8) < int32(0)), u[8], v8)
-		b2[index] = (v4 + (Pick((int32(v9) < int32(u[9])), v9, u[10]) << 1))
-		v10 := v1 - (u[12] * (Bits(Flush(Multiply(v2, Float(u[13]))+1.2582912e+07)) - 1262485504))
-		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, (u[12]+v10)))))), int32(0)))
+		v8 := uint32(int32(u[0]+(v7+uint32(int32(v5*u[6]-u[7]*v7)>>31))-v4<<1) >> 2)
+		v9 := Pick(int32(v8) < int32(0), u[8], v8)
+		b2[index] = v4 + Pick(int32(v9) < int32(u[9]), v9, u[10])<<1
+		v10 := v1 - u[12]*(Bits(Flush(Multiply(v2, Float(u[13]))+1.2582912e+07))-1262485504)
+		v11 := uint32(max(int32(uint32(min(int32(u[11]), int32(min(v10, u[12]+v10))))), int32(0)))
 		v12 := Bits(Flush(Multiply(Float(u[2]), float32(int32(v11)))+1.2582912e+07)) - 1262485504
-		v13 := uint32(min(int32(u[1]), int32((v12 + uint32(int32(((u[3]*v11)-(u[4]*v12)))>>31)))))
+		v13 := uint32(min(int32(u[1]), int32(v12+uint32(int32(u[3]*v11-u[4]*v12)>>31))))
 		b3[index] = v13
 		v14 := u[0] & v13
-		v15 := v5 - (u[15] * (Bits(Flush(Multiply(v6, Float(u[16]))+1.2582912e+07)) - 1262485504))
-		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, (u[15]+v15)))))), int32(0)))
+		v15 := v5 - u[15]*(Bits(Flush(Multiply(v6, Float(u[16]))+1.2582912e+07))-1262485504)
+		v16 := uint32(max(int32(uint32(min(int32(u[14]), int32(min(v15, u[15]+v15))))), int32(0)))
 		v17 := Bits(Flush(Multiply(Float(u[5]), float32(int32(v16)))+1.2582912e+07)) - 1262485504
-		v18 := uint32(int32(((u[0] + (v17 + uint32(int32(((u[6]*v16)-(u[7]*v17)))>>31))) - (v14 << 1))) >> 2)
-		v19 := Pick((int32(v18) < int32(0)), u[8], v18)
-		b4[index] = (v14 + (Pick((int32(v19) < int32(u[9])), v19, u[10]) << 1))
+		v18 := uint32(int32(u[0]+(v17+uint32(int32(u[6]*v16-u[7]*v17)>>31))-v14<<1) >> 2)
+		v19 := Pick(int32(v18) < int32(0), u[8], v18)
+		b4[index] = v14 + Pick(int32(v19) < int32(u[9]), v19, u[10])<<1
 	}
 }
 
@@ -343,14 +343,14 @@ func touching_share(u []uint32) []uint32 {
 	v6 := u[8] == 0
 	v7 := Pick(v6, 2147483647, u[4])
 	v8 := u[9] == 2
-	v9 := (!v8) && (u[9] == 1)
+	v9 := !v8 && u[9] == 1
 	v10 := Pick(v8, 1, uint32(0))
 	v11 := Pick(v9, 2, v10)
 	v12 := Float(u[10])
 	v13 := u[13] - 1
 	v14 := Pick(v6, 0, v13)
 	v15 := Pick(v6, v13, 0)
-	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v16 := Pick(v6, 2147483647, u[13]<<1)
 	v17 := Float(u[14])
 	v18 := Greater(0, Lesser(1, Float(u[15])))
 	v19 := u[17] == 0
@@ -374,26 +374,26 @@ func touching_portable(c *contract.Call) {
 		v2 := b3[index]
 		v3 := float32(int32(v2))
 		v4 := Bits(Flush(Multiply(v3, Float(u[7]))+1.2582912e+07)) - 1262485504
-		v5 := uint32(min(int32(u[6]), int32((v4 + uint32(int32(((v2*u[8])-(u[9]*v4)))>>31)))))
+		v5 := uint32(min(int32(u[6]), int32(v4+uint32(int32(v2*u[8]-u[9]*v4)>>31))))
 		v6 := u[12] & v5
 		v7 := float32(int32(v1))
 		v8 := Bits(Flush(Multiply(v7, Float(u[13]))+1.2582912e+07)) - 1262485504
-		v9 := uint32(int32(((u[12] + (v8 + uint32(int32(((v1*u[14])-(u[15]*v8)))>>31))) - (v6 << 1))) >> 2)
-		v10 := Pick((int32(v9) < int32(0)), u[16], v9)
-		v11 := v6 + (Pick((int32(v10) < int32(u[17])), v10, u[18]) << 1)
+		v9 := uint32(int32(u[12]+(v8+uint32(int32(v1*u[14]-u[15]*v8)>>31))-v6<<1) >> 2)
+		v10 := Pick(int32(v9) < int32(0), u[16], v9)
+		v11 := v6 + Pick(int32(v10) < int32(u[17]), v10, u[18])<<1
 		v12 := b6[index]
 		v13 := Flush(Greater(0, Float(v12)) + Float(u[20]))
-		v14 := v2 - (u[23] * (Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07)) - 1262485504))
-		v15 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v14, (u[23]+v14)))))), int32(0)))
+		v14 := v2 - u[23]*(Bits(Flush(Multiply(v3, Float(u[24]))+1.2582912e+07))-1262485504)
+		v15 := uint32(max(int32(uint32(min(int32(u[22]), int32(min(v14, u[23]+v14))))), int32(0)))
 		v16 := Bits(Flush(Multiply(Float(u[7]), float32(int32(v15)))+1.2582912e+07)) - 1262485504
-		v17 := uint32(min(int32(u[6]), int32((v16 + uint32(int32(((u[8]*v15)-(u[9]*v16)))>>31)))))
+		v17 := uint32(min(int32(u[6]), int32(v16+uint32(int32(u[8]*v15-u[9]*v16)>>31))))
 		v18 := u[12] & v17
-		v19 := v1 - (u[26] * (Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07)) - 1262485504))
-		v20 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v19, (u[26]+v19)))))), int32(0)))
+		v19 := v1 - u[26]*(Bits(Flush(Multiply(v7, Float(u[27]))+1.2582912e+07))-1262485504)
+		v20 := uint32(max(int32(uint32(min(int32(u[25]), int32(min(v19, u[26]+v19))))), int32(0)))
 		v21 := Bits(Flush(Multiply(Float(u[13]), float32(int32(v20)))+1.2582912e+07)) - 1262485504
-		v22 := uint32(int32(((u[12] + (v21 + uint32(int32(((u[14]*v20)-(u[15]*v21)))>>31))) - (v18 << 1))) >> 2)
-		v23 := Pick((int32(v22) < int32(0)), u[16], v22)
-		v24 := v18 + (Pick((int32(v23) < int32(u[17])), v23, u[18]) << 1)
+		v22 := uint32(int32(u[12]+(v21+uint32(int32(u[14]*v20-u[15]*v21)>>31))-v18<<1) >> 2)
+		v23 := Pick(int32(v22) < int32(0), u[16], v22)
+		v24 := v18 + Pick(int32(v23) < int32(u[17]), v23, u[18])<<1
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -413,17 +413,17 @@ func touching_portable(c *contract.Call) {
 					if v33 {
 						v29 = b2[other]
 						if !(u[1] != 0) {
-							v30 = ((v34 + u[2]) < u[3]) && (((v29 - v28) + u[4]) < u[5])
+							v30 = v34+u[2] < u[3] && v29-v28+u[4] < u[5]
 						}
-						v35 := (u[1] != 0) || v30
+						v35 := u[1] != 0 || v30
 						if v35 {
 							v36 := Bits(Flush(Multiply(float32(int32(v29)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v37 := uint32(min(int32(u[6]), int32((v36+uint32(int32(((v29*u[8])-(u[9]*v36)))>>31))))) - v5
-							v38 := uint32(max(int32(v37), int32((0 - v37))))
-							v39 := uint32(min(int32(v38), int32((u[10] - v38))))
+							v37 := uint32(min(int32(u[6]), int32(v36+uint32(int32(v29*u[8]-u[9]*v36)>>31)))) - v5
+							v38 := uint32(max(int32(v37), int32(0-v37)))
+							v39 := uint32(min(int32(v38), int32(u[10]-v38)))
 							v40 := b4[other] - v11
-							v41 := uint32(max(int32(v40), int32((0 - v40))))
-							v31 = float32(int32(uint32(max(int32(v39), int32(uint32(int32(((u[11]*v39)+uint32(min(int32(v41), int32((u[19]-v41))))))>>1)))))) <= Multiply(Flush(Greater(0, Float(b5[other]))+v13), 1.000001)
+							v41 := uint32(max(int32(v40), int32(0-v40)))
+							v31 = float32(int32(uint32(max(int32(v39), int32(uint32(int32(u[11]*v39+uint32(min(int32(v41), int32(u[19]-v41))))>>1)))))) <= Multiply(Flush(Greater(0, Float(b5[other]))+v13), 1.000001)
 						}
 						v32 = v35 && v31
 					}
@@ -433,81 +433,81 @@ func touching_portable(c *contract.Call) {
 					}
 					v43 := var0
 					v44 := Bits(Flush(Multiply(float32(int32(v34)), Float(u[21]))))
-					var0 = max(v43, Pick(((v44&2139095040) == 2139095040), 65535, uint32(0)))
+					var0 = max(v43, Pick(v44&2139095040 == 2139095040, 65535, uint32(0)))
 					v45 := var1
-					var1 = (v45 + 1)
+					var1 = v45 + 1
 					v46 := var5
 					v47 := b7[other]
-					var5 = (v46 + (v47 & 4194303))
+					var5 = v46 + v47&4194303
 					v48 := var6
-					var6 = (v48 + uint32(int32(v47)>>22))
+					var6 = v48 + uint32(int32(v47)>>22)
 					v49 := var9
 					v50 := b8[other] - v17
-					v51 := uint32(max(int32(v50), int32((0 - v50))))
-					v52 := uint32(min(int32(v51), int32((u[10] - v51))))
+					v51 := uint32(max(int32(v50), int32(0-v50)))
+					v52 := uint32(min(int32(v51), int32(u[10]-v51)))
 					v53 := b9[other] - v24
-					v54 := uint32(max(int32(v53), int32((0 - v53))))
-					v55 := uint32(max(int32(v52), int32(uint32(int32((uint32(min(int32(v54), int32((u[19]-v54))))+(u[11]*v52)))>>1))))
-					var9 = (v49 + (v55 & 4194303))
+					v54 := uint32(max(int32(v53), int32(0-v53)))
+					v55 := uint32(max(int32(v52), int32(uint32(int32(uint32(min(int32(v54), int32(u[19]-v54)))+u[11]*v52)>>1))))
+					var9 = v49 + v55&4194303
 					v56 := var10
-					var10 = (v56 + uint32(int32(v55)>>22))
+					var10 = v56 + uint32(int32(v55)>>22)
 					v57 := var13
-					var13 = max(v57, (v44 ^ (uint32(int32(v44)>>31) | 2147483648)))
+					var13 = max(v57, v44^(uint32(int32(v44)>>31)|2147483648))
 					visits++
 				}
 			}
 			v58 := var1
-			var1 = (v58 & 4194303)
+			var1 = v58 & 4194303
 			v59 := var2
 			v60 := v59 + uint32(int32(v58)>>22)
-			var2 = (v60 & 4194303)
+			var2 = v60 & 4194303
 			v61 := var3
-			var3 = (v61 + uint32(int32(v60)>>22))
+			var3 = v61 + uint32(int32(v60)>>22)
 			v62 := var5
-			var5 = (v62 & 4194303)
+			var5 = v62 & 4194303
 			v63 := var6
 			v64 := v63 + uint32(int32(v62)>>22)
-			var6 = (v64 & 4194303)
+			var6 = v64 & 4194303
 			v65 := var7
-			var7 = (v65 + uint32(int32(v64)>>22))
+			var7 = v65 + uint32(int32(v64)>>22)
 			v66 := var9
-			var9 = (v66 & 4194303)
+			var9 = v66 & 4194303
 			v67 := var10
 			v68 := v67 + uint32(int32(v66)>>22)
-			var10 = (v68 & 4194303)
+			var10 = v68 & 4194303
 			v69 := var11
-			var11 = (v69 + uint32(int32(v68)>>22))
+			var11 = v69 + uint32(int32(v68)>>22)
 			c.Found += uint64(visits)
 		}
 		var v70 uint32
 		v71 := var1
 		v72 := var2
-		v73 := v71 | (v72 << 22)
+		v73 := v71 | v72<<22
 		b10[index] = v73
 		v74 := var5
 		v75 := var6
-		v76 := v74 | (v75 << 22)
+		v76 := v74 | v75<<22
 		b11[index] = v76
 		v77 := var9
 		v78 := var10
-		v79 := v77 | (v78 << 22)
+		v79 := v77 | v78<<22
 		b12[index] = v79
 		v80 := var13
 		v81 := v80 == 0
 		if !v81 {
-			v70 = v80 ^ (uint32(int32((v80^4294967295))>>31) | 2147483648)
+			v70 = v80 ^ (uint32(int32(v80^4294967295)>>31) | 2147483648)
 		}
 		b13[index] = Pick(v81, 0, v70)
 		v82 := var0
 		v83 := var3
-		v84 := (v83 == uint32(int32(v73)>>31)) && (v72 == (uint32(int32(v73)>>22) & 4194303))
+		v84 := v83 == uint32(int32(v73)>>31) && v72 == uint32(int32(v73)>>22)&4194303
 		v85 := var7
-		v86 := (v85 == uint32(int32(v76)>>31)) && (v75 == (uint32(int32(v76)>>22) & 4194303))
+		v86 := v85 == uint32(int32(v76)>>31) && v75 == uint32(int32(v76)>>22)&4194303
 		v87 := var11
-		v88 := (v87 == uint32(int32(v79)>>31)) && (v78 == (uint32(int32(v79)>>22) & 4194303))
+		v88 := v87 == uint32(int32(v79)>>31) && v78 == uint32(int32(v79)>>22)&4194303
 		v89 := max(max(max(v82, Pick(v84, 0, uint32(65534))), Pick(v86, 0, uint32(65533))), Pick(v88, 0, uint32(65532)))
 		if !(v89 == 0) {
-			c.Fail(index, (65536 - v89))
+			c.Fail(index, 65536-v89)
 		}
 	}
 }
@@ -521,14 +521,14 @@ func adjacent_share(u []uint32) []uint32 {
 	v6 := u[8] == 0
 	v7 := Pick(v6, 2147483647, u[4])
 	v8 := u[9] == 2
-	v9 := (!v8) && (u[9] == 1)
+	v9 := !v8 && u[9] == 1
 	v10 := Pick(v8, 1, uint32(0))
 	v11 := Pick(v9, 2, v10)
 	v12 := Float(u[10])
 	v13 := u[13] - 1
 	v14 := Pick(v6, 0, v13)
 	v15 := Pick(v6, v13, 0)
-	v16 := Pick(v6, 2147483647, (u[13] << 1))
+	v16 := Pick(v6, 2147483647, u[13]<<1)
 	v17 := Multiply(Float(u[14]), 1.000001)
 	v18 := !v1
 	return []uint32{u[0], Mask(v1), v2, u[2], v3, u[3], v4, Bits(v5), u[6], u[7], v7, v11, v10, Bits(v12), u[11], u[12], v14, u[13], v15, v16, Bits(v17), Mask(v18)}
@@ -546,12 +546,12 @@ func adjacent_portable(c *contract.Call) {
 		v1 := b1[index]
 		v2 := b3[index]
 		v3 := Bits(Flush(Multiply(float32(int32(v2)), Float(u[7]))+1.2582912e+07)) - 1262485504
-		v4 := uint32(min(int32(u[6]), int32((v3 + uint32(int32(((v2*u[8])-(u[9]*v3)))>>31)))))
+		v4 := uint32(min(int32(u[6]), int32(v3+uint32(int32(v2*u[8]-u[9]*v3)>>31))))
 		v5 := u[12] & v4
 		v6 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[13]))+1.2582912e+07)) - 1262485504
-		v7 := uint32(int32(((u[12] + (v6 + uint32(int32(((v1*u[14])-(u[15]*v6)))>>31))) - (v5 << 1))) >> 2)
-		v8 := Pick((int32(v7) < int32(0)), u[16], v7)
-		v9 := v5 + (Pick((int32(v8) < int32(u[17])), v8, u[18]) << 1)
+		v7 := uint32(int32(u[12]+(v6+uint32(int32(v1*u[14]-u[15]*v6)>>31))-v5<<1) >> 2)
+		v8 := Pick(int32(v7) < int32(0), u[16], v7)
+		v9 := v5 + Pick(int32(v8) < int32(u[17]), v8, u[18])<<1
 		for range batches {
 			runs, visits := jobs[0], uint32(0)
 			jobs = jobs[1:]
@@ -570,17 +570,17 @@ func adjacent_portable(c *contract.Call) {
 					if v18 {
 						v14 = b2[other]
 						if !(u[1] != 0) {
-							v15 = (((b0[other] - v11) + u[2]) < u[3]) && (((v14 - v13) + u[4]) < u[5])
+							v15 = b0[other]-v11+u[2] < u[3] && v14-v13+u[4] < u[5]
 						}
-						v19 := (u[1] != 0) || v15
+						v19 := u[1] != 0 || v15
 						if v19 {
 							v20 := Bits(Flush(Multiply(float32(int32(v14)), Float(u[7]))+1.2582912e+07)) - 1262485504
-							v21 := uint32(min(int32(u[6]), int32((v20+uint32(int32(((v14*u[8])-(u[9]*v20)))>>31))))) - v4
-							v22 := uint32(max(int32(v21), int32((0 - v21))))
-							v23 := uint32(min(int32(v22), int32((u[10] - v22))))
+							v21 := uint32(min(int32(u[6]), int32(v20+uint32(int32(v14*u[8]-u[9]*v20)>>31)))) - v4
+							v22 := uint32(max(int32(v21), int32(0-v21)))
+							v23 := uint32(min(int32(v22), int32(u[10]-v22)))
 							v24 := b4[other] - v9
-							v25 := uint32(max(int32(v24), int32((0 - v24))))
-							v16 = float32(int32(uint32(max(int32(v23), int32(uint32(int32(((u[11]*v23)+uint32(min(int32(v25), int32((u[19]-v25))))))>>1)))))) <= Float(u[20])
+							v25 := uint32(max(int32(v24), int32(0-v24)))
+							v16 = float32(int32(uint32(max(int32(v23), int32(uint32(int32(u[11]*v23+uint32(min(int32(v25), int32(u[19]-v25))))>>1)))))) <= Float(u[20])
 						}
 						v17 = v19 && v16
 					}
@@ -589,33 +589,33 @@ func adjacent_portable(c *contract.Call) {
 						continue
 					}
 					v27 := var0
-					var0 = (v27 + 1)
+					var0 = v27 + 1
 					visits++
 				}
 			}
 			v28 := var0
-			var0 = (v28 & 4194303)
+			var0 = v28 & 4194303
 			v29 := var1
 			v30 := v29 + uint32(int32(v28)>>22)
-			var1 = (v30 & 4194303)
+			var1 = v30 & 4194303
 			v31 := var2
-			var2 = (v31 + uint32(int32(v30)>>22))
+			var2 = v31 + uint32(int32(v30)>>22)
 			c.Found += uint64(visits)
 		}
 		v32 := var0
 		v33 := var1
-		v34 := v32 | (v33 << 22)
+		v34 := v32 | v33<<22
 		b5[index] = v34
 		v35 := var2
-		v36 := (v35 == uint32(int32(v34)>>31)) && (v33 == (uint32(int32(v34)>>22) & 4194303))
+		v36 := v35 == uint32(int32(v34)>>31) && v33 == uint32(int32(v34)>>22)&4194303
 		if !v36 {
-			c.Fail(index, (65536 - Pick(v36, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v36, 0, uint32(65535)))
 		}
 	}
 }
 
 func adjacentPrepare_share(u []uint32) []uint32 {
-	v1 := Pick((u[0] == 2), 1, uint32(0))
+	v1 := Pick(u[0] == 2, 1, uint32(0))
 	v2 := u[1] - 1
 	v3 := Float(u[2])
 	v4 := Float(u[5])
@@ -633,12 +633,12 @@ func adjacentPrepare_portable(c *contract.Call) {
 	for index := uint32(c.From); index < uint32(c.To); index++ {
 		v1 := b0[index]
 		v2 := Bits(Flush(Multiply(float32(int32(v1)), Float(u[2]))+1.2582912e+07)) - 1262485504
-		v3 := u[0] & uint32(min(int32(u[1]), int32((v2+uint32(int32(((v1*u[3])-(u[4]*v2)))>>31)))))
+		v3 := u[0] & uint32(min(int32(u[1]), int32(v2+uint32(int32(v1*u[3]-u[4]*v2)>>31))))
 		v4 := b1[index]
 		v5 := Bits(Flush(Multiply(float32(int32(v4)), Float(u[5]))+1.2582912e+07)) - 1262485504
-		v6 := uint32(int32(((u[0] + (v5 + uint32(int32(((v4*u[6])-(u[7]*v5)))>>31))) - (v3 << 1))) >> 2)
-		v7 := Pick((int32(v6) < int32(0)), u[8], v6)
-		b2[index] = (v3 + (Pick((int32(v7) < int32(u[9])), v7, u[10]) << 1))
+		v6 := uint32(int32(u[0]+(v5+uint32(int32(v4*u[6]-u[7]*v5)>>31))-v3<<1) >> 2)
+		v7 := Pick(int32(v6) < int32(0), u[8], v6)
+		b2[index] = v3 + Pick(int32(v7) < int32(u[9]), v7, u[10])<<1
 	}
 }
 
@@ -675,8 +675,8 @@ func withinMetres_portable(c *contract.Call) {
 					var v7 bool
 					v8 := other != index+u[0]
 					if v8 {
-						v9 := Multiply(float32(int32((b0[other] - v4))), Float(u[1]))
-						v10 := Multiply(float32(int32((b2[other] - v6))), Float(u[1]))
+						v9 := Multiply(float32(int32(b0[other]-v4)), Float(u[1]))
+						v10 := Multiply(float32(int32(b2[other]-v6)), Float(u[1]))
 						v7 = Flush(Multiply(v9, v9)+Multiply(v10, v10)) <= Float(u[2])
 					}
 					v11 := v8 && v7
@@ -684,27 +684,27 @@ func withinMetres_portable(c *contract.Call) {
 						continue
 					}
 					v12 := var0
-					var0 = (v12 + 1)
+					var0 = v12 + 1
 					visits++
 				}
 			}
 			v13 := var0
-			var0 = (v13 & 4194303)
+			var0 = v13 & 4194303
 			v14 := var1
 			v15 := v14 + uint32(int32(v13)>>22)
-			var1 = (v15 & 4194303)
+			var1 = v15 & 4194303
 			v16 := var2
-			var2 = (v16 + uint32(int32(v15)>>22))
+			var2 = v16 + uint32(int32(v15)>>22)
 			c.Found += uint64(visits)
 		}
 		v17 := var0
 		v18 := var1
-		v19 := v17 | (v18 << 22)
+		v19 := v17 | v18<<22
 		b4[index] = v19
 		v20 := var2
-		v21 := (v20 == uint32(int32(v19)>>31)) && (v18 == (uint32(int32(v19)>>22) & 4194303))
+		v21 := v20 == uint32(int32(v19)>>31) && v18 == uint32(int32(v19)>>22)&4194303
 		if !v21 {
-			c.Fail(index, (65536 - Pick(v21, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v21, 0, uint32(65535)))
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Settle = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "gridrules.Settle", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Settle", Kind: "each",
 	Writes:  []int{2, 3, 5, 6},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"its position is outside the world, or not a number"},
@@ -27,13 +27,12 @@ var kernel_Settle = &contract.Kernel{
 	Share: settle_share, Code: [contract.ISAs]func(*contract.Call){settle_portable},
 	SPIRV: shaders, Shader: "Settle-9425221627e1b219", Demands: contract.Demands{Access: "wwww", VisitCost: 0, RowCost: 235},
 	Buffers:   contract.Bind("column", 0, 3, 2, 5, 6),
-	Needs:     []int{0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 0, 15, 5, 6, 14, 13, 2, 12, 4, 11, 10, 3, 1, 30, 28, 29, 26, 24, 27, 25).And("env", 0, 2, 0, 1).And("params", 1, 41, 39, 40, 37, 35, 38, 36),
 	Constants: []uint32{0x4b400000, 0x0, 0x1f, 0x8, 0x1, 0x2, 0xffffffff, 0x7fffffff, 0x80000000, 0xffff, 0x10000, 0x10, 0x4},
 }
 
 var Rule_Within = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "gridrules.Within", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Within", Kind: "near",
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}, {Name: "steps", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.East is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.IDs overflows an int32", "the sum Outcome.Steps overflows an int32"},
@@ -47,7 +46,6 @@ var kernel_Within = &contract.Kernel{
 	Share: within_share, Code: [contract.ISAs]func(*contract.Call){within_portable},
 	SPIRV: shaders, Shader: "Within-bbf9c5ff86a1407f", Demands: contract.Demands{Access: "rrrrrrrrwwww", VisitCost: 295, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8, 3).And("params", 2, 5, 6, 4),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40},
 }
@@ -57,13 +55,12 @@ var kernel_WithinPrepare = &contract.Kernel{
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
 	SPIRV: shaders, Shader: "WithinPrepare-8b1335671b1bee83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1, 5, 6, 4),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Touching = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "gridrules.Touching", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Touching", Kind: "near",
 	OwnReach: 4, OtherReach: 4,
 	Writes:  []int{7, 8, 9, 10},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "other", Role: "table", Layout: "26758157"}, {Name: "p", Role: "params", Layout: "a5c8efa0"}},
@@ -78,7 +75,6 @@ var kernel_Touching = &contract.Kernel{
 	Share: touching_share, Code: [contract.ISAs]func(*contract.Call){touching_portable},
 	SPIRV: shaders, Shader: "Touching-54b6bc98463f43ed", Demands: contract.Demands{Access: "rrrrrrrrrrwwww", VisitCost: 332, RowCost: 122, Record: []int{0, 2, 4, 5}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("column", 1, 4).And("column", 0, 4).And("column", 1, 0).And("derived", 1, 1, 2).And("fresh", 0, 7, 8, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 3, 16, 15, 14, 4, 1, 13, 12, 11, 2).And("env", 0, 8, 3).And("params", 2, 6, 7, 5),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x50000000, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3f800008, 0x7f800000, 0xffff, 0x3fffff, 0x16, 0xfffe, 0xfffd, 0xfffc, 0x10000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x20, 0xffff0000, 0x4, 0x10, 0x110, 0x40},
 }
@@ -88,13 +84,12 @@ var kernel_TouchingPrepare = &contract.Kernel{
 	Share: withinPrepare_share, Code: [contract.ISAs]func(*contract.Call){withinPrepare_portable},
 	SPIRV: shaders, Shader: "TouchingPrepare-8b1335671b1bee83", Demands: contract.Demands{Access: "rrwww", VisitCost: 0, RowCost: 168},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0, 1, 2),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 1, 3, 16, 15, 14, 13, 12, 11, 4, 2, 6, 7, 5),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
 var Rule_Adjacent = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "gridrules.Adjacent", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.Adjacent", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "grid", Role: "params", Layout: "82b2ca62"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -108,7 +103,7 @@ var kernel_Adjacent = &contract.Kernel{
 	Share: adjacent_share, Code: [contract.ISAs]func(*contract.Call){adjacent_portable},
 	SPIRV: shaders, Shader: "Adjacent-e5b16e26a07ce2f0", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 159, RowCost: 34, Record: []int{2, 4}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("derived", 1, 0).And("fresh", 0, 7),
-	Needs:     []int{22, 0, 0, 0, 0, 0},
+	Needs:     []int{22},
 	Uniforms:  contract.Bind("env", 0, 9, 2, 0, 1).And("params", 2, 2, 15, 14, 13, 3, 0, 12, 11, 10, 1).And("env", 0, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x4b400000, 0x1f, 0x2, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x80000000, 0x3fffff, 0x16, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }
@@ -118,13 +113,12 @@ var kernel_AdjacentPrepare = &contract.Kernel{
 	Share: adjacentPrepare_share, Code: [contract.ISAs]func(*contract.Call){adjacentPrepare_portable},
 	SPIRV: shaders, Shader: "AdjacentPrepare-92e1217ddfb577cc", Demands: contract.Demands{Access: "rrw", VisitCost: 0, RowCost: 82},
 	Buffers:   contract.Bind("column", 1, 3, 2).And("derived", 1, 0),
-	Needs:     []int{0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 2, 15, 14, 13, 12, 11, 10, 3, 1),
 	Constants: []uint32{0x4b400000, 0x1f, 0x1, 0x2, 0x0, 0xffffffff, 0x8, 0x10, 0x4},
 }
 
 var Rule_WithinMetres = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "gridrules.WithinMetres", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "gridrules.WithinMetres", Kind: "near",
 	Writes:  []int{7},
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "26758157"}, {Name: "table1", Role: "table", Layout: "26758157"}, {Name: "metres", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
@@ -138,7 +132,6 @@ var kernel_WithinMetres = &contract.Kernel{
 	Share: withinMetres_share, Code: [contract.ISAs]func(*contract.Call){withinMetres_portable},
 	SPIRV: shaders, Shader: "WithinMetres-736876d4103386f7", Demands: contract.Demands{Access: "rrrrw", VisitCost: 81, RowCost: 34, Record: []int{0, 2}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("fresh", 0, 7),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8),
 	Constants: []uint32{0x0, 0xffffffff, 0x1, 0x3, 0xfffffffc, 0x7fffffff, 0x8, 0x48, 0x3fffff, 0x16, 0x1f, 0xffff, 0x10000, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x20, 0xffff0000, 0x2, 0xfffffffe, 0x4, 0x10, 0x110, 0x40, 0x14},
 }

@@ -15,8 +15,8 @@ func castCount_share(u []uint32) []uint32 {
 	v3 := Float(u[3])
 	v4 := Float(u[4])
 	v5 := Float(u[5])
-	v6 := Float((u[4] & 2147483647))
-	v7 := Float((u[0] & 2147483647))
+	v6 := Float(u[4] & 2147483647)
+	v7 := Float(u[0] & 2147483647)
 	return []uint32{Bits(v1), Bits(v2), Bits(v3), Bits(v4), Bits(v5), Bits(v6), Bits(v7)}
 }
 
@@ -36,18 +36,18 @@ func castCount_portable(c *contract.Call) {
 		v11 := b3[index]
 		v12 := Float(v11)
 		v13 := Flush(v12 + Float(u[2]))
-		v14 := Float((Bits(Flush(v6-v10)) & 2147483647)) <= Flush(v13+Float((Bits(v10)&2147483647)))
+		v14 := Float(Bits(Flush(v6-v10))&2147483647) <= Flush(v13+Float(Bits(v10)&2147483647))
 		if v14 {
 			v15 := b4[index]
 			v1 = Float(v15)
 			v16 := Multiply(Float(u[3]), v9)
 			v2 = Flush(v12 + Float(u[4]))
-			v3 = Float((Bits(Flush(v1-v16)) & 2147483647)) <= Flush(v2+Float((Bits(v16)&2147483647)))
+			v3 = Float(Bits(Flush(v1-v16))&2147483647) <= Flush(v2+Float(Bits(v16)&2147483647))
 		}
 		v17 := v14 && v3
 		if v14 {
 			if v17 {
-				v4 = Float((Bits(Flush(Multiply(v6, Float(u[3]))-Multiply(v1, Float(u[0])))) & 2147483647)) <= Flush(Multiply(Float(u[5]), v13)+Multiply(Float(u[6]), v2))
+				v4 = Float(Bits(Flush(Multiply(v6, Float(u[3]))-Multiply(v1, Float(u[0]))))&2147483647) <= Flush(Multiply(Float(u[5]), v13)+Multiply(Float(u[6]), v2))
 			}
 		}
 		v18 := v17 && v4
@@ -61,7 +61,7 @@ func castFill_share(u []uint32) []uint32 {
 	v4 := u[0] + 2
 	v5 := u[0] + 5
 	v6 := float32(int32(u[2]))
-	v7 := Float((Bits(v6) & 2147483647)) < 2.1e+09
+	v7 := Float(Bits(v6)&2147483647) < 2.1e+09
 	v8 := u[3] == 0
 	v9 := Float(u[4])
 	v10 := Float(u[5])
@@ -71,7 +71,7 @@ func castFill_share(u []uint32) []uint32 {
 	v14 := Pick(v8, 0, u[7])
 	v15 := Divide(1, float32(int32(v14)))
 	v16 := float32(int32(u[8]))
-	v17 := Float((Bits(v16) & 2147483647)) < 2.1e+09
+	v17 := Float(Bits(v16)&2147483647) < 2.1e+09
 	v18 := Float(u[9])
 	v19 := Float(u[10])
 	v20 := float32(int32(u[11]))
@@ -97,20 +97,20 @@ func castFill_portable(c *contract.Call) {
 		var v3, v5, v6, v7, v8, v12, v14, v15, v16, v17 bool
 		v23 := b0[index]
 		v24 := v23 + u[1]
-		v25 := (u[0] ^ v24) ^ 466688986
+		v25 := u[0] ^ v24 ^ 466688986
 		v26 := b1[index]
 		v27 := b2[v26]
 		v28 := b3[v26]
 		v29 := v24 + v28
-		v30 := (u[0] + v27) + v29
+		v30 := u[0] + v27 + v29
 		v31 := v30 ^ Rotate(v29, 13)
 		v32 := v30 + v31
 		v33 := v32 ^ Rotate(v31, 15)
 		v34 := v32 + v33
 		v35 := v34 ^ Rotate(v33, 26)
 		v36 := v34 + v35
-		v37 := (v25 + 1) + (v36 ^ Rotate(v35, 6))
-		v38 := (v24 + v36) + v37
+		v37 := v25 + 1 + (v36 ^ Rotate(v35, 6))
+		v38 := v24 + v36 + v37
 		v39 := v38 ^ Rotate(v37, 17)
 		v40 := v38 + v39
 		v41 := v40 ^ Rotate(v39, 29)
@@ -118,31 +118,31 @@ func castFill_portable(c *contract.Call) {
 		v43 := v42 ^ Rotate(v41, 16)
 		v44 := v42 + v43
 		v45 := u[2] + (v44 ^ Rotate(v43, 24))
-		v46 := (v25 + v44) + v45
+		v46 := v25 + v44 + v45
 		v47 := v46 ^ Rotate(v45, 13)
 		v48 := v46 + v47
 		v49 := v48 ^ Rotate(v47, 15)
 		v50 := v48 + v49
 		v51 := v50 ^ Rotate(v49, 26)
 		v52 := v50 + v51
-		v53 := (v24 + 3) + (v52 ^ Rotate(v51, 6))
-		v54 := (u[0] + v52) + v53
+		v53 := v24 + 3 + (v52 ^ Rotate(v51, 6))
+		v54 := u[0] + v52 + v53
 		v55 := v54 ^ Rotate(v53, 17)
 		v56 := v54 + v55
 		v57 := v56 ^ Rotate(v55, 29)
 		v58 := v56 + v57
 		v59 := v58 ^ Rotate(v57, 16)
 		v60 := v58 + v59
-		v61 := (v25 + 4) + (v60 ^ Rotate(v59, 24))
-		v62 := (v24 + v60) + v61
+		v61 := v25 + 4 + (v60 ^ Rotate(v59, 24))
+		v62 := v24 + v60 + v61
 		v63 := v62 ^ Rotate(v61, 13)
 		v64 := v62 + v63
 		v65 := v64 ^ Rotate(v63, 15)
 		v66 := v64 + v65
 		v67 := v66 ^ Rotate(v65, 26)
 		v68 := v66 + v67
-		b4[index] = (v25 + v68)
-		b5[index] = (u[3] + (v68 ^ Rotate(v67, 6)))
+		b4[index] = v25 + v68
+		b5[index] = u[3] + (v68 ^ Rotate(v67, 6))
 		v69 := b6[v26]
 		v70 := Float(v69)
 		v71 := b7[v26]
@@ -153,21 +153,21 @@ func castFill_portable(c *contract.Call) {
 		if !(u[5] != 0) {
 			v76 := Multiply(Float(u[10]), v73)
 			v77 := Floor(v76)
-			v1 = Flush(v73 - Multiply(Float(u[9]), Pick((0.5 <= Flush(v76-v77)), Flush(v77+1), v77)))
+			v1 = Flush(v73 - Multiply(Float(u[9]), Pick(0.5 <= Flush(v76-v77), Flush(v77+1), v77)))
 			v78 := Multiply(Float(u[19]), v75)
 			v79 := Floor(v78)
-			v2 = Flush(v75 - Multiply(Float(u[18]), Pick((0.5 <= Flush(v78-v79)), Flush(v79+1), v79)))
+			v2 = Flush(v75 - Multiply(Float(u[18]), Pick(0.5 <= Flush(v78-v79), Flush(v79+1), v79)))
 		}
-		v80 := Pick((u[5] != 0), v73, v1)
+		v80 := Pick(u[5] != 0, v73, v1)
 		v81 := Flush(Float(u[11]) + v80)
 		if u[4] != 0 {
-			v3 = (Float((Bits(v80) & 2147483647)) < 2.1e+09) && (Float((Bits(v81) & 2147483647)) < 2.1e+09)
+			v3 = Float(Bits(v80)&2147483647) < 2.1e+09 && Float(Bits(v81)&2147483647) < 2.1e+09
 		}
-		v82 := (u[4] != 0) && v3
+		v82 := u[4] != 0 && v3
 		if u[4] != 0 {
 			if v82 {
 				v83 := Floor(v80)
-				v4 = Pick((0.5 <= Flush(v80-v83)), Flush(v83+1), v83)
+				v4 = Pick(0.5 <= Flush(v80-v83), Flush(v83+1), v83)
 				v5 = !(2.1474836e+09 <= v4)
 				v6 = -2.1474836e+09 <= v4
 				v7 = v5 && !v6
@@ -179,26 +179,26 @@ func castFill_portable(c *contract.Call) {
 					v9 = Pick(v85, 2147483648, Pick(v86, uint32(int32(v4)), 2147483647))
 				}
 				v87 := u[12] + Pick(v84, 0, v9)
-				v88 := v87 - (u[13] * (Bits(Flush(Multiply(Float(u[14]), float32(int32(v87)))+1.2582912e+07)) - 1262485504))
-				v10 = min(v88, (u[13] + v88))
+				v88 := v87 - u[13]*(Bits(Flush(Multiply(Float(u[14]), float32(int32(v87)))+1.2582912e+07))-1262485504)
+				v10 = min(v88, u[13]+v88)
 			}
 		}
 		if !v82 {
-			v89 := (!v82) && !(0 < v81)
+			v89 := !v82 && !(0 < v81)
 			v11 = Pick(v89, 2147483648, uint32(2147483647))
 		}
 		v90 := Pick(v82, v10, v11)
 		b8[index] = v90
-		v91 := Pick((u[5] != 0), v75, v2)
+		v91 := Pick(u[5] != 0, v75, v2)
 		v92 := Flush(Float(u[20]) + v91)
 		if u[15] != 0 {
-			v12 = (Float((Bits(v91) & 2147483647)) < 2.1e+09) && (Float((Bits(v92) & 2147483647)) < 2.1e+09)
+			v12 = Float(Bits(v91)&2147483647) < 2.1e+09 && Float(Bits(v92)&2147483647) < 2.1e+09
 		}
-		v93 := (u[15] != 0) && v12
+		v93 := u[15] != 0 && v12
 		if u[15] != 0 {
 			if v93 {
 				v94 := Floor(v91)
-				v13 = Pick((0.5 <= Flush(v91-v94)), Flush(v94+1), v94)
+				v13 = Pick(0.5 <= Flush(v91-v94), Flush(v94+1), v94)
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
 				v16 = v14 && !v15
@@ -210,12 +210,12 @@ func castFill_portable(c *contract.Call) {
 					v18 = Pick(v96, 2147483648, Pick(v97, uint32(int32(v13)), 2147483647))
 				}
 				v98 := u[21] + Pick(v95, 0, v18)
-				v99 := v98 - (u[22] * (Bits(Flush(Multiply(Float(u[23]), float32(int32(v98)))+1.2582912e+07)) - 1262485504))
-				v19 = min(v99, (u[22] + v99))
+				v99 := v98 - u[22]*(Bits(Flush(Multiply(Float(u[23]), float32(int32(v98)))+1.2582912e+07))-1262485504)
+				v19 = min(v99, u[22]+v99)
 			}
 		}
 		if !v93 {
-			v100 := (!v93) && !(0 < v92)
+			v100 := !v93 && !(0 < v92)
 			v20 = Pick(v100, 2147483648, uint32(2147483647))
 		}
 		v101 := Pick(v93, v19, v20)
@@ -244,12 +244,12 @@ func castFill_portable(c *contract.Call) {
 		}
 		v112 := Sqrt(Pick(v107, v21, v22))
 		b22[index] = Bits(Flush(v112))
-		v113 := max(max(Pick(((v102&2139095040) == 2139095040), 65535, uint32(0)), Pick(((v103&2139095040) == 2139095040), 65534, uint32(0))), Pick(((v74&2139095040) == 2139095040), 65533, uint32(0)))
-		v114 := max(max(v113, Pick(((v104&2139095040) == 2139095040), 65532, uint32(0))), Pick(((Bits(v112)&2139095040) == 2139095040), 65531, uint32(0)))
-		v115 := (!(u[24] < v90)) && !(u[25] < v101)
+		v113 := max(max(Pick(v102&2139095040 == 2139095040, 65535, uint32(0)), Pick(v103&2139095040 == 2139095040, 65534, uint32(0))), Pick(v74&2139095040 == 2139095040, 65533, uint32(0)))
+		v114 := max(max(v113, Pick(v104&2139095040 == 2139095040, 65532, uint32(0))), Pick(Bits(v112)&2139095040 == 2139095040, 65531, uint32(0)))
+		v115 := !(u[24] < v90) && !(u[25] < v101)
 		v116 := max(v114, Pick(v115, 0, uint32(65530)))
 		if !(v116 == 0) {
-			c.Fail(index, (65536 - v116))
+			c.Fail(index, 65536-v116)
 		}
 	}
 }
@@ -258,15 +258,15 @@ func aimAtCrown_share(u []uint32) []uint32 {
 	var v4, v5 uint32
 	var v1, v2, v3 float32
 	v6 := float32(int32(u[0]))
-	v7 := Float((Bits(v6) & 2147483647)) < 2.1e+09
+	v7 := Float(Bits(v6)&2147483647) < 2.1e+09
 	v8 := u[1] == 0
 	v9 := Float(u[2])
 	v10 := Multiply(Float(u[3]), 6.2831855)
 	v11 := Flush(Multiply(v10, 0.63661975) + 1.2582912e+07)
 	v12 := Bits(v11) - 1262485504
-	v13 := (v12 & 2) == 0
-	v14 := (v12 & 1) == 0
-	v15 := Float((Bits(v10) & 2147483647)) <= 10000
+	v13 := v12&2 == 0
+	v14 := v12&1 == 0
+	v15 := Float(Bits(v10)&2147483647) <= 10000
 	if v15 {
 		v16 := Flush(v11 - 1.2582912e+07)
 		v1 = Flush(Flush(Flush(v10-Multiply(v16, 1.5703125))-Multiply(v16, 0.0004837513)) - Multiply(v16, 7.54979e-08))
@@ -276,11 +276,11 @@ func aimAtCrown_share(u []uint32) []uint32 {
 	v19 := Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.4801588e-05)+-0.0013888889))+0.041666668))+-0.5)) + 1)
 	v20 := Multiply(Multiply(v17, v18), Flush(Multiply(v18, Flush(Multiply(v18, Flush(Multiply(v18, 2.7557319e-06)+-0.0001984127))+0.008333334))+-0.16666667))
 	v21 := Flush(v17 + v20)
-	v22 := Pick(v14, v19, Float((Bits(v21) ^ 2147483648)))
+	v22 := Pick(v14, v19, Float(Bits(v21)^2147483648))
 	v23 := Pick(v14, v21, v19)
 	if !v13 {
-		v2 = Float((Bits(v22) ^ 2147483648))
-		v3 = Float((Bits(v23) ^ 2147483648))
+		v2 = Float(Bits(v22) ^ 2147483648)
+		v3 = Float(Bits(v23) ^ 2147483648)
 	}
 	v24 := Sqrt(Float(u[4]))
 	v25 := Multiply(Pick(v13, v22, v2), v24)
@@ -298,7 +298,7 @@ func aimAtCrown_share(u []uint32) []uint32 {
 	v37 := Multiply(v25, v25)
 	v38 := Sqrt(Flush(1 - v37))
 	v39 := IsNumber(v38)
-	v40 := Float((Bits(v25) & 2147483647))
+	v40 := Float(Bits(v25) & 2147483647)
 	v41 := Flush(Multiply(v38, 2))
 	v42 := Flush(Multiply(Pick(v13, v23, v3), v24) + v38)
 	v43 := Flush(1 - Float(u[10]))
@@ -311,7 +311,7 @@ func aimAtCrown_share(u []uint32) []uint32 {
 	v46 := Pick(v8, u[7], v4)
 	v47 := Pick(v8, u[13], v5)
 	v48 := float32(int32(u[14]))
-	v49 := Float((Bits(v48) & 2147483647)) < 2.1e+09
+	v49 := Float(Bits(v48)&2147483647) < 2.1e+09
 	v50 := float32(int32(u[13]))
 	v51 := Divide(1, v50)
 	v52 := Pick(v8, 0, u[13])
@@ -338,18 +338,18 @@ func aimAtCrown_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v84 := Multiply(Float(u[7]), v83)
 			v85 := Floor(v84)
-			v1 = Flush(v83 - Multiply(Float(u[6]), Pick((0.5 <= Flush(v84-v85)), Flush(v85+1), v85)))
+			v1 = Flush(v83 - Multiply(Float(u[6]), Pick(0.5 <= Flush(v84-v85), Flush(v85+1), v85)))
 		}
-		v86 := Pick((u[1] != 0), v83, v1)
+		v86 := Pick(u[1] != 0, v83, v1)
 		v87 := Flush(Float(u[8]) + v86)
 		if u[0] != 0 {
-			v2 = (Float((Bits(v86) & 2147483647)) < 2.1e+09) && (Float((Bits(v87) & 2147483647)) < 2.1e+09)
+			v2 = Float(Bits(v86)&2147483647) < 2.1e+09 && Float(Bits(v87)&2147483647) < 2.1e+09
 		}
-		v88 := (u[0] != 0) && v2
+		v88 := u[0] != 0 && v2
 		if u[0] != 0 {
 			if v88 {
 				v89 := Floor(v86)
-				v3 = Pick((0.5 <= Flush(v86-v89)), Flush(v89+1), v89)
+				v3 = Pick(0.5 <= Flush(v86-v89), Flush(v89+1), v89)
 				v4 = !(2.1474836e+09 <= v3)
 				v5 = -2.1474836e+09 <= v3
 				v6 = v4 && !v5
@@ -361,12 +361,12 @@ func aimAtCrown_portable(c *contract.Call) {
 					v8 = Pick(v91, 2147483648, Pick(v92, uint32(int32(v3)), 2147483647))
 				}
 				v93 := u[9] + Pick(v90, 0, v8)
-				v94 := v93 - (u[10] * (Bits(Flush(Multiply(Float(u[11]), float32(int32(v93)))+1.2582912e+07)) - 1262485504))
-				v9 = min(v94, (u[10] + v94))
+				v94 := v93 - u[10]*(Bits(Flush(Multiply(Float(u[11]), float32(int32(v93)))+1.2582912e+07))-1262485504)
+				v9 = min(v94, u[10]+v94)
 			}
 		}
 		if !v88 {
-			v95 := (!v88) && !(0 < v87)
+			v95 := !v88 && !(0 < v87)
 			v10 = Pick(v95, 2147483648, uint32(2147483647))
 		}
 		v96 := Pick(v88, v9, v10)
@@ -387,7 +387,7 @@ func aimAtCrown_portable(c *contract.Call) {
 		if v101 {
 			v12 = Multiply(v78, 0)
 			v13 = Multiply(Float(u[14]), Sqrt(Flush(v107+Multiply(v106, v106))))
-			v14 = Float((Bits(Pick(v101, v13, 0)) ^ 2147483648))
+			v14 = Float(Bits(Pick(v101, v13, 0)) ^ 2147483648)
 			v108 := Divide(v77, v105)
 			v15 = Multiply(v108, v108)
 			v109 := Flush(v15 + Float(u[20]))
@@ -398,7 +398,7 @@ func aimAtCrown_portable(c *contract.Call) {
 		}
 		if !v101 {
 			v110 := v100 == 2
-			v20 = (!v101) && v110
+			v20 = !v101 && v110
 			v21 = Divide(v77, Greater(1e-09, Multiply(v106, 2)))
 			v22 = Multiply(v105, 2)
 			v23 = Flush(v22)
@@ -418,7 +418,7 @@ func aimAtCrown_portable(c *contract.Call) {
 						}
 					}
 					if !v27 {
-						v29 = Pick((u[16] != 0), v28, Float(u[14]))
+						v29 = Pick(u[16] != 0, v28, Float(u[14]))
 					}
 				}
 			}
@@ -428,7 +428,7 @@ func aimAtCrown_portable(c *contract.Call) {
 				}
 			}
 			if !v20 {
-				v31 = Pick((u[16] != 0), v30, Float(u[14]))
+				v31 = Pick(u[16] != 0, v30, Float(u[14]))
 				v32 = Flush(Float(u[15]) + Multiply(v31, v31))
 			}
 			if !v27 {
@@ -448,7 +448,7 @@ func aimAtCrown_portable(c *contract.Call) {
 			v40 = Multiply(Pick(v110, 0, v24), 0.5)
 			v41 = Multiply(v111, 0)
 			v112 := Flush(Float(u[20]) - Pick(v110, v26, 0))
-			v42 = Pick((Float((Bits(v112) & 2147483647)) < 1e-06), 1e-06, v112)
+			v42 = Pick(Float(Bits(v112)&2147483647) < 1e-06, 1e-06, v112)
 		}
 		v113 := Pick(v101, v14, v36)
 		v114 := Divide(Flush(Pick(v101, v13, v37)-v113), Float(u[18]))
@@ -487,7 +487,7 @@ func aimAtCrown_portable(c *contract.Call) {
 			v53 = Multiply(v11, v123)
 			v124 := v53 < 0.003
 			if !v124 {
-				v54 = Float((Bits(v53) ^ 2147483648))
+				v54 = Float(Bits(v53) ^ 2147483648)
 				v125 := v54 <= 88.72283
 				if v125 {
 					v126 := v54 < -87.3
@@ -496,7 +496,7 @@ func aimAtCrown_portable(c *contract.Call) {
 						v128 := Flush(v127 - 1.2582912e+07)
 						v129 := Flush(Flush(v54-Multiply(v128, 0.6933594)) - Multiply(v128, -0.00021219444))
 						v130 := Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, Flush(Multiply(v129, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-						v55 = Float((Bits(Flush(Multiply(v129, v130)+1)) + (Bits(v127) << 23)))
+						v55 = Float(Bits(Flush(Multiply(v129, v130)+1)) + Bits(v127)<<23)
 					}
 					v56 = Pick(v126, 0, v55)
 				}
@@ -507,7 +507,7 @@ func aimAtCrown_portable(c *contract.Call) {
 			if !v124 {
 				v60 = Flush(1 - Multiply(Float(u[23]), v59))
 				v61 = Bits(v60) - 1060439283
-				v131 := Float(((v61 & 8388607) + 1060439283))
+				v131 := Float(v61&8388607 + 1060439283)
 				v132 := Divide(Flush(v131-1), Flush(v131+1))
 				v133 := Multiply(v132, v132)
 				v134 := Flush(Flush(v132+v132) + Multiply(Multiply(v132, v133), Flush(Multiply(v133, Flush(Multiply(v133, 0.29871103)+0.39977568))+0.66666776)))
@@ -515,11 +515,11 @@ func aimAtCrown_portable(c *contract.Call) {
 				if !v135 {
 					v136 := v60 == 0
 					if !v136 {
-						v62 = Pick((v60 <= 3.4028235e+38), float32(int32(uint32(int32(v61)>>23))), v60)
+						v62 = Pick(v60 <= 3.4028235e+38, float32(int32(uint32(int32(v61)>>23))), v60)
 					}
 					v63 = Pick(v136, Float(0xff800000), v62)
 				}
-				v64 = Divide(Float((Bits(Flush(v134+Multiply(Pick(v135, Float(0x7fc00000), v63), 0.6931472))) ^ 2147483648)), v58)
+				v64 = Divide(Float(Bits(Flush(v134+Multiply(Pick(v135, Float(0x7fc00000), v63), 0.6931472)))^2147483648), v58)
 			}
 			v65 = Pick(v124, Multiply(Float(u[23]), v123), v64)
 		}
@@ -530,18 +530,18 @@ func aimAtCrown_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v141 := Multiply(Float(u[30]), v140)
 			v142 := Floor(v141)
-			v66 = Flush(v140 - Multiply(Float(u[29]), Pick((0.5 <= Flush(v141-v142)), Flush(v142+1), v142)))
+			v66 = Flush(v140 - Multiply(Float(u[29]), Pick(0.5 <= Flush(v141-v142), Flush(v142+1), v142)))
 		}
-		v143 := Pick((u[1] != 0), v140, v66)
+		v143 := Pick(u[1] != 0, v140, v66)
 		v144 := Flush(Float(u[31]) + v143)
 		if u[26] != 0 {
-			v67 = (Float((Bits(v143) & 2147483647)) < 2.1e+09) && (Float((Bits(v144) & 2147483647)) < 2.1e+09)
+			v67 = Float(Bits(v143)&2147483647) < 2.1e+09 && Float(Bits(v144)&2147483647) < 2.1e+09
 		}
-		v145 := (u[26] != 0) && v67
+		v145 := u[26] != 0 && v67
 		if u[26] != 0 {
 			if v145 {
 				v146 := Floor(v143)
-				v68 = Pick((0.5 <= Flush(v143-v146)), Flush(v146+1), v146)
+				v68 = Pick(0.5 <= Flush(v143-v146), Flush(v146+1), v146)
 				v69 = !(2.1474836e+09 <= v68)
 				v70 = -2.1474836e+09 <= v68
 				v71 = v69 && !v70
@@ -553,17 +553,17 @@ func aimAtCrown_portable(c *contract.Call) {
 					v73 = Pick(v148, 2147483648, Pick(v149, uint32(int32(v68)), 2147483647))
 				}
 				v150 := u[32] + Pick(v147, 0, v73)
-				v151 := v150 - (u[33] * (Bits(Flush(Multiply(Float(u[34]), float32(int32(v150)))+1.2582912e+07)) - 1262485504))
-				v74 = min(v151, (u[33] + v151))
+				v151 := v150 - u[33]*(Bits(Flush(Multiply(Float(u[34]), float32(int32(v150)))+1.2582912e+07))-1262485504)
+				v74 = min(v151, u[33]+v151)
 			}
 		}
 		if !v145 {
-			v152 := (!v145) && !(0 < v144)
+			v152 := !v145 && !(0 < v144)
 			v75 = Pick(v152, 2147483648, uint32(2147483647))
 		}
 		v153 := Pick(v145, v74, v75)
-		v154 := (!(u[24] < v96)) && !(u[25] < v153)
-		v155 := max(max(Pick(((Bits(v137)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v138)&2139095040) == 2139095040), 65534, uint32(0))), Pick(v154, 0, uint32(65533)))
+		v154 := !(u[24] < v96) && !(u[25] < v153)
+		v155 := max(max(Pick(Bits(v137)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v138)&2139095040 == 2139095040, 65534, uint32(0))), Pick(v154, 0, uint32(65533)))
 		v156 := v155 == 0
 		if v156 {
 			b7[index] = v96
@@ -578,7 +578,7 @@ func aimAtCrown_portable(c *contract.Call) {
 			b10[index] = Bits(Flush(v138))
 		}
 		if !v156 {
-			c.Fail(index, (65536 - v155))
+			c.Fail(index, 65536-v155)
 		}
 	}
 }
@@ -586,7 +586,7 @@ func aimAtCrown_portable(c *contract.Call) {
 func aimAtPatch_share(u []uint32) []uint32 {
 	var v1, v2 uint32
 	v3 := float32(int32(u[0]))
-	v4 := Float((Bits(v3) & 2147483647)) < 2.1e+09
+	v4 := Float(Bits(v3)&2147483647) < 2.1e+09
 	v5 := u[1] == 0
 	v6 := Float(u[2])
 	v7 := Float(u[3])
@@ -597,7 +597,7 @@ func aimAtPatch_share(u []uint32) []uint32 {
 	v12 := Divide(1, v11)
 	v13 := Pick(v5, 0, u[7])
 	v14 := Divide(1, float32(int32(v13)))
-	v15 := Pick(((u[8] & 2139095040) == 2139095040), 65535, uint32(0))
+	v15 := Pick(u[8]&2139095040 == 2139095040, 65535, uint32(0))
 	if !v5 {
 		v1 = u[7] - 1
 		v2 = u[9] - 1
@@ -605,7 +605,7 @@ func aimAtPatch_share(u []uint32) []uint32 {
 	v16 := Pick(v5, u[7], v1)
 	v17 := Pick(v5, u[9], v2)
 	v18 := float32(int32(u[10]))
-	v19 := Float((Bits(v18) & 2147483647)) < 2.1e+09
+	v19 := Float(Bits(v18)&2147483647) < 2.1e+09
 	v20 := Float(u[11])
 	v21 := Float(u[12])
 	v22 := float32(int32(u[9]))
@@ -635,21 +635,21 @@ func aimAtPatch_portable(c *contract.Call) {
 		if !(u[1] != 0) {
 			v30 := Multiply(Float(u[8]), v27)
 			v31 := Floor(v30)
-			v1 = Flush(v27 - Multiply(Float(u[7]), Pick((0.5 <= Flush(v30-v31)), Flush(v31+1), v31)))
+			v1 = Flush(v27 - Multiply(Float(u[7]), Pick(0.5 <= Flush(v30-v31), Flush(v31+1), v31)))
 			v32 := Multiply(Float(u[20]), v29)
 			v33 := Floor(v32)
-			v2 = Flush(v29 - Multiply(Float(u[19]), Pick((0.5 <= Flush(v32-v33)), Flush(v33+1), v33)))
+			v2 = Flush(v29 - Multiply(Float(u[19]), Pick(0.5 <= Flush(v32-v33), Flush(v33+1), v33)))
 		}
-		v34 := Pick((u[1] != 0), v27, v1)
+		v34 := Pick(u[1] != 0, v27, v1)
 		v35 := Flush(Float(u[9]) + v34)
 		if u[0] != 0 {
-			v3 = (Float((Bits(v34) & 2147483647)) < 2.1e+09) && (Float((Bits(v35) & 2147483647)) < 2.1e+09)
+			v3 = Float(Bits(v34)&2147483647) < 2.1e+09 && Float(Bits(v35)&2147483647) < 2.1e+09
 		}
-		v36 := (u[0] != 0) && v3
+		v36 := u[0] != 0 && v3
 		if u[0] != 0 {
 			if v36 {
 				v37 := Floor(v34)
-				v4 = Pick((0.5 <= Flush(v34-v37)), Flush(v37+1), v37)
+				v4 = Pick(0.5 <= Flush(v34-v37), Flush(v37+1), v37)
 				v5 = !(2.1474836e+09 <= v4)
 				v6 = -2.1474836e+09 <= v4
 				v7 = v5 && !v6
@@ -661,25 +661,25 @@ func aimAtPatch_portable(c *contract.Call) {
 					v9 = Pick(v39, 2147483648, Pick(v40, uint32(int32(v4)), 2147483647))
 				}
 				v41 := u[10] + Pick(v38, 0, v9)
-				v42 := v41 - (u[11] * (Bits(Flush(Multiply(Float(u[12]), float32(int32(v41)))+1.2582912e+07)) - 1262485504))
-				v10 = min(v42, (u[11] + v42))
+				v42 := v41 - u[11]*(Bits(Flush(Multiply(Float(u[12]), float32(int32(v41)))+1.2582912e+07))-1262485504)
+				v10 = min(v42, u[11]+v42)
 			}
 		}
 		if !v36 {
-			v43 := (!v36) && !(0 < v35)
+			v43 := !v36 && !(0 < v35)
 			v11 = Pick(v43, 2147483648, uint32(2147483647))
 		}
 		v44 := Pick(v36, v10, v11)
-		v45 := Pick((u[1] != 0), v29, v2)
+		v45 := Pick(u[1] != 0, v29, v2)
 		v46 := Flush(Float(u[21]) + v45)
 		if u[16] != 0 {
-			v12 = (Float((Bits(v45) & 2147483647)) < 2.1e+09) && (Float((Bits(v46) & 2147483647)) < 2.1e+09)
+			v12 = Float(Bits(v45)&2147483647) < 2.1e+09 && Float(Bits(v46)&2147483647) < 2.1e+09
 		}
-		v47 := (u[16] != 0) && v12
+		v47 := u[16] != 0 && v12
 		if u[16] != 0 {
 			if v47 {
 				v48 := Floor(v45)
-				v13 = Pick((0.5 <= Flush(v45-v48)), Flush(v48+1), v48)
+				v13 = Pick(0.5 <= Flush(v45-v48), Flush(v48+1), v48)
 				v14 = !(2.1474836e+09 <= v13)
 				v15 = -2.1474836e+09 <= v13
 				v16 = v14 && !v15
@@ -691,17 +691,17 @@ func aimAtPatch_portable(c *contract.Call) {
 					v18 = Pick(v50, 2147483648, Pick(v51, uint32(int32(v13)), 2147483647))
 				}
 				v52 := u[22] + Pick(v49, 0, v18)
-				v53 := v52 - (u[23] * (Bits(Flush(Multiply(Float(u[24]), float32(int32(v52)))+1.2582912e+07)) - 1262485504))
-				v19 = min(v53, (u[23] + v53))
+				v53 := v52 - u[23]*(Bits(Flush(Multiply(Float(u[24]), float32(int32(v52)))+1.2582912e+07))-1262485504)
+				v19 = min(v53, u[23]+v53)
 			}
 		}
 		if !v47 {
-			v54 := (!v47) && !(0 < v46)
+			v54 := !v47 && !(0 < v46)
 			v20 = Pick(v54, 2147483648, uint32(2147483647))
 		}
 		v55 := Pick(v47, v19, v20)
-		v56 := (!(u[14] < v44)) && !(u[15] < v55)
-		v57 := max(max(Pick(((v28&2139095040) == 2139095040), 65534, uint32(0)), u[13]), Pick(v56, 0, uint32(65533)))
+		v56 := !(u[14] < v44) && !(u[15] < v55)
+		v57 := max(max(Pick(v28&2139095040 == 2139095040, 65534, uint32(0)), u[13]), Pick(v56, 0, uint32(65533)))
 		v58 := v57 == 0
 		if v58 {
 			b5[index] = v44
@@ -716,7 +716,7 @@ func aimAtPatch_portable(c *contract.Call) {
 			b8[index] = v28
 		}
 		if !v58 {
-			c.Fail(index, (65536 - v57))
+			c.Fail(index, 65536-v57)
 		}
 	}
 }
@@ -729,7 +729,7 @@ func shade_share(u []uint32) []uint32 {
 	v7 := Divide(-1, v6)
 	v8 := Divide(Float(u[4]), v6)
 	v9 := u[5] - 1060439283
-	v10 := Float(((v9 & 8388607) + 1060439283))
+	v10 := Float(v9&8388607 + 1060439283)
 	v11 := Divide(Flush(v10-1), Flush(v10+1))
 	v12 := Multiply(v11, v11)
 	v13 := Float(u[5])
@@ -746,7 +746,7 @@ func shade_share(u []uint32) []uint32 {
 		v3 = Pick(v15, Float(0xff800000), v2)
 	}
 	v17 := Flush(Flush(Flush(v11+v11)+Multiply(Multiply(v11, v12), Flush(Multiply(v12, Flush(Multiply(v12, 0.29871103)+0.39977568))+0.66666776))) + Multiply(Pick(v14, Float(0x7fc00000), v3), 0.6931472))
-	v18 := Lesser(30, Float((Bits(v17) ^ 2147483648)))
+	v18 := Lesser(30, Float(Bits(v17)^2147483648))
 	v19 := Sqrt(Flush(Multiply(v8, v8) + 1))
 	return []uint32{u[0], Bits(v4), Bits(v5), Bits(v7), Bits(v8), Bits(v18), Bits(v19)}
 }
@@ -779,9 +779,9 @@ func shade_portable(c *contract.Call) {
 				for other := uint32(run[contract.RunFirst]); other < uint32(run[contract.RunEnd]); other++ {
 					var v10 bool
 					v11 := other != index+u[0]
-					v12 := Multiply(float32(int32((b0[other] - v7))), Float(u[1]))
+					v12 := Multiply(float32(int32(b0[other]-v7)), Float(u[1]))
 					v13 := Multiply(v12, v12)
-					v14 := Multiply(float32(int32((b2[other] - v9))), Float(u[1]))
+					v14 := Multiply(float32(int32(b2[other]-v9)), Float(u[1]))
 					if v11 {
 						v15 := Flush(Greater(0, Float(b4[other])) + Float(u[2]))
 						v10 = Flush(v13+Multiply(v14, v14)) <= Multiply(Multiply(v15, v15), 1.000001)
@@ -850,24 +850,24 @@ func shade_portable(c *contract.Call) {
 					}
 					v55 := Pick(v38, 0, v36)
 					v56 := Flush(v55 + 3.145728e+06)
-					var0 = (v37 + Bits(Flush(v55+Flush(3.1457288e+06-v56))))
+					var0 = v37 + Bits(Flush(v55+Flush(3.1457288e+06-v56)))
 					v57 := var1
 					v58 := Bits(v56)
-					var1 = (v57 + v58)
+					var1 = v57 + v58
 					v59 := var3
-					var3 = (v59 | (v58 ^ 1245708288))
+					var3 = v59 | (v58 ^ 1245708288)
 					visits++
 				}
 			}
 			v60 := var0
 			v61 := visits
-			v62 := v60 - (v61 * 1061158912)
-			var0 = (v62 & 4194303)
+			v62 := v60 - v61*1061158912
+			var0 = v62 & 4194303
 			v63 := var1
-			v64 := (v63 - (v61 * 1245708288)) + uint32(int32(v62)>>22)
-			var1 = (v64 & 4194303)
+			v64 := v63 - v61*1245708288 + uint32(int32(v62)>>22)
+			var1 = v64 & 4194303
 			v65 := var2
-			var2 = (v65 + uint32(int32(v64)>>22))
+			var2 = v65 + uint32(int32(v64)>>22)
 			c.Found += uint64(visits)
 		}
 		v66 := var2
@@ -876,9 +876,9 @@ func shade_portable(c *contract.Call) {
 		v69 := Multiply(Flush(Multiply(Flush(Multiply(float32(int32(v66)), 4.194304e+06)+float32(int32(v67))), 4.194304e+06)+float32(int32(v68))), 5.9604645e-08)
 		b17[index] = Bits(v69)
 		v70 := var3
-		v71 := (v70 >> 23) == 0
+		v71 := v70>>23 == 0
 		if !v71 {
-			c.Fail(index, (65536 - Pick(v71, 0, uint32(65535))))
+			c.Fail(index, 65536-Pick(v71, 0, uint32(65535)))
 		}
 	}
 }
@@ -907,7 +907,7 @@ func shadePrepare_portable(c *contract.Call) {
 			v1 = Divide(v9, v8)
 		}
 		v10 := Flush(Float(u[0]) - Pick(v3, v1, 0))
-		b3[index] = Bits(Pick((Float((Bits(v10) & 2147483647)) < 1e-06), 1e-06, v10))
+		b3[index] = Bits(Pick(Float(Bits(v10)&2147483647) < 1e-06, 1e-06, v10))
 		b4[index] = Bits(Multiply(Pick(v3, 0, v9), 0.5))
 		v11 := Divide(v5, v7)
 		v12 := Flush(Multiply(v11, v11) + Float(u[0]))
@@ -934,7 +934,7 @@ func collect_portable(c *contract.Call) {
 		v10 := b3[index]
 		v11 := 25 < Float(v10)
 		if !v11 {
-			v1 = Float((v10 ^ 2147483648))
+			v1 = Float(v10 ^ 2147483648)
 			v12 := v1 <= 88.72283
 			if v12 {
 				v13 := v1 < -87.3
@@ -943,7 +943,7 @@ func collect_portable(c *contract.Call) {
 					v15 := Flush(v14 - 1.2582912e+07)
 					v16 := Flush(Flush(v1-Multiply(v15, 0.6933594)) - Multiply(v15, -0.00021219444))
 					v17 := Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, Flush(Multiply(v16, 0.00829032)+0.04189796))+0.16667636))+0.4999915)) + 0.9999997)
-					v2 = Float((Bits(Flush(Multiply(v16, v17)+1)) + (Bits(v14) << 23)))
+					v2 = Float(Bits(Flush(Multiply(v16, v17)+1)) + Bits(v14)<<23)
 				}
 				v3 = Pick(v13, 0, v2)
 			}
@@ -954,7 +954,7 @@ func collect_portable(c *contract.Call) {
 		v20 := Flush(Float(v9) + v19)
 		v21 := b4[index]
 		v22 := Flush(Float(v21) + Multiply(v18, v19))
-		v23 := max(max(Pick(((Bits(v8)&2139095040) == 2139095040), 65535, uint32(0)), Pick(((Bits(v20)&2139095040) == 2139095040), 65534, uint32(0))), Pick(((Bits(v22)&2139095040) == 2139095040), 65533, uint32(0)))
+		v23 := max(max(Pick(Bits(v8)&2139095040 == 2139095040, 65535, uint32(0)), Pick(Bits(v20)&2139095040 == 2139095040, 65534, uint32(0))), Pick(Bits(v22)&2139095040 == 2139095040, 65533, uint32(0)))
 		v24 := v23 == 0
 		if v24 {
 			b1[index] = Bits(Flush(v8))
@@ -966,7 +966,7 @@ func collect_portable(c *contract.Call) {
 			b4[index] = Bits(Flush(v22))
 		}
 		if !v24 {
-			c.Fail(index, (65536 - v23))
+			c.Fail(index, 65536-v23)
 		}
 	}
 }

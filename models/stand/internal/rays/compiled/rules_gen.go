@@ -13,7 +13,7 @@ import (
 var shaders string
 
 var Rule_Cast = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "rays.Cast", Kind: "spawn",
+	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Cast", Kind: "spawn",
 	Params:  []contract.Param{{Name: "t", Role: "table", Layout: "75c06419"}, {Name: "shadows", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Solid.Radius became NaN or infinite", "Solid.HalfLength became NaN or infinite", "Solid.Centre became NaN or infinite", "Solid.Leaves became NaN or infinite", "Reach became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 53}}, {{Use: 0, Token: 171}}, {{Use: 0, Token: 53}, {Use: 0, Token: 53}}},
@@ -26,7 +26,6 @@ var kernel_CastCount = &contract.Kernel{
 	Share: castCount_share, Code: [contract.ISAs]func(*contract.Call){castCount_portable},
 	SPIRV: shaders, Shader: "CastCount-ddc5f5fec8e55685", Demands: contract.Demands{Access: "rrrrrw", VisitCost: 0, RowCost: 123},
 	Buffers:   contract.Bind("column", 0, 10, 5, 6, 4, 11).And("count", 0, 0),
-	Needs:     []int{0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 0, 3, 2, 10, 1, 11),
 	Constants: []uint32{0x7fffffff, 0x1, 0x0, 0xffffffff, 0x8, 0x10, 0x3f000000, 0x800000, 0x4},
 }
@@ -36,13 +35,12 @@ var kernel_CastFill = &contract.Kernel{
 	Share: castFill_share, Code: [contract.ISAs]func(*contract.Call){castFill_portable},
 	SPIRV: shaders, Shader: "CastFill-a3b1e23630963f81", Demands: contract.Demands{Access: "rraawwarwawawawwawawaww", VisitCost: 0, RowCost: 610},
 	Buffers:   contract.Bind("rank", 1, 0).And("parent", 1, 0).And("column", 0, 0, 1).And("column", 1, 0, 1).And("column", 0, 10, 11).And("column", 1, 2).And("column", 0, 6).And("column", 1, 3).And("column", 0, 4).And("column", 1, 4).And("column", 0, 5).And("column", 1, 5, 6).And("column", 0, 7).And("column", 1, 7).And("column", 0, 8).And("column", 1, 8).And("column", 0, 9).And("column", 1, 9, 10),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 6, 7).And("params", 2, 8).And("env", 0, 2, 4).And("params", 2, 1, 0).And("env", 0, 0).And("params", 2, 9, 2, 3).And("env", 0, 1),
 	Constants: []uint32{0x0, 0x3, 0x1bd11bda, 0x8, 0x1, 0x4, 0x3f800000, 0x3f000000, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0xffffffff, 0x80000000, 0x4b400000, 0x7f800000, 0xfffd, 0xfffa, 0x40000000, 0xffff, 0xfffe, 0xfffc, 0xfffb, 0x10000, 0x10, 0x800000},
 }
 
 var Rule_AimAtCrown = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "rays.AimAtCrown", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "rays.AimAtCrown", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -56,13 +54,12 @@ var kernel_AimAtCrown = &contract.Kernel{
 	Share: aimAtCrown_share, Code: [contract.ISAs]func(*contract.Call){aimAtCrown_portable},
 	SPIRV: shaders, Shader: "AimAtCrown-04b41a23cc6e3cdc", Demands: contract.Demands{Access: "rrrrrrrwwww", VisitCost: 0, RowCost: 644},
 	Buffers:   contract.Bind("column", 0, 4, 10, 11, 7, 8, 6, 5, 2, 3, 12, 13),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 8).And("env", 0, 2, 4).And("params", 1, 6, 5, 1, 0).And("env", 0, 0).And("params", 1, 3, 2, 12, 4, 7).And("env", 0, 1).And("params", 1, 9),
 	Constants: []uint32{0x3f800000, 0x3f000000, 0x8, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x4b400000, 0x2, 0x40000000, 0x3089705f, 0x1e3ce508, 0x358637bd, 0x3b449ba6, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f3504f3, 0x7fffff, 0x7f7fffff, 0xff800000, 0x7fc00000, 0x3f317218, 0x3e98f0a7, 0x3eccaf66, 0x3f2aaabd, 0xfffe, 0xffff, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_AimAtPatch = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "rays.AimAtPatch", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "rays.AimAtPatch", Kind: "each",
 	Writes:  []int{2, 3, 12, 13},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
 	Faults:  []string{"Weight became NaN or infinite", "Height became NaN or infinite", "its position is outside the world, or not a number"},
@@ -76,13 +73,12 @@ var kernel_AimAtPatch = &contract.Kernel{
 	Share: aimAtPatch_share, Code: [contract.ISAs]func(*contract.Call){aimAtPatch_portable},
 	SPIRV: shaders, Shader: "AimAtPatch-d2859c42a7ca1890", Demands: contract.Demands{Access: "rrrrrwwww", VisitCost: 0, RowCost: 273},
 	Buffers:   contract.Bind("column", 0, 10, 4, 11, 5, 6, 2, 3, 12, 13),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 1, 8).And("env", 0, 2, 4).And("params", 1, 1, 5, 0, 6).And("env", 0, 0).And("params", 1, 4).And("env", 0, 1).And("params", 1, 9, 2, 3),
 	Constants: []uint32{0x3f800000, 0x3f000000, 0x8, 0x7fffffff, 0x4efa56ea, 0x4f000000, 0xcf000000, 0x0, 0xffffffff, 0x80000000, 0x4b400000, 0x7f800000, 0xfffe, 0xfffd, 0x10000, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Shade = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "rays.Shade", Kind: "near",
+	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Shade", Kind: "near",
 	OtherReach: 10,
 	Writes:     []int{14},
 	Params:     []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}, {Name: "s", Role: "table", Layout: "f15b9faf"}, {Name: "v", Role: "params", Layout: "04b8b4bb"}},
@@ -97,7 +93,6 @@ var kernel_Shade = &contract.Kernel{
 	Share: shade_share, Code: [contract.ISAs]func(*contract.Call){shade_portable},
 	SPIRV: shaders, Shader: "Shade-f9226986bc69bd50", Demands: contract.Demands{Access: "rrrrrrrrrrrrrrrrrw", VisitCost: 415, RowCost: 43, Record: []int{0, 2, 4, 6}},
 	Buffers:   contract.Bind("column", 1, 2).And("column", 0, 2).And("column", 1, 3).And("column", 0, 3).And("column", 1, 10).And("column", 0, 9).And("column", 1, 9, 8, 6).And("derived", 1, 3, 2).And("column", 1, 4, 5).And("derived", 1, 1, 0).And("column", 0, 13).And("column", 1, 7).And("fresh", 0, 14),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("env", 0, 9, 3, 8).And("params", 2, 2, 3, 12),
 	Constants: []uint32{0x0, 0x50000000, 0x3f800000, 0xbeffffe0, 0x3f000010, 0x7f800000, 0x10000, 0x3, 0xfffffffc, 0x7fffffff, 0x20, 0x8, 0xffff0000, 0x2, 0x3f800008, 0xffffffff, 0x40000000, 0x1e3ce508, 0x3f000000, 0x4a400000, 0x4a400003, 0x3f400000, 0x3fffff, 0x16, 0x17, 0xffff, 0x4a800000, 0x33800000, 0x4, 0x40, 0x10},
 }
@@ -107,13 +102,12 @@ var kernel_ShadePrepare = &contract.Kernel{
 	Share: shadePrepare_share, Code: [contract.ISAs]func(*contract.Call){shadePrepare_portable},
 	SPIRV: shaders, Shader: "ShadePrepare-d95cefd07307a653", Demands: contract.Demands{Access: "rrrwwww", VisitCost: 0, RowCost: 167},
 	Buffers:   contract.Bind("column", 1, 8, 4, 5).And("derived", 1, 0, 1, 2, 3),
-	Needs:     []int{0, 0, 0, 0, 0, 0, 0},
 	Uniforms:  contract.Bind("params", 2, 3, 2),
 	Constants: []uint32{0x2, 0x40000000, 0x0, 0x3f000000, 0x3f800000, 0xffffffff, 0x7fffffff, 0x358637bd, 0x8, 0x10, 0x800000, 0x4},
 }
 
 var Rule_Collect = &contract.Rule{
-	Edition: "9197854e778e4dae", Name: "rays.Collect", Kind: "each",
+	Edition: "e44b3a3d0ce2c2f0", Name: "rays.Collect", Kind: "each",
 	Writes:  []int{15, 16, 17},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "e257178a"}},
 	Faults:  []string{"Alone became NaN or infinite", "Light became NaN or infinite", "Squares became NaN or infinite"},
@@ -127,7 +121,6 @@ var kernel_Collect = &contract.Kernel{
 	Share: collect_share, Code: [contract.ISAs]func(*contract.Call){collect_portable},
 	SPIRV: shaders, Shader: "Collect-325b7729c11ea0ad", Demands: contract.Demands{Access: "rwwrw", VisitCost: 0, RowCost: 178},
 	Buffers:   contract.Bind("column", 0, 12, 15, 16, 14, 17),
-	Needs:     []int{0, 0, 0, 0, 0},
 	Constants: []uint32{0x41c80000, 0x80000000, 0x42b17217, 0xc2ae999a, 0x3fb8aa3b, 0x7f800000, 0x0, 0xffff, 0x4b400000, 0x17, 0x3f318000, 0xb95e8083, 0x3c07d41f, 0x3d2b9d32, 0x3e2aad35, 0x3efffee3, 0x3f7ffffb, 0x3f800000, 0x8, 0xfffe, 0xfffd, 0x10000, 0xffffffff, 0x10, 0x3f000000, 0x800000, 0x4},
 }
 
