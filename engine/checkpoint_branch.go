@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"slices"
+
+	"github.com/weald-sim/weald/engine/ranks"
 )
 
 // LoadRows is like [World.Load] for a world that goes on differently from the saved one: with another seed,
@@ -35,7 +38,10 @@ func (w *World) LoadRows(ctx context.Context, c *Checkpoint) error {
 }
 
 // Cells returns the values of the saved field that has Rasters[field], row by row from the lower left.
-func (c *Checkpoint) Cells(field int) ([]float32, error) {
+func (c *Checkpoint) Cells(field int) ([]float32, error) { return c.Share(field, nil) }
+
+// Share is like [Checkpoint.Cells], for the rows of cells that [ranks.Team.Share] gives this rank. It exchanges nothing.
+func (c *Checkpoint) Share(field int, team *ranks.Team) ([]float32, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
@@ -51,8 +57,10 @@ func (c *Checkpoint) Cells(field int) ([]float32, error) {
 		if t.Rows != t.Raster.Columns*t.Raster.Rows || len(t.Columns) != 1 {
 			return nil, damaged("a field's cells do not fill its raster")
 		}
-		cells := make([]float32, t.Rows)
-		return cells, binary.Read(c.columnsOf(context.Background(), i), binary.LittleEndian, cells)
+		first, end := team.Share(t.Raster.Rows)
+		cells := make([]float32, (end-first)*t.Raster.Columns)
+		share := io.NewSectionReader(c.columnsOf(context.Background(), i), 4*int64(first*t.Raster.Columns), 4*int64(len(cells)))
+		return cells, binary.Read(share, binary.LittleEndian, cells)
 	}
 	return nil, fmt.Errorf("the checkpoint has %d fields, so none with the index %d", fields, field)
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 )
 
@@ -18,6 +19,17 @@ type Listing struct {
 	Len     int
 	// Row fills in a cell for each column. Several goroutines may call it at once.
 	Row func(i int, cells []Cell) kernels.Row
+	// Ranks, if not nil, says that the listing has only this rank's rows, and that the others of the team have the rest.
+	Ranks *ranks.Team
+}
+
+// Over returns a listing that is spread over the team of its world. Of a whole one, only the leader keeps the rows.
+func (l Listing) Over(team *ranks.Team) Listing {
+	if l.Ranks == nil && !team.Leads() {
+		l.Len = 0
+	}
+	l.Ranks = team
+	return l
 }
 
 // Column is a column of a [Listing].

@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 )
 
 // Settings is a pointer to a model's Config: a struct whose fields are the keys of a scenario file. They have these tags:
@@ -16,6 +17,7 @@ import (
 //	range:"low high"  the bounds of a number, for CheckRanges
 //	live:"true"       it can change in the course of a run, as in a branch from a checkpoint
 //	file:"Field"      it names a raster or a table, from which that *Grid or slice of structs beside it is filled
+//	spread:"true"     beside a file tag: in a run over ranks, each reads only a part of the raster, as a [SpreadGrid]
 //	file:"path"       it names a file that the model reads itself
 //	parts:"a b"       on a slice of numbers: a table has it in the columns key_a and key_b
 //	whole:"true"      on a slice of structs: a file must give each entry all its keys that are not omitempty
@@ -36,6 +38,7 @@ type Settings interface {
 
 // Model is a running model, which must be closed. It is for one goroutine at a time.
 // All its state is in its world, so saving that saves the model. No method but Step changes the digest or a later draw.
+// If the world is spread over ranks, all make the same calls. A [Listing] or a [Scene] may then have only its rank's rows.
 type Model interface {
 	Engine() *engine.World
 	About() About
@@ -124,6 +127,39 @@ type Map struct {
 	Result bool
 	// Values returns a copy of those that hold at this step. Some may be [NoData].
 	Values func() (*Grid, error)
+	// Spread, if not nil, is like Values, but leaves each rank with a part. [MapOf] fills in both.
+	Spread func() (*Grid, error)
+}
+
+// MapOf returns a map whose values may be spread over ranks.
+func MapOf(name, unit string, spread func() (*Grid, error)) Map {
+	return Map{Name: name, Unit: unit, Spread: spread, Values: func() (*Grid, error) {
+		grid, err := spread()
+		if err != nil {
+			return nil, err
+		}
+		return grid.Whole()
+	}}
+}
+
+// ResultMap returns the map of a field that the run works out.
+func ResultMap(name, unit string, world *engine.World, field *engine.Field) Map {
+	m := MapOf(name, unit, func() (*Grid, error) { return GridOf(world, field) })
+	m.Result = true
+	return m
+}
+
+// Over returns a copy of the values, spread over the team of the model's world.
+func (m Map) Over(team *ranks.Team) (*Grid, error) {
+	values := m.Spread
+	if values == nil {
+		values = m.Values
+	}
+	grid, err := values()
+	if err != nil {
+		return nil, err
+	}
+	return grid.Over(team), nil
 }
 
 // The maps that pictures know by name.

@@ -1,6 +1,9 @@
 package models
 
-import "github.com/weald-sim/weald/kernels"
+import (
+	"github.com/weald-sim/weald/engine/ranks"
+	"github.com/weald-sim/weald/kernels"
+)
 
 // Scene is a copy of what can be seen at one step. It stays valid while the model goes on.
 type Scene struct {
@@ -16,6 +19,17 @@ type Scene struct {
 	Body func(i int, parts []Part) []Part
 	// Slant is how far east and north this step's photons drift while they fall one unit.
 	Slant kernels.Offset
+	// Ranks, if not nil, says that the scene has only this rank's plants and animals, and that the others of the team have the rest.
+	Ranks *ranks.Team
+}
+
+// Over is like [Listing.Over].
+func (s Scene) Over(team *ranks.Team) Scene {
+	if s.Ranks == nil && !team.Leads() {
+		s = Scene{Columns: make([][]float32, len(s.Columns)), Body: s.Body, Slant: s.Slant}
+	}
+	s.Ranks = team
+	return s
 }
 
 // Plant is a plant as pictures see it. Lengths are in the world's unit.

@@ -8,7 +8,7 @@ import (
 	"github.com/weald-sim/weald/kernels"
 )
 
-// List copies tables into listings.
+// List copies tables into listings. Of a [TableOf], each rank lists its own rows.
 func List(tables []Table) ([]Listing, error) {
 	listings := make([]Listing, len(tables))
 	for i, table := range tables {
@@ -23,7 +23,12 @@ func List(tables []Table) ([]Listing, error) {
 // list keeps each row's words together, and the rows as they were stored. Reading them by ID then misses the cache once a row, and not once a word.
 func list(table Table) (Listing, error) {
 	name, columns := table.Heading()
-	rows, err := table.Present()
+	present := table.Present
+	divisible, isDivisible := table.(interface{ own() (*Rows, error) })
+	if isDivisible {
+		present = divisible.own
+	}
+	rows, err := present()
 	if err != nil {
 		return Listing{}, err
 	}
@@ -33,6 +38,9 @@ func list(table Table) (Listing, error) {
 		return Listing{}, err
 	}
 	listing := Listing{Name: name, World: rows.World, Len: rows.Len}
+	if isDivisible {
+		listing.Ranks = rows.World.Ranks()
+	}
 	for _, column := range columns {
 		listing.Columns = append(listing.Columns, column.Column)
 	}

@@ -29,6 +29,12 @@ func (t *TableOf[T]) Present() (*Rows, error) {
 	return t.rowsAt(c, c.Order()), c.Err()
 }
 
+// own is like Present, for this rank's rows.
+func (t *TableOf[T]) own() (*Rows, error) {
+	c := t.Rows.Own().Columns()
+	return t.rowsAt(c, c.Order()), c.Err()
+}
+
 // rowsAt returns the rows at some places in storage.
 func (t *TableOf[T]) rowsAt(c *engine.Columns[T], order []uint32) *Rows {
 	return &Rows{

@@ -190,7 +190,7 @@ func (m *Model) Listings() ([]models.Listing, error) { return models.List(m.Tabl
 // Maps implements [models.Model].
 func (m *Model) Maps() (maps []models.Map) {
 	for _, f := range m.fields {
-		maps = append(maps, models.Map{Name: f.name, Unit: f.unit, Result: true, Values: models.ValuesOf(f.Field)})
+		maps = append(maps, models.ResultMap(f.name, f.unit, m.World, f.Field))
 	}
 	return maps
 }

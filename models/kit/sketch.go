@@ -15,25 +15,29 @@ const rowsPerTask = 1 << 15
 
 // Sketch implements [models.Model]. The rows of all tables are the scene's Plants, so that each can be coloured and picked.
 func (m *Model) Sketch(scene *models.Scene) error {
-	rows := m.Population()
+	readers, rows := make([]reader, len(m.tables)), 0
+	for i, t := range m.tables {
+		readers[i] = t.read()
+		rows += readers[i].Len()
+	}
 	columns := slices.Grow(scene.Columns[:0], len(m.about.Columns))[:len(m.about.Columns)]
 	for i := range columns {
 		columns[i] = bulk.Resize(columns[i], rows)
 	}
-	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, rows), Headings: bulk.Resize(scene.Headings, rows), Columns: columns}
+	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, rows), Headings: bulk.Resize(scene.Headings, rows), Columns: columns, Ranks: m.World.Ranks()}
 	first, kinds := 0, 0
-	for _, t := range m.tables {
-		if err := m.sketch(scene, t, first, kinds); err != nil {
+	for i, t := range m.tables {
+		if err := m.sketch(scene, t, readers[i], first, kinds); err != nil {
 			return err
 		}
-		first, kinds = first+t.len(), kinds+len(t.described().kinds())
+		first, kinds = first+readers[i].Len(), kinds+len(t.described().kinds())
 	}
 	return nil
 }
 
 // sketch fills the scene from its first row on, and from its first kind.
-func (m *Model) sketch(scene *models.Scene, t table, first, firstKind int) error {
-	d, rows, space := t.described(), t.read(), m.World.Space()
+func (m *Model) sketch(scene *models.Scene, t table, rows reader, first, firstKind int) error {
+	d, space := t.described(), m.World.Space()
 	kindOf, headingOf, plain := d.kindOf(rows), d.headingOf(rows), m.plainRadius(t.len())
 	heightOf := d.lengthOf(rows, height, func(int) float32 { return 0 })
 	radiusOf := d.lengthOf(rows, radius, func(i int) float32 { return cmp.Or(heightOf(i)/4, plain) })

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -135,6 +136,13 @@ func (m *Model) tally(d *description, rows reader, kindOf, value func(i int) flo
 			tallies[i].merge(&part[i])
 		}
 	}
+	merged := func(a, b tally) tally {
+		a.merge(&b)
+		return a
+	}
+	if err := ranks.Combine(m.World.Ranks(), tallies, merged); err != nil {
+		return nil, err
+	}
 	if strays := tallies[kinds].rows; strays > 0 {
 		return nil, fmt.Errorf("%d of the %s have a species that is not from 0 to %d, for which the table has names", strays, d.name, kinds-1)
 	}
@@ -146,8 +154,7 @@ type tally struct {
 	rows        int
 	least, most float64
 	whole       int64
-	// mantissas has a sum for each exponent of a float32.
-	mantissas [256]int64
+	real        bulk.Sum
 }
 
 // add takes the value of a row that has been counted.
@@ -158,12 +165,11 @@ func (t *tally) add(value float64, isWhole bool) {
 	if t.rows == 1 || value > t.most {
 		t.most = value
 	}
-	if isWhole || value == 0 { // a column holds no subnormal numbers
+	if isWhole {
 		t.whole += int64(value)
-		return
+	} else {
+		t.real.Add(float32(value))
 	}
-	bits := math.Float32bits(float32(value))
-	t.mantissas[uint8(bits>>23)] += int64(bits&(1<<23-1)|1<<23) * (1 - 2*int64(bits>>31))
 }
 
 func (t *tally) merge(other *tally) {
@@ -174,19 +180,10 @@ func (t *tally) merge(other *tally) {
 		t.least, t.most = other.least, other.most
 	}
 	t.rows, t.whole, t.least, t.most = t.rows+other.rows, t.whole+other.whole, min(t.least, other.least), max(t.most, other.most)
-	for exponent, sum := range &other.mantissas {
-		t.mantissas[exponent] += sum
-	}
+	t.real = t.real.Plus(other.real)
 }
 
-func (t *tally) sum() float64 {
-	const bias = 127 + 23
-	sum := float64(t.whole)
-	for exponent, mantissas := range slices.Backward(t.mantissas[:]) { // so that large terms cancel before small ones are added
-		sum += math.Ldexp(float64(mantissas), exponent-bias)
-	}
-	return sum
-}
+func (t *tally) sum() float64 { return float64(t.whole) + t.real.Value() }
 
 // orNaN is for what does not exist without rows.
 func (t *tally) orNaN(value float64) float64 {

@@ -44,6 +44,7 @@ type table interface {
 	models.Table
 	described() *description
 	len() int
+	// read gives this rank's rows.
 	read() reader
 }
 
@@ -54,7 +55,7 @@ type tableOf[T any] struct {
 
 func (t *tableOf[T]) described() *description { return t.description }
 func (t *tableOf[T]) len() int                { return t.Rows.Len() }
-func (t *tableOf[T]) read() reader            { return readerOf[T]{t.Rows.Columns()} }
+func (t *tableOf[T]) read() reader            { return readerOf[T]{t.Rows.Own().Columns()} }
 
 // fieldAt returns what finds a word of a row.
 func fieldAt[T, V any](w word) func(row *T) *V {

@@ -104,7 +104,7 @@ func (f *Forest) Tables() []models.Table {
 
 // Maps implements [models.Model].
 func (f *Forest) Maps() []models.Map {
-	return []models.Map{{Name: models.GroundLight, Values: models.ValuesOf(f.GroundLight), Result: true}}
+	return []models.Map{models.ResultMap(models.GroundLight, "", f.World, f.GroundLight)}
 }
 
 // PhotonRow implements [models.Sunlit].

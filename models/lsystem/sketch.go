@@ -18,11 +18,11 @@ func (k kind) outline(p Plant) (height, radius float32) {
 
 // Sketch implements [models.Model].
 func (f *Forest) Sketch(scene *models.Scene) error {
-	plants, err := f.Plants.Rows()
+	plants, err := f.Plants.Own().Rows()
 	if err != nil {
 		return err
 	}
-	scene.Plants, scene.Animals = slices.Grow(scene.Plants[:0], len(plants)), scene.Animals[:0]
+	scene.Plants, scene.Animals, scene.Ranks = slices.Grow(scene.Plants[:0], len(plants)), scene.Animals[:0], f.World.Ranks()
 	for _, p := range plants {
 		at := f.World.Space().Metres(p.Pos)
 		height, radius := f.kinds[p.Species].outline(p)

@@ -145,11 +145,13 @@ func (w *Woodland) Dead() (*models.Listing, error) {
 	if !w.config.Accounts.DeadStems {
 		return nil, nil
 	}
-	dead, err := w.entries.Rows()
+	dead, err := w.entries.Own().Rows()
 	dead = slices.DeleteFunc(dead, func(e entry) bool { return e.Fate < diedAnyway || w.opening == nil })
-	slices.SortFunc(dead, func(a, b entry) int { return cmp.Compare(a.Stem.ID.Uint64(), b.Stem.ID.Uint64()) })
+	slices.SortFunc(dead, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.Stem.ID.Uint64(), b.Stem.ID.Uint64()), cmp.Compare(a.Pos.X, b.Pos.X), cmp.Compare(a.Pos.Y, b.Pos.Y))
+	})
 	return &models.Listing{
-		Name: "dead-stems", World: w.World, Len: len(dead),
+		Name: "dead-stems", World: w.World, Len: len(dead), Ranks: w.World.Ranks(),
 		Columns: []models.Column{
 			{Name: "species", Type: models.Text}, {Name: "cause", Type: models.Text}, {Name: "age", Type: models.Int},
 			{Name: "dbh_cm"}, {Name: "height_m"}, {Name: "volume_m3"}, {Name: "carbon_kg"},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -108,7 +109,7 @@ func Branch(ctx context.Context, config, earlier Config, checkpoint *engine.Chec
 	if checkpoint == nil {
 		return nil, errors.New("there is no checkpoint to branch from")
 	}
-	config, err := config.withSavedRasters(earlier, checkpoint)
+	config, err := config.withSavedRasters(earlier, checkpoint, hardware.Ranks)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +148,7 @@ func (w *Woodland) takeOver(ctx context.Context, earlier Config, checkpoint *eng
 		if len(checkpoint.Rasters) == 0 {
 			return w.shineLong(ctx, w.yearsOfFirstLight(false), true)
 		}
-		return copyField(w.GroundLight, checkpoint, terrain-1)
+		return w.copyField(w.GroundLight, checkpoint, terrain-1)
 	})
 }
 
@@ -163,11 +164,11 @@ func (w *Woodland) adapt(earlier Config) (passes []engine.Pass) {
 }
 
 // withSavedRasters fills in the rasters that have not been read.
-func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) (_ Config, err error) {
+func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint, team *ranks.Team) (_ Config, err error) {
 	field := earlier.firstTerrain(checkpoint)
 	take := func(r *Raster, saved bool) {
 		if saved && r.given() && r.Grid == nil && err == nil {
-			r.Grid, err = savedGrid(checkpoint, field)
+			r.Grid, err = savedGrid(checkpoint, field, team)
 		}
 		if saved {
 			field++
@@ -187,19 +188,20 @@ func (c Config) withSavedRasters(earlier Config, checkpoint *engine.Checkpoint) 
 // savedTerrain is the first of a checkpoint's fields that follows the ground light.
 const savedTerrain = 1
 
-func savedGrid(checkpoint *engine.Checkpoint, field int) (*models.Grid, error) {
-	cells, err := checkpoint.Cells(field)
-	if err != nil {
+func savedGrid(checkpoint *engine.Checkpoint, field int, team *ranks.Team) (*models.Grid, error) {
+	cells, err := checkpoint.Share(field, team)
+	if err := team.Agree(err); err != nil {
 		return nil, err
 	}
-	return &models.Grid{Raster: checkpoint.Rasters[field], Cells: cells}, nil
+	first, _ := team.Share(checkpoint.Rasters[field].Rows)
+	return models.SpreadGrid(team, checkpoint.Rasters[field], first, cells), nil
 }
 
 // copyField gives each cell the saved value at its centre, since the field of light changes shape with the edges and its cells.
-func copyField(to *engine.Field, checkpoint *engine.Checkpoint, field int) error {
-	grid, err := savedGrid(checkpoint, field)
+func (w *Woodland) copyField(to *engine.Field, checkpoint *engine.Checkpoint, field int) error {
+	grid, err := savedGrid(checkpoint, field, w.World.Ranks())
 	if err != nil {
 		return err
 	}
-	return to.Set(grid.Sample(to.Raster()))
+	return grid.Resample(to.Raster()).Fill(to)
 }

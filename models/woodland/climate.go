@@ -20,26 +20,24 @@ func (e *Environment) lapse() float32 {
 	return standardAtmosphere / 1000
 }
 
-// station returns the elevation at which the temperature holds, given the cells of the world's elevations.
-func (e *Environment) station(elevations []float32) float32 {
+// station returns the elevation at which the temperature holds, given the world's elevations, which may be nil.
+func (e *Environment) station(elevations *models.Grid) float32 {
 	if e.StationElevation != nil {
 		return *e.StationElevation
 	}
-	var sum, cells float64
-	for _, height := range elevations {
-		if height != models.NoData {
-			sum, cells = sum+float64(height), cells+1
-		}
+	var mean float64
+	if elevations != nil {
+		mean = elevations.Mean()
 	}
-	return float32(sum/max(cells, 1)) + (e.Elevation.change(0) - e.Elevation.Drift)
+	return float32(mean) + (e.Elevation.change(0) - e.Elevation.Drift)
 }
 
 // findStation takes the elevations from their field only if they came with a checkpoint, since a host may have replaced them.
 func (w *Woodland) findStation() (err error) {
-	var elevations []float32
+	var elevations *models.Grid
 	if e := &w.config.Environment; e.StationElevation == nil && e.lapse() != 0 {
-		if elevations = w.config.cellsOf(&e.Elevation); elevations == nil && w.Elevation != nil {
-			elevations, err = w.Elevation.Cells()
+		if elevations = w.config.patternOf(&e.Elevation); elevations == nil && w.Elevation != nil {
+			elevations, err = models.GridOf(w.World, w.Elevation)
 		}
 	}
 	w.station = w.config.Environment.station(elevations)

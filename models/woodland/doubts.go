@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/kernels/fmath"
-	"github.com/weald-sim/weald/models"
 )
 
 // Doubts tells of settings that are allowed, as a control may need them, but are likelier
@@ -102,15 +101,13 @@ func (c Config) span(index int) (low, high float32) {
 	layer := e.Layers()[index]
 	if layer.hasPattern() {
 		low, high = float32(math.Inf(1)), float32(math.Inf(-1))
-		for _, value := range c.cellsOf(layer.Layer) {
-			if value != models.NoData {
-				low, high = min(low, value), max(high, value)
-			}
+		if pattern := c.patternOf(layer.Layer); pattern != nil {
+			low, high = pattern.Span()
 		}
 	}
 	if lapse := e.lapse(); index == temperature && lapse != 0 {
 		foot, top := c.span(elevation)
-		station := e.station(c.cellsOf(&e.Elevation))
+		station := e.station(c.patternOf(&e.Elevation))
 		atFoot, atTop := lapse*(foot-station), lapse*(top-station)
 		low, high = low-max(atFoot, atTop), high-min(atFoot, atTop)
 	}

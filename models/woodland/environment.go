@@ -3,7 +3,6 @@ package woodland
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/models"
@@ -55,7 +54,7 @@ type Layer struct {
 // Raster is a pattern that is given cell by cell.
 type Raster struct {
 	// File names a GeoTIFF or an ESRI ASCII grid, from which package files fills in Grid.
-	File string       `toml:"raster,omitempty" file:"Grid"`
+	File string       `toml:"raster,omitempty" file:"Grid" spread:"true"`
 	Grid *models.Grid `toml:"-"`
 }
 
@@ -134,7 +133,7 @@ func (e *Environment) check(c Config) error {
 	case places > mostPlaces:
 		return models.Refuse(key+".places", "has %d entries, but the limit is %d: use a raster", places, mostPlaces)
 	}
-	if grid := e.Barrier.Grid; grid != nil && !slices.Contains(grid.Cells, 0) {
+	if grid := e.Barrier.Grid; grid != nil && !grid.Has(0) {
 		return models.Refuse(key+".raster", "has no cell of 0, so it would bar the whole world: cells without data bar plants too, so fill open ground with 0")
 	}
 	for i, place := range e.Barrier.Places {

@@ -21,7 +21,7 @@ func loadFirstRelease(ctx context.Context, config Config, checkpoint *engine.Che
 			if field == nil {
 				continue
 			}
-			if err := copyField(field, checkpoint, saved); err != nil {
+			if err := w.copyField(field, checkpoint, saved); err != nil {
 				return err
 			}
 			saved++

@@ -55,7 +55,7 @@ func (h *Herd) sketch(scene *models.Scene, space kernels.Space) error {
 	if h == nil {
 		return nil
 	}
-	c := h.Grazers.Columns()
+	c := h.Grazers.Own().Columns()
 	east, north := engine.Read(c, &c.Of.Heading.X), engine.Read(c, &c.Of.Heading.Y)
 	for i := range c.Len() {
 		at := space.Metres(c.Pos(i))

@@ -41,17 +41,19 @@ func (w *Woodland) Population() int { return w.Plants.Len() }
 
 // Maps implements [models.Model].
 func (w *Woodland) Maps() []models.Map {
-	return append([]models.Map{{Name: models.GroundLight, Values: models.ValuesOf(w.GroundLight), Result: true}}, w.terrainMaps()...)
+	return append([]models.Map{models.ResultMap(models.GroundLight, "", w.World, w.GroundLight)}, w.terrainMaps()...)
 }
 
 // Sketch implements [models.Model].
 func (w *Woodland) Sketch(scene *models.Scene) error {
 	const plantsPerTask = 1 << 16
-	c, metres := w.Plants.Columns(), w.World.Space()
+	c, metres := w.Plants.Own().Columns(), w.World.Space()
 	species, age := engine.Read(c, &c.Of.Species), engine.Read(c, &c.Of.Age)
 	dbh, crown, light := engine.Read(c, &c.Of.DBH), engine.Read(c, &c.Of.Crown), engine.Read(c, &c.Of.Light)
 	taller := engine.Read(c, &c.Of.Own.Taller)
-	*scene = models.Scene{Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.direction(w.World.Steps(), beamsAYear-1).Slant}
+	*scene = models.Scene{
+		Plants: bulk.Resize(scene.Plants, c.Len()), Animals: scene.Animals[:0], Slant: w.direction(w.World.Steps(), beamsAYear-1).Slant, Ranks: w.World.Ranks(),
+	}
 	w.World.Threads().Split(c.Len(), plantsPerTask, func(from, to int) {
 		for i := from; i < to; i++ {
 			p, at := &scene.Plants[i], metres.Metres(c.Pos(i))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
@@ -23,34 +24,66 @@ func (c Config) checkStands() error {
 	if err := stands.check(c, standsKey); err != nil || stands.Grid == nil {
 		return err
 	}
-	for _, number := range stands.Grid.Cells {
-		if number != models.NoData && (number < 0 || number > highestStand || number != float32(int32(number))) {
-			return models.Refuse(standsKey+".raster", "has %g, but stands have whole numbers from 1 to %d, and other ground has 0 or no data", number, highestStand)
-		}
+	if err := stands.Grid.Ranks().Agree(checkStandNumbers(stands.Grid.Cells)); err != nil {
+		return err
 	}
-	present := c.standsPresent(stands.Grid)
+	present, err := c.standsPresent(stands.Grid)
+	if err != nil {
+		return err
+	}
 	if len(present) == 0 {
 		return models.Refuse(standsKey+".raster", "has no stand within the world: number them from 1")
 	}
 	for i, e := range c.Events {
-		if absent := slices.IndexFunc(e.Stands, func(stand int) bool { return !present[stand] }); absent >= 0 {
+		if absent := slices.IndexFunc(e.Stands, func(stand int) bool { return present[float32(stand)] == 0 }); absent >= 0 {
 			return models.Refuse(numbered("events", i)+".stands", "has %d, but %s.raster has no such stand within the world", e.Stands[absent], standsKey)
 		}
 	}
 	return nil
 }
 
-func (c Config) standsPresent(grid *models.Grid) map[int]bool {
+func checkStandNumbers(cells []float32) error {
+	for _, number := range cells {
+		if number != models.NoData && (number < 0 || number > highestStand || number != float32(int32(number))) {
+			return models.Refuse(standsKey+".raster", "has %g, but stands have whole numbers from 1 to %d, and other ground has 0 or no data", number, highestStand)
+		}
+	}
+	return nil
+}
+
+// standsPresent has an amount above 0 for each stand within the world.
+func (c Config) standsPresent(grid *models.Grid) (standSums, error) {
 	if c.hasExtent() {
 		grid = grid.Crop(c.extent())
 	}
-	present := map[int]bool{}
+	present := standSums{}
 	for i, number := range grid.Cells {
 		if isStand(number) && (i == 0 || number != grid.Cells[i-1]) {
-			present[int(number)] = true
+			present[number]++
 		}
 	}
-	return present
+	return present.across(grid.Ranks())
+}
+
+// standSums has an amount for each of some stands.
+type standSums map[float32]int64
+
+// across adds up those of all ranks.
+func (s standSums) across(team *ranks.Team) (standSums, error) {
+	type entry struct {
+		stand  float32
+		amount int64
+	}
+	var own []entry
+	for stand, amount := range s {
+		own = append(own, entry{stand, amount})
+	}
+	all, err := ranks.Gather(team, own...)
+	sums := standSums{}
+	for _, e := range slices.Concat(all...) {
+		sums[e.stand] += e.amount
+	}
+	return sums, err
 }
 
 // listed is a stretch of the numbers of stands that a year's events list. An empty one stands for all ground.
@@ -69,7 +102,7 @@ func (w *Woodland) standGrid() (*models.Grid, error) {
 	if w.Stands == nil {
 		return &models.Grid{Raster: engine.Raster{Extent: w.config.extent(), Columns: 1, Rows: 1}, Cells: []float32{1}}, nil
 	}
-	return models.ValuesOf(w.Stands)()
+	return models.GridOf(w.World, w.Stands)
 }
 
 // hectaresOf returns the ground that each stand has within a place and the plot. Where a round edge or an outline cuts a cell, it is sampled.
@@ -86,21 +119,29 @@ func (w *Woodland) hectaresOf(stands *models.Grid, place Place) (map[float32]flo
 	holds := func(x, y float64) bool {
 		return inPlace.contains(w.World.At(x, y).Pos, space) && (!w.edge.plot.Outlined || outline.Holds(x, y, 0))
 	}
-	hectares := map[float32]float64{}
+	// Ground is summed in whole parts of a cell, which come to the same in any order.
+	const partsOfACell = 1 << 30
+	ground, unit := standSums{}, min(stands.Width*stands.Height/float64(stands.Columns*stands.Rows), world.Width*world.Height)/partsOfACell
 	for _, part := range place.parts(world, w.config.World.Torus) {
 		cells, across := stands.Crop(part), 1
 		if place.Radius > 0 || w.edge.plot.Outlined {
-			across = int(math.Ceil(math.Sqrt(samples / float64(len(cells.Cells)))))
+			across = int(math.Ceil(math.Sqrt(samples / float64(cells.Columns*cells.Rows))))
 		}
 		width, height := cells.Width/float64(cells.Columns), cells.Height/float64(cells.Rows)
+		first, _ := cells.OwnLines()
 		for i, stand := range cells.Cells {
-			left, bottom := cells.Left+float64(float64(i%cells.Columns)*width), cells.Bottom+float64(float64(i/cells.Columns)*height)
+			left, bottom := cells.Left+float64(float64(i%cells.Columns)*width), cells.Bottom+float64(float64(first+i/cells.Columns)*height)
 			if cell := (Place{Left: left, Bottom: bottom, Width: width, Height: height}).within(part); isStand(stand) && min(cell.Width, cell.Height) > 0 {
-				hectares[stand] += float64(cell.Width*cell.Height*partHeld(cell, across, holds)) / 10_000
+				ground[stand] += int64(math.Round(cell.Width * cell.Height * partHeld(cell, across, holds) / unit))
 			}
 		}
 	}
-	return hectares, nil
+	ground, err = ground.across(stands.Ranks())
+	hectares := map[float32]float64{}
+	for stand, parts := range ground {
+		hectares[stand] = float64(parts) * unit / 10_000
+	}
+	return hectares, err
 }
 
 // parts returns the rectangles of the world that a place's bounds cover. A circle that crosses the edges of a torus has several.

@@ -91,16 +91,13 @@ func (l *Layer) grid(world engine.Extent) *models.Grid {
 	return l.Grid
 }
 
-// cellsOf returns a layer's pattern within the world, or nil if it has none at hand.
-func (c Config) cellsOf(l *Layer) []float32 {
-	switch grid := l.grid(c.extent()); {
-	case grid == nil:
-		return nil
-	case l.given() && c.hasExtent():
-		return grid.Crop(c.extent()).Cells
-	default:
-		return grid.Cells
+// patternOf returns a layer's pattern within the world, or nil if it has none at hand.
+func (c Config) patternOf(l *Layer) *models.Grid {
+	grid := l.grid(c.extent())
+	if grid != nil && l.given() && c.hasExtent() {
+		return grid.Crop(c.extent())
 	}
+	return grid
 }
 
 // drawBarrier uses cells of about a metre, or in a wide world as many as it can afford.
@@ -132,12 +129,11 @@ func bar(ground *kernels.Cell, a *area, space kernels.Space) {
 func (w *Woodland) terrainMaps() (maps []models.Map) {
 	for i, layer := range w.config.Environment.Layers() {
 		if *w.layers()[i] != nil {
-			present := func() (*models.Grid, error) { return w.present(i) }
-			maps = append(maps, models.Map{Name: layer.Name, Unit: layer.Unit, Values: present})
+			maps = append(maps, models.MapOf(layer.Name, layer.Unit, func() (*models.Grid, error) { return w.present(i) }))
 		}
 	}
 	if w.Barrier != nil {
-		maps = append(maps, models.Map{Name: models.Barrier, Values: models.ValuesOf(w.Barrier)})
+		maps = append(maps, models.MapOf(models.Barrier, "", func() (*models.Grid, error) { return models.GridOf(w.World, w.Barrier) }))
 	}
 	return maps
 }

@@ -8,7 +8,7 @@ import (
 // present returns a layer that has a field as plants met it in the last year: with its trend, series, warming and lapse.
 func (w *Woodland) present(layer int) (*models.Grid, error) {
 	year, field := w.World.Steps(), *w.layers()[layer]
-	cells, err := field.Cells()
+	grid, err := models.GridOf(w.World, field)
 	if err != nil {
 		return nil, err
 	}
@@ -16,12 +16,11 @@ func (w *Woodland) present(layer int) (*models.Grid, error) {
 	if layer == temperature {
 		change += w.config.warmingBy(year)
 	}
-	for i := range cells {
-		if cells[i] != models.NoData {
-			cells[i] += change
+	for i, value := range grid.Cells {
+		if value != models.NoData {
+			grid.Cells[i] += change
 		}
 	}
-	grid := &models.Grid{Raster: field.Raster(), Cells: cells}
 	if layer == temperature && w.config.Environment.lapse() != 0 {
 		return w.cooledByHeight(grid)
 	}
@@ -40,8 +39,12 @@ func (w *Woodland) cooledByHeight(temperatures *models.Grid) (_ *models.Grid, er
 	}
 	columns, rows := min(max(temperatures.Columns, heights.Columns), mostAcross), min(max(temperatures.Rows, heights.Rows), mostAcross)
 	raster := engine.Raster{Extent: world, Columns: columns, Rows: rows}
-	cooled, lapse := &models.Grid{Raster: raster, Cells: temperatures.Sample(raster)}, e.lapse()
-	for i, height := range heights.Sample(raster) {
+	cooled, lapse := temperatures.Resample(raster), e.lapse()
+	under, err := heights.Resample(raster).Lines(cooled.OwnLines())
+	if err != nil {
+		return nil, err
+	}
+	for i, height := range under {
 		degrees := cooled.Cells[i]
 		if cooled.Cells[i] = degrees - float32(lapse*(height-w.station)); min(degrees, height) == models.NoData {
 			cooled.Cells[i] = models.NoData

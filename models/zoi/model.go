@@ -60,9 +60,9 @@ func (s *Stand) Maps() []models.Map { return nil }
 
 // Sketch implements [models.Model]. A plant is its zone, flat on the ground.
 func (s *Stand) Sketch(scene *models.Scene) error {
-	c := s.Plants.Columns()
+	c := s.Plants.Own().Columns()
 	mass, points, taken := engine.Read(c, &c.Of.Mass), engine.Read(c, &c.Of.Points), engine.Read(c, &c.Of.Taken)
-	*scene = models.Scene{Plants: slices.Grow(scene.Plants[:0], c.Len())[:c.Len()], Animals: scene.Animals[:0]}
+	*scene = models.Scene{Plants: slices.Grow(scene.Plants[:0], c.Len())[:c.Len()], Animals: scene.Animals[:0], Ranks: s.World.Ranks()}
 	for i := range scene.Plants {
 		p, at := Plant{Mass: mass.At(i), Points: points.At(i), Taken: taken.At(i)}, s.World.Space().Metres(c.Pos(i))
 		scene.Plants[i] = models.Plant{ID: c.ID(i), X: at.X, Y: at.Y, Age: int32(s.World.Steps()), Radius: p.Radius(), Mass: p.Mass, Light: p.Share()}
