@@ -3,6 +3,8 @@ package picture
 import (
 	"math"
 	"slices"
+
+	"github.com/weald-sim/weald/engine/ranks"
 )
 
 // Twigs and leaflets are drawn no thinner than this radius in samples, but as seldom as keeps their area.
@@ -30,6 +32,7 @@ func (p *painter) affordableBody(v View) float64 {
 			counts[min(math.Ilogb(size/least), doublings-1)]++
 		}
 	})
+	_ = ranks.Combine(p.stage.team(), counts[:], ranks.Sum) // the next exchange will tell
 	room := max(v.Width*v.Height/pixelsEach, fewBodies)
 	for i, count := range slices.Backward(counts[:]) {
 		if room -= count; room < 0 {

@@ -14,7 +14,7 @@ import (
 func (f Figure) drawContours(s *sheet, frame image.Rectangle) {
 	const mostCovered = 0.03
 	v, g := f.View, f.View.Ground
-	if g == nil || !g.Contours || v.Elevation != Above || len(f.Stage.sprites) == 0 {
+	if g == nil || !g.Contours || v.Elevation != Above || f.Stage.plantCount == 0 {
 		return
 	}
 	var levels []float64

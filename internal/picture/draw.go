@@ -3,8 +3,6 @@ package picture
 import (
 	"image"
 	"math"
-
-	"github.com/weald-sim/weald/engine/bulk"
 )
 
 // bandSamples is about the height of the bands that goroutines draw, which stay in their caches.
@@ -29,8 +27,11 @@ func (s *Stage) Draw(v View) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, v.Width, v.Height))
 	eye := s.eye(v)
 	light := newSun(v, eye)
-	bulk.AllCores.SplitAmong(v.Height, max(bandSamples/n, 1), func() func(int, int) {
-		h := newShader(eye.on(newCanvas(v.Width*n*max(bandSamples, n))), &v, light)
+	pixels := bands[uint8]{values: picture.Pix, rows: v.Height, perBand: max(bandSamples/n, 1), samplesPerRow: n}
+	pixels.paint(eye, v.Colour, func(p *painter, colour Colouring) func(int, int) {
+		v := v
+		v.Colour = colour
+		h := newShader(p.on(newCanvas(v.Width*n*max(bandSamples, n))), &v, light)
 		return func(top, bottom int) {
 			if !h.stillWanted() {
 				return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/internal/chart"
 )
 
@@ -47,6 +48,7 @@ func (s *Stage) frame(place Rect, shot Shot) framing {
 	everything.visit(
 		func(n *node) bool { return f.room.with(roomFor(n)) != f.room },
 		func(plant *sprite, _ vector) { f.room = f.room.with(roomFor(new(nodeOf(plant)))) })
+	f.room = ranks.Merged(s.team(), f.room, Rect.with)
 	return f
 }
 

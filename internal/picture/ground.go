@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
 // Ground is a map that is painted on the ground.
 type Ground struct {
 	Ramp
-	// Raster is in map coordinates, and Cells run row by row from its lower left.
-	Raster engine.Raster
-	Cells  []float32
+	// Grid has NaN for no data. If it is spread over ranks, only what [Ground.Within] returns can be painted.
+	*models.Grid
 	// Varies says that the map is not the same everywhere.
 	Varies bool
 	// isUsual says that the model has it painted unless another is asked for.
@@ -27,8 +27,10 @@ type Ground struct {
 }
 
 // GroundOf copies a model's map, in colours that plants stand out against.
-func GroundOf(m models.Map) (*Ground, error) {
-	grid, err := m.Values()
+func GroundOf(m models.Map) (*Ground, error) { return groundOf(nil, m) }
+
+func groundOf(team *ranks.Team, m models.Map) (*Ground, error) {
+	grid, err := m.Over(team)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +42,7 @@ func GroundOf(m models.Map) (*Ground, error) {
 			}
 		}
 	}
-	g := NewGround(m.Name, m.Unit, grid.Raster, cells)
+	g := newGround(m.Name, m.Unit, grid)
 	if g.Contours = !m.Result && m.Name != models.Barrier; m.Name == models.Barrier {
 		g.Colours = rock
 	}
@@ -49,17 +51,44 @@ func GroundOf(m models.Map) (*Ground, error) {
 
 // NewGround returns a map whose ramp spans its values, and for a fraction at least 0 to 1. It turns [models.NoData] into NaN.
 func NewGround(name, unit string, raster engine.Raster, cells []float32) *Ground {
+	return newGround(name, unit, &models.Grid{Raster: raster, Cells: cells})
+}
+
+func newGround(name, unit string, grid *models.Grid) *Ground {
+	cells := grid.Cells
 	for i := range cells {
 		if cells[i] == models.NoData {
 			cells[i] = float32(math.NaN())
 		}
 	}
-	ramp := NewColouring(Ramp{Name: name, Unit: unit}, len(cells), func(i int) float64 { return float64(cells[i]) }).Ramp
+	ramp := NewColouring(grid.Ranks(), Ramp{Name: name, Unit: unit}, len(cells), func(i int) float64 { return float64(cells[i]) }).Ramp
 	varies := ramp.Low < ramp.High || ramp.Gaps
 	if ramp.Colours = Earth; unit == "" {
 		ramp.Low, ramp.High = min(ramp.Low, 0), max(ramp.High, 1)
 	}
-	return &Ground{Ramp: ramp, Raster: raster, Cells: cells, Varies: varies}
+	return &Ground{Ramp: ramp, Grid: grid, Varies: varies}
+}
+
+// Within returns what pictures of a place need of the map, on every rank: of a very fine one, an even sample. A zero place is the whole map.
+func (g *Ground) Within(place engine.Extent) (_ *Ground, err error) {
+	const mostAcross = 2048
+	if g == nil {
+		return nil, nil
+	}
+	part := *g
+	if max(g.Columns, g.Rows) > mostAcross && place != (engine.Extent{}) {
+		// Contours lie between the centres of cells.
+		width, height := g.Width/float64(g.Columns), g.Height/float64(g.Rows)
+		part.Grid = g.Crop(engine.Extent{Left: place.Left - width, Bottom: place.Bottom - height, Width: place.Width + 2*width, Height: place.Height + 2*height})
+	}
+	if max(part.Columns, part.Rows) > mostAcross {
+		part.Grid = part.Resample(engine.Raster{Extent: part.Extent, Columns: min(part.Columns, mostAcross), Rows: min(part.Rows, mostAcross)})
+	}
+	if part.Grid, err = part.Whole(); err != nil {
+		return nil, err
+	}
+	part.Barrier, err = g.Barrier.Within(place)
+	return &part, err
 }
 
 // at returns the value of the cell under a point on the map, or of the nearest cell.
@@ -73,10 +102,10 @@ func (g *Ground) at(x, y float64) float64 {
 // Grounds are a model's maps.
 type Grounds []*Ground
 
-// GroundsOf copies all of a model's maps.
+// GroundsOf copies all of a model's maps, or this rank's parts of them.
 func GroundsOf(model models.Model) (grounds Grounds, err error) {
 	for _, m := range model.Maps() {
-		g, err := GroundOf(m)
+		g, err := groundOf(model.Engine().Ranks(), m)
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/models"
 )
@@ -75,11 +76,11 @@ func (s *Stage) Colouring(by string) (Colouring, error) {
 	}
 	if i := slices.Index(s.site.Columns, by); i >= 0 && by != "species" {
 		values := s.scene.Columns[i]
-		return NewColouring(Ramp{Name: by}, len(values), func(i int) float64 { return float64(values[i]) }), nil
+		return NewColouring(s.team(), Ramp{Name: by}, len(values), func(i int) float64 { return float64(values[i]) }), nil
 	}
 	plants := s.scene.Plants
 	spanning := func(ramp Ramp, value func(p *models.Plant) float64) (Colouring, error) {
-		return NewColouring(ramp, len(plants), func(i int) float64 { return value(&plants[i]) }), nil
+		return NewColouring(s.team(), ramp, len(plants), func(i int) float64 { return value(&plants[i]) }), nil
 	}
 	switch by {
 	case "light":
@@ -92,29 +93,33 @@ func (s *Stage) Colouring(by string) (Colouring, error) {
 	return Colouring{}, nil
 }
 
-// NewColouring stretches a ramp over the finite values of a number of plants.
-func NewColouring(ramp Ramp, plants int, value func(i int) float64) Colouring {
-	parts := bulk.Gather(bulk.AllCores, plants, spritesPerTask, func(from, to int) Ramp {
-		part := Ramp{Low: math.Inf(1), High: math.Inf(-1)}
+// NewColouring stretches a ramp over the finite values of a number of plants, and those of the team's other ranks.
+func NewColouring(team *ranks.Team, ramp Ramp, plants int, value func(i int) float64) Colouring {
+	type span struct {
+		low, high float64
+		gaps      bool
+	}
+	all, joined := span{low: math.Inf(1), high: math.Inf(-1)}, func(a, b span) span { return span{min(a.low, b.low), max(a.high, b.high), a.gaps || b.gaps} }
+	parts := bulk.Gather(bulk.AllCores, plants, spritesPerTask, func(from, to int) span {
+		part := all
 		for i := from; i < to; i++ {
 			switch x := value(i); {
-			case x >= part.Low && x <= part.High:
+			case x >= part.low && x <= part.high:
 			case math.IsNaN(x):
-				part.Gaps = true
+				part.gaps = true
 			case !math.IsInf(x, 0) && (x > 0 || !ramp.Log):
-				part.Low, part.High = min(part.Low, x), max(part.High, x)
+				part.low, part.high = min(part.low, x), max(part.high, x)
 			}
 		}
 		return part
 	})
-	low, high := math.Inf(1), math.Inf(-1)
 	for _, part := range parts {
-		low, high, ramp.Gaps = min(low, part.Low), max(high, part.High), ramp.Gaps || part.Gaps
+		all = joined(all, part)
 	}
-	if low > high {
-		low, high = 1, 1
+	if all = ranks.Merged(team, all, joined); all.low > all.high {
+		all.low, all.high = 1, 1
 	}
-	ramp.Low, ramp.High, ramp.Colours = low, high, Viridis
+	ramp.Low, ramp.High, ramp.Gaps, ramp.Colours = all.low, all.high, ramp.Gaps || all.gaps, Viridis
 	return Colouring{ramp, value}
 }
 
@@ -134,7 +139,7 @@ type Swatch struct {
 
 // Legend returns a view's legend.
 func (s *Stage) Legend(v View) Legend {
-	return s.site.legend(v, s.counts, len(s.animals) > 0)
+	return s.site.legend(v, s.counts, s.animalCount > 0)
 }
 
 func (s Site) legend(v View, counts []int, animals bool) (legend Legend) {

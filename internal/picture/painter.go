@@ -3,6 +3,7 @@ package picture
 import (
 	"math"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -93,12 +94,25 @@ func (p *painter) reaches(n *node, lap vector) bool {
 	if math.Abs(b.centre.minus(p.middle).dot(p.ahead))-b.reach(p.ahead) > p.halfDepth {
 		return false
 	}
-	r := p.radius(n.radius) * bodyMargin
+	r := p.overhang(n.radius) + p.dot // more than any of its plants has, however it is rounded
 	b.half = b.half.plus(vector{r, r, r})
 	return p.touches(p.camera.bounds(b))
 }
 
-// visit calls a function for each plant of the cast that may appear on the canvas.
+// overhang bounds how far a plant is drawn from its stem.
+func (p *painter) overhang(radius float32) float64 { return p.radius(radius)*bodyMargin + p.dot }
+
+// nears is like reaches for one plant.
+func (p *painter) nears(plant *sprite, foot vector) bool {
+	c, reach := &p.camera, p.overhang(max(plant.radius, plant.stem))*p.camera.zoom
+	east, north := foot.x-c.target.x, foot.y-c.target.y
+	x, y := (east*c.right.x+north*c.right.y)*c.zoom+c.middle.x, (east*c.down.x+north*c.down.y-c.target.z*c.down.z)*c.zoom+c.middle.y
+	// A body fills a box, which a turned camera sees wider.
+	across, down := reach*(math.Abs(c.right.x)+math.Abs(c.right.y)), reach*(math.Abs(c.down.x)+math.Abs(c.down.y)+c.cos)
+	return y+down >= float64(p.top) && y-down-float64(plant.height)*c.cos*c.zoom <= float64(p.bottom) && x+across >= float64(p.left) && x-across <= float64(p.right)
+}
+
+// visit calls a function for each plant of the cast that may appear on the canvas. Which those are does not depend on the stage's other plants.
 func (p *painter) visit(wanted func(*node) bool, do func(plant *sprite, foot vector)) {
 	for _, lap := range p.laps {
 		p.stage.walk(func(n *node) bool { return wanted(n) && p.reaches(n, lap) }, func(sprites []sprite) {
@@ -108,7 +122,7 @@ func (p *painter) visit(wanted func(*node) bool, do func(plant *sprite, foot vec
 					continue
 				}
 				foot := vector{float64(plant.x) + lap.x, float64(plant.y) + lap.y, 0}
-				if math.Abs(foot.minus(p.middle).dot(p.ahead)) <= p.halfDepth && (!p.cut || p.plot.holds(foot.x, foot.y)) {
+				if math.Abs(foot.minus(p.middle).dot(p.ahead)) <= p.halfDepth && (!p.cut || p.plot.holds(foot.x, foot.y)) && p.nears(plant, foot) {
 					do(plant, foot)
 				}
 			}
@@ -131,24 +145,30 @@ func (c *cast) stillWanted() bool {
 func (p *painter) tallestInView() float64 {
 	tallest := float32(0)
 	p.visit(func(n *node) bool { return n.height > tallest }, func(plant *sprite, _ vector) { tallest = max(tallest, plant.height) })
-	return float64(tallest)
+	return ranks.Merged(p.stage.team(), float64(tallest), math.Max)
+}
+
+// visitAnimals calls a function for each that may appear on the canvas, with the length of its mark.
+func (p *painter) visitAnimals(do func(a models.Animal, foot vector, length float64)) {
+	const longestPixels = 6
+	world := p.stage.site.Extent
+	spacing := math.Sqrt(world.Width * world.Height / float64(p.stage.animalCount))
+	length := clamp(spacing/6, 1.2*p.pixel, longestPixels*p.pixel)
+	size := length * p.camera.zoom
+	for _, a := range p.stage.animals {
+		foot := vector{float64(a.X), float64(a.Y), 0}
+		centre := p.camera.project(foot)
+		if p.touches(box{centre, vector{2 * size, 2 * size, 0}}) && p.plot.holds(foot.x, foot.y) && math.Abs(foot.minus(p.middle).dot(p.ahead)) <= p.halfDepth {
+			do(a, foot, length)
+		}
+	}
 }
 
 // paintAnimals marks each with a drop that points where it is heading, in front of everything else.
 func (p *painter) paintAnimals() {
-	const longestPixels = 6
-	animals, world := p.stage.animals, p.stage.site.Extent
-	spacing := math.Sqrt(world.Width * world.Height / float64(len(animals)))
-	length := clamp(spacing/6, 1.2*p.pixel, longestPixels*p.pixel)
-	size := length * p.camera.zoom
-	for _, a := range animals {
-		foot := vector{float64(a.X), float64(a.Y), 0}
-		centre := p.camera.project(foot)
-		if !p.touches(box{centre, vector{2 * size, 2 * size, 0}}) || !p.plot.holds(foot.x, foot.y) || math.Abs(foot.minus(p.middle).dot(p.ahead)) > p.halfDepth {
-			continue
-		}
+	p.visitAnimals(func(a models.Animal, foot vector, length float64) {
 		p.paintDrop(foot, vector{float64(a.Heading.X), float64(a.Heading.Y), 0}.times(length), 1, surface{material: animal})
-	}
+	})
 }
 
 // paintDrop draws an animal, with its nose at an offset from its foot, in front of all plants and of animals of a lower rank. Ranks are from 1 to 2.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/models"
 )
@@ -111,19 +112,24 @@ func (s Site) locate(e engine.Extent) (Rect, error) {
 func (s *Stage) CloseUp() (place engine.Extent, closer bool) {
 	world := s.site.Extent
 	side := chart.RoundDown(max(4*s.tallest, 14*s.widest, 1e-3))
-	if len(s.sprites) == 0 || max(world.Width, world.Height) < 1.6*side {
+	if s.plantCount == 0 || max(world.Width, world.Height) < 1.6*side {
 		return world, false
 	}
 	middle := vector{world.Width / 2, world.Height / 2, 0}
-	at, least := middle, math.Inf(1)
-	s.walk(func(*node) bool { return least > side/2 }, func(sprites []sprite) {
+	distance := func(p vector) float64 { return max(math.Abs(p.x-middle.x), math.Abs(p.y-middle.y)) }
+	nearer := func(a, b vector) vector {
+		if cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) < 0 {
+			return a
+		}
+		return b
+	}
+	at := vector{x: math.Inf(1)}
+	s.walk(func(*node) bool { return distance(at) > side/2 }, func(sprites []sprite) {
 		for _, p := range sprites {
-			if distance := max(math.Abs(float64(p.x)-middle.x), math.Abs(float64(p.y)-middle.y)); distance < least {
-				at, least = vector{float64(p.x), float64(p.y), 0}, distance
-			}
+			at = nearer(at, vector{float64(p.x), float64(p.y), 0})
 		}
 	})
-	if least <= side/2 {
+	if at = ranks.Merged(s.team(), at, nearer); distance(at) <= side/2 {
 		at = middle
 	}
 	place.Width, place.Height = min(side, world.Width), min(side, world.Height)
@@ -144,7 +150,7 @@ func (s *Stage) describe(v View) string {
 	switch {
 	case plot == s.site.Whole() && v.Depth == 0:
 		if len(s.site.Species) > 0 {
-			notes = append(notes, chart.Number(float64(len(s.sprites)))+" "+s.site.Noun(len(s.sprites)))
+			notes = append(notes, chart.Number(float64(s.plantCount))+" "+s.site.Noun(s.plantCount))
 		}
 	case s.site.Flat:
 	case v.Elevation == Side || v.Depth > 0:

@@ -2,6 +2,9 @@
 //
 // [NewStage] indexes a scene once. Any number of goroutines can then draw views of it, each at a cost that
 // follows what can be seen. A picture does not depend on the order of the scene's plants.
+//
+// If a scene is spread over ranks, all make the same calls from one goroutine, and the leader gets the picture that the whole scene gives.
+// The end of a rank is not reported here, but by the team's next exchange.
 package picture
 
 import (
@@ -11,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -22,12 +26,18 @@ type Stage struct {
 	// sprites are ordered by prominence and then along a Z-curve, so that neighbours in the list are alike and near.
 	sprites []sprite
 	// levels are a tree: a node of levels[0] bounds a run of sprites, and a higher one a run of nodes.
-	levels          [][]node
+	levels [][]node
+	measures
+}
+
+// measures are of the whole scene, on all its ranks.
+type measures struct {
 	tallest, widest float64
 	// sparseness is the factor by which plants too small to see are enlarged, where there is room for that.
 	sparseness float64
 	// counts holds the plants of each species.
-	counts []int
+	counts                  []int
+	plantCount, animalCount int
 }
 
 // sprite is what drawing needs of a plant.
@@ -54,8 +64,29 @@ const (
 
 // NewStage prepares a scene. It takes 34 bytes a plant, and 20 more for a moment.
 func NewStage(site Site, scene *models.Scene) *Stage {
-	s := &Stage{site: site, scene: scene, animals: slices.Clone(scene.Animals), counts: make([]int, len(site.Species)), sparseness: 1}
-	slices.SortFunc(s.animals, func(a, b models.Animal) int { return cmp.Compare(a.ID.Uint64(), b.ID.Uint64()) })
+	s := &Stage{site: site, scene: scene}
+	s.arrange()
+	var building sync.WaitGroup
+	building.Go(s.buildTree)
+	s.count()
+	building.Wait()
+	if len(s.levels) > 0 {
+		root := s.levels[len(s.levels)-1][0]
+		s.tallest, s.widest = float64(root.height), float64(root.radius)
+	}
+	s.tallest, s.widest = ranks.Merged(s.team(), s.tallest, math.Max), ranks.Merged(s.team(), s.widest, math.Max)
+	return s
+}
+
+func (s *Stage) team() *ranks.Team { return s.scene.Ranks }
+
+// arrange puts the plants and the animals in the order in which they are painted.
+func (s *Stage) arrange() {
+	scene := s.scene
+	s.animals = slices.Clone(scene.Animals)
+	slices.SortFunc(s.animals, func(a, b models.Animal) int {
+		return cmp.Or(cmp.Compare(a.ID.Uint64(), b.ID.Uint64()), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
+	})
 	order := s.order()
 	s.sprites = bulk.Make[sprite](len(order))
 	bulk.AllCores.Split(len(order), spritesPerTask, func(from, to int) {
@@ -68,11 +99,6 @@ func NewStage(site Site, scene *models.Scene) *Stage {
 			s.sprites[from+i].prominence = prominence(&scene.Plants[index])
 		}
 	})
-	var measuring sync.WaitGroup
-	measuring.Go(s.measure)
-	s.buildTree()
-	measuring.Wait()
-	return s
 }
 
 // Site returns where the scene stands.
@@ -102,7 +128,10 @@ func (s *Stage) order() []uint32 {
 			keys[i] = uint32(octave)<<(2*curveBits) | along(p.Y)<<1 | along(p.X)
 		}
 	})
-	return bulk.AllCores.Order(bulk.Keys{Low: keys, Tie: func(a, b uint32) int { return cmp.Compare(plants[a].ID.Uint64(), plants[b].ID.Uint64()) }})
+	return bulk.AllCores.Order(bulk.Keys{Low: keys, Tie: func(i, j uint32) int {
+		a, b := &plants[i], &plants[j]
+		return cmp.Or(cmp.Compare(a.ID.Uint64(), b.ID.Uint64()), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y), cmp.Compare(a.Species, b.Species))
+	}})
 }
 
 // spread puts a zero between every two of 16 bits.
@@ -113,17 +142,21 @@ func spread(x uint32) uint32 {
 	return (x | x<<1) & 0x55555555
 }
 
-func (s *Stage) measure() {
+func (s *Stage) count() {
 	const visibleCover = 0.12
-	crowns := 0.0
+	var squares bulk.Sum
+	counts := make([]int, len(s.site.Species), len(s.site.Species)+2)
 	for i := range s.sprites {
 		p := &s.sprites[i]
-		crowns += math.Pi * float64(p.radius) * float64(p.radius)
-		if int(p.species) < len(s.counts) {
-			s.counts[p.species]++
+		squares.Add(p.radius * p.radius)
+		if int(p.species) < len(counts) {
+			counts[p.species]++
 		}
 	}
-	if crowns > 0 {
+	totals := append(counts, len(s.sprites), len(s.animals))
+	_ = ranks.Combine(s.team(), totals, ranks.Sum) // the next exchange will tell
+	s.counts, s.plantCount, s.animalCount, s.sparseness = totals[:len(counts)], totals[len(counts)], totals[len(counts)+1], 1
+	if crowns := math.Pi * ranks.Merged(s.team(), squares, bulk.Sum.Plus).Value(); crowns > 0 {
 		s.sparseness = max(1, math.Sqrt(visibleCover*s.site.Extent.Width*s.site.Extent.Height/crowns))
 	}
 }
@@ -136,7 +169,6 @@ func (s *Stage) buildTree() {
 	for s.levels = append(s.levels, level); len(level) > 1; s.levels = append(s.levels, level) {
 		level = bound(level, nodesPerNode, boundNodes)
 	}
-	s.tallest, s.widest = float64(level[0].height), float64(level[0].radius)
 }
 
 // bound returns a node for each run of children.

@@ -1,10 +1,6 @@
 package picture
 
-import (
-	"math"
-
-	"github.com/weald-sim/weald/engine/bulk"
-)
+import "math"
 
 // sun lights a view from its upper left, and knows how high the first thing is that each of its rays meets.
 type sun struct {
@@ -40,8 +36,10 @@ func newSun(v View, eye *painter) *sun {
 	coarse := *eye.cast
 	coarse.resolve(max(1/s.camera.zoom, eye.sample))
 	coarse.plumpness = 0.86
-	bulk.AllCores.SplitAmong(s.height, bandSamples, func() func(int, int) {
-		p := painter{cast: &coarse, canvas: &canvas{}, camera: s.camera, cut: eye.cut}
+	whole := &painter{cast: &coarse, canvas: &canvas{right: s.width}, camera: s.camera, cut: eye.cut}
+	rays := bands[float32]{values: s.depth, rows: s.height, perBand: bandSamples, samplesPerRow: 1, everyRankNeeds: true}
+	rays.paint(whole, Colouring{}, func(whole *painter, _ Colouring) func(int, int) {
+		p := whole.on(&canvas{})
 		return func(top, bottom int) {
 			p.depth = s.depth[top*s.width : bottom*s.width]
 			p.open(0, top, s.width, bottom)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/engine/bulk"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/internal/picture"
 	"github.com/weald-sim/weald/models"
@@ -75,10 +76,11 @@ func (h *histogram) outline() (points []chart.Point) {
 }
 
 // bySpecies charts the distribution of a value.
-func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site picture.Site, species []int, value func(i int) float32) chart.Chart {
+func bySpecies(title string, ramp picture.Ramp, scene *models.Scene, site picture.Site, species []int, value func(i int) float32) chart.Chart {
 	const plantsPerTask = 1 << 17
-	classes := min(max(int(math.Cbrt(float64(len(plants)))*2), 8), 48)
-	if span := ramp.High - ramp.Low; !ramp.Log && span >= 1 && site.Columns != nil && isWhole(len(plants), value) { // each class then has as many whole numbers
+	plants, team := scene.Plants, scene.Ranks
+	classes := min(max(int(math.Cbrt(float64(ranks.Merged(team, len(plants), ranks.Sum)))*2), 8), 48)
+	if span := ramp.High - ramp.Low; !ramp.Log && span >= 1 && site.Columns != nil && !team.Any(!isWhole(len(plants), value)) { // each class then has as many whole numbers
 		width := math.Ceil((span + 1) / float64(classes))
 		classes = int(math.Ceil((span + 1) / width))
 		ramp.Low, ramp.High = ramp.Low-0.5, ramp.Low-0.5+width*float64(classes)
@@ -91,13 +93,18 @@ func bySpecies(title string, ramp picture.Ramp, plants []models.Plant, site pict
 		}
 		return counts
 	})
+	counts := make([]int, len(site.Species)*(classes+1))
+	for _, part := range parts {
+		for i, count := range part {
+			counts[i] += int(count)
+		}
+	}
+	_ = ranks.Combine(team, counts, ranks.Sum) // the next exchange will tell
 	c := chart.Chart{Title: title, X: chart.Axis{Label: ramp.Title(), Log: ramp.Log}, Y: chart.Axis{Label: site.Noun(0) + " in each class", FromZero: true}}
 	for _, i := range species {
 		h := newHistogram(ramp, classes)
-		for _, counts := range parts {
-			for class, count := range counts[i*(classes+1):][:classes] {
-				h.add(class, float64(count))
-			}
+		for class, count := range counts[i*(classes+1):][:classes] {
+			h.add(class, float64(count))
 		}
 		if slices.Max(h.counts) > 0 {
 			c.Series = append(c.Series, seriesOf(site, i, h.outline()))
@@ -116,13 +123,14 @@ func isWhole(values int, value func(i int) float32) bool {
 }
 
 // sizes charts the plants' masses, and their heights if they have any.
-func sizes(plants []models.Plant, site picture.Site, species []int) []chart.Chart {
-	mass := picture.NewColouring(picture.Ramp{Name: "mass", Unit: site.Mass, Log: true}, len(plants), func(i int) float64 { return float64(plants[i].Mass) })
-	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, plants, site, species, func(i int) float32 { return plants[i].Mass })}
-	height := picture.NewColouring(picture.Ramp{Name: "height", Unit: site.Length}, len(plants), func(i int) float64 { return float64(plants[i].Height) })
+func sizes(scene *models.Scene, site picture.Site, species []int) []chart.Chart {
+	plants := scene.Plants
+	mass := picture.NewColouring(scene.Ranks, picture.Ramp{Name: "mass", Unit: site.Mass, Log: true}, len(plants), func(i int) float64 { return float64(plants[i].Mass) })
+	charts := []chart.Chart{bySpecies("Size distribution", mass.Ramp, scene, site, species, func(i int) float32 { return plants[i].Mass })}
+	height := picture.NewColouring(scene.Ranks, picture.Ramp{Name: "height", Unit: site.Length}, len(plants), func(i int) float64 { return float64(plants[i].Height) })
 	if height.High > 0 {
 		height.Low = 0
-		heights := bySpecies("Heights", height.Ramp, plants, site, species, func(i int) float32 { return plants[i].Height })
+		heights := bySpecies("Heights", height.Ramp, scene, site, species, func(i int) float32 { return plants[i].Height })
 		heights.Y.Log = len(species) > 1 // or herbs would flatten the trees
 		charts = append(charts, heights)
 	}
@@ -134,37 +142,41 @@ func columns(scene *models.Scene, site picture.Site, species []int) (charts []ch
 	const mostCharts = 24
 	for column, values := range scene.Columns {
 		quantity := chart.Spell(site.Columns[column])
-		ramp := picture.NewColouring(picture.Ramp{Name: quantity.Label()}, len(values), func(i int) float64 { return float64(values[i]) }).Ramp
+		ramp := picture.NewColouring(scene.Ranks, picture.Ramp{Name: quantity.Label()}, len(values), func(i int) float64 { return float64(values[i]) }).Ramp
 		if ramp.Low < ramp.High && len(charts) < mostCharts {
-			charts = append(charts, bySpecies(quantity.Title(), ramp, scene.Plants, site, species, func(i int) float32 { return values[i] }))
+			charts = append(charts, bySpecies(quantity.Title(), ramp, scene, site, species, func(i int) float32 { return values[i] }))
 		}
 	}
 	return charts
 }
 
-func plantLight(plants []models.Plant, site picture.Site, species []int) chart.Chart {
+func plantLight(scene *models.Scene, site picture.Site, species []int) chart.Chart {
 	ramp := picture.Ramp{Name: "fraction of what it would get alone", High: 1}
-	return bySpecies("What each plant gets", ramp, plants, site, species, func(i int) float32 { return plants[i].Light })
+	return bySpecies("What each plant gets", ramp, scene, site, species, func(i int) float32 { return scene.Plants[i].Light })
 }
 
-// groundLight charts how much of the ground gets how much light, or in a flat world, the light along it.
-func groundLight(ground *picture.Ground, site picture.Site) chart.Chart {
-	c, r := chart.Chart{Title: "Light on the ground"}, ground.Raster
+// groundLight charts how much of the ground gets how much light, or in a flat world, the light along what is shown of it.
+func groundLight(ground, shown *picture.Ground, site picture.Site) chart.Chart {
+	c, r := chart.Chart{Title: "Light on the ground"}, shown.Raster
 	if site.Flat {
 		along := make([]chart.Point, r.Columns)
-		for i, light := range ground.Cells {
+		for i, light := range shown.Cells {
 			along[i%r.Columns].X = r.Left + (float64(i%r.Columns)+0.5)*r.Width/float64(r.Columns)
 			along[i%r.Columns].Y += float64(light) / float64(r.Rows)
 		}
 		c.X.Label, c.Y, c.Series = chart.Quantity{Name: "x", Unit: site.Length}.Label(), chart.Axis{Label: "fraction of full light", FromZero: true}, []chart.Series{{Colour: chart.Ink, Points: along}}
 		return c
 	}
-	h, sum := newHistogram(ground.Ramp, 40), 0.0
+	h := newHistogram(ground.Ramp, 40)
+	counts := make([]int, len(h.counts)+1)
 	for _, light := range ground.Cells {
-		h.add(h.classOf(float64(light)), 100/float64(len(ground.Cells)))
-		sum += float64(light)
+		counts[h.classOf(float64(light))]++
+	}
+	_ = ranks.Combine(ground.Ranks(), counts, ranks.Sum) // the next exchange will tell
+	for class, count := range counts {
+		h.add(class, 100*float64(count)/float64(ground.Columns*ground.Rows))
 	}
 	c.X.Label, c.Y = "fraction of full light", chart.Axis{Label: "per cent of the ground", FromZero: true}
-	c.Series, c.Caption = []chart.Series{{Colour: chart.Ink, Points: h.outline()}}, "The mean is "+chart.Rounded(sum/float64(len(ground.Cells)), 3)+"."
+	c.Series, c.Caption = []chart.Series{{Colour: chart.Ink, Points: h.outline()}}, "The mean is "+chart.Rounded(ground.Mean(), 3)+"."
 	return c
 }

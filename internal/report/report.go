@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/internal/chart"
 	"github.com/weald-sim/weald/internal/picture"
 	"github.com/weald-sim/weald/models"
@@ -62,7 +63,9 @@ func SightOf(model models.Model) (_ *Sight, err error) {
 	if s.grounds, err = picture.GroundsOf(model); err != nil {
 		return nil, err
 	}
-	return s, model.Sketch(&s.scene)
+	err = model.Sketch(&s.scene)
+	s.scene = s.scene.Over(model.Engine().Ranks())
+	return s, err
 }
 
 // Report is a run's pictures, charts and facts.
@@ -86,6 +89,7 @@ type Report struct {
 
 	// aside does the work that takes only one core, such as compressing a picture, while all draw the next.
 	aside errgroup.Group
+	leads bool
 }
 
 // Picture is an image in the page.
@@ -94,9 +98,9 @@ type Picture struct {
 	Image          template.URL
 }
 
-// New draws a report.
+// New draws a report. If the model was spread over ranks, all call, and only the leader's has pictures.
 func New(ctx context.Context, run Run, sight *Sight) (*Report, error) {
-	subject := &picture.Subject{Stage: picture.NewStage(sight.site, &sight.scene), Name: run.Name, Step: sight.step, Ground: sight.grounds.Landscape()}
+	subject := &picture.Subject{Stage: picture.NewStage(sight.site, &sight.scene), Name: run.Name, Step: sight.step}
 	history, err := readHistory(run.Summary, sight.measures)
 	if err != nil {
 		return nil, err
@@ -111,11 +115,12 @@ func New(ctx context.Context, run Run, sight *Sight) (*Report, error) {
 	if r.Noun = site.Noun(sight.population); site.About.Colourings != nil {
 		r.Sizes, r.Thinning = columns(subject.Scene(), site, species), nil
 	} else {
-		r.Sizes, r.Light = sizes(subject.Scene().Plants, site, species), []chart.Chart{plantLight(subject.Scene().Plants, site, species)}
+		r.Sizes, r.Light = sizes(subject.Scene(), site, species), []chart.Chart{plantLight(subject.Scene(), site, species)}
 	}
-	err = r.drawPlants(ctx, subject)
+	r.leads = sight.scene.Ranks.Leads()
+	err = r.drawPlants(ctx, subject, sight.grounds.Landscape())
 	if err == nil {
-		r.drawFields(sight.grounds)
+		err = r.drawFields(sight.grounds)
 	}
 	if err := cmp.Or(err, r.aside.Wait()); err != nil {
 		return nil, err
@@ -137,8 +142,11 @@ func (r *Report) widths() (whole, near int) {
 	return 640, fieldWidth
 }
 
-func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error {
-	draw := func(title, caption string, shot picture.Shot) (*image.RGBA, error) {
+func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject, landscape *picture.Ground) error {
+	draw := func(title, caption string, shot picture.Shot) (_ *image.RGBA, err error) {
+		if subject.Ground, err = landscape.Within(shot.Place); err != nil {
+			return nil, err
+		}
 		figure, err := subject.Figure(shot)
 		if err != nil {
 			return nil, err
@@ -155,7 +163,7 @@ func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error
 	if err != nil {
 		return err
 	}
-	r.aside.Go(func() error {
+	r.setAside(func() error {
 		var file bytes.Buffer
 		err := picture.WritePNG(&file, overview)
 		r.MapPNG = file.Bytes()
@@ -180,27 +188,41 @@ func (r *Report) drawPlants(ctx context.Context, subject *picture.Subject) error
 }
 
 // drawFields maps each field that is not the same everywhere, and always the ground light.
-func (r *Report) drawFields(grounds picture.Grounds) {
+func (r *Report) drawFields(grounds picture.Grounds) error {
 	bare := picture.NewStage(r.Site, &models.Scene{})
 	for _, ground := range grounds {
-		if ground.Name == models.GroundLight {
-			r.Light = append(r.Light, groundLight(ground, r.Site))
-		}
-		if r.Site.Flat || ground.Name != models.GroundLight && !ground.Varies {
+		if ground.Name != models.GroundLight && (r.Site.Flat || !ground.Varies) {
 			continue
 		}
-		if ground.Colours == picture.Earth {
-			ground.Colours = picture.Viridis
+		shown, err := ground.Within(engine.Extent{})
+		if err != nil {
+			return err
 		}
-		drawn := bare.Figure(r.Site.Whole(), r.Site.Overview(fieldWidth), picture.Colouring{}, ground).Draw()
+		if ground.Name == models.GroundLight {
+			r.Light = append(r.Light, groundLight(ground, shown, r.Site))
+		}
+		if r.Site.Flat || !r.leads {
+			continue
+		}
+		if shown.Colours == picture.Earth {
+			shown.Colours = picture.Viridis
+		}
+		drawn := bare.Figure(r.Site.Whole(), r.Site.Overview(fieldWidth), picture.Colouring{}, shown).Draw()
 		r.Fields = append(r.Fields, r.embed(chart.Capitalised(ground.Title()), "", drawn))
+	}
+	return nil
+}
+
+func (r *Report) setAside(work func() error) {
+	if r.leads {
+		r.aside.Go(work)
 	}
 }
 
 // embed returns a picture that has its Image once the work aside is done.
 func (r *Report) embed(title, caption string, drawn image.Image) *Picture {
 	p := &Picture{Title: title, Caption: caption}
-	r.aside.Go(func() error {
+	r.setAside(func() error {
 		var file bytes.Buffer
 		err := jpeg.Encode(&file, drawn, &jpeg.Options{Quality: 88})
 		p.Image = chart.DataURL("image/jpeg", file.Bytes())

@@ -109,14 +109,14 @@ func colouringOf(result stand.Result, stemOf []int32) picture.Colouring {
 	const skewed = 8
 	value := func(i int) float64 { return float64(result.Values[stemOf[i]]) }
 	ramp := picture.Ramp{Name: result.Name, Unit: map[stand.Index]string{stand.BAL: "m²", stand.Overlap: "m²", stand.Nearest: "m"}[stand.Index(result.Name)]}
-	colouring, sum, values := picture.NewColouring(ramp, len(stemOf), value), 0.0, 0.0
+	colouring, sum, values := picture.NewColouring(nil, ramp, len(stemOf), value), 0.0, 0.0
 	for i := range stemOf {
 		if value(i) > 0 {
 			sum, values = sum+value(i), values+1
 		}
 	}
 	if ramp.Log = colouring.High > skewed*sum/values; ramp.Log {
-		return picture.NewColouring(ramp, len(stemOf), value)
+		return picture.NewColouring(nil, ramp, len(stemOf), value)
 	}
 	return colouring
 }
