@@ -19,6 +19,8 @@ import (
 // Profile is where the time of a run went, on one device.
 type Profile struct {
 	engine.Choice
+	// Ranks, if more than 1, is the size of a team. The times, bytes and memory are then those of one rank.
+	Ranks int
 	Steps []ProfiledStep
 	// Memory is the most bytes that the back end held.
 	Memory int64
@@ -41,7 +43,7 @@ type ProfiledStep struct {
 // NewProfile takes a scenario's steps, and writes no results.
 func NewProfile(ctx context.Context, scenario *files.Scenario, hardware engine.Hardware) (*Profile, error) {
 	hardware.Profile = true
-	p := &Profile{began: time.Now()}
+	p := &Profile{Ranks: hardware.Ranks.Size(), began: time.Now()}
 	model, err := scenario.Open(ctx, hardware)
 	if err != nil {
 		return nil, err
@@ -76,11 +78,15 @@ func (p *Profile) mean(matches func(engine.Cost) bool) (mean engine.Cost) {
 			if matches(c) {
 				mean.Time, mean.Tested, mean.Found = mean.Time+c.Time, mean.Tested+c.Tested, mean.Found+c.Found
 				mean.Uploaded, mean.Downloaded = mean.Uploaded+c.Uploaded, mean.Downloaded+c.Downloaded
+				mean.Exchanges, mean.Messages, mean.Sent = mean.Exchanges+c.Exchanges, mean.Messages+c.Messages, mean.Sent+c.Sent
 			}
 		}
 	}
 	n := int64(max(len(p.steady()), 1))
-	return engine.Cost{Time: mean.Time / time.Duration(n), Tested: mean.Tested / n, Found: mean.Found / n, Uploaded: mean.Uploaded / n, Downloaded: mean.Downloaded / n}
+	return engine.Cost{
+		Time: mean.Time / time.Duration(n), Tested: mean.Tested / n, Found: mean.Found / n, Uploaded: mean.Uploaded / n, Downloaded: mean.Downloaded / n,
+		Exchanges: mean.Exchanges / n, Messages: mean.Messages / n, Sent: mean.Sent / n,
+	}
 }
 
 // wall returns the mean milliseconds of a steady step, and its mean number of plants.
@@ -102,6 +108,9 @@ func WriteProfiles(output io.Writer, profiles []*Profile) error {
 	var stages []string
 	for _, p := range profiles {
 		fmt.Fprintf(output, "%s: %s\n", p.side(), p.Choice)
+		if p.Ranks > 1 {
+			fmt.Fprintf(output, "The figures are those of the first of %d ranks. An exchange's time includes the wait for the others.\n", p.Ranks)
+		}
 		for _, step := range p.steady() {
 			for _, c := range step.Costs {
 				if !slices.Contains(stages, stageName(c)) {
@@ -114,13 +123,16 @@ func WriteProfiles(output io.Writer, profiles []*Profile) error {
 
 	table := sideBySide{tabwriter.NewWriter(output, 0, 0, 2, ' ', tabwriter.AlignRight), profiles}
 	line := table.line
-	line("mean of a step", func(p *Profile) string {
-		return strings.Join([]string{p.side() + " ms", "share", "pairs tested", "found", "to device", "from it"}[:p.columns()], "\t")
-	})
+	line("mean of a step", func(p *Profile) string { return strings.Join(p.headings(), "\t") })
 	all := func(engine.Cost) bool { return true }
 	for _, stage := range stages {
 		line(stage, func(p *Profile) string {
 			return p.cells(p.mean(func(c engine.Cost) bool { return stageName(c) == stage }), p.mean(all).Time)
+		})
+	}
+	if slices.ContainsFunc(profiles, func(p *Profile) bool { return p.Ranks > 1 }) {
+		line("all exchanges", func(p *Profile) string {
+			return p.cells(p.mean(func(c engine.Cost) bool { return c.Stage == "exchange" }), p.mean(all).Time)
 		})
 	}
 	line("all passes", func(p *Profile) string { return p.cells(p.mean(all), p.mean(all).Time) })
@@ -143,7 +155,7 @@ func (t sideBySide) line(name string, cells func(*Profile) string) {
 	fmt.Fprintf(t, "%-30s\t", name)
 	for _, p := range t.profiles {
 		filled := cells(p)
-		fmt.Fprint(t, filled, strings.Repeat("\t", p.columns()-strings.Count(filled, "\t")))
+		fmt.Fprint(t, filled, strings.Repeat("\t", len(p.headings())-strings.Count(filled, "\t")))
 	}
 	fmt.Fprintln(t)
 }
@@ -159,11 +171,15 @@ func (p *Profile) side() string {
 	return strings.ToUpper(string(p.Backend))
 }
 
-func (p *Profile) columns() int {
+func (p *Profile) headings() []string {
+	headings := []string{p.side() + " ms", "share", "pairs tested", "found"}
 	if p.Backend == engine.GPU {
-		return 6
+		headings = append(headings, "to device", "from it")
 	}
-	return 4
+	if p.Ranks > 1 {
+		headings = append(headings, "exchanges", "messages", "sent")
+	}
+	return headings
 }
 
 func (p *Profile) cells(c engine.Cost, whole time.Duration) string {
@@ -173,6 +189,9 @@ func (p *Profile) cells(c engine.Cost, whole time.Duration) string {
 	}
 	if p.Backend == engine.GPU {
 		cells = append(cells, contract.Bytes(c.Uploaded).String(), contract.Bytes(c.Downloaded).String())
+	}
+	if c.Exchanges > 0 {
+		cells = append(cells, grouped(c.Exchanges), grouped(c.Messages), contract.Bytes(c.Sent).String())
 	}
 	return strings.Join(cells, "\t")
 }

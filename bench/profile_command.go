@@ -10,20 +10,28 @@ import (
 	"time"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/run"
 )
 
 // ProfileCommand does all that weald run does with a scenario. The results go to a temporary folder, which it removes.
+// Ranks must share theirs, so it is in the working folder. Each gets the profile of its own part.
 func ProfileCommand(ctx context.Context, scenario *files.Scenario, hardware engine.Hardware) (*Profile, error) {
-	folder, err := os.MkdirTemp("", "weald-profile-")
+	team, parent := hardware.Ranks, ""
+	if team.Size() > 1 {
+		parent = "."
+	}
+	folder, err := ranks.Ask(team, func() (string, error) { return os.MkdirTemp(parent, "weald-profile-") })
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(folder) //nolint:errcheck // the system clears its temporary folder too
+	if team.Leads() {
+		defer os.RemoveAll(folder) //nolint:errcheck // the profile is good without that
+	}
 
 	hardware.Profile = true
-	p := &Profile{began: time.Now()}
+	p := &Profile{Ranks: team.Size(), began: time.Now()}
 	var spans sync.Mutex
 	var lastStep run.Span
 	watch := func(span run.Span) {

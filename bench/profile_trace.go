@@ -51,6 +51,7 @@ func WriteTrace(output io.Writer, profiles []*Profile) error {
 			for _, c := range step.Costs {
 				add(stageName(c), "X", stagesTrack, at, c.Time, map[string]any{
 					"pairs tested": c.Tested, "pairs found": c.Found, "bytes to device": c.Uploaded, "bytes from device": c.Downloaded,
+					"exchanges": c.Exchanges, "messages sent": c.Messages, "bytes sent": c.Sent,
 				})
 				at += c.Time + time.Nanosecond // so that rounding cannot make two overlap
 			}

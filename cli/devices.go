@@ -22,6 +22,7 @@ func hardwareFlags(cmd *cobra.Command) *engine.Hardware {
 	tuningFlags(cmd, hardware)
 	cmd.PreRun = func(*cobra.Command, []string) {
 		hardware.HostMemory = launch.Allotted().Memory
+		joinTeam(cmd, hardware)
 		if hostOf(cmd) == nil {
 			// Reading, drawing and writing keep to --threads too. The engine refuses a number beyond reason.
 			runtime.GOMAXPROCS(min(hardware.Threads, runtime.NumCPU()))

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/launch"
 	"github.com/weald-sim/weald/internal/run"
@@ -73,6 +74,23 @@ const (
 func (p program) execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	before := runtime.GOMAXPROCS(launch.Allotted().Cores)
 	defer runtime.GOMAXPROCS(before)
+	if !p.asksForMPI(args) {
+		return p.executeOn(ctx, nil, args, stdout, stderr)
+	}
+	job, err := startMPI()
+	if err != nil {
+		fmt.Fprintln(stderr, p.name+":", err)
+		return exitFailed
+	}
+	defer job.Close() // it waits for the leader's message, since mpirun ends all ranks when one has failed
+	return p.executeOn(ctx, job.Team, args, stdout, stderr)
+}
+
+// executeOn is execute for one rank of a team, which may be nil. Only the leader prints.
+func (p program) executeOn(ctx context.Context, team *ranks.Team, args []string, stdout, stderr io.Writer) int {
+	if !team.Leads() {
+		stdout, stderr = io.Discard, io.Discard
+	}
 	root := p.rootCommand(stdout, stderr)
 	root.SetArgs(args)
 	understood := false
@@ -82,13 +100,17 @@ func (p program) execute(ctx context.Context, args []string, stdout, stderr io.W
 		return err
 	}
 
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd := root
+	err := together(ctx, team, func(ctx context.Context) (err error) {
+		cmd, err = root.ExecuteContextC(ctx)
+		return err
+	})
 	if err == nil {
 		return exitDone
 	}
 	fmt.Fprintln(stderr, p.name+":", p.ownWords(err.Error()))
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil, errors.Is(err, run.ErrInterrupted):
 		return exitInterrupted
 	case errors.Is(err, errIncomplete):
 		return exitIncomplete

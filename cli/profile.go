@@ -10,6 +10,7 @@ import (
 	"github.com/weald-sim/weald/bench"
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
+	"github.com/weald-sim/weald/internal/launch"
 )
 
 // profiledSteps is enough for steady figures, and few enough for a software driver.
@@ -30,9 +31,14 @@ func (p program) profileCommand() *cobra.Command {
 	cmd.Flags().StringVar(&trace, "trace", "", "write a trace that Perfetto opens to `file`")
 	flags.addLeaveOut()
 	tuningFlags(cmd, &hardware)
+	mpiFlag(cmd.Flags())
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		defer collectEarly()()
+		joinTeam(cmd, &hardware)
+		if hardware.Ranks != nil {
+			hardware.HostMemory = launch.Allotted().Memory
+		}
 		_, scenario, err := flags.load(args)
 		if err != nil {
 			return err
@@ -54,7 +60,7 @@ func (p program) profileCommand() *cobra.Command {
 			return fmt.Errorf("the two runs ended with different forests: digests %s and %s", first, last)
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "\nDigest after %d steps: %s\n", len(profiles[0].Steps), profiles[0].Digest)
-		if trace == "" {
+		if trace == "" || !hardware.Ranks.Leads() {
 			return nil
 		}
 		return files.WriteAtomically(trace, func(w io.Writer) error { return bench.WriteTrace(w, profiles) })
@@ -69,7 +75,7 @@ func profileSides(cmd *cobra.Command, scenario *files.Scenario, hardware engine.
 	sides := []engine.Backend{hardware.Backend}
 	if hardware.Backend == allBackends {
 		sides = []engine.Backend{engine.CPU, engine.GPU}
-		if world, err := engine.NewWorld(engine.Config{Width: 1, Height: 1, Hardware: engine.Hardware{Backend: engine.GPU}}); err == nil {
+		if world, err := engine.NewWorld(engine.Config{Width: 1, Height: 1, Hardware: engine.Hardware{Backend: engine.GPU, Ranks: hardware.Ranks}}); err == nil {
 			world.Close()
 		} else if hardware.Device == "" {
 			cmd.PrintErrf("Only the CPU is profiled: %v\n", err)

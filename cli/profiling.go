@@ -36,6 +36,9 @@ func profiled(run runFunc) runFunc {
 		if !known {
 			return fmt.Errorf("--profile is %q, but must be cpu, mem or trace", name)
 		}
+		if !teamOf(cmd).Leads() {
+			return run(cmd, args)
+		}
 		dir, err := os.MkdirTemp(".", "weald-profile-")
 		if err != nil {
 			return err

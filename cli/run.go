@@ -29,7 +29,7 @@ func (p program) runCommand() *cobra.Command {
 		Short: "Run a scenario and write its results",
 		Long: "Run a scenario: a TOML file such as weald init writes, or one of " + p.scenarioList() + ".\n" +
 			"The default is " + p.models.Default() + ". Ctrl-C saves the run and stops it.",
-		Example: "  weald run\n  weald run --steps 50 --out trial\n  weald run --resume trial --steps 100\n  weald run --from trial --steps 200 --seed 2 --out other" +
+		Example: "  weald run\n  weald run --steps 50 --out trial\n  weald run --resume trial --steps 100\n  weald run --from trial --steps 200 --seed 2 --out other\n  mpirun -n 4 weald run --mpi" +
 			p.ifWeald("\n  weald run --set plants=1e6 --set grazers.density=20\n  weald run --plants trees.csv --set species_map.FASY=beech --set 'species_map.*=oak'"),
 		Args: cobra.MaximumNArgs(1),
 	}
@@ -38,6 +38,7 @@ func (p program) runCommand() *cobra.Command {
 	cmd.RunE = profiled(func(cmd *cobra.Command, args []string) error {
 		defer collectEarly()()
 		signal.Ignore(syscall.SIGPIPE) // a reader that leaves, such as head, is no reason to lose a run
+		noteSeparateWorlds(cmd)
 		r, err := f.open(cmd.Context(), args)
 		if err != nil {
 			return err
@@ -66,6 +67,7 @@ func (p program) addRunFlags(cmd *cobra.Command) *runFlags {
 	flags.StringVar(&f.from, "from", "", "branch from the checkpoint in `DIR`, or from a saved state, as a new run with changed settings")
 	f.startFlags = p.addStartFlags(cmd)
 	f.addLeaveOut()
+	mpiFlag(flags)
 	return f
 }
 
@@ -96,7 +98,7 @@ func (f *runFlags) reopen(ctx context.Context, args []string, hardware engine.Ha
 	if len(args) > 0 {
 		return nil, errors.New("--resume takes no scenario: the checkpoint has its own")
 	}
-	allowed := []string{"resume", "steps", "backend", "device", "threads", "segments", "memory", "profile"}
+	allowed := []string{"resume", "steps", "backend", "device", "threads", "segments", "memory", "mpi", "profile"}
 	if name := f.firstGiven(func(name string) bool { return !slices.Contains(allowed, name) }); name != "" {
 		return nil, fmt.Errorf("--%s cannot go with --resume, which continues a run as it was: only --steps and the hardware can change. To change more, branch with --from", name)
 	}

@@ -17,14 +17,14 @@ func (f *runFlags) branch(ctx context.Context, args []string, plot stand.Plot) (
 	if name := f.firstGiven(func(name string) bool { return name == "plants" || slices.Contains(f.forStems, name) }); name != "" {
 		return nil, fmt.Errorf("--%s cannot go with --from, since the checkpoint has the plants", name)
 	}
-	origin, err := run.OpenOrigin(ctx, f.models, f.from)
+	origin, err := run.OpenOrigin(ctx, plot.Hardware.Ranks, f.models, f.from)
 	if err != nil {
 		return nil, err
 	}
 	defer origin.Close()
 	f.setWorld(plot)
 	name := strings.Join(args, "")
-	scenario, err := origin.Future(new(files.ScenarioLoader), name, f.allSettings()...)
+	scenario, err := origin.Future(&files.ScenarioLoader{Ranks: plot.Hardware.Ranks}, name, f.allSettings()...)
 	if err != nil {
 		return nil, err
 	}

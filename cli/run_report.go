@@ -31,7 +31,11 @@ func printStart(out io.Writer, r *run.Run) {
 	length := func(x float64) string { return strings.TrimSpace(grouped.Sprintf("%.6g %s", x, about.Length)) }
 	fmt.Fprint(out, grouped.Sprintf("%s: %d %s, %s by %s %s, from %s %d to %d\n",
 		r.Name, r.Model.Population(), about.Noun(r.Model.Population()), length(world.Config().Width), length(world.Config().Height), edge, about.Step, world.Steps(), r.Scenario.Steps))
-	fmt.Fprintf(out, "Running on %s, because %s.\n", world.Choice(), world.Choice().Reason)
+	var team string
+	if size := world.Ranks().Size(); size > 1 {
+		team = fmt.Sprintf("%d ranks, the first on ", size)
+	}
+	fmt.Fprintf(out, "Running on %s%s, because %s.\n", team, world.Choice(), world.Choice().Reason)
 }
 
 // progressBar shows only on a terminal, since a log would keep every frame.

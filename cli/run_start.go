@@ -64,7 +64,7 @@ func (f *scenarioFlags) load(args []string) (name string, scenario *files.Scenar
 	if _, err := os.Stat(name + ".toml"); err == nil && slices.Contains(f.models.Names(), name) {
 		f.cmd.PrintErrf("This is the built-in %s. To use the file here, name it in full: %[1]s.toml\n", name)
 	}
-	if scenario, err = (&files.ScenarioLoader{Models: f.models}).Load(name, f.allSettings()...); err == nil {
+	if scenario, err = (&files.ScenarioLoader{Models: f.models, Ranks: teamOf(f.cmd)}).Load(name, f.allSettings()...); err == nil {
 		printNotes(f.cmd, scenario.Doubts()...)
 	}
 	return name, scenario, err
@@ -125,6 +125,9 @@ func (f *startFlags) options(args []string, plot stand.Plot) (options run.Option
 	if f.cmd.Flag("plants").Changed {
 		f.settings = append(f.settings, "plants=0") // the stem map will say how many
 		options.Inputs = append(options.Inputs, f.plants)
+	}
+	if f.plants == "-" && plot.Hardware.Ranks != nil {
+		return options, errors.New("--plants needs a file with --mpi, since only one rank has the standard input")
 	}
 	if f.plants == "-" {
 		options.Inputs = append(options.Inputs, os.Stdin.Name())

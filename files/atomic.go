@@ -16,25 +16,40 @@ import (
 // error, a kill or a power cut, the path holds the old file or the whole new one.
 // The writer is buffered. A device or a pipe is written directly.
 func WriteAtomically(path string, write func(io.Writer) error) error {
-	err := replace(path, write)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Op != "read" {
-		err = cause.Err // its path is the temporary file's
-	}
+	return unwritten(path, replace(path, write))
+}
+
+func unwritten(path string, err error) error {
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	return nil
 }
 
+// withoutPath drops that of a temporary file.
+func withoutPath(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Op != "read" {
+		return cause.Err
+	}
+	return err
+}
+
 func replace(path string, write func(io.Writer) error) error {
-	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
+	if old, err := os.Stat(path); err == nil && !old.Mode().IsRegular() {
 		device, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
 		return cmp.Or(buffered(device, write), device.Close())
 	}
+	return replaceFile(path, func(temporary *os.File) error {
+		syncing := &syncingFile{file: temporary}
+		return cmp.Or(buffered(syncing, write), syncing.Sync())
+	})
+}
+
+// replaceFile has a temporary file filled and synced, and then puts it in the path's place.
+func replaceFile(path string, fill func(temporary *os.File) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -45,11 +60,10 @@ func replace(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if old != nil {
+	if old, err := os.Stat(path); err == nil {
 		_ = file.Chmod(old.Mode().Perm()) // not every file system has permissions
 	}
-	syncing := &syncingFile{file: file}
-	if err = cmp.Or(buffered(syncing, write), syncing.Sync(), file.Close()); err == nil {
+	if err = cmp.Or(fill(file), file.Close()); err == nil {
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

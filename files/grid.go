@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/models"
 )
 
 // WriteGrid writes a raster as an ESRI ASCII grid (.asc). The cells come row by
@@ -17,9 +18,32 @@ import (
 // The format has square cells only. Others get the dx and dy lines that GDAL,
 // and so QGIS and R, read.
 func WriteGrid(w io.Writer, raster engine.Raster, cells []float32) error {
-	if err := checkCells(raster, cells); err != nil {
+	return writeASCIIGrid(w, &models.Grid{Raster: raster, Cells: cells})
+}
+
+func writeASCIIGrid(w io.Writer, grid *models.Grid) error {
+	if err := checkCells(grid); err != nil {
 		return err
 	}
+	if err := grid.Ranks().Lead(func() error { return writeGridHeader(w, grid.Raster) }); err != nil {
+		return err
+	}
+	return grid.FromTheNorth(func(first int, cells []float32) error {
+		lines := len(cells) / grid.Columns
+		return inPieces(lines, cellsPerPiece/grid.Columns+1, func(text []byte, from, to int) []byte {
+			for line := lines - 1 - from; line >= lines-to; line-- {
+				text = appendGridLine(text, cells[line*grid.Columns:][:grid.Columns])
+				if first+line == grid.Rows-1 && !bytes.ContainsAny(text, ".e") {
+					// Without a decimal point near its start, readers take the grid for whole numbers.
+					text = slices.Insert(text, bytes.IndexAny(text, " \n"), '.', '0')
+				}
+			}
+			return text
+		}, w.Write)
+	})
+}
+
+func writeGridHeader(w io.Writer, raster engine.Raster) error {
 	width, height := gridMetres(raster.Width/float64(raster.Columns)), gridMetres(raster.Height/float64(raster.Rows))
 	size := "cellsize " + width
 	if width != height {
@@ -27,20 +51,7 @@ func WriteGrid(w io.Writer, raster engine.Raster, cells []float32) error {
 	}
 	_, err := fmt.Fprintf(w, "ncols %d\nnrows %d\nxllcorner %s\nyllcorner %s\n%s\n",
 		raster.Columns, raster.Rows, gridMetres(raster.Left), gridMetres(raster.Bottom), size)
-
-	if err != nil {
-		return err
-	}
-	return inPieces(raster.Rows, cellsPerPiece/raster.Columns+1, func(text []byte, from, to int) []byte {
-		for line := from; line < to; line++ {
-			text = appendGridLine(text, cells[(raster.Rows-1-line)*raster.Columns:][:raster.Columns])
-			if line == 0 && !bytes.ContainsAny(text, ".e") {
-				// Without a decimal point near its start, readers take the grid for whole numbers.
-				text = slices.Insert(text, bytes.IndexAny(text, " \n"), '.', '0')
-			}
-		}
-		return text
-	}, w.Write)
+	return err
 }
 
 const cellsPerPiece = 1 << 16
@@ -59,9 +70,9 @@ func appendGridLine(text []byte, cells []float32) []byte {
 	return text
 }
 
-func checkCells(raster engine.Raster, cells []float32) error {
-	if raster.Columns < 1 || raster.Rows < 1 || len(cells) != raster.Columns*raster.Rows {
-		return fmt.Errorf("a grid of %d by %d cells cannot hold %d values", raster.Columns, raster.Rows, len(cells))
+func checkCells(g *models.Grid) error {
+	if g.Columns < 1 || g.Rows < 1 || g.Ranks() == nil && len(g.Cells) != g.Columns*g.Rows {
+		return fmt.Errorf("a grid of %d by %d cells cannot hold %d values", g.Columns, g.Rows, len(g.Cells))
 	}
 	return nil
 }

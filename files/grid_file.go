@@ -11,13 +11,17 @@ import (
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files/internal/gis"
 	"github.com/weald-sim/weald/models"
 )
 
 // LoadGrid reads an ESRI ASCII grid, or with GDAL's programs a GeoTIFF. Cells without data are [models.NoData].
 // It refuses a raster whose coordinate system is not in metres. That of an ASCII grid is in the .prj file beside it.
-func LoadGrid(path string) (*models.Grid, error) {
+func LoadGrid(path string) (*models.Grid, error) { return loadGrid(nil, path) }
+
+// loadGrid keeps only a rank's share of the lines. It exchanges nothing.
+func loadGrid(team *ranks.Team, path string) (*models.Grid, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -26,9 +30,9 @@ func LoadGrid(path string) (*models.Grid, error) {
 	contents := bufio.NewReader(file)
 	var grid *models.Grid
 	if start, _ := contents.Peek(4); gis.IsTIFF(start) {
-		grid, err = loadGeoTIFF(path)
+		grid, err = loadGeoTIFF(team, path)
 	} else {
-		grid, err = loadASCIIGrid(path, contents)
+		grid, err = loadASCIIGrid(team, path, contents)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -36,8 +40,8 @@ func LoadGrid(path string) (*models.Grid, error) {
 	return grid, nil
 }
 
-func loadGeoTIFF(path string) (*models.Grid, error) {
-	grid, err := gis.ReadGeoTIFF(path)
+func loadGeoTIFF(team *ranks.Team, path string) (*models.Grid, error) {
+	grid, err := gis.ReadGeoTIFF(team, path)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +53,8 @@ func loadGeoTIFF(path string) (*models.Grid, error) {
 	return grid, nil
 }
 
-func loadASCIIGrid(path string, contents io.Reader) (*models.Grid, error) {
-	grid, err := ReadGrid(contents)
+func loadASCIIGrid(team *ranks.Team, path string, contents io.Reader) (*models.Grid, error) {
+	grid, err := readGrid(team, contents)
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +68,13 @@ func loadASCIIGrid(path string, contents io.Reader) (*models.Grid, error) {
 func isGeoTIFF(path string) bool { return containsFold([]string{".tif", ".tiff"}, filepath.Ext(path)) }
 
 // SaveGrid writes a grid atomically: as a GeoTIFF if the path ends in .tif or .tiff, and otherwise as [WriteGrid] does.
-// A GeoTIFF needs GDAL's programs. It has the grid's coordinate system, and square cells.
+// A GeoTIFF needs GDAL's programs. It has the grid's coordinate system, and square cells. If the grid is spread, all its ranks call.
 func SaveGrid(path string, grid *models.Grid) error {
-	return WriteAtomically(path, func(w io.Writer) error {
+	return WriteThroughLeader(grid.Ranks(), path, func(w io.Writer) error {
 		if !isGeoTIFF(path) {
-			return WriteGrid(w, grid.Raster, grid.Cells)
+			return writeASCIIGrid(w, grid)
 		}
-		if err := checkCells(grid.Raster, grid.Cells); err != nil {
+		if err := checkCells(grid); err != nil {
 			return err
 		}
 		square, side := squared(grid)
@@ -98,14 +102,8 @@ func (m *StemMap) GridSystem() string {
 // squared redraws oblong cells as squares of their shorter side, each with the value under its centre.
 func squared(grid *models.Grid) (square *models.Grid, side float64) {
 	side, _ = strconv.ParseFloat(gridMetres(min(grid.Width/float64(grid.Columns), grid.Height/float64(grid.Rows))), 64)
-	square = &models.Grid{Raster: grid.Raster, System: grid.System}
-	square.Columns, square.Rows = int(math.Round(grid.Width/side)), int(math.Round(grid.Height/side))
-	square.Width, square.Height = side*float64(square.Columns), side*float64(square.Rows)
-	square.Cells = make([]float32, 0, square.Columns*square.Rows)
-	for row := range square.Rows {
-		for column := range square.Columns {
-			square.Cells = append(square.Cells, grid.At(grid.Left+float64(side*(float64(column)+0.5)), grid.Bottom+float64(side*(float64(row)+0.5))))
-		}
-	}
-	return square, side
+	r := grid.Raster
+	r.Columns, r.Rows = int(math.Round(grid.Width/side)), int(math.Round(grid.Height/side))
+	r.Width, r.Height = side*float64(r.Columns), side*float64(r.Rows)
+	return grid.Resample(r), side
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files/internal/gis"
 	"github.com/weald-sim/weald/models"
 )
@@ -26,32 +27,41 @@ var (
 )
 
 // ReadGrid reads an ESRI ASCII grid, as [WriteGrid] and GIS programs write it.
-func ReadGrid(r io.Reader) (*models.Grid, error) {
+func ReadGrid(r io.Reader) (*models.Grid, error) { return readGrid(nil, r) }
+
+// readGrid keeps only a rank's share of the lines.
+func readGrid(team *ranks.Team, r io.Reader) (*models.Grid, error) {
 	words := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	words.Split(bufio.ScanWords)
 	header, err := readGridHeader(words)
 	if err != nil {
 		return nil, err
 	}
-	grid := &models.Grid{}
-	if grid.Raster, err = header.raster(); err != nil {
+	raster, err := header.raster()
+	if err != nil {
 		return nil, err
 	}
+	first, end := team.Share(raster.Rows)
+	grid := models.SpreadGrid(team, raster, first, nil)
 	noData, stated := header["nodata_value"]
 	if !stated {
 		noData = -9999 // the format's default
 	}
 
 	// The cells grow with the file, whatever its header claims. Line ends mean nothing in this format.
-	count := grid.Columns * grid.Rows
-	for more := len(words.Bytes()) > 0; more; more = words.Scan() {
-		value, err := gridNumber(words.Bytes())
-		switch at := len(grid.Cells); {
-		case at == count:
+	at, count := 0, grid.Columns*grid.Rows
+	for more := len(words.Bytes()) > 0; more; at, more = at+1, words.Scan() {
+		if at == count {
 			return nil, fmt.Errorf("it has more values than its %d columns by %d rows", grid.Columns, grid.Rows)
-		case err != nil:
+		}
+		if at < count-end*grid.Columns || at >= count-first*grid.Columns {
+			continue
+		}
+		value, err := gridNumber(words.Bytes())
+		if err != nil {
 			return nil, fmt.Errorf("row %d, column %d: %w", at/grid.Columns+1, at%grid.Columns+1, err)
-		case isNoValue(value) || float32(value) == float32(noData):
+		}
+		if isNoValue(value) || float32(value) == float32(noData) {
 			value = models.NoData
 		}
 		grid.Cells = append(grid.Cells, float32(value))
@@ -59,8 +69,8 @@ func ReadGrid(r io.Reader) (*models.Grid, error) {
 	if err := words.Err(); err != nil {
 		return nil, err
 	}
-	if len(grid.Cells) < count {
-		return nil, fmt.Errorf("it ends after %d values, but %d columns by %d rows need %d", len(grid.Cells), grid.Columns, grid.Rows, count)
+	if at < count {
+		return nil, fmt.Errorf("it ends after %d values, but %d columns by %d rows need %d", at, grid.Columns, grid.Rows, count)
 	}
 	slices.Reverse(grid.Cells) // the file begins in the north
 	for row := range slices.Chunk(grid.Cells, grid.Columns) {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"io"
 	"strconv"
 
 	"github.com/weald-sim/weald/models"
@@ -26,17 +27,14 @@ func AppendAccounts(table []byte, step int, accounts []models.Account) []byte {
 	return table
 }
 
-// StepListingHeader returns the first line of a CSV table for [AppendStepListing].
+// StepListingHeader returns the first line of a CSV table for [WriteStepListing].
 func StepListingHeader(listing models.Listing) string {
 	return "step," + string(listingHeader(listing))
 }
 
-// AppendStepListing appends a listing's rows, each after a step.
-func AppendStepListing(table []byte, step int, listing models.Listing) []byte {
-	for i := range listing.Len {
-		table = appendListing(append(strconv.AppendInt(table, int64(step), 10), ','), &listing, i, i+1)
-	}
-	return table
+// WriteStepListing writes a listing's rows, each after a step. Ranks call it as they do [WriteListing].
+func WriteStepListing(w io.Writer, step int, listing models.Listing) error {
+	return writeLines(w, strconv.Itoa(step)+",", listing)
 }
 
 // WidenSummary gives a summary from an earlier release the columns that have since been added at its end, with empty cells.

@@ -1,11 +1,13 @@
 package files
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -18,15 +20,38 @@ const (
 	Parquet TableFormat = "parquet"
 )
 
-// WriteListing writes a table whose first columns are id, x and y.
+// WriteListing writes a table whose first columns are id, x and y. If it is spread over ranks, all call, and the leader writes.
 func WriteListing(w io.Writer, format TableFormat, listing models.Listing) error {
 	if format == Parquet {
 		return writeParquetListing(w, listing)
 	}
-	if _, err := w.Write(listingHeader(listing)); err != nil {
+	err := listing.Ranks.Lead(func() error {
+		_, err := w.Write(listingHeader(listing))
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte { return appendListing(text, &listing, from, to) }, w.Write)
+	return writeLines(w, "", listing)
+}
+
+// writeLines writes a listing's rows as CSV, each after a prefix.
+func writeLines(w io.Writer, prefix string, listing models.Listing) error {
+	if listing.Ranks.Size() == 1 {
+		return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte {
+			appendLine := lineEncoder(prefix, listing)
+			for i := from; i < to; i++ {
+				text, _ = appendLine(text, i)
+			}
+			return text
+		}, w.Write)
+	}
+	return mergeRows(listing, func() rowEncoder { return lineEncoder(prefix, listing) }, func(lines [][]byte) (err error) {
+		for i := 0; i < len(lines) && err == nil; i++ {
+			_, err = w.Write(lines[i])
+		}
+		return err
+	})
 }
 
 func listingHeader(listing models.Listing) []byte {
@@ -39,12 +64,13 @@ func listingHeader(listing models.Listing) []byte {
 
 const rowsPerPiece = 1 << 13
 
-func appendListing(text []byte, listing *models.Listing, from, to int) []byte {
+func lineEncoder(prefix string, listing models.Listing) rowEncoder {
 	cells, onMap, decimals := make([]models.Cell, len(listing.Columns)), listing.Mapper(), int(listing.World.Space().Decimals())
-	for i := from; i < to; i++ {
+	prefix += models.IDPrefix
+	return func(text []byte, i int) ([]byte, kernels.Row) {
 		row := listing.Row(i, cells)
 		x, y := onMap(row.Pos)
-		text = appendWhole(append(text, models.IDPrefix...), row.ID.Uint64())
+		text = appendWhole(append(text, prefix...), row.ID.Uint64())
 		text = appendCoordinate(append(text, ','), x, decimals)
 		text = appendCoordinate(append(text, ','), y, decimals)
 		for j := range cells {
@@ -57,14 +83,38 @@ func appendListing(text []byte, listing *models.Listing, from, to int) []byte {
 				text = AppendText(text, cells[j].Text)
 			}
 		}
-		text = append(text, '\n')
+		return append(text, '\n'), row
 	}
-	return text
 }
 
 func writeParquetListing(w io.Writer, listing models.Listing) error {
 	const rowsPerGroup = 1 << 18 // a group is held in memory
 	file := parquet.NewWriter(w, schemaOf(listing), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+	if listing.Ranks.Size() == 1 {
+		if err := addParquetRows(file, listing); err != nil {
+			return err
+		}
+		return file.Close()
+	}
+	// Pages end where pieces do, so the leader holds rows back until they fill one.
+	var held [][]byte
+	addHeld := func(count int) error {
+		part, rows := listing, held[:count]
+		part.Len, held = count, held[count:]
+		part.Row = func(i int, cells []models.Cell) kernels.Row { return decodeCells(rows[i], listing.Columns, cells) }
+		return addParquetRows(file, part)
+	}
+	err := mergeRows(listing, func() rowEncoder { return cellEncoder(listing) }, func(rows [][]byte) error {
+		held = slices.Concat(held, rows)
+		return addHeld(len(held) - len(held)%rowsPerPiece)
+	})
+	if err != nil || !listing.Ranks.Leads() {
+		return err
+	}
+	return cmp.Or(addHeld(len(held)), file.Close())
+}
+
+func addParquetRows(file *parquet.Writer, listing models.Listing) error {
 	add := func(rows []parquet.Row, from, to int) []parquet.Row {
 		cells, onMap := make([]models.Cell, len(listing.Columns)), listing.Mapper()
 		rows = slices.Grow(rows, to-from)[:to-from] // they keep their room from the piece before
@@ -82,10 +132,7 @@ func writeParquetListing(w io.Writer, listing models.Listing) error {
 		}
 		return rows
 	}
-	if err := inPieces(listing.Len, rowsPerPiece, add, file.WriteRows); err != nil {
-		return err
-	}
-	return file.Close()
+	return inPieces(listing.Len, rowsPerPiece, add, file.WriteRows)
 }
 
 func parquetValue(cell models.Cell, kind models.CellType) parquet.Value {

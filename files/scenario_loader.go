@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -14,6 +15,8 @@ import (
 type ScenarioLoader struct {
 	// Models are those whose scenarios it knows.
 	Models Catalogue
+	// Ranks, if not nil, is a team whose ranks all load the same, from one goroutine. Each keeps a part of the rasters that are tagged spread.
+	Ranks *ranks.Team
 
 	mutex sync.Mutex
 	kept  []keptGrid
@@ -25,7 +28,11 @@ type keptGrid struct {
 	grid *models.Grid
 }
 
-func (l *ScenarioLoader) grid(path string) (*models.Grid, error) {
+func (l *ScenarioLoader) grid(path string, maySpread bool) (*models.Grid, error) {
+	if maySpread && l.Ranks.Size() > 1 {
+		grid, err := loadGrid(l.Ranks, path)
+		return grid, l.Ranks.Agree(err)
+	}
 	file, err := os.Stat(path)
 	if err != nil {
 		return nil, err

@@ -21,7 +21,7 @@ func (s *Scenario) readRasters(loader *ScenarioLoader, saved bool) error {
 		if path == "" || !filled.IsValid() || filled.Type() != reflect.TypeFor[*models.Grid]() || saved && !s.given[strings.ToLower(key.Path)] {
 			continue
 		}
-		grid, err := loader.grid(path)
+		grid, err := loader.grid(path, key.Field.Tag.Get("spread") == "true")
 		if err == nil && grid.System == "" && liesAsDegrees(grid.Raster) {
 			err = fmt.Errorf("%s: %w", path, gis.RefuseDegrees(path, grid.Extent))
 		}

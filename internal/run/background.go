@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 	"time"
@@ -24,13 +25,22 @@ type writing struct {
 const noCheckpoint = -1
 
 // startWriting runs the writes side by side. The batch before must have been awaited.
+// Ranks exchange as they write, so they do one after another, and have finished when it returns.
 func (r *Run) startWriting(checkpoint int, writes ...func() error) {
 	w, isLarge := &writing{done: make(chan struct{}), checkpoint: checkpoint}, r.Model.Population() >= manyPlants
+	r.writing = w
+	if r.isSpread() {
+		defer r.watch.begin("writing files together")()
+		for _, write := range writes {
+			w.err = cmp.Or(w.err, write())
+		}
+		close(w.done)
+		return
+	}
 	var group errgroup.Group
 	for _, write := range writes {
 		group.Go(write)
 	}
-	r.writing = w
 	go func() {
 		defer close(w.done)
 		w.err, w.ended = group.Wait(), time.Now()

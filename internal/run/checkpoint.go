@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models"
 )
@@ -34,11 +35,6 @@ func readNote(checkpoint *engine.Checkpoint) (n note, err error) {
 	return n, nil
 }
 
-// saver is an [engine.World], or a copy of its [engine.State].
-type saver interface {
-	Save(ctx context.Context, to io.Writer, note []byte) error
-}
-
 // save writes a checkpoint and the summary so far, unless the step has them already.
 func (r *Run) save() error {
 	if r.saved == r.step() {
@@ -52,7 +48,7 @@ func (r *Run) saveAgain() error {
 	if err := r.flushJournals(); err != nil {
 		return err
 	}
-	if err := r.writeState(checkpointFile, r.Model.Engine(), r.noteWith(r.history)); err != nil {
+	if err := r.writeState(checkpointFile, r.noteWith(r.history)); err != nil {
 		return err
 	}
 	r.saved, r.savedAt = r.step(), time.Now()
@@ -67,11 +63,11 @@ func (r *Run) saveEnd() error {
 	return errors.Join(r.flushJournals(), r.folder.writeBytes(summaryFile, r.Summary))
 }
 
-// startSaving is like save, but works in the background if memory has room for a copy of the state.
+// startSaving is like save, but works in the background if the run is alone, and memory has room for a copy of the state.
 // The batch before must have been awaited.
 func (r *Run) startSaving() error {
 	// The state is under half of a world's memory, and the rest is scratch.
-	if used, limit := r.Model.Engine().Memory(); used/2 > limit-used {
+	if used, limit := r.Model.Engine().Memory(); used/2 > limit-used || r.isSpread() {
 		return r.save()
 	}
 	defer r.watch.begin("copying the state")()
@@ -83,7 +79,7 @@ func (r *Run) startSaving() error {
 	r.savedAt = time.Now()
 	r.startWriting(r.step(), func() error {
 		defer r.watch.beginInBackground("writing checkpoints")()
-		if err := r.writeState(checkpointFile, state, n); err != nil {
+		if err := r.writeCopy(state, n); err != nil {
 			return err
 		}
 		return r.folder.writeBytes(summaryFile, n.Summary)
@@ -104,39 +100,51 @@ func (n note) with(scenario *files.Scenario) ([]byte, error) {
 	return json.Marshal(n)
 }
 
-func (r *Run) writeState(name string, state saver, n note) error {
+// writeState saves the world, even if the run has been interrupted. The note is the leader's, since each rank has its own clock.
+func (r *Run) writeState(name string, n note) error {
+	text, err := ranks.Ask(r.team(), func() ([]byte, error) { return n.with(r.Scenario) })
+	if err != nil {
+		return err
+	}
+	ctx, world := context.Background(), r.Model.Engine()
+	if r.isSpread() {
+		return files.WriteInParts(r.team(), filepath.Join(r.folder.path, name), func(w io.WriterAt) error { return world.SaveTogether(ctx, w, text) })
+	}
+	return r.folder.write(name, func(w io.Writer) error { return world.Save(ctx, w, text) })
+}
+
+func (r *Run) writeCopy(state *engine.State, n note) error {
 	text, err := n.with(r.Scenario)
 	if err != nil {
 		return err
 	}
-	ctx := context.Background() // an interrupted run is saved too
-	return r.folder.write(name, func(w io.Writer) error { return state.Save(ctx, w, text) })
+	return r.folder.write(checkpointFile, func(w io.Writer) error { return state.Save(context.Background(), w, text) })
 }
 
 // Resume takes up the run in a folder at its checkpoint. If lastStep is not nil, the run ends there instead.
 func Resume(ctx context.Context, catalogue files.Catalogue, path string, lastStep *int, hardware engine.Hardware) (*Run, error) {
-	file := filepath.Join(path, checkpointFile)
+	file, team := filepath.Join(path, checkpointFile), hardware.Ranks
 	nothing := fmt.Errorf("there is nothing to resume: %s does not exist", file)
-	if !exists(file) && !exists(filepath.Join(path, lockFile)) {
+	if !team.Any(exists(file) || exists(filepath.Join(path, lockFile))) {
 		return nil, nothing
 	}
-	folder, err := lockFolder(path) // a run may be writing its first checkpoint
+	folder, err := lockFolder(team, path) // a run may be writing its first checkpoint
 	if err != nil {
 		return nil, err
 	}
-	if !exists(file) {
+	if !team.Any(exists(file)) {
 		folder.close()
 		return nil, nothing
 	}
 	r := &Run{catalogue: catalogue, folder: folder, savedAt: time.Now()}
-	err = withCheckpoint(ctx, file, func(checkpoint *engine.Checkpoint, n note) error {
+	err = withCheckpoint(ctx, team, file, func(checkpoint *engine.Checkpoint, n note) error {
 		return r.load(ctx, checkpoint, n, lastStep, hardware)
 	})
 	if err != nil {
 		folder.close()
 		return nil, fmt.Errorf("cannot resume from %s: %w", file, err)
 	}
-	if err = r.Scenario.Output.CheckTools(); err == nil {
+	if err = team.Lead(r.Scenario.Output.CheckTools); err == nil {
 		err = r.reopen(lastStep != nil)
 	}
 	if err != nil {

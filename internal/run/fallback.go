@@ -12,6 +12,7 @@ import (
 )
 
 // fallback lets a run go on on the CPU, if the GPU that auto took for it is lost or becomes full.
+// A run over ranks stops instead, since the CPU would hold up all the others.
 type fallback struct {
 	hardware engine.Hardware
 	// first is how the run began. It is kept on a GPU, in case there is no checkpoint to go back to.
@@ -23,7 +24,7 @@ type fallback struct {
 // openOn opens a model on some hardware, or if its GPU gives out meanwhile, on the CPU.
 func (f *fallback) openOn(hardware engine.Hardware, open func(engine.Hardware) (models.Model, error)) (models.Model, error) {
 	model, err := open(hardware)
-	if next, goesOn := hardware.After(err); goesOn {
+	if next, goesOn := hardware.After(err); goesOn && hardware.Ranks.Size() == 1 {
 		hardware = next
 		model, err = open(hardware)
 	}
@@ -35,7 +36,7 @@ func (f *fallback) openOn(hardware engine.Hardware, open func(engine.Hardware) (
 // The steps since then come out as they did before, so the files that they left are only written again.
 func (r *Run) fallBack(ctx context.Context, cause error) error {
 	next, goesOn := r.hardware.After(cause)
-	if !goesOn || r.Model.Engine().Choice().Backend != engine.GPU {
+	if !goesOn || r.isSpread() || r.Model.Engine().Choice().Backend != engine.GPU {
 		return cause
 	}
 	ctx = context.WithoutCancel(ctx) // a run that is interrupted meanwhile must still have a state to save
@@ -59,13 +60,13 @@ func (r *Run) fallBack(ctx context.Context, cause error) error {
 
 func (r *Run) goBack(ctx context.Context) (err error) {
 	if r.saved != noCheckpoint {
-		return withCheckpoint(ctx, filepath.Join(r.folder.path, checkpointFile), func(checkpoint *engine.Checkpoint, n note) error {
+		return withCheckpoint(ctx, nil, filepath.Join(r.folder.path, checkpointFile), func(checkpoint *engine.Checkpoint, n note) error {
 			return r.load(ctx, checkpoint, n, nil, r.hardware)
 		})
 	}
 	o := *r.first
 	if o.Hardware = r.hardware; o.Origin != nil { // its file has been closed
-		if o.Origin, err = OpenOrigin(ctx, r.catalogue, o.Origin.Path); err != nil {
+		if o.Origin, err = OpenOrigin(ctx, nil, r.catalogue, o.Origin.Path); err != nil {
 			return err
 		}
 		defer o.Origin.Close()

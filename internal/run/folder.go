@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 )
 
@@ -30,41 +31,59 @@ const (
 )
 
 // folder holds one run's files. While it is open, no other run can use it.
+// All the ranks of a team call its methods, and get the same errors, but unless one says otherwise only the leader acts.
 type folder struct {
 	path  string
+	team  *ranks.Team
 	lock  *flock.Flock
 	names resultNames
 }
 
-func lockFolder(path string) (*folder, error) {
-	f := &folder{path: path, lock: flock.New(filepath.Join(path, lockFile), flock.SetPermissions(0o666))}
-	switch locked, err := f.lock.TryLock(); {
-	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
-	case errors.Is(err, fs.ErrPermission) && exists(f.lock.Path()):
-		return nil, fmt.Errorf("cannot lock %s: %w; if no run is using the folder, remove that file", path, err)
-	case err != nil:
-		return nil, fmt.Errorf("cannot write in %s: %w", path, err)
-	case !locked:
-		return nil, fmt.Errorf("another run is writing to %s", path)
+func lockFolder(team *ranks.Team, path string) (*folder, error) {
+	f := &folder{path: path, team: team, lock: flock.New(filepath.Join(path, lockFile), flock.SetPermissions(0o666))}
+	if err := team.Lead(f.takeLock); err != nil {
+		return nil, err
+	}
+	var unseen error
+	if !team.Leads() && !exists(f.lock.Path()) {
+		unseen = fmt.Errorf("the folder %s is not the same on all ranks: choose one on a file system that they share", path)
+	}
+	if err := team.Agree(unseen); err != nil {
+		f.close()
+		return nil, err
 	}
 	return f, nil
 }
 
+func (f *folder) takeLock() error {
+	path := f.path
+	switch locked, err := f.lock.TryLock(); {
+	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
+	case errors.Is(err, fs.ErrPermission) && exists(f.lock.Path()):
+		return fmt.Errorf("cannot lock %s: %w; if no run is using the folder, remove that file", path, err)
+	case err != nil:
+		return fmt.Errorf("cannot write in %s: %w", path, err)
+	case !locked:
+		return fmt.Errorf("another run is writing to %s", path)
+	}
+	return nil
+}
+
 // newFolder returns a folder without results, or a fresh one if the path is empty.
-func newFolder(path string, names resultNames, overwrite bool) (f *folder, err error) {
+func newFolder(team *ranks.Team, path string, names resultNames, overwrite bool) (f *folder, err error) {
 	if path == "" {
-		path, err = makeFreshFolder()
+		path, err = ranks.Ask(team, makeFreshFolder)
 	} else {
-		err = os.MkdirAll(path, 0o777)
+		err = team.Lead(func() error { return os.MkdirAll(path, 0o777) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the results: %w", err)
 	}
-	if f, err = lockFolder(path); err != nil {
+	if f, err = lockFolder(team, path); err != nil {
 		return nil, err
 	}
 	if f.names = names; !overwrite {
-		err = names.checkUnused(path)
+		err = team.Lead(func() error { return names.checkUnused(path) })
 	}
 	if err == nil {
 		err = cmp.Or(f.removeEnding(), f.remove(names.any.MatchString))
@@ -142,17 +161,19 @@ func (f *folder) removeSnapshotsAfter(step int) error {
 
 // remove deletes the chosen files, and any that a run left unfinished.
 func (f *folder) remove(chosen func(name string) bool) error {
-	entries, err := os.ReadDir(f.path)
-	for _, entry := range entries {
-		if name := entry.Name(); chosen(name) || f.names.unfinished.MatchString(name) {
-			err = errors.Join(err, os.Remove(filepath.Join(f.path, name)))
+	return f.team.Lead(func() error {
+		entries, err := os.ReadDir(f.path)
+		for _, entry := range entries {
+			if name := entry.Name(); chosen(name) || f.names.unfinished.MatchString(name) {
+				err = errors.Join(err, os.Remove(filepath.Join(f.path, name)))
+			}
 		}
-	}
-	return err
+		return err
+	})
 }
 
 func (f *folder) write(name string, write func(io.Writer) error) error {
-	return files.WriteAtomically(filepath.Join(f.path, name), write)
+	return f.team.Lead(func() error { return files.WriteAtomically(filepath.Join(f.path, name), write) })
 }
 
 func (f *folder) writeBytes(name string, content []byte) error {

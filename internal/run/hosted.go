@@ -27,7 +27,7 @@ func (o Options) Host(ctx context.Context) (*Hosted, error) {
 
 // LoadHosted takes up a state, or the checkpoint in a run's folder. With settings, it branches from there.
 func LoadHosted(ctx context.Context, catalogue files.Catalogue, path string, hardware engine.Hardware, settings ...string) (*Hosted, error) {
-	origin, err := OpenOrigin(ctx, catalogue, path)
+	origin, err := OpenOrigin(ctx, nil, catalogue, path)
 	if err != nil {
 		return nil, err
 	}

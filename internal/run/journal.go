@@ -17,8 +17,17 @@ import (
 // journal is a CSV file to which each step adds lines that begin with its number. Unlike the summary it is too
 // long for a checkpoint to hold, so it is brought up to date before each, and cut back when a run goes on from one.
 type journal struct {
-	header  string
-	pending []byte
+	path, header string
+	pending      []byte
+}
+
+// Write adds lines, which reach the file when many are pending.
+func (j *journal) Write(lines []byte) (_ int, err error) {
+	const mostPending = 1 << 22
+	if j.pending = append(j.pending, lines...); len(j.pending) >= mostPending {
+		err = j.flush()
+	}
+	return len(lines), err
 }
 
 // journals go by their files' names.
@@ -26,7 +35,6 @@ type journals map[string]*journal
 
 // keepJournals adds the present step's accounts and dead stems.
 func (r *Run) keepJournals() error {
-	const mostPending = 1 << 22
 	model, ok := r.Model.(models.Accounted)
 	if !ok || !r.Scenario.Output.Writes(files.OutputTables) {
 		return nil
@@ -35,19 +43,16 @@ func (r *Run) keepJournals() error {
 	if err != nil {
 		return err
 	}
-	accounts := r.journal(accountsFile, files.AccountsHeader)
-	accounts.pending = files.AppendAccounts(accounts.pending, r.step(), model.Accounts())
-	pending := len(accounts.pending)
-	if dead != nil {
-		listing := files.Labelled(*dead, r.Labels)
-		stems := r.journal(deadStemsFile, files.StepListingHeader(listing))
-		stems.pending = files.AppendStepListing(stems.pending, r.step(), listing)
-		pending += len(stems.pending)
+	accounts := files.AppendAccounts(nil, r.step(), model.Accounts())
+	err = r.team().Lead(func() error {
+		_, err := r.journal(accountsFile, files.AccountsHeader).Write(accounts)
+		return err
+	})
+	if err != nil || dead == nil {
+		return err
 	}
-	if pending < mostPending {
-		return nil
-	}
-	return r.flushJournals()
+	listing := files.Labelled(*dead, r.Labels).Over(r.team())
+	return files.WriteStepListing(r.journal(deadStemsFile, files.StepListingHeader(listing)), r.step(), listing)
 }
 
 func (r *Run) journal(name, header string) *journal {
@@ -55,21 +60,23 @@ func (r *Run) journal(name, header string) *journal {
 		r.journals = journals{}
 	}
 	if r.journals[name] == nil {
-		r.journals[name] = &journal{header: header}
+		r.journals[name] = &journal{path: filepath.Join(r.folder.path, name), header: header}
 	}
 	return r.journals[name]
 }
 
-func (r *Run) flushJournals() (err error) {
-	for name, j := range r.journals {
-		err = errors.Join(err, j.flush(filepath.Join(r.folder.path, name)))
-	}
-	return err
+func (r *Run) flushJournals() error {
+	return r.team().Lead(func() (err error) {
+		for _, j := range r.journals {
+			err = errors.Join(err, j.flush())
+		}
+		return err
+	})
 }
 
 // flush leaves the file as it was if it cannot add everything.
-func (j *journal) flush(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+func (j *journal) flush() error {
+	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}
@@ -93,7 +100,9 @@ func (j *journal) flush(path string) error {
 // rewindJournals drops the lines of the steps after one.
 func (r *Run) rewindJournals(step int) error {
 	r.journals = nil
-	return errors.Join(cutAfter(filepath.Join(r.folder.path, accountsFile), step), cutAfter(filepath.Join(r.folder.path, deadStemsFile), step))
+	return r.team().Lead(func() error {
+		return errors.Join(cutAfter(filepath.Join(r.folder.path, accountsFile), step), cutAfter(filepath.Join(r.folder.path, deadStemsFile), step))
+	})
 }
 
 // cutAfter also drops a last line that a killed run left unfinished.

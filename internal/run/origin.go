@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 )
 
@@ -29,15 +30,15 @@ type Branching struct {
 	Checksum string `json:"checksum"`
 }
 
-// OpenOrigin opens the checkpoint in a run's folder, or the file of one, such as a snapshot's state.
-func OpenOrigin(ctx context.Context, catalogue files.Catalogue, path string) (*Origin, error) {
+// OpenOrigin opens the checkpoint in a run's folder, or the file of one, such as a snapshot's state. A team shares out the checking.
+func OpenOrigin(ctx context.Context, team *ranks.Team, catalogue files.Catalogue, path string) (*Origin, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, checkpointFile)
 	}
 	if !exists(path) {
 		return nil, fmt.Errorf("there is nothing to branch from: %s does not exist", path)
 	}
-	saved, err := openSaved(ctx, path)
+	saved, err := openSaved(ctx, team, path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot branch from %s: %w", path, err)
 	}

@@ -26,7 +26,7 @@ func (r *Run) Draw(ctx context.Context, record *Record) error {
 	defer r.watch.begin("waiting for pictures")()
 	err := r.writePictures()
 	if errors.Is(err, context.Canceled) {
-		err = errInterrupted
+		err = ErrInterrupted
 	}
 	if err != nil {
 		return r.stopped(fmt.Errorf("the results are written, but not their pictures: %w", err))

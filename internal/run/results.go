@@ -26,8 +26,10 @@ type Record struct {
 	ISA     string         `json:"isa"`
 	Device  string         `json:"device"`
 	// Software says that the Vulkan device is no GPU.
-	Software bool    `json:"software"`
-	Threads  int     `json:"threads"`
+	Software bool `json:"software"`
+	Threads  int  `json:"threads"`
+	// Ranks is left out for a run on its own. The hardware above is the first rank's.
+	Ranks    int     `json:"ranks,omitempty"`
 	Steps    int     `json:"steps"`
 	Hectares float64 `json:"hectares,omitempty"`
 	Digest   string  `json:"digest"`
@@ -72,7 +74,7 @@ func (r *Run) writeResults(ctx context.Context) (*Record, error) {
 	copyErr := r.startSnapshot("", files.CSV)
 	saveErr := r.saveEnd()
 	record, recordErr := r.record()
-	if r.WillDraw && cmp.Or(saveErr, copyErr, recordErr) == nil {
+	if r.WillDraw && !r.isSpread() && cmp.Or(saveErr, copyErr, recordErr) == nil {
 		r.startDrawing(ctx, record)
 	}
 	writeErr := r.awaitWriting()
@@ -101,6 +103,9 @@ func (r *Run) record() (*Record, error) {
 		Backend: on.Backend, ISA: on.ISA, Device: on.Device, Software: on.Software, Threads: on.Threads,
 		Steps: r.step(), Digest: digest, Plants: r.Model.Population(),
 		PlantSteps: r.PlantSteps, Seconds: r.Stepping.Seconds(), Note: about.Caveat, Measures: r.Model.Summary(), Ending: r.Model.Ending(),
+	}
+	if r.isSpread() {
+		record.Ranks = r.team().Size()
 	}
 	if about.Length == "m" {
 		record.Hectares = world.Width * world.Height / 10_000

@@ -1,7 +1,10 @@
 // Package run takes a scenario to its last step, and keeps its results and checkpoints in a folder.
+//
+// If the hardware has ranks, all make the same calls. After an error, they must call nothing but Close before their team's End.
 package run
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +13,7 @@ import (
 	"time"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models"
 )
@@ -66,10 +70,13 @@ type Options struct {
 
 // Start sets a scenario up. If it is refused, no file has been touched.
 func Start(ctx context.Context, o Options) (_ *Run, err error) {
+	if err := o.checkAlike(); err != nil {
+		return nil, err
+	}
 	if err := o.checkFolder(stems{}); err != nil { // before the time that a model takes to start
 		return nil, err
 	}
-	if err := o.Scenario.Output.CheckTools(); err != nil {
+	if err := o.Hardware.Ranks.Lead(o.Scenario.Output.CheckTools); err != nil {
 		return nil, err
 	}
 	r := &Run{Scenario: o.Scenario, catalogue: o.Scenario.Catalogue(), history: o.history(), saved: noCheckpoint, watch: o.Watch}
@@ -78,7 +85,7 @@ func Start(ctx context.Context, o Options) (_ *Run, err error) {
 		return o.open(ctx)
 	})
 	if errors.Is(err, context.Canceled) {
-		return nil, errInterrupted
+		return nil, ErrInterrupted
 	}
 	if err != nil {
 		return nil, err
@@ -105,19 +112,38 @@ func (r *Run) takeFolder(o Options) (err error) {
 	if err := o.checkFolder(r.stems); err != nil {
 		return err
 	}
-	r.folder, err = newFolder(o.Folder, r.stems.withEarlier(o.Folder).names(), o.Overwrite)
+	r.folder, err = newFolder(r.team(), o.Folder, r.stems.withEarlier(o.Folder).names(), o.Overwrite)
 	return err
+}
+
+// checkAlike catches ranks that were given other arguments, or that see other files under the same names.
+func (o Options) checkAlike() error {
+	team := o.Hardware.Ranks
+	if team.Size() == 1 {
+		return nil
+	}
+	own, failure := o.Scenario.TOML()
+	leaders, err := ranks.FromLeader(team, own...)
+	if err != nil {
+		return err
+	}
+	if failure == nil && !bytes.Equal(own, leaders) {
+		failure = errors.New("the scenario is not the same on all ranks: give them the same arguments, and files that they share")
+	}
+	return team.Agree(failure)
 }
 
 func (o Options) checkFolder(own stems) error {
 	if o.Folder == "" {
 		return nil
 	}
-	names := own.withEarlier(o.Folder).names()
-	if err := names.checkSpares(o.Folder, slices.Concat(o.Inputs, o.Scenario.Inputs())); err != nil || o.Overwrite {
-		return err
-	}
-	return names.checkUnused(o.Folder)
+	return o.Hardware.Ranks.Lead(func() error {
+		names := own.withEarlier(o.Folder).names()
+		if err := names.checkSpares(o.Folder, slices.Concat(o.Inputs, o.Scenario.Inputs())); err != nil || o.Overwrite {
+			return err
+		}
+		return names.checkUnused(o.Folder)
+	})
 }
 
 func (o Options) history() history {
@@ -166,8 +192,8 @@ func (r *Run) Finish(ctx context.Context, stepped func()) (*Record, error) {
 
 func (r *Run) finish(ctx context.Context, stepped func()) (*Record, error) {
 	for r.goesOn() {
-		if ctx.Err() != nil {
-			return nil, errors.Join(errInterrupted, r.interrupt())
+		if r.team().Any(ctx.Err() != nil) {
+			return nil, r.interrupt()
 		}
 		if err := r.advance(ctx); err != nil {
 			return nil, err
@@ -177,15 +203,21 @@ func (r *Run) finish(ctx context.Context, stepped func()) (*Record, error) {
 	return r.writeResults(ctx)
 }
 
-var errInterrupted = errors.New("interrupted")
+// ErrInterrupted says that a context has ended a run, on any of its ranks.
+var ErrInterrupted = errors.New("interrupted")
 
 // interrupt saves the present step, unless a snapshot before it could not be written.
 func (r *Run) interrupt() error {
-	if err := r.awaitWriting(); err != nil {
-		return err
+	err := r.awaitWriting()
+	if err == nil {
+		err = r.save()
 	}
-	return r.save()
+	return errors.Join(ErrInterrupted, err)
 }
+
+func (r *Run) team() *ranks.Team { return r.hardware.Ranks }
+
+func (r *Run) isSpread() bool { return r.team().Size() > 1 }
 
 func (r *Run) step() int { return r.Model.Engine().Steps() }
 
@@ -226,7 +258,7 @@ func (r *Run) observe() error {
 
 func (r *Run) isCheckpointDue() bool {
 	every := r.Scenario.Output.CheckpointSeconds
-	return every > 0 && time.Since(r.savedAt).Seconds() >= every
+	return every > 0 && r.team().Any(time.Since(r.savedAt).Seconds() >= every)
 }
 
 // stopped lets the files that are under way be finished, and adds to an error how to go on.

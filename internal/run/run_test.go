@@ -62,7 +62,7 @@ func TestAnInterruptSavesEvenWithCheckpointsOff(t *testing.T) {
 	r := started(t, folder, "output.checkpoint_seconds=0")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	if _, err := r.Finish(ctx, interrupt); !errors.Is(err, errInterrupted) || !strings.Contains(err.Error(), "--resume") {
+	if _, err := r.Finish(ctx, interrupt); !errors.Is(err, ErrInterrupted) || !strings.Contains(err.Error(), "--resume") {
 		t.Fatal(err)
 	}
 	r.Close()
@@ -157,7 +157,7 @@ func TestPicturesThatFailCostNoResult(t *testing.T) {
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	if err := r.Draw(ctx, record); !errors.Is(err, errInterrupted) || !strings.Contains(err.Error(), "the results are written") {
+	if err := r.Draw(ctx, record); !errors.Is(err, ErrInterrupted) || !strings.Contains(err.Error(), "the results are written") {
 		t.Errorf("got %v", err)
 	}
 	if text, _ := os.ReadFile(filepath.Join(folder, recordFile)); !strings.Contains(string(text), record.Digest) {

@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/models"
 )
@@ -44,7 +45,7 @@ func States(ctx context.Context, path string) ([]State, error) {
 			return nil, fmt.Errorf("%s holds no saved state: a run leaves one unless output.checkpoint_seconds and output.snapshot_every are both 0", folder)
 		}
 	}
-	err = withCheckpoint(ctx, path, func(checkpoint *engine.Checkpoint, _ note) error {
+	err = withCheckpoint(ctx, nil, path, func(checkpoint *engine.Checkpoint, _ note) error {
 		states = append(states, State{Path: path, Step: checkpoint.Steps})
 		return nil
 	})
@@ -73,7 +74,7 @@ func snapshotStates(folder string) (states []State, err error) {
 
 // Open loads the state, and returns its scenario's name too. It does not disturb a run that is under way.
 func (s State) Open(ctx context.Context, catalogue files.Catalogue, hardware engine.Hardware) (model models.Model, name string, err error) {
-	err = withCheckpoint(ctx, s.Path, func(checkpoint *engine.Checkpoint, n note) error {
+	err = withCheckpoint(ctx, nil, s.Path, func(checkpoint *engine.Checkpoint, n note) error {
 		if checkpoint.Steps != s.Step && s.snapshot {
 			return fmt.Errorf("it holds step %d, not %d, as its name says", checkpoint.Steps, s.Step)
 		}
@@ -91,8 +92,8 @@ func (s State) Open(ctx context.Context, catalogue files.Catalogue, hardware eng
 }
 
 // withCheckpoint keeps a checkpoint's file open while it is used.
-func withCheckpoint(ctx context.Context, path string, use func(*engine.Checkpoint, note) error) error {
-	saved, err := openSaved(ctx, path)
+func withCheckpoint(ctx context.Context, team *ranks.Team, path string, use func(*engine.Checkpoint, note) error) error {
+	saved, err := openSaved(ctx, team, path)
 	if err != nil {
 		return err
 	}
@@ -108,13 +109,13 @@ type savedFile struct {
 	note
 }
 
-func openSaved(ctx context.Context, path string) (s *savedFile, err error) {
+func openSaved(ctx context.Context, team *ranks.Team, path string) (s *savedFile, err error) {
 	s = &savedFile{}
 	if s.file, err = os.Open(path); err != nil {
 		return nil, err
 	}
 	if s.size, err = s.file.Seek(0, io.SeekEnd); err == nil {
-		s.checkpoint, err = engine.ReadCheckpoint(ctx, s.file, s.size)
+		s.checkpoint, err = engine.ReadCheckpointTogether(ctx, team, s.file, s.size)
 	}
 	if err == nil {
 		s.note, err = readNote(s.checkpoint)

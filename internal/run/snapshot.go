@@ -18,7 +18,7 @@ func (r *Run) takeSnapshot() error {
 	}
 	// Pictures need what no listing has, such as the shapes of L-system trees.
 	defer r.watch.begin("writing states")()
-	return r.writeState(fmt.Sprintf(stateFile, r.step()), r.Model.Engine(), r.noteWith(history{Name: r.Name, StemMap: r.StemMap, Labels: r.Labels}))
+	return r.writeState(fmt.Sprintf(stateFile, r.step()), r.noteWith(history{Name: r.Name, StemMap: r.StemMap, Labels: r.Labels}))
 }
 
 // startSnapshot copies the model's tables and rasters, and writes them in the background. The suffix goes into their names.
@@ -46,13 +46,14 @@ func (r *Run) copyTables(suffix string, format files.TableFormat, copies *sync.W
 	}
 	defer r.watch.begin("copying tables")()
 	listings, err := r.Model.Listings()
-	if err != nil {
+	if err := r.team().Agree(err); err != nil {
 		return nil, err
 	}
 	if len(listings) > 0 {
 		listings[0] = files.Labelled(listings[0], r.Labels)
 	}
 	for _, listing := range listings {
+		listing = listing.Over(r.team())
 		copies.Add(1)
 		release := sync.OnceFunc(func() {
 			listing = models.Listing{}
@@ -61,7 +62,7 @@ func (r *Run) copyTables(suffix string, format files.TableFormat, copies *sync.W
 		writes = append(writes, func() error {
 			defer r.watch.beginInBackground("writing tables")()
 			defer release()
-			return r.folder.write(listing.Name+suffix+"."+string(format), func(w io.Writer) error {
+			return files.WriteThroughLeader(r.team(), filepath.Join(r.folder.path, listing.Name+suffix+"."+string(format)), func(w io.Writer) error {
 				defer release()
 				return files.WriteListing(w, format, listing)
 			})
@@ -80,8 +81,8 @@ func (r *Run) copyRasters(suffix string) (writes []func() error, err error) {
 		if !m.Result {
 			continue
 		}
-		var grid *models.Grid
-		if grid, err = m.Values(); err != nil {
+		grid, err := m.Over(r.team())
+		if err := r.team().Agree(err); err != nil {
 			return nil, err
 		}
 		grid.System = output.CRS

@@ -53,7 +53,7 @@ func readInputs(ctx context.Context, catalogue files.Catalogue, file *files.Swee
 		in.notes = append(in.notes, fmt.Sprintf("this is the built-in %s; to use the file, name it in full: %[1]s.toml", file.Scenario))
 	}
 	if file.From != "" {
-		if in.origin, err = run.OpenOrigin(ctx, catalogue, file.From); err != nil {
+		if in.origin, err = run.OpenOrigin(ctx, nil, catalogue, file.From); err != nil {
 			return nil, err
 		}
 		in.shared = in.origin.Checksum

@@ -57,15 +57,19 @@ func WithLayers(data []byte, path string, use func([]*Layer) error) error {
 
 // inScratch lends an empty folder, by its absolute path.
 func inScratch(use func(folder string) error) error {
-	parent, err := filepath.Abs(os.TempDir())
-	if err != nil {
-		return err
-	}
-	folder, err := os.MkdirTemp(parent, "weald-")
+	folder, err := newScratch()
 	if err != nil {
 		return err
 	}
 	return cmp.Or(use(folder), os.RemoveAll(folder))
+}
+
+func newScratch() (folder string, err error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "weald-")
 }
 
 var errEnough = errors.New("no more rows are wanted")

@@ -3,6 +3,7 @@ package gis
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -12,8 +13,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
 )
 
@@ -36,7 +39,8 @@ type description struct {
 }
 
 // ReadGeoTIFF reads a raster of one band, with its scale and offset applied. A cell without data is NaN.
-func ReadGeoTIFF(path string) (*models.Grid, error) {
+// Each rank of a team reads its share of the lines.
+func ReadGeoTIFF(team *ranks.Team, path string) (*models.Grid, error) {
 	if err := need("gdal_translate", "reading a GeoTIFF"); err != nil {
 		return nil, fmt.Errorf("%w. An ESRI ASCII grid needs nothing", err)
 	}
@@ -56,13 +60,22 @@ func ReadGeoTIFF(path string) (*models.Grid, error) {
 	if err := about.check(path); err != nil {
 		return nil, err
 	}
-	grid := &models.Grid{Raster: about.raster(), System: string(SystemOf(about.CoordinateSystem.WKT))}
+	first, end := team.Share(about.Size[1])
+	grid := models.SpreadGrid(team, about.raster(), first, nil)
+	if grid.System = string(SystemOf(about.CoordinateSystem.WKT)); first == end {
+		return grid, nil
+	}
+	skipped := first
+	if about.beginsInTheNorth() {
+		skipped = grid.Rows - end
+	}
 	err = inScratch(func(folder string) error {
 		raw := filepath.Join(folder, "cells.bil")
 		_, err := run("gdal_translate", "-q", "--config", "GDAL_CACHEMAX", "256", "-if", "GTiff",
+			"-srcwin", "0", strconv.Itoa(skipped), strconv.Itoa(grid.Columns), strconv.Itoa(end-first),
 			"-b", "1", "-b", "mask,1", "-unscale", "-ot", "Float32", "-of", "ENVI", "-co", "INTERLEAVE=BIL", absolute, raw)
 		if err == nil {
-			grid.Cells, err = about.readCells(raw)
+			grid.Cells, err = about.readCells(raw, end-first)
 		}
 		return err
 	})
@@ -102,20 +115,22 @@ func (d *description) raster() engine.Raster {
 		Extent: engine.Extent{Left: t[0], Bottom: min(t[3], t[3]+rise), Width: t[1] * float64(columns), Height: math.Abs(rise)}}
 }
 
+func (d *description) beginsInTheNorth() bool { return d.GeoTransform[5] < 0 }
+
 // readCells reads each row's values and then its mask, in which 0 stands for any of GDAL's ways to say that there are no data.
-func (d *description) readCells(path string) ([]float32, error) {
+func (d *description) readCells(path string, rows int) ([]float32, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	columns, rows := d.Size[0], d.Size[1]
+	columns := d.Size[0]
 	cells, line, input := make([]float32, columns*rows), make([]float32, 2*columns), bufio.NewReader(file)
 	for row := range rows {
 		if err := binary.Read(input, binary.NativeEndian, line); err != nil {
 			return nil, err
 		}
-		if d.GeoTransform[5] < 0 { // as usual, the file begins in the north
+		if d.beginsInTheNorth() {
 			row = rows - 1 - row
 		}
 		for column, value := range line[:columns] {
@@ -136,36 +151,58 @@ const rawRaster = `<VRTDataset rasterXSize="%d" rasterYSize="%d">
 </VRTRasterBand>
 </VRTDataset>`
 
-// WriteGeoTIFF writes a grid whose cells are squares of a side.
+// WriteGeoTIFF writes a grid whose cells are squares of a side. If it is spread, all its ranks call, and the leader writes.
 func WriteGeoTIFF(w io.Writer, grid *models.Grid, side float64) error {
-	if err := need("gdal_translate", "writing a GeoTIFF"); err != nil {
+	team, arguments := grid.Ranks(), []string{"-q", "--config", "GDAL_CACHEMAX", "256", "-of", "GTiff", "-co", "TILED=YES", "-co", "COMPRESS=DEFLATE", "-co", "PREDICTOR=3", "-co", "BIGTIFF=IF_SAFER"}
+	if err := team.Lead(func() error { return need("gdal_translate", "writing a GeoTIFF") }); err != nil {
 		return err
 	}
-	arguments := []string{"-q", "-of", "GTiff", "-co", "TILED=YES", "-co", "COMPRESS=DEFLATE", "-co", "PREDICTOR=3", "-co", "BIGTIFF=IF_SAFER"}
 	if system := System(grid.System); system != "" {
 		if !system.IsWellFormed() { // GDAL would take it for a file's name, or an address
 			return fmt.Errorf("the coordinate system %.40q is neither a code, such as EPSG:32632, nor well-known text", system)
 		}
 		arguments = append(arguments, "-a_srs", system.Short())
 	}
-	return inScratch(func(folder string) error {
-		raw := make([]byte, 0, 4*len(grid.Cells))
-		for row := grid.Rows - 1; row >= 0; row-- {
-			raw, _ = binary.Append(raw, binary.LittleEndian, grid.Cells[row*grid.Columns:][:grid.Columns])
-		}
-		top := grid.Bottom + float64(side*float64(grid.Rows))
-		about := fmt.Appendf(nil, rawRaster, grid.Columns, grid.Rows, grid.Left, side, top, models.NoData)
-		source, made := filepath.Join(folder, "cells.vrt"), filepath.Join(folder, "cells.tif")
-		if err := errors.Join(os.WriteFile(filepath.Join(folder, "cells.raw"), raw, 0o600), os.WriteFile(source, about, 0o600)); err != nil {
-			return err
-		}
-		if _, err := run("gdal_translate", append(arguments, source, made)...); err != nil {
-			return err
-		}
-		tiff, err := os.ReadFile(made)
-		if err == nil {
-			_, err = w.Write(tiff)
-		}
+	var folder string
+	err := team.Lead(func() (err error) {
+		folder, err = newScratch()
 		return err
 	})
+	defer os.RemoveAll(folder) //nolint:errcheck // the system clears its temporary folder too
+	if err != nil {
+		return err
+	}
+	err = grid.FromTheNorth(func(_ int, cells []float32) error {
+		return appendRaw(filepath.Join(folder, "cells.raw"), cells, grid.Columns)
+	})
+	if err != nil || !team.Leads() {
+		return err
+	}
+	top := grid.Bottom + float64(side*float64(grid.Rows))
+	source, made := filepath.Join(folder, "cells.vrt"), filepath.Join(folder, "cells.tif")
+	if err := os.WriteFile(source, fmt.Appendf(nil, rawRaster, grid.Columns, grid.Rows, grid.Left, side, top, models.NoData), 0o600); err != nil {
+		return err
+	}
+	if _, err := run("gdal_translate", append(arguments, source, made)...); err != nil {
+		return err
+	}
+	tiff, err := os.Open(made)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, tiff)
+	return cmp.Or(err, tiff.Close())
+}
+
+// appendRaw adds lines to a file, the last first.
+func appendRaw(path string, cells []float32, columns int) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	raw := bufio.NewWriter(file)
+	for end := len(cells); end > 0 && err == nil; end -= columns {
+		err = binary.Write(raw, binary.LittleEndian, cells[end-columns:end])
+	}
+	return cmp.Or(err, raw.Flush(), file.Close())
 }
