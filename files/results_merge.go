@@ -16,8 +16,8 @@ import (
 // rowEncoder appends a listing's row in some form. It is for one goroutine.
 type rowEncoder func(to []byte, i int) ([]byte, kernels.Row)
 
-// rowsPerRound is the most that the leader holds of a listing that is spread over ranks, but for equal IDs.
-const rowsPerRound = 1 << 16
+// rowsPerRound is the most that each rank of a team sends the leader at once, but for equal IDs.
+func rowsPerRound(team *ranks.Team) int { return max(1<<14/team.Size(), 1<<8) }
 
 // A row travels after these words, which say where it belongs.
 const (
@@ -38,8 +38,8 @@ func mergeRows(listing models.Listing, newEncoder func() rowEncoder, take func(r
 		if err := team.Agree(failure); err != nil {
 			return err
 		}
-		if last = math.MaxUint64; first+rowsPerRound/team.Size() < listing.Len {
-			last = idOf(first + rowsPerRound/team.Size())
+		if last = math.MaxUint64; first+rowsPerRound(team) < listing.Len {
+			last = idOf(first + rowsPerRound(team))
 		}
 		last = ranks.Merged(team, last, func(a, b uint64) uint64 { return min(a, b) })
 		end := first + sort.Search(listing.Len-first, func(i int) bool { return idOf(first+i) > last })
@@ -55,7 +55,7 @@ func mergeRows(listing models.Listing, newEncoder func() rowEncoder, take func(r
 }
 
 func encodeRows(first, end int, newEncoder func() rowEncoder) []byte {
-	const rowsPerTask, usualBytes = 1 << 11, 100
+	const rowsPerTask, usualBytes = 1 << 10, 128
 	return slices.Concat(bulk.Gather(bulk.AllCores, end-first, rowsPerTask, func(from, to int) []byte {
 		encode, rows := newEncoder(), make([]byte, 0, (to-from)*usualBytes)
 		for i := from; i < to; i++ {
@@ -73,8 +73,8 @@ func encodeRows(first, end int, newEncoder func() rowEncoder) []byte {
 // rowsByID takes apart what encodeRows gave on each rank.
 func rowsByID(all [][]byte) [][]byte {
 	word := func(row []byte, i int) uint32 { return binary.LittleEndian.Uint32(row[4*i:]) }
-	rows := make([][]byte, 0, rowsPerRound+len(all))
-	ids := bulk.Keys{Low: make([]uint32, 0, cap(rows)), High: make([]uint32, 0, cap(rows)), Tie: func(a, b uint32) int {
+	var rows [][]byte
+	ids := bulk.Keys{Tie: func(a, b uint32) int {
 		return cmp.Or(cmp.Compare(word(rows[a], xWord), word(rows[b], xWord)), cmp.Compare(word(rows[a], yWord), word(rows[b], yWord)))
 	}}
 	for _, rest := range all {

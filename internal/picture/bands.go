@@ -26,10 +26,10 @@ func (b bands[T]) paint(whole *painter, colour Colouring, start func(*painter, C
 		bulk.AllCores.SplitAmong(b.rows, b.perBand, func() func(int, int) { return start(whole, colour) })
 		return
 	}
-	// A rank takes few bands in a turn, so that it holds few of the others' plants.
-	const mostBands = 4
-	threads := ranks.Merged(team, bulk.AllCores.Count(), func(a, b int) int { return min(a, b) })
-	share, stride := b.perBand*min(threads, mostBands, (b.rows-1)/(b.perBand*team.Size())+1), len(b.values)/b.rows
+	// A rank takes few rows in a turn, so that it holds fewer of the others' plants than of its own.
+	const mostBands, fewestTurns = 4, 4
+	threads := ranks.Merged(team, min(bulk.AllCores.Count(), mostBands), func(a, b int) int { return min(a, b) })
+	share, stride := min(b.perBand*threads, (b.rows-1)/(fewestTurns*team.Size())+1), len(b.values)/b.rows
 	for first := 0; first < b.rows; first += share * team.Size() {
 		rowsOf := func(rank int) (top, bottom int) {
 			return min(first+rank*share, b.rows), min(first+(rank+1)*share, b.rows)
@@ -45,7 +45,7 @@ func (b bands[T]) paint(whole *painter, colour Colouring, start func(*painter, C
 		}
 		top, bottom := rowsOf(team.Rank())
 		p, ownColour := guests.unpack(whole, colour)
-		bulk.AllCores.SplitAmong(bottom-top, b.perBand, func() func(int, int) {
+		bulk.AllCores.SplitAmong(bottom-top, (share-1)/threads+1, func() func(int, int) {
 			work := start(p, ownColour)
 			return func(from, to int) { work(top+from, top+to) }
 		})

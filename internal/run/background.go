@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -35,6 +36,9 @@ func (r *Run) startWriting(checkpoint int, writes ...func() error) {
 			w.err = cmp.Or(w.err, write())
 		}
 		close(w.done)
+		if w.ended = time.Now(); isLarge {
+			debug.FreeOSMemory()
+		}
 		return
 	}
 	var group errgroup.Group

@@ -10,11 +10,13 @@ import (
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/engine/enginetest"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/models"
+	"github.com/weald-sim/weald/models/keys"
 )
 
 // Check plays each of a model's scenarios for some steps, on every instruction set and Vulkan device. It fails unless
-// all give the same world and summary, also when the run is saved halfway and taken up again.
+// all give the same world and summary, also when the run is saved halfway and taken up again, or spread over ranks.
 func Check(t *testing.T, model models.Definition, steps int) {
 	t.Helper()
 	for _, scenario := range model.Scenarios {
@@ -47,6 +49,23 @@ func CheckSettings(t *testing.T, settings models.Settings, steps int) {
 	})
 	if resumed != want && !t.Failed() {
 		t.Errorf("a run that was saved and taken up again differs: does the model keep state outside its tables and fields?\n got %s\nwant %s", resumed, want)
+	}
+	if !t.Failed() {
+		checkRanks(t, settings, steps, want)
+	}
+}
+
+func checkRanks(t *testing.T, settings models.Settings, steps int, want string) {
+	t.Helper()
+	err := ranks.InProcess(3, func(team *ranks.Team) error {
+		got, err := play(t, keys.Clone(settings), engine.Hardware{Backend: engine.CPU, Threads: 1, Ranks: team}, steps, noBreak)
+		if err == nil && got != want {
+			err = fmt.Errorf("it differs: does the model depend on the order of Columns, or read a table's Own rows?\n got %s\nwant %s", got, want)
+		}
+		return err
+	})
+	if err != nil {
+		t.Errorf("a run over three ranks: %v", err)
 	}
 }
 

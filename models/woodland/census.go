@@ -65,7 +65,7 @@ func newCensus(species int) census {
 }
 
 func (c *census) plantsOf(species int) int {
-	return int(c.tallies[2*species].Count + c.tallies[2*species+1].Count)
+	return int(c.tallies[2*species].Count) + int(c.tallies[2*species+1].Count)
 }
 
 // stock returns each species' stems.

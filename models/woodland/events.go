@@ -39,7 +39,7 @@ type Event struct {
 
 	// Species may list several between commas, for an event that removes plants.
 	Species   string   `toml:"species,omitempty"`
-	Plants    int      `toml:"plants,omitempty" range:"0 1e8"`
+	Plants    int      `toml:"plants,omitempty" range:"0 1e9"`
 	DBH       float32  `toml:"dbh,omitempty" range:"0 2000"`
 	Fraction  *float32 `toml:"fraction,omitempty" range:"0 1"`
 	MinDBH    *float32 `toml:"min_dbh,omitempty" range:"0 2000"`

@@ -14,9 +14,15 @@ import (
 	"github.com/weald-sim/weald/models"
 )
 
+// mostFounders is as far as found can count.
+const mostFounders = math.MaxInt32
+
 // New returns a woodland whose first plants stand at random.
 func New(ctx context.Context, config Config, hardware engine.Hardware) (*Woodland, error) {
 	return open(ctx, config, nil, hardware, func(w *Woodland) error {
+		if config.Plants > mostFounders {
+			return models.Refuse("plants", "is %d, but a woodland can start with at most %d", config.Plants, mostFounders)
+		}
 		if err := w.Plants.AddBlank(config.Plants); err != nil {
 			return err
 		}

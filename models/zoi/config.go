@@ -10,7 +10,7 @@ import (
 // The tags give each setting's key in a scenario file, and the range that it must lie in.
 type Config struct {
 	Seed      uint64   `toml:"seed" comment:"Decides every random number"`
-	Plants    int      `toml:"plants" range:"0 1e8" comment:"Number of plants. The arena keeps its size, so this sets their density"`
+	Plants    int      `toml:"plants" range:"0 1e9" comment:"Number of plants. The arena keeps its size, so this sets their density"`
 	Planting  Planting `toml:"planting" comment:"'random', or 'hexagonal' for even spacing"`
 	Asymmetry float64  `toml:"asymmetry" live:"true" range:"0 inf" comment:"A point is shared in proportion to mass to this power: 0 for equal shares, inf for all to the largest"`
 
