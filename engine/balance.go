@@ -46,13 +46,14 @@ func (w *World) balance() {
 		return
 	}
 	slices.Sort(samples)
+	before := bands{edges: slices.Clone(w.bands.edges)}
 	for rank := 1; rank < w.Ranks().Size(); rank++ {
 		w.bands.edges[rank] = min(max(int(samples[len(samples)*rank/w.Ranks().Size()]), 0), w.bands.places())
 	}
 	w.balancedAt = w.step
 	for _, t := range w.allTables() {
 		if t.isAstray, t.isNew = true, false; t.grid != nil {
-			t.followBands()
+			t.followBands(before)
 		}
 	}
 }

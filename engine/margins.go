@@ -47,12 +47,17 @@ func (r *run) cellReads() (reads []cellRead) {
 	for i, k := range r.Rule.Kernels {
 		for slot, binding := range k.Buffers {
 			t, param := r.args[binding.Arg].table, r.Rule.Params[binding.Arg]
-			if readsColumn(binding) && t.isSpreadField() && r.needs(i, slot) && !t.isBlank(binding.Word) && (!param.Cells || r.Rule.Kind == contract.Link) {
+			if readsColumn(binding) && t.isSpreadField() && r.needs(i, slot) && !t.isBlank(binding.Word) && (!r.visitsCells(binding.Arg) || r.Rule.Kind == contract.Link) {
 				reads = append(reads, cellRead{t, binding, param})
 			}
 		}
 	}
 	return reads
+}
+
+// visitsCells reports whether the rule is given an argument's cells one by one.
+func (r *run) visitsCells(arg int) bool {
+	return r.Rule.Params[arg].Cells || arg == 0 && r.args[0].table.grid != nil
 }
 
 // readsCellsAtHand reports whether what the pass reads of fields depends on where its rows are.
@@ -70,8 +75,14 @@ func (r *run) latitudes(distance int) (ys []span) {
 		first, second := r.bands.standIns(around)
 		ys = append(ys, first, second, overlap(around, span{First: math.MinInt32, End: math.MaxInt32 + 1}))
 	}
-	if cells := slices.IndexFunc(r.Rule.Params, func(p contract.Param) bool { return p.Cells }); cells >= 0 {
-		t := r.args[cells].table
+	if r.Rule.Kind == contract.Link && r.args[1].table.grid == nil { // an owner that is gone stands at the origin
+		ys = append(ys, span{End: 1})
+	}
+	for arg := range r.args {
+		if !r.visitsCells(arg) {
+			continue
+		}
+		t := r.args[arg].table
 		held := *t.rows.Own
 		if r.Rule.Kind == contract.Link {
 			held = r.cellsUnder(t, t.lines(), r.Ranks().Rank())
@@ -163,10 +174,10 @@ func (w *World) grant(columns []*contract.Buffer, wishes [][]wish, take func(wis
 }
 
 // followBands hands a field's cells to their owners after the bands have moved.
-func (t *table) followBands() {
-	w, owners := t.world, bands{edges: []int{0}}
-	for _, own := range exchange(w, toAll(w, []span{*t.rows.Own})) {
-		owners.edges = append(owners.edges, own[0].End)
+func (t *table) followBands(before bands) {
+	w, owners := t.world, before.linesOf(*t.grid)
+	if slices.Equal(owners.edges, t.lines().edges) {
+		return
 	}
 	t.claimCells()
 	for _, column := range t.writtenColumns() {
@@ -174,7 +185,7 @@ func (t *table) followBands() {
 		if w.err != nil {
 			return
 		}
-		owners.split(*t.rows.Own, func(rank int, part span) { wishes[rank] = []wish{{span: part}} })
+		owners.split(t.lines().of(w.Ranks().Rank()), func(rank int, part span) { wishes[rank] = []wish{{span: scaled(part, t.raster.Columns)}} })
 		w.grant([]*contract.Buffer{column}, wishes, func(one wish, words []uint32) {
 			if !isCleared { // which gives back the memory of the cells that have gone
 				w.backend.Clear(column)

@@ -26,6 +26,24 @@ func TestFieldsAreReadNearRows(t *testing.T) {
 	})
 }
 
+func TestFieldsAreReadUnderCellsAndOwnersThatAreGone(t *testing.T) {
+	sameOnRanks(t, engine.Hardware{}, func(hardware engine.Hardware) (got Summary) {
+		s := scene{Config: closed(60, 90, 0, 0), plants: 100}
+		st, r := s.stage(t, hardware), s.rasters()[0]
+		var want float32
+		for _, value := range r.cells {
+			want += value
+		}
+		coarse := must(st.NewField(engine.Raster{Columns: 1, Rows: 3}))
+		for _, p := range st.step(st.first, VisitPass(st.first, st.second, st.field(r)), WeighPass(st.field(r), &got, st.field(r))) {
+			same(t, "value at the origin", p.North, r.cells[0])
+		}
+		same(t, "sum", got.Sum, want)
+		st.step(st.first, WeighPass(coarse, &got, st.field(r)))
+		return got
+	})
+}
+
 func TestAReadBeyondTheReachFails(t *testing.T) {
 	st := queue(t, engine.Hardware{}, func(p *Plant) { p.Lean.Y = 1.01 })
 	field := st.field(raster{engine.Raster{Columns: 1, Rows: 2}, []float32{1, 2}})

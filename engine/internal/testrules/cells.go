@@ -59,3 +59,8 @@ func Fade(p *Plant, c *kernels.Cell) {
 	p.Sum += float32(p.Size*c.Value) * 0x1p126
 	c.Value++
 }
+
+// Weigh adds up another field under each cell.
+//
+//weald:total
+func Weigh(c kernels.Cell, s *Summary, f kernels.Field) { s.Sum += f.At(c.Pos) }

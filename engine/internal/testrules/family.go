@@ -25,6 +25,12 @@ func Clash(row, owner *Plant) {
 	owner.Count += row.Most
 }
 
+// Visit reads a field under a row's owner.
+//
+//weald:link
+//weald:owner row.Owner
+func Visit(row *Plant, owner Plant, f kernels.Field) { row.North = f.At(owner.Pos) }
+
 // Drink reads the cell under a row, and adds the row's size to it.
 //
 //weald:link
