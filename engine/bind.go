@@ -26,8 +26,8 @@ type run struct {
 	// shared has the words that each kernel reads, and writes lists the columns of the first argument that may change.
 	shared [][]uint32
 	writes []int
-	// leftBehind lists those of them that a sort has not moved, since they are about to be replaced.
-	leftBehind []int
+	// lost lists those of them that a sort need not move, or that a walk counts into, since they are about to be replaced.
+	lost []int
 	// bins has a table for each result of a Total that is an array which the rule indexes.
 	bins []*table
 	// totals receives the words of each of a Total's results.

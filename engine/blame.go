@@ -24,6 +24,7 @@ type RuleError struct {
 	// Lines are those of the rule's package that are to blame. There are several if more than one statement changes the column that failed.
 	Lines []SourceLine
 	// Values are the row's columns as the rule found them, or for a Spawn's child, as it left them.
+	// They leave out those that a Near, or a Cover of a lattice, only writes.
 	Values []ColumnValue
 
 	// pass and operation say when in the step it failed.
@@ -67,7 +68,7 @@ func (r *run) blame(t *table) contract.Blame {
 	// Later passes may be queued before this one fails, and they move columns about.
 	s := suspects{table: t, columns: slices.Clone(t.columns), contents: slices.Clone(t.contents)}
 	if t == r.args[0].table {
-		s.lost = r.leftBehind
+		s.lost = r.lost
 	}
 	r.blamed++
 	step, operation := r.step, r.blamed
@@ -90,7 +91,7 @@ type suspects struct {
 	*table
 	columns  []*contract.Buffer
 	contents []content
-	// lost lists the columns whose values no longer lie with their rows.
+	// lost lists the columns that may no longer hold their rows' values.
 	lost []int
 }
 

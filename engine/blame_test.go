@@ -34,7 +34,7 @@ func TestARuleErrorShowsItsLinesAndTheRowsValues(t *testing.T) {
 			return FailCellPass(st.field(raster{engine.Raster{Columns: 3, Rows: 2}, []float32{1, 1, 1, 1, 1, 0}}))
 		}},
 		{"Near", "self.Sum += 1 / other.Reach", plant(1500, values{"Reach": float32(1)}), func(p *Plant) { p.Reach = 0 }, failNear},
-		{"scored Near", "return 1 / other.Reach", plant(1500, values{"Owner.Low": uint32(1499)}), zeros, func(st *stage) engine.Pass { return FailScorePass(st.first, st.first) }},
+		{"scored Near", "return 1 / other.Reach", plant(1500, values{"Outcome.Count": int32(0)}), zeros, func(st *stage) engine.Pass { return FailScorePass(st.first, st.first) }},
 		{"Cover", "return 1 / p.Reach", plant(1501, values{"Reach": float32(0)}), zeros, failBid},
 		{"Link's term", "owner.Sum += row.Lean.X", plant(1501, values{"Lean.X": float32(1e9)}), func(p *Plant) { p.Lean.X = 1e9 }, func(st *stage) engine.Pass {
 			return FeedPass(st.first, st.first)

@@ -109,6 +109,10 @@ func (r *run) near(self, other *table) {
 	} else if self == other {
 		searched.reach, classes = cmp.Or(rule.OwnReach, rule.OtherReach), cmp.Or(own, others)
 	}
+	r.lost = slices.DeleteFunc(slices.Clone(r.writes), func(word int) bool {
+		isRead := func(arg int) bool { return r.uses(contract.Binding{From: contract.FromColumn, Arg: arg, Word: word}) }
+		return isRead(0) || self == other && isRead(1)
+	})
 	r.sort(other, searched, classes)
 	if self.sorted == nil { // any order by place keeps its neighbouring rows together
 		searching := searched
@@ -138,14 +142,8 @@ func (r *run) sort(t *table, by ordering, reach *contract.Buffer) {
 	t.sorted = &by
 	move := []*contract.Buffer{t.columns[contract.PosX]}
 	for word, column := range t.columns {
-		isRead := func(arg int) bool {
-			return r.args[arg].table == t && r.uses(contract.Binding{From: contract.FromColumn, Arg: arg, Word: word})
-		}
-		switch {
-		case word == contract.PosX || t.isBlank(word):
-		case t == r.args[0].table && slices.Contains(r.writes, word) && !isRead(0) && !isRead(1):
-			r.leftBehind = append(r.leftBehind, word)
-		default:
+		isLost := t == r.args[0].table && slices.Contains(r.lost, word)
+		if word != contract.PosX && !t.isBlank(word) && !isLost {
 			move = append(move, column)
 		}
 	}
@@ -205,6 +203,9 @@ func (r *run) cover(t *table) {
 		return r.buffer(binding)
 	}
 
+	if r.lattice != nil { // points are counted straight into their column
+		r.lost = r.writes
+	}
 	for word := range walk.Disc {
 		walk.Disc[word] = sorted(disc(word))
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/weald-sim/weald/engine"
@@ -51,8 +50,8 @@ func TestRanksReportTheErrorThatOneProcessDoes(t *testing.T) {
 			same(t, "the next error", st.Step(t.Context()), err)
 			failure, _ := errors.AsType[*engine.RuleError](err)
 			same(t, "the error's text", fmt.Sprint(failure), err.Error())
-			firstLine, _, _ := strings.Cut(err.Error(), "\n")
-			return firstLine
+			same(t, "rows", st.first.Len() > 0, true)
+			return err.Error()
 		})
 		refused(t, errors.New(text), "failed in step 1")
 	}
