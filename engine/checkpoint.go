@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -61,13 +62,37 @@ const wordsAtOnce = 1 << 18
 // Save writes a checkpoint: every table and field, and all else that the
 // world's next steps depend on. The note is the caller's own, for what the world
 // does not hold, such as a model's parameters. [ReadCheckpoint] reads it back.
+//
+// If the world is spread over ranks, each gets all of it, a column at a time, and writes it to its own writer,
+// which may be [io.Discard]. [World.SaveTogether] is for a world that is too large for that.
 func (w *World) Save(ctx context.Context, to io.Writer, note []byte) error {
 	if w.err != nil {
 		return w.err
 	}
-	return writeCheckpoint(heedfulWriter{ctx, to}, w.checkpointHeader(), note, func(visit func([]uint32) error) error {
-		return w.eachSavedColumn((*table).readWhole, visit)
-	})
+	save := func(to io.Writer) error {
+		return writeCheckpoint(to, w.checkpointHeader(), note, func(visit func([]uint32) error) error {
+			return w.eachSavedColumn((*table).readWhole, visit)
+		})
+	}
+	if !w.isSpread() {
+		return save(heedfulWriter{ctx, to})
+	}
+	patient := &patientWriter{to: heedfulWriter{ctx, to}} // the others still need this rank's rows
+	err := save(patient)
+	return w.agree(cmp.Or(err, patient.err))
+}
+
+// patientWriter keeps its first error to itself, and writes nothing after it.
+type patientWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (p *patientWriter) Write(bytes []byte) (int, error) {
+	if p.err == nil {
+		_, p.err = p.to.Write(bytes)
+	}
+	return len(bytes), nil
 }
 
 // State is a copy of all that a checkpoint holds of a world. Any goroutine can save it while the world goes on.
@@ -77,7 +102,7 @@ type State struct {
 	words []uint32
 }
 
-// State copies the world's, which is far quicker than saving it. The copy is as large as a checkpoint.
+// State copies the world's, which is far quicker than saving it. The copy is as large as a checkpoint, on every rank.
 func (w *World) State() (*State, error) {
 	if w.err != nil {
 		return nil, w.err

@@ -182,8 +182,7 @@ func (w *World) load(ctx context.Context, c *Checkpoint, tables []*table) error 
 		if t == nil {
 			continue
 		}
-		if err := t.load(c.columnsOf(ctx, i), c.header.Tables[i]); err != nil {
-			w.err = w.agree(err)
+		if w.err = w.agree(t.load(c.columnsOf(ctx, i), c.header.Tables[i])); w.err != nil {
 			return w.err
 		}
 	}

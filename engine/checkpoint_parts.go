@@ -19,12 +19,20 @@ import (
 const sharedVersion = 2
 
 // SaveTogether is like [World.Save], for a file that all ranks have open. Each writes just its own rows and cells.
+// The file must be empty, and the note is that of rank 0.
 func (w *World) SaveTogether(ctx context.Context, to io.WriterAt, note []byte) error {
 	if !w.isSpread() || w.err != nil {
 		return w.Save(ctx, io.NewOffsetWriter(to, 0), note)
 	}
 	if err := w.finish(); err != nil {
 		return err
+	}
+	note, err := ranks.FromLeader(w.Ranks(), note...)
+	if err != nil {
+		return err
+	}
+	if len(w.tables) == 0 { // a header without them could not list the ranks, which all write the same
+		return w.Save(ctx, io.NewOffsetWriter(to, 0), note)
 	}
 	header := w.checkpointHeader()
 	for i, t := range w.tables {

@@ -90,7 +90,7 @@ func (t *table) cover(raster Raster) error {
 	if w.isSpread() {
 		t.rows.Sharers = w.Ranks().Size()
 	}
-	if err := t.resize(raster.Columns * raster.Rows); err != nil {
+	if err := t.resizeTogether(raster.Columns*raster.Rows, raster.Columns*raster.Rows); err != nil {
 		t.grid = before
 		return err
 	}

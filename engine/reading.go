@@ -54,7 +54,8 @@ func (t *table) readWhole(word int) ([]uint32, error) {
 	}
 	words, err := t.readOwn(word)
 	if err != nil {
-		return nil, w.agree(err)
+		w.fail(err)
+		return nil, w.err
 	}
 	return slices.Concat(exchange(w, toAll(w, words))...), w.err
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
+	"math"
+	"slices"
 
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -66,10 +68,36 @@ func (w *World) begin(ctx context.Context, passes []Pass) (runs []*run, written 
 		runs, written, err = w.bindAll(passes)
 	}
 	defer w.chargeExchange(betweenPasses)()
-	if err = w.agree(err); err == nil && w.isSpread() && w.isLopsided() {
+	if err = w.agreeOn(w.fingerprint(runs), err); err == nil && w.isSpread() && w.isLopsided() {
 		w.balance()
 	}
 	return runs, written, err
+}
+
+// fingerprint stands for the passes, their seeds and their arguments. Ranks that differ in those would give a wrong world.
+func (w *World) fingerprint(runs []*run) (hash uint64) {
+	if !w.isSpread() {
+		return 0
+	}
+	add := func(words ...uint32) {
+		for _, word := range words {
+			hash = mix(hash ^ uint64(word))
+		}
+	}
+	tables := w.allTables()
+	for _, r := range runs {
+		add(r.env.Key.Low, r.env.Key.High, math.Float32bits(r.env.Reach))
+		for _, words := range r.shared {
+			add(words...)
+		}
+		for i, arg := range r.args {
+			add(uint32(arg.length), uint32(slices.Index(tables, arg.table)))
+			if kept := w.copies[argument{r.Rule, r.position, i}]; kept != nil {
+				add(kept.words...)
+			}
+		}
+	}
+	return hash
 }
 
 // executeAcrossRanks brings what the pass needs of other ranks' rows and cells, and then runs it.

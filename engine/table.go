@@ -190,10 +190,10 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 	w, before := t.world, t.rows.Count
 	t.isAstray, t.isNew = true, t.isNew || count > w.work()/8
 	start, end := w.Ranks().Share(min(count, (math.MaxInt-before)/w.Ranks().Size()))
-	count = end - start
-	if err := t.resize(before + count); err != nil {
+	if err := t.resizeTogether(before+end-start, count); err != nil {
 		return err
 	}
+	count = end - start
 	const mostWords = 1 << 20 // in all columns together
 	piece := min(count, max(mostWords/len(t.columns)/blockRows, 1)*blockRows)
 	words := make([]uint32, piece*len(t.columns))
@@ -214,8 +214,27 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 	return w.finish()
 }
 
-// resize refuses, before anything changes, a size that passes could not run at.
+// resize refuses, before anything changes, a size that passes could not run at. It needs no other rank.
 func (t *table) resize(count int) error {
+	if err := t.checkRoom(count); err != nil {
+		return err
+	}
+	t.world.backend.Resize(t.rows, count)
+	t.sorted = nil
+	t.grew()
+	t.world.version++
+	return t.world.wait()
+}
+
+// resizeTogether is refused on all ranks if one lacks room for its count. All have been asked for the same number of rows.
+func (t *table) resizeTogether(count, asked int) error {
+	if err := t.world.agreeOn(uint64(asked), t.checkRoom(count)); err != nil {
+		return err
+	}
+	return t.resize(count)
+}
+
+func (t *table) checkRoom(count int) error {
 	w := t.world
 	if w.err != nil {
 		return w.err
@@ -224,20 +243,12 @@ func (t *table) resize(count int) error {
 	if t.grid == nil {
 		words += 8 // for sorting
 	}
-	var refusal error
 	if used, limit := w.Memory(); count > t.rows.Count {
 		if _, err := contract.Enlarge(t.rows.Count, count, 4*words, t.rows.Room(limit-used)); err != nil {
-			refusal = fmt.Errorf("%s: %w", t.name, err)
+			return fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
-	if err := w.agree(refusal); err != nil {
-		return err
-	}
-	w.backend.Resize(t.rows, count)
-	t.sorted = nil
-	t.grew()
-	w.version++
-	return w.wait()
+	return nil
 }
 
 // Clear removes all rows.

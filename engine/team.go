@@ -13,14 +13,18 @@ func (w *World) Ranks() *ranks.Team { return w.config.Ranks }
 func (w *World) isSpread() bool { return w.config.Ranks.Size() > 1 }
 
 // wait lets the back end catch up. What fails there leaves the state half changed, so the failure is final.
-// The other ranks hear of it in their next exchange.
 func (w *World) wait() error {
 	if w.err == nil {
-		if failure := w.backend.Finish(); failure != nil {
-			w.err = w.Ranks().Agree(failure)
-		}
+		w.fail(w.backend.Finish())
 	}
 	return w.err
+}
+
+// fail makes a failure final, if there is one. The other ranks hear of it in their next exchange.
+func (w *World) fail(failure error) {
+	if w.err == nil && failure != nil {
+		w.err = w.Ranks().Agree(failure)
+	}
 }
 
 // finish ends every change to the world. The ranks learn whether it worked, and how many rows there now are.
@@ -34,23 +38,29 @@ func (w *World) finish() error {
 		counts = append(counts, t.rows.Own.Or(t.rows.Count).Len())
 	}
 	all := exchange(w, toAll(w, counts))
+	if w.err != nil {
+		return w.err
+	}
 	for i, t := range w.allTables() {
 		t.parts = t.parts[:0]
 		for _, counts := range all {
-			t.parts = append(t.parts, counts[i:min(i+1, len(counts))]...)
+			t.parts = append(t.parts, counts[i])
 		}
 	}
-	return w.err
+	return nil
 }
 
 func (w *World) allTables() []*table { return slices.Concat(w.tables, w.scratchTables) }
 
 // agree gives all ranks the same refusal, if any has one.
-func (w *World) agree(refusal error) error {
+func (w *World) agree(refusal error) error { return w.agreeOn(0, refusal) }
+
+// agreeOn also checks that all ranks have been given the same arguments, which a number stands for, and have as many tables.
+func (w *World) agreeOn(arguments uint64, refusal error) error {
 	if w.err != nil {
 		return w.err
 	}
-	return w.Ranks().Agree(refusal)
+	return w.Ranks().AgreeOn(mix(arguments)+uint64(len(w.tables)+len(w.scratchTables)), refusal)
 }
 
 // exchange is [ranks.Exchange] for a world. Once that has failed, it brings nothing.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -26,10 +27,30 @@ func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) er
 	if err != nil {
 		return err
 	}
-	rows, given := c.rowsAt(places), emptyIDSet(len(ids))
+	rows := c.rowsAt(places)
 	if t.world.err != nil {
 		return t.world.err
 	}
+	refusal := t.changeCopies(ids, rows, change)
+	if refusal == nil {
+		c.lease.check()
+	}
+	if err := t.world.agree(cmp.Or(refusal, c.err)); err != nil {
+		return err
+	}
+	first := unsafe.Pointer(&rows[0])
+	words := make([]uint32, len(rows))
+	for word := contract.PosX; word < len(t.columns); word++ {
+		t.layout.getAll(first, word, words)
+		t.scatter(word, c.words[word], places, words)
+	}
+	t.isAstray = true
+	t.agreeOnColumns()
+	return t.world.finish()
+}
+
+func (t *Table[T]) changeCopies(ids []kernels.ID, rows []T, change func(i int, row *T) error) error {
+	given := emptyIDSet(len(ids))
 	for i := range rows {
 		if given.has(ids[i]) {
 			return fmt.Errorf("%s with id %d is given twice", t.name, ids[i].Uint64())
@@ -40,21 +61,7 @@ func (t *Table[T]) Update(ids []kernels.ID, change func(i int, row *T) error) er
 		}
 		t.Common(&rows[i]).ID = ids[i]
 	}
-	if c.lease.check(); c.err != nil {
-		return c.err
-	}
-	first := unsafe.Pointer(&rows[0])
-	if err := t.checkRows(first, len(rows)); err != nil {
-		return err
-	}
-	words := make([]uint32, len(rows))
-	for word := contract.PosX; word < len(t.columns); word++ {
-		t.layout.getAll(first, word, words)
-		t.scatter(word, c.words[word], places, words)
-	}
-	t.isAstray = true
-	t.agreeOnColumns()
-	return t.world.finish()
+	return t.checkRows(unsafe.Pointer(&rows[0]), len(rows))
 }
 
 // rowsAt returns the rows that find has found, from whichever rank has each.

@@ -39,7 +39,7 @@ func Combine[T any](t *Team, values []T, combine func(a, b T) T) error {
 	for rank := 0; isLong && rank < t.Size(); rank++ {
 		out[rank] = values[len(values)*rank/t.Size() : len(values)*(rank+1)/t.Size()]
 	}
-	in, err := Exchange(t, out)
+	in, err := exchange(t, out, len(values))
 	if err != nil {
 		return err
 	}

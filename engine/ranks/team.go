@@ -1,12 +1,16 @@
 // Package ranks lets several copies of one program work together. Each copy is a rank.
 //
 // All the ranks of a [Team] make the same calls in the same order, from one goroutine at a time.
-// A nil Team is that of a program which runs alone.
+// If they are found not to, that call and all later ones fail. A nil Team is that of a program which runs alone.
 package ranks
 
 import (
 	"cmp"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"hash/crc32"
+	"reflect"
 	"slices"
 	"time"
 	"unsafe"
@@ -27,7 +31,7 @@ type Wire interface {
 type Team struct {
 	wire    Wire
 	traffic Traffic
-	// ended is why a rank has left.
+	// ended is why the team cannot go on.
 	ended error
 }
 
@@ -82,21 +86,37 @@ const (
 	leaving
 )
 
-// Exchange sends out[r] to rank r, and returns what each rank sent to this one. T holds no pointers.
+// A length is announced with some bits that stand for the call, which show when ranks are out of step.
+const callBits = 22
+
+var errOutOfStep = errors.New("the ranks are out of step: all must make the same calls, in the same order and with the same arguments, " +
+	"even where only one wants the result")
+
+// Exchange sends out[r] to rank r, for every rank, and returns what each sent to this one. T holds no pointers.
 // The error is that of a rank which came to [Team.Agree] or [Team.End] with one instead.
-func Exchange[T any](t *Team, out [][]T) ([][]T, error) {
+func Exchange[T any](t *Team, out [][]T) ([][]T, error) { return exchange(t, out, 0) }
+
+// exchange requires all ranks to give the same T and the same detail.
+func exchange[T any](t *Team, out [][]T, detail int) ([][]T, error) {
 	if t.Size() == 1 {
 		return out, nil
 	}
-	lengths := make([]int64, t.Size())
-	for rank, values := range out {
-		lengths[rank] = int64(len(values))
+	call, lengths := callOf(reflect.TypeFor[T]().String(), uint64(detail)), make([]int64, t.Size())
+	for rank := range lengths {
+		lengths[rank] = int64(len(out[rank]))<<callBits | call
 	}
 	lengths, err := t.meet(lengths, nil)
 	if err != nil {
 		return nil, err
 	}
+	for rank := range lengths {
+		lengths[rank] >>= callBits
+	}
 	return deliver(t, out, lengths), nil
+}
+
+func callOf(name string, detail uint64) int64 {
+	return int64(crc32.ChecksumIEEE(binary.LittleEndian.AppendUint64([]byte(name), detail)) >> (32 - callBits))
 }
 
 func (t *Team) announce(numbers []int64) []int64 {
@@ -131,15 +151,19 @@ func bytesOf[T any](values []T) []byte {
 
 // Agree returns nil if no rank has an error, and otherwise on all ranks the same one. The team can go on.
 // A rank with an error may call it in place of any other exchange, as long as all then carry on from the same place.
-func (t *Team) Agree(err error) error {
+func (t *Team) Agree(err error) error { return t.AgreeOn(0, err) }
+
+// AgreeOn is like [Team.Agree], and also checks that all ranks give the same number, such as a hash of their input.
+// If they do not, they are out of step, and the team cannot go on.
+func (t *Team) AgreeOn(number uint64, err error) error {
 	if t.Size() == 1 {
 		return err
 	}
-	mark := 0
+	mark := callOf("", number)
 	if err != nil {
 		mark = failing
 	}
-	_, err = t.meet(slices.Repeat([]int64{int64(mark)}, t.Size()), err)
+	_, err = t.meet(slices.Repeat([]int64{mark}, t.Size()), err)
 	return err
 }
 
@@ -160,7 +184,10 @@ func (t *Team) meet(numbers []int64, own error) ([]int64, error) {
 	}
 	numbers = t.announce(numbers)
 	if slices.Min(numbers) >= 0 {
-		return numbers, nil
+		if slices.ContainsFunc(numbers, func(number int64) bool { return (number^numbers[0])&(1<<callBits-1) != 0 }) {
+			t.ended = errOutOfStep
+		}
+		return numbers, t.ended
 	}
 	err := t.firstError(own)
 	if left := slices.Index(numbers, leaving); left >= 0 {

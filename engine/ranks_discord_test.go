@@ -1,0 +1,125 @@
+package engine_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/weald-sim/weald/engine"
+	. "github.com/weald-sim/weald/engine/internal/testrules"
+	"github.com/weald-sim/weald/engine/ranks"
+	"github.com/weald-sim/weald/kernels"
+)
+
+// These tests have one rank of three meet what the others do not.
+const oddOne = 1
+
+var errOdd = errors.New("the disk is full")
+
+// oddFile fails on that rank once it is broken.
+type oddFile struct {
+	io.ReaderAt
+	team     *ranks.Team
+	isBroken bool
+}
+
+func (f *oddFile) problem() error {
+	if f.isBroken && f.team.Rank() == oddOne {
+		return errOdd
+	}
+	return nil
+}
+
+func (f *oddFile) Write(bytes []byte) (int, error) { return len(bytes), f.problem() }
+
+func (f *oddFile) ReadAt(bytes []byte, at int64) (int, error) {
+	if err := f.problem(); err != nil {
+		return 0, err
+	}
+	return f.ReaderAt.ReadAt(bytes, at)
+}
+
+func TestARefusalOnOneRankIsOneOnAll(t *testing.T) {
+	onRanks(t, 3, func(team *ranks.Team) {
+		st, file := meadow.stage(t, engine.Hardware{Threads: 1, Ranks: team}), &oddFile{team: team, isBroken: true}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		if team.Rank() == oddOne {
+			cancel()
+		}
+		// Binding these makes room for a slice and for totals.
+		passes := []engine.Pass{FailPass(st.first, NoFault, []int32{1}), SummarisePass(st.first, make([]Summary, 3), 3)}
+		same(t, "is cancelled", errors.Is(st.Step(ctx, passes...), context.Canceled), true)
+		if team.Leads() {
+			st.must(st.Check(passes...))
+		}
+		refused(t, st.Save(t.Context(), file, nil), errOdd.Error())
+		refused(t, st.first.Update([]kernels.ID{{Low: 1}}, func(int, *Plant) error { return file.problem() }), errOdd.Error())
+		st.must(st.Step(t.Context(), passes...))
+
+		var saved bytes.Buffer
+		st.must(st.Save(t.Context(), &saved, nil))
+		file.ReaderAt, file.isBroken = bytes.NewReader(saved.Bytes()), false
+		checkpoint := must(engine.ReadCheckpointTogether(t.Context(), team, file, int64(saved.Len())))
+		file.isBroken = true
+		refused(t, st.Load(t.Context(), checkpoint), errOdd.Error())
+		st.must(team.Agree(nil))
+	})
+}
+
+func TestACheckpointHasTheLeadersNote(t *testing.T) {
+	for _, tables := range []int{0, 1} {
+		name := filepath.Join(t.TempDir(), "checkpoint")
+		onRanks(t, 3, func(team *ranks.Team) {
+			world := must(engine.NewWorld(engine.Config{Width: 1, Height: 1, Hardware: engine.Hardware{Threads: 1, Ranks: team}}))
+			defer world.Close()
+			for range tables {
+				same(t, "adding", engine.NewTable[Plant](world).AddBlank(9), nil)
+			}
+			file := must(os.OpenFile(name, os.O_CREATE|os.O_WRONLY, 0o666))
+			same(t, "saving", errors.Join(world.SaveTogether(t.Context(), file, []byte("note"[team.Rank():])), file.Close()), nil)
+		})
+		saved := must(os.ReadFile(name))
+		same(t, "note", string(must(engine.ReadCheckpoint(t.Context(), bytes.NewReader(saved), int64(len(saved)))).Note), "note")
+	}
+}
+
+func TestRanksThatAreOutOfStepAreTold(t *testing.T) {
+	for name, call := range map[string]func(st *stage, odd int) error{
+		"rows":    func(st *stage, odd int) error { return st.first.AddBlank(5 + odd) },
+		"cells":   func(st *stage, odd int) error { return second(st.NewField(engine.Raster{Columns: 1, Rows: 5 + odd})) },
+		"setting": func(st *stage, odd int) error { return st.Step(t.Context(), DriftPass(st.first, float32(odd))) },
+		"slice": func(st *stage, odd int) error {
+			return st.Step(t.Context(), FailPass(st.first, NoFault, []int32{int32(odd)}))
+		},
+		"table": func(st *stage, odd int) error {
+			return st.Step(t.Context(), DrawPass([]*engine.Table[Plant]{st.first, st.second}[odd]))
+		},
+		"seed": func(st *stage, odd int) error {
+			s := meadow
+			s.Seed = uint64(odd)
+			other := s.stage(t, st.World.Config().Hardware)
+			return other.Step(t.Context(), IdlePass(other.first))
+		},
+		"reading alone": func(st *stage, odd int) error {
+			if odd == 1 {
+				return second(st.first.Rows())
+			}
+			return st.Step(t.Context())
+		},
+	} {
+		err := ranks.InProcess(3, func(team *ranks.Team) error {
+			st := meadow.stage(t, engine.Hardware{Threads: 1, Ranks: team})
+			refused(t, call(st, team.Rank()%2), "out of step")
+			return nil
+		})
+		if err == nil || !strings.Contains(err.Error(), "out of step") {
+			t.Errorf("%s: the team ended with %v", name, err)
+		}
+	}
+}
