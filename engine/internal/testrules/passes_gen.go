@@ -18,6 +18,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_Seep,
 		compiled.Rule_Shed,
 		compiled.Rule_Fade,
+		compiled.Rule_Weigh,
 		compiled.Rule_Claim,
 		compiled.Rule_Share,
 		compiled.Rule_Tower,
@@ -25,6 +26,7 @@ var wealdSource = contract.Register(&contract.SourceFiles{
 		compiled.Rule_Trail,
 		compiled.Rule_Feed,
 		compiled.Rule_Clash,
+		compiled.Rule_Visit,
 		compiled.Rule_Drink,
 		compiled.Rule_Scatter,
 		compiled.Rule_Split,
@@ -77,6 +79,11 @@ func FadePass(p contract.Table[Plant], c contract.Field) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Fade, Source: wealdSource, Args: []any{p, c}}
 }
 
+// WeighPass returns the pass that runs Weigh.
+func WeighPass(c contract.Field, s *Summary, f contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Weigh, Source: wealdSource, Args: []any{c, s, f}}
+}
+
 // ClaimPass returns the pass that runs Claim.
 func ClaimPass(p contract.Table[Plant], dome Dome, lattice contract.Lattice) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Claim, Source: wealdSource, Args: []any{p, &dome, lattice}}
@@ -110,6 +117,11 @@ func FeedPass(row contract.Table[Plant], owner contract.Table[Plant]) contract.P
 // ClashPass returns the pass that runs Clash.
 func ClashPass(row contract.Table[Plant], owner contract.Table[Plant]) contract.Pass {
 	return contract.Pass{Rule: compiled.Rule_Clash, Source: wealdSource, Args: []any{row, owner}}
+}
+
+// VisitPass returns the pass that runs Visit.
+func VisitPass(row contract.Table[Plant], owner contract.Table[Plant], f contract.Field) contract.Pass {
+	return contract.Pass{Rule: compiled.Rule_Visit, Source: wealdSource, Args: []any{row, owner, f}}
 }
 
 // DrinkPass returns the pass that runs Drink.
@@ -258,4 +270,4 @@ func SummariseCellsPass(c contract.Field, s *Summary) contract.Pass {
 }
 
 // For linters, which cannot see that the rules run.
-var _ = []any{Root, Seep, Shed, Fade, Claim, Share, Tower, Intercept, Trail, Feed, Clash, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}
+var _ = []any{Root, Seep, Shed, Fade, Weigh, Claim, Share, Tower, Intercept, Trail, Feed, Clash, Visit, Drink, Scatter, Split, Fail, FailNear, FailScore, FailBid, FailChild, FailTotal, FailCell, Sort, NearShared, NearOwn, NearOther, NearBoth, NearWorkedOut, Largest, Gossip, NearGround, NearFade, Sectors, Drift, Sample, Probe, Slide, Draw, Idle, Summarise, SummariseCells}

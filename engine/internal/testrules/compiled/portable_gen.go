@@ -794,6 +794,135 @@ func fadeCells_portable(c *contract.Call) {
 	}
 }
 
+func weigh_share(u []uint32) []uint32 {
+	v1 := Divide(0.99999905, Flush(Flush(Multiply(float32(int32(u[3]>>16)), 65536)+float32(int32(u[3]&65535)))))
+	v2 := Divide(1, float32(int32(u[4])))
+	v3 := Divide(1, float32(int32(u[13])))
+	v4 := u[14] - 1
+	v5 := Divide(1, float32(int32(u[17])))
+	v6 := Divide(1, float32(int32(u[26])))
+	v7 := u[0] - 1
+	v8 := uint32(max(int32(u[0]*u[14]-1), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], Bits(v1), u[4], Bits(v2), u[5], u[6], u[7], u[8], u[9], u[10], u[11], u[12], u[13], Bits(v3), v4, u[15], u[16], u[17], Bits(v5), u[18], u[19], u[20], u[21], u[22], u[23], u[24], u[25], u[26], Bits(v6), v7, v8}
+}
+
+func weigh_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2 := c.Uniforms, b[0], b[1], b[2]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v4, v5, v6, v7, v11, v12, v13, v14, v15, v16 uint32
+		var v1, v2, v3, v8, v9, v10 bool
+		b0[index] = 0
+		v17 := index
+		v18 := Multiply(Flush(Multiply(float32(int32(v17>>16)), 65536)+float32(int32(v17&65535))), Float(u[4]))
+		v19 := 4.2949673e+09 <= v18
+		v20 := !v19
+		if !v19 {
+			v1 = 2.1474836e+09 <= v18
+			v2 = 0 < v18
+		}
+		v21 := v20 && !v1
+		v22 := v21 && !v2
+		if !v22 {
+			v3 = v21 && v2
+			if !v19 {
+				v4 = uint32(int32(v18))
+				if !v3 {
+					v5 = uint32(int32(Flush(v18-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v3 {
+				v23 := v20 && v1
+				v6 = Pick(v23, v5, 4294967295)
+			}
+			v7 = Pick(v3, v4, v6)
+		}
+		v24 := Pick(v22, 0, v7)
+		v25 := v17 - u[3]*v24
+		v26 := Multiply(Float(u[4]), Flush(Multiply(float32(int32(v25>>16)), 65536)+float32(int32(v25&65535))))
+		v27 := 4.2949673e+09 <= v26
+		v28 := !v27
+		if !v27 {
+			v8 = 2.1474836e+09 <= v26
+			v9 = 0 < v26
+		}
+		v29 := v28 && !v8
+		v30 := v29 && !v9
+		if !v30 {
+			v10 = v29 && v9
+			if !v27 {
+				v11 = uint32(int32(v26))
+				if !v10 {
+					v12 = uint32(int32(Flush(v26-2.1474836e+09))) | 2147483648
+				}
+			}
+			if !v10 {
+				v31 := v28 && v8
+				v13 = Pick(v31, v12, 4294967295)
+			}
+			v14 = Pick(v10, v11, v13)
+		}
+		v32 := Pick(v30, 0, v14)
+		v33 := v25 - u[3]*v32
+		v34 := v33 < u[3]
+		v35 := v24 + v32
+		v36 := Pick(v34, v35, v35+1)
+		v37 := v36 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v36)))+1.2582912e+07))-1262485504)
+		v38 := min(v37, u[5]+v37)
+		v39 := !(int32(v38) < int32(u[7]))
+		v40 := int32(u[8]) < int32(v38)
+		v41 := v39 && !v40
+		if v41 {
+			v42 := v38 - u[7]
+			v43 := u[10] * v42
+			v44 := v43 < 0
+			v45 := MulHigh(u[10], v42)
+			v46 := u[12]*v42 + Pick(v44, v45+1, v45)
+			v47 := u[11] + Pick(v44, v46+1, v46)
+			v15 = Pick(u[9]+v43 < u[9], v47+1, v47)
+		}
+		v48 := v39 && v40
+		v49 := Pick(v41, v15, Pick(v48, 2147483647, uint32(2147483648))) ^ 2147483648
+		v50 := MulHigh(u[13], v49)
+		v51 := u[2]*v49 + v50
+		v52 := MulHigh(u[2], v49)
+		v53 := u[14] + Pick(v51 < v50, v52+1, v52)
+		v54 := Pick(u[1]+v51 < u[1], v53+1, v53)
+		v55 := v54 - u[15]*(Bits(Flush(Multiply(Float(u[16]), float32(int32(v54)))+1.2582912e+07))-1262485504)
+		v56 := Pick(v34, v33, v33-u[3])
+		v57 := v56 - u[20]*(Bits(Flush(Multiply(Float(u[21]), float32(int32(v56)))+1.2582912e+07))-1262485504)
+		v58 := min(v57, u[20]+v57)
+		v59 := !(int32(v58) < int32(u[22]))
+		v60 := int32(u[23]) < int32(v58)
+		v61 := v59 && !v60
+		if v61 {
+			v62 := v58 - u[22]
+			v63 := u[25] * v62
+			v64 := v63 < 0
+			v65 := MulHigh(u[25], v62)
+			v66 := u[27]*v62 + Pick(v64, v65+1, v65)
+			v67 := u[26] + Pick(v64, v66+1, v66)
+			v16 = Pick(u[24]+v63 < u[24], v67+1, v67)
+		}
+		v68 := v59 && v60
+		v69 := Pick(v61, v16, Pick(v68, 2147483647, uint32(2147483648))) ^ 2147483648
+		v70 := MulHigh(u[28], v69)
+		v71 := u[19]*v69 + v70
+		v72 := MulHigh(u[19], v69)
+		v73 := u[29] + Pick(v71 < v70, v72+1, v72)
+		v74 := Pick(u[18]+v71 < u[18], v73+1, v73)
+		v75 := v74 - u[30]*(Bits(Flush(Multiply(Float(u[31]), float32(int32(v74)))+1.2582912e+07))-1262485504)
+		v76 := u[0]*uint32(max(int32(uint32(min(int32(u[17]), int32(min(v55, u[15]+v55))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[32]), int32(min(v75, u[30]+v75))))), int32(0)))
+		v77 := b1[min(u[33], v76)]
+		b2[index] = v77
+		v78 := (Bits(Flush(Float(v77)+3.145728e+06))^1245708288)>>23 == 0
+		if !v78 {
+			c.Fail(index, 65536-Pick(v78, 0, uint32(65534)))
+		}
+	}
+}
+
 func claimBid_share(u []uint32) []uint32 {
 	v1 := Float(u[0])
 	v2 := Float(u[1])
@@ -2032,6 +2161,52 @@ func clash_portable(c *contract.Call) {
 		v1 := b0[index]
 		b1[index] = v1
 		b2[index] = 1
+	}
+}
+
+func visit_share(u []uint32) []uint32 {
+	v1 := Divide(1, float32(int32(u[5])))
+	v2 := u[6] - 1
+	v3 := Divide(1, float32(int32(u[11])))
+	v4 := u[0] - 1
+	v5 := uint32(max(int32(u[0]*u[6]-1), int32(0)))
+	return []uint32{u[0], u[1], u[2], u[3], u[4], u[5], Bits(v1), v2, u[7], u[8], u[9], u[10], u[11], Bits(v3), v4, v5}
+}
+
+func visit_portable(c *contract.Call) {
+	b := c.Buffers
+	u, b0, b1, b2, b3, b4 := c.Uniforms, b[0], b[1], b[2], b[3], b[4]
+	_, _ = u, b
+	for index := uint32(c.From); index < uint32(c.To); index++ {
+		var v1, v2 uint32
+		v3 := b0[index]
+		v4 := v3 == 4294967295
+		if !v4 {
+			v5 := Pick(v4, 0, v3)
+			v1 = b1[v5]
+			v2 = b2[v5]
+		}
+		v6 := Pick(v4, 0, v1) ^ 2147483648
+		v7 := MulHigh(u[3], v6)
+		v8 := u[2]*v6 + v7
+		v9 := MulHigh(u[2], v6)
+		v10 := u[4] + Pick(v8 < v7, v9+1, v9)
+		v11 := Pick(u[1]+v8 < u[1], v10+1, v10)
+		v12 := v11 - u[5]*(Bits(Flush(Multiply(Float(u[6]), float32(int32(v11)))+1.2582912e+07))-1262485504)
+		v13 := Pick(v4, 0, v2) ^ 2147483648
+		v14 := MulHigh(u[10], v13)
+		v15 := u[9]*v13 + v14
+		v16 := MulHigh(u[9], v13)
+		v17 := u[11] + Pick(v15 < v14, v16+1, v16)
+		v18 := Pick(u[8]+v15 < u[8], v17+1, v17)
+		v19 := v18 - u[12]*(Bits(Flush(Multiply(Float(u[13]), float32(int32(v18)))+1.2582912e+07))-1262485504)
+		v20 := u[0]*uint32(max(int32(uint32(min(int32(u[7]), int32(min(v12, u[5]+v12))))), int32(0))) + uint32(max(int32(uint32(min(int32(u[14]), int32(min(v19, u[12]+v19))))), int32(0)))
+		v21 := b3[min(u[15], v20)]
+		b4[index] = v21
+		v22 := v21&2139095040 == 2139095040
+		if v22 {
+			c.Fail(index, 65536-Pick(v22, 65535, uint32(0)))
+		}
 	}
 }
 

@@ -117,6 +117,25 @@ var kernel_FadeCells = &contract.Kernel{
 	Constants: []uint32{0x0, 0x7e800000, 0x4a400004, 0x4a400000, 0x3f800000, 0x17, 0x4a400003, 0xffffffff, 0x4, 0x3f400000, 0x8, 0x1, 0x3fffff, 0x16, 0x4a800000, 0x33800000, 0x10, 0x20},
 }
 
+var Rule_Weigh = &contract.Rule{
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Weigh", Kind: "total",
+	Params:  []contract.Param{{Name: "c", Role: "field"}, {Name: "s", Role: "totals", Layout: "fb3e738d"}, {Name: "f", Role: "field"}},
+	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1}},
+	Faults:  []string{"the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
+	Uses:    []contract.Declaration{use10, use11},
+	Kernels: []*contract.Kernel{kernel_Weigh},
+}
+
+var kernel_Weigh = &contract.Kernel{
+	Name: "Weigh", Shape: "map", Scratch: 90,
+	Share: weigh_share, Code: [contract.ISAs]func(*contract.Call){weigh_portable},
+	SPIRV: shaders, Shader: "Weigh-3dfbec32660c92ad", Demands: contract.Demands{Access: "wrw", VisitCost: 0, RowCost: 257},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 2, 0).And("term", 0, 0),
+	Uniforms:  contract.Bind("params", 2, 0, 17, 16).And("params", 0, 0, 25, 23, 24, 21, 19, 22, 20).And("params", 2, 15, 18, 25, 1, 6, 5).And("params", 0, 14, 12, 13, 10, 8, 11, 9).And("params", 2, 4, 7, 14),
+	Constants: []uint32{0x10, 0xffff, 0x47800000, 0x4f800000, 0x4f000000, 0x0, 0xffffffff, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7fffffff, 0x4a400000, 0x17, 0xfffe, 0x10000, 0x3f000000, 0x800000, 0x4},
+}
+
 var Rule_Claim = &contract.Rule{
 	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Claim", Kind: "cover",
 	Writes:  []int{16},
@@ -124,7 +143,7 @@ var Rule_Claim = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use10, use1, use11, use12, use13},
+	Uses:    []contract.Declaration{use12, use1, use13, use14, use15},
 	Kernels: []*contract.Kernel{kernel_ClaimPlace, kernel_ClaimBid},
 }
 
@@ -153,7 +172,7 @@ var Rule_Share = &contract.Rule{
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Quantum: -19}, {Column: 17, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite", "its exponent is negative", "at a lattice point, a bid is NaN or infinite, or its exponent is negative"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 2}}, {{Use: 0, Token: 23}, {Use: 0, Token: 2}}},
-	Uses:    []contract.Declaration{use14, use1, use15, use8, use13},
+	Uses:    []contract.Declaration{use16, use1, use17, use8, use15},
 	Kernels: []*contract.Kernel{kernel_SharePlace, kernel_ShareHighest, kernel_ShareWeigh, kernel_ShareShare},
 }
 
@@ -200,7 +219,7 @@ var Rule_Tower = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}},
-	Uses:    []contract.Declaration{use16, use1, use11},
+	Uses:    []contract.Declaration{use18, use1, use13},
 	Kernels: []*contract.Kernel{kernel_TowerPlace, kernel_TowerBid},
 }
 
@@ -229,7 +248,7 @@ var Rule_Intercept = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 23}}, {{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use17, use1, use11},
+	Uses:    []contract.Declaration{use19, use1, use13},
 	Kernels: []*contract.Kernel{kernel_InterceptPlace, kernel_InterceptBid},
 }
 
@@ -259,7 +278,7 @@ var Rule_Trail = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}},
-	Uses:    []contract.Declaration{use18, use1, use11},
+	Uses:    []contract.Declaration{use20, use1, use13},
 	Kernels: []*contract.Kernel{kernel_TrailPlace, kernel_TrailBid},
 }
 
@@ -289,7 +308,7 @@ var Rule_Feed = &contract.Rule{
 	Results: []contract.Result{{Column: 11, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x3, Start: 1}, {Column: 15, Reduction: "float lowest", Arg: 1, Start: 1}, {Column: 17, Reduction: "int sum", Arg: 1, Overflow: 0x5, Start: 1}, {Column: 18, Reduction: "int highest", Arg: 1, Start: 1}},
 	Faults:  []string{"a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "the sum Outcome.Sum became infinite", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Kinds overflows an int32", "Size became NaN or infinite", "Outcome.East became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 47}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 27}}, {{Use: 0, Token: 61}}, {{Use: 0, Token: 61}}},
-	Uses:    []contract.Declaration{use19, use20, use8},
+	Uses:    []contract.Declaration{use21, use22, use8},
 	Kernels: []*contract.Kernel{kernel_Feed},
 }
 
@@ -309,7 +328,7 @@ var Rule_Clash = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum", Arg: 1, Overflow: 0x1}},
 	Faults:  []string{"the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:    []contract.Declaration{use21, use20, use11},
+	Uses:    []contract.Declaration{use23, use22, use13},
 	Kernels: []*contract.Kernel{kernel_Clash},
 }
 
@@ -321,6 +340,26 @@ var kernel_Clash = &contract.Kernel{
 	Constants: []uint32{0xffffffff, 0x1, 0x8, 0x10, 0x4},
 }
 
+var Rule_Visit = &contract.Rule{
+	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Visit", Kind: "link",
+	Owner:   9,
+	Writes:  []int{13},
+	Params:  []contract.Param{{Name: "row", Role: "table", Layout: "109ab8c0"}, {Name: "owner", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
+	Faults:  []string{"Outcome.North became NaN or infinite"},
+	Sites:   [][]contract.Site{{{Use: 0, Token: 16}}},
+	Uses:    []contract.Declaration{use24, use22, use25},
+	Kernels: []*contract.Kernel{kernel_Visit},
+}
+
+var kernel_Visit = &contract.Kernel{
+	Name: "Visit", Shape: "map", Scratch: 72,
+	Share: visit_share, Code: [contract.ISAs]func(*contract.Call){visit_portable},
+	SPIRV: shaders, Shader: "Visit-a022c84c61493b3b", Demands: contract.Demands{Access: "rrrrw", VisitCost: 0, RowCost: 159},
+	Buffers:   contract.Bind("owner", 0, 0).And("column", 1, 3, 2).And("column", 2, 0).And("fresh", 0, 13),
+	Uniforms:  contract.Bind("params", 2, 0, 17, 16, 15, 18, 25, 1, 6, 5, 4, 7, 14),
+	Constants: []uint32{0xffffffff, 0x0, 0x80000000, 0x8, 0x1, 0x4b400000, 0x7f800000, 0xffff, 0x10000, 0x10, 0x4},
+}
+
 var Rule_Drink = &contract.Rule{
 	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Drink", Kind: "link",
 	Writes:  []int{11, 18, 19},
@@ -328,7 +367,7 @@ var Rule_Drink = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x1, Start: 1}},
 	Faults:  []string{"the sum Value became infinite", "a term of Value is NaN, infinite or beyond ±1.05e+06; for larger terms, give the rule a line like //weald:quantum -8", "Outcome.Sum became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 34}}, {{Use: 0, Token: 15}}},
-	Uses:    []contract.Declaration{use22, use7, use8},
+	Uses:    []contract.Declaration{use26, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Drink},
 }
 
@@ -348,7 +387,7 @@ var Rule_Scatter = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "factor", Role: "params", Layout: "e6a0a79e"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Size became NaN or infinite", "Luck became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 18}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 50}}},
-	Uses:     []contract.Declaration{use23, use7, use24, use25},
+	Uses:     []contract.Declaration{use27, use7, use28, use29},
 	Kernels:  []*contract.Kernel{kernel_ScatterCount, kernel_ScatterFill},
 }
 
@@ -379,7 +418,7 @@ var Rule_Split = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its number of children is negative, or more than a table holds", "Reach became NaN or infinite", "Size became NaN or infinite", "Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 72}}, {{Use: 0, Token: 49}}, {{Use: 0, Token: 25}, {Use: 0, Token: 113}}},
-	Uses:     []contract.Declaration{use26, use7, use27},
+	Uses:     []contract.Declaration{use30, use7, use31},
 	Kernels:  []*contract.Kernel{kernel_SplitCount, kernel_SplitFill, kernel_SplitUpdate},
 }
 
@@ -416,7 +455,7 @@ var Rule_Fail = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "fault", Role: "params", Layout: "e6a0a79e"}, {Name: "list", Role: "array", Layout: "e6a0a79e"}},
 	Faults:  []string{"a whole number is divided by zero", "an index of few is out of range", "an index of list is out of range", "Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 91}}, {{Use: 0, Token: 108}}, {{Use: 0, Token: 128}}, {{Use: 0, Token: 55}}, {{Use: 0, Token: 74}}, {{Use: 0, Token: 148}, {Use: 0, Token: 148}}},
-	Uses:    []contract.Declaration{use28, use7, use29, use30, use8},
+	Uses:    []contract.Declaration{use32, use7, use33, use34, use8},
 	Kernels: []*contract.Kernel{kernel_Fail},
 }
 
@@ -435,7 +474,7 @@ var Rule_FailNear = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a whole number is divided by zero", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 21}}, {{Use: 0, Token: 12}}, {{Use: 0, Token: 21}}},
-	Uses:    []contract.Declaration{use31, use7, use8},
+	Uses:    []contract.Declaration{use35, use7, use8},
 	Kernels: []*contract.Kernel{kernel_FailNear, kernel_FailNearPrepare},
 }
 
@@ -462,7 +501,7 @@ var Rule_FailScore = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a score is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 23}}},
-	Uses:    []contract.Declaration{use32, use7, use25},
+	Uses:    []contract.Declaration{use36, use7, use29},
 	Kernels: []*contract.Kernel{kernel_FailScore},
 }
 
@@ -482,7 +521,7 @@ var Rule_FailBid = &contract.Rule{
 	Results: []contract.Result{{Column: 16, Reduction: "int sum"}},
 	Faults:  []string{"its disc is NaN, or too wide or too far away for the lattice", "a bid is NaN or infinite", "at a lattice point, a bid is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 1}}, {{Use: 0, Token: 14}}, {{Use: 0, Token: 14}}},
-	Uses:    []contract.Declaration{use33, use34, use11},
+	Uses:    []contract.Declaration{use37, use38, use13},
 	Kernels: []*contract.Kernel{kernel_FailBidPlace, kernel_FailBidBid},
 }
 
@@ -511,7 +550,7 @@ var Rule_FailChild = &contract.Rule{
 	Params:   []contract.Param{{Name: "parent", Role: "table", Layout: "109ab8c0"}, {Name: "brood", Role: "table", Layout: "ea53c1e5"}, {Name: "drop", Role: "params", Layout: "d61b86c0"}},
 	Faults:   []string{"Size became NaN or infinite"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 31}}},
-	Uses:     []contract.Declaration{use35, use7, use24, use25},
+	Uses:     []contract.Declaration{use39, use7, use28, use29},
 	Kernels:  []*contract.Kernel{kernel_FailChildCount, kernel_FailChildFill},
 }
 
@@ -539,7 +578,7 @@ var Rule_FailTotal = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}},
 	Faults:  []string{"its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 31}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 15}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use36, use7, use37, use38},
+	Uses:    []contract.Declaration{use40, use7, use11, use41},
 	Kernels: []*contract.Kernel{kernel_FailTotal},
 }
 
@@ -558,7 +597,7 @@ var Rule_FailCell = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 11}}},
-	Uses:    []contract.Declaration{use39},
+	Uses:    []contract.Declaration{use42},
 	Kernels: []*contract.Kernel{kernel_FailCell},
 }
 
@@ -576,7 +615,7 @@ var Rule_Sort = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "table1", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"the sum Outcome.Least overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:    []contract.Declaration{use40, use7, use41},
+	Uses:    []contract.Declaration{use43, use7, use44},
 	Kernels: []*contract.Kernel{kernel_Sort},
 }
 
@@ -595,7 +634,7 @@ var Rule_NearShared = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use42, use7, use43, use25},
+	Uses:    []contract.Declaration{use45, use7, use46, use29},
 	Kernels: []*contract.Kernel{kernel_NearShared},
 }
 
@@ -615,7 +654,7 @@ var Rule_NearOwn = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:     []contract.Declaration{use44, use1, use43, use25},
+	Uses:     []contract.Declaration{use47, use1, use46, use29},
 	Kernels:  []*contract.Kernel{kernel_NearOwn},
 }
 
@@ -635,7 +674,7 @@ var Rule_NearOther = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:       []contract.Declaration{use45, use1, use43, use25},
+	Uses:       []contract.Declaration{use48, use1, use46, use29},
 	Kernels:    []*contract.Kernel{kernel_NearOther},
 }
 
@@ -655,7 +694,7 @@ var Rule_NearBoth = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "a term of Outcome.Lowest is NaN, infinite or out of range", "a term of Outcome.Most is NaN, infinite or out of range", "a term of Outcome.Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 2, Token: 49}}, {{Use: 2, Token: 62}}, {{Use: 2, Token: 80}}, {{Use: 2, Token: 25}}, {{Use: 2, Token: 42}}, {{Use: 2, Token: 14}}, {{Use: 2, Token: 18}}},
-	Uses:    []contract.Declaration{use46, use1, use43, use25},
+	Uses:    []contract.Declaration{use49, use1, use46, use29},
 	Kernels: []*contract.Kernel{kernel_NearBoth},
 }
 
@@ -675,7 +714,7 @@ var Rule_NearWorkedOut = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "far", Role: "params", Layout: "5eed782f"}, {Name: "small", Role: "params", Layout: "5eed782f"}, {Name: "idle", Role: "params", Layout: "e6a0a79e"}},
 	Faults:  []string{"a term of Outcome.Highest is NaN, infinite or out of range", "the sum Outcome.Count overflows an int32", "the sum Outcome.Kinds overflows an int32", "its reach is NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 29}}, {{Use: 0, Token: 18}}, {{Use: 0, Token: 22}}, {{Use: 0, Token: 1}}},
-	Uses:    []contract.Declaration{use47, use1, use11},
+	Uses:    []contract.Declaration{use50, use1, use13},
 	Kernels: []*contract.Kernel{kernel_NearWorkedOut, kernel_NearWorkedOutOwnReach, kernel_NearWorkedOutOtherReach},
 }
 
@@ -712,7 +751,7 @@ var Rule_Largest = &contract.Rule{
 	Params:  []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "radius", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"a score is NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 41}}, {{Use: 0, Token: 24}}},
-	Uses:    []contract.Declaration{use48, use7, use49},
+	Uses:    []contract.Declaration{use51, use7, use25},
 	Kernels: []*contract.Kernel{kernel_Largest},
 }
 
@@ -732,7 +771,7 @@ var Rule_Gossip = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:     []string{"a term of Reach is NaN, infinite or out of range", "the sum Outcome.Least overflows an int32"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 30}}},
-	Uses:       []contract.Declaration{use50, use1, use41},
+	Uses:       []contract.Declaration{use52, use1, use44},
 	Kernels:    []*contract.Kernel{kernel_Gossip, kernel_GossipPrepare},
 }
 
@@ -761,7 +800,7 @@ var Rule_NearGround = &contract.Rule{
 	Params:     []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}},
 	Faults:     []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:      [][]contract.Site{{{Use: 0, Token: 16}}},
-	Uses:       []contract.Declaration{use51, use1, use52},
+	Uses:       []contract.Declaration{use53, use1, use54},
 	Kernels:    []*contract.Kernel{kernel_NearGround, kernel_NearGroundPrepare},
 }
 
@@ -790,7 +829,7 @@ var Rule_NearFade = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "109ab8c0"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"a term of Outcome.East is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 12}}},
-	Uses:     []contract.Declaration{use53, use1, use52},
+	Uses:     []contract.Declaration{use55, use1, use54},
 	Kernels:  []*contract.Kernel{kernel_NearFade},
 }
 
@@ -810,7 +849,7 @@ var Rule_Sectors = &contract.Rule{
 	Params:   []contract.Param{{Name: "self", Role: "table", Layout: "3b37644c"}, {Name: "other", Role: "table", Layout: "109ab8c0"}},
 	Faults:   []string{"its loops took over 60000 turns, so one of them may never end", "an index of self.Sectors is out of range", "an index of self.Counts is out of range", "a term of Widest is NaN, infinite or out of range", "the sum Count overflows an int32", "a term of Sectors is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Counts overflows an int32"},
 	Sites:    [][]contract.Site{{{Use: 0, Token: 48}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 94}}, {{Use: 0, Token: 69}}, {{Use: 0, Token: 82}}},
-	Uses:     []contract.Declaration{use54, use55, use7, use27},
+	Uses:     []contract.Declaration{use56, use57, use7, use31},
 	Kernels:  []*contract.Kernel{kernel_Sectors},
 }
 
@@ -830,7 +869,7 @@ var Rule_Drift = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "growth", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"Size became NaN or infinite", "its position is outside the world, or not a number"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 34}}, {{Use: 0, Token: 19}, {Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use56, use7, use27},
+	Uses:    []contract.Declaration{use58, use7, use31},
 	Kernels: []*contract.Kernel{kernel_Drift},
 }
 
@@ -849,7 +888,7 @@ var Rule_Sample = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Outcome.Sum became NaN or infinite", "Outcome.East became NaN or infinite", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 40}}},
-	Uses:    []contract.Declaration{use57, use7, use8},
+	Uses:    []contract.Declaration{use59, use7, use8},
 	Kernels: []*contract.Kernel{kernel_Sample},
 }
 
@@ -868,7 +907,7 @@ var Rule_Probe = &contract.Rule{
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}, {Name: "f", Role: "field"}, {Name: "reach", Role: "params", Layout: "5eed782f"}},
 	Faults:  []string{"it reads a field beyond its reach", "Outcome.North became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 20}}, {{Use: 0, Token: 20}}},
-	Uses:    []contract.Declaration{use58, use7, use49},
+	Uses:    []contract.Declaration{use60, use7, use25},
 	Kernels: []*contract.Kernel{kernel_Probe},
 }
 
@@ -887,7 +926,7 @@ var Rule_Slide = &contract.Rule{
 	Params:  []contract.Param{{Name: "c", Role: "field", Cells: true}, {Name: "f", Role: "field", Afar: true}},
 	Faults:  []string{"Value became NaN or infinite"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 19}}},
-	Uses:    []contract.Declaration{use59},
+	Uses:    []contract.Declaration{use61},
 	Kernels: []*contract.Kernel{kernel_Slide},
 }
 
@@ -904,7 +943,7 @@ var Rule_Draw = &contract.Rule{
 	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Draw", Kind: "each",
 	Writes:  []int{18, 19},
 	Params:  []contract.Param{{Name: "p", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use60, use7, use38},
+	Uses:    []contract.Declaration{use62, use7, use41},
 	Kernels: []*contract.Kernel{kernel_Draw},
 }
 
@@ -920,7 +959,7 @@ var kernel_Draw = &contract.Kernel{
 var Rule_Idle = &contract.Rule{
 	Edition: "e44b3a3d0ce2c2f0", Name: "testrules.Idle", Kind: "each",
 	Params:  []contract.Param{{Name: "table0", Role: "table", Layout: "109ab8c0"}},
-	Uses:    []contract.Declaration{use61, use7, use25},
+	Uses:    []contract.Declaration{use63, use7, use29},
 	Kernels: []*contract.Kernel{kernel_Idle},
 }
 
@@ -937,7 +976,7 @@ var Rule_Summarise = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x8}, {Column: 1, Reduction: "float highest", Arg: 1}, {Column: 2, Reduction: "float lowest", Arg: 1}, {Column: 3, Reduction: "float sum", Arg: 1, Quantum: 3, Overflow: 0xa}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0xc}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0xd}, {Column: 6, Reduction: "int highest", Arg: 1}, {Column: 7, Reduction: "int lowest", Arg: 1}, {Column: 8, Reduction: "int sum", Arg: 1, Overflow: 0xe}, {Column: 9, Reduction: "int sum", Arg: 1, Overflow: 0xf}, {Column: 10, Reduction: "int sum", Arg: 1, Overflow: 0x10}, {Column: 11, Reduction: "int sum", Arg: 1, Overflow: 0x11}},
 	Faults:  []string{"a term of Highest is NaN, infinite or out of range", "a term of Lowest is NaN, infinite or out of range", "a term of Most is NaN, infinite or out of range", "a term of Least is NaN, infinite or out of range", "an index of s.Histogram is out of range", "a whole number is divided by zero", "its key is outside s", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Coarse became infinite", "a term of Coarse is NaN, infinite or beyond ±1.41e+14; for larger terms, tag the field like `weald:\"quantum=19\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32", "the sum Histogram[0] overflows an int32", "the sum Histogram[1] overflows an int32", "the sum Histogram[2] overflows an int32", "the sum Histogram[3] overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 35}}, {{Use: 0, Token: 50}}, {{Use: 0, Token: 79}}, {{Use: 0, Token: 93}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 118}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 17}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 26}}, {{Use: 0, Token: 63}}, {{Use: 0, Token: 67}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}, {{Use: 0, Token: 107}}},
-	Uses:    []contract.Declaration{use62, use7, use37, use27},
+	Uses:    []contract.Declaration{use64, use7, use11, use31},
 	Kernels: []*contract.Kernel{kernel_Summarise},
 }
 
@@ -956,7 +995,7 @@ var Rule_SummariseCells = &contract.Rule{
 	Results: []contract.Result{{Column: 0, Reduction: "float sum", Arg: 1, Quantum: -24, Overflow: 0x2}, {Column: 4, Reduction: "int sum", Arg: 1, Overflow: 0x4}, {Column: 5, Reduction: "int sum", Arg: 1, Overflow: 0x5}, {Column: 6, Reduction: "int highest", Arg: 1}},
 	Faults:  []string{"a term of Most is NaN, infinite or out of range", "the sum Sum became infinite", "a term of Sum is NaN, infinite or beyond ±1.05e+06; for larger terms, tag the field like `weald:\"quantum=-8\"`", "the sum Count overflows an int32", "the sum Kinds overflows an int32"},
 	Sites:   [][]contract.Site{{{Use: 0, Token: 24}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 13}}, {{Use: 0, Token: 20}}, {{Use: 0, Token: 37}}},
-	Uses:    []contract.Declaration{use63, use37},
+	Uses:    []contract.Declaration{use65, use11},
 	Kernels: []*contract.Kernel{kernel_SummariseCells},
 }
 
@@ -980,58 +1019,60 @@ var (
 	use7  = contract.Declaration{Name: "Plant", Hash: 0x7782d489100c8f7}
 	use8  = contract.Declaration{Name: "Sum", Hash: 0xb5c0b391fecf8489}
 	use9  = contract.Declaration{Name: "Fade", Hash: 0x7ac1aa5ee8529a21}
-	use10 = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
-	use11 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
-	use12 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
-	use13 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
-	use14 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
-	use15 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
-	use16 = contract.Declaration{Name: "Tower", Hash: 0x7576d70c2e8177e9}
-	use17 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
-	use18 = contract.Declaration{Name: "Trail", Hash: 0x1b85fc38b34a7262}
-	use19 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
-	use20 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
-	use21 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
-	use22 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
-	use23 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
-	use24 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
-	use25 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
-	use26 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
-	use27 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
-	use28 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
-	use29 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
-	use30 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
-	use31 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
-	use32 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
-	use33 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
-	use34 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
-	use35 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
-	use36 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
-	use37 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
-	use38 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
-	use39 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
-	use40 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
-	use41 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
-	use42 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
-	use43 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
-	use44 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
-	use45 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
-	use46 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
-	use47 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xf4ce7476f32c0295}
-	use48 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
-	use49 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
-	use50 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
-	use51 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
-	use52 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
-	use53 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
-	use54 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
-	use55 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
-	use56 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
-	use57 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
-	use58 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
-	use59 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
-	use60 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
-	use61 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
-	use62 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
-	use63 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
+	use10 = contract.Declaration{Name: "Weigh", Hash: 0xf2ce113f73645e9b}
+	use11 = contract.Declaration{Name: "Summary", Hash: 0x33f33716e04f0d48}
+	use12 = contract.Declaration{Name: "Claim", Hash: 0x16a93e4ded709c75}
+	use13 = contract.Declaration{Name: "Count", Hash: 0xb5c0b391fecf8489}
+	use14 = contract.Declaration{Name: "Dome", Hash: 0xcca1d1f3d9d2894b}
+	use15 = contract.Declaration{Name: "bid", Hash: 0xd6e7c9f4b57baf}
+	use16 = contract.Declaration{Name: "Share", Hash: 0x1b841c5536ed88af}
+	use17 = contract.Declaration{Name: "Exponent", Hash: 0xcca1d1f3d9d2894b}
+	use18 = contract.Declaration{Name: "Tower", Hash: 0x7576d70c2e8177e9}
+	use19 = contract.Declaration{Name: "Intercept", Hash: 0xc56449578298c068}
+	use20 = contract.Declaration{Name: "Trail", Hash: 0x1b85fc38b34a7262}
+	use21 = contract.Declaration{Name: "Feed", Hash: 0x2e81aa89829ed640}
+	use22 = contract.Declaration{Name: "Owner", Hash: 0x7782d489100c8f7}
+	use23 = contract.Declaration{Name: "Clash", Hash: 0xfa52a9be405db085}
+	use24 = contract.Declaration{Name: "Visit", Hash: 0xf8023e16c3948267}
+	use25 = contract.Declaration{Name: "North", Hash: 0xb5c0b391fecf8489}
+	use26 = contract.Declaration{Name: "Drink", Hash: 0xc4b09b08d1161412}
+	use27 = contract.Declaration{Name: "Scatter", Hash: 0xc9d242b28a555918}
+	use28 = contract.Declaration{Name: "Seed", Hash: 0x888fda0fb794dde1}
+	use29 = contract.Declaration{Name: "Outcome", Hash: 0xb5c0b391fecf8489}
+	use30 = contract.Declaration{Name: "Split", Hash: 0xc67c9be8c6274d12}
+	use31 = contract.Declaration{Name: "Marked", Hash: 0xb5c0b391fecf8489}
+	use32 = contract.Declaration{Name: "Fail", Hash: 0x5cb81d2dc8f3d293}
+	use33 = contract.Declaration{Name: "Fault", Hash: 0x60a5361918352d29}
+	use34 = contract.Declaration{Name: "Guarded", Hash: 0xaab1f95f98533e5e}
+	use35 = contract.Declaration{Name: "FailNear", Hash: 0xe22eb22a4ada6f77}
+	use36 = contract.Declaration{Name: "FailScore", Hash: 0x30f7a36f879c45a}
+	use37 = contract.Declaration{Name: "FailBid", Hash: 0x92bdfcd7cd919de4}
+	use38 = contract.Declaration{Name: "Size", Hash: 0x7782d489100c8f7}
+	use39 = contract.Declaration{Name: "FailChild", Hash: 0xad5e2f5fc91c98d7}
+	use40 = contract.Declaration{Name: "FailTotal", Hash: 0x1ef96c4898a0260}
+	use41 = contract.Declaration{Name: "Most", Hash: 0xb5c0b391fecf8489}
+	use42 = contract.Declaration{Name: "FailCell", Hash: 0x48908c5398377ac0}
+	use43 = contract.Declaration{Name: "Sort", Hash: 0x9513590f3fceb5c2}
+	use44 = contract.Declaration{Name: "Least", Hash: 0xb5c0b391fecf8489}
+	use45 = contract.Declaration{Name: "NearShared", Hash: 0x92fd128c3d5fc134}
+	use46 = contract.Declaration{Name: "meet", Hash: 0xb96ddcb2347c2cba}
+	use47 = contract.Declaration{Name: "NearOwn", Hash: 0x3cc284c546c56a53}
+	use48 = contract.Declaration{Name: "NearOther", Hash: 0x6abaf35b38d20429}
+	use49 = contract.Declaration{Name: "NearBoth", Hash: 0xc3c3a6b1c26757e6}
+	use50 = contract.Declaration{Name: "NearWorkedOut", Hash: 0xf4ce7476f32c0295}
+	use51 = contract.Declaration{Name: "Largest", Hash: 0x4976681d2d1c6d35}
+	use52 = contract.Declaration{Name: "Gossip", Hash: 0x2c158526b74da165}
+	use53 = contract.Declaration{Name: "NearGround", Hash: 0x106f91f60957563c}
+	use54 = contract.Declaration{Name: "East", Hash: 0xb5c0b391fecf8489}
+	use55 = contract.Declaration{Name: "NearFade", Hash: 0x277c0f6d3d7b6634}
+	use56 = contract.Declaration{Name: "Sectors", Hash: 0x6441fd6fbce3110b}
+	use57 = contract.Declaration{Name: "Reach", Hash: 0x28f9f5539a73f9e0}
+	use58 = contract.Declaration{Name: "Drift", Hash: 0x4d9fc45937a7498a}
+	use59 = contract.Declaration{Name: "Sample", Hash: 0xc2a9b54936dd4461}
+	use60 = contract.Declaration{Name: "Probe", Hash: 0x2d58eaf6e7aa1048}
+	use61 = contract.Declaration{Name: "Slide", Hash: 0x5dec17c105334a49}
+	use62 = contract.Declaration{Name: "Draw", Hash: 0x77197c6e4449bb6}
+	use63 = contract.Declaration{Name: "Idle", Hash: 0x1ee97ab76e4c8fe}
+	use64 = contract.Declaration{Name: "Summarise", Hash: 0x12841b669bab5ac5}
+	use65 = contract.Declaration{Name: "SummariseCells", Hash: 0x33eb71710ea9c6de}
 )

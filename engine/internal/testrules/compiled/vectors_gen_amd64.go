@@ -19,6 +19,8 @@ func init() {
 	kernel_FadePlace.Code[contract.AVX512] = fadePlace_avx512
 	kernel_FadeCells.Code[contract.AVX2] = fadeCells_avx2
 	kernel_FadeCells.Code[contract.AVX512] = fadeCells_avx512
+	kernel_Weigh.Code[contract.AVX2] = weigh_avx2
+	kernel_Weigh.Code[contract.AVX512] = weigh_avx512
 	kernel_ClaimPlace.Code[contract.AVX2] = rootPlace_avx2
 	kernel_ClaimPlace.Code[contract.AVX512] = rootPlace_avx512
 	kernel_ClaimBid.Code[contract.AVX2] = claimBid_avx2
@@ -47,6 +49,8 @@ func init() {
 	kernel_Feed.Code[contract.AVX512] = feed_avx512
 	kernel_Clash.Code[contract.AVX2] = clash_avx2
 	kernel_Clash.Code[contract.AVX512] = clash_avx512
+	kernel_Visit.Code[contract.AVX2] = visit_avx2
+	kernel_Visit.Code[contract.AVX512] = visit_avx512
 	kernel_Drink.Code[contract.AVX2] = drink_avx2
 	kernel_Drink.Code[contract.AVX512] = drink_avx512
 	kernel_ScatterCount.Code[contract.AVX2] = scatterCount_avx2
@@ -157,6 +161,8 @@ func fadePlace_avx2(call *contract.Call)
 func fadePlace_avx512(call *contract.Call)
 func fadeCells_avx2(call *contract.Call)
 func fadeCells_avx512(call *contract.Call)
+func weigh_avx2(call *contract.Call)
+func weigh_avx512(call *contract.Call)
 func claimBid_avx2(call *contract.Call)
 func claimBid_avx512(call *contract.Call)
 func shareHighest_avx2(call *contract.Call)
@@ -181,6 +187,8 @@ func feed_avx2(call *contract.Call)
 func feed_avx512(call *contract.Call)
 func clash_avx2(call *contract.Call)
 func clash_avx512(call *contract.Call)
+func visit_avx2(call *contract.Call)
+func visit_avx512(call *contract.Call)
 func drink_avx2(call *contract.Call)
 func drink_avx512(call *contract.Call)
 func scatterCount_avx2(call *contract.Call)

@@ -12,6 +12,7 @@ func init() {
 	kernel_Shed.Code[contract.NEON] = shed_neon
 	kernel_FadePlace.Code[contract.NEON] = fadePlace_neon
 	kernel_FadeCells.Code[contract.NEON] = fadeCells_neon
+	kernel_Weigh.Code[contract.NEON] = weigh_neon
 	kernel_ClaimPlace.Code[contract.NEON] = rootPlace_neon
 	kernel_ClaimBid.Code[contract.NEON] = claimBid_neon
 	kernel_SharePlace.Code[contract.NEON] = fadePlace_neon
@@ -26,6 +27,7 @@ func init() {
 	kernel_TrailBid.Code[contract.NEON] = trailBid_neon
 	kernel_Feed.Code[contract.NEON] = feed_neon
 	kernel_Clash.Code[contract.NEON] = clash_neon
+	kernel_Visit.Code[contract.NEON] = visit_neon
 	kernel_Drink.Code[contract.NEON] = drink_neon
 	kernel_ScatterCount.Code[contract.NEON] = scatterCount_neon
 	kernel_ScatterFill.Code[contract.NEON] = scatterFill_neon
@@ -74,6 +76,7 @@ func seep_neon(call *contract.Call)
 func shed_neon(call *contract.Call)
 func fadePlace_neon(call *contract.Call)
 func fadeCells_neon(call *contract.Call)
+func weigh_neon(call *contract.Call)
 func claimBid_neon(call *contract.Call)
 func shareHighest_neon(call *contract.Call)
 func shareWeigh_neon(call *contract.Call)
@@ -86,6 +89,7 @@ func trailPlace_neon(call *contract.Call)
 func trailBid_neon(call *contract.Call)
 func feed_neon(call *contract.Call)
 func clash_neon(call *contract.Call)
+func visit_neon(call *contract.Call)
 func drink_neon(call *contract.Call)
 func scatterCount_neon(call *contract.Call)
 func scatterFill_neon(call *contract.Call)
