@@ -6,6 +6,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
+      ignore-rules: [serialized] # as MPI spells it
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
   exclusions:

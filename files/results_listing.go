@@ -114,7 +114,7 @@ func writeParquetListing(w io.Writer, listing models.Listing) error {
 	return cmp.Or(addHeld(len(held)), file.Close())
 }
 
-func addParquetRows(file *parquet.Writer, listing models.Listing) error {
+func addParquetRows(file parquet.RowWriter, listing models.Listing) error {
 	add := func(rows []parquet.Row, from, to int) []parquet.Row {
 		cells, onMap := make([]models.Cell, len(listing.Columns)), listing.Mapper()
 		rows = slices.Grow(rows, to-from)[:to-from] // they keep their room from the piece before
