@@ -41,7 +41,7 @@ func (w *World) balance() {
 	if w.wait() != nil {
 		return
 	}
-	samples := slices.Concat(exchange(w, toAll(w, w.sampleWork()))...)
+	samples := slices.Concat(gather(w, w.sampleWork())...)
 	if len(samples) == 0 {
 		return
 	}

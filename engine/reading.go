@@ -57,7 +57,7 @@ func (t *table) readWhole(word int) ([]uint32, error) {
 		w.fail(err)
 		return nil, w.err
 	}
-	return slices.Concat(exchange(w, toAll(w, words))...), w.err
+	return slices.Concat(gather(w, words)...), w.err
 }
 
 func (t *table) zerosFor(count int) []uint32 {

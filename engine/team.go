@@ -37,7 +37,7 @@ func (w *World) finish() error {
 	for _, t := range w.allTables() {
 		counts = append(counts, t.rows.Own.Or(t.rows.Count).Len())
 	}
-	all := exchange(w, toAll(w, counts))
+	all := gather(w, counts)
 	if w.err != nil {
 		return w.err
 	}
@@ -78,7 +78,13 @@ func combine[T any](w *World, values []T, by func(a, b T) T) {
 	}
 }
 
-func toAll[T any](w *World, values []T) [][]T { return slices.Repeat([][]T{values}, w.Ranks().Size()) }
+// gather is [ranks.Gather] for a world.
+func gather[T any](w *World, values []T) (all [][]T) {
+	if w.err == nil {
+		all, w.err = ranks.Gather(w.Ranks(), values...)
+	}
+	return all
+}
 
 // forEachRank returns an empty list for each.
 func forEachRank[T any](w *World) [][]T { return make([][]T, w.Ranks().Size()) }

@@ -66,7 +66,7 @@ func (t *Table[T]) deadWords() []uint32 {
 	if !t.world.isSpread() {
 		return t.watch.dead
 	}
-	return slices.Concat(exchange(t.world, toAll(t.world, t.watch.dead))...)
+	return slices.Concat(gather(t.world, t.watch.dead)...)
 }
 
 func (t *Table[T]) sortedByID(rows []T) []T {

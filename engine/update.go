@@ -77,7 +77,7 @@ func (c *Columns[T]) rowsAt(places []int) []T {
 			own = append(own, numbered{c.Row(place), i})
 		}
 	}
-	for _, list := range exchange(w, toAll(w, own)) {
+	for _, list := range gather(w, own) {
 		for _, n := range list {
 			rows[n.i] = n.row
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
+	"io/fs"
 	"slices"
 )
 
@@ -41,8 +42,11 @@ func (t *Team) describe(own error) []byte {
 	if ordered, ok := errors.AsType[Ordered](own); ok {
 		described.Order, described.Copy = ordered.Order(), ordered
 	}
-	for cause := own; cause != nil; cause = errors.Unwrap(cause) {
-		described.Causes = append(described.Causes, cause.Error())
+	described.Causes = causesOf(own)
+	for _, kind := range []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission} { // the system's errors are these without wrapping them
+		if errors.Is(own, kind) {
+			described.Causes = append(described.Causes, kind.Error())
+		}
 	}
 	var report bytes.Buffer
 	if err := gob.NewEncoder(&report).Encode(described); err != nil {
@@ -51,13 +55,30 @@ func (t *Team) describe(own error) []byte {
 	return report.Bytes()
 }
 
+// causesOf returns the texts of an error and of all that it wraps.
+func causesOf(err error) []string {
+	if err == nil {
+		return nil
+	}
+	texts := append([]string{err.Error()}, causesOf(errors.Unwrap(err))...)
+	switch err := err.(type) { //nolint:errorlint // this is the walk that errors.As would make
+	case *Error:
+		texts = append(texts, err.Causes...)
+	case interface{ Unwrap() []error }:
+		for _, cause := range err.Unwrap() {
+			texts = append(texts, causesOf(cause)...)
+		}
+	}
+	return texts
+}
+
 func (t *Team) firstError(own error) error {
 	report := t.describe(own)
 	lengths := t.announce(slices.Repeat([]int64{int64(len(report))}, t.Size()))
 	var first *Error
-	for _, text := range deliver(t, slices.Repeat([][]byte{report}, t.Size()), lengths) {
+	for _, text := range passAround(t, report, lengths) {
 		var other Error
-		if gob.NewDecoder(bytes.NewReader(text)).Decode(&other) == nil && (first == nil || slices.Compare(other.Order, first.Order) < 0) {
+		if len(text) > 0 && gob.NewDecoder(bytes.NewReader(text)).Decode(&other) == nil && (first == nil || slices.Compare(other.Order, first.Order) < 0) {
 			first = &other
 		}
 	}

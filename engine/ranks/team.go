@@ -23,7 +23,7 @@ type Wire interface {
 	Size() int
 	// Announce gives each rank its own of some numbers, and returns the number that each gave this one.
 	Announce(numbers []int64) []int64
-	// Deliver sends out[r] to rank r, and fills in[r] from it. The lengths have been announced. This rank's own are empty.
+	// Deliver sends out[r] to rank r, and fills in[r] from it. Both ends know the lengths. This rank's own are empty.
 	Deliver(out, in [][]byte)
 }
 
@@ -101,18 +101,23 @@ func exchange[T any](t *Team, out [][]T, detail int) ([][]T, error) {
 	if t.Size() == 1 {
 		return out, nil
 	}
-	call, lengths := callOf(reflect.TypeFor[T]().String(), uint64(detail)), make([]int64, t.Size())
-	for rank := range lengths {
-		lengths[rank] = int64(len(out[rank]))<<callBits | call
-	}
-	lengths, err := t.meet(lengths, nil)
+	lengths, err := t.announceLengths(callOf("exchange "+reflect.TypeFor[T]().String(), uint64(detail)), func(rank int) int { return len(out[rank]) })
 	if err != nil {
 		return nil, err
 	}
+	return deliver(t, out, lengths), nil
+}
+
+func (t *Team) announceLengths(call int64, lengthFor func(rank int) int) ([]int64, error) {
+	lengths := make([]int64, t.Size())
+	for rank := range lengths {
+		lengths[rank] = int64(lengthFor(rank))<<callBits | call
+	}
+	lengths, err := t.meet(lengths, nil)
 	for rank := range lengths {
 		lengths[rank] >>= callBits
 	}
-	return deliver(t, out, lengths), nil
+	return lengths, err
 }
 
 func callOf(name string, detail uint64) int64 {
@@ -128,7 +133,6 @@ func (t *Team) announce(numbers []int64) []int64 {
 }
 
 func deliver[T any](t *Team, out [][]T, lengths []int64) [][]T {
-	start := time.Now()
 	in, sent, received := make([][]T, len(out)), make([][]byte, len(out)), make([][]byte, len(out))
 	for rank, values := range out {
 		if rank == t.Rank() {
@@ -137,12 +141,19 @@ func deliver[T any](t *Team, out [][]T, lengths []int64) [][]T {
 		}
 		in[rank] = make([]T, lengths[rank])
 		sent[rank], received[rank] = bytesOf(values), bytesOf(in[rank])
-		t.traffic.Messages += int64(min(len(values), 1))
-		t.traffic.Bytes += int64(len(sent[rank]))
 	}
-	t.wire.Deliver(sent, received)
-	t.traffic.Time += time.Since(start)
+	t.deliverBytes(sent, received)
 	return in
+}
+
+func (t *Team) deliverBytes(out, in [][]byte) {
+	start := time.Now()
+	for _, message := range out {
+		t.traffic.Messages += int64(min(len(message), 1))
+		t.traffic.Bytes += int64(len(message))
+	}
+	t.wire.Deliver(out, in)
+	t.traffic.Time += time.Since(start)
 }
 
 func bytesOf[T any](values []T) []byte {

@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -62,5 +66,41 @@ func TestARankThatLeavesEndsTheOthers(t *testing.T) {
 		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestGatherSendsFewMessages(t *testing.T) {
+	for size, most := range map[int]int64{2: 1, 3: 2, 8: 3, 37: 6} {
+		valuesOf := func(rank int) []int { return slices.Repeat([]int{rank}, rank%4) }
+		err := ranks.InProcess(size, func(team *ranks.Team) error {
+			all, err := ranks.Gather(team, valuesOf(team.Rank())...)
+			for rank := 0; rank < size && err == nil; rank++ {
+				if !slices.Equal(all[rank], valuesOf(rank)) || team.Traffic().Messages > most {
+					return fmt.Errorf("rank %d gathered %v in %d messages", team.Rank(), all, team.Traffic().Messages)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestAllRanksFindTheSameCauses(t *testing.T) {
+	_, missing := os.Open(filepath.Join(t.TempDir(), "missing"))
+	err := ranks.InProcess(3, func(team *ranks.Team) error {
+		err := team.Lead(func() error { return fmt.Errorf("%w: %w", context.Canceled, errors.Join(io.EOF, missing)) })
+		if team.Leads() { // the others pass it on
+			err = nil
+		}
+		err = team.Agree(err)
+		if !errors.Is(err, context.Canceled) || !errors.Is(err, io.EOF) || !errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("rank %d has %#v", team.Rank(), err)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
