@@ -54,10 +54,10 @@ func (l lease) check() {
 }
 
 // Columns gives access to the table's columns as they are now.
-func (t *Table[T]) Columns() *Columns[T] { return t.columnsBy(t.reader()) }
-
-func (t *Table[T]) columnsBy(reader columnReader) *Columns[T] {
-	c := &Columns[T]{table: t.table, reader: reader, lease: t.world.lease(), words: make([][]uint32, len(t.layout.words)), err: t.world.err}
+//
+// In a world that is spread over ranks, every rank gets all rows. All must then call it, and [Read] and the first [Columns.Row] too. [Table.Own] spares that.
+func (t *Table[T]) Columns() *Columns[T] {
+	c := &Columns[T]{table: t.table, reader: t.reader(), lease: t.world.lease(), words: make([][]uint32, len(t.layout.words)), err: t.world.err}
 	for word := range contract.RowColumns {
 		c.read(word)
 	}

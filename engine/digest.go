@@ -34,8 +34,7 @@ func (t *table) sumOfHashes() (total hashSum, err error) {
 	w, own := t.world, t.rows.Own.Or(t.rows.Count)
 	columns, err := t.readAll(t.readOwn)
 	if err != nil {
-		w.fail(err)
-		return total, w.err
+		return total, err
 	}
 	counted := []int{len(columns)}
 	for last := &counted[0]; *last > contract.RowColumns && (t.isBlank(*last-1) || allZero(columns[*last-1])); {

@@ -28,7 +28,7 @@ func (d Division) Segments(block int) int {
 	return int(d.starts[block+1]/2-d.starts[block]/2) + 1
 }
 
-// Divisions returns the size classes of each table that has been searched.
+// Divisions returns the size classes of each table that has been searched, for this rank's rows.
 func (w *World) Divisions() ([]Division, error) {
 	if w.err != nil {
 		return nil, w.err

@@ -10,7 +10,7 @@ import (
 )
 
 // OwnLines returns the rows of cells that this rank holds, from the first up to the end. They are all of them unless the world is spread over ranks.
-// They may change with each pass.
+// They may be none, and may change with each Step or Run.
 func (f *Field) OwnLines() (first, end int) { return f.ownLines() }
 
 func (t *table) ownLines() (first, end int) {
@@ -18,7 +18,8 @@ func (t *table) ownLines() (first, end int) {
 	return own.First / t.raster.Columns, own.End / t.raster.Columns
 }
 
-// Lines returns a copy of the values in some rows of cells, from the first up to the end. Each rank may ask for others.
+// Lines returns a copy of the values in some rows of cells, from the first up to the end.
+// All ranks must call it, but each may ask for other lines, or for none.
 func (f *Field) Lines(first, end int) ([]float32, error) {
 	if f == nil {
 		return nil, errNilField

@@ -72,3 +72,18 @@ func (s idSet) slot(id kernels.ID) int {
 }
 
 func (s idSet) has(id kernels.ID) bool { return s[s.slot(id)] == id }
+
+// keeperOf returns the rank that keeps track of an ID, wherever its row may be.
+func keeperOf(id kernels.ID, size int) int { return int(mix(id.Uint64()) >> 32 * uint64(size) >> 32) }
+
+func (w *World) byKeeper(ids []kernels.ID) [][]kernels.ID {
+	if !w.isSpread() {
+		return [][]kernels.ID{ids}
+	}
+	lists := forEachRank[kernels.ID](w)
+	for _, id := range ids {
+		keeper := keeperOf(id, len(lists))
+		lists[keeper] = append(lists[keeper], id)
+	}
+	return lists
+}

@@ -29,7 +29,9 @@ func (r *run) invite(t *table, sent [][]uint32) {
 		return
 	}
 	r.prepareColumns()
-	if r.readsCellsAtHand() {
+	// A Link's guests can come from anywhere, and all the cells on the way would come with them.
+	isPlaced := r.Rule.Kind != contract.Link || r.uses(contract.Binding{From: contract.FromColumn, Arg: 1, Word: contract.PosY})
+	if isPlaced && r.readsCellsAtHand() {
 		furthest := 0
 		for _, y := range r.fetch(t.columns[contract.PosY], g.all()) {
 			furthest = max(furthest, r.bands.distance(r.Ranks().Rank(), int(y)))

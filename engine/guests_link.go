@@ -9,7 +9,7 @@ import (
 	"github.com/weald-sim/weald/kernels/contract"
 )
 
-// listing tells the rank that keeps track of an ID which row has it, or with the row wanted, that it is looked for.
+// listing tells the keeper of an ID which row has it, or with the row wanted, that it is looked for.
 type listing struct {
 	id  kernels.ID
 	row uint32
@@ -20,7 +20,7 @@ const wanted = contract.NoOwner
 // summons asks for a copy of a row to be sent to a rank.
 type summons struct{ row, to uint32 }
 
-// inviteOwners brings the owners that this rank's rows name and lack. They can be anywhere, so a hash of each ID picks a rank that is told where it is.
+// inviteOwners brings the owners that this rank's rows name and lack. They can be anywhere, so each ID's keeper is told where it is.
 func (r *run) inviteOwners(self, owners *table) {
 	defer r.exchanging()()
 	if r.wait() != nil {
@@ -39,7 +39,7 @@ func (r *run) listings(self, owners *table) [][]listing {
 	out := forEachRank[listing](r.World)
 	list := func(id kernels.ID, row uint32) {
 		if id != (kernels.ID{}) {
-			keeper := mix(id.Uint64()) >> 32 * uint64(len(out)) >> 32
+			keeper := keeperOf(id, len(out))
 			out[keeper] = append(out[keeper], listing{id, row})
 		}
 	}

@@ -48,6 +48,7 @@ type Hardware struct {
 	// It is the default MemoryLimit on the CPU. A GPU that has no memory of its own gets half, since reading from it makes copies.
 	HostMemory int64
 	// Ranks, if not nil, spreads the world over a team. All its ranks must then make the same calls: see docs/clusters.md.
+	// The other settings are each rank's own, so ranks that share a machine should divide its Threads and HostMemory.
 	Ranks *ranks.Team `json:"-"`
 	// Profile records costs for [World.TakeCosts].
 	Profile bool

@@ -76,3 +76,23 @@ func TestRanksExchangeOnlyTheirBorders(t *testing.T) {
 		}
 	})
 }
+
+func TestTurnoverBringsNoRankAllTheRows(t *testing.T) {
+	const plants = 20_000
+	onRanks(t, 8, func(team *ranks.Team) {
+		st := scene{Config: torus(100, 100), plants: plants, reach: 30}.stage(t, engine.Hardware{Threads: 1, Ranks: team})
+		before := team.Traffic().Bytes
+		st.must(st.first.Watch())
+		sent := team.Traffic().Bytes - before
+		st.must(st.Step(t.Context(), DriftPass(st.first, 0), SplitPass(st.first, st.first), SortPass(st.first, st.first)))
+		before = team.Traffic().Bytes
+		born, died, err := st.first.Own().Turnover()
+		st.must(err)
+		if sent += team.Traffic().Bytes - before; sent > 8*plants/2 {
+			t.Errorf("rank %d sent %d bytes, which is more than half of the IDs", team.Rank(), sent)
+		}
+		gains := []int{len(born) - len(died)}
+		st.must(ranks.Combine(team, gains, ranks.Sum))
+		same(t, "rows", plants+gains[0], st.first.Len())
+	})
+}

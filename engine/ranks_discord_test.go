@@ -101,10 +101,9 @@ func TestRanksThatAreOutOfStepAreTold(t *testing.T) {
 			return st.Step(t.Context(), DrawPass([]*engine.Table[Plant]{st.first, st.second}[odd]))
 		},
 		"seed": func(st *stage, odd int) error {
-			s := meadow
-			s.Seed = uint64(odd)
-			other := s.stage(t, st.World.Config().Hardware)
-			return other.Step(t.Context(), IdlePass(other.first))
+			config := st.World.Config()
+			config.Seed = uint64(odd)
+			return second(engine.NewWorld(config))
 		},
 		"reading alone": func(st *stage, odd int) error {
 			if odd == 1 {

@@ -6,9 +6,10 @@ import (
 )
 
 // Own returns the table as this rank holds it. Its Len, Columns, View and Rows give only this rank's rows, and need no other rank.
+// Its Turnover gives only this rank's too, but all ranks must call it. Passes and all other methods treat it as the whole table.
 // Each row is on one rank, and can be on another after the next pass.
 //
-// In a world that is spread over ranks, those methods of the table itself bring all rows to every rank.
+// In a world that is spread over ranks, Columns, View and Rows of the table itself bring all rows to every rank, so all must call them.
 func (t *Table[T]) Own() *Table[T] { return &Table[T]{table: t.table, isOwn: true} }
 
 // total counts the rows or cells on all ranks.
@@ -40,7 +41,11 @@ func (t *table) readOwn(word int) ([]uint32, error) {
 	case t.isSpreadField():
 		return t.world.fetch(t.columns[word], own), t.world.err
 	}
-	return t.world.backend.Read(t.columns[word])
+	words, err := t.world.backend.Read(t.columns[word])
+	if t.world.isSpread() {
+		t.world.fail(err)
+	}
+	return words, err
 }
 
 // readWhole reads those of all ranks.
@@ -54,10 +59,10 @@ func (t *table) readWhole(word int) ([]uint32, error) {
 	}
 	words, err := t.readOwn(word)
 	if err != nil {
-		w.fail(err)
-		return nil, w.err
+		return nil, err
 	}
-	return slices.Concat(gather(w, words)...), w.err
+	all := gather(w, words)
+	return slices.Concat(all...), w.err
 }
 
 func (t *table) zerosFor(count int) []uint32 {

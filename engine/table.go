@@ -94,7 +94,7 @@ func (t *table) storage() *table { return t }
 // World returns the world that the table is in.
 func (t *Table[T]) World() *World { return t.world }
 
-// Len returns the number of rows.
+// Len returns the number of rows, on all ranks together.
 func (t *Table[T]) Len() int {
 	if t.isOwn {
 		return t.rows.Count
@@ -104,6 +104,7 @@ func (t *Table[T]) Len() int {
 
 // Add appends rows, all or none. It numbers them upward from the world's last,
 // whatever IDs they came with, and writes the new IDs into the given rows.
+// In a world that is spread over ranks, each gives the same rows, and stores its share.
 func (t *Table[T]) Add(rows ...T) error {
 	first := unsafe.Pointer(unsafe.SliceData(rows))
 	if err := t.checkRows(first, len(rows)); err != nil {

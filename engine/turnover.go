@@ -14,7 +14,7 @@ import (
 
 // watch is what a table remembers between [Table.Watch] and [Table.Turnover].
 type watch struct {
-	// first has the IDs that were there at the start.
+	// first has the IDs that were there at the start, of those that this rank is the keeper of.
 	first []kernels.ID
 	// dead has the words of one ended row after another.
 	dead []uint32
@@ -25,48 +25,73 @@ type watch struct {
 // Watch starts to note the rows that come and go, afresh. Until it is called, a table pays nothing for that.
 // It changes neither the digest nor any draw.
 func (t *Table[T]) Watch() error {
-	c := t.columnsBy(t.readWhole)
-	if c.err != nil {
-		return c.err
+	ids, err := t.ownIDs()
+	if err != nil {
+		return err
 	}
-	t.watch = cmp.Or(t.watch, &watch{})
-	*t.watch = watch{first: t.watch.first[:0], dead: t.watch.dead[:0], children: math.MaxInt}
-	for i := range c.Len() {
-		t.watch.first = append(t.watch.first, c.ID(i))
+	kept := exchange(t.world, t.world.byKeeper(ids))
+	t.watch = &watch{first: slices.Concat(kept...), children: math.MaxInt}
+	return t.world.err
+}
+
+func (t *Table[T]) ownIDs() ([]kernels.ID, error) {
+	c := t.Own().Columns()
+	ids := make([]kernels.ID, c.Len())
+	for i := range ids {
+		ids[i] = c.ID(i)
 	}
-	return nil
+	return ids, c.err
 }
 
 // Turnover returns the rows that have come and gone since [Table.Watch], in the order of their IDs.
 // The born are as they are now, and the dead as they were when they ended. A row that came and went is in both.
 func (t *Table[T]) Turnover() (born, died []T, err error) {
-	c := t.columnsBy(t.readWhole)
-	if c.err != nil || t.watch == nil {
-		return nil, nil, cmp.Or(c.err, errors.New("births and deaths are only noted after a call of Watch"))
+	ids, err := t.ownIDs()
+	if err != nil || t.watch == nil {
+		return nil, nil, cmp.Or(err, errors.New("births and deaths are only noted after a call of Watch"))
 	}
-	first := newIDSet(t.watch.first)
-	for i := range c.Len() {
-		if !first.has(c.ID(i)) {
-			born = append(born, c.Row(i))
-		}
-	}
-	for words := range slices.Chunk(t.deadWords(), len(t.columns)) {
+	for words := range slices.Chunk(t.watch.dead, len(t.columns)) {
 		var row T
 		for word, bits := range words {
 			t.layout.set(unsafe.Pointer(&row), word, bits)
 		}
-		if died = append(died, row); !first.has(t.Common(&row).ID) {
-			born = append(born, row)
+		died, ids = append(died, row), append(ids, t.Common(&row).ID)
+	}
+	c, living := t.Own().Columns(), len(ids)-len(died)
+	for _, i := range t.newcomers(ids) {
+		if i < living {
+			born = append(born, c.Row(i))
+		} else {
+			born = append(born, died[i-living])
 		}
+	}
+	if t.world.isSpread() && !t.isOwn {
+		born, died = slices.Concat(gather(t.world, born)...), slices.Concat(gather(t.world, died)...)
 	}
 	return t.sortedByID(born), t.sortedByID(died), cmp.Or(c.err, t.world.err)
 }
 
-func (t *Table[T]) deadWords() []uint32 {
-	if !t.world.isSpread() {
-		return t.watch.dead
+// newcomers lists the places of those among some IDs that were not there when the watch began.
+func (t *table) newcomers(ids []kernels.ID) (places []int) {
+	w, first := t.world, newIDSet(t.watch.first)
+	answers := forEachRank[bool](w)
+	for rank, asked := range exchange(w, w.byKeeper(ids)) {
+		answers[rank] = make([]bool, len(asked))
+		for i, id := range asked {
+			answers[rank][i] = first.has(id)
+		}
 	}
-	return slices.Concat(gather(t.world, t.watch.dead)...)
+	if answers = exchange(w, answers); w.err != nil {
+		return nil
+	}
+	for i, id := range ids {
+		rest := &answers[keeperOf(id, len(answers))]
+		if !(*rest)[0] {
+			places = append(places, i)
+		}
+		*rest = (*rest)[1:]
+	}
+	return places
 }
 
 func (t *Table[T]) sortedByID(rows []T) []T {

@@ -12,7 +12,7 @@ import (
 
 // Update changes the rows with the given IDs, all or none. It calls change with each ID's index and a
 // copy of its row, and stores the copies unless one gives an error. A row can move, but keeps its ID.
-// Each call goes over the whole table, so change many rows at once.
+// Each call goes over the whole table, so change many rows at once. Across ranks, each calls change for all of them.
 //
 //	err := trees.Update(ids, func(i int, tree *Tree) error {
 //		tree.Height = measured[i]

@@ -5,11 +5,16 @@
 // passes in order. One seed gives the same bits on every back end.
 //
 // A World is for one goroutine at a time. Any number of worlds can run at once.
+//
+// [Hardware].Ranks spreads one world over several processes. Each then makes the same calls with the same arguments,
+// even those that only read, and gets the same results. What returns all rows or cells gives them to every rank, so for a
+// large world use [Table.Own], [Field.Lines], [Field.SetLines] and [World.SaveTogether]. Len and the World's Steps need no other rank.
 package engine
 
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math"
 
 	"github.com/weald-sim/weald/kernels"
@@ -71,7 +76,7 @@ type World struct {
 
 // NewWorld returns an empty world, which must be closed.
 func NewWorld(config Config) (*World, error) {
-	if err := config.check(); err != nil {
+	if err := config.Ranks.AgreeOn(config.fingerprint(), config.check()); err != nil {
 		return nil, err
 	}
 	backend, choice, failure := config.open()
@@ -108,6 +113,12 @@ func (c Config) check() error {
 	return nil
 }
 
+func (c Config) fingerprint() uint64 {
+	hash := fnv.New64a()
+	fmt.Fprint(hash, c.Width, c.Height, c.OriginX, c.OriginY, c.Torus, c.Seed)
+	return hash.Sum64()
+}
+
 // Close frees the world's memory and goroutines. It may be called again.
 func (w *World) Close() {
 	if w.backend != nil {
@@ -131,7 +142,7 @@ func (w *World) Space() kernels.Space { return w.space }
 // Steps returns how many steps have been taken.
 func (w *World) Steps() int { return w.step }
 
-// Memory returns the bytes that the back end holds, and the most that it can.
+// Memory returns the bytes that this rank's back end holds, and the most that it can.
 func (w *World) Memory() (used, limit int64) {
 	if w.backend == nil {
 		return 0, 0

@@ -42,7 +42,7 @@ func passAround[T any](t *Team, values []T, lengths []int64) [][]T {
 	return byRank
 }
 
-// ToLeader is like [Gather], but only rank 0 gets the values.
+// ToLeader is like [Gather], but only rank 0 gets the values. The others get an empty list for each rank.
 func ToLeader[T any](t *Team, values ...T) ([][]T, error) {
 	out := make([][]T, t.Size())
 	out[0] = values
