@@ -108,6 +108,12 @@ func TestARunGoesOnOnAnyNumberOfRanks(t *testing.T) {
 	wealdRuns(t, branch+"--from alone --out alone-branch")
 	ranksEnd(t, 3, exitDone, branch+"--from relay --out relay-branch")
 	sameResults(t, "relay-branch", "alone-branch")
+
+	const mapped = "run --plants ../plot.csv --set species_map.*=oak --set accounts.dead_stems=true --set output.snapshot_every=30 --set output.format=parquet --leave-out pictures "
+	wealdRuns(t, mapped+"--steps 30 --out mapped")
+	ranksEnd(t, 2, exitDone, mapped+"--steps 3 --out mapped-relay")
+	ranksEnd(t, 3, exitDone, "run --resume mapped-relay --steps 30")
+	sameResults(t, "mapped-relay", "mapped")
 }
 
 // troubled is a model without rows, in whose second step something happens on rank 1.
@@ -169,6 +175,8 @@ func TestRanksRefuseBadInputAsOneProcessDoes(t *testing.T) {
 		"run five-trees --out taken",
 		"run five-trees --out blocked --overwrite",
 		"run --resume nowhere",
+		"run --plants ../plot.csv",
+		"run --plants nothing.csv",
 		"run --from cut.weald --steps 3",
 		"run --set environment.elevation.raster=word.asc",
 		"run --set environment.elevation.raster=huge.asc",
@@ -178,9 +186,6 @@ func TestRanksRefuseBadInputAsOneProcessDoes(t *testing.T) {
 		if got, want := ranksEnd(t, 3, exitFailed, line), wealdFails(t, line); got != want {
 			t.Errorf("%s: the ranks say\n%sbut one process says\n%s", line, got, want)
 		}
-	}
-	if got := ranksEnd(t, 2, exitFailed, "run --plants -"); !strings.Contains(got, "--plants needs a file") {
-		t.Errorf("with stems from the standard input: %s", got)
 	}
 	ranksEnd(t, 2, exitMisused, "run --no-such-flag")
 }

@@ -126,9 +126,6 @@ func (f *startFlags) options(args []string, plot stand.Plot) (options run.Option
 		f.settings = append(f.settings, "plants=0") // the stem map will say how many
 		options.Inputs = append(options.Inputs, f.plants)
 	}
-	if f.plants == "-" && plot.Hardware.Ranks != nil {
-		return options, errors.New("--plants needs a file with --mpi, since only one rank has the standard input")
-	}
 	if f.plants == "-" {
 		options.Inputs = append(options.Inputs, os.Stdin.Name())
 	}
@@ -148,22 +145,23 @@ func (f *startFlags) loadStand(scenario *files.Scenario) (*files.MappedStand, er
 		}
 		return nil, nil
 	}
-	stems, err := f.stems.load(f.cmd, f.plants, files.StandRoles...)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("%w (--plants takes a stem map; for a number of plants, use --set plants=N)", err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	outline, err := f.edges.outline(f.cmd, stems)
-	if err != nil {
-		return nil, err
-	}
-	mapped, err := scenario.PlantWithin(outline, stems)
+	mapped, err := scenario.PlantTogether(teamOf(f.cmd), f.readStems)
 	if err == nil {
 		printNotes(f.cmd, mapped.Notes...)
 	}
 	return mapped, err
+}
+
+func (f *startFlags) readStems() (stand.Outline, *files.StemMap, error) {
+	stems, err := f.stems.load(f.cmd, f.plants, files.StandRoles...)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil, fmt.Errorf("%w (--plants takes a stem map; for a number of plants, use --set plants=N)", err)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	outline, err := f.edges.outline(f.cmd, stems)
+	return outline, stems, err
 }
 
 func (f *startFlags) noteLostStems(mapped *files.MappedStand, population int) {

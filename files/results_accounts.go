@@ -33,8 +33,8 @@ func StepListingHeader(listing models.Listing) string {
 }
 
 // WriteStepListing writes a listing's rows, each after a step. Ranks call it as they do [WriteListing].
-func WriteStepListing(w io.Writer, step int, listing models.Listing) error {
-	return writeLines(w, strconv.Itoa(step)+",", listing)
+func WriteStepListing(w io.Writer, step int, listing models.Listing, labels ...Label) error {
+	return writeLines(w, strconv.Itoa(step)+",", listing, labels)
 }
 
 // WidenSummary gives a summary from an earlier release the columns that have since been added at its end, with empty cells.

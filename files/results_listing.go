@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"io"
 	"slices"
 
@@ -20,31 +19,35 @@ const (
 	Parquet TableFormat = "parquet"
 )
 
-// WriteListing writes a table whose first columns are id, x and y. If it is spread over ranks, all call, and the leader writes.
-func WriteListing(w io.Writer, format TableFormat, listing models.Listing) error {
+// WriteListing writes a table whose first columns are id, x and y, and whose last are the labels.
+// If it is spread over ranks, all call, and the leader writes. Only the leader needs the labels' texts.
+func WriteListing(w io.Writer, format TableFormat, listing models.Listing, labels ...Label) error {
 	if format == Parquet {
-		return writeParquetListing(w, listing)
+		return writeParquetListing(w, listing, labels)
 	}
 	err := listing.Ranks.Lead(func() error {
-		_, err := w.Write(listingHeader(listing))
+		_, err := w.Write(listingHeader(Labelled(listing, labels)))
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return writeLines(w, "", listing)
+	return writeLines(w, "", listing, labels)
 }
 
-// writeLines writes a listing's rows as CSV, each after a prefix.
-func writeLines(w io.Writer, prefix string, listing models.Listing) error {
-	if listing.Ranks.Size() == 1 {
-		return inPieces(listing.Len, rowsPerPiece, func(text []byte, from, to int) []byte {
-			appendLine := lineEncoder(prefix, listing)
-			for i := from; i < to; i++ {
-				text, _ = appendLine(text, i)
-			}
-			return text
-		}, w.Write)
+// writeLines writes a listing's rows as CSV, each after a prefix. Ranks spell out their own, unless those need the leader's labels.
+func writeLines(w io.Writer, prefix string, listing models.Listing, labels []Label) error {
+	if listing.Ranks.Size() == 1 || len(labels) > 0 {
+		return showLeader(listing, func(part models.Listing) error {
+			part = Labelled(part, labels)
+			return inPieces(part.Len, rowsPerPiece, func(text []byte, from, to int) []byte {
+				appendLine := lineEncoder(prefix, part)
+				for i := from; i < to; i++ {
+					text, _ = appendLine(text, i)
+				}
+				return text
+			}, w.Write)
+		})
 	}
 	return mergeRows(listing, func() rowEncoder { return lineEncoder(prefix, listing) }, func(lines [][]byte) (err error) {
 		for i := 0; i < len(lines) && err == nil; i++ {
@@ -87,31 +90,14 @@ func lineEncoder(prefix string, listing models.Listing) rowEncoder {
 	}
 }
 
-func writeParquetListing(w io.Writer, listing models.Listing) error {
+func writeParquetListing(w io.Writer, listing models.Listing, labels []Label) error {
 	const rowsPerGroup = 1 << 18 // a group is held in memory
-	file := parquet.NewWriter(w, schemaOf(listing), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
-	if listing.Ranks.Size() == 1 {
-		if err := addParquetRows(file, listing); err != nil {
-			return err
-		}
-		return file.Close()
-	}
-	// Pages end where pieces do, so the leader holds rows back until they fill one.
-	var held [][]byte
-	addHeld := func(count int) error {
-		part, rows := listing, held[:count]
-		part.Len, held = count, held[count:]
-		part.Row = func(i int, cells []models.Cell) kernels.Row { return decodeCells(rows[i], listing.Columns, cells) }
-		return addParquetRows(file, part)
-	}
-	err := mergeRows(listing, func() rowEncoder { return cellEncoder(listing) }, func(rows [][]byte) error {
-		held = slices.Concat(held, rows)
-		return addHeld(len(held) - len(held)%rowsPerPiece)
-	})
+	file := parquet.NewWriter(w, schemaOf(Labelled(listing, labels)), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+	err := showLeader(listing, func(part models.Listing) error { return addParquetRows(file, Labelled(part, labels)) })
 	if err != nil || !listing.Ranks.Leads() {
 		return err
 	}
-	return cmp.Or(addHeld(len(held)), file.Close())
+	return file.Close()
 }
 
 func addParquetRows(file parquet.RowWriter, listing models.Listing) error {

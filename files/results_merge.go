@@ -91,6 +91,28 @@ func rowsByID(all [][]byte) [][]byte {
 	return ordered
 }
 
+// showLeader gives the leader a listing's rows in order, in parts. Those hold whole pieces, since a Parquet file's pages end where pieces do.
+func showLeader(listing models.Listing, take func(part models.Listing) error) error {
+	if listing.Ranks.Size() == 1 {
+		return take(listing)
+	}
+	var held [][]byte
+	takeHeld := func(count int) error {
+		part, rows := listing, held[:count]
+		part.Len, held = count, held[count:]
+		part.Row = func(i int, cells []models.Cell) kernels.Row { return decodeCells(rows[i], listing.Columns, cells) }
+		return take(part)
+	}
+	err := mergeRows(listing, func() rowEncoder { return cellEncoder(listing) }, func(rows [][]byte) error {
+		held = slices.Concat(held, rows)
+		return takeHeld(len(held) - len(held)%rowsPerPiece)
+	})
+	if err != nil {
+		return err
+	}
+	return listing.Ranks.Lead(func() error { return takeHeld(len(held)) })
+}
+
 // cellEncoder keeps all that a listing has of a row, for decodeCells.
 func cellEncoder(listing models.Listing) rowEncoder {
 	cells, words := make([]models.Cell, len(listing.Columns)), binary.LittleEndian

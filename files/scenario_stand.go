@@ -3,12 +3,14 @@ package files
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/files/internal/gis"
 	"github.com/weald-sim/weald/models"
 	"github.com/weald-sim/weald/models/stand"
@@ -58,15 +60,63 @@ func (s *Scenario) Plant(m *StemMap) (*MappedStand, error) { return s.PlantWithi
 
 // PlantWithin is [Scenario.Plant] for a plot with an outline, which takes the place of the scenario's unless it is nil.
 func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand, error) {
+	return s.PlantTogether(nil, func() (stand.Outline, *StemMap, error) { return outline, m, nil })
+}
+
+// PlantTogether is [Scenario.PlantWithin] for a team. A map is judged as a whole, so the leader alone reads it.
+// The stands of the other ranks have no stems, and labels without texts.
+func (s *Scenario) PlantTogether(team *ranks.Team, read func() (stand.Outline, *StemMap, error)) (*MappedStand, error) {
 	c, ok := s.Settings.(*woodland.Config)
 	if !ok {
 		return nil, errNoWoodland(s)
 	}
-	if outline != nil {
-		c.World.Outline = outline.Rings()
+	var m *StemMap
+	mapped := &MappedStand{}
+	err := team.Lead(func() (err error) {
+		var outline stand.Outline
+		if outline, m, err = read(); err != nil {
+			return err
+		}
+		if outline != nil {
+			c.World.Outline = outline.Rings()
+		}
+		return mapped.fitScenario(s, c, m)
+	})
+	if err == nil {
+		err = followLeader(team, &mapped.Source, &c.World, &c.Plants, &s.Output)
 	}
-	if err := m.NeedSizes(); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if err := s.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", mapped.Source, err)
+	}
+	if err := team.Lead(func() error { return mapped.takeStems(s, c, m) }); err != nil {
+		return nil, err
+	}
+	names := WithoutTexts(mapped.Labels)
+	if err = followLeader(team, &names); !team.Leads() {
+		mapped.Labels = names
+	}
+	return mapped, err
+}
+
+// followLeader gives the values that some pointers lead to those that they have on the leader.
+func followLeader(team *ranks.Team, pointers ...any) error {
+	if team.Size() == 1 {
+		return nil
+	}
+	text, err := ranks.Ask(team, func() ([]byte, error) { return json.Marshal(pointers) })
+	if err != nil || team.Leads() {
+		return err
+	}
+	return json.Unmarshal(text, &pointers)
+}
+
+// fitScenario chooses the rows, and gives the scenario their number, their ground and their coordinate system.
+func (s *MappedStand) fitScenario(scenario *Scenario, c *woodland.Config, m *StemMap) (err error) {
+	if err := m.NeedSizes(); err != nil {
+		return err
 	}
 	sizes, size := m.DBH, "diameter"
 	if sizes == nil {
@@ -79,21 +129,20 @@ func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand,
 		}
 	}
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("%s has no living stem with a position and a %s", m.name, size)
+		return fmt.Errorf("%s has no living stem with a position and a %s", m.name, size)
 	}
+	if s.Rows, err = s.layWorld(&c.World, m, rows); err != nil {
+		return err
+	}
+	s.Source, c.Plants = m.name, len(s.Rows)
+	scenario.Output.adopt(gis.System(m.GridSystem()))
+	return nil
+}
 
-	mapped := &MappedStand{Source: m.name, Stems: make([]woodland.Stem, 0, len(rows))}
-	rows, err := mapped.layWorld(&c.World, m, rows)
-	if err != nil {
-		return nil, err
-	}
-	c.Plants, mapped.Rows = len(rows), rows
-	s.Output.adopt(gis.System(m.GridSystem()))
-	if err := s.Check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", m.name, err)
-	}
+func (s *MappedStand) takeStems(scenario *Scenario, c *woodland.Config, m *StemMap) error {
+	s.Stems = make([]woodland.Stem, 0, len(s.Rows))
 	speciesOf, oversized, overtall := speciesFinder(c, m), 0, 0
-	for _, i := range rows {
+	for _, i := range s.Rows {
 		var err error
 		stem := woodland.Stem{X: m.X[i], Y: m.Y[i]}
 		if stem.Species, err = speciesOf(i); err == nil {
@@ -101,7 +150,7 @@ func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand,
 			err = cmp.Or(err, m.giveForm(i, &stem, c.Species[stem.Species].Traits), c.CheckStem(stem))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", m.Place(i), err)
+			return fmt.Errorf("%s: %w", m.Place(i), err)
 		}
 		if float32(stem.DBH) > c.Species[stem.Species].MaxDBH {
 			oversized++
@@ -109,21 +158,18 @@ func (s *Scenario) PlantWithin(outline stand.Outline, m *StemMap) (*MappedStand,
 		if m.DBH == nil && float32(m.Height[i]) > c.Species[stem.Species].MaxHeight {
 			overtall++
 		}
-		mapped.Stems = append(mapped.Stems, stem)
+		s.Stems = append(s.Stems, stem)
 	}
 	if m.DBH == nil {
-		mapped.Notes = append(mapped.Notes, "the map has no diameters, so each stem has the one at which its species is as high; --dbh names a column of them")
+		s.Notes = append(s.Notes, "the map has no diameters, so each stem has the one at which its species is as high; --dbh names a column of them")
 	}
 	if overtall > 0 {
-		mapped.Notes = append(mapped.Notes, countOfRows(overtall)+" higher than the max_height of the species, and started with its max_dbh")
+		s.Notes = append(s.Notes, countOfRows(overtall)+" higher than the max_height of the species, and started with its max_dbh")
 	}
 	if oversized > 0 {
-		mapped.Notes = append(mapped.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
+		s.Notes = append(s.Notes, countOfRows(oversized)+" thicker than the max_dbh of the species, which will not grow")
 	}
-	if err := cmp.Or(mapped.readFurther(m, rows, c), mapped.checkStart(s, c)); err != nil {
-		return nil, err
-	}
-	return mapped, nil
+	return cmp.Or(s.readFurther(m, s.Rows, c), s.checkStart(scenario, c))
 }
 
 // NeedSizes returns an error unless the map can start a run: it has diameters in a known unit, or else heights.

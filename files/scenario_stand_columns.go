@@ -21,6 +21,14 @@ type Label struct {
 	Texts []string
 }
 
+// WithoutTexts returns labels as the ranks of a team have them, but for the leader.
+func WithoutTexts(labels []Label) (names []Label) {
+	for _, label := range labels {
+		names = append(names, Label{Name: label.Name})
+	}
+	return names
+}
+
 // Labelled adds the labels to a listing of plants, each under its own name, or with map_ before it where that is taken.
 func Labelled(plants models.Listing, labels []Label) models.Listing {
 	if len(labels) == 0 {

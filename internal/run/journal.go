@@ -51,8 +51,8 @@ func (r *Run) keepJournals() error {
 	if err != nil || dead == nil {
 		return err
 	}
-	listing := files.Labelled(*dead, r.Labels).Over(r.team())
-	return files.WriteStepListing(r.journal(deadStemsFile, files.StepListingHeader(listing)), r.step(), listing)
+	journal := r.journal(deadStemsFile, files.StepListingHeader(files.Labelled(*dead, r.Labels)))
+	return files.WriteStepListing(journal, r.step(), dead.Over(r.team()), r.Labels...)
 }
 
 func (r *Run) journal(name, header string) *journal {

@@ -124,6 +124,9 @@ func openSaved(ctx context.Context, team *ranks.Team, path string) (s *savedFile
 		s.Close()
 		return nil, err
 	}
+	if !team.Leads() {
+		s.Labels = files.WithoutTexts(s.Labels)
+	}
 	return s, nil
 }
 

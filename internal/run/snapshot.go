@@ -49,10 +49,11 @@ func (r *Run) copyTables(suffix string, format files.TableFormat, copies *sync.W
 	if err := r.team().Agree(err); err != nil {
 		return nil, err
 	}
-	if len(listings) > 0 {
-		listings[0] = files.Labelled(listings[0], r.Labels)
-	}
-	for _, listing := range listings {
+	for i, listing := range listings {
+		var labels []files.Label
+		if i == 0 {
+			labels = r.Labels
+		}
 		listing = listing.Over(r.team())
 		copies.Add(1)
 		release := sync.OnceFunc(func() {
@@ -64,7 +65,7 @@ func (r *Run) copyTables(suffix string, format files.TableFormat, copies *sync.W
 			defer release()
 			return files.WriteThroughLeader(r.team(), filepath.Join(r.folder.path, listing.Name+suffix+"."+string(format)), func(w io.Writer) error {
 				defer release()
-				return files.WriteListing(w, format, listing)
+				return files.WriteListing(w, format, listing, labels...)
 			})
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/engine"
+	"github.com/weald-sim/weald/engine/ranks"
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/fmath"
 	"github.com/weald-sim/weald/kernels/sunlight"
@@ -57,24 +58,36 @@ type Stem struct {
 
 // FromStems returns a woodland that starts from mapped plants, whose IDs count
 // from 1 in the order given. The config must give the world's place and size.
+// If the hardware has ranks, only the leader needs the stems.
 func FromStems(ctx context.Context, config Config, stems []Stem, hardware engine.Hardware) (*Woodland, error) {
 	if config.World.Width == 0 {
 		return nil, models.Refuse("world.width", "must be given for mapped plants")
 	}
-	for i, stem := range stems {
-		if err := config.CheckStem(stem); err != nil {
-			return nil, fmt.Errorf("stem %d: %w", i+1, err)
+	team := hardware.Ranks
+	err := team.Lead(func() error {
+		for i, stem := range stems {
+			if err := config.CheckStem(stem); err != nil {
+				return fmt.Errorf("stem %d: %w", i+1, err)
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	config.Plants = len(stems)
+	config.Plants = ranks.Merged(team, len(stems), func(leaders, _ int) int { return leaders })
 	return open(ctx, config, nil, hardware, func(w *Woodland) error {
 		var plants []Plant
-		for piece := range slices.Chunk(stems, 1<<20) {
+		for first, piece := 0, 1<<20/team.Size()+1; first < config.Plants; first += piece {
 			plants = plants[:0]
-			for _, stem := range piece {
-				plants = append(plants, w.plantOf(stem))
+			for i := first; team.Leads() && i < min(first+piece, len(stems)); i++ {
+				plants = append(plants, w.plantOf(stems[i]))
 			}
-			if err := w.Plants.Add(plants...); err != nil {
+			leaders, err := ranks.FromLeader(team, plants...)
+			if err == nil {
+				err = w.Plants.Add(leaders...)
+			}
+			if err != nil {
 				return err
 			}
 		}
