@@ -119,7 +119,7 @@ func (c *coverer) tile(w *worker) {
 		}
 		return
 	}
-	words := c.Launches[0].Kernel.Vars * contract.TileWords
+	words := max(c.Launches[0].Kernel.Vars, 1) * contract.TileWords // portable code finds each point, even one without variables
 	call.Tile = slices.Grow(call.Tile[:0], words)[:words] // it is left clear
 	bottom, top := c.linesReached(w.jobs)
 

@@ -107,3 +107,7 @@ func sow(parent Plant, brood *kernels.Brood[Plant], dowry bool) {
 //weald:sharing 1
 //weald:taken p.Store
 func bask(p Plant) (bid float32) { return 1 / p.Uptake }
+
+//weald:cover
+//weald:reach 40
+func taste(p *Plant, soil kernels.Cell) { p.Store += soil.Value }

@@ -179,3 +179,12 @@ func TestAQuantumKeepsSmallTerms(t *testing.T) {
 		p.fails(p.try(tallyPass(p.leaves, p.soil)), "beyond ±16", "//weald:quantum -24")
 	})
 }
+
+func TestACoverThatOnlyReadsItsCells(t *testing.T) {
+	onEachDevice(t, func(p plot) {
+		p.must(p.soil.Set([]float32{1, 2, 4}))
+		p.must(p.trees.Add(Plant{Row: p.At(70, 50)}))
+		p.step(tastePass(p.trees, p.soil))
+		p.same(must(p.trees.Rows())[0].Store, float32(6))
+	})
+}
