@@ -122,3 +122,17 @@ func TestRanksThatAreOutOfStepAreTold(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorldThatRunsOutOfRoomOnOneRankEndsOnAll(t *testing.T) {
+	onRanks(t, 3, func(team *ranks.Team) {
+		hardware := engine.Hardware{Threads: 1, Ranks: team}
+		if team.Rank() == oddOne {
+			hardware.MemoryLimit = 100_000
+		}
+		st := scene{Config: torus(60, 90), plants: 30}.stage(t, hardware)
+		// The engine finds room for this slice, but the back end does not.
+		err := st.Step(t.Context(), FailPass(st.first, NoFault, make([]int32, 5000)))
+		same(t, "lacks room", errors.Is(err, engine.ErrNoRoom), true)
+		same(t, "the next error", st.Check(), err)
+	})
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/weald-sim/weald/engine/ranks"
@@ -22,10 +23,21 @@ func (w *World) wait() error {
 
 // fail makes a failure final, if there is one. The other ranks hear of it in their next exchange.
 func (w *World) fail(failure error) {
-	if w.err == nil && failure != nil {
-		w.err = w.Ranks().Agree(failure)
+	switch {
+	case w.err != nil || failure == nil:
+	case w.isSpread():
+		w.err = w.Ranks().Agree(finalError{failure})
+	default:
+		w.err = failure
 	}
 }
+
+// finalError lets the other ranks tell a failure from a refusal, after which the world goes on.
+type finalError struct{ error }
+
+var errFinal = errors.New("the world cannot go on")
+
+func (e finalError) Unwrap() []error { return []error{e.error, errFinal} }
 
 // finish ends every change to the world. The ranks learn whether it worked, and how many rows there now are.
 func (w *World) finish() error {
@@ -60,7 +72,11 @@ func (w *World) agreeOn(arguments uint64, refusal error) error {
 	if w.err != nil {
 		return w.err
 	}
-	return w.Ranks().AgreeOn(mix(arguments)+uint64(len(w.tables)+len(w.scratchTables)), refusal)
+	err := w.Ranks().AgreeOn(mix(arguments)+uint64(len(w.tables)+len(w.scratchTables)), refusal)
+	if errors.Is(err, errFinal) {
+		w.err = err
+	}
+	return err
 }
 
 // exchange is [ranks.Exchange] for a world. Once that has failed, it brings nothing.
