@@ -53,16 +53,16 @@ func (w *World) fetch(from *contract.Buffer, s span) []uint32 {
 }
 
 // reachingOut lists for each other rank the rows that reach into its band. A row reaches
-// its own reach times a scale, and some spare places more. One with a negative reach is left out if asked.
-func (r *run) reachingOut(b bands, places, reaches *contract.Buffer, scale, spare float64, skipNegative bool) [][]uint32 {
+// its own reach times a scale, and that rank's spare places more. One with a negative reach is left out if asked.
+func (r *run) reachingOut(b bands, places, reaches *contract.Buffer, scale float64, spares []float64, skipNegative bool) [][]uint32 {
 	const furthest = 1 << 31
 	bound := forEachRank[uint32](r.World)
 	if r.wait() != nil {
 		return bound
 	}
 	scale *= contract.SpanMargin * contract.SpanMargin
-	inner := b.of(r.Ranks().Rank())
-	inner = widened(inner, -min(int(min(spare, furthest))+2, inner.Len()))
+	inner, mostSpare := b.of(r.Ranks().Rank()), slices.Max(spares)
+	inner = widened(inner, -min(int(min(mostSpare, furthest))+2, inner.Len()))
 	rows := r.backend.Beyond(bandOf(inner, float32(scale*contract.SpanMargin)), places, reaches)
 	reachBits := make([]uint32, len(rows))
 	if reaches != nil {
@@ -73,9 +73,10 @@ func (r *run) reachingOut(b bands, places, reaches *contract.Buffer, scale, spar
 		if skipNegative && reach < 0 {
 			continue
 		}
-		distance := int(min(float64(max(reach, 0)*scale)+spare, furthest)) + 1
-		b.split(widened(span{First: int(place), End: int(place) + 1}, distance), func(rank int, _ span) {
-			if last := len(bound[rank]) - 1; rank != r.Ranks().Rank() && (last < 0 || bound[rank][last] != rows[i]) {
+		distance := func(spare float64) int { return int(min(float64(max(reach, 0)*scale)+spare, furthest)) + 1 }
+		b.split(widened(span{First: int(place), End: int(place) + 1}, distance(mostSpare)), func(rank int, _ span) {
+			isListed := len(bound[rank]) > 0 && bound[rank][len(bound[rank])-1] == rows[i]
+			if rank != r.Ranks().Rank() && !isListed && b.distance(rank, int(place)) <= distance(spares[rank]) {
 				bound[rank] = append(bound[rank], rows[i])
 			}
 		})
@@ -87,13 +88,14 @@ func (r *run) reachingOut(b bands, places, reaches *contract.Buffer, scale, spar
 func (r *run) inviteNeighbours(other *table, searched ordering) {
 	own, others, _ := r.reaches()
 	defer r.exchanging()()
-	largest := []float32{0}
+	spares := make([]float64, r.Ranks().Size())
 	if own != nil && r.wait() == nil {
-		largest[0] = r.backend.Largest(own)
-		combine(r.World, largest, func(a, b float32) float32 { return max(a, b) })
+		copy(spares, slices.Concat(gather(r.World, []float64{float64(r.backend.Largest(own))})...))
 	}
-	spare := (float64(searched.shared) + float64(largest[0])) * float64(searched.scale) * contract.SpanMargin * contract.SpanMargin
-	r.invite(other, r.reachingOut(r.bands, other.columns[contract.PosY], others, float64(searched.scale), spare, false))
+	for rank, largest := range spares {
+		spares[rank] = (float64(searched.shared) + largest) * float64(searched.scale) * contract.SpanMargin * contract.SpanMargin
+	}
+	r.invite(other, r.reachingOut(r.bands, other.columns[contract.PosY], others, float64(searched.scale), spares, false))
 }
 
 // findGuests notes where a sort has put them, and returns a Near's blame that pardons them. They lack some of their neighbours.

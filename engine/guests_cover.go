@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/weald-sim/weald/kernels/contract"
+import (
+	"slices"
+
+	"github.com/weald-sim/weald/kernels/contract"
+)
 
 // coveredLines returns which rank visits each line of a Cover's points.
 func (r *run) coveredLines() (lines bands) {
@@ -21,7 +25,7 @@ func (r *run) coveredLines() (lines bands) {
 // inviteDiscs brings the rows whose discs reach this rank's lines, places them, and returns those lines.
 func (r *run) inviteDiscs(t *table) *span {
 	done, lines := r.exchanging(), r.coveredLines()
-	const offCentre = 2
+	offCentre := slices.Repeat([]float64{2}, r.Ranks().Size())
 	r.invite(t, r.reachingOut(lines, r.buffer(disc(contract.DiscRow)), r.buffer(disc(contract.DiscSpan)), 1, offCentre, true))
 	done()
 	r.stage("sort")

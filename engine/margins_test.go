@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"testing"
+	"unsafe"
 
 	"github.com/weald-sim/weald/engine"
 	. "github.com/weald-sim/weald/engine/internal/testrules"
@@ -94,5 +95,19 @@ func TestTurnoverBringsNoRankAllTheRows(t *testing.T) {
 		gains := []int{len(born) - len(died)}
 		st.must(ranks.Combine(team, gains, ranks.Sum))
 		same(t, "rows", plants+gains[0], st.first.Len())
+	})
+}
+
+func TestOneFarReachBringsRowsToOneRankOnly(t *testing.T) {
+	const size, plants = 8, 8000
+	onRanks(t, size, func(team *ranks.Team) {
+		st := scene{Config: closed(100, 100, 0, 0), plants: plants, reach: 0.5}.stage(t, engine.Hardware{Threads: 1, Ranks: team})
+		st.must(st.first.Add(Plant{Row: st.At(50, 1), Reach: 200}))
+		same(t, "neighbours", st.step(st.first, NearOwnPass(st.first, st.first))[plants].Count, plants)
+		before := team.Traffic().Bytes
+		st.must(st.Step(t.Context(), NearOwnPass(st.first, st.first)))
+		if sent, own := team.Traffic().Bytes-before, int64(unsafe.Sizeof(Plant{}))*plants/size; sent > 3*own/2 {
+			t.Errorf("rank %d sent %d bytes, and its rows have %d", team.Rank(), sent, own)
+		}
 	})
 }
