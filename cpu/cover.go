@@ -119,7 +119,8 @@ func (c *coverer) tile(w *worker) {
 		}
 		return
 	}
-	words := max(c.Launches[0].Kernel.Vars, 1) * contract.TileWords // portable code finds each point, even one without variables
+	// Portable code finds each point in the tile, even if it has no variables.
+	words := max(c.Launches[0].Kernel.Vars, 1) * contract.TileWords
 	call.Tile = slices.Grow(call.Tile[:0], words)[:words] // it is left clear
 	bottom, top := c.linesReached(w.jobs)
 

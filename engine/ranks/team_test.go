@@ -96,7 +96,7 @@ func TestAllRanksFindTheSameCauses(t *testing.T) {
 		}
 		err = team.Agree(err)
 		if !errors.Is(err, context.Canceled) || !errors.Is(err, io.EOF) || !errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
-			return fmt.Errorf("rank %d has %#v", team.Rank(), err)
+			return fmt.Errorf("rank %d finds other causes in %w", team.Rank(), err)
 		}
 		return nil
 	})
