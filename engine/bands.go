@@ -23,7 +23,12 @@ func evenBands(space kernels.Space, count int) bands {
 	if !space.Torus() {
 		places++ // a row can stand on the northern edge
 	}
-	b := bands{wraps: space.Torus()}
+	b := evenly(places, count)
+	b.wraps = space.Torus()
+	return b
+}
+
+func evenly(places, count int) (b bands) {
 	for rank := range count + 1 {
 		b.edges = append(b.edges, places*rank/count)
 	}

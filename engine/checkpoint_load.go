@@ -249,7 +249,7 @@ func (t *table) load(from io.ReaderAt, saved savedTable) error {
 	own, at := t.rows.Own.Or(saved.Rows), 0
 	if t.grid == nil {
 		own.First, own.End = t.world.Ranks().Share(saved.Rows)
-		t.isAstray, t.isNew = true, true
+		t.isAstray, t.isBanded = true, false
 		if err := t.resize(own.Len()); err != nil {
 			return err
 		}

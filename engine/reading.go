@@ -13,14 +13,11 @@ import (
 func (t *Table[T]) Own() *Table[T] { return &Table[T]{table: t.table, isOwn: true} }
 
 // total counts the rows or cells on all ranks.
-func (t *table) total() (count int) {
+func (t *table) total() int {
 	if !t.world.isSpread() || t.grid != nil {
 		return t.rows.Count
 	}
-	for _, part := range t.parts {
-		count += part
-	}
-	return count
+	return sum(t.parts)
 }
 
 // columnReader returns a column, which is valid until the world next changes.

@@ -16,12 +16,16 @@ func (r *run) goHome() {
 	case kind == contract.Cover || r.readsCellsAtHand():
 		tables = []*table{r.args[0].table}
 	}
-	// Rows that the host has added may all lie in one band.
-	if slices.ContainsFunc(tables, func(t *table) bool { return t.isNew }) {
-		r.balance()
+	tables = slices.DeleteFunc(tables, func(t *table) bool { return t.grid != nil })
+	// Rows that the bands have not heeded may all lie in one.
+	if slices.ContainsFunc(tables, func(t *table) bool { return !t.isBanded }) {
+		for _, t := range tables {
+			t.isBanded = true
+		}
+		r.moveBands()
 	}
 	for _, t := range tables {
-		if t.grid == nil && t.isAstray {
+		if t.isAstray {
 			t.goHome()
 		}
 	}
@@ -37,9 +41,14 @@ func (t *table) goHome() {
 		home := w.bands.owner(int(y))
 		bound[home] = append(bound[home], leaving[i])
 	}
+	t.handOver(leaving, bound)
+}
+
+// handOver sends rows away for good. They are listed both in order, and by the rank that they are bound for.
+func (t *table) handOver(leaving []uint32, bound [][]uint32) {
 	arriving := t.ship(bound)
 	if len(leaving) > 0 {
-		w.backend.Drop(t.writtenColumns(), leaving)
+		t.world.backend.Drop(t.writtenColumns(), leaving)
 		t.sorted = nil
 	}
 	// Little else is allocated in a step, so the collector would leave a large shipment in memory.

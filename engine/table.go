@@ -42,8 +42,9 @@ type table struct {
 
 	// parts has the number of rows on each rank, if the world is spread.
 	parts []int
-	// isAstray says that rows may lie outside their rank's band, and isNew that the host has added many since the bands last moved.
-	isAstray, isNew bool
+	// isAstray says that rows may lie outside their rank's band. isBanded says that the bands are laid to suit the rows, as they
+	// are once a pass needs them at home. Until then, as after the host has added many, their positions may mean nothing.
+	isAstray, isBanded bool
 	// margins lists, for each column of a field, the lines of other ranks that it has current copies of.
 	margins [][]span
 }
@@ -189,7 +190,7 @@ func (t *table) append(count int, fill func(word, from int, words []uint32)) err
 		return fmt.Errorf("cannot add %d rows of %s", count, t.name)
 	}
 	w, before := t.world, t.rows.Count
-	t.isAstray, t.isNew = true, t.isNew || count > w.work()/8
+	t.isAstray, t.isBanded = true, t.isBanded && count <= w.work()/8
 	start, end := w.Ranks().Share(min(count, (math.MaxInt-before)/w.Ranks().Size()))
 	if err := t.resizeTogether(before+end-start, count); err != nil {
 		return err

@@ -67,9 +67,9 @@ type World struct {
 	version int
 	copies  map[argument]*hostCopy
 	costs   []*stage
-	// bands and balancedAt, the step in which they last moved, are for a world that is spread over ranks.
-	bands      bands
-	balancedAt int
+	// bands are for a world that is spread over ranks. They last moved in the step balancedAt, when its work was balancedWork.
+	bands                    bands
+	balancedAt, balancedWork int
 	// err is why the world can no longer be stepped or read.
 	err error
 }
