@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/weald-sim/weald/kernels"
 	"github.com/weald-sim/weald/kernels/contract"
@@ -36,7 +37,11 @@ func (r *run) inviteOwners(self, owners *table) {
 }
 
 func (r *run) listings(self, owners *table) [][]listing {
-	out := forEachRank[listing](r.World)
+	out, names := forEachRank[listing](r.World), r.missingOwners(self)
+	share := (owners.rows.Count + len(names)) / len(out)
+	for keeper := range out {
+		out[keeper] = make([]listing, 0, share+share/16)
+	}
 	list := func(id kernels.ID, row uint32) {
 		if id != (kernels.ID{}) {
 			keeper := keeperOf(id, len(out))
@@ -48,48 +53,46 @@ func (r *run) listings(self, owners *table) [][]listing {
 	for row, low := range r.fetch(owners.columns[contract.IDLow], all) {
 		list(kernels.ID{Low: low, High: high[row]}, uint32(row))
 	}
-	// NoOwner is negative as an int32.
-	orphans := r.backend.Beyond(contract.Band{High: math.MaxInt32}, r.buffer(ownerScratch), nil)
-	words := r.pick(orphans, self.columns[r.Rule.Owner], self.columns[r.Rule.Owner+1], r.buffer(ownerScratch))
-	var names []kernels.ID
-	for i := range orphans {
-		if words[2*len(orphans)+i] == contract.NoOwner {
-			names = append(names, kernels.ID{Low: words[i], High: words[len(orphans)+i]})
-		}
-	}
-	names = slices.Compact(names) // rows of one owner tend to follow each other
-	slices.SortFunc(names, func(a, b kernels.ID) int { return cmp.Compare(a.Uint64(), b.Uint64()) })
-	for _, name := range slices.Compact(names) {
-		list(name, wanted)
+	for _, name := range names {
+		list(kernels.NewID(name), wanted)
 	}
 	return out
 }
 
+// missingOwners returns each ID that rows name and this rank has not found.
+func (r *run) missingOwners(self *table) []uint64 {
+	// NoOwner is negative as an int32.
+	orphans := r.backend.Beyond(contract.Band{High: math.MaxInt32}, r.buffer(ownerScratch), nil)
+	words := r.pick(orphans, self.columns[r.Rule.Owner], self.columns[r.Rule.Owner+1], r.buffer(ownerScratch))
+	names := make([]uint64, 0, len(orphans))
+	for i := range orphans {
+		if words[2*len(orphans)+i] == contract.NoOwner {
+			names = append(names, kernels.ID{Low: words[i], High: words[len(orphans)+i]}.Uint64())
+		}
+	}
+	names = slices.Compact(names) // rows of one owner tend to follow each other
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // summon answers the listings that came from each rank. An ID that several rows have names none, so each rank that has one of them is sent another.
 func (r *run) summon(listings [][]listing) [][]summons {
-	type whereabouts struct {
-		rank, row uint32
-		count     uint8
-	}
-	total := 0
-	for _, list := range listings {
-		total += len(list)
-	}
-	out, ids := forEachRank[summons](r.World), emptyIDSet(total)
-	found := make([]whereabouts, len(ids))
+	out, d := forEachRank[summons](r.World), newDirectory(listings)
 	for rank, list := range listings {
-		for _, l := range list {
+		for i, l := range list {
 			if l.row == wanted {
 				continue
 			}
-			first := &found[ids.add(l.id)]
-			if first.count == 0 {
-				first.rank, first.row = uint32(rank), l.row
-			} else if first.rank != uint32(rank) {
-				out[first.rank] = append(out[first.rank], summons{first.row, uint32(rank)})
-				out[rank] = append(out[rank], summons{l.row, first.rank})
+			slot := d.slot(l.id)
+			if *slot == 0 {
+				*slot = uint32(d.starts[rank] + i + 1)
+				continue
 			}
-			first.count = min(first.count+1, 2)
+			*slot |= hasTwin
+			if holder, first := d.entry(*slot); holder != rank {
+				out[holder] = append(out[holder], summons{first.row, uint32(rank)})
+				out[rank] = append(out[rank], summons{l.row, uint32(holder)})
+			}
 		}
 	}
 	for rank, list := range listings {
@@ -97,12 +100,52 @@ func (r *run) summon(listings [][]listing) [][]summons {
 			if l.row != wanted {
 				continue
 			}
-			if owner := found[ids.slot(l.id)]; owner.count == 1 {
-				out[owner.rank] = append(out[owner.rank], summons{owner.row, uint32(rank)})
+			if slot := *d.slot(l.id); slot != 0 && slot&hasTwin == 0 {
+				holder, owner := d.entry(slot)
+				out[holder] = append(out[holder], summons{owner.row, uint32(rank)})
 			}
 		}
 	}
 	return out
+}
+
+// directory is a hash table of the listings that came from each rank. It holds only their numbers, since it would otherwise outweigh the rows.
+type directory struct {
+	listings [][]listing
+	// starts has the number of each rank's first listing.
+	starts []int
+	// slots have 0, or a listing's number plus 1 and perhaps hasTwin.
+	slots []uint32
+}
+
+const hasTwin = 1 << 31
+
+func newDirectory(listings [][]listing) directory {
+	d, count := directory{listings: listings}, 0
+	for _, list := range listings {
+		d.starts, count = append(d.starts, count), count+len(list)
+	}
+	d.slots = make([]uint32, 2<<bits.Len(uint(count)))
+	return d
+}
+
+func (d directory) entry(slot uint32) (rank int, l listing) {
+	number := int(slot&^hasTwin) - 1
+	rank = sort.SearchInts(d.starts, number+1) - 1
+	return rank, d.listings[rank][number-d.starts[rank]]
+}
+
+// slot returns where an ID is, or else an empty slot.
+func (d directory) slot(id kernels.ID) *uint32 {
+	for at := mix(id.Uint64()); ; at++ {
+		slot := &d.slots[at&uint64(len(d.slots)-1)]
+		if *slot == 0 {
+			return slot
+		}
+		if _, l := d.entry(*slot); l.id == id {
+			return slot
+		}
+	}
 }
 
 // cellsUnder returns a span with all the cells that a rank owns, and all that its rows stand on.
