@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weald-sim/weald/engine/ranks/mpi"
 	"github.com/weald-sim/weald/files"
 	"github.com/weald-sim/weald/internal/run"
 	"github.com/weald-sim/weald/models"
@@ -31,6 +32,9 @@ type Hosted struct {
 	Map    *files.StemMap
 	Report stand.Report
 	Ground *models.Grid
+
+	// job is on the communicator that the flags name, if any.
+	job *mpi.Job
 }
 
 type hostedKey struct{}
@@ -56,6 +60,7 @@ func (h *Hosted) Measure(ctx context.Context, name string) error {
 // Start starts a scenario as weald run does, but with no folder.
 func (h *Hosted) Start(ctx context.Context, scenario string) (started *run.Hosted, err error) {
 	cmd := &cobra.Command{Use: "open"}
+	communicatorFlag(cmd)
 	flags := h.program().addStartFlags(cmd)
 	if h.Stems != nil {
 		h.Flags = append(h.Flags, "--plants=-")
@@ -75,19 +80,57 @@ func (h *Hosted) Start(ctx context.Context, scenario string) (started *run.Hoste
 		return err
 	}
 	err = h.execute(ctx, cmd, cmp.Or(scenario, h.Models.Default()))
-	return started, err
+	return h.handOver(started, err)
 }
 
 // Load takes up a saved state. If the flags change settings, it branches as weald run --from does.
 func (h *Hosted) Load(ctx context.Context, path string) (loaded *run.Hosted, err error) {
 	cmd := &cobra.Command{Use: "load"}
+	communicatorFlag(cmd)
 	flags, hardware := h.program().addScenarioFlags(cmd), hardwareFlags(cmd)
 	cmd.RunE = func(*cobra.Command, []string) (err error) {
 		loaded, err = run.LoadHosted(ctx, h.Models, path, *hardware, flags.allSettings()...)
 		return err
 	}
 	err = h.execute(ctx, cmd)
-	return loaded, err
+	return h.handOver(loaded, err)
+}
+
+func communicatorFlag(cmd *cobra.Command) {
+	cmd.Flags().Int("communicator", 0, "spread the model over the ranks of the MPI communicator that has this Fortran handle")
+}
+
+// join starts a job if the flags name a communicator.
+func (h *Hosted) join(cmd *cobra.Command) error {
+	if !cmd.Flags().Changed("communicator") {
+		return nil
+	}
+	handle, err := cmd.Flags().GetInt("communicator")
+	if err != nil {
+		return err
+	}
+	if h.job, err = mpi.On(handle); err != nil {
+		return fmt.Errorf("--communicator: %w", err)
+	}
+	cmd.SetContext(context.WithValue(cmd.Context(), teamKey{}, h.job.Team))
+	return nil
+}
+
+// handOver has any job end with the model, or at once if there is none.
+func (h *Hosted) handOver(model *run.Hosted, err error) (*run.Hosted, error) {
+	job := h.job
+	switch {
+	case job == nil:
+	case err != nil:
+		err = endTeam(job.Team, err)
+		job.Close()
+	default:
+		model.Closed = func() {
+			_ = job.End(nil) // a call has told the host of any error
+			job.Close()
+		}
+	}
+	return model, err
 }
 
 func (h *Hosted) program() program { return program{name: "weald", models: h.Models} }
@@ -98,6 +141,9 @@ func (h *Hosted) execute(ctx context.Context, cmd *cobra.Command, args ...string
 	cmd.SetOut(io.Discard)
 	cmd.SetContext(context.WithValue(ctx, hostedKey{}, h))
 	err := cmp.Or(h.setFlags(cmd), cmd.ValidateFlagGroups())
+	if err == nil {
+		err = h.join(cmd)
+	}
 	if err == nil {
 		cmd.PreRun(cmd, args)
 		err = cmd.RunE(cmd, args)

@@ -58,7 +58,7 @@ func teamOf(cmd *cobra.Command) *ranks.Team {
 	return team
 }
 
-// together does one rank's work, and ends all if it fails or panics. Every rank returns the same error, but for what its callers have added.
+// together does one rank's work, and ends all if it fails or panics.
 func together(ctx context.Context, team *ranks.Team, work func(context.Context) error) (err error) {
 	if team.Size() == 1 {
 		return work(ctx)
@@ -67,11 +67,17 @@ func together(ctx context.Context, team *ranks.Team, work func(context.Context) 
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("rank %d panicked: %v\n\n%s", team.Rank(), cause, debug.Stack())
 		}
-		if agreed := team.End(err); !errors.Is(err, agreed) {
-			err = agreed
-		}
+		err = endTeam(team, err)
 	}()
 	return work(context.WithValue(ctx, teamKey{}, team))
+}
+
+// endTeam returns the error that all ranks agree on, with whatever this one has added to it.
+func endTeam(team *ranks.Team, own error) error {
+	if agreed := team.End(own); !errors.Is(own, agreed) {
+		return agreed
+	}
+	return own
 }
 
 // joinTeam spreads a command's worlds over its ranks, and gives this one its turn of the machine's GPUs.

@@ -55,7 +55,10 @@ WEALD_API const char *weald_error(void);
 /* Has this thread's long calls ask, many times a second, whether to stop. NULL ends that. */
 WEALD_API void weald_on_interrupt(int (*should_stop)(void));
 
-/* Options have a line each: settings such as "plants=4100", and flags of the command such as "--threads=2". They may be NULL. */
+/* Options have a line each: settings such as "plants=4100", and flags of the command such as "--threads=2". They may be NULL.
+ *
+ * In a library built with the tag mpi, weald_open and weald_load take "--communicator=N", where N is from MPI_Comm_c2f, and
+ * spread the model over its ranks. All must then make the same calls, and close the model before MPI_Finalize. Each sees whole tables and fields. */
 
 /* Starts a built-in scenario or that of a TOML file. stems is NULL, or a stem map with the first plants. */
 WEALD_API int weald_open(const char *scenario, const char *options, const weald_table *stems, weald_handle *model);

@@ -100,17 +100,22 @@ func (n note) with(scenario *files.Scenario) ([]byte, error) {
 	return json.Marshal(n)
 }
 
-// writeState saves the world, even if the run has been interrupted. The note is the leader's, since each rank has its own clock.
-func (r *Run) writeState(name string, n note) error {
-	text, err := ranks.Ask(r.team(), func() ([]byte, error) { return n.with(r.Scenario) })
+// save writes a world with the note. That is the leader's, since each rank has its own clock.
+func (n note) save(ctx context.Context, path string, scenario *files.Scenario, world *engine.World) error {
+	team := world.Ranks()
+	text, err := ranks.Ask(team, func() ([]byte, error) { return n.with(scenario) })
 	if err != nil {
 		return err
 	}
-	ctx, world := context.Background(), r.Model.Engine()
-	if r.isSpread() {
-		return files.WriteInParts(r.team(), filepath.Join(r.folder.path, name), func(w io.WriterAt) error { return world.SaveTogether(ctx, w, text) })
+	if team.Size() > 1 {
+		return files.WriteInParts(team, path, func(w io.WriterAt) error { return world.SaveTogether(ctx, w, text) })
 	}
-	return r.folder.write(name, func(w io.Writer) error { return world.Save(ctx, w, text) })
+	return files.WriteAtomically(path, func(w io.Writer) error { return world.Save(ctx, w, text) })
+}
+
+// writeState saves the world, even if the run has been interrupted.
+func (r *Run) writeState(name string, n note) error {
+	return n.save(context.Background(), filepath.Join(r.folder.path, name), r.Scenario, r.Model.Engine())
 }
 
 func (r *Run) writeCopy(state *engine.State, n note) error {

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"io"
 
 	"github.com/weald-sim/weald/engine"
 	"github.com/weald-sim/weald/files"
@@ -13,11 +12,23 @@ import (
 type Hosted struct {
 	Scenario *files.Scenario
 	Model    models.Model
+	// Closed, if not nil, is called once the model is.
+	Closed func()
 	history
+}
+
+// Close frees the model.
+func (h *Hosted) Close() {
+	if h.Model.Close(); h.Closed != nil {
+		h.Closed()
+	}
 }
 
 // Host starts a model, and touches no file.
 func (o Options) Host(ctx context.Context) (*Hosted, error) {
+	if err := o.checkScenarios(); err != nil {
+		return nil, err
+	}
 	model, err := o.open(ctx)
 	if err != nil {
 		return nil, err
@@ -27,14 +38,14 @@ func (o Options) Host(ctx context.Context) (*Hosted, error) {
 
 // LoadHosted takes up a state, or the checkpoint in a run's folder. With settings, it branches from there.
 func LoadHosted(ctx context.Context, catalogue files.Catalogue, path string, hardware engine.Hardware, settings ...string) (*Hosted, error) {
-	origin, err := OpenOrigin(ctx, nil, catalogue, path)
+	origin, err := OpenOrigin(ctx, hardware.Ranks, catalogue, path)
 	if err != nil {
 		return nil, err
 	}
 	defer origin.Close()
 	options := Options{Name: origin.Name, Origin: origin, Hardware: hardware}
 	if len(settings) > 0 {
-		if options.Scenario, err = origin.Future(new(files.ScenarioLoader), "", settings...); err != nil {
+		if options.Scenario, err = origin.Future(&files.ScenarioLoader{Ranks: hardware.Ranks}, "", settings...); err != nil {
 			return nil, err
 		}
 		return options.Host(ctx)
@@ -55,9 +66,5 @@ func (h *Hosted) Save(ctx context.Context, path string) error {
 	scenario, n := *h.Scenario, note{Plants: h.Model.Population(), history: h.history}
 	scenario.Steps = max(scenario.Steps, h.Model.Engine().Steps()) // a host can go on past the last step
 	n.Summary = files.AppendSummary(files.SummaryHeader(h.Model), h.Model)
-	text, err := n.with(&scenario)
-	if err != nil {
-		return err
-	}
-	return files.WriteAtomically(path, func(w io.Writer) error { return h.Model.Engine().Save(ctx, w, text) })
+	return n.save(ctx, path, &scenario, h.Model.Engine())
 }

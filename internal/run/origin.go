@@ -43,7 +43,10 @@ func OpenOrigin(ctx context.Context, team *ranks.Team, catalogue files.Catalogue
 		return nil, fmt.Errorf("cannot branch from %s: %w", path, err)
 	}
 	checksum := make([]byte, sha256.Size)
-	if _, err := saved.file.ReadAt(checksum, saved.size-sha256.Size); err != nil {
+	if _, err = saved.file.ReadAt(checksum, saved.size-sha256.Size); err == nil {
+		err = checkAlike(team, checksum, path+" was replaced while the ranks opened it: try again")
+	}
+	if err != nil {
 		saved.Close()
 		return nil, err
 	}

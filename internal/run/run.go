@@ -70,7 +70,7 @@ type Options struct {
 
 // Start sets a scenario up. If it is refused, no file has been touched.
 func Start(ctx context.Context, o Options) (_ *Run, err error) {
-	if err := o.checkAlike(); err != nil {
+	if err := o.checkScenarios(); err != nil {
 		return nil, err
 	}
 	if err := o.checkFolder(stems{}); err != nil { // before the time that a model takes to start
@@ -116,21 +116,28 @@ func (r *Run) takeFolder(o Options) (err error) {
 	return err
 }
 
-// checkAlike catches ranks that were given other arguments, or that see other files under the same names.
-func (o Options) checkAlike() error {
-	team := o.Hardware.Ranks
-	if team.Size() == 1 {
+// checkScenarios catches ranks that were given other arguments, or that see other files under the same names.
+func (o Options) checkScenarios() error {
+	if o.Hardware.Ranks.Size() == 1 {
 		return nil
 	}
-	own, failure := o.Scenario.TOML()
+	text, err := o.Scenario.TOML()
+	if err != nil {
+		return err
+	}
+	return checkAlike(o.Hardware.Ranks, text, "the scenario is not the same on all ranks: give them the same arguments, and files that they share")
+}
+
+// checkAlike gives all ranks an error with the complaint, unless they have the same bytes.
+func checkAlike(team *ranks.Team, own []byte, complaint string) error {
 	leaders, err := ranks.FromLeader(team, own...)
 	if err != nil {
 		return err
 	}
-	if failure == nil && !bytes.Equal(own, leaders) {
-		failure = errors.New("the scenario is not the same on all ranks: give them the same arguments, and files that they share")
+	if !bytes.Equal(own, leaders) {
+		err = errors.New(complaint)
 	}
-	return team.Agree(failure)
+	return team.Agree(err)
 }
 
 func (o Options) checkFolder(own stems) error {

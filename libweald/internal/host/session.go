@@ -39,7 +39,7 @@ func (s *Session) close() {
 	s.lent.Unpin()
 	s.pinned.Unpin()
 	if s.run != nil {
-		s.run.Model.Close()
+		s.run.Close()
 	}
 }
 
@@ -73,7 +73,7 @@ func (s *Session) Step(ctx context.Context, steps int) error {
 	}
 	return s.change(func() (err error) {
 		for left := steps; left > 0 && err == nil && s.run.Model.Ending() == ""; left-- {
-			if err = ctx.Err(); err == nil {
+			if err = s.run.Model.Engine().Ranks().Agree(ctx.Err()); err == nil {
 				err = s.step(context.WithoutCancel(ctx))
 			}
 		}
