@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
@@ -177,17 +178,17 @@ func bindings(field string, all []contract.Binding) string {
 	return fmt.Sprintf("%s: contract.Bindings(nil%s),\n", field, text)
 }
 
-// uses is a field that lists declarations by variables, which the package's rules share.
+// uses is a field that picks declarations from a list that the package's rules share.
 func (o *output) uses(declarations []contract.Declaration) string {
-	var names []string
+	numbers := ""
 	for _, d := range declarations {
-		literal := fmt.Sprintf("%#v", d)
-		name, isNew := o.written.share(fmt.Sprint("use", len(o.declarations)), literal)
-		if names = append(names, name); isNew {
-			o.declarations = append(o.declarations, name+" = "+literal)
+		literal := fmt.Sprintf("{Name: %q, Hash: %#x},\n", d.Name, d.Hash)
+		if !slices.Contains(o.declarations, literal) {
+			o.declarations = append(o.declarations, literal)
 		}
+		numbers += fmt.Sprint(slices.Index(o.declarations, literal), ",")
 	}
-	return fmt.Sprintf("Uses: []contract.Declaration{%s},\n", strings.Join(names, ", "))
+	return fmt.Sprintf("Uses: declarations.At(%s),\n", numbers)
 }
 
 func (o *output) files() (files, error) {
@@ -203,7 +204,7 @@ func (o *output) files() (files, error) {
 	for name, source := range map[string]string{
 		frontend.PassesFile: passesSource(o.Package),
 		filepath.Join(subpackage, "rules_gen.go"): fmt.Sprintf("// Package %s holds the rules of package %s, compiled for every back end.\npackage %[1]s\n\n", subpackage, o.Types.Name()) +
-			fmt.Sprintf("import (\n_ \"embed\"\n\n%q\n)\n\n", contractPath) + archive + o.rules.String() + "var (\n" + strings.Join(o.declarations, "\n") + ")\n",
+			fmt.Sprintf("import (\n_ \"embed\"\n\n%q\n)\n\n", contractPath) + archive + o.rules.String() + "var declarations = contract.Declarations{\n" + strings.Join(o.declarations, "") + "}\n",
 		filepath.Join(subpackage, "portable_gen.go"): fmt.Sprintf("package %s\n\nimport (\n%q\n. %q\n)\n\nvar _ = Flush\n\n", subpackage, contractPath, scalarPath) + o.portable.String(),
 	} {
 		var problem error

@@ -18,6 +18,17 @@ type Declaration struct {
 	Hash uint64
 }
 
+// Declarations are those that the rules of one package use.
+type Declarations []Declaration
+
+// At returns those with some indices.
+func (all Declarations) At(indices ...int) (some []Declaration) {
+	for _, i := range indices {
+		some = append(some, all[i])
+	}
+	return some
+}
+
 // Site is a place in a rule's source: a token, by its number, of one of Rule.Uses.
 type Site struct{ Use, Token int }
 

@@ -125,7 +125,7 @@ func (t *neon) Locate(a vector.Address) value {
 func (t *neon) Prefetch(a vector.Address) { t.emitAt(vector.Do(), a, "PRFM %s, PLDL1KEEP") }
 
 func (t *neon) Arithmetic(op ir.Op, x, y value) value {
-	template := map[ir.Op]string{ir.Add: "ADD", ir.Sub: "SUB", ir.Mul: "MUL", ir.And: "AND", ir.ShiftRight: "LSR", ir.MaxUnsigned: "CMP {0}, {1}\nCSEL HI,"}[op]
+	template := map[ir.Op]string{ir.Add: "ADD", ir.Sub: "SUB", ir.Mul: "MUL", ir.And: "AND", ir.MaxUnsigned: "CMP {0}, {1}\nCSEL HI,"}[op]
 	return t.f.Emit(vector.Make(regalloc.General, x, y), "%s {1}, {0}, {out}", template)
 }
 

@@ -1,7 +1,6 @@
 package vector
 
 import (
-	"math"
 	"unsafe"
 
 	"github.com/weald-sim/weald/internal/compiler/schedule"
@@ -38,17 +37,19 @@ func (s *scope) paintDiscs() {
 		entry := func(i int) Value { return s.Read(word(job, i), 4) }
 		disc, tallies := s.disc(job)
 		disc.hoist(ir.WithOther | ir.WithImage)
+		firstX := s.do(ir.Add, left, s.Broadcast(word(job, contract.DiscJobLeft)))
 		line, y := s.variable(entry(contract.DiscJobBottom)), s.variable(s.do(ir.Add, bottom, s.Broadcast(word(job, contract.DiscJobBottom))))
-		patchesAt := func(column Value) Value {
+		patchesAt := func(line, column Value) Value {
 			words := s.Arithmetic(ir.Add, s.Arithmetic(ir.Mul, line, s.number(contract.TileSide)), s.Arithmetic(ir.Mul, column, s.number(height)))
 			return s.Locate(Address{Base: s.pointer(unsafe.Offsetof(call.Tile)), Index: words})
 		}
-		paintLine := func(column, firstX, first, end Value) {
+		first, end := s.variable(patchesAt(line, entry(contract.DiscJobLeft))), s.variable(patchesAt(line, entry(contract.DiscJobRight)))
+		s.repeat(func() Flags {
 			onLine := disc.inner(func(n *ir.Node, _ []Value) (Value, bool) { return y, n.Op == ir.PointY })
 			onLine.hoist(ir.WithOther | ir.WithImage | ir.WithPointY)
 			belowTop, x, at := s.do(ir.Less, y, top), s.variable(firstX), patch{point: s.variable(first)}
 			if s.readsCells() {
-				at.cell = s.variable(s.Arithmetic(ir.Add, s.firstCell(line), column))
+				at.cell = s.variable(s.Arithmetic(ir.Add, s.firstCell(line), entry(contract.DiscJobLeft)))
 			}
 			s.repeat(func() Flags {
 				onLine.visitPatch(at, x, s.do(ir.Both, belowTop, s.once(ir.Less, x, right)))
@@ -56,47 +57,15 @@ func (s *scope) paintDiscs() {
 				s.nextPatch(at)
 				return s.Below(at.point, end)
 			})
-		}
-		eachLine := func(body func()) {
-			s.repeat(func() Flags {
-				body()
-				s.advance(y, height)
-				s.advance(line, height)
-				return s.Below(line, entry(contract.DiscJobTop))
-			})
-		}
-		if s.ir.Swept {
-			start, stop := s.variable(entry(contract.DiscJobStart)), s.variable(entry(contract.DiscJobEnd))
-			eachLine(func() {
-				from, to := s.nextColumn(job, start), s.nextColumn(job, stop)
-				s.when(s.Below(from, to), func() { paintLine(from, s.do(ir.Add, left, s.Splat(from)), patchesAt(from), patchesAt(to)) })
-			})
-		} else {
-			firstX := s.do(ir.Add, left, s.Broadcast(word(job, contract.DiscJobLeft)))
-			first, end := s.variable(patchesAt(entry(contract.DiscJobLeft))), s.variable(patchesAt(entry(contract.DiscJobRight)))
-			eachLine(func() {
-				var column Value
-				if s.readsCells() {
-					column = entry(contract.DiscJobLeft)
-				}
-				paintLine(column, firstX, first, end)
-				s.advance(first, 4*height*contract.TileSide)
-				s.advance(end, 4*height*contract.TileSide)
-			})
-		}
+			s.advance(first, 4*height*contract.TileSide)
+			s.advance(end, 4*height*contract.TileSide)
+			s.advance(y, height)
+			s.advance(line, height)
+			return s.Below(line, entry(contract.DiscJobTop))
+		})
 		s.handOver(tallies, tallied)
 		s.advance(job, 4*contract.DiscJobWords)
 	})
-}
-
-// nextColumn returns the column of a job's box that is nearest to an edge of its sweep, and steps the edge on to the next line.
-func (s *scope) nextColumn(job, edge Value) Value {
-	entry := func(i int) Value { return s.Read(word(job, i), 4) }
-	lifted := s.Arithmetic(ir.MaxUnsigned, s.Arithmetic(ir.ShiftRight, edge, s.number(contract.SweepBits)), s.number(contract.SweepLift))
-	column := s.Arithmetic(ir.MaxUnsigned, s.Arithmetic(ir.Sub, lifted, s.number(contract.SweepLift)), entry(contract.DiscJobLeft))
-	overshoot := s.Arithmetic(ir.Sub, s.Arithmetic(ir.MaxUnsigned, column, entry(contract.DiscJobRight)), entry(contract.DiscJobRight))
-	s.code.Assign(edge, s.Arithmetic(ir.And, s.Arithmetic(ir.Add, edge, entry(contract.DiscJobStep)), s.number(math.MaxInt32)))
-	return s.Arithmetic(ir.Sub, column, overshoot)
 }
 
 // tally is a word of a disc's result. Its lanes are nil if the word is always zero.

@@ -47,7 +47,7 @@ type Scalars interface {
 	Read(from Address, bytes int) Value
 	Write(to Address, bytes int, value Value)
 	Locate(Address) Value
-	// Arithmetic does ir.Add, Sub, Mul, And, MaxUnsigned, or ShiftRight by a constant.
+	// Arithmetic does ir.Add, Sub, Mul, And or MaxUnsigned.
 	Arithmetic(op ir.Op, x, y Value) Value
 	// Below tests whether x is less than y.
 	Below(x, y Value) Flags

@@ -119,11 +119,6 @@ func (t x86) Arithmetic(op ir.Op, x, y value) value {
 	if by, isConstant := vector.ConstantOf(y); isConstant && op == ir.Mul {
 		return t.f.Emit(vector.Make(regalloc.General, x), "IMUL3Q $%d, {0}, {out}", by)
 	}
-	if by, isConstant := vector.ConstantOf(y); isConstant && op == ir.ShiftRight {
-		i := vector.Make(regalloc.General, x)
-		i.Tied = true
-		return t.f.Emit(i, "SHRQ $%d, {out}", by)
-	}
 	i := vector.Make(regalloc.General, x, y)
 	i.Tied = true
 	return t.f.Emit(i, "%s {1}, {out}", map[ir.Op]string{ir.Add: "ADDQ", ir.Sub: "SUBQ", ir.Mul: "IMULQ", ir.And: "ANDQ", ir.MaxUnsigned: "CMPQ {out}, {1}\nCMOVQCS"}[op])
