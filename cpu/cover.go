@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weald-sim/weald/kernels/contract"
+	"github.com/weald-sim/weald/kernels/fmath"
 )
 
 const (
@@ -185,50 +186,42 @@ func (c *coverer) listDiscs(w *worker) {
 			w.runs = c.index.search(w.runs, class, tile, int64(class.largest*contract.SpanMargin+1.75))
 		}
 	}
-	width, height, lines := call.Right-call.Left, call.Top-call.Bottom, -int32(c.patchHeight)
-	jobs, discs := w.jobs[:0], call.Discs[:0]
+	w.jobs, call.Discs = w.jobs[:0], call.Discs[:0]
 	for _, r := range w.runs {
-		for row := r.First; row < r.End; row++ {
-			column, line := c.column[row]+r.ShiftX-call.Left, c.row[row]+r.ShiftY-call.Bottom
-			left, right := extent(column, c.x[row], c.halfWidth[row]*contract.SpanMargin, width)
-			bottom, top := extent(line, c.y[row], c.halfHeight[row]*contract.SpanMargin, height)
-			if left >= right || bottom >= top {
-				continue
+		c.listRun(w, r)
+	}
+}
+
+// listRun appends the jobs of some discs. Its floats are in spacings from the tile's corner, plus one, so that truncation rounds them up.
+func (c *coverer) listRun(w *worker, r contract.Run) {
+	const rounding = 0x1p-8
+	call, jobs, discs := &w.call, w.jobs, w.call.Discs
+	width, height, lines, halfPatch := call.Right-call.Left, call.Top-call.Bottom, -int32(c.patchHeight), float32(c.patchHeight+1)/2
+	columns, rows, xs, ys := c.column[:r.End], c.row[:r.End], c.x[:r.End], c.y[:r.End]
+	halfWidths, halfHeights, east, north := c.halfWidth[:r.End], c.halfHeight[:r.End], r.ShiftX-call.Left+1, r.ShiftY-call.Bottom+1
+	for row := int(r.First); row < len(columns); row++ {
+		x, y := float32(columns[row]+east)+xs[row], float32(rows[row]+north)+ys[row]
+		wide, high := halfWidths[row]*contract.SpanMargin+rounding, halfHeights[row]*contract.SpanMargin+rounding
+		left, right, bottom, top := max(int32(x-wide), 0), min(int32(x+wide), width), max(int32(y-high), 0), min(int32(y+high), height)
+		if min(right-left, top-bottom) <= 0 {
+			continue
+		}
+		var start, end, slope float32
+		if c.slope != nil {
+			slope = c.slope[row]
+			middle, half := x+slope*(halfPatch-y), c.halfChord[row]+fmath.Abs(slope)*(halfPatch-1)+rounding
+			start, end = middle-half, middle+half
+		}
+		for bottom &= lines; bottom < top; {
+			cut := top
+			if len(c.results) > 0 && (right-left)*(top-bottom) > contract.TalliedPoints {
+				cut = min(bottom+talliedLines, top)
 			}
-			for bottom &= lines; bottom < top; {
-				end := top
-				if len(c.results) > 0 && (right-left)*(top-bottom) > contract.TalliedPoints {
-					end = min(bottom+talliedLines, top)
-				}
-				var start, stop, step int32
-				if c.slope != nil {
-					start, stop, step = c.sweep(row, column, line-bottom)
-				}
-				jobs = append(jobs, int32(row), left, right, bottom, end, r.ShiftX, r.ShiftY, int32(len(discs)), start, stop, step)
-				discs, bottom = append(discs, row), end
-			}
+			jobs = append(jobs, int32(row), left, right, bottom, cut, r.ShiftX, r.ShiftY, int32(len(discs)), bitsOf(start), bitsOf(end), bitsOf(slope))
+			discs, bottom = append(discs, uint32(row)), cut
 		}
 	}
 	w.jobs, call.Discs = jobs, discs
 }
 
-// sweep returns a job's start, end and step, given its disc's column in the tile and how many lines the disc lies above the job's first.
-func (c *coverer) sweep(row uint32, column, above int32) (start, end, step int32) {
-	// A job's lines shift by far less than the lift, so what lies further out than half of that stays outside the tile.
-	const unit, rounding, furthest = 1 << contract.SweepBits, 0x1p-8, contract.SweepLift / 2
-	slope, halfPatch := float64(c.slope[row]), float64(c.patchHeight-1)/2
-	middle := float64(column) + float64(c.x[row]) + slope*(halfPatch-float64(above)-float64(c.y[row]))
-	half := float64(c.halfChord[row]) + math.Abs(slope)*halfPatch + rounding
-	lifted := func(x float64) int32 {
-		return int32(min(max(int64((x+1)*unit), -furthest*unit), furthest*unit)) + contract.SweepLift*unit
-	}
-	return lifted(middle - half), lifted(middle + half), int32(slope * float64(c.patchHeight*unit))
-}
-
-// extent returns the lines of a tile that lie within a span of line+offset.
-func extent(line int32, offset, span float32, lines int32) (first, end int32) {
-	// Truncation floors what is positive.
-	const lift = 1 << 24
-	centre := float64(offset) + lift
-	return max(line+lift-int32(2*lift-centre+float64(span)), 0), min(line+int32(centre+float64(span))-lift+1, lines)
-}
+func bitsOf(x float32) int32 { return int32(math.Float32bits(x)) }

@@ -3,23 +3,26 @@ package cpu
 import (
 	"math"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/weald-sim/weald/kernels/contract"
 	"github.com/weald-sim/weald/kernels/fixed"
 )
 
 func (c *coverer) creditHolders(w *worker, holders []uint32) {
-	counts := w.counters(ways * (len(w.call.Discs) + 1))
-	for ; len(holders) >= ways; holders = holders[ways:] {
-		counts[ways*holders[0]]++
-		counts[ways*holders[1]+1]++
-		counts[ways*holders[2]+2]++
-		counts[ways*holders[3]+3]++
+	words := w.counters(ways * (len(w.call.Discs) + 1))
+	counts := unsafe.Slice((*[ways]int32)(unsafe.Pointer(&words[0])), len(words)/ways)
+	for i := 0; i < len(holders)-3; i += ways {
+		counts[holders[i]][0]++
+		counts[holders[i+1]][1]++
+		counts[holders[i+2]][2]++
+		counts[holders[i+3]][3]++
 	}
-	for _, row := range w.call.Discs {
-		counts = counts[ways:]
-		if points := counts[0] + counts[1] + counts[2] + counts[3]; points > 0 {
-			atomic.AddUint32(&c.taken[c.index.order[row]], uint32(points))
+	taken, order := c.taken, c.index.order
+	for i, row := range w.call.Discs {
+		parts := &counts[i+1]
+		if points := parts[0] + parts[1] + parts[2] + parts[3]; points > 0 {
+			atomic.AddUint32(&taken[order[row]], uint32(points))
 		}
 	}
 }

@@ -79,8 +79,8 @@ type worker struct {
 	counts   []int32
 	unsorted []uint32
 	sums     []int64
-	// octaves is its part of a census, by the sign and exponent of a reach.
-	octaves [512]struct{ rows, largest uint32 }
+	// octaves is its part of a census.
+	octaves [512]octave
 	// buffers are the call's, where windows stand in for some.
 	buffers, windows [][]uint32
 	// patched lists the words of the call's Patches that are not zero.

@@ -60,6 +60,12 @@ func (s *searcher) task(w *worker, from, to int) {
 	call, code := w.bind(s.launch), w.contest(s.Kernel, s.isa, s.Rows.Count)
 	call.Own, call.Others, call.Reach, call.Scale = s.own, s.others, s.Shared, s.other.area.Scale*contract.SpanMargin
 	call.Counting = scalar.Mask(s.counts)
+	if to-from == rowsPerTask && s.Own != nil {
+		if _, _, allLeftOut := s.bounds(w, from, to); allLeftOut {
+			s.passOver(w, from, to)
+			return
+		}
+	}
 	for stripEnd := from; from < to; {
 		if from == stripEnd {
 			stripEnd = s.self.stripEnd(from)
@@ -72,6 +78,17 @@ func (s *searcher) task(w *worker, from, to int) {
 			w.jobs, w.listed = w.jobs[:0], 0
 		}
 	}
+}
+
+// passOver gives whole vectors of rows the results of having no neighbours.
+func (s *searcher) passOver(w *worker, from, to int) {
+	jobs := w.jobs
+	for ; from < to; from += s.lanes {
+		job := [contract.BlockJobWords]int32{contract.BlockBase: int32(from), contract.BlockFirst: int32(from), contract.BlockEnd: int32(from + s.lanes)}
+		jobs = append(jobs, job[:]...)
+	}
+	w.call.Jobs, w.jobs = jobs, jobs[:0]
+	s.launch.Code[s.isa](&w.call)
 }
 
 // stripEnd returns the end of the rows that share a strip with the given one.
@@ -192,7 +209,7 @@ func (s *searcher) addJob(w *worker, from, to int, around box, own float32) {
 	// A kernel may write back the lanes that are not its own, so they must not be another task's.
 	base := min(from, (from/rowsPerTask+1)*rowsPerTask-s.lanes)
 	x, y := (around.left+around.right)>>1, (around.bottom+around.top)>>1
-	steps := func(length float32) int32 { return int32(math.Float32bits(min(length, 1<<33) + 1)) }
+	steps := func(length float32) int32 { return bitsOf(min(length, 1<<33) + 1) }
 	header := len(w.jobs)
 	jobs := append(w.jobs, int32(base), int32(from), int32(to), int32(x), int32(y),
 		steps(float32(around.right-x)*contract.SpanMargin), steps(float32(around.top-y)*contract.SpanMargin), steps((s.Shared+own)*w.call.Scale), 0)

@@ -48,12 +48,7 @@ func (b *Backend) Remove(dead *contract.Buffer, columns []*contract.Buffer) {
 func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 	b.do(func() {
 		broods, children := b.words(counts)[:counts.Rows.Count], parent.Rows
-		starts := b.offsets(len(broods), func(_ *worker, first, end int) (total int) {
-			for _, brood := range broods[first:end] {
-				total += int(brood)
-			}
-			return total
-		})
+		starts := b.offsets(len(broods), func(_ *worker, first, end int) int { return sum(broods[first:end]) })
 		firstNew := children.Count
 		stateOf(children).firstNew = firstNew
 		if b.Resize(children, firstNew+starts[len(starts)-1]); b.err != nil {
@@ -65,6 +60,17 @@ func (b *Backend) Expand(counts, parent, rank *contract.Buffer) {
 			numberChildren(parents[from:to], ranks[from:to], broods[first:end], first)
 		})
 	})
+}
+
+func sum(words []uint32) (total int) {
+	i := 0
+	for ; i < len(words)-3; i += 4 {
+		total += int(words[i]) + int(words[i+1]) + (int(words[i+2]) + int(words[i+3]))
+	}
+	for _, word := range words[i:] {
+		total += int(word)
+	}
+	return total
 }
 
 // numberChildren has no branch on a brood's size, which would be unpredictable:

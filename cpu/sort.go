@@ -48,6 +48,14 @@ func (ix *index) searchable() int { return int(ix.blockStarts[ix.blocks-1]) }
 
 type keys struct{ x, y, reach []uint32 }
 
+// octave tallies the reaches that have one sign and exponent.
+type octave struct {
+	rows    [ways]uint32
+	largest uint32
+}
+
+func (o *octave) count() uint32 { return o.rows[0] + o.rows[1] + o.rows[2] + o.rows[3] }
+
 // census also returns how many of the rows that it counts are [contract.LeftOut].
 func (b *Backend) census(reach []uint32, count int, discs bool) (census *contract.Census, leftOut uint32) {
 	census = new(contract.Census)
@@ -59,20 +67,20 @@ func (b *Backend) census(reach []uint32, count int, discs bool) (census *contrac
 	b.each(len(parts), func(_ *worker, part int) {
 		octaves := &parts[part].octaves
 		clear(octaves[:])
-		for _, word := range reach[part*count/len(parts) : (part+1)*count/len(parts)] {
+		for i, word := range reach[part*count/len(parts) : (part+1)*count/len(parts)] {
 			octave := &octaves[word>>23]
-			if octave.rows++; word > octave.largest {
+			if octave.rows[uint(i)%ways]++; word > octave.largest {
 				octave.largest = word
 			}
 		}
 	})
 	for _, part := range parts {
-		leftOut += part.octaves[contract.LeftOut>>23].rows
+		leftOut += part.octaves[contract.LeftOut>>23].count()
 		for octave := range census {
 			entry, positive := &census[octave], part.octaves[octave]
-			entry.Rows, entry.Largest = entry.Rows+positive.rows, max(entry.Largest, math.Float32frombits(positive.largest))
+			entry.Rows, entry.Largest = entry.Rows+positive.count(), max(entry.Largest, math.Float32frombits(positive.largest))
 			if !discs {
-				census[0].Rows += part.octaves[256+octave].rows
+				census[0].Rows += part.octaves[256+octave].count()
 			}
 		}
 	}
@@ -86,9 +94,9 @@ func (b *Backend) parts(count int) int { return max(1, min(len(b.workers), count
 func (b *Backend) deal(ix *index, keys keys, blocks []uint32) {
 	count, parts := len(blocks), b.parts(len(blocks))
 	cursors := make([][]int32, parts)
-	b.each(parts, func(_ *worker, part int) {
+	b.each(parts, func(w *worker, part int) {
 		cursors[part] = b.workers[part].counters(ix.blocks)
-		ix.countBlocks(cursors[part], blocks[part*count/parts:(part+1)*count/parts], keys, part*count/parts)
+		ix.countBlocks(w, cursors[part], blocks[:(part+1)*count/parts], keys, part*count/parts)
 	})
 	starts, total := grow(&b.memory, &ix.blockStarts, roomy(ix.blocks+1)), int32(0)
 	for block := range ix.blocks {
@@ -99,31 +107,64 @@ func (b *Backend) deal(ix *index, keys keys, blocks []uint32) {
 	}
 	starts[ix.blocks] = uint32(total)
 	b.each(parts, func(_ *worker, part int) {
-		order, cursors, first := ix.order, cursors[part], part*count/parts
-		for i, block := range blocks[first : (part+1)*count/parts] {
-			order[cursors[block]] = uint32(first + i)
-			cursors[block]++
-		}
+		listRows(ix.order, cursors[part], blocks[:(part+1)*count/parts], part*count/parts)
 	})
 }
 
+// Rows that were sorted before mostly lie in hands that share a block, and such a hand is dealt out whole.
+// Only its first row then has its block written down, with the mark inOneBlock.
+const hand, inOneBlock = 64, 1 << 31
+
 // countBlocks finds the blocks of the rows from first on, and counts them.
-func (ix *index) countBlocks(counts []int32, blocks []uint32, keys keys, first int) {
-	x, y := keys.x[first:][:len(blocks)], keys.y[first:][:len(blocks)]
-	if keys.reach == nil {
-		c := ix.classes[0]
-		for i := range blocks {
-			block := c.block(x[i], y[i])
-			blocks[i] = block
-			counts[block]++
-		}
-		return
+func (ix *index) countBlocks(w *worker, counts []int32, blocks []uint32, keys keys, first int) {
+	// Without reaches there is one class, so any column will do.
+	columns := [3][]uint32{keys.x, keys.y, keys.x}
+	if keys.reach != nil {
+		columns[2] = keys.reach
 	}
+	for ; first < len(blocks); first += hand {
+		end := min(first+hand, len(blocks))
+		if end-first == hand {
+			e := w.Extremes(&columns, first, end)
+			if block := ix.blockOf(e[0], e[2], e[4]); block == ix.blockOf(e[1], e[3], e[5]) {
+				blocks[first], counts[block] = block|inOneBlock, counts[block]+hand
+				continue
+			}
+		}
+		ix.countEach(counts, blocks[first:end], columns[0][first:end], columns[1][first:end], columns[2][first:end])
+	}
+}
+
+func (ix *index) blockOf(x, y, reach uint32) uint32 {
+	return ix.classes[ix.classOf[reach>>23]].block(x, y)
+}
+
+//go:noinline
+func (ix *index) countEach(counts []int32, blocks, x, y, reach []uint32) {
+	x, y, reach = x[:len(blocks)], y[:len(blocks)], reach[:len(blocks)]
 	classes, classOf := ix.classes, &ix.classOf
-	for i, reach := range keys.reach[first:][:len(blocks)] {
-		block := classes[classOf[reach>>23]].block(x[i], y[i])
+	for i := range blocks {
+		block := classes[classOf[reach[i]>>23]].block(x[i], y[i])
 		blocks[i] = block
 		counts[block]++
+	}
+}
+
+// listRows puts the rows from first on at their blocks' cursors.
+func listRows(order []uint32, cursors []int32, blocks []uint32, first int) {
+	for ; first < len(blocks); first += hand {
+		if block := blocks[first] ^ inOneBlock; block < inOneBlock {
+			rows := (*[hand]uint32)(order[cursors[block]:])
+			for i := range rows {
+				rows[i] = uint32(first + i)
+			}
+			cursors[block] += hand
+			continue
+		}
+		for i, block := range blocks[first:min(first+hand, len(blocks))] {
+			order[cursors[block]] = uint32(first + i)
+			cursors[block]++
+		}
 	}
 }
 

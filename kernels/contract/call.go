@@ -139,16 +139,13 @@ const (
 	DiscJobShiftY
 	// DiscJobNumber is the disc's index in Call.Discs, which stands for the row as a point's holder.
 	DiscJobNumber
-	// The next three narrow each line of patches of a Sweep. They are where the lowest line starts and ends, and how far
-	// each next one is shifted, in points from SweepLift to the left of the tile, with SweepBits after the point.
+	// The last three are float32s that narrow a Sweep. The patches that are y lines up the tile lie from
+	// DiscJobStart to DiscJobEnd, each with y times DiscJobSlope added and then truncated.
 	DiscJobStart
 	DiscJobEnd
-	DiscJobStep
+	DiscJobSlope
 	DiscJobWords
 )
-
-// These keep a job's start and end positive and under 2³¹, from its first line to its last.
-const SweepBits, SweepLift = 16, 1 << 14
 
 // Chore is the argument of the CPU back end's own vector loops.
 type Chore struct {

@@ -1,6 +1,9 @@
 package contract
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // MostClasses is the most size classes that an index has.
 const MostClasses = 8
@@ -72,6 +75,7 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 			slices /= max(1, min(0.8*spacing*math.Sqrt(float64(habit.Lanes))/reach, 3))
 		}
 		strips[c] = within(height/(max(reach, 1)*SpanMargin+2)*slices, min(size.rows*sharers/16, size.rows, habit.MostStrips))
+		strips[c] = steady(strips[c])
 		rows += size.rows
 		flatBlocks += float64(strips[c]) * squares(area, strips[c])
 	}
@@ -93,6 +97,10 @@ func NewLayout(area Area, census *Census, habit Habit) Layout {
 func squares(area Area, strips int) float64 {
 	return float64(area.Size.X) * float64(strips) / float64(area.Size.Y)
 }
+
+// steady rounds a count down by less than an eighth, so that it seldom changes from one step to the next.
+// Rows that have not moved then keep their order, which makes them faster to sort.
+func steady(count int) int { return count &^ (1<<max(bits.Len(uint(count))-4, 0) - 1) }
 
 // within rounds down to a count from 1 to most.
 func within(count float64, most int) int { return max(1, int(min(count, float64(most)))) }

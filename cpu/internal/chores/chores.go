@@ -87,17 +87,22 @@ func (d *Doer) Gather(to, from, rows []uint32) {
 	}
 }
 
-// Extremes returns, as int32s, the lowest and highest word of each of three columns
-// in from one to a vector of rows. There is contract.Padding after them.
+// Extremes returns, as int32s, the lowest and highest word of each of three columns in some rows.
+// Those are whole vectors, or part of one with contract.Padding after it.
 func (d *Doer) Extremes(columns *[3][]uint32, from, to int) *[6]uint32 {
 	c := &d.chore
-	if to-from == 1 {
-		x, y, z := columns[0][from], columns[1][from], columns[2][from]
-		c.Words = [6]uint32{x, x, y, y, z, z}
+	if d.extremes != nil && to-from > 1 {
+		c.From[0], c.From[1], c.From[2], c.Count = &columns[0][from], &columns[1][from], &columns[2][from], uint32(to-from)
+		d.extremes(c)
 		return &c.Words
 	}
-	c.From[0], c.From[1], c.From[2], c.Count = &columns[0][from], &columns[1][from], &columns[2][from], uint32(to-from)
-	d.extremes(c)
+	for i, column := range columns {
+		lowest, highest := int32(column[from]), int32(column[from])
+		for _, word := range column[from+1 : to] {
+			lowest, highest = min(lowest, int32(word)), max(highest, int32(word))
+		}
+		c.Words[2*i], c.Words[2*i+1] = uint32(lowest), uint32(highest)
+	}
 	return &c.Words
 }
 

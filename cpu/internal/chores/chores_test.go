@@ -61,9 +61,12 @@ func TestGatherAndExtremesAgreeWithPlainGo(t *testing.T) {
 			}
 			var columns [3][]uint32
 			for i := range columns {
-				columns[i] = rapid.SliceOfN(rapid.Uint32(), 2*contract.Padding, 2*contract.Padding).Example(3*seed + i)
+				columns[i] = rapid.SliceOfN(rapid.Uint32(), 6*contract.Padding, 6*contract.Padding).Example(3*seed + i)
 			}
 			first, end := seed%7, seed%7+1+seed%isa.Lanes()
+			if seed%3 == 0 {
+				end = first + (1+seed%5)*isa.Lanes()
+			}
 			extremes := new(chores.NewDoer(isa)).Extremes(&columns, first, end)
 			for i, column := range columns {
 				sorted := slices.SortedFunc(slices.Values(column[first:end]), func(a, b uint32) int { return cmp.Compare(int32(a), int32(b)) })

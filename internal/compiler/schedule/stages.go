@@ -97,7 +97,7 @@ func (b Block) crossings(nodes []*ir.Node) []int {
 func firstStage(nodes []*ir.Node, crossing []int, cycles int) (length int) {
 	ends, longest := map[*ir.Node]int{}, 0
 	for i, n := range nodes {
-		wanted := max(cycles, i*2/3)
+		wanted := max(cycles, i/3)
 		if longest >= wanted*2/3 && (length == 0 || crossing[i] <= crossing[length]) && crossing[i] < math.MaxInt32 {
 			length = i
 		}

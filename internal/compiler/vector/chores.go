@@ -68,15 +68,24 @@ func gather(f *Function) {
 	})
 }
 
-// extremes puts in Words the lowest and the highest of the first Count words of each From, which are at most a vector.
+// extremes puts in Words the lowest and the highest of the first Count words of each From, which are whole vectors or less than one.
 func extremes(f *Function) {
 	counted := f.do(ir.Less, f.Lanes, f.Broadcast(f.field(unsafe.Offsetof(chore.Count))))
+	ops, found := [...]ir.Op{ir.Min, ir.Max}, [len(chore.Words)]Value{}
 	for i := range len(chore.From) {
 		first := Address{Base: f.from(uintptr(i))}
 		words := f.do(ir.Select, counted, f.Load(first), f.Broadcast(first))
-		for j, op := range []ir.Op{ir.Min, ir.Max} {
-			f.Write(f.field(unsafe.Offsetof(chore.Words)+uintptr(4*(2*i+j))), 4, f.FirstLane(f.across(op, words)))
-		}
+		found[2*i], found[2*i+1] = f.variable(words), f.variable(words)
+	}
+	f.when(f.Below(f.number(f.ISA.Lanes()), f.Read(f.field(unsafe.Offsetof(chore.Count)), 4)), func() {
+		f.eachRow(f.ISA.Lanes(), func(row Value) {
+			for i, v := range found {
+				f.code.Assign(v, f.do(ops[i%2], v, f.Load(Address{Base: f.from(uintptr(i / 2)), Index: row})))
+			}
+		})
+	})
+	for i, v := range found {
+		f.Write(f.field(unsafe.Offsetof(chore.Words)+uintptr(4*i)), 4, f.FirstLane(f.across(ops[i%2], v)))
 	}
 }
 

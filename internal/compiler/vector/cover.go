@@ -11,6 +11,10 @@ import (
 
 // coverLoop does the stage that it is called for.
 func coverLoop(s *scope) {
+	if s.ir.Swept && !s.ir.OnCells && s.ir.Tallies() == 0 {
+		s.paintSweeps()
+		return
+	}
 	if len(s.ir.End) == 0 {
 		s.paintDiscs()
 		return
@@ -28,8 +32,8 @@ func coverLoop(s *scope) {
 func (s *scope) paintDiscs() {
 	width, height := s.ISA.Patch(s.ir.OnCells)
 	corner := func(offset uintptr, patch Value) Value { return s.do(ir.Add, s.Broadcast(s.field(offset)), patch) }
-	left := corner(unsafe.Offsetof(call.Left), s.do(ir.ShiftRight, s.Lanes, s.Constant(log2(height))))
-	bottom := corner(unsafe.Offsetof(call.Bottom), s.do(ir.And, s.Lanes, s.Constant(uint32(height-1))))
+	columns, lines := s.inPatch()
+	left, bottom := corner(unsafe.Offsetof(call.Left), columns), corner(unsafe.Offsetof(call.Bottom), lines)
 	right, top := s.Broadcast(s.field(unsafe.Offsetof(call.Right))), s.Broadcast(s.field(unsafe.Offsetof(call.Top)))
 	tallied := s.variable(s.pointer(unsafe.Offsetof(call.Tallies)))
 

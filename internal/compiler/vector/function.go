@@ -193,6 +193,11 @@ func (f *Function) number(n int) Value {
 	return v
 }
 
+// lesser returns a scalar that is not negative, or a bound if that is less.
+func (f *Function) lesser(x Value, bound int) Value {
+	return f.Arithmetic(ir.Sub, f.Arithmetic(ir.Add, x, f.number(bound)), f.Arithmetic(ir.MaxUnsigned, x, f.number(bound)))
+}
+
 // preset returns one of the call's Vectors.
 func (f *Function) preset(class regalloc.Class, slot int) Value {
 	home := regalloc.Place{Class: class, Register: regalloc.InMemory, Slot: slot, ReadOnly: true}

@@ -103,9 +103,9 @@ func (s *scope) rows(base, index, live Value) *scope {
 		case ir.Live:
 			return live, true
 		case ir.Load:
-			return s.Load(at(s.buffer(n.Ref))), true
+			return s.Load(s.streamed(at(s.buffer(n.Ref)))), true
 		case ir.Store:
-			s.StoreWhere(at(s.buffer(n.Ref)), args[0], args[1])
+			s.StoreWhere(s.streamed(at(s.buffer(n.Ref))), args[0], args[1])
 		case ir.Fail:
 			s.fail(args[1], func(faults Value) { s.StoreWhere(at(faults), args[0], args[1]) })
 		default:
@@ -115,6 +115,16 @@ func (s *scope) rows(base, index, live Value) *scope {
 	})
 	rows.active = func() Value { return live }
 	return rows
+}
+
+// streamed asks early for the words that follow an address in a column, and returns the address. A processor does not foresee them
+// by itself, since a kernel reads many columns in bursts. With four lanes, most such requests would be for the same cache line.
+func (f *Function) streamed(a Address) Address {
+	const bytesAhead = 1024
+	if f.ISA.Lanes() > 4 {
+		f.Prefetch(Address{Base: a.Base, Index: a.Index, Offset: bytesAhead})
+	}
+	return a
 }
 
 // withWindows returns a scope that can load the cells beside its own, which lie so many words into their windows.

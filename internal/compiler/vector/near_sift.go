@@ -87,7 +87,9 @@ type circle struct{ x, y, radius Value }
 
 // circle reads a vector of rows from one of the call's Places.
 func (b *search) circle(places uintptr, row Value, origin [2]Value, hasReach bool) (c circle) {
-	column := func(offset uintptr) Value { return b.Load(Address{Base: b.pointer(places + offset), Index: row}) }
+	column := func(offset uintptr) Value {
+		return b.Load(b.streamed(Address{Base: b.pointer(places + offset), Index: row}))
+	}
 	c.x = b.do(ir.ToFloat, b.do(ir.Sub, column(unsafe.Offsetof(call.Own.X)), origin[0]))
 	c.y = b.do(ir.ToFloat, b.do(ir.Sub, column(unsafe.Offsetof(call.Own.Y)), origin[1]))
 	if hasReach { // positive floats order as their bits do
@@ -117,7 +119,7 @@ func (b *search) reachesBox(c circle, half [2]Value, reach Value) Value {
 func (b *search) candidateWords(row Value, shift [2]Value) []Value {
 	candidates := b.inner(func(n *ir.Node, _ []Value) (Value, bool) {
 		if n.Op == ir.Other {
-			return b.Load(Address{Base: b.buffer(n.Ref), Index: row}), true
+			return b.Load(b.streamed(Address{Base: b.buffer(n.Ref), Index: row})), true
 		}
 		return shift[(n.Op-ir.ShiftX)&1], true
 	})

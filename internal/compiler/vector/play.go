@@ -74,7 +74,11 @@ func (p *player) node(s *scope, n *ir.Node) {
 			s.values[n].Note = origin{op: op, args: args}
 		}
 	case n.Op == ir.Gather:
-		s.values[n] = s.fetch(n, Address{Base: s.buffer(n.Ref), Index: args[0]})
+		from := Address{Base: s.buffer(n.Ref), Index: args[0]}
+		if s.ir.Shape == contract.MapShape && n.Ref.From == contract.FromColumn { // children lie in the order of their parents
+			s.streamed(Address{Base: from.Base, Index: s.FirstLane(from.Index)})
+		}
+		s.values[n] = s.fetch(n, from)
 	case n.Op == ir.DiscRow:
 		sorted := s.fetch(n, Address{Base: s.pointer(unsafe.Offsetof(call.Discs)), Index: args[0]})
 		s.values[n] = s.fetch(n, Address{Base: s.pointer(unsafe.Offsetof(call.Order)), Index: sorted})

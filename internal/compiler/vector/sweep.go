@@ -85,9 +85,7 @@ func (r *rounds) each(round func()) {
 	s := r.scope
 	r.first = s.variable(s.number(0))
 	s.repeat(func() Flags {
-		// The rest of the turns, or a round of them if that is less.
-		rest := s.Arithmetic(ir.Sub, r.turns, r.first)
-		count := s.Arithmetic(ir.Sub, s.Arithmetic(ir.Add, rest, s.number(r.length)), s.Arithmetic(ir.MaxUnsigned, rest, s.number(r.length)))
+		count := s.lesser(s.Arithmetic(ir.Sub, r.turns, r.first), r.length)
 		r.end = s.Arithmetic(ir.Add, s.Scratch, s.Arithmetic(ir.Mul, count, s.number(s.VectorBytes())))
 		round()
 		s.advance(r.first, r.length)
